@@ -1,0 +1,27 @@
+"""What scripts may use. Every other module of CamerAI is internal, and may change.
+
+from camerai import api
+
+report = api.bake(api.Shot(target="Hero", lens=35))
+print(report.fully_in_view)
+"""
+
+from .camerai_addon.audit.report import Report
+from .camerai_addon.blender import bake as _blender
+from .camerai_addon.blender.properties import ensure_registered as _ensure_registered
+from .camerai_addon.errors import CameraiError
+from .camerai_addon.progress import finish as _finish
+from .camerai_addon.shot import Shot
+
+__all__ = ["CameraiError", "Report", "Shot", "audit", "bake"]
+
+
+def bake(shot: Shot) -> Report:
+    """Bakes a chase camera in the current scene, makes it the scene's camera, and audits its keys."""
+    _ensure_registered()
+    return _finish(_blender.bake(shot))
+
+
+def audit(shot: Shot) -> Report:
+    """Judges the shot's camera as it is animated now, or the scene's where the shot names none."""
+    return _finish(_blender.audit(shot))

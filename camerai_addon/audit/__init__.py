@@ -1,0 +1,1 @@
+"""Judges the camera that Blender evaluates, whoever animated it."""

@@ -1,0 +1,71 @@
+"""What each frame shows of the subject, and what the camera touches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, Ints, length
+from ..geometry.pose import in_camera
+from ..geometry.rays import RayCaster
+from ..geometry.tree import MISS
+from ..progress import Work
+from ..take import Take
+from .footage import Footage
+
+TOO_CLOSE = 0.1  # metres from a surface
+_FRAMES_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Findings:
+    """For each frame: which corners are in the picture (n, 8), and the triangle, or MISS, that does each harm.
+
+    Those are the triangles in front of each corner (n, 8) and each body point (n, 10), the one that the camera
+    touches or has passed through (n,), and the ones that its near plane cuts (n, 4).
+    """
+
+    framed: Bools
+    before_corners: Ints
+    before_body: Ints
+    touched: Ints
+    clipped: Ints
+
+    @property
+    def corners_seen(self) -> Ints:
+        return (self.framed & (self.before_corners == MISS)).sum(axis=1)
+
+    @property
+    def mostly_hidden(self) -> Bools:
+        return (self.before_body[:, 1:] != MISS).mean(axis=1) > 0.5
+
+
+def examine(take: Take, footage: Footage, rays: RayCaster, cuts: tuple[int, ...]) -> Work[Findings]:
+    eyes, times = footage.eyes, take.times
+    points, faces = np.concatenate([take.target.corners, take.target.body], axis=1), []
+    for first in range(0, len(eyes), _FRAMES_AT_ONCE):
+        some = slice(first, first + _FRAMES_AT_ONCE)
+        faces.append(rays.between(eyes[some, None], points[some], times[some, None]).face)
+        yield first / len(eyes)
+    before_corners, before_body = np.split(np.concatenate(faces), [8], axis=1)
+
+    corners = in_camera(footage.axes, take.target.corners - eyes[:, None])
+    near, far = footage.clipping.T[..., None]
+    framed = footage.lens.frames(corners) & (near < corners[..., 2]) & (corners[..., 2] < far)
+    return Findings(framed, before_corners, before_body, *_contacts(footage, rays, times, cuts))
+
+
+def _contacts(footage: Footage, rays: RayCaster, times: Floats, cuts: tuple[int, ...]) -> tuple[Ints, Ints]:
+    eyes = footage.eyes
+    near_plane = (footage.clipping[:, :1, None] * footage.lens.corners) @ footage.axes
+    near_reach = length(near_plane).max(axis=1)
+    gaps = rays.clearance(eyes, max(TOO_CLOSE, near_reach.max()), times)
+
+    last_eyes = np.concatenate([eyes[:1], eyes[:-1]])
+    last_eyes[list(cuts)] = eyes[list(cuts)]
+    touched = np.where(
+        (gaps.face != MISS) & (gaps.distance < TOO_CLOSE), gaps.face, rays.between(last_eyes, eyes, times).face
+    )
+
+    close, clipped = gaps.distance < near_reach, np.full((len(eyes), 4), MISS)
+    clipped[close] = rays.between(eyes[close, None], eyes[close, None] + near_plane[close], times[close, None]).face
+    return touched, clipped

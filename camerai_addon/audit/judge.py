@@ -1,0 +1,81 @@
+"""From footage to a report."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, Ints, dot, runs, split
+from ..geometry.rays import RayCaster
+from ..geometry.tree import MISS
+from ..progress import Work
+from ..take import Take, between_cuts
+from .advice import lens_advice
+from .findings import Findings, examine
+from .footage import Footage
+from .report import Problem, Report
+
+
+def judge(take: Take, footage: Footage, rays: RayCaster) -> Work[Report]:
+    """The take's target is unburied."""
+    cuts = tuple(sorted({*take.cuts, *footage.switches}))
+    findings = yield from examine(take, footage, rays, cuts)
+    seen, parts = findings.corners_seen, between_cuts(cuts, len(take.times))
+    places, turns = [footage.eyes[part] for part in parts], [_turns(footage.axes[part]) for part in parts]
+    return Report(
+        camera=footage.camera,
+        target=take.target.name,
+        frames=(take.first_frame, take.first_frame + len(seen) - 1),
+        fully_in_view=_share(seen == 8),
+        partly_in_view=_share((seen > 0) & (seen < 8)),
+        not_in_view=_share(seen == 0),
+        body_hidden=_share(findings.before_body != MISS),
+        mostly_hidden=_share(findings.mostly_hidden),
+        collisions=int((findings.touched != MISS).sum()),
+        acceleration=_rms_change(places, 2, take.fps**2),
+        jerk=_rms_change(places, 3, take.fps**3),
+        turn_acceleration=_rms_change(turns, 1, np.degrees(take.fps**2)),
+        cuts=tuple(take.first_frame + cut for cut in cuts),
+        problems=tuple(sorted(_problems(findings, rays, take.first_frame), key=lambda problem: problem.first)),
+        notes=tuple(lens_advice(take, footage, findings)),
+    )
+
+
+def _share(flags: Bools) -> float:
+    return round(100 * float(flags.mean()), 4)
+
+
+def _rms_change(series: list[Floats], order: int, scale: float) -> float:
+    changes = np.concatenate([np.diff(values, order, axis=0) for values in series])
+    return round(float(scale * np.sqrt(dot(changes, changes).mean())), 3) if len(changes) else 0.0
+
+
+def _turns(axes: Floats) -> Floats:
+    """The rotation from each frame to the next, as its axis times its angle."""
+    axis, twice_sine = split(np.cross(axes[:-1], axes[1:]).sum(axis=1))
+    return axis * np.arctan2(twice_sine, dot(axes[:-1], axes[1:]).sum(axis=1) - 1)[:, None]
+
+
+def _problems(findings: Findings, rays: RayCaster, first_frame: int) -> Iterator[Problem]:
+    """One span for each unbroken run of a fault. It takes the graver name if any frame in it deserves that."""
+    blockers = np.concatenate([findings.before_corners, findings.before_body], axis=1)
+    hidden = findings.mostly_hidden | (findings.before_corners != MISS).all(axis=1)
+    covered = hidden | (blockers[:, :9] != MISS).any(axis=1)  # a corner or the head
+    touching = findings.touched != MISS
+    contacts = np.column_stack([findings.touched, findings.clipped])
+    faults = [
+        ((contacts != MISS).any(axis=1), "clipping", touching, "collision", contacts),
+        (covered, "partly_hidden", hidden, "hidden", blockers),
+        (~findings.framed.all(axis=1), "cropped", ~findings.framed.any(axis=1), "out_of_frame", contacts[:, :0]),
+    ]
+    for flags, mild, grave_flags, grave, faces in faults:
+        for start, stop in runs(flags):
+            kind = grave if grave_flags[start:stop].any() else mild
+            yield Problem(first_frame + start, first_frame + stop - 1, kind, _culprit(faces[start:stop], rays))
+
+
+def _culprit(faces: Ints, rays: RayCaster) -> str | None:
+    blame: Counter[str] = Counter()
+    for face, count in zip(*np.unique(faces[faces != MISS], return_counts=True), strict=True):
+        blame[rays.name_of(face)] += count
+    return blame.most_common(1)[0][0] if blame else None

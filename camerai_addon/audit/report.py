@@ -1,0 +1,63 @@
+"""What an audit found."""
+
+import json
+from dataclasses import asdict, dataclass
+
+REPORT_FORMAT = 1
+
+_WORDS = {
+    "collision": "collides with {}",
+    "clipping": "the near plane cuts {}",
+    "hidden": "hidden by {}",
+    "partly_hidden": "partly hidden by {}",
+    "out_of_frame": "out of the picture",
+    "cropped": "cropped by the edge of the picture",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A span of frames, its kind of fault, and the name of the object that is most to blame, if any."""
+
+    first: int
+    last: int
+    kind: str
+    obstacle: str | None
+
+    def __str__(self) -> str:
+        frames = f"frame {self.first}" if self.first == self.last else f"frames {self.first}–{self.last}"
+        return f"{frames}: {_WORDS[self.kind].format(self.obstacle)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """Shares are per cent. Lengths are metres for a subject of a person's size. docs/audit.md defines each figure."""
+
+    camera: str
+    target: str
+    frames: tuple[int, int]
+    fully_in_view: float
+    partly_in_view: float
+    not_in_view: float
+    body_hidden: float
+    mostly_hidden: float
+    collisions: int
+    acceleration: float
+    jerk: float
+    turn_acceleration: float
+    cuts: tuple[int, ...]
+    problems: tuple[Problem, ...]
+    notes: tuple[str, ...] = ()
+
+    def to_json(self) -> str:
+        return json.dumps({"version": REPORT_FORMAT, **asdict(self)}, indent=2, ensure_ascii=False)
+
+
+def headline(report: Report) -> str:
+    collisions = {0: "no collisions", 1: "1 collision"}.get(report.collisions, f"{report.collisions} collisions")
+    return f"{percent(report.fully_in_view)} fully in view, {collisions}"
+
+
+def percent(share: float) -> str:
+    """To a tenth, but never rounded to all or to nothing."""
+    return f"{min(max(share, 0.1), 99.9) if 0 < share < 100 else share:.1f}%"

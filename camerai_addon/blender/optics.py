@@ -1,0 +1,47 @@
+"""A Blender camera's lens, sensor, shift and clipping."""
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Depsgraph, Object, Scene
+
+from ..errors import CameraiError
+from ..geometry.lens import SENSOR_MM, Lens
+
+
+class Optics(NamedTuple):
+    """The settings of a camera at one frame, under Blender's own names. The defaults are a new camera's."""
+
+    lens: float
+    sensor_fit: str = "AUTO"
+    sensor_width: float = SENSOR_MM
+    sensor_height: float = 24.0
+    shift_x: float = 0.0
+    shift_y: float = 0.0
+    clip_start: float = 0.1
+    clip_end: float = 1000.0
+
+
+OpticsReader = Callable[[Depsgraph], Optics]
+_read = attrgetter(*Optics._fields)
+
+
+def read_optics(camera: Object) -> Optics:
+    data: Any = camera.data
+    if camera.type != "CAMERA":
+        raise CameraiError(f"{camera.name!r} is not a camera")
+    if data.type != "PERSP":
+        raise CameraiError(f"{camera.name!r} is not a perspective camera, and CamerAI knows no other kind")
+    return Optics(*_read(data))
+
+
+def lens_of(optics: Sequence[Optics], scene: Scene) -> Lens:
+    """The picture at each frame, in the scene's render format."""
+    render = scene.render
+    shape = np.array([render.resolution_x * render.pixel_aspect_x, render.resolution_y * render.pixel_aspect_y])
+    millimetres, fit, width, height, *shift = (np.array(column) for column in list(zip(*optics, strict=True))[:6])
+    fitted_side = np.select([fit == "HORIZONTAL", fit == "VERTICAL"], shape, shape.max())
+    fitted_size = np.where(fit == "VERTICAL", height, width) / millimetres
+    return Lens(np.outer(fitted_size / fitted_side / 2, shape), np.transpose(shift) * fitted_size[:, None])

@@ -1,0 +1,114 @@
+"""The settings that are saved in a .blend: a shot on each camera, and on the scene which one is being edited."""
+
+import atexit
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Action, Object, PropertyGroup, Scene
+
+from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
+from .character import can_be_target
+
+
+# Settings that are stored just as they are declared. The others are pointers, or are kept by the camera itself.
+PLAIN_SETTINGS = [name for name in SETTINGS if name not in ("target", "camera", "frames", "lens", "model")]
+
+
+def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
+    return make(name=SETTINGS[name].label, description=SETTINGS[name].tip, **{"options": set()} | details)
+
+
+def _plain(name: str, default: Any) -> Any:
+    setting = SETTINGS[name]
+    if setting.choices:  # Blender saves a choice by its place, so new ones go at the end
+        return _declared(EnumProperty, name, default=default, items=[(*item, "") for item in setting.choices.items()])
+    limits = dict(zip(("min", "max"), setting.limits or (), strict=False))
+    make: Any = {float: FloatProperty, int: IntProperty, bool: BoolProperty}[setting.kind]
+    return _declared(make, name, default=default, **limits)
+
+
+def _frame(label: str, default: int) -> Any:
+    tip = f"The frame at which the bake {label.lower()}s"
+    return IntProperty(
+        name=label, description=tip, default=default, min=FRAME_LIMITS[0], max=FRAME_LIMITS[1], options=set()
+    )
+
+
+def _jump_to_problem(settings: Any, context: bpy.types.Context) -> None:
+    if 0 <= settings.problem < len(settings.problems):
+        context.scene.frame_set(settings.problems[settings.problem].frame)
+
+
+class CAMERAI_PG_line(PropertyGroup):
+    """A line of the last report. Its text is its name."""
+
+    __annotations__ = {"frame": IntProperty(), "kind": StringProperty()}
+
+
+class CAMERAI_PG_shot(PropertyGroup):
+    __annotations__ = {
+        "version": IntProperty(description="The format of these settings, or 0 until they have been used"),
+        "target": _declared(PointerProperty, "target", type=Object, poll=lambda _, obj: can_be_target(obj)),
+        "use_range": BoolProperty(name="Own Range", description="Bake other frames than the scene's", options=set()),
+        "frame_start": _frame("Start", 1),
+        "frame_end": _frame("End", 250),
+        "model": _declared(
+            StringProperty,
+            "model",
+            subtype="FILE_PATH",
+            options={"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
+        ),
+        **{name: _plain(name, getattr(Shot, name)) for name in PLAIN_SETTINGS},
+        "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
+        "verdict": StringProperty(description="The last report's headline"),
+        "notes": CollectionProperty(type=CAMERAI_PG_line),
+        "problems": CollectionProperty(type=CAMERAI_PG_line),
+        "problem": IntProperty(
+            name="Problem", description="Go to its first frame", update=_jump_to_problem, options=set()
+        ),
+    }
+
+
+class CAMERAI_PG_scene(PropertyGroup):
+    __annotations__ = {
+        "camera": _declared(PointerProperty, "camera", type=Object, poll=lambda _, obj: obj.type == "CAMERA"),
+        "new_shot": PointerProperty(type=CAMERAI_PG_shot, description="The settings for a camera yet to be made"),
+        "new_lens": _plain("lens", DEFAULT_LENS),
+    }
+
+
+_CLASSES = (CAMERAI_PG_line, CAMERAI_PG_shot, CAMERAI_PG_scene)
+
+
+def register() -> None:
+    for group in _CLASSES:
+        bpy.utils.register_class(group)
+    Object.camerai = PointerProperty(type=CAMERAI_PG_shot)
+    Scene.camerai = PointerProperty(type=CAMERAI_PG_scene)
+
+
+def unregister() -> None:
+    del Scene.camerai, Object.camerai
+    for group in reversed(_CLASSES):
+        bpy.utils.unregister_class(group)
+
+
+def is_registered() -> bool:
+    return hasattr(Object, "camerai")
+
+
+def ensure_registered() -> None:
+    """For scripts and the command line, where no add-on was enabled."""
+    if not is_registered():
+        register()
+        atexit.register(unregister)  # Blender as a module can crash at exit otherwise

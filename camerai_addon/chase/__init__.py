@@ -1,0 +1,1 @@
+"""The CamerAI method: a trained network flies one camera, and a second one follows it smoothly."""

@@ -1,0 +1,73 @@
+"""The command line. Each command is a module with `add_arguments` and `execute`, imported only when it is run."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from ..errors import CameraiError
+
+DONE, BAD_INPUT, MISSED, INTERRUPTED = 0, 2, 3, 130
+
+COMMANDS = {
+    "bake": "Bake a chase camera into a .blend file",
+    "audit": "Check what a camera shows of its target",
+    "demo": "Build a small set, bake it and render a contact sheet",
+    "train": "Train a chase policy",
+    "evaluate": "Measure a chase policy as the paper does",
+}
+_EXTRAS = {"bpy": "bpy"} | dict.fromkeys(
+    ["torch", "stable_baselines3", "gymnasium", "onnx", "scipy", "matplotlib", "tqdm"], "train"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CameraiError(message)
+
+
+def main(argv: Sequence[str], inside_blender: bool = False) -> int:
+    """Runs a command and returns its exit status. Inside Blender, the scene is the one that is already open."""
+    try:
+        arguments = _parser(argv, inside_blender).parse_args(argv)
+        return int(arguments.execute(arguments))
+    except CameraiError as error:
+        return _refuse(str(error))
+    except OSError as error:
+        return _refuse(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        return _refuse(f"this command needs {error.name}: install camerai with its [{_EXTRAS[error.name]}] extra")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except SystemExit:  # from --help, which must not end Blender from under its own command
+        return DONE
+
+
+def run() -> NoReturn:
+    """The `camerai` program."""
+    # The matrices here are small. BLAS threads would only spin, and take cores from Embree and from other jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(main(sys.argv[1:]))
+
+
+def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParser:
+    parser = _Parser(prog="camerai", description="Automated cinematography for Blender.")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        if inside_blender and name in ("train", "evaluate"):
+            continue
+        command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
+        if name in argv[:1]:
+            module = import_module(f".{name}", __name__)
+            command.set_defaults(execute=module.execute, inside_blender=inside_blender)
+            module.add_arguments(command)
+    return parser
+
+
+def _refuse(message: str) -> int:
+    print("camerai:", *message.splitlines(), file=sys.stderr)
+    return BAD_INPUT

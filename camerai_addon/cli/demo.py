@@ -1,0 +1,35 @@
+"""camerai demo"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..files import check_writable
+from ..progress import finish
+from ..shot import Shot
+from . import DONE
+from .shots import describe
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--output", type=Path, default=Path("demo"), metavar="DIR", help="Where to (default: demo)")
+
+
+def execute(arguments: Namespace) -> int:
+    blend, sheet = arguments.output / "demo.blend", arguments.output / "contact_sheet.png"
+    check_writable(blend)
+
+    import bpy
+
+    from ..blender.bake import bake
+    from ..blender.blend_file import save_blend
+    from ..blender.properties import ensure_registered
+    from ..demo.contact_sheet import render_contact_sheet
+    from ..demo.courtyard import FIGURE, build_demo
+
+    build_demo()
+    ensure_registered()
+    report = finish(bake(Shot(target=FIGURE)))
+    save_blend(blend)
+    render_contact_sheet(bpy.context.scene, sheet)
+    print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")
+    return DONE

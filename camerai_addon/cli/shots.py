@@ -1,0 +1,102 @@
+"""What `bake` and `audit` share: the scene, the flags of a shot, and the report."""
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..audit.report import Report, headline, percent
+from ..errors import CameraiError
+from ..files import check_writable, replacing
+from ..shot import SETTINGS, Shot
+from . import DONE, MISSED
+
+_PROBLEMS_SHOWN = 12
+_METAVARS = {str: "NAME", float: "X", int: "N", tuple: "A:B", os.PathLike: "FILE"}
+
+
+def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
+    if not parser.get_default("inside_blender"):
+        parser.add_argument("scene", type=Path, metavar="SCENE", help="the .blend file")
+    for name in names:
+        setting, default = SETTINGS[name], getattr(Shot, name)
+        how: dict[str, Any] = {"help": setting.tip + (f" (default: {default})" if default not in (None, "") else "")}
+        if setting.kind is bool:
+            how["action"] = BooleanOptionalAction
+        else:
+            how["type"] = {tuple: _frames, os.PathLike: Path}.get(setting.kind, setting.kind)
+            how["metavar"] = "|".join(setting.choices) if setting.choices else _METAVARS[setting.kind]
+        parser.add_argument(f"--{name}", **how)
+    parser.add_argument("--report", type=Path, metavar="FILE", help="Write the audit as JSON")
+    parser.add_argument(
+        "--require-visible", type=_per_cent, metavar="PCT", help="Exit with 3 if fewer frames are fully in view"
+    )
+
+
+def given_settings(arguments: Namespace) -> dict[str, Any]:
+    """The settings that have a flag on this command line, checked."""
+    given = {name: value for name, value in vars(arguments).items() if name in SETTINGS and value is not None}
+    Shot(**given)
+    return given
+
+
+def open_scene(arguments: Namespace) -> Any:
+    import bpy
+
+    from ..blender.blend_file import open_blend
+    from ..blender.properties import ensure_registered
+
+    if arguments.report:
+        check_writable(arguments.report)
+        if arguments.report.suffix.lower() == ".blend":
+            raise CameraiError(f"--report writes JSON, so it must not be the .blend file {arguments.report}")
+    if not arguments.inside_blender:
+        open_blend(arguments.scene)
+    elif not bpy.data.filepath:  # Blender carries on with its default cube when it cannot open the file
+        raise CameraiError("no .blend file is open: run blender -b FILE --command camerai ...")
+    ensure_registered()
+    return bpy.context.scene
+
+
+def conclude(report: Report, arguments: Namespace) -> int:
+    """Shows and writes the report. Returns the exit status."""
+    print(describe(report))
+    if arguments.report:
+        with replacing(arguments.report) as path:
+            path.write_text(report.to_json() + "\n", encoding="utf-8")
+    if report.fully_in_view < (arguments.require_visible or 0):
+        shortfall = (
+            f"{report.fully_in_view:g}% of frames are fully in view, and {arguments.require_visible:g}% are required"
+        )
+        print("camerai:", shortfall, file=sys.stderr)
+        return MISSED
+    return DONE
+
+
+def describe(report: Report) -> str:
+    lines = [
+        f"{report.camera} on {report.target}, frames {report.frames[0]} to {report.frames[1]}: {headline(report)}",
+        f"  partly in view {percent(report.partly_in_view)}, not in view {percent(report.not_in_view)}, "
+        f"body hidden {percent(report.body_hidden)}",
+        f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
+        f"turning {report.turn_acceleration:.0f} °/s²",
+        *(f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]),
+    ]
+    if (more := len(report.problems) - _PROBLEMS_SHOWN) > 0:
+        lines.append(f"  and {more} more, which --report lists")
+    return "\n".join([*lines, *(f"Note: {note}" for note in report.notes)])
+
+
+def _frames(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*(-?\d+)\s*:\s*(-?\d+)\s*", text)):
+        raise ArgumentTypeError(f"{text!r} is not a first and last frame such as 1:250")
+    return int(found[1]), int(found[2])
+
+
+def _per_cent(text: str) -> float:
+    if not re.fullmatch(r"\d+(\.\d*)?%?", text) or float(text.rstrip("%")) > 100:
+        raise ArgumentTypeError(f"{text!r} is not a per cent from 0 to 100")
+    return float(text.rstrip("%"))

@@ -1,0 +1,55 @@
+"""camerai train"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import CameraiError
+from ..files import check_writable
+from . import DONE
+from .levels import find_level
+
+_STEPS = 50_000_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--output", type=Path, required=True, metavar="DIR", help="the folder for the run and its model"
+    )
+    parser.add_argument(
+        "--level",
+        action="append",
+        help="I, II, III, IV, town, interior, tunnels or a .blend file; may be repeated (default: a mix of the seven)",
+    )
+    parser.add_argument("--steps", type=int, metavar="N", help=f"decisions to learn from (default: {_STEPS})")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed trains the same model (default: 0)")
+    parser.add_argument("--no-normalise", action="store_true", help="feed the network raw metres and degrees")
+    parser.add_argument("--resume", action="store_true", help="go on from the folder's checkpoint, with its settings")
+
+
+def execute(arguments: Namespace) -> int:
+    from ...training.curriculum import STANDARD_MIX
+    from ...training.run import CHECKPOINT, CURVE, MODEL, Run
+    from ...training.trainer import train
+
+    folder = arguments.output
+    check_writable(folder / MODEL)
+    if arguments.resume:
+        if arguments.level or arguments.seed is not None or arguments.no_normalise:
+            raise CameraiError("--resume keeps the run's own settings; only --steps may change")
+        run = Run.load(folder)
+    elif (folder / CHECKPOINT).exists():
+        raise CameraiError(f"{folder} already holds a run: add --resume, or choose another folder")
+    else:
+        levels = [str(Path(text).absolute()) if Path(text).suffix else text for text in arguments.level or []]
+        run = Run(levels, _STEPS, arguments.seed or 0, not arguments.no_normalise)
+    if arguments.steps is not None:
+        run = replace(run, steps=arguments.steps)
+    if run.steps <= (done := run.curve[-1].steps if run.curve else 0):
+        raise CameraiError(f"--steps must be more than the {done} that the run has done")
+    if not 0 <= run.seed < 2**31:
+        raise CameraiError(f"--seed must be from 0 to {2**31 - 1}")
+
+    train(run, [find_level(text, STANDARD_MIX) for text in run.levels], folder)
+    print(f"Wrote {folder / MODEL} and {folder / CURVE}")
+    return DONE

@@ -1,0 +1,48 @@
+"""A grid of rendered frames in one picture."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..files import replacing
+from ..geometry.arrays import Floats
+
+_COLUMNS, _ROWS = 4, 3
+_WIDTH, _HEIGHT, _BORDER = 400, 225, 3  # pixels
+_SAMPLES = 8
+
+
+def render_contact_sheet(scene: Any, path: Path) -> None:
+    """Changes the scene's render settings. It uses Cycles, the one engine that needs no graphics driver."""
+    render = scene.render
+    render.engine, scene.cycles.samples, scene.cycles.max_bounces, render.use_persistent_data = (
+        "CYCLES",
+        _SAMPLES,
+        3,
+        True,
+    )
+    render.resolution_x, render.resolution_y, render.resolution_percentage = _WIDTH, _HEIGHT, 100
+    frames = np.linspace(scene.frame_start, scene.frame_end, _COLUMNS * _ROWS).astype(int).reshape(_ROWS, _COLUMNS)
+    pixels = np.vstack([np.hstack([_still(scene, frame) for frame in row]) for row in frames[::-1].tolist()])
+    sheet: Any = bpy.data.images.new("Contact Sheet", pixels.shape[1], pixels.shape[0])
+    sheet.pixels.foreach_set(pixels.ravel())
+    with replacing(path) as scratch:
+        sheet.save(filepath=str(scratch.absolute()))
+
+
+def _still(scene: Any, frame: int) -> Floats:
+    """One frame with a black border, bottom row first."""
+    scene.frame_set(frame)
+    pixels = np.empty((_HEIGHT, _WIDTH, 4), np.float32)
+    with TemporaryDirectory() as folder:  # Blender gives a render's pixels only by way of a file
+        scene.render.filepath = str(Path(folder, "still.png"))
+        bpy.ops.render.render(write_still=True)
+        image: Any = bpy.data.images.load(scene.render.filepath)
+        image.pixels.foreach_get(pixels.ravel())
+        bpy.data.images.remove(image)
+    framed = np.pad(pixels, [(_BORDER, _BORDER), (_BORDER, _BORDER), (0, 0)])
+    framed[..., 3] = 1
+    return framed

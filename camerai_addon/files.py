@@ -1,0 +1,29 @@
+"""Output files are written whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import CameraiError
+
+
+def check_writable(path: Path) -> None:
+    """Refuses, before any work is spent, a path that no file could be written to."""
+    if path.is_dir():
+        raise CameraiError(f"cannot write {path}: it is a folder")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise CameraiError(f"cannot write {path}: {folder} is not a folder that can be written to")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path beside `path`, which takes its place once the block has ended well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Poses, lenses, boxes and ray casting, on plain arrays. Z is up."""

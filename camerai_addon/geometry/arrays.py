@@ -1,0 +1,64 @@
+"""Array types, and vector arithmetic along the last axis."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+TINY = 1e-9
+UP = np.array([0.0, 0.0, 1.0])
+
+
+def dot(first: Floats, second: Floats) -> Floats:
+    return np.einsum("...i,...i->...", first, second)
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def split(vectors: Floats) -> tuple[Floats, Floats]:
+    """Unit directions (..., 3) and lengths (...). A zero vector has a zero direction."""
+    lengths = length(vectors)
+    return vectors / (lengths + TINY)[..., None], lengths
+
+
+def transform(matrices: Floats, points: Floats) -> Floats:
+    """Points (..., 3) through one affine matrix (4, 4), or through one each (..., 4, 4)."""
+    if matrices.ndim == 2:
+        return points @ matrices[:3, :3].T + matrices[:3, 3]
+    return rotate(matrices, points) + matrices[..., :3, 3]
+
+
+def rotate(matrices: Floats, vectors: Floats) -> Floats:
+    """Vectors (..., 3) through the linear part of one matrix each."""
+    return np.einsum("...ij,...j->...i", matrices[..., :3, :3], vectors)
+
+
+def runs(flags: Bools) -> list[tuple[int, int]]:
+    """The start and stop of each unbroken run of true values."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def resample(values: Floats, times: Floats, wanted: Floats) -> Floats:
+    """Values (n, ...) known at `times`, interpolated linearly at `wanted` and held beyond the ends."""
+    place = np.interp(wanted, times, np.arange(len(times)))
+    before = place.astype(int)
+    share = (place - before).reshape(place.shape + (1,) * (values.ndim - 1))
+    return values[before] * (1 - share) + values[np.minimum(before + 1, len(times) - 1)] * share
+
+
+def blurred(values: Floats, sigma: float) -> Floats:
+    """Values (n, ...) under a Gaussian of `sigma` samples. A steady drift passes unchanged, even at the ends."""
+    radius = int(np.ceil(3 * sigma))
+    if not radius or len(values) < 2:
+        return values
+    kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
+    columns = np.pad(values.reshape(len(values), -1), [(radius, radius), (0, 0)], "reflect", reflect_type="odd").T
+    smooth = [np.convolve(column, kernel / kernel.sum(), "valid") for column in columns]
+    return np.stack(smooth, axis=1).reshape(values.shape)

@@ -1,0 +1,48 @@
+"""What a perspective camera has in its picture."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from .arrays import Bools, Floats
+
+SENSOR_MM = 36.0
+WIDESCREEN = 16 / 9
+
+
+@dataclass(frozen=True)
+class Lens:
+    """The picture's rectangle at a depth of 1: its half width and height, and where its middle is shifted to.
+
+    Both are (2,) for one lens, or (n, 2) for one lens a frame or an agent.
+    """
+
+    half_size: Floats
+    shift: Floats = field(default_factory=lambda: np.zeros(2))
+
+    @classmethod
+    def widescreen(cls, millimetres: Floats | float) -> Self:
+        """Focal lengths on a 36 mm sensor at 16:9."""
+        return cls(np.multiply.outer(SENSOR_MM / 2 / millimetres, [1, 1 / WIDESCREEN]))
+
+    @property
+    def millimetres(self) -> Floats:
+        """The widescreen focal length whose picture is as tight as this one's shorter side."""
+        return SENSOR_MM / 2 / WIDESCREEN / self.half_size.min(axis=-1)
+
+    @property
+    def corners(self) -> Floats:
+        """The picture's corners (..., 4, 3) in camera space, at a depth of 1."""
+        flat = self.shift[..., None, :] + self.half_size[..., None, :] * [[-1, -1], [-1, 1], [1, 1], [1, -1]]
+        return np.concatenate([flat, np.ones_like(flat[..., :1])], axis=-1)
+
+    def typical(self) -> "Lens":
+        """One lens that stands for one a frame."""
+        return Lens(np.median(self.half_size, axis=0), np.median(self.shift, axis=0))
+
+    def frames(self, points: Floats) -> Bools:
+        """Which camera-space points (..., k, 3) are in the picture. Returns (..., k)."""
+        depth = points[..., 2:]
+        inside = abs(points[..., :2] - depth * self.shift[..., None, :]) < depth * self.half_size[..., None, :]
+        return inside[..., 0] & inside[..., 1]

@@ -1,0 +1,59 @@
+"""Which way a level camera looks.
+
+An aim is (yaw, pitch) in radians: yaw runs anticlockwise from +X, and pitch rises from the horizon. Roll is locked.
+"""
+
+import numpy as np
+
+from .arrays import Floats
+
+PITCH_LIMIT = np.radians(85)
+
+
+def wrap(angles: Floats) -> Floats:
+    """The same angles, between -π and π."""
+    return (angles + np.pi) % (2 * np.pi) - np.pi
+
+
+def aim_along(vectors: Floats) -> Floats:
+    """The aims (..., 2) that look along vectors (..., 3)."""
+    x, y, z = vectors[..., 0], vectors[..., 1], vectors[..., 2]
+    return np.stack([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))], axis=-1)
+
+
+def axes_of(aims: Floats) -> Floats:
+    """Camera axes (..., 3, 3) for aims (..., 2). The rows point right, up and forward."""
+    cos, sin = np.cos(aims), np.sin(aims)
+    cos_yaw, cos_pitch, sin_yaw, sin_pitch = cos[..., 0], cos[..., 1], sin[..., 0], sin[..., 1]
+    axes = np.zeros((*aims.shape[:-1], 3, 3), aims.dtype)
+    axes[..., 0, 0], axes[..., 0, 1] = sin_yaw, -cos_yaw
+    axes[..., 1, 0], axes[..., 1, 1], axes[..., 1, 2] = -cos_yaw * sin_pitch, -sin_yaw * sin_pitch, cos_pitch
+    axes[..., 2, 0], axes[..., 2, 1], axes[..., 2, 2] = cos_yaw * cos_pitch, sin_yaw * cos_pitch, sin_pitch
+    return axes
+
+
+def in_camera(axes: Floats, offsets: Floats) -> Floats:
+    """Offsets from the eye (..., k, 3), as right, up and depth."""
+    return offsets @ axes.swapaxes(-1, -2)
+
+
+def yaw_matrices(yaws: Floats) -> Floats:
+    """Rotations (..., 3, 3) about Z."""
+    cos, sin = np.cos(yaws), np.sin(yaws)
+    matrices = np.zeros((*np.shape(yaws), 3, 3), cos.dtype)
+    matrices[..., 0, 0], matrices[..., 0, 1], matrices[..., 2, 2] = cos, -sin, 1
+    matrices[..., 1, 0], matrices[..., 1, 1] = sin, cos
+    return matrices
+
+
+def around(bearings: Floats, radii: Floats | float, heights: Floats | float) -> Floats:
+    """Offsets (..., 3) from cylindrical coordinates."""
+    return np.stack(np.broadcast_arrays(radii * np.cos(bearings), radii * np.sin(bearings), heights), axis=-1)
+
+
+def quaternion_matrices(quaternions: Floats) -> Floats:
+    """Rotations (n, 3, 3) for quaternions (n, 4), given as w, x, y, z."""
+    quaternions = quaternions / np.linalg.norm(quaternions, axis=1, keepdims=True)
+    w, axis = quaternions[:, :1, None], quaternions[:, None, 1:]
+    twice_cross = 2 * np.cross(axis, np.eye(3))
+    return (np.eye(3) + w * twice_cross + np.cross(axis, twice_cross)).swapaxes(1, 2)

@@ -1,0 +1,126 @@
+"""What was captured from the scene, and the camera track that is planned for it. Both are plain arrays.
+
+Take space has its origin and heading at the target's first frame, and a unit that makes the target 1.8 long, so
+the same metres serve a mouse and a truck.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from .geometry.arrays import Floats, length
+from .geometry.lens import Lens
+from .geometry.obstacles import Obstacle
+from .geometry.rays import RayCaster
+from .geometry.sight import unburied
+
+PERSON = 1.8  # the longest side of the target's box, in take units
+TELEPORT = 5.0  # the shortest jump between two frames that is a cut
+NEAR_PLANE_REACH = 0.14  # how far from the eye a baked camera lets the corners of its near plane reach
+_HEAD = 0.85  # of the way from a box's centre to its top
+_SUDDEN = 3.0  # how many times longer than a step beside it that jump must be, since mere speed is no cut
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Its box's corners (n, 8, 3), the box's centre (n, 3) and its unwrapped heading (n,) at each frame.
+
+    Corners run back right, back left, front right, front left, each low then high. They are kept out of floors and
+    walls by `Take.unburied`.
+    """
+
+    name: str
+    corners: Floats
+    centres: Floats
+    heading: Floats
+
+    @cached_property
+    def body(self) -> Floats:
+        """Points (n, 10, 3) inside the body: the head, the centre, and halfway from the centre to each corner."""
+        centres = self.centres[:, None]
+        crown = self.corners[:, 1::2].mean(axis=1, keepdims=True)
+        return np.concatenate([centres + _HEAD * (crown - centres), centres, (centres + self.corners) / 2], axis=1)
+
+
+@dataclass(frozen=True)
+class Take:
+    """The lens has one picture for each frame. `to_world` (4, 4) leads from take space back to the scene."""
+
+    first_frame: int
+    fps: float
+    target: Subject
+    lens: Lens
+    obstacles: Sequence[Obstacle]
+    to_world: Floats
+
+    @cached_property
+    def times(self) -> Floats:
+        """Seconds from the first frame."""
+        return np.arange(len(self.target.heading)) / self.fps
+
+    @property
+    def unit(self) -> float:
+        """The length in the scene of one take unit."""
+        return float(length(self.to_world[:3, 0]))
+
+    @cached_property
+    def cuts(self) -> tuple[int, ...]:
+        """The indices of the frames at which the target has teleported."""
+        return teleports(self.target.centres)
+
+    def unburied(self, rays: RayCaster) -> Self:
+        """The take with the target's corners drawn out of floors and walls, where they can be seen."""
+        return replace(self, target=replace(self.target, corners=unburied(rays, self.target.corners, self.times)))
+
+    def stretches(self) -> list["Stretch"]:
+        """The parts between one cut and the next, each of which is planned by itself."""
+        target, lens = self.target, self.lens
+        return [
+            Stretch(
+                self.times[part],
+                self.fps,
+                Subject(target.name, target.corners[part], target.centres[part], target.heading[part]),
+                Lens(lens.half_size[part], lens.shift[part]),
+            )
+            for part in between_cuts(self.cuts, len(self.times))
+        ]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Frames of a take with no cut among them."""
+
+    times: Floats
+    fps: float
+    target: Subject
+    lens: Lens
+
+
+@dataclass(frozen=True)
+class Track:
+    """A camera's eyes (n, 3) and aims (n, 2), and the indices of the frames that start with a cut."""
+
+    eyes: Floats
+    aims: Floats
+    cuts: tuple[int, ...] = ()
+
+    @classmethod
+    def spliced(cls, tracks: Sequence["Track"]) -> Self:
+        """Tracks one after another, with a cut between each two."""
+        cuts = np.cumsum([len(track.eyes) for track in tracks[:-1]], dtype=int)
+        eyes, aims = np.concatenate([track.eyes for track in tracks]), np.concatenate([track.aims for track in tracks])
+        return cls(eyes, aims, tuple(cuts.tolist()))
+
+
+def between_cuts(cuts: Sequence[int], count: int) -> list[slice]:
+    return [slice(start, stop) for start, stop in pairwise([0, *cuts, count])]
+
+
+def teleports(centres: Floats) -> tuple[int, ...]:
+    steps = np.pad(length(np.diff(centres, axis=0)), 1, constant_values=np.inf)
+    sudden = steps[1:-1] > _SUDDEN * np.nan_to_num(np.minimum(steps[:-2], steps[2:]), posinf=0)
+    return tuple((np.flatnonzero(sudden & (steps[1:-1] > TELEPORT)) + 1).tolist())

@@ -1,0 +1,37 @@
+"""Audit Camera."""
+
+from dataclasses import replace
+from typing import Any
+
+from bpy.types import Context
+
+from ..camerai_addon.audit.report import Report
+from ..camerai_addon.blender.bake import audit
+from ..camerai_addon.blender.saved_shot import shown_camera, store_report
+from ..camerai_addon.progress import Work
+from ..camerai_addon.shot import Shot
+from .selection import panel_shot
+from .stepwise import StepwiseOperator
+
+
+class CAMERAI_OT_audit(StepwiseOperator):
+    bl_idname = "camerai.audit"
+    bl_label = "Audit Camera"
+    bl_description = "List the frames in which the camera loses the target or touches the set"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if not shown_camera(context.scene):
+            cls.poll_message_set("Choose the camera to audit")
+            return False
+        return super().poll(context)
+
+    def work(self, context: Context) -> Work[Report]:
+        return _audit_and_list(panel_shot(context), shown_camera(context.scene))
+
+
+def _audit_and_list(shot: Shot, camera: Any) -> Work[Report]:
+    report = yield from audit(replace(shot, camera=camera.name))
+    store_report(camera, report)
+    return report

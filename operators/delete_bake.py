@@ -1,0 +1,27 @@
+"""Delete Bake."""
+
+from typing import Any
+
+from bpy.types import Context, Operator
+
+from ..camerai_addon.blender.keys import has_bake, remove_keys
+from ..camerai_addon.blender.saved_shot import current_camera, store_report
+
+
+class CAMERAI_OT_delete_bake(Operator):
+    bl_idname = "camerai.delete_bake"
+    bl_label = "Delete Bake"
+    bl_description = "Remove the baked keys. The camera, its settings and your own keys stay"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        camera = current_camera(context.scene)
+        cls.poll_message_set("This camera has no bake")
+        return bool(camera and has_bake(camera))
+
+    def execute(self, context: Context) -> set[Any]:
+        camera = current_camera(context.scene)
+        remove_keys(camera)
+        store_report(camera, None)
+        return {"FINISHED"}

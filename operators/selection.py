@@ -1,0 +1,23 @@
+"""The shot that the panel and the selection add up to."""
+
+from dataclasses import replace
+
+from bpy.types import Context, Object
+
+from ..camerai_addon.blender.character import can_be_target
+from ..camerai_addon.blender.saved_shot import current_camera, load_shot, saved_target
+from ..camerai_addon.shot import Shot
+
+NO_TARGET = "Select the character to follow"
+
+
+def picked_target(context: Context) -> Object | None:
+    """The Target field, or where that is empty the active object."""
+    active = context.view_layer.objects.active
+    selected = active if active and can_be_target(active) else None
+    return saved_target(context.scene, current_camera(context.scene)) or selected
+
+
+def panel_shot(context: Context) -> Shot:
+    target = picked_target(context)
+    return replace(load_shot(context.scene, current_camera(context.scene)), target=target.name if target else "")

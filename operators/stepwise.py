@@ -1,0 +1,81 @@
+"""Running long work from a button without freezing Blender."""
+
+import time
+from typing import Any
+
+from bpy.types import Context, Event, Operator
+
+from ..camerai_addon.audit.report import Report, headline
+from ..camerai_addon.errors import CameraiError
+from ..camerai_addon.progress import Work, finish
+from .selection import NO_TARGET, picked_target
+
+_SLICE = 0.1  # seconds of work between two redraws
+
+
+class StepwiseOperator(Operator):
+    """From the panel it shows progress, and Esc cancels. From a script it blocks."""
+
+    def work(self, context: Context) -> Work[Report]:
+        raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set(NO_TARGET)
+        return picked_target(context) is not None
+
+    def execute(self, context: Context) -> set[Any]:
+        try:
+            return self._succeed(finish(self.work(context)))
+        except CameraiError as error:
+            return self._refuse(error)
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        try:
+            self._work = self.work(context)
+        except CameraiError as error:
+            return self._refuse(error)
+        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Context, event: Event) -> set[Any]:
+        outcome = {"CANCELLED"}
+        try:
+            if event.type != "ESC":
+                outcome = self._advance(context) if event.type == "TIMER" else {"RUNNING_MODAL"}
+        finally:
+            if outcome != {"RUNNING_MODAL"}:
+                self.cancel(context)
+        return outcome
+
+    def cancel(self, context: Context) -> None:
+        context.window_manager.event_timer_remove(self._timer)
+        self._work.close()
+        if context.workspace:
+            context.workspace.status_text_set(None)
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
+
+    def _advance(self, context: Context) -> set[Any]:
+        deadline = time.monotonic() + _SLICE
+        try:
+            share = next(self._work)
+            while time.monotonic() < deadline:
+                share = next(self._work)
+        except StopIteration as done:
+            return self._succeed(done.value)
+        except CameraiError as error:
+            return self._refuse(error)
+        context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}    Esc to cancel")
+        return {"RUNNING_MODAL"}
+
+    def _succeed(self, report: Report) -> set[Any]:
+        self.report({"INFO"}, f"{report.camera}: {headline(report)}")
+        for note in report.notes:
+            self.report({"WARNING"}, note)
+        return {"FINISHED"}
+
+    def _refuse(self, error: CameraiError) -> set[Any]:
+        self.report({"ERROR"}, f"CamerAI: {error}")
+        return {"CANCELLED"}

@@ -1,0 +1,39 @@
+"""The audit's list of problem spans."""
+
+from typing import Any
+
+from bpy.types import Context, UILayout, UIList
+
+from ..camerai_addon.blender.saved_shot import shown_camera
+from .sidebar import SubPanel, paragraph
+
+_ICONS: dict[str, Any] = {
+    "collision": "ERROR",
+    "clipping": "ERROR",
+    "hidden": "HIDE_ON",
+    "partly_hidden": "HIDE_OFF",
+    "out_of_frame": "CAMERA_DATA",
+    "cropped": "CAMERA_DATA",
+}
+
+
+class CAMERAI_UL_problems(UIList):
+    def draw_item(self, context: Context, layout: UILayout, data: Any, item: Any, *_: Any) -> None:
+        short = item.name.removeprefix("frames ").removeprefix("frame ")
+        layout.label(text=short, icon=_ICONS.get(item.kind, "DOT"), translate=False)
+
+
+class CAMERAI_PT_audit(SubPanel):
+    bl_label = "Audit"
+
+    def draw(self, context: Context) -> None:
+        layout, camera = self.layout, shown_camera(context.scene)
+        layout.operator("camerai.audit", icon="VIEWZOOM")
+        if not camera or not (settings := camera.camerai).verdict:
+            return
+        paragraph(layout, context, f"{camera.name}: {settings.verdict}", "CAMERA_DATA")
+        if settings.problems:
+            layout.template_list("CAMERAI_UL_problems", "", settings, "problems", settings, "problem", rows=4)
+        if 0 <= settings.problem < len(settings.problems):
+            chosen = settings.problems[settings.problem]
+            paragraph(layout, context, chosen.name, _ICONS.get(chosen.kind, "DOT"))

@@ -1,0 +1,66 @@
+"""The paper's test: follow a bot for hours, never reset the camera, and count the time steps that show it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..camerai_addon.chase.agent import RING_HEIGHT, RING_RADIUS, STEP, STEPS_PER_DECISION, Rig, Target
+from ..camerai_addon.chase.flight import decision_times, fly
+from ..camerai_addon.chase.lerp import LAG, trail
+from ..camerai_addon.chase.policy import Policy
+from ..camerai_addon.geometry.arrays import Floats, Ints, resample
+from ..camerai_addon.geometry.lens import Lens
+from ..camerai_addon.geometry.pose import aim_along, around, axes_of, in_camera
+from ..camerai_addon.geometry.sight import in_sight
+from ..camerai_addon.progress import finish
+from ..camerai_addon.take import Track
+from .bot import SPEED, Build
+from .environment import PAPER_LENS
+from .levels.level import Level
+from .world import World, build_world
+
+RUN_SECONDS = 600.0
+_RUNS_AT_ONCE = 60
+_LENS = Lens.widescreen(PAPER_LENS)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Per cent of time steps with all eight corners in sight, with some, and with none."""
+
+    fully: float
+    partly: float
+    not_at_all: float
+
+
+def evaluate(policy: Policy, level: Level, runs: int, seed: int) -> dict[str, Sighting]:
+    """How well the AI camera, the Lerp camera and a parented camera do, over `runs` runs of ten minutes."""
+    rng = np.random.default_rng([seed, 1])  # a stream that training never draws from
+    tallies: dict[str, Floats] = {}
+    for done in range(0, runs, _RUNS_AT_ONCE):
+        world = build_world([(level, [Build()] * min(runs - done, _RUNS_AT_ONCE))], SPEED * RUN_SECONDS, rng)
+        for camera, seen in _film(policy, world):
+            tallies[camera] = tallies.get(camera, 0) + np.bincount(seen, minlength=9)
+    shares = {camera: 100 * tally / tally.sum() for camera, tally in tallies.items()}
+    return {camera: Sighting(share[8], share[1:8].sum(), share[0]) for camera, share in shares.items()}
+
+
+def _film(policy: Policy, world: World) -> Iterator[tuple[str, Ints]]:
+    """For each run and camera, the number of corners in sight at each time step."""
+    walks, decisions = np.arange(len(world.counts)), decision_times(0, RUN_SECONDS)
+    targets = world.target(walks, STEPS_PER_DECISION * np.arange(len(decisions))[:, None])
+    flown = finish(fly(world.rays, policy, targets, Rig.of(_LENS), decisions))
+    steps = np.arange(round(RUN_SECONDS / STEP))
+    for walk in walks:
+        bot = world.target(walk, steps)
+        leader = Track(*(resample(values[:, walk], decisions, STEP * steps) for values in flown))
+        cameras = {"AI": leader, "Lerp": trail(world.rays, leader, STEP * steps, LAG), "Parented": _parented(bot)}
+        for camera, track in cameras.items():
+            framed = _LENS.frames(in_camera(axes_of(track.aims), bot.corners - track.eyes[:, None]))
+            yield camera, (framed & in_sight(world.rays, track.eyes, bot.corners)).sum(axis=1)
+
+
+def _parented(bot: Target) -> Track:
+    offsets = around(bot.heading + np.pi, RING_RADIUS, RING_HEIGHT)
+    return Track(bot.centre + offsets, aim_along(-offsets))

@@ -1,0 +1,1 @@
+"""The sets that policies are trained and evaluated in. Lengths are metres."""

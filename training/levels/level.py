@@ -1,0 +1,18 @@
+"""What a level is."""
+
+from dataclasses import dataclass
+
+from ...camerai_addon.geometry.arrays import Floats
+from ...camerai_addon.geometry.obstacles import Mesh
+
+OPEN_RADIUS = 1.0  # the paper's collision sphere
+TIGHT_RADIUS = 0.4  # one that fits through a door
+
+
+@dataclass(frozen=True)
+class Level:
+    """Bots walk the floor nearest to `entrance`. A camera within `collision_radius` of a surface is penalised."""
+
+    mesh: Mesh
+    entrance: Floats
+    collision_radius: float = TIGHT_RADIUS

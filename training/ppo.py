@@ -1,0 +1,78 @@
+"""Stable-Baselines3's PPO, set up for the chase environment."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from stable_baselines3 import PPO
+from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.vec_env import VecEnv
+
+from .environment import ChaseEnv
+from .network import ChasePolicy
+
+AGENTS = 1024
+DECISIONS_PER_ROLLOUT = 32
+_REWARD_SCALE = 0.2  # keeps returns near 1, where the critic starts out
+
+
+class Adapter(VecEnv):
+    """A Gymnasium vector environment behind Stable-Baselines3's own vector interface."""
+
+    def __init__(self, env: ChaseEnv) -> None:
+        self.env = env
+        self._means: list[tuple[float, float]] = []
+        super().__init__(env.num_envs, env.single_observation_space, env.single_action_space)
+
+    def pop_means(self) -> list[float]:
+        """The mean reward and share fully in sight since this was last asked."""
+        means, self._means = self._means, []
+        return np.mean(means, axis=0).round(5).tolist()
+
+    def reset(self) -> np.ndarray:
+        return self.env.reset(seed=self._seeds[0])[0]
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        observations, rewards, _, truncated, info = self.env.step(self._actions)
+        self._means.append((rewards.mean(), info["fully_in_sight"].mean()))
+        infos: list[dict[str, Any]] = [{}] * self.num_envs
+        if truncated.any():
+            infos = [{"terminal_observation": last, "TimeLimit.truncated": True} for last in info["final_obs"]]
+        return observations, _REWARD_SCALE * rewards, truncated, infos
+
+    def close(self) -> None:
+        self.env.close()
+
+    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        return [getattr(self.env, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        setattr(self.env, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: int | Iterable[int] | None = None, **kwargs: Any
+    ) -> list[Any]:
+        return [getattr(self.env, method_name)(*args, **kwargs)]
+
+    def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+
+def new_ppo(env: Adapter, seed: int, normalise: bool) -> PPO:
+    return PPO(
+        ChasePolicy,
+        env,
+        n_steps=DECISIONS_PER_ROLLOUT,
+        batch_size=2048,
+        n_epochs=3,
+        gamma=0.97,
+        gae_lambda=0.9,
+        learning_rate=LinearSchedule(1e-3, 1e-5, 1.0),
+        ent_coef=0.005,
+        policy_kwargs={"log_std_init": -1.0, "normalise": normalise},
+        seed=seed,
+        device="cpu",
+    )

@@ -1,0 +1,78 @@
+"""Carries a training run through, from its start or from its last checkpoint."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from stable_baselines3 import PPO
+from stable_baselines3.common.callbacks import BaseCallback
+from tqdm import tqdm
+
+from ..camerai_addon.errors import CameraiError
+from ..camerai_addon.files import replacing
+from .curriculum import WALK_METRES, lessons
+from .environment import ChaseEnv
+from .levels.level import Level
+from .network import to_onnx
+from .ppo import AGENTS, Adapter, new_ppo
+from .run import CHECKPOINT, MODEL, Point, Run
+from .world import build_world
+
+_ROLLOUTS_PER_CHECKPOINT = 30
+
+
+def train(run: Run, levels: Sequence[str | Level], folder: Path) -> None:
+    """Trains until `run.steps`, and keeps the folder up to date. A run with a curve goes on from its checkpoint."""
+    torch.set_num_threads(1)  # more threads gain little on a network this small, and would change the result
+    rng = np.random.default_rng(run.seed)
+    world = build_world(tqdm(lessons(levels, rng), "Laying out", unit=" levels", disable=None), WALK_METRES, rng)
+    env = Adapter(ChaseEnv(world, AGENTS))
+    ppo = _resumed(folder, env, run) if run.curve else new_ppo(env, run.seed, run.normalise)
+    with tqdm(desc="Training", total=run.steps, initial=ppo.num_timesteps, unit=" decisions", unit_scale=True) as bar:
+        recorder = _Recorder(run, folder, env, bar)
+        ppo.learn(run.steps - ppo.num_timesteps, recorder, reset_num_timesteps=False)
+
+
+def _resumed(folder: Path, env: Adapter, run: Run) -> PPO:
+    try:
+        ppo = PPO.load(folder / CHECKPOINT, env, device="cpu")
+    except ValueError as error:
+        raise CameraiError(f"{folder / CHECKPOINT} is damaged: {error}") from error
+    ppo.set_random_seed(run.seed + len(run.curve))
+    return ppo
+
+
+class _Recorder(BaseCallback):
+    """Adds to the curve after each rollout, and saves the run now and then, and at its end."""
+
+    def __init__(self, run: Run, folder: Path, env: Adapter, bar: tqdm) -> None:
+        super().__init__()
+        self._run, self._folder, self._env, self._bar = run, folder, env, bar
+        self._began = time.monotonic() - (run.curve[-1].seconds if run.curve else 0)
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_rollout_end(self) -> None:
+        reward, in_sight = self._env.pop_means()
+        self._run.curve.append(Point(self.num_timesteps, round(time.monotonic() - self._began, 1), reward, in_sight))
+        self._bar.set_postfix_str(f"reward {reward:.3f}, in sight {in_sight:.1%}", refresh=False)
+        self._bar.update(min(self.num_timesteps, self._run.steps) - self._bar.n)
+
+    def _on_rollout_start(self) -> None:
+        if len(self._run.curve) % _ROLLOUTS_PER_CHECKPOINT == 1:
+            self._save()
+
+    def _on_training_end(self) -> None:
+        self._save()
+
+    def _save(self) -> None:
+        with replacing(self._folder / CHECKPOINT) as path:
+            self.model.save(path)
+        self._run.save(self._folder)
+        about = {"seed": self._run.seed, "steps": self.model.num_timesteps, "seconds": self._run.curve[-1].seconds}
+        with replacing(self._folder / MODEL) as path:
+            onnx.save(to_onnx(self.model.policy, {name: str(value) for name, value in about.items()}), path)
