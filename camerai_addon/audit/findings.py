@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, length
+from ..geometry.arrays import Bools, Floats, Ints, batches, length
 from ..geometry.pose import in_camera
 from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
@@ -42,10 +42,9 @@ class Findings:
 def examine(take: Take, footage: Footage, rays: RayCaster, cuts: tuple[int, ...]) -> Work[Findings]:
     eyes, times = footage.eyes, take.times
     points, faces = np.concatenate([take.target.corners, take.target.body], axis=1), []
-    for first in range(0, len(eyes), _FRAMES_AT_ONCE):
-        some = slice(first, first + _FRAMES_AT_ONCE)
+    for some in batches(len(eyes), _FRAMES_AT_ONCE):
         faces.append(rays.between(eyes[some, None], points[some], times[some, None]).face)
-        yield first / len(eyes)
+        yield some.start / len(eyes)
     before_corners, before_body = np.split(np.concatenate(faces), [8], axis=1)
 
     corners = in_camera(footage.axes, take.target.corners - eyes[:, None])

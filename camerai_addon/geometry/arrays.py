@@ -45,6 +45,10 @@ def runs(flags: Bools) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
+def batches(count: int, size: int) -> list[slice]:
+    return [slice(first, first + size) for first in range(0, count, size)]
+
+
 def resample(values: Floats, times: Floats, wanted: Floats) -> Floats:
     """Values (n, ...) known at `times`, interpolated linearly at `wanted` and held beyond the ends."""
     place = np.interp(wanted, times, np.arange(len(times)))

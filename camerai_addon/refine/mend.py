@@ -1,0 +1,46 @@
+"""A second, careful route for each span in which the path still touches something."""
+
+import numpy as np
+
+from ..geometry.arrays import Floats, dot, runs
+from ..progress import Work, part
+from .curves import ease, knots_for, spline
+from .path import Path
+from .route import Beam, Router
+from .safety import TOUCHING
+
+_RUN_UP = 3.0  # seconds on either side of the fault
+_JOIN = 1.0  # seconds over which the new route leaves the old path, and rejoins it
+_KNOT = 1 / 3  # seconds
+_PULL = 100.0  # the cost of a knot that is a metre from the old path, at a join
+
+
+def mend(path: Path, router: Router) -> Work[None]:
+    """The path has every frame. A new route is kept where it is cheaper."""
+    run_up, count = round(_RUN_UP / path.dt), len(path.eyes)
+    near_fault = np.convolve(path.ray_costs >= TOUCHING, np.ones(2 * run_up + 1))[run_up : run_up + count] > 0
+    for start, stop in runs(near_fault):
+        eyes = yield from part(_reroute(path, router, start, stop), start / count, stop / count)
+        fresh = path.part(start, stop, eyes)
+        if fresh.total() < path.part(start, stop).total():
+            path.adopt(start, fresh)
+
+
+def _reroute(path: Path, router: Router, start: int, stop: int) -> Work[Floats]:
+    old, frames = path.eyes, np.arange(start, stop)
+    from_joins = np.minimum(
+        frames - start if start else np.inf, stop - 1 - frames if stop < len(old) else frames + np.inf
+    )
+    freedom = ease(from_joins * path.dt / _JOIN)
+
+    def toll(places: Floats, frame: int) -> Floats:
+        return _PULL * (freedom[frame - start] < 1) * dot(places - old[frame], places - old[frame])
+
+    if start:
+        velocity = (old[start] - old[start - 1]) / path.dt
+        beam = Beam(old[None, start], velocity[None], np.zeros((1, 3)), np.zeros(1))
+    else:
+        beam = router.opening()
+    knots = knots_for(stop - start, _KNOT / path.dt)
+    places = yield from router.route(beam, start + knots, toll)
+    return old[start:stop] + freedom[:, None] * (spline(places, knots, stop - start) - old[start:stop])

@@ -1,0 +1,27 @@
+"""While the subject rests, the camera stands quite still, and does not merely drift slowly."""
+
+import numpy as np
+
+from ..geometry.arrays import runs
+from .calm import AT_REST
+from .curves import ease
+from .path import Path
+
+_LEAST_REST, _EASING = 0.5, 1.0  # seconds
+_WORTH = 3.0  # the cost a second that stillness may add
+
+
+def hold_still(path: Path) -> None:
+    """Tries each rest from a few of the places that the camera drifts through, and keeps the best if it is no worse."""
+    easing, count = int(np.ceil(_EASING / path.dt)), len(path.eyes)
+    for start, stop in runs(path.costs.calm.rest[path.frames] > AT_REST):
+        if (stop - start) * path.dt < _LEAST_REST and stop - start < count:
+            continue
+        first, last = max(start - easing, 0), min(stop + easing, count)
+        drifting, samples = path.part(first, last), np.arange(first, last)
+        shares = ease(1 - abs(samples - samples.clip(start, stop - 1)) / easing)[:, None]
+        places = path.eyes[np.linspace(start, stop - 1, 3).astype(int)]
+        holds = [path.part(first, last, place + (1 - shares) * (drifting.eyes - place)) for place in places]
+        held = min(holds, key=Path.total)
+        if held.total() < drifting.total() + _WORTH * (last - first) * path.dt:
+            path.adopt(first, held)

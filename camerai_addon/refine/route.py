@@ -1,0 +1,143 @@
+"""Route: which way the camera goes round things.
+
+Dynamic programming over a beam of moving cameras. At each knot every camera tries several accelerations, and the
+cheapest arrivals in each neighbourhood survive. Keeping the best of every neighbourhood, and not just the best, is
+what lets a camera take the dear side of a pillar now for the sake of a door that comes later.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints, dot, length
+from ..geometry.pose import around
+from ..progress import Work
+from .costs import Costs
+
+_JOLTS = np.array([0.0, 0.0, 0.5, 0.8, 1.3, 1.3, 2.2, 3.8])  # m/s²: the spread of each of a camera's tries
+_JOLT_SHAPE = np.array([1, 1, 0.6])
+_INERTIA = 0.4  # the share of its acceleration that a camera carries on to the next knot
+_FORESIGHT = 0.5  # seconds: cameras are compared by where they are heading
+# The sizes of the neighbourhoods in metres, and the handicap for not being the best in one.
+_NEIGHBOURHOODS = ((1.5, 600.0), (0.6, 60.0))
+_BUCKETS = 1 << 13
+_OPENING = 0.3  # seconds that the first frame counts for
+
+
+class Beam(NamedTuple):
+    """Cameras in motion, each (n, 3), and what each has cost so far (n,)."""
+
+    places: Floats
+    velocities: Floats
+    accelerations: Floats
+    totals: Floats
+
+    def chosen(self, indices: Ints) -> "Beam":
+        return Beam(*(values[indices] for values in self))
+
+
+@dataclass(frozen=True)
+class Router:
+    """Keeps `width` cameras. A `careful` one takes exact clearances at every frame, which is many times slower."""
+
+    costs: Costs
+    width: int
+    rng: np.random.Generator
+    careful: bool = False
+
+    def opening(self) -> Beam:
+        """Cameras all round the subject at the first frame, the wish's guides among them."""
+        wish, count, uniform = self.costs.wish, self.width * len(_JOLTS), self.rng.uniform
+        offsets = around(uniform(0, 2 * np.pi, count), uniform(0.2, 1.3, count), uniform(-0.1, 0.8, count))
+        places = wish.centres[0] + wish.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
+        velocities = wish.velocities[0] * uniform(0, 1.5, (count, 1)).clip(max=1)
+        guides, later = wish.guides, min(round(_FORESIGHT * self.costs.fps), len(wish.centres) - 1) or 1
+        places[: len(guides)] = guides[:, 0]
+        velocities[: len(guides)] = (guides[:, later] - guides[:, 0]) * self.costs.fps / later
+        frames = np.zeros(count, int)
+        totals = _OPENING * (self.costs.of_place(places, 0) + self.costs.of_rays(places, places, frames))
+        beam = Beam(places, velocities, np.zeros_like(places), totals)
+        return beam.chosen(self._survivors(beam, 0))
+
+    def route(self, beam: Beam, knots: Ints, toll: Callable[[Floats, int], Floats] | None = None) -> Work[Floats]:
+        """The cheapest chain of places (k, 3) at the frames `knots`, from a beam at the first.
+
+        `toll` adds a cost to places at a frame.
+        """
+        noise = self.rng.normal(size=(3 * self.width * len(_JOLTS), 3)) * _JOLT_SHAPE
+        places, parents = [beam.places], []
+        for last, frame in zip(knots[:-1].tolist(), knots[1:].tolist(), strict=True):
+            tries = self._branch(beam, last, frame, noise)
+            if toll:
+                tries.totals[:] += toll(tries.places, frame)
+            kept = self._survivors(tries, frame)
+            parents.append(kept // len(_JOLTS))
+            beam = tries.chosen(kept)
+            beam.totals[:] += self._passage(beam, last, frame)
+            places.append(beam.places)
+            yield len(places) / len(knots)
+        chain = [beam.totals.argmin()]
+        for parent in reversed(parents):
+            chain.append(parent[chain[-1]])
+        return np.array([choices[link] for choices, link in zip(places, reversed(chain), strict=True)])
+
+    def _branch(self, beam: Beam, last: int, frame: int, noise: Floats) -> Beam:
+        """Every camera's tries, with each cost that needs no rays."""
+        wish, calm, dt = self.costs.wish, self.costs.calm, (frame - last) / self.costs.fps
+        count, first = len(beam.totals), self.rng.integers(len(noise) - len(beam.totals) * len(_JOLTS))
+        places, velocities, accelerations = (values[:, None] for values in beam[:3])
+        surge = (wish.velocities[frame] - wish.velocities[last]) / dt
+        jolts = noise[first : first + count * len(_JOLTS)].reshape(count, -1, 3) * _JOLTS[:, None]
+        tried = _INERTIA * accelerations + jolts * (1 + length(surge) / 8)
+        tried[:, 3:5] += (1 - _INERTIA) * surge
+        # The first tries steer for the guides, as far ahead again.
+        later = min(2 * frame - last, len(wish.centres) - 1)
+        lead = (later - last) / self.costs.fps
+        tried[:, : len(wish.guides)] = (wish.guides[:, later] - places - velocities * lead) / (lead * (lead + dt) / 2)
+
+        jerks, velocities = ((tried - accelerations) / dt).reshape(-1, 3), velocities + tried * dt
+        places, velocities, tried = (values.reshape(-1, 3) for values in (places + velocities * dt, velocities, tried))
+        motion = calm.acceleration * dot(tried, tried) + calm.jerk * dot(jerks, jerks)
+        motion += calm.drift[frame] * dot(velocities, velocities)
+        totals = beam.totals.repeat(len(_JOLTS)) + dt * (motion + self.costs.of_place(places, frame))
+        return Beam(places, velocities, tried, totals)
+
+    def _survivors(self, beam: Beam, frame: int) -> Ints:
+        """The indices of the cameras that are worth casting rays for."""
+        if len(beam.totals) <= self.width:
+            return np.arange(len(beam.totals))
+        wish, heading_for = self.costs.wish, beam.places + _FORESIGHT * beam.velocities
+        later = min(frame + round(_FORESIGHT * self.costs.fps), len(wish.centres) - 1)
+        ranks = beam.totals + _FORESIGHT * wish(heading_for, later)
+        order = ranks.argsort()
+        ranks, heading_for, positions = ranks[order], heading_for[order], np.arange(len(order))
+        for size, handicap in _NEIGHBOURHOODS:
+            buckets = (np.floor(heading_for / size) @ [1, 37, 1201]).astype(int) % _BUCKETS
+            best = np.empty(_BUCKETS, int)
+            best[buckets[::-1]] = positions[::-1]  # the last write stays, and that is the cheapest
+            ranks += handicap * (best[buckets] != positions)
+        return order[ranks.argpartition(self.width)[: self.width]]
+
+    def _passage(self, beam: Beam, last: int, frame: int) -> Floats:
+        """What the rays say of each camera's way from the last knot to this one."""
+        costs, dt = self.costs, (frame - last) / self.costs.fps
+
+        def at(frames: Ints) -> Floats:
+            early = (frames.ravel() - frame) / costs.fps
+            shares = np.stack([np.ones_like(early), early, early * (early + dt) / 2], axis=1)
+            return (shares @ np.stack(beam[:3], axis=1)).reshape(-1, *frames.shape, 3)
+
+        if self.careful:
+            frames = np.arange(last, frame + 1)
+            way = at(frames)
+            return costs.of_rays(way[:, :-1], way[:, 1:], frames[1:]).sum(axis=1) / costs.fps
+        stops = np.unique([last, (last + frame) // 2, frame])
+        watched = np.array([costs.view.hardest(start + 1, stop + 1) for start, stop in pairwise(stops)])
+        way = at(stops)
+        halves = costs.view.hiding_each(at(watched), watched) + costs.safety.squeezing(
+            way[:, :-1], way[:, 1:], stops[1:]
+        )
+        return dt * halves.mean(axis=1)

@@ -1,0 +1,91 @@
+"""The refiner's stages, in order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..chase.agent import Rig
+from ..chase.lerp import trail
+from ..geometry.rays import RayCaster
+from ..progress import Work, part
+from ..shot import Shot
+from ..take import Stretch, Track
+from .aim import aim
+from .calm import Calm
+from .costs import Costs
+from .curves import knots_for, spline
+from .mend import mend
+from .path import Path
+from .relax import bump, iron
+from .rest import hold_still
+from .route import Router
+from .safety import TOUCHING, Safety
+from .view import View
+from .wish import ChaseWish
+
+# In seconds.
+_KNOT = 0.5
+_COARSE_STEP = 1 / 8
+
+# A sweep is a kind of change, and the length of the windows that try it.
+_Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
+_CALMING = ((iron, 3.0), (bump, 3.0), (bump, 8.0), (bump, 1.8), (iron, 1.6), (bump, 5.0))
+_CLEARING = tuple((partial(bump, only_trouble=True), seconds) for seconds in (1.5, 0.7, 1.0, 2.5, 0.5))
+_FINISHING = ((iron, 2.5), (iron, 1.2), (iron, 2.0), (iron, 1.0))
+
+
+@dataclass(frozen=True)
+class _Effort:
+    """Cameras in the beam, and rounds of each kind of bump."""
+
+    width: int
+    calming: int
+    clearing: int
+
+
+_EFFORTS = {"draft": _Effort(48, 2, 1), "final": _Effort(128, 4, 4)}
+
+
+def refine(stretch: Stretch, proposal: Track, rig: Rig, shot: Shot, bulk: RayCaster, exact: RayCaster) -> Work[Track]:
+    """`bulk` casts the rays of the search, and `exact` gives its clearances."""
+    if len(stretch.times) < 2:
+        return Track(proposal.eyes, aim(stretch, proposal.eyes, np.zeros(1), shot.smoothing))
+    costs = Costs(
+        Safety(stretch.times, bulk, exact),
+        View(stretch, bulk),
+        Calm.of(stretch, shot.smoothing),
+        ChaseWish(stretch, proposal.eyes, rig, shot.side),
+        stretch.fps,
+    )
+    path = yield from _search(costs, len(stretch.times), _EFFORTS[shot.quality], np.random.default_rng(shot.seed))
+    eyes = path.eyes
+    if path.ray_costs.max() >= TOUCHING:  # no clean way was found, so slide along whatever is in this one
+        eyes = trail(exact, Track(eyes, proposal.aims), stretch.times, lag=0).eyes
+    return Track(eyes, aim(stretch, eyes, costs.calm.rest, shot.smoothing))
+
+
+def _search(costs: Costs, count: int, effort: _Effort, rng: np.random.Generator) -> Work[Path]:
+    """Coarse to fine: a route at the knots, calmed at a few samples a second, then cleared at every frame."""
+    router, knots = Router(costs, effort.width, rng), knots_for(count, _KNOT * costs.fps)
+    eyes = spline((yield from part(router.route(router.opening(), knots), 0, 0.5)), knots, count)
+
+    coarse = np.arange(0, count, min(max(round(_COARSE_STEP * costs.fps), 1), count - 1))
+    path = Path(costs, coarse, eyes[coarse])
+    yield from part(_sweep(path, _CALMING * effort.calming, rng), 0.5, 0.75)
+
+    path = Path(costs, np.arange(count), spline(path.eyes, coarse, count))
+    yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.75, 0.85)
+    if path.ray_costs.max() >= TOUCHING:
+        yield from part(mend(path, Router(costs, effort.width, rng, careful=True)), 0.85, 0.9)
+        yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.9, 0.95)
+    yield from part(_sweep(path, _FINISHING, rng), 0.95, 1)
+    hold_still(path)
+    return path
+
+
+def _sweep(path: Path, sweeps: Sequence[_Sweep], rng: np.random.Generator) -> Work[None]:
+    for done, (change, seconds) in enumerate(sweeps):
+        change(path, seconds, rng)
+        yield done / len(sweeps)
