@@ -18,7 +18,9 @@ _ICONS: dict[str, Any] = {
 
 
 class CAMERAI_UL_problems(UIList):
-    def draw_item(self, context: Context, layout: UILayout, data: Any, item: Any, *_: Any) -> None:
+    def draw_item(
+        self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
+    ) -> None:
         short = item.name.removeprefix("frames ").removeprefix("frame ")
         layout.label(text=short, icon=_ICONS.get(item.kind, "DOT"), translate=False)
 

@@ -1,5 +1,7 @@
 """The first screen: what a first bake needs, and how it went."""
 
+from typing import Any
+
 from bpy.types import Context
 
 from ..camerai_addon.blender.character import find_character
@@ -12,7 +14,8 @@ class CAMERAI_PT_chase(SidebarPanel):
     bl_label = "Chase Camera"
 
     def draw(self, context: Context) -> None:
-        layout, scene = self.form(), context.scene
+        scene: Any = context.scene
+        layout = self.form()
         settings, target = settings_of(scene, current_camera(scene)), picked_target(context)
         layout.prop(settings, "target", placeholder="Selected")
         layout.prop(scene.camerai, "camera", icon="CAMERA_DATA", placeholder="New")

@@ -1,5 +1,7 @@
 """The settings of the shot."""
 
+from typing import Any
+
 from bpy.types import Context
 
 from ..camerai_addon.blender.saved_shot import current_camera, settings_of
@@ -10,8 +12,9 @@ class CAMERAI_PT_shot(SubPanel):
     bl_label = "Shot"
 
     def draw(self, context: Context) -> None:
-        layout, camera = self.form(), current_camera(context.scene)
-        settings = settings_of(context.scene, camera)
+        scene: Any = context.scene
+        layout, camera = self.form(), current_camera(scene)
+        settings = settings_of(scene, camera)
         layout.prop(settings, "use_range")
         if settings.use_range:
             frames = layout.column(align=True)
@@ -20,7 +23,7 @@ class CAMERAI_PT_shot(SubPanel):
         if camera:
             layout.prop(camera.data, "lens", text="Lens")
         else:
-            layout.prop(context.scene.camerai, "new_lens")
+            layout.prop(scene.camerai, "new_lens")
         for name in ("distance", "height", "smoothing"):
             layout.prop(settings, name)
         refined = layout.column()

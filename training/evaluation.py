@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..camerai_addon.chase.agent import RING_HEIGHT, RING_RADIUS, STEP, STEPS_PER_DECISION, Rig, Target
-from ..camerai_addon.chase.flight import decision_times, fly
+from ..camerai_addon.chase.flight import decision_times, fly, track_of
 from ..camerai_addon.chase.lerp import LAG, trail
 from ..camerai_addon.chase.policy import Policy
-from ..camerai_addon.geometry.arrays import Floats, Ints, resample
+from ..camerai_addon.geometry.arrays import Floats, Ints
 from ..camerai_addon.geometry.lens import Lens
 from ..camerai_addon.geometry.pose import aim_along, around, axes_of, in_camera
 from ..camerai_addon.geometry.sight import in_sight
@@ -54,7 +54,7 @@ def _film(policy: Policy, world: World) -> Iterator[tuple[str, Ints]]:
     steps = np.arange(round(RUN_SECONDS / STEP))
     for walk in walks:
         bot = world.target(walk, steps)
-        leader = Track(*(resample(values[:, walk], decisions, STEP * steps) for values in flown))
+        leader = track_of(flown, walk, decisions, STEP * steps)
         cameras = {"AI": leader, "Lerp": trail(world.rays, leader, STEP * steps, LAG), "Parented": _parented(bot)}
         for camera, track in cameras.items():
             framed = _LENS.frames(in_camera(axes_of(track.aims), bot.corners - track.eyes[:, None]))

@@ -86,5 +86,5 @@ def _planned_optics(camera: Object | None, lens: float | None) -> OpticsReader:
     if camera is None:
         return lambda _: Optics(lens or DEFAULT_LENS)
     read_optics(camera)  # refuses what is no perspective camera, before any time is spent
-    change = {"lens": lens} if lens and not lens_is_animated(camera) else {}
+    change: dict[str, Any] = {"lens": lens} if lens and not lens_is_animated(camera) else {}
     return lambda graph: read_optics(camera.evaluated_get(graph))._replace(**change)

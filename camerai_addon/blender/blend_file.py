@@ -5,6 +5,7 @@ from pathlib import Path
 import bpy
 
 from ..errors import CameraiError
+from .console import hushed
 
 
 def open_blend(path: Path) -> None:
@@ -12,7 +13,8 @@ def open_blend(path: Path) -> None:
     if not path.is_file():
         raise CameraiError(f"there is no file at {path}")
     try:
-        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
+        with hushed():
+            bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
     except RuntimeError as error:
         raise CameraiError(f"{path} is not a .blend file that Blender can open: {_cause(error)}") from error
 
@@ -21,7 +23,8 @@ def save_blend(path: Path) -> None:
     """Blender writes beside the file and then renames, so a failure leaves any older file whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True)
+        with hushed():
+            bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True)
     except RuntimeError as error:
         raise CameraiError(f"cannot write {path}: {_cause(error)}") from error
 

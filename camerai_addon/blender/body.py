@@ -41,7 +41,7 @@ class BodyRecorder:
 
     def record(self, graph: Depsgraph) -> None:
         location, rotation, scale = self._character.root.evaluated_get(graph).matrix_world.decompose()
-        self._places.append((*location, *rotation, *scale))
+        self._places.append(location[:] + rotation[:] + scale[:])
         if self._loose or self._has_bones:
             self._extents.append(self._extent(graph, rotation.to_matrix().transposed().to_4x4()))
         if self._hips and self._character.rig:

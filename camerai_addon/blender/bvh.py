@@ -15,7 +15,9 @@ from ..geometry.tree import MISS, Gaps, Hits
 
 class BlenderTree:
     def __init__(self, mesh: Mesh) -> None:
-        self._tree = BVHTree.FromPolygons(list(_rows(mesh.vertices)), list(_rows(mesh.triangles)), all_triangles=True)
+        self._tree: Any = BVHTree.FromPolygons(
+            list(_rows(mesh.vertices)), list(_rows(mesh.triangles)), all_triangles=True
+        )
 
     def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
         distances, faces = reach.tolist(), [MISS] * len(reach)

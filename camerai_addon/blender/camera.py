@@ -75,7 +75,7 @@ def marker_advice(scene: Scene, camera: Object, frames: range) -> Iterator[str]:
     at_start = [marker for marker in markers if marker.frame <= frames[0]][-1:] or markers[:1]
     for marker in [*at_start, *(marker for marker in markers if marker.frame in frames)]:
         if marker.camera != camera:
-            yield f"The marker {marker.name} at frame {marker.frame} switches to {marker.camera.name}, overriding {camera.name}."
+            yield f"The marker at frame {marker.frame} switches to {marker.camera.name}, and overrides {camera.name}."
             return
 
 

@@ -24,9 +24,9 @@ def capture(character: Character, shot: Shot, optics_now: OpticsReader) -> Work[
     """`optics_now` is called once at each frame, and gives the camera's settings there."""
     scene, layer = bpy.context.scene, bpy.context.view_layer
     frames, fps, optics = frame_range(scene, shot.frames), frame_rate(scene), []
-    if character.root.name not in layer.objects:
-        raise CameraiError(f"{character.root.name!r} is in a collection that is excluded from the view layer")
     with visiting(scene, layer):
+        if character.root.name not in layer.objects:
+            raise CameraiError(f"{character.root.name!r} is in a collection that is excluded from the view layer")
         changing, graph = go_to_start(scene, frames[0]), bpy.context.evaluated_depsgraph_get()
         pieces = find_pieces(graph, rendered_objects(layer))
         body = BodyRecorder(character, [one for one in pieces if one.owner in character.parts], changing, shot.forward)

@@ -25,12 +25,13 @@ def left_and_right(rig: Object) -> tuple[int, int] | None:
         if sides := [_SIDES[word] for word in words if word in _SIDES]:
             pairs.setdefault("".join(word for word in words if word not in _SIDES), {}).setdefault(sides[0], index)
     heads = np.array([bone.head_local for bone in bones])
-    for word in _PAIRED_BONES:
-        for name, pair in pairs.items():
-            if word in name and len(pair) == 2:
-                if length(heads[pair[0]] - heads[pair[1]]) > _LEAST_SPREAD * np.ptp(heads, axis=0).max():
-                    return pair[0], pair[1]
-    return None
+    whole = [
+        (pair[0], pair[1]) for word in _PAIRED_BONES for name, pair in pairs.items() if word in name and len(pair) == 2
+    ]
+    apart = (
+        pair for pair in whole if length(heads[pair[0]] - heads[pair[1]]) > _LEAST_SPREAD * np.ptp(heads, axis=0).max()
+    )
+    return next(apart, None)
 
 
 def front_of_hips(left: Floats, right: Floats) -> Floats:

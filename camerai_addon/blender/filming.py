@@ -26,7 +26,7 @@ class CameraRecorder:
         evaluated = camera.evaluated_get(graph)
         location, rotation, _ = evaluated.matrix_world.decompose()
         self._cameras.append(camera)
-        self._poses.append((*location, *rotation))
+        self._poses.append(location[:] + rotation[:])
         self._optics.append(read_optics(evaluated))
         return self._optics[-1]
 

@@ -8,8 +8,8 @@ from ..errors import CameraiError
 
 
 def find_object(scene: Scene, name: str, role: str) -> Object:
-    if found := scene.objects.get(name):
-        return found
+    if name in scene.objects:
+        return scene.objects[name]
     by_spelling = {obj.name.casefold(): obj.name for obj in scene.objects}
     nearest = difflib.get_close_matches(name.casefold(), by_spelling, cutoff=0.3)
     offer = f"; the nearest names are {', '.join(repr(by_spelling[key]) for key in nearest)}" if nearest else ""

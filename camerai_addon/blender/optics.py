@@ -42,6 +42,6 @@ def lens_of(optics: Sequence[Optics], scene: Scene) -> Lens:
     render = scene.render
     shape = np.array([render.resolution_x * render.pixel_aspect_x, render.resolution_y * render.pixel_aspect_y])
     millimetres, fit, width, height, *shift = (np.array(column) for column in list(zip(*optics, strict=True))[:6])
-    fitted_side = np.select([fit == "HORIZONTAL", fit == "VERTICAL"], shape, shape.max())
+    fitted_side = np.select([fit == "HORIZONTAL", fit == "VERTICAL"], shape.tolist(), shape.max())
     fitted_size = np.where(fit == "VERTICAL", height, width) / millimetres
     return Lens(np.outer(fitted_size / fitted_side / 2, shape), np.transpose(shift) * fitted_size[:, None])

@@ -19,7 +19,6 @@ from bpy.types import Action, Object, PropertyGroup, Scene
 from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
 from .character import can_be_target
 
-
 # Settings that are stored just as they are declared. The others are pointers, or are kept by the camera itself.
 PLAIN_SETTINGS = [name for name in SETTINGS if name not in ("target", "camera", "frames", "lens", "model")]
 
@@ -88,17 +87,19 @@ class CAMERAI_PG_scene(PropertyGroup):
 
 
 _CLASSES = (CAMERAI_PG_line, CAMERAI_PG_shot, CAMERAI_PG_scene)
+_HOLDERS: dict[Any, Any] = {Object: CAMERAI_PG_shot, Scene: CAMERAI_PG_scene}
 
 
 def register() -> None:
     for group in _CLASSES:
         bpy.utils.register_class(group)
-    Object.camerai = PointerProperty(type=CAMERAI_PG_shot)
-    Scene.camerai = PointerProperty(type=CAMERAI_PG_scene)
+    for holder, group in _HOLDERS.items():
+        holder.camerai = PointerProperty(type=group)
 
 
 def unregister() -> None:
-    del Scene.camerai, Object.camerai
+    for holder in _HOLDERS:
+        del holder.camerai
     for group in reversed(_CLASSES):
         bpy.utils.unregister_class(group)
 

@@ -37,6 +37,7 @@ def rendered_objects(layer: ViewLayer) -> set[Object]:
 @contextmanager
 def visiting(scene: Scene, layer: ViewLayer) -> Iterator[None]:
     """Shows what is hidden only in the viewport, which Blender would not evaluate, and returns to the current frame."""
+    layer.update()  # takes in objects that a script has only just added
     with ExitStack() as undo:
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         if (active := layer.objects.active) and active.mode == "EDIT":  # its mesh is out of reach until it is left

@@ -74,7 +74,7 @@ class Rig:
         """The agents' aims, tilted from the raised target to the real one."""
         if not self.lift.any():
             return agents.aims
-        aims = agents.aims + aim_along(centres - agents.eyes) - aim_along(self.raised(centres) - agents.eyes)
+        aims: Floats = agents.aims + aim_along(centres - agents.eyes) - aim_along(self.raised(centres) - agents.eyes)
         aims[..., 1] = aims[..., 1].clip(-PITCH_LIMIT, PITCH_LIMIT)
         return aims
 

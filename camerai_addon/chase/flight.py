@@ -17,7 +17,12 @@ def propose(rays: RayCaster, policy: Policy, stretch: Stretch, rig: Rig) -> Work
     at_frames = subject.centres, subject.heading, subject.corners
     targets = Target(*(resample(values, stretch.times, decisions)[:, None] for values in at_frames))
     flown = yield from fly(rays, policy, targets, rig, decisions)
-    return Track(*(resample(values[:, 0], decisions, stretch.times) for values in flown))
+    return track_of(flown, 0, decisions, stretch.times)
+
+
+def track_of(flown: Agents, agent: int, decisions: Floats, times: Floats) -> Track:
+    """One agent's flight at any times. It moves evenly through the time steps between two decisions."""
+    return Track(resample(flown.eyes[:, agent], decisions, times), resample(flown.aims[:, agent], decisions, times))
 
 
 def decision_times(first: float, last: float) -> Floats:

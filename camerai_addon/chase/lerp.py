@@ -36,14 +36,18 @@ def _lerp(rays: RayCaster, leader: Floats, times: Floats, share: float) -> Float
         trouble |= rays.blocked(eyes[ahead], leader[ahead], times[ahead])
         done += int(trouble.argmax()) if trouble.any() else count
         if trouble.any():
-            eyes[done] = _squeeze(rays, eyes[done - 1], eyes[done], leader[done], times[done])
+            eyes[done] = _squeeze(rays, eyes[done - 1], eyes[done], leader[done - 1 : done + 1], times[done])
             done += 1
     return eyes
 
 
-def _squeeze(rays: RayCaster, last: Floats, wish: Floats, leader: Floats, time: float) -> Floats:
-    """One frame's move near a surface. It hurries where the leader would otherwise vanish round a corner."""
-    wishes = wish + np.linspace(0, 1, 5)[:, None] * (leader - wish)
+def _squeeze(rays: RayCaster, last: Floats, wish: Floats, leaders: Floats, time: float) -> Floats:
+    """One frame's move near a surface, given the leader's last place and its new one.
+
+    Where the leader would vanish round a corner, it hurries to where the leader was, so as never to be shut out.
+    """
+    was, leader = leaders
+    wishes = wish + np.linspace(0, 1, 9)[:, None] * (was - wish)
     places = slide(rays, np.tile(last, (len(wishes), 1)), wishes, RADIUS, time)
     in_touch = ~rays.blocked(places, leader, time)
     return places[in_touch.argmax() if in_touch.any() else length(places - leader).argmin()]

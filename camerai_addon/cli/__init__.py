@@ -4,7 +4,9 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from ..errors import CameraiError
@@ -51,7 +53,14 @@ def run() -> NoReturn:
     """The `camerai` program."""
     # The matrices here are small. BLAS threads would only spin, and take cores from Embree and from other jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    if bpy := sys.modules.get("bpy"):
+        # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.
+        with suppress(OSError):
+            Path(bpy.app.tempdir).rmdir()
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParser:

@@ -19,4 +19,4 @@ def execute(arguments: Namespace) -> int:
     from ..blender.saved_shot import load_shot
 
     saved = load_shot(scene, scene.objects.get(arguments.camera) if arguments.camera else scene.camera)
-    return conclude(finish(audit(replace(saved, **{"camera": None} | given))), arguments)
+    return conclude(finish(audit(replace(replace(saved, camera=None), **given))), arguments)

@@ -21,13 +21,14 @@ _METAVARS = {str: "NAME", float: "X", int: "N", tuple: "A:B", os.PathLike: "FILE
 def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
     if not parser.get_default("inside_blender"):
         parser.add_argument("scene", type=Path, metavar="SCENE", help="the .blend file")
+    readers: dict[type, Any] = {tuple: _frames, os.PathLike: Path}
     for name in names:
         setting, default = SETTINGS[name], getattr(Shot, name)
         how: dict[str, Any] = {"help": setting.tip + (f" (default: {default})" if default not in (None, "") else "")}
         if setting.kind is bool:
             how["action"] = BooleanOptionalAction
         else:
-            how["type"] = {tuple: _frames, os.PathLike: Path}.get(setting.kind, setting.kind)
+            how["type"] = readers.get(setting.kind, setting.kind)
             how["metavar"] = "|".join(setting.choices) if setting.choices else _METAVARS[setting.kind]
         parser.add_argument(f"--{name}", **how)
     parser.add_argument("--report", type=Path, metavar="FILE", help="Write the audit as JSON")

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..blender.console import hushed
 from ..files import replacing
 from ..geometry.arrays import Floats
 
@@ -25,6 +26,7 @@ def render_contact_sheet(scene: Any, path: Path) -> None:
         True,
     )
     render.resolution_x, render.resolution_y, render.resolution_percentage = _WIDTH, _HEIGHT, 100
+    scene.cycles.denoising_prefilter = "FAST"
     frames = np.linspace(scene.frame_start, scene.frame_end, _COLUMNS * _ROWS).astype(int).reshape(_ROWS, _COLUMNS)
     pixels = np.vstack([np.hstack([_still(scene, frame) for frame in row]) for row in frames[::-1].tolist()])
     sheet: Any = bpy.data.images.new("Contact Sheet", pixels.shape[1], pixels.shape[0])
@@ -39,7 +41,8 @@ def _still(scene: Any, frame: int) -> Floats:
     pixels = np.empty((_HEIGHT, _WIDTH, 4), np.float32)
     with TemporaryDirectory() as folder:  # Blender gives a render's pixels only by way of a file
         scene.render.filepath = str(Path(folder, "still.png"))
-        bpy.ops.render.render(write_still=True)
+        with hushed():
+            bpy.ops.render.render(write_still=True)
         image: Any = bpy.data.images.load(scene.render.filepath)
         image.pixels.foreach_get(pixels.ravel())
         bpy.data.images.remove(image)

@@ -35,9 +35,9 @@ def build_figure(name: str) -> Any:
     """An armature, with one skinned mesh for each colour."""
     bones = dict(_TRUNK)
     for side, mirror in (("L", 1), ("R", -1)):
-        for bone, (parent, head, tail, *looks) in _LIMBS.items():
-            ends = [(mirror * x, y, z) for x, y, z in (head, tail)]
-            bones[f"{bone}.{side}"] = (f"{parent}.{side}" if parent in _LIMBS else parent, *ends, *looks)
+        for bone, (parent, head, tail, radius, colour) in _LIMBS.items():
+            head, tail = ((mirror * x, y, z) for x, y, z in (head, tail))
+            bones[f"{bone}.{side}"] = (f"{parent}.{side}" if parent in _LIMBS else parent, head, tail, radius, colour)
     rig = bpy.context.view_layer.objects.active = link(name, bpy.data.armatures.new(name))
     rig.select_set(True)
     bpy.ops.object.mode_set(mode="EDIT")

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
+# These tell the reader what an array holds. NumPy's stubs lose track of that in plain arithmetic, so mypy is not told.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
 Bools = NDArray[np.bool_]
 
 TINY = 1e-9

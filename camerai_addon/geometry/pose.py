@@ -46,7 +46,7 @@ def yaw_matrices(yaws: Floats) -> Floats:
     return matrices
 
 
-def around(bearings: Floats, radii: Floats | float, heights: Floats | float) -> Floats:
+def around(bearings: Floats | float, radii: Floats | float, heights: Floats | float) -> Floats:
     """Offsets (..., 3) from cylindrical coordinates."""
     return np.stack(np.broadcast_arrays(radii * np.cos(bearings), radii * np.sin(bearings), heights), axis=-1)
 

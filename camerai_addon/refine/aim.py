@@ -31,7 +31,7 @@ def aim(stretch: Stretch, eyes: Floats, rest: Floats, smoothing: float) -> Float
 
 
 def _leeway(stretch: Stretch, angles: Floats, area: Floats) -> Floats:
-    """The least and the most (2, n, 2) that the aim may leave the subject's centre, to keep it in a share of the picture.
+    """The least and most (2, n, 2) that the aim may turn from the subject, keeping it in a share of the picture.
 
     Where it only just fits, both are the same. Where it does not, the legs go, and the head keeps its room.
     """

@@ -15,7 +15,7 @@ class Path:
         self.costs, self.frames, self.eyes = costs, frames, eyes.copy()
         self.dt = (frames[1] - frames[0] if len(frames) > 1 else 1) / costs.fps
         calm = costs.calm
-        weights = calm.drift[frames[1:], None], calm.acceleration, calm.jerk
+        weights: list[Floats | float] = [calm.drift[frames[1:], None], calm.acceleration, calm.jerk]
         self._weights = [weight / self.dt ** (2 * order) for order, weight in enumerate(weights, 1)]
         self.place_costs = costs.of_place(eyes, frames)
         self.ray_costs = costs.of_rays(np.concatenate([eyes[:1], eyes[:-1]]), eyes, frames)
@@ -41,7 +41,7 @@ class Path:
         some = slice(start, start + len(part.eyes))
         self.eyes[some], self.place_costs[some], self.ray_costs[some] = part.eyes, part.place_costs, part.ray_costs
 
-    def _changes(self, values: Floats) -> Iterator[tuple[Floats, Floats]]:
+    def _changes(self, values: Floats) -> Iterator[tuple[Floats | float, Floats]]:
         for weight in self._weights[: len(values) - 1]:
             values = values[1:] - values[:-1]
             yield weight, values

@@ -33,7 +33,7 @@ class View:
         self._rays, self._times = rays, stretch.times
         self._points = np.concatenate([target.corners, target.body[:, :2]], axis=1).astype(np.float32)
         # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
-        self._legs = legs = float(min(RING_LENS / stretch.lens.typical().millimetres, 1) ** _LEGS_FADE)
+        self._legs = legs = min(RING_LENS / float(stretch.lens.typical().millimetres), 1) ** _LEGS_FADE
         self._point_costs = np.array([*[_CORNER * legs, _CORNER] * 4, _BODY_POINT, _BODY_POINT])
         self._flaw_costs = FLAW * np.array([*[legs] * 8, 1, 1])
         self._hemmed_in = np.concatenate([self._probe(some) for some in batches(len(self._times), 2048)])

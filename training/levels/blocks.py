@@ -1,49 +1,49 @@
 """The pieces that levels are put together from."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ...camerai_addon.geometry.arrays import Bools, Floats, length
 from ...camerai_addon.geometry.obstacles import BOX_TRIANGLES, Mesh, box_corners
 from ...camerai_addon.geometry.pose import around, yaw_matrices
 
+Plan = Any  # x and y, as a pair or an array
 Door = tuple[float, float, float]  # distance along the wall to its middle, width, height
 
 
-def block(middle: ArrayLike, size: ArrayLike, bottom: float, top: float, yaw: float = 0.0) -> Mesh:
+def block(middle: Plan, size: Plan, bottom: float, top: float, yaw: float = 0.0) -> Mesh:
     """An upright box, from the middle (x, y) and size of its plan."""
     half = np.broadcast_to(size, 2) / 2
     corners = box_corners(np.append(-half, bottom), np.append(half, top))
     return Mesh(corners @ yaw_matrices(np.array(-yaw)) + np.append(middle, 0), BOX_TRIANGLES)
 
 
-def span(start: ArrayLike, end: ArrayLike, width: float, bottom: float, top: float) -> Mesh:
+def span(start: Plan, end: Plan, width: float, bottom: float, top: float) -> Mesh:
     """An upright box that runs between two points of the plan."""
     run = np.subtract(end, start)
     return block(np.add(start, end) / 2, (length(run * 1.0), width), bottom, top, np.arctan2(run[1], run[0]))
 
 
-def ramp(foot: ArrayLike, head: ArrayLike, width: float, bottom: float, top: float) -> Mesh:
+def ramp(foot: Plan, head: Plan, width: float, bottom: float, top: float) -> Mesh:
     wedge = span(foot, head, width, bottom, top)
     wedge.vertices[[1, 3], 2] = bottom
     return wedge
 
 
-def stairs(foot: ArrayLike, head: ArrayLike, width: float, bottom: float, top: float) -> Mesh:
+def stairs(foot: Plan, head: Plan, width: float, bottom: float, top: float) -> Mesh:
     count = int(np.ceil((top - bottom) / 0.2))
     edges, heights = np.linspace(foot, head, count + 1), np.linspace(bottom, top, count + 1)
     return Mesh.joined([span(edges[i], edges[i + 1], width, bottom, heights[i + 1]) for i in range(count)])
 
 
-def column(middle: ArrayLike, radius: float, bottom: float, top: float) -> Mesh:
+def column(middle: Plan, radius: float, bottom: float, top: float) -> Mesh:
     """A six-sided post, trunk or barrel."""
     rim = np.add(middle, around(np.arange(3) * np.pi / 3, radius * np.sqrt(3) / 2, 0.0)[:, :2])
     return Mesh.joined([span(point, 2 * np.asarray(middle) - point, radius, bottom, top) for point in rim])
 
 
-def wall(start: ArrayLike, end: ArrayLike, thickness: float, bottom: float, top: float, *doors: Door) -> Mesh:
+def wall(start: Plan, end: Plan, thickness: float, bottom: float, top: float, *doors: Door) -> Mesh:
     """A wall with doorways, given in order along it."""
     run = np.subtract(end, start) * 1.0
     forward, solid_from, pieces = run / length(run), np.asarray(start), []
@@ -56,7 +56,7 @@ def wall(start: ArrayLike, end: ArrayLike, thickness: float, bottom: float, top:
     return Mesh.joined([*pieces, span(solid_from, end, thickness, bottom, top)])
 
 
-def yard(size: Sequence[float], height: float) -> Mesh:
+def yard(size: Plan, height: float) -> Mesh:
     """A floor round the origin, and the four walls that border it."""
     rim = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * size / 2
     return Mesh.joined([block((0, 0), size, -0.3, 0), *(span(rim[i], rim[i + 1], 0.3, -0.3, height) for i in range(4))])

@@ -1,0 +1,37 @@
+# Blender as a module needs Python 3.11 (Blender 4.2 and 4.5) or 3.13 (Blender 5).
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+TORCH ?= torch==2.13.0
+SOURCE := $(wildcard *.py) camerai_addon operators panels training
+
+.PHONY: demo test lint zip benchmark
+
+demo: $(VENV)/.demo
+	$(BIN)/camerai demo
+
+test: lint
+	$(BIN)/pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@# mypy takes a package's name from its folder, whatever this checkout is called.
+	rm -rf build/typed && mkdir -p build/typed/camerai && cp -R $(SOURCE) build/typed/camerai
+	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p camerai
+	$(BIN)/lint-imports
+
+zip: $(VENV)/.demo
+	$(BIN)/python scripts/build_zip.py
+
+benchmark: $(VENV)/.dev
+	$(BIN)/python benchmarks/speed.py
+
+$(VENV)/.demo: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable '.[bpy]'
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.demo
+	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[bpy,train,dev]'
+	touch $@

@@ -1,0 +1,61 @@
+"""One suite for both ray casters."""
+
+import numpy as np
+import pytest
+from camerai.camerai_addon.blender.bvh import BlenderTree
+from camerai.camerai_addon.geometry.embree import EmbreeTree
+from camerai.camerai_addon.geometry.obstacles import Obstacle
+from camerai.camerai_addon.geometry.rays import RayCaster
+from camerai.camerai_addon.geometry.tree import MISS
+from sets import box
+
+EAST, ORIGIN = np.array([1.0, 0, 0]), np.zeros(3)
+WALL = box("Wall", (3, -5, -5), (4, 5, 5))
+
+both = pytest.mark.parametrize("tree", [BlenderTree, EmbreeTree])
+
+
+@both
+def test_a_ray_stops_at_the_first_surface_or_at_its_reach(tree):
+    rays = RayCaster([box("Far", (8, -5, -5), (9, 5, 5)), WALL], tree)
+    hits = rays.cast(ORIGIN, np.array([EAST, EAST, -EAST]), np.array([20, 2, 7]))
+    assert hits.distance == pytest.approx([3, 2, 7])
+    assert (rays.name_of(hits.face[0]), *hits.face[1:]) == ("Wall", MISS, MISS)
+
+
+@both
+def test_surfaces_block_from_behind_too(tree):
+    assert RayCaster([WALL], tree).cast(3.25 * EAST, EAST, 9).distance == pytest.approx(0.75)
+
+
+@both
+def test_clearance_gives_the_gap_and_the_way_out(tree):
+    gaps = RayCaster([WALL], tree).clearance(np.array([2.7 * EAST, ORIGIN]), 1.0)
+    assert gaps.distance == pytest.approx([0.3, 1], abs=1e-5)
+    assert gaps.away == pytest.approx(np.array([-EAST, ORIGIN]), abs=1e-5)
+
+
+@both
+def test_a_mover_counts_where_it_is_at_each_time(tree):
+    door = box("Door", (1, -1, -1), (1.1, 1, 1), [(0, 9, 0), (0, 0, 0), (1, 0, 0)])
+    rays, times = RayCaster([door, WALL], tree, fps=10), np.array([0, 0.1, 0.2, 5])
+    hits = rays.cast(np.zeros((4, 3)), EAST, 9, times)
+    assert hits.distance == pytest.approx([3, 1, 2, 2])
+    assert [rays.name_of(face) for face in hits.face[:2]] == ["Wall", "Door"]
+    assert rays.clearance(np.zeros((4, 3)), 2.5, times).distance == pytest.approx([2.5, 1, 2, 2], abs=1e-5)
+
+
+@both
+def test_a_stretched_or_vanished_mover_gives_true_distances(tree):
+    cube = box("", (1, -1, -1), (2, 1, 1)).mesh
+    rays = RayCaster([Obstacle("Beam", cube, np.array([np.diag([3, 0.5, 1, 1]), np.diag([0, 0, 0, 1.0])]))], tree)
+    assert rays.cast(np.array([-EAST, -EAST]), EAST, 9, np.array([0, 1])).distance == pytest.approx([4, 9])
+    assert rays.clearance(np.array([[4, 0.8, 0], [0, 0.1, 0]]), 1.0, np.array([0, 1])).distance == pytest.approx(
+        [0.3, 1]
+    )
+
+
+@both
+def test_an_empty_set_and_an_empty_batch_are_answered(tree):
+    assert not RayCaster([], tree).blocked(ORIGIN, EAST)
+    assert RayCaster([WALL], tree).blocked(np.empty((0, 3)), EAST).shape == (0,)

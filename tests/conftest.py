@@ -1,0 +1,10 @@
+import os
+
+from hypothesis import settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+# These need a built zip and the real program, and are run by naming their folder.
+collect_ignore = ["installed"]

@@ -1,0 +1,99 @@
+"""The zip from `make zip`, in the real program: $BLENDER, or `blender` on the PATH. It needs Xvfb and xdotool."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BLENDER = os.environ.get("BLENDER", "blender")
+BAKE_BUTTON = (130, 135)  # pixels from the sidebar's top left corner
+
+BUILD_SCENE = """
+import bpy
+from bl_ext.user_default.camerai.camerai_addon.demo.courtyard import build_demo
+build_demo()
+bpy.ops.wm.save_as_mainfile(filepath={path!r})
+bpy.context.preferences.view.show_splash = False
+bpy.ops.wm.save_userpref()
+"""
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """Blender's user folder, with the zip installed, and scene.blend."""
+    home = tmp_path_factory.mktemp("blender")
+    (archive,) = (ROOT / "dist").glob("camerai-*-linux_x64.zip")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BLENDER_USER_RESOURCES", str(home))
+        blender("--command", "extension", "validate", archive).check_returncode()
+        blender(
+            "--command", "extension", "install-file", "--repo", "user_default", "--enable", archive
+        ).check_returncode()
+        script = BUILD_SCENE.format(path=str(home / "scene.blend"))
+        blender("-b", "--python-exit-code", "1", "--python-expr", script).check_returncode()
+        yield home
+
+
+def blender(*arguments):
+    return subprocess.run([BLENDER, *arguments], cwd=ROOT, capture_output=True, text=True, timeout=300)
+
+
+def test_the_command_bakes_the_open_file_with_the_bundled_wheels(home):
+    flags = ["--target", "Walker Coat", "--output", home / "out.blend", "--require-visible", "99"]
+    done = blender("-b", home / "scene.blend", "--command", "camerai", "bake", *flags)
+    assert done.returncode == 0, done.stderr
+    assert (home / "out.blend").is_file()
+    assert blender("-b", "--python-exit-code", "1", "--python-expr", "import embreex.rtcore_scene").returncode == 0
+
+
+def test_a_missing_file_is_not_taken_for_the_default_cube(home):
+    flags = ["--target", "Cube", "--output", home / "cube.blend"]
+    assert blender("-b", home / "missing.blend", "--command", "camerai", "bake", *flags).returncode != 0
+    assert not (home / "cube.blend").exists()
+
+
+@pytest.fixture
+def window(home, monkeypatch):
+    """A function that waits for the window's state to match, and returns it."""
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24"], stdout=subprocess.PIPE) as screen:
+        monkeypatch.setenv("DISPLAY", f":{int(screen.stdout.readline())}")
+        monkeypatch.setenv("CAMERAI_TEST_STATE", str(path := home / "state.json"))
+        geometry = ["--window-geometry", "0", "0", "1400", "900"]
+        program = subprocess.Popen(
+            [BLENDER, *geometry, home / "scene.blend", "--python", Path(__file__).with_name("watch.py")], cwd=ROOT
+        )
+
+        def wait_for(**wanted):
+            deadline, state = time.monotonic() + 120, {}
+            while not wanted.items() <= state.items():
+                assert time.monotonic() < deadline and program.poll() is None, state
+                time.sleep(0.02)
+                state = json.loads(path.read_text()) if path.exists() else {}
+            return state
+
+        yield wait_for
+        program.kill()
+        program.wait()
+        screen.terminate()
+
+
+def xdotool(words):
+    subprocess.run(["xdotool", *words.split()], check=True)
+
+
+def test_the_button_bakes_and_escape_cancels_and_one_undo_takes_it_back(window):
+    x, y = (corner + offset for corner, offset in zip(window(tab="CamerAI")["corner"], BAKE_BUTTON, strict=True))
+    click = f"sleep 1 mousemove {x} {y - 2} sleep 1 mousemove {x} {y} sleep 1 click 1"
+    xdotool(click)
+    window(busy=True)
+    xdotool("key Escape")
+    assert window(busy=False, frame=1)["verdict"] is None
+
+    xdotool(click)
+    window(busy=False, frame=1, verdict="100.0% fully in view, no collisions")
+    xdotool("mousemove 500 400 sleep 1 key ctrl+z")
+    window(verdict=None)

@@ -1,0 +1,59 @@
+import json
+import re
+
+import numpy as np
+import pytest
+import torch
+from camerai.camerai_addon.chase.policy import Policy
+from camerai.camerai_addon.cli import main
+from camerai.training.environment import HINTS
+from camerai.training.ppo import AGENTS, DECISIONS_PER_ROLLOUT
+from stable_baselines3 import PPO
+
+ROLLOUT = AGENTS * DECISIONS_PER_ROLLOUT
+
+
+def train(folder, *flags):
+    return main(["train", "--output", str(folder), *flags])
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    assert train(folder, "--level", "i", "--steps", str(ROLLOUT)) == 0
+    return folder
+
+
+def test_the_exported_model_acts_as_the_trained_one_does(run):
+    observations = np.random.default_rng(0).uniform(0, 20, (16, 48 + HINTS)).astype(np.float32)
+    with torch.no_grad():
+        trained, _ = PPO.load(run / "checkpoint.zip").predict(observations, deterministic=True)
+    assert Policy(run / "model.onnx")(observations[:, :48].copy()) == pytest.approx(trained, abs=1e-5)
+
+
+def test_the_same_seed_trains_the_same_model_and_a_resumed_run_goes_on_learning(run, tmp_path):
+    assert train(tmp_path, "--level", "I", "--steps", str(ROLLOUT)) == 0
+    observations = np.ones((1, 48), np.float32)
+    assert np.array_equal(Policy(tmp_path / "model.onnx")(observations), Policy(run / "model.onnx")(observations))
+
+    assert train(tmp_path, "--resume", "--steps", str(8 * ROLLOUT)) == 0
+    steps, _, rewards, _ = np.transpose(json.loads((tmp_path / "run.json").read_text())["curve"])
+    assert steps.tolist() == [ROLLOUT * count for count in range(1, 9)]
+    assert rewards[5:].mean() > rewards[1:4].mean()
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [([], "already holds a run"), (["--resume"], "must be more than"), (["--resume", "--seed", "1"], "own settings")],
+)
+def test_a_finished_run_is_not_trained_over(run, capsys, flags, cause):
+    assert train(run, *flags) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_the_shipped_model_meets_the_paper_on_level_iv_where_a_parented_camera_does_not(capsys):
+    assert main(["evaluate", "--level", "IV", "--hours", "0.5"]) == 0
+    fully = {camera: float(share) for camera, share in re.findall(r"IV +(\w+) +([\d.]+)", capsys.readouterr().out)}
+    assert fully["AI"] >= 96.41
+    assert fully["Parented"] < 85
