@@ -30,6 +30,7 @@ benchmark: $(VENV)/.dev
 $(VENV)/.demo: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable '.[bpy]'
+	$(BIN)/python -m compileall -q $(SOURCE)
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.demo

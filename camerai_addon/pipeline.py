@@ -6,7 +6,6 @@ from .chase.lerp import LAG, trail
 from .chase.policy import Policy
 from .geometry.rays import RayCaster
 from .progress import Work, part
-from .refine.search import refine
 from .shot import Shot
 from .take import Stretch, Take, Track
 
@@ -33,5 +32,7 @@ def _plan_stretch(stretch: Stretch, shot: Shot, rays: RayCaster, bulk: RayCaster
     rig = Rig.of(stretch.lens.typical(), shot.distance, shot.height)
     proposal = yield from part(propose(rays, policy, stretch, rig), 0, 0.3 if shot.refine else 1)
     if shot.refine:  # it smooths the proposal in its own way, knowing the future
+        from .refine.search import refine
+
         return (yield from part(refine(stretch, proposal, rig, shot, bulk, rays), 0.3, 1))
     return trail(rays, proposal, stretch.times, LAG * shot.smoothing)

@@ -16,6 +16,8 @@ _SLICE = 0.1  # seconds of work between two redraws
 class StepwiseOperator(Operator):
     """From the panel it shows progress, and Esc cancels. From a script it blocks."""
 
+    _report: Report | None = None
+
     def work(self, context: Context) -> Work[Report]:
         raise NotImplementedError
 
@@ -42,7 +44,9 @@ class StepwiseOperator(Operator):
     def modal(self, context: Context, event: Event) -> set[Any]:
         outcome = {"CANCELLED"}
         try:
-            if event.type != "ESC":
+            if self._report:
+                outcome = self._succeed(self._report)
+            elif event.type != "ESC":
                 outcome = self._advance(context) if event.type == "TIMER" else {"RUNNING_MODAL"}
         finally:
             if outcome != {"RUNNING_MODAL"}:
@@ -54,8 +58,7 @@ class StepwiseOperator(Operator):
         self._work.close()
         if context.workspace:
             context.workspace.status_text_set(None)
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
+        _redraw(context)
 
     def _advance(self, context: Context) -> set[Any]:
         deadline = time.monotonic() + _SLICE
@@ -64,7 +67,10 @@ class StepwiseOperator(Operator):
             while time.monotonic() < deadline:
                 share = next(self._work)
         except StopIteration as done:
-            return self._succeed(done.value)
+            # Ending at the next event gives the sidebar the two redraws that it needs to make room for the report.
+            self._report = done.value
+            _redraw(context)
+            return {"RUNNING_MODAL"}
         except CameraiError as error:
             return self._refuse(error)
         context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}    Esc to cancel")
@@ -79,3 +85,8 @@ class StepwiseOperator(Operator):
     def _refuse(self, error: CameraiError) -> set[Any]:
         self.report({"ERROR"}, f"CamerAI: {error}")
         return {"CANCELLED"}
+
+
+def _redraw(context: Context) -> None:
+    for area in context.screen.areas if context.screen else ():
+        area.tag_redraw()

@@ -11,7 +11,7 @@ _WORDS = {
     "hidden": "hidden by {}",
     "partly_hidden": "partly hidden by {}",
     "out_of_frame": "out of the picture",
-    "cropped": "cropped by the edge of the picture",
+    "cropped": "cropped",
 }
 
 

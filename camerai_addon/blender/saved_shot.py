@@ -64,6 +64,7 @@ def store_shot(camera: Any, shot: Shot, target: Object) -> None:
 def store_report(camera: Any, report: Report | None) -> None:
     settings = camera.camerai
     settings.verdict = headline(report) if report else ""
+    settings.problem = -1
     settings.notes.clear()
     settings.problems.clear()
     for note in report.notes if report else ():

@@ -72,7 +72,7 @@ class Rig:
 
     def real_aims(self, agents: Agents, centres: Floats) -> Floats:
         """The agents' aims, tilted from the raised target to the real one."""
-        if not self.lift.any():
+        if not np.count_nonzero(self.lift):
             return agents.aims
         aims: Floats = agents.aims + aim_along(centres - agents.eyes) - aim_along(self.raised(centres) - agents.eyes)
         aims[..., 1] = aims[..., 1].clip(-PITCH_LIMIT, PITCH_LIMIT)
@@ -99,7 +99,7 @@ def act(rays: RayCaster, agents: Agents, actions: Floats, rig: Rig, time: float 
     """The agents one decision later. Actions (n, 5) are in each camera's own space."""
     moves = (actions[:, None, :3] @ axes_of(agents.aims))[:, 0] * (TOP_SPEED * DECISION * rig.scale)[:, None]
     aims = agents.aims + actions[:, 3:] * (TOP_TURN * DECISION)
-    aims[:, 1] = aims[:, 1].clip(-PITCH_LIMIT, PITCH_LIMIT)
+    aims[:, 1] = np.minimum(np.maximum(aims[:, 1], -PITCH_LIMIT), PITCH_LIMIT)
     return Agents(slide(rays, agents.eyes, agents.eyes + moves, BODY_RADIUS, time), aims)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..geometry.arrays import Floats, split
-from ..geometry.pose import around, axes_of, in_camera, wrap, yaw_matrices
+from ..geometry.pose import around, axes_of, in_camera, wrap
 from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
 from .agent import Agents, Rig, Target
@@ -21,6 +21,9 @@ FAN_ELEVATIONS = np.radians([-30.0, 0.0, 30.0])
 _ELEVATIONS, _BEARINGS = (grid.ravel() for grid in np.meshgrid(FAN_ELEVATIONS, np.arange(8) * np.pi / 4))
 _FAN = np.array([[0, 0, 1], [0, 0, -1], *around(_BEARINGS, np.cos(_ELEVATIONS), np.sin(_ELEVATIONS))])
 _RAYS = len(_FAN)
+# The fan turns with the camera's yaw, so it is linear in the x and y of the camera's right.
+_FAN_BY_RIGHT = np.array([_FAN[:, [1, 0, 2]] * [-1, 1, 0], _FAN * [-1, -1, 0]]).reshape(2, -1)
+_FAN_RISES = _FAN * [0, 0, 1]
 
 # A target's corners run back right, back left, front right, front left, each low then high. Row k puts them in the
 # order near right, near left, far right, far left for a target that has turned k quarter turns from the camera.
@@ -31,17 +34,20 @@ _CORNER_ORDERS = np.array(
 
 def observe(rays: RayCaster, agents: Agents, target: Target, rig: Rig, time: float = 0.0) -> Floats:
     """What each agent knows, (n, 48). The scaling of these inputs is part of the model."""
-    eyes, yaws, scale = agents.eyes[:, None], agents.aims[:, 0], rig.scale[:, None]
-    heading = wrap(target.heading - yaws)
+    eyes, axes, scale = agents.eyes[:, None], axes_of(agents.aims), rig.scale[:, None]
+    heading = wrap(target.heading - agents.aims[:, 0])
     order = _CORNER_ORDERS[np.rint(heading / (np.pi / 2)).astype(int) % 4]
     to_corners = target.corners[np.arange(len(order))[:, None], order] - eyes
 
     directions, reach = np.empty((len(eyes), _RAYS + 8, 3)), np.empty((len(eyes), _RAYS + 8))
-    directions[:, :_RAYS], reach[:, :_RAYS] = _FAN @ yaw_matrices(-yaws), FAN_REACH * scale
+    directions[:, :_RAYS], reach[:, :_RAYS] = (
+        (axes[:, 0, :2] @ _FAN_BY_RIGHT).reshape(-1, _RAYS, 3) + _FAN_RISES,
+        FAN_REACH * scale,
+    )
     directions[:, _RAYS:], reach[:, _RAYS:] = split(to_corners)
     hits = rays.cast(eyes, directions, reach, time)
 
-    axes, real_aims = axes_of(agents.aims), rig.real_aims(agents, target.centre)
+    real_aims = rig.real_aims(agents, target.centre)
     real_axes = axes if real_aims is agents.aims else axes_of(real_aims)
     inputs = np.empty((len(eyes), INPUTS), np.float32)
     inputs[:, AIM] = np.degrees(wrap(agents.aims))

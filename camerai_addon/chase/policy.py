@@ -35,7 +35,9 @@ class Policy:
 
     def __call__(self, observations: Floats) -> Floats:
         actions = self._session.run(None, {self._input: observations})[0]
-        if not np.isfinite(actions).all():
+        if np.count_nonzero(abs(actions) <= 1) == actions.size:
+            return actions
+        if np.isnan(actions).any():
             raise CameraiError(f"the model {self._path} gives actions that are not numbers")
         return actions.clip(-1, 1)
 

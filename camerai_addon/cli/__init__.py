@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `add_arguments` and `execute`, imported only when it is run."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -53,6 +54,7 @@ def run() -> NoReturn:
     """The `camerai` program."""
     # The matrices here are small. BLAS threads would only spin, and take cores from Embree and from other jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(1_000_000)  # rays make many short-lived tuples and no cycles, so sweeping for those is wasted
     status = main(sys.argv[1:])
     if bpy := sys.modules.get("bpy"):
         # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.

@@ -1,12 +1,15 @@
 """Ray casting on Embree, for large batches."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import product
 
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
-from .arrays import Floats, dot, split
+from .arrays import Floats, batches, dot, split
 from .obstacles import Mesh
 from .tree import MISS, Gaps, Hits
 
@@ -14,11 +17,15 @@ from .tree import MISS, Gaps, Hits
 _FEELERS = split(np.array([*np.eye(3), *-np.eye(3), *product((-1.0, 1.0), repeat=3)]))[0]
 _WIDEST_FEELER_GAP = np.radians(36.3)
 
+_THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_LEAST_SHARE = 2000  # rays that are worth waking a thread for
+
 
 class EmbreeTree:
     def __init__(self, mesh: Mesh) -> None:
         self._scene = EmbreeScene(robust=True)
         TriangleMesh(self._scene, mesh.vertices.astype(np.float32), mesh.triangles.astype(np.int32))
+        self.cast(*np.ones((2, 1, 3)), np.zeros(1))  # the first ray builds the tree, which threads must not race to do
 
     def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
         found = self._trace(origins, directions, reach)
@@ -43,4 +50,21 @@ class EmbreeTree:
 
     def _trace(self, origins: Floats, directions: Floats, reach: Floats) -> dict[str, np.ndarray]:
         origins, directions = np.ascontiguousarray(origins, np.float32), np.ascontiguousarray(directions, np.float32)
-        return self._scene.run(origins, directions, dists=reach.astype(np.float32), output=1)
+        reach = reach.astype(np.float32)
+
+        def run(some: slice) -> dict[str, np.ndarray]:
+            return self._scene.run(origins[some], directions[some], dists=reach[some], output=1)
+
+        shares = min(_THREADS, len(reach) // _LEAST_SHARE)
+        if shares < 2:
+            return run(slice(None))
+        first, *rest = batches(len(reach), -(-len(reach) // shares))
+        pending = [_pool().submit(run, some) for some in rest]
+        found = [run(first), *(share.result() for share in pending)]
+        return {name: np.concatenate([share[name] for share in found]) for name in ("tfar", "primID", "Ng")}
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    """Embree lets go of the interpreter while it casts. Each ray is answered by itself, so threads change no result."""
+    return ThreadPoolExecutor(thread_name_prefix="camerai")

@@ -18,7 +18,7 @@ def slide(rays: RayCaster, starts: Floats, ends: Floats, radius: float, time: fl
     directions, lengths = split(ends - starts)
     hits = rays.cast(starts, directions, lengths, time)
     touched = (hits.face != MISS) | (rays.clearance(ends, radius, time).face != MISS)
-    if not touched.any():
+    if not np.count_nonzero(touched):
         return ends
     results = ends.copy()
     starts, ends, directions = starts[touched], ends[touched], directions[touched]

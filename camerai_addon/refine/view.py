@@ -17,7 +17,7 @@ _CROPPING = 1200.0  # more, for each picture's height of overflow
 _CROWDING, _PERSONAL_SPACE = 30_000.0, 0.7  # a camera against the subject's box; metres at which that has faded
 _TIGHT = 40.0  # a subject that only just fits
 _SNUG, _FULL = 0.78, 0.985  # shares of the picture at which it starts to feel tight, and at which it is cropped
-_LEGS_FADE = 6  # how fast the legs stop mattering as the lens grows beyond 24 mm
+_LEGS_FADE, _LEAST_LEGS = 4, 0.03  # how fast the legs stop mattering as the lens grows beyond 24 mm, and how far
 
 _PROBE_BEARINGS, _PROBE_RISES = 0.2 + np.arange(8) * np.pi / 4, np.resize([0.55, 0.2], 8)
 _PROBES = around(_PROBE_BEARINGS, np.cos(_PROBE_RISES), np.sin(_PROBE_RISES))
@@ -33,7 +33,7 @@ class View:
         self._rays, self._times = rays, stretch.times
         self._points = np.concatenate([target.corners, target.body[:, :2]], axis=1).astype(np.float32)
         # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
-        self._legs = legs = min(RING_LENS / float(stretch.lens.typical().millimetres), 1) ** _LEGS_FADE
+        self._legs = legs = np.clip((RING_LENS / stretch.lens.typical().millimetres) ** _LEGS_FADE, _LEAST_LEGS, 1)
         self._point_costs = np.array([*[_CORNER * legs, _CORNER] * 4, _BODY_POINT, _BODY_POINT])
         self._flaw_costs = FLAW * np.array([*[legs] * 8, 1, 1])
         self._hemmed_in = np.concatenate([self._probe(some) for some in batches(len(self._times), 2048)])

@@ -140,6 +140,14 @@ def test_the_same_seed_gives_the_same_track_and_another_seed_another():
     assert not np.array_equal(first, other)
 
 
+def test_the_number_of_threads_does_not_change_the_track(monkeypatch):
+    take, tracks = take_of(*stroll(ZIGZAG, speed=3), box("Pillar", (2, 1, 0), (4, 3, 5))), []
+    for threads in (1, 5):
+        monkeypatch.setattr("camerai.camerai_addon.geometry.embree._THREADS", threads)
+        tracks.append(planned(take).eyes)
+    assert np.array_equal(*tracks)
+
+
 @pytest.mark.parametrize("frames", [1, 2, 3, 4, 5, 13])
 @pytest.mark.parametrize("fps", [1, 24, 120])
 @pytest.mark.parametrize("refine", [True, False])
