@@ -1,0 +1,76 @@
+"""What each stage of a bake adds, at two lenses. Figures are means over the scenes; collisions are summed."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import bpy
+import numpy as np
+from camerai.camerai_addon.audit.footage import Footage
+from camerai.camerai_addon.audit.judge import judge
+from camerai.camerai_addon.audit.report import Report
+from camerai.camerai_addon.blender.blend_file import open_blend
+from camerai.camerai_addon.blender.bvh import BlenderTree
+from camerai.camerai_addon.blender.capture import capture
+from camerai.camerai_addon.blender.character import find_character
+from camerai.camerai_addon.blender.optics import Optics
+from camerai.camerai_addon.chase.agent import Rig
+from camerai.camerai_addon.chase.flight import propose
+from camerai.camerai_addon.chase.lerp import LAG, trail
+from camerai.camerai_addon.chase.policy import Policy
+from camerai.camerai_addon.geometry.pose import aim_along, around, axes_of
+from camerai.camerai_addon.geometry.rays import RayCaster
+from camerai.camerai_addon.pipeline import bulk_caster
+from camerai.camerai_addon.progress import finish
+from camerai.camerai_addon.refine.search import refine
+from camerai.camerai_addon.shot import Shot
+from camerai.camerai_addon.take import Track
+from scenes import TARGET, write_scenes
+
+FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceleration")
+
+
+def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
+    """For a scene whose target never teleports."""
+    open_blend(path)
+    character = find_character(bpy.context.scene, bpy.data.objects[TARGET])
+    take = finish(capture(character, Shot(), lambda _: Optics(lens)))
+    rays = RayCaster(take.obstacles, BlenderTree, take.fps)
+    take = take.unburied(rays)
+    (stretch,), rig, bulk = take.stretches(), Rig.of(take.lens.typical()), bulk_caster(take, rays)
+    policy = finish(propose(rays, Policy(), stretch, rig))
+    boom = around(take.target.heading + np.pi, rig.radius, rig.height)
+    parented = Track(take.target.centres + boom, aim_along(-boom))
+    tracks = {
+        "Policy": policy,
+        "Smoothed": trail(rays, policy, take.times, LAG),
+        "Refined": finish(refine(stretch, policy, rig, Shot(), bulk, rays)),
+        "Refined without the policy": finish(refine(stretch, parented, rig, Shot(), bulk, rays)),
+    }
+    clipping = np.tile([0.1, 1000], (len(take.times), 1))
+    for name, track in tracks.items():
+        footage = Footage(name, track.eyes, axes_of(track.aims), take.lens, take.lens.millimetres, clipping)
+        yield name, finish(judge(take, footage, rays))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenes", nargs="*", type=Path, help=".blend files with an object called Target")
+    with TemporaryDirectory() as scratch:
+        scenes = parser.parse_args().scenes or write_scenes(Path(scratch), 60)
+        print(
+            "| Lens | Stage | Fully in view % | Lost % | m/s² | m/s³ | °/s² | Collisions |",
+            "| --- " * 8 + "|",
+            sep="\n",
+        )
+        for millimetres in (24, 50):
+            rows = [dict(stages(scene, millimetres)) for scene in scenes]
+            for stage in rows[0]:
+                means = (f"{np.mean([getattr(row[stage], figure) for row in rows]):.1f}" for figure in FIGURES)
+                print(
+                    f"| {millimetres} mm | {stage}",
+                    *means,
+                    f"{sum(row[stage].collisions for row in rows)} |",
+                    sep=" | ",
+                )
