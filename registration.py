@@ -1,6 +1,7 @@
 """Everything that the add-on puts into Blender, and takes out again."""
 
 from contextlib import ExitStack
+from functools import partial
 
 import bpy
 
@@ -18,7 +19,7 @@ def register() -> None:
     for kind in (*operators.CLASSES, *panels.CLASSES):
         bpy.utils.register_class(kind)
         _registered.callback(bpy.utils.unregister_class, kind)
-    command = bpy.utils.register_cli_command("camerai", lambda argv: cli.main(argv, inside_blender=True))
+    command = bpy.utils.register_cli_command("camerai", partial(cli.main, inside_blender=True))
     _registered.callback(bpy.utils.unregister_cli_command, command)
 
 

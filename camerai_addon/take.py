@@ -78,26 +78,23 @@ class Take:
 
     def stretches(self) -> list["Stretch"]:
         """The parts between one cut and the next, each of which is planned by itself."""
-        target, lens = self.target, self.lens
-        return [
-            Stretch(
-                self.times[part],
-                self.fps,
-                Subject(target.name, target.corners[part], target.centres[part], target.heading[part]),
-                Lens(lens.half_size[part], lens.shift[part]),
-            )
-            for part in between_cuts(self.cuts, len(self.times))
-        ]
+        whole = Stretch(self.times, self.fps, self.target, self.lens)
+        return [whole.part(frames) for frames in between_cuts(self.cuts, len(self.times))]
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Frames of a take with no cut among them."""
+    """Frames of a take with no cut among them. `times` are the take's own, which say where moving obstacles are."""
 
     times: Floats
     fps: float
     target: Subject
     lens: Lens
+
+    def part(self, frames: slice) -> "Stretch":
+        target, lens = self.target, self.lens
+        subject = Subject(target.name, target.corners[frames], target.centres[frames], target.heading[frames])
+        return Stretch(self.times[frames], self.fps, subject, Lens(lens.half_size[frames], lens.shift[frames]))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bpy.types import Context, Object
 
-from ..camerai_addon.blender.character import can_be_target
+from ..camerai_addon.blender.callbacks import can_be_target
 from ..camerai_addon.blender.saved_shot import current_camera, load_shot, saved_target
 from ..camerai_addon.shot import Shot
 

@@ -4,15 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..geometry.arrays import TINY, length
-from ..geometry.pose import in_camera
-from ..take import Take
+from ..geometry.arrays import length
+from ..geometry.pose import around
+from ..geometry.rays import RayCaster
+from ..take import PERSON, Take
 from .findings import Findings
 from .footage import Footage
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
 _LONG_WAIT, _LONG_WAIT_SHARE = 3.0, 0.25  # seconds, and share of the range
 _OFTEN = 0.01  # share of frames
+_SAMPLES = 100  # cropped frames at which the room is measured
+_LOOKOUTS = around(np.arange(32) * np.pi / 16, np.cos(0.15), np.sin(0.15))
+_FARTHEST, _ELBOW_ROOM = 500.0, 0.6  # metres; the latter is the camera's clearance and half the body's depth
+_ROOMIEST = 0.8  # the quantile of directions that a camera can count on reaching
 _PRIMES = (8, 10, 12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200, 300)  # millimetres
 
 
@@ -29,13 +34,16 @@ def travel_advice(take: Take) -> Iterator[str]:
         yield f"{name} stops at frame {take.first_frame + stop}, long before the range ends at {last}."
 
 
-def lens_advice(take: Take, footage: Footage, findings: Findings) -> Iterator[str]:
-    """Where the subject is often too big for the picture, the longest usual lens that would hold it from there."""
-    corners = in_camera(footage.axes, take.target.corners - footage.eyes[:, None])
-    facing = findings.framed.any(axis=1) & (corners[..., 2] > TINY).all(axis=1)
-    extents = np.ptp(corners[facing, :, :2] / corners[facing, :, 2:], axis=1)
-    overflow = (extents / (2 * footage.lens.half_size[facing])).max(axis=1)
-    if (overflow > 1).sum() > _OFTEN * len(corners):
-        fitting = np.quantile(footage.millimetres[facing] / overflow, _OFTEN)
+def lens_advice(take: Take, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:
+    """Where the subject is often cropped for want of room, the longest usual lens that the room would allow."""
+    cropped = np.flatnonzero(findings.framed.any(axis=1) & ~findings.framed.all(axis=1))
+    if len(cropped) <= _OFTEN * len(take.times):
+        return
+    frames = cropped[:: 1 + len(cropped) // _SAMPLES]
+    centres, times = take.target.centres[frames, None], take.times[frames, None]
+    room = np.quantile(rays.cast(centres, _LOOKOUTS, _FARTHEST, times).distance, _ROOMIEST, axis=1)
+    tightness = footage.lens.half_size[frames].min(axis=1) * footage.millimetres[frames]
+    fitting = np.quantile(tightness * (room - _ELBOW_ROOM) / (PERSON / 2), 1 - _ROOMIEST)
+    if fitting < footage.millimetres[frames].min():
         lens = max((prime for prime in _PRIMES if prime <= fitting), default=_PRIMES[0])
         yield f"The lens is too long for the room that there is: {lens} mm would hold the whole subject."

@@ -37,7 +37,7 @@ def judge(take: Take, footage: Footage, rays: RayCaster) -> Work[Report]:
         turn_acceleration=_rms_change(turns, 1, np.degrees(take.fps**2)),
         cuts=tuple(take.first_frame + cut for cut in cuts),
         problems=tuple(sorted(_problems(findings, rays, take.first_frame), key=lambda problem: problem.first)),
-        notes=tuple(lens_advice(take, footage, findings)),
+        notes=tuple(lens_advice(take, footage, findings, rays)),
     )
 
 

@@ -18,9 +18,10 @@ from ..progress import Work, finish, part
 from ..shot import DEFAULT_LENS, Shot
 from ..take import Take
 from .bvh import BlenderTree
+from .callbacks import can_be_target
 from .camera import camera_to_write, chosen_camera, lens_is_animated, marker_advice
 from .capture import capture
-from .character import Character, can_be_target, find_character
+from .character import Character, find_character
 from .filming import CameraRecorder
 from .keys import write_keys
 from .names import find_object
@@ -37,7 +38,7 @@ def bake(shot: Shot) -> Work[Report]:
     take, rays = yield from part(_survey(character, shot, _planned_optics(chosen, shot.lens)), 0, 0.3)
     track = yield from part(plan(take, shot, rays, policy), 0.3, 1)
 
-    camera, notes = camera_to_write(scene, chosen, shot, take)
+    camera, notes = camera_to_write(scene, chosen, shot, take, track)
     write_keys(camera, take, track, scene)
     store_shot(camera, shot, target)
     frames, recorder = frame_range(scene, shot.frames), CameraRecorder(scene, camera)

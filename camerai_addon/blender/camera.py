@@ -8,7 +8,7 @@ from bpy.types import Object, Scene
 
 from ..geometry.arrays import length
 from ..shot import DEFAULT_LENS, Shot
-from ..take import NEAR_PLANE_REACH, Take
+from ..take import NEAR_PLANE_REACH, PERSON, Take, Track
 from .keys import BAKED_PATHS, fcurves_of, has_bake
 from .saved_shot import current_camera
 
@@ -45,7 +45,7 @@ def why_not_free(camera: Any) -> str | None:
     return next((reason for reason, holds in reasons.items() if holds), None)
 
 
-def camera_to_write(scene: Scene, chosen: Any, shot: Shot, take: Take) -> tuple[Object, list[str]]:
+def camera_to_write(scene: Scene, chosen: Any, shot: Shot, take: Take, track: Track) -> tuple[Object, list[str]]:
     """The camera for the keys, with its lens and clipping set, and what the user should be told about that."""
     notes = []
     if chosen is None:
@@ -65,6 +65,10 @@ def camera_to_write(scene: Scene, chosen: Any, shot: Shot, take: Take) -> tuple[
     if camera.data.clip_start > nearest * 1.001:
         camera.data.clip_start = nearest
         notes += [f"Clip Start is now {nearest:.3g}, to keep the near plane out of walls."] if chosen else []
+    farthest = take.unit * (length(track.eyes - take.target.centres).max() + PERSON)
+    if camera.data.clip_end < farthest:
+        camera.data.clip_end = max(_FAR_PLANE * take.unit, 2 * farthest)
+        notes.append(f"Clip End is now {camera.data.clip_end:.0f}, so that the subject is not beyond it.")
     return camera, notes
 
 

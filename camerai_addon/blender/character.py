@@ -9,7 +9,6 @@ from bpy.types import Object, Scene
 from .keys import location_is_animated
 
 _ATTACHING = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
-_NOT_BODIES = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,6 @@ class Character:
         if self.rig:
             return f"{self.root.name} (rig, {count})" if meshes else f"{self.root.name} (skeleton)"
         return f"{self.root.name} ({count})" if meshes > 1 else self.root.name
-
-
-def can_be_target(obj: Object) -> bool:
-    return obj.type not in _NOT_BODIES
 
 
 def find_character(scene: Scene, picked: Object) -> Character:

@@ -17,7 +17,7 @@ from bpy.props import (
 from bpy.types import Action, Object, PropertyGroup, Scene
 
 from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
-from .character import can_be_target
+from .callbacks import jump_to_problem, offer_as_camera, offer_as_target
 
 # Settings that are stored just as they are declared. The others are pointers, or are kept by the camera itself.
 PLAIN_SETTINGS = [name for name in SETTINGS if name not in ("target", "camera", "frames", "lens", "model")]
@@ -43,11 +43,6 @@ def _frame(label: str, default: int) -> Any:
     )
 
 
-def _jump_to_problem(settings: Any, context: bpy.types.Context) -> None:
-    if 0 <= settings.problem < len(settings.problems):
-        context.scene.frame_set(settings.problems[settings.problem].frame)
-
-
 class CAMERAI_PG_line(PropertyGroup):
     """A line of the last report. Its text is its name."""
 
@@ -57,7 +52,7 @@ class CAMERAI_PG_line(PropertyGroup):
 class CAMERAI_PG_shot(PropertyGroup):
     __annotations__ = {
         "version": IntProperty(description="The format of these settings, or 0 until they have been used"),
-        "target": _declared(PointerProperty, "target", type=Object, poll=lambda _, obj: can_be_target(obj)),
+        "target": _declared(PointerProperty, "target", type=Object, poll=offer_as_target),
         "use_range": BoolProperty(name="Own Range", description="Bake other frames than the scene's", options=set()),
         "frame_start": _frame("Start", 1),
         "frame_end": _frame("End", 250),
@@ -73,14 +68,14 @@ class CAMERAI_PG_shot(PropertyGroup):
         "notes": CollectionProperty(type=CAMERAI_PG_line),
         "problems": CollectionProperty(type=CAMERAI_PG_line),
         "problem": IntProperty(
-            name="Problem", description="Go to its first frame", update=_jump_to_problem, options=set()
+            name="Problem", description="Go to its first frame", update=jump_to_problem, options=set()
         ),
     }
 
 
 class CAMERAI_PG_scene(PropertyGroup):
     __annotations__ = {
-        "camera": _declared(PointerProperty, "camera", type=Object, poll=lambda _, obj: obj.type == "CAMERA"),
+        "camera": _declared(PointerProperty, "camera", type=Object, poll=offer_as_camera),
         "new_shot": PointerProperty(type=CAMERAI_PG_shot, description="The settings for a camera yet to be made"),
         "new_lens": _plain("lens", DEFAULT_LENS),
     }

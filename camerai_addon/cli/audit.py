@@ -16,7 +16,8 @@ def execute(arguments: Namespace) -> int:
     given, scene = given_settings(arguments), open_scene(arguments)
 
     from ..blender.bake import audit
+    from ..blender.names import find_object
     from ..blender.saved_shot import load_shot
 
-    saved = load_shot(scene, scene.objects.get(arguments.camera) if arguments.camera else scene.camera)
+    saved = load_shot(scene, find_object(scene, arguments.camera, "camera") if arguments.camera else scene.camera)
     return conclude(finish(audit(replace(replace(saved, camera=None), **given))), arguments)

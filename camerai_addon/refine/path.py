@@ -17,11 +17,17 @@ class Path:
         calm = costs.calm
         weights: list[Floats | float] = [calm.drift[frames[1:], None], calm.acceleration, calm.jerk]
         self._weights = [weight / self.dt ** (2 * order) for order, weight in enumerate(weights, 1)]
+        self._carrier = calm.carried * costs.wish.centres[frames]
         self.place_costs = costs.of_place(eyes, frames)
         self.ray_costs = costs.of_rays(np.concatenate([eyes[:1], eyes[:-1]]), eyes, frames)
 
+    @property
+    def motion(self) -> Floats:
+        """The part of the eyes' motion that counts against calm."""
+        return self.eyes - self._carrier
+
     def total(self) -> float:
-        motion = sum((weight * change**2).sum() for weight, change in self._changes(self.eyes))
+        motion = sum((weight * change**2).sum() for weight, change in self._changes(self.motion))
         return float(self.dt * (motion + self.place_costs.sum() + self.ray_costs.sum()))
 
     def strain(self, values: Floats) -> Floats:

@@ -31,7 +31,7 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_trouble: boo
         return
     windows = Windows.over(path, seconds, rng)
     heights = np.sin(np.pi * windows.phases[:, None]) ** 3
-    motion_slope, stiffness = 2 * windows.sums(heights * path.strain(path.eyes)), windows.stiffness(path, heights)
+    motion_slope, stiffness = 2 * windows.sums(heights * path.strain(path.motion)), windows.stiffness(path, heights)
     firmness = stiffness + _LEAST_CURVATURE * windows.sums(heights[:, 0] ** 2) + 1e-9
     slope, curvature = motion_slope, 2 * firmness[:, None, None] * np.eye(3)
     if not only_trouble:
@@ -54,10 +54,10 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_trouble: boo
 def iron(path: Path, seconds: float, rng: np.random.Generator) -> None:
     """Tries a blur in windows of this length, which takes out at once the ripples that bumps leave."""
     windows, sigma = Windows.over(path, seconds, rng), _IRON * seconds / path.dt
-    ripples = path.eyes - blurred(path.eyes, sigma)
+    ripples = path.motion - blurred(path.motion, sigma)
     ripples -= blurred(ripples, sigma)  # what is left after a second blur is the path's own bend
     shifts = -ease(4 * np.minimum(windows.phases, 1 - windows.phases))[:, None] * ripples
-    changes = 2 * windows.sums(dot(shifts, path.strain(path.eyes))) + windows.stiffness(path, shifts)
+    changes = 2 * windows.sums(dot(shifts, path.strain(path.motion))) + windows.stiffness(path, shifts)
     windows.keep_best(path, np.arange(len(changes)), shifts, changes)
 
 

@@ -8,7 +8,7 @@ from .curves import ease
 from .path import Path
 
 _LEAST_REST, _EASING = 0.5, 1.0  # seconds
-_WORTH = 3.0  # the cost a second that stillness may add
+_WORTH = 10.0  # the cost a second that stillness may add
 
 
 def hold_still(path: Path) -> None:

@@ -100,7 +100,8 @@ class Router:
 
         jerks, velocities = ((tried - accelerations) / dt).reshape(-1, 3), velocities + tried * dt
         places, velocities, tried = (values.reshape(-1, 3) for values in (places + velocities * dt, velocities, tried))
-        motion = calm.acceleration * dot(tried, tried) + calm.jerk * dot(jerks, jerks)
+        felt = tried - calm.carried * surge
+        motion = calm.acceleration * dot(felt, felt) + calm.jerk * dot(jerks, jerks)
         motion += calm.drift[frame] * dot(velocities, velocities)
         totals = beam.totals.repeat(len(_JOLTS)) + dt * (motion + self.costs.of_place(places, frame))
         return Beam(places, velocities, tried, totals)
@@ -109,8 +110,9 @@ class Router:
         """The indices of the cameras that are worth casting rays for."""
         if len(beam.totals) <= self.width:
             return np.arange(len(beam.totals))
-        wish, heading_for = self.costs.wish, beam.places + _FORESIGHT * beam.velocities
-        later = min(frame + round(_FORESIGHT * self.costs.fps), len(wish.centres) - 1)
+        wish, fps = self.costs.wish, self.costs.fps
+        later = min(frame + round(_FORESIGHT * fps), len(wish.centres) - 1)
+        heading_for = beam.places + beam.velocities * (later - frame) / fps
         ranks = beam.totals + _FORESIGHT * wish(heading_for, later)
         order = ranks.argsort()
         ranks, heading_for, positions = ranks[order], heading_for[order], np.arange(len(order))

@@ -13,7 +13,7 @@ from ..progress import Work, part
 from ..shot import Shot
 from ..take import Stretch, Track
 from .aim import aim
-from .calm import Calm
+from .calm import Calm, in_slow_motion
 from .costs import Costs
 from .curves import knots_for, spline
 from .mend import mend
@@ -22,11 +22,12 @@ from .relax import bump, iron
 from .rest import hold_still
 from .route import Router
 from .safety import TOUCHING, Safety
-from .view import View
+from .view import LOST, View
 from .wish import ChaseWish
 
 # In seconds.
 _KNOT = 0.5
+_SHUT_OUT = 0.4  # of losing the subject, which is worth a second search
 _COARSE_STEP = 1 / 8
 
 # A sweep is a kind of change, and the length of the windows that try it.
@@ -52,22 +53,30 @@ def refine(stretch: Stretch, proposal: Track, rig: Rig, shot: Shot, bulk: RayCas
     """`bulk` casts the rays of the search, and `exact` gives its clearances."""
     if len(stretch.times) < 2:
         return Track(proposal.eyes, aim(stretch, proposal.eyes, np.zeros(1), shot.smoothing))
-    costs = Costs(
-        Safety(stretch.times, bulk, exact),
-        View(stretch, bulk),
-        Calm.of(stretch, shot.smoothing),
-        ChaseWish(stretch, proposal.eyes, rig, shot.side),
-        stretch.fps,
-    )
-    path = yield from _search(costs, len(stretch.times), _EFFORTS[shot.quality], np.random.default_rng(shot.seed))
-    eyes = path.eyes
+    (stretch, slowing), rng = in_slow_motion(stretch), np.random.default_rng(shot.seed)
+
+    def search(order: slice) -> Work[Path]:
+        played = stretch.part(order)
+        wish = ChaseWish(played, proposal.eyes[order], rig, shot.side)
+        calm, safety = Calm.of(played, shot.smoothing, slowing), Safety(played.times, bulk, exact)
+        return _search(Costs(safety, View(played, bulk), calm, wish, played.fps), _EFFORTS[shot.quality], rng)
+
+    order = slice(None)
+    path = yield from part(search(order), 0, 0.8)
+    if (path.ray_costs >= LOST).sum() * path.dt > _SHUT_OUT:
+        # Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it.
+        backwards = yield from part(search(slice(None, None, -1)), 0.8, 1)
+        if backwards.total() < path.total():
+            path, order = backwards, slice(None, None, -1)
+    eyes = path.eyes[order]
     if path.ray_costs.max() >= TOUCHING:  # no clean way was found, so slide along whatever is in this one
         eyes = trail(exact, Track(eyes, proposal.aims), stretch.times, lag=0).eyes
-    return Track(eyes, aim(stretch, eyes, costs.calm.rest, shot.smoothing))
+    return Track(eyes, aim(stretch, eyes, path.costs.calm.rest[order], shot.smoothing))
 
 
-def _search(costs: Costs, count: int, effort: _Effort, rng: np.random.Generator) -> Work[Path]:
+def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Path]:
     """Coarse to fine: a route at the knots, calmed at a few samples a second, then cleared at every frame."""
+    count = len(costs.wish.centres)
     router, knots = Router(costs, effort.width, rng), knots_for(count, _KNOT * costs.fps)
     eyes = spline((yield from part(router.route(router.opening(), knots), 0, 0.5)), knots, count)
 

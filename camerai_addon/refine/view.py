@@ -12,7 +12,7 @@ from ..take import Stretch
 # Costs are for a second, on the scale of `Calm`: 1 is as bad as an acceleration of 1 m/s².
 FLAW = 1200.0  # anything at all hidden or cropped
 _CORNER, _BODY_POINT = 100.0, 1200.0  # more, for each one that is hidden
-_LOST = 8000.0  # more, where all the upper corners are
+LOST = 8000.0  # more, where all the upper corners are
 _CROPPING = 1200.0  # more, for each picture's height of overflow
 _CROWDING, _PERSONAL_SPACE = 30_000.0, 0.7  # a camera against the subject's box; metres at which that has faded
 _TIGHT = 40.0  # a subject that only just fits
@@ -56,7 +56,7 @@ class View:
         broad = 2 * np.arctan2(wide, np.sqrt(out * out + z * z) - deep)
         fill = np.maximum(tall / picture_height, broad / picture_width)
         tightness = (np.minimum(np.maximum(fill, _SNUG), 1) - _SNUG) / (1 - _SNUG)
-        cropped = (fill > _FULL) * (FLAW + _CROPPING * (fill - _FULL))
+        cropped = (fill > _FULL) * (FLAW + self._legs * _CROPPING * (fill - _FULL))
         gap = np.maximum(out - deep, np.maximum(under, -over))
         return (
             self._legs * (_TIGHT * tightness**2 + cropped) + _CROWDING * np.maximum(1 - gap / _PERSONAL_SPACE, 0) ** 2
@@ -70,7 +70,7 @@ class View:
         hidden = self._rays.blocked(eyes.astype(np.float32), self._points[frames, _POINTS], self._times[frames])
         costs, flawed = hidden @ self._point_costs, hidden.any(axis=-1)
         hidden = hidden[flawed]
-        costs[flawed] += (hidden * self._flaw_costs).max(axis=-1) + _LOST * hidden[:, 1:8:2].all(axis=-1)
+        costs[flawed] += (hidden * self._flaw_costs).max(axis=-1) + LOST * hidden[:, 1:8:2].all(axis=-1)
         return costs
 
     def hardest(self, start: int, stop: int) -> Ints:

@@ -11,6 +11,7 @@ from ..take import Stretch
 _RADIUS, _HEIGHT, _STRAYING = 12.0, 12.0, 300.0
 _PROPOSAL = 0.3
 _OVERHEAD = 600.0
+_ENDS = 6.0  # times more at the first and last frame, or the camera would coast on past a subject that brakes
 _LEASH = 1.35  # ring radii beyond which the camera is straying
 _STEEP = 0.55  # the cosine of the elevation at which a pan starts to whirl
 
@@ -41,6 +42,8 @@ class ChaseWish:
         # Tracks (2, n, 3) that are worth steering for: the policy's, and the ideal one on an empty stage.
         self.guides = np.stack([self._proposal, self.centres + blurred(ring, _TURNING * stretch.fps)])
         self._trust = _PROPOSAL if side in ("behind", "any") else 0.0
+        from_ends = np.minimum(np.arange(len(ring)), np.arange(len(ring))[::-1]) / stretch.fps
+        self._emphasis = 1 + _ENDS * np.exp(-from_ends / _TURNING)
         self._steep = min(_STEEP, 0.8 / np.hypot(1, self._height))
 
     def __call__(self, eyes: Floats, frames: Ints | int) -> Floats:
@@ -50,7 +53,7 @@ class ChaseWish:
         out = np.sqrt(x * x + y * y) + 1e-6
         off_ring, off_height = (out - 1) ** 2, (z - self._height) ** 2
         aside = eyes - self._proposal[frames]
-        return (
+        return self._emphasis[frames] * (
             _RADIUS * off_ring
             + _HEIGHT * off_height
             + _STRAYING * np.maximum(out - _LEASH, 0) ** 2

@@ -142,6 +142,12 @@ def test_a_near_plane_that_would_reach_into_walls_is_drawn_in(hero):
     assert "Clip Start is now 0.129" in api.bake(api.Shot(target="Hero", camera="Mine")).notes[0]
 
 
+def test_a_far_plane_that_would_hide_the_subject_is_pushed_out(hero):
+    camera("Mine", (0, 0, 0)).data.clip_end = 2
+    report = api.bake(api.Shot(target="Hero", camera="Mine"))
+    assert (report.fully_in_view, report.notes[0][:20]) == (100, "Clip End is now 1000")
+
+
 def test_obstacles_are_what_renders_and_viewport_hiding_is_put_back(hero):
     hidden, unrendered = (cuboid(name, (5, 5, 0), (6, 6, 1)) for name in ("Hidden", "Unrendered"))
     hidden.hide_viewport = unrendered.hide_render = True

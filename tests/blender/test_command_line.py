@@ -66,6 +66,7 @@ def test_a_camera_that_misses_the_requirement_exits_with_3_and_still_reports(cam
         (f"{BAKE} --camera Wall", "'Wall' is not a camera"),
         (f"{BAKE} --report scene.blend", "must not be the .blend"),
         ("audit scene.blend --target Hero", "no active camera"),
+        ("audit scene.blend --camera Walled", "unknown camera 'Walled'"),
         ("evaluate --level V", "unknown level"),
     ],
 )

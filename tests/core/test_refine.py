@@ -45,12 +45,13 @@ def test_more_smoothing_is_calmer():
     assert tight > 1.2 * usual > 1.44 * loose
 
 
-def test_the_camera_stands_still_while_the_target_does():
-    feet, heading = stroll([(0, 0), (12, 0)])
-    feet = np.insert(feet, 100, np.tile(feet[100], (144, 1)), axis=0)
+@pytest.mark.parametrize("speed", [1.4, 2.5])
+def test_the_camera_stands_still_while_the_target_does(speed):
+    feet, heading = stroll([(0, 0), (9 * speed, 0)], speed)
+    feet = np.insert(feet, 100, np.tile(feet[100], (120, 1)), axis=0)
     track = planned(take_of(feet, np.resize(heading, len(feet))))
-    assert np.ptp(track.eyes[136:208], axis=0).max() < 1e-3
-    assert np.degrees(np.ptp(track.aims[136:208], axis=0).max()) < 0.1
+    assert np.ptp(track.eyes[130:190], axis=0).max() < 1e-3
+    assert np.degrees(np.ptp(track.aims[130:190], axis=0).max()) < 0.1
 
 
 def test_footsteps_do_not_reach_the_camera():
@@ -89,9 +90,10 @@ def test_the_camera_does_not_pass_between_bars_that_it_could_see_through(seed):
     assert report.collisions == 0
 
 
-def test_a_door_that_closes_behind_the_target_is_passed_in_time():
-    feet, heading = stroll([(-6, 0), (8, 0)])
-    closing = np.outer(np.interp(feet[:, 0], [0.8, 1.6], [2, 0]), [0, 1, 0])
+@pytest.mark.parametrize(("speed", "ajar", "shut"), [(1.4, 0.8, 1.6), (2.1, 1.8, 2.5), (3, 1, 2)])
+def test_a_door_that_closes_behind_the_target_is_passed_in_time(speed, ajar, shut):
+    feet, heading = stroll([(-6, 0), (11, 0)], speed)
+    closing = np.outer(np.interp(feet[:, 0], [ajar, shut], [2, 0]), [0, 1, 0])
     wall = [box("Wall", (0, y, 0), (0.2, y + 30, 20)) for y in (1, -31)]
     door, lintel = box("Door", (0.05, -1, 0), (0.15, 1, 3), closing), box("Lintel", (0, -1, 3), (0.2, 1, 20))
     track, report = filmed(take_of(feet, heading, *wall, door, lintel))
@@ -161,6 +163,16 @@ def test_a_fast_vehicle_is_kept_up_with():
     take = take_of(*stroll(60 * np.column_stack([np.sin(angles), 1 - np.cos(angles)]), speed=25))
     track, report = filmed(take)
     assert np.linalg.norm(offsets(take, track), axis=1).max() < 7
+    assert_clean(report)
+
+
+@pytest.mark.parametrize("metres", [40, 240, 900])
+def test_a_subject_that_races_off_and_brakes_is_never_overtaken(metres):
+    shares = np.linspace(0, 1, 120)
+    take = take_of(np.outer(shares**2 * (3 - 2 * shares), [metres, 0, 0]), np.zeros(120))
+    track, report = filmed(take)
+    assert offsets(take, track)[:, 0].max() < -1.5
+    assert np.degrees(abs(np.diff(track.aims, axis=0)).max()) < 3
     assert_clean(report)
 
 
