@@ -45,7 +45,8 @@ class SceneryRecorder:
         self._frames += 1
 
     def obstacles(self, from_world: Floats) -> list[Obstacle]:
-        placed = [(piece.owner.name, piece.mesh, as_array(piece.matrices)) for piece in self._rigid]
+        welded = {mesh: mesh.welded() for mesh in {piece.mesh for piece in self._rigid}}
+        placed = [(piece.owner.name, welded[piece.mesh], as_array(piece.matrices)) for piece in self._rigid]
         for rig, boxes in self._boxes.items():
             poses = np.array(self._poses[rig])
             placed += [(name, box, poses[:, bone]) for name, bone, box in boxes]

@@ -55,6 +55,8 @@ def run() -> NoReturn:
     # The matrices here are small. BLAS threads would only spin, and take cores from Embree and from other jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(1_000_000)  # rays make many short-lived tuples and no cycles, so sweeping for those is wasted
+    if sys.platform == "linux":
+        sys.setdlopenflags(os.RTLD_LAZY)  # a bake calls few of the functions in Blender's libraries
     status = main(sys.argv[1:])
     if bpy := sys.modules.get("bpy"):
         # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.

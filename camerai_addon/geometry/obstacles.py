@@ -6,11 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Floats, Ints, split, transform
+from .arrays import Floats, Ints, dot, transform
 
 # Corner i of a box has the bits of i as its x, y and z.
 UNIT_CORNERS = np.array([[i >> 2 & 1, i >> 1 & 1, i & 1] for i in range(8)], float)
 _BOX_QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
+_UNLIKELY_DIRECTION = np.sqrt([2.0, 3.0, 5.0])  # equal vertices sort together along it, and hardly any others
 BOX_TRIANGLES = _BOX_QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
 
@@ -43,13 +44,19 @@ class Mesh:
     def moved(self, matrix: Floats) -> "Mesh":
         return Mesh(transform(matrix, self.vertices), self.triangles)
 
+    def welded(self) -> "Mesh":
+        """The same triangles on fewer vertices. Imports split them, and both ray libraries are slow to read each."""
+        order = (self.vertices @ _UNLIKELY_DIRECTION).argsort()
+        in_order = self.vertices[order]
+        steps = np.diff(in_order, axis=0, prepend=np.inf)
+        is_new = dot(steps, steps) > 0
+        places = np.empty_like(order)
+        places[order] = is_new.cumsum() - 1
+        return Mesh(in_order[is_new], places[self.triangles])
+
     def bounds(self) -> Floats:
         """The corners (8, 3) of the box round it."""
         return box_corners(self.vertices.min(axis=0), self.vertices.max(axis=0))
-
-    def normals(self) -> Floats:
-        first, second, third = self.vertices[self.triangles.T]
-        return split(np.cross(second - first, third - first))[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,10 +25,6 @@ class RayCaster:
         self._obstacles = still + moving
         self._face_stops = np.cumsum([len(obstacle.mesh.triangles) for obstacle in self._obstacles])
 
-    @property
-    def has_movers(self) -> bool:
-        return self._movers is not None
-
     def cast(self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0) -> Hits:
         """The first surface along each unit direction (..., 3)."""
         shape = np.broadcast(origins, directions).shape

@@ -46,7 +46,7 @@ class _Effort:
     clearing: int
 
 
-_EFFORTS = {"draft": _Effort(48, 2, 1), "final": _Effort(128, 4, 4)}
+_EFFORTS = {"draft": _Effort(48, 2, 1), "final": _Effort(128, 3, 4)}
 
 
 def refine(stretch: Stretch, proposal: Track, rig: Rig, shot: Shot, bulk: RayCaster, exact: RayCaster) -> Work[Track]:

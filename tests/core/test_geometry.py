@@ -3,6 +3,7 @@ import pytest
 from camerai.camerai_addon.geometry.arrays import blurred, resample, runs
 from camerai.camerai_addon.geometry.embree import EmbreeTree
 from camerai.camerai_addon.geometry.lens import Lens
+from camerai.camerai_addon.geometry.obstacles import Mesh
 from camerai.camerai_addon.geometry.pose import aim_along, axes_of, quaternion_matrices
 from camerai.camerai_addon.geometry.rays import RayCaster
 from camerai.camerai_addon.geometry.sliding import slide
@@ -46,6 +47,14 @@ def test_resampling_interpolates_and_holds_the_ends():
 
 def test_runs_include_those_at_the_ends():
     assert runs(np.array([1, 1, 0, 1, 0, 1], bool)) == [(0, 2), (3, 4), (5, 6)]
+
+
+def test_welding_joins_equal_vertices_and_keeps_every_triangle():
+    cube = box("", (0, 0, 0), (1, 1, 1)).mesh
+    loose = cube.vertices[cube.triangles]
+    welded = Mesh(loose.reshape(-1, 3), np.arange(36).reshape(-1, 3)).welded()
+    assert len(welded.vertices) == 8
+    assert np.array_equal(welded.vertices[welded.triangles], loose)
 
 
 def test_a_ball_slides_along_the_wall_that_it_meets():
