@@ -25,7 +25,8 @@ class EmbreeTree:
     def __init__(self, mesh: Mesh) -> None:
         self._scene = EmbreeScene(robust=True)
         TriangleMesh(self._scene, mesh.vertices.astype(np.float32), mesh.triangles.astype(np.int32))
-        self.cast(*np.ones((2, 1, 3)), np.zeros(1))  # the first ray builds the tree, which threads must not race to do
+        # The first ray builds the tree, which threads must not race to do.
+        self.cast(np.ones((1, 3)), np.ones((1, 3)), np.zeros(1))
 
     def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
         found = self._trace(origins, directions, reach)
