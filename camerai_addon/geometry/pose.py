@@ -17,7 +17,8 @@ def wrap(angles: Floats) -> Floats:
 
 def aim_along(vectors: Floats) -> Floats:
     """The aims (..., 2) that look along vectors (..., 3)."""
-    x, y, z = vectors[..., 0], vectors[..., 1], vectors[..., 2]
+    # On AVX-512, the last bit of NumPy 1's arctan2 of a strided view depends on where in memory the view happens to be.
+    x, y, z = vectors[..., 0].copy(), vectors[..., 1].copy(), vectors[..., 2].copy()
     return np.stack([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))], axis=-1)
 
 

@@ -21,7 +21,7 @@ def aim(stretch: Stretch, eyes: Floats, rest: Floats, smoothing: float) -> Float
     """Aims (n, 2) from the eyes (n, 3). `rest` (n,) is how far the subject is at rest."""
     centred = np.unwrap(aim_along(stretch.target.centres - eyes), axis=0)
     corners = in_camera(axes_of(centred), stretch.target.corners - eyes[:, None])
-    angles = np.arctan2(corners[..., :2], corners[..., 2:])
+    angles = np.arctan2(corners[..., :2].copy(), corners[..., [2, 2]].copy())  # copies, as in `aim_along`
     safe = centred + _leeway(stretch, angles, _SAFE_AREA)
     allowed = centred + _leeway(stretch, angles, _SAFE_AREA + _SLACK * (1 - _SAFE_AREA))
     stiffness = (_LAZINESS * stretch.fps) ** 4 * max(smoothing, 0.1) ** 2

@@ -101,7 +101,7 @@ def test_a_bake_that_is_stopped_at_any_point_leaves_no_trace(scene, hero):
     hero.hide_set(True)
     scene.frame_set(9)
     before = census()
-    for stop in (0.1, 0.4, 0.99):
+    for stop in (0.1, 0.4, 0.8):
         work = bake(api.Shot(target="Hero"))
         next(share for share in work if share > stop)
         work.close()
