@@ -9,15 +9,16 @@ print(report.fully_in_view)
 from .camerai_addon.audit.report import Report
 from .camerai_addon.blender import bake as _blender
 from .camerai_addon.blender.properties import ensure_registered as _ensure_registered
+from .camerai_addon.composition.profile import Profile
 from .camerai_addon.errors import CameraiError
 from .camerai_addon.progress import finish as _finish
 from .camerai_addon.shot import Shot
 
-__all__ = ["CameraiError", "Report", "Shot", "audit", "bake"]
+__all__ = ["CameraiError", "Profile", "Report", "Shot", "audit", "bake"]
 
 
 def bake(shot: Shot) -> Report:
-    """Bakes a chase camera in the current scene, makes it the scene's camera, and audits its keys."""
+    """Bakes the shot in the current scene, makes it the scene's camera, and audits its keys."""
     _ensure_registered()
     return _finish(_blender.bake(shot))
 

@@ -5,24 +5,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import bpy
 import numpy as np
 from camerai.camerai_addon.audit.footage import Footage
 from camerai.camerai_addon.audit.judge import judge
 from camerai.camerai_addon.audit.report import Report
+from camerai.camerai_addon.blender.bake import survey
 from camerai.camerai_addon.blender.blend_file import open_blend
-from camerai.camerai_addon.blender.bvh import BlenderTree
-from camerai.camerai_addon.blender.capture import capture
-from camerai.camerai_addon.blender.character import find_character
 from camerai.camerai_addon.blender.optics import Optics
 from camerai.camerai_addon.chase.agent import Rig
 from camerai.camerai_addon.chase.flight import propose
 from camerai.camerai_addon.chase.lerp import LAG, trail
 from camerai.camerai_addon.chase.policy import Policy
 from camerai.camerai_addon.geometry.pose import aim_along, around, axes_of
-from camerai.camerai_addon.geometry.rays import RayCaster
 from camerai.camerai_addon.pipeline import bulk_caster
 from camerai.camerai_addon.progress import finish
+from camerai.camerai_addon.refine.chase_wish import chase_brief
 from camerai.camerai_addon.refine.search import refine
 from camerai.camerai_addon.shot import Shot
 from camerai.camerai_addon.take import Track
@@ -34,10 +31,7 @@ FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceler
 def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     """For a scene whose target never teleports."""
     open_blend(path)
-    character = find_character(bpy.context.scene, bpy.data.objects[TARGET])
-    take = finish(capture(character, Shot(), lambda _: Optics(lens)))
-    rays = RayCaster(take.obstacles, BlenderTree, take.fps)
-    take = take.unburied(rays)
+    take, rays, *_ = finish(survey(Shot(target=TARGET), lambda _: Optics(lens)))
     (stretch,), rig, bulk = take.stretches(), Rig.of(take.lens.typical()), bulk_caster(take, rays)
     policy = finish(propose(rays, Policy(), stretch, rig))
     boom = around(take.target.heading + np.pi, rig.radius, rig.height)
@@ -45,8 +39,8 @@ def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     tracks = {
         "Policy": policy,
         "Smoothed": trail(rays, policy, take.times, LAG),
-        "Refined": finish(refine(stretch, policy, rig, Shot(), bulk, rays)),
-        "Refined without the policy": finish(refine(stretch, parented, rig, Shot(), bulk, rays)),
+        "Refined": finish(refine(stretch, policy, chase_brief(rig, Shot()), Shot(), bulk, rays)),
+        "Refined without the policy": finish(refine(stretch, parented, chase_brief(rig, Shot()), Shot(), bulk, rays)),
     }
     clipping = np.tile([0.1, 1000], (len(take.times), 1))
     for name, track in tracks.items():

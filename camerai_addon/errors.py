@@ -1,5 +1,17 @@
 """The one error that users see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class CameraiError(Exception):
     """Bad input. The message is one line that names the cause, and nothing was changed."""
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Puts a file's or an entry's name before any error in it."""
+    try:
+        yield
+    except CameraiError as error:
+        raise CameraiError(f"{place}: {error}") from error

@@ -1,22 +1,38 @@
 """From a take to a track: propose, smooth, refine."""
 
+import numpy as np
+
+from .chase import flight
 from .chase.agent import Rig
-from .chase.flight import propose
 from .chase.lerp import LAG, trail
 from .chase.policy import Policy
+from .composition import tracking
+from .composition.objective import Objective
+from .composition.solver import THOROUGH, Solver
 from .geometry.rays import RayCaster
 from .progress import Work, part
+from .refine.chase_wish import chase_brief
+from .refine.profile_wish import profile_brief
+from .refine.search import refine
 from .shot import Shot
 from .take import Stretch, Take, Track
 
 
-def plan(take: Take, shot: Shot, rays: RayCaster, policy: Policy) -> Work[Track]:
-    """`rays` gives exact clearances, and the take's target is unburied."""
-    bulk, tracks, done = bulk_caster(take, rays) if shot.refine else rays, [], 0.0
+def plan(take: Take, shot: Shot, rays: RayCaster, proposer: Policy | Objective) -> Work[Track]:
+    """`rays` gives exact clearances, and the take is unburied."""
+    bulk = bulk_caster(take, rays) if shot.refine or isinstance(proposer, Objective) else rays
+    tracks, done = [], 0.0
     for stretch in take.stretches():
         start, done = done, done + len(stretch.times) / len(take.times)
-        tracks.append((yield from part(_plan_stretch(stretch, shot, rays, bulk, policy), start, done)))
+        tracks.append((yield from part(_plan_stretch(stretch, shot, rays, bulk, proposer), start, done)))
     return Track.spliced(tracks)
+
+
+def frame(take: Take, shot: Shot, rays: RayCaster, objective: Objective) -> Track:
+    """The best pose for a take of one frame."""
+    bulk = bulk_caster(take, rays)
+    eyes = Solver(objective, bulk, rays, np.random.default_rng(shot.seed)).solve(0, THOROUGH)[None]
+    return Track(eyes, objective.aims(bulk, eyes, np.zeros(1, int)))
 
 
 def bulk_caster(take: Take, exact: RayCaster) -> RayCaster:
@@ -28,11 +44,16 @@ def bulk_caster(take: Take, exact: RayCaster) -> RayCaster:
     return RayCaster(take.obstacles, EmbreeTree, take.fps)
 
 
-def _plan_stretch(stretch: Stretch, shot: Shot, rays: RayCaster, bulk: RayCaster, policy: Policy) -> Work[Track]:
-    rig = Rig.of(stretch.lens.typical(), shot.distance, shot.height)
-    proposal = yield from part(propose(rays, policy, stretch, rig), 0, 0.3 if shot.refine else 1)
+def _plan_stretch(
+    stretch: Stretch, shot: Shot, rays: RayCaster, bulk: RayCaster, proposer: Policy | Objective
+) -> Work[Track]:
+    if isinstance(proposer, Objective):
+        proposing = tracking.propose(Solver(proposer, bulk, rays, np.random.default_rng(shot.seed)), stretch)
+        brief = profile_brief(proposer, bulk, shot)
+    else:
+        rig = Rig.of(stretch.lens.typical(), shot.distance, shot.height)
+        proposing, brief = flight.propose(rays, proposer, stretch, rig), chase_brief(rig, shot)
+    proposal = yield from part(proposing, 0, 0.3 if shot.refine else 1)
     if shot.refine:  # it smooths the proposal in its own way, knowing the future
-        from .refine.search import refine
-
-        return (yield from part(refine(stretch, proposal, rig, shot, bulk, rays), 0.3, 1))
+        return (yield from part(refine(stretch, proposal, brief, shot, bulk, rays), 0.3, 1))
     return trail(rays, proposal, stretch.times, LAG * shot.smoothing)

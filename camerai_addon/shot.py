@@ -1,11 +1,17 @@
 """What the user asks for. Each setting is declared here once, and becomes a panel field and a flag."""
 
 import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
-from .errors import CameraiError
+from .composition.entries import line, spelt
+from .composition.profile import as_profile
+from .composition.zones import Zone
+from .errors import CameraiError, within
+from .geometry.lens import LENS_LIMITS
 
 DEFAULT_LENS = 24.0
 MOST_FRAMES = 200_000  # over two hours at 24 fps
@@ -36,13 +42,14 @@ class Shot:
     """The settings of one bake. Lengths are metres for a subject of a person's size, and scale with the subject.
 
     `target` and `camera` are object names. Without a camera, the shot goes on the camera that was baked last, or on
-    a new one. `frames` is (first, last), and defaults to the scene's range. `lens` defaults to the camera's own.
+    a new one. `frames` is (first, last), and defaults to the scene's range. `lens` defaults to the profile's, and then
+    to the camera's own. With a `profile` or `zones`, the shot is composed and not a chase.
     """
 
     target: str = _setting("", "Target", "Any part of the character or object to follow", str)
     camera: str | None = _setting(None, "Camera", "The camera to bake; a new one is made where there is none", str)
     frames: tuple[int, int] | None = _setting(None, "Range", "The first and last frame to bake", tuple)
-    lens: float | None = _setting(None, "Lens", "Focal length in millimetres", float, limits=(1, 5000))
+    lens: float | None = _setting(None, "Lens", "Focal length in millimetres", float, limits=LENS_LIMITS)
     distance: float = _setting(
         3.5, "Distance", "Metres from a person-sized subject; grows with lenses over 24 mm", float, limits=(0.5, 100)
     )
@@ -74,14 +81,31 @@ class Shot:
         None, "Model", "An ONNX file from camerai train, in place of the shipped policy", os.PathLike
     )
 
+    zone_delay: float = _setting(
+        2.0, "Zone Delay", "Seconds that the target must spend in a zone before it counts", float, limits=(0, 600)
+    )
+    # These take more than a field or a flag. Once the shot is made, they hold a Profile, spelt roles and Zones.
+    profile: Any = None
+    roles: Mapping[str, str] = field(default_factory=dict, hash=False)
+    zones: Sequence[Any] = ()
+
     def __post_init__(self) -> None:
-        for entry in fields(self):
-            value = getattr(self, entry.name)
-            if value is not None or entry.default is not None:
-                object.__setattr__(self, entry.name, _checked(entry.name, value, SETTINGS[entry.name]))
+        put: Callable[[str, Any], None] = partial(object.__setattr__, self)
+        for name, setting in SETTINGS.items():
+            if getattr(self, name) is not None or getattr(Shot, name) is not None:
+                put(name, _checked(name, getattr(self, name), setting))
+        put("roles", _checked_roles(self.roles))
+        put("zones", _checked_zones(self.zones))
+        if self.profile is not None or self.zones:
+            put("profile", as_profile("default" if self.profile is None else self.profile))
+
+    @property
+    def focal_length(self) -> float | None:
+        """The lens that the bake puts on the camera, if any."""
+        return self.lens or (self.profile and self.profile.lens)
 
 
-SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Shot)}
+SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Shot) if entry.metadata}
 
 
 def check_frames(frames: Any) -> tuple[int, int]:
@@ -97,6 +121,22 @@ def check_frames(frames: Any) -> tuple[int, int]:
     if first < FRAME_LIMITS[0] or last > FRAME_LIMITS[1]:
         raise CameraiError(f"the range {first}:{last} is beyond Blender's timeline")
     return first, last
+
+
+def _checked_roles(roles: Any) -> dict[str, str]:
+    if not isinstance(roles, Mapping):
+        raise CameraiError(f"roles must map each role to the name of an object or a collection, not {roles!r}")
+    return {spelt(line("a role", role)): line(f"the role {role}", name) for role, name in roles.items()}
+
+
+def _checked_zones(zones: Any) -> tuple[Zone, ...]:
+    if not isinstance(zones, list | tuple):
+        raise CameraiError(f"zones must be a list, not {zones!r}")
+    checked = []
+    for place, zone in enumerate(zones, 1):
+        with within(f"zone {place}"):
+            checked.append(Zone.from_table(zone))
+    return tuple(checked)
 
 
 def _checked(name: str, value: Any, setting: Setting) -> Any:

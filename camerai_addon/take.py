@@ -4,58 +4,47 @@ Take space has its origin and heading at the target's first frame, and a unit th
 the same metres serve a mouse and a truck.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from .geometry.arrays import Floats, length
+from .geometry.arrays import Bools, Floats, Ints, blurred, length
 from .geometry.lens import Lens
 from .geometry.obstacles import Obstacle
 from .geometry.rays import RayCaster
-from .geometry.sight import unburied
+from .subject import Subject
 
 PERSON = 1.8  # the longest side of the target's box, in take units
 TELEPORT = 5.0  # the shortest jump between two frames that is a cut
 NEAR_PLANE_REACH = 0.14  # how far from the eye a baked camera lets the corners of its near plane reach
-_HEAD = 0.85  # of the way from a box's centre to its top
+_FOOTSTEP = 0.1  # seconds
 _SUDDEN = 3.0  # how many times longer than a step beside it that jump must be, since mere speed is no cut
 
 
 @dataclass(frozen=True)
-class Subject:
-    """Its box's corners (n, 8, 3), the box's centre (n, 3) and its unwrapped heading (n,) at each frame.
-
-    Corners run back right, back left, front right, front left, each low then high. They are kept out of floors and
-    walls by `Take.unburied`.
-    """
-
-    name: str
-    corners: Floats
-    centres: Floats
-    heading: Floats
-
-    @cached_property
-    def body(self) -> Floats:
-        """Points (n, 10, 3) inside the body: the head, the centre, and halfway from the centre to each corner."""
-        centres = self.centres[:, None]
-        crown = self.corners[:, 1::2].mean(axis=1, keepdims=True)
-        return np.concatenate([centres + _HEAD * (crown - centres), centres, (centres + self.corners) / 2], axis=1)
-
-
-@dataclass(frozen=True)
 class Take:
-    """The lens has one picture for each frame. `to_world` (4, 4) leads from take space back to the scene."""
+    """The lens has one picture for each frame. `to_world` (4, 4) leads from take space back to the scene.
+
+    The first subject is the target. `roles` has the indices of each role's subjects, and `zones` says for each of the
+    shot's zones which subjects (s, n) are in it.
+    """
 
     first_frame: int
     fps: float
-    target: Subject
+    subjects: Sequence[Subject]
     lens: Lens
     obstacles: Sequence[Obstacle]
     to_world: Floats
+    roles: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    zones: Sequence[Bools] = ()
+
+    @property
+    def target(self) -> Subject:
+        return self.subjects[0]
 
     @cached_property
     def times(self) -> Floats:
@@ -73,28 +62,32 @@ class Take:
         return teleports(self.target.centres)
 
     def unburied(self, rays: RayCaster) -> Self:
-        """The take with the target's corners drawn out of floors and walls, where they can be seen."""
-        return replace(self, target=replace(self.target, corners=unburied(rays, self.target.corners, self.times)))
+        return replace(self, subjects=[subject.unburied(rays, self.times) for subject in self.subjects])
 
     def stretches(self) -> list["Stretch"]:
         """The parts between one cut and the next, each of which is planned by itself."""
-        whole = Stretch(self.times, self.fps, self.target, self.lens)
+        whole = Stretch(np.arange(len(self.times)), self.times, self.fps, self.target, self.lens)
         return [whole.part(frames) for frames in between_cuts(self.cuts, len(self.times))]
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Frames of a take with no cut among them. `times` are the take's own, which say where moving obstacles are."""
+    """Frames of a take with no cut among them. `frames` index the take, and `times` are the take's own."""
 
+    frames: Ints
     times: Floats
     fps: float
     target: Subject
     lens: Lens
 
+    @property
+    def course(self) -> Floats:
+        """The target's centres without its footsteps. A camera's speed is measured against these."""
+        return blurred(self.target.centres, _FOOTSTEP * self.fps)
+
     def part(self, frames: slice) -> "Stretch":
-        target, lens = self.target, self.lens
-        subject = Subject(target.name, target.corners[frames], target.centres[frames], target.heading[frames])
-        return Stretch(self.times[frames], self.fps, subject, Lens(lens.half_size[frames], lens.shift[frames]))
+        lens = Lens(self.lens.half_size[frames], self.lens.shift[frames])
+        return Stretch(self.frames[frames], self.times[frames], self.fps, self.target[frames], lens)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..camerai_addon.blender.character import find_character
+from ..camerai_addon.blender.character import Ties
 from ..camerai_addon.blender.saved_shot import current_camera, settings_of
 from ..operators.selection import NO_TARGET, picked_target
 from .sidebar import SidebarPanel, paragraph
@@ -20,7 +20,7 @@ class CAMERAI_PT_chase(SidebarPanel):
         layout.prop(settings, "target", placeholder="Selected")
         layout.prop(scene.camerai, "camera", icon="CAMERA_DATA", placeholder="New")
         if target:
-            paragraph(layout, context, f"Follows {find_character(scene, target).describe()}", "OUTLINER_OB_ARMATURE")
+            paragraph(layout, context, f"Follows {Ties(scene).character(target).describe()}", "OUTLINER_OB_ARMATURE")
         else:
             paragraph(layout, context, NO_TARGET, "INFO")
 

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 from camerai.camerai_addon.blender.capture import capture
-from camerai.camerai_addon.blender.character import find_character
+from camerai.camerai_addon.blender.cast import find_cast
 from camerai.camerai_addon.blender.keys import fcurves_of
 from camerai.camerai_addon.blender.optics import Optics
 from camerai.camerai_addon.demo.shapes import link
@@ -52,7 +52,8 @@ def keys_of(obj):
 
 
 def captured(picked, **settings):
-    return finish(capture(find_character(bpy.context.scene, picked), Shot(**settings), lambda _: Optics(24)))
+    shot = Shot(target=picked.name, **settings)
+    return finish(capture(find_cast(bpy.context.scene, shot), shot, lambda _: Optics(24)))
 
 
 def world_heading(take):

@@ -13,7 +13,8 @@ from camerai.camerai_addon.geometry.rays import RayCaster
 from camerai.camerai_addon.pipeline import plan
 from camerai.camerai_addon.progress import finish
 from camerai.camerai_addon.shot import Shot
-from camerai.camerai_addon.take import Subject, Take
+from camerai.camerai_addon.subject import Subject
+from camerai.camerai_addon.take import Take
 
 FPS = 24
 HALF_PERSON = np.array([0.3, 0.3, 0.9])
@@ -46,7 +47,7 @@ def take_of(feet, heading, *obstacles, millimetres=24.0, fps=FPS):
     centres = np.add(feet, [0, 0, 0.9])
     corners = centres[:, None] + box_corners(-HALF_PERSON, HALF_PERSON) @ yaw_matrices(-heading)
     lens = Lens(Lens.widescreen(np.full(len(feet), millimetres)).half_size, np.zeros((len(feet), 2)))
-    take = Take(1, fps, Subject("Hero", corners, centres, heading), lens, [FLOOR, *obstacles], np.eye(4))
+    take = Take(1, fps, [Subject.of("Hero", corners, None, heading)], lens, [FLOOR, *obstacles], np.eye(4))
     return take.unburied(caster(take))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..composition.objective import Objective
 from ..geometry.arrays import length
 from ..geometry.pose import around
 from ..geometry.rays import RayCaster
@@ -32,6 +33,13 @@ def travel_advice(take: Take) -> Iterator[str]:
     if take.times[-1] - take.times[stop] > max(_LONG_WAIT, _LONG_WAIT_SHARE * take.times[-1]):
         last = take.first_frame + len(centres) - 1
         yield f"{name} stops at frame {take.first_frame + stop}, long before the range ends at {last}."
+
+
+def zone_advice(objective: Objective) -> Iterator[str]:
+    ruling = {span.zone for span in objective.spans}
+    for index, zone in enumerate(objective.zones):
+        if index not in ruling and len(objective.take.times) > 1:
+            yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."
 
 
 def lens_advice(take: Take, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, batches, length
+from ..geometry.arrays import TINY, Bools, Floats, Ints, batches, dot, length, split
 from ..geometry.pose import in_camera
 from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
 from ..progress import Work
-from ..take import Take
+from ..subject import Subject
 from .footage import Footage
 
 TOO_CLOSE = 0.1  # metres from a surface
+_LIFT = 0.03  # metres towards the eye, so that a floor does not hide the soles that rest on it
 _FRAMES_AT_ONCE = 512
 
 
@@ -21,7 +22,8 @@ class Findings:
     """For each frame: which corners are in the picture (n, 8), and the triangle, or MISS, that does each harm.
 
     Those are the triangles in front of each corner (n, 8) and each body point (n, 10), the one that the camera
-    touches or has passed through (n,), and the ones that its near plane cuts (n, 4).
+    touches or has passed through (n,), and the ones that its near plane cuts (n, 4). `covered` (n,) is the share of
+    the body's outline that is hidden.
     """
 
     framed: Bools
@@ -29,6 +31,7 @@ class Findings:
     before_body: Ints
     touched: Ints
     clipped: Ints
+    covered: Floats
 
     @property
     def corners_seen(self) -> Ints:
@@ -39,18 +42,32 @@ class Findings:
         return (self.before_body[:, 1:] != MISS).mean(axis=1) > 0.5
 
 
-def examine(take: Take, footage: Footage, rays: RayCaster, cuts: tuple[int, ...]) -> Work[Findings]:
-    eyes, times = footage.eyes, take.times
-    points, faces = np.concatenate([take.target.corners, take.target.body], axis=1), []
+def examine(
+    subject: Subject, times: Floats, footage: Footage, rays: RayCaster, cuts: tuple[int, ...]
+) -> Work[Findings]:
+    eyes = footage.eyes
+    points, faces = np.concatenate([subject.corners, subject.body], axis=1), []
+    covered = np.empty(len(eyes))
     for some in batches(len(eyes), _FRAMES_AT_ONCE):
-        faces.append(rays.between(eyes[some, None], points[some], times[some, None]).face)
+        faces.append(rays.between(eyes[some, None], points[some], times[some, None], subject.number[some, None]).face)
+        covered[some] = _covered(subject[some], eyes[some], times[some], rays)
         yield some.start / len(eyes)
     before_corners, before_body = np.split(np.concatenate(faces), [8], axis=1)
 
-    corners = in_camera(footage.axes, take.target.corners - eyes[:, None])
+    corners = in_camera(footage.axes, subject.corners - eyes[:, None])
     near, far = footage.clipping.T[..., None]
     framed = footage.lens.frames(corners) & (near < corners[..., 2]) & (corners[..., 2] < far)
-    return Findings(framed, before_corners, before_body, *_contacts(footage, rays, times, cuts))
+    return Findings(framed, before_corners, before_body, *_contacts(footage, rays, times, cuts), covered)
+
+
+def _covered(subject: Subject, eyes: Floats, times: Floats, rays: RayCaster) -> Floats:
+    """Each spot counts for as much as its bit of the surface faces the eye, or faces away."""
+    spots, first, second = subject.spots.transpose(2, 0, 1, 3)
+    to_eyes = split(eyes[:, None] - spots)[0]
+    normals = np.cross(first - spots, second - spots)
+    weights = abs(dot(normals, to_eyes)) / (length(normals) + 1e-20) + TINY
+    hidden = rays.hidden(eyes[:, None], spots + _LIFT * to_eyes, times[:, None], subject.number[:, None])
+    return (weights * hidden).sum(axis=1) / weights.sum(axis=1)
 
 
 def _contacts(footage: Footage, rays: RayCaster, times: Floats, cuts: tuple[int, ...]) -> tuple[Ints, Ints]:

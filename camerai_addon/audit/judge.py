@@ -5,49 +5,61 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, dot, runs, split
+from ..composition.objective import Objective
+from ..geometry.arrays import Bools, Floats, Ints, dot, length, runs, split
 from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
 from ..progress import Work
 from ..take import Take, between_cuts
-from .advice import lens_advice
+from .advice import lens_advice, zone_advice
 from .findings import Findings, examine
 from .footage import Footage
+from .outcomes import outcomes, reigns
 from .report import Problem, Report
 
 
-def judge(take: Take, footage: Footage, rays: RayCaster) -> Work[Report]:
-    """The take's target is unburied."""
+def judge(take: Take, footage: Footage, rays: RayCaster, objective: Objective | None = None) -> Work[Report]:
+    """The take is unburied. A composed shot is judged on its lead subject, and on each constraint."""
     cuts = tuple(sorted({*take.cuts, *footage.switches}))
-    findings = yield from examine(take, footage, rays, cuts)
+    subject = objective.lead if objective else take.target
+    findings = yield from examine(subject, take.times, footage, rays, cuts)
     seen, parts = findings.corners_seen, between_cuts(cuts, len(take.times))
     places, turns = [footage.eyes[part] for part in parts], [_turns(footage.axes[part]) for part in parts]
     return Report(
         camera=footage.camera,
-        target=take.target.name,
+        target=subject.name,
         frames=(take.first_frame, take.first_frame + len(seen) - 1),
         fully_in_view=_share(seen == 8),
         partly_in_view=_share((seen > 0) & (seen < 8)),
         not_in_view=_share(seen == 0),
-        body_hidden=_share(findings.before_body != MISS),
+        body_hidden=_share(findings.covered),
         mostly_hidden=_share(findings.mostly_hidden),
         collisions=int((findings.touched != MISS).sum()),
         acceleration=_rms_change(places, 2, take.fps**2),
         jerk=_rms_change(places, 3, take.fps**3),
         turn_acceleration=_rms_change(turns, 1, np.degrees(take.fps**2)),
+        top_speed=_top_speed(take, footage, cuts),
         cuts=tuple(take.first_frame + cut for cut in cuts),
         problems=tuple(sorted(_problems(findings, rays, take.first_frame), key=lambda problem: problem.first)),
-        notes=tuple(lens_advice(take, footage, findings, rays)),
+        profiles=tuple(reigns(objective)) if objective else (),
+        constraints=tuple(outcomes(objective, footage, rays)) if objective else (),
+        notes=tuple(zone_advice(objective) if objective else lens_advice(take, footage, findings, rays)),
     )
 
 
-def _share(flags: Bools) -> float:
+def _share(flags: Bools | Floats) -> float:
     return round(100 * float(flags.mean()), 4)
 
 
 def _rms_change(series: list[Floats], order: int, scale: float) -> float:
     changes = np.concatenate([np.diff(values, order, axis=0) for values in series])
     return round(float(scale * np.sqrt(dot(changes, changes).mean())), 3) if len(changes) else 0.0
+
+
+def _top_speed(take: Take, footage: Footage, cuts: tuple[int, ...]) -> float:
+    course = np.concatenate([stretch.course for stretch in take.stretches()])
+    steps = np.delete(length(np.diff(footage.eyes - course, axis=0)), [cut - 1 for cut in cuts])
+    return round(float(steps.max(initial=0) * take.fps), 3)
 
 
 def _turns(axes: Floats) -> Floats:

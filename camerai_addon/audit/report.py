@@ -3,6 +3,8 @@
 import json
 from dataclasses import asdict, dataclass
 
+from ..subject import WHOLE
+
 REPORT_FORMAT = 1
 
 _WORDS = {
@@ -13,6 +15,7 @@ _WORDS = {
     "out_of_frame": "out of the picture",
     "cropped": "cropped",
 }
+_ERRORS = {"degrees": "off by {:.1f}°", "frame": "off by {:.3f} of the frame", "percent": "missed in {:.1f}% of frames"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,39 @@ class Problem:
     def __str__(self) -> str:
         frames = f"frame {self.first}" if self.first == self.last else f"frames {self.first}–{self.last}"
         return f"{frames}: {_WORDS[self.kind].format(self.obstacle)}"
+
+
+@dataclass(frozen=True)
+class Reign:
+    """A span of frames, and the profile that rules there. Outside every zone, `zone` and `category` are empty."""
+
+    first: int
+    last: int
+    profile: str
+    zone: str
+    category: str
+
+    def __str__(self) -> str:
+        where = f" in {self.zone}" * bool(self.zone) + f" ({self.category})" * bool(self.category)
+        return f"frames {self.first}–{self.last}: {self.profile}{where}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a constraint fared, as means over its members and the frames in which it held. Satisfaction is 0 to 1."""
+
+    profile: str
+    kind: str
+    subject: str
+    part: str
+    weight: float
+    satisfaction: float
+    error: float
+    unit: str
+
+    def __str__(self) -> str:
+        what = f"{self.kind} of {self.subject}" + f" ({self.part.replace('_', ' ')})" * (self.part != WHOLE)
+        return f"{what}: {self.satisfaction:.2f}, {_ERRORS[self.unit].format(self.error)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,8 +81,11 @@ class Report:
     acceleration: float
     jerk: float
     turn_acceleration: float
+    top_speed: float
     cuts: tuple[int, ...]
     problems: tuple[Problem, ...]
+    profiles: tuple[Reign, ...] = ()
+    constraints: tuple[Outcome, ...] = ()
     notes: tuple[str, ...] = ()
 
     def to_json(self) -> str:

@@ -1,20 +1,30 @@
 """The box round a character, and the way it faces, followed frame by frame."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph
 
 from ..geometry.arrays import Floats, rotate
-from ..geometry.obstacles import box_corners
+from ..geometry.obstacles import Mesh, box_corners
 from ..geometry.pose import quaternion_matrices, yaw_matrices
+from ..geometry.surface import spots_in_boxes
+from ..subject import WHOLE
 from .character import Character
 from .facing import front_of_hips, front_of_object, headings, left_and_right
 from .pieces import Piece, read_vertices, revisit
+from .skin import SkinRecorder
 from .timeline import Changing
 
 _BODILESS = np.array([[-1 / 6, -1 / 6, 0], [1 / 6, 1 / 6, 1]])  # a person's proportions, standing on the origin
+
+
+class Shape(NamedTuple):
+    """In the world: a box (n, 8, 3), and spots (n, k, 3, 3) on what it holds, if they are known."""
+
+    box: Floats
+    spots: Floats | None = None
 
 
 class BodyRecorder:
@@ -27,10 +37,10 @@ class BodyRecorder:
         self._character, self._forward = character, forward
         self._hips = left_and_right(character.rig) if character.rig and forward == "auto" else None
         self._has_bones = bool(not pieces and character.rig and len(character.rig.pose.bones) > 1)
+        self._pieces, self._deforming = pieces, changing.deforming
         # A mesh that is the root itself, and keeps its shape, needs no more than the root's matrix at each frame.
-        self._shell = [piece for piece in pieces if _is_shell(piece, character, changing)]
-        self._loose = [piece for piece in pieces if piece not in self._shell]
-        self._deforming = changing.deforming
+        self._is_shell = len(pieces) == 1 and _is_shell(pieces[0], character, changing)
+        self._skin: SkinRecorder | None = None
         self._places: list[Any] = []
         self._extents: list[Floats] = []
         self._hip_places: list[Any] = []
@@ -39,26 +49,38 @@ class BodyRecorder:
     def faces_by_hips(self) -> bool:
         return self._hips is not None
 
+    def follow_skin(self, graph: Depsgraph, parts: Collection[str], frames: int) -> None:
+        """Before the first record. Without this, the body is taken to fill its box."""
+        if self._pieces and (parts or not self._is_shell):
+            self._skin, self._is_shell = SkinRecorder(graph, self._character.rig, self._pieces, parts, frames), False
+
     def record(self, graph: Depsgraph) -> None:
         location, rotation, scale = self._character.root.evaluated_get(graph).matrix_world.decompose()
         self._places.append(location[:] + rotation[:] + scale[:])
-        if self._loose or self._has_bones:
+        if (self._pieces and not self._is_shell) or self._has_bones:
             self._extents.append(self._extent(graph, rotation.to_matrix().transposed().to_4x4()))
         if self._hips and self._character.rig:
             rig = self._character.rig.evaluated_get(graph)
             self._hip_places.append([(rig.matrix_world @ rig.pose.bones[bone].head)[:] for bone in self._hips])
 
-    def corners(self, size: float) -> Floats:
-        """The box's corners in the world, (n, 8, 3). With no body at all, it is upright and `size` tall."""
+    def shapes(self, size: float) -> dict[str, Shape]:
+        """The whole, and each part that was found on the skin. With no body at all, it is upright and `size` tall."""
         places, axes = np.array(self._places), self._axes()
-        extents = [np.array(self._extents)] if self._extents else []
-        origins = rotate(axes.swapaxes(1, 2), places[:, :3])[:, None]
-        extents += [origins + places[:, None, 7:] * piece.mesh.bounds() for piece in self._shell]
-        if not extents:
+
+        def boxes(extents: Any) -> Floats:
+            return box_corners(*np.swapaxes(extents, 0, 1)) @ axes.swapaxes(1, 2)
+
+        if self._is_shell:
+            mesh, origins = self._pieces[0].mesh, rotate(axes.swapaxes(1, 2), places[:, :3])
+            box = boxes(origins[:, None] + places[:, None, 7:] * mesh.extent)
+            return {WHOLE: Shape(box, spots_in_boxes(box, _in_unit_cube(mesh)))}
+        if not self._extents:
             upright = yaw_matrices(-headings(self.fronts()))
-            return places[:, None, :3] + box_corners(*size * _BODILESS) @ upright
-        points = np.concatenate(extents, axis=1)
-        return box_corners(points.min(axis=1), points.max(axis=1)) @ axes.swapaxes(1, 2)
+            return {WHOLE: Shape(places[:, None, :3] + box_corners(*size * _BODILESS) @ upright)}
+        if not self._skin:
+            return {WHOLE: Shape(boxes(self._extents))}
+        extents = {WHOLE: self._extents, **self._skin.extents}
+        return {part: Shape(boxes(extents[part]), np.array(spots)) for part, spots in self._skin.spots.items()}
 
     def fronts(self) -> Floats:
         if self._hips:
@@ -69,17 +91,20 @@ class BodyRecorder:
         return quaternion_matrices(np.array(self._places)[:, 3:7])
 
     def _extent(self, graph: Depsgraph, to_axes: Any) -> Floats:
-        """The lowest and highest reach (2, 3) of the loose parts along the root's axes."""
-        clouds = []
-        for piece, evaluated, matrix in revisit(graph, self._loose):
+        """The lowest and highest reach (2, 3) of the body along the root's axes."""
+        shapes = {}
+        for piece, evaluated, matrix in revisit(graph, self._pieces):
             vertices = read_vertices(evaluated.data) if piece.source in self._deforming else piece.mesh.vertices
-            clouds.append((to_axes @ matrix, vertices))
+            shapes[piece] = matrix.copy(), vertices
+        if self._skin:
+            self._skin.record(shapes, to_axes)
+        clouds = list(shapes.values())
         if self._has_bones and self._character.rig:
             rig = self._character.rig.evaluated_get(graph)
             heads = np.empty((len(rig.pose.bones), 3), np.float32)
             rig.pose.bones.foreach_get("head", heads.ravel())
-            clouds.append((to_axes @ rig.matrix_world, heads))
-        reaches = [_reach(np.array(matrix), points) for matrix, points in clouds if len(points)]
+            clouds.append((rig.matrix_world, heads))
+        reaches = [_reach(np.array(to_axes @ matrix), points) for matrix, points in clouds if len(points)]
         if not reaches:  # its geometry has come and gone
             return self._extents[-1]
         return np.array([np.min(reaches, axis=(0, 1)), np.max(reaches, axis=(0, 1))])
@@ -87,6 +112,11 @@ class BodyRecorder:
 
 def _is_shell(piece: Piece, character: Character, changing: Changing) -> bool:
     return piece.source == character.root and not piece.instance and piece.source not in changing.deforming
+
+
+def _in_unit_cube(mesh: Mesh) -> Floats:
+    low, high = mesh.extent
+    return ((mesh.vertices - low) / np.where(high > low, high - low, 1))[mesh.triangles]
 
 
 def _reach(matrix: Floats, points: Floats) -> Floats:

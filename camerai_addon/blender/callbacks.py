@@ -5,6 +5,10 @@ Blender 4.2 never lets go of these functions. If their module imported bpy, Blen
 
 from typing import Any
 
+from ..composition.constraints import TARGET
+from ..composition.entries import spelt
+from ..composition.zones import CATEGORIES, roles_in
+
 _NOT_BODIES = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 
 
@@ -18,6 +22,33 @@ def offer_as_target(_: Any, obj: Any) -> bool:
 
 def offer_as_camera(_: Any, obj: Any) -> bool:
     return obj.type == "CAMERA"
+
+
+def offer_as_volume(_: Any, obj: Any) -> bool:
+    return obj.type in ("MESH", "EMPTY")
+
+
+def offer_categories(_zone: Any, _context: Any, _typed: str) -> list[str]:
+    return list(CATEGORIES)
+
+
+def list_roles(edited: Any, _: Any = None) -> None:
+    """Gives each role that a shot's settings name a row with pickers. `edited` is those settings, or a part of them."""
+    holder = edited.id_data.camerai
+    settings = getattr(holder, "new_shot", holder)
+    for role in roles_named(settings):
+        if role not in settings.roles:
+            settings.roles.add().name = role
+
+
+def roles_named(settings: Any) -> list[str]:
+    """Each role but the target, spelt one way."""
+    rows = settings.profile.constraints
+    roles = [role for row in rows for role in (row.subject, row.other if row.kind == "line" else "")]
+    for zone in settings.zones:
+        categories = [spelt(zone.category), spelt(zone.then)]
+        roles += [zone.contents, *zone.roles.splitlines(), *(role for one in categories for role in roles_in(one))]
+    return [role for role in dict.fromkeys(map(spelt, roles)) if role not in ("", TARGET)]
 
 
 def jump_to_problem(settings: Any, context: Any) -> None:

@@ -9,10 +9,9 @@ from bpy.types import Object, Scene
 from ..geometry.arrays import length
 from ..shot import DEFAULT_LENS, Shot
 from ..take import NEAR_PLANE_REACH, PERSON, Take, Track
-from .keys import BAKED_PATHS, fcurves_of, has_bake
+from .keys import BAKED_PATHS, curves_on, fcurves_of, has_bake
 from .saved_shot import current_camera
 
-NEW_NAME = "Chase Camera"
 _FAR_PLANE = 1000.0  # take units, for a new camera
 _TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_")
 
@@ -23,12 +22,11 @@ def chosen_camera(scene: Scene, name: str | None) -> Object | None:
 
 
 def lens_is_animated(camera: Any) -> bool:
-    drivers = camera.data.animation_data.drivers if camera.data.animation_data else ()
-    return any(curve.data_path == "lens" for curve in [*fcurves_of(camera.data), *drivers])
+    return any(curves_on(camera.data, "lens"))
 
 
-def why_not_free(camera: Any) -> str | None:
-    """What of the user's would be lost, or would move the camera off its keys, if it were baked."""
+def why_not_free(camera: Any, keyed: bool = True) -> str | None:
+    """What of the user's would be lost, or would move the camera off its keys, if it were baked or just posed."""
     animation = camera.animation_data
     curves = [curve for curve in fcurves_of(camera) if not (has_bake(camera) and curve.data_path in BAKED_PATHS)]
     moved = any(
@@ -40,32 +38,35 @@ def why_not_free(camera: Any) -> str | None:
         "has a parent": camera.parent,
         "has constraints": len(camera.constraints),
         "has animation of its own": moved or (animation and len(animation.nla_tracks)),
+        "has a bake": has_bake(camera) and not keyed,
         "has a delta transform or a negative scale": offset,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 
 
-def camera_to_write(scene: Scene, chosen: Any, shot: Shot, take: Take, track: Track) -> tuple[Object, list[str]]:
-    """The camera for the keys, with its lens and clipping set, and what the user should be told about that."""
-    notes = []
+def camera_to_write(
+    scene: Scene, chosen: Any, shot: Shot, take: Take, track: Track, keyed: bool = True
+) -> tuple[Object, list[str]]:
+    """The camera for the keys or the pose, with its lens and clipping set, and notes on that for the user."""
+    notes, new_name = [], f"{shot.profile.name if shot.profile else 'Chase'} Camera"
     if chosen is None:
-        camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or NEW_NAME), shot.camera or NEW_NAME)
+        camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or new_name), shot.camera or new_name)
         camera.data.lens, camera.data.display_size = DEFAULT_LENS, take.unit
         camera.data.clip_start, camera.data.clip_end = 0.1 * take.unit, _FAR_PLANE * take.unit
-    elif reason := why_not_free(chosen):
-        camera = _new_camera(scene, chosen.data.copy(), NEW_NAME)
-        notes.append(f"{chosen.name} {reason}, so it was left alone and the bake is on {camera.name}.")
+    elif reason := why_not_free(chosen, keyed):
+        camera = _new_camera(scene, chosen.data.copy(), new_name)
+        notes.append(f"{chosen.name} {reason}, so it was left alone and the shot is on {camera.name}.")
     else:
         camera = chosen
-    if shot.lens and lens_is_animated(camera):
+    if shot.focal_length and lens_is_animated(camera):
         notes.append(f"The lens of {camera.name} is animated, so it was kept.")
-    elif shot.lens:
-        camera.data.lens = shot.lens
+    elif shot.focal_length:
+        camera.data.lens = shot.focal_length
     nearest = take.unit * NEAR_PLANE_REACH / length(take.lens.corners).max()
     if camera.data.clip_start > nearest * 1.001:
         camera.data.clip_start = nearest
         notes += [f"Clip Start is now {nearest:.3g}, to keep the near plane out of walls."] if chosen else []
-    farthest = take.unit * (length(track.eyes - take.target.centres).max() + PERSON)
+    farthest = take.unit * (max(length(one.box - track.eyes[:, None]).max() for one in take.subjects) + PERSON)
     if camera.data.clip_end < farthest:
         camera.data.clip_end = max(_FAR_PLANE * take.unit, 2 * farthest)
         notes.append(f"Clip End is now {camera.data.clip_end:.0f}, so that the subject is not beyond it.")

@@ -8,6 +8,7 @@ from bpy.types import Object, Scene
 
 from .keys import location_is_animated
 
+_SHAPED = {"MESH", "CURVE", "SURFACE", "META", "FONT"}
 _ATTACHING = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
 
 
@@ -19,6 +20,10 @@ class Character:
     rig: Object | None
     parts: frozenset[Object]
 
+    @property
+    def has_body(self) -> bool:
+        return any(part.type in _SHAPED or part.instance_type != "NONE" for part in self.parts)
+
     def describe(self) -> str:
         meshes = sum(part.type == "MESH" for part in self.parts)
         count = f"{meshes} mesh{'es' * (meshes != 1)}"
@@ -27,19 +32,27 @@ class Character:
         return f"{self.root.name} ({count})" if meshes > 1 else self.root.name
 
 
-def find_character(scene: Scene, picked: Object) -> Character:
-    root = _root(picked)
-    followers: dict[Object, list[Object]] = defaultdict(list)
-    for obj in scene.objects:
-        for leader in _leaders(obj):
-            followers[leader].append(obj)
-    parts, waiting = {root}, [root]
-    while waiting:
-        joining = [obj for obj in followers[waiting.pop()] if obj not in parts]
-        parts.update(joining)
-        waiting += joining
-    rigs = sorted((part for part in parts if part.type == "ARMATURE"), key=lambda rig: (-len(rig.pose.bones), rig.name))
-    return Character(root, root if root.type == "ARMATURE" else next(iter(rigs), None), frozenset(parts))
+class Ties:
+    """What follows what in a scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._followers: dict[Object, list[Object]] = defaultdict(list)
+        for obj in scene.objects:
+            for leader in _leaders(obj):
+                self._followers[leader].append(obj)
+
+    def character(self, picked: Object) -> Character:
+        return self.character_from(root_of(picked))
+
+    def character_from(self, root: Object) -> Character:
+        parts, waiting = {root}, [root]
+        while waiting:
+            joining = [obj for obj in self._followers[waiting.pop()] if obj not in parts]
+            parts.update(joining)
+            waiting += joining
+        rigs = [part for part in parts if part.type == "ARMATURE"]
+        main = min(rigs, key=lambda rig: (rig != root, -len(rig.pose.bones), rig.name), default=None)
+        return Character(root, main, frozenset(parts))
 
 
 def skinning_rig(obj: Object) -> Object | None:
@@ -47,7 +60,7 @@ def skinning_rig(obj: Object) -> Object | None:
     return next((modifier.object for modifier in modifiers if modifier.type == "ARMATURE" and modifier.object), None)
 
 
-def _root(picked: Object) -> Object:
+def root_of(picked: Object) -> Object:
     """The nearest rig that carries the part. Failing that, the nearest thing that travels, or else the part itself."""
     chain = [picked]
     while chain[-1].type != "ARMATURE" and (leaders := [obj for obj in _leaders(chain[-1]) if obj not in chain]):

@@ -1,33 +1,32 @@
 """Which way a character faces."""
 
-import re
 from typing import Any
 
 import numpy as np
 from bpy.types import Object
 
 from ..geometry.arrays import UP, Floats, length
+from .bones import words_of
 
 # Bones whose heads lie to the left and right of the body, by the words in their names. The surest come first.
-_PAIRED_BONES = ("thigh", "upleg", "upperleg", "femur", "hip", "upperarm", "leg", "arm", "shoulder", "clavicle")
+_HIPS = ("thigh", "upleg", "upperleg", "femur", "hip")
+_PAIRED_BONES = (*_HIPS, "upperarm", "leg", "arm", "shoulder", "clavicle")
 _SIDES = {"l": 0, "left": 0, "r": 1, "right": 1}
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LEAST_SPREAD = 0.01  # of the skeleton's size; some rigs start both hips at one point
 _LEVEL_ENOUGH = 0.3  # the share of a unit vector that must be horizontal for it to give a heading
 
 
-def left_and_right(rig: Object) -> tuple[int, int] | None:
+def left_and_right(rig: Object, shoulders: bool = True) -> tuple[int, int] | None:
     """The indices of the pose bones at the rig's left and right hips, or failing those its shoulders."""
     bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
     pairs: dict[str, dict[int, int]] = {}
     for index in sorted(range(len(bones)), key=lambda i: (not bones[i].use_deform, len(bones[i].parent_recursive))):
-        words = [word.lower() for word in _WORD.findall(bones[index].name.rpartition(":")[2])]
+        words = words_of(bones[index])
         if sides := [_SIDES[word] for word in words if word in _SIDES]:
             pairs.setdefault("".join(word for word in words if word not in _SIDES), {}).setdefault(sides[0], index)
     heads = np.array([bone.head_local for bone in bones])
-    whole = [
-        (pair[0], pair[1]) for word in _PAIRED_BONES for name, pair in pairs.items() if word in name and len(pair) == 2
-    ]
+    wanted = _PAIRED_BONES if shoulders else _HIPS
+    whole = [(pair[0], pair[1]) for word in wanted for name, pair in pairs.items() if word in name and len(pair) == 2]
     apart = (
         pair for pair in whole if length(heads[pair[0]] - heads[pair[1]]) > _LEAST_SPREAD * np.ptp(heads, axis=0).max()
     )

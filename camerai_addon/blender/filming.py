@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
@@ -10,6 +11,7 @@ from ..geometry.arrays import transform
 from ..geometry.pose import quaternion_matrices
 from ..take import Take
 from .optics import Optics, lens_of, read_optics
+from .timeline import shown_in_viewport
 
 
 class CameraRecorder:
@@ -42,3 +44,21 @@ class CameraRecorder:
             clipping=np.array([(optics.clip_start, optics.clip_end) for optics in self._optics]) / take.unit,
             switches=tuple(index for index in range(1, len(cameras)) if cameras[index] != cameras[index - 1]),
         )
+
+
+def film(scene: Scene, camera: Object, take: Take) -> Footage:
+    """For a camera that hangs on nothing else. Blender evaluates it in a scene by itself, which spares the set."""
+    alone = bpy.data.scenes.new("CamerAI")
+    try:
+        alone.collection.objects.link(camera)
+        for setting in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
+            setattr(alone.render, setting, getattr(scene.render, setting))
+        recorder, layer = CameraRecorder(scene, camera), alone.view_layers[0]
+        with shown_in_viewport(layer):
+            for frame in range(take.first_frame, take.first_frame + len(take.times)):
+                alone.frame_set(frame)
+                recorder.record(layer.depsgraph)
+    finally:
+        bpy.data.scenes.remove(alone)
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    return recorder.footage(take)

@@ -1,5 +1,6 @@
 """F-curves: reading them in any Blender version, and writing and removing the add-on's own."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -19,12 +20,26 @@ _CUT_LEAD = {"START": 0.02, "CENTER": 0.5, "END": 0.98}
 def fcurves_of(holder: Any) -> Any:
     """The F-curves that an ID's active action has for it."""
     animation = holder.animation_data
-    if not animation or not animation.action:
+    return _played_by(animation) if animation else ()
+
+
+def curves_on(holder: Any, path: str) -> Iterator[Any]:
+    """Whatever animates one of an ID's properties: its action's F-curve, those of its NLA strips, and its driver."""
+    if animation := holder.animation_data:
+        strips = [strip for track in animation.nla_tracks for strip in track.strips]
+        for curves in (*map(_played_by, [animation, *strips]), animation.drivers):
+            if curves and (curve := curves.find(path)):
+                yield curve
+
+
+def _played_by(player: Any) -> Any:
+    """The F-curves of animation data, or of an NLA strip."""
+    if not player.action:
         return ()
     if bpy.app.version < (4, 4):
-        return animation.action.fcurves
-    strips = [strip for layer in animation.action.layers for strip in layer.strips] if animation.action_slot else []
-    return next((bag.fcurves for strip in strips if (bag := strip.channelbag(animation.action_slot))), ())
+        return player.action.fcurves
+    strips = [strip for layer in player.action.layers for strip in layer.strips] if player.action_slot else []
+    return next((bag.fcurves for strip in strips if (bag := strip.channelbag(player.action_slot))), ())
 
 
 def location_is_animated(obj: Object) -> bool:
@@ -58,6 +73,12 @@ def write_keys(camera: Any, take: Take, track: Track, scene: Scene) -> None:
         curve.keyframe_points.foreach_set("interpolation", interpolation.astype(np.int32))
         curve.update()
     camera.update_tag(refresh={"TIME"})
+
+
+def write_pose(camera: Any, take: Take, track: Track) -> None:
+    """Puts the camera where the track starts, with no keys."""
+    pose = _channels(take, track)[0]
+    camera.rotation_mode, camera.location, camera.rotation_euler = "XYZ", pose[:3], pose[3:]
 
 
 def has_bake(camera: Any) -> bool:

@@ -1,16 +1,47 @@
-"""Finding objects by the names that users type."""
+"""Finding objects and collections by the names that users type."""
 
-from bpy.types import Object, Scene
+from collections.abc import Iterable
 
+from bpy.types import Collection, Object, Scene
+
+from ..composition.entries import spelt
 from ..errors import CameraiError
+
+COLLECTION = "collection:"  # before a name that an object has too
 
 
 def find_object(scene: Scene, name: str, role: str) -> Object:
     if name in scene.objects:
         return scene.objects[name]
+    raise CameraiError(f"unknown {role} {name!r} in the scene {scene.name!r}{offer(name, scene.objects.keys())}")
+
+
+def find_player(scene: Scene, name: str, role: str, required: bool) -> Object | Collection | None:
+    """The object of that name, else the collection. Failing both, the one whose name is spelt alike."""
+    objects = [] if name.startswith(COLLECTION) else list(scene.objects)
+    name, players = name.removeprefix(COLLECTION), [*objects, *scene.collection.children_recursive]
+    exact = next((player for player in players if player.name == name), None)
+    alike = [exact] if exact else list(dict.fromkeys(one for one in players if spelt(one.name) == spelt(name)))
+    if len(alike) > 1:
+        raise CameraiError(f"the role {role} could be {' or '.join(repr(one.name) for one in alike)}; bind it to one")
+    if required and not alike:
+        names = offer(name, (player.name for player in players))
+        raise CameraiError(
+            f"nothing plays the role {role}: the scene has no object or collection {name!r}{names}. "
+            f"Bind it in the panel or with --role {role}=NAME"
+        )
+    return next(iter(alike), None)
+
+
+def name_of_player(scene: Scene, player: Object | Collection) -> str:
+    """The name that `find_player` finds it by."""
+    return COLLECTION * (isinstance(player, Collection) and player.name in scene.objects) + player.name
+
+
+def offer(name: str, names: Iterable[str]) -> str:
+    """The end of a message about a name that is not among `names`."""
     import difflib
 
-    by_spelling = {obj.name.casefold(): obj.name for obj in scene.objects}
+    by_spelling = {one.casefold(): one for one in names}
     nearest = difflib.get_close_matches(name.casefold(), by_spelling, cutoff=0.3)
-    offer = f"; the nearest names are {', '.join(repr(by_spelling[key]) for key in nearest)}" if nearest else ""
-    raise CameraiError(f"unknown {role} {name!r} in the scene {scene.name!r}{offer}")
+    return f"; the nearest names are {', '.join(repr(by_spelling[key]) for key in nearest)}" if nearest else ""

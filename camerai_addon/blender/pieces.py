@@ -9,6 +9,7 @@ from bpy.types import Depsgraph, DepsgraphObjectInstance, Object
 
 from ..geometry.arrays import Floats
 from ..geometry.obstacles import Mesh
+from .presence import ever_rendered
 
 
 @dataclass(eq=False)
@@ -32,9 +33,9 @@ def find_pieces(graph: Depsgraph, rendered: set[Object]) -> list[Piece]:
     for entry in graph.object_instances:
         evaluated, source = entry.object, entry.object.original
         owner = entry.parent.original if entry.is_instance else source
-        if evaluated.type == "MESH" and entry.show_self and owner in rendered and not source.hide_render:
+        if evaluated.type == "MESH" and entry.show_self and owner in rendered and ever_rendered(source):
             if (shared := evaluated.data.as_pointer()) not in meshes:
-                meshes[shared] = _read_mesh(evaluated.data)
+                meshes[shared] = read_mesh(evaluated.data)
             if len(meshes[shared].triangles):
                 pieces.append(Piece(owner, source, _instance_key(entry), meshes[shared], [entry.matrix_world.copy()]))
     return pieces
@@ -64,7 +65,7 @@ def as_array(matrices: Sequence[Any]) -> Floats:
     return np.array([[row[:] for row in matrix] for matrix in matrices])
 
 
-def _read_mesh(mesh: Any) -> Mesh:
+def read_mesh(mesh: Any) -> Mesh:
     triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
     mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
     return Mesh(read_vertices(mesh), triangles)

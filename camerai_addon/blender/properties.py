@@ -18,6 +18,8 @@ from bpy.types import Action, Object, PropertyGroup, Scene
 
 from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
 from .callbacks import jump_to_problem, offer_as_camera, offer_as_target
+from .profile_properties import CLASSES as PROFILE_CLASSES
+from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
 
 # Settings that are stored just as they are declared. The others are pointers, or are kept by the camera itself.
 PLAIN_SETTINGS = [name for name in SETTINGS if name not in ("target", "camera", "frames", "lens", "model")]
@@ -63,9 +65,17 @@ class CAMERAI_PG_shot(PropertyGroup):
             options={"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
         ),
         **{name: _plain(name, getattr(Shot, name)) for name in PLAIN_SETTINGS},
+        "use_profile": BoolProperty(
+            name="Use Profile", description="Compose the shot to the profile, and do not chase", options=set()
+        ),
+        "profile": PointerProperty(type=CAMERAI_PG_profile),
+        "roles": CollectionProperty(type=CAMERAI_PG_role),
+        "zones": CollectionProperty(type=CAMERAI_PG_zone),
+        "zone": IntProperty(name="Zone", description="The zone that is being edited", options=set()),
         "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
         "verdict": StringProperty(description="The last report's headline"),
         "notes": CollectionProperty(type=CAMERAI_PG_line),
+        "outcomes": CollectionProperty(type=CAMERAI_PG_line),
         "problems": CollectionProperty(type=CAMERAI_PG_line),
         "problem": IntProperty(
             name="Problem", description="Go to its first frame", update=jump_to_problem, options=set()
@@ -81,7 +91,7 @@ class CAMERAI_PG_scene(PropertyGroup):
     }
 
 
-_CLASSES = (CAMERAI_PG_line, CAMERAI_PG_shot, CAMERAI_PG_scene)
+_CLASSES = (*PROFILE_CLASSES, CAMERAI_PG_line, CAMERAI_PG_shot, CAMERAI_PG_scene)
 _HOLDERS: dict[Any, Any] = {Object: CAMERAI_PG_shot, Scene: CAMERAI_PG_scene}
 
 

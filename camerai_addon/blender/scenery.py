@@ -1,8 +1,7 @@
 """The obstacles in a scene, followed frame by frame."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 import bpy
 import numpy as np
@@ -10,9 +9,11 @@ from bpy.types import Depsgraph, Object
 
 from ..errors import CameraiError
 from ..geometry.arrays import Floats, transform
-from ..geometry.obstacles import Mesh, Obstacle
+from ..geometry.obstacles import NOBODY, Mesh, Obstacle
+from .bones import NO_BONE, bone_matrices, leading_bones
 from .character import skinning_rig
 from .pieces import Piece, as_array, find_pieces, revisit
+from .presence import PresenceRecorder
 from .timeline import Changing, go_to_start, rendered_objects, visiting
 
 _SKIN_SAMPLES = 4000  # vertices of a character that its bones' boxes are fitted to
@@ -22,7 +23,7 @@ class SceneryRecorder:
     """Made at the first frame, and then told of every frame, that one included."""
 
     def __init__(self, graph: Depsgraph, pieces: Sequence[Piece], changing: Changing) -> None:
-        self._boxes: dict[Object, list[tuple[str, int, Mesh]]] = defaultdict(list)
+        self._boxes: dict[Object, list[tuple[Object, int, Mesh]]] = defaultdict(list)
         self._poses: dict[Object, list[Floats]] = defaultdict(list)
         self._rigid = []
         for piece in pieces:
@@ -41,18 +42,24 @@ class SceneryRecorder:
             for piece in self._moving:
                 piece.matrices.append(found.get(piece, piece.matrices[-1]))
         for rig in self._boxes:
-            self._poses[rig].append(_bone_matrices(rig.evaluated_get(graph)))
+            self._poses[rig].append(bone_matrices(rig.evaluated_get(graph)))
         self._frames += 1
 
-    def obstacles(self, from_world: Floats) -> list[Obstacle]:
+    def obstacles(
+        self, from_world: Floats, presence: PresenceRecorder, numbers: Mapping[Object, int]
+    ) -> list[Obstacle]:
+        """`numbers` has the subject that an object is a part of."""
         welded = {mesh: mesh.welded() for mesh in {piece.mesh for piece in self._rigid}}
-        placed = [(piece.owner.name, welded[piece.mesh], as_array(piece.matrices)) for piece in self._rigid]
+        placed = [(piece.owner, welded[piece.mesh], as_array(piece.matrices)) for piece in self._rigid]
         for rig, boxes in self._boxes.items():
             poses = np.array(self._poses[rig])
-            placed += [(name, box, poses[:, bone]) for name, bone, box in boxes]
+            placed += [(owner, box, poses[:, bone]) for owner, bone, box in boxes]
         return [
-            Obstacle(name, mesh, from_world @ (matrices[:1] if (matrices == matrices[0]).all() else matrices))
-            for name, mesh, matrices in placed
+            Obstacle(
+                owner.name, mesh, from_world @ _once(matrices), _once(presence.of(owner)), numbers.get(owner, NOBODY)
+            )
+            for owner, mesh, matrices in placed
+            if presence.of(owner).any()
         ]
 
 
@@ -70,23 +77,17 @@ def whole_set() -> tuple[Mesh, Floats]:
     return mesh, transform(metres, np.array(scene.cursor.location))
 
 
-def _bone_matrices(rig: Object) -> Floats:
-    """Each bone's matrix in the world, (bones, 4, 4)."""
-    matrices = np.empty((len(rig.pose.bones), 4, 4), np.float32)
-    rig.pose.bones.foreach_get("matrix", matrices.ravel())
-    return np.array(rig.matrix_world) @ matrices.swapaxes(1, 2)
+def _once(values: np.ndarray) -> np.ndarray:
+    """Just the first, where all are the same."""
+    return values[:1] if (values == values[0]).all() else values
 
 
-def _bone_boxes(graph: Depsgraph, piece: Piece, rig: Object) -> Iterator[tuple[str, int, Mesh]]:
+def _bone_boxes(graph: Depsgraph, piece: Piece, rig: Object) -> Iterator[tuple[Object, int, Mesh]]:
     """A box in each bone's own space round the skin that follows it most. Re-reading the mesh would take minutes."""
-    evaluated: Any = piece.source.evaluated_get(graph)
-    bones = [rig.pose.bones.find(group.name) for group in piece.source.vertex_groups]
-    vertices, skins = evaluated.data.vertices, defaultdict(list)
-    for index in range(0, len(vertices), 1 + len(vertices) // _SKIN_SAMPLES):
-        pulls = [(tie.weight, bones[tie.group]) for tie in vertices[index].groups if tie.group < len(bones)]
-        if pulls := [pull for pull in pulls if pull[1] >= 0]:
-            skins[max(pulls)[1]].append(index)
-    to_bones = np.linalg.pinv(_bone_matrices(rig.evaluated_get(graph))) @ as_array(piece.matrices)[0]
-    for bone, indices in skins.items():
-        skin = transform(to_bones[bone], piece.mesh.vertices[indices])
-        yield piece.owner.name, bone, Mesh.box(skin.min(axis=0), skin.max(axis=0))
+    vertices = piece.mesh.vertices
+    indices = np.arange(0, len(vertices), 1 + len(vertices) // _SKIN_SAMPLES)
+    bones = leading_bones(graph, piece, rig, indices)
+    to_bones = np.linalg.pinv(bone_matrices(rig.evaluated_get(graph))) @ as_array(piece.matrices)[0]
+    for bone in np.unique(bones[bones != NO_BONE]).tolist():
+        skin = transform(to_bones[bone], vertices[indices[bones == bone]])
+        yield piece.owner, bone, Mesh.box(skin.min(axis=0), skin.max(axis=0))

@@ -8,6 +8,8 @@ import bpy
 from bpy.types import Depsgraph, LayerCollection, Object, Scene, ViewLayer
 
 from ..shot import check_frames
+from .keys import curves_on
+from .presence import ever_rendered
 
 
 class Changing(NamedTuple):
@@ -30,20 +32,31 @@ def frame_rate(scene: Scene) -> float:
 
 def rendered_objects(layer: ViewLayer) -> set[Object]:
     return {
-        obj for branch in _rendered(layer.layer_collection) for obj in branch.collection.objects if not obj.hide_render
+        obj for branch in _rendered(layer.layer_collection) for obj in branch.collection.objects if ever_rendered(obj)
     }
 
 
 @contextmanager
 def visiting(scene: Scene, layer: ViewLayer) -> Iterator[None]:
-    """Shows what is hidden only in the viewport, which Blender would not evaluate, and returns to the current frame."""
-    layer.update()  # takes in objects that a script has only just added
+    """Lets the timeline be stepped through, and returns to the current frame."""
     with ExitStack() as undo:
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         if (active := layer.objects.active) and active.mode == "EDIT":  # its mesh is out of reach until it is left
             undo.callback(bpy.ops.object.mode_set, mode="EDIT")
             bpy.ops.object.mode_set(mode="OBJECT")
+        with shown_in_viewport(layer):
+            yield
+
+
+@contextmanager
+def shown_in_viewport(layer: ViewLayer) -> Iterator[None]:
+    """Shows what is hidden only in the viewport, which Blender would not evaluate."""
+    layer.update()  # takes in objects that a script has only just added
+    with ExitStack() as undo:
         branches = list(_rendered(layer.layer_collection))
+        for curve in [curve for obj in layer.objects for curve in curves_on(obj, "hide_viewport") if not curve.mute]:
+            curve.mute = True
+            undo.callback(setattr, curve, "mute", False)
         holder: Any
         for holder in [*branches, *(branch.collection for branch in branches), *layer.objects]:
             if holder.hide_viewport:

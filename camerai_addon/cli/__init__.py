@@ -15,7 +15,9 @@ from ..errors import CameraiError
 DONE, BAD_INPUT, MISSED, INTERRUPTED = 0, 2, 3, 130
 
 COMMANDS = {
-    "bake": "Bake a chase camera into a .blend file",
+    "bake": "Bake a chase or a composed shot into a .blend file",
+    "frame": "Pose a camera for one frame of a composed shot",
+    "profiles": "List the presets, or show one",
     "audit": "Check what a camera shows of its target",
     "demo": "Build a small set, bake it and render a contact sheet",
     "train": "Train a chase policy",

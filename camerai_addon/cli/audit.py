@@ -1,15 +1,16 @@
 """camerai audit"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
 from ..progress import finish
+from .composing import add_profile_arguments, check_roles
 from .shots import add_shot_arguments, conclude, given_settings, open_scene
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--camera", metavar="NAME", help="The camera to audit (default: whichever the scene renders)")
-    add_shot_arguments(parser, ["target", "frames", "size"])
+    add_shot_arguments(parser, ["target", "frames", "forward", "size", "zone_delay"])
+    add_profile_arguments(parser)
 
 
 def execute(arguments: Namespace) -> int:
@@ -19,5 +20,7 @@ def execute(arguments: Namespace) -> int:
     from ..blender.names import find_object
     from ..blender.saved_shot import load_shot
 
-    saved = load_shot(scene, find_object(scene, arguments.camera, "camera") if arguments.camera else scene.camera)
-    return conclude(finish(audit(replace(replace(saved, camera=None), **given))), arguments)
+    camera = find_object(scene, arguments.camera, "camera") if arguments.camera else scene.camera
+    shot = load_shot(scene, camera, **given | {"camera": arguments.camera})
+    check_roles(shot, arguments)
+    return conclude(finish(audit(shot)), arguments)

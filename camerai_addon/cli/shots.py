@@ -1,10 +1,11 @@
-"""What `bake` and `audit` share: the scene, the flags of a shot, and the report."""
+"""What `bake`, `frame` and `audit` share: the scene, the flags of a shot, and the report."""
 
 import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,15 @@ from ..errors import CameraiError
 from ..files import check_writable, replacing
 from ..shot import SETTINGS, Shot
 from . import DONE, MISSED
+from .composing import check_roles, given_composition
 
 _PROBLEMS_SHOWN = 12
 _METAVARS = {str: "NAME", float: "X", int: "N", tuple: "A:B", os.PathLike: "FILE"}
+
+
+def add_output_argument(parser: ArgumentParser) -> None:
+    parser.epilog = "A setting that is not given comes from the shot saved on the camera, if there is one."
+    parser.add_argument("--output", type=Path, required=True, metavar="OUT", help="The .blend file to write")
 
 
 def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
@@ -30,7 +37,7 @@ def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
         else:
             how["type"] = readers.get(setting.kind, setting.kind)
             how["metavar"] = "|".join(setting.choices) if setting.choices else _METAVARS[setting.kind]
-        parser.add_argument(f"--{name}", **how)
+        parser.add_argument(f"--{name.replace('_', '-')}", **how)
     parser.add_argument("--report", type=Path, metavar="FILE", help="Write the audit as JSON")
     parser.add_argument(
         "--require-visible", type=_per_cent, metavar="PCT", help="Exit with 3 if fewer frames are fully in view"
@@ -40,8 +47,25 @@ def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
 def given_settings(arguments: Namespace) -> dict[str, Any]:
     """The settings that have a flag on this command line, checked."""
     given = {name: value for name, value in vars(arguments).items() if name in SETTINGS and value is not None}
-    Shot(**given)
-    return given
+    given |= given_composition(arguments)
+    checked = Shot(**given)
+    return {name: getattr(checked, name) for name in given}
+
+
+def shot_to_write(arguments: Namespace) -> Shot:
+    """Checks the flags and the output, opens the scene, and joins the flags to the shot that is saved in it."""
+    given = given_settings(arguments)
+    check_writable(arguments.output)
+    if arguments.output.suffix.lower() != ".blend":
+        raise CameraiError(f"the output {arguments.output} must end in .blend")
+    scene = open_scene(arguments)
+
+    from ..blender.camera import chosen_camera
+    from ..blender.saved_shot import load_shot
+
+    shot = load_shot(scene, chosen_camera(scene, arguments.camera), **given)
+    check_roles(shot, arguments)
+    return shot
 
 
 def open_scene(arguments: Namespace) -> Any:
@@ -84,11 +108,19 @@ def describe(report: Report) -> str:
         f"body hidden {percent(report.body_hidden)}",
         f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
         f"turning {report.turn_acceleration:.0f} °/s²",
+        *_composition(report),
         *(f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]),
     ]
     if (more := len(report.problems) - _PROBLEMS_SHOWN) > 0:
         lines.append(f"  and {more} more, which --report lists")
     return "\n".join([*lines, *(f"Note: {note}" for note in report.notes)])
+
+
+def _composition(report: Report) -> Iterator[str]:
+    yield from (f"  {reign}" for reign in report.profiles if len(report.profiles) > 1)
+    for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
+        yield f"  {profile}, satisfaction from 0 to 1:"
+        yield from (f"    {outcome}" for outcome in outcomes)
 
 
 def _frames(text: str) -> tuple[int, int]:

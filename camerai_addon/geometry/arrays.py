@@ -1,5 +1,6 @@
 """Array types, and vector arithmetic along the last axis."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -40,10 +41,37 @@ def rotate(matrices: Floats, vectors: Floats) -> Floats:
     return np.einsum("...ij,...j->...i", matrices[..., :3, :3], vectors)
 
 
+def inverses(matrices: Floats) -> Floats:
+    """The inverses of affine matrices (n, 3, 4), far quicker than LAPACK's. One that has none gives zeros."""
+    x, y, z, shift = matrices.transpose(2, 0, 1)
+    rows = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=1)
+    volumes = dot(rows[:, 0], x)
+    rows /= np.where(abs(volumes) > 1e-30, volumes, np.inf)[:, None, None]
+    return np.concatenate([rows, -rotate(rows, shift)[..., None]], axis=2)
+
+
 def runs(flags: Bools) -> list[tuple[int, int]]:
     """The start and stop of each unbroken run of true values."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def steady_runs(values: Ints) -> list[tuple[int, int]]:
+    """The start and stop of each run of equal values (n, ...)."""
+    changes = (values[1:] != values[:-1]).any(axis=tuple(range(1, values.ndim)))
+    return list(pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(values)]))
+
+
+def widened(flags: Bools, reach: int) -> Bools:
+    """True wherever a flag (n,) within `reach` places is."""
+    totals, places = np.append(0, flags.cumsum()), np.arange(len(flags))
+    return totals[np.minimum(places + reach + 1, len(flags))] > totals[np.maximum(places - reach, 0)]
+
+
+def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """All the indices of several ranges, and which range each belongs to."""
+    entry = np.arange(len(counts)).repeat(counts)
+    return np.arange(len(entry)) + (starts - counts.cumsum() + counts)[entry], entry
 
 
 def batches(count: int, size: int) -> list[slice]:
@@ -67,3 +95,15 @@ def blurred(values: Floats, sigma: float) -> Floats:
     columns = np.pad(values.reshape(len(values), -1), [(radius, radius), (0, 0)], "reflect", reflect_type="odd").T
     smooth = [np.convolve(column, kernel / kernel.sum(), "valid") for column in columns]
     return np.stack(smooth, axis=1).reshape(values.shape)
+
+
+def knots_for(count: int, spacing: float) -> Ints:
+    """Indices from the first of `count` to the last, about `spacing` apart."""
+    spans = min(max(round((count - 1) / spacing), 1), count - 1)
+    return np.rint(np.linspace(0, count - 1, spans + 1)).astype(int)
+
+
+def ease(shares: Floats) -> Floats:
+    """From 0 to 1 as shares go from 0 to 1, with no step in speed or acceleration at either end."""
+    shares = shares.clip(0, 1)
+    return shares**3 * (10 - 15 * shares + 6 * shares**2)

@@ -9,6 +9,7 @@ from .arrays import Bools, Floats
 
 SENSOR_MM = 36.0
 WIDESCREEN = 16 / 9
+LENS_LIMITS = (1.0, 5000.0)  # millimetres
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """The geometry that a camera must stay out of and see past."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from .arrays import Floats, Ints, dot, transform
+from .arrays import Bools, Floats, Ints, dot, rotate, transform
+
+NOBODY = -1  # in place of a subject's number
 
 # Corner i of a box has the bits of i as its x, y and z.
 UNIT_CORNERS = np.array([[i >> 2 & 1, i >> 1 & 1, i & 1] for i in range(8)], float)
@@ -26,10 +29,11 @@ class Mesh:
 
     vertices: Floats
     triangles: Ints
+    is_box: bool = False
 
     @classmethod
     def box(cls, low: Floats, high: Floats) -> Self:
-        return cls(box_corners(low, high), BOX_TRIANGLES)
+        return cls(box_corners(low, high), BOX_TRIANGLES, is_box=True)
 
     @classmethod
     def joined(cls, meshes: Sequence["Mesh"]) -> Self:
@@ -54,18 +58,25 @@ class Mesh:
         places[order] = is_new.cumsum() - 1
         return Mesh(in_order[is_new], places[self.triangles])
 
-    def bounds(self) -> Floats:
-        """The corners (8, 3) of the box round it."""
-        return box_corners(self.vertices.min(axis=0), self.vertices.max(axis=0))
+    @cached_property
+    def extent(self) -> Floats:
+        """The low and high corner (2, 3) of the box round it."""
+        columns = np.ascontiguousarray(self.vertices.T)  # long rows are far quicker to search than long columns
+        return np.array([columns.min(axis=1), columns.max(axis=1)])
 
 
 @dataclass(frozen=True, eq=False)
 class Obstacle:
-    """A mesh, which others may share, placed by one matrix (1, 4, 4) or by one for each frame (n, 4, 4)."""
+    """A mesh, which others may share, placed by one matrix (1, 4, 4) or by one for each frame (n, 4, 4).
+
+    `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is.
+    """
 
     name: str
     mesh: Mesh
     matrices: Floats
+    present: Bools = field(default_factory=lambda: np.ones(1, bool))
+    subject: int = NOBODY
 
     @classmethod
     def still(cls, name: str, mesh: Mesh) -> Self:
@@ -74,3 +85,15 @@ class Obstacle:
     @property
     def moves(self) -> bool:
         return len(self.matrices) > 1
+
+    @property
+    def frames(self) -> int:
+        """1 if it never changes."""
+        return max(len(self.matrices), len(self.present))
+
+    def extents(self) -> tuple[Floats, Floats]:
+        """The low and high corners (frames, 3) of a box round it in the world. It is inside out while that is gone."""
+        low, high = self.mesh.extent
+        middles = transform(self.matrices, (low + high) / 2)
+        halves = np.where(self.present[:, None], rotate(abs(self.matrices), (high - low) / 2), -np.inf)
+        return middles - halves, middles + halves

@@ -5,27 +5,33 @@ from collections.abc import Sequence
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, split
-from .movers import Movers
-from .obstacles import Mesh, Obstacle
+from .obstacles import NOBODY, Mesh, Obstacle
+from .placed import Placed
 from .tree import MISS, Gaps, Hits, TreeBuilder
 
 Time = Floats | float
+Number = Ints | int
 
 
 class RayCaster:
-    """Answers for any array of rays or points. Arguments broadcast, and time is in seconds from the first frame."""
+    """Answers for any array of rays or points. Arguments broadcast, and time is in seconds from the first frame.
+
+    A ray goes through the body of the subject whose number is `past`.
+    """
 
     def __init__(self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0) -> None:
-        still = [obstacle for obstacle in obstacles if not obstacle.moves]
-        moving = [obstacle for obstacle in obstacles if obstacle.moves]
+        still = [obstacle for obstacle in obstacles if obstacle.frames == 1 and obstacle.subject == NOBODY]
+        placed = [obstacle for obstacle in obstacles if obstacle.frames > 1 or obstacle.subject != NOBODY]
         mesh = Mesh.joined([obstacle.mesh.moved(obstacle.matrices[0]) for obstacle in still])
         self._still = build(mesh) if len(mesh.triangles) else None
-        self._movers = Movers(moving, len(mesh.triangles), build) if moving else None
+        self._placed = Placed(placed, len(mesh.triangles), build) if placed else None
         self._fps = fps
-        self._obstacles = still + moving
-        self._face_stops = np.cumsum([len(obstacle.mesh.triangles) for obstacle in self._obstacles])
+        self._obstacles = still + placed
+        self._face_stops = np.cumsum([len(obstacle.mesh.triangles) for obstacle in still] + [1] * len(placed))
 
-    def cast(self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0) -> Hits:
+    def cast(
+        self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0, past: Number = NOBODY
+    ) -> Hits:
         """The first surface along each unit direction (..., 3)."""
         shape = np.broadcast(origins, directions).shape
         origins, directions = _spread(origins, shape).reshape(-1, 3), _spread(directions, shape).reshape(-1, 3)
@@ -34,8 +40,9 @@ class RayCaster:
             hits = self._still.cast(origins, directions, reach)
         else:
             hits = Hits(reach, np.full(len(reach), MISS))
-        if self._movers and len(reach):
-            self._movers.cast(origins, directions, self._frames(time, shape[:-1], self._movers), hits)
+        if self._placed and len(reach):
+            past = np.broadcast_to(past, shape[:-1]).ravel()
+            self._placed.cast(origins, directions, self._frames(time, shape[:-1]), past, hits)
         return Hits(hits.distance.reshape(shape[:-1]), hits.face.reshape(shape[:-1]))
 
     def clearance(self, points: Floats, reach: float, time: Time = 0.0) -> Gaps:
@@ -44,26 +51,30 @@ class RayCaster:
         if self._still and len(points):
             gaps = self._still.clearance(points, reach)
         else:
-            gaps = Gaps(np.full(len(points), reach), np.full(len(points), MISS), np.zeros(points.shape))
-        if self._movers and len(points):
-            self._movers.clearance(points, self._frames(time, shape, self._movers), gaps)
+            gaps = Gaps(np.full(len(points), float(reach)), np.full(len(points), MISS), np.zeros(points.shape))
+        if self._placed and len(points):
+            self._placed.clearance(points, self._frames(time, shape), gaps)
         return Gaps(gaps.distance.reshape(shape), gaps.face.reshape(shape), gaps.away.reshape(*shape, 3))
 
-    def between(self, starts: Floats, ends: Floats, time: Time = 0.0) -> Hits:
+    def between(self, starts: Floats, ends: Floats, time: Time = 0.0, past: Number = NOBODY) -> Hits:
         """The first surface on each segment."""
         directions, lengths = split(ends - starts)
-        return self.cast(starts, directions, lengths, time)
+        return self.cast(starts, directions, lengths, time, past)
 
     def blocked(self, starts: Floats, ends: Floats, time: Time = 0.0) -> Bools:
+        """Whether something is in the way of a move."""
         return self.between(starts, ends, time).face != MISS
 
+    def hidden(self, eyes: Floats, points: Floats, time: Time, past: Number) -> Bools:
+        """Whether something is in the way of a look at a subject."""
+        return self.between(eyes, points, time, past).face != MISS
+
     def name_of(self, face: int) -> str:
-        """The name of the obstacle that a triangle belongs to."""
+        """The name of the obstacle that a face belongs to."""
         return self._obstacles[np.searchsorted(self._face_stops, face, side="right")].name
 
-    def _frames(self, time: Time, shape: tuple[int, ...], movers: Movers) -> Ints:
-        frames = np.clip(np.rint(np.multiply(time, self._fps)), 0, movers.frames - 1).astype(int)
-        return np.broadcast_to(frames, shape).ravel()
+    def _frames(self, time: Time, shape: tuple[int, ...]) -> Ints:
+        return np.broadcast_to(np.rint(np.maximum(time, 0) * self._fps).astype(int), shape).ravel()
 
 
 def _spread(values: Floats | float, shape: tuple[int, ...]) -> Floats:

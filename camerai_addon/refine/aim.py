@@ -17,16 +17,21 @@ _HAIR = 0.004  # radians that do not count as straying
 _ROUNDS, _FIRMER = 12, 4.0
 
 
-def aim(stretch: Stretch, eyes: Floats, rest: Floats, smoothing: float) -> Floats:
+def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats) -> Floats:
     """Aims (n, 2) from the eyes (n, 3). `rest` (n,) is how far the subject is at rest."""
     centred = np.unwrap(aim_along(stretch.target.centres - eyes), axis=0)
     corners = in_camera(axes_of(centred), stretch.target.corners - eyes[:, None])
     angles = np.arctan2(corners[..., :2].copy(), corners[..., [2, 2]].copy())  # copies, as in `aim_along`
     safe = centred + _leeway(stretch, angles, _SAFE_AREA)
     allowed = centred + _leeway(stretch, angles, _SAFE_AREA + _SLACK * (1 - _SAFE_AREA))
-    stiffness = (_LAZINESS * stretch.fps) ** 4 * max(smoothing, 0.1) ** 2
-    drag = (_STEADINESS * stretch.fps) ** 2 * (rest[1:] > AT_REST)
-    yaw, pitch = (_calmest(safe[..., axis], allowed[..., axis], stiffness, drag) for axis in (0, 1))
+    return calm_aims(safe.mean(axis=0), safe, allowed, stretch.fps, rest, smoothing)
+
+
+def calm_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, rest: Floats, smoothing: float) -> Floats:
+    """Aims near `wanted` (n, 2), pulled ever more firmly into `safe` (2, n, 2) wherever they leave `allowed`."""
+    stiffness = (_LAZINESS * fps) ** 4 * max(smoothing, 0.1) ** 2
+    drag = (_STEADINESS * fps) ** 2 * (rest[1:] > AT_REST)
+    yaw, pitch = (_calmest(wanted[:, axis], safe[..., axis], allowed[..., axis], stiffness, drag) for axis in (0, 1))
     return np.column_stack([yaw, pitch.clip(-PITCH_LIMIT, PITCH_LIMIT)])
 
 
@@ -46,9 +51,8 @@ def _leeway(stretch: Stretch, angles: Floats, area: Floats) -> Floats:
     return np.stack([-turns[::-1, :, 0], turns[..., 1]], axis=-1)  # yaw grows to the left
 
 
-def _calmest(safe: Floats, allowed: Floats, stiffness: float, drag: Floats) -> Floats:
-    """A stiff curve near the middle of `safe` (2, n), pulled ever more firmly into it wherever it leaves `allowed`."""
-    wanted, weights = safe.mean(axis=0), np.ones(safe.shape[1])
+def _calmest(wanted: Floats, safe: Floats, allowed: Floats, stiffness: float, drag: Floats) -> Floats:
+    weights = np.ones(len(wanted))
     for _ in range(_ROUNDS):
         curve = stiff_curve(wanted, weights, stiffness, drag)
         outside = (curve < allowed[0] - _HAIR) | (curve > allowed[1] + _HAIR)

@@ -6,7 +6,7 @@ from ..geometry.arrays import Floats, Ints
 from .calm import Calm
 from .safety import Safety
 from .view import View
-from .wish import ChaseWish
+from .wish import Wish
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,11 @@ class Costs:
     safety: Safety
     view: View
     calm: Calm
-    wish: ChaseWish
+    wish: Wish
     fps: float
 
-    def of_place(self, eyes: Floats, frames: Ints | int) -> Floats:
-        """The part that needs no rays, and so is scored first."""
-        return self.wish(eyes, frames) + self.view.cropping(eyes, frames)
-
-    def of_rays(self, starts: Floats, eyes: Floats, frames: Ints) -> Floats:
-        """The rest, for cameras that come from `starts`."""
-        safety = self.safety
-        return self.view.hiding(eyes, frames) + safety.crossing(starts, eyes, frames) + safety.nearness(eyes, frames)
+    def of_rays(self, starts: Floats, eyes: Floats, frames: Ints, step: int = 1) -> Floats:
+        """What is scored last, after the wish, for cameras that were at `starts` that many frames before."""
+        safety = self.safety.crossing(starts, eyes, frames) + self.safety.nearness(eyes, frames)
+        sight = self.view.hiding(eyes, frames) + self.wish.hindrance(eyes, frames)
+        return sight + safety + self.calm.speeding(eyes - starts, frames, step)

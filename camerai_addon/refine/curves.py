@@ -36,15 +36,3 @@ def spline(places: Floats, knots: Ints, count: int) -> Floats:
     weights, wanted = np.zeros(count), np.zeros((count, 3))
     weights[knots], wanted[knots] = 1, places
     return np.column_stack([stiff_curve(column, weights, 1e-3) for column in wanted.T])
-
-
-def knots_for(count: int, spacing: float) -> Ints:
-    """Indices from the first of `count` to the last, about `spacing` apart."""
-    spans = min(max(round((count - 1) / spacing), 1), count - 1)
-    return np.rint(np.linspace(0, count - 1, spans + 1)).astype(int)
-
-
-def ease(shares: Floats) -> Floats:
-    """From 0 to 1 as shares go from 0 to 1, with no step in speed or acceleration at either end."""
-    shares = shares.clip(0, 1)
-    return shares**3 * (10 - 15 * shares + 6 * shares**2)

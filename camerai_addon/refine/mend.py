@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, dot, runs
+from ..geometry.arrays import Floats, dot, ease, knots_for, runs, widened
 from ..progress import Work, part
-from .curves import ease, knots_for, spline
+from .curves import spline
 from .path import Path
 from .route import Beam, Router
 from .safety import TOUCHING
@@ -17,9 +17,8 @@ _PULL = 100.0  # the cost of a knot that is a metre from the old path, at a join
 
 def mend(path: Path, router: Router) -> Work[None]:
     """The path has every frame. A new route is kept where it is cheaper."""
-    run_up, count = round(_RUN_UP / path.dt), len(path.eyes)
-    near_fault = np.convolve(path.ray_costs >= TOUCHING, np.ones(2 * run_up + 1))[run_up : run_up + count] > 0
-    for start, stop in runs(near_fault):
+    count = len(path.eyes)
+    for start, stop in runs(widened(path.ray_costs >= TOUCHING, round(_RUN_UP / path.dt))):
         eyes = yield from part(_reroute(path, router, start, stop), start / count, stop / count)
         fresh = path.part(start, stop, eyes)
         if fresh.total() < path.part(start, stop).total():

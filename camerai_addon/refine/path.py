@@ -13,13 +13,14 @@ class Path:
 
     def __init__(self, costs: Costs, frames: Ints, eyes: Floats) -> None:
         self.costs, self.frames, self.eyes = costs, frames, eyes.copy()
-        self.dt = (frames[1] - frames[0] if len(frames) > 1 else 1) / costs.fps
+        self.step = int(frames[1] - frames[0]) if len(frames) > 1 else 1
+        self.dt = self.step / costs.fps
         calm = costs.calm
         weights: list[Floats | float] = [calm.drift[frames[1:], None], calm.acceleration, calm.jerk]
         self._weights = [weight / self.dt ** (2 * order) for order, weight in enumerate(weights, 1)]
-        self._carrier = calm.carried * costs.wish.centres[frames]
-        self.place_costs = costs.of_place(eyes, frames)
-        self.ray_costs = costs.of_rays(np.concatenate([eyes[:1], eyes[:-1]]), eyes, frames)
+        self._carrier = calm.carrier[frames]
+        self.place_costs = costs.wish(eyes, frames)
+        self.ray_costs = costs.of_rays(np.concatenate([eyes[:1], eyes[:-1]]), eyes, frames, self.step)
 
     @property
     def motion(self) -> Floats:

@@ -5,9 +5,8 @@ Filtering the path instead would put the camera back into the walls that the rou
 
 import numpy as np
 
-from ..geometry.arrays import Floats, blurred, dot
+from ..geometry.arrays import Floats, blurred, dot, ease
 from ..geometry.pose import aim_along, axes_of
-from .curves import ease
 from .path import Path
 from .windows import Windows
 
@@ -70,7 +69,7 @@ def _lie_of_the_land(path: Path) -> tuple[Floats, Floats]:
     """The slope (n, 3) and curvature (n, 3, 3) of the place cost. It is a ring-shaped valley, so the axes follow it."""
     axes = axes_of(aim_along(path.eyes - path.costs.wish.centres[path.frames]) * [1, 0])
     nudges = _NUDGE * axes.swapaxes(0, 1)
-    rises = path.costs.of_place(path.eyes + np.stack([nudges, -nudges]), path.frames) - path.place_costs
+    rises = path.costs.wish(path.eyes + np.stack([nudges, -nudges]), path.frames) - path.place_costs
     ahead, behind = rises.clip(-_STEEPEST * _NUDGE, _STEEPEST * _NUDGE).swapaxes(1, 2)[..., None]
     slopes, curvatures = (ahead - behind) / (2 * _NUDGE), abs(ahead + behind) / _NUDGE**2
     return (slopes * axes).sum(axis=1), axes.swapaxes(1, 2) @ (curvatures * axes)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ..geometry.arrays import runs
+from ..geometry.arrays import ease, runs
 from .calm import AT_REST
-from .curves import ease
 from .path import Path
 
 _LEAST_REST, _EASING = 0.5, 1.0  # seconds

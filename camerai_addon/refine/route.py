@@ -7,6 +7,7 @@ what lets a camera take the dear side of a pillar now for the sake of a door tha
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -48,6 +49,11 @@ class Router:
     rng: np.random.Generator
     careful: bool = False
 
+    @cached_property
+    def _carried(self) -> Floats:
+        """The velocities (n, 3) of the motion that costs nothing."""
+        return np.gradient(self.costs.calm.carrier, axis=0) * self.costs.fps
+
     def opening(self) -> Beam:
         """Cameras all round the subject at the first frame, the wish's guides among them."""
         wish, count, uniform = self.costs.wish, self.width * len(_JOLTS), self.rng.uniform
@@ -58,7 +64,7 @@ class Router:
         places[: len(guides)] = guides[:, 0]
         velocities[: len(guides)] = (guides[:, later] - guides[:, 0]) * self.costs.fps / later
         frames = np.zeros(count, int)
-        totals = _OPENING * (self.costs.of_place(places, 0) + self.costs.of_rays(places, places, frames))
+        totals = _OPENING * (self.costs.wish(places, 0) + self.costs.of_rays(places, places, frames))
         beam = Beam(places, velocities, np.zeros_like(places), totals)
         return beam.chosen(self._survivors(beam, 0))
 
@@ -100,10 +106,10 @@ class Router:
 
         jerks, velocities = ((tried - accelerations) / dt).reshape(-1, 3), velocities + tried * dt
         places, velocities, tried = (values.reshape(-1, 3) for values in (places + velocities * dt, velocities, tried))
-        felt = tried - calm.carried * surge
+        felt = tried - (self._carried[frame] - self._carried[last]) / dt
         motion = calm.acceleration * dot(felt, felt) + calm.jerk * dot(jerks, jerks)
-        motion += calm.drift[frame] * dot(velocities, velocities)
-        totals = beam.totals.repeat(len(_JOLTS)) + dt * (motion + self.costs.of_place(places, frame))
+        motion += calm.drift[frame] * dot(velocities, velocities) + calm.speeding(velocities * dt, frame, frame - last)
+        totals = beam.totals.repeat(len(_JOLTS)) + dt * (motion + self.costs.wish(places, frame))
         return Beam(places, velocities, tried, totals)
 
     def _survivors(self, beam: Beam, frame: int) -> Ints:
@@ -113,7 +119,7 @@ class Router:
         wish, fps = self.costs.wish, self.costs.fps
         later = min(frame + round(_FORESIGHT * fps), len(wish.centres) - 1)
         heading_for = beam.places + beam.velocities * (later - frame) / fps
-        ranks = beam.totals + _FORESIGHT * wish(heading_for, later)
+        ranks = beam.totals + _FORESIGHT * wish.outlook(heading_for, later)
         order = ranks.argsort()
         ranks, heading_for, positions = ranks[order], heading_for[order], np.arange(len(order))
         for size, handicap in _NEIGHBOURHOODS:
@@ -139,7 +145,6 @@ class Router:
         stops = np.unique([last, (last + frame) // 2, frame])
         watched = np.array([costs.view.hardest(start + 1, stop + 1) for start, stop in pairwise(stops)])
         way = at(stops)
-        halves = costs.view.hiding_each(at(watched), watched) + costs.safety.squeezing(
-            way[:, :-1], way[:, 1:], stops[1:]
-        )
+        halves = costs.view.hiding_each(at(watched), watched) + costs.wish.hindrance(way[:, 1:], stops[1:])
+        halves += costs.safety.squeezing(way[:, :-1], way[:, 1:], stops[1:])
         return dt * halves.mean(axis=1)

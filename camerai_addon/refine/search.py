@@ -6,16 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from ..chase.agent import Rig
 from ..chase.lerp import trail
+from ..geometry.arrays import knots_for
 from ..geometry.rays import RayCaster
 from ..progress import Work, part
 from ..shot import Shot
 from ..take import Stretch, Track
-from .aim import aim
 from .calm import Calm, in_slow_motion
 from .costs import Costs
-from .curves import knots_for, spline
+from .curves import spline
 from .mend import mend
 from .path import Path
 from .relax import bump, iron
@@ -23,7 +22,7 @@ from .rest import hold_still
 from .route import Router
 from .safety import TOUCHING, Safety
 from .view import LOST, View
-from .wish import ChaseWish
+from .wish import Brief
 
 # In seconds.
 _KNOT = 0.5
@@ -49,17 +48,19 @@ class _Effort:
 _EFFORTS = {"draft": _Effort(48, 2, 1), "final": _Effort(128, 3, 4)}
 
 
-def refine(stretch: Stretch, proposal: Track, rig: Rig, shot: Shot, bulk: RayCaster, exact: RayCaster) -> Work[Track]:
+def refine(
+    stretch: Stretch, proposal: Track, brief: Brief, shot: Shot, bulk: RayCaster, exact: RayCaster
+) -> Work[Track]:
     """`bulk` casts the rays of the search, and `exact` gives its clearances."""
     if len(stretch.times) < 2:
-        return Track(proposal.eyes, aim(stretch, proposal.eyes, np.zeros(1), shot.smoothing))
+        return Track(proposal.eyes, brief.aim(stretch, proposal.eyes, np.zeros(1)))
     (stretch, slowing), rng = in_slow_motion(stretch), np.random.default_rng(shot.seed)
 
     def search(order: slice) -> Work[Path]:
         played = stretch.part(order)
-        wish = ChaseWish(played, proposal.eyes[order], rig, shot.side)
-        calm, safety = Calm.of(played, shot.smoothing, slowing), Safety(played.times, bulk, exact)
-        return _search(Costs(safety, View(played, bulk), calm, wish, played.fps), _EFFORTS[shot.quality], rng)
+        wish = brief.wish(played, proposal.eyes[order])
+        calm, safety = Calm.of(played, wish, shot.smoothing, slowing), Safety(played.times, bulk, exact)
+        return _search(Costs(safety, View(played, wish, bulk), calm, wish, played.fps), _EFFORTS[shot.quality], rng)
 
     order = slice(None)
     path = yield from part(search(order), 0, 0.8)
@@ -71,7 +72,7 @@ def refine(stretch: Stretch, proposal: Track, rig: Rig, shot: Shot, bulk: RayCas
     eyes = path.eyes[order]
     if path.ray_costs.max() >= TOUCHING:  # no clean way was found, so slide along whatever is in this one
         eyes = trail(exact, Track(eyes, proposal.aims), stretch.times, lag=0).eyes
-    return Track(eyes, aim(stretch, eyes, path.costs.calm.rest[order], shot.smoothing))
+    return Track(eyes, brief.aim(stretch, eyes, path.costs.calm.rest[order]))
 
 
 def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Path]:

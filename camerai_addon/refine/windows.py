@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, dot
+from ..geometry.arrays import Floats, Ints, dot, ranges
 from .path import Path
 
 
@@ -29,8 +29,7 @@ class Windows(NamedTuple):
     def samples(self, chosen: Ints) -> tuple[Ints, Ints, Ints]:
         """For windows that may repeat: all their samples, which entry each belongs to, and where each entry starts."""
         counts = self.counts[chosen]
-        firsts, entry = counts.cumsum() - counts, np.arange(len(chosen)).repeat(counts)
-        return np.arange(len(entry)) + (self.starts[chosen] - firsts)[entry], entry, firsts
+        return *ranges(self.starts[chosen], counts), counts.cumsum() - counts
 
     def stiffness(self, path: Path, shifts: Floats) -> Floats:
         """What the motion in each window's part of shifts (n, k) would cost by itself."""
@@ -46,7 +45,7 @@ class Windows(NamedTuple):
         """
         samples, entry, firsts = self.samples(tries)
         eyes = path.eyes[samples] + shifts
-        place_costs = path.costs.of_place(eyes, path.frames[samples])
+        place_costs = path.costs.wish(eyes, path.frames[samples])
         changes = changes + np.add.reduceat(place_costs, firsts) - self.sums(path.place_costs + path.ray_costs)[tries]
         hopeful = changes < 0
         if not hopeful.any():
@@ -61,7 +60,7 @@ class Windows(NamedTuple):
         samples, entry, firsts = self.samples(tries)
         starts = np.roll(eyes, 1, axis=0)
         starts[firsts] = np.where(samples[firsts, None] > 0, path.eyes[samples[firsts] - 1], eyes[firsts])
-        ray_costs = path.costs.of_rays(starts, eyes, path.frames[samples])
+        ray_costs = path.costs.of_rays(starts, eyes, path.frames[samples], path.step)
         changes += np.add.reduceat(ray_costs, firsts)
 
         lowest = np.zeros(len(self.starts))

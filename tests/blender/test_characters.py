@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.character import find_character
+from camerai.camerai_addon.blender.character import Ties
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import link
 from scenes import captured, cuboid, key, walk_south, world_heading
@@ -76,7 +76,7 @@ def test_any_part_picks_the_whole_character_and_its_front(arrive, tmp_path):
     (rig,) = [obj for obj in scene.objects if obj.type == "ARMATURE"]
     skins = [obj for obj in scene.objects if obj.name.startswith("Walker ")]
     for part in (rig, *skins):
-        assert find_character(scene, part).describe() == f"{rig.name} (rig, {len(skins)} meshes)"
+        assert Ties(scene).character(part).describe() == f"{rig.name} (rig, {len(skins)} meshes)"
 
     take = captured(skins[0])
     assert [obstacle.name for obstacle in take.obstacles] == ["Floor"]
@@ -95,7 +95,7 @@ def test_props_belong_to_whoever_holds_them(scene):
     sword, hat = cuboid("Sword", (0, 0, 0), (0.1, 0.1, 1)), cuboid("Hat", (0, 0, 1.8), (0.2, 0.2, 2))
     sword.parent, sword.parent_type, sword.parent_bone = rig, "BONE", "forearm.R"
     hat.constraints.new("CHILD_OF").target = rig
-    assert {find_character(scene, prop).root for prop in (sword, hat)} == {rig}
+    assert {Ties(scene).character(prop).root for prop in (sword, hat)} == {rig}
     assert captured(rig).obstacles == []
 
 
@@ -103,7 +103,7 @@ def test_a_wheel_picks_its_car_and_not_the_world_that_holds_both(scene):
     world, car = link("World", None), walk_south(cuboid("Car", (-1, -2, 0.3), (1, 2, 1.5)))
     wheel, road = cuboid("Wheel", (1, 0, 0), (1.2, 0.6, 0.6)), cuboid("Road", (-9, -9, -1), (9, 9, 0))
     car.parent, road.parent, wheel.parent = world, world, car
-    assert find_character(scene, wheel).parts == {car, wheel}
+    assert Ties(scene).character(wheel).parts == {car, wheel}
 
 
 @pytest.mark.parametrize(

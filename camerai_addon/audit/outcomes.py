@@ -1,0 +1,38 @@
+"""How well footage meets the profiles of a composed shot."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..composition.constraints import Constraint
+from ..composition.objective import Objective
+from ..composition.satisfaction import ERROR_UNITS, Verdict, verdict_on
+from ..composition.schedule import NO_ZONE
+from ..geometry.rays import RayCaster
+from .footage import Footage
+from .report import Outcome, Reign
+
+
+def reigns(objective: Objective) -> Iterator[Reign]:
+    first = objective.take.first_frame
+    for start, stop, zone, stage in objective.spans:
+        name = "" if zone == NO_ZONE else objective.zones[zone].name
+        yield Reign(first + start, first + stop - 1, stage.profile.name, name, stage.category)
+
+
+def outcomes(objective: Objective, footage: Footage, rays: RayCaster) -> Iterator[Outcome]:
+    """In the order of each profile's constraints. One whose subjects were never there is left out."""
+    verdicts: dict[tuple[str, Constraint], list[Verdict]] = defaultdict(list)
+    for scoring in objective.scorings:
+        frames, profile = scoring.phase.frames, scoring.phase.span.stage.profile
+        eyes = footage.eyes[frames]
+        picture = scoring.filmed(eyes, footage.axes[frames], frames)
+        moment = scoring.moment(picture, frames, scoring.clear(rays, eyes, frames, scoring.watched), caution=0)
+        for constraint in profile.constraints:
+            terms = [term for term in scoring.terms if term.constraint is constraint]
+            verdicts[profile.name, constraint] += [verdict_on(term, moment) for term in terms]
+    for (name, one), found in verdicts.items():
+        if found:
+            satisfaction, error = (round(float(mean), 4) for mean in np.concatenate(found, axis=1).mean(axis=1))
+            yield Outcome(name, one.kind, one.subject, one.part, one.weight, satisfaction, error, ERROR_UNITS[one.kind])

@@ -1,0 +1,25 @@
+"""camerai profiles"""
+
+from argparse import ArgumentParser, Namespace
+
+from ..composition.presets import SETS, locate
+from ..composition.profile import Profile
+from . import DONE
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--show", metavar="NAME", help="Print a preset as TOML, to start a profile of your own from")
+
+
+def execute(arguments: Namespace) -> int:
+    if arguments.show is not None:
+        Profile.load(arguments.show)
+        print(locate(arguments.show).read_text(encoding="utf-8-sig"), end="")
+        return DONE
+    for title, names in SETS.items():
+        print(title)
+        for name in names:
+            profile = Profile.load(name)
+            roles = [role for role in profile.roles if role != "target"]
+            print(f"  {name:19}{profile.name}: {profile.description}" + f" (roles: {', '.join(roles)})" * bool(roles))
+    return DONE

@@ -1,0 +1,52 @@
+"""Checks on what users type into a profile or a zone. Each message names the key and what is allowed."""
+
+import re
+from collections.abc import Collection, Mapping
+from numbers import Real
+from typing import Any
+
+from ..errors import CameraiError
+
+
+def spelt(word: str) -> str:
+    """One spelling for a name in any letter case, with spaces, hyphens or underscores."""
+    return re.sub(r"[\s_-]+", "_", word.strip()).casefold()
+
+
+def table_of(table: Any, allowed: Collection[str]) -> dict[str, Any]:
+    """The table with its keys spelt one way, all of them allowed."""
+    if not isinstance(table, Mapping):
+        raise CameraiError(f"expected a table of keys and values, not {table!r}")
+    entries: dict[str, Any] = {}
+    for key, value in table.items():
+        if (name := spelt(str(key))) not in allowed:
+            raise CameraiError(f"unknown key {key!r}; the keys here are {', '.join(allowed)}")
+        if name in entries:
+            raise CameraiError(f"the key {key!r} is given twice")
+        entries[name] = value
+    return entries
+
+
+def choice(key: str, value: Any, allowed: Collection[str]) -> str:
+    if not isinstance(value, str) or spelt(value) not in allowed:
+        given = "and is missing" if value is None else f"not {value!r}"
+        raise CameraiError(f"{key} must be one of {', '.join(allowed)}, {given}")
+    return spelt(value)
+
+
+def number(key: str, value: Any, limits: tuple[float, float], unit: str = "") -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not limits[0] <= float(value) <= limits[1]:
+        raise CameraiError(f"{key} must be a number from {limits[0]:g} to {limits[1]:g}{unit}, not {value!r}")
+    return float(value)
+
+
+def flag(key: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise CameraiError(f"{key} must be true or false, without quotes, not {value!r}")
+    return value
+
+
+def line(key: str, value: Any, may_be_empty: bool = False) -> str:
+    if not isinstance(value, str) or not value.isprintable() or not (value.strip() or may_be_empty):
+        raise CameraiError(f"{key} must be one line of text in quotes, not {value!r}")
+    return value

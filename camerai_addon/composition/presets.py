@@ -1,0 +1,36 @@
+"""The profiles that come with CamerAI."""
+
+import os
+from pathlib import Path
+
+from ..errors import CameraiError
+from .entries import spelt
+
+FOLDER = Path(__file__).parents[2] / "presets"
+FILM = (
+    "wide",
+    "medium",
+    "close_up",
+    "side_tracking",
+    "leading",
+    "low_angle",
+    "overhead",
+    "orbit",
+    "push_in",
+    "two_shot",
+    "over_the_shoulder",
+    "reverse",
+    "group",
+)
+GAME = ("default", "C1", "C2", "J1", "J2", "J3", "F1", "F2", "F3")  # Burelli and Yannakakis's
+SETS = {"Film": FILM, "Game": GAME}
+
+
+def locate(source: str | os.PathLike[str]) -> Path:
+    """The file of the preset with this name, or else the file at this path."""
+    names = {spelt(name): name for name in (*FILM, *GAME)}
+    if isinstance(source, str) and spelt(source) in names:
+        return FOLDER / f"{names[spelt(source)]}.toml"
+    if not Path(source).is_file():
+        raise CameraiError(f"the profile {str(source)!r} is no file, and none of {', '.join(names.values())}")
+    return Path(source)
