@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 SOURCE := $(wildcard *.py) camerai_addon operators panels training
 
-.PHONY: demo test lint zip benchmark
+.PHONY: demo test lint zip gallery benchmark
 
 demo: $(VENV)/.demo
 	$(BIN)/camerai demo
@@ -23,6 +23,9 @@ lint: $(VENV)/.dev
 
 zip: $(VENV)/.demo
 	$(BIN)/python scripts/build_zip.py
+
+gallery: $(VENV)/.demo
+	$(BIN)/python scripts/gallery.py
 
 benchmark: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py

@@ -25,7 +25,7 @@ def write_scenes(folder: Path, seconds: float) -> list[Path]:
         strides = np.arange(round(seconds * FPS)) / FPS * speed / STRIDE
         walk = [resample(values, np.arange(len(values)), strides) for values in world.samples[:2]]
         bpy.ops.wm.read_homefile(use_empty=True)
-        _add("Level", Mesh(level.mesh.vertices - level.mesh.bounds().mean(axis=0), level.mesh.triangles))
+        _add("Level", Mesh(level.mesh.vertices - level.mesh.extent.mean(axis=0), level.mesh.triangles))
         target = _add(TARGET, Mesh.box(np.array([-0.3, -0.3, -0.9]), np.array([0.3, 0.3, 0.9])))
         for frame, (centre, heading) in enumerate(zip(*walk, strict=True), 1):
             target.location, target.rotation_euler.z = centre, heading + np.pi / 2

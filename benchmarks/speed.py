@@ -22,6 +22,7 @@ def contenders(scene: Path, output: Path) -> dict[str, list]:
         "`--no-refine`": [*bake, "--no-refine"],
         "Draft": [*bake, "--quality", "draft"],
         "Final": bake,
+        "`--profile default`": [*bake, "--profile", "default"],
     }
 
 

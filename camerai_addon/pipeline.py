@@ -56,4 +56,5 @@ def _plan_stretch(
     proposal = yield from part(proposing, 0, 0.3 if shot.refine else 1)
     if shot.refine:  # it smooths the proposal in its own way, knowing the future
         return (yield from part(refine(stretch, proposal, brief, shot, bulk, rays), 0.3, 1))
-    return trail(rays, proposal, stretch.times, LAG * shot.smoothing)
+    course = stretch.course if isinstance(proposer, Objective) else None  # to lag behind it would spoil the framing
+    return trail(rays, proposal, stretch.times, LAG * shot.smoothing, course)

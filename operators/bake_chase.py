@@ -16,4 +16,4 @@ class CAMERAI_OT_bake_chase(StepwiseOperator):
     bl_options = {"UNDO"}
 
     def work(self, context: Context) -> Work[Report]:
-        return bake(panel_shot(context))
+        return bake(panel_shot(context, profile=None))

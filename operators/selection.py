@@ -1,11 +1,11 @@
 """The shot that the panel and the selection add up to."""
 
-from dataclasses import replace
+from typing import Any
 
 from bpy.types import Context, Object
 
 from ..camerai_addon.blender.callbacks import can_be_target
-from ..camerai_addon.blender.saved_shot import current_camera, load_shot, saved_target
+from ..camerai_addon.blender.saved_shot import current_camera, load_shot, saved_target, settings_of
 from ..camerai_addon.shot import Shot
 
 NO_TARGET = "Select the character to follow"
@@ -18,6 +18,10 @@ def picked_target(context: Context) -> Object | None:
     return saved_target(context.scene, current_camera(context.scene)) or selected
 
 
-def panel_shot(context: Context) -> Shot:
+def panel_settings(context: Context) -> Any:
+    return settings_of(context.scene, current_camera(context.scene))
+
+
+def panel_shot(context: Context, **given: Any) -> Shot:
     target = picked_target(context)
-    return replace(load_shot(context.scene, current_camera(context.scene)), target=target.name if target else "")
+    return load_shot(context.scene, current_camera(context.scene), target=target.name if target else "", **given)

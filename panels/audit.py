@@ -14,6 +14,8 @@ _ICONS: dict[str, Any] = {
     "partly_hidden": "HIDE_OFF",
     "out_of_frame": "CAMERA_DATA",
     "cropped": "CAMERA_DATA",
+    "met": "CHECKMARK",
+    "gave_way": "INFO",
 }
 
 
@@ -34,6 +36,8 @@ class CAMERAI_PT_audit(SubPanel):
         if not camera or not (settings := camera.camerai).verdict:
             return
         paragraph(layout, context, f"{camera.name}: {settings.verdict}", "CAMERA_DATA")
+        for outcome in settings.outcomes:
+            paragraph(layout, context, outcome.name, _ICONS[outcome.kind])
         if settings.problems:
             layout.template_list("CAMERAI_UL_problems", "", settings, "problems", settings, "problem", rows=4)
         if 0 <= settings.problem < len(settings.problems):

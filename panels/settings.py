@@ -4,31 +4,34 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..camerai_addon.blender.saved_shot import current_camera, settings_of
+from ..camerai_addon.blender.saved_shot import current_camera
+from ..operators.selection import panel_settings
 from .sidebar import SubPanel
 
 
-class CAMERAI_PT_shot(SubPanel):
-    bl_label = "Shot"
+class CAMERAI_PT_settings(SubPanel):
+    bl_label = "Settings"
 
     def draw(self, context: Context) -> None:
         scene: Any = context.scene
-        layout, camera = self.form(), current_camera(scene)
-        settings = settings_of(scene, camera)
+        layout, camera, settings = self.form(), current_camera(scene), panel_settings(context)
         layout.prop(settings, "use_range")
         if settings.use_range:
             frames = layout.column(align=True)
             frames.prop(settings, "frame_start")
             frames.prop(settings, "frame_end")
-        if camera:
+        if settings.use_profile and settings.profile.use_lens:
+            layout.prop(settings.profile, "lens")
+        elif camera:
             layout.prop(camera.data, "lens", text="Lens")
         else:
             layout.prop(scene.camerai, "new_lens")
-        for name in ("distance", "height", "smoothing"):
+        for name in ("smoothing",) if settings.use_profile else ("distance", "height", "smoothing"):
             layout.prop(settings, name)
         refined = layout.column()
         refined.active = settings.refine
-        refined.prop(settings, "side")
+        if not settings.use_profile:
+            refined.prop(settings, "side")
         refined.row().prop(settings, "quality", expand=True)
 
 
@@ -36,7 +39,8 @@ class CAMERAI_PT_advanced(SubPanel):
     bl_label = "Advanced"
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.form(), settings_of(context.scene, current_camera(context.scene))
+        layout, settings = self.form(), panel_settings(context)
         for name in ("refine", "seed", "forward", "size"):
             layout.prop(settings, name)
-        layout.prop(settings, "model", placeholder="Shipped")
+        if not settings.use_profile:
+            layout.prop(settings, "model", placeholder="Shipped")

@@ -5,7 +5,11 @@ from typing import Any
 
 from bpy.types import Context, Panel, UILayout
 
+from ..operators.selection import panel_settings
+
 _LETTER_WIDTH, _MARGINS = 6.2, 70  # pixels at a UI scale of 1
+_LABEL_SHARE = 0.4  # of a row, as in Blender's own forms
+_LIST_BUTTONS = {"ADD": "ADD", "REMOVE": "REMOVE", "UP": "TRIA_UP", "DOWN": "TRIA_DOWN"}
 
 
 class SidebarPanel(Panel):
@@ -19,8 +23,35 @@ class SidebarPanel(Panel):
 
 
 class SubPanel(SidebarPanel):
-    bl_parent_id = "CAMERAI_PT_chase"
+    bl_parent_id = "CAMERAI_PT_camera"
     bl_options = {"DEFAULT_CLOSED"}
+
+
+class ProfilePanel(SubPanel):
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return panel_settings(context).use_profile
+
+
+def labelled(layout: Any, text: str) -> Any:
+    """A row of a form, for what is not one property."""
+    halves = layout.split(factor=_LABEL_SHARE, align=True)
+    halves.use_property_split = False
+    label = halves.row()
+    label.alignment = "RIGHT"
+    label.label(text=text)
+    return halves.row(align=True)
+
+
+def chosen_in_list(layout: Any, kind: str, holder: Any, row: str) -> Any:
+    """Draws the list of a holder's constraints or zones, with its buttons. Returns the chosen row, if any."""
+    rows, chosen, beside = getattr(holder, f"{row}s"), getattr(holder, row), layout.row()
+    beside.template_list(kind, "", holder, f"{row}s", holder, row, rows=4)
+    buttons = beside.column(align=True)
+    for change, icon in _LIST_BUTTONS.items():
+        button = buttons.operator("camerai.edit_list", text="", icon=icon)
+        button.row, button.change = row, change
+    return rows[chosen] if 0 <= chosen < len(rows) else None
 
 
 def paragraph(layout: UILayout, context: Context, text: str, icon: Any) -> None:

@@ -1,9 +1,13 @@
 """Takes made of boxes, for the tests that need no Blender."""
 
+from dataclasses import replace
+
 import numpy as np
 from camerai.camerai_addon.audit.footage import Footage
 from camerai.camerai_addon.audit.judge import judge
 from camerai.camerai_addon.chase.policy import Policy
+from camerai.camerai_addon.composition.objective import Objective
+from camerai.camerai_addon.composition.profile import Profile, constraints_from
 from camerai.camerai_addon.geometry.arrays import blurred, length, resample
 from camerai.camerai_addon.geometry.embree import EmbreeTree
 from camerai.camerai_addon.geometry.lens import Lens
@@ -43,12 +47,31 @@ def standing(frames):
     return np.zeros((frames, 3)), np.zeros(frames)
 
 
-def take_of(feet, heading, *obstacles, millimetres=24.0, fps=FPS):
+def person(name, feet, heading, number=0, present=True):
     centres = np.add(feet, [0, 0, 0.9])
     corners = centres[:, None] + box_corners(-HALF_PERSON, HALF_PERSON) @ yaw_matrices(-heading)
+    return Subject.of(name, corners, None, heading, number, present)
+
+
+def take_of(feet, heading, *obstacles, millimetres=24.0, fps=FPS):
     lens = Lens(Lens.widescreen(np.full(len(feet), millimetres)).half_size, np.zeros((len(feet), 2)))
-    take = Take(1, fps, [Subject.of("Hero", corners, None, heading)], lens, [FLOOR, *obstacles], np.eye(4))
+    take = Take(1, fps, [person("Hero", feet, heading)], lens, [FLOOR, *obstacles], np.eye(4), {"target": [0]})
     return take.unburied(caster(take))
+
+
+def joined_by(take, role, *places, present=True):
+    """The take with more people, who stand at (x, y) places and share a role."""
+    numbers, (feet, heading) = range(len(take.subjects), len(take.subjects) + len(places)), standing(len(take.times))
+    people = [
+        person(role, np.add(feet, [*place, 0]), heading, number, present)
+        for number, place in zip(numbers, places, strict=True)
+    ]
+    take = replace(take, subjects=[*take.subjects, *people], roles={**take.roles, role: list(numbers)})
+    return take.unburied(caster(take))
+
+
+def profile_of(*tables, **more):
+    return Profile("Test", constraints_from(list(tables)), **more)
 
 
 def caster(take):
@@ -59,10 +82,17 @@ def planned(take, **settings):
     return finish(plan(take, Shot(**settings), caster(take), Policy()))
 
 
-def judged(take, eyes, aims, near=0.1):
+def judged(take, eyes, aims, near=0.1, objective=None):
     clipping = np.tile([near, 1000], (len(eyes), 1))
     footage = Footage("Camera", eyes, axes_of(aims), take.lens, take.lens.millimetres, clipping)
-    return finish(judge(take, footage, caster(take)))
+    return finish(judge(take, footage, caster(take), objective))
+
+
+def composed(take, profile, **settings):
+    shot = Shot(profile=profile, **settings)
+    objective = Objective(take, shot.profile, shot.zones, shot.zone_delay)
+    track = finish(plan(take, shot, caster(take), objective))
+    return track, judged(take, track.eyes, track.aims, objective=objective)
 
 
 def filmed(take, **settings):

@@ -59,7 +59,7 @@ def _plots(meshes: Sequence[Mesh]) -> Floats:
     pitch = max(np.ptp(mesh.vertices, axis=0).max() for mesh in meshes) + _LEVEL_GAP
     side = int(np.ceil(np.sqrt(len(meshes))))
     plots = np.array([(*divmod(index, side), side // 2) for index in range(len(meshes))]) - side // 2
-    return (plots * pitch - [mesh.bounds().mean(axis=0) for mesh in meshes]).astype(np.float32)
+    return (plots * pitch - [mesh.extent.mean(axis=0) for mesh in meshes]).astype(np.float32)
 
 
 def _caster(meshes: Sequence[Mesh]) -> RayCaster:

@@ -51,9 +51,10 @@ def capture(cast: Cast, shot: Shot, optics_now: OpticsReader) -> Work[Take]:
         # The target's body can only ever hide another subject.
         solid = [piece for piece in pieces if len(bodies) > 1 or piece.owner not in target.parts]
         scenery = SceneryRecorder(graph, solid, changing)
+        recorders: list[BodyRecorder | ZoneRecorder | SceneryRecorder] = [*bodies, *zones, scenery]
         for done, frame in enumerate(frames):
             scene.frame_set(frame)
-            for recorder in (*bodies, *zones, scenery):
+            for recorder in recorders:
                 recorder.record(graph)
             presence.record()
             optics.append(optics_now(graph))

@@ -19,7 +19,8 @@ def find_object(scene: Scene, name: str, role: str) -> Object:
 def find_player(scene: Scene, name: str, role: str, required: bool) -> Object | Collection | None:
     """The object of that name, else the collection. Failing both, the one whose name is spelt alike."""
     objects = [] if name.startswith(COLLECTION) else list(scene.objects)
-    name, players = name.removeprefix(COLLECTION), [*objects, *scene.collection.children_recursive]
+    players: list[Object | Collection] = [*objects, *scene.collection.children_recursive]
+    name = name.removeprefix(COLLECTION)
     exact = next((player for player in players if player.name == name), None)
     alike = [exact] if exact else list(dict.fromkeys(one for one in players if spelt(one.name) == spelt(name)))
     if len(alike) > 1:

@@ -64,6 +64,7 @@ class CAMERAI_PG_constraint(PropertyGroup):
 
 class CAMERAI_PG_profile(PropertyGroup):
     __annotations__ = {
+        "name": _field(StringProperty, "Name", "What the profile is called"),
         "description": _field(StringProperty, "Description", "One line on what the shot looks like"),
         "use_speed": _field(BoolProperty, "Speed", "Limit how fast the camera moves about the target"),
         "speed": _number("Speed", "The most that the camera moves about the target, in metres a second", 4, SPEEDS),

@@ -37,7 +37,7 @@ def saved_target(scene: Any, camera: Object | None) -> Object | None:
     return target if target and scene.objects.get(target.name) == target else None
 
 
-def load_shot(scene: Any, camera: Object | None, **given: Any) -> Shot:
+def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
     """The shot on a camera, or the scene's settings for a new one, with some settings given in place of theirs."""
     settings, target = settings_of(scene, camera), saved_target(scene, camera)
     if settings.version > SETTINGS_FORMAT:

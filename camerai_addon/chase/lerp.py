@@ -16,21 +16,25 @@ RADIUS = 0.18  # metres kept from surfaces: less than the AI camera keeps, so th
 _STRIDE = 24  # frames that are tried at once, in the hope that nothing is in their way
 
 
-def trail(rays: RayCaster, leader: Track, times: Floats, lag: float) -> Track:
-    """The track that closes on the leader's by 1 - exp(-dt / lag) each frame, sliding along what it meets."""
+def trail(rays: RayCaster, leader: Track, times: Floats, lag: float, course: Floats | None = None) -> Track:
+    """The track that closes on the leader's by 1 - exp(-dt / lag) each frame, sliding along what it meets.
+
+    It is carried along a `course` (n, 3) without lag.
+    """
     dt = times[1] - times[0] if len(times) > 1 else 0
     share = -math.expm1(-dt / lag) if lag else 1.0
-    return Track(_lerp(rays, leader.eyes, times, share), _slerp(leader.aims, share))
+    course = np.zeros_like(leader.eyes) if course is None else course
+    return Track(_lerp(rays, leader.eyes, course, times, share), _slerp(leader.aims, share))
 
 
-def _lerp(rays: RayCaster, leader: Floats, times: Floats, share: float) -> Floats:
+def _lerp(rays: RayCaster, leader: Floats, course: Floats, times: Floats, share: float) -> Floats:
     ages = np.subtract.outer(np.arange(_STRIDE), np.arange(_STRIDE))
     weights = np.tril(share * (1 - share) ** abs(ages))
     eyes, done = leader.copy(), 1
     while done < len(eyes):
         ahead = slice(done, done + _STRIDE)
-        count, last = len(leader[ahead]), eyes[done - 1]
-        eyes[ahead] = last + weights[:count, :count] @ (leader[ahead] - last)
+        count, carried = len(leader[ahead]), eyes[done - 1] + course[ahead] - course[done - 1]
+        eyes[ahead] = carried + weights[:count, :count] @ (leader[ahead] - carried)
         trouble = rays.clearance(eyes[ahead], RADIUS, times[ahead]).face != MISS
         trouble |= rays.blocked(eyes[done - 1 : done - 1 + count], eyes[ahead], times[ahead])
         trouble |= rays.blocked(eyes[ahead], leader[ahead], times[ahead])

@@ -1,6 +1,7 @@
 """camerai frame"""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from ..errors import CameraiError
 from ..progress import finish
@@ -25,7 +26,7 @@ def execute(arguments: Namespace) -> int:
     from ..blender.bake import frame_shot
     from ..blender.blend_file import save_blend
 
-    scene = bpy.context.scene
+    scene: Any = bpy.context.scene
     report = finish(frame_shot(shot, scene.frame_current if arguments.frame is None else arguments.frame))
     scene.frame_set(report.frames[0])
     save_blend(arguments.output)

@@ -41,7 +41,8 @@ class Scoring:
         clear = self._at_best if clear is None else clear
         picture = self.framed(eyes, frames, clear > 0)[1]
         moment = self.moment(picture, frames, clear, caution=1)
-        return sum((term.weight * (1 - verdict_on(term, moment).satisfaction) for term in self.terms), np.float32(0))
+        lacking = (term.weight * (1 - verdict_on(term, moment).satisfaction) for term in self.terms)
+        return sum(lacking, np.zeros(len(eyes), np.float32))
 
     def hindrance(self, rays: RayCaster, eyes: Floats, frames: Ints, terms: Sequence[Term]) -> Floats:
         """What rays to the subjects of some terms add to the shortfall (m,)."""

@@ -61,7 +61,7 @@ class Solver:
 
     def costs(self, eyes: Floats, frame: int, toll: Toll | None = None, to_beat: Floats | float = np.inf) -> Floats:
         """The shortfall of eyes (..., 3). Rays are only cast for those that could come in under `to_beat`."""
-        costs = self.objective.shortfall(eyes, frame) + (toll(eyes) if toll else 0)
+        costs: Floats = self.objective.shortfall(eyes, frame) + (toll(eyes) if toll else 0.0)
         costs += _UNSAFE * (self.take.target.gap(eyes, frame) < CLEARANCE)
         if (hopeful := costs < to_beat).any():
             gaps = self.exact.clearance(eyes[hopeful], CLEARANCE, self.take.times[frame]).distance

@@ -11,26 +11,22 @@ from ..blender.console import hushed
 from ..files import replacing
 from ..geometry.arrays import Floats
 
-_COLUMNS, _ROWS = 4, 3
 _WIDTH, _HEIGHT, _BORDER = 400, 225, 3  # pixels
 _SAMPLES = 8
 
 
-def render_contact_sheet(scene: Any, path: Path) -> None:
-    """Changes the scene's render settings. It uses Cycles, the one engine that needs no graphics driver."""
+def render_contact_sheet(scene: Any, path: Path, columns: int = 4, rows: int = 3) -> None:
+    """Writes a JPEG or else a PNG, and changes the scene's render settings. Only Cycles needs no graphics driver."""
     render = scene.render
-    render.engine, scene.cycles.samples, scene.cycles.max_bounces, render.use_persistent_data = (
-        "CYCLES",
-        _SAMPLES,
-        3,
-        True,
-    )
+    render.engine, render.use_persistent_data = "CYCLES", True
+    scene.cycles.samples, scene.cycles.max_bounces = _SAMPLES, 3
     render.resolution_x, render.resolution_y, render.resolution_percentage = _WIDTH, _HEIGHT, 100
     scene.cycles.denoising_prefilter = "FAST"
-    frames = np.linspace(scene.frame_start, scene.frame_end, _COLUMNS * _ROWS).astype(int).reshape(_ROWS, _COLUMNS)
+    frames = np.linspace(scene.frame_start, scene.frame_end, columns * rows).astype(int).reshape(rows, columns)
     pixels = np.vstack([np.hstack([_still(scene, frame) for frame in row]) for row in frames[::-1].tolist()])
     sheet: Any = bpy.data.images.new("Contact Sheet", pixels.shape[1], pixels.shape[0])
     sheet.pixels.foreach_set(pixels.ravel())
+    sheet.file_format = "JPEG" if path.suffix == ".jpg" else "PNG"
     with replacing(path) as scratch:
         sheet.save(filepath=str(scratch.absolute()))
 

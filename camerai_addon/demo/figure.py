@@ -12,7 +12,7 @@ from .shapes import Colour, Point, add_object, link
 
 _PACE = 1.7  # metres a second
 _STRIDE = 1.6  # metres for a step with each foot
-_COAT, _TROUSERS, _SKIN = (0.75, 0.06, 0.03), (0.02, 0.04, 0.12), (0.8, 0.52, 0.36)
+_COAT, _TROUSERS, _SKIN, _HAIR = (0.75, 0.06, 0.03), (0.02, 0.04, 0.12), (0.8, 0.52, 0.36), (0.04, 0.015, 0.005)
 
 # Each bone's parent, head, tail, thickness and colour. The figure faces -Y, and limbs are given for its left side.
 _TRUNK: dict[str, tuple[str | None, Point, Point, float, Colour]] = {
@@ -27,11 +27,19 @@ _LIMBS: dict[str, tuple[str | None, Point, Point, float, Colour]] = {
     "upper_arm": ("chest", (0.2, 0, 1.41), (0.23, 0, 1.14), 0.053, _COAT),
     "forearm": ("upper_arm", (0.23, 0, 1.14), (0.24, 0, 0.88), 0.043, _SKIN),
 }
+# More shapes on the head bone, which show the way that it faces: a neck and a nose, and then hair and eyes.
+_FEATURES: dict[Colour, list[tuple[Point, Point, float]]] = {
+    _SKIN: [((0, 0, 1.48), (0, 0, 1.58), 0.048), ((0, -0.1, 1.66), (0, -0.112, 1.635), 0.017)],
+    _HAIR: [
+        ((0, 0.028, 1.66), (0, 0.012, 1.705), 0.108),
+        *(((x, -0.093, 1.672), (x, -0.093, 1.68), 0.012) for x in (-0.042, 0.042)),
+    ],
+}
 # Radians about each limb's X axis: the mean, the swing, and the swing's phase in the stride.
 _GAIT = {"thigh": (-0.1, 0.45, 0), "shin": (0.45, 0.4, -1.3), "upper_arm": (0, -0.4, 0), "forearm": (-0.4, -0.2, 0)}
 
 
-def build_figure(name: str) -> Any:
+def build_figure(name: str, coat: Colour = _COAT) -> Any:
     """An armature, with one skinned mesh for each colour."""
     bones = dict(_TRUNK)
     for side, mirror in (("L", 1), ("R", -1)):
@@ -45,8 +53,10 @@ def build_figure(name: str) -> Any:
         made = rig.data.edit_bones.new(bone)
         made.head, made.tail, made.parent = head, tail, rig.data.edit_bones.get(parent or "")
     bpy.ops.object.mode_set(mode="OBJECT")
-    for label, colour in {"Coat": _COAT, "Trousers": _TROUSERS, "Skin": _SKIN}.items():
-        _dress(rig, f"{name} {label}", colour, {bone: row[1:4] for bone, row in bones.items() if row[4] == colour})
+    for label, colour in {"Coat": _COAT, "Trousers": _TROUSERS, "Skin": _SKIN, "Hair": _HAIR}.items():
+        capsules = [(bone, *row[1:4]) for bone, row in bones.items() if row[4] == colour]
+        capsules += [("head", *feature) for feature in _FEATURES.get(colour, ())]
+        _dress(rig, f"{name} {label}", coat if colour == _COAT else colour, capsules)
     return rig
 
 
@@ -69,18 +79,19 @@ def walk(rig: Any, waypoints: Floats, fps: float) -> int:
     return len(feet)
 
 
-def _dress(rig: Any, name: str, colour: Colour, capsules: dict[str, Any]) -> None:
+def _dress(rig: Any, name: str, colour: Colour, capsules: list[Any]) -> None:
     solid: Any = bmesh.new()
     weights = solid.verts.layers.deform.new()
-    for group, (head, tail, radius) in enumerate(capsules.values()):
+    groups = list(dict.fromkeys(bone for bone, *_ in capsules))
+    for bone, head, tail, radius in capsules:
         along = Vector(tail) - Vector(head)
         turn = along.to_track_quat("Z", "Y").to_matrix().to_4x4()
         ball = bmesh.ops.create_uvsphere(solid, u_segments=16, v_segments=9, radius=radius, matrix=turn)
         for vertex in ball["verts"]:
             vertex.co += Vector(tail if vertex.co.dot(along) > 0 else head)
-            vertex[weights][group] = 1
+            vertex[weights][groups.index(bone)] = 1
     skin = add_object(name, solid, colour)
     skin.data.shade_smooth()
-    for bone in capsules:
+    for bone in groups:
         skin.vertex_groups.new(name=bone)
     skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = rig

@@ -30,7 +30,8 @@ class Placed:
         # Distances in an obstacle's own space are only true if it is not stretched there.
         users = Counter(obstacle.mesh for obstacle in obstacles)
         stretches = np.array([_stretch(obstacle, users[obstacle.mesh] >= _SHARED) for obstacle in obstacles])
-        self._low, self._high = np.float32([obstacle.mesh.extent for obstacle in obstacles]).swapaxes(0, 1) * stretches
+        extents = np.array([obstacle.mesh.extent for obstacle in obstacles], np.float32)
+        self._low, self._high = extents.swapaxes(0, 1) * stretches
         counts = np.array([len(obstacle.matrices) for obstacle in obstacles])
         self._first_rows, self._last_frames = counts.cumsum() - counts, counts - 1
         self._to_world = np.concatenate([obstacle.matrices[:, :3] for obstacle in obstacles], dtype=np.float32)
@@ -120,7 +121,7 @@ def _stretch(obstacle: Obstacle, is_shared: bool) -> Floats:
     some = obstacle.matrices[:: 1 + len(obstacle.matrices) // 16, :3, :3]
     logs = np.log2(np.linalg.norm(some, axis=1).max(axis=0) + TINY)
     step = _NEARLY_ALIKE if is_shared and not obstacle.mesh.is_box else _ALIKE
-    return np.float32(2 ** (np.rint((logs - logs.max()).clip(-12) / step) * step))
+    return np.exp2(np.rint((logs - logs.max()).clip(-12) / step) * step).astype(np.float32)
 
 
 def _farthest_first(distances: Floats, reach: Floats) -> Ints:

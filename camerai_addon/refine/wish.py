@@ -30,7 +30,7 @@ class Wish(ABC):
         )
         self.watched: Subject = stretch.target
         self.watchfulness = np.ones(count)  # how much it matters to see that subject
-        self.lenience = 1.0  # the share of that which goes to its lower corners
+        self.lenience: Floats | float = 1.0  # the share of that which goes to its lower corners
         self.stir = np.zeros(count)  # metres a second of any reason to move, beside the target's own travel
         self.strides = np.full(count, np.inf)  # the most that the camera may move about the target in a frame
 

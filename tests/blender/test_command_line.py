@@ -45,6 +45,15 @@ def test_a_bake_writes_its_output_and_a_later_one_starts_from_the_saved_shot(cam
     assert len(keys_of(baked)["location", 0]) == 24
 
 
+def test_a_preset_that_was_shown_frames_and_audits_as_a_file(camerai, tmp_path):
+    assert "two_shot" in camerai("profiles").stdout
+    (tmp_path / "mine.toml").write_text(camerai("profiles --show leading").stdout)
+    assert camerai("frame scene.blend --target Hero --profile mine.toml --frame 9 --output out.blend").returncode == 0
+    assert camerai("audit out.blend --frames=9:9 --profile side_tracking --report report.json").returncode == 0
+    outcomes = {one["kind"]: one for one in json.loads((tmp_path / "report.json").read_text())["constraints"]}
+    assert (outcomes["vantage"]["error"], outcomes["vantage"]["unit"]) == (pytest.approx(90, abs=2), "degrees")
+
+
 def test_a_camera_that_misses_the_requirement_exits_with_3_and_still_reports(camerai, tmp_path):
     done = camerai("audit scene.blend --target Hero --require-visible 50 --report report.json --camera", "Walled Off")
     assert done.returncode == 3
@@ -65,6 +74,11 @@ def test_a_camera_that_misses_the_requirement_exits_with_3_and_still_reports(cam
         (f"{BAKE} --model scene.blend", "not an ONNX model"),
         (f"{BAKE} --camera Wall", "'Wall' is not a camera"),
         (f"{BAKE} --report scene.blend", "must not be the .blend"),
+        (f"{BAKE} --profile wyde", "none of wide, medium"),
+        (f"{BAKE} --profile two_shot --role friend=Wall", "its roles are partner"),
+        (f"{BAKE} --profile two_shot --role partner=Wal", "nearest names are 'Wall'"),
+        (f"{BAKE} --span Go=wide", "unknown marker 'Go'"),
+        ("frame scene.blend --output out.blend --target Hero", "no --profile"),
         ("audit scene.blend --target Hero", "no active camera"),
         ("audit scene.blend --camera Walled", "unknown camera 'Walled'"),
         ("evaluate --level V", "unknown level"),

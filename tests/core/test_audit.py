@@ -26,7 +26,9 @@ def test_a_pillar_can_hide_the_body_while_every_corner_shows():
 
 def test_a_low_wall_hides_only_part():
     report = judged(take_of(*standing(1), box("Wall", (-0.8, -2, 0), (-0.6, 2, 0.7))), *from_the_west(1))
-    assert (report.partly_in_view, report.body_hidden) == (100, 40)
+    assert report.partly_in_view == 100
+    shadow = 0.9 - 0.2 * 5.7 / 5.2  # how high the line from the eye over the wall's edge meets the body
+    assert report.body_hidden == pytest.approx(100 * shadow / 1.8, abs=2)
     assert str(report.problems[0]) == "frame 1: partly hidden by Wall"
 
 

@@ -1,0 +1,61 @@
+"""Buttons that change the shot's settings, among them those beside its lists."""
+
+from typing import Any
+
+from bpy.props import EnumProperty
+from bpy.types import Context, Operator
+
+from ..camerai_addon.errors import CameraiError
+from .selection import panel_settings
+
+_CHANGES = {
+    "ADD": "Add a {}",
+    "REMOVE": "Remove the chosen {}",
+    "UP": "Move the chosen {} up",
+    "DOWN": "Move the chosen {} down",
+}
+
+
+class EditOperator(Operator):
+    bl_options = {"UNDO"}
+
+    def edit(self, settings: Any) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> set[Any]:
+        try:
+            self.edit(panel_settings(context))
+        except CameraiError as error:
+            self.report({"ERROR"}, f"CamerAI: {error}")
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class CAMERAI_OT_edit_list(EditOperator):
+    bl_idname = "camerai.edit_list"
+    bl_label = "Edit List"
+    bl_options = {"UNDO", "INTERNAL"}
+    __annotations__ = {
+        "row": EnumProperty(items=[(name, name, "") for name in ("constraint", "zone")]),
+        "change": EnumProperty(items=[(name, name, "") for name in _CHANGES]),
+    }
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        return _CHANGES[properties.change].format(properties.row)
+
+    def edit(self, settings: Any) -> None:
+        row, change = self.properties.row, self.properties.change
+        holder = settings.profile if row == "constraint" else settings
+        rows, chosen = getattr(holder, f"{row}s"), getattr(holder, row)
+        if change == "ADD":
+            chosen = len(rows)
+            rows.add()
+        elif not 0 <= chosen < len(rows):
+            return
+        elif change == "REMOVE":
+            rows.remove(chosen)
+        else:
+            before, chosen = chosen, min(max(chosen + (1 if change == "DOWN" else -1), 0), len(rows) - 1)
+            rows.move(before, chosen)
+        setattr(holder, row, min(chosen, len(rows) - 1))

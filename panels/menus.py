@@ -1,0 +1,46 @@
+"""The menus of presets."""
+
+from functools import cache
+from typing import Any
+
+from bpy.types import Context, Menu
+
+from ..camerai_addon.blender.saved_profile import own_presets
+from ..camerai_addon.composition.presets import SETS
+from ..camerai_addon.composition.profile import Profile
+
+
+class CAMERAI_MT_shots(Menu):
+    bl_label = "Shot"
+    bl_description = "Chase the target, or compose the picture to a profile"
+
+    def draw(self, context: Context) -> None:
+        _draw_presets(self.layout, "Chase", for_zone=False)
+
+
+class CAMERAI_MT_zone_profiles(Menu):
+    bl_label = "Profile"
+    bl_description = "The profile that rules in this zone"
+
+    def draw(self, context: Context) -> None:
+        _draw_presets(self.layout, "By Category", for_zone=True)
+
+
+def _draw_presets(layout: Any, without: str, for_zone: bool) -> None:
+    columns = layout.row()
+    sets = {title: {name: _label(name) for name in names} for title, names in SETS.items()}
+    sets["Film"] = {"": without} | sets["Film"]
+    for title, labels in (sets | {"Your Own": {str(path): path.stem for path in own_presets()}}).items():
+        column = columns.column()
+        column.label(text=title)
+        column.separator()
+        for source, label in labels.items():
+            entry = column.operator("camerai.choose_profile", text=label, translate=False)
+            entry.profile, entry.for_zone = source, for_zone
+    column.operator_context = "INVOKE_DEFAULT"
+    column.operator("camerai.load_profile", text="Load…", icon="FILE_FOLDER").for_zone = for_zone
+
+
+@cache
+def _label(preset: str) -> str:
+    return Profile.load(preset).name

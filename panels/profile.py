@@ -1,0 +1,68 @@
+"""The profile's constraints, as a list."""
+
+from typing import Any
+
+from bpy.types import Context, UILayout, UIList
+
+from ..camerai_addon.composition.constraints import KINDS, QUANTITIES
+from ..camerai_addon.subject import WHOLE
+from ..operators.selection import panel_settings
+from .sidebar import ProfilePanel, chosen_in_list, labelled
+
+_ICONS: dict[str, Any] = {
+    "visibility": "HIDE_OFF",
+    "size": "FULLSCREEN_ENTER",
+    "vantage": "DRIVER_ROTATIONAL_DIFFERENCE",
+    "position": "MESH_GRID",
+    "line": "ARROW_LEFTRIGHT",
+}
+
+
+class CAMERAI_UL_constraints(UIList):
+    def draw_item(
+        self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
+    ) -> None:
+        part = f" ({item.part.replace('_', ' ')})" * (item.part != WHOLE)
+        icon = "HIDE_ON" if item.kind == "visibility" and not item.visible else _ICONS[item.kind]
+        layout.label(text=f"{item.kind.title()}: {item.subject}{part}", icon=icon, translate=False)
+
+
+class CAMERAI_PT_profile(ProfilePanel):
+    bl_label = "Profile"
+
+    def draw(self, context: Context) -> None:
+        layout, profile = self.form(), panel_settings(context).profile
+        files = layout.row(align=True)
+        files.prop(profile, "name", text="")
+        files.operator("camerai.load_profile", text="", icon="FILE_FOLDER")
+        files.operator("camerai.save_profile", text="", icon="FILE_TICK")
+        layout.prop(profile, "description", text="", placeholder="Description")
+        for name in ("lens", "speed"):
+            _draw_switched(layout, profile, name, [name])
+        if constraint := chosen_in_list(layout, "CAMERAI_UL_constraints", profile, "constraint"):
+            _draw_constraint(layout, constraint)
+
+
+def _draw_constraint(layout: Any, constraint: Any) -> None:
+    for name in ("kind", "subject", "part", "weight"):
+        layout.prop(constraint, name)
+    names = KINDS[constraint.kind]
+    for name in names:
+        ends = [name, f"{name}_end"] if constraint.use_ramp else [name]
+        if name in QUANTITIES:
+            _draw_switched(layout, constraint, name, ends)
+        else:
+            layout.prop(constraint, name)
+    if QUANTITIES.keys() & names:
+        layout.prop(constraint, "use_ramp")
+    layout.prop(constraint, "optional")
+
+
+def _draw_switched(layout: Any, holder: Any, name: str, values: list[str]) -> None:
+    """A tick box, and the numbers that count while it is on."""
+    row = labelled(layout, name.title())
+    row.prop(holder, f"use_{name}", text="")
+    numbers = row.column(align=True)
+    numbers.active = getattr(holder, f"use_{name}")
+    for value in values:
+        numbers.prop(holder, value, text="")

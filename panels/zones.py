@@ -1,0 +1,34 @@
+"""The shot's zones, as a list."""
+
+from typing import Any
+
+from bpy.types import Context, UILayout, UIList
+
+from ..operators.selection import panel_settings
+from .sidebar import ProfilePanel, chosen_in_list, labelled
+
+
+class CAMERAI_UL_zones(UIList):
+    def draw_item(
+        self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
+    ) -> None:
+        where, ruler = item.volume.name if item.volume else item.marker, item.title or item.category
+        icon = "CUBE" if item.volume else "MARKER_HLT" if item.marker else "ERROR"
+        layout.label(text=(where or "No volume or marker") + f": {ruler}" * bool(ruler), icon=icon, translate=False)
+
+
+class CAMERAI_PT_zones(ProfilePanel):
+    bl_label = "Zones"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.form(), panel_settings(context)
+        if zone := chosen_in_list(layout, "CAMERAI_UL_zones", settings, "zone"):
+            layout.prop(zone, "volume")
+            for name in () if zone.volume else ("marker", "until"):
+                layout.prop_search(zone, name, context.scene, "timeline_markers", icon="MARKER_HLT")
+            labelled(layout, "Profile").menu(
+                "CAMERAI_MT_zone_profiles", text=zone.title or "By Category", translate=False
+            )
+            for name in ("category", "contents", "then"):
+                layout.prop(zone, name)
+        layout.prop(settings, "zone_delay")

@@ -1,0 +1,76 @@
+import pytest
+from camerai.camerai_addon.composition.presets import FILM, FOLDER, GAME
+from camerai.camerai_addon.composition.profile import Profile
+from camerai.camerai_addon.errors import CameraiError
+from hypothesis import given
+from hypothesis import strategies as st
+
+CLEAN = """version = 1
+name = "Café"
+
+[[constraint]]
+kind = "size"
+subject = "target"
+part = "waist_up"
+size = 0.3
+"""
+
+
+def loaded(folder, content):
+    path = folder / "mine.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Profile.load(path)
+
+
+def test_the_menu_lists_every_preset_and_each_survives_saving():
+    assert {path.stem for path in FOLDER.iterdir()} == {*FILM, *GAME}
+    for profile in map(Profile.load, (*FILM, *GAME)):
+        assert Profile.from_toml(profile.to_toml()) == profile
+
+
+@given(st.text(min_size=1).filter(lambda text: text.isprintable() and text.strip()))
+def test_any_name_stays_text(name):
+    profile = Profile(name, Profile.load("wide").constraints, description=name)
+    assert Profile.from_toml(profile.to_toml()) == profile
+
+
+def test_a_preset_is_found_however_its_name_is_typed():
+    assert Profile.load("Over the Shoulder") == Profile.load("over-the-shoulder")
+    assert Profile.load("c2") == Profile.load("C2")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.upper().replace("CAFÉ", "Café"),
+        CLEAN.replace("waist_up", "Waist Up"),
+    ],
+)
+def test_windows_files_and_other_letter_case_read_like_clean_ones(tmp_path, content):
+    assert loaded(tmp_path, content) == Profile.from_toml(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN + "wieght = 2", "constraint 1: unknown key 'wieght'; the keys here are kind, subject, part, weight"),
+        (CLEAN.replace("0.3", "30"), "constraint 1: size must be a number from 0.005 to 4 .a share of the frame"),
+        (CLEAN.replace("0.3", "nan"), "size must be a number"),
+        (CLEAN.replace("0.3", "[0.1, 0.2, 0.3]"), "a start and an end"),
+        (CLEAN.replace("0.3", "0,3"), "not valid TOML.*line 8"),
+        (CLEAN.replace("size = 0.3", ""), "a size constraint needs size"),
+        (CLEAN.replace('"size"', '"zoom"'), "kind must be one of visibility, size, vantage, position, line"),
+        (CLEAN + "weight = -1", "weight must be a number from 0 to 1000, not -1"),
+        (CLEAN + "weight = 0", "a weight above 0"),
+        (CLEAN + "Size = 0.4", "given twice"),
+        ("version = 1", "at least one constraint"),
+        (CLEAN.replace("version = 1", ""), "must start with version = 1"),
+        ("version = 2\nnovelty = 1", "version 2 is newer"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        pytest.param(CLEAN + "#" * 1_000_000, "at most 1,000,000 bytes", id="huge"),
+    ],
+)
+def test_a_bad_profile_names_the_file_the_entry_and_what_is_allowed(tmp_path, content, cause):
+    with pytest.raises(CameraiError, match=f"mine.toml: .*{cause}"):
+        loaded(tmp_path, content)
