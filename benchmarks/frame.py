@@ -1,4 +1,4 @@
-"""Times the solver on one frame with ten subjects in the demo's courtyard, once the scene is captured."""
+"""Times the solver on one frame with ten subjects in the demo's courtyard, once the scene is in its trees."""
 
 import time
 
@@ -24,8 +24,8 @@ if __name__ == "__main__":
     seconds = []
     for seed in range(ROUNDS):
         shot = Shot(target=FIGURE, profile="group", frames=(FRAME, FRAME), seed=seed)
-        take, rays, *_ = finish(survey(shot, lambda _: Optics(28)))
+        take, rays, bulk, *_ = finish(survey(shot, lambda _: Optics(28)))
         began = time.perf_counter()
-        pipeline.frame(take, shot, rays, Objective(take, shot.profile))
+        pipeline.frame(shot, rays, bulk, Objective(take, shot.profile))
         seconds.append(time.perf_counter() - began)
     print(f"{len(take.subjects)} subjects: median {np.median(seconds):.3f} s, longest {max(seconds):.3f} s")

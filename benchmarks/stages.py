@@ -17,7 +17,6 @@ from camerai.camerai_addon.chase.flight import propose
 from camerai.camerai_addon.chase.lerp import LAG, trail
 from camerai.camerai_addon.chase.policy import Policy
 from camerai.camerai_addon.geometry.pose import aim_along, around, axes_of
-from camerai.camerai_addon.pipeline import bulk_caster
 from camerai.camerai_addon.progress import finish
 from camerai.camerai_addon.refine.chase_wish import chase_brief
 from camerai.camerai_addon.refine.search import refine
@@ -31,8 +30,8 @@ FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceler
 def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     """For a scene whose target never teleports."""
     open_blend(path)
-    take, rays, *_ = finish(survey(Shot(target=TARGET), lambda _: Optics(lens)))
-    (stretch,), rig, bulk = take.stretches(), Rig.of(take.lens.typical()), bulk_caster(take, rays)
+    take, rays, bulk, *_ = finish(survey(Shot(target=TARGET), lambda _: Optics(lens)))
+    (stretch,), rig = take.stretches(), Rig.of(take.lens.typical())
     policy = finish(propose(rays, Policy(), stretch, rig))
     boom = around(take.target.heading + np.pi, rig.radius, rig.height)
     parented = Track(take.target.centres + boom, aim_along(-boom))
@@ -45,7 +44,7 @@ def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     clipping = np.tile([0.1, 1000], (len(take.times), 1))
     for name, track in tracks.items():
         footage = Footage(name, track.eyes, axes_of(track.aims), take.lens, take.lens.millimetres, clipping)
-        yield name, finish(judge(take, footage, rays))
+        yield name, finish(judge(take, footage, rays, bulk))
 
 
 if __name__ == "__main__":

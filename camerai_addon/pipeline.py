@@ -18,9 +18,8 @@ from .shot import Shot
 from .take import Stretch, Take, Track
 
 
-def plan(take: Take, shot: Shot, rays: RayCaster, proposer: Policy | Objective) -> Work[Track]:
-    """`rays` gives exact clearances, and the take is unburied."""
-    bulk = bulk_caster(take, rays) if shot.refine or isinstance(proposer, Objective) else rays
+def plan(take: Take, shot: Shot, rays: RayCaster, bulk: RayCaster, proposer: Policy | Objective) -> Work[Track]:
+    """`rays` gives exact clearances, `bulk` is quick, and the take is unburied."""
     tracks, done = [], 0.0
     for stretch in take.stretches():
         start, done = done, done + len(stretch.times) / len(take.times)
@@ -28,15 +27,14 @@ def plan(take: Take, shot: Shot, rays: RayCaster, proposer: Policy | Objective) 
     return Track.spliced(tracks)
 
 
-def frame(take: Take, shot: Shot, rays: RayCaster, objective: Objective) -> Track:
+def frame(shot: Shot, rays: RayCaster, bulk: RayCaster, objective: Objective) -> Track:
     """The best pose for a take of one frame."""
-    bulk = bulk_caster(take, rays)
     eyes = Solver(objective, bulk, rays, np.random.default_rng(shot.seed)).solve(0, THOROUGH)[None]
     return Track(eyes, objective.aims(bulk, eyes, np.zeros(1, int)))
 
 
 def bulk_caster(take: Take, exact: RayCaster) -> RayCaster:
-    """Embree, for the search's large batches. Where it has no wheel, the exact caster does everything."""
+    """Embree, for large batches. Where it has no wheel, the exact caster does everything."""
     try:
         from .geometry.embree import EmbreeTree
     except ImportError:
@@ -48,8 +46,8 @@ def _plan_stretch(
     stretch: Stretch, shot: Shot, rays: RayCaster, bulk: RayCaster, proposer: Policy | Objective
 ) -> Work[Track]:
     if isinstance(proposer, Objective):
-        proposing = tracking.propose(Solver(proposer, bulk, rays, np.random.default_rng(shot.seed)), stretch)
-        brief = profile_brief(proposer, bulk, shot)
+        solver = Solver(proposer, bulk, rays, np.random.default_rng(shot.seed))
+        proposing, brief = tracking.propose(solver, stretch, shot.refine), profile_brief(proposer, bulk, shot)
     else:
         rig = Rig.of(stretch.lens.typical(), shot.distance, shot.height)
         proposing, brief = flight.propose(rays, proposer, stretch, rig), chase_brief(rig, shot)

@@ -79,19 +79,19 @@ def caster(take):
 
 
 def planned(take, **settings):
-    return finish(plan(take, Shot(**settings), caster(take), Policy()))
+    return finish(plan(take, Shot(**settings), *[caster(take)] * 2, Policy()))
 
 
 def judged(take, eyes, aims, near=0.1, objective=None):
     clipping = np.tile([near, 1000], (len(eyes), 1))
     footage = Footage("Camera", eyes, axes_of(aims), take.lens, take.lens.millimetres, clipping)
-    return finish(judge(take, footage, caster(take), objective))
+    return finish(judge(take, footage, *[caster(take)] * 2, objective))
 
 
 def composed(take, profile, **settings):
     shot = Shot(profile=profile, **settings)
     objective = Objective(take, shot.profile, shot.zones, shot.zone_delay)
-    track = finish(plan(take, shot, caster(take), objective))
+    track = finish(plan(take, shot, *[caster(take)] * 2, objective))
     return track, judged(take, track.eyes, track.aims, objective=objective)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..composition.objective import Objective
-from ..geometry.arrays import length
+from ..geometry.arrays import Floats, length
 from ..geometry.pose import around
 from ..geometry.rays import RayCaster
 from ..take import PERSON, Take
@@ -14,6 +14,7 @@ from .footage import Footage
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
 _LONG_WAIT, _LONG_WAIT_SHARE = 3.0, 0.25  # seconds, and share of the range
+_SPEEDING = 1.02  # times the speed that was asked for
 _OFTEN = 0.01  # share of frames
 _SAMPLES = 100  # cropped frames at which the room is measured
 _LOOKOUTS = around(np.arange(32) * np.pi / 16, np.cos(0.15), np.sin(0.15))
@@ -40,6 +41,14 @@ def zone_advice(objective: Objective) -> Iterator[str]:
     for index, zone in enumerate(objective.zones):
         if index not in ruling and len(objective.take.times) > 1:
             yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."
+
+
+def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
+    """`speeds` (n,) are the camera's about the target."""
+    excess = speeds / (objective.strides * objective.take.fps)
+    if excess.max() > _SPEEDING:
+        frame = objective.take.first_frame + int(excess.argmax())
+        yield f"The camera is {excess.max() - 1:.0%} over the profile's speed at frame {frame}."
 
 
 def lens_advice(take: Take, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:

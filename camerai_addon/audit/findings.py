@@ -43,16 +43,17 @@ class Findings:
 
 
 def examine(
-    subject: Subject, times: Floats, footage: Footage, rays: RayCaster, cuts: tuple[int, ...]
+    subject: Subject, times: Floats, footage: Footage, rays: RayCaster, bulk: RayCaster, cuts: tuple[int, ...]
 ) -> Work[Findings]:
-    eyes = footage.eyes
-    points, faces = np.concatenate([subject.corners, subject.body], axis=1), []
-    covered = np.empty(len(eyes))
+    """The corners and the contacts are judged on `rays`, which a search does not use, and the body on `bulk`."""
+    eyes, count = footage.eyes, len(times)
+    before_corners, before_body, covered = np.empty((count, 8), int), np.empty((count, 10), int), np.empty(count)
     for some in batches(len(eyes), _FRAMES_AT_ONCE):
-        faces.append(rays.between(eyes[some, None], points[some], times[some, None], subject.number[some, None]).face)
-        covered[some] = _covered(subject[some], eyes[some], times[some], rays)
+        starts, moments, own = eyes[some, None], times[some, None], subject.number[some, None]
+        before_corners[some] = rays.between(starts, subject.corners[some], moments, own).face
+        before_body[some] = bulk.between(starts, subject.body[some], moments, own).face
+        covered[some] = _covered(subject[some], eyes[some], times[some], bulk)
         yield some.start / len(eyes)
-    before_corners, before_body = np.split(np.concatenate(faces), [8], axis=1)
 
     corners = in_camera(footage.axes, subject.corners - eyes[:, None])
     near, far = footage.clipping.T[..., None]

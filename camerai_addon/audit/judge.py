@@ -11,20 +11,27 @@ from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
 from ..progress import Work
 from ..take import Take, between_cuts
-from .advice import lens_advice, zone_advice
+from .advice import lens_advice, speed_advice, zone_advice
 from .findings import Findings, examine
 from .footage import Footage
 from .outcomes import outcomes, reigns
 from .report import Problem, Report
 
 
-def judge(take: Take, footage: Footage, rays: RayCaster, objective: Objective | None = None) -> Work[Report]:
+def judge(
+    take: Take, footage: Footage, rays: RayCaster, bulk: RayCaster, objective: Objective | None = None
+) -> Work[Report]:
     """The take is unburied. A composed shot is judged on its lead subject, and on each constraint."""
     cuts = tuple(sorted({*take.cuts, *footage.switches}))
     subject = objective.lead if objective else take.target
-    findings = yield from examine(subject, take.times, footage, rays, cuts)
+    findings = yield from examine(subject, take.times, footage, rays, bulk, cuts)
     seen, parts = findings.corners_seen, between_cuts(cuts, len(take.times))
     places, turns = [footage.eyes[part] for part in parts], [_turns(footage.axes[part]) for part in parts]
+    speeds = _speeds_about_target(take, footage, cuts)
+    if objective:
+        notes = [*zone_advice(objective), *speed_advice(objective, speeds)]
+    else:
+        notes = [*lens_advice(take, footage, findings, bulk)]
     return Report(
         camera=footage.camera,
         target=subject.name,
@@ -38,12 +45,12 @@ def judge(take: Take, footage: Footage, rays: RayCaster, objective: Objective | 
         acceleration=_rms_change(places, 2, take.fps**2),
         jerk=_rms_change(places, 3, take.fps**3),
         turn_acceleration=_rms_change(turns, 1, np.degrees(take.fps**2)),
-        top_speed=_top_speed(take, footage, cuts),
+        top_speed=round(float(speeds.max()), 3),
         cuts=tuple(take.first_frame + cut for cut in cuts),
         problems=tuple(sorted(_problems(findings, rays, take.first_frame), key=lambda problem: problem.first)),
         profiles=tuple(reigns(objective)) if objective else (),
-        constraints=tuple(outcomes(objective, footage, rays)) if objective else (),
-        notes=tuple(zone_advice(objective) if objective else lens_advice(take, footage, findings, rays)),
+        constraints=tuple(outcomes(objective, footage, bulk)) if objective else (),
+        notes=tuple(notes),
     )
 
 
@@ -56,10 +63,11 @@ def _rms_change(series: list[Floats], order: int, scale: float) -> float:
     return round(float(scale * np.sqrt(dot(changes, changes).mean())), 3) if len(changes) else 0.0
 
 
-def _top_speed(take: Take, footage: Footage, cuts: tuple[int, ...]) -> float:
+def _speeds_about_target(take: Take, footage: Footage, cuts: tuple[int, ...]) -> Floats:
     course = np.concatenate([stretch.course for stretch in take.stretches()])
-    steps = np.delete(length(np.diff(footage.eyes - course, axis=0)), [cut - 1 for cut in cuts])
-    return round(float(steps.max(initial=0) * take.fps), 3)
+    steps = np.append(0, length(np.diff(footage.eyes - course, axis=0)))
+    steps[list(cuts)] = 0
+    return steps * take.fps
 
 
 def _turns(axes: Floats) -> Floats:

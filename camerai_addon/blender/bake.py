@@ -36,6 +36,7 @@ class Survey(NamedTuple):
 
     take: Take
     rays: RayCaster
+    bulk: RayCaster
     objective: Objective | None
     notes: list[str]
 
@@ -46,7 +47,7 @@ def bake(shot: Shot) -> Work[Report]:
     chosen = chosen_camera(scene, shot.camera)
     policy = None if shot.profile else Policy(Path(shot.model or SHIPPED_MODEL))
     found = yield from part(survey(shot, _planned_optics(chosen, shot.focal_length)), 0, 0.3)
-    track = yield from part(pipeline.plan(found.take, shot, found.rays, found.objective or policy), 0.3, 1)
+    track = yield from part(pipeline.plan(found.take, shot, found.rays, found.bulk, found.objective or policy), 0.3, 1)
 
     camera, notes = camera_to_write(scene, chosen, shot, found.take, track)
     write_keys(camera, found.take, track, scene)
@@ -60,7 +61,7 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     ramp = float(np.clip((frame - frames[0]) / max(len(frames) - 1, 1), 0, 1))
     optics = _planned_optics(chosen, shot.focal_length)
     found = yield from survey(replace(shot, frames=(frame, frame)), optics, (ramp, ramp))
-    track = pipeline.frame(found.take, shot, found.rays, found.objective)
+    track = pipeline.frame(shot, found.rays, found.bulk, found.objective)
 
     camera, notes = camera_to_write(scene, chosen, shot, found.take, track, keyed=False)
     write_pose(camera, found.take, track)
@@ -74,8 +75,8 @@ def audit(shot: Shot) -> Work[Report]:
     if not camera and not scene.camera:
         raise CameraiError(f"the scene {scene.name!r} has no active camera; name the one to audit")
     recorder = CameraRecorder(scene, camera)
-    take, rays, objective, notes = yield from part(survey(shot, recorder.record), 0, 0.7)
-    report = yield from part(judge(take, recorder.footage(take), rays, objective), 0.7, 1)
+    take, rays, bulk, objective, notes = yield from part(survey(shot, recorder.record), 0, 0.7)
+    report = yield from part(judge(take, recorder.footage(take), rays, bulk, objective), 0.7, 1)
     return replace(report, notes=(*notes, *report.notes))
 
 
@@ -83,9 +84,10 @@ def survey(shot: Shot, optics_now: OpticsReader, ramp: tuple[float, float] = (0,
     cast = find_cast(bpy.context.scene, shot)
     take = yield from capture(cast, shot, optics_now)
     rays = RayCaster(take.obstacles, BlenderTree, take.fps)
-    take = take.unburied(rays)
+    bulk = pipeline.bulk_caster(take, rays)
+    take = take.unburied(bulk)
     objective = Objective(take, shot.profile, shot.zones, shot.zone_delay, ramp) if shot.profile else None
-    return Survey(take, rays, objective, cast.notes)
+    return Survey(take, rays, bulk, objective, cast.notes)
 
 
 def _conclude(scene: Any, camera: Object, shot: Shot, found: Survey, notes: list[str]) -> Report:
@@ -93,7 +95,7 @@ def _conclude(scene: Any, camera: Object, shot: Shot, found: Survey, notes: list
     store_shot(scene, camera, shot)
     footage = film(scene, camera, found.take)
     scene.camera = scene.camerai.camera = camera
-    report = finish(judge(found.take, footage, found.rays, found.objective))
+    report = finish(judge(found.take, footage, found.rays, found.bulk, found.objective))
     markers = marker_advice(scene, camera, range(report.frames[0], report.frames[1] + 1))
     report = replace(report, notes=(*found.notes, *notes, *markers, *report.notes))
     store_report(camera, report)

@@ -50,15 +50,20 @@ class SceneryRecorder:
     ) -> list[Obstacle]:
         """`numbers` has the subject that an object is a part of."""
         welded = {mesh: mesh.welded() for mesh in {piece.mesh for piece in self._rigid}}
-        placed = [(piece.owner, welded[piece.mesh], as_array(piece.matrices)) for piece in self._rigid]
+        placed = [(piece.owner, welded[piece.mesh], as_array(piece.matrices), "") for piece in self._rigid]
         for rig, boxes in self._boxes.items():
             poses = np.array(self._poses[rig])
-            placed += [(owner, box, poses[:, bone]) for owner, bone, box in boxes]
+            placed += [(owner, box, poses[:, bone], rig.name_full) for owner, bone, box in boxes]
         return [
             Obstacle(
-                owner.name, mesh, from_world @ _once(matrices), _once(presence.of(owner)), numbers.get(owner, NOBODY)
+                owner.name,
+                mesh,
+                from_world @ _once(matrices),
+                _once(presence.of(owner)),
+                numbers.get(owner, NOBODY),
+                rig,
             )
-            for owner, mesh, matrices in placed
+            for owner, mesh, matrices, rig in placed
             if presence.of(owner).any()
         ]
 

@@ -48,8 +48,9 @@ class Scoring:
         """What rays to the subjects of some terms add to the shortfall (m,)."""
         clear, added = self.clear(rays, eyes, frames, terms), np.zeros(len(eyes))
         if (faulty := (clear != self._at_best).any(axis=0)).any():
-            eyes, frames = eyes[faulty], frames[faulty]
-            added[faulty] = self.shortfall(eyes, frames, clear[:, faulty]) - self.shortfall(eyes, frames)
+            twice = np.tile(np.flatnonzero(faulty), 2)  # one batch for both, as it is and at best, takes half the time
+            both = np.hstack([clear[:, faulty], self._at_best.repeat(faulty.sum(), axis=1)])
+            added[faulty] = np.subtract(*self.shortfall(eyes[twice], frames[twice], both).reshape(2, -1))
         if not self.lead.asked and self.lead in terms:  # it may be cropped, but nobody wants a picture of a wall
             added += GUARDED * (1 - clear[self.lead.subject])
         return np.maximum(added, 0)

@@ -17,6 +17,8 @@ CLEARANCE = 0.2  # metres from surfaces
 _UNSAFE = 1000.0  # the shortfall of a place against a surface, or in the subject's own box
 _NEAREST, _FARTHEST = 0.3, 5.0  # times the ideal distance
 _WIDEST_STEP = 0.35  # radians, and the logarithm of distance
+_LOOKS, _FEWEST_EYES = 1300, 30  # pairs of an eye and a subject that a population casts rays between; and eyes at least
+_HEAT = 3  # rounds of polish after which the worse half drops out
 
 
 class Effort(NamedTuple):
@@ -28,7 +30,7 @@ class Effort(NamedTuple):
     tries: int
 
 
-THOROUGH, GLANCING = Effort(500, 5, 11, 16), Effort(40, 1, 2, 24)
+THOROUGH, GLANCING = Effort(500, 5, 9, 16), Effort(40, 1, 2, 24)
 Toll = Callable[[Floats], Floats]
 
 
@@ -48,21 +50,32 @@ class Solver:
     def solve(self, frame: int, effort: Effort, seeds: Floats | None = None, toll: Toll | None = None) -> Floats:
         """The best eye (3,). `seeds` (k, 3) join the population, and `toll` adds to the shortfall of places."""
         eyes = np.concatenate([np.empty((0, 3)) if seeds is None else seeds, self._population(frame, effort)])
-        costs = self.costs(eyes, frame, toll)
+        costs = self.costs(eyes, frame, toll, most=max(_LOOKS // len(self.take.subjects), _FEWEST_EYES))
         chosen = self._leaders(eyes, costs, frame, effort.polished)
-        eyes, costs, rows = eyes[chosen], costs[chosen], np.arange(len(chosen))
+        eyes, costs = eyes[chosen], costs[chosen]
         for done in range(effort.rounds):
-            tries = self._nudged(eyes, frame, effort.tries, _WIDEST_STEP * 0.7**done)
+            if done and not done % _HEAT:
+                kept = costs.argsort()[: max(len(costs) // 2, 1)]
+                eyes, costs = eyes[kept], costs[kept]
+            rows = np.arange(len(eyes))
+            tries = self._nudged(eyes, frame, effort.tries, _WIDEST_STEP * 0.65**done)
             tried = self.costs(tries, frame, toll, to_beat=costs[:, None])
             best = tried.argmin(axis=1)
             better = tried[rows, best] < costs
             eyes[better], costs[better] = tries[rows, best][better], tried[rows, best][better]
         return eyes[costs.argmin()]
 
-    def costs(self, eyes: Floats, frame: int, toll: Toll | None = None, to_beat: Floats | float = np.inf) -> Floats:
-        """The shortfall of eyes (..., 3). Rays are only cast for those that could come in under `to_beat`."""
+    def costs(
+        self, eyes: Floats, frame: int, toll: Toll | None = None, to_beat: Floats | float = np.inf, most: int = 0
+    ) -> Floats:
+        """The shortfall of eyes (..., 3). Rays are only cast for those that could come in under `to_beat`.
+
+        With `most`, all but so many of the likeliest eyes (m, 3) are written off.
+        """
         costs: Floats = self.objective.shortfall(eyes, frame) + (toll(eyes) if toll else 0.0)
         costs += _UNSAFE * (self.take.target.gap(eyes, frame) < CLEARANCE)
+        if most:
+            costs[costs.argsort()[most:]] = np.inf
         if (hopeful := costs < to_beat).any():
             gaps = self.exact.clearance(eyes[hopeful], CLEARANCE, self.take.times[frame]).distance
             cramped = (gaps < CLEARANCE) * _UNSAFE * (2 - gaps / CLEARANCE)

@@ -1,4 +1,4 @@
-"""The solver at work over a range: it finds the best place a few times a second, and heads there as fast as it may."""
+"""The solver at work over a range: it finds the best place at intervals, and heads there as fast as it may."""
 
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ from ..progress import Work
 from ..take import Stretch, Track
 from .solver import CLEARANCE, GLANCING, THOROUGH, Solver
 
-_INTERVAL = 0.5  # seconds between two solutions
+_INTERVAL, _SKETCHED = 0.5, 5.0  # seconds between two solutions: for a bake, and for a mere guide to the refiner
 _BRISK = 8.0  # metres a second about the target, where the profile names no speed
 _INERTIA = 0.3  # the shortfall of moving as far as the subject is away
 _PULL = 0.5  # that of being as far from the goal
@@ -17,9 +17,11 @@ _TRIES = 40
 _CRUMBS = 60  # places on the target's trail that a camera which has lost it looks for
 
 
-def propose(solver: Solver, stretch: Stretch) -> Work[Track]:
+def propose(solver: Solver, stretch: Stretch, is_sketch: bool) -> Work[Track]:
     """No surface stands between one solution and the next."""
-    knots = stretch.frames[knots_for(len(stretch.frames), _INTERVAL * stretch.fps)].tolist()
+    knots = stretch.frames[
+        knots_for(len(stretch.frames), (_SKETCHED if is_sketch else _INTERVAL) * stretch.fps)
+    ].tolist()
     eyes = [solver.solve(knots[0], THOROUGH)]
     for last, frame in pairwise(knots):
         eyes.append(_step(solver, eyes[-1], last, frame, knots[0]))

@@ -69,7 +69,8 @@ class Mesh:
 class Obstacle:
     """A mesh, which others may share, placed by one matrix (1, 4, 4) or by one for each frame (n, 4, 4).
 
-    `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is.
+    `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is. Obstacles with
+    the same `rig` keep together, as a skeleton's bones do.
     """
 
     name: str
@@ -77,14 +78,11 @@ class Obstacle:
     matrices: Floats
     present: Bools = field(default_factory=lambda: np.ones(1, bool))
     subject: int = NOBODY
+    rig: str = ""
 
     @classmethod
     def still(cls, name: str, mesh: Mesh) -> Self:
         return cls(name, mesh, np.eye(4)[None])
-
-    @property
-    def moves(self) -> bool:
-        return len(self.matrices) > 1
 
     @property
     def frames(self) -> int:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, split
-from .obstacles import NOBODY, Mesh, Obstacle
+from .obstacles import NOBODY, Obstacle
 from .placed import Placed
+from .still import Still
 from .tree import MISS, Gaps, Hits, TreeBuilder
 
 Time = Floats | float
@@ -20,12 +21,12 @@ class RayCaster:
     """
 
     def __init__(self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0) -> None:
-        still = [obstacle for obstacle in obstacles if obstacle.frames == 1 and obstacle.subject == NOBODY]
-        placed = [obstacle for obstacle in obstacles if obstacle.frames > 1 or obstacle.subject != NOBODY]
-        mesh = Mesh.joined([obstacle.mesh.moved(obstacle.matrices[0]) for obstacle in still])
-        self._still = build(mesh) if len(mesh.triangles) else None
-        self._placed = Placed(placed, len(mesh.triangles), build) if placed else None
-        self._fps = fps
+        still = [obstacle for obstacle in obstacles if obstacle.frames == 1]
+        placed = [obstacle for obstacle in obstacles if obstacle.frames > 1]
+        faces = sum(len(obstacle.mesh.triangles) for obstacle in still)
+        self._still = Still(still, build) if faces else None
+        self._placed = Placed(placed, faces, build) if placed else None
+        self._fps, self._has_bodies = fps, any(obstacle.subject != NOBODY for obstacle in still)
         self._obstacles = still + placed
         self._face_stops = np.cumsum([len(obstacle.mesh.triangles) for obstacle in still] + [1] * len(placed))
 
@@ -36,13 +37,13 @@ class RayCaster:
         shape = np.broadcast(origins, directions).shape
         origins, directions = _spread(origins, shape).reshape(-1, 3), _spread(directions, shape).reshape(-1, 3)
         reach = _spread(reach, shape[:-1]).ravel()
+        numbers = np.broadcast_to(past, shape[:-1]).ravel() if self._placed or self._has_bodies else None
         if self._still and len(reach):
-            hits = self._still.cast(origins, directions, reach)
+            hits = self._still.cast(origins, directions, reach, numbers if self._has_bodies else None)
         else:
             hits = Hits(reach, np.full(len(reach), MISS))
         if self._placed and len(reach):
-            past = np.broadcast_to(past, shape[:-1]).ravel()
-            self._placed.cast(origins, directions, self._frames(time, shape[:-1]), past, hits)
+            self._placed.cast(origins, directions, self._frames(time, shape[:-1]), numbers, hits)
         return Hits(hits.distance.reshape(shape[:-1]), hits.face.reshape(shape[:-1]))
 
     def clearance(self, points: Floats, reach: float, time: Time = 0.0) -> Gaps:

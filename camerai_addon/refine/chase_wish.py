@@ -63,9 +63,12 @@ class ChaseWish(Wish):
         self._shape = np.array([*outline, *heights, *angles.T])
 
     def __call__(self, eyes: Floats, frames: Ints | int) -> Floats:
-        return self.outlook(eyes, frames) + self._cropping(eyes, frames)
+        return self._placing(eyes, frames) + self._cropping(eyes, frames)
 
-    def outlook(self, eyes: Floats, frames: Ints | int) -> Floats:
+    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
+        return self(eyes, frame), self._placing(goals, later)
+
+    def _placing(self, eyes: Floats, frames: Ints | int) -> Floats:
         offsets = (eyes - self.centres[frames]) / self.radius
         x, y, z = offsets[..., 0], offsets[..., 1], offsets[..., 2]
         out = np.sqrt(x * x + y * y) + 1e-6

@@ -1,4 +1,4 @@
-"""A second, careful route for each span in which the path still touches something."""
+"""A second route for each span in which the path still has a grave fault."""
 
 import numpy as np
 
@@ -7,7 +7,6 @@ from ..progress import Work, part
 from .curves import spline
 from .path import Path
 from .route import Beam, Router
-from .safety import TOUCHING
 
 _RUN_UP = 3.0  # seconds on either side of the fault
 _JOIN = 1.0  # seconds over which the new route leaves the old path, and rejoins it
@@ -15,10 +14,10 @@ _KNOT = 1 / 3  # seconds
 _PULL = 100.0  # the cost of a knot that is a metre from the old path, at a join
 
 
-def mend(path: Path, router: Router) -> Work[None]:
-    """The path has every frame. A new route is kept where it is cheaper."""
+def mend(path: Path, router: Router, fault: float) -> Work[None]:
+    """The path has every frame, and `fault` is the ray cost that counts. A new route is kept where it is cheaper."""
     count = len(path.eyes)
-    for start, stop in runs(widened(path.ray_costs >= TOUCHING, round(_RUN_UP / path.dt))):
+    for start, stop in runs(widened(path.ray_costs >= fault, round(_RUN_UP / path.dt))):
         eyes = yield from part(_reroute(path, router, start, stop), start / count, stop / count)
         fresh = path.part(start, stop, eyes)
         if fresh.total() < path.part(start, stop).total():

@@ -51,6 +51,12 @@ class ProfileWish(Wish):
             + _CROWDING * np.maximum(1 - self._target.gap(eyes, frames) / _PERSONAL_SPACE, 0) ** 2
         )
 
+    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
+        """Scoring takes most of a route's time, so the place halfway serves for both."""
+        soon = (frame + later) // 2
+        halfway = self(eyes + (goals - eyes) * (soon - frame) / max(later - frame, 1), soon)
+        return halfway, halfway
+
     def hindrance(self, eyes: Floats, frames: Ints) -> Floats:
         return (
             _WEIGHT * self.emphasis[frames] * self._objective.hindrance(self._rays, eyes, self._frames[frames], False)

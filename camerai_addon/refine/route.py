@@ -64,9 +64,8 @@ class Router:
         places[: len(guides)] = guides[:, 0]
         velocities[: len(guides)] = (guides[:, later] - guides[:, 0]) * self.costs.fps / later
         frames = np.zeros(count, int)
-        totals = _OPENING * (self.costs.wish(places, 0) + self.costs.of_rays(places, places, frames))
-        beam = Beam(places, velocities, np.zeros_like(places), totals)
-        return beam.chosen(self._survivors(beam, 0))
+        beam = Beam(places, velocities, np.zeros_like(places), _OPENING * self.costs.of_rays(places, places, frames))
+        return self._survivors(beam, 0, _OPENING)[0]
 
     def route(self, beam: Beam, knots: Ints, toll: Callable[[Floats, int], Floats] | None = None) -> Work[Floats]:
         """The cheapest chain of places (k, 3) at the frames `knots`, from a beam at the first.
@@ -79,9 +78,8 @@ class Router:
             tries = self._branch(beam, last, frame, noise)
             if toll:
                 tries.totals[:] += toll(tries.places, frame)
-            kept = self._survivors(tries, frame)
+            beam, kept = self._survivors(tries, frame, (frame - last) / self.costs.fps)
             parents.append(kept // len(_JOLTS))
-            beam = tries.chosen(kept)
             beam.totals[:] += self._passage(beam, last, frame)
             places.append(beam.places)
             yield len(places) / len(knots)
@@ -91,7 +89,7 @@ class Router:
         return np.array([choices[link] for choices, link in zip(places, reversed(chain), strict=True)])
 
     def _branch(self, beam: Beam, last: int, frame: int, noise: Floats) -> Beam:
-        """Every camera's tries, with each cost that needs no rays."""
+        """Every camera's tries, with the cost of their motion."""
         wish, calm, dt = self.costs.wish, self.costs.calm, (frame - last) / self.costs.fps
         count, first = len(beam.totals), self.rng.integers(len(noise) - len(beam.totals) * len(_JOLTS))
         places, velocities, accelerations = (values[:, None] for values in beam[:3])
@@ -109,17 +107,18 @@ class Router:
         felt = tried - (self._carried[frame] - self._carried[last]) / dt
         motion = calm.acceleration * dot(felt, felt) + calm.jerk * dot(jerks, jerks)
         motion += calm.drift[frame] * dot(velocities, velocities) + calm.speeding(velocities * dt, frame, frame - last)
-        totals = beam.totals.repeat(len(_JOLTS)) + dt * (motion + self.costs.wish(places, frame))
-        return Beam(places, velocities, tried, totals)
+        return Beam(places, velocities, tried, beam.totals.repeat(len(_JOLTS)) + dt * motion)
 
-    def _survivors(self, beam: Beam, frame: int) -> Ints:
-        """The indices of the cameras that are worth casting rays for."""
-        if len(beam.totals) <= self.width:
-            return np.arange(len(beam.totals))
+    def _survivors(self, beam: Beam, frame: int, seconds: float) -> tuple[Beam, Ints]:
+        """The cameras that are worth casting rays for, charged for so long at their places, and their indices."""
         wish, fps = self.costs.wish, self.costs.fps
         later = min(frame + round(_FORESIGHT * fps), len(wish.centres) - 1)
         heading_for = beam.places + beam.velocities * (later - frame) / fps
-        ranks = beam.totals + _FORESIGHT * wish.outlook(heading_for, later)
+        here, ahead = wish.here_and_ahead(beam.places, frame, heading_for, later)
+        beam = beam._replace(totals=beam.totals + seconds * here)
+        if len(beam.totals) <= self.width:
+            return beam, np.arange(len(beam.totals))
+        ranks = beam.totals + _FORESIGHT * ahead
         order = ranks.argsort()
         ranks, heading_for, positions = ranks[order], heading_for[order], np.arange(len(order))
         for size, handicap in _NEIGHBOURHOODS:
@@ -127,7 +126,8 @@ class Router:
             best = np.empty(_BUCKETS, int)
             best[buckets[::-1]] = positions[::-1]  # the last write stays, and that is the cheapest
             ranks += handicap * (best[buckets] != positions)
-        return order[ranks.argpartition(self.width)[: self.width]]
+        kept = order[ranks.argpartition(self.width)[: self.width]]
+        return beam.chosen(kept), kept
 
     def _passage(self, beam: Beam, last: int, frame: int) -> Floats:
         """What the rays say of each camera's way from the last knot to this one."""

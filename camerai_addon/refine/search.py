@@ -29,6 +29,8 @@ _KNOT = 0.5
 _SHUT_OUT = 0.4  # of losing the subject, which is worth a second search
 _COARSE_STEP = 1 / 8
 
+_MENDABLE, _WIDER = 0.1, 4  # where the subject is lost in under this share of frames, a beam so much wider tries again
+
 # A sweep is a kind of change, and the length of the windows that try it.
 _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
 _CALMING = ((iron, 3.0), (bump, 3.0), (bump, 8.0), (bump, 1.8), (iron, 1.6), (bump, 5.0))
@@ -87,8 +89,11 @@ def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Pat
 
     path = Path(costs, np.arange(count), spline(path.eyes, coarse, count))
     yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.75, 0.85)
+    if 0 < (path.ray_costs >= LOST).mean() < _MENDABLE:
+        yield from part(mend(path, Router(costs, _WIDER * effort.width, rng), LOST), 0.85, 0.87)
+        yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.87, 0.88)
     if path.ray_costs.max() >= TOUCHING:
-        yield from part(mend(path, Router(costs, effort.width, rng, careful=True)), 0.85, 0.9)
+        yield from part(mend(path, Router(costs, effort.width, rng, careful=True), TOUCHING), 0.88, 0.9)
         yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.9, 0.95)
     yield from part(_sweep(path, _FINISHING, rng), 0.95, 1)
     hold_still(path)

@@ -38,9 +38,9 @@ class Wish(ABC):
     def __call__(self, eyes: Floats, frames: Ints | int) -> Floats:
         """The cost that needs no rays."""
 
-    def outlook(self, eyes: Floats, frames: Ints | int) -> Floats:
-        """The same, as far as it matters for places that a camera is only heading for."""
-        return self(eyes, frames)
+    @abstractmethod
+    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
+        """Near enough the same, for cameras (m, 3) and for the places that they are heading for."""
 
     def hindrance(self, eyes: Floats, frames: Ints) -> Floats | float:
         """What rays add, apart from those to the watched subject."""
