@@ -99,13 +99,13 @@ class Shot:
         if self.profile is not None or self.zones:
             put("profile", as_profile("default" if self.profile is None else self.profile))
 
-    @property
-    def focal_length(self) -> float | None:
-        """The lens that the bake puts on the camera, if any."""
-        return self.lens or (self.profile and self.profile.lens)
-
 
 SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Shot) if entry.metadata}
+
+
+def lens_of(shot: Shot) -> float | None:
+    """The lens that the bake puts on the camera, if any."""
+    return shot.lens or (shot.profile and shot.profile.lens)
 
 
 def check_frames(frames: Any) -> tuple[int, int]:

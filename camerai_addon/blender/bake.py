@@ -17,7 +17,7 @@ from ..composition.objective import Objective
 from ..errors import CameraiError
 from ..geometry.rays import RayCaster
 from ..progress import Work, finish, part
-from ..shot import DEFAULT_LENS, Shot
+from ..shot import DEFAULT_LENS, Shot, lens_of
 from ..take import Take
 from .bvh import BlenderTree
 from .camera import camera_to_write, chosen_camera, lens_is_animated, marker_advice
@@ -46,7 +46,7 @@ def bake(shot: Shot) -> Work[Report]:
     scene = bpy.context.scene
     chosen = chosen_camera(scene, shot.camera)
     policy = None if shot.profile else Policy(Path(shot.model or SHIPPED_MODEL))
-    found = yield from part(survey(shot, _planned_optics(chosen, shot.focal_length)), 0, 0.3)
+    found = yield from part(survey(shot, _planned_optics(chosen, lens_of(shot))), 0, 0.3)
     track = yield from part(pipeline.plan(found.take, shot, found.rays, found.bulk, found.objective or policy), 0.3, 1)
 
     camera, notes = camera_to_write(scene, chosen, shot, found.take, track)
@@ -59,7 +59,7 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     scene = bpy.context.scene
     chosen, frames = chosen_camera(scene, shot.camera), frame_range(scene, shot.frames)
     ramp = float(np.clip((frame - frames[0]) / max(len(frames) - 1, 1), 0, 1))
-    optics = _planned_optics(chosen, shot.focal_length)
+    optics = _planned_optics(chosen, lens_of(shot))
     found = yield from survey(replace(shot, frames=(frame, frame)), optics, (ramp, ramp))
     track = pipeline.frame(shot, found.rays, found.bulk, found.objective)
 

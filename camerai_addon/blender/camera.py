@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..geometry.arrays import length
-from ..shot import DEFAULT_LENS, Shot
+from ..shot import DEFAULT_LENS, Shot, lens_of
 from ..take import NEAR_PLANE_REACH, PERSON, Take, Track
 from .keys import BAKED_PATHS, curves_on, fcurves_of, has_bake
 from .saved_shot import current_camera
@@ -58,10 +58,10 @@ def camera_to_write(
         notes.append(f"{chosen.name} {reason}, so it was left alone and the shot is on {camera.name}.")
     else:
         camera = chosen
-    if shot.focal_length and lens_is_animated(camera):
+    if lens_of(shot) and lens_is_animated(camera):
         notes.append(f"The lens of {camera.name} is animated, so it was kept.")
-    elif shot.focal_length:
-        camera.data.lens = shot.focal_length
+    elif lens_of(shot):
+        camera.data.lens = lens_of(shot)
     nearest = take.unit * NEAR_PLANE_REACH / length(take.lens.corners).max()
     if camera.data.clip_start > nearest * 1.001:
         camera.data.clip_start = nearest

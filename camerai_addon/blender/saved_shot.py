@@ -9,7 +9,7 @@ from bpy.types import Object
 
 from ..audit.report import Report, headline
 from ..errors import CameraiError
-from ..shot import Shot
+from ..shot import Shot, lens_of
 from .properties import PLAIN_SETTINGS
 from .saved_profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
 
@@ -55,7 +55,7 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         saved["zones"] = given.get("zones") or load_zones(settings)
         given["roles"] = load_roles(scene, settings) | dict(given.get("roles", {}))
     shot = Shot(**saved | given)
-    return shot if camera or shot.focal_length else replace(shot, lens=as_typed(scene.camerai.new_lens))
+    return shot if camera or lens_of(shot) else replace(shot, lens=as_typed(scene.camerai.new_lens))
 
 
 def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
@@ -74,7 +74,7 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
         setattr(settings, name, getattr(shot, name))
     settings.use_profile = bool(shot.profile)
     if shot.profile:  # a chase leaves them as they are, for the next composed shot
-        store_profile(settings.profile, replace(shot.profile, lens=shot.profile.lens and shot.focal_length))
+        store_profile(settings.profile, replace(shot.profile, lens=shot.profile.lens and lens_of(shot)))
         store_zones(scene, settings, shot.zones)
         store_roles(scene, settings, shot.roles)
 

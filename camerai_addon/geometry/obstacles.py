@@ -69,8 +69,8 @@ class Mesh:
 class Obstacle:
     """A mesh, which others may share, placed by one matrix (1, 4, 4) or by one for each frame (n, 4, 4).
 
-    `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is. Obstacles with
-    the same `rig` keep together, as a skeleton's bones do.
+    `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is.
+    Obstacles with the same `rig` keep together, as a skeleton's bones do.
     """
 
     name: str

@@ -1,5 +1,7 @@
 """One suite for both ray casters."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from camerai.camerai_addon.blender.bvh import BlenderTree
@@ -43,6 +45,15 @@ def test_a_mover_counts_where_it_is_at_each_time(tree):
     assert hits.distance == pytest.approx([3, 1, 2, 2])
     assert [rays.name_of(face) for face in hits.face[:2]] == ["Wall", "Door"]
     assert rays.clearance(np.zeros((4, 3)), 2.5, times).distance == pytest.approx([2.5, 1, 2, 2], abs=1e-5)
+
+
+@both
+@pytest.mark.parametrize("shifts", [[(0, 0, 0)], [(0, 0, 0), (0, 9, 0)]], ids=["still", "moving"])
+def test_a_ray_passes_the_body_of_its_own_subject_and_no_other(tree, shifts):
+    rays = RayCaster([replace(box("Hero", (1, -1, -1), (2, 1, 1), shifts), subject=1), WALL], tree)
+    hits = rays.cast(np.zeros((3, 3)), EAST, np.array([9, 1.5, 9]), past=np.array([1, 1, 2]))
+    assert hits.distance == pytest.approx([3, 1.5, 1])
+    assert (rays.name_of(hits.face[0]), hits.face[1], rays.name_of(hits.face[2])) == ("Wall", MISS, "Hero")
 
 
 @both

@@ -91,7 +91,7 @@ def test_it_is_the_network_that_moves_the_camera():
         decisions.append(observations)
         return np.zeros((1, 5))
 
-    track = finish(plan(take, Shot(refine=False), caster(take), idle))
+    track = finish(plan(take, Shot(refine=False), *[caster(take)] * 2, idle))
     assert np.ptp(track.eyes, axis=0) == pytest.approx(0)
     assert len(decisions) == 100  # 8 s, at one decision in 4 steps of 0.02 s
 

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from camerai.camerai_addon.composition.objective import Objective
 from camerai.camerai_addon.geometry.arrays import length
-from sets import FPS, box, composed, joined_by, profile_of, standing, stroll, take_of
+from camerai.camerai_addon.geometry.pose import aim_along
+from sets import FPS, box, composed, joined_by, judged, profile_of, standing, stroll, take_of
 
 SHOWN = {"kind": "visibility"}
 THIRD = {"kind": "size", "size": 0.33}
@@ -60,6 +62,14 @@ def test_a_turn_about_keeps_to_the_profiles_speed(refine):
     assert report.top_speed <= 2 * 1.02
     assert report.fully_in_view > 95
     assert bearings(take, track)[-1] % 360 == pytest.approx(180, abs=15)
+
+
+def test_a_camera_over_the_profiles_speed_gets_a_note():
+    take = take_of(*standing(24))
+    eyes = np.array([-5, 0, 2]) + np.outer(np.arange(24) >= 10, [0, 3 / FPS, 0])
+    objective = Objective(take, profile_of(SHOWN, speed=2))
+    report = judged(take, eyes, aim_along(take.target.centres - eyes), objective=objective)
+    assert report.notes == ("The camera is 50% over the profile's speed at frame 11.",)
 
 
 def test_a_wall_where_the_camera_wants_to_be_costs_the_vantage_and_not_the_view():
