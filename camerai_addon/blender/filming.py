@@ -59,6 +59,6 @@ def film(scene: Scene, camera: Object, take: Take) -> Footage:
                 alone.frame_set(frame)
                 recorder.record(layer.depsgraph)
     finally:
-        bpy.data.scenes.remove(alone)
+        bpy.data.batch_remove([alone])  # scenes.remove crashes Blender 4.3 under --command, which has no window
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     return recorder.footage(take)

@@ -55,13 +55,13 @@ def test_the_camera_keeps_to_its_side_of_the_line(side, sign):
 
 @pytest.mark.parametrize("refine", [True, False])
 def test_a_turn_about_keeps_to_the_profiles_speed(refine):
-    take = take_of(*stroll([(0, 0), (8, 0), (8, 1), (-8, 1)]))
+    take = take_of(*stroll([(0, 0), (8, 0), (8, 1), (-20, 1)]))  # half a circle of 6.8 m takes 11 s at 2 m/s
     profile = profile_of(SHOWN, THIRD, vantage(180))
     assert composed(take, profile, refine=refine)[1].top_speed > 3
     track, report = composed(take, replace(profile, speed=2), refine=refine)
     assert report.top_speed <= 2 * 1.02
     assert report.fully_in_view > 95
-    assert bearings(take, track)[-1] % 360 == pytest.approx(180, abs=15)
+    assert bearings(take, track)[-1] % 360 == pytest.approx(180, abs=5)
 
 
 def test_a_camera_over_the_profiles_speed_gets_a_note():

@@ -50,6 +50,13 @@ def test_the_command_bakes_the_open_file_with_the_bundled_wheels(home):
     assert blender("-b", "--python-exit-code", "1", "--python-expr", "import embreex.rtcore_scene").returncode == 0
 
 
+def test_the_command_composes_with_the_bundled_presets(home):
+    flags = ["--target", "Walker", "--profile", "medium", "--output", home / "medium.blend", "--require-visible", "90"]
+    for command in ("bake", "frame"):
+        done = blender("-b", home / "scene.blend", "--command", "camerai", command, *flags)
+        assert done.returncode == 0, done.stderr
+
+
 def test_a_missing_file_is_not_taken_for_the_default_cube(home):
     flags = ["--target", "Cube", "--output", home / "cube.blend"]
     assert blender("-b", home / "missing.blend", "--command", "camerai", "bake", *flags).returncode != 0
