@@ -95,3 +95,8 @@ class Obstacle:
         middles = transform(self.matrices, (low + high) / 2)
         halves = np.where(self.present[:, None], rotate(abs(self.matrices), (high - low) / 2), -np.inf)
         return middles - halves, middles + halves
+
+
+def merged(obstacles: Sequence[Obstacle]) -> Mesh:
+    """Obstacles that never move, as one mesh in the world."""
+    return Mesh.joined([obstacle.mesh.moved(obstacle.matrices[0]) for obstacle in obstacles])

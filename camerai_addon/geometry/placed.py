@@ -48,7 +48,7 @@ class Placed:
         self._shapes = list(shapes)
         self._trees: dict[int, Tree] = {}
 
-    def cast(self, origins: Floats, directions: Floats, frames: Ints, past: Ints | None, hits: Hits) -> None:
+    def cast(self, origins: Floats, directions: Floats, frames: Ints, past: Ints, hits: Hits) -> None:
         ends = origins + directions * hits.distance[:, None]
         for rays, low, high, clusters in self._near(np.minimum(origins, ends), np.maximum(origins, ends), frames):
             enters, leaves = passage(origins[rays], directions[rays], low, high)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, split
-from .obstacles import NOBODY, Obstacle
+from .obstacles import NOBODY, Obstacle, merged
 from .placed import Placed
-from .still import Still
+from .still_bodies import StillBodies
 from .tree import MISS, Gaps, Hits, TreeBuilder
 
 Time = Floats | float
@@ -21,14 +21,18 @@ class RayCaster:
     """
 
     def __init__(self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0) -> None:
-        still = [obstacle for obstacle in obstacles if obstacle.frames == 1]
-        placed = [obstacle for obstacle in obstacles if obstacle.frames > 1]
-        faces = sum(len(obstacle.mesh.triangles) for obstacle in still)
-        self._still = Still(still, build) if faces else None
-        self._placed = Placed(placed, faces, build) if placed else None
-        self._fps, self._has_bodies = fps, any(obstacle.subject != NOBODY for obstacle in still)
-        self._obstacles = still + placed
-        self._face_stops = np.cumsum([len(obstacle.mesh.triangles) for obstacle in still] + [1] * len(placed))
+        still = [one for one in obstacles if one.frames == 1 and one.subject == NOBODY]
+        bodies = [one for one in obstacles if one.frames == 1 and one.subject != NOBODY]
+        placed = [one for one in obstacles if one.frames > 1]
+        mesh = merged(still)
+        self._still = build(mesh) if len(mesh.triangles) else None
+        self._others: list[StillBodies | Placed] = []
+        if bodies:
+            self._others.append(StillBodies(bodies, len(mesh.triangles), build))
+        if placed:
+            self._others.append(Placed(placed, len(mesh.triangles) + len(bodies), build))
+        self._fps, self._obstacles = fps, still + bodies + placed
+        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(bodies + placed))
 
     def cast(
         self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0, past: Number = NOBODY
@@ -37,13 +41,13 @@ class RayCaster:
         shape = np.broadcast(origins, directions).shape
         origins, directions = _spread(origins, shape).reshape(-1, 3), _spread(directions, shape).reshape(-1, 3)
         reach = _spread(reach, shape[:-1]).ravel()
-        numbers = np.broadcast_to(past, shape[:-1]).ravel() if self._placed or self._has_bodies else None
         if self._still and len(reach):
-            hits = self._still.cast(origins, directions, reach, numbers if self._has_bodies else None)
+            hits = self._still.cast(origins, directions, reach)
         else:
             hits = Hits(reach, np.full(len(reach), MISS))
-        if self._placed and len(reach):
-            self._placed.cast(origins, directions, self._frames(time, shape[:-1]), numbers, hits)
+        for others in self._others if len(reach) else ():
+            numbers = np.broadcast_to(past, shape[:-1]).ravel()
+            others.cast(origins, directions, self._frames(time, shape[:-1]), numbers, hits)
         return Hits(hits.distance.reshape(shape[:-1]), hits.face.reshape(shape[:-1]))
 
     def clearance(self, points: Floats, reach: float, time: Time = 0.0) -> Gaps:
@@ -53,8 +57,8 @@ class RayCaster:
             gaps = self._still.clearance(points, reach)
         else:
             gaps = Gaps(np.full(len(points), float(reach)), np.full(len(points), MISS), np.zeros(points.shape))
-        if self._placed and len(points):
-            self._placed.clearance(points, self._frames(time, shape), gaps)
+        for others in self._others if len(points) else ():
+            others.clearance(points, self._frames(time, shape), gaps)
         return Gaps(gaps.distance.reshape(shape), gaps.face.reshape(shape), gaps.away.reshape(*shape, 3))
 
     def between(self, starts: Floats, ends: Floats, time: Time = 0.0, past: Number = NOBODY) -> Hits:

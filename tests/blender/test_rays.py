@@ -57,6 +57,12 @@ def test_a_ray_passes_the_body_of_its_own_subject_and_no_other(tree, shifts):
 
 
 @both
+def test_a_surface_that_touches_a_subjects_body_is_not_passed_with_it(tree):
+    rays = RayCaster([replace(box("Hero", (1, -1, -1), (2.9999, 1, 1)), subject=1), WALL], tree)
+    assert rays.cast(ORIGIN, EAST, 3.5, past=1).distance == pytest.approx(3)
+
+
+@both
 def test_a_stretched_or_vanished_mover_gives_true_distances(tree):
     cube = box("", (1, -1, -1), (2, 1, 1)).mesh
     rays = RayCaster([Obstacle("Beam", cube, np.array([np.diag([3, 0.5, 1, 1]), np.diag([0, 0, 0, 1.0])]))], tree)
