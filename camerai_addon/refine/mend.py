@@ -1,30 +1,44 @@
 """A second route for each span in which the path still has a grave fault."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from ..geometry.arrays import Floats, dot, ease, knots_for, runs, widened
+from ..geometry.arrays import UP, Floats, dot, ease, knots_for, length, resample, runs, widened
 from ..progress import Work, part
 from .curves import spline
 from .path import Path
 from .route import Beam, Router
+from .view import FLAW
+from .wish import Wish
 
 _RUN_UP = 3.0  # seconds on either side of the fault
 _JOIN = 1.0  # seconds over which the new route leaves the old path, and rejoins it
 _KNOT = 1 / 3  # seconds
 _PULL = 100.0  # the cost of a knot that is a metre from the old path, at a join
+_TRAIL_GAPS, _TRAIL_RISE = (1.5, 2.5), 0.6  # metres behind the subject, and above its middle
+
+Polish = Callable[[Path], Work[None]]
 
 
-def mend(path: Path, router: Router, fault: float) -> Work[None]:
+def mend(path: Path, router: Router, fault: float, polish: Polish) -> Work[None]:
     """The path has every frame, and `fault` is the ray cost that counts. A new route is kept where it is cheaper."""
-    count = len(path.eyes)
-    for start, stop in runs(widened(path.ray_costs >= fault, round(_RUN_UP / path.dt))):
-        eyes = yield from part(_reroute(path, router, start, stop), start / count, stop / count)
-        fresh = path.part(start, stop, eyes)
+    count, faulty, run_up = len(path.eyes), path.ray_costs >= fault, round(_RUN_UP / path.dt)
+    for start, stop in runs(path.ray_costs >= FLAW):  # the wrong turn was taken where the view first suffered
+        faulty[start:stop] = widened(faulty[start:stop], run_up)
+    for start, stop in runs(widened(faulty, run_up)):
+        fresh = yield from part(_reroute(path, router, start, stop, polish), start / count, stop / count)
         if fresh.total() < path.part(start, stop).total():
             path.adopt(start, fresh)
 
 
-def _reroute(path: Path, router: Router, start: int, stop: int) -> Work[Floats]:
+def trails(wish: Wish) -> Floats:
+    """Tracks (k, n, 3) in the subject's own footsteps, which fit through whatever it does."""
+    along = np.append(0, length(np.diff(wish.centres, axis=0)).cumsum())
+    return np.array([resample(wish.centres, along, along - gap) + _TRAIL_RISE * UP for gap in _TRAIL_GAPS])
+
+
+def _reroute(path: Path, router: Router, start: int, stop: int, polish: Polish) -> Work[Path]:
     old, frames = path.eyes, np.arange(start, stop)
     from_joins = np.minimum(
         frames - start if start else np.inf, stop - 1 - frames if stop < len(old) else frames + np.inf
@@ -34,11 +48,16 @@ def _reroute(path: Path, router: Router, start: int, stop: int) -> Work[Floats]:
     def toll(places: Floats, frame: int) -> Floats:
         return _PULL * (freedom[frame - start] < 1) * dot(places - old[frame], places - old[frame])
 
+    def joined(eyes: Floats) -> Path:
+        return path.part(start, stop, old[start:stop] + freedom[:, None] * (eyes - old[start:stop]))
+
     if start:
         velocity = (old[start] - old[start - 1]) / path.dt
         beam = Beam(old[None, start], velocity[None], np.zeros((1, 3)), np.zeros(1))
     else:
         beam = router.opening()
     knots = knots_for(stop - start, _KNOT / path.dt)
-    places = yield from router.route(beam, start + knots, toll)
-    return old[start:stop] + freedom[:, None] * (spline(places, knots, stop - start) - old[start:stop])
+    places = yield from part(router.route(beam, start + knots, toll), 0, 0.7)
+    fresh = path.part(start, stop, spline(places, knots, stop - start))
+    yield from part(polish(fresh), 0.7, 1)  # a good route may graze a corner, and would lose to a polished bad one
+    return joined(fresh.eyes)

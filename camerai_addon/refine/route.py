@@ -42,11 +42,15 @@ class Beam(NamedTuple):
 
 @dataclass(frozen=True)
 class Router:
-    """Keeps `width` cameras. A `careful` one takes exact clearances at every frame, which is many times slower."""
+    """Keeps `width` cameras, each of which also tries steering for the tracks in `guides` (k, n, 3).
+
+    A `careful` one takes exact clearances at every frame, which is many times slower.
+    """
 
     costs: Costs
     width: int
     rng: np.random.Generator
+    guides: Floats
     careful: bool = False
 
     @cached_property
@@ -55,12 +59,12 @@ class Router:
         return np.gradient(self.costs.calm.carrier, axis=0) * self.costs.fps
 
     def opening(self) -> Beam:
-        """Cameras all round the subject at the first frame, the wish's guides among them."""
+        """Cameras all round the subject at the first frame, the guides among them."""
         wish, count, uniform = self.costs.wish, self.width * len(_JOLTS), self.rng.uniform
         offsets = around(uniform(0, 2 * np.pi, count), uniform(0.2, 1.3, count), uniform(-0.1, 0.8, count))
         places = wish.centres[0] + wish.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
         velocities = wish.velocities[0] * uniform(0, 1.5, (count, 1)).clip(max=1)
-        guides, later = wish.guides, min(round(_FORESIGHT * self.costs.fps), len(wish.centres) - 1) or 1
+        guides, later = self.guides, min(round(_FORESIGHT * self.costs.fps), len(wish.centres) - 1) or 1
         places[: len(guides)] = guides[:, 0]
         velocities[: len(guides)] = (guides[:, later] - guides[:, 0]) * self.costs.fps / later
         frames = np.zeros(count, int)
@@ -100,7 +104,7 @@ class Router:
         # The first tries steer for the guides, as far ahead again.
         later = min(2 * frame - last, len(wish.centres) - 1)
         lead = (later - last) / self.costs.fps
-        tried[:, : len(wish.guides)] = (wish.guides[:, later] - places - velocities * lead) / (lead * (lead + dt) / 2)
+        tried[:, : len(self.guides)] = (self.guides[:, later] - places - velocities * lead) / (lead * (lead + dt) / 2)
 
         jerks, velocities = ((tried - accelerations) / dt).reshape(-1, 3), velocities + tried * dt
         places, velocities, tried = (values.reshape(-1, 3) for values in (places + velocities * dt, velocities, tried))

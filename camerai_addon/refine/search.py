@@ -1,7 +1,7 @@
 """The refiner's stages, in order."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..take import Stretch, Track
 from .calm import Calm, in_slow_motion
 from .costs import Costs
 from .curves import spline
-from .mend import mend
+from .mend import mend, trails
 from .path import Path
 from .relax import bump, iron
 from .rest import hold_still
@@ -80,7 +80,7 @@ def refine(
 def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Path]:
     """Coarse to fine: a route at the knots, calmed at a few samples a second, then cleared at every frame."""
     count = len(costs.wish.centres)
-    router, knots = Router(costs, effort.width, rng), knots_for(count, _KNOT * costs.fps)
+    router, knots = Router(costs, effort.width, rng, costs.wish.guides), knots_for(count, _KNOT * costs.fps)
     eyes = spline((yield from part(router.route(router.opening(), knots), 0, 0.5)), knots, count)
 
     coarse = np.arange(0, count, min(max(round(_COARSE_STEP * costs.fps), 1), count - 1))
@@ -88,13 +88,14 @@ def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Pat
     yield from part(_sweep(path, _CALMING * effort.calming, rng), 0.5, 0.75)
 
     path = Path(costs, np.arange(count), spline(path.eyes, coarse, count))
-    yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.75, 0.85)
+    clear = partial(_sweep, sweeps=_CLEARING * effort.clearing, rng=rng)
+    yield from part(clear(path), 0.75, 0.85)
+    router = replace(router, guides=trails(costs.wish))
     if 0 < (path.ray_costs >= LOST).mean() < _MENDABLE:
-        yield from part(mend(path, Router(costs, _WIDER * effort.width, rng), LOST), 0.85, 0.87)
-        yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.87, 0.88)
+        yield from part(mend(path, replace(router, width=_WIDER * effort.width), LOST, clear), 0.85, 0.88)
     if path.ray_costs.max() >= TOUCHING:
-        yield from part(mend(path, Router(costs, effort.width, rng, careful=True), TOUCHING), 0.88, 0.9)
-        yield from part(_sweep(path, _CLEARING * effort.clearing, rng), 0.9, 0.95)
+        yield from part(mend(path, replace(router, careful=True), TOUCHING, clear), 0.88, 0.9)
+        yield from part(clear(path), 0.9, 0.95)
     yield from part(_sweep(path, _FINISHING, rng), 0.95, 1)
     hold_still(path)
     return path

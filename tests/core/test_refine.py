@@ -181,3 +181,13 @@ def test_without_embree_the_exact_caster_does_everything(monkeypatch):
     exact = caster(take)
     monkeypatch.setitem(sys.modules, "camerai.camerai_addon.geometry.embree", None)
     assert bulk_caster(take, exact) is exact
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_sharp_turn_behind_a_narrow_door_never_loses_the_subject(seed):
+    walls = [((0, 0.42, 0), (0.25, 15, 2.5)), ((0, -15, 0), (0.25, -0.42, 2.5)), ((0, -1, 2), (0.25, 1, 2.5))]
+    walls += [((1.5, -15, 0), (2, 15, 2.5)), ((-15, -15, 2.5), (2, 15, 3))]
+    take = take_of(*stroll([(-5, 0), (0.9, 0), (0.9, -8)]), *(box("Wall", *wall) for wall in walls))
+    _, report = filmed(take, seed=seed)
+    assert (report.not_in_view, report.collisions) == (0, 0)
+    assert report.acceleration < 4
