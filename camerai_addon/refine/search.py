@@ -29,7 +29,7 @@ _KNOT = 0.5
 _SHUT_OUT = 0.4  # of losing the subject, which is worth a second search
 _COARSE_STEP = 1 / 8
 
-_MENDABLE, _WIDER = 0.1, 4  # where the subject is lost in under this share of frames, a beam so much wider tries again
+_MENDABLE, _WIDER = 0.5, 4  # where the subject is lost in under this share of frames, a beam so much wider tries again
 
 # A sweep is a kind of change, and the length of the windows that try it.
 _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
