@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
@@ -59,6 +60,8 @@ def run() -> NoReturn:
     gc.set_threshold(1_000_000)  # rays make many short-lived tuples and no cycles, so sweeping for those is wasted
     if sys.platform == "linux":
         sys.setdlopenflags(os.RTLD_LAZY)  # a bake calls few of the functions in Blender's libraries
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack the letters of an object's name
     status = main(sys.argv[1:])
     if bpy := sys.modules.get("bpy"):
         # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.

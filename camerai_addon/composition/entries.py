@@ -7,6 +7,8 @@ from typing import Any
 
 from ..errors import CameraiError
 
+_NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")  # controls, breaks and surrogates
+
 
 def spelt(word: str) -> str:
     """One spelling for a name in any letter case, with spaces, hyphens or underscores."""
@@ -47,6 +49,6 @@ def flag(key: str, value: Any) -> bool:
 
 
 def line(key: str, value: Any, may_be_empty: bool = False) -> str:
-    if not isinstance(value, str) or not value.isprintable() or not (value.strip() or may_be_empty):
+    if not isinstance(value, str) or _NOT_IN_A_LINE.search(value) or not (value.strip() or may_be_empty):
         raise CameraiError(f"{key} must be one line of text in quotes, not {value!r}")
     return value

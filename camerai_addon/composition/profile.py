@@ -67,10 +67,10 @@ class Profile:
         if isinstance(version, int) and version > PROFILE_FORMAT:
             raise CameraiError(f"version {version} is newer than this CamerAI's {PROFILE_FORMAT}; update CamerAI")
         if version != PROFILE_FORMAT:
-            raise CameraiError(f"a profile must start with version = {PROFILE_FORMAT}")
+            raise CameraiError(f"a profile must start with version = {PROFILE_FORMAT}, a number without quotes")
         entries = table_of(table, _KEYS)
         return cls(
-            name=line("name", entries.get("name", name)),
+            name=line("name", entries.get("name") or name),
             constraints=constraints_from(entries.get("constraint")),
             speed=number("speed", entries["speed"], SPEEDS, " m/s") if "speed" in entries else None,
             lens=number("lens", entries["lens"], LENS_LIMITS, " mm") if "lens" in entries else None,
@@ -100,5 +100,5 @@ def constraints_from(tables: Any) -> tuple[Constraint, ...]:
 
 
 def _written(table: dict[str, Any]) -> str:
-    """JSON spells numbers, truth values, lists and printable text just as TOML does."""
+    """JSON spells numbers, truth values, lists and a line of text just as TOML does."""
     return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())

@@ -45,6 +45,11 @@ def test_a_bake_writes_its_output_and_a_later_one_starts_from_the_saved_shot(cam
     assert len(keys_of(baked)["location", 0]) == 24
 
 
+def test_a_bake_succeeds_where_the_log_cannot_hold_a_name(camerai):
+    done = camerai(f"{BAKE} --no-refine --camera カメラ", PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stdout[:6]) == (0, r"\u30ab")
+
+
 def test_a_preset_that_was_shown_frames_and_audits_as_a_file(camerai, tmp_path):
     assert "two_shot" in camerai("profiles").stdout
     (tmp_path / "mine.toml").write_text(camerai("profiles --show leading").stdout)

@@ -2,7 +2,7 @@ import pytest
 from camerai.camerai_addon.composition.presets import FILM, FOLDER, GAME
 from camerai.camerai_addon.composition.profile import Profile
 from camerai.camerai_addon.errors import CameraiError
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 CLEAN = """version = 1
@@ -28,10 +28,15 @@ def test_the_menu_lists_every_preset_and_each_survives_saving():
         assert Profile.from_toml(profile.to_toml()) == profile
 
 
-@given(st.text(min_size=1).filter(lambda text: text.isprintable() and text.strip()))
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"])).filter(str.strip))
+@example("Wide\N{NO-BREAK SPACE}\N{WOMAN}\N{ZERO WIDTH JOINER}\N{ROCKET}")
 def test_any_name_stays_text(name):
     profile = Profile(name, Profile.load("wide").constraints, description=name)
     assert Profile.from_toml(profile.to_toml()) == profile
+
+
+def test_a_profile_without_a_name_takes_its_file_s(tmp_path):
+    assert loaded(tmp_path, CLEAN.replace("Café", "")).name == "mine"
 
 
 def test_a_preset_is_found_however_its_name_is_typed():
@@ -66,6 +71,8 @@ def test_windows_files_and_other_letter_case_read_like_clean_ones(tmp_path, cont
         (CLEAN + "Size = 0.4", "given twice"),
         ("version = 1", "at least one constraint"),
         (CLEAN.replace("version = 1", ""), "must start with version = 1"),
+        (CLEAN.replace("version = 1", 'version = "1"'), "without quotes"),
+        (CLEAN.replace("Café", r"Two\nlines"), "name must be one line"),
         ("version = 2\nnovelty = 1", "version 2 is newer"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         pytest.param(CLEAN + "#" * 1_000_000, "at most 1,000,000 bytes", id="huge"),
