@@ -47,7 +47,7 @@ def _plan_stretch(
 ) -> Work[Track]:
     if isinstance(proposer, Objective):
         solver = Solver(proposer, bulk, rays, np.random.default_rng(shot.seed))
-        proposing, brief = tracking.propose(solver, stretch, shot.refine), profile_brief(proposer, bulk, shot)
+        proposing, brief = tracking.propose(solver, stretch, shot.refine), profile_brief(solver, shot)
     else:
         rig = Rig.of(stretch.lens.typical(), shot.distance, shot.height)
         proposing, brief = flight.propose(rays, proposer, stretch, rig), chase_brief(rig, shot)

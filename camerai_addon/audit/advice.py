@@ -1,6 +1,6 @@
 """Things that the animator may not have noticed about a shot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from ..geometry.rays import RayCaster
 from ..take import PERSON, Take
 from .findings import Findings
 from .footage import Footage
+from .report import Outcome, label_of
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
 _LONG_WAIT, _LONG_WAIT_SHARE = 3.0, 0.25  # seconds, and share of the range
 _SPEEDING = 1.02  # times the speed that was asked for
+_MISSED = 0.6  # mean satisfaction: about 40° of vantage, or a third of the size
 _OFTEN = 0.01  # share of frames
 _SAMPLES = 100  # cropped frames at which the room is measured
 _LOOKOUTS = around(np.arange(32) * np.pi / 16, np.cos(0.15), np.sin(0.15))
@@ -41,6 +43,18 @@ def zone_advice(objective: Objective) -> Iterator[str]:
     for index, zone in enumerate(objective.zones):
         if index not in ruling and len(objective.take.times) > 1:
             yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."
+
+
+def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    """A light constraint is meant to give way. Where a heavy one does, the shot is not the one that was asked for."""
+    for profile in dict.fromkeys(outcome.profile for outcome in outcomes):
+        own = [outcome for outcome in outcomes if outcome.profile == profile and outcome.kind != "visibility"]
+        heavy = [outcome for outcome in own if 2 * outcome.weight >= max(one.weight for one in own)]
+        if missed := [label_of(outcome) for outcome in heavy if outcome.satisfaction < _MISSED]:
+            yield (
+                f"{profile} misses its {' and '.join(missed)} for much of the time. "
+                "The camera may lack the room, or the time to get there, or another constraint may be against it."
+            )
 
 
 def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:

@@ -11,7 +11,7 @@ from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
 from ..progress import Work
 from ..take import Take, between_cuts
-from .advice import lens_advice, speed_advice, zone_advice
+from .advice import composition_advice, lens_advice, speed_advice, zone_advice
 from .findings import Findings, examine
 from .footage import Footage
 from .outcomes import outcomes, reigns
@@ -28,8 +28,9 @@ def judge(
     seen, parts = findings.corners_seen, between_cuts(cuts, len(take.times))
     places, turns = [footage.eyes[part] for part in parts], [_turns(footage.axes[part]) for part in parts]
     speeds = _speeds_about_target(take, footage, cuts)
+    constraints = tuple(outcomes(objective, footage, bulk)) if objective else ()
     if objective:
-        notes = [*zone_advice(objective), *speed_advice(objective, speeds)]
+        notes = [*zone_advice(objective), *composition_advice(constraints), *speed_advice(objective, speeds)]
     else:
         notes = [*lens_advice(take, footage, findings, bulk)]
     return Report(
@@ -49,7 +50,7 @@ def judge(
         cuts=tuple(take.first_frame + cut for cut in cuts),
         problems=tuple(sorted(_problems(findings, rays, take.first_frame), key=lambda problem: problem.first)),
         profiles=tuple(reigns(objective)) if objective else (),
-        constraints=tuple(outcomes(objective, footage, bulk)) if objective else (),
+        constraints=constraints,
         notes=tuple(notes),
     )
 

@@ -61,8 +61,7 @@ class Outcome:
     unit: str
 
     def __str__(self) -> str:
-        what = f"{self.kind} of {self.subject}" + f" ({self.part.replace('_', ' ')})" * (self.part != WHOLE)
-        return f"{what}: {self.satisfaction:.2f}, {_ERRORS[self.unit].format(self.error)}"
+        return f"{label_of(self)}: {self.satisfaction:.2f}, {_ERRORS[self.unit].format(self.error)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +89,10 @@ class Report:
 
     def to_json(self) -> str:
         return json.dumps({"version": REPORT_FORMAT, **asdict(self)}, indent=2, ensure_ascii=False)
+
+
+def label_of(outcome: Outcome) -> str:
+    return f"{outcome.kind} of {outcome.subject}" + f" ({outcome.part.replace('_', ' ')})" * (outcome.part != WHOLE)
 
 
 def headline(report: Report) -> str:

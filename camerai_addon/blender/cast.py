@@ -14,7 +14,7 @@ from ..shot import Shot
 from ..subject import WHOLE
 from .callbacks import can_be_target
 from .character import Character, Ties, root_of, skinning_rig
-from .names import find_object, find_player
+from .names import find_object, find_player, how_to_bind
 
 MOST_SUBJECTS = 1000
 
@@ -39,7 +39,9 @@ def find_cast(scene: Scene, shot: Shot) -> Cast:
         if player:
             cast.roles[role] = [_join(cast, character) for character in _members(scene, ties, player, cast, name)]
         elif any(role in map(spelt, one.roles) for one in constraints):
-            cast.notes.append(f"Nothing plays the role {name}, so its constraints were left out.")
+            cast.notes.append(f"Nothing plays the role {name}, so its constraints were left out. {how_to_bind(name)}.")
+        if cast.roles.get(role) == [0] and any(TARGET in one.roles for one in constraints):
+            cast.notes.append(f"{cast.characters[0].root.name} is the target, and also plays the role {name}.")
     for one in constraints:
         for member in [member for role in one.roles for member in cast.roles.get(spelt(role), ())]:
             cast.parts[member] |= {one.part} - {WHOLE}

@@ -29,9 +29,13 @@ def find_player(scene: Scene, name: str, role: str, required: bool) -> Object | 
         names = offer(name, (player.name for player in players))
         raise CameraiError(
             f"nothing plays the role {role}: the scene has no object or collection {name!r}{names}. "
-            f"Bind it in the panel or with --role {role}=NAME"
+            + how_to_bind(role)
         )
     return next(iter(alike), None)
+
+
+def how_to_bind(role: str) -> str:
+    return f"Bind it in the panel or with --role {role}=NAME"
 
 
 def name_of_player(scene: Scene, player: Object | Collection) -> str:
@@ -44,5 +48,5 @@ def offer(name: str, names: Iterable[str]) -> str:
     import difflib
 
     by_spelling = {one.casefold(): one for one in names}
-    nearest = difflib.get_close_matches(name.casefold(), by_spelling, cutoff=0.3)
+    nearest = difflib.get_close_matches(name.casefold(), by_spelling, cutoff=0.55)
     return f"; the nearest names are {', '.join(repr(by_spelling[key]) for key in nearest)}" if nearest else ""

@@ -5,7 +5,7 @@ An aim is (yaw, pitch) in radians: yaw runs anticlockwise from +X, and pitch ris
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, length
 
 PITCH_LIMIT = np.radians(85)
 
@@ -20,6 +20,16 @@ def aim_along(vectors: Floats) -> Floats:
     # On AVX-512, the last bit of NumPy 1's arctan2 of a strided view depends on where in memory the view happens to be.
     x, y, z = vectors[..., 0].copy(), vectors[..., 1].copy(), vectors[..., 2].copy()
     return np.stack([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))], axis=-1)
+
+
+def orbits_of(offsets: Floats) -> Floats:
+    """The bearing, rise and distance (..., 3) of offsets (..., 3) from a subject."""
+    return np.concatenate([aim_along(offsets), length(offsets)[..., None]], axis=-1)
+
+
+def from_orbits(orbits: Floats) -> Floats:
+    bearings, rises, distances = np.moveaxis(orbits, -1, 0)
+    return around(bearings, distances * np.cos(rises), distances * np.sin(rises))
 
 
 def axes_of(aims: Floats) -> Floats:

@@ -6,36 +6,40 @@ import numpy as np
 
 from ..composition.ideal import STEEPEST, ideal_places
 from ..composition.objective import Objective
+from ..composition.schedule import NO_ZONE
 from ..composition.scoring import GUARDED, Scoring
+from ..composition.solver import Solver
 from ..geometry.arrays import Floats, Ints, blurred, dot, length
-from ..geometry.rays import RayCaster
 from ..shot import Shot
 from ..take import Stretch
+from .ideal_track import ideal_track
 from .profile_aim import aim_to_profile
-from .wish import SWAY, TURNING, Brief, Wish
+from .wish import SWAY, Brief, Wish
 
 _WEIGHT = 25.0  # of the heaviest constraint on composition
 _CROWDING, _PERSONAL_SPACE = 30_000.0, 0.3  # a camera against the target's box; metres at which that has faded
 _OVERHEAD = 600.0
 _STEEP = np.radians(57)  # the elevation at which a pan starts to whirl, unless a steeper one was asked for
 _CHANGEOVER = 3.0  # seconds on either side of a change of terms in which the camera is free to move, at least
+_WORTH_A_TRIP, _MOST_EMPHASIS = 20.0, 3.0  # seconds that a marked span counts for at least, and the limit on that gain
 _FIDGETING, _FIDGET = 1.0, 0.3  # seconds over which the ideal place is smoothed, and the share of its speed that counts
 
 
-def profile_brief(objective: Objective, rays: RayCaster, shot: Shot) -> Brief:
-    return Brief(partial(ProfileWish, objective, rays), partial(aim_to_profile, objective, rays, shot.smoothing))
+def profile_brief(solver: Solver, shot: Shot) -> Brief:
+    return Brief(partial(ProfileWish, solver), partial(aim_to_profile, solver.objective, solver.bulk, shot.smoothing))
 
 
 class ProfileWish(Wish):
-    def __init__(self, objective: Objective, rays: RayCaster, stretch: Stretch, proposal: Floats) -> None:
-        self._objective, self._rays, self._frames, self._target = objective, rays, stretch.frames, stretch.target
-        frames, fps = stretch.frames, stretch.fps
+    def __init__(self, solver: Solver, stretch: Stretch, proposal: Floats) -> None:
+        objective, frames, fps = solver.objective, stretch.frames, stretch.fps
+        self._objective, self._rays, self._frames, self._target = objective, solver.bulk, frames, stretch.target
         pivots, offsets = objective.pivots[frames], (objective.ideal - objective.pivots)[frames]
         ramping = np.concatenate([_ramping(scoring) for scoring in objective.scorings]).cumsum(axis=0)[frames]
         super().__init__(stretch, pivots, blurred(ramping, SWAY * fps))
         self.radius = float(length(offsets[0]))
-        ideal = self.centres + self.drive + blurred(offsets - self.drive, TURNING * fps)
-        self.guides = np.stack([blurred(proposal, SWAY * fps), ideal])
+        self.ideal = ideal_track(solver, stretch)
+        self.guides = np.stack([blurred(proposal, SWAY * fps), self.ideal])
+        self.emphasis = np.maximum(self.emphasis, _brevity(objective)[frames])
         self.watched, self.strides = objective.lead[frames], objective.strides[frames]
         self.watchfulness = objective.each_frame(_watchfulness)[frames]
         self.stir = _stir(objective, fps)[frames] + length(np.gradient(self.drive, axis=0)) * fps
@@ -61,6 +65,13 @@ class ProfileWish(Wish):
         return (
             _WEIGHT * self.emphasis[frames] * self._objective.hindrance(self._rays, eyes, self._frames[frames], False)
         )
+
+
+def _brevity(objective: Objective) -> Floats:
+    """How many times more each frame counts. A brief span between markers would otherwise not be worth the trip."""
+    counts = np.array([span.stop - span.start for span in objective.spans])
+    marked = [span.zone != NO_ZONE and bool(objective.zones[span.zone].marker) for span in objective.spans]
+    return np.clip(_WORTH_A_TRIP * objective.take.fps / counts * marked, 1, _MOST_EMPHASIS).repeat(counts)
 
 
 def _watchfulness(scoring: Scoring) -> float:

@@ -6,7 +6,7 @@ Filtering the path instead would put the camera back into the walls that the rou
 import numpy as np
 
 from ..geometry.arrays import Floats, blurred, dot, ease
-from ..geometry.pose import aim_along, axes_of
+from ..geometry.pose import aim_along, axes_of, from_orbits, orbits_of
 from .path import Path
 from .windows import Windows
 
@@ -55,7 +55,24 @@ def iron(path: Path, seconds: float, rng: np.random.Generator) -> None:
     windows, sigma = Windows.over(path, seconds, rng), _IRON * seconds / path.dt
     ripples = path.motion - blurred(path.motion, sigma)
     ripples -= blurred(ripples, sigma)  # what is left after a second blur is the path's own bend
-    shifts = -ease(4 * np.minimum(windows.phases, 1 - windows.phases))[:, None] * ripples
+    _try(path, windows, -ease(4 * np.minimum(windows.phases, 1 - windows.phases))[:, None] * ripples)
+
+
+def pull(path: Path, seconds: float, rng: np.random.Generator) -> None:
+    """Tries swinging over to the ideal track in windows of this length. It may lie far beyond the reach of a bump."""
+    wish = path.costs.wish
+    if wish.ideal is None:
+        return
+    windows, centres = Windows.over(path, seconds, rng), wish.centres[path.frames]
+    own = orbits_of(path.eyes - centres)
+    swings = orbits_of(wish.ideal[path.frames] - centres) - own
+    bearings = np.unwrap(swings[:, 0])
+    swings[:, 0] = bearings - 2 * np.pi * np.rint(windows.sums(bearings) / windows.counts / (2 * np.pi))[windows.of]
+    shares = ease(3 * np.minimum(windows.phases, 1 - windows.phases))
+    _try(path, windows, centres + from_orbits(own + shares[:, None] * swings) - path.eyes)
+
+
+def _try(path: Path, windows: Windows, shifts: Floats) -> None:
     changes = 2 * windows.sums(dot(shifts, path.strain(path.motion))) + windows.stiffness(path, shifts)
     windows.keep_best(path, np.arange(len(changes)), shifts, changes)
 

@@ -17,7 +17,7 @@ from .costs import Costs
 from .curves import spline
 from .mend import mend, trails
 from .path import Path
-from .relax import bump, iron
+from .relax import bump, iron, pull
 from .rest import hold_still
 from .route import Router
 from .safety import TOUCHING, Safety
@@ -33,6 +33,7 @@ _MENDABLE, _WIDER = 0.5, 4  # where the subject is lost in under this share of f
 
 # A sweep is a kind of change, and the length of the windows that try it.
 _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
+_PULLING = tuple((pull, seconds) for seconds in (24.0, 12.0, 8.0, 16.0, 6.0, 10.0, 4.0))
 _CALMING = ((iron, 3.0), (bump, 3.0), (bump, 8.0), (bump, 1.8), (iron, 1.6), (bump, 5.0))
 _CLEARING = tuple((partial(bump, only_trouble=True), seconds) for seconds in (1.5, 0.7, 1.0, 2.5, 0.5))
 _FINISHING = ((iron, 2.5), (iron, 1.2), (iron, 2.0), (iron, 1.0))
@@ -85,7 +86,7 @@ def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Pat
 
     coarse = np.arange(0, count, min(max(round(_COARSE_STEP * costs.fps), 1), count - 1))
     path = Path(costs, coarse, eyes[coarse])
-    yield from part(_sweep(path, _CALMING * effort.calming, rng), 0.5, 0.75)
+    yield from part(_sweep(path, (_PULLING + _CALMING) * effort.calming, rng), 0.5, 0.75)
 
     path = Path(costs, np.arange(count), spline(path.eyes, coarse, count))
     clear = partial(_sweep, sweeps=_CLEARING * effort.clearing, rng=rng)

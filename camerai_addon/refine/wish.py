@@ -19,6 +19,7 @@ class Wish(ABC):
 
     radius: float  # about how far from the centres the camera wants to be
     guides: Floats  # tracks (2, n, 3) that are worth steering for: the proposal, and the ideal one on an empty stage
+    ideal: Floats | None = None  # that one, where it is worth going out of the way for
 
     def __init__(self, stretch: Stretch, centres: Floats, drive: Floats | float = 0.0) -> None:
         """The camera circles `centres` (n, 3). `drive` (n, 3) is motion that was asked for, and so costs nothing."""

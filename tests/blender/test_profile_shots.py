@@ -82,6 +82,23 @@ def test_an_unknown_role_is_refused_unless_it_is_optional(hero):
     assert "Nothing plays the role partner" in api.bake(api.Shot(target="Hero", profile="two_shot")).notes[0]
 
 
+def test_a_target_that_is_its_own_partner_gets_a_note(hero):
+    report = api.bake(api.Shot(target="Hero", profile="two_shot", roles={"partner": "Hero"}, refine=False))
+    assert report.notes[0] == "Hero is the target, and also plays the role partner."
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_reverse_between_markers_goes_round_to_the_partners_shoulder(scene, seed):
+    build_figure("Hero").rotation_euler.z = np.radians(100)
+    partner = build_figure("Partner")
+    partner.location.x, partner.rotation_euler.z, scene.frame_end = 1.5, np.radians(-80), 480
+    scene.timeline_markers.new("Reply", frame=160), scene.timeline_markers.new("Done", frame=330)
+    zones = [{"marker": "Reply", "profile": "reverse"}]
+    api.bake(api.Shot(target="Hero", profile="over_the_shoulder", zones=zones, seed=seed))
+    along = np.array(keys_of(scene.camera)["location", 0])[:, 1]
+    assert along[[60, 440]].max() < 0 and along[190:300].min() > 1.5
+
+
 def reigns(report):
     return [(reign.first, reign.profile) for reign in report.profiles]
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from camerai.camerai_addon.composition.objective import Objective
-from camerai.camerai_addon.geometry.arrays import length
+from camerai.camerai_addon.geometry.arrays import ease, length
 from camerai.camerai_addon.geometry.pose import aim_along
 from sets import FPS, box, composed, joined_by, judged, profile_of, standing, stroll, take_of
 
@@ -28,6 +28,23 @@ def test_of_two_that_conflict_the_lighter_gives_way_and_the_report_says_so():
     lighter, heavier = report.constraints[2:]
     assert (lighter.error, lighter.unit) == (pytest.approx(117, abs=4), "degrees")
     assert lighter.satisfaction < 0.3 < 0.99 < heavier.satisfaction
+    assert report.notes == ()
+
+
+def test_a_heavy_constraint_that_cannot_be_met_gets_a_note():
+    walls = [box("Wall", (-30, y, 0), (30, y + 1, 30)) for y in (0.8, -1.8)]
+    _, report = composed(take_of(*standing(24), *walls), profile_of(SHOWN, THIRD, vantage(90)))
+    assert "misses its vantage of target" in report.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_leading_camera_brakes_with_a_runner(seed):
+    feet, heading = standing(5 * FPS)
+    feet[:, 0] = 15 * ease(np.linspace(0, 1, 5 * FPS))
+    take = take_of(feet, heading)
+    track, _ = composed(take, profile_of(SHOWN, {"kind": "size", "size": 0.6}, vantage(25)), seed=seed)
+    distances = length(track.eyes - take.target.centres)
+    assert distances == pytest.approx(np.median(distances), rel=0.2)
 
 
 def test_an_orbit_goes_once_round_at_an_even_pace():
