@@ -21,7 +21,7 @@ from .relax import bump, iron, pull
 from .rest import hold_still
 from .route import Router
 from .safety import TOUCHING, Safety
-from .view import LOST, View
+from .view import LOST, MASKED, View
 from .wish import Brief
 
 # In seconds.
@@ -92,8 +92,9 @@ def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Pat
     clear = partial(_sweep, sweeps=_CLEARING * effort.clearing, rng=rng)
     yield from part(clear(path), 0.75, 0.85)
     router = replace(router, guides=trails(costs.wish))
-    if 0 < (path.ray_costs >= LOST).mean() < _MENDABLE:
-        yield from part(mend(path, replace(router, width=_WIDER * effort.width), LOST, clear), 0.85, 0.88)
+    fault = MASKED if (path.ray_costs >= MASKED).sum() * path.dt > _SHUT_OUT else LOST
+    if 0 < (path.ray_costs >= fault).mean() < _MENDABLE:
+        yield from part(mend(path, replace(router, width=_WIDER * effort.width), fault, clear), 0.85, 0.88)
     if path.ray_costs.max() >= TOUCHING:
         yield from part(mend(path, replace(router, careful=True), TOUCHING, clear), 0.88, 0.9)
         yield from part(clear(path), 0.9, 0.95)

@@ -13,6 +13,7 @@ from .wish import Wish
 FLAW = 1200.0  # anything at all hidden or cropped
 _CORNER, _BODY_POINT = 100.0, 1200.0  # more, for each one that is hidden
 LOST = 8000.0  # more, where all the upper corners are
+MASKED = FLAW + _BODY_POINT  # the least that a hidden head or centre costs
 
 _PROBE_BEARINGS, _PROBE_RISES = 0.2 + np.arange(8) * np.pi / 4, np.resize([0.55, 0.2], 8)
 _PROBES = around(_PROBE_BEARINGS, np.cos(_PROBE_RISES), np.sin(_PROBE_RISES))

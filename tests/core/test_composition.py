@@ -41,8 +41,8 @@ def test_a_heavy_constraint_that_cannot_be_met_gets_a_note():
 def test_a_leading_camera_brakes_with_a_runner(seed):
     feet, heading = standing(5 * FPS)
     feet[:, 0] = 15 * ease(np.linspace(0, 1, 5 * FPS))
-    take = take_of(feet, heading)
-    track, _ = composed(take, profile_of(SHOWN, {"kind": "size", "size": 0.6}, vantage(25)), seed=seed)
+    take = take_of(feet, heading, millimetres=14)
+    track, _ = composed(take, profile_of(SHOWN, {"kind": "size", "size": 0.7}, vantage(25)), seed=seed)
     distances = length(track.eyes - take.target.centres)
     assert distances == pytest.approx(np.median(distances), rel=0.2)
 
