@@ -1,4 +1,4 @@
-# Blender as a module needs Python 3.11 (Blender 4.2 and 4.5) or 3.13 (Blender 5).
+# Blender as a module needs Python 3.11 (Blender 4.2 to 5.0) or 3.13 (later ones).
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
