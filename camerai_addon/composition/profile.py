@@ -69,8 +69,9 @@ class Profile:
         if version != PROFILE_FORMAT:
             raise CameraiError(f"a profile must start with version = {PROFILE_FORMAT}, a number without quotes")
         entries = table_of(table, _KEYS)
+        given = line("name", entries.get("name", ""), may_be_empty=True)
         return cls(
-            name=line("name", entries.get("name") or name),
+            name=given if given.strip() else line("name", name),
             constraints=constraints_from(entries.get("constraint")),
             speed=number("speed", entries["speed"], SPEEDS, " m/s") if "speed" in entries else None,
             lens=number("lens", entries["lens"], LENS_LIMITS, " mm") if "lens" in entries else None,

@@ -73,6 +73,7 @@ def test_windows_files_and_other_letter_case_read_like_clean_ones(tmp_path, cont
         (CLEAN.replace("version = 1", ""), "must start with version = 1"),
         (CLEAN.replace("version = 1", 'version = "1"'), "without quotes"),
         (CLEAN.replace("Café", r"Two\nlines"), "name must be one line"),
+        (CLEAN.replace('"Café"', "false"), "name must be one line"),
         ("version = 2\nnovelty = 1", "version 2 is newer"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         pytest.param(CLEAN + "#" * 1_000_000, "at most 1,000,000 bytes", id="huge"),
