@@ -58,7 +58,7 @@ class Subject:
         parts = {}
         for part, shape in shapes.items():
             box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
-            name = f"{self.name} ({part.replace('_', ' ')})"
+            name = name_of_part(self.name, part)
             parts[part] = self.of(name, box, spots, self.heading, self.number[0], self.present)
         return replace(self, parts=parts)
 
@@ -104,6 +104,10 @@ class Subject:
         """With its corners drawn out of floors and walls, to where they can be seen."""
         parts = {name: part.unburied(rays, times) for name, part in self.parts.items()}
         return replace(self, corners=unburied(rays, self.box, times, self.number), parts=parts)
+
+
+def name_of_part(subject: str, part: str) -> str:
+    return subject if part == WHOLE else f"{subject} ({part.replace('_', ' ')})"
 
 
 def _cut(box: Floats, height: float, width: float) -> Floats:

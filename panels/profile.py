@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Context, UILayout, UIList
 
 from ..camerai_addon.composition.constraints import KINDS, QUANTITIES
-from ..camerai_addon.subject import WHOLE
+from ..camerai_addon.subject import name_of_part
 from ..operators.selection import panel_settings
 from .sidebar import ProfilePanel, chosen_in_list, labelled
 
@@ -22,9 +22,8 @@ class CAMERAI_UL_constraints(UIList):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        part = f" ({item.part.replace('_', ' ')})" * (item.part != WHOLE)
         icon = "HIDE_ON" if item.kind == "visibility" and not item.visible else _ICONS[item.kind]
-        layout.label(text=f"{item.kind.title()}: {item.subject}{part}", icon=icon, translate=False)
+        layout.label(text=f"{item.kind.title()}: {name_of_part(item.subject, item.part)}", icon=icon, translate=False)
 
 
 class CAMERAI_PT_profile(ProfilePanel):

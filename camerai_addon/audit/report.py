@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from ..subject import WHOLE
+from ..subject import name_of_part
 
 REPORT_FORMAT = 1
 
@@ -92,7 +92,7 @@ class Report:
 
 
 def label_of(outcome: Outcome) -> str:
-    return f"{outcome.kind} of {outcome.subject}" + f" ({outcome.part.replace('_', ' ')})" * (outcome.part != WHOLE)
+    return f"{outcome.kind} of {name_of_part(outcome.subject, outcome.part)}"
 
 
 def headline(report: Report) -> str:

@@ -34,11 +34,12 @@ def find_cast(scene: Scene, shot: Shot) -> Cast:
     cast = Cast([ties.character(find_target(scene, shot))])
     constraints, roles = wanted_by(shot)
     for role, name in roles.items():
-        required = any(role in map(spelt, one.roles) and not one.optional for one in constraints)
-        player = find_player(scene, shot.roles.get(role, name), name, required or role in shot.roles)
+        about = [one for one in constraints if role in map(spelt, one.roles)]
+        required = role in shot.roles or any(not one.optional for one in about)
+        player = find_player(scene, shot.roles.get(role, name), name, required)
         if player:
             cast.roles[role] = [_join(cast, character) for character in _members(scene, ties, player, cast, name)]
-        elif any(role in map(spelt, one.roles) for one in constraints):
+        elif about:
             cast.notes.append(f"Nothing plays the role {name}, so its constraints were left out. {how_to_bind(name)}.")
         if cast.roles.get(role) == [0] and any(TARGET in one.roles for one in constraints):
             cast.notes.append(f"{cast.characters[0].root.name} is the target, and also plays the role {name}.")

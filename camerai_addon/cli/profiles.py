@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..composition.constraints import TARGET
 from ..composition.presets import SETS, locate
 from ..composition.profile import Profile
 from . import DONE
@@ -20,6 +21,6 @@ def execute(arguments: Namespace) -> int:
         print(title)
         for name in names:
             profile = Profile.load(name)
-            roles = [role for role in profile.roles if role != "target"]
+            roles = [role for role in profile.roles if role != TARGET]
             print(f"  {name:19}{profile.name}: {profile.description}" + f" (roles: {', '.join(roles)})" * bool(roles))
     return DONE

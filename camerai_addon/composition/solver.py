@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Floats, length, split
-from ..geometry.pose import aim_along, around
+from ..geometry.pose import aim_along, around, from_orbits
 from ..geometry.rays import RayCaster
 from ..take import Take
 from .ideal import STEEPEST
@@ -109,4 +109,4 @@ class Solver:
         steps = self.rng.normal(size=(len(eyes), count, 3)) * spread * np.exp(self.rng.uniform(-3, 0, (count, 3)))
         aims = aim_along(offsets) + steps[..., :2]
         rises, distances = aims[..., 1].clip(-STEEPEST, STEEPEST), length(offsets) * np.exp(steps[..., 2])
-        return self.objective.pivots[frame] + around(aims[..., 0], distances * np.cos(rises), distances * np.sin(rises))
+        return self.objective.pivots[frame] + from_orbits(np.stack([aims[..., 0], rises, distances], axis=-1))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..composition.solver import THOROUGH, Solver
-from ..geometry.arrays import Floats, blurred
+from ..geometry.arrays import Floats, Ints, blurred
 from ..geometry.pose import from_orbits, orbits_of
 from ..take import Stretch
 from .wish import SWAY, TURNING
@@ -15,13 +15,19 @@ def ideal_track(solver: Solver, stretch: Stretch) -> Floats:
     pivots = objective.pivots[frames]
     orbits = orbits_of(objective.ideal[frames] - pivots)
     for span in objective.spans if len(objective.spans) > 1 else ():
-        within = np.flatnonzero((frames >= span.start) & (frames < span.stop))
-        # The closed form knows of one subject, and may hide another behind it.
-        for middle in within[len(within) // 2 :][:1]:
-            if len(objective.scorings[objective.phase_at[frames[middle]]].phase.subjects) > 1:
-                best = orbits_of(solver.solve(frames[middle], THOROUGH) - pivots[middle])
-                orbits[within, :2] += best[:2] - orbits[middle, :2]
-                orbits[within, 2] *= best[2] / orbits[middle, 2]
+        within = (frames >= span.start) & (frames < span.stop)
+        if within.any():
+            orbits[within] = _corrected(solver, orbits[within], frames[within])
     orbits[:, 0], turning = np.unwrap(orbits[:, 0]), TURNING * stretch.fps
     pivots = blurred(centres, SWAY * stretch.fps) + blurred(pivots - centres, turning)
     return pivots + from_orbits(blurred(orbits, turning))
+
+
+def _corrected(solver: Solver, orbits: Floats, frames: Ints) -> Floats:
+    """The closed form knows of one subject, and may hide another behind it. One solved frame sets a span right."""
+    objective, middle = solver.objective, len(frames) // 2
+    frame = frames[middle]
+    if len(objective.scorings[objective.phase_at[frame]].phase.subjects) == 1:
+        return orbits
+    best, own = orbits_of(solver.solve(frame, THOROUGH) - objective.pivots[frame]), orbits[middle]
+    return np.column_stack([orbits[:, :2] + (best[:2] - own[:2]), orbits[:, 2] * (best[2] / own[2])])
