@@ -5,13 +5,19 @@ BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 SOURCE := $(wildcard *.py) camerai_addon operators panels training
 
-.PHONY: demo test lint zip gallery benchmark
+.PHONY: demo test test-bpy lint zip gallery benchmark
 
 demo: $(VENV)/.demo
 	$(BIN)/camerai demo
 
 test: lint
 	$(BIN)/pytest
+
+# The Blender tests on another version of the module, such as: make test-bpy BPY=4.2
+test-bpy:
+	$(PYTHON) -m venv build/bpy-$(BPY)
+	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' pytest hypothesis --editable .
+	build/bpy-$(BPY)/bin/pytest tests/core tests/blender
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -25,8 +25,8 @@ def write_scenes(folder: Path, seconds: float) -> list[Path]:
         strides = np.arange(round(seconds * FPS)) / FPS * speed / STRIDE
         walk = [resample(values, np.arange(len(values)), strides) for values in world.samples[:2]]
         bpy.ops.wm.read_homefile(use_empty=True)
-        _add("Level", Mesh(level.mesh.vertices - level.mesh.extent.mean(axis=0), level.mesh.triangles))
-        target = _add(TARGET, Mesh.box(np.array([-0.3, -0.3, -0.9]), np.array([0.3, 0.3, 0.9])))
+        add_mesh("Level", Mesh(level.mesh.vertices - level.mesh.extent.mean(axis=0), level.mesh.triangles))
+        target = add_mesh(TARGET, Mesh.box(np.array([-0.3, -0.3, -0.9]), np.array([0.3, 0.3, 0.9])))
         for frame, (centre, heading) in enumerate(zip(*walk, strict=True), 1):
             target.location, target.rotation_euler.z = centre, heading + np.pi / 2
             target.keyframe_insert("location", frame=frame)
@@ -37,7 +37,7 @@ def write_scenes(folder: Path, seconds: float) -> list[Path]:
     return paths
 
 
-def _add(name: str, shape: Mesh) -> bpy.types.Object:
+def add_mesh(name: str, shape: Mesh) -> bpy.types.Object:
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(shape.vertices.tolist(), [], shape.triangles.tolist())
     return link(name, mesh)

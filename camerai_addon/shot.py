@@ -47,6 +47,7 @@ class Shot:
     """
 
     target: str = _setting("", "Target", "Any part of the character or object to follow", str)
+    bone: str | None = _setting(None, "Bone", "Follow only this bone of the target's rig, and those under it", str)
     camera: str | None = _setting(None, "Camera", "The camera to bake; a new one is made where there is none", str)
     frames: tuple[int, int] | None = _setting(None, "Range", "The first and last frame to bake", tuple)
     lens: float | None = _setting(None, "Lens", "Focal length in millimetres", float, limits=LENS_LIMITS)
@@ -75,12 +76,15 @@ class Shot:
         choices=_titled("auto", "+x", "-x", "+y", "-y", "+z", "-z"),
     )
     size: float = _setting(
-        1.8, "Size", "The height of a target with no body, such as an Empty", float, limits=(1e-4, 1e4)
+        1.8, "Size", "Metres of height for a target with no body, such as an Empty", float, limits=(1e-4, 1e4)
     )
     model: str | os.PathLike[str] | None = _setting(
         None, "Model", "An ONNX file from camerai train, in place of the shipped policy", os.PathLike
     )
-
+    ignore: Sequence[str] = _setting((), "Ignore", "A collection that is no obstacle, such as grass", list)
+    see_through: Sequence[str] = _setting(
+        (), "See Through", "A collection that is solid but hides nothing, such as glass", list
+    )
     zone_delay: float = _setting(
         2.0, "Zone Delay", "Seconds that the target must spend in a zone before it counts", float, limits=(0, 600)
     )
@@ -142,6 +146,10 @@ def _checked_zones(zones: Any) -> tuple[Zone, ...]:
 def _checked(name: str, value: Any, setting: Setting) -> Any:
     if setting.kind is tuple:
         return check_frames(value)
+    if setting.kind is list:
+        if not isinstance(value, list | tuple) or not all(isinstance(one, str) for one in value):
+            raise CameraiError(f"{name} must be a list of names, not {value!r}")
+        return tuple(dict.fromkeys(filter(None, value)))
     if setting.choices:
         if str(value).lower() not in setting.choices:
             raise CameraiError(f"{name} must be one of {', '.join(setting.choices)}, not {value!r}")

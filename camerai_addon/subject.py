@@ -62,6 +62,11 @@ class Subject:
             parts[part] = self.of(name, box, spots, self.heading, self.number[0], self.present)
         return replace(self, parts=parts)
 
+    def cast_as(self, number: int, present: Bools) -> Self:
+        parts = {name: part.cast_as(number, present) for name, part in self.parts.items()}
+        count = len(self.box)
+        return replace(self, number=np.full(count, number), present=np.broadcast_to(present, count), parts=parts)
+
     @classmethod
     def spliced(cls, subjects: Sequence["Subject"]) -> Self:
         """One after another."""

@@ -12,16 +12,18 @@ from typing import Self
 
 import numpy as np
 
-from .geometry.arrays import Bools, Floats, Ints, blurred, length
+from .geometry.arrays import TINY, UP, Bools, Floats, Ints, blurred, ease, length
 from .geometry.lens import Lens
 from .geometry.obstacles import Obstacle
 from .geometry.rays import RayCaster
+from .geometry.reach import Reach
 from .subject import Subject
 
 PERSON = 1.8  # the longest side of the target's box, in take units
 TELEPORT = 5.0  # the shortest jump between two frames that is a cut
 NEAR_PLANE_REACH = 0.14  # how far from the eye a baked camera lets the corners of its near plane reach
-_FOOTSTEP = 0.1  # seconds
+_FOOTSTEP, _JUMP = 0.1, 0.4  # seconds
+_STAIRS = 0.75  # the sine of the steepest slope that is walked
 _SUDDEN = 3.0  # how many times longer than a step beside it that jump must be, since mere speed is no cut
 
 
@@ -30,7 +32,8 @@ class Take:
     """The lens has one picture for each frame. `to_world` (4, 4) leads from take space back to the scene.
 
     The first subject is the target. `roles` has the indices of each role's subjects, and `zones` says for each of the
-    shot's zones which subjects (s, n) are in it.
+    shot's zones which subjects (s, n) are in it. The obstacles are those within `reach`, or all where that is None,
+    and the whole set lies within `horizon` of the origin.
     """
 
     first_frame: int
@@ -41,6 +44,8 @@ class Take:
     to_world: Floats
     roles: Mapping[str, Sequence[int]] = field(default_factory=dict)
     zones: Sequence[Bools] = ()
+    reach: Reach | None = None
+    horizon: float = 0.0
 
     @property
     def target(self) -> Subject:
@@ -84,6 +89,13 @@ class Stretch:
     def course(self) -> Floats:
         """The target's centres without its footsteps. A camera's speed is measured against these."""
         return blurred(self.target.centres, _FOOTSTEP * self.fps)
+
+    @property
+    def climb(self) -> Floats:
+        """How far (n, 3) the target has gone straight up or down, as in a lift or a dive, and not on stairs."""
+        steps = np.diff(blurred(self.target.centres, _JUMP * self.fps), axis=0)
+        steepness = abs(steps[:, 2]) / (length(steps) + TINY)
+        return np.outer(np.append(0, steps[:, 2] * ease((steepness - _STAIRS) / (1 - _STAIRS) * 2)).cumsum(), UP)
 
     def part(self, frames: slice) -> "Stretch":
         lens = Lens(self.lens.half_size[frames], self.lens.shift[frames])

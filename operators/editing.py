@@ -36,7 +36,7 @@ class CAMERAI_OT_edit_list(EditOperator):
     bl_label = "Edit List"
     bl_options = {"UNDO", "INTERNAL"}
     __annotations__ = {
-        "row": EnumProperty(items=[(name, name, "") for name in ("constraint", "zone")]),
+        "row": EnumProperty(items=[(name, name, "") for name in ("constraint", "zone", "collection")]),
         "change": EnumProperty(items=[(name, name, "") for name in _CHANGES]),
     }
 

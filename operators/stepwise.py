@@ -1,11 +1,11 @@
 """Running long work from a button without freezing Blender."""
 
-import time
 from typing import Any
 
 from bpy.types import Context, Event, Operator
 
 from ..camerai_addon.audit.report import Report, headline
+from ..camerai_addon.blender.guard import in_slices
 from ..camerai_addon.errors import CameraiError
 from ..camerai_addon.progress import Work, finish
 from .selection import NO_TARGET, picked_target
@@ -34,7 +34,7 @@ class StepwiseOperator(Operator):
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         try:
-            self._work = self.work(context)
+            self._work = in_slices(self.work(context), _SLICE)
         except CameraiError as error:
             return self._refuse(error)
         self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
@@ -61,11 +61,8 @@ class StepwiseOperator(Operator):
         _redraw(context)
 
     def _advance(self, context: Context) -> set[Any]:
-        deadline = time.monotonic() + _SLICE
         try:
             share = next(self._work)
-            while time.monotonic() < deadline:
-                share = next(self._work)
         except StopIteration as done:
             # Ending at the next event gives the sidebar the two redraws that it needs to make room for the report.
             self._report = done.value

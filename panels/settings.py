@@ -4,8 +4,9 @@ from typing import Any
 
 from bpy.types import Context
 
+from ..camerai_addon.blender.character import Ties
 from ..camerai_addon.blender.saved_shot import current_camera
-from ..operators.selection import panel_settings
+from ..operators.selection import panel_settings, picked_target
 from .sidebar import SubPanel
 
 
@@ -15,6 +16,8 @@ class CAMERAI_PT_settings(SubPanel):
     def draw(self, context: Context) -> None:
         scene: Any = context.scene
         layout, camera, settings = self.form(), current_camera(scene), panel_settings(context)
+        if (target := picked_target(context)) and (rig := Ties(scene).character(target).rig):
+            layout.prop_search(settings, "bone", rig.data, "bones")
         layout.prop(settings, "use_range")
         if settings.use_range:
             frames = layout.column(align=True)

@@ -44,7 +44,7 @@ def labelled(layout: Any, text: str) -> Any:
 
 
 def chosen_in_list(layout: Any, kind: str, holder: Any, row: str) -> Any:
-    """Draws the list of a holder's constraints or zones, with its buttons. Returns the chosen row, if any."""
+    """Draws the list of a holder's rows, such as its zones, with its buttons. Returns the chosen row, if any."""
     rows, chosen, beside = getattr(holder, f"{row}s"), getattr(holder, row), layout.row()
     beside.template_list(kind, "", holder, f"{row}s", holder, row, rows=4)
     buttons = beside.column(align=True)

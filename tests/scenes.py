@@ -8,6 +8,7 @@ from camerai.camerai_addon.blender.keys import fcurves_of
 from camerai.camerai_addon.blender.optics import Optics
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.obstacles import Mesh
+from camerai.camerai_addon.pipeline import reach
 from camerai.camerai_addon.progress import finish
 from camerai.camerai_addon.shot import Shot
 
@@ -44,6 +45,33 @@ def hero_on_a_floor():
     return hero
 
 
+def collection_of(name, *members, linked=True):
+    """Moves objects into a new collection, which is in the scene only if it is `linked`."""
+    collection = bpy.data.collections.new(name)
+    for member in members:
+        for old in member.users_collection:
+            old.objects.unlink(member)
+        collection.objects.link(member)
+    if linked:
+        bpy.context.scene.collection.children.link(collection)
+    return collection
+
+
+def instance_of(collection, name="Instance"):
+    empty = link(name, None)
+    empty.instance_type, empty.instance_collection = "COLLECTION", collection
+    return empty
+
+
+def poses_of(obj, frames):
+    """Its matrices (n, 4, 4) in the world."""
+    poses = []
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        poses.append(np.array(obj.matrix_world))
+    return np.array(poses)
+
+
 def keys_of(obj):
     return {
         (curve.data_path, curve.array_index): [point.co[:] for point in curve.keyframe_points]
@@ -53,7 +81,9 @@ def keys_of(obj):
 
 def captured(picked, **settings):
     shot = Shot(target=picked.name, **settings)
-    return finish(capture(find_cast(bpy.context.scene, shot), shot, lambda _: Optics(24)))
+    return finish(
+        capture(find_cast(bpy.context.scene, shot), shot, lambda _: Optics(24), lambda take: reach(take, shot))
+    )
 
 
 def world_heading(take):

@@ -13,45 +13,46 @@ from ..audit.advice import travel_advice
 from ..audit.judge import judge
 from ..audit.report import Report
 from ..chase.policy import SHIPPED_MODEL, Policy
-from ..composition.objective import Objective
 from ..errors import CameraiError
-from ..geometry.rays import RayCaster
-from ..progress import Work, finish, part
+from ..geometry.arrays import Floats
+from ..progress import Work, part
 from ..shot import DEFAULT_LENS, Shot, lens_of
-from ..take import Take
-from .bvh import BlenderTree
-from .camera import camera_to_write, chosen_camera, lens_is_animated, marker_advice
-from .capture import capture
-from .cast import find_cast
+from ..take import Take, Track
+from .camera import camera_to_write, chosen_camera, fitting, lens_is_animated, marker_advice
 from .filming import CameraRecorder, film
 from .keys import write_keys, write_pose
 from .names import find_object
 from .optics import Optics, OpticsReader, read_optics
 from .saved_shot import store_report, store_shot
+from .survey import Survey, survey
 from .timeline import frame_range
 
 
-class Survey(NamedTuple):
-    """The scene as the stages know it. Only a composed shot has an objective."""
+class Rehearsal(NamedTuple):
+    """A shot that has been planned, filmed with a stand-in and audited, and has yet to be put in the scene."""
 
+    shot: Shot
+    chosen: Object | None
     take: Take
-    rays: RayCaster
-    bulk: RayCaster
-    objective: Objective | None
-    notes: list[str]
+    track: Track
+    keyed: bool
+    report: Report
 
 
 def bake(shot: Shot) -> Work[Report]:
     """Bakes the shot in the current scene. Nothing is written before the last yield, so stopping leaves no trace."""
-    scene = bpy.context.scene
-    chosen = chosen_camera(scene, shot.camera)
+    chosen = chosen_camera(bpy.context.scene, shot.camera)
     policy = None if shot.profile else Policy(Path(shot.model or SHIPPED_MODEL))
-    found = yield from part(survey(shot, _planned_optics(chosen, lens_of(shot))), 0, 0.3)
-    track = yield from part(pipeline.plan(found.take, shot, found.rays, found.bulk, found.objective or policy), 0.3, 1)
-
-    camera, notes = camera_to_write(scene, chosen, shot, found.take, track)
-    write_keys(camera, found.take, track, scene)
-    return _conclude(scene, camera, shot, found, [*notes, *(() if shot.profile else travel_advice(found.take))])
+    strayed: list[Floats] = []
+    while True:
+        found = yield from part(survey(shot, _planned_optics(chosen, lens_of(shot)), lambda _: strayed), 0, 0.3)
+        plan = pipeline.plan(found.take, shot, found.rays, found.bulk, found.objective or policy)
+        track = yield from part(plan, 0.3, 0.9)
+        if found.take.reach.holds(track.eyes, 1):
+            break
+        strayed.append(track.eyes)  # to where the set was not gathered, so once more
+    found.notes.extend(() if shot.profile else travel_advice(found.take))
+    return _commit((yield from part(_rehearse(shot, chosen, found, track, True), 0.9, 1)))
 
 
 def frame_shot(shot: Shot, frame: int) -> Work[Report]:
@@ -60,12 +61,9 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     chosen, frames = chosen_camera(scene, shot.camera), frame_range(scene, shot.frames)
     ramp = float(np.clip((frame - frames[0]) / max(len(frames) - 1, 1), 0, 1))
     optics = _planned_optics(chosen, lens_of(shot))
-    found = yield from survey(replace(shot, frames=(frame, frame)), optics, (ramp, ramp))
+    found = yield from survey(replace(shot, frames=(frame, frame)), optics, ramp=(ramp, ramp))
     track = pipeline.frame(shot, found.rays, found.bulk, found.objective)
-
-    camera, notes = camera_to_write(scene, chosen, shot, found.take, track, keyed=False)
-    write_pose(camera, found.take, track)
-    return _conclude(scene, camera, shot, found, notes)
+    return _commit((yield from _rehearse(shot, chosen, found, track, False)))
 
 
 def audit(shot: Shot) -> Work[Report]:
@@ -75,29 +73,33 @@ def audit(shot: Shot) -> Work[Report]:
     if not camera and not scene.camera:
         raise CameraiError(f"the scene {scene.name!r} has no active camera; name the one to audit")
     recorder = CameraRecorder(scene, camera)
-    take, rays, bulk, objective, notes = yield from part(survey(shot, recorder.record), 0, 0.7)
+    found = survey(shot, recorder.record, lambda take: [recorder.footage(take).eyes])
+    take, rays, bulk, objective, notes = yield from part(found, 0, 0.7)
     report = yield from part(judge(take, recorder.footage(take), rays, bulk, objective), 0.7, 1)
     return replace(report, notes=(*notes, *report.notes))
 
 
-def survey(shot: Shot, optics_now: OpticsReader, ramp: tuple[float, float] = (0, 1)) -> Work[Survey]:
-    cast = find_cast(bpy.context.scene, shot)
-    take = yield from capture(cast, shot, optics_now)
-    rays = RayCaster(take.obstacles, BlenderTree, take.fps)
-    bulk = pipeline.bulk_caster(take, rays)
-    take = take.unburied(bulk)
-    objective = Objective(take, shot.profile, shot.zones, shot.zone_delay, ramp) if shot.profile else None
-    return Survey(take, rays, bulk, objective, cast.notes)
+def _rehearse(shot: Shot, chosen: Object | None, found: Survey, track: Track, keyed: bool) -> Work[Rehearsal]:
+    take = found.take
+    footage = film(bpy.context.scene, chosen, fitting(chosen, shot, take, track)[0], take, track)
+    report = yield from judge(take, footage, found.rays, found.bulk, found.objective)
+    return Rehearsal(shot, chosen, take, track, keyed, replace(report, notes=(*found.notes, *report.notes)))
 
 
-def _conclude(scene: Any, camera: Object, shot: Shot, found: Survey, notes: list[str]) -> Report:
-    """Makes the camera the scene's, audits it as Blender evaluates it, and saves the shot and the report on it."""
+def _commit(rehearsal: Rehearsal) -> Report:
+    """Writes the camera, makes it the scene's, and saves the shot and the report on it."""
+    scene: Any = bpy.context.scene
+    shot, chosen, take, track, keyed, report = rehearsal
+    camera, notes = camera_to_write(scene, chosen, shot, take, track, keyed)
+    if keyed:
+        write_keys(camera, take, track, scene)
+    else:
+        write_pose(camera, take, track)
     store_shot(scene, camera, shot)
-    footage = film(scene, camera, found.take)
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     scene.camera = scene.camerai.camera = camera
-    report = finish(judge(found.take, footage, found.rays, found.bulk, found.objective))
-    markers = marker_advice(scene, camera, range(report.frames[0], report.frames[1] + 1))
-    report = replace(report, notes=(*found.notes, *notes, *markers, *report.notes))
+    notes += marker_advice(scene, camera, range(report.frames[0], report.frames[1] + 1))
+    report = replace(report, camera=camera.name, notes=(*notes, *report.notes))
     store_report(camera, report)
     return report
 

@@ -6,18 +6,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Depsgraph
 
-from ..geometry.arrays import Floats, rotate
-from ..geometry.obstacles import Mesh, box_corners
+from ..geometry.arrays import Floats, rotate, transform
+from ..geometry.obstacles import Mesh, box_corners, extent_of
 from ..geometry.pose import quaternion_matrices, yaw_matrices
 from ..geometry.surface import spots_in_boxes
 from ..subject import WHOLE
+from .bones import skeleton_of
 from .character import Character
 from .facing import front_of_hips, front_of_object, headings, left_and_right
-from .pieces import Piece, read_vertices, revisit
+from .limbs import Limb, limbs_under
+from .meshes import read_vertices
+from .pieces import Piece, revisit
 from .skin import SkinRecorder
 from .timeline import Changing
 
 _BODILESS = np.array([[-1 / 6, -1 / 6, 0], [1 / 6, 1 / 6, 1]])  # a person's proportions, standing on the origin
+
+Cloud = tuple[Any, Floats]  # one of Blender's matrices, and the points (k, 3) that it places
 
 
 class Shape(NamedTuple):
@@ -36,7 +41,7 @@ class BodyRecorder:
     def __init__(self, character: Character, pieces: Sequence[Piece], changing: Changing, forward: str) -> None:
         self._character, self._forward = character, forward
         self._hips = left_and_right(character.rig) if character.rig and forward == "auto" else None
-        self._has_bones = bool(not pieces and character.rig and len(character.rig.pose.bones) > 1)
+        self._skeleton = skeleton_of(character.rig) if character.rig and not pieces else []
         self._pieces, self._deforming = pieces, changing.deforming
         # A mesh that is the root itself, and keeps its shape, needs no more than the root's matrix at each frame.
         self._is_shell = len(pieces) == 1 and _is_shell(pieces[0], character, changing)
@@ -49,19 +54,24 @@ class BodyRecorder:
     def faces_by_hips(self) -> bool:
         return self._hips is not None
 
+    def longest_side(self, graph: Depsgraph) -> float:
+        """Roughly, at the current frame. It is 0 where there is no body."""
+        points = [transform(np.array(matrix), points) for matrix, points in self._clouds(graph) if len(points)]
+        return float(np.ptp(extent_of(np.concatenate(points)), axis=0).max()) if points else 0.0
+
     def follow_skin(self, graph: Depsgraph, parts: Collection[str], frames: int) -> None:
         """Before the first record. Without this, the body is taken to fill its box."""
         if self._pieces and (parts or not self._is_shell):
-            self._skin, self._is_shell = SkinRecorder(graph, self._character.rig, self._pieces, parts, frames), False
+            self._skin, self._is_shell = SkinRecorder(graph, self._character, self._pieces, parts, frames), False
 
     def record(self, graph: Depsgraph) -> None:
-        location, rotation, scale = self._character.root.evaluated_get(graph).matrix_world.decompose()
+        location, rotation, scale = self._matrix(graph).decompose()
         self._places.append(location[:] + rotation[:] + scale[:])
-        if (self._pieces and not self._is_shell) or self._has_bones:
-            self._extents.append(self._extent(graph, rotation.to_matrix().transposed().to_4x4()))
+        if not self._is_shell:
+            self._record_extent(graph, rotation.to_matrix().transposed().to_4x4())
         if self._hips and self._character.rig:
-            rig = self._character.rig.evaluated_get(graph)
-            self._hip_places.append([(rig.matrix_world @ rig.pose.bones[bone].head)[:] for bone in self._hips])
+            bones, matrix = self._character.rig.evaluated_get(graph).pose.bones, self._character.rig_matrix(graph)
+            self._hip_places.append([(matrix @ bones[bone].head)[:] for bone in self._hips])
 
     def shapes(self, size: float) -> dict[str, Shape]:
         """The whole, and each part that was found on the skin. With no body at all, it is upright and `size` tall."""
@@ -90,24 +100,55 @@ class BodyRecorder:
     def _axes(self) -> Floats:
         return quaternion_matrices(np.array(self._places)[:, 3:7])
 
-    def _extent(self, graph: Depsgraph, to_axes: Any) -> Floats:
+    def _matrix(self, graph: Depsgraph) -> Any:
+        return self._character.root.evaluated_get(graph).matrix_world
+
+    def _clouds(self, graph: Depsgraph) -> list[Cloud]:
+        if self._skeleton and self._character.rig:
+            bones = self._character.rig.evaluated_get(graph).pose.bones
+            heads = np.empty((len(bones), 3), np.float32)
+            bones.foreach_get("head", heads.ravel())
+            return [(self._character.rig_matrix(graph), heads[self._skeleton])]
+        return list(self._meshes(graph).values())
+
+    def _meshes(self, graph: Depsgraph) -> dict[Piece, Cloud]:
+        return {
+            piece: (matrix.copy(), read_vertices(now.data) if piece.source in self._deforming else piece.mesh.vertices)
+            for piece, now, matrix in revisit(graph, self._pieces)
+        }
+
+    def _record_extent(self, graph: Depsgraph, to_axes: Any) -> None:
         """The lowest and highest reach (2, 3) of the body along the root's axes."""
-        shapes = {}
-        for piece, evaluated, matrix in revisit(graph, self._pieces):
-            vertices = read_vertices(evaluated.data) if piece.source in self._deforming else piece.mesh.vertices
-            shapes[piece] = matrix.copy(), vertices
         if self._skin:
-            self._skin.record(shapes, to_axes)
-        clouds = list(shapes.values())
-        if self._has_bones and self._character.rig:
-            rig = self._character.rig.evaluated_get(graph)
-            heads = np.empty((len(rig.pose.bones), 3), np.float32)
-            rig.pose.bones.foreach_get("head", heads.ravel())
-            clouds.append((rig.matrix_world, heads))
-        reaches = [_reach(np.array(to_axes @ matrix), points) for matrix, points in clouds if len(points)]
-        if not reaches:  # its geometry has come and gone
-            return self._extents[-1]
-        return np.array([np.min(reaches, axis=(0, 1)), np.max(reaches, axis=(0, 1))])
+            self._skin.record(meshes := self._meshes(graph), to_axes)
+        clouds = meshes.values() if self._skin else self._clouds(graph)
+        if reaches := [_reach(np.array(to_axes @ matrix), points) for matrix, points in clouds if len(points)]:
+            self._extents.append(np.array([np.min(reaches, axis=(0, 1)), np.max(reaches, axis=(0, 1))]))
+        else:  # it has no body, or its geometry has come and gone
+            self._extents += self._extents[-1:]
+
+
+class BoneRecorder(BodyRecorder):
+    """The same for one bone: round the skin that follows it or a bone under it, along the rig's axes as it turns them.
+
+    One that no skin follows, such as a control, gets a cube of its own length.
+    """
+
+    def __init__(self, graph: Depsgraph, character: Character, pieces: Sequence[Piece], forward: str) -> None:
+        super().__init__(character, (), Changing(set(), set()), forward)
+        self._rig: Any = character.rig
+        self._bone = self._rig.pose.bones.find(character.bone)
+        limbs = limbs_under(graph, pieces, self._rig, character.bones)
+        self.has_skin, half = bool(limbs), self._rig.pose.bones[self._bone].bone.length / 2
+        self._limbs = limbs or [Limb(self._bone, Mesh.box(half * np.array([-1, 0, -1]), half * np.array([1, 2, 1])))]
+
+    def _matrix(self, graph: Depsgraph) -> Any:
+        bone = self._rig.evaluated_get(graph).pose.bones[self._bone]
+        return self._character.rig_matrix(graph) @ bone.matrix @ bone.bone.matrix_local.inverted()
+
+    def _clouds(self, graph: Depsgraph) -> list[Cloud]:
+        bones, matrix = self._rig.evaluated_get(graph).pose.bones, self._character.rig_matrix(graph)
+        return [(matrix @ bones[bone].matrix, mesh.vertices) for bone, mesh in self._limbs]
 
 
 def _is_shell(piece: Piece, character: Character, changing: Changing) -> bool:

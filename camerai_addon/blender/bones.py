@@ -19,6 +19,14 @@ def words_of(bone: Any) -> list[str]:
     return [word.lower() for word in _WORD.findall(bone.name.rpartition(":")[2])]
 
 
+def skeleton_of(rig: Object) -> list[int]:
+    """The pose bones that outline a body: not its controls, and not a root that stays behind. One alone does not."""
+    bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
+    deforming = [index for index, bone in enumerate(bones) if bone.use_deform] or range(len(bones))
+    skeleton = [index for index in deforming if bones[index].parent or "root" not in words_of(bones[index])]
+    return skeleton if len(skeleton) > 1 else []
+
+
 def bone_matrices(rig: Object) -> Floats:
     """Each pose bone's matrix in the world, (bones, 4, 4). The rig is an evaluated one."""
     matrices = np.empty((len(rig.pose.bones), 4, 4), np.float32)

@@ -15,9 +15,9 @@ from ..geometry.tree import MISS, Gaps, Hits
 
 class BlenderTree:
     def __init__(self, mesh: Mesh) -> None:
-        self._tree: Any = BVHTree.FromPolygons(
-            list(_rows(mesh.vertices)), list(_rows(mesh.triangles)), all_triangles=True
-        )
+        # It only reads Python's own numbers. Triangles share one for each vertex, which saves a third of the memory.
+        corners = np.arange(len(mesh.vertices)).astype(object)[mesh.triangles]
+        self._tree: Any = BVHTree.FromPolygons(list(_rows(mesh.vertices)), list(_rows(corners)), all_triangles=True)
 
     def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
         distances, faces = reach.tolist(), [MISS] * len(reach)

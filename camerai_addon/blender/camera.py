@@ -12,7 +12,8 @@ from ..take import NEAR_PLANE_REACH, PERSON, Take, Track
 from .keys import BAKED_PATHS, curves_on, fcurves_of, has_bake
 from .saved_shot import current_camera
 
-_FAR_PLANE = 1000.0  # take units, for a new camera
+# Take units, for a new camera. Its far plane goes beyond the whole set, as far as a depth buffer can bear.
+_NEAR_PLANE, _FAR_PLANE, _FARTHEST_PLANE = 0.1, 1000.0, 100_000.0
 _TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_")
 
 
@@ -44,32 +45,48 @@ def why_not_free(camera: Any, keyed: bool = True) -> str | None:
     return next((reason for reason, holds in reasons.items() if holds), None)
 
 
+def fitting(chosen: Any, shot: Shot, take: Take, track: Track) -> tuple[dict[str, float], list[str]]:
+    """The lens and clipping to set, under Blender's names, and notes for the user on changes to their own."""
+    nearest = take.unit * NEAR_PLANE_REACH / length(take.lens.corners).max()
+    subjects = take.unit * (max(length(one.box - track.eyes[:, None]).max() for one in take.subjects) + PERSON)
+    whole_set = take.unit * min(max(take.horizon + length(track.eyes).max(), _FAR_PLANE), _FARTHEST_PLANE)
+    farthest = max(whole_set, 2 * subjects)
+    if chosen is None:
+        clipping = {"clip_start": min(_NEAR_PLANE * take.unit, nearest), "clip_end": farthest}
+        return {"lens": lens_of(shot) or DEFAULT_LENS, "display_size": take.unit, **clipping}, []
+    settings, notes = {}, []
+    if lens_of(shot) and lens_is_animated(chosen):
+        notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
+    elif lens := lens_of(shot):
+        settings["lens"] = lens
+    if chosen.data.clip_start > nearest * 1.001:
+        settings["clip_start"] = nearest
+        notes.append(f"Clip Start is now {nearest:.3g}, to keep the near plane out of walls.")
+    if chosen.data.clip_end < subjects:
+        settings["clip_end"] = farthest
+        notes.append(f"Clip End is now {farthest:.0f}, so that the subject is not beyond it.")
+    return settings, notes
+
+
 def camera_to_write(
     scene: Scene, chosen: Any, shot: Shot, take: Take, track: Track, keyed: bool = True
 ) -> tuple[Object, list[str]]:
     """The camera for the keys or the pose, with its lens and clipping set, and notes on that for the user."""
-    notes, new_name = [], f"{shot.profile.name if shot.profile else 'Chase'} Camera"
+    (settings, notes), new_name = (
+        fitting(chosen, shot, take, track),
+        f"{shot.profile.name if shot.profile else 'Chase'} Camera",
+    )
     if chosen is None:
         camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or new_name), shot.camera or new_name)
-        camera.data.lens, camera.data.display_size = DEFAULT_LENS, take.unit
-        camera.data.clip_start, camera.data.clip_end = 0.1 * take.unit, _FAR_PLANE * take.unit
     elif reason := why_not_free(chosen, keyed):
         camera = _new_camera(scene, chosen.data.copy(), new_name)
-        notes.append(f"{chosen.name} {reason}, so it was left alone and the shot is on {camera.name}.")
+        notes.insert(0, f"{chosen.name} {reason}, so it was left alone and the shot is on {camera.name}.")
     else:
         camera = chosen
-    if lens_of(shot) and lens_is_animated(camera):
-        notes.append(f"The lens of {camera.name} is animated, so it was kept.")
-    elif lens_of(shot):
-        camera.data.lens = lens_of(shot)
-    nearest = take.unit * NEAR_PLANE_REACH / length(take.lens.corners).max()
-    if camera.data.clip_start > nearest * 1.001:
-        camera.data.clip_start = nearest
-        notes += [f"Clip Start is now {nearest:.3g}, to keep the near plane out of walls."] if chosen else []
-    farthest = take.unit * (max(length(one.box - track.eyes[:, None]).max() for one in take.subjects) + PERSON)
-    if camera.data.clip_end < farthest:
-        camera.data.clip_end = max(_FAR_PLANE * take.unit, 2 * farthest)
-        notes.append(f"Clip End is now {camera.data.clip_end:.0f}, so that the subject is not beyond it.")
+    if camera.data.users > 1 and any(getattr(camera.data, name) != value for name, value in settings.items()):
+        camera.data = camera.data.copy()  # another camera shares it
+    for name, value in settings.items():
+        setattr(camera.data, name, value)
     return camera, notes
 
 

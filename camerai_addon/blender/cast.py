@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bpy.types import Collection, Object, Scene
 
@@ -14,7 +14,7 @@ from ..shot import Shot
 from ..subject import WHOLE
 from .callbacks import can_be_target
 from .character import Character, Ties, root_of, skinning_rig
-from .names import find_object, find_player, how_to_bind
+from .names import find_object, find_player, how_to_bind, offer
 
 MOST_SUBJECTS = 1000
 
@@ -28,10 +28,14 @@ class Cast:
     parts: dict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def target(self) -> Character:
+        return self.characters[0]
+
 
 def find_cast(scene: Scene, shot: Shot) -> Cast:
     ties = Ties(scene)
-    cast = Cast([ties.character(find_target(scene, shot))])
+    cast = Cast([_narrowed(ties.character(find_target(scene, shot)), shot.bone)])
     constraints, roles = wanted_by(shot)
     for role, name in roles.items():
         about = [one for one in constraints if role in map(spelt, one.roles)]
@@ -42,7 +46,7 @@ def find_cast(scene: Scene, shot: Shot) -> Cast:
         elif about:
             cast.notes.append(f"Nothing plays the role {name}, so its constraints were left out. {how_to_bind(name)}.")
         if cast.roles.get(role) == [0] and any(TARGET in one.roles for one in constraints):
-            cast.notes.append(f"{cast.characters[0].root.name} is the target, and also plays the role {name}.")
+            cast.notes.append(f"{cast.target.name} is the target, and also plays the role {name}.")
     for one in constraints:
         for member in [member for role in one.roles for member in cast.roles.get(spelt(role), ())]:
             cast.parts[member] |= {one.part} - {WHOLE}
@@ -67,14 +71,20 @@ def wanted_by(shot: Shot) -> tuple[list[Constraint], dict[str, str]]:
     return constraints, {spelt(role): role for role in roles if role not in ("", TARGET)}
 
 
+def _narrowed(character: Character, bone: str | None) -> Character:
+    if bone and not character.rig:
+        raise CameraiError(f"{character.name!r} has no armature, so it has no bone {bone!r}")
+    if bone and bone not in (bones := character.rig.pose.bones):
+        raise CameraiError(f"unknown bone {bone!r} in the armature {character.rig.name!r}{offer(bone, bones.keys())}")
+    return replace(character, bone=bone or "")
+
+
 def _members(scene: Scene, ties: Ties, player: Object | Collection, cast: Cast, role: str) -> Iterator[Character]:
     if isinstance(player, Object):
         if not can_be_target(player):
             raise CameraiError(f"{player.name!r} is a {player.type.lower()}, which has no body to play {role}")
         character = ties.character(player)
-        is_prop = (
-            character.root == cast.characters[0].root and player.parent_type == "BONE" and not skinning_rig(player)
-        )
+        is_prop = character.root == cast.target.root and player.parent_type == "BONE" and not skinning_rig(player)
         yield ties.character_from(player) if is_prop else character
         return
     in_scene = set(scene.objects)

@@ -1,31 +1,70 @@
 """Which objects make up the character that was picked by any one of its parts."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from bpy.types import Object, Scene
+from bpy.types import Depsgraph, Object, Scene
+from mathutils import Matrix
 
-from .keys import location_is_animated
+from .keys import curves_on, location_is_animated
 
 _SHAPED = {"MESH", "CURVE", "SURFACE", "META", "FONT"}
 _ATTACHING = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
+_CARRYING = {"FOLLOW_PATH", "CLAMP_TO", "TRANSFORM_CACHE", "ACTION"}
 
 
 @dataclass(frozen=True)
 class Character:
-    """`root` names it and gives its box its axes. `rig` is its main armature, if it has one."""
+    """`root` names it and gives its box its axes. `rig` is its main armature, if it has one.
+
+    `instancer` is the part that shows the rig, where that is in an instanced collection. With a `bone`, the subject is
+    only that much of it.
+    """
 
     root: Object
     rig: Object | None
     parts: frozenset[Object]
+    instancer: Object | None = None
+    bone: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.root.name} ({self.bone})" if self.bone else self.root.name
+
+    @cached_property
+    def bones(self) -> set[int]:
+        """The indices of its bone, and of the pose bones under that."""
+        bones = self.rig.pose.bones
+        return {bones.find(bone.name) for bone in [bones[self.bone], *bones[self.bone].children_recursive]}
 
     @property
     def has_body(self) -> bool:
         return any(part.type in _SHAPED or part.instance_type != "NONE" for part in self.parts)
 
+    def has(self, owner: Object, source: Object) -> bool:
+        return owner in self.parts and source not in self._widgets
+
+    def carrier(self, graph: Depsgraph) -> Any:
+        """The matrix that takes the rig from its own place to where it is shown."""
+        if not self.instancer:
+            return Matrix.Identity(4)
+        offset = Matrix.Translation(-self.instancer.instance_collection.instance_offset)
+        return self.instancer.evaluated_get(graph).matrix_world @ offset
+
+    def rig_matrix(self, graph: Depsgraph) -> Any:
+        return self.carrier(graph) @ self.rig.evaluated_get(graph).matrix_world
+
+    @cached_property
+    def _widgets(self) -> set[Object]:
+        return _widgets_of([self.rig] if self.rig else [])
+
     def describe(self) -> str:
         meshes = sum(part.type == "MESH" for part in self.parts)
+        if self.bone or (self.instancer and not meshes):
+            return self.name
         count = f"{meshes} mesh{'es' * (meshes != 1)}"
         if self.rig:
             return f"{self.root.name} (rig, {count})" if meshes else f"{self.root.name} (skeleton)"
@@ -51,8 +90,9 @@ class Ties:
             parts.update(joining)
             waiting += joining
         rigs = [part for part in parts if part.type == "ARMATURE"]
-        main = min(rigs, key=lambda rig: (rig != root, -len(rig.pose.bones), rig.name), default=None)
-        return Character(root, main, frozenset(parts))
+        instancers = {} if rigs else {rig: part for part in parts for rig in _rigs_shown_by(part)}
+        main = min(rigs or instancers, key=lambda rig: (rig != root, -len(rig.pose.bones), rig.name), default=None)
+        return Character(root, main, frozenset(parts - _widgets_of(rigs)), instancers.get(main))
 
 
 def skinning_rig(obj: Object) -> Object | None:
@@ -70,8 +110,20 @@ def root_of(picked: Object) -> Object:
     return next((obj for obj in chain if _travels(obj)), picked)
 
 
-def _travels(obj: Object) -> bool:
-    on_path = any(constraint.type == "FOLLOW_PATH" for constraint in obj.constraints)
+def _rigs_shown_by(obj: Object) -> list[Object]:
+    shown = obj.instance_collection.all_objects if obj.instance_type == "COLLECTION" and obj.instance_collection else ()
+    return [member for member in shown if member.type == "ARMATURE" and member.pose]
+
+
+def _widgets_of(rigs: Sequence[Object]) -> set[Object]:
+    """The objects that only give bones their looks."""
+    shapes = {bone.custom_shape for rig in rigs for bone in rig.pose.bones}
+    return {shape for shape in shapes if shape and not skinning_rig(shape)}
+
+
+def _travels(obj: Any) -> bool:
+    on_path = any(constraint.type in _CARRYING for constraint in obj.constraints)
+    on_path |= bool(obj.parent and obj.parent.type == "CURVE" and any(curves_on(obj.parent.data, "eval_time")))
     return on_path or location_is_animated(obj) or bool(obj.rigid_body and obj.rigid_body.type == "ACTIVE")
 
 

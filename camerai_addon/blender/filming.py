@@ -1,5 +1,6 @@
 """Reads a camera just as Blender evaluates it, frame by frame."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -9,9 +10,9 @@ from bpy.types import Depsgraph, Object, Scene
 from ..audit.footage import Footage
 from ..geometry.arrays import transform
 from ..geometry.pose import quaternion_matrices
-from ..take import Take
-from .optics import Optics, lens_of, read_optics
-from .timeline import shown_in_viewport
+from ..take import Take, Track
+from .keys import write_keys
+from .optics import Optics, picture_of, read_optics
 
 
 class CameraRecorder:
@@ -39,26 +40,32 @@ class CameraRecorder:
             camera=", ".join(camera.name for camera in dict.fromkeys(cameras)),
             eyes=transform(from_world, poses[:, :3]),
             axes=turns.swapaxes(1, 2) * [[1], [1], [-1]],  # a Blender camera looks down its -Z
-            lens=lens_of(self._optics, self._scene),
+            lens=picture_of(self._optics, self._scene),
             millimetres=np.array([optics.lens for optics in self._optics]),
             clipping=np.array([(optics.clip_start, optics.clip_end) for optics in self._optics]) / take.unit,
             switches=tuple(index for index in range(1, len(cameras)) if cameras[index] != cameras[index - 1]),
         )
 
 
-def film(scene: Scene, camera: Object, take: Take) -> Footage:
-    """For a camera that hangs on nothing else. Blender evaluates it in a scene by itself, which spares the set."""
-    alone = bpy.data.scenes.new("CamerAI")
+def film(scene: Scene, like: Any, settings: Mapping[str, float], take: Take, track: Track) -> Footage:
+    """What Blender makes of a track's keys, on a stand-in for the camera `like` with some other settings.
+
+    The stand-in has a scene to itself, which spares the set, and leaves nothing behind.
+    """
+    alone, data = bpy.data.scenes.new("CamerAI"), like.data.copy() if like else bpy.data.cameras.new("CamerAI")
+    camera: Any = bpy.data.objects.new("CamerAI", data)
     try:
         alone.collection.objects.link(camera)
-        for setting in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
-            setattr(alone.render, setting, getattr(scene.render, setting))
+        for name, value in settings.items():
+            setattr(data, name, value)
+        for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
+            setattr(alone.render, name, getattr(scene.render, name))
+        write_keys(camera, take, track, scene)
         recorder, layer = CameraRecorder(scene, camera), alone.view_layers[0]
-        with shown_in_viewport(layer):
-            for frame in range(take.first_frame, take.first_frame + len(take.times)):
-                alone.frame_set(frame)
-                recorder.record(layer.depsgraph)
+        for frame in range(take.first_frame, take.first_frame + len(take.times)):
+            alone.frame_set(frame)
+            recorder.record(layer.depsgraph)
+        return recorder.footage(take)
     finally:
-        bpy.data.batch_remove([alone])  # scenes.remove crashes Blender 4.3 under --command, which has no window
-    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
-    return recorder.footage(take)
+        # scenes.remove crashes Blender 4.3 under --command, which has no window.
+        bpy.data.batch_remove([alone, camera, data, *filter(None, [camera.camerai.action])])

@@ -24,12 +24,13 @@ def fcurves_of(holder: Any) -> Any:
 
 
 def curves_on(holder: Any, path: str) -> Iterator[Any]:
-    """Whatever animates one of an ID's properties: its action's F-curve, those of its NLA strips, and its driver."""
+    """Whatever animates one of an ID's properties: its action's F-curves, those of its NLA strips, and drivers."""
     if animation := holder.animation_data:
         strips = [strip for track in animation.nla_tracks for strip in track.strips]
+        for strip in strips:
+            strips += strip.strips  # those inside a meta strip
         for curves in (*map(_played_by, [animation, *strips]), animation.drivers):
-            if curves and (curve := curves.find(path)):
-                yield curve
+            yield from (curve for curve in curves if curve.data_path == path)
 
 
 def _played_by(player: Any) -> Any:
@@ -43,13 +44,7 @@ def _played_by(player: Any) -> Any:
 
 
 def location_is_animated(obj: Object) -> bool:
-    animation = obj.animation_data
-    if not animation:
-        return False
-    curves = [*fcurves_of(obj), *animation.drivers]
-    return any(curve.data_path in ("location", "delta_location") for curve in curves) or (
-        not animation.action and len(animation.nla_tracks) > 0
-    )
+    return any(curve for path in ("location", "delta_location") for curve in curves_on(obj, path))
 
 
 def write_keys(camera: Any, take: Take, track: Track, scene: Scene) -> None:
@@ -66,6 +61,7 @@ def write_keys(camera: Any, take: Take, track: Track, scene: Scene) -> None:
     interpolation[[cut - 1 for cut in cuts]] = _CONSTANT
     frames = np.insert(frames, cuts, frames[cuts] - _CUT_LEAD[scene.render.motion_blur_position])
     values, interpolation = np.insert(values, cuts, values[cuts], axis=0), np.insert(interpolation, cuts, _LINEAR)
+    frames *= scene.render.frame_map_old / scene.render.frame_map_new  # Time Stretching plays keys at other frames
     for column in range(6):
         curve = fcurves_of(camera).find(BAKED_PATHS[column // 3], index=column % 3)
         curve.keyframe_points.add(len(frames) - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import bpy
 from bpy.types import Collection, Object, Scene
 
 from ..composition.entries import spelt
@@ -14,6 +15,17 @@ def find_object(scene: Scene, name: str, role: str) -> Object:
     if name in scene.objects:
         return scene.objects[name]
     raise CameraiError(f"unknown {role} {name!r} in the scene {scene.name!r}{offer(name, scene.objects.keys())}")
+
+
+def find_collection(name: str) -> Collection:
+    """One that is only instanced, as a tuft of grass often is, need not be in the scene."""
+    if name in bpy.data.collections:
+        return bpy.data.collections[name]
+    raise CameraiError(f"unknown collection {name!r}{offer(name, bpy.data.collections.keys())}")
+
+
+def objects_in(collections: Iterable[str]) -> set[Object]:
+    return {obj for name in collections for obj in find_collection(name).all_objects}
 
 
 def find_player(scene: Scene, name: str, role: str, required: bool) -> Object | Collection | None:

@@ -37,7 +37,7 @@ def read_optics(camera: Object) -> Optics:
     return Optics(*_read(data))
 
 
-def lens_of(optics: Sequence[Optics], scene: Scene) -> Lens:
+def picture_of(optics: Sequence[Optics], scene: Scene) -> Lens:
     """The picture at each frame, in the scene's render format."""
     render = scene.render
     shape = np.array([render.resolution_x * render.pixel_aspect_x, render.resolution_y * render.pixel_aspect_y])

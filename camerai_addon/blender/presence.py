@@ -1,4 +1,4 @@
-"""Objects that come and go, because their visibility in renders is animated."""
+"""What camera rays can meet, and objects that come and go because that is animated."""
 
 from collections.abc import Iterable
 
@@ -10,23 +10,36 @@ from .keys import curves_on
 
 
 def blinks(obj: Object) -> bool:
-    return bool(obj.animation_data) and any(curves_on(obj, "hide_render"))
+    return _is_animated(obj, "hide_render") or _is_animated(obj, "visible_camera")
 
 
 def ever_rendered(obj: Object) -> bool:
-    return not obj.hide_render or blinks(obj)
+    return not obj.hide_render or _is_animated(obj, "hide_render")
+
+
+def ever_meets_camera_rays(obj: Object) -> bool:
+    return obj.visible_camera or _is_animated(obj, "visible_camera")
+
+
+def _is_animated(obj: Object, path: str) -> bool:
+    return bool(obj.animation_data) and any(curves_on(obj, path))
 
 
 class PresenceRecorder:
     """Told of every frame."""
 
     def __init__(self, objects: Iterable[Object]) -> None:
-        self._shown: dict[Object, list[bool]] = {obj: [] for obj in set(objects) if blinks(obj)}
+        self._shown: dict[Object, list[bool]] = {obj: [] for obj in objects if blinks(obj)}
+
+    @property
+    def blinking(self) -> set[Object]:
+        return set(self._shown)
 
     def record(self) -> None:
         for obj, shown in self._shown.items():
-            shown.append(not obj.hide_render)
+            shown.append(obj.visible_camera and not obj.hide_render)
 
-    def of(self, obj: Object) -> Bools:
-        """At each frame (n,), or at all of them (1,)."""
-        return np.array(self._shown.get(obj, [True]))
+    def of(self, owner: Object, source: Object) -> Bools:
+        """A piece's, at each frame (n,), or at all of them (1,). Particles and nodes show even a hidden source."""
+        own = np.array(self._shown.get(owner, [True]))
+        return own & self._shown.get(source, [True]) if owner.instance_type == "COLLECTION" else own

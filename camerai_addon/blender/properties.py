@@ -1,6 +1,7 @@
 """The settings that are saved in a .blend: a shot on each camera, and on the scene which one is being edited."""
 
 import atexit
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -14,15 +15,17 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Action, Object, PropertyGroup, Scene
+from bpy.types import Action, Collection, Object, PropertyGroup, Scene
 
 from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
 from .callbacks import jump_to_problem, offer_as_camera, offer_as_target
 from .profile_properties import CLASSES as PROFILE_CLASSES
 from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
 
-# Settings that are stored just as they are declared. The others are pointers, or are kept by the camera itself.
-PLAIN_SETTINGS = [name for name in SETTINGS if name not in ("target", "camera", "frames", "lens", "model")]
+_STORED_APART = ("target", "bone", "camera", "frames", "lens", "model")  # as pointers, or by the camera itself
+PLAIN_SETTINGS = [name for name in SETTINGS if name not in _STORED_APART and SETTINGS[name].kind is not list]
+PATH_SETTINGS = [name for name in SETTINGS if SETTINGS[name].kind is os.PathLike]
+COLLECTION_LISTS = ("ignore", "see_through")
 
 
 def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
@@ -51,10 +54,24 @@ class CAMERAI_PG_line(PropertyGroup):
     __annotations__ = {"frame": IntProperty(), "kind": StringProperty()}
 
 
+class CAMERAI_PG_collection(PropertyGroup):
+    """A collection that is not quite an obstacle."""
+
+    __annotations__ = {
+        "collection": PointerProperty(type=Collection, name="Collection"),
+        "rule": EnumProperty(
+            name="Rule",
+            items=[(name, SETTINGS[name].label, SETTINGS[name].tip) for name in COLLECTION_LISTS],
+            options=set(),
+        ),
+    }
+
+
 class CAMERAI_PG_shot(PropertyGroup):
     __annotations__ = {
         "version": IntProperty(description="The format of these settings, or 0 until they have been used"),
         "target": _declared(PointerProperty, "target", type=Object, poll=offer_as_target),
+        "bone": _declared(StringProperty, "bone"),
         "use_range": BoolProperty(name="Own Range", description="Bake other frames than the scene's", options=set()),
         "frame_start": _frame("Start", 1),
         "frame_end": _frame("End", 250),
@@ -72,6 +89,8 @@ class CAMERAI_PG_shot(PropertyGroup):
         "roles": CollectionProperty(type=CAMERAI_PG_role),
         "zones": CollectionProperty(type=CAMERAI_PG_zone),
         "zone": IntProperty(name="Zone", description="The zone that is being edited", options=set()),
+        "collections": CollectionProperty(type=CAMERAI_PG_collection),
+        "collection": IntProperty(name="Collection", description="The row that is being edited", options=set()),
         "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
         "verdict": StringProperty(description="The last report's headline"),
         "notes": CollectionProperty(type=CAMERAI_PG_line),
@@ -91,7 +110,7 @@ class CAMERAI_PG_scene(PropertyGroup):
     }
 
 
-_CLASSES = (*PROFILE_CLASSES, CAMERAI_PG_line, CAMERAI_PG_shot, CAMERAI_PG_scene)
+_CLASSES = (*PROFILE_CLASSES, CAMERAI_PG_line, CAMERAI_PG_collection, CAMERAI_PG_shot, CAMERAI_PG_scene)
 _HOLDERS: dict[Any, Any] = {Object: CAMERAI_PG_shot, Scene: CAMERAI_PG_scene}
 
 

@@ -10,7 +10,8 @@ from bpy.types import Object
 from ..audit.report import Report, headline
 from ..errors import CameraiError
 from ..shot import Shot, lens_of
-from .properties import PLAIN_SETTINGS
+from .names import find_collection
+from .properties import COLLECTION_LISTS, PLAIN_SETTINGS
 from .saved_profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
 
 SETTINGS_FORMAT = 1
@@ -44,11 +45,14 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         raise CameraiError(f"these settings are from a newer CamerAI (format {settings.version}); update the add-on")
     saved = {
         "target": target.name if target else "",
+        "bone": settings.bone if not target or given.get("target", target.name) == target.name else None,
         "camera": camera.name if camera else None,
         "frames": (settings.frame_start, settings.frame_end) if settings.use_range else None,
         "model": bpy.path.abspath(settings.model) or None,
         **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
     }
+    for rule in COLLECTION_LISTS:
+        saved[rule] = [row.collection.name for row in settings.collections if row.collection and row.rule == rule]
     if "profile" not in given and settings.use_profile:
         saved["profile"] = load_profile(settings.profile)
     if given.get("profile", settings.use_profile) or given.get("zones"):
@@ -72,6 +76,12 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
         settings.model = model
     for name in PLAIN_SETTINGS:
         setattr(settings, name, getattr(shot, name))
+    settings.bone = shot.bone or ""
+    settings.collections.clear()
+    for rule in COLLECTION_LISTS:
+        for name in getattr(shot, rule):
+            row = settings.collections.add()
+            row.collection, row.rule = find_collection(name), rule
     settings.use_profile = bool(shot.profile)
     if shot.profile:  # a chase leaves them as they are, for the next composed shot
         store_profile(settings.profile, replace(shot.profile, lens=shot.profile.lens and lens_of(shot)))

@@ -1,98 +1,132 @@
-"""The obstacles in a scene, followed frame by frame."""
+"""The obstacles in a scene: which objects count, which of them need following, and which are within reach."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import filterfalse
+from operator import attrgetter
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ..errors import CameraiError
-from ..geometry.arrays import Floats, transform
-from ..geometry.obstacles import NOBODY, Mesh, Obstacle
-from .bones import NO_BONE, bone_matrices, leading_bones
-from .character import skinning_rig
-from .pieces import Piece, as_array, find_pieces, revisit
-from .presence import PresenceRecorder
-from .timeline import Changing, go_to_start, rendered_objects, visiting
+from ..geometry.arrays import Floats
+from ..geometry.obstacles import GLASS, NOBODY, Obstacle
+from ..geometry.reach import Reach
+from ..shot import Shot
+from .as_rendered import INSTANCING
+from .cast import Cast
+from .movers import MoverRecorder
+from .names import objects_in
+from .pieces import Sieve, find_pieces, sightings
+from .stage import Stage
+from .stills import gather
 
-_SKIN_SAMPLES = 4000  # vertices of a character that its bones' boxes are fitted to
+_MANY = 300  # objects
+_HIDDEN_A_FRAME = 70  # hiding takes longer the more objects there are, so a short shot of a vast scene is not worth it
 
 
-class SceneryRecorder:
-    """Made at the first frame, and then told of every frame, that one included."""
+class Scenery:
+    """Made at the first frame, and then told of every frame, that one included.
 
-    def __init__(self, graph: Depsgraph, pieces: Sequence[Piece], changing: Changing) -> None:
-        self._boxes: dict[Object, list[tuple[Object, int, Mesh]]] = defaultdict(list)
-        self._poses: dict[Object, list[Floats]] = defaultdict(list)
-        self._rigid = []
+    `volumes` only mark out space. `unit` is roughly the length in the scene of a take unit.
+    """
+
+    def __init__(self, stage: Stage, shot: Shot, cast: Cast, volumes: set[Object], unit: float) -> None:
+        self._stage, self._movers = stage, MoverRecorder(len(stage.frames), unit, stage.changing.deforming)
+        self._ignored, self._glass = objects_in(shot.ignore), objects_in(shot.see_through)
+        target, self._left_out = cast.target, volumes | _harmless(cast)
+        self._restless = {*stage.changing.moving, *stage.changing.deforming, *stage.presence.blinking}
+        self._restless |= target.parts if target.bone else set()
+
+        pieces = find_pieces(stage.graph, self._is_followed)
         for piece in pieces:
-            rig = skinning_rig(piece.source) if piece.source in changing.deforming and not piece.instance else None
-            if rig and (boxes := list(_bone_boxes(graph, piece, rig))):
-                self._boxes[rig] += boxes
-            else:
-                self._rigid.append(piece)
-        restless = changing.moving | changing.deforming
-        self._moving = [piece for piece in self._rigid if piece.owner in restless or piece.source in restless]
-        self._frames = 0
+            self._movers.follow(stage.graph, piece, target.bones if target.bone and piece.owner in target.parts else ())
+        deforming = [obj for obj in stage.changing.deforming if self._is_followed(obj, obj)]
+        for obj in sorted(set(deforming) - {piece.owner for piece in pieces}, key=attrgetter("name_full")):
+            if obj.type == "MESH" and not obj.particle_systems:
+                self._movers.await_faces(obj)
+        self._watched = {piece.owner for piece in pieces if piece.instance}
+        self._watched |= set(filter(_may_spawn, deforming)) - self._instancers(lambda _, one: one in self._ignored)
+        if self._watched:
+            self._movers.watch(lambda owner, source: owner in self._watched and self._is_followed(owner, source))
 
     def record(self, graph: Depsgraph) -> None:
-        if self._frames and self._moving:
-            found = {piece: matrix.copy() for piece, _, matrix in revisit(graph, self._moving)}
-            for piece in self._moving:
-                piece.matrices.append(found.get(piece, piece.matrices[-1]))
-        for rig in self._boxes:
-            self._poses[rig].append(bone_matrices(rig.evaluated_get(graph)))
-        self._frames += 1
+        self._movers.record(graph)
+
+    def idle(self, instances_are_listed: bool) -> set[Object]:
+        """Objects that the timeline steps faster without.
+
+        Blender spends time on each object at each frame, still or not, and can only list all instances or none.
+        """
+        idle, objects = self._movers.boxed, bpy.context.view_layer.objects
+        if _MANY < len(objects) < _HIDDEN_A_FRAME * len(self._stage.frames):
+            idle |= {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers} - self._restless
+        if self._watched or instances_are_listed:
+            idle |= self._instancers(lambda owner, _: owner not in self._restless or owner in self._ignored)
+        return set(filterfalse(_is_felt, idle)) - self._watched - self._stage.presence.blinking
 
     def obstacles(
-        self, from_world: Floats, presence: PresenceRecorder, numbers: Mapping[Object, int]
-    ) -> list[Obstacle]:
-        """`numbers` has the subject that an object is a part of."""
-        welded = {mesh: mesh.welded() for mesh in {piece.mesh for piece in self._rigid}}
-        placed = [(piece.owner, welded[piece.mesh], as_array(piece.matrices), "") for piece in self._rigid]
-        for rig, boxes in self._boxes.items():
-            poses = np.array(self._poses[rig])
-            placed += [(owner, box, poses[:, bone], rig.name_full) for owner, bone, box in boxes]
-        return [
-            Obstacle(
-                owner.name,
-                mesh,
-                from_world @ _once(matrices),
-                _once(presence.of(owner)),
-                numbers.get(owner, NOBODY),
-                rig,
-            )
-            for owner, mesh, matrices, rig in placed
-            if presence.of(owner).any()
+        self, from_world: Floats, reach: Reach, numbers: Mapping[Object, int]
+    ) -> tuple[list[Obstacle], float]:
+        """Those within reach, and how far the set goes. `numbers` has the subject that an object is a part of."""
+        stills, horizon = gather(self._stage.graph, self._is_still, from_world, reach)
+        found = [(owner, source, Obstacle(owner.name, mesh, matrix[None])) for owner, source, mesh, matrix in stills]
+        obstacles = [
+            replace(one, subject=GLASS if {owner, source} & self._glass else numbers.get(owner, NOBODY))
+            for owner, source, one in [*found, *self._moving(from_world, reach)]
         ]
+        return obstacles, horizon
+
+    def notes(self) -> Iterator[str]:
+        return self._movers.snapshots.notes()
+
+    def _instancers(self, counts: Sieve) -> set[Object]:
+        return {owner for owner, _, entry in sightings(self._stage.graph, counts) if entry.is_instance}
+
+    def _moving(self, from_world: Floats, reach: Reach) -> Iterator[tuple[Object, Object, Obstacle]]:
+        for owner, source, one in self._movers.obstacles(from_world):
+            present = one.present & self._stage.presence.of(owner, source)
+            one = replace(one, matrices=_once(one.matrices), present=_once(present))
+            if reach.meets(*one.extents()).any():
+                yield owner, source, one
+
+    def _counts(self, owner: Object, source: Object) -> bool:
+        ignored = owner in self._left_out or owner in self._ignored or source in self._ignored
+        return not ignored and self._stage.renders(owner, source)
+
+    def _is_followed(self, owner: Object, source: Object) -> bool:
+        return (owner in self._restless or source in self._restless) and self._counts(owner, source)
+
+    def _is_still(self, owner: Object, source: Object) -> bool:
+        return owner not in self._restless and source not in self._restless and self._counts(owner, source)
 
 
-def whole_set() -> tuple[Mesh, Floats]:
-    """Everything in the open scene that stands still, as one mesh in metres, and where the 3D cursor is in it."""
-    scene, layer = bpy.context.scene, bpy.context.view_layer
-    metres = np.diag([*[scene.unit_settings.scale_length] * 3, 1])
-    with visiting(scene, layer):
-        changing = go_to_start(scene, scene.frame_current)
-        pieces = find_pieces(bpy.context.evaluated_depsgraph_get(), rendered_objects(layer))
-    still = [piece for piece in pieces if piece.owner not in changing.moving and not skinning_rig(piece.source)]
-    if not still:
-        raise CameraiError(f"{bpy.data.filepath} has no still geometry to walk on")
-    mesh = Mesh.joined([piece.mesh.moved(metres @ as_array(piece.matrices)[0]) for piece in still])
-    return mesh, transform(metres, np.array(scene.cursor.location))
+def _harmless(cast: Cast) -> set[Object]:
+    """What is all target, and so could only ever hide another subject."""
+    target = cast.target
+    if target.bone:
+        carried = {part for part in target.parts if part.parent == target.rig and part.parent_type == "BONE"}
+        return {part for part in carried if target.rig.pose.bones.find(part.parent_bone) in target.bones}
+    return set(target.parts) if len(cast.characters) == 1 else set()
+
+
+def _is_felt(obj: Any) -> bool:
+    """Whether a simulation could miss it."""
+    pushes = obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE")
+    return bool(pushes) or any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)
+
+
+def _may_spawn(obj: Any) -> bool:
+    """Whether instances may appear that the first frame does not have."""
+    systems: Sequence[Any] = obj.particle_systems
+    return (
+        obj.type in ("CURVE", "SURFACE", "FONT", "META")
+        or any(modifier.type == "NODES" for modifier in obj.modifiers)
+        or any(system.settings.render_type in INSTANCING for system in systems)
+    )
 
 
 def _once(values: np.ndarray) -> np.ndarray:
     """Just the first, where all are the same."""
     return values[:1] if (values == values[0]).all() else values
-
-
-def _bone_boxes(graph: Depsgraph, piece: Piece, rig: Object) -> Iterator[tuple[Object, int, Mesh]]:
-    """A box in each bone's own space round the skin that follows it most. Re-reading the mesh would take minutes."""
-    vertices = piece.mesh.vertices
-    indices = np.arange(0, len(vertices), 1 + len(vertices) // _SKIN_SAMPLES)
-    bones = leading_bones(graph, piece, rig, indices)
-    to_bones = np.linalg.pinv(bone_matrices(rig.evaluated_get(graph))) @ as_array(piece.matrices)[0]
-    for bone in np.unique(bones[bones != NO_BONE]).tolist():
-        skin = transform(to_bones[bone], vertices[indices[bones == bone]])
-        yield piece.owner, bone, Mesh.box(skin.min(axis=0), skin.max(axis=0))

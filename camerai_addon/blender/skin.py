@@ -5,25 +5,26 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Depsgraph
 
 from ..geometry.arrays import Floats, transform
-from ..geometry.surface import POOL, rota, scatter
+from ..geometry.surface import POOL, rota, scatter_over_outline
 from ..subject import WHOLE
 from .anatomy import on_parts
 from .bones import NO_BONE, leading_bones
-from .pieces import Piece, as_array
+from .character import Character
+from .pieces import Piece
 
 
 class SkinRecorder:
     """Made at the first frame. For the whole and each part that it found, it keeps `extents` and `spots` by frame."""
 
     def __init__(
-        self, graph: Depsgraph, rig: Object | None, pieces: Sequence[Piece], parts: Collection[str], frames: int
+        self, graph: Depsgraph, character: Character, pieces: Sequence[Piece], parts: Collection[str], frames: int
     ) -> None:
-        placed = [piece.mesh.moved(as_array(piece.matrices[:1])[0]) for piece in pieces]
+        placed = [piece.mesh.moved(piece.matrix) for piece in pieces]
         triangles = np.concatenate([mesh.vertices[mesh.triangles] for mesh in placed])
-        chosen, self._weights = scatter(triangles)
+        chosen, self._weights = scatter_over_outline(triangles)
         corners = np.concatenate([piece.mesh.triangles for piece in pieces])[chosen]
         owners = np.searchsorted(np.cumsum([len(piece.mesh.triangles) for piece in pieces]), chosen, side="right")
         self._shares = {piece: np.flatnonzero(owners == index) for index, piece in enumerate(pieces)}
@@ -32,10 +33,12 @@ class SkinRecorder:
 
         self._members = {WHOLE: np.arange(POOL)}
         if parts:
-            bones = np.full(POOL, NO_BONE)
+            rig, bones, spots = character.rig, np.full(POOL, NO_BONE), (self._weights @ self._triangles)[:, 0]
             for piece, share in self._shares.items() if rig else ():
                 bones[share] = leading_bones(graph, piece, rig, corners[share, 0])
-            found = on_parts(rig and rig.evaluated_get(graph), (self._weights @ self._triangles)[:, 0], bones)
+            found = on_parts(
+                rig and rig.evaluated_get(graph), transform(np.linalg.pinv(character.carrier(graph)), spots), bones
+            )
             self._members |= {part: np.flatnonzero(found[part]) for part in parts if found[part].sum() > 3}
         self._rotas = {part: members[rota(frames, len(members))] for part, members in self._members.items()}
         self.extents: dict[str, list[Floats]] = defaultdict(list)

@@ -1,15 +1,16 @@
 """Stepping through the scene as a render would see it, and putting everything back afterwards."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import Depsgraph, LayerCollection, Object, Scene, ViewLayer
+from bpy.types import Depsgraph, Object, Scene, ViewLayer
 
 from ..shot import check_frames
-from .keys import curves_on
-from .presence import ever_rendered
+from .as_rendered import INSTANCING, show_as_rendered
+from .overrides import Overrides
 
 
 class Changing(NamedTuple):
@@ -30,47 +31,42 @@ def frame_rate(scene: Scene) -> float:
     return scene.render.fps / scene.render.fps_base
 
 
-def rendered_objects(layer: ViewLayer) -> set[Object]:
-    return {
-        obj for branch in _rendered(layer.layer_collection) for obj in branch.collection.objects if ever_rendered(obj)
-    }
-
-
 @contextmanager
-def visiting(scene: Scene, layer: ViewLayer) -> Iterator[None]:
-    """Lets the timeline be stepped through, and returns to the current frame."""
-    with ExitStack() as undo:
-        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
-        if (active := layer.objects.active) and active.mode == "EDIT":  # its mesh is out of reach until it is left
-            undo.callback(bpy.ops.object.mode_set, mode="EDIT")
-            bpy.ops.object.mode_set(mode="OBJECT")
-        with shown_in_viewport(layer):
-            yield
-
-
-@contextmanager
-def shown_in_viewport(layer: ViewLayer) -> Iterator[None]:
-    """Shows what is hidden only in the viewport, which Blender would not evaluate."""
+def visiting(scene: Scene, layer: ViewLayer, needed: Collection[Object] = ()) -> Iterator[None]:
+    """Lets the timeline be stepped through. The frame, the mode and the selection come back."""
     layer.update()  # takes in objects that a script has only just added
-    with ExitStack() as undo:
-        branches = list(_rendered(layer.layer_collection))
-        for curve in [curve for obj in layer.objects for curve in curves_on(obj, "hide_viewport") if not curve.mute]:
-            curve.mute = True
-            undo.callback(setattr, curve, "mute", False)
-        holder: Any
-        for holder in [*branches, *(branch.collection for branch in branches), *layer.objects]:
-            if holder.hide_viewport:
-                holder.hide_viewport = False
-                undo.callback(setattr, holder, "hide_viewport", True)
-        for obj in list(layer.objects):
-            if obj.hide_get(view_layer=layer):
-                obj.hide_set(False, view_layer=layer)
-                undo.callback(obj.hide_set, True, view_layer=layer)
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    with Overrides() as overrides:
+        overrides.afterwards(lambda: scene.frame_set(frame, subframe=subframe))
+        if (active := layer.objects.active) and active.mode == "EDIT":  # its mesh is out of reach until it is left
+            overrides.afterwards(partial(_edit_again, active))
+            bpy.ops.object.mode_set(mode="OBJECT")
+        for obj in layer.objects.selected:  # hiding deselects
+            overrides.afterwards(partial(_select_again, obj))
+        show_as_rendered(overrides, scene, layer, needed)
         yield
 
 
 def go_to_start(scene: Scene, frame: int) -> Changing:
     """Goes to a frame, and learns from Blender itself what it evaluates anew whenever the frame changes."""
+    with Overrides() as overrides:
+        for modifier in _scatterings():
+            overrides.put(modifier, "show_viewport", False)
+        return _updated_at(scene, frame)
+
+
+def _scatterings() -> Iterator[Any]:
+    """Hair that only scatters objects. Blender counts all particles as changing, and these never do."""
+    obj: Any
+    for obj in bpy.data.objects:
+        for modifier in obj.modifiers:
+            if modifier.type == "PARTICLE_SYSTEM" and not (system := modifier.particle_system).use_hair_dynamics:
+                settings = system.settings
+                if settings.type == "HAIR" and settings.render_type in INSTANCING and not settings.animation_data:
+                    yield modifier
+
+
+def _updated_at(scene: Scene, frame: int) -> Changing:
     changing = Changing(set(), set())
 
     def note_updates(_: Scene, graph: Depsgraph) -> None:
@@ -91,9 +87,11 @@ def go_to_start(scene: Scene, frame: int) -> Changing:
     return changing
 
 
-def _rendered(branch: LayerCollection) -> Iterator[LayerCollection]:
-    if not branch.collection.hide_render:
-        if not branch.exclude:
-            yield branch
-        for child in branch.children:
-            yield from _rendered(child)
+def _edit_again(obj: Object) -> None:
+    if bpy.context.view_layer.objects.active == obj:
+        bpy.ops.object.mode_set(mode="EDIT")
+
+
+def _select_again(obj: Object) -> None:
+    if not obj.select_get() and obj.visible_get():
+        obj.select_set(True)

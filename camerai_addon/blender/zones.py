@@ -1,7 +1,5 @@
 """Which subjects are in a zone at each frame."""
 
-from typing import Any
-
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
@@ -12,8 +10,8 @@ from ..geometry.obstacles import Obstacle
 from ..geometry.rays import RayCaster
 from ..geometry.sight import enclosed
 from .bvh import BlenderTree
+from .meshes import Matrices, read_mesh
 from .names import find_object, offer
-from .pieces import as_array, read_mesh
 
 
 class ZoneRecorder:
@@ -22,17 +20,17 @@ class ZoneRecorder:
     def __init__(self, scene: Scene, zone: Zone, frames: range) -> None:
         self.volume = _volume(scene, zone.volume) if zone.volume else None
         self._during = None if zone.volume else _between_markers(scene, zone, np.array(frames))
-        self._matrices: list[Any] = []
+        self._matrices = Matrices()
 
     def record(self, graph: Depsgraph) -> None:
         if self.volume:
-            self._matrices.append(self.volume.evaluated_get(graph).matrix_world.copy())
+            self._matrices.append(self.volume.evaluated_get(graph).matrix_world)
 
     def holds(self, graph: Depsgraph, centres: Floats) -> Bools:
         """Which centres (s, n, 3), in the world, are in it. An Empty holds what it draws: a sphere, or else a cube."""
         if not self.volume:
             return np.broadcast_to(self._during, centres.shape[:2])
-        own = transform(np.linalg.pinv(as_array(self._matrices)), centres)
+        own = transform(np.linalg.pinv(self._matrices.stacked()), centres)
         if self.volume.type == "EMPTY":
             out = length(own) if self.volume.empty_display_type == "SPHERE" else abs(own).max(axis=-1)
             return out <= self.volume.empty_display_size

@@ -95,12 +95,14 @@ def start(rays: RayCaster, target: Target, rig: Rig, time: float = 0.0) -> Agent
     return Agents(eyes, aim_along(rig.raised(target.centre) - eyes))
 
 
-def act(rays: RayCaster, agents: Agents, actions: Floats, rig: Rig, time: float = 0.0) -> Agents:
-    """The agents one decision later. Actions (n, 5) are in each camera's own space."""
+def act(
+    rays: RayCaster, agents: Agents, actions: Floats, rig: Rig, time: float = 0.0, lift: Floats | float = 0.0
+) -> Agents:
+    """The agents one decision later. Actions (n, 5) are in each camera's own space, and `lift` carries them too."""
     moves = (actions[:, None, :3] @ axes_of(agents.aims))[:, 0] * (TOP_SPEED * DECISION * rig.scale)[:, None]
     aims = agents.aims + actions[:, 3:] * (TOP_TURN * DECISION)
     aims[:, 1] = np.minimum(np.maximum(aims[:, 1], -PITCH_LIMIT), PITCH_LIMIT)
-    return Agents(slide(rays, agents.eyes, agents.eyes + moves, BODY_RADIUS, time), aims)
+    return Agents(slide(rays, agents.eyes, agents.eyes + moves + lift, BODY_RADIUS, time), aims)
 
 
 def ring_distance(eyes: Floats, centres: Floats, rig: Rig) -> Floats:

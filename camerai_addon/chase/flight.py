@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, resample
+from ..geometry.arrays import Floats, length, resample
 from ..geometry.rays import RayCaster
 from ..progress import Work
 from ..take import Stretch, Track
-from .agent import DECISION, Agents, Rig, Target, act, start
-from .observation import observe
+from .agent import ACTIONS, DECISION, Agents, Rig, Target, act, start
+from .observation import FRAMED, UNBLOCKED, observe
 from .policy import Policy
+
+_RESTING = 0.2  # metres a second
 
 
 def propose(rays: RayCaster, policy: Policy, stretch: Stretch, rig: Rig) -> Work[Track]:
@@ -16,7 +18,7 @@ def propose(rays: RayCaster, policy: Policy, stretch: Stretch, rig: Rig) -> Work
     subject, decisions = stretch.target, decision_times(stretch.times[0], stretch.times[-1])
     at_frames = subject.centres, subject.heading, subject.corners
     targets = Target(*(resample(values, stretch.times, decisions)[:, None] for values in at_frames))
-    flown = yield from fly(rays, policy, targets, rig, decisions)
+    flown = yield from fly(rays, policy, targets, rig, decisions, resample(stretch.climb, stretch.times, decisions))
     return track_of(flown, 0, decisions, stretch.times)
 
 
@@ -30,13 +32,24 @@ def decision_times(first: float, last: float) -> Floats:
     return first + DECISION * np.arange(np.ceil((last - first) / DECISION - 1e-9) + 1)
 
 
-def fly(rays: RayCaster, policy: Policy, targets: Target, rig: Rig, times: Floats) -> Work[Agents]:
-    """The agents (t, n, ...) at each of the decision times (t,), given their targets (t, n, ...) at those times."""
+def fly(
+    rays: RayCaster, policy: Policy, targets: Target, rig: Rig, times: Floats, climb: Floats | None = None
+) -> Work[Agents]:
+    """The agents (t, n, ...) at each of the decision times (t,), given their targets (t, n, ...) at those times.
+
+    The network knows only walkers, and would circle anything else. So with a `climb` (t, 3), the agents are carried
+    along that, and wait wherever they have a good view of a target that goes nowhere else.
+    """
+    lifts = np.zeros((len(times) - 1, 3)) if climb is None else np.diff(climb, axis=0)
+    steps = length(np.diff(targets.centre[..., :2], axis=0))
+    rests = (steps < _RESTING * DECISION).all(axis=1) & (climb is not None)
     moments = [Target(*values) for values in zip(*targets, strict=True)]
     flown = [start(rays, moments[0], rig, times[0])]
-    for target, time in zip(moments, times[:-1].tolist(), strict=False):
-        actions = policy(observe(rays, flown[-1], target, rig, time))
-        flown.append(act(rays, flown[-1], actions, rig, time + DECISION))
+    for target, time, lift, rest in zip(moments, times.tolist(), lifts, rests, strict=False):
+        inputs = observe(rays, flown[-1], target, rig, time)
+        waits = rest and inputs[:, UNBLOCKED].all() and inputs[:, FRAMED].all()
+        actions = np.zeros((len(inputs), ACTIONS)) if waits else policy(inputs)
+        flown.append(act(rays, flown[-1], actions, rig, time + DECISION, lift))
         yield len(flown) / len(times)
     eyes, aims = (np.array(values) for values in zip(*flown, strict=True))
     return Agents(eyes, rig.real_aims(Agents(eyes, aims), targets.centre))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..geometry.arrays import Floats, split
+from ..geometry.obstacles import NOBODY
 from ..geometry.pose import around, axes_of, in_camera, wrap
 from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
@@ -21,6 +22,7 @@ FAN_ELEVATIONS = np.radians([-30.0, 0.0, 30.0])
 _ELEVATIONS, _BEARINGS = (grid.ravel() for grid in np.meshgrid(FAN_ELEVATIONS, np.arange(8) * np.pi / 4))
 _FAN = np.array([[0, 0, 1], [0, 0, -1], *around(_BEARINGS, np.cos(_ELEVATIONS), np.sin(_ELEVATIONS))])
 _RAYS = len(_FAN)
+_PAST = np.repeat([NOBODY, 0], [_RAYS, 8])  # the fan feels glass, and looks at the target go through it
 # The fan turns with the camera's yaw, so it is linear in the x and y of the camera's right.
 _FAN_BY_RIGHT = np.array([_FAN[:, [1, 0, 2]] * [-1, 1, 0], _FAN * [-1, -1, 0]]).reshape(2, -1)
 _FAN_RISES = _FAN * [0, 0, 1]
@@ -45,7 +47,7 @@ def observe(rays: RayCaster, agents: Agents, target: Target, rig: Rig, time: flo
         FAN_REACH * scale,
     )
     directions[:, _RAYS:], reach[:, _RAYS:] = split(to_corners)
-    hits = rays.cast(eyes, directions, reach, time)
+    hits = rays.cast(eyes, directions, reach, time, _PAST)
 
     real_aims = rig.real_aims(agents, target.centre)
     real_axes = axes if real_aims is agents.aims else axes_of(real_aims)

@@ -9,7 +9,7 @@ from .shots import add_shot_arguments, conclude, given_settings, open_scene
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--camera", metavar="NAME", help="The camera to audit (default: whichever the scene renders)")
-    add_shot_arguments(parser, ["target", "frames", "forward", "size", "zone_delay"])
+    add_shot_arguments(parser, ["target", "bone", "frames", "forward", "size", "ignore", "see_through", "zone_delay"])
     add_profile_arguments(parser)
 
 

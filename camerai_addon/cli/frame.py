@@ -12,7 +12,9 @@ from .shots import add_output_argument, add_shot_arguments, conclude, shot_to_wr
 def add_arguments(parser: ArgumentParser) -> None:
     add_output_argument(parser)
     parser.add_argument("--frame", type=int, metavar="N", help="The frame to compose (default: the current one)")
-    add_shot_arguments(parser, ["target", "camera", "frames", "lens", "seed", "forward", "size"])
+    add_shot_arguments(
+        parser, ["target", "bone", "camera", "frames", "lens", "seed", "forward", "size", "ignore", "see_through"]
+    )
     add_profile_arguments(parser, may_chase=False)
 
 

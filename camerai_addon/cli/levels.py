@@ -20,7 +20,7 @@ def find_level(text: str, names: Collection[str]) -> "str | Level":
 
     from ...training.levels.level import Level
     from ..blender.blend_file import open_blend
-    from ..blender.scenery import whole_set
+    from ..blender.stills import whole_set
 
     open_blend(Path(text))
     return Level(*whole_set())

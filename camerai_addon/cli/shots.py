@@ -28,12 +28,17 @@ def add_output_argument(parser: ArgumentParser) -> None:
 def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
     if not parser.get_default("inside_blender"):
         parser.add_argument("scene", type=Path, metavar="SCENE", help="the .blend file")
+        parser.add_argument("--enable-autoexec", action="store_true", help="Run the file's scripts and Python drivers")
     readers: dict[type, Any] = {tuple: _frames, os.PathLike: Path}
     for name in names:
         setting, default = SETTINGS[name], getattr(Shot, name)
-        how: dict[str, Any] = {"help": setting.tip + (f" (default: {default})" if default not in (None, "") else "")}
+        how: dict[str, Any] = {
+            "help": setting.tip + (f" (default: {default})" if default not in (None, "", ()) else "")
+        }
         if setting.kind is bool:
             how["action"] = BooleanOptionalAction
+        elif setting.kind is list:
+            how |= {"action": "append", "metavar": "NAME"}
         else:
             how["type"] = readers.get(setting.kind, setting.kind)
             how["metavar"] = "|".join(setting.choices) if setting.choices else _METAVARS[setting.kind]
@@ -79,7 +84,7 @@ def open_scene(arguments: Namespace) -> Any:
         if arguments.report.suffix.lower() == ".blend":
             raise CameraiError(f"--report writes JSON, so it must not be the .blend file {arguments.report}")
     if not arguments.inside_blender:
-        open_blend(arguments.scene)
+        open_blend(arguments.scene, arguments.enable_autoexec)
     elif not bpy.data.filepath:  # Blender carries on with its default cube when it cannot open the file
         raise CameraiError("no .blend file is open: run blender -b FILE --command camerai ...")
     ensure_registered()

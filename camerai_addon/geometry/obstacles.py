@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints, dot, rotate, transform
 
-NOBODY = -1  # in place of a subject's number
+NOBODY, GLASS = -1, -2  # in place of a subject's number: for the set, and for what of it is solid yet see-through
 
 # Corner i of a box has the bits of i as its x, y and z.
 UNIT_CORNERS = np.array([[i >> 2 & 1, i >> 1 & 1, i & 1] for i in range(8)], float)
@@ -21,6 +21,19 @@ BOX_TRIANGLES = _BOX_QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 def box_corners(low: Floats, high: Floats) -> Floats:
     """The corners (..., 8, 3) of boxes along the axes."""
     return low[..., None, :] + UNIT_CORNERS * (high - low)[..., None, :]
+
+
+def extent_of(points: Floats) -> Floats:
+    """The low and high corner (2, 3) of the box round points (n, 3)."""
+    columns = np.ascontiguousarray(points.T)  # long rows are far quicker to search than long columns
+    return np.array([columns.min(axis=1), columns.max(axis=1)])
+
+
+def boxes_round(extents: Floats, matrices: Floats) -> tuple[Floats, Floats]:
+    """The low and high corners (n, 3) of boxes round extents (2, 3) or (n, 2, 3) that matrices (n, 4, 4) place."""
+    low, high = extents[..., 0, :], extents[..., 1, :]
+    middles, halves = transform(matrices, (low + high) / 2), rotate(abs(matrices), (high - low) / 2)
+    return middles - halves, middles + halves
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +71,22 @@ class Mesh:
         places[order] = is_new.cumsum() - 1
         return Mesh(in_order[is_new], places[self.triangles])
 
+    def only(self, chosen: Bools) -> "Mesh":
+        """Some of its triangles (t,), on the vertices that those use."""
+        triangles, used = self.triangles[chosen], np.zeros(len(self.vertices), bool)
+        used[triangles] = True
+        return Mesh(self.vertices[used], (used.cumsum(dtype=np.int32) - 1)[triangles])
+
+    def coarsened(self, cell: float) -> "Mesh":
+        """With one vertex standing for all that share a cube of that size. Anything thinner is lost."""
+        cells = ((self.vertices - self.extent[0]) // cell).astype(np.int64) @ [1, 1 << 21, 1 << 42]
+        _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
+        first, second, third = (triangles := places[self.triangles]).T
+        return Mesh(self.vertices[firsts], triangles).only((first != second) & (second != third) & (third != first))
+
     @cached_property
     def extent(self) -> Floats:
-        """The low and high corner (2, 3) of the box round it."""
-        columns = np.ascontiguousarray(self.vertices.T)  # long rows are far quicker to search than long columns
-        return np.array([columns.min(axis=1), columns.max(axis=1)])
+        return extent_of(self.vertices)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +94,8 @@ class Obstacle:
     """A mesh, which others may share, placed by one matrix (1, 4, 4) or by one for each frame (n, 4, 4).
 
     `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is.
-    Obstacles with the same `rig` keep together, as a skeleton's bones do.
+    Obstacles with the same `rig` keep together, as a skeleton's bones do. One that deforms has `shapes`, its mesh at
+    each frame.
     """
 
     name: str
@@ -79,6 +104,7 @@ class Obstacle:
     present: Bools = field(default_factory=lambda: np.ones(1, bool))
     subject: int = NOBODY
     rig: str = ""
+    shapes: Sequence[Mesh] = ()
 
     @classmethod
     def still(cls, name: str, mesh: Mesh) -> Self:
@@ -87,14 +113,22 @@ class Obstacle:
     @property
     def frames(self) -> int:
         """1 if it never changes."""
-        return max(len(self.matrices), len(self.present))
+        return max(len(self.matrices), len(self.present), len(self.shapes))
+
+    @property
+    def meshes(self) -> Sequence[Mesh]:
+        """At each frame, or one for all."""
+        return self.shapes or (self.mesh,)
 
     def extents(self) -> tuple[Floats, Floats]:
         """The low and high corners (frames, 3) of a box round it in the world. It is inside out while that is gone."""
-        low, high = self.mesh.extent
-        middles = transform(self.matrices, (low + high) / 2)
-        halves = np.where(self.present[:, None], rotate(abs(self.matrices), (high - low) / 2), -np.inf)
-        return middles - halves, middles + halves
+        low, high = boxes_round(np.array([mesh.extent for mesh in self.meshes]), self.matrices)
+        return np.where(self.present[:, None], low, np.inf), np.where(self.present[:, None], high, -np.inf)
+
+
+def stops(subjects: Ints, past: Ints) -> Bools:
+    """Whether obstacles stop rays. A look at the subject `past` goes through that one's own body, and through glass."""
+    return (past == NOBODY) | ((subjects != past) & (subjects != GLASS))
 
 
 def merged(obstacles: Sequence[Obstacle]) -> Mesh:

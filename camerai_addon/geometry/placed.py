@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from .arrays import TINY, Floats, Ints, batches, inverses, length, rotate, split, transform
+from .arrays import TINY, Floats, Ints, batches, inverses, length, rotate, split, steady_runs, transform
+from .box_tree import BoxTree
 from .boxes import from_surface, passage
 from .culling import Clusters
-from .obstacles import NOBODY, Mesh, Obstacle
+from .obstacles import Mesh, Obstacle, extent_of, stops
 from .tree import MISS, Gaps, Hits, Tree, TreeBuilder
 
 _AT_ONCE = 8192  # rays or points
@@ -23,14 +24,14 @@ class Placed:
     def __init__(self, obstacles: Sequence[Obstacle], first_face: int, build: TreeBuilder) -> None:
         self._first_face, self._build = first_face, build
         self._frames = max(obstacle.frames for obstacle in obstacles)
-        self._clusters = Clusters(obstacles, self._frames)
+        self._clusters = Clusters(obstacles, self._frames) if self._frames > 1 else BoxTree(obstacles)
         self._subjects = np.array([obstacle.subject for obstacle in obstacles])
         self._present = np.array([np.broadcast_to(obstacle.present, self._frames) for obstacle in obstacles])
 
         # Distances in an obstacle's own space are only true if it is not stretched there.
         users = Counter(obstacle.mesh for obstacle in obstacles)
         stretches = np.array([_stretch(obstacle, users[obstacle.mesh] >= _SHARED) for obstacle in obstacles])
-        extents = np.array([obstacle.mesh.extent for obstacle in obstacles], np.float32)
+        extents = np.array([_extent(obstacle) for obstacle in obstacles], np.float32)
         self._low, self._high = extents.swapaxes(0, 1) * stretches
         counts = np.array([len(obstacle.matrices) for obstacle in obstacles])
         self._first_rows, self._last_frames = counts.cumsum() - counts, counts - 1
@@ -41,10 +42,13 @@ class Placed:
         shapes: dict[tuple[Mesh, tuple[float, ...]], int] = {}
         self._shape_of = np.array(
             [
-                _BOX if obstacle.mesh.is_box else shapes.setdefault((obstacle.mesh, tuple(stretch)), len(shapes))
-                for obstacle, stretch in zip(obstacles, stretches.tolist(), strict=True)
+                _BOX if mesh.is_box else shapes.setdefault((mesh, stretch), len(shapes))
+                for obstacle, stretch in zip(obstacles, map(tuple, stretches.tolist()), strict=True)
+                for mesh in obstacle.meshes
             ]
         )
+        counts = np.array([len(obstacle.meshes) for obstacle in obstacles])
+        self._first_shapes, self._last_shaped = counts.cumsum() - counts, counts - 1
         self._shapes = list(shapes)
         self._trees: dict[int, Tree] = {}
 
@@ -60,7 +64,7 @@ class Placed:
             enters, leaves = passage(starts, headings, self._low[met], self._high[met])
             through = (enters <= leaves) & (leaves >= 0) & (enters < reach)
             distances = np.where(through, np.where(enters > 0, enters, leaves), np.inf)
-            for tree, some in self._by_tree(met, np.flatnonzero(through)):
+            for tree, some in self._by_tree(met, frames[rays], np.flatnonzero(through)):
                 heading, scale = split(headings[some])
                 found = tree.cast(starts[some], heading, reach[some] * scale)
                 distances[some] = np.where(found.face != MISS, found.distance / (scale + TINY), np.inf)
@@ -76,7 +80,7 @@ class Placed:
             own, low, high = transform(to_own, points[asked]), self._low[met], self._high[met]
             offsets = from_surface(own, low, high)
             close = length(rotate(to_world, own - own.clip(low, high))) < reach
-            for tree, some in self._by_tree(met, np.flatnonzero(close)):
+            for tree, some in self._by_tree(met, frames[asked], np.flatnonzero(close)):
                 found = tree.clearance(own[some], (reach[some] * length(to_own[some, :, :3]).max(axis=1)).max())
                 offsets[some], close[some] = found.away * found.distance[:, None], found.face != MISS
             away, distances = split(rotate(to_world, offsets))
@@ -100,20 +104,30 @@ class Placed:
         queries, met = self._clusters.members(queries, clusters)
         counts = self._present[met, np.minimum(frames[queries], self._frames - 1)]
         if past is not None:
-            counts &= (self._subjects[met] != past[queries]) | (self._subjects[met] == NOBODY)
+            counts &= stops(self._subjects[met], past[queries])
         queries, met = queries[counts], met[counts]
         rows = self._first_rows[met] + np.minimum(frames[queries], self._last_frames[met])
         solid = self._to_own[rows, :, :3].any(axis=(1, 2))  # what is scaled to nothing is not there
         return queries[solid], met[solid], rows[solid]
 
-    def _by_tree(self, met: Ints, pairs: Ints) -> Iterator[tuple[Tree, Ints]]:
+    def _by_tree(self, met: Ints, frames: Ints, pairs: Ints) -> Iterator[tuple[Tree, Ints]]:
         """Each tree that some of the pairs need, with those pairs. A tree is built when it is first needed."""
-        shapes = self._shape_of[met[pairs]]
-        for shape in np.unique(shapes[shapes != _BOX]).tolist():
-            if shape not in self._trees:
+        met = met[pairs]
+        shapes = self._shape_of[self._first_shapes[met] + np.minimum(frames[pairs], self._last_shaped[met])]
+        order = np.flatnonzero(shapes != _BOX)
+        order = order[shapes[order].argsort(kind="stable")]
+        for start, stop in steady_runs(shapes[order]) if len(order) else ():
+            if (shape := int(shapes[order[start]])) not in self._trees:
                 mesh, stretch = self._shapes[shape]
                 self._trees[shape] = self._build(mesh.moved(np.diag([*stretch, 1])))
-            yield self._trees[shape], pairs[shapes == shape]
+            yield self._trees[shape], pairs[order[start:stop]]
+
+
+def _extent(obstacle: Obstacle) -> Floats:
+    """Round all its shapes, in its own space."""
+    if not obstacle.shapes:
+        return obstacle.mesh.extent
+    return extent_of(np.concatenate([mesh.extent for mesh in set(obstacle.shapes)]))
 
 
 def _stretch(obstacle: Obstacle, is_shared: bool) -> Floats:

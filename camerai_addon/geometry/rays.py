@@ -1,11 +1,12 @@
 """Batch ray casts and clearances against a whole set, still or moving."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, split
-from .obstacles import NOBODY, Obstacle, merged
+from .obstacles import NOBODY, Mesh, Obstacle, merged
 from .placed import Placed
 from .still_bodies import StillBodies
 from .tree import MISS, Gaps, Hits, TreeBuilder
@@ -13,26 +14,31 @@ from .tree import MISS, Gaps, Hits, TreeBuilder
 Time = Floats | float
 Number = Ints | int
 
+_COPIED = 1_000_000  # triangles that copies of shared meshes may add to a set's one tree
+
 
 class RayCaster:
     """Answers for any array of rays or points. Arguments broadcast, and time is in seconds from the first frame.
 
-    A ray goes through the body of the subject whose number is `past`.
+    A ray with `past`, a subject's number, is a look at that subject. It goes through its body, and through glass.
     """
 
     def __init__(self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0) -> None:
-        still = [one for one in obstacles if one.frames == 1 and one.subject == NOBODY]
-        bodies = [one for one in obstacles if one.frames == 1 and one.subject != NOBODY]
-        placed = [one for one in obstacles if one.frames > 1]
+        moving, fixed = [one for one in obstacles if one.frames > 1], [one for one in obstacles if one.frames == 1]
+        heavy = _too_heavy_to_copy(fixed)
+        still = [one for one in fixed if one.mesh not in heavy and one.subject == NOBODY]
+        bodies = [one for one in fixed if one.mesh not in heavy and one.subject != NOBODY]
         mesh = merged(still)
         self._still = build(mesh) if len(mesh.triangles) else None
         self._others: list[StillBodies | Placed] = []
         if bodies:
             self._others.append(StillBodies(bodies, len(mesh.triangles), build))
-        if placed:
-            self._others.append(Placed(placed, len(mesh.triangles) + len(bodies), build))
-        self._fps, self._obstacles = fps, still + bodies + placed
-        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(bodies + placed))
+        apart = list(bodies)
+        for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
+            self._others.append(Placed(placed, len(mesh.triangles) + len(apart), build))
+            apart += placed
+        self._fps, self._obstacles = fps, still + apart
+        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
 
     def cast(
         self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0, past: Number = NOBODY
@@ -80,6 +86,14 @@ class RayCaster:
 
     def _frames(self, time: Time, shape: tuple[int, ...]) -> Ints:
         return np.broadcast_to(np.rint(np.maximum(time, 0) * self._fps).astype(int), shape).ravel()
+
+
+def _too_heavy_to_copy(obstacles: Sequence[Obstacle]) -> set[Mesh]:
+    """One tree is far quicker than many, so shared meshes are copied into it, lightest first, while there is room."""
+    users = Counter(obstacle.mesh for obstacle in obstacles)
+    shared = sorted((mesh for mesh in users if users[mesh] > 1), key=lambda mesh: len(mesh.triangles))
+    added = np.cumsum([(users[mesh] - 1) * len(mesh.triangles) for mesh in shared])
+    return {mesh for mesh, total in zip(shared, added, strict=True) if total > _COPIED}
 
 
 def _spread(values: Floats | float, shape: tuple[int, ...]) -> Floats:

@@ -23,8 +23,8 @@ def unburied(rays: RayCaster, corners: Floats, time: Time = 0.0, past: Number = 
 
 
 def in_sight(rays: RayCaster, eyes: Floats, points: Floats, time: Time = 0.0) -> Bools:
-    """Which points (..., k, 3) each eye (..., 3) has a clear line to. Returns (..., k)."""
-    return ~rays.blocked(eyes[..., None, :], points, np.asarray(time)[..., None])
+    """Which points (..., k, 3) of the target each eye (..., 3) has a clear line to. Returns (..., k)."""
+    return ~rays.hidden(eyes[..., None, :], points, np.asarray(time)[..., None], 0)
 
 
 def enclosed(rays: RayCaster, points: Floats, extent: Floats) -> Bools:

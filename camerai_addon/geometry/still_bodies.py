@@ -1,11 +1,11 @@
-"""The bodies of subjects that never move, in one tree."""
+"""Glass, and the bodies of subjects that never move, in one tree."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from .arrays import Floats, Ints, length
-from .obstacles import Obstacle, merged
+from .obstacles import Obstacle, merged, stops
 from .tree import MISS, Gaps, Hits, TreeBuilder
 
 _THROUGH, _ROUNDING = 1e-3, 1e-6  # a ray starts again beyond a surface: by metres, and by a share of its coordinates
@@ -29,10 +29,10 @@ class StillBodies:
             found = self._tree.cast(starts, directions[going], hits.distance[going] - gone)
             hit = found.face != MISS
             going, gone, met = going[hit], (gone + found.distance)[hit], self._owners[found.face[hit]]
-            stops = self._subjects[met] != past[going]
-            hits.distance[going[stops]], hits.face[going[stops]] = gone[stops], self._first_face + met[stops]
+            ends = stops(self._subjects[met], past[going])
+            hits.distance[going[ends]], hits.face[going[ends]] = gone[ends], self._first_face + met[ends]
             gone += _THROUGH + _ROUNDING * (gone + length(origins[going]))
-            goes_on = ~stops & (gone < hits.distance[going])
+            goes_on = ~ends & (gone < hits.distance[going])
             going, gone = going[goes_on], gone[goes_on]
 
     def clearance(self, points: Floats, frames: Ints, gaps: Gaps) -> None:

@@ -5,21 +5,44 @@ A spot is three points (3, 3): itself, and two corners of its triangle, which sa
 
 import numpy as np
 
-from .arrays import Floats, Ints, length
+from .arrays import TINY, Floats, Ints, length, split
 from .obstacles import BOX_TRIANGLES, UNIT_CORNERS
+from .pose import axes_of
 
 POOL = 3000  # spots on one body
 _STRIDES = 1.2207440846 ** -np.arange(1, 4)  # Roberts's R3 sequence: any run of it is evenly spread
+_GOLDEN = (np.sqrt(5) - 1) / 2  # the same in one dimension
+_SURVEYED, _PIXELS = 30_000, 64  # spots that outlines are drawn with, and pixels along the body
+_LOOKS = axes_of(np.column_stack([np.arange(8) * np.pi / 8, np.resize([0.3, -0.3], 8)]))
 _IN_ALL, _FEWEST, _MOST = 12_000, 8, 512  # spots that an audit tries over a whole take, and at one frame
 
 
-def scatter(triangles: Floats) -> tuple[Ints, Floats]:
-    """Each spot's triangle (POOL,), among triangles (t, 3, 3), and its weights (POOL, 3, 3) on that one's corners."""
-    areas = length(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])).cumsum(dtype=float)
-    along, out, across = ((0.5 + np.outer(np.arange(POOL), _STRIDES)) % 1).T
-    weights, out = np.tile(np.eye(3), (POOL, 1, 1)), np.sqrt(out)
+def scatter(triangles: Floats, count: int = POOL) -> tuple[Ints, Floats]:
+    """Each spot's triangle (count,), among triangles (t, 3, 3), and its weights (count, 3, 3) on that one's corners."""
+    areas = _areas(triangles).cumsum(dtype=float)
+    along, out, across = ((0.5 + np.outer(np.arange(count), _STRIDES)) % 1).T
+    weights, out = np.tile(np.eye(3), (count, 1, 1)), np.sqrt(out)
     weights[:, 0] = np.column_stack([1 - out, out * across, out * (1 - across)])
     return np.searchsorted(areas, along * areas[-1]), weights
+
+
+def scatter_over_outline(triangles: Floats) -> tuple[Ints, Floats]:
+    """The same, but thinned where surfaces lie behind each other, as skin and clothes do, so that each counts once."""
+    chosen, weights = scatter(triangles, _SURVEYED)
+    corners = triangles[chosen]
+    spots = np.einsum("ki,kij->kj", weights[:, 0], corners)
+    normals = split(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))[0]
+    pixel = np.ptp(spots, axis=0).max() / _PIXELS + TINY
+    spots, shell = (spots - spots.mean(axis=0)) / pixel, 2 * _SURVEYED * pixel**2 / (_areas(triangles).sum() + 1e-30)
+    # `shell` is how many spots a closed surface, front and back, puts in one pixel.
+    outline, facing = np.zeros(_SURVEYED), np.zeros(_SURVEYED)
+    for axes in _LOOKS:
+        pixels = (spots @ axes[:2].T + 2 * _PIXELS).astype(int) @ [1, 4 * _PIXELS]
+        shown = abs(normals @ axes[2]) + TINY
+        outline, facing = outline + shown / np.maximum(np.bincount(pixels, shown)[pixels], shell), facing + shown
+    shares = (outline / facing)[order := np.lexsort((spots[:, 0], spots[:, 2] // 1))].cumsum()
+    kept = order[np.searchsorted(shares, (np.arange(POOL) * _GOLDEN % 1) * shares[-1])]
+    return chosen[kept], weights[kept]
 
 
 def rota(frames: int, spots: int) -> Ints:
@@ -34,3 +57,7 @@ def spots_in_boxes(boxes: Floats, shape: Floats = UNIT_CORNERS[BOX_TRIANGLES]) -
     chosen, weights = scatter(shape * length(edges).max(axis=0))
     fractions = (weights @ shape[chosen])[rota(len(boxes), POOL)]
     return (boxes[:, :1] + fractions.reshape(len(boxes), -1, 3) @ edges).reshape(fractions.shape)
+
+
+def _areas(triangles: Floats) -> Floats:
+    return length(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])) / 2

@@ -4,7 +4,7 @@ import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.bake import bake
-from camerai.camerai_addon.blender.optics import lens_of, read_optics
+from camerai.camerai_addon.blender.optics import picture_of, read_optics
 from mathutils import Vector
 from scenes import camera, captured, cuboid, key, keys_of
 
@@ -162,5 +162,5 @@ def test_the_lens_agrees_with_blenders_own_frame(scene, fit, width, pixel_aspect
     mine = camera("Mine", (0, 0, 0))
     mine.data.sensor_fit, mine.data.shift_x, mine.data.shift_y = fit, 0.1, -0.2
     theirs = sorted((x / -z, y / -z) for x, y, z in mine.data.view_frame(scene=scene))
-    ours = sorted(lens_of([read_optics(mine)], scene).corners[0, :, :2].tolist())
+    ours = sorted(picture_of([read_optics(mine)], scene).corners[0, :, :2].tolist())
     assert np.array(ours) == pytest.approx(np.array(theirs), abs=1e-6)

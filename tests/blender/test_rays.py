@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from camerai.camerai_addon.blender.bvh import BlenderTree
 from camerai.camerai_addon.geometry.embree import EmbreeTree
-from camerai.camerai_addon.geometry.obstacles import Obstacle
+from camerai.camerai_addon.geometry.obstacles import GLASS, Mesh, Obstacle
+from camerai.camerai_addon.geometry.pose import yaw_matrices
 from camerai.camerai_addon.geometry.rays import RayCaster
 from camerai.camerai_addon.geometry.tree import MISS
 from sets import box
@@ -70,6 +71,31 @@ def test_a_stretched_or_vanished_mover_gives_true_distances(tree):
     assert rays.clearance(np.array([[4, 0.8, 0], [0, 0.1, 0]]), 1.0, np.array([0, 1])).distance == pytest.approx(
         [0.3, 1]
     )
+
+
+@both
+def test_instances_in_their_own_trees_answer_as_copies_in_one_tree_do(tree, monkeypatch):
+    rng, cube = np.random.default_rng(0), Mesh(WALL.mesh.vertices, WALL.mesh.triangles)
+    matrices = np.tile(np.eye(4), (300, 1, 1, 1))
+    matrices[:, 0, :3, :3] = yaw_matrices(rng.uniform(0, 6, 300)) * rng.uniform(0.05, 0.2, (300, 1, 1))
+    matrices[:, 0, :3, 3] = rng.uniform(-9, 9, (300, 3))
+    forest = [Obstacle(str(number), cube, matrix) for number, matrix in enumerate(matrices)]
+    starts, ends = rng.uniform(-9, 9, (2, 2000, 3))
+    copied = RayCaster(forest, tree)
+    monkeypatch.setattr("camerai.camerai_addon.geometry.rays._COPIED", 0)
+    ours, theirs = (rays.between(starts, ends) for rays in (RayCaster(forest, tree), copied))
+    assert ours.distance == pytest.approx(theirs.distance, abs=1e-3)
+    assert 0.2 < (theirs.face != MISS).mean() < 0.9
+    if tree is BlenderTree:
+        gaps = [rays.clearance(starts, 1.0).distance for rays in (RayCaster(forest, tree), copied)]
+        assert gaps[0] == pytest.approx(gaps[1], abs=1e-3)
+
+
+@both
+@pytest.mark.parametrize("shifts", [[(0, 0, 0)], [(0, 0, 0), (0, 9, 0)]], ids=["still", "moving"])
+def test_glass_stops_a_move_and_not_a_look(tree, shifts):
+    rays = RayCaster([replace(box("Pane", (1, -1, -1), (1.1, 1, 1), shifts), subject=GLASS), WALL], tree)
+    assert (rays.cast(ORIGIN, EAST, 9).distance, rays.cast(ORIGIN, EAST, 9, past=0).distance) == pytest.approx((1, 3))
 
 
 @both

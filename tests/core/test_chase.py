@@ -113,7 +113,8 @@ def test_distance_and_height_move_the_policys_ring_and_it_still_looks_at_the_tar
 
 
 def test_a_low_height_brings_the_policy_down_as_far_as_it_dares_near_the_floor():
-    usual, low = (planned(take_of(*standing(72)), refine=False, height=height).eyes[-1, 2] for height in (1.5, 0))
+    take = take_of(*stroll([(0, 0), (4, 0)]))
+    usual, low = (planned(take, refine=False, height=height).eyes[-1, 2] for height in (1.5, 0))
     assert 0.9 < low < usual - 0.4
 
 

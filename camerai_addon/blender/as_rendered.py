@@ -1,0 +1,124 @@
+"""Makes the viewport's scene the one that a render would show.
+
+A render's own dependency graph can only be had inside a render, which blocks Blender until it ends.
+"""
+
+from collections.abc import Collection, Iterator
+from functools import partial, reduce
+from typing import Any
+
+import bpy
+from bpy.types import LayerCollection, Object, Scene, ViewLayer
+
+from .character import skinning_rig
+from .keys import curves_on
+from .overrides import Overrides
+from .presence import ever_rendered
+
+# For each type of modifier, the setting that the viewport uses, and the one that a render uses in its place.
+_DETAIL = {
+    "SUBSURF": ("levels", "render_levels"),
+    "MULTIRES": ("levels", "render_levels"),
+    "SCREW": ("steps", "render_steps"),
+    "OCEAN": ("viewport_resolution", "resolution"),
+}
+INSTANCING = ("OBJECT", "COLLECTION")  # what a particle system may render as
+
+
+def show_as_rendered(overrides: Overrides, scene: Scene, layer: ViewLayer, needed: Collection[Object]) -> None:
+    """The `needed` objects are evaluated even if they do not render."""
+    needed = {*needed, *(obj for obj in layer.objects if obj.type in ("ARMATURE", "CAMERA"))}
+    _match_hiding(overrides, needed)
+    _open_eyes(overrides, scene, layer)
+    for obj in bpy.data.objects:
+        _match_object(overrides, obj, scene.render)
+    _match_data(overrides, scene.render)
+
+
+def rendered_branches(branch: LayerCollection, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, tuple[str, ...]]]:
+    """A view layer's collections that render, each with the names that lead to it."""
+    if not branch.collection.hide_render:
+        if not branch.exclude:
+            yield branch, path
+        for child in branch.children:
+            yield from rendered_branches(child, (*path, child.name))
+
+
+def instanced_objects() -> set[Object]:
+    """Those that are copied onto their parent, or in a collection that an Empty, particles or nodes may copy."""
+    on_parents = {obj for obj in bpy.data.objects if obj.parent and obj.parent.instance_type in ("VERTS", "FACES")}
+    return on_parents | {obj for collection in _instanced_collections() for obj in collection.objects}
+
+
+def _instanced_collections() -> set[Any]:
+    users: Any = bpy.data.user_map(subset=bpy.data.collections, value_types={"OBJECT", "NODETREE", "PARTICLE"})
+    return {inner for outer, some in users.items() if some for inner in (outer, *outer.children_recursive)}
+
+
+def _match_hiding(overrides: Overrides, needed: set[Object]) -> None:
+    """What a render leaves out of an instanced collection is hidden. Elsewhere it may be a collider, so it stays."""
+    instanced = _instanced_collections()
+    for collection in bpy.data.collections:
+        if not collection.hide_render or not needed.isdisjoint(collection.all_objects):
+            overrides.put(collection, "hide_viewport", False)
+        elif collection in instanced:
+            overrides.put(collection, "hide_viewport", True)
+    members = {obj for collection in instanced for obj in collection.objects}
+    for obj in bpy.data.objects:
+        if obj in needed or ever_rendered(obj):
+            overrides.put(obj, "hide_viewport", False)
+        elif obj in members:
+            overrides.put(obj, "hide_viewport", True)
+
+
+def _open_eyes(overrides: Overrides, scene: Scene, layer: ViewLayer) -> None:
+    """The Outliner's eye icons, which belong to the view layer."""
+    name = layer.name
+
+    def close(path: tuple[str, ...]) -> None:
+        top = scene.view_layers[name].layer_collection
+        reduce(lambda branch, child: branch.children[child], path, top).hide_viewport = True
+
+    def hide(obj: Object) -> None:
+        if obj.name in scene.view_layers[name].objects:
+            obj.hide_set(True, view_layer=scene.view_layers[name])
+
+    for branch, path in list(rendered_branches(layer.layer_collection)):
+        if branch.hide_viewport:
+            overrides.afterwards(partial(close, path))
+            branch.hide_viewport = False
+    for obj in [obj for obj in layer.objects if obj.hide_get(view_layer=layer) and ever_rendered(obj)]:
+        overrides.afterwards(partial(hide, obj))
+        obj.hide_set(False, view_layer=layer)
+
+
+def _match_object(overrides: Overrides, obj: Any, render: Any) -> None:
+    overrides.put(obj, "show_instancer_for_viewport", obj.show_instancer_for_render)
+    for modifier in obj.modifiers:
+        if not any(curves_on(obj, modifier.path_from_id("show_render"))):  # animators key both switches, or neither
+            overrides.put(modifier, "show_viewport", modifier.show_render)
+        if modifier.type in _DETAIL:
+            own, rendered = _DETAIL[modifier.type]
+            detail = getattr(modifier, rendered)
+            if own == "levels" and skinning_rig(obj):  # smoothing a skin anew at each frame is slow, and shifts little
+                detail = min(detail, modifier.levels, render.simplify_subdivision if render.use_simplify else detail)
+            overrides.put(modifier, own, detail)
+
+
+def _match_data(overrides: Overrides, render: Any) -> None:
+    for name in ("simplify_subdivision", "simplify_child_particles") if render.use_simplify else ():
+        overrides.put(render, name, getattr(render, f"{name}_render"))
+    for particles in bpy.data.particles:
+        if particles.render_type in INSTANCING:
+            overrides.put(particles, "display_method", "RENDER")
+            overrides.put(particles, "display_percentage", 100)
+            overrides.put(particles, "child_percent", particles.rendered_child_count)
+    for curve in bpy.data.curves:
+        for spline in curve.splines if curve.render_resolution_u else ():
+            overrides.put(spline, "resolution_u", curve.render_resolution_u)
+    for ball in bpy.data.metaballs:
+        overrides.put(ball, "resolution", ball.render_resolution)
+    for tree in bpy.data.node_groups:
+        for node in tree.nodes:
+            if node.bl_idname == "GeometryNodeIsViewport":
+                overrides.put(node, "mute", True)  # it then says False

@@ -1,0 +1,65 @@
+"""Blender's evaluated meshes and matrices, as arrays."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..geometry.obstacles import Mesh
+
+
+class Matrices:
+    """A growing list of Blender's matrices, in a quarter of the memory that they take themselves."""
+
+    def __init__(self) -> None:
+        self._numbers = array("f")
+
+    def __len__(self) -> int:
+        return len(self._numbers) // 12
+
+    def append(self, matrix: Any) -> None:
+        self._numbers.extend(matrix[0][:] + matrix[1][:] + matrix[2][:])
+
+    def stacked(self) -> Floats:
+        """(n, 4, 4)."""
+        matrices = np.tile(np.eye(4), (len(self), 1, 1))
+        matrices[:, :3] = np.reshape(self._numbers, (-1, 3, 4))
+        return matrices
+
+
+def read_vertices(mesh: Any) -> Floats:
+    vertices = np.empty((len(mesh.vertices), 3), np.float32)
+    if len(vertices):
+        mesh.attributes["position"].data.foreach_get("vector", vertices.ravel())
+    return vertices
+
+
+def read_mesh(mesh: Any, fog: Sequence[bool] = ()) -> Mesh:
+    """Without the faces whose material slot is flagged in `fog`."""
+    triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    if any(fog):
+        slots = np.empty(len(triangles), np.int32)
+        mesh.loop_triangles.foreach_get("material_index", slots)
+        triangles = triangles[~np.take(fog, slots, mode="clip")]
+    return Mesh(read_vertices(mesh), triangles)
+
+
+def triangle_count(mesh: Any) -> int:
+    return len(mesh.loops) - 2 * len(mesh.polygons)
+
+
+def fog_of(evaluated: Any) -> tuple[bool, ...]:
+    """For each of an object's material slots, whether it is only a volume. Empty where none is."""
+    fog = tuple(_is_only_volume(slot.material) for slot in evaluated.material_slots)
+    return fog if any(fog) else ()
+
+
+def _is_only_volume(material: Any) -> bool:
+    if not material or not material.node_tree or (bpy.app.version < (5, 0) and not material.use_nodes):
+        return False
+    output = material.node_tree.get_output_node("CYCLES" if bpy.context.engine == "CYCLES" else "EEVEE")
+    return bool(output) and output.inputs["Volume"].is_linked and not output.inputs["Surface"].is_linked
