@@ -16,7 +16,7 @@ test: lint
 # The Blender tests on another version of the module, such as: make test-bpy BPY=4.2
 test-bpy:
 	$(PYTHON) -m venv build/bpy-$(BPY)
-	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' pytest hypothesis --editable .
+	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' pytest hypothesis onnx scipy --editable .
 	build/bpy-$(BPY)/bin/pytest tests/core tests/blender
 
 lint: $(VENV)/.dev

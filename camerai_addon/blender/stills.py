@@ -61,8 +61,8 @@ def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) ->
         triangles[crowd.users[within[0]][1].name] += len(mesh.triangles)
         limits.check_limit(triangles, limits.MOST_TRIANGLES, "triangles within reach")
         if len(mesh.triangles):
-            mesh, users = mesh.welded(), [crowd.users[index] for index in within]
-            stills += [Still(*user, mesh, matrix) for user, matrix in zip(users, matrices, strict=True)]
+            mesh, users = mesh.welded(), zip((crowd.users[index] for index in within), matrices, strict=True)
+            stills += [Still(owner, source, mesh, matrix) for (owner, source), matrix in users]
     return stills, horizon
 
 

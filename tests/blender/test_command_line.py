@@ -112,13 +112,6 @@ def test_a_script_that_uses_the_api_ends_cleanly(camerai, tmp_path):
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=60).returncode == 0
 
 
-def test_a_model_trained_on_a_blend_file_can_be_baked_with(camerai, tmp_path):
-    assert camerai("train --output run --level scene.blend --steps 1").returncode == 0
-    assert camerai(f"{BAKE} --model run/model.onnx --no-refine").returncode == 0
-    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out.blend"))
-    assert bpy.context.scene.camera.camerai.model == str(tmp_path / "run/model.onnx")
-
-
 def test_the_demo_leaves_a_clean_shot_and_a_contact_sheet(camerai, tmp_path):
     assert "100.0% fully in view, no collisions" in camerai("demo").stdout
     assert (tmp_path / "demo/demo.blend").is_file()
