@@ -86,7 +86,6 @@ def test_a_camera_that_misses_the_requirement_exits_with_3_and_still_reports(cam
         ("frame scene.blend --output out.blend --target Hero", "no --profile"),
         ("audit scene.blend --target Hero", "no active camera"),
         ("audit scene.blend --camera Walled", "unknown camera 'Walled'"),
-        ("evaluate --level V", "unknown level"),
     ],
 )
 def test_bad_input_gets_one_line_and_changes_nothing(camerai, tmp_path, line, cause):

@@ -57,3 +57,8 @@ def test_the_shipped_model_meets_the_paper_on_level_iv_where_a_parented_camera_d
     fully = {camera: float(share) for camera, share in re.findall(r"IV +(\w+) +([\d.]+)", capsys.readouterr().out)}
     assert fully["AI"] >= 96.41
     assert fully["Parented"] < 85
+
+
+def test_an_unknown_level_is_named(capsys):
+    assert main(["evaluate", "--level", "V"]) == 2
+    assert "unknown level 'V'" in capsys.readouterr().err
