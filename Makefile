@@ -13,10 +13,10 @@ demo: $(VENV)/.demo
 test: lint
 	$(BIN)/pytest
 
-# The Blender tests on another version of the module, such as: make test-bpy BPY=4.2
+# The Blender tests on another version of the module, such as: make test-bpy BPY=4.2 NUMPY=1.24
 test-bpy:
 	$(PYTHON) -m venv build/bpy-$(BPY)
-	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' pytest hypothesis onnx scipy --editable .
+	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' pytest hypothesis onnx scipy --editable .
 	build/bpy-$(BPY)/bin/pytest tests/core tests/blender
 
 lint: $(VENV)/.dev

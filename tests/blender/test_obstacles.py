@@ -94,7 +94,7 @@ def nodes(viewport_only=None):
     tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     info, switch, output = map(tree.nodes.new, ("GeometryNodeObjectInfo", "GeometryNodeSwitch", "NodeGroupOutput"))
     info.inputs["Object"].default_value = with_(screen(), hide_render=True)
-    info.inputs["As Instance"].default_value = True
+    info.inputs["As Instance"].default_value, switch.input_type = True, "GEOMETRY"
     if viewport_only is not None:
         tree.links.new(tree.nodes.new("GeometryNodeIsViewport").outputs[0], switch.inputs["Switch"])
     tree.links.new(info.outputs["Geometry"], switch.inputs[str(bool(viewport_only))])

@@ -129,11 +129,11 @@ def test_a_linked_character_as_an_instance_or_an_override(overridden, tmp_path):
         wanted.collections = ["Asset"]
     scene, (asset,) = bpy.context.scene, wanted.collections
     if overridden:
-        target, heading, end = (
-            asset.override_hierarchy_create(scene, bpy.context.view_layer).objects["Walker"],
-            0,
-            (3.3, 0),
-        )
+        scene.collection.children.link(asset)
+        override = asset.override_hierarchy_create(scene, bpy.context.view_layer)
+        if asset in scene.collection.children[:]:
+            scene.collection.children.unlink(asset)
+        target, heading, end = override.objects["Walker"], 0, (3.3, 0)
     else:
         target, heading, end = instance_of(asset), 90, (10, 3.3)
         target.location.x, target.rotation_euler.z = 10, np.pi / 2
