@@ -121,15 +121,6 @@ def _match_data(overrides: Overrides, render: Any) -> None:
     for tree in bpy.data.node_groups:
         for node in tree.nodes:
             if node.bl_idname == "GeometryNodeIsViewport":
-                _say_false(overrides, node)
-
-
-def _say_false(overrides: Overrides, node: Any) -> None:
-    """A muted node gives False or, in later Blenders, leaves the sockets that it feeds at their own values."""
-    overrides.put(node, "mute", True)
-    links = list(node.outputs[0].links)
-    for link in links:
-        if link.to_node.type == "REROUTE":
-            links += link.to_node.outputs[0].links
-        elif link.to_socket.type in ("BOOLEAN", "INT", "VALUE"):
-            overrides.put(link.to_socket, "default_value", False)
+                overrides.afterwards(tree.update_tag)  # Blender 5.3 does not notice a node's muting by itself
+                overrides.put(node, "mute", True)  # it then says False
+                tree.update_tag()
