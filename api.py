@@ -25,4 +25,4 @@ def bake(shot: Shot) -> Report:
 
 def audit(shot: Shot) -> Report:
     """Judges the shot's camera as it is animated now, or the scene's where the shot names none."""
-    return _finish(_blender.audit(shot))
+    return _finish(_blender.inspect(shot)).audit.report

@@ -7,7 +7,7 @@ import bpy
 
 from . import operators, panels
 from .camerai_addon import cli
-from .camerai_addon.blender import properties
+from .camerai_addon.blender import properties, staleness
 
 _registered = ExitStack()
 
@@ -21,6 +21,19 @@ def register() -> None:
         _registered.callback(bpy.utils.unregister_class, kind)
     command = bpy.utils.register_cli_command("camerai", partial(cli.main, inside_blender=True))
     _registered.callback(bpy.utils.unregister_cli_command, command)
+    for event, handler in staleness.HANDLERS.items():
+        getattr(bpy.app.handlers, event).append(handler)
+        _registered.callback(getattr(bpy.app.handlers, event).remove, handler)
+    if not bpy.app.background:
+        _add_overlay()
+
+
+def _add_overlay() -> None:
+    from .camerai_addon.blender import overlay
+
+    for stage, draw in {"POST_VIEW": overlay.draw_in_scene, "POST_PIXEL": overlay.draw_on_screen}.items():
+        handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
+        _registered.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
 
 
 def unregister() -> None:

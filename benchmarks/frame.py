@@ -5,8 +5,8 @@ import time
 import bpy
 import numpy as np
 from camerai.camerai_addon import pipeline
-from camerai.camerai_addon.blender.bake import survey
 from camerai.camerai_addon.blender.optics import Optics
+from camerai.camerai_addon.blender.survey import survey
 from camerai.camerai_addon.composition.objective import Objective
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from camerai.camerai_addon.demo.figure import build_figure

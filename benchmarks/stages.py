@@ -9,9 +9,9 @@ import numpy as np
 from camerai.camerai_addon.audit.footage import Footage
 from camerai.camerai_addon.audit.judge import judge
 from camerai.camerai_addon.audit.report import Report
-from camerai.camerai_addon.blender.bake import survey
 from camerai.camerai_addon.blender.blend_file import open_blend
 from camerai.camerai_addon.blender.optics import Optics
+from camerai.camerai_addon.blender.survey import survey
 from camerai.camerai_addon.chase.agent import Rig
 from camerai.camerai_addon.chase.flight import propose
 from camerai.camerai_addon.chase.lerp import LAG, trail
@@ -19,7 +19,7 @@ from camerai.camerai_addon.chase.policy import Policy
 from camerai.camerai_addon.geometry.pose import aim_along, around, axes_of
 from camerai.camerai_addon.progress import finish
 from camerai.camerai_addon.refine.chase_wish import chase_brief
-from camerai.camerai_addon.refine.search import refine
+from camerai.camerai_addon.refine.search import Surroundings, refine
 from camerai.camerai_addon.shot import Shot
 from camerai.camerai_addon.take import Track
 from scenes import TARGET, write_scenes
@@ -35,16 +35,17 @@ def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     policy = finish(propose(rays, Policy(), stretch, rig))
     boom = around(take.target.heading + np.pi, rig.radius, rig.height)
     parented = Track(take.target.centres + boom, aim_along(-boom))
+    how = chase_brief(rig, ["behind"], 1), Shot(), Surroundings(bulk, rays), np.full((len(take.times), 6), np.nan)
     tracks = {
         "Policy": policy,
         "Smoothed": trail(rays, policy, take.times, LAG),
-        "Refined": finish(refine(stretch, policy, chase_brief(rig, Shot()), Shot(), bulk, rays)),
-        "Refined without the policy": finish(refine(stretch, parented, chase_brief(rig, Shot()), Shot(), bulk, rays)),
+        "Refined": finish(refine(stretch, policy, *how))[0],
+        "Refined without the policy": finish(refine(stretch, parented, *how))[0],
     }
     clipping = np.tile([0.1, 1000], (len(take.times), 1))
     for name, track in tracks.items():
         footage = Footage(name, track.eyes, axes_of(track.aims), take.lens, take.lens.millimetres, clipping)
-        yield name, finish(judge(take, footage, rays, bulk))
+        yield name, finish(judge(take, footage, rays, bulk)).report
 
 
 if __name__ == "__main__":

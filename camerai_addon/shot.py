@@ -12,10 +12,12 @@ from .composition.profile import as_profile
 from .composition.zones import Zone
 from .errors import CameraiError, within
 from .geometry.lens import LENS_LIMITS
+from .pin import pins_from
 
 DEFAULT_LENS = 24.0
 MOST_FRAMES = 200_000  # over two hours at 24 fps
 FRAME_LIMITS = (-1_048_574, 1_048_574)  # Blender's own
+_HEIGHTS = (-1e6, 1e6)
 
 
 @dataclass(frozen=True)
@@ -88,10 +90,31 @@ class Shot:
     zone_delay: float = _setting(
         2.0, "Zone Delay", "Seconds that the target must spend in a zone before it counts", float, limits=(0, 600)
     )
-    # These take more than a field or a flag. Once the shot is made, they hold a Profile, spelt roles and Zones.
+    keep_out: Sequence[str] = _setting((), "Keep Out", "A closed mesh or an Empty that the camera never enters", list)
+    stay_inside: str | None = _setting(None, "Stay Inside", "A closed mesh or an Empty that it never leaves", str)
+    lowest: float | None = _setting(None, "Lowest", "The camera's lowest Z in the scene", float, limits=_HEIGHTS)
+    highest: float | None = _setting(None, "Highest", "The camera's highest Z in the scene", float, limits=_HEIGHTS)
+    speed_limit: float | None = _setting(
+        None, "Speed Limit", "The camera's top speed, in the scene's units a second", float, limits=(1e-5, 1e6)
+    )
+    editable: bool = _setting(False, "Editable Keys", "Fit a few Bézier keys, in place of one a frame", bool)
+    tolerance: float = _setting(
+        0.03, "Tolerance", "Metres that editable keys may stray, for a person-sized subject", float, limits=(1e-4, 1)
+    )
+    focus: bool = _setting(False, "Follow Focus", "Key the depth of field's focus on the subject", bool)
+    repair: str | None = _setting(None, "Repair", "A camera to copy, changed only where it is blocked or collides", str)
+    spare: int = _setting(
+        8, "Spare Frames", "Frames to bake beyond each end of a shot that has a marker", int, limits=(0, 10_000)
+    )
+    # These are for one bake, and are not saved.
+    bind: bool = _setting(False, "Bind", "Cut to the camera with a timeline marker at its first frame", bool)
+    rebake: tuple[int, int] | None = _setting(None, "Re-bake", "Bake only these frames again, and keep the rest", tuple)
+    takes: int = _setting(1, "Takes", "How many clearly different cameras to bake, and rank", int, limits=(1, 8))
+    # These take more than a field or a flag. Once the shot is made, they hold a Profile, spelt roles, Zones and Pins.
     profile: Any = None
     roles: Mapping[str, str] = field(default_factory=dict, hash=False)
     zones: Sequence[Any] = ()
+    pins: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
         put: Callable[[str, Any], None] = partial(object.__setattr__, self)
@@ -102,6 +125,8 @@ class Shot:
         put("zones", _checked_zones(self.zones))
         if self.profile is not None or self.zones:
             put("profile", as_profile("default" if self.profile is None else self.profile))
+        put("pins", pins_from(self.pins))
+        _check_together(self)
 
 
 SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Shot) if entry.metadata}
@@ -125,6 +150,17 @@ def check_frames(frames: Any) -> tuple[int, int]:
     if first < FRAME_LIMITS[0] or last > FRAME_LIMITS[1]:
         raise CameraiError(f"the range {first}:{last} is beyond Blender's timeline")
     return first, last
+
+
+def _check_together(shot: Shot) -> None:
+    if shot.lowest is not None and shot.highest is not None and shot.lowest > shot.highest:
+        raise CameraiError(f"the lowest height, {shot.lowest:g}, is above the highest, {shot.highest:g}")
+    if shot.stay_inside in shot.keep_out:
+        raise CameraiError(f"the camera cannot both stay inside {shot.stay_inside!r} and keep out of it")
+    if shot.repair and shot.profile:
+        raise CameraiError("a repair follows its camera, so it cannot have a profile or zones")
+    if shot.takes > 1 and (shot.repair or shot.rebake):
+        raise CameraiError(f"takes are of a whole new shot, and cannot go with {'repair' if shot.repair else 'rebake'}")
 
 
 def _checked_roles(roles: Any) -> dict[str, str]:

@@ -12,7 +12,9 @@ from typing import Self
 
 import numpy as np
 
+from .direction import Direction
 from .geometry.arrays import TINY, UP, Bools, Floats, Ints, blurred, ease, length
+from .geometry.bounds import Fence
 from .geometry.lens import Lens
 from .geometry.obstacles import Obstacle
 from .geometry.rays import RayCaster
@@ -22,6 +24,7 @@ from .subject import Subject
 PERSON = 1.8  # the longest side of the target's box, in take units
 TELEPORT = 5.0  # the shortest jump between two frames that is a cut
 NEAR_PLANE_REACH = 0.14  # how far from the eye a baked camera lets the corners of its near plane reach
+CLEARANCE = 0.16  # what a refined camera always keeps from surfaces, which is more than that
 _FOOTSTEP, _JUMP = 0.1, 0.4  # seconds
 _STAIRS = 0.75  # the sine of the steepest slope that is walked
 _SUDDEN = 3.0  # how many times longer than a step beside it that jump must be, since mere speed is no cut
@@ -46,6 +49,7 @@ class Take:
     zones: Sequence[Bools] = ()
     reach: Reach | None = None
     horizon: float = 0.0
+    direction: Direction = field(default_factory=Direction)
 
     @property
     def target(self) -> Subject:
@@ -69,10 +73,13 @@ class Take:
     def unburied(self, rays: RayCaster) -> Self:
         return replace(self, subjects=[subject.unburied(rays, self.times) for subject in self.subjects])
 
+    @property
+    def whole(self) -> "Stretch":
+        return Stretch(np.arange(len(self.times)), self.times, self.fps, self.target, self.lens)
+
     def stretches(self) -> list["Stretch"]:
         """The parts between one cut and the next, each of which is planned by itself."""
-        whole = Stretch(np.arange(len(self.times)), self.times, self.fps, self.target, self.lens)
-        return [whole.part(frames) for frames in between_cuts(self.cuts, len(self.times))]
+        return [self.whole.part(frames) for frames in between_cuts(self.cuts, len(self.times))]
 
 
 @dataclass(frozen=True)
@@ -98,28 +105,41 @@ class Stretch:
         return np.outer(np.append(0, steps[:, 2] * ease((steepness - _STAIRS) / (1 - _STAIRS) * 2)).cumsum(), UP)
 
     def part(self, frames: slice) -> "Stretch":
-        lens = Lens(self.lens.half_size[frames], self.lens.shift[frames])
-        return Stretch(self.frames[frames], self.times[frames], self.fps, self.target[frames], lens)
+        return Stretch(self.frames[frames], self.times[frames], self.fps, self.target[frames], self.lens[frames])
 
 
 @dataclass(frozen=True)
 class Track:
-    """A camera's eyes (n, 3) and aims (n, 2), and the indices of the frames that start with a cut."""
+    """A camera's eyes (n, 3), aims (n, 2) and banks (n,), and the indices of the frames that start with a cut."""
 
     eyes: Floats
     aims: Floats
     cuts: tuple[int, ...] = ()
+    banks: Floats | float = 0.0
 
     @classmethod
-    def spliced(cls, tracks: Sequence["Track"]) -> Self:
-        """Tracks one after another, with a cut between each two."""
-        cuts = np.cumsum([len(track.eyes) for track in tracks[:-1]], dtype=int)
-        eyes, aims = np.concatenate([track.eyes for track in tracks]), np.concatenate([track.aims for track in tracks])
-        return cls(eyes, aims, tuple(cuts.tolist()))
+    def of(cls, poses: Floats, cuts: tuple[int, ...] = ()) -> Self:
+        return cls(poses[:, :3], poses[:, 3:5], cuts, poses[:, 5])
+
+    @property
+    def poses(self) -> Floats:
+        """(n, 6), with angles that never take the long way round."""
+        angles = np.column_stack([self.aims, np.broadcast_to(self.banks, len(self.aims))])
+        return np.hstack([self.eyes, np.unwrap(angles, axis=0)])
+
+
+def fence_of(take: Take, rays: RayCaster) -> Fence | None:
+    return Fence(take.direction.bounds, rays.build, take.fps) if take.direction.bounds else None
 
 
 def between_cuts(cuts: Sequence[int], count: int) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise([0, *cuts, count])]
+
+
+def slopes_of(values: Floats, cuts: Sequence[int]) -> Floats:
+    """How much values (n, k) change in a frame, without the jumps at cuts."""
+    parts = [values[part] for part in between_cuts(cuts, len(values))]
+    return np.concatenate([np.gradient(part, axis=0) if len(part) > 1 else 0 * part for part in parts])
 
 
 def teleports(centres: Floats) -> tuple[int, ...]:

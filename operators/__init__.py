@@ -3,9 +3,13 @@
 from .audit_camera import CAMERAI_OT_audit
 from .bake_chase import CAMERAI_OT_bake_chase
 from .bake_profile import CAMERAI_OT_bake_profile, CAMERAI_OT_frame_shot
+from .corrections import CAMERAI_OT_fix_span, CAMERAI_OT_rebake_range, CAMERAI_OT_repair_camera
 from .delete_bake import CAMERAI_OT_delete_bake
 from .editing import CAMERAI_OT_edit_list
+from .pins import CAMERAI_OT_pin, CAMERAI_OT_switch_pin
 from .profiles import CAMERAI_OT_choose_profile, CAMERAI_OT_load_profile, CAMERAI_OT_save_profile
+from .shot_list import CAMERAI_OT_add_shot, CAMERAI_OT_bind_shot, CAMERAI_OT_rebake_all
+from .takes import CAMERAI_OT_bake_takes, CAMERAI_OT_keep_take
 
 CLASSES = (
     CAMERAI_OT_bake_chase,
@@ -17,4 +21,14 @@ CLASSES = (
     CAMERAI_OT_load_profile,
     CAMERAI_OT_save_profile,
     CAMERAI_OT_edit_list,
+    CAMERAI_OT_pin,
+    CAMERAI_OT_switch_pin,
+    CAMERAI_OT_rebake_range,
+    CAMERAI_OT_fix_span,
+    CAMERAI_OT_repair_camera,
+    CAMERAI_OT_bake_takes,
+    CAMERAI_OT_keep_take,
+    CAMERAI_OT_add_shot,
+    CAMERAI_OT_bind_shot,
+    CAMERAI_OT_rebake_all,
 )

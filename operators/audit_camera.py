@@ -6,8 +6,9 @@ from typing import Any
 from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
-from ..camerai_addon.blender.bake import audit
-from ..camerai_addon.blender.saved_shot import shown_camera, store_report
+from ..camerai_addon.blender.bake import inspect
+from ..camerai_addon.blender.saved_report import store_audit
+from ..camerai_addon.blender.saved_shot import shown_camera
 from ..camerai_addon.progress import Work
 from ..camerai_addon.shot import Shot
 from .selection import panel_shot
@@ -32,6 +33,6 @@ class CAMERAI_OT_audit(StepwiseOperator):
 
 
 def _audit_and_list(shot: Shot, camera: Any) -> Work[Report]:
-    report = yield from audit(replace(shot, camera=camera.name))
-    store_report(camera, report)
-    return report
+    audit = (yield from inspect(replace(shot, camera=camera.name))).audit
+    store_audit(camera, audit)
+    return audit.report

@@ -4,8 +4,9 @@ from typing import Any
 
 from bpy.types import Context, Operator
 
-from ..camerai_addon.blender.keys import has_bake, remove_keys
-from ..camerai_addon.blender.saved_shot import current_camera, store_report
+from ..camerai_addon.blender.keys import has_bake, remove_focus, remove_keys
+from ..camerai_addon.blender.saved_report import clear_audit
+from ..camerai_addon.blender.saved_shot import current_camera
 
 
 class CAMERAI_OT_delete_bake(Operator):
@@ -23,5 +24,6 @@ class CAMERAI_OT_delete_bake(Operator):
     def execute(self, context: Context) -> set[Any]:
         camera = current_camera(context.scene)
         remove_keys(camera)
-        store_report(camera, None)
+        remove_focus(camera)
+        clear_audit(camera)
         return {"FINISHED"}

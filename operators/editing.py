@@ -7,6 +7,7 @@ from bpy.types import Context, Operator
 
 from ..camerai_addon.errors import CameraiError
 from .selection import panel_settings
+from .stepwise import redraw
 
 _CHANGES = {
     "ADD": "Add a {}",
@@ -28,6 +29,7 @@ class EditOperator(Operator):
         except CameraiError as error:
             self.report({"ERROR"}, f"CamerAI: {error}")
             return {"CANCELLED"}
+        redraw(context)
         return {"FINISHED"}
 
 
@@ -36,7 +38,7 @@ class CAMERAI_OT_edit_list(EditOperator):
     bl_label = "Edit List"
     bl_options = {"UNDO", "INTERNAL"}
     __annotations__ = {
-        "row": EnumProperty(items=[(name, name, "") for name in ("constraint", "zone", "collection")]),
+        "row": EnumProperty(items=[(name, name, "") for name in ("constraint", "zone", "collection", "pin", "volume")]),
         "change": EnumProperty(items=[(name, name, "") for name in _CHANGES]),
     }
 

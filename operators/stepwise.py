@@ -16,9 +16,9 @@ _SLICE = 0.1  # seconds of work between two redraws
 class StepwiseOperator(Operator):
     """From the panel it shows progress, and Esc cancels. From a script it blocks."""
 
-    _report: Report | None = None
+    _report: Report | list[Report] | None = None
 
-    def work(self, context: Context) -> Work[Report]:
+    def work(self, context: Context) -> Work[Report | list[Report]]:
         raise NotImplementedError
 
     @classmethod
@@ -58,7 +58,7 @@ class StepwiseOperator(Operator):
         self._work.close()
         if context.workspace:
             context.workspace.status_text_set(None)
-        _redraw(context)
+        redraw(context)
 
     def _advance(self, context: Context) -> set[Any]:
         try:
@@ -66,17 +66,18 @@ class StepwiseOperator(Operator):
         except StopIteration as done:
             # Ending at the next event gives the sidebar the two redraws that it needs to make room for the report.
             self._report = done.value
-            _redraw(context)
+            redraw(context)
             return {"RUNNING_MODAL"}
         except CameraiError as error:
             return self._refuse(error)
         context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}    Esc to cancel")
         return {"RUNNING_MODAL"}
 
-    def _succeed(self, report: Report) -> set[Any]:
-        self.report({"INFO"}, f"{report.camera}: {headline(report)}")
-        for note in report.notes:
-            self.report({"WARNING"}, note)
+    def _succeed(self, reports: Report | list[Report]) -> set[Any]:
+        for report in reports if isinstance(reports, list) else [reports]:
+            self.report({"INFO"}, f"{report.camera}: {headline(report.fully_in_view, report.collisions)}")
+            for note in report.notes:
+                self.report({"WARNING"}, note)
         return {"FINISHED"}
 
     def _refuse(self, error: CameraiError) -> set[Any]:
@@ -84,6 +85,6 @@ class StepwiseOperator(Operator):
         return {"CANCELLED"}
 
 
-def _redraw(context: Context) -> None:
+def redraw(context: Context) -> None:
     for area in context.screen.areas if context.screen else ():
         area.tag_redraw()

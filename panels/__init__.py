@@ -1,6 +1,8 @@
 """The CamerAI tab in the 3D Viewport's sidebar. Panels draw, and do nothing else."""
 
 from .audit import CAMERAI_PT_audit, CAMERAI_UL_problems
+from .cameras import CAMERAI_PT_shots, CAMERAI_PT_takes, CAMERAI_UL_shots, CAMERAI_UL_takes
+from .directing import CAMERAI_PT_bounds, CAMERAI_PT_direct, CAMERAI_UL_pins, CAMERAI_UL_volumes
 from .first_screen import CAMERAI_PT_camera
 from .menus import CAMERAI_MT_shots, CAMERAI_MT_zone_profiles
 from .obstacles import CAMERAI_PT_obstacles, CAMERAI_UL_collections
@@ -15,11 +17,19 @@ CLASSES = (
     CAMERAI_UL_zones,
     CAMERAI_UL_problems,
     CAMERAI_UL_collections,
+    CAMERAI_UL_pins,
+    CAMERAI_UL_volumes,
+    CAMERAI_UL_takes,
+    CAMERAI_UL_shots,
     CAMERAI_PT_camera,
     CAMERAI_PT_settings,
     CAMERAI_PT_profile,
     CAMERAI_PT_zones,
-    CAMERAI_PT_obstacles,
     CAMERAI_PT_audit,
+    CAMERAI_PT_direct,
+    CAMERAI_PT_takes,
+    CAMERAI_PT_shots,
+    CAMERAI_PT_bounds,
+    CAMERAI_PT_obstacles,
     CAMERAI_PT_advanced,
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.types import Context, UILayout, UIList
+from bpy.types import Context, UIList
 
 from ..camerai_addon.blender.saved_shot import shown_camera
 from .sidebar import SubPanel, paragraph
@@ -14,6 +14,9 @@ _ICONS: dict[str, Any] = {
     "partly_hidden": "HIDE_OFF",
     "out_of_frame": "CAMERA_DATA",
     "cropped": "CAMERA_DATA",
+    "missed_pin": "PINNED",
+    "out_of_bounds": "CUBE",
+    "too_fast": "TIME",
     "met": "CHECKMARK",
     "gave_way": "INFO",
 }
@@ -21,17 +24,18 @@ _ICONS: dict[str, Any] = {
 
 class CAMERAI_UL_problems(UIList):
     def draw_item(
-        self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
+        self, context: Context, layout: Any, data: Any, item: Any, icon: Any, active: Any, active_name: Any, index: int
     ) -> None:
         short = item.name.removeprefix("frames ").removeprefix("frame ")
         layout.label(text=short, icon=_ICONS.get(item.kind, "DOT"), translate=False)
+        layout.operator("camerai.fix_span", text="", icon="FILE_REFRESH", emboss=False).row = index
 
 
 class CAMERAI_PT_audit(SubPanel):
     bl_label = "Audit"
 
     def draw(self, context: Context) -> None:
-        layout, camera = self.layout, shown_camera(context.scene)
+        layout, camera = self.form(), shown_camera(context.scene)
         layout.operator("camerai.audit", icon="VIEWZOOM")
         if not camera or not (settings := camera.camerai).verdict:
             return
@@ -43,3 +47,4 @@ class CAMERAI_PT_audit(SubPanel):
         if 0 <= settings.problem < len(settings.problems):
             chosen = settings.problems[settings.problem]
             paragraph(layout, context, chosen.name, _ICONS.get(chosen.kind, "DOT"))
+            layout.operator("camerai.fix_span", icon="FILE_REFRESH").row = settings.problem

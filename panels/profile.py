@@ -7,7 +7,7 @@ from bpy.types import Context, UILayout, UIList
 from ..camerai_addon.composition.constraints import KINDS, QUANTITIES
 from ..camerai_addon.subject import name_of_part
 from ..operators.selection import panel_settings
-from .sidebar import ProfilePanel, chosen_in_list, labelled
+from .sidebar import ProfilePanel, chosen_in_list, switched
 
 _ICONS: dict[str, Any] = {
     "visibility": "HIDE_OFF",
@@ -37,7 +37,7 @@ class CAMERAI_PT_profile(ProfilePanel):
         files.operator("camerai.save_profile", text="", icon="FILE_TICK")
         layout.prop(profile, "description", text="", placeholder="Description")
         for name in ("lens", "speed"):
-            _draw_switched(layout, profile, name, [name])
+            switched(layout, profile, name, [name])
         if constraint := chosen_in_list(layout, "CAMERAI_UL_constraints", profile, "constraint"):
             _draw_constraint(layout, constraint)
 
@@ -49,19 +49,9 @@ def _draw_constraint(layout: Any, constraint: Any) -> None:
     for name in names:
         ends = [name, f"{name}_end"] if constraint.use_ramp else [name]
         if name in QUANTITIES:
-            _draw_switched(layout, constraint, name, ends)
+            switched(layout, constraint, name, ends)
         else:
             layout.prop(constraint, name)
     if QUANTITIES.keys() & names:
         layout.prop(constraint, "use_ramp")
     layout.prop(constraint, "optional")
-
-
-def _draw_switched(layout: Any, holder: Any, name: str, values: list[str]) -> None:
-    """A tick box, and the numbers that count while it is on."""
-    row = labelled(layout, name.title())
-    row.prop(holder, f"use_{name}", text="")
-    numbers = row.column(align=True)
-    numbers.active = getattr(holder, f"use_{name}")
-    for value in values:
-        numbers.prop(holder, value, text="")

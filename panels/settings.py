@@ -18,11 +18,14 @@ class CAMERAI_PT_settings(SubPanel):
         layout, camera, settings = self.form(), current_camera(scene), panel_settings(context)
         if (target := picked_target(context)) and (rig := Ties(scene).character(target).rig):
             layout.prop_search(settings, "bone", rig.data, "bones")
+        elif settings.bone:
+            layout.prop(settings, "bone")
         layout.prop(settings, "use_range")
         if settings.use_range:
             frames = layout.column(align=True)
             frames.prop(settings, "frame_start")
             frames.prop(settings, "frame_end")
+        layout.use_property_decorate = True  # for those that can have keys
         if settings.use_profile and settings.profile.use_lens:
             layout.prop(settings.profile, "lens")
         elif camera:
@@ -36,6 +39,8 @@ class CAMERAI_PT_settings(SubPanel):
         if not settings.use_profile:
             refined.prop(settings, "side")
         refined.row().prop(settings, "quality", expand=True)
+        for name in ("focus", "editable", *["tolerance"] * settings.editable):
+            layout.prop(settings, name)
 
 
 class CAMERAI_PT_advanced(SubPanel):

@@ -1,6 +1,7 @@
 """What the panels have in common."""
 
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 from bpy.types import Context, Panel, UILayout
@@ -43,13 +44,23 @@ def labelled(layout: Any, text: str) -> Any:
     return halves.row(align=True)
 
 
-def chosen_in_list(layout: Any, kind: str, holder: Any, row: str) -> Any:
+def switched(layout: Any, holder: Any, name: str, values: list[str], label: str = "") -> None:
+    """A tick box, and the numbers that count while it is on."""
+    row = labelled(layout, label or name.title())
+    row.prop(holder, f"use_{name}", text="")
+    numbers = row.column(align=True)
+    numbers.active = getattr(holder, f"use_{name}")
+    for value in values:
+        numbers.prop(holder, value, text="")
+
+
+def chosen_in_list(layout: Any, kind: str, holder: Any, row: str, changes: Iterable[str] = _LIST_BUTTONS) -> Any:
     """Draws the list of a holder's rows, such as its zones, with its buttons. Returns the chosen row, if any."""
     rows, chosen, beside = getattr(holder, f"{row}s"), getattr(holder, row), layout.row()
-    beside.template_list(kind, "", holder, f"{row}s", holder, row, rows=4)
+    beside.template_list(kind, "", holder, f"{row}s", holder, row, rows=2 if changes != _LIST_BUTTONS else 4)
     buttons = beside.column(align=True)
-    for change, icon in _LIST_BUTTONS.items():
-        button = buttons.operator("camerai.edit_list", text="", icon=icon)
+    for change in changes:
+        button = buttons.operator("camerai.edit_list", text="", icon=_LIST_BUTTONS[change])
         button.row, button.change = row, change
     return rows[chosen] if 0 <= chosen < len(rows) else None
 

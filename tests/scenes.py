@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from camerai.camerai_addon.blender.capture import capture
 from camerai.camerai_addon.blender.cast import find_cast
-from camerai.camerai_addon.blender.keys import fcurves_of
+from camerai.camerai_addon.blender.curves import fcurves_of
 from camerai.camerai_addon.blender.optics import Optics
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.obstacles import Mesh

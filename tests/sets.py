@@ -12,7 +12,7 @@ from camerai.camerai_addon.geometry.arrays import blurred, length, resample
 from camerai.camerai_addon.geometry.embree import EmbreeTree
 from camerai.camerai_addon.geometry.lens import Lens
 from camerai.camerai_addon.geometry.obstacles import Mesh, Obstacle, box_corners
-from camerai.camerai_addon.geometry.pose import axes_of, yaw_matrices
+from camerai.camerai_addon.geometry.pose import axes_of, banked_axes, yaw_matrices
 from camerai.camerai_addon.geometry.rays import RayCaster
 from camerai.camerai_addon.pipeline import plan
 from camerai.camerai_addon.progress import finish
@@ -84,17 +84,24 @@ def planned(take, **settings):
 
 def judged(take, eyes, aims, near=0.1, objective=None):
     clipping = np.tile([near, 1000], (len(eyes), 1))
-    footage = Footage("Camera", eyes, axes_of(aims), take.lens, take.lens.millimetres, clipping)
-    return finish(judge(take, footage, *[caster(take)] * 2, objective))
+    footage = Footage(
+        "Camera",
+        eyes,
+        axes_of(aims) if aims.shape[1] == 2 else banked_axes(aims),
+        take.lens,
+        take.lens.millimetres,
+        clipping,
+    )
+    return finish(judge(take, footage, *[caster(take)] * 2, objective)).report
 
 
 def composed(take, profile, **settings):
     shot = Shot(profile=profile, **settings)
     objective = Objective(take, shot.profile, shot.zones, shot.zone_delay)
     track = finish(plan(take, shot, *[caster(take)] * 2, objective))
-    return track, judged(take, track.eyes, track.aims, objective=objective)
+    return track, judged(take, track.eyes, track.poses[:, 3:], objective=objective)
 
 
 def filmed(take, **settings):
     track = planned(take, **settings)
-    return track, judged(take, track.eyes, track.aims)
+    return track, judged(take, track.eyes, track.poses[:, 3:])

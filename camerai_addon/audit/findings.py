@@ -41,6 +41,19 @@ class Findings:
     def mostly_hidden(self) -> Bools:
         return (self.before_body[:, 1:] != MISS).mean(axis=1) > 0.5
 
+    @property
+    def hidden(self) -> Bools:
+        return self.mostly_hidden | (self.before_corners != MISS).all(axis=1)
+
+    @property
+    def covered_in_part(self) -> Bools:
+        """Whether so much as a corner or the head is hidden."""
+        return self.mostly_hidden | (self.before_corners != MISS).any(axis=1) | (self.before_body[:, 0] != MISS)
+
+    @property
+    def in_contact(self) -> Bools:
+        return (self.touched != MISS) | (self.clipped != MISS).any(axis=1)
+
 
 def examine(
     subject: Subject, times: Floats, footage: Footage, rays: RayCaster, bulk: RayCaster, cuts: tuple[int, ...]

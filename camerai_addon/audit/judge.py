@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..composition.objective import Objective
+from ..composition.schedule import NO_ZONE
 from ..geometry.arrays import Bools, Floats, Ints, dot, length, runs, split
 from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
@@ -14,13 +16,21 @@ from ..take import Take, between_cuts
 from .advice import composition_advice, lens_advice, speed_advice, zone_advice
 from .findings import Findings, examine
 from .footage import Footage
+from .obedience import breaches
 from .outcomes import outcomes, reigns
 from .report import Problem, Report
+from .trace import trace_of
+
+
+class Audit(NamedTuple):
+    report: Report
+    trace: np.ndarray
+    findings: Findings
 
 
 def judge(
     take: Take, footage: Footage, rays: RayCaster, bulk: RayCaster, objective: Objective | None = None
-) -> Work[Report]:
+) -> Work[Audit]:
     """The take is unburied. A composed shot is judged on its lead subject, and on each constraint."""
     cuts = tuple(sorted({*take.cuts, *footage.switches}))
     subject = objective.lead if objective else take.target
@@ -33,7 +43,8 @@ def judge(
         notes = [*zone_advice(objective), *composition_advice(constraints), *speed_advice(objective, speeds)]
     else:
         notes = [*lens_advice(take, footage, findings, bulk)]
-    return Report(
+    broken = list(breaches(take, footage, rays, cuts))
+    report = Report(
         camera=footage.camera,
         target=subject.name,
         frames=(take.first_frame, take.first_frame + len(seen) - 1),
@@ -48,11 +59,18 @@ def judge(
         turn_acceleration=_rms_change(turns, 1, np.degrees(take.fps**2)),
         top_speed=round(float(speeds.max()), 3),
         cuts=tuple(take.first_frame + cut for cut in cuts),
-        problems=tuple(sorted(_problems(findings, rays, take.first_frame), key=lambda problem: problem.first)),
+        problems=tuple(
+            sorted([*_problems(findings, rays, take.first_frame), *broken], key=lambda problem: problem.first)
+        ),
         profiles=tuple(reigns(objective)) if objective else (),
         constraints=constraints,
         notes=tuple(notes),
     )
+    trespass = np.zeros(len(seen), bool)
+    for one in broken:
+        trespass[one.first - take.first_frame : one.last - take.first_frame + 1] |= one.kind != "missed_pin"
+    zones = objective.each_frame(lambda scoring: scoring.phase.span.zone) if objective else np.array(NO_ZONE)
+    return Audit(report, trace_of(take, subject, footage, findings, trespass, zones, bulk), findings)
 
 
 def _share(flags: Bools | Floats) -> float:
@@ -80,13 +98,10 @@ def _turns(axes: Floats) -> Floats:
 def _problems(findings: Findings, rays: RayCaster, first_frame: int) -> Iterator[Problem]:
     """One span for each unbroken run of a fault. It takes the graver name if any frame in it deserves that."""
     blockers = np.concatenate([findings.before_corners, findings.before_body], axis=1)
-    hidden = findings.mostly_hidden | (findings.before_corners != MISS).all(axis=1)
-    covered = hidden | (blockers[:, :9] != MISS).any(axis=1)  # a corner or the head
-    touching = findings.touched != MISS
     contacts = np.column_stack([findings.touched, findings.clipped])
     faults = [
-        ((contacts != MISS).any(axis=1), "clipping", touching, "collision", contacts),
-        (covered, "partly_hidden", hidden, "hidden", blockers),
+        (findings.in_contact, "clipping", findings.touched != MISS, "collision", contacts),
+        (findings.covered_in_part, "partly_hidden", findings.hidden, "hidden", blockers),
         (~findings.framed.all(axis=1), "cropped", ~findings.framed.any(axis=1), "out_of_frame", contacts[:, :0]),
     ]
     for flags, mild, grave_flags, grave, faces in faults:

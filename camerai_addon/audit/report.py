@@ -14,6 +14,9 @@ _WORDS = {
     "partly_hidden": "partly hidden by {}",
     "out_of_frame": "out of the picture",
     "cropped": "cropped",
+    "missed_pin": "misses its pin",
+    "out_of_bounds": "breaks {}",
+    "too_fast": "over the speed limit",
 }
 _ERRORS = {"degrees": "off by {:.1f}°", "frame": "off by {:.3f} of the frame", "percent": "missed in {:.1f}% of frames"}
 
@@ -64,6 +67,20 @@ class Outcome:
         return f"{label_of(self)}: {self.satisfaction:.2f}, {_ERRORS[self.unit].format(self.error)}"
 
 
+@dataclass(frozen=True)
+class Rival:
+    """One of several takes: its camera, how it differs from what was asked for, and its main figures."""
+
+    camera: str
+    look: str
+    fully_in_view: float
+    collisions: int
+    acceleration: float
+
+    def __str__(self) -> str:
+        return f"{self.camera} ({self.look}): {headline(self.fully_in_view, self.collisions)}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Report:
     """Shares are per cent. Lengths are metres for a subject of a person's size. docs/audit.md defines each figure."""
@@ -85,6 +102,7 @@ class Report:
     problems: tuple[Problem, ...]
     profiles: tuple[Reign, ...] = ()
     constraints: tuple[Outcome, ...] = ()
+    takes: tuple[Rival, ...] = ()
     notes: tuple[str, ...] = ()
 
     def to_json(self) -> str:
@@ -95,9 +113,9 @@ def label_of(outcome: Outcome) -> str:
     return f"{outcome.kind} of {name_of_part(outcome.subject, outcome.part)}"
 
 
-def headline(report: Report) -> str:
-    collisions = {0: "no collisions", 1: "1 collision"}.get(report.collisions, f"{report.collisions} collisions")
-    return f"{percent(report.fully_in_view)} fully in view, {collisions}"
+def headline(fully_in_view: float, collisions: int) -> str:
+    counted = {0: "no collisions", 1: "1 collision"}.get(collisions, f"{collisions} collisions")
+    return f"{percent(fully_in_view)} fully in view, {counted}"
 
 
 def percent(share: float) -> str:

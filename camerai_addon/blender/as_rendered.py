@@ -11,7 +11,7 @@ import bpy
 from bpy.types import LayerCollection, Object, Scene, ViewLayer
 
 from .character import skinning_rig
-from .keys import curves_on
+from .curves import is_animated
 from .overrides import Overrides
 from .presence import ever_rendered
 
@@ -29,10 +29,18 @@ def show_as_rendered(overrides: Overrides, scene: Scene, layer: ViewLayer, neede
     """The `needed` objects are evaluated even if they do not render."""
     needed = {*needed, *(obj for obj in layer.objects if obj.type in ("ARMATURE", "CAMERA"))}
     _match_hiding(overrides, needed)
-    _open_eyes(overrides, scene, layer)
+    for shown, its_layer in with_backgrounds(scene, layer):
+        _open_eyes(overrides, shown, its_layer)
     for obj in bpy.data.objects:
         _match_object(overrides, obj, scene.render)
     _match_data(overrides, scene.render)
+
+
+def with_backgrounds(scene: Scene, layer: ViewLayer) -> Iterator[tuple[Scene, ViewLayer]]:
+    """The scene, and each that is a background set behind it, with the view layer that it shows."""
+    yield scene, layer
+    while scene := scene.background_set:
+        yield scene, next((one for one in scene.view_layers if one.use), scene.view_layers[0])
 
 
 def rendered_branches(branch: LayerCollection, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, tuple[str, ...]]]:
@@ -95,7 +103,7 @@ def _open_eyes(overrides: Overrides, scene: Scene, layer: ViewLayer) -> None:
 def _match_object(overrides: Overrides, obj: Any, render: Any) -> None:
     overrides.put(obj, "show_instancer_for_viewport", obj.show_instancer_for_render)
     for modifier in obj.modifiers:
-        if not any(curves_on(obj, modifier.path_from_id("show_render"))):  # animators key both switches, or neither
+        if not is_animated(modifier, "show_render"):  # animators key both switches, or neither
             overrides.put(modifier, "show_viewport", modifier.show_render)
         if modifier.type in _DETAIL:
             own, rendered = _DETAIL[modifier.type]

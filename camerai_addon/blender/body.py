@@ -1,6 +1,6 @@
 """The box round a character, and the way it faces, followed frame by frame."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..geometry.pose import quaternion_matrices, yaw_matrices
 from ..geometry.surface import spots_in_boxes
 from ..subject import WHOLE
 from .bones import skeleton_of
-from .character import Character
+from .character import Character, skinning_rig
 from .facing import front_of_hips, front_of_object, headings, left_and_right
 from .limbs import Limb, limbs_under
 from .meshes import read_vertices
@@ -21,6 +21,7 @@ from .skin import SkinRecorder
 from .timeline import Changing
 
 _BODILESS = np.array([[-1 / 6, -1 / 6, 0], [1 / 6, 1 / 6, 1]])  # a person's proportions, standing on the origin
+_OUTSIZE = 2.0  # times the length of the body proper, from its middle
 
 Cloud = tuple[Any, Floats]  # one of Blender's matrices, and the points (k, 3) that it places
 
@@ -149,6 +150,18 @@ class BoneRecorder(BodyRecorder):
     def _clouds(self, graph: Depsgraph) -> list[Cloud]:
         bones, matrix = self._rig.evaluated_get(graph).pose.bones, self._character.rig_matrix(graph)
         return [(matrix @ bones[bone].matrix, mesh.vertices) for bone, mesh in self._limbs]
+
+
+def outsize_advice(character: Character, pieces: Sequence[Piece]) -> Iterator[str]:
+    """An effect that is parented to a character, such as rain, would be framed with it."""
+    cores = [piece for piece in pieces if piece.owner == character.root or skinning_rig(piece.source)]
+    if cores and len(cores) < len(pieces):
+        boxes = {piece: transform(piece.matrix, box_corners(*piece.mesh.extent)) for piece in pieces}
+        core = extent_of(np.concatenate([boxes[piece] for piece in cores]))
+        reach = {piece: abs(box - core.mean(axis=0)).max() for piece, box in boxes.items()}
+        if reach[farthest := max(pieces, key=reach.__getitem__)] > _OUTSIZE * np.ptp(core, axis=0).max():
+            name = farthest.owner.name
+            yield f"{name} makes {character.name} far larger. If it is no part of it, put it in a collection to ignore."
 
 
 def _is_shell(piece: Piece, character: Character, changing: Changing) -> bool:

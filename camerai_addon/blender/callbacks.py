@@ -53,4 +53,28 @@ def roles_named(settings: Any) -> list[str]:
 
 def jump_to_problem(settings: Any, context: Any) -> None:
     if 0 <= settings.problem < len(settings.problems):
-        context.scene.frame_set(settings.problems[settings.problem].frame)
+        context.scene.frame_set(settings.problems[settings.problem].first)
+
+
+def jump_to_pin(settings: Any, context: Any) -> None:
+    if 0 <= settings.pin < len(settings.pins) and settings.pins[settings.pin].frame != context.scene.frame_current:
+        context.scene.frame_set(settings.pins[settings.pin].frame)
+
+
+def shown_row(panel: Any) -> int:
+    """Lists of cameras are views of the scene's objects."""
+    return int(panel.id_data.objects.find(panel.camera.name)) if panel.camera else -1
+
+
+def show_row(panel: Any, row: int) -> None:
+    scene = panel.id_data
+    if 0 <= row < len(scene.objects) and scene.objects[row].type == "CAMERA":
+        show_camera(scene, scene.objects[row])
+
+
+def show_camera(scene: Any, camera: Any) -> None:
+    """Where it is a take, the shot's markers go with it, or they would switch back to another."""
+    for marker in scene.timeline_markers:
+        if marker.camera and (marker.camera.camerai.take_of or marker.camera) == (camera.camerai.take_of or camera):
+            marker.camera = camera
+    scene.camera = scene.camerai.camera = camera

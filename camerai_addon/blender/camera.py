@@ -1,6 +1,5 @@
 """Choosing, or making, the camera that a bake goes on."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -9,8 +8,12 @@ from bpy.types import Object, Scene
 from ..geometry.arrays import length
 from ..shot import DEFAULT_LENS, Shot, lens_of
 from ..take import NEAR_PLANE_REACH, PERSON, Take, Track
-from .keys import BAKED_PATHS, curves_on, fcurves_of, has_bake
-from .saved_shot import current_camera
+from .curves import fcurves_of, is_animated
+from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
+from .names import find_camera
+from .optics import Optics, OpticsReader, read_optics
+from .saved_profile import as_typed
+from .saved_shot import current_camera, settings_of
 
 # Take units, for a new camera. Its far plane goes beyond the whole set, as far as a depth buffer can bear.
 _NEAR_PLANE, _FAR_PLANE, _FARTHEST_PLANE = 0.1, 1000.0, 100_000.0
@@ -22,8 +25,29 @@ def chosen_camera(scene: Scene, name: str | None) -> Object | None:
     return scene.objects.get(name) if name else current_camera(scene)
 
 
+def camera_for(scene: Scene, shot: Shot) -> Object | None:
+    """The same. A repair goes on its earlier copy, and failing that starts from the camera that it repairs."""
+    if not shot.repair:
+        return chosen_camera(scene, shot.camera)
+    source = find_camera(scene, shot.repair)
+    return scene.objects.get(shot.camera, source) if shot.camera else repair_of(scene, source)
+
+
+def repair_of(scene: Any, source: Object) -> Object:
+    return next((obj for obj in scene.objects if obj.type == "CAMERA" and obj.camerai.repair == source), source)
+
+
+def planned_optics(camera: Object | None, lens: float | None) -> OpticsReader:
+    """The settings that the camera will have once the shot's lens is on it."""
+    if camera is None:
+        return lambda _: Optics(lens or DEFAULT_LENS)
+    read_optics(camera)  # refuses what is no perspective camera, before any time is spent
+    change: dict[str, Any] = {"lens": lens} if lens and not lens_is_animated(camera) else {}
+    return lambda graph: read_optics(camera.evaluated_get(graph))._replace(**change)
+
+
 def lens_is_animated(camera: Any) -> bool:
-    return any(curves_on(camera.data, "lens"))
+    return is_animated(camera.data, "lens")
 
 
 def why_not_free(camera: Any, keyed: bool = True) -> str | None:
@@ -55,6 +79,12 @@ def fitting(chosen: Any, shot: Shot, take: Take, track: Track) -> tuple[dict[str
         clipping = {"clip_start": min(_NEAR_PLANE * take.unit, nearest), "clip_end": farthest}
         return {"lens": lens_of(shot) or DEFAULT_LENS, "display_size": take.unit, **clipping}, []
     settings, notes = {}, []
+    for name in take.direction.keyed:
+        if not shot.profile and getattr(shot, name) not in (
+            getattr(Shot, name),
+            as_typed(getattr(chosen.camerai, name)),
+        ):
+            notes.append(f"{name.title()} has keys on {chosen.name}, so those were used.")
     if lens_of(shot) and lens_is_animated(chosen):
         notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
     elif lens := lens_of(shot):
@@ -72,33 +102,37 @@ def camera_to_write(
     scene: Scene, chosen: Any, shot: Shot, take: Take, track: Track, keyed: bool = True
 ) -> tuple[Object, list[str]]:
     """The camera for the keys or the pose, with its lens and clipping set, and notes on that for the user."""
-    (settings, notes), new_name = (
-        fitting(chosen, shot, take, track),
-        f"{shot.profile.name if shot.profile else 'Chase'} Camera",
-    )
+    settings, notes = fitting(chosen, shot, take, track)
+    new_name = f"{shot.profile.name if shot.profile else 'Chase'} Camera"
     if chosen is None:
         camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or new_name), shot.camera or new_name)
+    elif chosen.name == shot.repair:
+        name = shot.camera if shot.camera not in (None, chosen.name) else f"{chosen.name} Repaired"
+        camera = _new_camera(scene, chosen.data.copy(), name)
     elif reason := why_not_free(chosen, keyed):
         camera = _new_camera(scene, chosen.data.copy(), new_name)
         notes.insert(0, f"{chosen.name} {reason}, so it was left alone and the shot is on {camera.name}.")
     else:
         camera = chosen
-    if camera.data.users > 1 and any(getattr(camera.data, name) != value for name, value in settings.items()):
+    if camera != chosen:
+        copy_keyed_settings(settings_of(scene, chosen), camera)
+        camera.camerai.keys_focus = settings_of(scene, chosen).keys_focus
+    changes = shot.focus or any(getattr(camera.data, name) != value for name, value in settings.items())
+    if camera.data.users > 1 and changes:
         camera.data = camera.data.copy()  # another camera shares it
     for name, value in settings.items():
         setattr(camera.data, name, value)
     return camera, notes
 
 
-def marker_advice(scene: Scene, camera: Object, frames: range) -> Iterator[str]:
-    """A marker's camera rules until the next such marker, and the first one's also before it."""
-    markers = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
-    markers.sort(key=lambda marker: marker.frame)
-    at_start = [marker for marker in markers if marker.frame <= frames[0]][-1:] or markers[:1]
-    for marker in [*at_start, *(marker for marker in markers if marker.frame in frames)]:
-        if marker.camera != camera:
-            yield f"The marker at frame {marker.frame} switches to {marker.camera.name}, and overrides {camera.name}."
-            return
+def new_shot_camera(scene: Any, like: Any, name: str) -> Object:
+    """One that is yet to be baked, with the lens and pose of another, if there is one."""
+    camera = _new_camera(scene, like.data.copy() if like else bpy.data.cameras.new(name), name)
+    if like:
+        camera.matrix_world, camera.camerai.keys_focus = like.matrix_world.normalized(), like.camerai.keys_focus
+    else:
+        camera.data.lens = scene.camerai.new_lens
+    return camera
 
 
 def _new_camera(scene: Scene, data: Any, name: str) -> Any:

@@ -17,9 +17,10 @@ from ..shot import Shot
 from ..subject import WHOLE, Subject
 from ..take import PERSON, Take
 from .as_rendered import instanced_objects
-from .body import BodyRecorder, BoneRecorder
+from .body import BodyRecorder, BoneRecorder, outsize_advice
 from .cast import Cast
 from .character import Character
+from .directing import DirectionRecorder
 from .optics import OpticsReader, picture_of
 from .overrides import Overrides
 from .pieces import Piece, find_pieces
@@ -29,16 +30,22 @@ from .take_space import subject_of, take_space
 from .timeline import frame_range, frame_rate, visiting
 from .zones import ZoneRecorder
 
+_OF_ITS_BODY = 0.6  # the least that a bone counts for, as a subject
 
-def capture(cast: Cast, shot: Shot, optics_now: OpticsReader, reach_of: Callable[[Take], Reach]) -> Work[Take]:
+
+def capture(
+    cast: Cast, shot: Shot, optics_now: OpticsReader, reach_of: Callable[[Take], Reach], settings: Any = None
+) -> Work[Take]:
     """`optics_now` is called once at each frame, and gives the camera's settings there.
 
-    `reach_of` is given the take before it has obstacles, and says where those are needed.
+    `reach_of` is given the take before it has obstacles, and says where those are needed. `settings` are the
+    saved ones, which may have keys.
     """
     scene, layer = bpy.context.scene, bpy.context.view_layer
     frames, fps, size = frame_range(scene, shot.frames), frame_rate(scene), shot.size / _metres_a_unit(scene)
     zones = [ZoneRecorder(scene, zone, frames) for zone in shot.zones]
-    volumes = {zone.volume for zone in zones if zone.volume}
+    directed = DirectionRecorder(scene, shot, cast.target, frames, settings)
+    volumes = directed.volumes | {zone.volume.object for zone in zones if zone.volume}
     needed = {*volumes, *(part for character in cast.characters for part in character.parts)}
     with visiting(scene, layer, needed):
         if cast.target.root.name not in layer.objects:
@@ -46,25 +53,30 @@ def capture(cast: Cast, shot: Shot, optics_now: OpticsReader, reach_of: Callable
         stage = Stage.at_start_of(frames)
         owned = _owned(stage, cast.characters)
         bodies = list(_bodies(stage, cast, owned, shot.forward))
-        scenery = Scenery(stage, shot, cast, volumes, (bodies[0].longest_side(stage.graph) or size) / PERSON)
+        cast.notes.extend(outsize_advice(cast.target, owned[0]))
+        least = _least_size(stage, cast.target, owned[0])
+        scenery = Scenery(
+            stage, shot, cast, volumes, (max(bodies[0].longest_side(stage.graph), least) or size) / PERSON
+        )
         idle = scenery.idle(any(piece.instance for pieces in owned for piece in pieces)) - needed
-        optics = yield from _step(stage, [*bodies, *zones, scenery], optics_now, idle)
+        optics = yield from _step(stage, [*bodies, *zones, directed, scenery], optics_now, idle)
 
         shapes = [body.shapes(size) for body in bodies]
-        to_world = take_space(cast.target.name, shapes[0][WHOLE].box, bodies[0])
+        to_world = take_space(cast.target.name, shapes[0][WHOLE].box, bodies[0], least)
         numbers, subjects = _numbers(cast.characters), list[Subject]()
         for index, character in enumerate(cast.characters):
             subject = subject_of(character.name, bodies[index], shapes[index], cast.parts[index], to_world, fps)
             subjects.append(subject.cast_as(numbers[character.root], _present(stage, character, owned[index])))
-        centres = np.array([shape[WHOLE].box.mean(axis=1) for shape in shapes])
-        held = [zone.holds(stage.graph, centres) for zone in zones]
+        centres, from_world = np.array([subject.centres for subject in subjects]), np.linalg.inv(to_world)
+        held = [zone.holds(stage.graph, centres, from_world) for zone in zones]
         take = Take(frames[0], fps, subjects, picture_of(optics, scene), (), to_world, cast.roles, held)
+        take = replace(take, direction=directed.direction(stage.graph, to_world))
 
         if isinstance(bodies[0], BoneRecorder) and bodies[0].has_skin:  # the rest of its body may well hide it
             numbers = {part: number for part, number in numbers.items() if number}
         reach = reach_of(take)
-        obstacles, horizon = scenery.obstacles(np.linalg.inv(to_world), reach, numbers)
-    cast.notes.extend(scenery.notes())
+        obstacles, horizon = scenery.obstacles(from_world, reach, numbers)
+    cast.notes.extend([*scenery.notes(), *directed.notes()])
     return replace(take, obstacles=obstacles, reach=reach, horizon=horizon)
 
 
@@ -102,6 +114,13 @@ def _bodies(stage: Stage, cast: Cast, owned: Sequence[list[Piece]], forward: str
         yield body
 
 
+def _least_size(stage: Stage, target: Character, pieces: Sequence[Piece]) -> float:
+    """A camera that was in proportion to a hand would have to dart about as that does."""
+    if not target.bone:
+        return 0.0
+    return _OF_ITS_BODY * BodyRecorder(target, pieces, stage.changing, "auto").longest_side(stage.graph)
+
+
 def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
     """Each object goes by the number of the first character that it is a part of."""
     return {part: number for number, character in reversed(list(enumerate(characters))) for part in character.parts}
@@ -109,7 +128,7 @@ def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
 
 def _owned(stage: Stage, characters: Sequence[Character]) -> list[list[Piece]]:
     parts = {part for character in characters for part in character.parts}
-    pieces = find_pieces(stage.graph, lambda owner, source: owner in parts and stage.renders(owner, source))
+    pieces = find_pieces(stage.graph, lambda owner, source: owner in parts and stage.renders(owner, source), False)
     return [[piece for piece in pieces if character.has(piece.owner, piece.source)] for character in characters]
 
 

@@ -14,7 +14,7 @@ from ..shot import Shot
 from ..subject import WHOLE
 from .callbacks import can_be_target
 from .character import Character, Ties, root_of, skinning_rig
-from .names import find_object, find_player, how_to_bind, offer
+from .names import find_object, find_player, how_to_bind, objects_in, offer
 
 MOST_SUBJECTS = 1000
 
@@ -34,7 +34,7 @@ class Cast:
 
 
 def find_cast(scene: Scene, shot: Shot) -> Cast:
-    ties = Ties(scene)
+    ties = Ties(scene, objects_in(shot.ignore))
     cast = Cast([_narrowed(ties.character(find_target(scene, shot)), shot.bone)])
     constraints, roles = wanted_by(shot)
     for role, name in roles.items():

@@ -1,7 +1,7 @@
 """Which objects make up the character that was picked by any one of its parts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,11 +9,11 @@ from typing import Any
 from bpy.types import Depsgraph, Object, Scene
 from mathutils import Matrix
 
-from .keys import curves_on, location_is_animated
+from .curves import is_animated
 
 _SHAPED = {"MESH", "CURVE", "SURFACE", "META", "FONT"}
 _ATTACHING = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
-_CARRYING = {"FOLLOW_PATH", "CLAMP_TO", "TRANSFORM_CACHE", "ACTION"}
+_CARRYING = {*_ATTACHING, "FOLLOW_PATH", "CLAMP_TO", "TRANSFORM_CACHE", "ACTION"}
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,12 @@ class Character:
 
 
 class Ties:
-    """What follows what in a scene."""
+    """What follows what in a scene. The `ignored` objects are no part of anyone."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, ignored: Collection[Object] = ()) -> None:
         self._followers: dict[Object, list[Object]] = defaultdict(list)
         for obj in scene.objects:
-            for leader in _leaders(obj):
+            for leader in () if obj in ignored else _leaders(obj):
                 self._followers[leader].append(obj)
 
     def character(self, picked: Object) -> Character:
@@ -123,12 +123,23 @@ def _widgets_of(rigs: Sequence[Object]) -> set[Object]:
 
 def _travels(obj: Any) -> bool:
     on_path = any(constraint.type in _CARRYING for constraint in obj.constraints)
-    on_path |= bool(obj.parent and obj.parent.type == "CURVE" and any(curves_on(obj.parent.data, "eval_time")))
-    return on_path or location_is_animated(obj) or bool(obj.rigid_body and obj.rigid_body.type == "ACTIVE")
+    on_path |= bool(obj.parent and obj.parent.type == "CURVE" and is_animated(obj.parent.data, "eval_time"))
+    is_keyed = is_animated(obj, "location") or is_animated(obj, "delta_location")
+    return on_path or is_keyed or bool(obj.rigid_body and obj.rigid_body.type == "ACTIVE")
+
+
+def _attaches(constraint: Any) -> bool:
+    """A prop that is picked up or let go is no part of a body, and nor is a sky or rain that only keeps up with it."""
+    if constraint.type == "COPY_LOCATION" and "COPY_ROTATION" not in {
+        one.type for one in constraint.id_data.constraints
+    }:
+        return False
+    is_lasting = constraint.enabled and constraint.influence and not is_animated(constraint, "influence")
+    return constraint.type in _ATTACHING and bool(is_lasting)
 
 
 def _leaders(obj: Object) -> list[Object]:
     """What an object is fixed to, the closest tie first."""
-    constraints: Any = [one for one in obj.constraints if one.type in _ATTACHING and one.enabled and one.influence]
+    constraints: Any = [one for one in obj.constraints if _attaches(one)]
     ties = [tie for one in constraints for tie in (one.targets if one.type == "ARMATURE" else [one])]
     return [leader for leader in (skinning_rig(obj), obj.parent, *(tie.target for tie in ties)) if leader]

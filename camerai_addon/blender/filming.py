@@ -11,6 +11,7 @@ from ..audit.footage import Footage
 from ..geometry.arrays import transform
 from ..geometry.pose import quaternion_matrices
 from ..take import Take, Track
+from .key_tables import Keying
 from .keys import write_keys
 from .optics import Optics, picture_of, read_optics
 
@@ -47,7 +48,7 @@ class CameraRecorder:
         )
 
 
-def film(scene: Scene, like: Any, settings: Mapping[str, float], take: Take, track: Track) -> Footage:
+def film(scene: Scene, like: Any, settings: Mapping[str, float], take: Take, track: Track, keying: Keying) -> Footage:
     """What Blender makes of a track's keys, on a stand-in for the camera `like` with some other settings.
 
     The stand-in has a scene to itself, which spares the set, and leaves nothing behind.
@@ -60,7 +61,7 @@ def film(scene: Scene, like: Any, settings: Mapping[str, float], take: Take, tra
             setattr(data, name, value)
         for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
             setattr(alone.render, name, getattr(scene.render, name))
-        write_keys(camera, take, track, scene)
+        write_keys(camera, take, track, keying, scene)
         recorder, layer = CameraRecorder(scene, camera), alone.view_layers[0]
         for frame in range(take.first_frame, take.first_frame + len(take.times)):
             alone.frame_set(frame)

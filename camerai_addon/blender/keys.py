@@ -1,80 +1,77 @@
-"""F-curves: reading them in any Blender version, and writing and removing the add-on's own."""
+"""The add-on's own keys on a camera: its location, its rotation and its focus."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Scene
 
+from ..direction import KEYABLE
 from ..geometry.arrays import Floats, transform
 from ..take import Take, Track
+from .curves import fcurves_of, is_animated, new_curves, put_keys, read_keys
+from .key_tables import Keying, key_table, key_times, splice
 
 BAKED_PATHS = ("location", "rotation_euler")
-_CONSTANT, _LINEAR = 0, 1  # Blender's own numbers for these interpolations
-
-# How long before its first frame a cut happens, so that no open shutter sees it. Keys need 0.01 between them.
-_CUT_LEAD = {"START": 0.02, "CENTER": 0.5, "END": 0.98}
+_FOCUS = "dof.focus_distance"
+_EULER = [0, 1, 2, 4, 5, 3]  # where a pose has each of those channels
 
 
-def fcurves_of(holder: Any) -> Any:
-    """The F-curves that an ID's active action has for it."""
-    animation = holder.animation_data
-    return _played_by(animation) if animation else ()
-
-
-def curves_on(holder: Any, path: str) -> Iterator[Any]:
-    """Whatever animates one of an ID's properties: its action's F-curves, those of its NLA strips, and drivers."""
-    if animation := holder.animation_data:
-        strips = [strip for track in animation.nla_tracks for strip in track.strips]
-        for strip in strips:
-            strips += strip.strips  # those inside a meta strip
-        for curves in (*map(_played_by, [animation, *strips]), animation.drivers):
-            yield from (curve for curve in curves if curve.data_path == path)
-
-
-def _played_by(player: Any) -> Any:
-    """The F-curves of animation data, or of an NLA strip."""
-    if not player.action:
-        return ()
-    if bpy.app.version < (4, 4):
-        return player.action.fcurves
-    strips = [strip for layer in player.action.layers for strip in layer.strips] if player.action_slot else []
-    return next((bag.fcurves for strip in strips if (bag := strip.channelbag(player.action_slot))), ())
-
-
-def location_is_animated(obj: Object) -> bool:
-    return any(curve for path in ("location", "delta_location") for curve in curves_on(obj, path))
-
-
-def write_keys(camera: Any, take: Take, track: Track, scene: Scene) -> None:
-    """One key a frame on each channel, in place of the add-on's earlier ones. Other channels are kept."""
-    remove_keys(camera)
-    camera.rotation_mode = "XYZ"
-    for path in BAKED_PATHS:  # Blender makes the action, its slot and the curves in its version's own way
-        camera.keyframe_insert(path, frame=take.first_frame, group="Object Transforms")
-    camera.camerai.action = camera.animation_data.action
-
-    cuts, values = list(track.cuts), _channels(take, track)
-    frames = take.first_frame + np.arange(len(values), dtype=float)
-    interpolation = np.full(len(frames), _LINEAR)
-    interpolation[[cut - 1 for cut in cuts]] = _CONSTANT
-    frames = np.insert(frames, cuts, frames[cuts] - _CUT_LEAD[scene.render.motion_blur_position])
-    values, interpolation = np.insert(values, cuts, values[cuts], axis=0), np.insert(interpolation, cuts, _LINEAR)
-    frames *= scene.render.frame_map_old / scene.render.frame_map_new  # Time Stretching plays keys at other frames
-    for column in range(6):
-        curve = fcurves_of(camera).find(BAKED_PATHS[column // 3], index=column % 3)
-        curve.keyframe_points.add(len(frames) - 1)
-        curve.keyframe_points.foreach_set("co", np.column_stack([frames, values[:, column]]).astype(np.float32).ravel())
-        curve.keyframe_points.foreach_set("interpolation", interpolation.astype(np.int32))
-        curve.update()
+def write_keys(camera: Any, take: Take, track: Track, keying: Keying, scene: Scene) -> None:
+    """In place of the add-on's earlier ones, or of a part of those. Other channels are kept."""
+    if keying.joins:
+        _unshare(camera, camera)
+    else:
+        remove_keys(camera)
+        for path in BAKED_PATHS:
+            new_curves(camera, path, group="Object Transforms")
+    camera.rotation_mode, camera.camerai.action = "XYZ", camera.animation_data.action
+    for column, (curve, values) in enumerate(zip(baked_curves(camera), _channels(take, track).T, strict=True)):
+        table = key_table(scene, take.first_frame, values, track.cuts, keying)
+        if keying.joins:
+            splice(curve, table, keying.joins, is_angle=column >= 3)
+        else:
+            put_keys(curve, table)
     camera.update_tag(refresh={"TIME"})
+
+
+def write_focus(camera: Any, take: Take, depths: Floats, keying: Keying, scene: Scene) -> None:
+    """`depths` (n,) are in take space."""
+    table = key_table(scene, take.first_frame, take.unit * depths, take.cuts, keying)
+    _unshare(camera.data, camera)
+    if not keying.joins:
+        put_keys(new_curves(camera.data.dof, "focus_distance")[0], table)
+        camera.data.dof.use_dof = camera.camerai.keys_focus = True
+    elif curve := _own_focus(camera):
+        splice(curve, table, keying.joins)
+
+
+def focus_is_the_users(camera: Any) -> bool:
+    dof = camera.data.dof
+    return bool(dof.focus_object) or (is_animated(dof, "focus_distance") and not _own_focus(camera))
 
 
 def write_pose(camera: Any, take: Take, track: Track) -> None:
     """Puts the camera where the track starts, with no keys."""
     pose = _channels(take, track)[0]
     camera.rotation_mode, camera.location, camera.rotation_euler = "XYZ", pose[:3], pose[3:]
+
+
+def baked_curves(camera: Any) -> list[Any]:
+    return [fcurves_of(camera).find(path, index=index) for path in BAKED_PATHS for index in range(3)]
+
+
+def baked_frames(camera: Any, scene: Scene) -> range:
+    first, last = np.rint(np.array(baked_curves(camera)[0].range()) / key_times(scene, np.ones(1))).astype(int)
+    return range(first, last + 1)
+
+
+def baked_poses(camera: Any, take: Take, scene: Scene) -> Floats:
+    """What the keys say (n, 6) at a take's frames."""
+    times = key_times(scene, take.first_frame + np.arange(len(take.times))).tolist()
+    channels = np.array([[curve.evaluate(time) for time in times] for curve in baked_curves(camera)]).T
+    channels = np.hstack([transform(np.linalg.inv(take.to_world), channels[:, :3]), channels[:, 3:] - _turns(take)])
+    return channels[:, np.argsort(_EULER)]
 
 
 def has_bake(camera: Any) -> bool:
@@ -84,22 +81,57 @@ def has_bake(camera: Any) -> bool:
 
 
 def remove_keys(camera: Any) -> None:
-    """Removes the add-on's own curves, and their action if that is then empty."""
-    owned, camera.camerai.action = has_bake(camera), None
-    if not owned:
-        return
-    action = camera.animation_data.action
-    if bpy.data.user_map(subset=[action])[action] - {camera}:  # a duplicate of the camera plays it too
-        action = camera.animation_data.action = action.copy()
-    curves = fcurves_of(camera)
-    for curve in [curve for curve in curves if curve.data_path in BAKED_PATHS]:
+    if has_bake(camera):
+        _remove(camera, camera, BAKED_PATHS)
+    camera.camerai.action = None
+
+
+def remove_focus(camera: Any) -> None:
+    if _own_focus(camera):
+        _remove(camera.data, camera, (_FOCUS,))
+        camera.data.dof.use_dof = False
+    camera.camerai.keys_focus = False
+
+
+def copy_keyed_settings(settings: Any, camera: Any) -> None:
+    for name in KEYABLE:
+        for curve in fcurves_of(settings.id_data):
+            if curve.data_path == settings.path_from_id(name):
+                put_keys(new_curves(camera.camerai, name)[0], read_keys(curve))
+
+
+def _own_focus(camera: Any) -> Any:
+    curves = fcurves_of(camera.data)
+    return curves.find(_FOCUS) if camera.camerai.keys_focus and curves else None
+
+
+def _remove(holder: Any, camera: Any, paths: tuple[str, ...]) -> None:
+    """Removes some curves of the camera or its data, and their action if that is then of no use."""
+    is_alone, curves = _unshare(holder, camera), fcurves_of(holder)
+    for curve in [curve for curve in curves if curve.data_path in paths]:
         curves.remove(curve)
-    if not len(curves):
-        bpy.data.actions.remove(action)
+    if is_alone and not len(curves):
+        bpy.data.actions.remove(holder.animation_data.action)
+
+
+def _unshare(holder: Any, camera: Any) -> bool:
+    """Gives it a copy of an action that a duplicate plays too. Says whether it now has the action to itself.
+
+    From Blender 4.4 on, a camera and its data may have a slot each in one action.
+    """
+    action = holder.animation_data and holder.animation_data.action
+    players = bpy.data.user_map(subset=[action])[action] - {holder} if action else set()
+    if players - {camera, camera.data}:
+        holder.animation_data.action = action.copy()
+        return True
+    return not players
+
+
+def _turns(take: Take) -> Floats:
+    """What a pose's angles lack of an XYZ Euler rotation in the world."""
+    return np.array([np.pi / 2, 0, np.arctan2(take.to_world[1, 0], take.to_world[0, 0]) - np.pi / 2])
 
 
 def _channels(take: Take, track: Track) -> Floats:
-    """Location and XYZ Euler rotation in the world, (n, 6). Unwrapped yaw never takes the long way round."""
-    yaw = np.unwrap(track.aims[:, 0]) + np.arctan2(take.to_world[1, 0], take.to_world[0, 0])
-    rotation = track.aims[:, 1] + np.pi / 2, np.zeros(len(yaw)), yaw - np.pi / 2
-    return np.column_stack([transform(take.to_world, track.eyes), *rotation])
+    """Location and rotation in the world, (n, 6)."""
+    return np.hstack([transform(take.to_world, track.eyes), track.poses[:, _EULER[3:]] + _turns(take)])

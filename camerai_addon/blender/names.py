@@ -17,6 +17,12 @@ def find_object(scene: Scene, name: str, role: str) -> Object:
     raise CameraiError(f"unknown {role} {name!r} in the scene {scene.name!r}{offer(name, scene.objects.keys())}")
 
 
+def find_camera(scene: Scene, name: str) -> Object:
+    if (camera := find_object(scene, name, "camera")).type != "CAMERA":
+        raise CameraiError(f"{name!r} is not a camera")
+    return camera
+
+
 def find_collection(name: str) -> Collection:
     """One that is only instanced, as a tuft of grass often is, need not be in the scene."""
     if name in bpy.data.collections:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from .keys import curves_on
+from .curves import curves_on
 
 
 class Overrides(ExitStack):

@@ -10,7 +10,7 @@ from bpy.types import Depsgraph, Object, ViewLayer
 
 from ..geometry.arrays import Floats
 from ..geometry.obstacles import Mesh
-from .as_rendered import rendered_branches
+from .as_rendered import rendered_branches, with_backgrounds
 from .meshes import fog_of, read_mesh
 from .presence import ever_meets_camera_rays, ever_rendered
 
@@ -47,7 +47,8 @@ class Piece:
 
 def in_renders(layer: ViewLayer) -> Sieve:
     """Passes what camera rays can meet at some time."""
-    branches = [branch for branch, _ in rendered_branches(layer.layer_collection) if not branch.indirect_only]
+    tops = [one.layer_collection for _, one in with_backgrounds(layer.id_data, layer)]  # type: ignore[arg-type]
+    branches = [branch for top in tops for branch, _ in rendered_branches(top) if not branch.indirect_only]
     members = {obj for branch in branches for obj in branch.collection.objects}
     owners = {obj for obj in members if ever_rendered(obj) and ever_meets_camera_rays(obj)}
     is_seen = cache(ever_meets_camera_rays)
@@ -63,11 +64,13 @@ def sightings(graph: Depsgraph, counts: Sieve) -> Iterator[Sighting]:
                 yield Sighting(owner, source, entry)
 
 
-def find_pieces(graph: Depsgraph, counts: Sieve) -> list[Piece]:
+def find_pieces(graph: Depsgraph, counts: Sieve, particles: bool = True) -> list[Piece]:
     meshes: dict[Hashable, Mesh] = {}
     pieces = []
     for sighting in sightings(graph, counts):
         owner, source, entry = sighting
+        if not particles and entry.particle_system:
+            continue
         data, fog = entry.object.data, fog_of(entry.object)
         if (shared := (data.as_pointer(), fog)) not in meshes:
             meshes[shared] = read_mesh(data, fog)

@@ -6,23 +6,19 @@ import numpy as np
 from bpy.types import Object
 
 from ..geometry.arrays import Bools
-from .keys import curves_on
+from .curves import is_animated
 
 
 def blinks(obj: Object) -> bool:
-    return _is_animated(obj, "hide_render") or _is_animated(obj, "visible_camera")
+    return is_animated(obj, "hide_render") or is_animated(obj, "visible_camera")
 
 
 def ever_rendered(obj: Object) -> bool:
-    return not obj.hide_render or _is_animated(obj, "hide_render")
+    return not obj.hide_render or is_animated(obj, "hide_render")
 
 
 def ever_meets_camera_rays(obj: Object) -> bool:
-    return obj.visible_camera or _is_animated(obj, "visible_camera")
-
-
-def _is_animated(obj: Object, path: str) -> bool:
-    return bool(obj.animation_data) and any(curves_on(obj, path))
+    return obj.visible_camera or is_animated(obj, "visible_camera")
 
 
 class PresenceRecorder:

@@ -17,13 +17,26 @@ from bpy.props import (
 )
 from bpy.types import Action, Collection, Object, PropertyGroup, Scene
 
+from ..direction import KEYABLE
 from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
-from .callbacks import jump_to_problem, offer_as_camera, offer_as_target
+from .callbacks import (
+    jump_to_pin,
+    jump_to_problem,
+    offer_as_camera,
+    offer_as_target,
+    offer_as_volume,
+    show_row,
+    shown_row,
+)
+from .direction_properties import CAMERAI_PG_pin, CAMERAI_PG_volume
 from .profile_properties import CLASSES as PROFILE_CLASSES
 from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
 
-_STORED_APART = ("target", "bone", "camera", "frames", "lens", "model")  # as pointers, or by the camera itself
-PLAIN_SETTINGS = [name for name in SETTINGS if name not in _STORED_APART and SETTINGS[name].kind is not list]
+# The others are stored as pointers, with a switch, by the camera itself, or not at all.
+PLAIN_SETTINGS = [
+    name for name in SETTINGS if getattr(Shot, name) not in (None, "", ()) and name not in ("bind", "takes")
+]
+SWITCHED_SETTINGS = {"lowest": (0.5, "LENGTH"), "highest": (3.0, "LENGTH"), "speed_limit": (5.0, "VELOCITY")}
 PATH_SETTINGS = [name for name in SETTINGS if SETTINGS[name].kind is os.PathLike]
 COLLECTION_LISTS = ("ignore", "see_through")
 
@@ -32,13 +45,22 @@ def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
     return make(name=SETTINGS[name].label, description=SETTINGS[name].tip, **{"options": set()} | details)
 
 
-def _plain(name: str, default: Any) -> Any:
-    setting = SETTINGS[name]
+def _plain(name: str, default: Any, **details: Any) -> Any:
+    setting, details["options"] = SETTINGS[name], {"ANIMATABLE"} if name in KEYABLE else set()
     if setting.choices:  # Blender saves a choice by its place, so new ones go at the end
-        return _declared(EnumProperty, name, default=default, items=[(*item, "") for item in setting.choices.items()])
+        items = [(*item, "") for item in setting.choices.items()]
+        return _declared(EnumProperty, name, default=default, items=items, **details)
     limits = dict(zip(("min", "max"), setting.limits or (), strict=False))
     make: Any = {float: FloatProperty, int: IntProperty, bool: BoolProperty}[setting.kind]
-    return _declared(make, name, default=default, **limits)
+    return _declared(make, name, default=default, **limits, **details)
+
+
+def _switched(name: str, default: float, unit: str) -> dict[str, Any]:
+    return {f"use_{name}": _declared(BoolProperty, name), name: _plain(name, default, unit=unit)}
+
+
+def _row(name: str, **details: Any) -> Any:
+    return IntProperty(name=name.title(), description=f"The {name} that is chosen", options=set(), **details)
 
 
 def _frame(label: str, default: int) -> Any:
@@ -51,7 +73,12 @@ def _frame(label: str, default: int) -> Any:
 class CAMERAI_PG_line(PropertyGroup):
     """A line of the last report. Its text is its name."""
 
-    __annotations__ = {"frame": IntProperty(), "kind": StringProperty()}
+    __annotations__ = {
+        "first": IntProperty(),
+        "last": IntProperty(),
+        "kind": StringProperty(),
+        "obstacle": StringProperty(),
+    }
 
 
 class CAMERAI_PG_collection(PropertyGroup):
@@ -88,9 +115,22 @@ class CAMERAI_PG_shot(PropertyGroup):
         "profile": PointerProperty(type=CAMERAI_PG_profile),
         "roles": CollectionProperty(type=CAMERAI_PG_role),
         "zones": CollectionProperty(type=CAMERAI_PG_zone),
-        "zone": IntProperty(name="Zone", description="The zone that is being edited", options=set()),
+        "zone": _row("zone"),
         "collections": CollectionProperty(type=CAMERAI_PG_collection),
-        "collection": IntProperty(name="Collection", description="The row that is being edited", options=set()),
+        "collection": _row("collection"),
+        "pins": CollectionProperty(type=CAMERAI_PG_pin),
+        "pin": _row("pin", update=jump_to_pin),
+        "volumes": CollectionProperty(type=CAMERAI_PG_volume),
+        "volume": _row("volume"),
+        "stay_inside": _declared(PointerProperty, "stay_inside", type=Object, poll=offer_as_volume),
+        **{key: one for name, how in SWITCHED_SETTINGS.items() for key, one in _switched(name, *how).items()},
+        "repair": _declared(PointerProperty, "repair", type=Object, poll=offer_as_camera),
+        "take_of": PointerProperty(type=Object, description="The camera whose shot this is another take of"),
+        "rank": IntProperty(description="Its place among the takes"),
+        "look": StringProperty(description="How the take differs from what was asked for"),
+        "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
+        "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),
+        "trace": StringProperty(description="The last audit frame by frame, as base 64"),
         "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
         "verdict": StringProperty(description="The last report's headline"),
         "notes": CollectionProperty(type=CAMERAI_PG_line),
@@ -107,10 +147,30 @@ class CAMERAI_PG_scene(PropertyGroup):
         "camera": _declared(PointerProperty, "camera", type=Object, poll=offer_as_camera),
         "new_shot": PointerProperty(type=CAMERAI_PG_shot, description="The settings for a camera yet to be made"),
         "new_lens": _plain("lens", DEFAULT_LENS),
+        "row": _row("camera", get=shown_row, set=show_row),
+        "takes": _plain("takes", 4),
+        "rebake_start": _frame("Start", 1),
+        "rebake_end": _frame("End", 100),
+        "pin_relative": BoolProperty(
+            name="Relative to Target",
+            description="New pins move with the target, so that they outlast a change to its animation",
+            options=set(),
+        ),
+        "show_overlay": BoolProperty(
+            name="Overlay", description="Draw the path, pins and framing in the viewport", default=True, options=set()
+        ),
     }
 
 
-_CLASSES = (*PROFILE_CLASSES, CAMERAI_PG_line, CAMERAI_PG_collection, CAMERAI_PG_shot, CAMERAI_PG_scene)
+_CLASSES = (
+    *PROFILE_CLASSES,
+    CAMERAI_PG_pin,
+    CAMERAI_PG_volume,
+    CAMERAI_PG_line,
+    CAMERAI_PG_collection,
+    CAMERAI_PG_shot,
+    CAMERAI_PG_scene,
+)
 _HOLDERS: dict[Any, Any] = {Object: CAMERAI_PG_shot, Scene: CAMERAI_PG_scene}
 
 

@@ -1,4 +1,4 @@
-"""A `Shot`, and its last report, to and from the properties that Blender saves."""
+"""A `Shot`, to and from the properties that Blender saves."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,21 +7,19 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ..audit.report import Report, headline
 from ..errors import CameraiError
 from ..shot import Shot, lens_of
 from .names import find_collection
-from .properties import COLLECTION_LISTS, PLAIN_SETTINGS
+from .properties import COLLECTION_LISTS, PLAIN_SETTINGS, SWITCHED_SETTINGS
+from .saved_pins import load_pins, store_pins
 from .saved_profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
 
 SETTINGS_FORMAT = 1
-_MET = 0.95  # the satisfaction below which the panel says that a constraint gave way
 
 
 def current_camera(scene: Any) -> Object | None:
     """The camera that the panel shows, unless it has been deleted."""
-    camera = scene.camerai.camera
-    return camera if camera and scene.objects.get(camera.name) == camera else None
+    return _in_scene(scene, scene.camerai.camera)
 
 
 def shown_camera(scene: Any) -> Any:
@@ -34,8 +32,7 @@ def settings_of(scene: Any, camera: Any) -> Any:
 
 
 def saved_target(scene: Any, camera: Object | None) -> Object | None:
-    target = settings_of(scene, camera).target
-    return target if target and scene.objects.get(target.name) == target else None
+    return _in_scene(scene, settings_of(scene, camera).target)
 
 
 def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
@@ -50,25 +47,30 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         "frames": (settings.frame_start, settings.frame_end) if settings.use_range else None,
         "model": bpy.path.abspath(settings.model) or None,
         **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
+        **{name: as_typed(getattr(settings, name)) for name in SWITCHED_SETTINGS if getattr(settings, f"use_{name}")},
+        "keep_out": [row.object.name for row in settings.volumes if _in_scene(scene, row.object)],
+        "stay_inside": _in_scene(scene, settings.stay_inside) and settings.stay_inside.name,
+        "pins": load_pins(settings),
     }
     for rule in COLLECTION_LISTS:
         saved[rule] = [row.collection.name for row in settings.collections if row.collection and row.rule == rule]
+    if given.get("repair"):
+        given.setdefault("profile", None)
+    elif settings.repair and not given.keys() & {"repair", "profile", "zones"}:
+        saved["repair"] = settings.repair.name
     if "profile" not in given and settings.use_profile:
         saved["profile"] = load_profile(settings.profile)
     if given.get("profile", settings.use_profile) or given.get("zones"):
         saved["zones"] = given.get("zones") or load_zones(settings)
         given["roles"] = load_roles(scene, settings) | dict(given.get("roles", {}))
     shot = Shot(**saved | given)
-    return shot if camera or lens_of(shot) else replace(shot, lens=as_typed(scene.camerai.new_lens))
+    return shot if camera or shot.repair or lens_of(shot) else replace(shot, lens=as_typed(scene.camerai.new_lens))
 
 
 def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     settings = camera.camerai
-    settings.version, settings.target, settings.use_range = (
-        SETTINGS_FORMAT,
-        scene.objects[shot.target],
-        bool(shot.frames),
-    )
+    settings.version, settings.target = SETTINGS_FORMAT, scene.objects[shot.target]
+    settings.use_range = bool(shot.frames)
     if shot.frames:
         settings.frame_start, settings.frame_end = shot.frames
     model = str(Path(shot.model).absolute()) if shot.model else ""
@@ -82,6 +84,7 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
         for name in getattr(shot, rule):
             row = settings.collections.add()
             row.collection, row.rule = find_collection(name), rule
+    _store_direction(scene, settings, shot)
     settings.use_profile = bool(shot.profile)
     if shot.profile:  # a chase leaves them as they are, for the next composed shot
         store_profile(settings.profile, replace(shot.profile, lens=shot.profile.lens and lens_of(shot)))
@@ -89,18 +92,18 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
         store_roles(scene, settings, shot.roles)
 
 
-def store_report(camera: Any, report: Report | None) -> None:
-    settings = camera.camerai
-    settings.verdict = headline(report) if report else ""
-    settings.problem = -1
-    settings.notes.clear()
-    settings.problems.clear()
-    settings.outcomes.clear()
-    for note in report.notes if report else ():
-        settings.notes.add().name = note
-    for outcome in report.constraints if report else ():
-        line = settings.outcomes.add()
-        line.name, line.kind = str(outcome), "met" if outcome.satisfaction >= _MET else "gave_way"
-    for problem in report.problems if report else ():
-        line = settings.problems.add()
-        line.name, line.frame, line.kind = str(problem), problem.first, problem.kind
+def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:
+    store_pins(settings, shot.pins)
+    settings.repair, settings.stay_inside = (scene.objects.get(name or "") for name in (shot.repair, shot.stay_inside))
+    settings.volumes.clear()
+    for name in shot.keep_out:
+        settings.volumes.add().object = scene.objects[name]
+    for name in SWITCHED_SETTINGS:
+        setattr(settings, f"use_{name}", (value := getattr(shot, name)) is not None)
+        if value is not None:
+            setattr(settings, name, value)
+
+
+def _in_scene(scene: Any, obj: Any) -> Any:
+    """A pointer outlasts the deletion of its object."""
+    return obj if obj and scene.objects.get(obj.name) == obj else None

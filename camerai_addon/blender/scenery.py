@@ -7,11 +7,10 @@ from operator import attrgetter
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ..geometry.arrays import Floats
-from ..geometry.obstacles import GLASS, NOBODY, Obstacle
+from ..geometry.obstacles import GLASS, NOBODY, Obstacle, once
 from ..geometry.reach import Reach
 from ..shot import Shot
 from .as_rendered import INSTANCING
@@ -87,7 +86,7 @@ class Scenery:
     def _moving(self, from_world: Floats, reach: Reach) -> Iterator[tuple[Object, Object, Obstacle]]:
         for owner, source, one in self._movers.obstacles(from_world):
             present = one.present & self._stage.presence.of(owner, source)
-            one = replace(one, matrices=_once(one.matrices), present=_once(present))
+            one = replace(one, matrices=once(one.matrices), present=once(present))
             if reach.meets(*one.extents()).any():
                 yield owner, source, one
 
@@ -125,8 +124,3 @@ def _may_spawn(obj: Any) -> bool:
         or any(modifier.type == "NODES" for modifier in obj.modifiers)
         or any(system.settings.render_type in INSTANCING for system in systems)
     )
-
-
-def _once(values: np.ndarray) -> np.ndarray:
-    """Just the first, where all are the same."""
-    return values[:1] if (values == values[0]).all() else values

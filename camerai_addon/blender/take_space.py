@@ -18,9 +18,9 @@ _HIP_SWAY = 0.3  # seconds over which a rig's heading is smoothed, since hips sw
 _AXIS_ORDERS = np.array(list(permutations(range(3))))
 
 
-def take_space(name: str, corners: Floats, body: BodyRecorder) -> Floats:
-    """The matrix that leads from it to the world, for the target's box (n, 8, 3)."""
-    unit = np.median(length(corners[:, [1, 2, 4]] - corners[:, :1]).max(axis=1)) / PERSON
+def take_space(name: str, corners: Floats, body: BodyRecorder, least: float) -> Floats:
+    """The matrix that leads from it to the world, for the target's box (n, 8, 3) or the `least` size."""
+    unit = max(np.median(length(corners[:, [1, 2, 4]] - corners[:, :1]).max(axis=1)), least) / PERSON
     if not (np.isfinite(corners).all() and unit > 0):
         raise CameraiError(f"{name!r} has no size in this range: is its scale zero?")
     matrix = np.eye(4)

@@ -1,6 +1,6 @@
 """Stepping through the scene as a render would see it, and putting everything back afterwards."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ from bpy.types import Depsgraph, Object, Scene, ViewLayer
 from ..shot import check_frames
 from .as_rendered import INSTANCING, show_as_rendered
 from .overrides import Overrides
+
+_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 
 
 class Changing(NamedTuple):
@@ -33,10 +35,12 @@ def frame_rate(scene: Scene) -> float:
 
 @contextmanager
 def visiting(scene: Scene, layer: ViewLayer, needed: Collection[Object] = ()) -> Iterator[None]:
-    """Lets the timeline be stepped through. The frame, the mode and the selection come back."""
+    """Lets the timeline be stepped through. The frame, the mode, the selection and its pose come back."""
     layer.update()  # takes in objects that a script has only just added
     frame, subframe = scene.frame_current, scene.frame_subframe
     with Overrides() as overrides:
+        for obj in layer.objects.selected:
+            overrides.afterwards(_unkeyed_pose(obj))
         overrides.afterwards(lambda: scene.frame_set(frame, subframe=subframe))
         if (active := layer.objects.active) and active.mode == "EDIT":  # its mesh is out of reach until it is left
             overrides.afterwards(partial(_edit_again, active))
@@ -85,6 +89,23 @@ def _updated_at(scene: Scene, frame: int) -> Changing:
     finally:
         handlers.remove(note_updates)
     return changing
+
+
+def _unkeyed_pose(obj: Any) -> Callable[[], None]:
+    """What puts back an object's pose, which a change of frame takes away unless it was keyed."""
+
+    def channels() -> Iterator[tuple[Any, str]]:
+        holders = [obj, *(obj.pose.bones if obj.pose else ())] if obj.animation_data else []
+        return ((holder, name) for holder in holders for name in _CHANNELS)
+
+    before = [getattr(holder, name)[:] for holder, name in channels()]
+
+    def put_back() -> None:
+        for (holder, name), values in zip(channels(), before, strict=False):
+            if getattr(holder, name)[:] != values:
+                setattr(holder, name, values)
+
+    return put_back
 
 
 def _edit_again(obj: Object) -> None:

@@ -47,6 +47,7 @@ class Rig:
     """How one network serves any lens, distance and height.
 
     It sees the world shrunk by `scale` (n,) and the target raised by `lift` (n,), so its ring is always the paper's.
+    A rig that changes has (t, n) of each.
     """
 
     lens: Lens
@@ -54,10 +55,13 @@ class Rig:
     lift: Floats
 
     @classmethod
-    def of(cls, lens: Lens, distance: float = RING_RADIUS, height: float = RING_HEIGHT) -> Self:
+    def of(cls, lens: Lens, distance: Floats | float = RING_RADIUS, height: Floats | float = RING_HEIGHT) -> Self:
         growth = np.atleast_1d(np.maximum(lens.millimetres / RING_LENS, 1))
         scale = growth * distance / RING_RADIUS
         return cls(lens, scale, growth * height - scale * RING_HEIGHT)
+
+    def at(self, moment: int) -> "Rig":
+        return Rig(self.lens, self.scale[moment], self.lift[moment]) if self.scale.ndim > 1 else self
 
     @property
     def radius(self) -> Floats:
@@ -68,7 +72,7 @@ class Rig:
         return RING_HEIGHT * self.scale + self.lift
 
     def raised(self, centres: Floats) -> Floats:
-        return centres + self.lift[:, None] * UP
+        return centres + self.lift[..., None] * UP
 
     def real_aims(self, agents: Agents, centres: Floats) -> Floats:
         """The agents' aims, tilted from the raised target to the real one."""

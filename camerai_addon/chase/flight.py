@@ -14,10 +14,12 @@ _RESTING = 0.2  # metres a second
 
 
 def propose(rays: RayCaster, policy: Policy, stretch: Stretch, rig: Rig) -> Work[Track]:
-    """The AI camera at each frame of a stretch."""
+    """The AI camera at each frame of a stretch. A rig that changes has a moment for each frame of the take."""
     subject, decisions = stretch.target, decision_times(stretch.times[0], stretch.times[-1])
     at_frames = subject.centres, subject.heading, subject.corners
     targets = Target(*(resample(values, stretch.times, decisions)[:, None] for values in at_frames))
+    if rig.scale.ndim > 1:
+        rig = Rig(rig.lens, *(resample(one[stretch.frames], stretch.times, decisions) for one in (rig.scale, rig.lift)))
     flown = yield from fly(rays, policy, targets, rig, decisions, resample(stretch.climb, stretch.times, decisions))
     return track_of(flown, 0, decisions, stretch.times)
 
@@ -44,12 +46,12 @@ def fly(
     steps = length(np.diff(targets.centre[..., :2], axis=0))
     rests = (steps < _RESTING * DECISION).all(axis=1) & (climb is not None)
     moments = [Target(*values) for values in zip(*targets, strict=True)]
-    flown = [start(rays, moments[0], rig, times[0])]
+    flown = [start(rays, moments[0], rig.at(0), times[0])]
     for target, time, lift, rest in zip(moments, times.tolist(), lifts, rests, strict=False):
-        inputs = observe(rays, flown[-1], target, rig, time)
+        inputs = observe(rays, flown[-1], target, now := rig.at(len(flown) - 1), time)
         waits = rest and inputs[:, UNBLOCKED].all() and inputs[:, FRAMED].all()
         actions = np.zeros((len(inputs), ACTIONS)) if waits else policy(inputs)
-        flown.append(act(rays, flown[-1], actions, rig, time + DECISION, lift))
+        flown.append(act(rays, flown[-1], actions, now, time + DECISION, lift))
         yield len(flown) / len(times)
     eyes, aims = (np.array(values) for values in zip(*flown, strict=True))
     return Agents(eyes, rig.real_aims(Agents(eyes, aims), targets.centre))

@@ -46,6 +46,8 @@ def main(argv: Sequence[str], inside_blender: bool = False) -> int:
     except ModuleNotFoundError as error:
         if error.name not in _EXTRAS:
             raise
+        if inside_blender:
+            return _refuse(f"this needs {error.name}, which Blender lacks: use the camerai program that pip installs")
         return _refuse(f"this command needs {error.name}: install camerai with its [{_EXTRAS[error.name]}] extra")
     except KeyboardInterrupt:
         return INTERRUPTED

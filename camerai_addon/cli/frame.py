@@ -6,20 +6,18 @@ from typing import Any
 from ..errors import CameraiError
 from ..progress import finish
 from .composing import add_profile_arguments
-from .shots import add_output_argument, add_shot_arguments, conclude, shot_to_write
+from .shots import BOUNDS, SUBJECT_AND_SET, add_output_argument, add_shot_arguments, conclude, shots_to_write
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_output_argument(parser)
     parser.add_argument("--frame", type=int, metavar="N", help="The frame to compose (default: the current one)")
-    add_shot_arguments(
-        parser, ["target", "bone", "camera", "frames", "lens", "seed", "forward", "size", "ignore", "see_through"]
-    )
+    add_shot_arguments(parser, ["camera", "lens", "seed", *SUBJECT_AND_SET, *BOUNDS[:-1]])
     add_profile_arguments(parser, may_chase=False)
 
 
 def execute(arguments: Namespace) -> int:
-    shot = shot_to_write(arguments)
+    (shot,) = shots_to_write(arguments)
     if not shot.profile:
         raise CameraiError("no --profile was given, and none is saved with the camera")
 
@@ -32,4 +30,4 @@ def execute(arguments: Namespace) -> int:
     report = finish(frame_shot(shot, scene.frame_current if arguments.frame is None else arguments.frame))
     scene.frame_set(report.frames[0])
     save_blend(arguments.output)
-    return conclude(report, arguments)
+    return conclude([report], arguments)

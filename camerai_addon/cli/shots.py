@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,9 @@ from ..shot import SETTINGS, Shot
 from . import DONE, MISSED
 from .composing import check_roles, given_composition
 
+SUBJECT_AND_SET = ("target", "bone", "frames", "forward", "size", "ignore", "see_through")
+BOUNDS = ("keep_out", "stay_inside", "lowest", "highest", "speed_limit")
+_OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind")
 _PROBLEMS_SHOWN = 12
 _METAVARS = {str: "NAME", float: "X", int: "N", tuple: "A:B", os.PathLike: "FILE"}
 
@@ -57,20 +60,25 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(checked, name) for name in given}
 
 
-def shot_to_write(arguments: Namespace) -> Shot:
-    """Checks the flags and the output, opens the scene, and joins the flags to the shot that is saved in it."""
+def shots_to_write(arguments: Namespace) -> list[Shot]:
+    """Checks the flags and the output, opens the scene, and joins the flags to the shot or shots saved in it."""
     given = given_settings(arguments)
     check_writable(arguments.output)
     if arguments.output.suffix.lower() != ".blend":
         raise CameraiError(f"the output {arguments.output} must end in .blend")
+    if (is_all := getattr(arguments, "all", False)) and (clashes := [name for name in _OF_ONE_SHOT if name in given]):
+        raise CameraiError(f"--{clashes[0]} is for one shot, and cannot go with --all")
     scene = open_scene(arguments)
 
-    from ..blender.camera import chosen_camera
+    from ..blender.bake import saved_shots
+    from ..blender.camera import camera_for
     from ..blender.saved_shot import load_shot
 
-    shot = load_shot(scene, chosen_camera(scene, arguments.camera), **given)
+    if is_all:
+        return saved_shots(**given)
+    shot = load_shot(scene, camera_for(scene, Shot(**given)), **given)
     check_roles(shot, arguments)
-    return shot
+    return [shot]
 
 
 def open_scene(arguments: Namespace) -> Any:
@@ -91,29 +99,32 @@ def open_scene(arguments: Namespace) -> Any:
     return bpy.context.scene
 
 
-def conclude(report: Report, arguments: Namespace) -> int:
-    """Shows and writes the report. Returns the exit status."""
-    print(describe(report))
+def conclude(reports: Sequence[Report], arguments: Namespace) -> int:
+    """Shows and writes the reports. Returns the exit status."""
+    print(*map(describe, reports), sep="\n")
     if arguments.report:
+        texts = [report.to_json() for report in reports]
+        text = "[" + ", ".join(texts) + "]" if getattr(arguments, "all", False) else texts[0]
         with replacing(arguments.report) as path:
-            path.write_text(report.to_json() + "\n", encoding="utf-8")
-    if report.fully_in_view < (arguments.require_visible or 0):
-        shortfall = (
-            f"{report.fully_in_view:g}% of frames are fully in view, and {arguments.require_visible:g}% are required"
-        )
-        print("camerai:", shortfall, file=sys.stderr)
+            path.write_text(text + "\n", encoding="utf-8")
+    worst, required = min(reports, key=lambda report: report.fully_in_view), arguments.require_visible or 0
+    if worst.fully_in_view < required:
+        shortfall = f"{worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
+        print(f"camerai: {worst.camera}: {shortfall}", file=sys.stderr)
         return MISSED
     return DONE
 
 
 def describe(report: Report) -> str:
     lines = [
-        f"{report.camera} on {report.target}, frames {report.frames[0]} to {report.frames[1]}: {headline(report)}",
+        f"{report.camera} on {report.target}, frames {report.frames[0]} to {report.frames[1]}: "
+        + headline(report.fully_in_view, report.collisions),
         f"  partly in view {percent(report.partly_in_view)}, not in view {percent(report.not_in_view)}, "
         f"body hidden {percent(report.body_hidden)}",
         f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
         f"turning {report.turn_acceleration:.0f} °/s²",
         *_composition(report),
+        *(f"  take {rank}: {take}" for rank, take in enumerate(report.takes, 1)),
         *(f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]),
     ]
     if (more := len(report.problems) - _PROBLEMS_SHOWN) > 0:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, Ints
 
 SENSOR_MM = 36.0
 WIDESCREEN = 16 / 9
@@ -37,6 +37,9 @@ class Lens:
         """The picture's corners (..., 4, 3) in camera space, at a depth of 1."""
         flat = self.shift[..., None, :] + self.half_size[..., None, :] * [[-1, -1], [-1, 1], [1, 1], [1, -1]]
         return np.concatenate([flat, np.ones_like(flat[..., :1])], axis=-1)
+
+    def __getitem__(self, frames: slice | Ints) -> "Lens":
+        return Lens(self.half_size[frames], self.shift[frames])
 
     def typical(self) -> "Lens":
         """One lens that stands for one a frame."""

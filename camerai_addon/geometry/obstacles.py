@@ -84,6 +84,13 @@ class Mesh:
         first, second, third = (triangles := places[self.triangles]).T
         return Mesh(self.vertices[firsts], triangles).only((first != second) & (second != third) & (third != first))
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether every edge has an even number of faces, so that it has an inside."""
+        edges = np.sort(self.welded().triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2))
+        edges = edges[edges[:, 0] != edges[:, 1]]
+        return not (np.unique(edges, axis=0, return_counts=True)[1] % 2).any()
+
     @cached_property
     def extent(self) -> Floats:
         return extent_of(self.vertices)
@@ -120,6 +127,12 @@ class Obstacle:
         """At each frame, or one for all."""
         return self.shapes or (self.mesh,)
 
+    @property
+    def sweep(self) -> Floats:
+        """The low and high corner (2, 3) of a box round everywhere that it goes."""
+        low, high = self.extents()
+        return np.array([low.min(axis=0), high.max(axis=0)])
+
     def extents(self) -> tuple[Floats, Floats]:
         """The low and high corners (frames, 3) of a box round it in the world. It is inside out while that is gone."""
         low, high = boxes_round(np.array([mesh.extent for mesh in self.meshes]), self.matrices)
@@ -129,6 +142,11 @@ class Obstacle:
 def stops(subjects: Ints, past: Ints) -> Bools:
     """Whether obstacles stop rays. A look at the subject `past` goes through that one's own body, and through glass."""
     return (past == NOBODY) | ((subjects != past) & (subjects != GLASS))
+
+
+def once(values: np.ndarray) -> np.ndarray:
+    """Just the first frame's, where all are the same."""
+    return values[:1] if (values == values[0]).all() else values
 
 
 def merged(obstacles: Sequence[Obstacle]) -> Mesh:

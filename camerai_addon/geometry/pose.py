@@ -1,6 +1,7 @@
-"""Which way a level camera looks.
+"""Which way a camera looks.
 
-An aim is (yaw, pitch) in radians: yaw runs anticlockwise from +X, and pitch rises from the horizon. Roll is locked.
+An aim is (yaw, pitch) in radians: yaw runs anticlockwise from +X, and pitch rises from the horizon. It is level, and
+only a pose that an animator made has a third angle.
 """
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from .arrays import Floats, length
 
 PITCH_LIMIT = np.radians(85)
+_ON_ITS_SIDE = 1e-5  # the cosine of such a bank
 
 
 def wrap(angles: Floats) -> Floats:
@@ -41,6 +43,26 @@ def axes_of(aims: Floats) -> Floats:
     axes[..., 1, 0], axes[..., 1, 1], axes[..., 1, 2] = -cos_yaw * sin_pitch, -sin_yaw * sin_pitch, cos_pitch
     axes[..., 2, 0], axes[..., 2, 1], axes[..., 2, 2] = cos_yaw * cos_pitch, sin_yaw * cos_pitch, sin_pitch
     return axes
+
+
+def banked_axes(angles: Floats) -> Floats:
+    """The same for a yaw, a pitch and a bank (n, 3), which is a turn about the level line of sight.
+
+    But for quarter turns, these are the Z, X and Y of an XYZ Euler rotation.
+    """
+    yaw, pitch, bank = angles.T
+    axes = axes_of(np.column_stack([np.zeros(len(angles)), pitch]))
+    axes[..., 1:] = axes[..., 1:] @ yaw_matrices(-bank)[:, :2, :2]
+    return axes @ yaw_matrices(-yaw)
+
+
+def angles_of(axes: Floats) -> Floats:
+    """The inverse of `banked_axes`, unwrapped. For a camera on its side, pitch and yaw are one, and pitch is left 0."""
+    right, up, forward = axes.swapaxes(0, 1)
+    level = np.hypot(right[:, 0], right[:, 1])
+    yaw = np.where(level > _ON_ITS_SIDE, np.arctan2(right[:, 0], -right[:, 1]), aim_along(forward)[:, 0])
+    pitch = np.where(level > _ON_ITS_SIDE, np.arctan2(forward[:, 2], up[:, 2]), 0)
+    return np.unwrap(np.column_stack([yaw, pitch, np.arctan2(-right[:, 2], level)]), axis=0)
 
 
 def in_camera(axes: Floats, offsets: Floats) -> Floats:

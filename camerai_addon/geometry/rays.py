@@ -37,7 +37,7 @@ class RayCaster:
         for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
             self._others.append(Placed(placed, len(mesh.triangles) + len(apart), build))
             apart += placed
-        self._fps, self._obstacles = fps, still + apart
+        self.build, self._fps, self._obstacles = build, fps, still + apart
         self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
 
     def cast(

@@ -27,12 +27,16 @@ def in_sight(rays: RayCaster, eyes: Floats, points: Floats, time: Time = 0.0) ->
     return ~rays.hidden(eyes[..., None, :], points, np.asarray(time)[..., None], 0)
 
 
-def enclosed(rays: RayCaster, points: Floats, extent: Floats) -> Bools:
-    """Which points (n, 3) are inside a closed surface within `extent` (2, 3): a line out crosses it an odd count."""
-    across, inside, going = float(length(extent[1] - extent[0])), np.zeros(len(points), bool), np.arange(len(points))
+def enclosed(rays: RayCaster, points: Floats, extent: Floats, time: Time = 0.0) -> Bools:
+    """Which points (..., 3) are inside a closed surface within `extent` (2, 3): a line out crosses it an odd count."""
+    shape, points, across = points.shape[:-1], points.reshape(-1, 3), float(length(extent[1] - extent[0]))
+    times, inside = np.broadcast_to(time, shape).ravel(), np.zeros(len(points), bool)
+    going = np.flatnonzero(((extent[0] <= points) & (points <= extent[1])).all(axis=1))
+    points = points[going]
     while len(going):
-        hits = rays.cast(points, _ASKEW, across)
+        hits = rays.cast(points, _ASKEW, across, times[going])
         hit = hits.face != MISS
-        points, going = points[hit] + _ASKEW * (hits.distance[hit, None] + 1e-5 * across), going[hit]
+        step = hits.distance[hit, None] + 1e-5 * (across + abs(extent).max())
+        points, going = points[hit] + _ASKEW * step, going[hit]
         inside[going] = ~inside[going]
-    return inside
+    return inside.reshape(shape)

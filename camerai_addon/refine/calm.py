@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints, blurred, length
 from ..take import Stretch
-from .wish import Wish
+from .wish import RESTING_SPEED, Wish
 
 _JERK = 0.12  # seconds squared
 _DRIFT = 60.0  # a second squared
@@ -17,7 +17,6 @@ _SPEEDING, _BRISK = 40_000.0, 0.88  # the weight of going over a share of the pr
 _WORST_SPEEDING = 20_000.0  # still better than touching a wall
 
 AT_REST = 0.5
-_RESTING_SPEED = 0.2  # metres a second
 _SETTLING = 0.35  # seconds
 
 _SUSTAINED = 1.0  # seconds
@@ -47,10 +46,9 @@ class Calm:
         centres = blurred(stretch.target.centres, _SETTLING * stretch.fps)
         speeds = np.maximum(length(np.gradient(centres, axis=0)) * stretch.fps, wish.stir)
         # The second blur keeps the instant of an about-turn from passing for a rest.
-        rest = np.exp(-blurred((speeds / _RESTING_SPEED) ** 2, _SETTLING / 2 * stretch.fps).clip(0))
+        rest = np.exp(-blurred((speeds / RESTING_SPEED) ** 2, _SETTLING / 2 * stretch.fps).clip(0))
         weight = max(smoothing, _LEAST_SMOOTHING) ** 2
-        carrier = (1 - slowing**-3) * wish.centres + wish.drive
-        return cls(rest, carrier, _DRIFT * rest, weight, weight * _JERK, wish.strides, stretch.course)
+        return cls(rest, wish.carrier(slowing), _DRIFT * rest, weight, weight * _JERK, wish.strides, stretch.course)
 
     @cached_property
     def _is_limited(self) -> bool:

@@ -1,13 +1,13 @@
 """A chase camera's wish: on the ring, on the chosen side, near the policy's track, and with room for its subject."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from ..chase.agent import RING_LENS, Rig
-from ..geometry.arrays import UP, Floats, Ints, blurred, dot, split
+from ..geometry.arrays import UP, Floats, Ints, blurred, dot, length, split
 from ..geometry.pose import around, yaw_matrices
-from ..shot import Shot
 from ..take import Stretch
 from .aim import aim_at_target
 from .view import FLAW
@@ -26,34 +26,44 @@ _TIGHT = 40.0  # a subject that only just fits
 _SNUG, _FULL = 0.78, 0.985  # shares of the picture at which it starts to feel tight, and at which it is cropped
 _LEGS_FADE, _LEAST_LEGS = 4, 0.03  # how fast the legs stop mattering as the lens grows beyond 24 mm, and how far
 
-# Each side's bearing from the subject's front, and how much it matters. Behind is only a mild preference.
+# Each side's bearing from the subject's front, how much that matters, and how much the policy's track does.
 _SIDES = {
-    "behind": (np.pi, 2.5),
-    "left": (np.pi / 2, 8.0),
-    "right": (-np.pi / 2, 8.0),
-    "front": (0, 8.0),
-    "any": (0, 0),
+    "behind": (np.pi, 2.5, _PROPOSAL),
+    "left": (np.pi / 2, 8.0, 0),
+    "right": (-np.pi / 2, 8.0, 0),
+    "front": (0, 8.0, 0),
+    "any": (np.pi, 0, _PROPOSAL),
 }
+_CHANGEOVER = 0.8  # seconds over which a keyframed setting is smoothed
 
 
-def chase_brief(rig: Rig, shot: Shot) -> Brief:
-    return Brief(partial(ChaseWish, rig, shot.side), partial(aim_at_target, shot.smoothing))
+def chase_brief(rig: Rig, sides: Sequence[str], smoothing: float) -> Brief:
+    """The rig and the sides are for each frame of the take, or one for all."""
+    radii, heights = rig.radius.ravel(), (rig.height / rig.radius).ravel()
+    ring = np.column_stack(np.broadcast_arrays(radii, heights, *np.transpose([_SIDES[side] for side in sides])))
+    return Brief(partial(ChaseWish, ring), partial(aim_at_target, smoothing))
 
 
 class ChaseWish(Wish):
-    def __init__(self, rig: Rig, side: str, stretch: Stretch, proposal: Floats) -> None:
+    def __init__(self, ring: Floats, stretch: Stretch, proposal: Floats) -> None:
+        """`ring` has a radius, a height in radii and a row of `_SIDES` for each frame of the take, or one for all."""
         target = stretch.target
         super().__init__(stretch, target.centres)
-        self.radius, self._height = float(rig.radius[0]), float(rig.height[0] / rig.radius[0])
-        self._proposal = blurred(proposal, SWAY * stretch.fps)
-        bearing, self._side_weight = _SIDES[side]
+        ring = ring.take(stretch.frames, axis=0, mode="clip")
+        if np.ptp(ring, axis=0).any():
+            ring[:, 2] = np.unwrap(ring[:, 2])
+            ring = blurred(ring, _CHANGEOVER * stretch.fps).clip(ring.min(axis=0), ring.max(axis=0))
+            self.stir = 1.0 * (length(np.gradient(ring, axis=0)) > 1e-6)
+        self._radii, self._heights, bearing, self._side_weights, self._trust = ring.T.copy()
+        self.radius, self._proposal = float(self._radii[0]), blurred(proposal, SWAY * stretch.fps)
         # Where the subject turns about, these shrink, and the preference with them.
         self._sides = blurred(around(target.heading + bearing, 1.0, 0.0), TURNING * stretch.fps)
-        bearings = self._sides if self._side_weight else blurred(self._proposal - self.centres, TURNING * stretch.fps)
-        ring = self.radius * (split(bearings * [1, 1, 0])[0] + self._height * UP)
-        self.guides = np.stack([self._proposal, self.centres + blurred(ring, TURNING * stretch.fps)])
-        self._trust = _PROPOSAL if side in ("behind", "any") else 0.0
-        self._steep = min(_STEEP, 0.8 / np.hypot(1, self._height))
+        own_way = blurred(self._proposal - self.centres, TURNING * stretch.fps)
+        bearings = self._sides if self._side_weights.any() else own_way
+        places = self._radii[:, None] * (split(bearings * [1, 1, 0])[0] + self._heights[:, None] * UP)
+        self.guides = np.stack([self._proposal, self.centres + blurred(places, TURNING * stretch.fps)])
+        self.ideal = self.guides[1] if self.stir.any() else None
+        self._steep = min(_STEEP, 0.8 / np.hypot(1, abs(self._heights).max()))
 
         # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
         self.lenience = np.clip((RING_LENS / stretch.lens.typical().millimetres) ** _LEGS_FADE, _LEAST_LEGS, 1)
@@ -69,18 +79,19 @@ class ChaseWish(Wish):
         return self(eyes, frame), self._placing(goals, later)
 
     def _placing(self, eyes: Floats, frames: Ints | int) -> Floats:
-        offsets = (eyes - self.centres[frames]) / self.radius
+        radii = self._radii[frames]
+        offsets = (eyes - self.centres[frames]) / radii[..., None]
         x, y, z = offsets[..., 0], offsets[..., 1], offsets[..., 2]
         out = np.sqrt(x * x + y * y) + 1e-6
-        off_ring, off_height = (out - 1) ** 2, (z - self._height) ** 2
+        off_ring, off_height = (out - 1) ** 2, (z - self._heights[frames]) ** 2
         aside = eyes - self._proposal[frames]
         return self.emphasis[frames] * (
             _RADIUS * off_ring
             + _HEIGHT * off_height
             + _STRAYING * np.maximum(out - _LEASH, 0) ** 2
             + _OVERHEAD * np.maximum(1 - out / np.sqrt(out * out + z * z) / self._steep, 0) ** 2
-            + self._side_weight * (1 - dot(offsets, self._sides[frames]) / out)
-            + self._trust * np.sqrt(dot(aside, aside) / self.radius**2 + 0.1)
+            + self._side_weights[frames] * (1 - dot(offsets, self._sides[frames]) / out)
+            + self._trust[frames] * np.sqrt(dot(aside, aside) / radii**2 + 0.1)
         )
 
     def _cropping(self, eyes: Floats, frames: Ints | int) -> Floats:

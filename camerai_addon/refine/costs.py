@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ..geometry.arrays import Floats, Ints
 from .calm import Calm
+from .curves import spline
+from .fixed import Fixed
+from .lure import Lure
 from .safety import Safety
 from .view import View
 from .wish import Wish
@@ -18,9 +21,27 @@ class Costs:
     calm: Calm
     wish: Wish
     fps: float
+    fixed: Fixed
+    lure: Lure | None = None
+
+    def of_places(self, eyes: Floats, frames: Ints) -> Floats:
+        """What needs no rays."""
+        wished = self.wish(eyes, frames)
+        return self.lure(wished, eyes, frames) if self.lure else wished
+
+    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
+        here, ahead = self.wish.here_and_ahead(eyes, frame, goals, later)
+        return (self.lure(here, eyes, frame), self.lure(ahead, goals, later)) if self.lure else (here, ahead)
+
+    def through(self, places: Floats, knots: Ints, stop: int) -> Floats:
+        """The calmest eyes through places (k, 3) at the frames `knots`, from the first of those to before `stop`."""
+        start, carrier = int(knots[0]), self.calm.carrier
+        eyes = carrier[start:stop] + spline(places - carrier[knots], knots - start, stop - start)
+        return self.fixed.met(eyes, start=start)
 
     def of_rays(self, starts: Floats, eyes: Floats, frames: Ints, step: int = 1) -> Floats:
-        """What is scored last, after the wish, for cameras that were at `starts` that many frames before."""
+        """What is scored last, after the places, for cameras that were at `starts` that many frames before."""
         safety = self.safety.crossing(starts, eyes, frames) + self.safety.nearness(eyes, frames)
+        safety += self.safety.racing(eyes - starts, step)
         sight = self.view.hiding(eyes, frames) + self.wish.hindrance(eyes, frames)
         return sight + safety + self.calm.speeding(eyes - starts, frames, step)

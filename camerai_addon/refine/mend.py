@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..geometry.arrays import UP, Floats, dot, ease, knots_for, length, resample, runs, widened
+from ..geometry.arrays import UP, Floats, dot, ease, length, resample, runs, widened
 from ..progress import Work, part
-from .curves import spline
 from .path import Path
 from .route import Beam, Router
 from .view import FLAW
@@ -56,8 +55,8 @@ def _reroute(path: Path, router: Router, start: int, stop: int, polish: Polish) 
         beam = Beam(old[None, start], velocity[None], np.zeros((1, 3)), np.zeros(1))
     else:
         beam = router.opening()
-    knots = knots_for(stop - start, _KNOT / path.dt)
-    places = yield from part(router.route(beam, start + knots, toll), 0, 0.7)
-    fresh = path.part(start, stop, spline(places, knots, stop - start))
+    knots = path.costs.fixed.knots(start, stop, _KNOT / path.dt)
+    places = yield from part(router.route(beam, knots, toll), 0, 0.7)
+    fresh = path.part(start, stop, path.costs.through(places, knots, stop))
     yield from part(polish(fresh), 0.7, 1)  # a good route may graze a corner, and would lose to a polished bad one
     return joined(fresh.eyes)

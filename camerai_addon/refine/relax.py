@@ -29,7 +29,7 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_trouble: boo
     if only_trouble and not trouble.any():
         return
     windows = Windows.over(path, seconds, rng)
-    heights = np.sin(np.pi * windows.phases[:, None]) ** 3
+    heights = np.sin(np.pi * windows.phases[:, None]) ** 3 * path.freedom
     motion_slope, stiffness = 2 * windows.sums(heights * path.strain(path.motion)), windows.stiffness(path, heights)
     firmness = stiffness + _LEAST_CURVATURE * windows.sums(heights[:, 0] ** 2) + 1e-9
     slope, curvature = motion_slope, 2 * firmness[:, None, None] * np.eye(3)
@@ -39,12 +39,13 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_trouble: boo
         curvature += windows.sums(heights[..., None] ** 2 * place_curvatures)
     best = -np.linalg.solve(curvature, slope[..., None])[..., 0]
 
-    hope = -dot(slope, best) / 2 + 0.3 * windows.sums(path.ray_costs * heights[:, 0])
-    trouble = np.minimum(windows.sums(trouble * (heights[:, 0] > 0.3)), _BOLDEST)
+    hope = -dot(slope, best) / 2 + 0.3 * windows.sums(path.ray_costs * abs(heights[:, 0]))
+    trouble = np.minimum(windows.sums(trouble * (abs(heights[:, 0]) > 0.3)), _BOLDEST)
     counts = np.where(trouble > 0, _TRIES_IN_TROUBLE, _TRIES * (hope * path.dt > _WORTH_TRYING) * (not only_trouble))
     if len(tries := np.arange(len(counts)).repeat(counts)):
         peaks = _scatter(best[tries], np.minimum(np.sqrt((hope + trouble) / firmness), _LONGEST)[tries], rng)
         peaks[(counts.cumsum() - counts)[counts > 0]] = best[counts > 0]
+        peaks[:, 2] *= path.costs.safety.headroom
         samples, entry, _ = windows.samples(tries)
         changes = dot(motion_slope[tries], peaks) + stiffness[tries] * dot(peaks, peaks)
         windows.keep_best(path, tries, heights[samples] * peaks[entry], changes)
@@ -73,6 +74,7 @@ def pull(path: Path, seconds: float, rng: np.random.Generator) -> None:
 
 
 def _try(path: Path, windows: Windows, shifts: Floats) -> None:
+    shifts = shifts * path.freedom**2
     changes = 2 * windows.sums(dot(shifts, path.strain(path.motion))) + windows.stiffness(path, shifts)
     windows.keep_best(path, np.arange(len(changes)), shifts, changes)
 
@@ -86,7 +88,7 @@ def _lie_of_the_land(path: Path) -> tuple[Floats, Floats]:
     """The slope (n, 3) and curvature (n, 3, 3) of the place cost. It is a ring-shaped valley, so the axes follow it."""
     axes = axes_of(aim_along(path.eyes - path.costs.wish.centres[path.frames]) * [1, 0])
     nudges = _NUDGE * axes.swapaxes(0, 1)
-    rises = path.costs.wish(path.eyes + np.stack([nudges, -nudges]), path.frames) - path.place_costs
+    rises = path.costs.of_places(path.eyes + np.stack([nudges, -nudges]), path.frames) - path.place_costs
     ahead, behind = rises.clip(-_STEEPEST * _NUDGE, _STEEPEST * _NUDGE).swapaxes(1, 2)[..., None]
     slopes, curvatures = (ahead - behind) / (2 * _NUDGE), abs(ahead + behind) / _NUDGE**2
     return (slopes * axes).sum(axis=1), axes.swapaxes(1, 2) @ (curvatures * axes)

@@ -19,8 +19,10 @@ def hold_still(path: Path) -> None:
         first, last = max(start - easing, 0), min(stop + easing, count)
         drifting, samples = path.part(first, last), np.arange(first, last)
         shares = ease(1 - abs(samples - samples.clip(start, stop - 1)) / easing)[:, None]
-        places = path.eyes[np.linspace(start, stop - 1, 3).astype(int)]
+        fixed = path.costs.fixed.at[drifting.frames]
+        places = drifting.eyes[fixed][:1] if fixed.any() else path.eyes[np.linspace(start, stop - 1, 3).astype(int)]
         holds = [path.part(first, last, place + (1 - shares) * (drifting.eyes - place)) for place in places]
         held = min(holds, key=Path.total)
-        if held.total() < drifting.total() + _WORTH * (last - first) * path.dt:
+        keeps_fixed = np.array_equal(held.eyes[fixed], drifting.eyes[fixed])
+        if keeps_fixed and held.total() < drifting.total() + _WORTH * (last - first) * path.dt:
             path.adopt(first, held)

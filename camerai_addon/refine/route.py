@@ -17,6 +17,7 @@ from ..geometry.arrays import Floats, Ints, dot, length
 from ..geometry.pose import around
 from ..progress import Work
 from .costs import Costs
+from .fixed import EYES
 
 _JOLTS = np.array([0.0, 0.0, 0.5, 0.8, 1.3, 1.3, 2.2, 3.8])  # m/s²: the spread of each of a camera's tries
 _JOLT_SHAPE = np.array([1, 1, 0.6])
@@ -59,7 +60,7 @@ class Router:
         return np.gradient(self.costs.calm.carrier, axis=0) * self.costs.fps
 
     def opening(self) -> Beam:
-        """Cameras all round the subject at the first frame, the guides among them."""
+        """Cameras all round the subject at the first frame, the guides among them, unless that frame is fixed."""
         wish, count, uniform = self.costs.wish, self.width * len(_JOLTS), self.rng.uniform
         offsets = around(uniform(0, 2 * np.pi, count), uniform(0.2, 1.3, count), uniform(-0.1, 0.8, count))
         places = wish.centres[0] + wish.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
@@ -67,7 +68,12 @@ class Router:
         guides, later = self.guides, min(round(_FORESIGHT * self.costs.fps), len(wish.centres) - 1) or 1
         places[: len(guides)] = guides[:, 0]
         velocities[: len(guides)] = (guides[:, later] - guides[:, 0]) * self.costs.fps / later
-        frames = np.zeros(count, int)
+        frames, fixed = np.zeros(count, int), self.costs.fixed
+        places = self.costs.safety.in_bounds(places, frames)
+        if fixed.at[0]:
+            places[:] = fixed.poses[0, EYES]
+        if fixed.at[:2].all():
+            velocities[:] = (fixed.poses[1, EYES] - places) * self.costs.fps
         beam = Beam(places, velocities, np.zeros_like(places), _OPENING * self.costs.of_rays(places, places, frames))
         return self._survivors(beam, 0, _OPENING)[0]
 
@@ -105,20 +111,31 @@ class Router:
         later = min(2 * frame - last, len(wish.centres) - 1)
         lead = (later - last) / self.costs.fps
         tried[:, : len(self.guides)] = (self.guides[:, later] - places - velocities * lead) / (lead * (lead + dt) / 2)
+        if self.costs.fixed.at[frame] or self.costs.safety.fence:
+            coasting = places + velocities * dt
+            tried = (self._allowed(places, coasting + tried * dt**2, last, frame) - coasting) / dt**2
 
         jerks, velocities = ((tried - accelerations) / dt).reshape(-1, 3), velocities + tried * dt
         places, velocities, tried = (values.reshape(-1, 3) for values in (places + velocities * dt, velocities, tried))
         felt = tried - (self._carried[frame] - self._carried[last]) / dt
         motion = calm.acceleration * dot(felt, felt) + calm.jerk * dot(jerks, jerks)
         motion += calm.drift[frame] * dot(velocities, velocities) + calm.speeding(velocities * dt, frame, frame - last)
+        if self.costs.fixed.at[frame]:  # all of a camera's tries are then the same
+            motion.reshape(count, -1)[:, 1:] = np.inf
         return Beam(places, velocities, tried, beam.totals.repeat(len(_JOLTS)) + dt * motion)
+
+    def _allowed(self, starts: Floats, ends: Floats, last: int, frame: int) -> Floats:
+        """Where cameras that head for `ends` must go instead."""
+        if self.costs.fixed.at[frame]:
+            return np.broadcast_to(self.costs.fixed.poses[frame, EYES], ends.shape)
+        return self.costs.safety.reined_in(starts, ends, frame - last)
 
     def _survivors(self, beam: Beam, frame: int, seconds: float) -> tuple[Beam, Ints]:
         """The cameras that are worth casting rays for, charged for so long at their places, and their indices."""
         wish, fps = self.costs.wish, self.costs.fps
         later = min(frame + round(_FORESIGHT * fps), len(wish.centres) - 1)
         heading_for = beam.places + beam.velocities * (later - frame) / fps
-        here, ahead = wish.here_and_ahead(beam.places, frame, heading_for, later)
+        here, ahead = self.costs.here_and_ahead(beam.places, frame, heading_for, later)
         beam = beam._replace(totals=beam.totals + seconds * here)
         if len(beam.totals) <= self.width:
             return beam, np.arange(len(beam.totals))

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from ..chase.lerp import trail
-from ..geometry.arrays import knots_for
+from ..geometry.arrays import Bools, Floats
+from ..geometry.bounds import KEPT_FROM_VOLUMES, Fence
 from ..geometry.rays import RayCaster
 from ..progress import Work, part
 from ..shot import Shot
 from ..take import Stretch, Track
 from .calm import Calm, in_slow_motion
 from .costs import Costs
-from .curves import spline
+from .fixed import Fixed
+from .lure import Lure
 from .mend import mend, trails
 from .path import Path
 from .relax import bump, iron, pull
@@ -51,44 +54,66 @@ class _Effort:
 _EFFORTS = {"draft": _Effort(48, 2, 1), "final": _Effort(128, 3, 4)}
 
 
+class Surroundings(NamedTuple):
+    """`bulk` casts the rays of the search, `exact` gives its clearances, and `fence` has the bounds, if any."""
+
+    bulk: RayCaster
+    exact: RayCaster
+    fence: Fence | None = None
+
+
 def refine(
-    stretch: Stretch, proposal: Track, brief: Brief, shot: Shot, bulk: RayCaster, exact: RayCaster
-) -> Work[Track]:
-    """`bulk` casts the rays of the search, and `exact` gives its clearances."""
+    stretch: Stretch, proposal: Track, brief: Brief, shot: Shot, around: Surroundings, fixed: Floats
+) -> Work[tuple[Track, Bools]]:
+    """The track through the poses that are `fixed` (n, 6), and the frames at which it found no clean way."""
     if len(stretch.times) < 2:
-        return Track(proposal.eyes, brief.aim(stretch, proposal.eyes, np.zeros(1)))
+        eyes = around.fence.pushed_in(proposal.eyes, stretch.times) if around.fence else proposal.eyes
+        poses = np.hstack([eyes, _banked(brief.aim(stretch, eyes, np.zeros(1)))])
+        return Track.of(np.where(np.isnan(fixed), poses, fixed)), np.zeros(1, bool)
     (stretch, slowing), rng = in_slow_motion(stretch), np.random.default_rng(shot.seed)
 
-    def search(order: slice) -> Work[Path]:
-        played = stretch.part(order)
+    def costs_of(order: slice) -> Costs:
+        played, given = stretch.part(order), Fixed(fixed[order], stretch.fps)
         wish = brief.wish(played, proposal.eyes[order])
-        calm, safety = Calm.of(played, wish, shot.smoothing, slowing), Safety(played.times, bulk, exact)
-        return _search(Costs(safety, View(played, wish, bulk), calm, wish, played.fps), _EFFORTS[shot.quality], rng)
+        if fence := around.fence:
+            wish.settle_for(fence.slowed(fence.pushed_in(wish.guides[-1], played.times)), played.fps)
+        lure = Lure.over(wish, played, given, around.bulk) if given.runs else None
+        calm, safety = Calm.of(played, wish, shot.smoothing, slowing), Safety(played.times, *around)
+        return Costs(safety, View(played, wish, around.bulk), calm, wish, played.fps, given, lure)
 
-    order = slice(None)
-    path = yield from part(search(order), 0, 0.8)
+    costs, effort, reverse = costs_of(slice(None)), _EFFORTS[shot.quality], slice(None, None, -1)
+    path, order = (yield from part(_search(costs, effort, rng), 0, 0.8)), slice(None)
     if (path.ray_costs >= LOST).sum() * path.dt > _SHUT_OUT:
         # Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it.
-        backwards = yield from part(search(slice(None, None, -1)), 0.8, 1)
+        backwards = yield from part(_search(costs_of(reverse), effort, rng), 0.8, 1)
         if backwards.total() < path.total():
-            path, order = backwards, slice(None, None, -1)
-    eyes = path.eyes[order]
-    if path.ray_costs.max() >= TOUCHING:  # no clean way was found, so slide along whatever is in this one
-        eyes = trail(exact, Track(eyes, proposal.aims), stretch.times, lag=0).eyes
-    return Track(eyes, brief.aim(stretch, eyes, path.costs.calm.rest[order]))
+            path, order = backwards, reverse
+    eyes, foul = path.eyes[order], path.ray_costs[order] >= TOUCHING
+    if foul.any():  # so slide along whatever is in the way
+        eyes = trail(around.exact, Track(eyes, proposal.aims), stretch.times, lag=0).eyes
+    if around.fence:
+        eyes = around.fence.pushed_in(around.fence.slowed(eyes), stretch.times, KEPT_FROM_VOLUMES / 2)
+    eyes = costs.fixed.met(eyes)
+    angles = _banked(brief.aim(stretch, eyes, costs.calm.rest))
+    return Track.of(np.hstack([eyes, costs.lure.turned(angles) if costs.lure else angles])), foul
+
+
+def _banked(aims: Floats) -> Floats:
+    return np.pad(aims, [(0, 0), (0, 3 - aims.shape[1])])
 
 
 def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Path]:
     """Coarse to fine: a route at the knots, calmed at a few samples a second, then cleared at every frame."""
     count = len(costs.wish.centres)
-    router, knots = Router(costs, effort.width, rng, costs.wish.guides), knots_for(count, _KNOT * costs.fps)
-    eyes = spline((yield from part(router.route(router.opening(), knots), 0, 0.5)), knots, count)
+    guides = costs.safety.in_bounds(costs.wish.guides, np.arange(count))
+    router, knots = Router(costs, effort.width, rng, guides), costs.fixed.knots(0, count, _KNOT * costs.fps)
+    eyes = costs.through((yield from part(router.route(router.opening(), knots), 0, 0.5)), knots, count)
 
     coarse = np.arange(0, count, min(max(round(_COARSE_STEP * costs.fps), 1), count - 1))
     path = Path(costs, coarse, eyes[coarse])
     yield from part(_sweep(path, (_PULLING + _CALMING) * effort.calming, rng), 0.5, 0.75)
 
-    path = Path(costs, np.arange(count), spline(path.eyes, coarse, count))
+    path = Path(costs, np.arange(count), costs.through(path.eyes, coarse, count))
     clear = partial(_sweep, sweeps=_CLEARING * effort.clearing, rng=rng)
     yield from part(clear(path), 0.75, 0.85)
     router = replace(router, guides=trails(costs.wish))

@@ -29,6 +29,7 @@ class View:
         self._points, self._numbers = wish.watched.landmarks.astype(np.float32), wish.watched.number
         self._point_costs = np.array([*[_CORNER * wish.lenience, _CORNER] * 4, _BODY_POINT, _BODY_POINT])
         self._flaw_costs = FLAW * np.array([*[wish.lenience] * 8, 1, 1])
+        self._minded = wish.minded
         self._hemmed_in = np.concatenate([self._probe(some) for some in batches(len(self._times), 2048)])
 
     def hiding(self, eyes: Floats, frames: Ints) -> Floats:
@@ -38,6 +39,8 @@ class View:
         """As `hiding`, with an eye (..., 10, 3) and a frame (..., 10) for each of the subject's points."""
         points, times = self._points[frames, _POINTS], self._times[frames]
         hidden = self._rays.hidden(eyes.astype(np.float32), points, times, self._numbers[frames])
+        if self._minded is not None:
+            hidden &= self._minded[frames, _POINTS]
         costs, flawed = hidden @ self._point_costs, hidden.any(axis=-1)
         hidden = hidden[flawed]
         costs[flawed] += (hidden * self._flaw_costs).max(axis=-1) + LOST * hidden[:, 1:8:2].all(axis=-1)

@@ -45,7 +45,7 @@ class Windows(NamedTuple):
         """
         samples, entry, firsts = self.samples(tries)
         eyes = path.eyes[samples] + shifts
-        place_costs = path.costs.wish(eyes, path.frames[samples])
+        place_costs = path.costs.of_places(eyes, path.frames[samples])
         changes = changes + np.add.reduceat(place_costs, firsts) - self.sums(path.place_costs + path.ray_costs)[tries]
         hopeful = changes < 0
         if not hopeful.any():

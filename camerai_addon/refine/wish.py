@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, blurred
+from ..geometry.arrays import Bools, Floats, Ints, blurred
 from ..subject import Subject
 from ..take import Stretch
 
 SWAY, TURNING = 0.25, 0.7  # seconds over which a subject's place, and its heading, are smoothed
+RESTING_SPEED = 0.2  # metres a second
+_ENOUGH = 30.0  # the most that an unattainable wish should cost
 _ENDS = 6.0  # times more at the first and last frame, or the camera would coast on past a subject that brakes
 
 
@@ -20,6 +22,7 @@ class Wish(ABC):
     radius: float  # about how far from the centres the camera wants to be
     guides: Floats  # tracks (2, n, 3) that are worth steering for: the proposal, and the ideal one on an empty stage
     ideal: Floats | None = None  # that one, where it is worth going out of the way for
+    minded: Bools | None = None  # the landmarks (n, 10) that should be seen, where that is not all
 
     def __init__(self, stretch: Stretch, centres: Floats, drive: Floats | float = 0.0) -> None:
         """The camera circles `centres` (n, 3). `drive` (n, 3) is motion that was asked for, and so costs nothing."""
@@ -43,13 +46,24 @@ class Wish(ABC):
     def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
         """Near enough the same, for cameras (m, 3) and for the places that they are heading for."""
 
+    def carrier(self, slowing: float) -> Floats:
+        """Motion (n, 3) that costs nothing, for a subject that is so many times too fast for a calm camera."""
+        return (1 - slowing**-3) * self.centres + self.drive
+
+    def settle_for(self, eyes: Floats, fps: float) -> None:
+        """Given the best track (n, 3) that is allowed. A wish that cannot be had would press on the bounds."""
+        self.emphasis = self.emphasis / (1 + blurred(self(eyes, np.arange(len(eyes))), TURNING * fps).clip(0) / _ENOUGH)
+
     def hindrance(self, eyes: Floats, frames: Ints) -> Floats | float:
         """What rays add, apart from those to the watched subject."""
         return 0.0
 
 
 class Brief(NamedTuple):
-    """The wish for a stretch and its proposed eyes, and the aims for a stretch, its final eyes and `Calm.rest`."""
+    """The wish for a stretch and its proposed eyes, and the aims for a stretch, its final eyes and `Calm.rest`.
+
+    The aims may come with banks, as (n, 3).
+    """
 
     wish: Callable[[Stretch, Floats], Wish]
     aim: Callable[[Stretch, Floats, Floats], Floats]

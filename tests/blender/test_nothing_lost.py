@@ -13,7 +13,7 @@ from camerai.camerai_addon.blender import bake as baking
 from camerai.camerai_addon.blender.guard import in_slices
 from camerai.camerai_addon.chase.policy import SHIPPED_MODEL
 from camerai.camerai_addon.progress import finish
-from scenes import collection_of, cuboid, instance_of, keys_of
+from scenes import camera, collection_of, cuboid, instance_of, key, keys_of
 
 
 def state():
@@ -39,7 +39,7 @@ def proxy(hero):
 def test_an_error_midway_leaves_the_file_as_it_was(proxy, monkeypatch, stage, baked):
     if baked:
         api.bake(api.Shot(target="Hero"))
-    package = "camerai.camerai_addon." + {"judge": "blender.bake.", "pipeline.refine": ""}.get(stage, "blender.")
+    package = "camerai.camerai_addon." + {"judge": "blender.rehearsal.", "pipeline.refine": ""}.get(stage, "blender.")
     monkeypatch.setattr(package + stage, lambda *_: 1 / 0)
     before = state()
     with pytest.raises(ZeroDivisionError):
@@ -148,3 +148,25 @@ def test_settings_from_a_newer_format_are_refused_and_kept(scene, hero):
     with pytest.raises(RuntimeError, match="newer CamerAI"):
         bpy.ops.camerai.bake_chase()
     assert scene.camera.camerai.version == 2
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_a_pose_that_has_no_key_yet_comes_back(hero, is_cancelled):
+    bpy.context.view_layer.update()
+    hero.location.x = 0.5
+    work = begun(0.1)
+    work.close() if is_cancelled else finish(work)
+    bpy.context.view_layer.update()
+    assert hero.matrix_world.translation.x == 0.5
+
+
+@pytest.mark.parametrize("is_keyed_first", [False, True])
+def test_a_zoom_keeps_its_keys_through_bakes_and_their_deletion(scene, hero, is_keyed_first):
+    scene.camerai.camera = made = camera("Zoom", (0, 5, 1))
+    if not is_keyed_first:
+        bpy.ops.camerai.bake_chase()
+    key(made.data, "lens", [20, 21])
+    for press in (bpy.ops.camerai.bake_chase, bpy.ops.camerai.bake_chase, bpy.ops.camerai.delete_bake):
+        press()
+        assert keys_of(made.data) == {("lens", 0): [(1, 20), (2, 21)]}
+    assert len(bpy.data.actions) == 2

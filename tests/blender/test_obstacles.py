@@ -126,7 +126,15 @@ def switched_off_by_a_driver():
     bpy.data.objects["Screen"].modifiers[0].driver_add("show_viewport").driver.expression = "0"
 
 
+def background_set():
+    wall, backdrop = screen(), bpy.data.scenes.new("Backdrop")
+    backdrop.collection.objects.link(wall)
+    bpy.context.scene.collection.objects.unlink(wall)
+    bpy.context.scene.background_set = backdrop
+
+
 BLOCKING = {
+    "background set": background_set,
     "modifier": arrayed,
     "modifier off in the viewport": lambda: arrayed(show_viewport=False),
     "modifier driven off in the viewport": switched_off_by_a_driver,

@@ -6,7 +6,7 @@ import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.character import Ties
-from camerai.camerai_addon.blender.keys import fcurves_of
+from camerai.camerai_addon.blender.curves import fcurves_of
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.arrays import length, transform
@@ -104,7 +104,8 @@ def test_a_single_bone_is_followed_and_the_rest_of_its_body_is_in_the_way(scene)
     take = captured(rig, bone="head")
     scene.frame_set(48)
     assert centres_of(take)[-1] == pytest.approx(rig.matrix_world @ rig.pose.bones["head"].head, abs=0.05)
-    assert 1.8 * take.unit == pytest.approx(1.813 - (1.48 - 0.048), abs=0.02)  # from the neck to the top of the hair
+    height = np.ptp(take.target.box[0, :, 2]) * take.unit
+    assert height == pytest.approx(1.813 - (1.48 - 0.048), abs=0.02)  # from the neck to the top of the hair
     assert {one.name for one in take.obstacles} == {"Walker Coat", "Walker Trousers", "Walker Skin"}
     report = api.bake(api.Shot(target="Walker", bone="head"))
     assert (report.target, report.collisions, scene.camera.camerai.bone) == ("Walker (head)", 0, "head")
@@ -116,7 +117,15 @@ def test_a_single_bone_is_followed_and_the_rest_of_its_body_is_in_the_way(scene)
 def test_a_bone_with_no_skin_is_a_cube_of_its_own_length():
     rig = walker()
     bpy.data.batch_remove(rig.children)
-    assert 1.8 * captured(rig, bone="shin.L").unit == pytest.approx(0.41, abs=1e-3)
+    take = captured(rig, bone="shin.L")
+    edges = take.target.box[0, [1, 2, 4]] - take.target.box[0, 0]
+    assert np.linalg.norm(edges, axis=1) * take.unit == pytest.approx([0.41] * 3, abs=1e-3)
+
+
+def test_the_camera_does_not_dart_about_with_a_swinging_limb():
+    walker()
+    report = api.bake(api.Shot(target="Walker", bone="forearm.L"))
+    assert (report.not_in_view, report.turn_acceleration < 60) == (0, True)
 
 
 @pytest.mark.parametrize("overridden", [False, True])
@@ -278,3 +287,31 @@ def test_a_camera_that_is_not_perspective_is_refused(hero, kind):
     for run in (api.bake, api.audit):
         with pytest.raises(api.CameraiError, match="'Mine' is not a perspective camera"):
             run(api.Shot(target="Hero", camera="Mine"))
+
+
+def box_of(hero, **settings):
+    return np.ptp((take := captured(hero, **settings)).target.box[-1], axis=0) * take.unit
+
+
+@pytest.mark.parametrize("frame", [1, 40])
+@pytest.mark.parametrize("effect", ["dust", "sky", "thrown", "ignored"])
+def test_what_only_goes_along_with_a_body_is_no_part_of_it(scene, hero, effect, frame):
+    thing = cuboid("Thing", *([(0, 0, 1), (0.1, 0.1, 1.1)] if effect == "dust" else [(-20,) * 3, (20,) * 3]))
+    if effect == "dust":
+        thing.modifiers.new("Dust", "PARTICLE_SYSTEM")
+        particles = thing.particle_systems[0].settings
+        particles.frame_start, particles.render_type = -20, "OBJECT"
+        particles.instance_object = cuboid("Grain", (0, 0, -9), (1, 1, -8))
+    if effect in ("dust", "ignored"):
+        thing.parent = hero
+    else:
+        (tie := thing.constraints.new("CHILD_OF" if effect == "thrown" else "COPY_LOCATION")).target = hero
+        key(tie, "influence", [1, 1, 0] if effect == "thrown" else [])
+    scene.frame_set(frame)
+    ignore = [collection_of("Effects", thing).name] * (effect == "ignored")
+    assert box_of(hero, ignore=ignore) == pytest.approx([0.6, 0.6, 1.8], abs=1e-4)
+
+
+def test_an_outsize_part_is_pointed_out(hero):
+    cuboid("Rain", (-10, -10, 9), (10, 10, 10)).parent = hero
+    assert "Rain makes Hero far larger" in api.bake(api.Shot(target="Hero")).notes[0]

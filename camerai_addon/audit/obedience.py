@@ -1,0 +1,62 @@
+"""Whether a camera does as it was directed: its pins, its bounds and its speed limit."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..geometry.arrays import Floats, length, runs
+from ..geometry.bounds import KEPT_FROM_VOLUMES
+from ..geometry.pose import banked_axes
+from ..geometry.rays import RayCaster
+from ..geometry.tree import MISS
+from ..take import CLEARANCE, Take, fence_of
+from .footage import Footage
+from .report import Problem
+
+BREACHES = ("missed_pin", "out_of_bounds", "too_fast")
+_SLACK = 0.002  # metres, and radians, that count as no miss: Blender's keys are single precision
+_SPEEDING = 1.02  # times the limit
+_FEELERS = np.vstack([np.eye(3), -np.eye(3)[:2]])  # not down, where a solid shares its face with the floor
+_FARTHEST = 1000.0  # metres
+
+
+def breaches(take: Take, footage: Footage, rays: RayCaster, cuts: tuple[int, ...]) -> Iterator[Problem]:
+    first = take.first_frame
+    yield from (Problem(first + frame, first + frame, "missed_pin", None) for frame in _missed_pins(take, footage))
+    if fence := fence_of(take, rays):
+        for name, flags in fence.broken(footage.eyes, take.times, _SLACK).items():
+            yield from (Problem(first + start, first + stop - 1, "out_of_bounds", name) for start, stop in runs(flags))
+        too_fast = np.append(False, length(np.diff(footage.eyes, axis=0)) > _SPEEDING * fence.bounds.stride)
+        too_fast[list(cuts)] = False
+        yield from (Problem(first + start, first + stop - 1, "too_fast", None) for start, stop in runs(too_fast))
+
+
+def pin_advice(take: Take, footage: Footage, rays: RayCaster) -> Iterator[str]:
+    """Why a bake left out the pins that it did."""
+    free = take.direction.free
+    for frame in _missed_pins(take, footage):
+        if free is None or free[frame]:
+            trouble = _trouble(take, frame, footage.eyes[frame], rays)
+            yield f"The pin at frame {take.first_frame + frame} {trouble}, so it was left out."
+
+
+def _missed_pins(take: Take, footage: Footage) -> Iterator[int]:
+    rounding = np.spacing(np.float32(abs(take.to_world[:3, 3]).max())) / take.unit
+    for frame, pose in take.direction.pins.items():
+        turned = abs(banked_axes(pose[None, 3:]) - footage.axes[frame]).max()
+        if turned > _SLACK or length(pose[:3] - footage.eyes[frame]) > _SLACK + 2 * rounding:
+            yield frame
+
+
+def _trouble(take: Take, frame: int, eye: Floats, rays: RayCaster) -> str:
+    pin, time, fence = take.direction.pins[frame][:3], take.times[frame], fence_of(take, rays)
+    between = int(rays.between(eye, pin, time).face)
+    all_round = {face != MISS and rays.name_of(face) for face in rays.cast(pin, _FEELERS, _FARTHEST, time).face}
+    if between != MISS and all_round == {rays.name_of(between)}:
+        return f"is inside {rays.name_of(between)}"
+    if (near := int(rays.clearance(pin, CLEARANCE, time).face)) != MISS:
+        return f"is in or too close to {rays.name_of(near)}"
+    for name, flags in fence.broken(pin[None], time, -KEPT_FROM_VOLUMES).items() if fence else ():
+        if flags[0]:
+            return f"breaks {name}"
+    return "cannot be reached in time" if between == MISS else f"cannot be reached past {rays.name_of(between)}"

@@ -1,0 +1,79 @@
+"""An audit as a picture: the plan view, over a timeline of visibility."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from ..errors import CameraiError
+from ..files import check_writable, replacing
+from ..geometry.arrays import Floats, length, transform
+from ..geometry.pose import around
+from ..geometry.rays import RayCaster
+from ..geometry.tree import MISS
+from ..take import Take
+from .judge import Audit
+from .report import headline
+from .trace import GRADES
+
+_SUFFIXES = (".png", ".svg", ".pdf", ".jpg")
+_COLOURS = np.array(list(GRADES.values()))
+_SCANS, _SCAN = 150, around(np.linspace(0, 2 * np.pi, 240, endpoint=False), 1.0, 0.0)
+_SCAN_REACH = 8.0  # metres
+_LABELS = 12  # frame numbers along the path
+
+
+def check_plot_path(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise CameraiError(f"the plot {path} must end in one of {', '.join(_SUFFIXES)}")
+    check_writable(path)
+
+
+def write_plot(path: Path, audit: Audit, take: Take, rays: RayCaster) -> None:
+    figure, report = Figure(figsize=(10, 10), layout="constrained"), audit.report
+    plan, timeline = figure.subplots(2, height_ratios=[4, 1])
+    verdict = headline(report.fully_in_view, report.collisions)
+    figure.suptitle(f"{report.camera} on {report.target}: {verdict}", parse_math=False)
+    _draw_plan(plan, audit, take, rays)
+    _draw_timeline(timeline, audit.trace)
+    keys = [*plan.get_lines(), *(Patch(color=colour, label=grade) for grade, colour in GRADES.items())]
+    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
+    with replacing(path) as scratch:
+        figure.savefig(scratch, dpi=110)
+
+
+def _draw_plan(axes: Any, audit: Audit, take: Take, rays: RayCaster) -> None:
+    trace, subject = audit.trace, transform(take.to_world, take.target.centres)[:, :2]
+    axes.scatter(*_walls(take, rays)[:, :2].T, s=1.5, color="0.6", linewidths=0, rasterized=True)
+    axes.plot(*subject.T, "k--", linewidth=0.8, label="subject")
+    eyes, joined = trace["eye"][:, :2], ~np.isin(trace["frame"][1:], audit.report.cuts)
+    steps, grades = np.stack([eyes[:-1], eyes[1:]], axis=1)[joined], trace["grade"][1:][joined]
+    axes.add_collection(LineCollection(steps, colors=_COLOURS[grades], linewidths=2.5, capstyle="round"))
+    faulty = np.flatnonzero(trace["grade"])
+    axes.scatter(*eyes[faulty].T, s=22, color=_COLOURS[trace["grade"][faulty]], zorder=3)
+    labelled = np.full(2, np.inf)
+    for index in np.linspace(0, len(trace) - 1, _LABELS).astype(int):
+        if length(eyes[index] - labelled) > take.unit:
+            axes.add_collection(LineCollection([[eyes[index], subject[index]]], colors="0.3", linewidths=0.5))
+            axes.annotate(trace["frame"][index], eyes[index], (4, 4), textcoords="offset points", fontsize=8)
+            labelled = eyes[index]
+    axes.set(aspect="equal", adjustable="datalim", xlabel="X", ylabel="Y")
+
+
+def _walls(take: Take, rays: RayCaster) -> Floats:
+    """What level rays from the subject's head meet. Unlike a slice, it follows the subject from floor to floor."""
+    frames = np.linspace(0, len(take.times) - 1, _SCANS).astype(int)
+    origins = take.target.body[frames, :1]
+    hits = rays.cast(origins, _SCAN, _SCAN_REACH, take.times[frames, None], 0)
+    return transform(take.to_world, (origins + _SCAN * hits.distance[..., None])[hits.face != MISS])
+
+
+def _draw_timeline(axes: Any, trace: np.ndarray) -> None:
+    edges = np.append(trace["frame"], trace["frame"][-1] + 1) - 0.5
+    for grade, colour in enumerate(_COLOURS):
+        ours = trace["grade"] == grade
+        axes.stairs(np.where(ours, trace["seen"], -1), edges, baseline=-1, fill=True, color=colour)
+    axes.set(xlim=edges[[0, -1]], ylim=(-1, 8.3), yticks=[0, 4, 8], xlabel="Frame", ylabel="Corners in view")

@@ -1,0 +1,80 @@
+"""F-curves, in any Blender version."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+# All that a key holds, under Blender's own names.
+_FIELDS: dict[str, Any] = {
+    **dict.fromkeys(("co", "handle_left", "handle_right"), (np.float32, 2)),
+    **dict.fromkeys(("interpolation", "handle_left_type", "handle_right_type", "easing", "type"), np.int32),
+    **dict.fromkeys(("back", "amplitude", "period"), np.float32),
+}
+KeyTable = dict[str, np.ndarray]  # some of those, for each key of a curve
+
+
+def fcurves_of(holder: Any) -> Any:
+    """The F-curves that an ID's active action has for it."""
+    animation = holder.animation_data
+    return _played_by(animation) if animation else ()
+
+
+def strips_of(holder: Any) -> list[Any]:
+    """An ID's NLA strips, with those inside meta strips."""
+    strips = [strip for track in holder.animation_data.nla_tracks for strip in track.strips]
+    for strip in strips:
+        strips += strip.strips
+    return strips
+
+
+def all_curves(holder: Any) -> Iterator[Any]:
+    """Whatever animates an ID: its action's F-curves, those of its NLA strips, and drivers."""
+    if animation := holder.animation_data:
+        for curves in (*map(_played_by, [animation, *strips_of(holder)]), animation.drivers):
+            yield from curves
+
+
+def curves_on(holder: Any, path: str) -> Iterator[Any]:
+    return (curve for curve in all_curves(holder) if curve.data_path == path)
+
+
+def is_animated(holder: Any, name: str) -> bool:
+    """For a property of an ID, or of a part of one that has a path."""
+    return bool(holder.id_data.animation_data) and any(curves_on(holder.id_data, holder.path_from_id(name)))
+
+
+def new_curves(holder: Any, name: str, **how: Any) -> list[Any]:
+    """One for each of a property's numbers. Blender makes the action's slot in its version's own way."""
+    animation = holder.id_data.animation_data_create()
+    # Left to itself, Blender 4.4 and later would key an object in the action of its data, which is the user's.
+    animation.action = animation.action or bpy.data.actions.new(f"{holder.id_data.name}Action")
+    holder.keyframe_insert(name, **how)
+    return [curve for curve in fcurves_of(holder.id_data) if curve.data_path == holder.path_from_id(name)]
+
+
+def read_keys(curve: Any, names: Any = _FIELDS) -> KeyTable:
+    table = {name: np.empty(len(curve.keyframe_points), _FIELDS[name]) for name in names}
+    for name, values in table.items():
+        curve.keyframe_points.foreach_get(name, values.ravel())
+    return table
+
+
+def put_keys(curve: Any, table: KeyTable) -> None:
+    """In place of all that it has. Handles stay just as they are given."""
+    curve.keyframe_points.clear()
+    curve.keyframe_points.add(len(table["co"]))
+    for name, values in table.items():
+        curve.keyframe_points.foreach_set(name, values.astype(np.dtype(_FIELDS[name]).base).ravel())
+    curve.id_data.update_tag()
+
+
+def _played_by(player: Any) -> Any:
+    """The F-curves of animation data, or of an NLA strip."""
+    if not player.action:
+        return ()
+    if bpy.app.version < (4, 4):
+        return player.action.fcurves
+    strips = [strip for layer in player.action.layers for strip in layer.strips] if player.action_slot else []
+    return next((bag.fcurves for strip in strips if (bag := strip.channelbag(player.action_slot))), ())

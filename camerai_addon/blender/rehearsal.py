@@ -1,0 +1,176 @@
+"""Planning a shot, filming it with a stand-in and auditing that, with nothing written to the scene."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Depsgraph, Object
+
+from .. import pipeline
+from ..audit.advice import travel_advice
+from ..audit.judge import Audit, judge
+from ..audit.obedience import pin_advice
+from ..chase.policy import SHIPPED_MODEL, Policy
+from ..errors import CameraiError
+from ..geometry.arrays import Floats
+from ..geometry.pose import angles_of
+from ..progress import Work, part
+from ..refine.focus import focus_depths, focus_keys
+from ..refine.thinning import camera_keys
+from ..shot import Shot, lens_of
+from ..take import Take, Track
+from .camera import camera_for, fitting, planned_optics, why_not_free
+from .filming import CameraRecorder, film
+from .key_tables import Keying
+from .keys import baked_curves, baked_frames, baked_poses, has_bake
+from .names import find_camera
+from .optics import Optics
+from .saved_shot import settings_of
+from .shot_list import frames_to_bake
+from .survey import Survey, objective_for, survey
+
+
+class Rehearsal(NamedTuple):
+    """All that there is to write. Without a `keying`, it is a pose. `focus` has depths (n,), and their keys."""
+
+    shot: Shot
+    chosen: Object | None
+    take: Take
+    track: Track
+    audit: Audit
+    keying: Keying | None
+    focus: tuple[Floats, Keying] | None = None
+
+
+class Rehearser:
+    """Surveys the scene once, for a shot and for any that differ from it only in where they want the camera."""
+
+    def __init__(self, shot: Shot) -> None:
+        self._scene, self._shot = bpy.context.scene, shot
+        self._source = find_camera(self._scene, shot.repair) if shot.repair else None
+        self._chosen = camera_for(self._scene, shot)
+        self._optics = planned_optics(self._chosen, lens_of(shot))
+        self._policy = None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
+        self._frames = self._rebaked() if shot.rebake else frames_to_bake(self._scene, shot, self._chosen)
+        self._found: Survey | None = None
+        self._strayed: list[Floats] = []
+
+    def rehearse(self, shot: Shot) -> Work[Rehearsal]:
+        while True:
+            found = self._found = self._found or (yield from part(self._survey(), 0, 0.3))
+            if shot.profile is not self._shot.profile:
+                found = found._replace(objective=objective_for(found.take, shot, self._ramp(found.take.first_frame)))
+            plan = pipeline.plan(found.take, shot, found.rays, found.bulk, found.objective or self._policy)
+            track = yield from part(plan, 0.3, 0.9)
+            if found.take.reach.holds(track.eyes, 1):
+                return (yield from part(film_and_judge(shot, self._chosen, found, track, self._frames), 0.9, 1))
+            self._found, self._strayed = None, [*self._strayed, track.eyes]  # the set was not gathered so far out
+
+    def as_it_stands(self) -> Work[Audit]:
+        """For a shot that is baked again in part, and has been rehearsed."""
+        track = Track.of(self._found.take.direction.existing, self._found.take.cuts)
+        return (yield from film_and_judge(self._shot, self._chosen, self._found, track, self._frames)).audit
+
+    def _rebaked(self) -> range:
+        """The frames that the camera has keys for."""
+        camera, (first, last) = self._chosen, self._shot.rebake
+        if not camera or not has_bake(camera) or not all(baked_curves(camera)):
+            raise CameraiError(f"{camera.name if camera else 'a new camera'} has no bake, so bake the whole shot first")
+        if reason := why_not_free(camera):
+            raise CameraiError(f"{camera.name} {reason}, so it cannot be baked again in part")
+        frames = baked_frames(camera, self._scene)
+        if last < frames[0] or first > frames[-1]:
+            raise CameraiError(f"{first}:{last} is outside the bake, which has frames {frames[0]} to {frames[-1]}")
+        return frames
+
+    def _surveyed(self) -> range:
+        """Which zone rules depends on all that came before."""
+        if not self._shot.rebake or self._shot.zones:
+            return self._frames
+        (first, last), margin = self._shot.rebake, pipeline.margin(self._scene.render.fps / self._scene.render.fps_base)
+        return range(max(first - margin, self._frames[0]), min(last + margin, self._frames[-1]) + 1)
+
+    def _ramp(self, first: int) -> tuple[float, float]:
+        start, end = (
+            (frame - self._frames[0]) / max(len(self._frames) - 1, 1) for frame in (first, self._surveyed()[-1])
+        )
+        return start, end
+
+    def _survey(self) -> Work[Survey]:
+        scene, frames, source = self._scene, self._surveyed(), CameraRecorder(self._scene, self._source)
+
+        def optics_now(graph: Depsgraph) -> Optics:
+            if self._source:
+                source.record(graph)
+            return self._optics(graph)
+
+        def tracks(take: Take) -> Sequence[Floats]:
+            own = [source.footage(take).eyes] if self._source else []
+            baked = [baked_poses(self._chosen, take, scene)[:, :3]] if self._shot.rebake else []
+            return [*own, *baked, *self._strayed]
+
+        shot, settings = replace(self._shot, frames=(frames[0], frames[-1])), settings_of(scene, self._chosen)
+        found = yield from survey(shot, optics_now, tracks, self._ramp(frames[0]), settings)
+        take, changes = found.take, dict[str, Any]()
+        if self._source:
+            footage = source.footage(take)
+            poses = np.hstack([footage.eyes, angles_of(footage.axes)])
+            audit = yield from part(judge(take, footage, found.rays, found.bulk), 1, 1)
+            changes = {"original": poses, "existing": poses, "free": pipeline.to_repair(take, poses, audit)}
+        if shot.rebake:
+            changes |= {"existing": baked_poses(self._chosen, take, scene), "free": self._free(np.array(frames))}
+        found.notes.extend(self._advice(take))
+        return found._replace(take=replace(take, direction=replace(take.direction, **changes)))
+
+    def _free(self, frames: np.ndarray) -> np.ndarray:
+        """The range's own ends stay as they are, except at the ends of the bake."""
+        first, last = self._shot.rebake
+        return ((frames > first) | (first <= self._frames[0])) & ((frames < last) | (last >= self._frames[-1]))
+
+    def _advice(self, take: Take) -> Iterator[str]:
+        shot = self._shot
+        if not (shot.profile or shot.rebake or shot.repair):
+            yield from travel_advice(take)
+        if not shot.refine and (take.direction.needs_refine or shot.rebake):
+            yield "Refine is off, but pins, bounds and partial bakes need it, so it was used."
+        if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in self._frames]:
+            yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
+
+
+def film_and_judge(
+    shot: Shot, chosen: Object | None, found: Survey, track: Track, whole: range | None
+) -> Work[Rehearsal]:
+    """`whole` has the frames of the whole bake. Without any, the camera is only posed."""
+    take, everywhere = found.take, np.arange(len(track.eyes))
+    ends, joins = _extent(shot, take, whole)
+    keys, lead = everywhere, found.objective.lead if found.objective else take.target
+    if shot.editable:
+        subjects = [lead, *take.subjects[1:]]
+        keys = camera_keys(take, track, subjects, shot.tolerance, found.rays, [*ends, *take.direction.pins])
+    settings = fitting(chosen, shot, take, track)[0]
+    footage = film(bpy.context.scene, chosen, settings, take, track, Keying(keys, shot.editable))
+    audit = yield from judge(take, footage, found.rays, found.bulk, found.objective)
+    notes = (*found.notes, *pin_advice(take, footage, found.rays), *audit.report.notes)
+    audit = audit._replace(report=replace(audit.report, notes=notes))
+    if not whole:
+        return Rehearsal(shot, chosen, take, track, audit, None)
+
+    def keying(frames: np.ndarray) -> Keying:
+        return Keying(frames[(frames >= ends[0]) & (frames <= ends[1])], shot.editable, joins)
+
+    focus = None
+    if shot.focus:
+        depths = focus_depths(take, track, lead)
+        focus = depths, keying(focus_keys(depths, take.cuts, ends) if shot.editable else everywhere)
+    return Rehearsal(shot, chosen, take, track, audit, keying(keys), focus)
+
+
+def _extent(shot: Shot, take: Take, whole: range | None) -> tuple[list[int], tuple[bool, bool] | None]:
+    """The indices of the first and last key to write, and whether they join keys that stay."""
+    if not shot.rebake:
+        return [0, len(take.times) - 1], None
+    ends = np.clip(shot.rebake, whole[0], whole[-1]) - take.first_frame
+    return ends.tolist(), (shot.rebake[0] > whole[0], shot.rebake[1] < whole[-1])

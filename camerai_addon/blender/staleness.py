@@ -1,0 +1,35 @@
+"""Whether a bake is out of date. The panel asks at each redraw, so the answer is kept until something is edited."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Action, Curve, Depsgraph, Scene
+
+from .fingerprint import fingerprint, movers_of
+
+_known: dict[int, tuple[str, set[int]]] = {}  # for a target: its fingerprint, and the objects that go into that
+
+
+def is_stale(scene: Scene, camera: Any) -> bool:
+    target, baked = camera.camerai.target, camera.camerai.fingerprint
+    if not target or not baked:
+        return False
+    if target.session_uid not in _known:
+        _known[target.session_uid] = fingerprint(scene, target), {obj.session_uid for obj in movers_of(scene, target)}
+    return bool(_known[target.session_uid][0] != baked)
+
+
+@bpy.app.handlers.persistent
+def _notice_edits(_: Scene, graph: Depsgraph) -> None:
+    watched = {mover for _, movers in _known.values() for mover in movers}
+    edited = (update.id.original for update in graph.updates)
+    if watched and any(isinstance(one, Action | Curve) or one.session_uid in watched for one in edited):
+        _known.clear()
+
+
+@bpy.app.handlers.persistent
+def _forget(*_: Any) -> None:
+    _known.clear()
+
+
+HANDLERS = {"depsgraph_update_post": _notice_edits, "load_post": _forget, "undo_post": _forget, "redo_post": _forget}

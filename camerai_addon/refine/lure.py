@@ -1,0 +1,111 @@
+"""How a wish gives way round the fixed frames, so that the camera glides through a pin and does not dash there."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints, blurred, dot, ease, length, widened
+from ..geometry.pose import from_orbits, orbits_of, wrap
+from ..geometry.rays import RayCaster
+from ..take import Stretch
+from .fixed import ANGLES, EYES, Fixed
+from .wish import RESTING_SPEED, SWAY, Wish
+
+_PULL, _FINAL_PULL = 14.0, 150.0  # the cost of being a radius from the track: all along it, and close to a fixed frame
+_SHORT_CUT = 6.0  # times more for straying towards the subject, which makes a pan whirl
+_BRISKNESS = 2.0  # m/s²: the most that the trip to a pin should need
+_PEAK = 5.8  # the greatest second derivative of `ease`
+_LEADS = (2.0, 6.0)  # seconds that the trip takes, at least and at most
+_HANDOVER = 0.05  # the share of the trip by which the wish has given way
+_DELIBERATE = 300.0  # a pin that costs more than this, once the wish has given way, is meant to be so close
+
+
+@dataclass(frozen=True)
+class Lure:
+    """`track` (n, 3) goes round the `centres` and through the fixed frames. `pull` (n,) draws to it, and `heed` (n,)
+    is what is left of the wish.
+
+    `clock` (n,) is in seconds, and stops while nothing moves, so that a pin holds for as long as its subject rests.
+    `leads` has the time that the trip takes on that clock, for each fixed run.
+    """
+
+    fixed: Fixed
+    clock: Floats
+    leads: Floats
+    centres: Floats
+    track: Floats
+    pull: Floats
+    heed: Floats
+
+    @classmethod
+    def over(cls, wish: Wish, stretch: Stretch, fixed: Fixed, rays: RayCaster) -> Self:
+        """Changes the wish, which is one for this stretch alone."""
+        starts, own = [start for start, _ in fixed.runs], orbits_of(wish.guides[-1] - wish.centres)
+        own[:, 0], given = np.unwrap(own[:, 0]), orbits_of(fixed.poses[:, EYES] - wish.centres)
+        turns, reach = wrap(given[starts, :2] - own[starts, :2]), given[starts, 2] - own[starts, 2]
+        trips = np.hypot(length(turns) * (own[starts, 2] + reach / 2), reach)
+        leads = np.sqrt(_PEAK * trips / _BRISKNESS).clip(*_LEADS)
+        clock = (np.maximum(length(wish.velocities), wish.stir) > RESTING_SPEED).cumsum() / stretch.fps
+        orbits, shares = _blended(own, given, fixed, clock, leads)
+        track = wish.centres + from_orbits(orbits)
+
+        pins = np.array([start for start, stop in fixed.runs if stop - start == 1], int)
+        given_way = _around(pins, fixed, clock, leads)
+        wish.emphasis = wish.emphasis * (1 - given_way)
+        wish.strides = np.where(given_way > 0, np.inf, wish.strides)
+        wish.stir = np.maximum(wish.stir, widened(length(np.gradient(orbits - own, axis=0)) > 1e-5, 1) * given_way)
+        wish.guides, wish.ideal = np.stack([*wish.guides[:-1], track]), track
+
+        eyes, watched = fixed.poses[pins, EYES], wish.watched[pins]
+        hidden = rays.hidden(eyes[:, None], watched.landmarks, stretch.times[pins, None], watched.number[:, None])
+        wish.watchfulness = wish.watchfulness * (1 - _around(pins[hidden[:, -2:].any(axis=1)], fixed, clock, leads))
+        heed = 1 - _around(pins[wish(eyes, pins) > _DELIBERATE], fixed, clock, leads)
+        pull = (_PULL * given_way + _FINAL_PULL * shares**30) / (length(track - wish.centres) + 0.5) ** 2
+        return cls(fixed, clock, leads, wish.centres, track, pull, heed)
+
+    def __call__(self, wished: Floats, eyes: Floats, frames: Ints | int) -> Floats:
+        """The cost of eyes (..., 3), given what the wish makes of them."""
+        aside = eyes - self.track[frames]
+        nearer = np.maximum(length(self.track[frames] - self.centres[frames]) - length(eyes - self.centres[frames]), 0)
+        return self.heed[frames] * wished + self.pull[frames] * (dot(aside, aside) + _SHORT_CUT * nearer**2)
+
+    def turned(self, angles: Floats) -> Floats:
+        """Angles (n, 3) that take up each fixed frame's framing on the way to it, and are exact there."""
+        misses = wrap(self.fixed.poses[:, ANGLES] - angles)
+        turns = np.unwrap(_blended(0 * angles, misses, self.fixed, self.clock, self.leads)[0], axis=0)
+        angles = angles + blurred(turns, SWAY * self.fixed.fps)
+        laps = np.nan_to_num(2 * np.pi * np.rint((self.fixed.poses[:, ANGLES] - angles) / (2 * np.pi)))
+        return self.fixed.met(angles + laps, ANGLES) - laps
+
+
+def _around(pins: Ints, fixed: Fixed, clock: Floats, leads: Floats) -> Floats:
+    """From 0 to 1 (n,): whether the camera is on its way to or from one of these pins."""
+    chosen, shares = np.zeros((len(clock), 1)), np.zeros((len(clock), 1))
+    chosen[pins] = 1
+    return ease(_blended(shares, chosen, fixed, clock, leads)[0][:, 0] / _HANDOVER)
+
+
+def _blended(own: Floats, given: Floats, fixed: Fixed, clock: Floats, leads: Floats) -> tuple[Floats, Floats]:
+    """Values (n, k) that ease from their own to those given at the fixed frames and back, and how far (n,) they have.
+
+    The first column is an angle, which goes the short way round.
+    """
+    values, shares = np.where(fixed.at[:, None], given, own), fixed.at.astype(float)
+
+    def laps(angle: float) -> Floats:
+        return np.eye(own.shape[1])[0] * (angle - wrap(np.array(angle)))
+
+    trips = [(start, stop - 1, lead) for (start, stop), lead in zip(fixed.runs, leads, strict=True)]
+    for before, after in pairwise([None, *trips, None]):
+        gap = np.arange(before[1] + 1 if before else 0, after[0] if after else len(own))
+        if before and after and clock[after[0]] - clock[before[1]] < before[2] + after[2]:  # no time to go back
+            change, progress = given[after[0]] - given[before[1]], (gap - before[1]) / (after[0] - before[1])
+            values[gap], shares[gap] = given[before[1]] + ease(progress)[:, None] * (change - laps(change[0])), 1
+            continue
+        for frame, lead in [*([before[1:]] if before else []), *([after[::2]] if after else [])]:
+            share = ease(1 - abs(clock[gap] - clock[frame]) / lead)
+            values[gap] += share[:, None] * (given[frame] - laps(given[frame, 0] - own[frame, 0]) - own[gap])
+            shares[gap] += share
+    return values, shares

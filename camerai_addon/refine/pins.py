@@ -1,0 +1,62 @@
+"""Which pins a track can pass through. The others are left out, since no pin is worth a collision."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, length, runs
+from ..geometry.bounds import KEPT_FROM_VOLUMES
+from ..geometry.tree import MISS
+from ..progress import Work, part
+from ..take import CLEARANCE, Stretch, Take, Track
+from .search import Surroundings
+
+_WHIP = 20.0  # metres a second about the subject: any faster is a cut, and not a move
+_AVERAGE = 0.8  # the share of the speed limit that a trip can average
+_TO_BLAME = 4.0  # seconds from a fault within which a pin may be its cause
+
+
+def usable_pins(take: Take, kept: Floats, around: Surroundings) -> dict[int, Floats]:
+    """Those that are in the open, and can be reached in time from each other and from the `kept` poses (n, 6)."""
+    fixed, usable = kept[:, :3].copy(), {}
+    for frame, pose in take.direction.pins.items():
+        if np.isnan(kept[frame, 0]) and _is_in_the_open(pose[None, :3], take.times[frame], around):
+            known = np.flatnonzero(~np.isnan(fixed[:, 0]))
+            neighbours = [*known[known < frame][-1:], *known[known > frame][:1]]
+            if all(_is_in_time(take, pose[:3] - fixed[other], other, frame) for other in neighbours):
+                usable[frame], fixed[frame] = pose, pose[:3]
+    return usable
+
+
+def through_pins(
+    refine: Callable[[Floats], Work[tuple[Track, Bools]]], stretch: Stretch, kept: Floats, pins: Mapping[int, Floats]
+) -> Work[Track]:
+    """Refines with the pins fixed, and then without those beside a fault for as long as that leaves fewer faults."""
+    first, reach = stretch.frames[0], _TO_BLAME * stretch.fps
+    frames, best, done = {frame - first for frame in pins if first <= frame <= stretch.frames[-1]}, None, 0.0
+    while True:
+        fixed = kept.copy()
+        for frame in frames:
+            fixed[frame] = pins[first + frame]
+        start, done = done, done + 0.8 * (1 - done) if frames else 1
+        track, foul = yield from part(refine(fixed), start, done)
+        if not best or foul.sum() < best[1]:
+            best = track, foul.sum()
+        middles = [(start + stop - 1) / 2 for start, stop in runs(foul) if frames]
+        nearest = [min((abs(frame - middle), frame) for frame in frames) for middle in middles]
+        if not (blamed := {frame for gap, frame in nearest if gap < reach}):
+            return best[0]
+        frames -= blamed
+
+
+def _is_in_the_open(eye: Floats, time: float, around: Surroundings) -> bool:
+    broken = around.fence.broken(eye, time, -KEPT_FROM_VOLUMES).values() if around.fence else ()
+    return bool(around.exact.clearance(eye, CLEARANCE, time).face[0] == MISS) and not any(broken)
+
+
+def _is_in_time(take: Take, move: Floats, start: int, end: int) -> bool:
+    if any(min(start, end) < cut <= max(start, end) for cut in take.cuts):
+        return True
+    frames, own = abs(end - start), take.target.centres[end] - take.target.centres[start]
+    is_whip = min(length(move), length(move - own)) > _WHIP * frames / take.fps
+    return not is_whip and bool(length(move) <= _AVERAGE * take.direction.bounds.stride * frames)

@@ -1,0 +1,71 @@
+"""The shot list's buttons."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Context
+
+from ..camerai_addon.audit.report import Report
+from ..camerai_addon.blender.bake import bake_all, saved_shots
+from ..camerai_addon.blender.camera import new_shot_camera
+from ..camerai_addon.blender.cast import find_target
+from ..camerai_addon.blender.names import find_camera
+from ..camerai_addon.blender.saved_shot import current_camera, store_shot
+from ..camerai_addon.blender.shot_list import bind, listed_frames, marked_frames, shots_of, unbind
+from ..camerai_addon.progress import Work
+from .editing import EditOperator
+from .selection import panel_shot
+from .stepwise import StepwiseOperator
+
+
+class CAMERAI_OT_add_shot(EditOperator):
+    bl_idname = "camerai.add_shot"
+    bl_label = "Add Shot"
+    bl_description = "Cut to a new camera at this frame. It starts with this shot's settings"
+
+    def edit(self, settings: Any) -> None:
+        scene: Any = bpy.context.scene
+        shot, before = replace(panel_shot(bpy.context), frames=None, pins=(), repair=None), current_camera(scene)
+        find_target(scene, shot)
+        if (
+            before
+            and not marked_frames(scene, before)
+            and (start := listed_frames(scene, before)[0]) < scene.frame_current
+        ):
+            bind(scene, before, start)
+        camera = new_shot_camera(scene, before, f"Shot {len(shots_of(scene)) + 1}")
+        store_shot(scene, camera, shot)
+        bind(scene, camera, scene.frame_current)
+        scene.camera = scene.camerai.camera = camera
+
+
+class CAMERAI_OT_bind_shot(EditOperator):
+    bl_idname = "camerai.bind_shot"
+    bl_label = "Bind Shot"
+    bl_description = "Cut to this camera with a timeline marker at its first frame, or take its marker away"
+    bl_options = {"UNDO", "INTERNAL"}
+    __annotations__ = {"camera": StringProperty()}
+
+    def edit(self, settings: Any) -> None:
+        camera = find_camera(scene := bpy.context.scene, self.properties.camera)
+        if marked_frames(scene, camera):
+            unbind(scene, camera)
+        else:
+            bind(scene, camera, listed_frames(scene, camera)[0])
+
+
+class CAMERAI_OT_rebake_all(StepwiseOperator):
+    bl_idname = "camerai.rebake_all"
+    bl_label = "Re-bake All"
+    bl_description = "Bake every shot in the list, each with its own settings"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("The list is empty")
+        return bool(shots_of(context.scene))
+
+    def work(self, context: Context) -> Work[list[Report]]:
+        return bake_all(saved_shots())

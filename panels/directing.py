@@ -1,0 +1,60 @@
+"""Steering a bake: pins, partial bakes and bounds."""
+
+from typing import Any
+
+from bpy.types import Context, UILayout, UIList
+
+from ..camerai_addon.blender.properties import SWITCHED_SETTINGS
+from ..camerai_addon.shot import SETTINGS
+from ..operators.selection import panel_settings
+from .sidebar import SubPanel, chosen_in_list, switched
+
+
+class CAMERAI_UL_pins(UIList):
+    def draw_item(
+        self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
+    ) -> None:
+        is_missed = any(row.kind == "missed_pin" and row.first == item.frame for row in data.problems)
+        layout.label(text=f"Frame {item.frame}" + ", relative" * item.relative, icon="ERROR" if is_missed else "PINNED")
+
+
+class CAMERAI_UL_volumes(UIList):
+    def draw_item(
+        self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
+    ) -> None:
+        layout.prop(item, "object", text="", placeholder="Volume")
+
+
+class CAMERAI_PT_direct(SubPanel):
+    bl_label = "Direct"
+
+    def draw(self, context: Context) -> None:
+        layout, settings, panel = self.form(), panel_settings(context), context.scene.camerai  # type: ignore[attr-defined]
+        buttons = layout.row(align=True)
+        buttons.operator("camerai.pin", text="Pin Camera", icon="CAMERA_DATA").source = "CAMERA"
+        buttons.operator("camerai.pin", text="Pin View", icon="VIEW3D").source = "VIEW"
+        layout.prop(panel, "pin_relative", text="Relative")
+        if settings.pins and (pin := chosen_in_list(layout, "CAMERAI_UL_pins", settings, "pin", ["REMOVE"])):
+            layout.prop(pin, "frame")
+            layout.operator("camerai.switch_pin", text="Fix in the World" if pin.relative else "Make Relative")
+        layout.separator()
+        partial = layout.column(align=True)
+        partial.use_property_split = False
+        frames = partial.row(align=True)
+        frames.prop(panel, "rebake_start")
+        frames.prop(panel, "rebake_end")
+        partial.operator("camerai.rebake_range", icon="FILE_REFRESH")
+        layout.operator("camerai.repair_camera", icon="MODIFIER")
+        layout.prop(panel, "show_overlay")
+
+
+class CAMERAI_PT_bounds(SubPanel):
+    bl_label = "Bounds"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.form(), panel_settings(context)
+        layout.label(text="Keep Out")
+        chosen_in_list(layout, "CAMERAI_UL_volumes", settings, "volume", ["ADD", "REMOVE"])
+        layout.prop(settings, "stay_inside")
+        for name in SWITCHED_SETTINGS:
+            switched(layout, settings, name, [name], SETTINGS[name].label)
