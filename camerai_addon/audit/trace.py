@@ -1,5 +1,7 @@
 """An audit frame by frame, for drawing it."""
 
+from typing import Any
+
 import numpy as np
 
 from ..geometry.arrays import Bools, Ints, split, transform
@@ -36,7 +38,7 @@ RECORD = np.dtype(
 def trace_of(
     take: Take, subject: Subject, footage: Footage, findings: Findings, trespass: Bools, zones: Ints, rays: RayCaster
 ) -> np.ndarray:
-    trace = np.zeros(len(take.times), RECORD)
+    trace: Any = np.zeros(len(take.times), RECORD)
     trace["frame"], trace["zone"] = take.first_frame + np.arange(len(trace)), zones
     trace["eye"], trace["block"] = transform(take.to_world, footage.eyes), np.nan
     trace["seen"], trace["collides"] = findings.corners_seen, findings.touched != MISS

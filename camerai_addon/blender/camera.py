@@ -100,7 +100,7 @@ def fitting(chosen: Any, shot: Shot, take: Take, track: Track) -> tuple[dict[str
 
 def camera_to_write(
     scene: Scene, chosen: Any, shot: Shot, take: Take, track: Track, keyed: bool = True
-) -> tuple[Object, list[str]]:
+) -> tuple[Any, list[str]]:
     """The camera for the keys or the pose, with its lens and clipping set, and notes on that for the user."""
     settings, notes = fitting(chosen, shot, take, track)
     new_name = f"{shot.profile.name if shot.profile else 'Chase'} Camera"

@@ -51,7 +51,7 @@ class DirectionRecorder:
         self._index += 1
 
     def direction(self, graph: Depsgraph, to_world: Floats) -> Direction:
-        from_world, unit, shot = np.linalg.inv(to_world), length(to_world[:3, 0]), self._shot
+        from_world, unit, shot = np.linalg.inv(to_world), float(length(to_world[:3, 0])), self._shot
         bounds = Bounds(
             tuple(volume.obstacle(graph, from_world) for volume in self._keep_out),
             tuple(volume.obstacle(graph, from_world) for volume in self._stay_inside),

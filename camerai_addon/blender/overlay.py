@@ -126,8 +126,9 @@ def _lines(ends: Floats, colours: Any, width: float, behind_the_set: bool = True
         return
     shader: Any = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
     colours = np.ascontiguousarray(np.broadcast_to(colours, (len(ends), 4)), np.float32)
-    batch = batch_for_shader(shader, "LINES", {"pos": np.ascontiguousarray(ends, np.float32), "color": colours})
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    vertices: Any = {"pos": np.ascontiguousarray(ends, np.float32), "color": colours}
+    batch, region = batch_for_shader(shader, "LINES", vertices), bpy.context.region
+    shader.uniform_float("viewportSize", (region.width, region.height))
     shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("NONE" if behind_the_set else "LESS_EQUAL")

@@ -1,6 +1,6 @@
 """A chase camera's wish: on the ring, on the chosen side, near the policy's track, and with room for its subject."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -37,7 +37,7 @@ _SIDES = {
 _CHANGEOVER = 0.8  # seconds over which a keyframed setting is smoothed
 
 
-def chase_brief(rig: Rig, sides: Sequence[str], smoothing: float) -> Brief:
+def chase_brief(rig: Rig, sides: Iterable[str], smoothing: float) -> Brief:
     """The rig and the sides are for each frame of the take, or one for all."""
     radii, heights = rig.radius.ravel(), (rig.height / rig.radius).ravel()
     ring = np.column_stack(np.broadcast_arrays(radii, heights, *np.transpose([_SIDES[side] for side in sides])))

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..geometry.arrays import Floats, Ints
 from .calm import Calm
 from .curves import spline
-from .fixed import Fixed
+from .fixed import EYES, Fixed
 from .lure import Lure
 from .safety import Safety
 from .view import View
@@ -36,12 +38,14 @@ class Costs:
     def through(self, places: Floats, knots: Ints, stop: int) -> Floats:
         """The calmest eyes through places (k, 3) at the frames `knots`, from the first of those to before `stop`."""
         start, carrier = int(knots[0]), self.calm.carrier
+        places, knots = self.fixed.among(places, knots, stop)
         eyes = carrier[start:stop] + spline(places - carrier[knots], knots - start, stop - start)
-        return self.fixed.met(eyes, start=start)
+        return np.where(self.fixed.at[start:stop, None], self.fixed.poses[start:stop, EYES], eyes)
 
     def of_rays(self, starts: Floats, eyes: Floats, frames: Ints, step: int = 1) -> Floats:
         """What is scored last, after the places, for cameras that were at `starts` that many frames before."""
         safety = self.safety.crossing(starts, eyes, frames) + self.safety.nearness(eyes, frames)
-        safety += self.safety.racing(eyes - starts, step)
         sight = self.view.hiding(eyes, frames) + self.wish.hindrance(eyes, frames)
-        return sight + safety + self.calm.speeding(eyes - starts, frames, step)
+        return (
+            sight + safety + self.safety.racing(eyes - starts, step) + self.calm.speeding(eyes - starts, frames, step)
+        )

@@ -46,23 +46,23 @@ class Lure:
         own[:, 0], given = np.unwrap(own[:, 0]), orbits_of(fixed.poses[:, EYES] - wish.centres)
         turns, reach = wrap(given[starts, :2] - own[starts, :2]), given[starts, 2] - own[starts, 2]
         trips = np.hypot(length(turns) * (own[starts, 2] + reach / 2), reach)
-        leads = np.sqrt(_PEAK * trips / _BRISKNESS).clip(*_LEADS)
+        leads = np.sqrt(_PEAK * trips * np.isin(starts, fixed.pins) / _BRISKNESS).clip(*_LEADS)
         clock = (np.maximum(length(wish.velocities), wish.stir) > RESTING_SPEED).cumsum() / stretch.fps
-        orbits, shares = _blended(own, given, fixed, clock, leads)
+        orbits = _blended(own, given, fixed, clock, leads)
         track = wish.centres + from_orbits(orbits)
 
-        pins = np.array([start for start, stop in fixed.runs if stop - start == 1], int)
+        pins = fixed.pins
         given_way = _around(pins, fixed, clock, leads)
         wish.emphasis = wish.emphasis * (1 - given_way)
         wish.strides = np.where(given_way > 0, np.inf, wish.strides)
         wish.stir = np.maximum(wish.stir, widened(length(np.gradient(orbits - own, axis=0)) > 1e-5, 1) * given_way)
-        wish.guides, wish.ideal = np.stack([*wish.guides[:-1], track]), track
+        wish.guides, wish.ideal = np.stack([*wish.guides[:-1], track]), track if len(pins) else wish.ideal
 
         eyes, watched = fixed.poses[pins, EYES], wish.watched[pins]
         hidden = rays.hidden(eyes[:, None], watched.landmarks, stretch.times[pins, None], watched.number[:, None])
         wish.watchfulness = wish.watchfulness * (1 - _around(pins[hidden[:, -2:].any(axis=1)], fixed, clock, leads))
         heed = 1 - _around(pins[wish(eyes, pins) > _DELIBERATE], fixed, clock, leads)
-        pull = (_PULL * given_way + _FINAL_PULL * shares**30) / (length(track - wish.centres) + 0.5) ** 2
+        pull = (_PULL * given_way + _FINAL_PULL * (1 - abs(fixed.freedom))) / (length(track - wish.centres) + 0.5) ** 2
         return cls(fixed, clock, leads, wish.centres, track, pull, heed)
 
     def __call__(self, wished: Floats, eyes: Floats, frames: Ints | int) -> Floats:
@@ -74,7 +74,7 @@ class Lure:
     def turned(self, angles: Floats) -> Floats:
         """Angles (n, 3) that take up each fixed frame's framing on the way to it, and are exact there."""
         misses = wrap(self.fixed.poses[:, ANGLES] - angles)
-        turns = np.unwrap(_blended(0 * angles, misses, self.fixed, self.clock, self.leads)[0], axis=0)
+        turns = np.unwrap(_blended(0 * angles, misses, self.fixed, self.clock, self.leads), axis=0)
         angles = angles + blurred(turns, SWAY * self.fixed.fps)
         laps = np.nan_to_num(2 * np.pi * np.rint((self.fixed.poses[:, ANGLES] - angles) / (2 * np.pi)))
         return self.fixed.met(angles + laps, ANGLES) - laps
@@ -84,15 +84,15 @@ def _around(pins: Ints, fixed: Fixed, clock: Floats, leads: Floats) -> Floats:
     """From 0 to 1 (n,): whether the camera is on its way to or from one of these pins."""
     chosen, shares = np.zeros((len(clock), 1)), np.zeros((len(clock), 1))
     chosen[pins] = 1
-    return ease(_blended(shares, chosen, fixed, clock, leads)[0][:, 0] / _HANDOVER)
+    return ease(_blended(shares, chosen, fixed, clock, leads)[:, 0] / _HANDOVER)
 
 
-def _blended(own: Floats, given: Floats, fixed: Fixed, clock: Floats, leads: Floats) -> tuple[Floats, Floats]:
-    """Values (n, k) that ease from their own to those given at the fixed frames and back, and how far (n,) they have.
+def _blended(own: Floats, given: Floats, fixed: Fixed, clock: Floats, leads: Floats) -> Floats:
+    """Values (n, k) that ease from their own to those given at the fixed frames and back.
 
     The first column is an angle, which goes the short way round.
     """
-    values, shares = np.where(fixed.at[:, None], given, own), fixed.at.astype(float)
+    values = np.where(fixed.at[:, None], given, own)
 
     def laps(angle: float) -> Floats:
         return np.eye(own.shape[1])[0] * (angle - wrap(np.array(angle)))
@@ -102,10 +102,9 @@ def _blended(own: Floats, given: Floats, fixed: Fixed, clock: Floats, leads: Flo
         gap = np.arange(before[1] + 1 if before else 0, after[0] if after else len(own))
         if before and after and clock[after[0]] - clock[before[1]] < before[2] + after[2]:  # no time to go back
             change, progress = given[after[0]] - given[before[1]], (gap - before[1]) / (after[0] - before[1])
-            values[gap], shares[gap] = given[before[1]] + ease(progress)[:, None] * (change - laps(change[0])), 1
+            values[gap] = given[before[1]] + ease(progress)[:, None] * (change - laps(change[0]))
             continue
         for frame, lead in [*([before[1:]] if before else []), *([after[::2]] if after else [])]:
             share = ease(1 - abs(clock[gap] - clock[frame]) / lead)
             values[gap] += share[:, None] * (given[frame] - laps(given[frame, 0] - own[frame, 0]) - own[gap])
-            shares[gap] += share
-    return values, shares
+    return values

@@ -18,7 +18,7 @@ class Path:
         calm = costs.calm
         weights: list[Floats | float] = [calm.drift[frames[1:], None], calm.acceleration, calm.jerk]
         self._weights = [weight / self.dt ** (2 * order) for order, weight in enumerate(weights, 1)]
-        self._carrier, self.freedom = calm.carrier[frames], costs.fixed.freedom[frames, None]
+        self._carrier = calm.carrier[frames]
         self.place_costs = costs.of_places(eyes, frames)
         self.ray_costs = costs.of_rays(np.concatenate([eyes[:1], eyes[:-1]]), eyes, frames, self.step)
 

@@ -17,6 +17,7 @@ _WORTH_TRYING = 0.01  # the least fall in cost to hope for
 _BOLDEST, _LONGEST = 20_000.0, 1.5  # the most trouble that widens the search, and its widest spread in metres
 _LEAST_CURVATURE = 0.05
 _NUDGE, _STEEPEST = 0.1, 100.0  # metres; and cost a metre, beyond which a slope is really a step
+_ANCHORS = 3  # samples at each end of a change that stay, and so keep the velocity there
 _IRON = 1 / 12  # the width of the blur, as a share of the window
 
 
@@ -29,7 +30,7 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_trouble: boo
     if only_trouble and not trouble.any():
         return
     windows = Windows.over(path, seconds, rng)
-    heights = np.sin(np.pi * windows.phases[:, None]) ** 3 * path.freedom
+    heights = np.sin(np.pi * windows.phases[:, None]) ** 3 * path.costs.fixed.freedom[path.frames, None]
     motion_slope, stiffness = 2 * windows.sums(heights * path.strain(path.motion)), windows.stiffness(path, heights)
     firmness = stiffness + _LEAST_CURVATURE * windows.sums(heights[:, 0] ** 2) + 1e-9
     slope, curvature = motion_slope, 2 * firmness[:, None, None] * np.eye(3)
@@ -73,8 +74,22 @@ def pull(path: Path, seconds: float, rng: np.random.Generator) -> None:
     _try(path, windows, centres + from_orbits(own + shares[:, None] * swings) - path.eyes)
 
 
+def join(path: Path, seconds: float, rng: np.random.Generator) -> None:
+    """Tries the least bent way into and out of each fixed run, over this long. Bumps have little reach there.
+
+    The path has every frame.
+    """
+    reach, count = round(seconds / path.dt), len(path.eyes)
+    for start, stop in path.costs.fixed.runs:
+        first, last = max(start - reach - _ANCHORS, 0), min(stop + reach + _ANCHORS, count)
+        knots = np.unique(np.r_[first : first + _ANCHORS, last - _ANCHORS : last].clip(first, last - 1))
+        eased = path.part(first, last, path.costs.through(path.eyes[knots], knots, last))
+        if eased.total() < path.part(first, last).total():
+            path.adopt(first, eased)
+
+
 def _try(path: Path, windows: Windows, shifts: Floats) -> None:
-    shifts = shifts * path.freedom**2
+    shifts = path.costs.fixed.spared(shifts, path.frames)
     changes = 2 * windows.sums(dot(shifts, path.strain(path.motion))) + windows.stiffness(path, shifts)
     windows.keep_best(path, np.arange(len(changes)), shifts, changes)
 

@@ -20,7 +20,7 @@ from .fixed import Fixed
 from .lure import Lure
 from .mend import mend, trails
 from .path import Path
-from .relax import bump, iron, pull
+from .relax import bump, iron, join, pull
 from .rest import hold_still
 from .route import Router
 from .safety import TOUCHING, Safety
@@ -39,7 +39,7 @@ _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
 _PULLING = tuple((pull, seconds) for seconds in (24.0, 12.0, 8.0, 16.0, 6.0, 10.0, 4.0))
 _CALMING = ((iron, 3.0), (bump, 3.0), (bump, 8.0), (bump, 1.8), (iron, 1.6), (bump, 5.0))
 _CLEARING = tuple((partial(bump, only_trouble=True), seconds) for seconds in (1.5, 0.7, 1.0, 2.5, 0.5))
-_FINISHING = ((iron, 2.5), (iron, 1.2), (iron, 2.0), (iron, 1.0))
+_FINISHING = ((join, 1.5), (join, 0.8), (iron, 2.5), (iron, 1.2), (iron, 2.0), (iron, 1.0))
 
 
 @dataclass(frozen=True)
