@@ -10,6 +10,7 @@ import gpu
 import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
+from mathutils import Vector
 
 from ..audit.trace import GRADES
 from ..composition.profile import Profile
@@ -26,7 +27,7 @@ _PIN, _GUIDE = (1.0, 1.0, 1.0, 1.0), (1.0, 0.8, 0.2, 0.9)
 _FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
 _PYRAMID = np.array([(0, 0, 0), (-1, -0.6, -2), (1, -0.6, -2), (1, 0.6, -2), (-1, 0.6, -2)])
 _PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]
-_PIN_SIZE = 0.2  # of the camera's own size in the viewport
+_PIN_SIZE = 0.4  # of the camera's own size in the viewport
 _SIGHT_LINES = 200
 _CUT = 20.0  # times the usual step
 
@@ -55,7 +56,7 @@ def draw_on_screen() -> None:
         return
     for row in camera.camerai.pins:
         if spot := location_3d_to_region_2d(context.region, context.region_data, last_seen(row).translation):
-            _label(f"Pin {row.frame}", spot, _PIN)
+            _label(f"Pin {row.frame}", spot - Vector((20, 30)), _PIN)
 
 
 def framings(profile: Profile, progress: float) -> Iterator[tuple[str, float | None, float | None, float | None]]:

@@ -19,7 +19,8 @@ _BRISKNESS = 2.0  # m/s²: the most that the trip to a pin should need
 _PEAK = 5.8  # the greatest second derivative of `ease`
 _LEADS = (2.0, 6.0)  # seconds that the trip takes, at least and at most
 _HANDOVER = 0.05  # the share of the trip by which the wish has given way
-_DELIBERATE = 300.0  # a pin that costs more than this, once the wish has given way, is meant to be so close
+_YIELDING = 0.8  # how far it gives way; the rest keeps the subject in the picture
+_DELIBERATE = 60.0  # a pin that still costs more than this is meant to be so near or so far
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ class Lure:
 
         pins = fixed.pins
         given_way = _around(pins, fixed, clock, leads)
-        wish.emphasis = wish.emphasis * (1 - given_way)
-        wish.strides = np.where(given_way > 0, np.inf, wish.strides)
+        wish.emphasis = wish.emphasis * (1 - _YIELDING * given_way)
+        wish.strides = wish.strides * (1 + given_way)
         wish.stir = np.maximum(wish.stir, widened(length(np.gradient(orbits - own, axis=0)) > 1e-5, 1) * given_way)
         wish.guides, wish.ideal = np.stack([*wish.guides[:-1], track]), track if len(pins) else wish.ideal
 
