@@ -43,5 +43,5 @@ $(VENV)/.demo: pyproject.toml
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.demo
-	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[bpy,train,dev]'
+	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[bpy,train,style,dev]'
 	touch $@

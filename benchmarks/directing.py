@@ -29,7 +29,8 @@ def row(path: Path) -> str:
     part = np.median([timed(rebake=span, seed=1)[0] for span in SPANS])
     after = api.audit(api.Shot(target=TARGET))
     shown = [f"{report.fully_in_view:.2f}, {report.collisions}" for report in (dense, editable, after)]
-    return f"| {path.stem} | {shown[0]} | {keys} | {shown[1]} | {whole:.2f} | {part:.2f} | {part / whole:.2f} | {shown[2]} |"
+    times = f"{whole:.2f} | {part:.2f} | {part / whole:.2f}"
+    return f"| {path.stem} | {shown[0]} | {keys} | {shown[1]} | {times} | {shown[2]} |"
 
 
 if __name__ == "__main__":

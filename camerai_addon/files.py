@@ -1,4 +1,4 @@
-"""Output files are written whole or not at all."""
+"""Reading the text that users write, and writing files whole or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -6,6 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import CameraiError
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """Errors do not name the file."""
+    try:
+        if path.stat().st_size > most_bytes:
+            raise CameraiError(f"it may have at most {most_bytes:,} bytes")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CameraiError("it is not UTF-8 text; save it with the encoding UTF-8") from error
+    except OSError as error:
+        raise CameraiError(str(error.strerror)) from error
 
 
 def check_writable(path: Path) -> None:

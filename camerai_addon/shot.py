@@ -45,7 +45,7 @@ class Shot:
 
     `target` and `camera` are object names. Without a camera, the shot goes on the camera that was baked last, or on
     a new one. `frames` is (first, last), and defaults to the scene's range. `lens` defaults to the profile's, and then
-    to the camera's own. With a `profile` or `zones`, the shot is composed and not a chase.
+    to the camera's own. With a `profile`, `zones` or a `style`, the shot is composed and not a chase.
     """
 
     target: str = _setting("", "Target", "Any part of the character or object to follow", str)
@@ -90,6 +90,15 @@ class Shot:
     zone_delay: float = _setting(
         2.0, "Zone Delay", "Seconds that the target must spend in a zone before it counts", float, limits=(0, 600)
     )
+    style: str | os.PathLike[str] | None = _setting(
+        None, "Style", "A folder from camerai style learn, which picks the profile in each zone", os.PathLike
+    )
+    events: str | os.PathLike[str] | None = _setting(
+        None, "Events", "A CSV file of what the target does, beside markers such as 'event: jump'", os.PathLike
+    )
+    segment: float = _setting(
+        5.0, "Segment", "Seconds in each segment of a style, where there are no zones", float, limits=(0.1, 3600)
+    )
     keep_out: Sequence[str] = _setting((), "Keep Out", "A closed mesh or an Empty that the camera never enters", list)
     stay_inside: str | None = _setting(None, "Stay Inside", "A closed mesh or an Empty that it never leaves", str)
     lowest: float | None = _setting(None, "Lowest", "The camera's lowest Z in the scene", float, limits=_HEIGHTS)
@@ -123,7 +132,7 @@ class Shot:
                 put(name, _checked(name, getattr(self, name), setting))
         put("roles", _checked_roles(self.roles))
         put("zones", _checked_zones(self.zones))
-        if self.profile is not None or self.zones:
+        if self.profile is not None or self.zones or self.style:
             put("profile", as_profile("default" if self.profile is None else self.profile))
         put("pins", pins_from(self.pins))
         _check_together(self)
@@ -158,9 +167,10 @@ def _check_together(shot: Shot) -> None:
     if shot.stay_inside in shot.keep_out:
         raise CameraiError(f"the camera cannot both stay inside {shot.stay_inside!r} and keep out of it")
     if shot.repair and shot.profile:
-        raise CameraiError("a repair follows its camera, so it cannot have a profile or zones")
-    if shot.takes > 1 and (shot.repair or shot.rebake):
-        raise CameraiError(f"takes are of a whole new shot, and cannot go with {'repair' if shot.repair else 'rebake'}")
+        raise CameraiError("a repair follows its camera, so it cannot have a profile, zones or a style")
+    for name in ("repair", "rebake", "style"):
+        if shot.takes > 1 and getattr(shot, name):
+            raise CameraiError(f"takes vary the settings of a whole shot, so they cannot go with {name}")
 
 
 def _checked_roles(roles: Any) -> dict[str, str]:

@@ -36,7 +36,8 @@ class Take:
 
     The first subject is the target. `roles` has the indices of each role's subjects, and `zones` says for each of the
     shot's zones which subjects (s, n) are in it. The obstacles are those within `reach`, or all where that is None,
-    and the whole set lies within `horizon` of the origin.
+    and the whole set lies within `horizon` of the origin. For a style, `events` counts each kind at each frame, and
+    `breaks` are the indices at which a segment starts.
     """
 
     first_frame: int
@@ -50,6 +51,8 @@ class Take:
     reach: Reach | None = None
     horizon: float = 0.0
     direction: Direction = field(default_factory=Direction)
+    events: Mapping[str, Floats] = field(default_factory=dict)
+    breaks: tuple[int, ...] = ()
 
     @property
     def target(self) -> Subject:

@@ -1,6 +1,5 @@
 """Audit Camera."""
 
-from dataclasses import replace
 from typing import Any
 
 from bpy.types import Context
@@ -11,28 +10,21 @@ from ..camerai_addon.blender.saved_report import store_audit
 from ..camerai_addon.blender.saved_shot import shown_camera
 from ..camerai_addon.progress import Work
 from ..camerai_addon.shot import Shot
-from .selection import panel_shot
-from .stepwise import StepwiseOperator
+from .selection import shown_shot
+from .stepwise import CameraOperator
 
 
-class CAMERAI_OT_audit(StepwiseOperator):
+class CAMERAI_OT_audit(CameraOperator):
     bl_idname = "camerai.audit"
     bl_label = "Audit Camera"
     bl_description = "List the frames in which the camera loses the target or touches the set"
     bl_options = {"UNDO"}
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        if not shown_camera(context.scene):
-            cls.poll_message_set("Choose the camera to audit")
-            return False
-        return super().poll(context)
-
     def work(self, context: Context) -> Work[Report]:
-        return _audit_and_list(panel_shot(context), shown_camera(context.scene))
+        return _audit_and_list(shown_shot(context), shown_camera(context.scene))
 
 
 def _audit_and_list(shot: Shot, camera: Any) -> Work[Report]:
-    audit = (yield from inspect(replace(shot, camera=camera.name))).audit
+    audit = (yield from inspect(shot)).audit
     store_audit(camera, audit)
     return audit.report

@@ -13,7 +13,7 @@ from ..camerai_addon.blender.saved_shot import current_camera, load_shot, shown_
 from ..camerai_addon.errors import CameraiError
 from ..camerai_addon.progress import Work
 from .selection import panel_settings, panel_shot, picked_target
-from .stepwise import StepwiseOperator
+from .stepwise import CameraOperator, StepwiseOperator
 
 
 class _PartialBake(StepwiseOperator):
@@ -50,20 +50,13 @@ class CAMERAI_OT_fix_span(_PartialBake):
         return fix_span(panel_shot(context), problems[row].first, problems[row].last)
 
 
-class CAMERAI_OT_repair_camera(StepwiseOperator):
+class CAMERAI_OT_repair_camera(CameraOperator):
     bl_idname = "camerai.repair_camera"
     bl_label = "Repair Camera"
     bl_description = "Make a copy of your own camera that differs only where it is blocked or collides"
     bl_options = {"UNDO"}
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        if not shown_camera(context.scene):
-            cls.poll_message_set("Choose the camera to repair")
-            return False
-        return super().poll(context)
-
     def work(self, context: Context) -> Work[Report]:
         camera, target = shown_camera(context.scene), picked_target(context)
-        source = camera.camerai.repair or camera
+        source = (camera.camerai.use_repair and camera.camerai.repair) or camera
         return bake(load_shot(context.scene, repair_of(context.scene, source), target=target.name, repair=source.name))

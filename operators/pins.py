@@ -11,10 +11,12 @@ from ..camerai_addon.blender.cast import find_cast
 from ..camerai_addon.blender.directing import anchor
 from ..camerai_addon.blender.saved_pins import put_pin
 from ..camerai_addon.blender.saved_shot import current_camera
+from ..camerai_addon.blender.timeline import frame_rate
 from ..camerai_addon.errors import CameraiError
 from .editing import EditOperator
 from .selection import panel_shot
 
+_TRIP = 4.0  # seconds on either side of a new pin that Re-bake Range is set to
 _SOURCES = {
     "CAMERA": "Make the next bake pass through where the camera is now, at this frame",
     "VIEW": "Make the next bake pass through this view, at this frame",
@@ -34,6 +36,8 @@ class CAMERAI_OT_pin(EditOperator):
         scene: Any = bpy.context.scene
         matrix = _view() if self.properties.source == "VIEW" else _camera()
         put_pin(settings, scene.frame_current, matrix, _anchor(settings) if scene.camerai.pin_relative else None)
+        trip = round(_TRIP * frame_rate(scene))
+        scene.camerai.rebake_start, scene.camerai.rebake_end = scene.frame_current - trip, scene.frame_current + trip
 
 
 class CAMERAI_OT_switch_pin(EditOperator):

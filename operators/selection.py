@@ -1,11 +1,12 @@
 """The shot that the panel and the selection add up to."""
 
+from dataclasses import replace
 from typing import Any
 
 from bpy.types import Context, Object
 
 from ..camerai_addon.blender.callbacks import can_be_target
-from ..camerai_addon.blender.saved_shot import current_camera, load_shot, saved_target, settings_of
+from ..camerai_addon.blender.saved_shot import current_camera, load_shot, saved_target, settings_of, shown_camera
 from ..camerai_addon.shot import Shot
 
 NO_TARGET = "Select the character to follow"
@@ -25,3 +26,8 @@ def panel_settings(context: Context) -> Any:
 def panel_shot(context: Context, **given: Any) -> Shot:
     target = picked_target(context)
     return load_shot(context.scene, current_camera(context.scene), target=target.name if target else "", **given)
+
+
+def shown_shot(context: Context, **given: Any) -> Shot:
+    """The same, on the scene's camera where the panel has none."""
+    return replace(panel_shot(context, **given), camera=shown_camera(context.scene).name)

@@ -12,8 +12,10 @@ from ..camerai_addon.blender.bake import bake_all, saved_shots
 from ..camerai_addon.blender.camera import new_shot_camera
 from ..camerai_addon.blender.cast import find_target
 from ..camerai_addon.blender.names import find_camera
+from ..camerai_addon.blender.saved_pins import hand_over_pins
 from ..camerai_addon.blender.saved_shot import current_camera, store_shot
 from ..camerai_addon.blender.shot_list import bind, listed_frames, marked_frames, shots_of, unbind
+from ..camerai_addon.errors import CameraiError
 from ..camerai_addon.progress import Work
 from .editing import EditOperator
 from .selection import panel_shot
@@ -23,21 +25,20 @@ from .stepwise import StepwiseOperator
 class CAMERAI_OT_add_shot(EditOperator):
     bl_idname = "camerai.add_shot"
     bl_label = "Add Shot"
-    bl_description = "Cut to a new camera at this frame. It starts with this shot's settings"
+    bl_description = "Cut to a new camera at this frame. It starts with this shot's settings, and its later pins"
 
     def edit(self, settings: Any) -> None:
         scene: Any = bpy.context.scene
-        shot, before = replace(panel_shot(bpy.context), frames=None, pins=(), repair=None), current_camera(scene)
+        shot, before, cut = panel_shot(bpy.context), current_camera(scene), scene.frame_current
         find_target(scene, shot)
-        if (
-            before
-            and not marked_frames(scene, before)
-            and (start := listed_frames(scene, before)[0]) < scene.frame_current
-        ):
+        if any(marker.camera and marker.frame == cut for marker in scene.timeline_markers):
+            raise CameraiError(f"there is a cut at frame {cut} already; go to another frame")
+        if before and not marked_frames(scene, before) and (start := listed_frames(scene, before)[0]) < cut:
             bind(scene, before, start)
         camera = new_shot_camera(scene, before, f"Shot {len(shots_of(scene)) + 1}")
-        store_shot(scene, camera, shot)
-        bind(scene, camera, scene.frame_current)
+        store_shot(scene, camera, replace(shot, frames=None, repair=None, pins=()))
+        bind(scene, camera, cut)
+        hand_over_pins(settings, camera.camerai, *marked_frames(scene, camera))
         scene.camera = scene.camerai.camera = camera
 
 

@@ -1,24 +1,28 @@
 """Running long work from a button without freezing Blender."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bpy.types import Context, Event, Operator
 
 from ..camerai_addon.audit.report import Report, headline
 from ..camerai_addon.blender.guard import in_slices
+from ..camerai_addon.blender.saved_shot import shown_camera
 from ..camerai_addon.errors import CameraiError
 from ..camerai_addon.progress import Work, finish
 from .selection import NO_TARGET, picked_target
 
 _SLICE = 0.1  # seconds of work between two redraws
 
+Outcome = Report | Sequence[Report | str]
+
 
 class StepwiseOperator(Operator):
     """From the panel it shows progress, and Esc cancels. From a script it blocks."""
 
-    _report: Report | list[Report] | None = None
+    _report: Outcome | None = None
 
-    def work(self, context: Context) -> Work[Report | list[Report]]:
+    def work(self, context: Context) -> Work[Outcome]:
         raise NotImplementedError
 
     @classmethod
@@ -73,9 +77,13 @@ class StepwiseOperator(Operator):
         context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}    Esc to cancel")
         return {"RUNNING_MODAL"}
 
-    def _succeed(self, reports: Report | list[Report]) -> set[Any]:
-        for report in reports if isinstance(reports, list) else [reports]:
-            self.report({"INFO"}, f"{report.camera}: {headline(report.fully_in_view, report.collisions)}")
+    def _succeed(self, outcome: Outcome) -> set[Any]:
+        for report in [outcome] if isinstance(outcome, Report) else outcome:
+            if isinstance(report, str):
+                self.report({"INFO"}, report)
+                continue
+            verdict = headline(report.fully_in_view, report.collisions)
+            self.report({"INFO"}, "{}, frames {} to {}: {}".format(report.camera, *report.frames, verdict))
             for note in report.notes:
                 self.report({"WARNING"}, note)
         return {"FINISHED"}
@@ -83,6 +91,17 @@ class StepwiseOperator(Operator):
     def _refuse(self, error: CameraiError) -> set[Any]:
         self.report({"ERROR"}, f"CamerAI: {error}")
         return {"CANCELLED"}
+
+
+class CameraOperator(StepwiseOperator):
+    """Works on a camera that is there already, whoever animated it."""
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if not shown_camera(context.scene):
+            cls.poll_message_set("Choose a camera")
+            return False
+        return super().poll(context)
 
 
 def redraw(context: Context) -> None:

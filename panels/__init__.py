@@ -8,6 +8,7 @@ from .menus import CAMERAI_MT_shots, CAMERAI_MT_zone_profiles
 from .obstacles import CAMERAI_PT_obstacles, CAMERAI_UL_collections
 from .profile import CAMERAI_PT_profile, CAMERAI_UL_constraints
 from .settings import CAMERAI_PT_advanced, CAMERAI_PT_settings
+from .style import CAMERAI_PT_style
 from .zones import CAMERAI_PT_zones, CAMERAI_UL_zones
 
 CLASSES = (
@@ -31,5 +32,6 @@ CLASSES = (
     CAMERAI_PT_shots,
     CAMERAI_PT_bounds,
     CAMERAI_PT_obstacles,
+    CAMERAI_PT_style,
     CAMERAI_PT_advanced,
 )

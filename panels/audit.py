@@ -17,6 +17,7 @@ _ICONS: dict[str, Any] = {
     "missed_pin": "PINNED",
     "out_of_bounds": "CUBE",
     "too_fast": "TIME",
+    "choice": "PRESET",
     "met": "CHECKMARK",
     "gave_way": "INFO",
 }

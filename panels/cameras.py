@@ -7,7 +7,7 @@ from bpy.types import Context, UILayout, UIList
 from ..camerai_addon.blender.keys import has_bake
 from ..camerai_addon.blender.saved_shot import current_camera
 from ..camerai_addon.blender.shot_list import listed_frames, marked_frames, shots_of
-from ..camerai_addon.blender.staleness import is_stale
+from ..camerai_addon.blender.staleness import why_stale
 from ..camerai_addon.blender.takes import takes_of
 from ..operators.selection import panel_settings
 from .sidebar import SubPanel
@@ -48,7 +48,7 @@ class CAMERAI_UL_shots(_Cameras):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        is_current, is_bound = has_bake(item) and not is_stale(data, item), marked_frames(data, item)
+        is_current, is_bound = has_bake(item) and not why_stale(data, item), marked_frames(data, item)
         layout.prop(item, "name", text="", emboss=False, icon="CAMERA_DATA" if is_current else "FILE_REFRESH")
         end = layout.row()
         end.alignment = "RIGHT"

@@ -6,6 +6,7 @@ from typing import Any
 
 from bpy.types import Context, Panel, UILayout
 
+from ..camerai_addon.blender.callbacks import roles_named
 from ..operators.selection import panel_settings
 
 _LETTER_WIDTH, _MARGINS = 6.2, 70  # pixels at a UI scale of 1
@@ -42,6 +43,16 @@ def labelled(layout: Any, text: str) -> Any:
     label.alignment = "RIGHT"
     label.label(text=text)
     return halves.row(align=True)
+
+
+def role_pickers(layout: Any, settings: Any) -> None:
+    """For each role, both pickers until one of them is filled."""
+    for role in map(settings.roles.get, roles_named(settings)):
+        pickers = labelled(layout, role.name.replace("_", " ").title())
+        if role.object or not role.collection:
+            pickers.prop(role, "object", text="")
+        if not role.object:
+            pickers.prop(role, "collection", text="")
 
 
 def switched(layout: Any, holder: Any, name: str, values: list[str], label: str = "") -> None:

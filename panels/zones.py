@@ -20,6 +20,10 @@ class CAMERAI_UL_zones(UIList):
 class CAMERAI_PT_zones(ProfilePanel):
     bl_label = "Zones"
 
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return super().poll(context) or context.scene.camerai.cut == "zone"  # type: ignore[attr-defined]
+
     def draw(self, context: Context) -> None:
         layout, settings = self.form(), panel_settings(context)
         if zone := chosen_in_list(layout, "CAMERAI_UL_zones", settings, "zone"):

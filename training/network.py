@@ -12,7 +12,7 @@ from torch import nn
 
 from ..camerai_addon.chase.agent import ACTIONS
 from ..camerai_addon.chase.observation import AIM, FAN, FAN_REACH, HEADING, INPUTS, POSITION
-from ..camerai_addon.chase.policy import MODEL_FORMAT, MODEL_FORMAT_KEY
+from ..camerai_addon.network import MODEL_FORMAT, MODEL_FORMAT_KEY
 from .environment import HINTS
 
 HIDDEN = 128

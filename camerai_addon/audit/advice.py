@@ -41,7 +41,7 @@ def travel_advice(take: Take) -> Iterator[str]:
 def zone_advice(objective: Objective) -> Iterator[str]:
     ruling = {span.zone for span in objective.spans}
     for index, zone in enumerate(objective.zones):
-        if index not in ruling and len(objective.take.times) > 1:
+        if index not in ruling and len(objective.take.times) > 1 and (zone.volume or not objective.take.breaks):
             yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."
 
 

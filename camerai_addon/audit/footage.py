@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass
 
-from ..geometry.arrays import Floats
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints, length, split
 from ..geometry.lens import Lens
+from ..geometry.pose import in_camera
+from ..take import Take
+
+_NEAREST = 1e-3  # metres in front of the camera
+_EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
 
 
 @dataclass(frozen=True)
@@ -21,3 +28,27 @@ class Footage:
     millimetres: Floats
     clipping: Floats
     switches: tuple[int, ...] = ()
+
+    def sights(self, frames: Ints, places: Floats) -> Floats:
+        """The directions (m, 3) through places (m, 2) in the picture, which runs from -1 to 1."""
+        slopes, axes = self.lens.shift[frames] + places * self.lens.half_size[frames], self.axes[frames]
+        return split(axes[:, 2] + np.einsum("mi,mij->mj", slopes, axes[:, :2]))[0]
+
+    def outline(self, boxes: Floats, frames: Ints) -> Floats:
+        """The low and high places (2, m, 2) of what is ahead of the camera of boxes (m, 8, 3), or else far aside."""
+        ends = in_camera(self.axes[frames], boxes - self.eyes[frames, None])[:, _EDGES]
+        depths, others = ends[..., 2:], ends[:, :, ::-1]
+        shares = (_NEAREST - depths).clip(0) / (others[..., 2:] - depths).clip(_NEAREST)
+        ends = (ends + shares.clip(max=1) * (others - ends)).reshape(len(frames), -1, 3)
+        is_ahead, places = ends[..., 2:] > _NEAREST / 2, self.lens[frames].places(ends)
+        outline = np.array(
+            [np.where(is_ahead, places, np.inf).min(axis=1), np.where(is_ahead, places, -np.inf).max(axis=1)]
+        )
+        return np.where(is_ahead.any(axis=1), outline, 1 / _NEAREST)
+
+    def speeds_about_target(self, take: Take) -> Floats:
+        """Since the frame before (n,). It is 0 at a cut."""
+        course = np.concatenate([stretch.course for stretch in take.stretches()])
+        steps = np.append(0, length(np.diff(self.eyes - course, axis=0)))
+        steps[[*take.cuts, *self.switches]] = 0
+        return steps * take.fps

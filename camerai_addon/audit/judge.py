@@ -8,7 +8,7 @@ import numpy as np
 
 from ..composition.objective import Objective
 from ..composition.schedule import NO_ZONE
-from ..geometry.arrays import Bools, Floats, Ints, dot, length, runs, split
+from ..geometry.arrays import Bools, Floats, Ints, dot, runs, split
 from ..geometry.rays import RayCaster
 from ..geometry.tree import MISS
 from ..progress import Work
@@ -37,7 +37,7 @@ def judge(
     findings = yield from examine(subject, take.times, footage, rays, bulk, cuts)
     seen, parts = findings.corners_seen, between_cuts(cuts, len(take.times))
     places, turns = [footage.eyes[part] for part in parts], [_turns(footage.axes[part]) for part in parts]
-    speeds = _speeds_about_target(take, footage, cuts)
+    speeds = footage.speeds_about_target(take)
     constraints = tuple(outcomes(objective, footage, bulk)) if objective else ()
     if objective:
         notes = [*zone_advice(objective), *composition_advice(constraints), *speed_advice(objective, speeds)]
@@ -80,13 +80,6 @@ def _share(flags: Bools | Floats) -> float:
 def _rms_change(series: list[Floats], order: int, scale: float) -> float:
     changes = np.concatenate([np.diff(values, order, axis=0) for values in series])
     return round(float(scale * np.sqrt(dot(changes, changes).mean())), 3) if len(changes) else 0.0
-
-
-def _speeds_about_target(take: Take, footage: Footage, cuts: tuple[int, ...]) -> Floats:
-    course = np.concatenate([stretch.course for stretch in take.stretches()])
-    steps = np.append(0, length(np.diff(footage.eyes - course, axis=0)))
-    steps[list(cuts)] = 0
-    return steps * take.fps
 
 
 def _turns(axes: Floats) -> Floats:

@@ -50,9 +50,13 @@ def _missed_pins(take: Take, footage: Footage) -> Iterator[int]:
 
 def _trouble(take: Take, frame: int, eye: Floats, rays: RayCaster) -> str:
     pin, time, fence = take.direction.pins[frame][:3], take.times[frame], fence_of(take, rays)
-    between = int(rays.between(eye, pin, time).face)
-    all_round = {face != MISS and rays.name_of(face) for face in rays.cast(pin, _FEELERS, _FARTHEST, time).face}
-    if between != MISS and all_round == {rays.name_of(between)}:
+    between = int(rays.between(pin, eye, time).face)
+    all_round = [rays.name_of(face) for face in rays.cast(pin, _FEELERS, _FARTHEST, time).face if face != MISS]
+    if (
+        between != MISS
+        and len(all_round) == len(_FEELERS)
+        and 2 * all_round.count(rays.name_of(between)) > len(_FEELERS)
+    ):
         return f"is inside {rays.name_of(between)}"
     if (near := int(rays.clearance(pin, CLEARANCE, time).face)) != MISS:
         return f"is in or too close to {rays.name_of(near)}"

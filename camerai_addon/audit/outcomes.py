@@ -18,7 +18,7 @@ def reigns(objective: Objective) -> Iterator[Reign]:
     first = objective.take.first_frame
     for start, stop, zone, stage in objective.spans:
         name = "" if zone == NO_ZONE else objective.zones[zone].name
-        yield Reign(first + start, first + stop - 1, stage.profile.name, name, stage.category)
+        yield Reign(first + start, first + stop - 1, stage.profile.name, name, stage.category, stage.choice)
 
 
 def outcomes(objective: Objective, footage: Footage, rays: RayCaster) -> Iterator[Outcome]:

@@ -37,17 +37,21 @@ class Problem:
 
 @dataclass(frozen=True)
 class Reign:
-    """A span of frames, and the profile that rules there. Outside every zone, `zone` and `category` are empty."""
+    """A span of frames, and the profile that rules there. Outside every zone, `zone` and `category` are empty.
+
+    Where a style picked the profile, `choice` says why.
+    """
 
     first: int
     last: int
     profile: str
     zone: str
     category: str
+    choice: str = ""
 
     def __str__(self) -> str:
         where = f" in {self.zone}" * bool(self.zone) + f" ({self.category})" * bool(self.category)
-        return f"frames {self.first}–{self.last}: {self.profile}{where}"
+        return f"frames {self.first}–{self.last}: {self.profile}{where}" + f", {self.choice}" * bool(self.choice)
 
 
 @dataclass(frozen=True)

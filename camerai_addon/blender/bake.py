@@ -20,11 +20,10 @@ from ..shot import Shot, lens_of
 from ..variations import demerit
 from .camera import chosen_camera, planned_optics
 from .commit import commit
-from .filming import CameraRecorder
-from .names import find_camera
+from .filming import follow
 from .rehearsal import Rehearser, film_and_judge
 from .saved_shot import load_shot
-from .shot_list import marked_frames, shots_of
+from .shot_list import shots_of
 from .survey import Survey, survey
 from .takes import commit_takes, rehearse_takes
 from .timeline import frame_range, frame_rate
@@ -79,7 +78,7 @@ def fix_span(shot: Shot, first: int, last: int) -> Work[Report]:
         if not tries[-1].audit.report.problems:
             break
     best = min(tries, key=lambda rehearsal: demerit(rehearsal.audit.report))
-    if demerit(best.audit.report) >= demerit((yield from part(rehearser.as_it_stands(), 1, 1)).report):
+    if demerit(best.audit.report) >= demerit((yield from part(rehearser.as_it_stands(), 1, 1)).audit.report):
         raise CameraiError("no better way was found, so nothing was changed; try a pin, or a shorter lens")
     return commit(best._replace(shot=shot))
 
@@ -97,13 +96,7 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
 
 def inspect(shot: Shot) -> Work[Inspection]:
     """Audits the shot's camera as it is, or without one whatever the scene would render. Nothing is changed."""
-    scene = bpy.context.scene
-    camera = find_camera(scene, shot.camera) if shot.camera else None
-    if not camera and not scene.camera:
-        raise CameraiError(f"the scene {scene.name!r} has no active camera; name the one to audit")
-    recorder, shot = CameraRecorder(scene, camera), replace(shot, frames=shot.frames or marked_frames(scene, camera))
-    found = yield from part(survey(shot, recorder.record, lambda take: [recorder.footage(take).eyes]), 0, 0.7)
-    footage = recorder.footage(found.take)
+    found, footage = yield from part(follow(shot), 0, 0.7)
     audit = yield from part(judge(found.take, footage, found.rays, found.bulk, found.objective), 0.7, 1)
     report = replace(audit.report, notes=(*found.notes, *audit.report.notes))
     return Inspection(found, footage, audit._replace(report=report))

@@ -3,11 +3,15 @@
 Blender 4.2 never lets go of these functions. If their module imported bpy, Blender as a module would crash at exit.
 """
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ..composition.constraints import TARGET
 from ..composition.entries import spelt
 from ..composition.zones import CATEGORIES, roles_in
+from ..errors import CameraiError
+from ..style.adapting import Style
 
 _NOT_BODIES = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 
@@ -45,10 +49,28 @@ def roles_named(settings: Any) -> list[str]:
     """Each role but the target, spelt one way."""
     rows = settings.profile.constraints
     roles = [role for row in rows for role in (row.subject, row.other if row.kind == "line" else "")]
+    roles += [*recorded_roles(settings), *settings.style_roles.splitlines()]
     for zone in settings.zones:
         categories = [spelt(zone.category), spelt(zone.then)]
         roles += [zone.contents, *zone.roles.splitlines(), *(role for one in categories for role in roles_in(one))]
     return [role for role in dict.fromkeys(map(spelt, roles)) if role not in ("", TARGET)]
+
+
+def recorded_roles(settings: Any) -> list[str]:
+    return [role.strip() for role in settings.recorded_roles.split(",") if role.strip()]
+
+
+def take_up_style(settings: Any, _: Any) -> None:
+    """A style that cannot be read has no roles, and the bake will say what is wrong with it."""
+    from bpy.path import abspath
+
+    roles = []
+    if settings.style:
+        settings.use_profile = True
+        with suppress(CameraiError):
+            roles = Style.load(Path(abspath(settings.style))).roles
+    settings.style_roles = "\n".join(roles)
+    list_roles(settings)
 
 
 def jump_to_problem(settings: Any, context: Any) -> None:
@@ -72,9 +94,14 @@ def show_row(panel: Any, row: int) -> None:
         show_camera(scene, scene.objects[row])
 
 
+def shot_name(camera: Any) -> str:
+    """Takes of one shot share it. One that is renamed or duplicated is the user's own, and a shot by itself."""
+    return str(camera.camerai.take_of if camera.camerai.take_name == camera.name else camera.name)
+
+
 def show_camera(scene: Any, camera: Any) -> None:
     """Where it is a take, the shot's markers go with it, or they would switch back to another."""
     for marker in scene.timeline_markers:
-        if marker.camera and (marker.camera.camerai.take_of or marker.camera) == (camera.camerai.take_of or camera):
+        if marker.camera and shot_name(marker.camera) == shot_name(camera):
             marker.camera = camera
     scene.camera = scene.camerai.camera = camera

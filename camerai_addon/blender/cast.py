@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from bpy.types import Collection, Object, Scene
 
@@ -11,6 +12,7 @@ from ..composition.entries import spelt
 from ..composition.zones import stages_of
 from ..errors import CameraiError
 from ..shot import Shot
+from ..style.adapting import Style
 from ..subject import WHOLE
 from .callbacks import can_be_target
 from .character import Character, Ties, root_of, skinning_rig
@@ -44,7 +46,7 @@ def find_cast(scene: Scene, shot: Shot) -> Cast:
         if player:
             cast.roles[role] = [_join(cast, character) for character in _members(scene, ties, player, cast, name)]
         elif about:
-            cast.notes.append(f"Nothing plays the role {name}, so its constraints were left out. {how_to_bind(name)}.")
+            cast.notes.append(f"Nothing plays the role {name}, so it was left out. {how_to_bind(name)}.")
         if cast.roles.get(role) == [0] and any(TARGET in one.roles for one in constraints):
             cast.notes.append(f"{cast.target.name} is the target, and also plays the role {name}.")
     for one in constraints:
@@ -65,9 +67,12 @@ def find_target(scene: Scene, shot: Shot) -> Object:
 def wanted_by(shot: Shot) -> tuple[list[Constraint], dict[str, str]]:
     """Every constraint that may come to hold, and each role but the target: spelt one way, and as it was written."""
     stages = [stage for zone in shot.zones for stage in stages_of(zone, shot.zones, shot.profile)]
-    profiles = [shot.profile, *(stage.profile for stage in stages)] if shot.profile else []
+    style = Style.load(Path(shot.style)) if shot.style else Style({})
+    owned = [zone.profile for zone in shot.zones if zone.profile]
+    unlearned = [stage.profile for stage in stages if stage.category not in style.habits]
+    profiles = [shot.profile, *owned, *unlearned, *style.profiles] if shot.profile else []
     constraints = [one for profile in profiles for one in profile.constraints]
-    roles = [*(role for one in constraints for role in one.roles), *(stage.contents for stage in stages)]
+    roles = [*(role for one in constraints for role in one.roles), *(stage.contents for stage in stages), *style.roles]
     return constraints, {spelt(role): role for role in roles if role not in ("", TARGET)}
 
 

@@ -1,6 +1,6 @@
 """F-curves, in any Blender version."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import bpy
@@ -52,6 +52,17 @@ def new_curves(holder: Any, name: str, **how: Any) -> list[Any]:
     animation.action = animation.action or bpy.data.actions.new(f"{holder.id_data.name}Action")
     holder.keyframe_insert(name, **how)
     return [curve for curve in fcurves_of(holder.id_data) if curve.data_path == holder.path_from_id(name)]
+
+
+def keyed_values(curve: Any, times: Sequence[float]) -> list[float]:
+    """What its keys alone give, without a modifier such as Noise."""
+    playing = [modifier for modifier in curve.modifiers if not modifier.mute]
+    for modifier in playing:
+        modifier.mute = True
+    values = [curve.evaluate(time) for time in times]
+    for modifier in playing:
+        modifier.mute = False
+    return values
 
 
 def read_keys(curve: Any, names: Any = _FIELDS) -> KeyTable:

@@ -1,6 +1,7 @@
 """Reads a camera just as Blender evaluates it, frame by frame."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -8,12 +9,18 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ..audit.footage import Footage
+from ..errors import CameraiError
 from ..geometry.arrays import transform
 from ..geometry.pose import quaternion_matrices
+from ..progress import Work
+from ..shot import Shot
 from ..take import Take, Track
 from .key_tables import Keying
 from .keys import write_keys
+from .names import find_camera
 from .optics import Optics, picture_of, read_optics
+from .shot_list import marked_frames
+from .survey import Survey, survey
 
 
 class CameraRecorder:
@@ -46,6 +53,17 @@ class CameraRecorder:
             clipping=np.array([(optics.clip_start, optics.clip_end) for optics in self._optics]) / take.unit,
             switches=tuple(index for index in range(1, len(cameras)) if cameras[index] != cameras[index - 1]),
         )
+
+
+def follow(shot: Shot, cut: str = "") -> Work[tuple[Survey, Footage]]:
+    """Surveys the scene for the shot's camera as it is or, without one, for whatever the scene would render."""
+    scene = bpy.context.scene
+    camera = find_camera(scene, shot.camera) if shot.camera else None
+    if not camera and not scene.camera:
+        raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
+    recorder, shot = CameraRecorder(scene, camera), replace(shot, frames=shot.frames or marked_frames(scene, camera))
+    found = yield from survey(shot, recorder.record, lambda take: [recorder.footage(take).eyes], cut=cut)
+    return found, recorder.footage(found.take)
 
 
 def film(scene: Scene, like: Any, settings: Mapping[str, float], take: Take, track: Track, keying: Keying) -> Footage:

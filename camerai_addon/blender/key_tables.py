@@ -6,7 +6,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints
 from ..take import slopes_of
-from .curves import KeyTable, put_keys, read_keys
+from .curves import KeyTable, keyed_values, put_keys, read_keys
 
 _CONSTANT, _LINEAR, _BEZIER, _ALIGNED, _AUTOMATIC = 0, 1, 2, 3, 4  # Blender's own numbers
 _APART = 0.02  # frames; Blender takes keys that are closer than 0.01 for one
@@ -54,7 +54,7 @@ def splice(curve: Any, new: KeyTable, joins: tuple[bool, bool], is_angle: bool =
     ends = new["co"][[0, -1], 0].astype(np.float32)
     for time in ends[list(joins)].tolist():
         if not np.isclose(read_keys(curve, ["co"])["co"][:, 0], time, rtol=0, atol=_APART / 2).any():
-            curve.keyframe_points.insert(time, curve.evaluate(time))  # which keeps a Bézier curve's shape
+            _subdivide(curve, time)
     old = read_keys(curve)
     first, last = (int(abs(old["co"][:, 0] - time).argmin()) for time in ends)
     automatic = dict.fromkeys(("handle_left_type", "handle_right_type"), np.full(len(new["co"]), _AUTOMATIC))
@@ -68,6 +68,17 @@ def splice(curve: Any, new: KeyTable, joins: tuple[bool, bool], is_angle: bool =
             new[name][row] = old[name][own]
     before, after = slice(first * joins[0]), slice(last + 1 if joins[1] else len(old["co"]), None)
     put_keys(curve, {name: np.concatenate([old[name][before], new[name], old[name][after]]) for name in old})
+
+
+def _subdivide(curve: Any, time: float) -> None:
+    """Adds a key. Blender shortens the handles that face it so that the shape stays, but also rounds all others anew."""
+    before = read_keys(curve)
+    curve.keyframe_points.insert(time, *keyed_values(curve, [time]))
+    after, row = read_keys(curve), int(np.searchsorted(before["co"][:, 0], time))
+    table = {name: np.insert(values, row, after[name][row], axis=0) for name, values in before.items()}
+    for name, beside in {"handle_right": slice(row - 1, row), "handle_left": slice(row + 1, row + 2)}.items():
+        table[name][beside] = after[name][beside]
+    put_keys(curve, table)
 
 
 def _in_step(new: KeyTable, joined: Floats, joins: tuple[bool, bool]) -> KeyTable:

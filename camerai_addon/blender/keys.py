@@ -9,7 +9,7 @@ from bpy.types import Scene
 from ..direction import KEYABLE
 from ..geometry.arrays import Floats, transform
 from ..take import Take, Track
-from .curves import fcurves_of, is_animated, new_curves, put_keys, read_keys
+from .curves import fcurves_of, is_animated, keyed_values, new_curves, put_keys, read_keys
 from .key_tables import Keying, key_table, key_times, splice
 
 BAKED_PATHS = ("location", "rotation_euler")
@@ -69,7 +69,7 @@ def baked_frames(camera: Any, scene: Scene) -> range:
 def baked_poses(camera: Any, take: Take, scene: Scene) -> Floats:
     """What the keys say (n, 6) at a take's frames."""
     times = key_times(scene, take.first_frame + np.arange(len(take.times))).tolist()
-    channels = np.array([[curve.evaluate(time) for time in times] for curve in baked_curves(camera)]).T
+    channels = np.array([keyed_values(curve, times) for curve in baked_curves(camera)]).T
     channels = np.hstack([transform(np.linalg.inv(take.to_world), channels[:, :3]), channels[:, 3:] - _turns(take)])
     return channels[:, np.argsort(_EULER)]
 

@@ -22,11 +22,13 @@ from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
 from .callbacks import (
     jump_to_pin,
     jump_to_problem,
+    list_roles,
     offer_as_camera,
     offer_as_target,
     offer_as_volume,
     show_row,
     shown_row,
+    take_up_style,
 )
 from .direction_properties import CAMERAI_PG_pin, CAMERAI_PG_volume
 from .profile_properties import CLASSES as PROFILE_CLASSES
@@ -39,6 +41,16 @@ PLAIN_SETTINGS = [
 SWITCHED_SETTINGS = {"lowest": (0.5, "LENGTH"), "highest": (3.0, "LENGTH"), "speed_limit": (5.0, "VELOCITY")}
 PATH_SETTINGS = [name for name in SETTINGS if SETTINGS[name].kind is os.PathLike]
 COLLECTION_LISTS = ("ignore", "see_through")
+_FILE: dict[str, Any] = {
+    "subtype": "FILE_PATH",
+    "options": {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
+}
+_CUTS = {
+    "auto": "By zone where there are any, else by marker where there are any, else by time",
+    "zone": "A segment for each stay in a zone",
+    "marker": "A segment from each timeline marker, whose name is its category",
+    "time": "Segments of one length",
+}
 
 
 def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
@@ -102,11 +114,12 @@ class CAMERAI_PG_shot(PropertyGroup):
         "use_range": BoolProperty(name="Own Range", description="Bake other frames than the scene's", options=set()),
         "frame_start": _frame("Start", 1),
         "frame_end": _frame("End", 250),
-        "model": _declared(
-            StringProperty,
-            "model",
-            subtype="FILE_PATH",
-            options={"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
+        "model": _declared(StringProperty, "model", **_FILE),
+        "events": _declared(StringProperty, "events", **_FILE),
+        "style": _declared(StringProperty, "style", update=take_up_style, **_FILE | {"subtype": "DIR_PATH"}),
+        "style_roles": StringProperty(description="That style's roles, one a line"),
+        "recorded_roles": StringProperty(
+            name="Roles", description="What else a recorded take may look at, with commas between", update=list_roles
         ),
         **{name: _plain(name, getattr(Shot, name)) for name in PLAIN_SETTINGS},
         "use_profile": BoolProperty(
@@ -125,7 +138,9 @@ class CAMERAI_PG_shot(PropertyGroup):
         "stay_inside": _declared(PointerProperty, "stay_inside", type=Object, poll=offer_as_volume),
         **{key: one for name, how in SWITCHED_SETTINGS.items() for key, one in _switched(name, *how).items()},
         "repair": _declared(PointerProperty, "repair", type=Object, poll=offer_as_camera),
-        "take_of": PointerProperty(type=Object, description="The camera whose shot this is another take of"),
+        "use_repair": BoolProperty(description="Whether the shot is a repair, even once its original is deleted"),
+        "take_of": StringProperty(description="The shot that this is a take of"),
+        "take_name": StringProperty(description="The camera's name, for as long as it is that take"),
         "rank": IntProperty(description="Its place among the takes"),
         "look": StringProperty(description="How the take differs from what was asked for"),
         "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
@@ -155,6 +170,11 @@ class CAMERAI_PG_scene(PropertyGroup):
             name="Relative to Target",
             description="New pins move with the target, so that they outlast a change to its animation",
             options=set(),
+        ),
+        "table": StringProperty(name="Table", description="The CSV file to add to", default="//segments.csv", **_FILE),
+        "gaze": StringProperty(name="Gaze", description="An eye tracker's table of time, x and y", **_FILE),
+        "cut": EnumProperty(
+            name="Cut", items=[(name, name.title(), tip) for name, tip in _CUTS.items()], options=set()
         ),
         "show_overlay": BoolProperty(
             name="Overlay", description="Draw the path, pins and framing in the viewport", default=True, options=set()

@@ -14,7 +14,7 @@ from ..audit.advice import travel_advice
 from ..audit.judge import Audit, judge
 from ..audit.obedience import pin_advice
 from ..chase.policy import SHIPPED_MODEL, Policy
-from ..errors import CameraiError
+from ..composition.objective import Objective
 from ..geometry.arrays import Floats
 from ..geometry.pose import angles_of
 from ..progress import Work, part
@@ -28,9 +28,10 @@ from .key_tables import Keying
 from .keys import baked_curves, baked_frames, baked_poses, has_bake
 from .names import find_camera
 from .optics import Optics
-from .saved_shot import settings_of
+from .partial import frames_to_rebake, free_frames, joins_of, part_advice
+from .saved_shot import load_shot, settings_of
 from .shot_list import frames_to_bake
-from .survey import Survey, objective_for, survey
+from .survey import Survey, survey
 
 
 class Rehearsal(NamedTuple):
@@ -54,7 +55,11 @@ class Rehearser:
         self._chosen = camera_for(self._scene, shot)
         self._optics = planned_optics(self._chosen, lens_of(shot))
         self._policy = None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
-        self._frames = self._rebaked() if shot.rebake else frames_to_bake(self._scene, shot, self._chosen)
+        self._frames = (
+            frames_to_rebake(self._scene, self._chosen, shot)
+            if shot.rebake
+            else frames_to_bake(self._scene, shot, self._chosen)
+        )
         self._found: Survey | None = None
         self._strayed: list[Floats] = []
 
@@ -62,33 +67,30 @@ class Rehearser:
         while True:
             found = self._found = self._found or (yield from part(self._survey(), 0, 0.3))
             if shot.profile is not self._shot.profile:
-                found = found._replace(objective=objective_for(found.take, shot, self._ramp(found.take.first_frame)))
+                found = found._replace(objective=Objective(found.take, shot.profile, shot.zones, shot.zone_delay))
             plan = pipeline.plan(found.take, shot, found.rays, found.bulk, found.objective or self._policy)
             track = yield from part(plan, 0.3, 0.9)
             if found.take.reach.holds(track.eyes, 1):
                 return (yield from part(film_and_judge(shot, self._chosen, found, track, self._frames), 0.9, 1))
             self._found, self._strayed = None, [*self._strayed, track.eyes]  # the set was not gathered so far out
 
-    def as_it_stands(self) -> Work[Audit]:
-        """For a shot that is baked again in part, and has been rehearsed."""
-        track = Track.of(self._found.take.direction.existing, self._found.take.cuts)
-        return (yield from film_and_judge(self._shot, self._chosen, self._found, track, self._frames)).audit
+    def is_baked(self) -> bool:
+        """Whether the camera has a bake of these very frames, and the shot's settings are the saved ones."""
+        camera = self._chosen
+        if not (camera and has_bake(camera) and all(baked_curves(camera))) or why_not_free(camera):
+            return False
+        asked = replace(self._shot, takes=1, camera=camera.name)
+        return baked_frames(camera, self._scene) == self._frames and load_shot(self._scene, camera) == asked
 
-    def _rebaked(self) -> range:
-        """The frames that the camera has keys for."""
-        camera, (first, last) = self._chosen, self._shot.rebake
-        if not camera or not has_bake(camera) or not all(baked_curves(camera)):
-            raise CameraiError(f"{camera.name if camera else 'a new camera'} has no bake, so bake the whole shot first")
-        if reason := why_not_free(camera):
-            raise CameraiError(f"{camera.name} {reason}, so it cannot be baked again in part")
-        frames = baked_frames(camera, self._scene)
-        if last < frames[0] or first > frames[-1]:
-            raise CameraiError(f"{first}:{last} is outside the bake, which has frames {frames[0]} to {frames[-1]}")
-        return frames
+    def as_it_stands(self) -> Work[Rehearsal]:
+        """The bake that is there, once any shot has been rehearsed."""
+        take, shot = self._found.take, replace(self._shot, editable=False)
+        track = Track.of(baked_poses(self._chosen, take, self._scene), take.cuts)
+        return film_and_judge(shot, self._chosen, self._found, track, self._frames)
 
     def _surveyed(self) -> range:
         """Which zone rules depends on all that came before."""
-        if not self._shot.rebake or self._shot.zones:
+        if not self._shot.rebake or self._shot.zones or self._shot.style:
             return self._frames
         (first, last), margin = self._shot.rebake, pipeline.margin(self._scene.render.fps / self._scene.render.fps_base)
         return range(max(first - margin, self._frames[0]), min(last + margin, self._frames[-1]) + 1)
@@ -121,14 +123,12 @@ class Rehearser:
             audit = yield from part(judge(take, footage, found.rays, found.bulk), 1, 1)
             changes = {"original": poses, "existing": poses, "free": pipeline.to_repair(take, poses, audit)}
         if shot.rebake:
-            changes |= {"existing": baked_poses(self._chosen, take, scene), "free": self._free(np.array(frames))}
+            changes |= {
+                "existing": baked_poses(self._chosen, take, scene),
+                "free": free_frames(shot, frames, self._frames),
+            }
         found.notes.extend(self._advice(take))
         return found._replace(take=replace(take, direction=replace(take.direction, **changes)))
-
-    def _free(self, frames: np.ndarray) -> np.ndarray:
-        """The range's own ends stay as they are, except at the ends of the bake."""
-        first, last = self._shot.rebake
-        return ((frames > first) | (first <= self._frames[0])) & ((frames < last) | (last >= self._frames[-1]))
 
     def _advice(self, take: Take) -> Iterator[str]:
         shot = self._shot
@@ -138,6 +138,8 @@ class Rehearser:
             yield "Refine is off, but pins, bounds and partial bakes need it, so it was used."
         if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in self._frames]:
             yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
+        if shot.rebake:
+            yield from part_advice(self._scene, self._chosen, shot, self._frames)
 
 
 def film_and_judge(
@@ -145,7 +147,7 @@ def film_and_judge(
 ) -> Work[Rehearsal]:
     """`whole` has the frames of the whole bake. Without any, the camera is only posed."""
     take, everywhere = found.take, np.arange(len(track.eyes))
-    ends, joins = _extent(shot, take, whole)
+    ends, joins = joins_of(shot, take, whole)
     keys, lead = everywhere, found.objective.lead if found.objective else take.target
     if shot.editable:
         subjects = [lead, *take.subjects[1:]]
@@ -166,11 +168,3 @@ def film_and_judge(
         depths = focus_depths(take, track, lead)
         focus = depths, keying(focus_keys(depths, take.cuts, ends) if shot.editable else everywhere)
     return Rehearsal(shot, chosen, take, track, audit, keying(keys), focus)
-
-
-def _extent(shot: Shot, take: Take, whole: range | None) -> tuple[list[int], tuple[bool, bool] | None]:
-    """The indices of the first and last key to write, and whether they join keys that stay."""
-    if not shot.rebake:
-        return [0, len(take.times) - 1], None
-    ends = np.clip(shot.rebake, whole[0], whole[-1]) - take.first_frame
-    return ends.tolist(), (shot.rebake[0] > whole[0], shot.rebake[1] < whole[-1])

@@ -37,6 +37,15 @@ def put_pin(settings: Any, frame: int, matrix: Any, anchor: Any) -> None:
     settings.pin = settings.pins[:].index(row)
 
 
+def hand_over_pins(settings: Any, heir: Any, first: int, last: int) -> None:
+    for row in [row for row in settings.pins if first <= row.frame <= last]:
+        moved = heir.pins.add()
+        for name in ("frame", "location", "rotation", "relative", "anchor"):
+            setattr(moved, name, getattr(row, name))
+    for index in reversed([index for index, row in enumerate(settings.pins) if first <= row.frame <= last]):
+        settings.pins.remove(index)
+
+
 def place_and_turn(anchor: Any) -> tuple[float, ...]:
     return (*anchor.translation, anchor.to_euler().z)
 

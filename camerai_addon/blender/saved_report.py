@@ -24,6 +24,9 @@ def store_audit(camera: Any, audit: Audit, is_part: bool = False) -> None:
         problems = sorted([*problems, *_outside(settings.problems, first, last)], key=lambda problem: problem.first)
     else:
         settings.outcomes.clear()
+    for reign in [reign for reign in report.profiles if reign.choice and not is_part]:
+        line = settings.outcomes.add()
+        line.name, line.kind = str(reign), "choice"
     for outcome in () if is_part else report.constraints:
         line = settings.outcomes.add()
         line.name, line.kind = str(outcome), "met" if outcome.satisfaction >= _MET else "gave_way"

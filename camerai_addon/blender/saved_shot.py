@@ -10,7 +10,7 @@ from bpy.types import Object
 from ..errors import CameraiError
 from ..shot import Shot, lens_of
 from .names import find_collection
-from .properties import COLLECTION_LISTS, PLAIN_SETTINGS, SWITCHED_SETTINGS
+from .properties import COLLECTION_LISTS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
 from .saved_pins import load_pins, store_pins
 from .saved_profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
 
@@ -45,7 +45,7 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         "bone": settings.bone if not target or given.get("target", target.name) == target.name else None,
         "camera": camera.name if camera else None,
         "frames": (settings.frame_start, settings.frame_end) if settings.use_range else None,
-        "model": bpy.path.abspath(settings.model) or None,
+        **{name: bpy.path.abspath(getattr(settings, name)) or None for name in PATH_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in SWITCHED_SETTINGS if getattr(settings, f"use_{name}")},
         "keep_out": [row.object.name for row in settings.volumes if _in_scene(scene, row.object)],
@@ -56,11 +56,15 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         saved[rule] = [row.collection.name for row in settings.collections if row.collection and row.rule == rule]
     if given.get("repair"):
         given.setdefault("profile", None)
-    elif settings.repair and not given.keys() & {"repair", "profile", "zones"}:
+    elif settings.use_repair and not given.keys() & {"repair", "profile", "zones", "style"}:
+        if not _in_scene(scene, settings.repair):
+            raise CameraiError("this is a repair of a camera that has been deleted; choose another kind of shot")
         saved["repair"] = settings.repair.name
+    if not given.get("profile", settings.use_profile):
+        saved["style"] = None
     if "profile" not in given and settings.use_profile:
         saved["profile"] = load_profile(settings.profile)
-    if given.get("profile", settings.use_profile) or given.get("zones"):
+    if given.get("profile", settings.use_profile) or given.get("zones") or given.get("style"):
         saved["zones"] = given.get("zones") or load_zones(settings)
         given["roles"] = load_roles(scene, settings) | dict(given.get("roles", {}))
     shot = Shot(**saved | given)
@@ -73,9 +77,10 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     settings.use_range = bool(shot.frames)
     if shot.frames:
         settings.frame_start, settings.frame_end = shot.frames
-    model = str(Path(shot.model).absolute()) if shot.model else ""
-    if model != bpy.path.abspath(settings.model):  # the user's own spelling, relative to the file, stays
-        settings.model = model
+    for name in PATH_SETTINGS:
+        path = str(Path(getattr(shot, name)).absolute()) if getattr(shot, name) else ""
+        if not path or Path(path) != Path(bpy.path.abspath(getattr(settings, name))):  # a relative spelling stays
+            setattr(settings, name, path)
     for name in PLAIN_SETTINGS:
         setattr(settings, name, getattr(shot, name))
     settings.bone = shot.bone or ""
@@ -95,6 +100,7 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
 def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:
     store_pins(settings, shot.pins)
     settings.repair, settings.stay_inside = (scene.objects.get(name or "") for name in (shot.repair, shot.stay_inside))
+    settings.use_repair = bool(shot.repair)
     settings.volumes.clear()
     for name in shot.keep_out:
         settings.volumes.add().object = scene.objects[name]

@@ -6,6 +6,7 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from ..shot import Shot
+from .callbacks import shot_name
 from .timeline import frame_range
 
 
@@ -14,11 +15,8 @@ def shots_of(scene: Scene) -> list[Object]:
     cameras: list[Any] = [obj for obj in scene.objects if obj.type == "CAMERA"]
     saved = [one for one in cameras if one.camerai.version and not one.library]
     shown = [scene.camerai.camera, *(marker.camera for marker in scene.timeline_markers)]  # type: ignore[attr-defined]
-    shots = {
-        one.camerai.take_of or one: one
-        for one in sorted(saved, key=lambda one: (one in shown, not one.camerai.take_of))
-    }.values()
-    return sorted(shots, key=lambda camera: (listed_frames(scene, camera)[0], camera.name))
+    shots = {shot_name(one): one for one in sorted(saved, key=lambda one: (one in shown, -one.camerai.rank))}
+    return sorted(shots.values(), key=lambda camera: (listed_frames(scene, camera)[0], camera.name))
 
 
 def listed_frames(scene: Scene, camera: Any) -> tuple[int, int]:

@@ -6,17 +6,23 @@ import bpy
 from bpy.types import Action, Curve, Depsgraph, Scene
 
 from .fingerprint import fingerprint, movers_of
+from .keys import baked_curves, baked_frames, has_bake
+from .shot_list import marked_frames
 
 _known: dict[int, tuple[str, set[int]]] = {}  # for a target: its fingerprint, and the objects that go into that
 
 
-def is_stale(scene: Scene, camera: Any) -> bool:
+def why_stale(scene: Scene, camera: Any) -> str | None:
     target, baked = camera.camerai.target, camera.camerai.fingerprint
-    if not target or not baked:
-        return False
+    if not (target and baked and has_bake(camera) and all(baked_curves(camera))):
+        return None
     if target.session_uid not in _known:
         _known[target.session_uid] = fingerprint(scene, target), {obj.session_uid for obj in movers_of(scene, target)}
-    return bool(_known[target.session_uid][0] != baked)
+    if _known[target.session_uid][0] != baked:
+        return "The target's animation has changed since this bake."
+    if any(frame not in baked_frames(camera, scene) for frame in marked_frames(scene, camera) or ()):
+        return "Its markers now reach beyond this bake."
+    return None
 
 
 @bpy.app.handlers.persistent

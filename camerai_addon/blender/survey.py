@@ -1,22 +1,28 @@
 """The scene as the stages know it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
 
 from .. import pipeline
 from ..composition.objective import Objective
+from ..composition.schedule import schedule
 from ..geometry.arrays import Floats
 from ..geometry.rays import RayCaster
 from ..progress import Work
 from ..shot import Shot
+from ..style.adapting import Style
 from ..take import Take
 from .bvh import BlenderTree
 from .capture import capture
 from .cast import find_cast
+from .markers import breaks_of, events_of, marker_zones
 from .optics import OpticsReader
 from .scene_advice import scene_advice
+from .timeline import frame_range
 
 
 class Survey(NamedTuple):
@@ -35,19 +41,27 @@ def survey(
     eyes_in: Callable[[Take], Sequence[Floats]] = lambda _: (),
     ramp: tuple[float, float] = (0, 1),
     settings: Any = None,
+    cut: str = "",
 ) -> Work[Survey]:
     """`eyes_in` gives tracks (n, 3) that the camera may take, however far from the subjects.
 
-    `settings` are the saved ones, which may have keys.
+    `settings` are the saved ones, which may have keys. A recording has something to `cut` its segments by.
     """
-    cast = find_cast(bpy.context.scene, shot)
+    scene, style = bpy.context.scene, Style.load(Path(shot.style)) if shot.style else None
+    if cut == "marker" or (style and not shot.zones):
+        shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
+    cast, frames = find_cast(scene, shot), frame_range(scene, shot.frames)
+    story: dict[str, Any] = {}
+    if cut or style:
+        breaks = breaks_of(scene, shot, frames, cut or ("zone" if shot.zones else "time"))
+        story = {"events": events_of(scene, shot, frames), "breaks": breaks}
     take = yield from capture(cast, shot, optics_now, lambda bare: pipeline.reach(bare, shot, eyes_in(bare)), settings)
     rays = RayCaster(take.obstacles, BlenderTree, take.fps)
     bulk = pipeline.bulk_caster(take, rays)
-    take = take.unburied(bulk)
+    take, spans = replace(take.unburied(bulk), **story), []
     notes = [*scene_advice(take), *cast.notes]
-    return Survey(take, rays, bulk, objective_for(take, shot, ramp), notes)
-
-
-def objective_for(take: Take, shot: Shot, ramp: tuple[float, float]) -> Objective | None:
-    return Objective(take, shot.profile, shot.zones, shot.zone_delay, ramp) if shot.profile else None
+    if style:
+        spans = style.adapt(take, shot.zones, schedule(take, shot.zones, shot.profile, shot.zone_delay))
+        notes += style.advice(take, spans)
+    objective = Objective(take, shot.profile, shot.zones, shot.zone_delay, ramp, spans) if shot.profile else None
+    return Survey(take, rays, bulk, objective, notes)

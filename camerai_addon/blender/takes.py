@@ -1,6 +1,5 @@
 """Takes: cameras that film the same shot in clearly different ways, until one of them is kept."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,17 +10,22 @@ from ..audit.report import Report, Rival
 from ..progress import Work, part
 from ..shot import Shot
 from ..variations import clearly_differ, demerit, variations
-from .callbacks import show_camera
+from .callbacks import shot_name, show_camera
 from .commit import commit
 from .keys import remove_focus, remove_keys
 from .rehearsal import Rehearsal, Rehearser
+from .saved_report import store_audit
+
+_AS_BAKED = "as baked"
 
 
 def rehearse_takes(shot: Shot) -> Work[dict[str, Rehearsal]]:
-    """By their looks. The first is the shot as it was asked for. A set may have room for fewer than were wanted."""
+    """By their looks. The first is the bake that is there, or else the shot as asked. There may be room for only a few."""
     rehearser, takes = Rehearser(shot), dict[str, Rehearsal]()
     for look, varied in variations(shot):
         new = yield from part(rehearser.rehearse(varied), len(takes) / shot.takes, (len(takes) + 1) / shot.takes)
+        if not takes and rehearser.is_baked():
+            takes[_AS_BAKED] = yield from part(rehearser.as_it_stands(), 1 / shot.takes, 1 / shot.takes)
         if all(clearly_differ(new.track.eyes, old.track.eyes, new.take.target.centres) for old in takes.values()):
             takes[look] = new
         if len(takes) == shot.takes:
@@ -30,52 +34,53 @@ def rehearse_takes(shot: Shot) -> Work[dict[str, Rehearsal]]:
 
 
 def commit_takes(takes: dict[str, Rehearsal], wanted: int) -> Report:
-    """The first goes on the shot's own camera, and the others on copies of it. The best becomes the scene's."""
+    """The first is on the shot's own camera, and the others go on copies of it. The best becomes the scene's."""
     scene: Any = bpy.context.scene
     (look, first), *others = takes.items()
-    reports = {look: commit(first)}
-    own = scene.camera
-    _discard([camera for camera in takes_of(scene, own) if camera != own], own)
+    if look == _AS_BAKED:
+        store_audit(first.chosen, first.audit)
+    reports = {look: first.audit.report if look == _AS_BAKED else commit(first)}
+    cameras = {look: (own := first.chosen if look == _AS_BAKED else scene.camera)}
+    keep_take(scene, own)
+    _enlist(own, own.name, look)
     for look, rehearsal in others:
-        copy = own.copy()
-        copy.name, copy.data, copy.camerai.take_of = f"{own.name}, {look}", own.data.copy(), own
+        cameras[look] = copy = own.copy()
+        copy.name, copy.data = f"{own.name}, {look}", own.data.copy()
         for collection in own.users_collection:
             collection.objects.link(copy)
+        _enlist(copy, own.name, look)
         show_camera(scene, copy)
         reports[look] = commit(rehearsal._replace(chosen=copy))
-    ranked = sorted(reports.items(), key=lambda entry: demerit(entry[1]))
-    for rank, (look, report) in enumerate(ranked, 1):
-        settings = scene.objects[report.camera].camerai
-        settings.rank, settings.look = rank * bool(others), look
-    best = ranked[0][1]
-    show_camera(scene, scene.objects[best.camera])
-    rivals = tuple(Rival(one.camera, look, one.fully_in_view, one.collisions, one.acceleration) for look, one in ranked)
-    few = [f"Only {len(takes)} of {wanted} takes came out clearly different."] * (len(takes) < wanted)
-    return replace(best, takes=rivals, notes=(*few, *best.notes))
+    ranked, rivals = sorted(reports, key=lambda look: demerit(reports[look])), []
+    for rank, look in enumerate(ranked, 1):
+        camera, report = cameras[look], reports[look]
+        camera.camerai.rank = rank
+        rivals.append(Rival(camera.name, look, report.fully_in_view, report.collisions, report.acceleration))
+    show_camera(scene, cameras[ranked[0]])
+    best, few = reports[ranked[0]], [f"Only {len(takes)} of {wanted} takes came out clearly different."]
+    notes = (*few[: len(takes) < wanted], *best.notes)
+    return replace(best, camera=rivals[0].camera, takes=tuple(rivals), notes=notes)
 
 
 def takes_of(scene: Scene, camera: Any) -> list[Any]:
     """The camera and its rivals, best first, or nothing where it has none."""
-    own = camera.camerai.take_of or camera
-    cameras: list[Any] = [obj for obj in scene.objects if obj.type == "CAMERA"]
-    takes = [one for one in cameras if own in (one, one.camerai.take_of)]
+    takes: list[Any] = [obj for obj in scene.objects if obj.type == "CAMERA" and shot_name(obj) == shot_name(camera)]
     return sorted(takes, key=lambda one: one.camerai.rank) if len(takes) > 1 else []
 
 
-def keep_take(scene: Scene, camera: Any) -> None:
-    """It takes the name of the shot's own camera, and its place wherever that was used."""
-    name = (camera.camerai.take_of or camera).name
-    _discard([one for one in takes_of(scene, camera) if one != camera], camera)
-    camera.name, camera.camerai.rank = name, 0
-
-
-def _discard(cameras: Sequence[Any], heir: Any) -> None:
-    heir.camerai.take_of = None
-    for camera in cameras:
+def keep_take(scene: Scene, kept: Any) -> None:
+    """It gets the shot's name, and the others' places wherever they were used."""
+    name = shot_name(kept)
+    for camera in [one for one in takes_of(scene, kept) if one != kept]:
         data = camera.data
         remove_keys(camera)
         remove_focus(camera)
         for collection in camera.users_collection:
             collection.objects.unlink(camera)
-        camera.user_remap(heir)
+        camera.user_remap(kept)
         bpy.data.batch_remove([camera, *[data] * (data.users == 1)])
+    kept.name, kept.camerai.take_name = name, ""
+
+
+def _enlist(camera: Any, shot: str, look: str) -> None:
+    camera.camerai.take_of, camera.camerai.take_name, camera.camerai.look = shot, camera.name, look

@@ -9,6 +9,7 @@ from ..geometry.arrays import Bools, Floats
 from ..geometry.rays import RayCaster
 from ..geometry.sight import enclosed
 from .bvh import BlenderTree
+from .markers import starts_of
 from .names import offer
 from .volumes import VolumeRecorder
 
@@ -34,7 +35,7 @@ class ZoneRecorder:
 
 def _between_markers(scene: Scene, zone: Zone, frames: np.ndarray) -> Bools:
     """From each marker of that name to the first that ends it, or to the end."""
-    markers = sorted((marker.frame, marker.name) for marker in scene.timeline_markers)
+    markers = starts_of(scene)
     names, during = [name for _, name in markers], np.zeros(len(frames), bool)
     for name in (zone.marker, zone.until):
         if name and name not in names:

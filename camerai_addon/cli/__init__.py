@@ -21,12 +21,12 @@ COMMANDS = {
     "profiles": "List the presets, or show one",
     "audit": "Check what a camera shows of its target",
     "demo": "Build a small set, bake it and render a contact sheet",
+    "style": "Record takes, and learn a camera style from them",
     "train": "Train a chase policy",
     "evaluate": "Measure a chase policy as the paper does",
 }
-_EXTRAS = {"bpy": "bpy"} | dict.fromkeys(
-    ["torch", "stable_baselines3", "gymnasium", "onnx", "scipy", "matplotlib", "tqdm"], "train"
-)
+_LIBRARIES = {"torch", "stable_baselines3", "gymnasium", "onnx", "scipy", "sklearn", "matplotlib", "tqdm", "bpy"}
+_EXTRAS = {"train": "train", "evaluate": "train", "style": "style"}  # by command
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,11 +44,12 @@ def main(argv: Sequence[str], inside_blender: bool = False) -> int:
     except OSError as error:
         return _refuse(f"{error.strerror}: {error.filename}" if error.filename else str(error))
     except ModuleNotFoundError as error:
-        if error.name not in _EXTRAS:
+        if error.name not in _LIBRARIES:
             raise
         if inside_blender:
             return _refuse(f"this needs {error.name}, which Blender lacks: use the camerai program that pip installs")
-        return _refuse(f"this command needs {error.name}: install camerai with its [{_EXTRAS[error.name]}] extra")
+        extra = "bpy" if error.name == "bpy" else _EXTRAS.get(argv[0], "bpy")
+        return _refuse(f"this command needs {error.name}: install camerai with its [{extra}] extra")
     except KeyboardInterrupt:
         return INTERRUPTED
     except SystemExit:  # from --help, which must not end Blender from under its own command

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from ..progress import finish
 from .composing import add_profile_arguments, check_roles
-from .shots import BOUNDS, SUBJECT_AND_SET, add_shot_arguments, conclude, given_settings, open_scene
+from .shots import BOUNDS, SUBJECT_AND_SET, add_report_arguments, add_shot_arguments, conclude, shot_on_film
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--camera", metavar="NAME", help="The camera to audit (default: whichever the scene renders)")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="Draw the plan and a timeline, as PNG, SVG or PDF")
-    add_shot_arguments(parser, [*SUBJECT_AND_SET, *BOUNDS, "zone_delay"])
+    add_shot_arguments(parser, [*SUBJECT_AND_SET, *BOUNDS, "zone_delay", "style", "events", "segment"])
+    add_report_arguments(parser)
     add_profile_arguments(parser)
 
 
@@ -20,14 +21,10 @@ def execute(arguments: Namespace) -> int:
         from ..audit import plot
 
         plot.check_plot_path(arguments.plot)
-    given, scene = given_settings(arguments), open_scene(arguments)
+    shot = shot_on_film(arguments)
 
     from ..blender.bake import inspect
-    from ..blender.names import find_object
-    from ..blender.saved_shot import load_shot
 
-    camera = find_object(scene, arguments.camera, "camera") if arguments.camera else scene.camera
-    shot = load_shot(scene, camera, **given | {"camera": arguments.camera})
     check_roles(shot, arguments)
     found, _, audit = finish(inspect(shot))
     if arguments.plot:

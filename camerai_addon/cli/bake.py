@@ -5,13 +5,14 @@ from argparse import ArgumentParser, Namespace
 from ..progress import finish
 from ..shot import SETTINGS
 from .composing import add_profile_arguments
-from .shots import add_output_argument, add_shot_arguments, conclude, shots_to_write
+from .shots import add_output_argument, add_report_arguments, add_shot_arguments, conclude, shots_to_write
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_output_argument(parser)
     parser.add_argument("--all", action="store_true", help="Bake every shot that is saved in the scene again")
     add_shot_arguments(parser, SETTINGS)
+    add_report_arguments(parser)
     add_profile_arguments(parser)
 
 

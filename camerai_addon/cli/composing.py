@@ -1,12 +1,15 @@
 """The flags of a composed shot: its profile, roles and zones."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from ..composition.entries import spelt
 from ..composition.zones import CATEGORIES
 from ..errors import CameraiError
 from ..shot import Shot
+from ..style.adapting import Style
 
 
 def add_profile_arguments(parser: ArgumentParser, may_chase: bool = True) -> None:
@@ -14,28 +17,34 @@ def add_profile_arguments(parser: ArgumentParser, may_chase: bool = True) -> Non
     either.add_argument("--profile", metavar="NAME|FILE", help="Compose the shot to a preset, or to a TOML file")
     if may_chase:
         either.add_argument("--no-profile", action="store_true", help="Chase, though the camera has a profile saved")
+    add_cast_arguments(parser, zones_are="profile")
+
+
+def add_cast_arguments(parser: ArgumentParser, zones_are: str) -> None:
+    """A zone's value is a "category", or may also be a "profile"."""
     repeated: dict[str, Any] = {"action": "append", "default": []}
+    volume, span, value = partial(_volume, zones_are), partial(_span, zones_are), zones_are.upper()
     parser.add_argument(
         "--role", type=_pair, metavar="ROLE=NAME", help="The object or collection that plays a role", **repeated
     )
     repeated["dest"] = "zones"
+    parser.add_argument("--zone", type=volume, metavar=f"VOLUME={value}", help="A zone inside an object", **repeated)
     parser.add_argument(
-        "--zone", type=_volume, metavar="VOLUME=PROFILE", help="A profile or category inside an object", **repeated
-    )
-    parser.add_argument(
-        "--span", type=_span, metavar="MARKER[..MARKER]=PROFILE", help="The same, between timeline markers", **repeated
+        "--span", type=span, metavar=f"MARKER[..MARKER]={value}", help="A zone between timeline markers", **repeated
     )
 
 
 def given_composition(arguments: Namespace) -> dict[str, Any]:
     if getattr(arguments, "no_profile", False):
-        if arguments.zones:
-            raise CameraiError("--no-profile cannot go with --zone or --span")
+        if arguments.zones or getattr(arguments, "style", None):
+            raise CameraiError("--no-profile cannot go with --zone, --span or --style")
         return {"profile": None}
     roles = {spelt(role): name for role, name in arguments.role}
     if len(roles) < len(arguments.role):
         raise CameraiError("a role is given twice; put those who share it in a collection")
-    given = {"profile": arguments.profile, "roles": roles, "zones": arguments.zones}
+    learned = Style.load(arguments.style).habits if getattr(arguments, "style", None) else ()
+    zones = [_ruled(zone, [*CATEGORIES, *learned]) for zone in arguments.zones]
+    given = {"profile": getattr(arguments, "profile", None), "roles": roles, "zones": zones}
     return {name: value for name, value in given.items() if value not in (None, {}, [])}
 
 
@@ -57,16 +66,19 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _volume(text: str) -> dict[str, str]:
+def _volume(kind: str, text: str) -> dict[str, str]:
     volume, ruler = _pair(text)
-    return {"volume": volume} | _ruled_by(ruler)
+    return {"volume": volume, kind: ruler}
 
 
-def _span(text: str) -> dict[str, str]:
+def _span(kind: str, text: str) -> dict[str, str]:
     markers, ruler = _pair(text)
     marker, _, until = markers.partition("..")
-    return {"marker": marker, "until": until} | _ruled_by(ruler)
+    return {"marker": marker, "until": until, kind: ruler}
 
 
-def _ruled_by(name: str) -> dict[str, str]:
-    return {"category" if spelt(name) in CATEGORIES else "profile": name}
+def _ruled(zone: dict[str, str], categories: Collection[str]) -> dict[str, str]:
+    """A category may stand for a profile."""
+    return {
+        "category" if key == "profile" and spelt(value) in categories else key: value for key, value in zone.items()
+    }

@@ -6,13 +6,22 @@ from typing import Any
 from ..errors import CameraiError
 from ..progress import finish
 from .composing import add_profile_arguments
-from .shots import BOUNDS, SUBJECT_AND_SET, add_output_argument, add_shot_arguments, conclude, shots_to_write
+from .shots import (
+    BOUNDS,
+    SUBJECT_AND_SET,
+    add_output_argument,
+    add_report_arguments,
+    add_shot_arguments,
+    conclude,
+    shots_to_write,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_output_argument(parser)
     parser.add_argument("--frame", type=int, metavar="N", help="The frame to compose (default: the current one)")
     add_shot_arguments(parser, ["camera", "lens", "seed", *SUBJECT_AND_SET, *BOUNDS[:-1]])
+    add_report_arguments(parser)
     add_profile_arguments(parser, may_chase=False)
 
 

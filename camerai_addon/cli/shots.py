@@ -45,7 +45,11 @@ def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
         else:
             how["type"] = readers.get(setting.kind, setting.kind)
             how["metavar"] = "|".join(setting.choices) if setting.choices else _METAVARS[setting.kind]
+            how["metavar"] = "DIR" if name == "style" else how["metavar"]
         parser.add_argument(f"--{name.replace('_', '-')}", **how)
+
+
+def add_report_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--report", type=Path, metavar="FILE", help="Write the audit as JSON")
     parser.add_argument(
         "--require-visible", type=_per_cent, metavar="PCT", help="Exit with 3 if fewer frames are fully in view"
@@ -81,13 +85,26 @@ def shots_to_write(arguments: Namespace) -> list[Shot]:
     return [shot]
 
 
+def shot_on_film(arguments: Namespace, composed: bool = False) -> Shot:
+    """The same for a camera that is only read. One that must be `composed` has its saved zones and roles."""
+    given, scene = given_settings(arguments), open_scene(arguments)
+
+    from ..blender.names import find_camera
+    from ..blender.saved_shot import load_shot, settings_of
+
+    camera = find_camera(scene, arguments.camera) if arguments.camera else scene.camera
+    if composed and not settings_of(scene, camera).use_profile:
+        given["profile"] = "default"
+    return load_shot(scene, camera, **given | {"camera": arguments.camera})
+
+
 def open_scene(arguments: Namespace) -> Any:
     import bpy
 
     from ..blender.blend_file import open_blend
     from ..blender.properties import ensure_registered
 
-    if arguments.report:
+    if getattr(arguments, "report", None):
         check_writable(arguments.report)
         if arguments.report.suffix.lower() == ".blend":
             raise CameraiError(f"--report writes JSON, so it must not be the .blend file {arguments.report}")
@@ -133,7 +150,7 @@ def describe(report: Report) -> str:
 
 
 def _composition(report: Report) -> Iterator[str]:
-    yield from (f"  {reign}" for reign in report.profiles if len(report.profiles) > 1)
+    yield from (f"  {reign}" for reign in report.profiles if len(report.profiles) > 1 or reign.choice)
     for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
         yield f"  {profile}, satisfaction from 0 to 1:"
         yield from (f"    {outcome}" for outcome in outcomes)

@@ -10,7 +10,7 @@ from ..take import Take
 from .ideal import ideal_places
 from .phases import Term, lead_subject, phases_of
 from .profile import Profile
-from .schedule import schedule
+from .schedule import Span, schedule
 from .scoring import Scoring
 from .zones import Zone
 
@@ -29,9 +29,13 @@ class Objective:
         zones: Sequence[Zone] = (),
         delay: float = 0.0,
         ramp: tuple[float, float] = (0, 1),
+        spans: Sequence[Span] = (),
     ) -> None:
-        """The take is unburied. `ramp` is how far the profile's ramps have gone at its first and last frame."""
-        self.take, self.zones, self.spans = take, zones, schedule(take, zones, profile, delay)
+        """The take is unburied. `ramp` is how far the profile's ramps have gone at its first and last frame.
+
+        `spans` stand in for the zones' own schedule.
+        """
+        self.take, self.zones, self.spans = take, zones, spans or schedule(take, zones, profile, delay)
         phases = phases_of(take, self.spans, delay, np.linspace(*ramp, len(take.times), dtype=np.float32))
         self.scorings, self.lead = [Scoring(take, phase) for phase in phases], lead_subject(phases)
         self.phase_at = np.repeat(np.arange(len(phases)), [phase.stop - phase.start for phase in phases])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..errors import CameraiError, within
+from ..files import read_text
 from ..geometry.lens import LENS_LIMITS
 from .constraints import Constraint
 from .entries import line, number, spelt, table_of
@@ -34,14 +35,7 @@ class Profile:
         """The preset of that name, or the file at that path."""
         path = locate(source)
         with within(str(path)):
-            if path.stat().st_size > _MOST_BYTES:
-                raise CameraiError(f"a profile has at most {_MOST_BYTES:,} bytes")
-            try:
-                return cls._parse(path.read_text(encoding="utf-8-sig"), path.stem)
-            except UnicodeDecodeError as error:
-                raise CameraiError("it is not UTF-8 text; save it with the encoding UTF-8") from error
-            except OSError as error:
-                raise CameraiError(str(error.strerror)) from error
+            return cls._parse(read_text(path, _MOST_BYTES), path.stem)
 
     @classmethod
     def from_toml(cls, text: str) -> Self:

@@ -51,11 +51,15 @@ class Zone:
 
 
 class Stage(NamedTuple):
-    """A category that a zone passes through, and its profile there. It lasts while `contents` has members in it."""
+    """A category that a zone passes through, and its profile there. It lasts while `contents` has members in it.
+
+    Where a style picked the profile, `choice` says why.
+    """
 
     category: str
     profile: Profile
     contents: str
+    choice: str = ""
 
 
 def stages_of(zone: Zone, zones: Sequence[Zone], own: Profile) -> list[Stage]:

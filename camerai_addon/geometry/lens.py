@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import TINY, Bools, Floats, Ints
 
 SENSOR_MM = 36.0
 WIDESCREEN = 16 / 9
@@ -44,6 +44,11 @@ class Lens:
     def typical(self) -> "Lens":
         """One lens that stands for one a frame."""
         return Lens(np.median(self.half_size, axis=0), np.median(self.shift, axis=0))
+
+    def places(self, points: Floats) -> Floats:
+        """Where (..., k, 2) camera-space points (..., k, 3) that are ahead fall in the picture, from -1 to 1."""
+        slopes = points[..., :2] / np.maximum(points[..., 2:], TINY)
+        return (slopes - self.shift[..., None, :]) / self.half_size[..., None, :]
 
     def frames(self, points: Floats) -> Bools:
         """Which camera-space points (..., k, 3) are in the picture. Returns (..., k)."""

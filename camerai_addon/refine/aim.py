@@ -13,6 +13,7 @@ _STEADINESS = 20.0  # seconds: the same, while the subject rests
 _SAFE_AREA = np.array([0.75, 0.88])  # shares of the picture's width and height
 _LEAST_HEADROOM = 0.985  # of the picture's half height
 _SLACK = 0.3  # the share of the safe area's margin that a calm pan may eat into
+_LEAST_GEARING = 0.1  # the steeper a camera looks, the less a pan moves the picture
 _HAIR = 0.004  # radians that do not count as straying
 _ROUNDS, _FIRMER = 12, 4.0
 
@@ -22,9 +23,11 @@ def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats
     centred = np.unwrap(aim_along(stretch.target.centres - eyes), axis=0)
     corners = in_camera(axes_of(centred), stretch.target.corners - eyes[:, None])
     angles = np.arctan2(corners[..., :2].copy(), corners[..., [2, 2]].copy())  # copies, as in `aim_along`
-    safe = centred + _leeway(stretch, angles, _SAFE_AREA)
-    allowed = centred + _leeway(stretch, angles, _SAFE_AREA + _SLACK * (1 - _SAFE_AREA))
-    return calm_aims(safe.mean(axis=0), safe, allowed, stretch.fps, rest, smoothing)
+    gearing = np.column_stack([1 / np.cos(centred[:, 1]).clip(_LEAST_GEARING), np.ones(len(centred))])
+    leeway = _leeway(stretch, angles, _SAFE_AREA)
+    safe = centred + gearing * leeway
+    allowed = centred + gearing * _leeway(stretch, angles, _SAFE_AREA + _SLACK * (1 - _SAFE_AREA))
+    return calm_aims(centred + leeway.mean(axis=0), safe, allowed, stretch.fps, rest, smoothing)
 
 
 def calm_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, rest: Floats, smoothing: float) -> Floats:

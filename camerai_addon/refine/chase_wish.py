@@ -85,11 +85,11 @@ class ChaseWish(Wish):
         out = np.sqrt(x * x + y * y) + 1e-6
         off_ring, off_height = (out - 1) ** 2, (z - self._heights[frames]) ** 2
         aside = eyes - self._proposal[frames]
-        return self.emphasis[frames] * (
+        overhead = _OVERHEAD * np.maximum(1 - out / np.sqrt(out * out + z * z) / self._steep, 0) ** 2
+        return overhead + self.emphasis[frames] * (
             _RADIUS * off_ring
             + _HEIGHT * off_height
             + _STRAYING * np.maximum(out - _LEASH, 0) ** 2
-            + _OVERHEAD * np.maximum(1 - out / np.sqrt(out * out + z * z) / self._steep, 0) ** 2
             + self._side_weights[frames] * (1 - dot(offsets, self._sides[frames]) / out)
             + self._trust[frames] * np.sqrt(dot(aside, aside) / radii**2 + 0.1)
         )

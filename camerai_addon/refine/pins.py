@@ -1,4 +1,4 @@
-"""Which pins a track can pass through. The others are left out, since no pin is worth a collision."""
+"""Which pins a track can pass through. The others are left out, since no pin is worth a ruined shot."""
 
 from collections.abc import Callable, Mapping
 
@@ -9,11 +9,14 @@ from ..geometry.bounds import KEPT_FROM_VOLUMES
 from ..geometry.tree import MISS
 from ..progress import Work, part
 from ..take import CLEARANCE, Stretch, Take, Track
+from .safety import TOUCHING
 from .search import Surroundings
+from .view import LOST
 
 _WHIP = 20.0  # metres a second about the subject: any faster is a cut, and not a move
 _AVERAGE = 0.8  # the share of the speed limit that a trip can average
-_TO_BLAME = 4.0  # seconds from a fault within which a pin may be its cause
+_LONG = 2.0  # seconds
+_TO_BLAME = 7.0  # seconds from a fault within which a pin may be its cause
 
 
 def usable_pins(take: Take, kept: Floats, around: Surroundings) -> dict[int, Floats]:
@@ -29,9 +32,9 @@ def usable_pins(take: Take, kept: Floats, around: Surroundings) -> dict[int, Flo
 
 
 def through_pins(
-    refine: Callable[[Floats], Work[tuple[Track, Bools]]], stretch: Stretch, kept: Floats, pins: Mapping[int, Floats]
+    refine: Callable[[Floats], Work[tuple[Track, Floats]]], stretch: Stretch, kept: Floats, pins: Mapping[int, Floats]
 ) -> Work[Track]:
-    """Refines with the pins fixed, and then without those beside a fault for as long as that leaves fewer faults."""
+    """Refines with the pins fixed. Those beside a grave fault are left out, if that does away with most of it."""
     first, reach = stretch.frames[0], _TO_BLAME * stretch.fps
     frames, best, done = {frame - first for frame in pins if first <= frame <= stretch.frames[-1]}, None, 0.0
     while True:
@@ -39,14 +42,28 @@ def through_pins(
         for frame in frames:
             fixed[frame] = pins[first + frame]
         start, done = done, done + 0.8 * (1 - done) if frames else 1
-        track, foul = yield from part(refine(fixed), start, done)
-        if not best or foul.sum() < best[1]:
+        track, ray_costs = yield from part(refine(fixed), start, done)
+        foul = _foul(stretch, track, ray_costs)
+        if not best or foul.sum() < best[1] / 2:
             best = track, foul.sum()
-        middles = [(start + stop - 1) / 2 for start, stop in runs(foul) if frames]
-        nearest = [min((abs(frame - middle), frame) for frame in frames) for middle in middles]
+        nearest = [min((max(a - frame, frame - b, 0), frame) for frame in frames) for a, b in runs(foul) if frames]
         if not (blamed := {frame for gap, frame in nearest if gap < reach}):
             return best[0]
         frames -= blamed
+
+
+def _foul(stretch: Stretch, track: Track, ray_costs: Floats) -> Bools:
+    """The frames that collide or whip, and those of a long span without the subject."""
+    moves, own = np.diff(track.eyes, axis=0), np.diff(stretch.target.centres, axis=0)
+    foul = (ray_costs >= TOUCHING) | np.append(False, _is_whip(moves, own, 1 / stretch.fps))
+    for start, stop in runs(ray_costs >= LOST):
+        foul[start:stop] |= stop - start > _LONG * stretch.fps
+    return foul
+
+
+def _is_whip(moves: Floats, own: Floats, seconds: float) -> Bools:
+    """For the camera's moves, and the subject's own."""
+    return np.minimum(length(moves), length(moves - own)) > _WHIP * seconds
 
 
 def _is_in_the_open(eye: Floats, time: float, around: Surroundings) -> bool:
@@ -58,5 +75,5 @@ def _is_in_time(take: Take, move: Floats, start: int, end: int) -> bool:
     if any(min(start, end) < cut <= max(start, end) for cut in take.cuts):
         return True
     frames, own = abs(end - start), take.target.centres[end] - take.target.centres[start]
-    is_whip = min(length(move), length(move - own)) > _WHIP * frames / take.fps
-    return not is_whip and bool(length(move) <= _AVERAGE * take.direction.bounds.stride * frames)
+    is_allowed = bool(length(move) <= _AVERAGE * take.direction.bounds.stride * frames)
+    return is_allowed and not _is_whip(move, own, frames / take.fps)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..chase.lerp import trail
-from ..geometry.arrays import Bools, Floats
+from ..geometry.arrays import Floats
 from ..geometry.bounds import KEPT_FROM_VOLUMES, Fence
 from ..geometry.rays import RayCaster
 from ..progress import Work, part
@@ -64,12 +64,12 @@ class Surroundings(NamedTuple):
 
 def refine(
     stretch: Stretch, proposal: Track, brief: Brief, shot: Shot, around: Surroundings, fixed: Floats
-) -> Work[tuple[Track, Bools]]:
-    """The track through the poses that are `fixed` (n, 6), and the frames at which it found no clean way."""
+) -> Work[tuple[Track, Floats]]:
+    """The track through the poses that are `fixed` (n, 6), and what rays found against it (n,)."""
     if len(stretch.times) < 2:
         eyes = around.fence.pushed_in(proposal.eyes, stretch.times) if around.fence else proposal.eyes
         poses = np.hstack([eyes, _banked(brief.aim(stretch, eyes, np.zeros(1)))])
-        return Track.of(np.where(np.isnan(fixed), poses, fixed)), np.zeros(1, bool)
+        return Track.of(np.where(np.isnan(fixed), poses, fixed)), np.zeros(1)
     (stretch, slowing), rng = in_slow_motion(stretch), np.random.default_rng(shot.seed)
 
     def costs_of(order: slice) -> Costs:
@@ -88,14 +88,14 @@ def refine(
         backwards = yield from part(_search(costs_of(reverse), effort, rng), 0.8, 1)
         if backwards.total() < path.total():
             path, order = backwards, reverse
-    eyes, foul = path.eyes[order], path.ray_costs[order] >= TOUCHING
-    if foul.any():  # so slide along whatever is in the way
+    eyes = path.eyes[order]
+    if path.ray_costs.max() >= TOUCHING:  # no clean way was found, so slide along whatever is in this one
         eyes = trail(around.exact, Track(eyes, proposal.aims), stretch.times, lag=0).eyes
     if around.fence:
         eyes = around.fence.pushed_in(around.fence.slowed(eyes), stretch.times, KEPT_FROM_VOLUMES / 2)
     eyes = costs.fixed.met(eyes)
     angles = _banked(brief.aim(stretch, eyes, costs.calm.rest))
-    return Track.of(np.hstack([eyes, costs.lure.turned(angles) if costs.lure else angles])), foul
+    return Track.of(np.hstack([eyes, costs.lure.turned(angles) if costs.lure else angles])), path.ray_costs[order]
 
 
 def _banked(aims: Floats) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.curves import fcurves_of, read_keys
-from camerai.camerai_addon.blender.staleness import is_stale
+from camerai.camerai_addon.blender.staleness import why_stale
 from camerai.camerai_addon.demo.shapes import link
 from mathutils import Euler, Matrix, Vector
 from scenes import camera, cuboid, key, keys_of, poses_of, walk_south
@@ -273,10 +273,10 @@ def test_the_users_own_focus_is_kept(scene, hero):
 
 
 @pytest.mark.parametrize("edit", ["key", "interpolation", "parent", "none"])
-def test_a_bake_is_stale_once_the_targets_animation_has_changed(scene, hero, edit):
+def test_a_bake_why_stale_once_the_targets_animation_has_changed(scene, hero, edit):
     hero.parent, wall = link("Root", None), cuboid("Wall", (9, 0, 0), (10, 1, 1))
     bake()
-    assert not is_stale(scene, scene.camera)
+    assert not why_stale(scene, scene.camera)
     scene.frame_set(50)
     wall.location.x = 1
     for point in fcurves_of(hero)[1].keyframe_points:
@@ -284,6 +284,21 @@ def test_a_bake_is_stale_once_the_targets_animation_has_changed(scene, hero, edi
         point.interpolation = "CONSTANT" if edit == "interpolation" else point.interpolation
     hero.parent.location.x = edit == "parent"
     bpy.context.view_layer.update()
-    assert is_stale(scene, scene.camera) == (edit != "none")
+    assert bool(why_stale(scene, scene.camera)) == (edit != "none")
     bake()
-    assert not is_stale(scene, scene.camera)
+    assert not why_stale(scene, scene.camera)
+
+
+def test_a_rebake_says_what_it_could_not_do(hero):
+    bake(frames=(1, 200))
+    pin = {"frame": 150, "location": (3, -9, 1), "rotation": (1.57, 0, 1.57)}
+    notes = " ".join(bake(frames=(1, 200), rebake=(150, 230), pins=[pin], focus=True).notes)
+    assert all(words in notes for words in ("yet to be met: frame 150", "only frames 1 to 200", "Follow Focus"))
+
+
+def test_a_repair_whose_original_is_gone_is_not_baked_over(scene, dolly):
+    cuboid("Crate", (4.6, -7.5, 0), (5.4, -7, 1.5))
+    bake(repair="Dolly")
+    bpy.data.objects.remove(dolly)
+    with pytest.raises(RuntimeError, match="has been deleted"):
+        bpy.ops.camerai.rebake_all()

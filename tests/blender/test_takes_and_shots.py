@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon import cli
+from camerai.camerai_addon.blender.curves import fcurves_of
 from camerai.camerai_addon.blender.overlay import framings
+from camerai.camerai_addon.blender.staleness import why_stale
 from camerai.camerai_addon.demo.shapes import link
 from scenes import cuboid, keys_of, poses_of, walk_south
 
@@ -99,3 +101,36 @@ def test_the_overlay_has_a_profiles_framing_along_its_ramps():
     text = """version = 1
     constraint = [{kind = "size", size = [0.2, 0.6]}, {kind = "position", x = 0.3}, {kind = "visibility"}]"""
     assert list(framings(api.Profile.from_toml(text), 0.5)) == [("target", 0.3, None, pytest.approx(0.4))]
+
+
+def test_takes_keep_the_bake_that_is_there_and_a_take_that_was_renamed(scene, hero):
+    bpy.ops.camerai.bake_chase()
+    own = scene.camera
+    fcurves_of(own)[2].keyframe_points[20].co.y += 0.01
+    keys = keys_of(own)
+    bpy.ops.camerai.bake_takes()
+    assert (keys_of(own), own.camerai.look, len(cameras())) == (keys, "as baked", 4)
+    scene.objects["Chase Camera, further left"].name = "Mine"
+    bpy.data.objects.remove(own)
+    scene.camerai.camera = scene.objects["Chase Camera, further right"]
+    bpy.ops.camerai.keep_take()
+    assert sorted(camera.name for camera in cameras()) == ["Chase Camera", "Mine"]
+
+
+def test_a_shot_is_stale_once_its_marker_is_dragged_beyond_its_keys(scene, hero):
+    api.bake(api.Shot(target="Hero", frames=(30, 48), camera="B", bind=True))
+    api.bake(api.Shot(target="Hero", frames=(1, 29), camera="A", bind=True))
+    assert not why_stale(scene, scene.objects["B"])
+    scene.timeline_markers["B"].frame = 10
+    assert "markers" in why_stale(scene, scene.objects["B"])
+
+
+def test_a_new_shot_takes_over_the_later_pins(scene, hero):
+    pins = [{"frame": frame, "location": (0, 4, 2), "rotation": (1.4, 0, 3.14)} for frame in (5, 40)]
+    api.bake(api.Shot(target="Hero", pins=pins))
+    scene.frame_set(20)
+    bpy.ops.camerai.add_shot()
+    assert [[pin.frame for pin in scene.objects[name].camerai.pins] for name in ("Chase Camera", "Shot 2")] == [
+        [5],
+        [40],
+    ]

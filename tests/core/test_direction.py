@@ -144,3 +144,17 @@ def test_a_span_that_is_planned_again_joins_the_rest_smoothly(profile):
     assert_met(track, pins)
     assert (report.problems, surges(track).max() < 5) == ((), True)
     assert np.degrees(abs(np.diff(track.poses[:, 3:], 2, axis=0)).max()) * FPS**2 < 120
+
+
+def test_a_pin_that_would_shut_the_camera_out_for_the_whole_shot_is_left_out():
+    walls = [((-9, y, 0), (60, y + 0.1, 3)) for y in (-2, 2)] + [((x, -2, 0), (x + 0.1, 2, 3)) for x in (-9, 60)]
+    take = take_of(*stroll([(0, 0), (35, 0)]), *(box("Hall", *wall) for wall in [*walls, ((-9, -2, 3), (60, 2, 3.1))]))
+    _, report = filmed(directed(take, pins={10: pin_at(take, 10, (0, 4, 1))}))
+    assert [problem.kind for problem in report.problems] == ["missed_pin"]
+
+
+def test_a_camera_that_must_pass_over_its_subject_does_not_snap_round():
+    walls = [box("Wall", (-9, y, 0), (40, y + 0.1, 9)) for y in (-0.6, 0.5)]
+    take = take_of(*stroll(WALK), *walls)
+    track, _ = filmed(directed(take, pins={0: pin_at(take, 0, (-3, 0, 1)), 200: pin_at(take, 200, (3, 0, 1))}))
+    assert np.degrees(abs(np.diff(track.poses[:, 3])).max()) * FPS < 360

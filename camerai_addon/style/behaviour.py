@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from .constraints import Constraint
-from .profile import Profile
+from ..composition.constraints import Constraint
+from ..composition.profile import Profile
 
 _NOISE = 0.05  # a role that was looked at for no more than this share of the time is left out
 _STEEPEST = 45.0  # degrees above the horizon, for someone who never looks into the distance
@@ -17,7 +17,7 @@ def profile_of_behaviour(
 
     `most_distant` is the largest such share of all the behaviours that this one was found among.
     """
-    vertical = _STEEPEST * (1 - distant / most_distant if most_distant else 1)
+    vertical = round(_STEEPEST * (1 - distant / most_distant if most_distant else 1), 1)
     on_target = [
         replace(one, weight=target, values={**one.values, "vertical": (vertical, vertical)})
         if one.kind == "vantage"

@@ -1,0 +1,98 @@
+"""camerai style record, and camerai style learn"""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import CameraiError
+from ..files import check_writable
+from ..progress import finish
+from . import DONE
+from .composing import add_cast_arguments
+from .shots import SUBJECT_AND_SET, add_shot_arguments, shot_on_film
+
+if TYPE_CHECKING:
+    from ..style.learning import Lesson
+
+PLOT = "clusters.png"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    steps = parser.add_subparsers(title="steps", dest="step", required=True, metavar="STEP")
+    record = steps.add_parser("record", help="Add a camera's segments to a table", allow_abbrev=False)
+    record.set_defaults(inside_blender=parser.get_default("inside_blender"))
+    record.add_argument(
+        "--output", type=Path, required=True, metavar="SEGMENTS.csv", help="The table to make or add to"
+    )
+    record.add_argument("--camera", metavar="NAME", help="The camera to record (default: whichever the scene renders)")
+    record.add_argument("--take", default="", metavar="NAME", help="Its name there (default: the file's and camera's)")
+    record.add_argument("--cut", choices=("zone", "marker", "time"), help="default: the first of these that there is")
+    record.add_argument("--gaze", type=Path, metavar="FILE", help="An eye tracker's table of time, x and y")
+    record.add_argument(
+        "--screen", type=_size, metavar="WxH", help="The size of its pixels' picture (default: the render's)"
+    )
+    record.add_argument("--from-bottom", action="store_true", help="Its y is measured from the bottom, not the top")
+    add_shot_arguments(record, [*SUBJECT_AND_SET, "zone_delay", "segment", "events"])
+    add_cast_arguments(record, zones_are="category")
+
+    learn = steps.add_parser("learn", help="Find the profiles in a table, and their predictors", allow_abbrev=False)
+    learn.add_argument("segments", type=Path, metavar="SEGMENTS.csv")
+    learn.add_argument("--output", type=Path, required=True, metavar="DIR", help="The folder for the style")
+    learn.add_argument("--seed", type=int, default=0, metavar="N", help="The same seed learns the same style")
+
+
+def execute(arguments: Namespace) -> int:
+    print(*(_record if arguments.step == "record" else _learn)(arguments), sep="\n")
+    return DONE
+
+
+def _record(arguments: Namespace) -> list[str]:
+    shot = shot_on_film(arguments, composed=True)
+
+    from ..blender.styles import Recording, record
+
+    how = arguments.take, arguments.cut, arguments.gaze, arguments.screen, arguments.from_bottom
+    return finish(record(shot, Recording(arguments.output, *how)))
+
+
+def _learn(arguments: Namespace) -> Iterator[str]:
+    from ..style.segments import Segments
+
+    if not 0 <= arguments.seed < 2**31:
+        raise CameraiError(f"--seed must be from 0 to {2**31 - 1}")
+    check_writable(arguments.output / PLOT)
+    segments = Segments.read(arguments.segments)
+
+    from ..style.learning import learn, write_style
+    from ..style.plot import write_plot
+    from .progress_bar import finish_with_bar
+
+    lessons = finish_with_bar(learn(segments, arguments.seed), "Learning")
+    write_plot(arguments.output / PLOT, lessons)
+    write_style(arguments.output, lessons, segments.is_estimate)
+    kept = sum(len(lesson.clustering.labels) for lesson in lessons)
+    yield f"Learned from {kept} rows, and dropped {len(segments.takes) - kept} that were incomplete."
+    yield from map(_describe, lessons)
+    for category in sorted(set(segments.zones) - {"", *(lesson.category for lesson in lessons)}):
+        yield f"{category}: no row is complete, so it has no profile"
+    if segments.is_estimate:
+        yield "Attention in this table is an estimate, and not a gaze."
+    yield f"Wrote the style, and {PLOT}, to {arguments.output}"
+
+
+def _describe(lesson: "Lesson") -> str:
+    predictor, count = lesson.predictor, lesson.clustering.count
+    if count == 1:
+        return f"{lesson.category}: {predictor.verdict}"
+    if not predictor.features:
+        return f"{lesson.category}: {count} profiles; {predictor.verdict}, so a bake uses the commonest"
+    scores = f"{predictor.accuracy:.0%} right on unseen takes, against {predictor.majority:.0%} for the majority guess"
+    return f"{lesson.category}: {count} profiles, {predictor.verdict}: {scores}"
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*([1-9]\d*)\s*[xX×]\s*([1-9]\d*)\s*", text)):
+        raise ArgumentTypeError(f"{text!r} is not a width and height such as 1920x1080")
+    return int(found[1]), int(found[2])

@@ -1,0 +1,1 @@
+"""Camera styles, as in Burelli and Yannakakis: recorded from takes, learned, and chosen between in a bake."""

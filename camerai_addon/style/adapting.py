@@ -1,0 +1,120 @@
+"""A learned style, and the profile that it picks each time the target enters a zone."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ..composition.entries import spelt
+from ..composition.profile import Profile
+from ..composition.schedule import NO_ZONE, Span
+from ..composition.zones import Zone
+from ..errors import CameraiError, within
+from ..files import read_text
+from ..network import Network
+from ..take import Take
+from .history import ANYWHERE, inputs_of, owners_of, segments_of
+from .segments import COUNT, EVENT
+
+STYLE_FORMAT, SUMMARY = 1, "summary.json"
+_MOST_BYTES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Habit:
+    """One category's profiles, the commonest first, and the ONNX file that picks one from the `features`."""
+
+    profiles: Sequence[Profile]
+    features: Sequence[str]
+    predictor: Path
+
+    @classmethod
+    def from_table(cls, folder: Path, table: Any) -> Self:
+        table = table if isinstance(table, dict) else {}
+        profiles, features, predictor = table.get("profiles"), table.get("features", []), table.get("predictor", "")
+        are_lists = profiles and isinstance(profiles, list) and isinstance(features, list)
+        if not are_lists or not all(isinstance(name, str) for name in [*profiles, *features, predictor]):
+            raise CameraiError("it needs a list of profiles, and may have a list of features with their predictor")
+        return cls([Profile.load(folder / name) for name in profiles], features, folder / predictor)
+
+    def picks(self, facts: Sequence[Mapping[str, float]]) -> list[tuple[Profile, str]]:
+        """For a take's segments of this category, in order: each one's profile, and why."""
+        if len(self.profiles) == 1 or not self.features:
+            return [(self.profiles[0], "the commonest" if self.profiles[1:] else "the only one")] * len(facts)
+        columns = {name: np.array([one.get(name, 0) for one in facts]) for name in self.features}
+        network = Network(self.predictor, len(owners_of(self.features)), len(self.profiles))
+        inputs = inputs_of(self.features, columns, len(facts))
+        reason = f"predicted from {', '.join(self.features)}"
+        later = [(self.profiles[network(row[None].copy()).argmax()], reason) for row in inputs[1:]]
+        return [(self.profiles[0], "the commonest, with no history yet"), *later]
+
+
+@dataclass(frozen=True)
+class Style:
+    habits: Mapping[str, Habit]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """From its folder, or from the summary in that."""
+        path = path if path.is_file() else path / SUMMARY
+        if not path.is_file():
+            raise CameraiError(f"{path.parent} is no style: it has no {SUMMARY} from camerai style learn")
+        with within(str(path)):
+            try:
+                summary = json.loads(read_text(path, _MOST_BYTES))
+            except json.JSONDecodeError as error:
+                raise CameraiError(f"it is not valid JSON: {error}") from error
+            version, zones = (summary.get(key) if isinstance(summary, dict) else None for key in ("version", "zones"))
+            if version != STYLE_FORMAT:
+                raise CameraiError(f"its version is {version}, and this CamerAI reads {STYLE_FORMAT}")
+            if not zones or not isinstance(zones, dict):
+                raise CameraiError("it has no zones")
+            habits = {}
+            for category, table in zones.items():
+                with within(category):
+                    habits[spelt(category)] = Habit.from_table(path.parent, table)
+        return cls(habits)
+
+    @property
+    def profiles(self) -> list[Profile]:
+        return [profile for habit in self.habits.values() for profile in habit.profiles]
+
+    def named(self, kind: str) -> list[str]:
+        """The events, or the counted roles, that its predictors go by."""
+        features = dict.fromkeys(name for habit in self.habits.values() for name in habit.features)
+        return [name.removeprefix(kind) for name in features if name.startswith(kind)]
+
+    @property
+    def roles(self) -> list[str]:
+        return list(dict.fromkeys([*(role for one in self.profiles for role in one.roles), *self.named(COUNT)]))
+
+    def adapt(self, take: Take, zones: Sequence[Zone], spans: Sequence[Span]) -> list[Span]:
+        """A zone keeps a profile of its own. In a shot with no zones, a style's only category holds anywhere."""
+        segments, members = list(segments_of(take, spans)), defaultdict(list)
+        for index, (_, category, _) in enumerate(segments):
+            members[category if zones or len(self.habits) > 1 else next(iter(self.habits))].append(index)
+        if not zones and not members.keys() & self.habits.keys():
+            raise CameraiError(
+                f"the style is for {', '.join(self.habits)}, and the shot has no such zone or marker, "
+                f"nor the style a category {ANYWHERE}"
+            )
+        adapted = [span for span, _, _ in segments]
+        for category in members.keys() & self.habits.keys():
+            picks = self.habits[category].picks([segments[index][2] for index in members[category]])
+            for index, (profile, choice) in zip(members[category], picks, strict=True):
+                if (span := adapted[index]).zone == NO_ZONE or not zones[span.zone].profile:
+                    adapted[index] = span._replace(stage=span.stage._replace(profile=profile, choice=choice))
+        return adapted
+
+    def advice(self, take: Take, spans: Sequence[Span]) -> list[str]:
+        notes = [
+            f"The style goes by the event {name}, which the shot never has."
+            for name in self.named(EVENT)
+            if name not in take.events
+        ]
+        unknown = dict.fromkeys(span.stage.category for span in spans if span.stage.category not in ("", *self.habits))
+        return notes + [f"The style has no profile for the category {category}." for category in unknown]

@@ -1,0 +1,83 @@
+"""How many behaviours there are: k-means, with k chosen by the vote of five validity indices."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from sklearn import metrics
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import minmax_scale
+
+from ..geometry.arrays import TINY, Floats, Ints
+
+MOST_CLUSTERS = 9
+FEWEST_ROWS = 12
+_ROWS_A_CLUSTER = 4
+_RESTARTS = 10
+_PAIRED = 2000  # rows for the indices that compare every two
+
+
+class Clustering(NamedTuple):
+    """`labels` (n,) number the clusters from the commonest. `scores` has each index's for each k; higher is better."""
+
+    scaled: Floats
+    labels: Ints
+    scores: dict[str, dict[int, float]]
+
+    @property
+    def count(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @property
+    def votes(self) -> dict[str, int]:
+        return {index: max(scores, key=scores.__getitem__) for index, scores in self.scores.items()}
+
+
+def cluster(rows: Floats, seed: int) -> Clustering:
+    """Unscaled, speed would swamp the shares. Too few rows, or too few that differ, are one cluster."""
+    scaled = minmax_scale(rows)
+    most = min(MOST_CLUSTERS, len(rows) // _ROWS_A_CLUSTER, len(np.unique(scaled.round(6), axis=0)))
+    if len(rows) < FEWEST_ROWS or most < 2:
+        return Clustering(scaled, np.zeros(len(rows), int), {})
+    fits = {k: KMeans(k, n_init=_RESTARTS, random_state=seed).fit(scaled) for k in range(1, most + 1)}
+    spreads = {k: fit.inertia_ for k, fit in fits.items()}
+    spreads[most + 1] = _next_spread(scaled, most + 1, seed)
+    some = np.random.default_rng(seed).permutation(len(rows))[:_PAIRED]
+    distances, varying = metrics.pairwise_distances(scaled[some]), np.count_nonzero(np.ptp(scaled, axis=0))
+    indices = {
+        "Davies–Bouldin": lambda k: -metrics.davies_bouldin_score(scaled, fits[k].labels_),
+        "Calinski–Harabasz": lambda k: metrics.calinski_harabasz_score(scaled, fits[k].labels_),
+        "silhouette": lambda k: _silhouette(distances, fits[k].labels_[some]),
+        "Dunn": lambda k: _dunn(distances, fits[k].labels_[some]),
+        "Krzanowski–Lai": lambda k: _krzanowski_lai(spreads, k, varying),
+    }
+    scores = {name: {k: float(index(k)) for k in range(2, most + 1)} for name, index in indices.items()}
+    tally = Counter(Clustering(scaled, some, scores).votes.values())
+    fit = fits[min(tally, key=lambda k: (-tally[k], k))]
+    behaviours = fit.cluster_centers_[np.bincount(fit.labels_) >= _ROWS_A_CLUSTER]  # a stray row or two is none
+    labels = metrics.pairwise_distances_argmin(scaled, behaviours)
+    sizes = np.bincount(labels)
+    order = np.lexsort((np.bincount(labels, rows[:, 0]) / sizes, -sizes))
+    return Clustering(scaled, order.argsort()[labels], scores)
+
+
+def _next_spread(scaled: Floats, k: int, seed: int) -> float:
+    if len(np.unique(scaled.round(6), axis=0)) < k:
+        return 0.0
+    return float(KMeans(k, n_init=_RESTARTS, random_state=seed).fit(scaled).inertia_)
+
+
+def _silhouette(distances: Floats, labels: Ints) -> float:
+    return metrics.silhouette_score(distances, labels, metric="precomputed") if np.ptp(labels) else -1.0
+
+
+def _dunn(distances: Floats, labels: Ints) -> float:
+    """The least distance between two clusters, over the greatest within one."""
+    is_within = labels[:, None] == labels
+    return distances[~is_within].min(initial=distances.max()) / (distances[is_within].max() + TINY)
+
+
+def _krzanowski_lai(spreads: dict[int, float], k: int, dimensions: int) -> float:
+    """What the kth cluster gained, over what one more would."""
+    before, now, after = (count ** (2 / dimensions) * spreads[count] for count in (k - 1, k, k + 1))
+    return abs(before - now) / (abs(now - after) + TINY)

@@ -1,0 +1,40 @@
+"""What the performer did, and when: from timeline markers, or from a table."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ..composition.entries import spelt
+from ..errors import CameraiError, within
+from .tables import Table
+
+_MARKER = re.compile(r"event[\s:_-]+(.+)", re.IGNORECASE)
+_NUMBERING = re.compile(r"[\s._-]+\d+$")
+_NAMES, _WHEN = ("event", "name", "type", "action"), ("frame", "time", "seconds", "time_(s)", "time_s")
+
+
+def event_of(marker: str) -> str | None:
+    """A marker such as "event: jump" is an event. Any other starts a segment."""
+    return category_of(found[1]) if (found := _MARKER.fullmatch(marker.strip())) else None
+
+
+def category_of(marker: str) -> str:
+    """Without the number that tells "Fight 2" from "Fight 1"."""
+    return spelt(_NUMBERING.sub("", marker.strip()))
+
+
+def read_events(path: Path, first_frame: int, fps: float) -> Iterator[tuple[str, int]]:
+    """Each one's name and frame. A time is in seconds from `first_frame`."""
+    with within(str(path)):
+        table = Table.read(
+            path, lambda names: all({*one} & {*names} for one in (_NAMES, _WHEN)), "event, and frame or time"
+        )
+        name, when = (next(one for one in names if one in table.names) for names in (_NAMES, _WHEN))
+        moments = table.numbers(when, (-1e9, 1e9))
+        frames = moments if when == "frame" else first_frame + moments * fps
+        for place, event, frame in zip(table.rows, table.texts(name), frames, strict=True):
+            if not event or np.isnan(frame):
+                raise CameraiError(f"row {place} has no {when if event else name}")
+            yield spelt(event), round(frame)

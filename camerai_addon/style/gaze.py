@@ -1,0 +1,123 @@
+"""An eye tracker's export, and the fixations and smooth pursuits in it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import CameraiError, within
+from ..geometry.arrays import Bools, Floats, length, runs
+from .tables import Table
+
+RATE = 60.0  # samples a second, whatever the tracker's own
+SCREEN_WIDTH = 45.0  # degrees that the picture is taken to span: a 24-inch monitor at arm's length
+_SACCADE, _DRIFT = 60.0, 4.0  # degrees a second: the most in a pursuit, and in a fixation
+_SHORTEST, _LONGEST_GAP = 0.1, 0.075  # seconds: a look, and a gap in the samples that is bridged
+
+_UNIT = r"(_?[(\[].*|_(ms|us|µs|ns|s|sec|seconds|px|norm))?"
+_COLUMNS = {
+    "time": re.compile(rf"(recording_|gaze_|system_|device_)?(time_?stamp|time|t){_UNIT}"),
+    **{
+        axis: re.compile(rf"(gaze_?(point_?|pos_?|position_?)?|norm_pos_|screen_|pos_|bpog){axis}{_UNIT}|{axis}{_UNIT}")
+        for axis in "xy"
+    },
+}
+_INTERVALS = (0.0004, 0.4)  # seconds between two samples of any tracker, which is what tells the unit of time
+
+
+@dataclass(frozen=True)
+class Gaze:
+    """Samples at `RATE`: seconds from the take's first frame (m,), and places in the picture (m, 2), from -1 to 1.
+
+    `is_tracked` is false in a blink, and `is_looking` also in a saccade. `notes` say how the file was understood.
+    """
+
+    times: Floats
+    places: Floats
+    is_tracked: Bools
+    is_looking: Bools
+    notes: list[str]
+
+
+class Screen(NamedTuple):
+    """The picture's size in pixels as it was shown, and whether y was measured from its bottom."""
+
+    width: int
+    height: int
+    from_bottom: bool = False
+
+
+def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
+    """For a take of that length."""
+    with within(str(path)):
+        table = Table.read(path, lambda names: all(_columns(names)), "time, x and y")
+        names = _columns(table.names)
+        stamps, *axes = (table.numbers(name) for name in names)
+        order = np.flatnonzero(np.isfinite(stamps))[np.unique(stamps[np.isfinite(stamps)], return_index=True)[1]]
+        notes: list[str] = []
+        times, places = _seconds(stamps[order], seconds, notes), np.column_stack(axes)[order]
+        places = _in_picture(places, screen._replace(from_bottom=screen.from_bottom or "norm_pos" in names[2]), notes)
+    ticks, seen = np.arange(0, seconds, 1 / RATE), np.isfinite(places).all(axis=1)
+    places, is_tracked = _resampled(times[seen], places[seen], ticks, np.median(np.diff(times)))
+    is_looking = _looks(places * [1, screen.height / screen.width] * SCREEN_WIDTH / 2, is_tracked, notes)
+    return Gaze(ticks, places, is_tracked, is_looking, notes)
+
+
+def _columns(names: list[str]) -> list[str]:
+    return [next((name for name in names if pattern.fullmatch(name)), "") for pattern in _COLUMNS.values()]
+
+
+def _seconds(stamps: Floats, duration: float, notes: list[str]) -> Floats:
+    if len(stamps) < 2:
+        raise CameraiError("it has fewer than two samples")
+    interval = np.median(np.diff(stamps))
+    units = [unit for unit in (1, 1e-3, 1e-6, 1e-9) if _INTERVALS[0] <= interval * unit < _INTERVALS[1]]
+    if not units:
+        raise CameraiError(
+            f"its samples are {interval:g} apart, which fits no unit of time from seconds to nanoseconds"
+        )
+    if 0 <= stamps[0] * units[0] < duration:
+        return stamps * units[0]
+    notes.append("The gaze has a clock of its own, so its first sample was taken to be at the first frame.")
+    return (stamps - stamps[0]) * units[0]
+
+
+def _in_picture(places: Floats, screen: Screen, notes: list[str]) -> Floats:
+    """NaN where the eyes were lost, which trackers write as a blank, as zeros, or as a place off the screen."""
+    places = np.where((places == 0).all(axis=1, keepdims=True), np.nan, places)
+    known = places[np.isfinite(places).all(axis=1)]
+    if len(known) and np.median(known.max(axis=1)) > 2:
+        notes.append(f"The gaze is in pixels, which were taken to be of a {screen.width}x{screen.height} picture.")
+        places = places / screen[:2]
+    places = (2 * places - 1) * [1, 1 if screen.from_bottom else -1]
+    is_on_screen = (abs(places) <= 1).all(axis=1)
+    if not is_on_screen.any():
+        raise CameraiError("none of its samples is in the picture")
+    return np.where(is_on_screen[:, None], places, np.nan)
+
+
+def _resampled(times: Floats, places: Floats, ticks: Floats, interval: float) -> tuple[Floats, Bools]:
+    """A fast tracker's samples are averaged. A median of three then takes out lone strays, and keeps saccades sharp."""
+    _, bins, counts = np.unique(np.rint(times * RATE), return_inverse=True, return_counts=True)
+    times, *axes = (np.bincount(bins, values) / counts for values in (times, *places.T))
+    places = np.column_stack([np.interp(ticks, times, axis) for axis in axes])
+    padded = np.pad(places, [(1, 1), (0, 0)], "edge")
+    after = np.searchsorted(times, ticks).clip(max=len(times) - 1)
+    gaps = abs(times[after] - ticks) + abs(ticks - times[np.maximum(after - 1, 0)])
+    return np.median([padded[:-2], places, padded[2:]], axis=0), gaps <= max(_LONGEST_GAP, 1.5 * interval)
+
+
+def _looks(degrees: Floats, is_tracked: Bools, notes: list[str]) -> Bools:
+    """Two thresholds on speed: the higher sets saccades apart, and the lower pursuits from fixations."""
+    speeds = length(np.gradient(degrees, axis=0)) * RATE if len(degrees) > 1 else np.zeros(len(degrees))
+    is_looking, pursuits = np.zeros(len(degrees), bool), []
+    for start, stop in runs(is_tracked & (speeds < _SACCADE)):
+        if stop - start >= _SHORTEST * RATE:
+            slopes = np.polyfit(np.arange(stop - start) / RATE, degrees[start:stop], 1)[0]
+            is_looking[start:stop] = True
+            pursuits.append(length(slopes) > _DRIFT)
+    counts = f"{pursuits.count(False)} fixations and {pursuits.count(True)} smooth pursuits"
+    notes.append(f"The gaze covers {is_tracked.mean():.0%} of the take, with {counts}.")
+    return is_looking

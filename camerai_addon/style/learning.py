@@ -1,0 +1,122 @@
+"""From the segments table to a style: for each zone category, its profiles and their predictor."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..composition.profile import SPEEDS, Profile
+from ..errors import CameraiError
+from ..files import replacing
+from ..geometry.arrays import Bools, Floats, steady_runs
+from ..progress import Work, part
+from .adapting import STYLE_FORMAT, SUMMARY
+from .attention import DISTANT
+from .behaviour import profile_of_behaviour
+from .clusters import FEWEST_ROWS, Clustering, cluster
+from .history import inputs_of
+from .predictor import Predictor, fit
+from .segments import COUNT, EVENT, LOOK, Segments
+
+_LIGHTEST = 0.01  # the target's weight, even for someone who never looks at it
+_LONGEST_STEM = 40
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What was learned of one category. `means` (k, c) has each cluster's `columns`, the first of which is speed."""
+
+    category: str
+    dropped: int
+    columns: list[str]
+    means: Floats
+    clustering: Clustering
+    predictor: Predictor
+
+    def mean(self, column: str) -> Floats:
+        return self.means[:, self.columns.index(column)]
+
+
+def learn(segments: Segments, seed: int) -> Work[list[Lesson]]:
+    """A category with no complete row is left out."""
+    categories, lessons = sorted(set(segments.zones) - {""}), []
+    for done, category in enumerate(categories):
+        own = segments.of(category)
+        if (is_whole := np.isfinite([*own.numbers.values()]).all(axis=0)).any():
+            lesson = _lesson(category, own, is_whole, seed)
+            lessons.append((yield from part(lesson, done / len(categories), (done + 1) / len(categories))))
+    if not lessons:
+        raise CameraiError("every row has a blank cell, so there is nothing to learn from")
+    return lessons
+
+
+def profiles_of(lesson: Lesson, lessons: list[Lesson]) -> list[Profile]:
+    most_distant, profiles = max(one.mean(LOOK + DISTANT).max() for one in lessons), []
+    for number, means in enumerate(lesson.means.round(3).tolist(), 1):
+        looks = {name.removeprefix(LOOK): mean for name, mean in zip(lesson.columns[1:], means[1:], strict=True)}
+        name, speed = f"{lesson.category} {number}", max(means[0], SPEEDS[0])
+        target, distant = max(looks.pop("target"), _LIGHTEST), looks.pop(DISTANT)
+        profiles.append(profile_of_behaviour(name, target, looks, distant, round(most_distant, 3), speed))
+    return profiles
+
+
+def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> None:
+    """The summary goes last, since it is what makes the folder a style."""
+    files, zones = dict[str, bytes](), {}
+    for lesson in lessons:
+        stem = re.sub(r"\W+", "_", lesson.category)[:_LONGEST_STEM].strip("_") or "zone"
+        while f"{stem}_predictor.onnx" in files or f"{stem}_1.toml" in files:
+            stem += "_"
+        profiles = {f"{stem}_{n}.toml": one.to_toml().encode() for n, one in enumerate(profiles_of(lesson, lessons), 1)}
+        files |= profiles | {f"{stem}_predictor.onnx": lesson.predictor.to_onnx(len(profiles))}
+        zones[lesson.category] = {"profiles": list(profiles), "predictor": f"{stem}_predictor.onnx", **_figures(lesson)}
+    summary = {"version": STYLE_FORMAT, "attention": "estimate" if is_estimate else "gaze", "zones": zones}
+    for name, data in (files | {SUMMARY: json.dumps(summary, indent=2, ensure_ascii=False).encode() + b"\n"}).items():
+        with replacing(folder / name) as scratch:
+            scratch.write_bytes(data)
+
+
+def _figures(lesson: Lesson) -> dict[str, Any]:
+    predictor = lesson.predictor
+    accuracy, majority = (share and round(share, 4) for share in (predictor.accuracy, predictor.majority))
+    return {
+        "features": list(predictor.features),
+        "accuracy": accuracy,
+        "majority": majority,
+        "verdict": predictor.verdict,
+        "hidden_layers": [len(biases) for _, biases in predictor.layers[:-1]],
+        "rows": np.bincount(lesson.clustering.labels).tolist(),
+        "dropped": lesson.dropped,
+        "votes": lesson.clustering.votes,
+    }
+
+
+def _lesson(category: str, own: Segments, is_whole: Bools, seed: int) -> Work[Lesson]:
+    columns = ["speed", *own.named(LOOK)]
+    rows = np.column_stack([own.numbers[name] for name in columns])[is_whole]
+    clustering = cluster(rows, seed)
+    means = np.array([rows[clustering.labels == label].mean(axis=0) for label in range(clustering.count)])
+    if clustering.count > 1:
+        predictor = yield from _predictor(own, is_whole, clustering, seed)
+    else:
+        cause = f"too few rows, under {FEWEST_ROWS}" if len(rows) < FEWEST_ROWS else "its rows show one behaviour"
+        predictor = Predictor(f"{cause}, so it has one average profile")
+    return Lesson(category, int((~is_whole).sum()), columns, means, clustering, predictor)
+
+
+def _predictor(own: Segments, is_whole: Bools, clustering: Clustering, seed: int) -> Work[Predictor]:
+    """A segment without looks is still history, if its events are known."""
+    features = own.named(EVENT, COUNT)
+    known = np.flatnonzero(
+        np.isfinite([np.zeros(len(is_whole)), *(own.numbers[name] for name in features)]).all(axis=0)
+    )
+    takes, inputs = np.unique(own.takes[known], return_inverse=True)[1], []
+    for start, stop in steady_runs(takes):
+        columns = {name: own.numbers[name][known[start:stop]] for name in features}
+        inputs.append(inputs_of(features, columns, stop - start))
+    is_used = is_whole[known] & np.append(False, takes[1:] == takes[:-1])
+    labels = clustering.labels[(is_whole.cumsum() - 1)[known[is_used]]]
+    return fit(features, np.concatenate(inputs)[is_used], labels, takes[is_used], clustering.count, seed)

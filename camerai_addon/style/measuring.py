@@ -1,0 +1,65 @@
+"""The profile that would make a shot like one that was made by hand."""
+
+import numpy as np
+
+from ..audit.footage import Footage
+from ..composition.constraints import QUANTITIES, Constraint, Ramp
+from ..composition.profile import SPEEDS, Profile
+from ..errors import CameraiError
+from ..geometry.arrays import Floats
+from ..geometry.pose import orbits_of
+from ..subject import PARTS
+from ..take import Take
+
+_HELD = 0.75  # the share of frames that a part must be wholly in, to be what the shot is of
+_TRENDS = {"size": 0.1, "horizontal": 40, "vertical": 15, "x": 0.2, "y": 0.2}  # the least change that is a ramp
+_STEADY = 0.85  # the share of the variance that such a ramp must explain
+_ALL_ROUND = 50.0  # degrees of scatter, beyond which no side was being kept to
+_TOP_SPEED, _SLOWEST = 0.95, 0.3  # the quantile that counts, and the metres a second that any camera is allowed
+
+
+def measured(name: str, take: Take, footage: Footage) -> Profile:
+    """The take has the target's parts."""
+    every = np.arange(len(take.times))
+    outlines = {part: footage.outline(take.target.part(part).box, every) for part in PARTS}
+    shown = ((outlines[PARTS[0]][0] < 1) & (outlines[PARTS[0]][1] > -1)).all(axis=1)
+    if not shown.any():
+        raise CameraiError(f"{take.target.name} is never in the picture of {footage.camera}")
+    held = {part: (abs(outline[:, shown]) <= 1).all(axis=(0, 2)).mean() for part, outline in outlines.items()}
+    part = next((part for part in PARTS if held[part] >= _HELD), max(PARTS, key=held.__getitem__))
+
+    (low, high), subject = outlines[part][:, shown], take.target.part(part)
+    bearings, rises, _ = orbits_of(footage.eyes - subject.centres)[shown].T
+    bearings = np.degrees(np.unwrap(bearings - subject.heading[shown]))
+    series = {"size": (high - low).max(axis=1) / 2, "horizontal": bearings, "vertical": np.degrees(rises)}
+    series["x"], series["y"] = ((low + high + 2) / 4).T
+    progress = every[shown] / max(len(every) - 1, 1)
+    ramps = {key: _ramp(key, values, progress) for key, values in series.items()}
+    kinds = {"visibility": (), "size": ("size",), "vantage": ("horizontal", "vertical"), "position": ("x", "y")}
+    return Profile(
+        name=name,
+        constraints=tuple(
+            Constraint(kind, part=part, values={key: ramp for key in keys if (ramp := ramps[key])})
+            for kind, keys in kinds.items()
+        ),
+        speed=round(float(np.quantile(footage.speeds_about_target(take), _TOP_SPEED).clip(_SLOWEST, SPEEDS[1])), 2),
+        lens=round(float(np.median(footage.millimetres)), 1),
+        description=f"Measured from {footage.camera} on {take.target.name}",
+    )
+
+
+def _ramp(key: str, values: Floats, progress: Floats) -> Ramp | None:
+    """A steady change from one value to another, or else the usual value. A side that keeps changing is left free."""
+    slope, start = np.polyfit(progress, values, 1) if np.ptp(progress) > 0.5 else (0, 0)
+    if abs(slope) > _TRENDS[key] and np.var(values - slope * progress) < (1 - _STEADY) * np.var(values):
+        ends = np.array([start, start + slope])
+    elif key == "horizontal":
+        mean = np.exp(1j * np.radians(values)).mean()
+        if abs(mean) < np.cos(np.radians(_ALL_ROUND)):
+            return None
+        ends = np.full(2, np.degrees(np.angle(mean)))
+    else:
+        ends = np.full(2, np.median(values))
+    ends -= 360 * (ends[0] // 360) * (key == "horizontal")
+    first, last = ends.clip(*QUANTITIES[key].limits).round(1 if key in ("horizontal", "vertical") else 3).tolist()
+    return first, last

@@ -1,0 +1,111 @@
+"""The segments table: a row for each part of each take."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ..composition.entries import line, spelt
+from ..composition.profile import SPEEDS
+from ..errors import CameraiError, within
+from ..geometry.arrays import Floats
+from .tables import Table
+
+LOOK, EVENT, COUNT = "look_", "event_", "count_"
+ESTIMATE = "estimate"  # in the column `attention`, where no gaze was recorded
+MOST_ROWS, MOST_COLUMNS, MOST_CATEGORIES = 100_000, 100, 50
+_REQUIRED = ("take", "segment", "zone", "speed", "look_target", "look_distant")
+_LIMITS = {LOOK: (0.0, 1.0), EVENT: (-1e9, 1e9), COUNT: (0.0, 1e9), "speed": (0.0, SPEEDS[1])}
+
+Row = Mapping[str, str | float]
+
+
+@dataclass(frozen=True)
+class Segments:
+    """In order of time within each take. `numbers` has a column (n,) by its name, with NaN for a blank."""
+
+    takes: np.ndarray
+    zones: np.ndarray
+    numbers: Mapping[str, Floats]
+    is_estimate: bool = False
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with within(str(path)):
+            table = _table(path)
+            kinds = {name: kind for name in table.names for kind in _LIMITS if _is_of(name, kind)}
+            zones = np.array([spelt(zone) for zone in table.texts("zone")], object)
+            _check_size(table, len(kinds), len(set(zones)))
+            for place, zone in zip(table.rows, zones, strict=True):
+                line(f"row {place}: zone", zone, may_be_empty=True)
+            takes, order = np.array(table.texts("take"), object), _order(table)
+            numbers = {name: table.numbers(name, _LIMITS[kind])[order] for name, kind in kinds.items()}
+            is_estimate = "attention" in table.names and ESTIMATE in map(spelt, table.texts("attention"))
+            return cls(takes[order], np.where(takes == "", "", zones)[order], numbers, is_estimate)
+
+    def of(self, category: str) -> Self:
+        """Without the columns that are blank in all its rows, since those do not apply to it."""
+        ours = self.zones == category
+        numbers = {name: values[ours] for name, values in self.numbers.items()}
+        numbers = {name: values for name, values in numbers.items() if name in _REQUIRED or np.isfinite(values).any()}
+        return replace(self, takes=self.takes[ours], zones=self.zones[ours], numbers=numbers)
+
+    def named(self, *kinds: str) -> list[str]:
+        return sorted(name for name in self.numbers if name.startswith(kinds))
+
+
+def add_take(path: Path, rows: Sequence[Row]) -> int:
+    """Puts a take's rows in the table, which is made if need be. Returns how many of the same take they replace."""
+    table = existing_table(path)
+    names = list(dict.fromkeys([*table.names, *rows[0]]))[len(set(table.names)) :]
+    takes = dict(zip(table.rows, table.texts("take"), strict=True)) if table.rows else {}
+
+    def absent(name: str) -> str | float:  # what was never recorded did not happen
+        return 0 if name.startswith((LOOK, EVENT, COUNT)) else ""
+
+    padding = [table.spelling_of(absent(name)) for name in names]
+    kept = [cells + padding for place, cells in table.rows.items() if takes[place] != rows[0]["take"]]
+    new = [[table.spelling_of(row.get(name, absent(name))) for name in table.names + names] for row in rows]
+    replace(table, header=table.header + names, rows=dict(enumerate(kept + new))).write(path)
+    return len(table.rows) - len(kept)
+
+
+def existing_table(path: Path) -> Table:
+    with within(str(path)):
+        return _table(path) if path.exists() and path.stat().st_size else Table([], {})
+
+
+def _table(path: Path) -> Table:
+    table = Table.read(path, lambda names: len({*_REQUIRED} & {*names}) > 2, ", ".join(_REQUIRED))
+    if missing := [name for name in _REQUIRED if name not in table.names]:
+        raise CameraiError(f"the header, in row {len(table.preamble) + 1}, lacks the column {', '.join(missing)}")
+    return table
+
+
+def _is_of(name: str, kind: str) -> bool:
+    return name.startswith(kind) and name != kind if kind.endswith("_") else name == kind
+
+
+def _check_size(table: Table, columns: int, categories: int) -> None:
+    if not table.rows:
+        raise CameraiError("it has no rows under its header")
+    sizes = {"rows": (len(table.rows), MOST_ROWS), "columns of numbers": (columns, MOST_COLUMNS)}
+    for what, (size, limit) in (sizes | {"zone categories": (categories, MOST_CATEGORIES)}).items():
+        if size > limit:
+            raise CameraiError(f"it has {size:,} {what}, and the most is {limit:,}")
+
+
+def _order(table: Table) -> list[int]:
+    """By the segments' numbers, which outlast sorting in a spreadsheet. Where they are names, by the file's order."""
+    takes, places = table.texts("take"), list(table.rows)
+    try:
+        segments = np.nan_to_num(table.numbers("segment"), nan=np.inf).tolist()
+    except CameraiError:
+        segments = places
+    seen: dict[tuple[str, float], int] = {}
+    for take, segment, place in zip(takes, segments, places, strict=True):
+        if take and segment < np.inf and seen.setdefault((take, segment), place) != place:
+            raise CameraiError(f"rows {seen[take, segment]} and {place} are both segment {segment:g} of take {take!r}")
+    return sorted(range(len(takes)), key=lambda index: (takes[index], segments[index]))

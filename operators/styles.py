@@ -1,0 +1,59 @@
+"""Record Take, and Profile from This Camera."""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+from ..camerai_addon.blender.callbacks import recorded_roles
+from ..camerai_addon.blender.saved_profile import load_profile, own_presets_folder, store_profile
+from ..camerai_addon.blender.styles import Recording, measure, record
+from ..camerai_addon.errors import CameraiError
+from ..camerai_addon.files import replacing
+from ..camerai_addon.progress import Work
+from ..camerai_addon.shot import Shot
+from .selection import panel_settings, shown_shot
+from .stepwise import CameraOperator
+
+
+class CAMERAI_OT_record_take(CameraOperator):
+    bl_idname = "camerai.record_take"
+    bl_label = "Record Take"
+    bl_description = "Add what this camera looks at, segment by segment, to the table that a style is learned from"
+
+    def work(self, context: Context) -> Work[list[str]]:
+        panel: Any = context.scene.camerai  # type: ignore[attr-defined]
+        cut, gaze = "" if panel.cut == "auto" else panel.cut, _path(panel.gaze) if panel.gaze else None
+        shot = shown_shot(context, profile=load_profile(panel_settings(context).profile))
+        roles = {role: role for role in recorded_roles(panel_settings(context))}
+        return record(replace(shot, roles=roles | dict(shot.roles)), Recording(_path(panel.table), cut=cut, gaze=gaze))
+
+
+class CAMERAI_OT_profile_from_camera(CameraOperator):
+    bl_idname = "camerai.profile_from_camera"
+    bl_label = "Profile from This Camera"
+    bl_description = "Measure this camera's framing of the target, and save it as a profile in the Shot menu"
+    bl_options = {"UNDO"}
+
+    def work(self, context: Context) -> Work[list[str]]:
+        return _measure_and_save(shown_shot(context, profile=None), panel_settings(context))
+
+
+def _measure_and_save(shot: Shot, settings: Any) -> Work[list[str]]:
+    profile = yield from measure(shot)
+    stem, folder = bpy.path.clean_name(profile.name), own_presets_folder(create=True)
+    path = next(path for n in count(1) if not (path := folder / f"{stem}{f'_{n}' * (n > 1)}.toml").exists())
+    with replacing(path) as scratch:
+        scratch.write_text(profile.to_toml(), encoding="utf-8")
+    store_profile(settings.profile, profile)
+    settings.use_profile, settings.use_repair = True, False
+    return [f"Saved the profile {profile.name!r} as {path}"]
+
+
+def _path(text: str) -> Path:
+    if not text or (text.startswith("//") and not bpy.data.filepath):
+        raise CameraiError("choose the table to write, or save the .blend file so that it can go beside that")
+    return Path(bpy.path.abspath(text))

@@ -1,0 +1,42 @@
+"""Takes are baked with two profiles, recorded and learned from."""
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+import pytest
+from camerai import api
+from camerai.camerai_addon.cli import main
+from camerai.camerai_addon.composition.constraints import Constraint
+from camerai.camerai_addon.style.adapting import Style
+from paper import row_of
+from scenes import cuboid, key
+from sets import stroll
+
+
+def profile(enemy, speed):
+    default = api.Profile.load("default")
+    constraints = (*default.constraints, Constraint("visibility", "enemy", weight=enemy))
+    return replace(default, constraints=constraints, speed=speed)
+
+
+@pytest.mark.parametrize("speeds", [(1, 6), (6, 1)])
+def test_the_orderings_of_weight_and_speed_come_back(tmp_path, speeds):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    cuboid("Floor", (-90, -90, -1), (90, 90, 0))
+    cuboid("Enemy", (12, 3, 0), (13, 4, 2.4))
+    feet, heading = stroll([(0, 0), *[(4, 0), (4, 6), (0, 6), (0, 0)] * 6], speed=2.5)
+    key(hero := cuboid("Hero", (-0.3, -0.3, 0), (0.3, 0.3, 1.8)), "location", feet)
+    key(hero, "rotation_euler", np.outer(heading + np.pi / 2, [0, 0, 1]))
+    bpy.context.scene.frame_end, table = len(feet), str(tmp_path / "segments.csv")
+    for name, weight, speed in zip(("Heedless", "Watchful"), (0.01, 2), speeds, strict=True):
+        api.bake(api.Shot(target="Hero", camera=name, profile=profile(weight, speed)))
+    bpy.ops.wm.save_as_mainfile(filepath=(scene := str(tmp_path / "takes.blend")))
+    for name in ("Heedless", "Watchful"):
+        assert main(["style", "record", scene, "--camera", name, "--segment", "8", "--output", table]) == 0
+    assert main(["style", "learn", table, "--output", str(tmp_path)]) == 0
+
+    rows = sorted(map(row_of, Style.load(tmp_path).habits["anywhere"].profiles), key=lambda row: row[2])
+    heedless, watchful = rows[0], rows[-1]
+    assert watchful[2] > heedless[2] + 0.05
+    assert (watchful[-1] > heedless[-1]) == (speeds[1] > speeds[0])
