@@ -3,9 +3,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
+PLATFORM ?= linux-x64
 SOURCE := $(wildcard *.py) camerai_addon operators panels training
 
-.PHONY: demo test test-bpy lint zip gallery benchmark
+.PHONY: demo test test-bpy lint zip dist gallery benchmark
 
 demo: $(VENV)/.demo
 	$(BIN)/camerai demo
@@ -28,10 +29,15 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 zip: $(VENV)/.demo
+	$(BIN)/python scripts/build_zip.py --platform $(PLATFORM)
+
+dist: $(VENV)/.demo
 	$(BIN)/python scripts/build_zip.py
+	rm -rf build/lib && $(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
 gallery: $(VENV)/.demo
 	$(BIN)/python scripts/gallery.py
+	$(BIN)/python scripts/side_by_side.py
 
 benchmark: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py
@@ -43,5 +49,5 @@ $(VENV)/.demo: pyproject.toml
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.demo
-	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[bpy,train,style,dev]'
+	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[bpy,train,style,cluster,dev]'
 	touch $@

@@ -29,6 +29,11 @@ def check_writable(path: Path) -> None:
         raise CameraiError(f"cannot write {path}: {folder} is not a folder that can be written to")
 
 
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path beside `path`, which takes its place once the block has ended well."""

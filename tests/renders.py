@@ -19,7 +19,11 @@ def glow(obj):
 
 
 def glowing_pixels(size=64):
-    """How many pixels of the scene's camera show what glows, with its edges counted in part."""
+    return glowing(size).sum()
+
+
+def glowing(size):
+    """How much of each pixel of the scene's camera shows what glows, bottom row first."""
     scene = bpy.context.scene
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
     scene.render.resolution_x = scene.render.resolution_y = size
@@ -30,4 +34,4 @@ def glowing_pixels(size=64):
         image = bpy.data.images.load(scene.render.filepath)
         light = np.array(image.pixels)[::4]
     bpy.data.images.remove(image)
-    return light[light > 0.2].clip(0, 1).sum()
+    return np.where(light > 0.2, light.clip(0, 1), 0).reshape(size, size)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from ..errors import CameraiError
-from ..files import check_writable, replacing
+from ..files import replacing
 from ..geometry.arrays import Floats, length, transform
 from ..geometry.pose import around
 from ..geometry.rays import RayCaster
@@ -29,7 +29,6 @@ _LABELS = 12  # frame numbers along the path
 def check_plot_path(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise CameraiError(f"the plot {path} must end in one of {', '.join(_SUFFIXES)}")
-    check_writable(path)
 
 
 def write_plot(path: Path, audit: Audit, take: Take, rays: RayCaster) -> None:

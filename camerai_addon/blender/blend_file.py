@@ -20,7 +20,7 @@ def open_blend(path: Path, run_scripts: bool = False) -> None:
         with hushed():
             bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=run_scripts)
     except RuntimeError as error:
-        raise CameraiError(f"{path} is not a .blend file that Blender can open: {_cause(error)}") from error
+        raise CameraiError(f"{path} is not a .blend file that Blender can open: {cause_of(error)}") from error
 
 
 def save_blend(path: Path) -> None:
@@ -32,7 +32,7 @@ def save_blend(path: Path) -> None:
                 overrides.put(holder, name, _seen_from(path.absolute().parent, getattr(holder, name)))
             bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True)
     except RuntimeError as error:
-        raise CameraiError(f"cannot write {path}: {_cause(error)}") from error
+        raise CameraiError(f"cannot write {path}: {cause_of(error)}") from error
 
 
 def _relative_paths() -> Iterator[tuple[Any, str]]:
@@ -49,5 +49,5 @@ def _seen_from(folder: Path, path: str) -> str:
     return bpy.path.relpath(whole, start=str(folder)) if Path(whole).anchor == folder.anchor else whole
 
 
-def _cause(error: RuntimeError) -> str:
+def cause_of(error: RuntimeError) -> str:
     return str(error).strip().removeprefix("Error: ").partition("\n")[0]

@@ -42,7 +42,7 @@ def capture(
     saved ones, which may have keys.
     """
     scene, layer = bpy.context.scene, bpy.context.view_layer
-    frames, fps, size = frame_range(scene, shot.frames), frame_rate(scene), shot.size / _metres_a_unit(scene)
+    frames, fps, size = frame_range(scene, shot.frames), frame_rate(scene), shot.size / metres_a_unit(scene)
     zones = [ZoneRecorder(scene, zone, frames) for zone in shot.zones]
     directed = DirectionRecorder(scene, shot, cast.target, frames, settings)
     volumes = directed.volumes | {zone.volume.object for zone in zones if zone.volume}
@@ -51,7 +51,7 @@ def capture(
         if cast.target.root.name not in layer.objects:
             raise CameraiError(f"{cast.target.root.name!r} is in a collection that is excluded from the view layer")
         stage = Stage.at_start_of(frames)
-        owned = _owned(stage, cast.characters)
+        owned = owned_pieces(stage, cast.characters)
         bodies = list(_bodies(stage, cast, owned, shot.forward))
         cast.notes.extend(outsize_advice(cast.target, owned[0]))
         least = _least_size(stage, cast.target, owned[0])
@@ -99,7 +99,7 @@ def _step(
     return optics
 
 
-def _metres_a_unit(scene: Any) -> float:
+def metres_a_unit(scene: Any) -> float:
     return scene.unit_settings.scale_length if scene.unit_settings.system != "NONE" else 1.0
 
 
@@ -126,7 +126,7 @@ def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
     return {part: number for number, character in reversed(list(enumerate(characters))) for part in character.parts}
 
 
-def _owned(stage: Stage, characters: Sequence[Character]) -> list[list[Piece]]:
+def owned_pieces(stage: Stage, characters: Sequence[Character]) -> list[list[Piece]]:
     parts = {part for character in characters for part in character.parts}
     pieces = find_pieces(stage.graph, lambda owner, source: owner in parts and stage.renders(owner, source), False)
     return [[piece for piece in pieces if character.has(piece.owner, piece.source)] for character in characters]

@@ -35,7 +35,8 @@ class Cast:
         return self.characters[0]
 
 
-def find_cast(scene: Scene, shot: Shot) -> Cast:
+def find_cast(scene: Scene, shot: Shot, zones_count: bool = True) -> Cast:
+    """Unless `zones_count`, nobody is missed that only a zone's profile asks for."""
     ties = Ties(scene, objects_in(shot.ignore))
     cast = Cast([_narrowed(ties.character(find_target(scene, shot)), shot.bone)])
     constraints, roles = wanted_by(shot)
@@ -45,7 +46,7 @@ def find_cast(scene: Scene, shot: Shot) -> Cast:
         player = find_player(scene, shot.roles.get(role, name), name, required)
         if player:
             cast.roles[role] = [_join(cast, character) for character in _members(scene, ties, player, cast, name)]
-        elif about:
+        elif about and (zones_count or any(one in shot.profile.constraints for one in about)):
             cast.notes.append(f"Nothing plays the role {name}, so it was left out. {how_to_bind(name)}.")
         if cast.roles.get(role) == [0] and any(TARGET in one.roles for one in constraints):
             cast.notes.append(f"{cast.target.name} is the target, and also plays the role {name}.")

@@ -71,7 +71,7 @@ def splice(curve: Any, new: KeyTable, joins: tuple[bool, bool], is_angle: bool =
 
 
 def _subdivide(curve: Any, time: float) -> None:
-    """Adds a key. Blender shortens the handles that face it so that the shape stays, but also rounds all others anew."""
+    """Adds a key. Blender shortens the handles that face it, which keeps the shape, but also rounds all the others."""
     before = read_keys(curve)
     curve.keyframe_points.insert(time, *keyed_values(curve, [time]))
     after, row = read_keys(curve), int(np.searchsorted(before["co"][:, 0], time))

@@ -20,7 +20,7 @@ _AS_BAKED = "as baked"
 
 
 def rehearse_takes(shot: Shot) -> Work[dict[str, Rehearsal]]:
-    """By their looks. The first is the bake that is there, or else the shot as asked. There may be room for only a few."""
+    """By their looks. The first is the bake that is there, or else the shot as asked."""
     rehearser, takes = Rehearser(shot), dict[str, Rehearsal]()
     for look, varied in variations(shot):
         new = yield from part(rehearser.rehearse(varied), len(takes) / shot.takes, (len(takes) + 1) / shot.takes)

@@ -13,20 +13,32 @@ from typing import NoReturn
 
 from ..errors import CameraiError
 
-DONE, BAD_INPUT, MISSED, INTERRUPTED = 0, 2, 3, 130
+DONE, FAILURES, BAD_INPUT, MISSED, INTERRUPTED = 0, 1, 2, 3, 130
 
 COMMANDS = {
     "bake": "Bake a chase or a composed shot into a .blend file",
     "frame": "Pose a camera for one frame of a composed shot",
     "profiles": "List the presets, or show one",
     "audit": "Check what a camera shows of its target",
+    "batch": "Run the bakes in a file of jobs",
     "demo": "Build a small set, bake it and render a contact sheet",
     "style": "Record takes, and learn a camera style from them",
     "train": "Train a chase policy",
     "evaluate": "Measure a chase policy as the paper does",
 }
-_LIBRARIES = {"torch", "stable_baselines3", "gymnasium", "onnx", "scipy", "sklearn", "matplotlib", "tqdm", "bpy"}
-_EXTRAS = {"train": "train", "evaluate": "train", "style": "style"}  # by command
+_LIBRARIES = {
+    "torch",
+    "stable_baselines3",
+    "gymnasium",
+    "onnx",
+    "scipy",
+    "sklearn",
+    "matplotlib",
+    "tqdm",
+    "distributed",
+    "bpy",
+}
+_EXTRAS = {"train": "train", "evaluate": "train", "style": "style", "batch": "cluster"}  # by command
 
 
 class _Parser(argparse.ArgumentParser):
@@ -66,6 +78,8 @@ def run() -> NoReturn:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack the letters of an object's name
     status = main(sys.argv[1:])
+    if status == INTERRUPTED and "bpy" not in sys.modules:
+        os._exit(status)  # without waiting for a batch's jobs, which end with it
     if bpy := sys.modules.get("bpy"):
         # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.
         with suppress(OSError):
@@ -79,7 +93,7 @@ def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParse
     parser = _Parser(prog="camerai", description="Automated cinematography for Blender.")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        if inside_blender and name in ("train", "evaluate"):
+        if inside_blender and name in ("batch", "train", "evaluate"):
             continue
         command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
         if name in argv[:1]:

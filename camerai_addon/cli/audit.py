@@ -5,7 +5,9 @@ from pathlib import Path
 
 from ..progress import finish
 from .composing import add_profile_arguments, check_roles
-from .shots import BOUNDS, SUBJECT_AND_SET, add_report_arguments, add_shot_arguments, conclude, shot_on_film
+from .outputs import add_export_arguments, export, images_of
+from .reports import add_report_arguments, conclude
+from .shots import BOUNDS, SUBJECT_AND_SET, add_shot_arguments, shot_on_film
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_shot_arguments(parser, [*SUBJECT_AND_SET, *BOUNDS, "zone_delay", "style", "events", "segment"])
     add_report_arguments(parser)
     add_profile_arguments(parser)
+    add_export_arguments(parser)
 
 
 def execute(arguments: Namespace) -> int:
@@ -23,10 +26,13 @@ def execute(arguments: Namespace) -> int:
         plot.check_plot_path(arguments.plot)
     shot = shot_on_film(arguments)
 
+    import bpy
+
     from ..blender.bake import inspect
 
     check_roles(shot, arguments)
-    found, _, audit = finish(inspect(shot))
+    found, footage, audit = finish(inspect(shot))
     if arguments.plot:
         plot.write_plot(arguments.plot, audit, found.take, found.bulk)
+    export(shot, arguments, images_of(bpy.context.scene), (found, footage))
     return conclude([audit.report], arguments)

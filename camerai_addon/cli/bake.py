@@ -2,26 +2,47 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..errors import CameraiError
 from ..progress import finish
 from ..shot import SETTINGS
+from . import DONE
 from .composing import add_profile_arguments
-from .shots import add_output_argument, add_report_arguments, add_shot_arguments, conclude, shots_to_write
+from .outputs import FILES, add_export_arguments, add_render_arguments, export_and_render
+from .reports import add_report_arguments, conclude
+from .shots import add_output_argument, add_shot_arguments, shots_to_write
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_output_argument(parser)
+    add_output_argument(parser, required=False)
     parser.add_argument("--all", action="store_true", help="Bake every shot that is saved in the scene again")
     add_shot_arguments(parser, SETTINGS)
-    add_report_arguments(parser)
     add_profile_arguments(parser)
+    add_report_arguments(parser)
+    add_export_arguments(parser)
+    add_render_arguments(parser)
 
 
 def execute(arguments: Namespace) -> int:
+    if not any(getattr(arguments, name, None) for name in FILES):
+        raise CameraiError("nothing would be written: give --output, or a report, an export or a render")
+    if arguments.preview and not arguments.render:
+        if not arguments.output:
+            raise CameraiError("--preview needs --render or --output, to know where to go")
+        arguments.render = arguments.output.with_suffix(".mp4")
     shots = shots_to_write(arguments)
+
+    import bpy
 
     from ..blender.bake import bake, bake_all
     from ..blender.blend_file import save_blend
 
+    if arguments.render:
+        from ..blender.rendering import check_render
+
+        check_render(bpy.context.scene, arguments.render, arguments.preview)
     reports = finish(bake_all(shots)) if arguments.all else [finish(bake(*shots))]
-    save_blend(arguments.output)
-    return conclude(reports, arguments)
+    if arguments.output:
+        save_blend(arguments.output)
+    status = conclude(reports, arguments)
+    export_and_render(bpy.context.scene, shots, arguments, may_render=status == DONE)
+    return status

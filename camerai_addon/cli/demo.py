@@ -7,7 +7,7 @@ from ..files import check_writable
 from ..progress import finish
 from ..shot import Shot
 from . import DONE
-from .shots import describe
+from .reports import describe
 
 
 def add_arguments(parser: ArgumentParser) -> None:

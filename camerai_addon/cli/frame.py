@@ -6,13 +6,12 @@ from typing import Any
 from ..errors import CameraiError
 from ..progress import finish
 from .composing import add_profile_arguments
+from .reports import add_report_arguments, conclude
 from .shots import (
     BOUNDS,
     SUBJECT_AND_SET,
     add_output_argument,
-    add_report_arguments,
     add_shot_arguments,
-    conclude,
     shots_to_write,
 )
 

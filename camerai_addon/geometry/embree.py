@@ -1,6 +1,5 @@
 """Ray casting on Embree, for large batches."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import product
@@ -9,6 +8,7 @@ import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
+from ..cores import cores, thread_limit
 from .arrays import Floats, batches, dot, split
 from .obstacles import Mesh
 from .tree import MISS, Gaps, Hits
@@ -17,7 +17,7 @@ from .tree import MISS, Gaps, Hits
 _FEELERS = split(np.array([*np.eye(3), *-np.eye(3), *product((-1.0, 1.0), repeat=3)]))[0]
 _WIDEST_FEELER_GAP = np.radians(36.3)
 
-_THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_THREADS = thread_limit() or cores()
 _LEAST_SHARE = 2000  # rays that are worth waking a thread for
 
 

@@ -38,7 +38,7 @@ class Lens:
         flat = self.shift[..., None, :] + self.half_size[..., None, :] * [[-1, -1], [-1, 1], [1, 1], [1, -1]]
         return np.concatenate([flat, np.ones_like(flat[..., :1])], axis=-1)
 
-    def __getitem__(self, frames: slice | Ints) -> "Lens":
+    def __getitem__(self, frames: slice | Ints | int) -> "Lens":
         return Lens(self.half_size[frames], self.shift[frames])
 
     def typical(self) -> "Lens":

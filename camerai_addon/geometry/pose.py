@@ -90,3 +90,16 @@ def quaternion_matrices(quaternions: Floats) -> Floats:
     w, axis = quaternions[:, :1, None], quaternions[:, None, 1:]
     twice_cross = 2 * np.cross(axis, np.eye(3))
     return (np.eye(3) + w * twice_cross + np.cross(axis, twice_cross)).swapaxes(1, 2)
+
+
+def quaternions_of(rotations: Floats) -> Floats:
+    """The inverse of `quaternion_matrices`, with signs that never flip from one to the next."""
+    turn, trace = rotations - rotations.swapaxes(1, 2), np.trace(rotations, axis1=1, axis2=2)[:, None, None]
+    axis = turn[:, [2, 0, 1], [1, 2, 0]]
+    products = np.block(
+        [[1 + trace, axis[:, None]], [axis[..., None], rotations + rotations.swapaxes(1, 2) + (1 - trace) * np.eye(3)]]
+    )
+    largest = products[np.arange(len(products)), np.einsum("nii->ni", products).argmax(axis=1)]
+    quaternions = largest / length(largest)[:, None]
+    flips = np.append(quaternions[0, 0], np.einsum("ni,ni->n", quaternions[1:], quaternions[:-1])) < 0
+    return quaternions * (-1) ** flips.cumsum()[:, None]

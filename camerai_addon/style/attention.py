@@ -15,7 +15,7 @@ DISTANT = "distant"
 _FAR = 20.0  # metres from the camera, beyond which the set is in the distance
 _GAZE_ERROR = 1.0 / (SCREEN_WIDTH / 2)  # a degree, as a share of half the picture
 _CENTRALITY = 0.6  # of half the picture: the spread of where people look
-_BACKDROP = 0.4  # how much an expanse of distance draws the eye, beside a subject of the same size
+_BACKDROP = 0.15  # how much an expanse of distance draws the eye, beside a subject of the same size
 _GRID = np.array([(x, y) for x in np.linspace(-0.8, 0.8, 5) for y in np.linspace(-0.85, 0.85, 7)])
 
 Looks = dict[str, Floats]  # for each role, and the distance: the share (m,) of attention at each of some moments

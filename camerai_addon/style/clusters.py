@@ -12,7 +12,7 @@ from ..geometry.arrays import TINY, Floats, Ints
 
 MOST_CLUSTERS = 9
 FEWEST_ROWS = 12
-_ROWS_A_CLUSTER = 4
+_ROWS_A_CLUSTER = 4  # fewer are strays, and no behaviour
 _RESTARTS = 10
 _PAIRED = 2000  # rows for the indices that compare every two
 
@@ -51,11 +51,10 @@ def cluster(rows: Floats, seed: int) -> Clustering:
         "Dunn": lambda k: _dunn(distances, fits[k].labels_[some]),
         "Krzanowski–Lai": lambda k: _krzanowski_lai(spreads, k, varying),
     }
-    scores = {name: {k: float(index(k)) for k in range(2, most + 1)} for name, index in indices.items()}
+    sound = [k for k in range(2, most + 1) if np.bincount(fits[k].labels_).min() >= _ROWS_A_CLUSTER]
+    scores = {name: {k: float(index(k)) for k in sound or range(2, most + 1)} for name, index in indices.items()}
     tally = Counter(Clustering(scaled, some, scores).votes.values())
-    fit = fits[min(tally, key=lambda k: (-tally[k], k))]
-    behaviours = fit.cluster_centers_[np.bincount(fit.labels_) >= _ROWS_A_CLUSTER]  # a stray row or two is none
-    labels = metrics.pairwise_distances_argmin(scaled, behaviours)
+    labels = fits[min(tally, key=lambda k: (-tally[k], k))].labels_
     sizes = np.bincount(labels)
     order = np.lexsort((np.bincount(labels, rows[:, 0]) / sizes, -sizes))
     return Clustering(scaled, order.argsort()[labels], scores)

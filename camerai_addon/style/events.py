@@ -8,7 +8,7 @@ import numpy as np
 
 from ..composition.entries import spelt
 from ..errors import CameraiError, within
-from .tables import Table
+from ..tables import Table
 
 _MARKER = re.compile(r"event[\s:_-]+(.+)", re.IGNORECASE)
 _NUMBERING = re.compile(r"[\s._-]+\d+$")

@@ -102,7 +102,7 @@ def _lesson(category: str, own: Segments, is_whole: Bools, seed: int) -> Work[Le
     if clustering.count > 1:
         predictor = yield from _predictor(own, is_whole, clustering, seed)
     else:
-        cause = f"too few rows, under {FEWEST_ROWS}" if len(rows) < FEWEST_ROWS else "its rows show one behaviour"
+        cause = f"too few rows, under {FEWEST_ROWS}" if len(rows) < FEWEST_ROWS else "its rows are all alike"
         predictor = Predictor(f"{cause}, so it has one average profile")
     return Lesson(category, int((~is_whole).sum()), columns, means, clustering, predictor)
 

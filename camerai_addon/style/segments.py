@@ -11,7 +11,7 @@ from ..composition.entries import line, spelt
 from ..composition.profile import SPEEDS
 from ..errors import CameraiError, within
 from ..geometry.arrays import Floats
-from .tables import Table
+from ..tables import Table
 
 LOOK, EVENT, COUNT = "look_", "event_", "count_"
 ESTIMATE = "estimate"  # in the column `attention`, where no gaze was recorded

@@ -5,7 +5,10 @@ from camerai.camerai_addon.style.events import read_events
 from camerai.camerai_addon.style.gaze import Screen, read_gaze
 from camerai.camerai_addon.style.segments import Segments, add_take
 
-CLEAN = "take,segment,zone,speed,look_target,look_distant,event_jump\na,1,jump,3.34,0.595,0,2\na,2,boss fight,1.125,1,0.2,\n"
+CLEAN = """take,segment,zone,speed,look_target,look_distant,event_jump
+a,1,jump,3.34,0.595,0,2
+a,2,boss fight,1.125,1,0.2,
+"""
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 
 

@@ -1,10 +1,12 @@
-"""The zip from `make zip`, in the real program: $BLENDER, or `blender` on the PATH. It needs Xvfb and xdotool."""
+"""The zips from `make dist`, in the real program: $BLENDER, or `blender` on the PATH. It needs Xvfb and xdotool."""
 
+import fnmatch
 import json
 import os
 import subprocess
 import time
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -29,7 +31,6 @@ def home(tmp_path_factory):
     (archive,) = (ROOT / "dist").glob("camerai-*-linux_x64.zip")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BLENDER_USER_RESOURCES", str(home))
-        blender("--command", "extension", "validate", archive).check_returncode()
         blender(
             "--command", "extension", "install-file", "--repo", "user_default", "--enable", archive
         ).check_returncode()
@@ -55,6 +56,33 @@ def test_the_command_composes_with_the_bundled_presets(home):
     for command in ("bake", "frame"):
         done = blender("-b", home / "scene.blend", "--command", "camerai", command, *flags)
         assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("platform", ["linux_x64", "windows_x64", "macos_arm64", "macos_x64"])
+def test_each_zip_is_valid_and_has_its_wheels_and_their_licences(platform):
+    (path,) = (ROOT / "dist").glob(f"camerai-*-{platform}.zip")
+    assert blender("--command", "extension", "validate", path).returncode == 0
+    with ZipFile(path) as archive:
+        names = archive.namelist()
+    tag = {"linux_x64": "manylinux*x86_64", "windows_x64": "win_amd64", "macos_arm64": "macosx*arm64"}
+    assert len(fnmatch.filter(names, f"wheels/*-cp31[13]-{tag.get(platform, 'macosx*x86_64')}.whl")) == 4
+    assert {"licences/embreex-LICENSE", "licences/onnxruntime-LICENSE", "licences/Apache-2.0.txt"} <= {*names}
+
+
+def test_the_command_renders_a_movie(home):
+    flags = ["--target", "Walker", "--frames=1:12", "--preview", "--render", home / "walk.mp4"]
+    done = blender("-b", home / "scene.blend", "--command", "camerai", "bake", *flags)
+    assert done.returncode == 0, done.stderr
+    check = f"import bpy; assert bpy.data.movieclips.load({str(home / 'walk.mp4')!r}).frame_duration == 12"
+    assert blender("-b", "--python-exit-code", "1", "--python-expr", check).returncode == 0
+
+
+def test_enabling_disabling_updating_and_removing_leave_nothing_behind_but_the_users_presets(tmp_path, monkeypatch):
+    monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path))
+    (archive,) = (ROOT / "dist").glob("camerai-*-linux_x64.zip")
+    script = Path(__file__).with_name("life_cycle.py")
+    done = blender("-b", "--python-exit-code", "1", "--python", script, "--", archive)
+    assert (done.returncode, "Traceback" in done.stdout + done.stderr) == (0, False), done.stderr
 
 
 def test_a_missing_file_is_not_taken_for_the_default_cube(home):

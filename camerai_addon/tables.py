@@ -12,10 +12,10 @@ from typing import Self
 
 import numpy as np
 
-from ..composition.entries import spelt
-from ..errors import CameraiError
-from ..files import read_text, replacing
-from ..geometry.arrays import Floats
+from .composition.entries import spelt
+from .errors import CameraiError
+from .files import read_text, replacing
+from .geometry.arrays import Floats
 
 MOST_BYTES = 200_000_000
 _DELIMITERS = ",;\t|"
@@ -116,7 +116,7 @@ def _cells(lines: Sequence[str], delimiter: str, before: int = 0) -> Iterator[tu
 
 
 def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> dict[int, list[str]]:
-    """Without empty rows, comments, and the header again where files were joined."""
+    """Without empty rows, comments, a last row of totals, and the header again where files were joined."""
     body = {}
     for line, row in rows:
         if any(row[len(header) :]):
@@ -125,4 +125,6 @@ def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> dict[int,
             raise CameraiError(f"row {line} has a quote that is not closed")
         if any(row) and row != header and not row[0].startswith("# "):
             body[line] = (row + [""] * len(header))[: len(header)]
+    if body and body[max(body)][0].casefold() in ("total", "totals", "sum"):
+        body.popitem()
     return body

@@ -1,0 +1,63 @@
+"""The flags of `camerai bake`, as the keys of a job."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..composition.entries import flag, line, number, spelt
+from ..composition.presets import FILM, GAME
+from ..errors import CameraiError
+from ..shot import SETTINGS, Shot
+
+OUTPUTS = ("output", "report", "render", "transforms", "trajectory")
+_SWITCHES = (
+    "preview",
+    "all",
+    "enable_autoexec",
+    "no_profile",
+    *(f"no_{name}" for name in SETTINGS if SETTINGS[name].kind is bool),
+)
+_PAIRS = ("role", "zone", "span")
+SINGLE = ("profile", *(name for name in SETTINGS if SETTINGS[name].kind is not list))  # a list of these is many jobs
+KEYS = (*SETTINGS, "profile", *_PAIRS, *OUTPUTS, "require_visible", *_SWITCHES)
+_PRESETS = {spelt(name) for name in (*FILM, *GAME)}
+
+
+def checked(key: str, value: Any, folder: Path) -> Any:
+    """The value in one form, with a path that is read made whole."""
+    if key in _SWITCHES:
+        return flag(key, value)
+    if key in OUTPUTS:
+        return line(key, value)
+    if key == "require_visible":
+        return number(key, value, (0, 100))
+    if key == "profile":
+        return value if spelt(line(key, value)) in _PRESETS else folder / Path(value).expanduser()
+    if key in _PAIRS:
+        pairs = [f"{name}={one}" for name, one in value.items()] if isinstance(value, dict) else value
+        return [line(key, pair) for pair in (pairs if isinstance(pairs, list) else [pairs])]
+    kind = SETTINGS[key].kind
+    if kind is os.PathLike:
+        return folder / Path(line(key, value)).expanduser()
+    if kind is tuple and isinstance(value, str) and (found := re.fullmatch(r"\s*(-?\d+)\s*:\s*(-?\d+)\s*", value)):
+        value = [int(found[1]), int(found[2])]
+    if isinstance(value, bool) and kind is not bool:
+        raise CameraiError(f"{key} cannot be {str(value).lower()}")
+    value = [value] if kind is list and isinstance(value, str) else value
+    return getattr(Shot(**{key: value}), key)
+
+
+def flags_of(settings: Mapping[str, Any]) -> list[str]:
+    """Each value is joined to its flag, so that none can be taken for a flag itself."""
+    flags = []
+    for key, value in sorted(settings.items()):
+        name, kind = key.replace("_", "-"), SETTINGS[key].kind if key in SETTINGS else None
+        if isinstance(value, bool):
+            flags += [f"--{name}"] if value else [f"--no-{name}"] * (kind is bool)
+        elif kind is tuple:
+            flags.append(f"--{name}={value[0]}:{value[1]}")
+        else:
+            flags += [f"--{name}={one}" for one in (value if isinstance(value, list | tuple) else [value])]
+    return flags

@@ -1,0 +1,37 @@
+"""Where jobs run: on this machine's cores, or on a Dask cluster. Results come as the jobs end."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from ..cores import cores
+from ..errors import CameraiError
+from .jobs import Job
+from .running import FAILED, Result, run
+
+_CONNECTING = 20  # seconds
+
+
+def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:
+    threads, pool = max(cores() // min(workers, len(jobs)), 1), ThreadPoolExecutor(workers)
+    try:
+        yield from (future.result() for future in as_completed([pool.submit(run, job, threads) for job in jobs]))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def on_a_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Result]:
+    """A worker's thread runs one job at a time. Dask gives the jobs of a worker that dies to the others."""
+    import distributed
+
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECTING)
+    except (OSError, ValueError) as error:
+        raise CameraiError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        names = dict(zip(client.map(run, jobs, threads=1, pure=False), (job.name for job in jobs), strict=True))
+        for future in distributed.as_completed(names):
+            try:
+                yield future.result()
+            except Exception as error:  # whatever a worker, or the loss of one, raised
+                yield Result(names[future], FAILED, cause=f"{type(error).__name__}: {error}".partition("\n")[0])
+            future.release()  # or the loss of its worker would have it done again

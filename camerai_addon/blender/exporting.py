@@ -1,0 +1,89 @@
+"""Writes a camera, as Blender evaluates it, and its subjects' labels to other programs' files."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..audit.footage import Footage
+from ..exports.formats import Export
+from ..exports.labels import Body, Label, label
+from ..files import write_text
+from ..geometry.obstacles import BOX_TRIANGLES, Mesh
+from ..geometry.rays import RayCaster
+from ..progress import Work
+from ..shot import Shot
+from .capture import metres_a_unit, owned_pieces
+from .cast import find_cast
+from .meshes import fog_of, read_mesh
+from .pieces import revisit
+from .stage import Stage
+from .survey import Survey
+from .timeline import visiting
+
+
+def write_trajectory(path: Path, found: Survey, footage: Footage) -> None:
+    write_text(path, _export(found, footage).trajectory())
+
+
+def write_transforms(
+    path: Path, shot: Shot, found: Survey, footage: Footage, image_of: Callable[[int], Path]
+) -> Work[None]:
+    """`image_of` gives the path of a frame's picture."""
+    frames = range(found.take.first_frame, found.take.first_frame + len(found.take.times))
+    images = [_seen_from(path.absolute().parent, image_of(frame)) for frame in frames]
+    labels = yield from _labels(shot, found, footage, frames)
+    write_text(path, _export(found, footage).transforms(images, labels))
+
+
+def _export(found: Survey, footage: Footage) -> Export:
+    render = bpy.context.scene.render
+    width, height = (side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
+    return Export(found.take, footage, metres_a_unit(bpy.context.scene), (width, height))
+
+
+def _seen_from(folder: Path, image: Path) -> str:
+    image = image.absolute()
+    return Path(os.path.relpath(image, folder) if image.anchor == folder.anchor else image).as_posix()
+
+
+def _labels(shot: Shot, found: Survey, footage: Footage, frames: range) -> Work[list[list[Label | None]]]:
+    """Steps through the timeline again, since a take keeps no meshes of its subjects."""
+    scene, take, build = bpy.context.scene, found.take, found.bulk.build
+    scenery = RayCaster([one for one in take.obstacles if one.subject < 0], build, take.fps)
+    characters, from_world, labels = find_cast(scene, shot).characters, np.linalg.inv(take.to_world), []
+    bodies: dict[int, Body] = {}
+    with visiting(scene, bpy.context.view_layer, {part for one in characters for part in one.parts}):
+        stage = Stage.at_start_of(frames)
+        owned = [
+            [] if one.bone else pieces for one, pieces in zip(characters, owned_pieces(stage, characters), strict=True)
+        ]
+        for index, frame in enumerate(frames):
+            scene.frame_set(frame)
+            for number, subject in enumerate(take.subjects):
+                mesh = _surface(stage, owned[number], from_world) or Mesh(subject.box[index], BOX_TRIANGLES)
+                if number not in bodies or not np.array_equal(bodies[number].mesh.vertices, mesh.vertices):
+                    bodies[number] = Body(mesh, build(mesh))
+            there = {number: body for number, body in bodies.items() if take.subjects[number].present[index]}
+            hiders = {number: body for number, body in there.items() if owned[number]}
+            labels.append([None] * len(bodies))
+            for number, body in there.items():
+                others = [other for key, other in hiders.items() if key != number]
+                labels[-1][number] = label(body, others, footage, index, scenery, take.times[index])
+            yield index / len(frames)
+    return labels
+
+
+def _surface(stage: Stage, pieces: list[Any], from_world: np.ndarray) -> Mesh | None:
+    meshes = [
+        (read_mesh(now.data, fog_of(now)) if piece.source in stage.changing.deforming else piece.mesh).moved(
+            from_world @ matrix
+        )
+        for piece, now, matrix in revisit(stage.graph, pieces)
+        if not piece.owner.hide_render
+    ]
+    mesh = Mesh.joined(meshes)
+    return mesh.only(np.ones(len(mesh.triangles), bool)) if len(mesh.triangles) else None

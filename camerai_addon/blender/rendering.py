@@ -1,0 +1,126 @@
+"""Renders a bake. It changes the scene's settings for good, so the scene is saved first."""
+
+import sys
+from contextlib import nullcontext
+from ctypes.util import find_library
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..cores import thread_limit
+from ..errors import CameraiError
+from ..files import check_writable, replacing
+from .blend_file import cause_of
+from .console import hushed
+
+_IMAGES = {
+    ".png": "PNG",
+    ".jpg": "JPEG",
+    ".jpeg": "JPEG",
+    ".exr": "OPEN_EXR",
+    ".tif": "TIFF",
+    ".tiff": "TIFF",
+    ".webp": "WEBP",
+}
+_MOVIES = {".mp4": "MPEG4", ".mov": "QUICKTIME", ".mkv": "MKV", ".avi": "AVI", ".webm": "WEBM"}
+_PREVIEW_SIDE, _PREVIEW_SAMPLES = 480, 3  # pixels along the picture, at most
+
+
+def check_render(scene: Any, path: Path, is_preview: bool) -> None:
+    """Refuses, before any work is spent, what could not be rendered."""
+    suffix = path.suffix.lower()
+    if suffix and suffix not in _IMAGES | _MOVIES and not path.is_dir():
+        raise CameraiError(
+            f"cannot render to {path}: give a folder, or a name that ends in {', '.join(_IMAGES | _MOVIES)}"
+        )
+    check_writable(path if suffix in _IMAGES | _MOVIES else path / "0001")
+    if (
+        not is_preview
+        and scene.render.engine.startswith("BLENDER_")
+        and sys.platform == "linux"
+        and not find_library("EGL")
+    ):
+        raise CameraiError(
+            "EEVEE and Workbench need libEGL, which this machine lacks; install it, or use Cycles or --preview"
+        )
+
+
+def set_up(scene: Any, path: Path, is_preview: bool) -> Path | None:
+    """Sets the format and the output. Returns the movie's path, if it is one."""
+    render, suffix = scene.render, "" if path.is_dir() else path.suffix.lower()
+    if is_preview:
+        _make_quick(scene)
+    if threads := thread_limit():
+        render.threads_mode, render.threads = "FIXED", threads
+    if suffix in _MOVIES:
+        _make_movie(render, _MOVIES[suffix])
+    elif suffix in _IMAGES and not (render.file_extension == suffix and not render.is_movie_format):
+        _set_format(render, "IMAGE", _IMAGES[suffix])
+    if render.is_movie_format:
+        _make_even(render)
+        return path if suffix in _MOVIES else path / f"render{Path(render.frame_path()).suffix}"
+    pattern = path if "#" in path.name else path.with_name(f"{path.stem}####{path.suffix}") if suffix else path / "####"
+    render.filepath, render.use_file_extension = _literal(pattern), not suffix
+    render.use_overwrite, render.use_placeholder = True, False
+    return None
+
+
+def render(scene: Any, frames: range, camera: Any, movie: Path | None) -> None:
+    """Through the camera or, without one, through whichever the markers choose."""
+    for marker in scene.timeline_markers if camera else ():
+        marker.camera = None
+    scene.camera = camera or scene.camera
+    scene.frame_end, scene.frame_start = frames[-1], frames[0]
+    try:
+        with replacing(movie) if movie else nullcontext() as scratch, hushed():
+            if scratch:
+                scene.render.filepath, scene.render.use_file_extension = _literal(scratch), False
+            bpy.ops.render.render(animation=True)
+    except RuntimeError as error:
+        raise CameraiError(f"the render failed: {cause_of(error)}") from error
+
+
+def renderable(frames: range) -> range:
+    if frames[-1] < 0:
+        raise CameraiError("Blender renders no frames below 0, and the bake has no others")
+    return range(max(frames[0], 0), frames.stop)
+
+
+def _literal(path: Path) -> str:
+    """From Blender 4.5 on, braces in an output path start a template."""
+    text = str(path.absolute())
+    return text.replace("{", "{{").replace("}", "}}") if bpy.app.version >= (4, 5) else text
+
+
+def _set_format(render: Any, media: str, name: str) -> None:
+    if bpy.app.version >= (5, 0):
+        render.image_settings.media_type = media
+    render.image_settings.file_format = name
+
+
+def _make_movie(render: Any, container: str) -> None:
+    """The scene's own encoding stays where it is for this container."""
+    if render.image_settings.file_format != "FFMPEG" or render.ffmpeg.format != container:
+        _set_format(render, "VIDEO", "FFMPEG")
+        render.ffmpeg.format, render.ffmpeg.codec = container, "WEBM" if container == "WEBM" else "H264"
+        render.ffmpeg.constant_rate_factor = "HIGH"
+
+
+def _make_even(render: Any) -> None:
+    """H.264 has no odd sizes."""
+    width, height = (side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
+    render.resolution_x, render.resolution_y, render.resolution_percentage = width + width % 2, height + height % 2, 100
+
+
+def _make_quick(scene: Any) -> None:
+    """Only Cycles needs no graphics driver. Ambient occlusion lights even a scene that has no lamps yet."""
+    render, cycles = scene.render, scene.cycles
+    render.engine, render.use_persistent_data = "CYCLES", True
+    render.use_motion_blur = render.use_compositing = render.use_sequencer = render.use_freestyle = False
+    fitting = 100 * _PREVIEW_SIDE // max(render.resolution_x, render.resolution_y)
+    render.resolution_percentage = max(min(render.resolution_percentage, fitting), 1)
+    cycles.samples, cycles.max_bounces, cycles.use_denoising = _PREVIEW_SAMPLES, 0, False
+    cycles.use_fast_gi, cycles.fast_gi_method = True, "ADD"
+    scene.world = scene.world or bpy.data.worlds.new("Preview")
+    scene.world.light_settings.ao_factor, scene.world.light_settings.distance = 0.5, 0.3

@@ -1,0 +1,66 @@
+"""Showing and writing what an audit found."""
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from ..audit.report import Report, headline, percent
+from ..files import write_text
+from . import DONE, MISSED
+
+_PROBLEMS_SHOWN = 12
+
+
+def add_report_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--report", type=Path, metavar="FILE", help="Write the audit as JSON")
+    parser.add_argument(
+        "--require-visible", type=_per_cent, metavar="PCT", help="Exit with 3 if fewer frames are fully in view"
+    )
+
+
+def conclude(reports: Sequence[Report], arguments: Namespace) -> int:
+    """Shows and writes the reports. Returns the exit status."""
+    print(*map(describe, reports), sep="\n")
+    if arguments.report:
+        texts = [report.to_json() for report in reports]
+        text = "[" + ", ".join(texts) + "]" if getattr(arguments, "all", False) else texts[0]
+        write_text(arguments.report, text + "\n")
+    worst, required = min(reports, key=lambda report: report.fully_in_view), arguments.require_visible or 0
+    if worst.fully_in_view < required:
+        shortfall = f"{worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
+        print(f"camerai: {worst.camera}: {shortfall}", file=sys.stderr)
+        return MISSED
+    return DONE
+
+
+def describe(report: Report) -> str:
+    lines = [
+        f"{report.camera} on {report.target}, frames {report.frames[0]} to {report.frames[1]}: "
+        + headline(report.fully_in_view, report.collisions),
+        f"  partly in view {percent(report.partly_in_view)}, not in view {percent(report.not_in_view)}, "
+        f"body hidden {percent(report.body_hidden)}",
+        f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
+        f"turning {report.turn_acceleration:.0f} °/s²",
+        *_composition(report),
+        *(f"  take {rank}: {take}" for rank, take in enumerate(report.takes, 1)),
+        *(f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]),
+    ]
+    if (more := len(report.problems) - _PROBLEMS_SHOWN) > 0:
+        lines.append(f"  and {more} more, which --report lists")
+    return "\n".join([*lines, *(f"Note: {note}" for note in report.notes)])
+
+
+def _composition(report: Report) -> Iterator[str]:
+    yield from (f"  {reign}" for reign in report.profiles if len(report.profiles) > 1 or reign.choice)
+    for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
+        yield f"  {profile}, satisfaction from 0 to 1:"
+        yield from (f"    {outcome}" for outcome in outcomes)
+
+
+def _per_cent(text: str) -> float:
+    if not re.fullmatch(r"\d+(\.\d*)?%?", text) or float(text.rstrip("%")) > 100:
+        raise ArgumentTypeError(f"{text!r} is not a per cent from 0 to 100")
+    return float(text.rstrip("%"))

@@ -1,0 +1,13 @@
+"""How much of the machine to use."""
+
+import os
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_limit() -> int | None:
+    """What a batch, or a farm, allows this process."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return int(limit) or None if limit.isdecimal() else None

@@ -1,0 +1,1 @@
+"""A camera and its subjects frame by frame, in the formats that computer vision reads."""

@@ -1,0 +1,118 @@
+"""Real batches, in real processes."""
+
+import csv
+import json
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import bpy
+import psutil
+import pytest
+from scenes import hero_on_a_floor
+
+BIN = Path(sys.executable).parent
+DEFAULTS = 'version = 1\n[defaults]\nscene = "scene.blend"\ntarget = "Hero"\nquality = "draft"\n'
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a program in a folder with scene.blend, and with hangs.blend, whose script never ends."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    hero_on_a_floor()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
+    script = bpy.data.texts.new("hang.py")
+    script.from_string("import time\ntime.sleep(600)")
+    script.use_module = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hangs.blend"))
+    with ExitStack() as running:
+
+        def start(program, *arguments):
+            process = subprocess.Popen([BIN / program, *arguments], cwd=tmp_path, stdout=subprocess.PIPE, text=True)
+            running.enter_context(process)
+            running.callback(process.kill)
+            return process
+
+        yield start
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def child_of(process, word):
+    for child in psutil.Process(process.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            if any(word in argument for argument in child.cmdline()):
+                return child
+    return None
+
+
+def reports_in(folder):
+    return {path.stem: path.stat().st_mtime_ns for path in folder.glob("jobs_reports/[!.]*.json")}
+
+
+def test_a_broken_file_an_unknown_target_and_a_killed_process_cost_only_their_own_jobs(start, tmp_path):
+    (tmp_path / "broken.blend").write_bytes(b"BLENDER")
+    (tmp_path / "jobs.toml").write_text(f"""{DEFAULTS}
+        [[job]]\nscene = "hangs.blend"\nenable_autoexec = true
+        [[job]]\nscene = "broken.blend"
+        [[job]]\nname = "unknown"\ntarget = "Heroine"
+        [[job]]\ncount = 37\nlens = {{min = 18, max = 40}}\ntrajectory = "out/{{name}}.txt"
+    """)
+    batch = start("camerai", "batch", "jobs.toml")
+    wait_for(lambda: child_of(batch, "hangs.blend")).kill()
+    assert ("37 done, 3 failed" in batch.communicate()[0], batch.returncode) == (True, 1)
+    with (tmp_path / "jobs_reports/summary.csv").open() as file:
+        causes = [row["cause"] for row in csv.DictReader(file)]
+    assert all(map(str.__contains__, causes, ["signal 9", "not a .blend file", "unknown target 'Heroine'"]))
+    assert (len(reports_in(tmp_path)), len(list(tmp_path.glob("out/*.txt")))) == (40, 37)
+    report = json.loads((tmp_path / "jobs_reports/scene_36.json").read_text())
+    assert (report["fully_in_view"], 18 <= report["job"]["drawn"]["lens"] <= 40) == (100, True)
+
+
+def test_a_hang_ends_at_its_time_limit_and_a_missed_requirement_is_a_failure_too(start, tmp_path):
+    (tmp_path / "jobs.toml").write_text(f"""{DEFAULTS}
+        [[job]]\nscene = "hangs.blend"\nenable_autoexec = true\ntimeout = 2
+        [[job]]\ndistance = 0.5\nlens = 200\nstay_inside = "Floor"\nrequire_visible = 99
+    """)
+    batch = start("camerai", "batch", "jobs.toml")
+    said = batch.communicate()[0]
+    assert ("more than its 2 s" in said, "1 failed, 1 missed" in said, batch.returncode) == (True, True, 1)
+
+
+def test_a_killed_batch_leaves_no_process_and_redoes_only_what_is_unfinished(start, tmp_path):
+    (tmp_path / "jobs.toml").write_text(f'{DEFAULTS}[[job]]\ncount = 8\noutput = "out/{{name}}.blend"')
+    batch = start("camerai", "batch", "jobs.toml")
+    wait_for(lambda: len(reports_in(tmp_path)) >= 3)
+    child = wait_for(lambda: child_of(batch, "scene.blend"))
+    batch.kill()
+    with suppress(psutil.NoSuchProcess):
+        wait_for(lambda: child.status() == psutil.STATUS_ZOMBIE)
+    before = reports_in(tmp_path)
+    (tmp_path / "out/scene_0.blend").unlink()
+    assert [start("camerai", "batch", "jobs.toml", "--shard", shard).wait() for shard in ("1/2", "2/2")] == [0, 0]
+    after = reports_in(tmp_path)
+    assert (len(before) < 8, len(after), len(list(tmp_path.glob("out/*.blend")))) == (True, 8, 8)
+    assert [name for name in before if before[name] != after[name]] == ["scene_0"]
+
+
+def test_a_cluster_finishes_every_job_though_one_of_its_two_workers_is_killed(start, tmp_path):
+    (tmp_path / "jobs.toml").write_text(f"{DEFAULTS}[[job]]\ncount = 10")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    local = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    start("dask", "scheduler", "--host", address, *local)
+    options = ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path / "dask", *local]
+    workers = [start("dask", "worker", address, *options) for _ in range(2)]
+    batch = start("camerai", "batch", "jobs.toml", "--scheduler", address)
+    wait_for(lambda: len(reports_in(tmp_path)) >= 2 and child_of(workers[0], "scene.blend"))
+    workers[0].kill()
+    assert ("10 done" in batch.communicate()[0], batch.returncode, len(reports_in(tmp_path))) == (True, 0, 10)

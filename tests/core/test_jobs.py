@@ -1,0 +1,82 @@
+from argparse import ArgumentParser
+
+import pytest
+from camerai.camerai_addon.batch.flags import KEYS
+from camerai.camerai_addon.batch.jobs import read_jobs
+from camerai.camerai_addon.cli import bake
+from camerai.camerai_addon.errors import CameraiError
+
+
+@pytest.fixture
+def read(tmp_path):
+    for name in ("a.blend", "b [2].blend"):
+        (tmp_path / name).touch()
+
+    def read(text):
+        (tmp_path / "jobs.toml").write_text(f"version = 1\n{text}")
+        return read_jobs(tmp_path / "jobs.toml")
+
+    return read
+
+
+def test_every_flag_of_bake_is_a_key():
+    bake.add_arguments(parser := ArgumentParser(add_help=False))
+    assert {flag[2:].replace("-", "_") for action in parser._actions for flag in action.option_strings} == {*KEYS}
+
+
+def test_patterns_and_lists_multiply_and_a_job_overrides_the_defaults(read, tmp_path):
+    jobs = read("""[defaults]
+        Lens = 35
+        refine = true
+        [[job]]
+        scene = "*.blend"
+        target = ["../Anna", "-Ben"]
+        output = "out/{scene}/{target}.blend"
+        frames = [-5, 20]
+        keep-out = ["Pond", "Pit"]
+        role = {partner = "Cy"}
+        refine = false""")
+    assert [job.name for job in jobs] == ["a_Anna", "a_-Ben", "b_2_Anna", "b_2_-Ben"]
+    assert jobs[0].flags == [
+        *("--frames=-5:20", "--keep-out=Pond", "--keep-out=Pit", "--lens=35", f"--output={tmp_path}/out/a/Anna.blend"),
+        *("--no-refine", "--role=partner=Cy", "--target=../Anna"),
+    ]
+
+
+def test_ranges_are_drawn_anew_for_each_seed_and_the_same_each_time(read):
+    text = (
+        '[[job]]\nscene = "a.blend"\ncount = {}\nlens = {{min = 20, max = 50}}\nside = {{choose = ["left", "right"]}}'
+    )
+    jobs = read(text.format(5000))
+    lenses = [job.settings["lens"] for job in jobs]
+    assert (len(set(lenses)) > 4000, 20 <= min(lenses) < 21, 49 < max(lenses) <= 50) == (True, True, True)
+    assert 2300 < sum(job.settings["side"] == "left" for job in jobs) < 2700
+    assert (read(text.format(10)), jobs[0].drawn) == (jobs[:10], ("lens", "side"))
+
+
+def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path):
+    text = '[[job]]\nscene = "*.blend"\noutput = "{name}_baked.blend"'
+    jobs = read(text)
+    jobs[0].settings["output"].touch()
+    assert read(text) == jobs
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ("lenz = 3", "job 1: unknown key 'lenz'"),
+        ('lens = "long"', "lens must be a number"),
+        ("lens = {min = 50, max = 20}", "min above its max"),
+        ("side = {min = 1, max = 2}", "can be drawn from"),
+        ('count = 2\noutput = "out.blend"', "would both write"),
+        ('output = "{nmae}.blend"', "{nmae} in"),
+        ("count = 10_000_000", "at most 100,000 jobs"),
+        ("seed = []", "is empty"),
+        ('[[job]]\nscene = "a.blend"', "are the same"),
+        ('[[job]]\nscene = "c*.blend"', "job 2: no file matches"),
+        ("[[job]]", "job 2: scene must be"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named_before_any_job_runs(read, entries, cause):
+    with pytest.raises(CameraiError, match=cause):
+        read(f'[[job]]\nscene = "a.blend"\n{entries}')
