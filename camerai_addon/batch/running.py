@@ -15,7 +15,7 @@ from ..files import write_text
 from .jobs import Job
 
 DONE, MISSED, FAILED = "done", "missed", "failed"
-_STATUSES = {0: DONE, 3: MISSED}  # by the exit status of `camerai bake`
+_STATUSES: dict[int | None, str] = {0: DONE, 3: MISSED}  # by the exit status of `camerai bake`
 _CHILD = "camerai.camerai_addon.cli.as_job"
 
 

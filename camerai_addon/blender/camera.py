@@ -125,7 +125,7 @@ def camera_to_write(
     return camera, notes
 
 
-def new_shot_camera(scene: Any, like: Any, name: str) -> Object:
+def new_shot_camera(scene: Any, like: Any, name: str) -> Any:
     """One that is yet to be baked, with the lens and pose of another, if there is one."""
     camera = _new_camera(scene, like.data.copy() if like else bpy.data.cameras.new(name), name)
     if like:

@@ -1,6 +1,6 @@
 """F-curves, in any Blender version."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
@@ -54,7 +54,7 @@ def new_curves(holder: Any, name: str, **how: Any) -> list[Any]:
     return [curve for curve in fcurves_of(holder.id_data) if curve.data_path == holder.path_from_id(name)]
 
 
-def keyed_values(curve: Any, times: Sequence[float]) -> list[float]:
+def keyed_values(curve: Any, times: Iterable[float]) -> list[float]:
     """What its keys alone give, without a modifier such as Noise."""
     playing = [modifier for modifier in curve.modifiers if not modifier.mute]
     for modifier in playing:

@@ -54,7 +54,8 @@ def _labels(shot: Shot, found: Survey, footage: Footage, frames: range) -> Work[
     """Steps through the timeline again, since a take keeps no meshes of its subjects."""
     scene, take, build = bpy.context.scene, found.take, found.bulk.build
     scenery = RayCaster([one for one in take.obstacles if one.subject < 0], build, take.fps)
-    characters, from_world, labels = find_cast(scene, shot).characters, np.linalg.inv(take.to_world), []
+    characters, from_world = find_cast(scene, shot).characters, np.linalg.inv(take.to_world)
+    labels: list[list[Label | None]] = []
     bodies: dict[int, Body] = {}
     with visiting(scene, bpy.context.view_layer, {part for one in characters for part in one.parts}):
         stage = Stage.at_start_of(frames)

@@ -50,7 +50,7 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
 
     size = recording.screen or (scene.render.resolution_x, scene.render.resolution_y)
     screen, seconds = Screen(*size, recording.from_bottom), len(take.times) / take.fps
-    gaze = recording.gaze and read_gaze(recording.gaze, seconds, screen)
+    gaze = read_gaze(recording.gaze, seconds, screen) if recording.gaze else None
     name = recording.take.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
     rows = list(rows_of(name, take, objective.spans, footage, rays, gaze))
     replaced = add_take(recording.table, rows)

@@ -40,7 +40,7 @@ def commit_takes(takes: dict[str, Rehearsal], wanted: int) -> Report:
     if look == _AS_BAKED:
         store_audit(first.chosen, first.audit)
     reports = {look: first.audit.report if look == _AS_BAKED else commit(first)}
-    cameras = {look: (own := first.chosen if look == _AS_BAKED else scene.camera)}
+    cameras: dict[str, Any] = {look: (own := first.chosen if look == _AS_BAKED else scene.camera)}
     keep_take(scene, own)
     _enlist(own, own.name, look)
     for look, rehearsal in others:

@@ -83,7 +83,7 @@ def _learn(arguments: Namespace) -> Iterator[str]:
 
 
 def _describe(lesson: "Lesson") -> str:
-    predictor, count = lesson.predictor, lesson.clustering.count
+    predictor, count = lesson.predictor, lesson.clustering.k
     if count == 1:
         return f"{lesson.category}: {predictor.verdict}"
     if not predictor.features:

@@ -49,7 +49,7 @@ class Habit:
         network = Network(self.predictor, len(owners_of(self.features)), len(self.profiles))
         inputs = inputs_of(self.features, columns, len(facts))
         reason = f"predicted from {', '.join(self.features)}"
-        later = [(self.profiles[network(row[None].copy()).argmax()], reason) for row in inputs[1:]]
+        later = [(self.profiles[int(network(row[None].copy()).argmax())], reason) for row in inputs[1:]]
         return [(self.profiles[0], "the commonest, with no history yet"), *later]
 
 

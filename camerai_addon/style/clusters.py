@@ -25,7 +25,7 @@ class Clustering(NamedTuple):
     scores: dict[str, dict[int, float]]
 
     @property
-    def count(self) -> int:
+    def k(self) -> int:
         return int(self.labels.max()) + 1
 
     @property

@@ -117,7 +117,7 @@ def _looks(degrees: Floats, is_tracked: Bools, notes: list[str]) -> Bools:
         if stop - start >= _SHORTEST * RATE:
             slopes = np.polyfit(np.arange(stop - start) / RATE, degrees[start:stop], 1)[0]
             is_looking[start:stop] = True
-            pursuits.append(length(slopes) > _DRIFT)
+            pursuits.append(bool(length(slopes) > _DRIFT))
     counts = f"{pursuits.count(False)} fixations and {pursuits.count(True)} smooth pursuits"
     notes.append(f"The gaze covers {is_tracked.mean():.0%} of the take, with {counts}.")
     return is_looking

@@ -30,7 +30,7 @@ def inputs_of(features: Sequence[str], columns: Mapping[str, Floats], count: int
 
     A count is the segment's own. An event gives two inputs: the last segment's, and the mean of all earlier ones.
     """
-    inputs = []
+    inputs: list[Floats] = []
     for name in features:
         values = np.asarray(columns.get(name, np.zeros(count)))
         earlier = np.append(0, values[:-1])

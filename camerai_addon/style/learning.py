@@ -98,8 +98,8 @@ def _lesson(category: str, own: Segments, is_whole: Bools, seed: int) -> Work[Le
     columns = ["speed", *own.named(LOOK)]
     rows = np.column_stack([own.numbers[name] for name in columns])[is_whole]
     clustering = cluster(rows, seed)
-    means = np.array([rows[clustering.labels == label].mean(axis=0) for label in range(clustering.count)])
-    if clustering.count > 1:
+    means = np.array([rows[clustering.labels == label].mean(axis=0) for label in range(clustering.k)])
+    if clustering.k > 1:
         predictor = yield from _predictor(own, is_whole, clustering, seed)
     else:
         cause = f"too few rows, under {FEWEST_ROWS}" if len(rows) < FEWEST_ROWS else "its rows are all alike"
@@ -119,4 +119,4 @@ def _predictor(own: Segments, is_whole: Bools, clustering: Clustering, seed: int
         inputs.append(inputs_of(features, columns, stop - start))
     is_used = is_whole[known] & np.append(False, takes[1:] == takes[:-1])
     labels = clustering.labels[(is_whole.cumsum() - 1)[known[is_used]]]
-    return fit(features, np.concatenate(inputs)[is_used], labels, takes[is_used], clustering.count, seed)
+    return fit(features, np.concatenate(inputs)[is_used], labels, takes[is_used], clustering.k, seed)

@@ -44,7 +44,7 @@ def _draw_vote(axes: Any, lesson: Lesson) -> None:
     for index, scores in lesson.clustering.scores.items():
         values, vote = np.array([*scores.values()]), lesson.clustering.votes[index]
         axes.plot([*scores], (values - values.min()) / (np.ptp(values) + TINY), ".-", label=f"{index}: {vote}")
-    axes.axvline(lesson.clustering.count, color="0.5", linestyle=":", label=f"chosen: {lesson.clustering.count}")
+    axes.axvline(lesson.clustering.k, color="0.5", linestyle=":", label=f"chosen: {lesson.clustering.k}")
     axes.set(title="The vote", xlabel="Clusters", ylabel="Worst to best")
     axes.xaxis.get_major_locator().set_params(integer=True)
     axes.legend(fontsize=8)

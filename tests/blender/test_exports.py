@@ -55,7 +55,7 @@ def test_the_exported_matrices_project_points_as_blender_does(scene, hero, run, 
 
 
 @pytest.mark.parametrize(
-    ("wall", "shift"), [(None, 0), (((-2, -2, 0), (2, -1.9, 1.1)), 0), (((0.3, -2, 0), (2, -1.9, 3)), 0.3)]
+    ("wall", "shift"), [(None, 0), (((-2, -2, 0), (2, -1.9, 1.1)), 0), (((0.45, -2, 0), (2, -1.9, 3)), 0.3)]
 )
 def test_a_subjects_boxes_and_visible_share_are_those_of_a_mask_from_cycles(scene, run, tmp_path, wall, shift):
     walk(rig := build_figure("Walker"), np.array([(-0.5, 0, 0), (2, 0, 0)]), 24)
@@ -103,10 +103,18 @@ def test_the_camera_survives_blenders_exporters(scene, hero, tmp_path, kind, edi
     api.bake(api.Shot(target="Hero", lens=35, editable=editable))
     before, path = poses_of(scene.camera, range(1, 49)), str(tmp_path / f"scene.{kind}")
     write, read = {
-        "glb": (lambda: bpy.ops.export_scene.gltf(filepath=path, export_cameras=True), bpy.ops.import_scene.gltf),
+        "glb": (
+            lambda: bpy.ops.export_scene.gltf(
+                filepath=path, export_cameras=True, export_animation_mode="ACTIVE_ACTIONS"
+            ),
+            bpy.ops.import_scene.gltf,
+        ),
         "fbx": (
             lambda: bpy.ops.export_scene.fbx(
-                filepath=path, bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False
+                filepath=path,
+                bake_anim_simplify_factor=0,
+                bake_anim_use_all_actions=False,
+                bake_anim_use_nla_strips=False,
             ),
             lambda filepath: bpy.ops.import_scene.fbx(filepath=filepath, anim_offset=0),
         ),

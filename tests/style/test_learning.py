@@ -56,8 +56,7 @@ def zones(folder):
 def test_the_vote_finds_the_papers_clusters(letter, count, seed):
     rng = np.random.default_rng(seed)
     assert (
-        cluster(np.array([near(name, rng) for name in TABLE_1 if name[0] == letter for _ in range(95)]), 0).count
-        == count
+        cluster(np.array([near(name, rng) for name in TABLE_1 if name[0] == letter for _ in range(95)]), 0).k == count
     )
 
 
