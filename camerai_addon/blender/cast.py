@@ -40,13 +40,14 @@ def find_cast(scene: Scene, shot: Shot, zones_count: bool = True) -> Cast:
     ties = Ties(scene, objects_in(shot.ignore))
     cast = Cast([_narrowed(ties.character(find_target(scene, shot)), shot.bone)])
     constraints, roles = wanted_by(shot)
+    missed = constraints if zones_count else wanted_by(replace(shot, zones=()))[0]
     for role, name in roles.items():
         about = [one for one in constraints if role in map(spelt, one.roles)]
         required = role in shot.roles or any(not one.optional for one in about)
         player = find_player(scene, shot.roles.get(role, name), name, required)
         if player:
             cast.roles[role] = [_join(cast, character) for character in _members(scene, ties, player, cast, name)]
-        elif about and (zones_count or any(one in shot.profile.constraints for one in about)):
+        elif about and any(one in missed for one in about):
             cast.notes.append(f"Nothing plays the role {name}, so it was left out. {how_to_bind(name)}.")
         if cast.roles.get(role) == [0] and any(TARGET in one.roles for one in constraints):
             cast.notes.append(f"{cast.target.name} is the target, and also plays the role {name}.")

@@ -50,7 +50,7 @@ def survey(
     scene, style = bpy.context.scene, Style.load(Path(shot.style)) if shot.style else None
     if cut == "marker" or (style and not shot.zones):
         shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
-    cast, frames = find_cast(scene, shot, zones_count=not cut), frame_range(scene, shot.frames)
+    cast, frames = find_cast(scene, shot, zones_count=not (cut or style)), frame_range(scene, shot.frames)
     story: dict[str, Any] = {}
     if cut or style:
         breaks = breaks_of(scene, shot, frames, cut or ("zone" if shot.zones else "time"))
