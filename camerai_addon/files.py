@@ -38,7 +38,7 @@ def write_text(path: Path, text: str) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path beside `path`, which takes its place once the block has ended well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    scratch = path.with_name(f".{os.urandom(8).hex()}{path.suffix}")
     try:
         yield scratch
         scratch.replace(path)

@@ -17,10 +17,7 @@ class CAMERAI_PT_camera(SidebarPanel):
     def draw(self, context: Context) -> None:
         scene: Any = context.scene
         layout, settings, target = self.form(), panel_settings(context), picked_target(context)
-        title = (settings.profile.name or "Profile") if settings.use_profile else "Chase"
-        title = "Learned Style" if settings.style and settings.use_profile else title
-        title = f"Repair of {getattr(settings.repair, 'name', 'a deleted camera')}" if settings.use_repair else title
-        labelled(layout, "Shot").menu("CAMERAI_MT_shots", text=title, translate=False)
+        labelled(layout, "Shot").menu("CAMERAI_MT_shots", text=_title(settings), translate=False)
         layout.prop(settings, "target", placeholder="Selected")
         if settings.use_profile:
             role_pickers(layout, settings)
@@ -44,3 +41,11 @@ class CAMERAI_PT_camera(SidebarPanel):
             paragraph(layout, context, settings.verdict, "INFO" if settings.problems else "CHECKMARK")
         for note in settings.notes:
             paragraph(layout, context, note.name, "ERROR")
+
+
+def _title(settings: Any) -> str:
+    if settings.use_repair:
+        return f"Repair of {settings.repair.name if settings.repair else 'a deleted camera'}"
+    if settings.use_profile:
+        return "Learned Style" if settings.style else settings.profile.name or "Profile"
+    return "Chase"

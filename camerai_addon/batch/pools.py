@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from ..cores import cores
 from ..errors import CameraiError
-from .jobs import Job
+from .job import Job
 from .running import FAILED, Result, run
 
 _CONNECTING = 20  # seconds

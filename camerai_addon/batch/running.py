@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from ..audit.report import REPORT_FORMAT
 from ..files import write_text
-from .jobs import Job
+from .job import Job
 
 DONE, MISSED, FAILED = "done", "missed", "failed"
 _STATUSES: dict[int | None, str] = {0: DONE, 3: MISSED}  # by the exit status of `camerai bake`
-_CHILD = "camerai.camerai_addon.cli.as_job"
+_PROGRAM = (sys.executable, "-P", "-m", "camerai.camerai_addon.cli.as_job")
 
 
 class Result(NamedTuple):
@@ -70,26 +70,17 @@ def earlier_result(job: Job) -> Result | None:
 
 def _bake(job: Job, scratch: Path, threads: int | None) -> tuple[int | None, str]:
     """The exit status, and the last words. The child ends itself when its standard input closes, and so with us."""
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        _CHILD,
-        "bake",
-        *job.flags,
-        f"--report={scratch / 'report.json'}",
-        str(job.scene),
-    ]
+    command = [*_PROGRAM, "bake", *job.flags, f"--report={scratch / 'report.json'}", str(job.scene)]
     variables = ({"OMP_NUM_THREADS": str(threads)} if threads else {}) | os.environ | {"PYTHONIOENCODING": "utf-8"}
-    with (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log:
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables
-        ) as child:
-            try:
-                code = child.wait(job.timeout)
-            except subprocess.TimeoutExpired:
-                child.kill()
-                return None, f"it took more than its {job.timeout:g} s"
+    with (
+        (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables) as child,
+    ):
+        try:
+            code = child.wait(job.timeout)
+        except subprocess.TimeoutExpired:
+            child.kill()
+            return None, f"it took more than its {job.timeout:g} s"
         log.seek(0)
         words = [line.strip().removeprefix("camerai: ") for line in log if line.strip()][-1:]
     return code, ": ".join([f"its process was ended by signal {-code}"] * (code < 0) + words) or f"exit status {code}"
@@ -104,10 +95,8 @@ def _result(report: dict[str, Any]) -> Result:
 
 def _fingerprint(job: Job) -> str:
     """Of its flags, and the size and age of each file that it reads."""
-    read = [
-        job.scene,
-        *(value for value in job.settings.values() if isinstance(value, Path) and value not in job.outputs),
-    ]
+    paths = [value for value in job.settings.values() if isinstance(value, Path)]
+    read = [job.scene, *(path for path in paths if path not in job.outputs)]
     files = [one for path in read for one in (sorted(path.iterdir()) if path.is_dir() else [path]) if one.exists()]
     stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return f"{zlib.crc32(repr([job.flags, stamps]).encode()):08x}"

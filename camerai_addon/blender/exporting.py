@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
@@ -19,7 +18,8 @@ from ..shot import Shot
 from .capture import metres_a_unit, owned_pieces
 from .cast import find_cast
 from .meshes import fog_of, read_mesh
-from .pieces import revisit
+from .optics import rendered_size
+from .pieces import Piece, revisit
 from .stage import Stage
 from .survey import Survey
 from .timeline import visiting
@@ -40,9 +40,8 @@ def write_transforms(
 
 
 def _export(found: Survey, footage: Footage) -> Export:
-    render = bpy.context.scene.render
-    width, height = (side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
-    return Export(found.take, footage, metres_a_unit(bpy.context.scene), (width, height))
+    scene = bpy.context.scene
+    return Export(found.take, footage, metres_a_unit(scene), rendered_size(scene.render))
 
 
 def _seen_from(folder: Path, image: Path) -> str:
@@ -78,13 +77,11 @@ def _labels(shot: Shot, found: Survey, footage: Footage, frames: range) -> Work[
     return labels
 
 
-def _surface(stage: Stage, pieces: list[Any], from_world: np.ndarray) -> Mesh | None:
-    meshes = [
-        (read_mesh(now.data, fog_of(now)) if piece.source in stage.changing.deforming else piece.mesh).moved(
-            from_world @ matrix
-        )
-        for piece, now, matrix in revisit(stage.graph, pieces)
-        if not piece.owner.hide_render
-    ]
+def _surface(stage: Stage, pieces: list[Piece], from_world: np.ndarray) -> Mesh | None:
+    meshes = []
+    for piece, now, matrix in revisit(stage.graph, pieces):
+        if not piece.owner.hide_render:
+            shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.changing.deforming else piece.mesh
+            meshes.append(shape.moved(from_world @ matrix))
     mesh = Mesh.joined(meshes)
     return mesh.only(np.ones(len(mesh.triangles), bool)) if len(mesh.triangles) else None

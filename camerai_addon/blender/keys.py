@@ -80,6 +80,15 @@ def has_bake(camera: Any) -> bool:
     return bool(action and camera.animation_data and camera.animation_data.action == action)
 
 
+def has_whole_bake(camera: Any) -> bool:
+    """The same, with none of its six curves deleted or emptied."""
+    return (
+        has_bake(camera)
+        and bool(fcurves_of(camera))
+        and all(one and one.keyframe_points for one in baked_curves(camera))
+    )
+
+
 def remove_keys(camera: Any) -> None:
     if has_bake(camera):
         _remove(camera, camera, BAKED_PATHS)

@@ -45,3 +45,8 @@ def picture_of(optics: Sequence[Optics], scene: Scene) -> Lens:
     fitted_side = np.select([fit == "HORIZONTAL", fit == "VERTICAL"], shape.tolist(), shape.max())
     fitted_size = np.where(fit == "VERTICAL", height, width) / millimetres
     return Lens(np.outer(fitted_size / fitted_side / 2, shape), np.transpose(shift) * fitted_size[:, None])
+
+
+def rendered_size(render: Any) -> tuple[int, int]:
+    percentage = render.resolution_percentage
+    return render.resolution_x * percentage // 100, render.resolution_y * percentage // 100

@@ -13,15 +13,15 @@ from ..take import Take
 from .camera import why_not_free
 from .curves import keyed_values
 from .key_tables import key_times
-from .keys import baked_curves, baked_frames, has_bake
+from .keys import baked_curves, baked_frames, has_whole_bake
 from .saved_pins import last_seen
 
 _MET = 0.002  # of the scene's units
 
 
-def frames_to_rebake(scene: Scene, camera: Any, shot: Shot) -> range:
+def frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
     """Those of the whole bake that is there."""
-    if not camera or not has_bake(camera) or not all(baked_curves(camera)):
+    if not camera or not has_whole_bake(camera):
         raise CameraiError(f"{camera.name if camera else 'a new camera'} has no bake, so bake the whole shot first")
     if reason := why_not_free(camera):
         raise CameraiError(f"{camera.name} {reason}, so it cannot be baked again in part")

@@ -25,13 +25,14 @@ from ..take import Take, Track
 from .camera import camera_for, fitting, planned_optics, why_not_free
 from .filming import CameraRecorder, film
 from .key_tables import Keying
-from .keys import baked_curves, baked_frames, baked_poses, has_bake
+from .keys import baked_frames, baked_poses, has_whole_bake
 from .names import find_camera
 from .optics import Optics
 from .partial import frames_to_rebake, free_frames, joins_of, part_advice
 from .saved_shot import load_shot, settings_of
 from .shot_list import frames_to_bake
 from .survey import Survey, survey
+from .timeline import frame_rate
 
 
 class Rehearsal(NamedTuple):
@@ -55,11 +56,7 @@ class Rehearser:
         self._chosen = camera_for(self._scene, shot)
         self._optics = planned_optics(self._chosen, lens_of(shot))
         self._policy = None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
-        self._frames = (
-            frames_to_rebake(self._scene, self._chosen, shot)
-            if shot.rebake
-            else frames_to_bake(self._scene, shot, self._chosen)
-        )
+        self._frames = (frames_to_rebake if shot.rebake else frames_to_bake)(self._scene, shot, self._chosen)
         self._found: Survey | None = None
         self._strayed: list[Floats] = []
 
@@ -77,7 +74,7 @@ class Rehearser:
     def is_baked(self) -> bool:
         """Whether the camera has a bake of these very frames, and the shot's settings are the saved ones."""
         camera = self._chosen
-        if not (camera and has_bake(camera) and all(baked_curves(camera))) or why_not_free(camera):
+        if not (camera and has_whole_bake(camera)) or why_not_free(camera):
             return False
         asked = replace(self._shot, takes=1, camera=camera.name)
         return baked_frames(camera, self._scene) == self._frames and load_shot(self._scene, camera) == asked
@@ -92,14 +89,11 @@ class Rehearser:
         """Which zone rules depends on all that came before."""
         if not self._shot.rebake or self._shot.zones or self._shot.style:
             return self._frames
-        (first, last), margin = self._shot.rebake, pipeline.margin(self._scene.render.fps / self._scene.render.fps_base)
+        (first, last), margin = self._shot.rebake, pipeline.margin(frame_rate(self._scene))
         return range(max(first - margin, self._frames[0]), min(last + margin, self._frames[-1]) + 1)
 
-    def _ramp(self, first: int) -> tuple[float, float]:
-        start, end = (
-            (frame - self._frames[0]) / max(len(self._frames) - 1, 1) for frame in (first, self._surveyed()[-1])
-        )
-        return start, end
+    def _progress(self, frame: int) -> float:
+        return (frame - self._frames[0]) / max(len(self._frames) - 1, 1)
 
     def _survey(self) -> Work[Survey]:
         scene, frames, source = self._scene, self._surveyed(), CameraRecorder(self._scene, self._source)
@@ -115,7 +109,8 @@ class Rehearser:
             return [*own, *baked, *self._strayed]
 
         shot, settings = replace(self._shot, frames=(frames[0], frames[-1])), settings_of(scene, self._chosen)
-        found = yield from survey(shot, optics_now, tracks, self._ramp(frames[0]), settings)
+        ramp = self._progress(frames[0]), self._progress(frames[-1])
+        found = yield from survey(shot, optics_now, tracks, ramp, settings)
         take, changes = found.take, dict[str, Any]()
         if self._source:
             footage = source.footage(take)

@@ -13,6 +13,7 @@ from ..errors import CameraiError
 from ..files import check_writable, replacing
 from .blend_file import cause_of
 from .console import hushed
+from .optics import rendered_size
 
 _IMAGES = {
     ".png": "PNG",
@@ -35,15 +36,9 @@ def check_render(scene: Any, path: Path, is_preview: bool) -> None:
             f"cannot render to {path}: give a folder, or a name that ends in {', '.join(_IMAGES | _MOVIES)}"
         )
     check_writable(path if suffix in _IMAGES | _MOVIES else path / "0001")
-    if (
-        not is_preview
-        and scene.render.engine.startswith("BLENDER_")
-        and sys.platform == "linux"
-        and not find_library("EGL")
-    ):
-        raise CameraiError(
-            "EEVEE and Workbench need libEGL, which this machine lacks; install it, or use Cycles or --preview"
-        )
+    needs_driver = scene.render.engine.startswith("BLENDER_") and not is_preview
+    if needs_driver and sys.platform == "linux" and not find_library("EGL"):
+        raise CameraiError("EEVEE and Workbench need libEGL, which is missing; install it, or use Cycles or --preview")
 
 
 def set_up(scene: Any, path: Path, is_preview: bool) -> Path | None:
@@ -59,7 +54,9 @@ def set_up(scene: Any, path: Path, is_preview: bool) -> Path | None:
         _set_format(render, "IMAGE", _IMAGES[suffix])
     if render.is_movie_format:
         _make_even(render)
-        return path if suffix in _MOVIES else path / f"render{Path(render.frame_path()).suffix}"
+        movie = path if suffix in _MOVIES else path / f"render{Path(render.frame_path()).suffix}"
+        render.filepath = _literal(movie)
+        return movie
     pattern = path if "#" in path.name else path.with_name(f"{path.stem}####{path.suffix}") if suffix else path / "####"
     render.filepath, render.use_file_extension = _literal(pattern), not suffix
     render.use_overwrite, render.use_placeholder = True, False
@@ -109,7 +106,7 @@ def _make_movie(render: Any, container: str) -> None:
 
 def _make_even(render: Any) -> None:
     """H.264 has no odd sizes."""
-    width, height = (side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
+    width, height = rendered_size(render)
     render.resolution_x, render.resolution_y, render.resolution_percentage = width + width % 2, height + height % 2, 100
 
 

@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Action, Curve, Depsgraph, Scene
 
 from .fingerprint import fingerprint, movers_of
-from .keys import baked_curves, baked_frames, has_bake
+from .keys import baked_frames, has_whole_bake
 from .shot_list import marked_frames
 
 _known: dict[int, tuple[str, set[int]]] = {}  # for a target: its fingerprint, and the objects that go into that
@@ -14,7 +14,7 @@ _known: dict[int, tuple[str, set[int]]] = {}  # for a target: its fingerprint, a
 
 def why_stale(scene: Scene, camera: Any) -> str | None:
     target, baked = camera.camerai.target, camera.camerai.fingerprint
-    if not (target and baked and has_bake(camera) and all(baked_curves(camera))):
+    if not (target and baked and has_whole_bake(camera)):
         return None
     if target.session_uid not in _known:
         _known[target.session_uid] = fingerprint(scene, target), {obj.session_uid for obj in movers_of(scene, target)}

@@ -42,10 +42,8 @@ def observe(rays: RayCaster, agents: Agents, target: Target, rig: Rig, time: flo
     to_corners = target.corners[np.arange(len(order))[:, None], order] - eyes
 
     directions, reach = np.empty((len(eyes), _RAYS + 8, 3)), np.empty((len(eyes), _RAYS + 8))
-    directions[:, :_RAYS], reach[:, :_RAYS] = (
-        (axes[:, 0, :2] @ _FAN_BY_RIGHT).reshape(-1, _RAYS, 3) + _FAN_RISES,
-        FAN_REACH * scale,
-    )
+    directions[:, :_RAYS] = (axes[:, 0, :2] @ _FAN_BY_RIGHT).reshape(-1, _RAYS, 3) + _FAN_RISES
+    reach[:, :_RAYS] = FAN_REACH * scale
     directions[:, _RAYS:], reach[:, _RAYS:] = split(to_corners)
     hits = rays.cast(eyes, directions, reach, time, _PAST)
 

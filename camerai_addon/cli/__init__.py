@@ -26,18 +26,7 @@ COMMANDS = {
     "train": "Train a chase policy",
     "evaluate": "Measure a chase policy as the paper does",
 }
-_LIBRARIES = {
-    "torch",
-    "stable_baselines3",
-    "gymnasium",
-    "onnx",
-    "scipy",
-    "sklearn",
-    "matplotlib",
-    "tqdm",
-    "distributed",
-    "bpy",
-}
+_LIBRARIES = {"bpy", "matplotlib", "distributed", "sklearn", "torch", "onnx", "scipy", "stable_baselines3", "gymnasium"}
 _EXTRAS = {"train": "train", "evaluate": "train", "style": "style", "batch": "cluster"}  # by command
 
 

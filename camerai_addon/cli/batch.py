@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..audit.report import percent
-from ..batch.jobs import read_jobs, reports_folder
+from ..batch.jobs_file import read_jobs
+from ..batch.naming import reports_folder
 from ..batch.pools import on_a_cluster, on_this_machine
 from ..batch.running import DONE as JOB_DONE
 from ..batch.running import Result, earlier_result

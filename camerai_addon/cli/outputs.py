@@ -78,8 +78,7 @@ def export_and_render(scene: Any, shots: Sequence[Shot], arguments: Namespace, m
         frames = baked_frames(camera, scene) if has_bake(camera) else frames_to_bake(scene, shots[0], camera)
     frames = rendering.renderable(frames) if arguments.render else frames
     movie = arguments.render and rendering.set_up(scene, arguments.render, arguments.preview)
-    if movie:
-        scene.render.filepath = str(movie.absolute())
+    scene.frame_step = 1 if arguments.transforms else scene.frame_step  # or it would name pictures that are not there
     shot = replace(shots[0], camera=camera and camera.name, frames=(frames[0], frames[-1]), takes=1, rebake=None)
     export(shot, arguments, images_of(scene))
     if arguments.render and may_render:

@@ -69,17 +69,17 @@ class Export:
 
     def _subject(self, number: int, index: int, label: Label) -> dict[str, Any]:
         subject = self.take.subjects[number]
-        whole, visible = (
-            box if box is None else np.sort(self._pixels(box), axis=0).ravel().round(2).tolist() for box in label[:2]
-        )
         return {
             "name": subject.name,
             "roles": [role for role, members in self.take.roles.items() if number in members],
-            "box_2d": whole,
-            "visible_box_2d": visible,
+            "box_2d": self._box(label.whole),
+            "visible_box_2d": self._box(label.visible),
             "visible_share": round(label.share, 4),
             "box_3d": self._in_metres(subject.box[index]).round(6).tolist(),
         }
+
+    def _box(self, corners: Floats | None) -> list[float] | None:
+        return None if corners is None else np.sort(self._pixels(corners), axis=0).ravel().round(2).tolist()
 
     def _pixels(self, places: Floats) -> Floats:
         return (places * [1, -1] + 1) / 2 * self.size

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,14 @@ _LEADS = (2.0, 6.0)  # seconds that the trip takes, at least and at most
 _HANDOVER = 0.05  # the share of the trip by which the wish has given way
 _YIELDING = 0.8  # how far it gives way; the rest keeps the subject in the picture
 _DELIBERATE = 60.0  # a pin that still costs more than this is meant to be so near or so far
+
+
+class _Trip(NamedTuple):
+    """The first and last frame of a fixed run, and the seconds that the way to it or from it takes."""
+
+    first: int
+    last: int
+    lead: float
 
 
 @dataclass(frozen=True)
@@ -98,14 +106,15 @@ def _blended(own: Floats, given: Floats, fixed: Fixed, clock: Floats, leads: Flo
     def laps(angle: float) -> Floats:
         return np.eye(own.shape[1])[0] * (angle - wrap(np.array(angle)))
 
-    trips = [(start, stop - 1, lead) for (start, stop), lead in zip(fixed.runs, leads, strict=True)]
+    trips = [_Trip(start, stop - 1, lead) for (start, stop), lead in zip(fixed.runs, leads, strict=True)]
     for before, after in pairwise([None, *trips, None]):
-        gap = np.arange(before[1] + 1 if before else 0, after[0] if after else len(own))
-        if before and after and clock[after[0]] - clock[before[1]] < before[2] + after[2]:  # no time to go back
-            change, progress = given[after[0]] - given[before[1]], (gap - before[1]) / (after[0] - before[1])
-            values[gap] = given[before[1]] + ease(progress)[:, None] * (change - laps(change[0]))
+        gap = np.arange(before.last + 1 if before else 0, after.first if after else len(own))
+        if before and after and clock[after.first] - clock[before.last] < before.lead + after.lead:  # so go straight on
+            change = given[after.first] - given[before.last]
+            progress = (gap - before.last) / (after.first - before.last)
+            values[gap] = given[before.last] + ease(progress)[:, None] * (change - laps(change[0]))
             continue
-        for frame, lead in [*([before[1:]] if before else []), *([after[::2]] if after else [])]:
+        for frame, lead in filter(None, [before and (before.last, before.lead), after and (after.first, after.lead)]):
             share = ease(1 - abs(clock[gap] - clock[frame]) / lead)
             values[gap] += share[:, None] * (given[frame] - laps(given[frame, 0] - own[frame, 0]) - own[gap])
     return values

@@ -51,12 +51,8 @@ class Windows(NamedTuple):
         if not hopeful.any():
             return
 
-        tries, changes, eyes, place_costs = (
-            tries[hopeful],
-            changes[hopeful],
-            eyes[hopeful[entry]],
-            place_costs[hopeful[entry]],
-        )
+        tries, changes = tries[hopeful], changes[hopeful]
+        eyes, place_costs = eyes[hopeful[entry]], place_costs[hopeful[entry]]
         samples, entry, firsts = self.samples(tries)
         starts = np.roll(eyes, 1, axis=0)
         starts[firsts] = np.where(samples[firsts, None] > 0, path.eyes[samples[firsts] - 1], eyes[firsts])
@@ -67,8 +63,5 @@ class Windows(NamedTuple):
         np.minimum.at(lowest, tries, changes)
         won = ((changes == lowest[tries]) & (changes < 0))[entry]
         samples = samples[won]
-        path.eyes[samples], path.place_costs[samples], path.ray_costs[samples] = (
-            eyes[won],
-            place_costs[won],
-            ray_costs[won],
-        )
+        path.eyes[samples] = eyes[won]
+        path.place_costs[samples], path.ray_costs[samples] = place_costs[won], ray_costs[won]

@@ -12,16 +12,13 @@ from onnx import TensorProto, helper, numpy_helper
 from ..geometry.arrays import Floats, Ints
 from ..progress import Work, part
 from .history import owners_of
-from .networks import Candidate, Layer, Trained, outputs, train
+from .networks import Layer, outputs
+from .selection import STARTS, Trials, select_features, select_topology
 
 FEWEST_TAKES, FEWEST_ROWS = 4, 24
 _UNSEEN = 0.3  # the share of takes that neither training nor selection sees
-_FOLDS, _STARTS = 3, 3
-_PROBE = (4, 0)  # the topology that features are tried with
-_WIDEST = 30  # neurons in a hidden layer
+_FOLDS = 3
 _SEARCHED, _FITTED = 400, 5000  # rows at most, for the search over topologies and for the rest
-_GAIN, _AS_GOOD = 0.95, 1.03  # the loss that one more feature must get down to, and that a smaller network may have
-_MOST_FEATURES = 8
 _LUCK = 0.1  # the chance of so many more right guesses than the majority's, below which they are not luck
 
 
@@ -67,73 +64,23 @@ def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, clas
     seen = rng.permutation(np.flatnonzero(~is_unseen))[:_FITTED]
     mean, spread = inputs[seen].mean(axis=0), inputs[seen].std(axis=0)
     owners, scale = np.array(owners_of(features)), np.where(spread > 0, spread, np.inf)
-    trials = _Trials((inputs[seen] - mean) / scale, labels[seen], places[seen] % _FOLDS, classes, seed)
+    trials = Trials((inputs[seen] - mean) / scale, labels[seen], places[seen] % _FOLDS, classes, seed)
 
-    chosen = yield from part(_select(trials, owners, list(dict.fromkeys(owners[spread > 0]))), 0, 0.2)
+    chosen = yield from part(select_features(trials, owners, list(dict.fromkeys(owners[spread > 0]))), 0, 0.2)
     if not chosen:
         return Predictor("no event or count predicts better than the majority guess", majority, majority)
     used = np.isin(owners, chosen)
-    hidden = yield from part(_topology(trials.narrowed(used, _SEARCHED)), 0.2, 1)
-    (weights, biases), *later = min(trials.run([(used, hidden)], _STARTS)[0], key=lambda one: one.loss).layers
+    hidden = yield from part(select_topology(trials.narrowed(used, _SEARCHED)), 0.2, 1)
+    (weights, biases), *later = min(trials.run([(used, hidden)], STARTS)[0], key=lambda one: one.loss).layers
     layers = [(weights / scale[used, None], biases - (mean / scale)[used] @ weights), *later]
 
-    is_right, was_right = (
-        outputs(layers, inputs[is_unseen][:, used]).argmax(axis=1) == labels[is_unseen],
-        labels[is_unseen] == 0,
-    )
+    guesses = outputs(layers, inputs[is_unseen][:, used]).argmax(axis=1)
+    is_right, was_right = guesses == labels[is_unseen], labels[is_unseen] == 0
     accuracy, chosen = float(is_right.mean()), [name for name in features if name in chosen]
     if _luck(int((is_right & ~was_right).sum()), int((was_right & ~is_right).sum())) > _LUCK:
         tried = f"{', '.join(chosen)} got {accuracy:.0%} right on unseen takes"
         return Predictor(f"{tried}, which does not clearly beat the majority guess", majority, majority)
     return Predictor(f"predicted from {', '.join(chosen)}", accuracy, majority, chosen, layers)
-
-
-@dataclass(frozen=True)
-class _Trials:
-    inputs: Floats
-    labels: Ints
-    folds: Ints
-    classes: int
-    seed: int
-
-    def run(self, designs: Sequence[tuple[np.ndarray, tuple[int, int]]], starts: int) -> list[list[Trained]]:
-        """For each choice of inputs and hidden layers: a network for each fold and each start."""
-        folds = np.unique(self.folds).tolist() * starts
-        candidates = [Candidate(used, hidden, fold) for used, hidden in designs for fold in folds]
-        trained = train(candidates, self.inputs, self.labels, self.folds, self.classes, self.seed)
-        return [trained[first : first + len(folds)] for first in range(0, len(trained), len(folds))]
-
-    def losses(self, designs: Sequence[tuple[np.ndarray, tuple[int, int]]], starts: int) -> Floats:
-        return np.array([np.mean([one.loss for one in trained]) for trained in self.run(designs, starts)])
-
-    def narrowed(self, used: np.ndarray, rows: int) -> "_Trials":
-        return _Trials(self.inputs[:rows, used], self.labels[:rows], self.folds[:rows], self.classes, self.seed)
-
-
-def _select(trials: _Trials, owners: np.ndarray, features: list[str]) -> Work[list[str]]:
-    """Adds the feature that helps most, for as long as one clearly does."""
-    shares = np.bincount(trials.labels, minlength=trials.classes).clip(0.5, len(trials.labels) - 0.5) / len(
-        trials.labels
-    )
-    chosen, best = list[str](), -(shares * np.log(shares) + (1 - shares) * np.log(1 - shares)).sum()
-    while len(chosen) < _MOST_FEATURES and (rest := [name for name in features if name not in chosen]):
-        losses = trials.losses([(np.isin(owners, [*chosen, name]), _PROBE) for name in rest], _STARTS)
-        if losses.min() > min(_GAIN * best, best - 0.02):
-            break
-        chosen, best = [*chosen, str(rest[losses.argmin()])], losses.min()
-        yield len(chosen) / _MOST_FEATURES
-    return chosen
-
-
-def _topology(trials: _Trials) -> Work[tuple[int, int]]:
-    """Tries them all, and takes the smallest that is as good as the best. A batch is those of about one width."""
-    topologies = sorted(((first, second) for first in range(1, _WIDEST + 1) for second in range(_WIDEST + 1)), key=max)
-    used, losses = np.ones(trials.inputs.shape[1], bool), list[float]()
-    for start in range(0, len(topologies), 4 * _WIDEST):
-        losses += [*trials.losses([(used, hidden) for hidden in topologies[start : start + 4 * _WIDEST]], 1)]
-        yield len(losses) / len(topologies)
-    good = [hidden for hidden, loss in zip(topologies, losses, strict=True) if loss <= _AS_GOOD * min(losses) + 0.01]
-    return min(good, key=sum)
 
 
 def _luck(wins: int, losses: int) -> float:

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 
 import pytest
 from camerai.camerai_addon.batch.flags import KEYS
-from camerai.camerai_addon.batch.jobs import read_jobs
+from camerai.camerai_addon.batch.jobs_file import read_jobs
 from camerai.camerai_addon.cli import bake
 from camerai.camerai_addon.errors import CameraiError
 
@@ -54,8 +54,10 @@ def test_ranges_are_drawn_anew_for_each_seed_and_the_same_each_time(read):
     assert (read(text.format(10)), jobs[0].drawn) == (jobs[:10], ("lens", "side"))
 
 
-def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path):
-    text = '[[job]]\nscene = "*.blend"\noutput = "{name}_baked.blend"'
+@pytest.mark.parametrize("output", ["{name}_baked.blend", "baked/{name}.blend"])
+def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
+    text = f'[[job]]\nscene = "**/*.blend"\noutput = "{output}"'
+    (tmp_path / "baked").mkdir()
     jobs = read(text)
     jobs[0].settings["output"].touch()
     assert read(text) == jobs

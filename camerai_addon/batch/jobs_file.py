@@ -1,0 +1,112 @@
+"""A jobs file, spelt out into single jobs."""
+
+import glob
+import random
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from ..composition.entries import line, number, spelt, table_of
+from ..errors import CameraiError, within
+from ..files import read_text
+from ..shot import SETTINGS
+from .flags import KEYS, SINGLE, checked
+from .job import Job
+from .naming import named, placed, word_for
+
+JOBS_FORMAT = 1
+MOST_JOBS = 100_000
+_MOST_BYTES = 20_000_000
+_KEYS = ("scene", "name", "count", "timeout", *KEYS)
+_TIMEOUT, _TIMEOUTS = 4 * 3600.0, (0.1, 1e6)  # seconds
+
+
+def read_jobs(path: Path) -> list[Job]:
+    folder, jobs, matches = path.absolute().parent, list[Job](), set[Path]()
+    with within(str(path)):
+        for place, entries in enumerate(_tables(read_text(path, _MOST_BYTES)), 1):
+            with within(f"job {place}"):
+                scenes = _scenes(entries.pop("scene", None), folder)
+                matches |= {scene for scene, is_match in scenes.items() if is_match}
+                jobs += _spelt_out(entries, list(scenes), folder, MOST_JOBS - len(jobs))
+        return placed(jobs, matches, path)
+
+
+def _tables(text: str) -> Iterator[dict[str, Any]]:
+    """Each [[job]], over the defaults."""
+    try:
+        file = table_of(tomllib.loads(text), ("version", "defaults", "job"))
+    except tomllib.TOMLDecodeError as error:
+        raise CameraiError(f"it is not valid TOML: {error}") from error
+    if file.get("version") != JOBS_FORMAT:
+        raise CameraiError(f"it must start with version = {JOBS_FORMAT}, without quotes; this CamerAI reads no other")
+    if not file.get("job") or not isinstance(file["job"], list):
+        raise CameraiError("it needs at least one job, each under its own [[job]]")
+    with within("defaults"):
+        defaults = table_of(file.get("defaults", {}), _KEYS)
+    for place, table in enumerate(file["job"], 1):
+        with within(f"job {place}"):
+            entries = table_of(table, _KEYS)
+        yield defaults | entries
+
+
+def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: int) -> Iterator[Job]:
+    """One for each scene, each choice from each list, and each of `count` seeds."""
+    timeout = number("timeout", entries.pop("timeout", _TIMEOUT), _TIMEOUTS, " seconds")
+    name, count = line("name", entries.pop("name", ""), may_be_empty=True), entries.pop("count", 1)
+    if isinstance(count, bool) or not isinstance(count, int) or count < 1:
+        raise CameraiError(f"count must be a whole number from 1 on, not {count!r}")
+    lists = {key: value for key, value in entries.items() if key in SINGLE and _is_choices(key, value)}
+    if not 0 < (total := count * len(scenes) * prod(map(len, lists.values()))) <= room:
+        raise CameraiError(f"a file has at most {MOST_JOBS:,} jobs" if total else "one of its lists is empty")
+    varied = dict.fromkeys([*lists, "seed"] if count > 1 else lists)
+    for scene, values, copy in product(scenes, product(*lists.values()), range(count)):
+        settings = entries | dict(zip(lists, values, strict=True))
+        if count > 1:
+            settings["seed"] = checked("seed", settings.get("seed", 0), folder) * count + copy
+        drawn = _drawn(settings, scene, varied)
+        settings = {key: checked(key, value, folder) for key, value in (settings | drawn).items()}
+        yield named(Job("", scene, settings, tuple(drawn), timeout), name, varied)
+
+
+def _drawn(settings: Mapping[str, Any], scene: Path, varied: Iterable[str]) -> dict[str, Any]:
+    """A value for each range. It depends on which job this is, and not on what else the file holds."""
+    known = {"seed": 0, "target": "", "profile": ""} | {**settings}
+    salt = [scene.stem, *(word_for(key, known[key]) for key in sorted({*varied, "seed", "target", "profile"}))]
+    ranges = {key: value for key, value in settings.items() if key in SINGLE and isinstance(value, dict)}
+    return {key: _draw(key, value, random.Random(f"{salt} {key}")) for key, value in ranges.items()}
+
+
+def _scenes(value: Any, folder: Path) -> dict[Path, bool]:
+    """Each with whether it is a pattern's match. A name that is no pattern need not exist: only its job then fails."""
+    scenes = {}
+    for text in (line("scene", one) for one in (value if isinstance(value, list) else [value])):
+        if (path := folder / Path(text).expanduser()).exists() or not re.search(r"[*?[]", text):
+            scenes[path] = False
+        elif matches := sorted(glob.glob(str(Path(text).expanduser()), root_dir=folder, recursive=True)):  # noqa: PTH207
+            scenes |= dict.fromkeys((folder / match for match in matches), True)
+        else:
+            raise CameraiError(f"no file matches {text!r}")
+    return scenes
+
+
+def _is_choices(key: str, value: Any) -> bool:
+    is_range = key in SETTINGS and SETTINGS[key].kind is tuple
+    return isinstance(value, list) and not (is_range and all(isinstance(one, int) for one in value))
+
+
+def _draw(key: str, table: Mapping[str, Any], rng: random.Random) -> Any:
+    entries = {spelt(name): value for name, value in table.items()}
+    if entries.keys() == {"choose"} and entries["choose"] and isinstance(choices := entries["choose"], list):
+        return rng.choice(choices)
+    kind = SETTINGS[key].kind if key in SETTINGS else str
+    if entries.keys() != {"min", "max"} or kind not in (int, float):
+        raise CameraiError(f"{key} can be drawn from {{choose = [...]}}, or a number from {{min = ..., max = ...}}")
+    low, high = (checked(key, entries[end], Path()) for end in ("min", "max"))
+    if low > high:
+        raise CameraiError(f"{key} has a min above its max")
+    return rng.randint(low, high) if kind is int else min(max(float(f"{rng.uniform(low, high):.5g}"), low), high)

@@ -1,0 +1,82 @@
+"""Names for jobs, and for the files that they write."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..composition.entries import spelt
+from ..errors import CameraiError
+from .flags import OUTPUTS, SINGLE
+from .job import Job
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_LONGEST_WORD, _LONGEST_NAME = 60, 180
+
+
+def reports_folder(jobs_file: Path) -> Path:
+    return jobs_file.absolute().with_name(f"{jobs_file.stem}_reports")
+
+
+def named(job: Job, template: str, varied: Iterable[str]) -> Job:
+    """Without a template, it goes by its scene and the settings that were varied."""
+    words = [job.scene.stem, *(word_for(key, job.settings[key]) for key in varied)]
+    return replace(job, name=_safe(_filled(template, job) if template else "_".join(map(_safe, words)), _LONGEST_NAME))
+
+
+def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> list[Job]:
+    """With no name twice, and their paths filled in. Of the patterns' `matches`, those that jobs write are left out."""
+    either = [one for job in jobs if "output" in job.settings for one in (job, _told_apart(job, jobs_file))]
+    written = {path for one in either if (path := _with_paths(one, jobs_file).settings["output"]) != one.scene}
+    jobs = [job for job in jobs if job.scene not in matches or job.scene not in written]
+    uses = Counter(job.name.casefold() for job in jobs)
+    jobs = [_told_apart(job, jobs_file) if uses[job.name.casefold()] > 1 else job for job in jobs]
+    jobs = [_with_paths(job, jobs_file) for job in jobs]
+    _check_apart(jobs)
+    return jobs
+
+
+def word_for(key: str, value: Any) -> str:
+    return Path(str(value)).stem if key in ("profile", "model", "style", "events") else str(value)
+
+
+def _told_apart(job: Job, jobs_file: Path) -> Job:
+    """By what it is, and not by its place in the file, so that its name outlasts an edit."""
+    essence = repr([job.scene.as_posix(), job.flags]).replace(jobs_file.absolute().parent.as_posix(), "")
+    return replace(job, name=f"{job.name}_{zlib.crc32(essence.encode()):08x}")
+
+
+def _with_paths(job: Job, jobs_file: Path) -> Job:
+    paths = {"report": reports_folder(jobs_file) / f"{job.name}.json"}
+    for key in job.settings.keys() & OUTPUTS:
+        paths[key] = jobs_file.absolute().parent / Path(_filled(job.settings[key], job)).expanduser()
+    return replace(job, settings={**job.settings, **paths})
+
+
+def _check_apart(jobs: Sequence[Job]) -> None:
+    writers: dict[str, Job] = {}
+    for job in jobs:
+        for output in job.outputs:
+            if (other := writers.setdefault(str(output).casefold(), job)) is not job:
+                same = "are the same" if other == job else f"would both write {output}; put {{name}} in that path"
+                raise CameraiError(f"the jobs {other.name} and {job.name} {same}")
+
+
+def _filled(template: str, job: Job) -> str:
+    words = {key: word_for(key, value) for key, value in job.settings.items() if key in SINGLE}
+    words = {"seed": "0", "profile": "chase"} | words | {"scene": job.scene.stem}
+
+    def word(found: re.Match[str]) -> str:
+        if (key := spelt(found[1])) != "name" and key not in words:
+            raise CameraiError(f"{found[0]} in {template!r} is none of name, {', '.join(words)}")
+        return job.name if key == "name" else _safe(words[key])
+
+    return _PLACEHOLDER.sub(word, template)
+
+
+def _safe(word: str, longest: int = _LONGEST_WORD) -> str:
+    """For a file's name on any system."""
+    return re.sub(r"[^\w.-]+", "_", word)[:longest].strip("._") or "_"
