@@ -1,7 +1,6 @@
 """Record Take, and Profile from This Camera."""
 
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from ..camerai_addon.blender.callbacks import recorded_roles
 from ..camerai_addon.blender.saved_profile import load_profile, own_presets_folder, store_profile
 from ..camerai_addon.blender.styles import Recording, measure, record
 from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.files import write_text
+from ..camerai_addon.files import unused, write_text
 from ..camerai_addon.progress import Work
 from ..camerai_addon.shot import Shot
 from .selection import panel_settings, shown_shot
@@ -44,8 +43,7 @@ class CAMERAI_OT_profile_from_camera(CameraOperator):
 
 def _measure_and_save(shot: Shot, settings: Any) -> Work[list[str]]:
     profile = yield from measure(shot)
-    stem, folder = bpy.path.clean_name(profile.name), own_presets_folder(create=True)
-    path = next(path for n in count(1) if not (path := folder / f"{stem}{f'_{n}' * (n > 1)}.toml").exists())
+    path = unused(own_presets_folder(create=True) / f"{bpy.path.clean_name(profile.name)}.toml")
     write_text(path, profile.to_toml())
     store_profile(settings.profile, profile)
     settings.use_profile, settings.use_repair = True, False

@@ -14,6 +14,7 @@ from .footage import Footage
 from .report import Outcome, label_of
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
+_BRIEF = 0.9  # seconds in which even a walker may not get that far
 _LONG_WAIT, _LONG_WAIT_SHARE = 3.0, 0.25  # seconds, and share of the range
 _SPEEDING = 1.02  # times the speed that was asked for
 _MISSED = 0.6  # mean satisfaction: about 40° of vantage, or a third of the size
@@ -29,7 +30,8 @@ def travel_advice(take: Take) -> Iterator[str]:
     centres, name = take.target.centres, take.target.name
     away = np.flatnonzero(length(centres - centres[-1]) > _TRAVEL)
     if not len(away):
-        yield f"{name} does not travel in this range."
+        if take.times[-1] >= _BRIEF:
+            yield f"{name} does not travel in this range."
         return
     steps = length(np.diff(centres[away[-1] :], axis=0))
     stop = away[-1] + min(np.flatnonzero(steps < 0.05 * steps[0]), default=len(steps))

@@ -2,14 +2,17 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ..composition.entries import flag, line, number, spelt
 from ..composition.presets import FILM, GAME
+from ..composition.profile import Profile
 from ..errors import CameraiError
 from ..shot import SETTINGS, Shot
+from ..style.adapting import Style
 
 OUTPUTS = ("output", "report", "render", "transforms", "trajectory")
 _SWITCHES = (
@@ -34,13 +37,15 @@ def checked(key: str, value: Any, folder: Path) -> Any:
     if key == "require_visible":
         return number(key, value, (0, 100))
     if key == "profile":
-        return value if spelt(line(key, value)) in _PRESETS else folder / Path(value).expanduser()
+        return _readable(Profile.load, value if spelt(line(key, value)) in _PRESETS else _whole(key, value, folder))
+    if key == "style":
+        return _readable(Style.load, _whole(key, value, folder))
     if key in _PAIRS:
         pairs = [f"{name}={one}" for name, one in value.items()] if isinstance(value, dict) else value
         return [line(key, pair) for pair in (pairs if isinstance(pairs, list) else [pairs])]
     kind = SETTINGS[key].kind
     if kind is os.PathLike:
-        return folder / Path(line(key, value)).expanduser()
+        return _whole(key, value, folder)
     if kind is tuple and isinstance(value, str) and (found := re.fullmatch(r"\s*(-?\d+)\s*:\s*(-?\d+)\s*", value)):
         value = [int(found[1]), int(found[2])]
     if isinstance(value, bool) and kind is not bool:
@@ -61,3 +66,13 @@ def flags_of(settings: Mapping[str, Any]) -> list[str]:
         else:
             flags += [f"--{name}={one}" for one in (value if isinstance(value, list | tuple) else [value])]
     return flags
+
+
+def _whole(key: str, value: Any, folder: Path) -> Path:
+    return folder / Path(line(key, value)).expanduser()
+
+
+@cache
+def _readable(load: Callable[[Any], Any], source: str | Path) -> str | Path:
+    load(source)
+    return source

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..composition.entries import spelt
 from ..errors import CameraiError
+from ..exports.render_paths import suffix_of
 from .flags import OUTPUTS, SINGLE
 from .job import Job
 
@@ -53,6 +54,8 @@ def _with_paths(job: Job, jobs_file: Path) -> Job:
     paths = {"report": reports_folder(jobs_file) / f"{job.name}.json"}
     for key in job.settings.keys() & OUTPUTS:
         paths[key] = jobs_file.absolute().parent / Path(_filled(job.settings[key], job)).expanduser()
+    if "render" in paths:
+        suffix_of(paths["render"])  # refuses one that is unknown
     return replace(job, settings={**job.settings, **paths})
 
 

@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from ..audit.report import REPORT_FORMAT
-from ..files import write_text
+from ..exports.render_paths import count_rendered
+from ..files import remove_scratch, write_text
 from .job import Job
 
 DONE, MISSED, FAILED = "done", "missed", "failed"
@@ -39,6 +40,8 @@ def run(job: Job, threads: int | None = None) -> Result:
             code, cause = _bake(job, Path(scratch), threads)
             if (status := _STATUSES.get(code, FAILED)) != FAILED:
                 audit = json.loads(Path(scratch, "report.json").read_text(encoding="utf-8"))
+        for path in job.outputs if status == FAILED else ():
+            remove_scratch(path)
         about = {
             "name": job.name,
             "scene": job.scene,
@@ -47,7 +50,7 @@ def run(job: Job, threads: int | None = None) -> Result:
             "status": status,
             "cause": "" if status == DONE else cause,
             "seconds": round(time.monotonic() - began, 2),
-            "fingerprint": _fingerprint(job),
+            "fingerprint": _fingerprint(job, audit),
         }
         report = {"version": REPORT_FORMAT, **({"shots": audit} if isinstance(audit, list) else audit), "job": about}
         write_text(job.report, json.dumps(report, indent=2, ensure_ascii=False, default=str) + "\n")
@@ -63,9 +66,8 @@ def earlier_result(job: Job) -> Result | None:
         result, fingerprint = _result(report), report["job"]["fingerprint"]
     except (OSError, ValueError, KeyError, TypeError):
         return None
-    skipped = job.settings.get("render") if result.status == MISSED else None
-    is_whole = all(_exists(path) for path in job.outputs if path != skipped)
-    return result if result.status != FAILED and fingerprint == _fingerprint(job) and is_whole else None
+    is_same = fingerprint == _fingerprint(job, report.get("shots") or report)
+    return result if result.status != FAILED and is_same else None
 
 
 def _bake(job: Job, scratch: Path, threads: int | None) -> tuple[int | None, str]:
@@ -93,20 +95,15 @@ def _result(report: dict[str, Any]) -> Result:
     return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions)
 
 
-def _fingerprint(job: Job) -> str:
-    """Of its flags, and the size and age of each file that it reads."""
+def _fingerprint(job: Job, audit: Any) -> str:
+    """Of its flags, the size and age of each file that it reads, and which of those that it writes are there."""
     paths = [value for value in job.settings.values() if isinstance(value, Path)]
     read = [job.scene, *(path for path in paths if path not in job.outputs)]
     files = [one for path in read for one in (sorted(path.iterdir()) if path.is_dir() else [path]) if one.exists()]
     stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return f"{zlib.crc32(repr([job.flags, stamps]).encode()):08x}"
-
-
-def _exists(path: Path) -> bool:
-    """Rendered frames have numbers in their names."""
-    start = path.stem.partition("#")[0]
-    return path.exists() or (path.parent.is_dir() and any(_is_frame(one, start, path) for one in path.parent.iterdir()))
-
-
-def _is_frame(file: Path, start: str, pattern: Path) -> bool:
-    return pattern.suffix in ("", file.suffix) and file.name.startswith(start) and file.name[len(start) :][:4].isdigit()
+    ends = [end for one in (audit if isinstance(audit, list) else [audit]) for end in one.get("frames", [0])]
+    frames, render = range(min(ends), max(ends) + 1), job.settings.get("render")
+    written = [
+        count_rendered(path, frames) if path == render else path.exists() for path in job.outputs if path != job.report
+    ]
+    return f"{zlib.crc32(repr([job.flags, stamps, written]).encode()):08x}"

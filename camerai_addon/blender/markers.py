@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Scene
 
 from ..composition.zones import Zone
+from ..errors import CameraiError
 from ..geometry.arrays import Floats
 from ..shot import Shot
 from ..style.events import category_of, event_of, read_events
@@ -36,9 +37,11 @@ def breaks_of(scene: Scene, shot: Shot, frames: range, cut: str) -> tuple[int, .
 def events_of(scene: Scene, shot: Shot, frames: range) -> dict[str, Floats]:
     """How many of each kind there are at each frame."""
     events = [(name, marker.frame) for marker in scene.timeline_markers if (name := event_of(marker.name))]
-    events += read_events(Path(shot.events), scene.frame_start, frame_rate(scene)) if shot.events else ()
+    listed = list(read_events(Path(shot.events), scene.frame_start, frame_rate(scene))) if shot.events else []
+    if listed and not any(scene.frame_start <= frame <= scene.frame_end or frame in frames for _, frame in listed):
+        raise CameraiError(f"{shot.events}: none of its events is in the scene's frames; a time must be in seconds")
     counts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(frames)))
-    for name, frame in sorted(events):
+    for name, frame in sorted(events + listed):
         if frame in frames:
             counts[name][frame - frames[0]] += 1
     return dict(counts)

@@ -10,32 +10,17 @@ import bpy
 
 from ..cores import thread_limit
 from ..errors import CameraiError
-from ..files import check_writable, replacing
+from ..exports.render_paths import IMAGES, MOVIES, pattern_of, suffix_of
+from ..files import replacing
 from .blend_file import cause_of
 from .console import hushed
 from .optics import rendered_size
 
-_IMAGES = {
-    ".png": "PNG",
-    ".jpg": "JPEG",
-    ".jpeg": "JPEG",
-    ".exr": "OPEN_EXR",
-    ".tif": "TIFF",
-    ".tiff": "TIFF",
-    ".webp": "WEBP",
-}
-_MOVIES = {".mp4": "MPEG4", ".mov": "QUICKTIME", ".mkv": "MKV", ".avi": "AVI", ".webm": "WEBM"}
 _PREVIEW_SIDE, _PREVIEW_SAMPLES = 480, 3  # pixels along the picture, at most
 
 
-def check_render(scene: Any, path: Path, is_preview: bool) -> None:
-    """Refuses, before any work is spent, what could not be rendered."""
-    suffix = path.suffix.lower()
-    if suffix and suffix not in _IMAGES | _MOVIES and not path.is_dir():
-        raise CameraiError(
-            f"cannot render to {path}: give a folder, or a name that ends in {', '.join(_IMAGES | _MOVIES)}"
-        )
-    check_writable(path if suffix in _IMAGES | _MOVIES else path / "0001")
+def check_engine(scene: Any, is_preview: bool) -> None:
+    """Without a graphics driver, Blender would abort."""
     needs_driver = scene.render.engine.startswith("BLENDER_") and not is_preview
     if needs_driver and sys.platform == "linux" and not find_library("EGL"):
         raise CameraiError("EEVEE and Workbench need libEGL, which is missing; install it, or use Cycles or --preview")
@@ -43,24 +28,29 @@ def check_render(scene: Any, path: Path, is_preview: bool) -> None:
 
 def set_up(scene: Any, path: Path, is_preview: bool) -> Path | None:
     """Sets the format and the output. Returns the movie's path, if it is one."""
-    render, suffix = scene.render, "" if path.is_dir() else path.suffix.lower()
+    render, suffix = scene.render, suffix_of(path)
+    render.use_sequencer = False  # its strips would take the camera's place
     if is_preview:
         _make_quick(scene)
     if threads := thread_limit():
         render.threads_mode, render.threads = "FIXED", threads
-    if suffix in _MOVIES:
-        _make_movie(render, _MOVIES[suffix])
-    elif suffix in _IMAGES and not (render.file_extension == suffix and not render.is_movie_format):
-        _set_format(render, "IMAGE", _IMAGES[suffix])
+    if suffix in MOVIES:
+        _make_movie(render, MOVIES[suffix])
+    elif suffix in IMAGES and not (render.file_extension == suffix and not render.is_movie_format):
+        _set_format(render, "IMAGE", IMAGES[suffix])
     if render.is_movie_format:
         _make_even(render)
-        movie = path if suffix in _MOVIES else path / f"render{Path(render.frame_path()).suffix}"
+        movie = path if suffix in MOVIES else path / f"render{Path(render.frame_path()).suffix}"
         render.filepath = _literal(movie)
         return movie
-    pattern = path if "#" in path.name else path.with_name(f"{path.stem}####{path.suffix}") if suffix else path / "####"
-    render.filepath, render.use_file_extension = _literal(pattern), not suffix
+    render.filepath, render.use_file_extension = _literal(pattern_of(path)), not suffix
     render.use_overwrite, render.use_placeholder = True, False
     return None
+
+
+def match_labels(scene: Any) -> None:
+    """Labels are for one whole picture at every frame."""
+    scene.frame_step, scene.render.use_border, scene.render.use_multiview = 1, False, False
 
 
 def render(scene: Any, frames: range, camera: Any, movie: Path | None) -> None:
@@ -114,7 +104,7 @@ def _make_quick(scene: Any) -> None:
     """Only Cycles needs no graphics driver. Ambient occlusion lights even a scene that has no lamps yet."""
     render, cycles = scene.render, scene.cycles
     render.engine, render.use_persistent_data = "CYCLES", True
-    render.use_motion_blur = render.use_compositing = render.use_sequencer = render.use_freestyle = False
+    render.use_motion_blur = render.use_compositing = render.use_freestyle = False
     fitting = 100 * _PREVIEW_SIDE // max(render.resolution_x, render.resolution_y)
     render.resolution_percentage = max(min(render.resolution_percentage, fitting), 1)
     cycles.samples, cycles.max_bounces, cycles.use_denoising = _PREVIEW_SAMPLES, 0, False

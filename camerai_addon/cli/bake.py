@@ -37,12 +37,13 @@ def execute(arguments: Namespace) -> int:
     from ..blender.blend_file import save_blend
 
     if arguments.render:
-        from ..blender.rendering import check_render
+        from ..blender.rendering import check_engine
 
-        check_render(bpy.context.scene, arguments.render, arguments.preview)
+        check_engine(bpy.context.scene, arguments.preview)
     reports = finish(bake_all(shots)) if arguments.all else [finish(bake(*shots))]
     if arguments.output:
         save_blend(arguments.output)
     status = conclude(reports, arguments)
-    export_and_render(bpy.context.scene, shots, arguments, may_render=status == DONE)
+    if status == DONE or not arguments.render:
+        export_and_render(bpy.context.scene, shots, arguments)
     return status

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CameraiError
+from ..exports.render_paths import check_render_path
 from ..files import check_writable
 from ..progress import finish
 from ..shot import Shot
@@ -40,8 +41,7 @@ def check_files(arguments: Namespace) -> None:
                 raise CameraiError(f"--{seen[path.resolve()]} and --{name} are both {path}")
             if name != "output" and path.suffix.lower() == ".blend":
                 raise CameraiError(f"--{name} must not be the .blend file {path}")
-            if name != "render":
-                check_writable(path)
+            (check_render_path if name == "render" else check_writable)(path)
 
 
 def export(shot: Shot, arguments: Namespace, image_of: Callable[[int], Path], followed: Any = None) -> None:
@@ -65,7 +65,7 @@ def images_of(scene: Any) -> Callable[[int], Path]:
     return lambda frame: Path(scene.render.frame_path(frame=frame))
 
 
-def export_and_render(scene: Any, shots: Sequence[Shot], arguments: Namespace, may_render: bool) -> None:
+def export_and_render(scene: Any, shots: Sequence[Shot], arguments: Namespace) -> None:
     """After a bake: the whole of its camera's keys or, for all shots, the scene as its markers cut it."""
     if not (arguments.render or arguments.transforms or arguments.trajectory):
         return
@@ -78,9 +78,10 @@ def export_and_render(scene: Any, shots: Sequence[Shot], arguments: Namespace, m
         frames = baked_frames(camera, scene) if has_bake(camera) else frames_to_bake(scene, shots[0], camera)
     frames = rendering.renderable(frames) if arguments.render else frames
     movie = arguments.render and rendering.set_up(scene, arguments.render, arguments.preview)
-    scene.frame_step = 1 if arguments.transforms else scene.frame_step  # or it would name pictures that are not there
+    if arguments.transforms:
+        rendering.match_labels(scene)
     shot = replace(shots[0], camera=camera and camera.name, frames=(frames[0], frames[-1]), takes=1, rebake=None)
     export(shot, arguments, images_of(scene))
-    if arguments.render and may_render:
+    if arguments.render:
         rendering.render(scene, frames, camera, movie)
         print(f"Rendered frames {frames[0]} to {frames[-1]} to {movie or arguments.render}")

@@ -71,7 +71,8 @@ def _learn(arguments: Namespace) -> Iterator[str]:
 
     lessons = finish_with_bar(learn(segments, arguments.seed), "Learning")
     write_plot(arguments.output / PLOT, lessons)
-    write_style(arguments.output, lessons, segments.is_estimate)
+    for path in write_style(arguments.output, lessons, segments.is_estimate):
+        yield f"A profile that had been edited is kept as {path}"
     kept = sum(len(lesson.clustering.labels) for lesson in lessons)
     yield f"Learned from {kept} rows, and dropped {len(segments.takes) - kept} that were incomplete."
     yield from map(_describe, lessons)

@@ -20,10 +20,13 @@ _UNIT = r"(_?[(\[].*|_(ms|us|µs|ns|s|sec|seconds|px|norm))?"
 _COLUMNS = {
     "time": re.compile(rf"(recording_|gaze_|system_|device_)?(time_?stamp|time|t){_UNIT}"),
     **{
-        axis: re.compile(rf"(gaze_?(point_?|pos_?|position_?)?|norm_pos_|screen_|pos_|bpog){axis}{_UNIT}|{axis}{_UNIT}")
+        axis: re.compile(
+            rf"(gaze_?(point_?|pos_?|position_?)?|norm_pos_|screen_|pos_|[bf]pog){axis}{_UNIT}|{axis}{_UNIT}"
+        )
         for axis in "xy"
     },
 }
+_CONFIDENT = 0.6  # from 0 to 1
 _INTERVALS = (0.0004, 0.4)  # seconds between two samples of any tracker, which is what tells the unit of time
 
 
@@ -55,6 +58,8 @@ def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
         table = Table.read(path, lambda names: all(_columns(names)), "time, x and y")
         names = _columns(table.names)
         stamps, *axes = (table.numbers(name) for name in names)
+        for name in {*table.names} & {"confidence", "bpogv", "fpogv"}:
+            axes[0][table.numbers(name) < _CONFIDENT] = np.nan
         order = np.flatnonzero(np.isfinite(stamps))[np.unique(stamps[np.isfinite(stamps)], return_index=True)[1]]
         notes: list[str] = []
         times, places = _seconds(stamps[order], seconds, notes), np.column_stack(axes)[order]
@@ -94,7 +99,7 @@ def _in_picture(places: Floats, screen: Screen, notes: list[str]) -> Floats:
     places = (2 * places - 1) * [1, 1 if screen.from_bottom else -1]
     is_on_screen = (abs(places) <= 1).all(axis=1)
     if not is_on_screen.any():
-        raise CameraiError("none of its samples is in the picture")
+        raise CameraiError("none of its samples is both trusted and in the picture; for pixels, see --screen")
     return np.where(is_on_screen[:, None], places, np.nan)
 
 
@@ -118,6 +123,6 @@ def _looks(degrees: Floats, is_tracked: Bools, notes: list[str]) -> Bools:
             slopes = np.polyfit(np.arange(stop - start) / RATE, degrees[start:stop], 1)[0]
             is_looking[start:stop] = True
             pursuits.append(bool(length(slopes) > _DRIFT))
-    counts = f"{pursuits.count(False)} fixations and {pursuits.count(True)} smooth pursuits"
-    notes.append(f"The gaze covers {is_tracked.mean():.0%} of the take, with {counts}.")
+    counts = f"Fixations: {pursuits.count(False)}. Smooth pursuits: {pursuits.count(True)}."
+    notes.append(f"The gaze covers {is_tracked.mean():.0%} of the take. {counts}")
     return is_looking

@@ -2,6 +2,8 @@
 
 import json
 import re
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ import numpy as np
 
 from ..composition.profile import SPEEDS, Profile
 from ..errors import CameraiError
-from ..files import replacing
+from ..files import replacing, unused
 from ..geometry.arrays import Bools, Floats, steady_runs
 from ..progress import Work, part
 from .adapting import STYLE_FORMAT, SUMMARY
@@ -63,8 +65,8 @@ def profiles_of(lesson: Lesson, lessons: list[Lesson]) -> list[Profile]:
     return profiles
 
 
-def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> None:
-    """The summary goes last, since it is what makes the folder a style."""
+def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[Path]:
+    """Returns where it put the edited profiles that were in the way. The summary, which makes it a style, goes last."""
     files, zones = dict[str, bytes](), {}
     for lesson in lessons:
         stem = re.sub(r"\W+", "_", lesson.category)[:_LONGEST_STEM].strip("_") or "zone"
@@ -74,9 +76,28 @@ def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> None:
         files |= profiles | {f"{stem}_predictor.onnx": lesson.predictor.to_onnx(len(profiles))}
         zones[lesson.category] = {"profiles": list(profiles), "predictor": f"{stem}_predictor.onnx", **_figures(lesson)}
     summary = {"version": STYLE_FORMAT, "attention": "estimate" if is_estimate else "gaze", "zones": zones}
+    profiles = {name: data for name, data in files.items() if name.endswith(".toml")}
+    summary["checksums"], kept = (
+        {name: zlib.crc32(data) for name, data in profiles.items()},
+        _set_aside(folder, profiles),
+    )
     for name, data in (files | {SUMMARY: json.dumps(summary, indent=2, ensure_ascii=False).encode() + b"\n"}).items():
         with replacing(folder / name) as scratch:
             scratch.write_bytes(data)
+    return kept
+
+
+def _set_aside(folder: Path, names: Iterable[str]) -> list[Path]:
+    """Renames those of the files that are not just as an earlier style left them."""
+    try:
+        checksums = dict(json.loads((folder / SUMMARY).read_bytes())["checksums"])
+    except (OSError, ValueError, KeyError, TypeError):
+        checksums = {}
+    kept = []
+    for name in names:
+        if (path := folder / name).exists() and zlib.crc32(path.read_bytes()) != checksums.get(name):
+            kept.append(path.rename(unused(path.with_stem(f"{path.stem}_edited"))))
+    return kept
 
 
 def _figures(lesson: Lesson) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon import cli
 from camerai.camerai_addon.demo.figure import build_figure, walk
+from camerai.camerai_addon.exports.render_paths import count_rendered
 from mathutils import Vector
 from renders import glow, glowing
 from scenes import camera, cuboid, key, poses_of
@@ -139,10 +140,15 @@ def small(scene, hero):
     ("path", "first"), [("shot{1}", "shot{1}/0001.png"), ("a/f_##.jpg", "a/f_01.jpg"), ("f.exr", "f0001.exr")]
 )
 def test_frames_are_rendered_where_the_export_says(small, run, tmp_path, path, first):
+    scene = bpy.context.scene
+    scene.frame_step, scene.render.use_border, scene.render.use_crop_to_border = 2, True, True
+    scene.render.border_max_x, scene.render.use_multiview = 0.5, True
     assert run("bake", f"--target Hero --render {path} --transforms t.json") == 0
     paths = [frame["file_path"] for frame in frames_in(tmp_path / "t.json")]
     assert paths[0] == first
     assert [bpy.data.images.load(str(tmp_path / path)).size[:] for path in paths] == [(65, 37)] * 4
+    (tmp_path / first).unlink()
+    assert count_rendered(tmp_path / path, range(1, 5)) == 3
 
 
 @pytest.mark.parametrize(("flags", "movie"), [("--render m.webm", "m.webm"), ("--preview", "out.mp4")])
@@ -156,5 +162,5 @@ def test_a_movie_is_rendered_and_the_saved_scene_keeps_its_own_settings(small, r
 
 def test_a_bad_shot_is_not_rendered(small, run, tmp_path):
     cuboid("Coffin", (-0.4, -1, 0), (0.4, 1, 1.9))
-    assert run("bake", "--target Hero --render frames --require-visible 90") == 3
+    assert run("bake", "--target Hero --render frames --transforms frames/t.json --require-visible 90") == 3
     assert not (tmp_path / "frames").exists()

@@ -73,6 +73,8 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
         ('count = 2\noutput = "out.blend"', "would both write"),
         ('output = "{nmae}.blend"', "{nmae} in"),
         ("count = 10_000_000", "at most 100,000 jobs"),
+        ('profile = "mediun"', "none of wide, medium"),
+        ('render = "a.gif"', "cannot render to"),
         ("seed = []", "is empty"),
         ('[[job]]\nscene = "a.blend"', "are the same"),
         ('[[job]]\nscene = "c*.blend"', "job 2: no file matches"),

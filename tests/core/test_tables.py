@@ -104,7 +104,13 @@ def test_gaze_from_any_tracker_has_the_same_fixations_and_pursuit(tmp_path, head
     rows[(times >= 2) & (times < 2.5), 1:] = np.nan
     np.savetxt(tmp_path / "gaze.csv", rows, "%.6f", ",", header=header, comments="")
     gaze = read_gaze(tmp_path / "gaze.csv", 3.5, Screen(1920, 1080))
-    assert "2 fixations and 1 smooth pursuits" in gaze.notes[-1]
+    assert "Fixations: 2. Smooth pursuits: 1." in gaze.notes[-1]
     assert gaze.places[[30, 90]] == pytest.approx(np.array([(-0.6, 0.5), (0.3, 0.5)]), abs=0.02)
     assert gaze.is_looking[[30, 60, 90, 135]].tolist() == [True, False, True, False]
     assert gaze.is_tracked.mean() == pytest.approx(3 / 3.5, abs=0.02)
+
+
+def test_samples_that_the_tracker_doubts_are_lost(tmp_path):
+    rows = (f"{tick / 60},0.5,0.5,{int(tick < 30)}" for tick in range(60))
+    (tmp_path / "gaze.csv").write_text("\n".join(["time,x,y,confidence", *rows]))
+    assert read_gaze(tmp_path / "gaze.csv", 1, Screen(16, 9)).is_tracked.mean() == pytest.approx(0.5, abs=0.04)

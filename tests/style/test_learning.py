@@ -96,3 +96,11 @@ def test_few_rows_give_one_average_profile_and_incomplete_ones_are_counted(tmp_p
     assert row_of(Profile.load(tmp_path / "boss_fight_1.toml")) == (0.4, 0, 0, 0, 0, 45, 2)
     said = capsys.readouterr().out
     assert "dropped 1" in said and "one average profile" in said
+
+
+def test_learning_again_keeps_a_profile_that_was_edited(tmp_path):
+    rows = [["a", number, zone, 0.5, *[0] * 9] for number, zone in enumerate(["jump", "fight"])]
+    learned(tmp_path, rows)
+    (tmp_path / "jump_1.toml").write_text("# mine")
+    learned(tmp_path, rows)
+    assert [path.read_text() for path in tmp_path.glob("*edited*")] == ["# mine"]
