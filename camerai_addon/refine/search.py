@@ -117,10 +117,11 @@ def _search(costs: Costs, effort: _Effort, rng: np.random.Generator) -> Work[Pat
     clear = partial(_sweep, sweeps=_CLEARING * effort.clearing, rng=rng)
     yield from part(clear(path), 0.75, 0.85)
     router = replace(router, guides=trails(costs.wish))
+    polish = partial(_sweep, sweeps=(_CLEARING + _CALMING) * effort.clearing, rng=rng)
     masked = MASKED if (path.ray_costs >= MASKED).sum() * path.dt > _SHUT_OUT else LOST
     for fault in (masked, LOST):  # a route is partly luck, and a lost subject is worth a second throw
         if 0 < (path.ray_costs >= fault).mean() < _MENDABLE:
-            yield from part(mend(path, replace(router, width=_WIDER * effort.width), fault, clear), 0.85, 0.88)
+            yield from part(mend(path, replace(router, width=_WIDER * effort.width), fault, polish), 0.85, 0.88)
     if path.ray_costs.max() >= TOUCHING:
         yield from part(mend(path, replace(router, careful=True), TOUCHING, clear), 0.88, 0.9)
         yield from part(clear(path), 0.9, 0.95)

@@ -75,7 +75,11 @@ def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[
         profiles = {f"{stem}_{n}.toml": one.to_toml().encode() for n, one in enumerate(profiles_of(lesson, lessons), 1)}
         files |= profiles | {f"{stem}_predictor.onnx": lesson.predictor.to_onnx(len(profiles))}
         zones[lesson.category] = {"profiles": list(profiles), "predictor": f"{stem}_predictor.onnx", **_figures(lesson)}
-    summary = {"version": STYLE_FORMAT, "attention": "estimate" if is_estimate else "gaze", "zones": zones}
+    summary: dict[str, Any] = {
+        "version": STYLE_FORMAT,
+        "attention": "estimate" if is_estimate else "gaze",
+        "zones": zones,
+    }
     profiles = {name: data for name, data in files.items() if name.endswith(".toml")}
     summary["checksums"], kept = (
         {name: zlib.crc32(data) for name, data in profiles.items()},

@@ -199,7 +199,7 @@ def test_a_repair_is_a_copy_that_differs_only_round_the_fault(scene, dolly, bloc
     assert api.audit(api.Shot(target="Hero")).problems == ()
     changes = poses_of(scene.camera, FRAMES) - own
     assert abs(np.delete(changes, np.s_[50:195], axis=0)).max() < 1e-5
-    assert abs(changes).max() < 2 and surges(changes).max() < 4
+    assert abs(changes).max() < 4 and surges(changes).max() < 4  # the hero is 5 m away
     assert (poses_of(dolly, FRAMES) == own).all()
 
 
