@@ -75,7 +75,8 @@ def test_a_target_that_stands_or_stops_early_is_pointed_out():
     feet, heading = stroll([(0, 0), (5.6, 0)])
     waiting = np.pad(feet, [(0, 154), (0, 0)], "edge")
     assert list(travel_advice(take_of(feet, heading))) == []
-    assert list(travel_advice(take_of(*standing(9)))) == ["Hero does not travel in this range."]
+    assert list(travel_advice(take_of(*standing(24)))) == ["Hero does not travel in this range."]
+    assert list(travel_advice(take_of(*standing(9)))) == []  # too brief to tell from a walk
     assert list(travel_advice(take_of(waiting, np.zeros(250)))) == [
         "Hero stops at frame 96, long before the range ends at 250."
     ]
