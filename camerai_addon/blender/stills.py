@@ -19,7 +19,7 @@ from .meshes import Matrices, fog_of, read_mesh, read_vertices, triangle_count
 from .pieces import Sieve, in_renders, sightings
 from .timeline import go_to_start, visiting
 
-_WORTH_TRIMMING = 250_000  # triangles of one mesh. Below this, sorting them costs more than it saves
+_WORTH_TRIMMING = 50_000  # triangles of one mesh
 
 
 class Still(NamedTuple):

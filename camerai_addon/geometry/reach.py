@@ -5,10 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, transform
 from .obstacles import Mesh
 
 _BOXES = 32
+_SAMPLED, _NEARLY_ALL = 101, 0.8  # one triangle in so many, and the share above which sorting costs more than it saves
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,10 @@ class Reach:
         return bool(Reach(self.low + margin, self.high - margin).meets(points, points).all())
 
     def trimmed(self, mesh: Mesh, matrix: Floats) -> Mesh:
-        """The triangles of a mesh that are in it, once a matrix has placed them."""
+        """The triangles of a mesh that are in it, once a matrix has placed them, or all if nearly all are."""
+        sample = transform(matrix, mesh.vertices[mesh.triangles[::_SAMPLED, 0]])
+        if self.meets(sample, sample).mean() > _NEARLY_ALL:
+            return mesh
         first, second, third = mesh.moved(matrix).vertices.astype(np.float32)[mesh.triangles.T]
         low, high = np.minimum(np.minimum(first, second), third), np.maximum(np.maximum(first, second), third)
         return mesh.only(self.meets(low, high))
