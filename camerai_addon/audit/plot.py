@@ -74,5 +74,5 @@ def _draw_timeline(axes: Any, trace: np.ndarray) -> None:
     edges = np.append(trace["frame"], trace["frame"][-1] + 1) - 0.5
     for grade, colour in enumerate(_COLOURS):
         ours = trace["grade"] == grade
-        axes.stairs(np.where(ours, trace["seen"], -1), edges, baseline=-1, fill=True, color=colour)
+        axes.stairs(np.where(ours, trace["seen"].astype(int), -1), edges, baseline=-1, fill=True, color=colour)
     axes.set(xlim=edges[[0, -1]], ylim=(-1, 8.3), yticks=[0, 4, 8], xlabel="Frame", ylabel="Corners in view")
