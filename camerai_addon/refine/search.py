@@ -52,6 +52,7 @@ class _Effort:
 
 
 _EFFORTS = {"draft": _Effort(48, 2, 1), "final": _Effort(128, 3, 4)}
+_DETOUR = 3  # times the rounds of calming, which is what a swing out to a pin or round a repair takes to settle
 
 
 class Surroundings(NamedTuple):
@@ -82,6 +83,8 @@ def refine(
         return Costs(safety, View(played, wish, around.bulk), calm, wish, played.fps, given, lure)
 
     costs, effort, reverse = costs_of(slice(None)), _EFFORTS[shot.quality], slice(None, None, -1)
+    if shot.repair or len(costs.fixed.pins):
+        effort = replace(effort, calming=_DETOUR * effort.calming)
     path, order = (yield from part(_search(costs, effort, rng), 0, 0.8)), slice(None)
     if (path.ray_costs >= LOST).sum() * path.dt > _SHUT_OUT:
         # Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it.
