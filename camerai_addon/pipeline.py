@@ -30,7 +30,7 @@ from .refine.search import Surroundings, refine
 from .shot import Shot
 from .take import Stretch, Take, Track, fence_of
 
-_ROAMING = 6.0  # times the wanted distance: as far as a camera strays, and then as far as the policy's rays feel
+_ROAMING = 4.5  # times the wanted distance: as far as a camera strays, and then as far as the policy's rays feel
 _USUAL_SIZE = 0.4  # of the frame
 RUN_UP = 2.0  # seconds that may change on either side of a fault, for a calm way round it
 _MARGIN, _LEAST_MARGIN = 0.25, 3  # seconds, and frames

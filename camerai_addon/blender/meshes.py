@@ -39,8 +39,12 @@ def read_vertices(mesh: Any) -> Floats:
 
 def read_mesh(mesh: Any, fog: Sequence[bool] = ()) -> Mesh:
     """Without the faces whose material slot is flagged in `fog`."""
-    triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
-    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    # Blender copies these two outright, given just these types. It would look up a triangle's `vertices` one by one.
+    corners, vertex_of = np.empty((len(mesh.loop_triangles), 3), np.uint32), np.empty(len(mesh.loops), np.int32)
+    if len(corners):
+        mesh.loop_triangles.foreach_get("loops", corners.ravel())
+        mesh.attributes[".corner_vert"].data.foreach_get("value", vertex_of)
+    triangles = vertex_of[corners]
     if any(fog):
         slots = np.empty(len(triangles), np.int32)
         mesh.loop_triangles.foreach_get("material_index", slots)

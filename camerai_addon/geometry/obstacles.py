@@ -64,18 +64,18 @@ class Mesh:
     def welded(self) -> "Mesh":
         """The same triangles on fewer vertices. Imports split them, and both ray libraries are slow to read each."""
         order = (self.vertices @ _UNLIKELY_DIRECTION).argsort()
-        in_order = self.vertices[order]
+        in_order = self.vertices.take(order, axis=0)
         steps = np.diff(in_order, axis=0, prepend=np.inf)
         is_new = dot(steps, steps) > 0
         places = np.empty_like(order)
         places[order] = is_new.cumsum() - 1
-        return Mesh(in_order[is_new], places[self.triangles])
+        return Mesh(in_order.compress(is_new, axis=0), places[self.triangles])
 
     def only(self, chosen: Bools) -> "Mesh":
         """Some of its triangles (t,), on the vertices that those use."""
-        triangles, used = self.triangles[chosen], np.zeros(len(self.vertices), bool)
+        triangles, used = self.triangles.compress(chosen, axis=0), np.zeros(len(self.vertices), bool)
         used[triangles] = True
-        return Mesh(self.vertices[used], (used.cumsum(dtype=np.int32) - 1)[triangles])
+        return Mesh(self.vertices.compress(used, axis=0), (used.cumsum(dtype=np.int32) - 1)[triangles])
 
     def coarsened(self, cell: float) -> "Mesh":
         """With one vertex standing for all that share a cube of that size. Anything thinner is lost."""

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Bools, Floats, transform
+from .arrays import Bools, Floats, length, transform
 from .obstacles import Mesh
 
-_BOXES = 32
+_BOXES, _STRIDE = 32, 0.25  # the most of them, and the travel that is worth another, in margins
 _SAMPLED, _NEARLY_ALL = 101, 0.8  # one triangle in so many, and the share above which sorting costs more than it saves
 
 
@@ -22,17 +22,17 @@ class Reach:
     @classmethod
     def around(cls, points: Floats, margin: float) -> Self:
         """Holds all that is within `margin` of the points (n, k, 3) of any frame, or of a line between them."""
-        parts = np.array_split(points, min(_BOXES, len(points)))
+        travel = length(np.diff(points, axis=0)).sum(axis=0).max()
+        parts = np.array_split(points, min(_BOXES, len(points), 1 + int(travel / (_STRIDE * margin))))
         low, high = (np.array([bound(part, axis=(0, 1)) for part in parts]) for bound in (np.min, np.max))
         return cls(low - margin, high + margin)
 
     def meets(self, low: Floats, high: Floats) -> Bools:
         """Which boxes (n, 3) reach into it."""
-        met = np.zeros(len(low), bool)
-        near = np.flatnonzero(((low <= self.high.max(axis=0)) & (high >= self.low.min(axis=0))).all(axis=1))
-        corners = np.vstack([low[near].T, -high[near].T])
-        for bounds in np.hstack([self.high, -self.low]):
-            met[near[(corners <= bounds[:, None]).all(axis=0)]] = True
+        sides, limits = np.vstack([low.T, -high.T]), np.hstack([self.high, -self.low])[..., None]
+        near, met = (sides <= limits.max(axis=0)).all(axis=0), np.zeros(len(low), bool)
+        sides = sides.compress(near, axis=1)
+        met[near] = np.any([(sides <= limit).all(axis=0) for limit in limits], axis=0)
         return met
 
     def holds(self, points: Floats, margin: float) -> bool:
@@ -44,6 +44,6 @@ class Reach:
         sample = transform(matrix, mesh.vertices[mesh.triangles[::_SAMPLED, 0]])
         if self.meets(sample, sample).mean() > _NEARLY_ALL:
             return mesh
-        first, second, third = mesh.moved(matrix).vertices.astype(np.float32)[mesh.triangles.T]
-        low, high = np.minimum(np.minimum(first, second), third), np.maximum(np.maximum(first, second), third)
-        return mesh.only(self.meets(low, high))
+        placed = (matrix[:3, :3] @ mesh.vertices.T + matrix[:3, 3:]).astype(np.float32)  # long rows are quickest
+        corners = placed.take(mesh.triangles.T, axis=1)
+        return mesh.only(self.meets(corners.min(axis=1).T, corners.max(axis=1).T))

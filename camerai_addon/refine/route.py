@@ -71,10 +71,11 @@ class Router:
         frames, fixed = np.zeros(count, int), self.costs.fixed
         places = self.costs.safety.in_bounds(places, frames)
         if fixed.at[0]:
-            places[:] = fixed.poses[0, EYES]
+            places[:], frames = fixed.poses[0, EYES], frames[:1]  # one place stands for all
         if fixed.at[:2].all():
             velocities[:] = (fixed.poses[1, EYES] - places) * self.costs.fps
-        beam = Beam(places, velocities, np.zeros_like(places), _OPENING * self.costs.of_rays(places, places, frames))
+        costs = self.costs.of_rays(places[: len(frames)], places[: len(frames)], frames)
+        beam = Beam(places, velocities, np.zeros_like(places), np.resize(_OPENING * costs, count))
         return self._survivors(beam, 0, _OPENING)[0]
 
     def route(self, beam: Beam, knots: Ints, toll: Callable[[Floats, int], Floats] | None = None) -> Work[Floats]:
