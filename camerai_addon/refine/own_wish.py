@@ -15,7 +15,7 @@ _CROWDING, _PERSONAL_SPACE = 30_000.0, 0.3  # a camera against the subject's box
 
 def repair_brief(poses: Floats) -> Brief:
     """`poses` (n, 6) are the animator's, over the whole take."""
-    return Brief(partial(OwnWish, poses), partial(_same_framing, poses))
+    return Brief(partial(OwnWish, poses), partial(_same_framing, poses), detour=True)
 
 
 def in_picture(stretch: Stretch, poses: Floats) -> Bools:

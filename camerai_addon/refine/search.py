@@ -83,7 +83,7 @@ def refine(
         return Costs(safety, View(played, wish, around.bulk), calm, wish, played.fps, given, lure)
 
     costs, effort, reverse = costs_of(slice(None)), _EFFORTS[shot.quality], slice(None, None, -1)
-    if shot.repair or len(costs.fixed.pins):
+    if brief.detour or len(costs.fixed.pins):
         effort = replace(effort, calming=_DETOUR * effort.calming)
     path, order = (yield from part(_search(costs, effort, rng), 0, 0.8)), slice(None)
     if (path.ray_costs >= LOST).sum() * path.dt > _SHUT_OUT:

@@ -62,8 +62,9 @@ class Wish(ABC):
 class Brief(NamedTuple):
     """The wish for a stretch and its proposed eyes, and the aims for a stretch, its final eyes and `Calm.rest`.
 
-    The aims may come with banks, as (n, 3).
+    The aims may come with banks, as (n, 3). A `detour` leaves a given track, and has to settle back on to it.
     """
 
     wish: Callable[[Stretch, Floats], Wish]
     aim: Callable[[Stretch, Floats, Floats], Floats]
+    detour: bool = False
