@@ -13,6 +13,7 @@ from camerai.camerai_addon.blender.curves import fcurves_of
 from scenes import FPS, TARGET, write_scenes
 
 SPANS = [(start, start + 5 * FPS) for start in range(100, 1300, 200)]
+ROUNDS = 5  # each bake keeps its best time
 
 
 def timed(**settings: object) -> tuple[float, api.Report]:
@@ -25,8 +26,10 @@ def row(path: Path) -> str:
     open_blend(path)
     editable = timed(editable=True)[1]
     keys = len(fcurves_of(bpy.context.scene.camera)[0].keyframe_points)
-    whole, dense = min((timed() for _ in range(3)), key=lambda run: run[0])
-    part = np.median([timed(rebake=span, seed=1)[0] for span in SPANS])
+    dense = timed()[1]
+    rounds = [[timed()[0], *(timed(rebake=span, seed=1)[0] for span in SPANS)] for _ in range(ROUNDS)]
+    whole, *parts = np.min(rounds, axis=0)
+    part = np.median(parts)
     after = api.audit(api.Shot(target=TARGET))
     shown = [f"{report.fully_in_view:.2f}, {report.collisions}" for report in (dense, editable, after)]
     times = f"{whole:.2f} | {part:.2f} | {part / whole:.2f}"
