@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..chase.agent import RING_RADIUS
 from ..geometry.arrays import UP, Floats, dot, ease, length, resample, runs, widened
 from ..progress import Work, part
 from .path import Path
@@ -16,13 +17,15 @@ _JOIN = 1.0  # seconds over which the new route leaves the old path, and rejoins
 _KNOT = 1 / 3  # seconds
 _PULL = 100.0  # the cost of a knot that is a metre from the old path, at a join
 _TRAIL_GAPS, _TRAIL_RISE = (1.5, 2.5), 0.6  # metres behind the subject, and above its middle
+_MOST_REMOTE = 4.0  # times the run-up and the gaps
 
 Polish = Callable[[Path], Work[None]]
 
 
 def mend(path: Path, router: Router, fault: float, polish: Polish) -> Work[None]:
     """The path has every frame, and `fault` is the ray cost that counts. A new route is kept where it is cheaper."""
-    count, faulty, run_up = len(path.eyes), path.ray_costs >= fault, round(_RUN_UP / path.dt)
+    count, faulty = len(path.eyes), path.ray_costs >= fault
+    run_up = round(_RUN_UP * _remoteness(path.costs.wish) / path.dt)
     for start, stop in runs(path.ray_costs >= FLAW):  # the wrong turn was taken where the view first suffered
         faulty[start:stop] = widened(faulty[start:stop], run_up)
     for start, stop in runs(widened(faulty, run_up)):
@@ -34,7 +37,13 @@ def mend(path: Path, router: Router, fault: float, polish: Polish) -> Work[None]
 def trails(wish: Wish) -> Floats:
     """Tracks (k, n, 3) in the subject's own footsteps, which fit through whatever it does."""
     along = np.append(0, length(np.diff(wish.centres, axis=0)).cumsum())
-    return np.array([resample(wish.centres, along, along - gap) + _TRAIL_RISE * UP for gap in _TRAIL_GAPS])
+    gaps = np.multiply(_TRAIL_GAPS, _remoteness(wish))
+    return np.array([resample(wish.centres, along, along - gap) + _TRAIL_RISE * UP for gap in gaps])
+
+
+def _remoteness(wish: Wish) -> float:
+    """A camera that keeps further off, as for a long lens, has further to go, and must set out so much sooner."""
+    return min(max(wish.radius / RING_RADIUS, 1), _MOST_REMOTE)
 
 
 def _reroute(path: Path, router: Router, start: int, stop: int, polish: Polish) -> Work[Path]:

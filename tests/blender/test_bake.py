@@ -5,6 +5,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.bake import bake
 from camerai.camerai_addon.blender.optics import picture_of, read_optics
+from camerai.camerai_addon.demo.courtyard import build_demo
 from mathutils import Vector
 from scenes import camera, captured, cuboid, key, keys_of
 
@@ -146,6 +147,13 @@ def test_a_far_plane_that_would_hide_the_subject_is_pushed_out(hero):
     camera("Mine", (0, 0, 0)).data.clip_end = 2
     report = api.bake(api.Shot(target="Hero", camera="Mine"))
     assert (report.fully_in_view, report.notes[0][:20]) == (100, "Clip End is now 1000")
+
+
+def test_a_long_lens_sets_out_for_a_gateway_in_time_and_does_not_dash():
+    build_demo()
+    reports = [api.bake(api.Shot(target="Walker", lens=85, seed=seed)) for seed in range(3)]
+    assert np.median([report.acceleration for report in reports]) < 3
+    assert not any(report.collisions for report in reports)
 
 
 def test_obstacles_are_what_renders_and_viewport_hiding_is_put_back(hero):
