@@ -103,8 +103,10 @@ def _open_eyes(overrides: Overrides, scene: Scene, layer: ViewLayer) -> None:
 def _match_object(overrides: Overrides, obj: Any, render: Any) -> None:
     overrides.put(obj, "show_instancer_for_viewport", obj.show_instancer_for_render)
     for modifier in obj.modifiers:
-        if not is_animated(modifier, "show_render"):  # animators key both switches, or neither
+        if not is_animated(modifier, "show_render"):
             overrides.put(modifier, "show_viewport", modifier.show_render)
+        elif not is_animated(modifier, "show_viewport"):  # where both are keyed, they are keyed alike
+            overrides.mirror(modifier, "show_viewport", "show_render")
         if modifier.type in _DETAIL:
             own, rendered = _DETAIL[modifier.type]
             detail = getattr(modifier, rendered)

@@ -24,6 +24,16 @@ class Overrides(ExitStack):
             self.afterwards(lambda: setattr(block.path_resolve(path) if path else block, name, before))
             setattr(holder, name, value)
 
+    def mirror(self, holder: Any, name: str, source: str) -> None:
+        """Makes a switch that has no animation follow the holder's `source`, which has."""
+        block, path = holder.id_data, holder.path_from_id(name)
+        self.put(holder, name, not getattr(holder, name))  # so that its value is put back
+        self.afterwards(lambda: block.driver_remove(path))
+        driver = block.driver_add(path).driver
+        driver.type = "SUM"  # an expression could need the file's scripts to be trusted
+        target = driver.variables.new().targets[0]
+        target.id, target.data_path = block, holder.path_from_id(source)
+
     def afterwards(self, undo: Callable[[], Any]) -> None:
         def if_still_there() -> None:
             with suppress(ReferenceError, ValueError, KeyError):

@@ -39,7 +39,7 @@ def sheet():
 
 def arrayed(**switches):
     array = screen(-4).modifiers.new("Array", "ARRAY")
-    with_(array, relative_offset_displace=(2, 0, 0), **switches)
+    return with_(array, relative_offset_displace=(2, 0, 0), **switches)
 
 
 def smoothed_away_in_renders():
@@ -254,6 +254,8 @@ CHANGING = {
     "no faces at first": built_late,
     "particles born later": lambda: particles("EMITTER", physics_type="NO", frame_start=2.5, frame_end=2.5, lifetime=2),
     "camera rays keyed": lambda: key(screen(), "visible_camera", [False, False, True, True, False]),
+    "modifier keyed for renders": lambda: key(arrayed(), "show_render", [False, False, True, True, False]),
+    "the same, off in the viewport": lambda: key(arrayed(show_viewport=False), "show_render", [0, 0, 1, 1, 0]),
     "blinking instance": lambda: key(instanced().instance_collection.objects[0], "hide_render", [1, 1, 0, 0, 1]),
     "rigged": lambda: rigged_door(instanced=False),
     "rigged instance": lambda: rigged_door(instanced=True),
@@ -263,7 +265,11 @@ CHANGING = {
 @pytest.mark.parametrize("kind", CHANGING)
 def test_what_changes_blocks_the_view_in_the_frames_that_cycles_shows(scene, statue, kind):
     CHANGING[kind]()
-    assert hidden_frames() == frames_that_cycles_hides(scene) == [3, 4]
+    scene.frame_set(1)
+    before = switches()
+    assert hidden_frames() == [3, 4]
+    assert switches() == before
+    assert frames_that_cycles_hides(scene) == [3, 4]
 
 
 def test_a_rigged_room_is_hollow(scene, statue):
