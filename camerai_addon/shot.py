@@ -1,6 +1,7 @@
 """What the user asks for. Each setting is declared here once, and becomes a panel field and a flag."""
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import partial
@@ -51,7 +52,7 @@ class Shot:
     target: str = _setting("", "Target", "Any part of the character or object to follow", str)
     bone: str | None = _setting(None, "Bone", "Follow only this bone of the target's rig, and those under it", str)
     camera: str | None = _setting(None, "Camera", "The camera to bake; a new one is made where there is none", str)
-    frames: tuple[int, int] | None = _setting(None, "Range", "The first and last frame to bake", tuple)
+    frames: tuple[int, int] | None = _setting(None, "Range", "The first and last frame", tuple)
     lens: float | None = _setting(None, "Lens", "Focal length in millimetres", float, limits=LENS_LIMITS)
     distance: float = _setting(
         3.5, "Distance", "Metres from a person-sized subject; grows with lenses over 24 mm", float, limits=(0.5, 100)
@@ -147,11 +148,14 @@ def lens_of(shot: Shot) -> float | None:
 
 
 def check_frames(frames: Any) -> tuple[int, int]:
+    """From a pair, or from text such as 1:250."""
     match frames:
+        case str() if found := re.fullmatch(r"\s*(-?\d{1,9})\s*:\s*(-?\d{1,9})\s*", frames):
+            first, last = map(int, found.groups())
         case (Integral(), Integral()):
             first, last = map(int, frames)
         case _:
-            raise CameraiError(f"frames must be a first and a last frame, not {frames!r}")
+            raise CameraiError(f"a range must be a first and a last frame, such as 1:250, not {frames!r}")
     if last < first:
         raise CameraiError(f"the range {first}:{last} is empty: it ends before it starts")
     if last - first >= MOST_FRAMES:
@@ -202,7 +206,7 @@ def _checked(name: str, value: Any, setting: Setting) -> Any:
         return value.lower()
     accepted: Any = {float: Real, int: Integral, os.PathLike: (str, os.PathLike)}.get(setting.kind, setting.kind)
     if not isinstance(value, accepted):
-        wanted = {float: "a number", int: "a whole number", bool: "True or False", str: "a name"}
+        wanted = {float: "a number", int: "a whole number", bool: "true or false, without quotes", str: "a name"}
         raise CameraiError(f"{name} must be {wanted.get(setting.kind, 'a path')}, not {value!r}")
     if setting.limits and not setting.limits[0] <= value <= setting.limits[1]:
         raise CameraiError(f"{name} must be from {setting.limits[0]:.10g} to {setting.limits[1]:.10g}, not {value}")

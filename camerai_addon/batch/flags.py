@@ -1,7 +1,6 @@
 """The flags of `camerai bake`, as the keys of a job."""
 
 import os
-import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from ..composition.entries import flag, line, number, spelt
 from ..composition.presets import FILM, GAME
 from ..composition.profile import Profile
 from ..errors import CameraiError
+from ..flag_rules import check_flags
 from ..shot import SETTINGS, Shot
 from ..style.adapting import Style
 
@@ -46,8 +46,6 @@ def checked(key: str, value: Any, folder: Path) -> Any:
     kind = SETTINGS[key].kind
     if kind is os.PathLike:
         return _whole(key, value, folder)
-    if kind is tuple and isinstance(value, str) and (found := re.fullmatch(r"\s*(-?\d+)\s*:\s*(-?\d+)\s*", value)):
-        value = [int(found[1]), int(found[2])]
     if isinstance(value, bool) and kind is not bool:
         raise CameraiError(f"{key} cannot be {str(value).lower()}")
     value = [value] if kind is list and isinstance(value, str) else value
@@ -68,8 +66,19 @@ def flags_of(settings: Mapping[str, Any]) -> list[str]:
     return flags
 
 
+def typed_path(text: str) -> Path:
+    """A file that was written on Windows may well run on a farm that is not."""
+    return Path(text.replace("\\", "/")).expanduser()
+
+
+def check_job(settings: Mapping[str, Any]) -> None:
+    """What is wrong with settings only together."""
+    check_flags(settings)
+    Shot(**{key: value for key, value in settings.items() if key in SETTINGS and key != "style"})
+
+
 def _whole(key: str, value: Any, folder: Path) -> Path:
-    return folder / Path(line(key, value)).expanduser()
+    return folder / typed_path(line(key, value))
 
 
 @cache

@@ -14,7 +14,7 @@ from ..composition.entries import line, number, spelt, table_of
 from ..errors import CameraiError, within
 from ..files import read_text
 from ..shot import SETTINGS
-from .flags import KEYS, SINGLE, checked
+from .flags import KEYS, SINGLE, checked, typed_path
 from .job import Job
 from .naming import named, placed, word_for
 
@@ -68,15 +68,15 @@ def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: 
         settings = entries | dict(zip(lists, values, strict=True))
         if count > 1:
             settings["seed"] = checked("seed", settings.get("seed", 0), folder) * count + copy
-        drawn = _drawn(settings, scene, varied)
+        drawn = _drawn(settings, [name, scene.stem], varied)
         settings = {key: checked(key, value, folder) for key, value in (settings | drawn).items()}
         yield named(Job("", scene, settings, tuple(drawn), timeout), name, varied)
 
 
-def _drawn(settings: Mapping[str, Any], scene: Path, varied: Iterable[str]) -> dict[str, Any]:
+def _drawn(settings: Mapping[str, Any], names: list[str], varied: Iterable[str]) -> dict[str, Any]:
     """A value for each range. It depends on which job this is, and not on what else the file holds."""
     known = {"seed": 0, "target": "", "profile": ""} | {**settings}
-    salt = [scene.stem, *(word_for(key, known[key]) for key in sorted({*varied, "seed", "target", "profile"}))]
+    salt = [*names, *(word_for(key, known[key]) for key in sorted({*varied, "seed", "target", "profile"}))]
     ranges = {key: value for key, value in settings.items() if key in SINGLE and isinstance(value, dict)}
     return {key: _draw(key, value, random.Random(f"{salt} {key}")) for key, value in ranges.items()}
 
@@ -85,12 +85,13 @@ def _scenes(value: Any, folder: Path) -> dict[Path, bool]:
     """Each with whether it is a pattern's match. A name that is no pattern need not exist: only its job then fails."""
     scenes = {}
     for text in (line("scene", one) for one in (value if isinstance(value, list) else [value])):
-        if (path := folder / Path(text).expanduser()).exists() or not re.search(r"[*?[]", text):
+        if (path := folder / typed_path(text)).exists() or not re.search(r"[*?[]", text):
             scenes[path] = False
-        elif matches := sorted(glob.glob(str(Path(text).expanduser()), root_dir=folder, recursive=True)):  # noqa: PTH207
+        elif matches := sorted(glob.glob(str(typed_path(text)), root_dir=folder, recursive=True)):  # noqa: PTH207
             scenes |= dict.fromkeys((folder / match for match in matches), True)
         else:
-            raise CameraiError(f"no file matches {text!r}")
+            hint = "; in a pattern, write a [ that is part of a name as [[]" if "[" in text else ""
+            raise CameraiError(f"no file matches {text!r}{hint}")
     return scenes
 
 

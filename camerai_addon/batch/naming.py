@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ..composition.entries import spelt
-from ..errors import CameraiError
-from ..exports.render_paths import suffix_of
-from .flags import OUTPUTS, SINGLE
+from ..errors import CameraiError, within
+from ..exports.render_paths import as_folder, suffix_of
+from .flags import OUTPUTS, SINGLE, check_job, typed_path
 from .job import Job
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
 _LONGEST_WORD, _LONGEST_NAME = 60, 180
 
 
@@ -36,6 +36,9 @@ def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> l
     uses = Counter(job.name.casefold() for job in jobs)
     jobs = [_told_apart(job, jobs_file) if uses[job.name.casefold()] > 1 else job for job in jobs]
     jobs = [_with_paths(job, jobs_file) for job in jobs]
+    for job in jobs:
+        with within(f"the job {job.name}"):
+            check_job(job.settings)
     _check_apart(jobs)
     return jobs
 
@@ -53,10 +56,15 @@ def _told_apart(job: Job, jobs_file: Path) -> Job:
 def _with_paths(job: Job, jobs_file: Path) -> Job:
     paths = {"report": reports_folder(jobs_file) / f"{job.name}.json"}
     for key in job.settings.keys() & OUTPUTS:
-        paths[key] = jobs_file.absolute().parent / Path(_filled(job.settings[key], job)).expanduser()
-    if "render" in paths:
-        suffix_of(paths["render"])  # refuses one that is unknown
+        paths[key] = jobs_file.absolute().parent / typed_path(_filled(job.settings[key], job))
+    if "render" in paths and _is_folder(job.settings["render"]):
+        paths["render"] = as_folder(paths["render"])
     return replace(job, settings={**job.settings, **paths})
+
+
+def _is_folder(template: str) -> bool:
+    """Whatever is filled in. An unknown kind of file is refused."""
+    return template.endswith(("/", "\\")) or not suffix_of(typed_path(template))
 
 
 def _check_apart(jobs: Sequence[Job]) -> None:
@@ -75,7 +83,7 @@ def _filled(template: str, job: Job) -> str:
     def word(found: re.Match[str]) -> str:
         if (key := spelt(found[1])) != "name" and key not in words:
             raise CameraiError(f"{found[0]} in {template!r} is none of name, {', '.join(words)}")
-        return job.name if key == "name" else _safe(words[key])
+        return (job.name if key == "name" else _safe(words[key])).zfill(int(found[2] or 0))
 
     return _PLACEHOLDER.sub(word, template)
 

@@ -1,5 +1,6 @@
 """Where jobs run: on this machine's cores, or on a Dask cluster. Results come as the jobs end."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
@@ -28,6 +29,8 @@ def on_a_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Result]:
     except (OSError, ValueError) as error:
         raise CameraiError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
     with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {scheduler}", file=sys.stderr)
         names = dict(zip(client.map(run, jobs, threads=1, pure=False), (job.name for job in jobs), strict=True))
         for future in distributed.as_completed(names):
             try:

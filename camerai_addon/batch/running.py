@@ -40,8 +40,8 @@ def run(job: Job, threads: int | None = None) -> Result:
             code, cause = _bake(job, Path(scratch), threads)
             if (status := _STATUSES.get(code, FAILED)) != FAILED:
                 audit = json.loads(Path(scratch, "report.json").read_text(encoding="utf-8"))
-        for path in job.outputs if status == FAILED else ():
-            remove_scratch(path)
+        for path in job.outputs if status == FAILED else filter(None, [job.settings.get("render")]):
+            remove_scratch(path)  # a movie's lasts long, so an earlier batch that was killed may well have left one
         about = {
             "name": job.name,
             "scene": job.scene,

@@ -8,7 +8,7 @@ from pathlib import Path
 from bpy.types import Collection, Object, Scene
 
 from ..composition.constraints import TARGET, Constraint
-from ..composition.entries import spelt
+from ..composition.entries import offer, spelt
 from ..composition.zones import stages_of
 from ..errors import CameraiError
 from ..shot import Shot
@@ -16,7 +16,7 @@ from ..style.adapting import Style
 from ..subject import WHOLE
 from .callbacks import can_be_target
 from .character import Character, Ties, root_of, skinning_rig
-from .names import find_object, find_player, how_to_bind, objects_in, offer
+from .names import find_object, find_player, how_to_bind, objects_in
 
 MOST_SUBJECTS = 1000
 
@@ -59,7 +59,7 @@ def find_cast(scene: Scene, shot: Shot, zones_count: bool = True) -> Cast:
 
 def find_target(scene: Scene, shot: Shot) -> Object:
     if not shot.target:
-        raise CameraiError("no target was given, and none is saved with the camera")
+        raise CameraiError("the shot has no target; name the object to follow")
     target = find_object(scene, shot.target, "target")
     if not can_be_target(target):
         raise CameraiError(f"the target {target.name!r} is a {target.type.lower()}, which has no body to follow")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import bpy
 from bpy.types import Collection, Object, Scene
 
-from ..composition.entries import spelt
+from ..composition.entries import offer, spelt
 from ..errors import CameraiError
 
 COLLECTION = "collection:"  # before a name that an object has too
@@ -59,12 +59,3 @@ def how_to_bind(role: str) -> str:
 def name_of_player(scene: Scene, player: Object | Collection) -> str:
     """The name that `find_player` finds it by."""
     return COLLECTION * (isinstance(player, Collection) and player.name in scene.objects) + player.name
-
-
-def offer(name: str, names: Iterable[str]) -> str:
-    """The end of a message about a name that is not among `names`."""
-    import difflib
-
-    by_spelling = {one.casefold(): one for one in names}
-    nearest = difflib.get_close_matches(name.casefold(), by_spelling, cutoff=0.55)
-    return f"; the nearest names are {', '.join(repr(by_spelling[key]) for key in nearest)}" if nearest else ""

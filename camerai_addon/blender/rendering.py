@@ -40,7 +40,7 @@ def set_up(scene: Any, path: Path, is_preview: bool) -> Path | None:
         _set_format(render, "IMAGE", IMAGES[suffix])
     if render.is_movie_format:
         _make_even(render)
-        movie = path if suffix in MOVIES else path / f"render{Path(render.frame_path()).suffix}"
+        movie = path if suffix in MOVIES else pattern_of(path).with_name(f"render{Path(render.frame_path()).suffix}")
         render.filepath = _literal(movie)
         return movie
     render.filepath, render.use_file_extension = _literal(pattern_of(path)), not suffix
@@ -66,12 +66,6 @@ def render(scene: Any, frames: range, camera: Any, movie: Path | None) -> None:
             bpy.ops.render.render(animation=True)
     except RuntimeError as error:
         raise CameraiError(f"the render failed: {cause_of(error)}") from error
-
-
-def renderable(frames: range) -> range:
-    if frames[-1] < 0:
-        raise CameraiError("Blender renders no frames below 0, and the bake has no others")
-    return range(max(frames[0], 0), frames.stop)
 
 
 def _literal(path: Path) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 from bpy.types import Depsgraph, Scene
 
+from ..composition.entries import offer
 from ..composition.zones import Zone
 from ..errors import CameraiError
 from ..geometry.arrays import Bools, Floats
@@ -10,7 +11,6 @@ from ..geometry.rays import RayCaster
 from ..geometry.sight import enclosed
 from .bvh import BlenderTree
 from .markers import starts_of
-from .names import offer
 from .volumes import VolumeRecorder
 
 

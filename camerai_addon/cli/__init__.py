@@ -80,6 +80,10 @@ def run() -> NoReturn:
 
 def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParser:
     parser = _Parser(prog="camerai", description="Automated cinematography for Blender.")
+    if not inside_blender and COMMANDS.keys().isdisjoint(argv[:1]):  # looking it up would slow every bake
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=version("camerai"))
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         if inside_blender and name in ("batch", "train", "evaluate"):

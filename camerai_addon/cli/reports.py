@@ -31,7 +31,8 @@ def conclude(reports: Sequence[Report], arguments: Namespace) -> int:
     worst, required = min(reports, key=lambda report: report.fully_in_view), arguments.require_visible or 0
     if worst.fully_in_view < required:
         shortfall = f"{worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
-        print(f"camerai: {worst.camera}: {shortfall}", file=sys.stderr)
+        skipped = ", so nothing was rendered or exported" if getattr(arguments, "render", None) else ""
+        print(f"camerai: {worst.camera}: {shortfall}{skipped}", file=sys.stderr)
         return MISSED
     return DONE
 

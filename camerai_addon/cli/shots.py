@@ -1,20 +1,19 @@
 """The scene that a command works on, and the flags of its shot."""
 
 import os
-import re
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from ..errors import CameraiError
+from ..flag_rules import check_flags
 from ..shot import SETTINGS, Shot
 from .composing import check_roles, given_composition
 from .outputs import check_files
 
 SUBJECT_AND_SET = ("target", "bone", "frames", "forward", "size", "ignore", "see_through")
 BOUNDS = ("keep_out", "stay_inside", "lowest", "highest", "speed_limit")
-_OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind")
 _METAVARS = {str: "NAME", float: "X", int: "N", tuple: "A:B", os.PathLike: "FILE"}
 
 
@@ -27,7 +26,7 @@ def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
     if not parser.get_default("inside_blender"):
         parser.add_argument("scene", type=Path, metavar="SCENE", help="the .blend file")
         parser.add_argument("--enable-autoexec", action="store_true", help="Run the file's scripts and Python drivers")
-    readers: dict[type, Any] = {tuple: _frames, os.PathLike: Path}
+    readers: dict[type, Any] = {tuple: str, os.PathLike: Path}
     for name in names:
         setting, default = SETTINGS[name], getattr(Shot, name)
         how: dict[str, Any] = {
@@ -55,17 +54,14 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
 def shots_to_write(arguments: Namespace) -> list[Shot]:
     """Checks the flags and the output, opens the scene, and joins the flags to the shot or shots saved in it."""
     given = given_settings(arguments)
-    if arguments.output and arguments.output.suffix.lower() != ".blend":
-        raise CameraiError(f"the output {arguments.output} must end in .blend")
-    if (is_all := getattr(arguments, "all", False)) and (clashes := [name for name in _OF_ONE_SHOT if name in given]):
-        raise CameraiError(f"--{clashes[0]} is for one shot, and cannot go with --all")
+    check_flags(vars(arguments))
     scene = open_scene(arguments)
 
     from ..blender.bake import saved_shots
     from ..blender.camera import camera_for
     from ..blender.saved_shot import load_shot
 
-    if is_all:
+    if getattr(arguments, "all", False):
         return saved_shots(**given)
     shot = load_shot(scene, camera_for(scene, Shot(**given)), **given)
     check_roles(shot, arguments)
@@ -98,9 +94,3 @@ def open_scene(arguments: Namespace) -> Any:
         raise CameraiError("no .blend file is open: run blender -b FILE --command camerai ...")
     ensure_registered()
     return bpy.context.scene
-
-
-def _frames(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"\s*(-?\d+)\s*:\s*(-?\d+)\s*", text)):
-        raise ArgumentTypeError(f"{text!r} is not a first and last frame such as 1:250")
-    return int(found[1]), int(found[2])

@@ -1,7 +1,8 @@
-"""Checks on what users type into a profile or a zone. Each message names the key and what is allowed."""
+"""Checks on what users type into a profile, a zone or a job. Each message names the key and what is allowed."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
@@ -22,7 +23,7 @@ def table_of(table: Any, allowed: Collection[str]) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     for key, value in table.items():
         if (name := spelt(str(key))) not in allowed:
-            raise CameraiError(f"unknown key {key!r}; the keys here are {', '.join(allowed)}")
+            raise CameraiError(f"unknown key {key!r}{offer(name, allowed)}; the keys here are {', '.join(allowed)}")
         if name in entries:
             raise CameraiError(f"the key {key!r} is given twice")
         entries[name] = value
@@ -49,6 +50,15 @@ def flag(key: str, value: Any) -> bool:
 
 
 def line(key: str, value: Any, may_be_empty: bool = False) -> str:
-    if not isinstance(value, str) or _NOT_IN_A_LINE.search(value) or not (value.strip() or may_be_empty):
+    if not isinstance(value, str) or not (value.strip() or may_be_empty):
         raise CameraiError(f"{key} must be one line of text in quotes, not {value!r}")
+    if found := _NOT_IN_A_LINE.search(value):
+        raise CameraiError(f"{key} must be one line of text, and {value!r} has the control character {found[0]!r}")
     return value
+
+
+def offer(name: str, names: Iterable[str]) -> str:
+    """The end of a message about a name that is not among `names`."""
+    by_spelling = {one.casefold(): one for one in names}
+    nearest = get_close_matches(name.casefold(), by_spelling, cutoff=0.55)
+    return f"; the nearest names are {', '.join(repr(by_spelling[key]) for key in nearest)}" if nearest else ""

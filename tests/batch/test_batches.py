@@ -104,6 +104,17 @@ def test_a_killed_batch_leaves_no_process_and_redoes_only_what_is_unfinished(sta
     assert [name for name in before if before[name] != after[name]] == ["scene_0"]
 
 
+def test_a_movie_that_a_kill_cut_short_is_cleared_away(start, tmp_path):
+    jobs = f'{DEFAULTS}[[job]]\npreview = true\nrender = "out/walk.mp4"\nframes = "1:{{}}"'
+    (tmp_path / "jobs.toml").write_text(jobs.format(48))
+    batch = start("camerai", "batch", "jobs.toml")
+    wait_for(lambda: list(tmp_path.glob("out/*")))
+    batch.kill()
+    (tmp_path / "jobs.toml").write_text(jobs.format(2))
+    assert start("camerai", "batch", "jobs.toml").wait() == 0
+    assert [path.name for path in tmp_path.glob("out/*")] == ["walk.mp4"]
+
+
 def test_a_cluster_finishes_every_job_though_one_of_its_two_workers_is_killed(start, tmp_path):
     (tmp_path / "jobs.toml").write_text(f"{DEFAULTS}[[job]]\ncount = 10")
     with socket.create_server(("127.0.0.1", 0)) as probe:

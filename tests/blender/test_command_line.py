@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import bpy
@@ -76,6 +77,8 @@ def test_a_camera_that_misses_the_requirement_exits_with_3_and_still_reports(cam
         ("bake scene.blend --output scene.blend/out.blend --target Hero", "cannot write"),
         (f"{BAKE} --frames=9:3", "is empty"),
         (f"{BAKE} --frames=9", "such as 1:250"),
+        (f"{BAKE} --frames=-5:-1 --render frames", "no frames below 0"),
+        ("bake scene.blend --target Hero --preview", "a preview needs"),
         (f"{BAKE} --model scene.blend", "not an ONNX model"),
         (f"{BAKE} --camera Wall", "'Wall' is not a camera"),
         (f"{BAKE} --report scene.blend", "must not be the .blend"),
@@ -104,6 +107,11 @@ def test_without_onnxruntime_the_add_on_loads_and_a_bake_says_why_it_cannot(came
     )
     script = "import camerai; camerai.register(); camerai.unregister()"
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=60).returncode == 0
+
+
+def test_the_version_is_the_extensions(camerai):
+    manifest = tomllib.loads((Path(__file__).parents[2] / "blender_manifest.toml").read_text())
+    assert camerai("--version").stdout.split() == [manifest["version"]]
 
 
 def test_a_script_that_uses_the_api_ends_cleanly(camerai, tmp_path):

@@ -7,7 +7,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon import cli
 from camerai.camerai_addon.demo.figure import build_figure, walk
-from camerai.camerai_addon.exports.render_paths import count_rendered
+from camerai.camerai_addon.exports.render_paths import count_rendered, render_path
 from mathutils import Vector
 from renders import glow, glowing
 from scenes import camera, cuboid, key, poses_of
@@ -137,7 +137,13 @@ def small(scene, hero):
 
 
 @pytest.mark.parametrize(
-    ("path", "first"), [("shot{1}", "shot{1}/0001.png"), ("a/f_##.jpg", "a/f_01.jpg"), ("f.exr", "f0001.exr")]
+    ("path", "first"),
+    [
+        *((folder, f"{folder.strip('/')}/0001.png") for folder in ("shot{1}", "take_1.2", "shot.anim/")),
+        ("a/f_##.jpg", "a/f_01.jpg"),
+        ("f.####", "f.0001.png"),
+        ("f.exr", "f0001.exr"),
+    ],
 )
 def test_frames_are_rendered_where_the_export_says(small, run, tmp_path, path, first):
     scene = bpy.context.scene
@@ -148,7 +154,7 @@ def test_frames_are_rendered_where_the_export_says(small, run, tmp_path, path, f
     assert paths[0] == first
     assert [bpy.data.images.load(str(tmp_path / path)).size[:] for path in paths] == [(65, 37)] * 4
     (tmp_path / first).unlink()
-    assert count_rendered(tmp_path / path, range(1, 5)) == 3
+    assert count_rendered(tmp_path / render_path(path), range(1, 5)) == 3
 
 
 @pytest.mark.parametrize(("flags", "movie"), [("--render m.webm", "m.webm"), ("--preview", "out.mp4")])
@@ -160,7 +166,13 @@ def test_a_movie_is_rendered_and_the_saved_scene_keeps_its_own_settings(small, r
     assert (bpy.context.scene.render.image_settings.file_format, bpy.context.scene.cycles.samples) == ("PNG", 1)
 
 
-def test_a_bad_shot_is_not_rendered(small, run, tmp_path):
+def test_the_labels_of_a_movie_point_into_a_folder_of_its_name(small, run, tmp_path):
+    assert run("bake", "--target Hero --frames=2:3 --render walk.mp4 --transforms t.json") == 0
+    assert [frame["file_path"] for frame in frames_in(tmp_path / "t.json")] == ["walk/0002.png", "walk/0003.png"]
+
+
+def test_a_bad_shot_is_not_rendered(small, run, tmp_path, capsys):
     cuboid("Coffin", (-0.4, -1, 0), (0.4, 1, 1.9))
     assert run("bake", "--target Hero --render frames --transforms frames/t.json --require-visible 90") == 3
     assert not (tmp_path / "frames").exists()
+    assert "nothing was rendered or exported" in capsys.readouterr().err

@@ -77,7 +77,7 @@ def test_rebake_all_changes_nothing_if_one_shot_fails(scene, hero):
         api.bake(api.Shot(target="Hero", camera=name, frames=frames, bind=True))
     keys = keys_of(bpy.data.objects["A"])
     bpy.data.objects["A"].camerai.distance, bpy.data.objects["B"].camerai.target = 9, None
-    with pytest.raises(RuntimeError, match="B: no target"):
+    with pytest.raises(RuntimeError, match="B: the shot has no target"):
         bpy.ops.camerai.rebake_all()
     assert keys_of(bpy.data.objects["A"]) == keys
 

@@ -5,6 +5,7 @@ from camerai.camerai_addon.batch.flags import KEYS
 from camerai.camerai_addon.batch.jobs_file import read_jobs
 from camerai.camerai_addon.cli import bake
 from camerai.camerai_addon.errors import CameraiError
+from camerai.camerai_addon.exports.render_paths import pattern_of
 
 
 @pytest.fixture
@@ -54,6 +55,24 @@ def test_ranges_are_drawn_anew_for_each_seed_and_the_same_each_time(read):
     assert (read(text.format(10)), jobs[0].drawn) == (jobs[:10], ("lens", "side"))
 
 
+def test_jobs_of_other_names_draw_other_values(read):
+    jobs = read("""[defaults]\nscene = "a.blend"\nlens = {min = 18, max = 35}\ncount = 2
+        [[job]]\nname = "train_{seed:03}"\n[[job]]\nname = "test_{seed:03d}" """)
+    assert [job.name for job in jobs] == ["train_000", "train_001", "test_000", "test_001"]
+    assert len({job.settings["lens"] for job in jobs}) == 4
+
+
+@pytest.mark.parametrize("scene", ["shot.v002", "shot.anim", "shot.png", "shot_24.5"])
+def test_a_folder_stays_one_whatever_is_filled_into_its_name(read, tmp_path, scene):
+    (job,) = read(f'[[job]]\nscene = "{scene}.blend"\nrender = "clips/{{scene}}"')
+    assert pattern_of(job.settings["render"]) == tmp_path / "clips" / scene / "####"
+
+
+def test_paths_that_were_typed_on_windows_are_the_same(read):
+    text = "[[job]]\nscene = 'sets/a.blend'\nevents = 'in/a.csv'\nrender = 'out/a.b/'"
+    assert read(text.replace("/", "\\")) == read(text)
+
+
 @pytest.mark.parametrize("output", ["{name}_baked.blend", "baked/{name}.blend"])
 def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
     text = f'[[job]]\nscene = "**/*.blend"\noutput = "{output}"'
@@ -66,7 +85,13 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
 @pytest.mark.parametrize(
     ("entries", "cause"),
     [
-        ("lenz = 3", "job 1: unknown key 'lenz'"),
+        ("lenz = 3", "job 1: unknown key 'lenz'; the nearest names are 'lens'"),
+        ('output = "out/{name}"', "must end in .blend"),
+        ("preview = true", "a preview needs"),
+        ('all = true\nframes = "1:9"', "cannot go with --all"),
+        ("lowest = 3\nhighest = 2", "above the highest"),
+        ('report = "{seed:x}.json"', "{seed:x} in"),
+        (r'report = "out\the.json"', "control character"),
         ('lens = "long"', "lens must be a number"),
         ("lens = {min = 50, max = 20}", "min above its max"),
         ("side = {min = 1, max = 2}", "can be drawn from"),

@@ -59,7 +59,7 @@ def test_windows_files_and_other_letter_case_read_like_clean_ones(tmp_path, cont
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (CLEAN + "wieght = 2", "constraint 1: unknown key 'wieght'; the keys here are kind, subject, part, weight"),
+        (CLEAN + "wieght = 2", "constraint 1: unknown key 'wieght'.*'weight'; the keys here are kind, subject"),
         (CLEAN.replace("0.3", "30"), "constraint 1: size must be a number from 0.005 to 4 .a share of the frame"),
         (CLEAN.replace("0.3", "nan"), "size must be a number"),
         (CLEAN.replace("0.3", "[0.1, 0.2, 0.3]"), "a start and an end"),

@@ -10,7 +10,7 @@ from camerai.camerai_addon.shot import Shot
     [
         ({"frames": (9, 3)}, "9:3 is empty"),
         ({"frames": (0, 200_000)}, "more than 200,000 frames"),
-        ({"frames": "1:9"}, "a first and a last frame"),
+        ({"frames": "1-9"}, "a first and a last frame, such as 1:250"),
         ({"lens": 0}, "lens must be from 1 to 5000"),
         ({"distance": float("nan")}, "distance must be from"),
         ({"height": "high"}, "height must be a number"),
@@ -26,6 +26,7 @@ def test_a_bad_setting_is_refused_by_name(setting, cause):
 
 def test_settings_are_taken_as_scripts_spell_them():
     assert Shot(side="LEFT", frames=[np.int64(1), 9], lens=35) == Shot(side="left", frames=(1, 9), lens=35.0)
+    assert Shot(frames="-1 : 9").frames == (-1, 9)
 
 
 def test_a_write_that_fails_midway_leaves_the_old_file_and_nothing_else(tmp_path):
