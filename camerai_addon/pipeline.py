@@ -9,7 +9,7 @@ import numpy as np
 from .audit.judge import Audit
 from .audit.obedience import BREACHES
 from .chase import flight
-from .chase.agent import RING_RADIUS, Rig
+from .chase.agent import RING_LENS, RING_RADIUS, Rig
 from .chase.lerp import LAG, trail
 from .chase.policy import Policy
 from .composition import tracking
@@ -17,7 +17,6 @@ from .composition.objective import Objective
 from .composition.solver import THOROUGH, Solver
 from .geometry.arrays import Bools, Floats, length, resample, runs, widened
 from .geometry.bounds import Fence
-from .geometry.lens import Lens
 from .geometry.rays import RayCaster
 from .geometry.reach import Reach
 from .geometry.tree import MISS
@@ -32,6 +31,7 @@ from .take import Stretch, Take, Track, fence_of
 
 _ROAMING = 4.5  # times the wanted distance: as far as a camera strays, and then as far as the policy's rays feel
 _USUAL_SIZE = 0.4  # of the frame
+_TIGHTEST = 1.4  # times larger that a zoom may make the subject, before the camera backs off
 RUN_UP = 2.0  # seconds that may change on either side of a fault, for a calm way round it
 _MARGIN, _LEAST_MARGIN = 0.25, 3  # seconds, and frames
 _FORBIDDEN = 1000.0  # the shortfall of a place that is a metre out of bounds
@@ -88,7 +88,7 @@ def reach(take: Take, shot: Shot, tracks: Sequence[Floats] = ()) -> Reach:
         spread = length(centres - centres[:, :1]).max()
         away = max(girth / min(sizes, default=_USUAL_SIZE), spread) / take.lens.half_size.min()
     else:
-        rig = _rig(take, shot, take.lens)
+        rig = _rig(take, shot)
         away = np.hypot(rig.radius, rig.height).max()
     if pins := take.direction.pins:
         tracks = [*tracks, resample(np.array([*pins.values()])[:, :3], np.array([*pins]), np.arange(len(centres)))]
@@ -109,10 +109,15 @@ def _trespass(fence: Fence, eyes: Floats) -> Floats:
     return _FORBIDDEN * length(fence.pushed_in(eyes, 0) - eyes)
 
 
-def _rig(take: Take, shot: Shot, lens: Lens) -> Rig:
+def _rig(take: Take, shot: Shot) -> Rig:
+    """For the widest of a zoom. Its ring only grows where the subject would no longer fit."""
     ring = [take.direction.keyed.get(name, getattr(shot, name)) for name in ("distance", "height")]
+    lens = take.lens.widest()
+    backing = take.lens.millimetres / max(lens.millimetres, RING_LENS) / _TIGHTEST
+    if backing.max() > 1:
+        ring = [values * backing.clip(1) for values in ring]
     keyed = [values[:, None] for values in np.broadcast_arrays(*ring)] if any(map(np.ndim, ring)) else ring
-    return Rig.of(lens.typical(), *keyed)
+    return Rig.of(lens, *keyed)
 
 
 def _open_stretches(take: Take) -> Iterator[Stretch]:
@@ -137,7 +142,7 @@ def _plan_stretch(
         proposing, brief = tracking.propose(solver, stretch, shot.refine), profile_brief(solver, shot)
         proposal = yield from part(proposing, 0, 0.3 if shot.refine else 1)
     elif proposer:
-        rig = _rig(take, shot, stretch.lens)
+        rig = _rig(take, shot)
         brief = chase_brief(rig, take.direction.keyed.get("side", [shot.side]), shot.smoothing)
         proposal = yield from part(flight.propose(around.exact, proposer, stretch, rig), 0, 0.3 if shot.refine else 1)
     else:

@@ -45,6 +45,9 @@ class Lens:
         """One lens that stands for one a frame."""
         return Lens(np.median(self.half_size, axis=0), np.median(self.shift, axis=0))
 
+    def widest(self) -> "Lens":
+        return self[int(self.millimetres.argmin())]
+
     def places(self, points: Floats) -> Floats:
         """Where (..., k, 2) camera-space points (..., k, 3) that are ahead fall in the picture, from -1 to 1."""
         slopes = points[..., :2] / np.maximum(points[..., 2:], TINY)
