@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .audit.obedience import frames_in_breach
 from .audit.report import Report
 from .composition.constraints import QUANTITIES, Constraint
 from .composition.profile import Profile
@@ -57,10 +58,11 @@ def clearly_differ(first: Floats, second: Floats, centres: Floats) -> bool:
     return bool(np.median(length(first - second) / away) > _APART)
 
 
-def demerit(report: Report) -> tuple[int, float]:
+def demerit(report: Report) -> tuple[int, int, float]:
     """Lower is better. A point of visibility is worth 2 m/s² of calm."""
     unseen = 100 - report.fully_in_view + 2 * (report.not_in_view + report.mostly_hidden)
-    return report.collisions, unseen + report.acceleration / 2 + report.turn_acceleration / 100
+    unrest = report.acceleration / 2 + report.turn_acceleration / 100
+    return report.collisions, frames_in_breach(report.problems), unseen + unrest
 
 
 def _chased(shot: Shot, look: Look) -> Shot:

@@ -11,6 +11,7 @@ from ..camerai_addon.blender.cast import find_cast
 from ..camerai_addon.blender.directing import anchor
 from ..camerai_addon.blender.saved_pins import put_pin
 from ..camerai_addon.blender.saved_shot import current_camera
+from ..camerai_addon.blender.shot_list import marked_frames, shots_of
 from ..camerai_addon.blender.timeline import frame_rate
 from ..camerai_addon.errors import CameraiError
 from .editing import EditOperator
@@ -31,6 +32,12 @@ class CAMERAI_OT_pin(EditOperator):
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
         return _SOURCES[properties.source]
+
+    def execute(self, context: Context) -> set[Any]:
+        scene: Any = context.scene
+        if scene.camera in shots_of(scene) and marked_frames(scene, current_camera(scene)):
+            scene.camerai.camera = scene.camera  # a cut may have taken the view to another shot than the panel's
+        return super().execute(context)
 
     def edit(self, settings: Any) -> None:
         scene: Any = bpy.context.scene

@@ -11,6 +11,7 @@ from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake_all, saved_shots
 from ..camerai_addon.blender.camera import new_shot_camera
 from ..camerai_addon.blender.cast import find_target
+from ..camerai_addon.blender.keys import copy_keyed_settings
 from ..camerai_addon.blender.names import find_camera
 from ..camerai_addon.blender.saved_pins import hand_over_pins
 from ..camerai_addon.blender.saved_shot import current_camera, store_shot
@@ -37,6 +38,7 @@ class CAMERAI_OT_add_shot(EditOperator):
             bind(scene, before, start)
         camera = new_shot_camera(scene, before, f"Shot {len(shots_of(scene)) + 1}")
         store_shot(scene, camera, replace(shot, frames=None, repair=None, pins=()))
+        copy_keyed_settings(settings, camera)
         bind(scene, camera, cut)
         hand_over_pins(settings, camera.camerai, *marked_frames(scene, camera))
         scene.camera = scene.camerai.camera = camera

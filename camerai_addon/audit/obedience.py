@@ -1,6 +1,6 @@
 """Whether a camera does as it was directed: its pins, its bounds and its speed limit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -29,6 +29,10 @@ def breaches(take: Take, footage: Footage, rays: RayCaster, cuts: tuple[int, ...
         too_fast = np.append(False, length(np.diff(footage.eyes, axis=0)) > _SPEEDING * fence.bounds.stride)
         too_fast[list(cuts)] = False
         yield from (Problem(first + start, first + stop - 1, "too_fast", None) for start, stop in runs(too_fast))
+
+
+def frames_in_breach(problems: Iterable[Problem]) -> int:
+    return len({frame for one in problems if one.kind in BREACHES for frame in range(one.first, one.last + 1)})
 
 
 def pin_advice(take: Take, footage: Footage, rays: RayCaster) -> Iterator[str]:

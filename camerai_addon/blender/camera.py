@@ -1,5 +1,6 @@
 """Choosing, or making, the camera that a bake goes on."""
 
+from math import isclose
 from typing import Any
 
 import bpy
@@ -48,6 +49,12 @@ def planned_optics(camera: Object | None, lens: float | None) -> OpticsReader:
 
 def lens_is_animated(camera: Any) -> bool:
     return is_animated(camera.data, "lens")
+
+
+def lens_has_changed(camera: Any, lens: float | None = None) -> bool:
+    """Since its last whole bake, once `lens` is put on it."""
+    baked = camera.camerai.baked_lens
+    return bool(baked) and not lens_is_animated(camera) and not isclose(lens or camera.data.lens, baked, rel_tol=1e-5)
 
 
 def why_not_free(camera: Any, keyed: bool = True) -> str | None:

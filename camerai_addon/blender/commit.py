@@ -34,6 +34,8 @@ def commit(rehearsal: Rehearsal) -> Report:
     store_shot(scene, camera, shot)
     follow_anchors(camera.camerai, take.direction.anchors)
     camera.camerai.fingerprint = fingerprint(scene, camera.camerai.target) if keying else ""
+    if not shot.rebake:
+        camera.camerai.baked_lens = camera.data.lens
     if shot.bind and not shot.rebake:
         bind(scene, camera, take.first_frame + shot.spare)
     bpy.context.view_layer.update()

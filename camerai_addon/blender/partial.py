@@ -8,9 +8,9 @@ from bpy.types import Scene
 
 from ..errors import CameraiError
 from ..geometry.arrays import Bools, length
-from ..shot import Shot
+from ..shot import Shot, lens_of
 from ..take import Take
-from .camera import why_not_free
+from .camera import lens_has_changed, why_not_free
 from .curves import keyed_values
 from .key_tables import key_times
 from .keys import baked_curves, baked_frames, has_whole_bake
@@ -27,7 +27,9 @@ def frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
         raise CameraiError(f"{camera.name} {reason}, so it cannot be baked again in part")
     frames, (first, last) = baked_frames(camera, scene), shot.rebake
     if last < frames[0] or first > frames[-1]:
-        raise CameraiError(f"{first}:{last} is outside the bake, which has frames {frames[0]} to {frames[-1]}")
+        raise CameraiError(
+            f"{first}:{last} is outside the bake of {camera.name}, which has frames {frames[0]} to {frames[-1]}"
+        )
     return frames
 
 
@@ -57,5 +59,7 @@ def part_advice(scene: Scene, camera: Any, shot: Shot, whole: range) -> Iterator
         yield f"Pins that are not between frames {first} and {last} are yet to be met: frame {', '.join(waiting)}."
     if max(first, scene.frame_start) < whole[0] or min(last, scene.frame_end) > whole[-1]:
         yield f"The bake still has only frames {whole[0]} to {whole[-1]}. To lengthen it, bake the whole shot."
+    if lens_has_changed(camera, lens_of(shot)):
+        yield "The lens has changed at every frame, but the rest of the shot was planned and audited for the old one."
     if shot.focus != camera.camerai.keys_focus:
         yield "Follow Focus is switched on or off only by a bake of the whole shot."

@@ -145,6 +145,7 @@ class CAMERAI_PG_shot(PropertyGroup):
         "look": StringProperty(description="How the take differs from what was asked for"),
         "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
         "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),
+        "baked_lens": FloatProperty(description="The focal length at the last whole bake"),
         "trace": StringProperty(description="The last audit frame by frame, as base 64"),
         "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
         "verdict": StringProperty(description="The last report's headline"),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..audit.judge import Audit
+from ..audit.obedience import frames_in_breach
 from ..audit.report import Problem, headline
 from ..audit.trace import RECORD
 
@@ -31,6 +32,8 @@ def store_audit(camera: Any, audit: Audit, is_part: bool = False) -> None:
         line = settings.outcomes.add()
         line.name, line.kind = str(outcome), "met" if outcome.satisfaction >= _MET else "gave_way"
     settings.verdict = headline(100 * float(np.mean(trace["seen"] == 8)), int(trace["collides"].sum()))
+    if breaches := frames_in_breach(problems):
+        settings.verdict += f", {breaches} frame{'s' * (breaches > 1)} not as directed"
     settings.trace, settings.problem = base64.b64encode(trace.tobytes()).decode(), -1
     settings.notes.clear()
     for note in report.notes:

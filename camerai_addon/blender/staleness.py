@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from bpy.types import Action, Curve, Depsgraph, Scene
 
+from .camera import lens_has_changed
 from .fingerprint import fingerprint, movers_of
 from .keys import baked_frames, has_whole_bake
 from .shot_list import marked_frames
@@ -20,6 +21,8 @@ def why_stale(scene: Scene, camera: Any) -> str | None:
         _known[target.session_uid] = fingerprint(scene, target), {obj.session_uid for obj in movers_of(scene, target)}
     if _known[target.session_uid][0] != baked:
         return "The target's animation has changed since this bake."
+    if lens_has_changed(camera):
+        return "The lens has changed since this bake."
     if any(frame not in baked_frames(camera, scene) for frame in marked_frames(scene, camera) or ()):
         return "Its markers now reach beyond this bake."
     return None

@@ -76,6 +76,8 @@ def shot_on_film(arguments: Namespace, composed: bool = False) -> Shot:
     from ..blender.saved_shot import load_shot, settings_of
 
     camera = find_camera(scene, arguments.camera) if arguments.camera else scene.camera
+    if not arguments.camera and len({marker.camera for marker in scene.timeline_markers} - {None}) > 1:
+        given.setdefault("frames", None)  # the whole cut, and not just one camera's own range
     if composed and not settings_of(scene, camera).use_profile:
         given["profile"] = "default"
     return load_shot(scene, camera, **given | {"camera": arguments.camera})

@@ -103,6 +103,17 @@ def test_keys_on_a_setting_are_followed_and_kept(scene, hero, on_camera):
     assert keys_of(scene.camera) == {("camerai.distance", 0): [(110, 8), (130, 3)]}
 
 
+@pytest.mark.parametrize("longest", [30, 50, 100])
+def test_a_zoom_leaves_its_wide_part_alone_and_gets_tighter_but_keeps_the_subject(scene, hero, longest):
+    data = camera("Zoom", (0, 0, 0)).data
+    for frame, data.lens in [(80, 24), (130, longest)]:
+        data.keyframe_insert("lens", frame=frame)
+    report = bake(camera="Zoom")
+    wide, long = np.linalg.norm(poses_of(scene.camera, [10, 220])[:, :2, 3] - [(0, -0.54), (0, -13.14)], axis=1)
+    assert (wide, report.fully_in_view) == (pytest.approx(3.5, abs=0.6), 100)
+    assert longest / long > 1.1 * 24 / 3.5
+
+
 @pytest.mark.parametrize("span", [(60, 180), (-50, 100), (100, 240)])
 @pytest.mark.parametrize("settings", [{}, {"profile": "push_in"}])
 def test_keys_outside_a_rebaked_range_are_the_same_bit_for_bit(scene, hero, span, settings):
@@ -162,6 +173,26 @@ def test_fix_this_span_clears_a_row_of_the_audit_and_keeps_the_others(scene, her
     assert [row.name for row in rows] == [second]
     bpy.ops.camerai.audit()
     assert ([row.name for row in rows], scene.camera.camerai.verdict) == ([second], verdict)
+
+
+def test_fix_this_span_goes_round_a_new_keep_out_volume(scene, hero):
+    bake()
+    settings = scene.camera.camerai
+    settings.volumes.add().object = volume = link("Pond", None)
+    volume.location = poses_of(scene.camera, [120])[0, :3, 3]
+    bpy.ops.camerai.audit()
+    (row,) = settings.problems
+    assert settings.verdict.endswith(f"{row.last - row.first + 1} frames not as directed")
+    bpy.ops.camerai.fix_span(row=0)
+    assert (len(settings.problems), settings.verdict) == (0, "100.0% fully in view, no collisions")
+
+
+def test_a_new_lens_dates_a_bake_until_all_of_it_is_baked_again(scene, hero):
+    bake()
+    assert "lens has changed" in bake(lens=35, rebake=(60, 180)).notes[0]
+    assert "lens has changed" in why_stale(scene, scene.camera)
+    bake()
+    assert not why_stale(scene, scene.camera)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from camerai.camerai_addon.blender.curves import fcurves_of
 from camerai.camerai_addon.blender.overlay import framings
 from camerai.camerai_addon.blender.staleness import why_stale
 from camerai.camerai_addon.demo.shapes import link
-from scenes import cuboid, keys_of, poses_of, walk_south
+from scenes import cuboid, key, keys_of, poses_of, walk_south
 
 
 def cameras():
@@ -89,11 +89,12 @@ def test_the_command_line_lists_shots_bakes_them_all_and_plots(hero, tmp_path, m
         "bake s.blend --output s.blend --target Hero --camera A --frames=1:20 --bind --spare 2",
         "bake s.blend --output s.blend --target Hero --camera B --frames=21:48 --bind --profile wide",
         "bake s.blend --output s.blend --all --quality draft --report all.json",
-        "audit s.blend --frames=1:48 --plot plot.png",
+        "audit s.blend --plot plot.png --report cut.json",
     ):
         assert cli.main(line.split()) == 0
     reports = json.loads((tmp_path / "all.json").read_text())
     assert [(report["camera"], report["frames"]) for report in reports] == [("A", [-1, 22]), ("B", [13, 56])]
+    assert json.loads((tmp_path / "cut.json").read_text())["frames"] == [1, 48]
     assert len(set(bpy.data.images.load(str(tmp_path / "plot.png")).pixels[:])) > 100
 
 
@@ -134,3 +135,20 @@ def test_a_new_shot_takes_over_the_later_pins(scene, hero):
         [5],
         [40],
     ]
+
+
+def test_a_new_shot_has_the_keys_of_the_settings_too(scene, hero):
+    bpy.ops.camerai.bake_chase()
+    key(scene.camera.camerai, "distance", [3, 6])
+    scene.frame_set(20)
+    bpy.ops.camerai.add_shot()
+    assert keys_of(scene.objects["Shot 2"]) == {("camerai.distance", 0): [(1, 3), (2, 6)]}
+
+
+def test_a_pin_goes_to_the_shot_that_the_markers_show(scene, hero):
+    for name, frames in {"A": (1, 20), "B": (21, 48)}.items():
+        api.bake(api.Shot(target="Hero", camera=name, frames=frames, bind=True))
+    scene.frame_set(5)
+    scene.camera.location = (1, 2, 3)
+    bpy.ops.camerai.pin(source="CAMERA")
+    assert [[pin.location[:] for pin in scene.objects[name].camerai.pins] for name in "AB"] == [[(1, 2, 3)], []]
