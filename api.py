@@ -8,6 +8,7 @@ print(report.fully_in_view)
 
 from .camerai_addon.audit.report import Report
 from .camerai_addon.blender import bake as _blender
+from .camerai_addon.blender.names import respelt as _respelt
 from .camerai_addon.blender.properties import ensure_registered as _ensure_registered
 from .camerai_addon.composition.profile import Profile
 from .camerai_addon.errors import CameraiError
@@ -20,9 +21,9 @@ __all__ = ["CameraiError", "Profile", "Report", "Shot", "audit", "bake"]
 def bake(shot: Shot) -> Report:
     """Bakes the shot in the current scene, makes it the scene's camera, and audits its keys."""
     _ensure_registered()
-    return _finish(_blender.bake(shot))
+    return _finish(_blender.bake(_respelt(shot)))
 
 
 def audit(shot: Shot) -> Report:
     """Judges the shot's camera as it is animated now, or the scene's where the shot names none."""
-    return _finish(_blender.inspect(shot)).audit.report
+    return _finish(_blender.inspect(_respelt(shot))).audit.report

@@ -1,13 +1,18 @@
 """Reading the text that users write, and writing files whole or not at all."""
 
 import os
+import re
+import shutil
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain, count
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, count, pairwise
 from pathlib import Path
 
+from .destinations import check_writable, real_path
 from .errors import CameraiError
+
+_SPARE_ROOM = 65_536  # bytes; more than a disk's last block has left
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -22,13 +27,11 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise CameraiError(str(error.strerror)) from error
 
 
-def check_writable(path: Path) -> None:
-    """Refuses, before any work is spent, a path that no file could be written to."""
-    if path.is_dir():
-        raise CameraiError(f"cannot write {path}: it is a folder")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise CameraiError(f"cannot write {path}: {folder} is not a folder that can be written to")
+def utf8_text(key: str, value: str) -> str:
+    """Python hands on bytes that are not UTF-8 as surrogates, which no .blend file or table can hold."""
+    if re.search(r"[\x00\ud800-\udfff]", value):
+        raise CameraiError(f"{key} is {value!r}, which is not UTF-8 text")
+    return value
 
 
 def unused(path: Path) -> Path:
@@ -38,26 +41,107 @@ def unused(path: Path) -> Path:
 
 
 def write_text(path: Path, text: str) -> None:
+    with writing(path, text):
+        pass
+
+
+def move(file: Path, path: Path) -> None:
+    """Puts a finished file at the path, which may be a link to another disk."""
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        shutil.move(file, scratch)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path beside `path`, which takes its place once the block has ended well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f"{_scratch_prefix(path)}{os.urandom(6).hex()}{path.suffix}")
-    try:
+def writing(path: Path, text: str) -> Iterator[None]:
+    """Writes the text now, and puts it at the path once the block has ended well."""
+    with replacing(path) as scratch:
+        # A path may have bytes that are not UTF-8, and this spells them as JSON does.
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+        yield
+
+
+@contextmanager
+def replacing(path: Path, backups: Sequence[Path] = ()) -> Iterator[Path]:
+    """A scratch path to write, which takes the path's place once the block has ended well.
+
+    A symbolic link stays one, and a file keeps its permissions. The old file becomes the first of the `backups`, each
+    of which moves one place on. Nest these to write several files, or none.
+    """
+    check_writable(path)
+    real = real_path(path)
+    with scratch_beside(path, real) as scratch:
         yield scratch
-        scratch.replace(path)
+        with suppress(OSError):  # there may be no old file, and not every file system has permissions
+            shutil.copymode(real, scratch)
+        try:
+            if real.exists():
+                _move_on([real, *backups])
+            scratch.replace(real)
+        except PermissionError as error:  # on Windows, another program has opened it since it was checked
+            kept = scratch.rename(unused(real))
+            raise CameraiError(f"cannot replace {path}: {error.strerror}; the new file is {kept}") from error
+
+
+@contextmanager
+def scratch_beside(path: Path, place: Path | None = None) -> Iterator[Path]:
+    """An unused, hidden path with the same suffix, beside `place` or else beside the path.
+
+    Whatever is left there is removed afterwards, and so is each folder that was made for it and is empty. An error
+    from the system is reported as one in writing the path.
+    """
+    place = (place or path).absolute()
+    scratch = place.with_name(f"{_scratch_prefix(place)}{os.urandom(6).hex()}{path.suffix}")
+    new_folders = [folder for folder in place.parents if not folder.exists()]
+    try:
+        with _as_failure_to_write(path):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            yield scratch
     finally:
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+        with suppress(OSError):
+            for folder in new_folders:
+                folder.rmdir()
+
+
+def check_room_after(file: Path, path: Path) -> None:
+    """Refuses a file, just written for the path, that cannot grow and so may have been cut short.
+
+    Blender ignores some failed writes, and a file that lacks only its end can still be opened.
+    """
+    with _as_failure_to_write(path):
+        size = file.stat().st_size
+        with file.open("ab") as end:
+            end.write(os.urandom(_SPARE_ROOM))  # zeros take no room on a disk that compresses
+        os.truncate(file, size)
 
 
 def remove_scratch(path: Path) -> None:
-    """What a writer that was killed has left beside the path."""
-    for scratch in path.parent.glob(f"{_scratch_prefix(path)}*"):
-        scratch.unlink(missing_ok=True)
+    """Removes what a writer that was killed has left beside the path."""
+    for place in {path, real_path(path)}:
+        for scratch in place.parent.glob(f"{_scratch_prefix(place)}*"):
+            _remove(scratch)
+
+
+def _move_on(versions: Sequence[Path]) -> None:
+    for older, newer in pairwise(reversed(versions)):
+        if newer.exists():
+            newer.replace(older)
+
+
+@contextmanager
+def _as_failure_to_write(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CameraiError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def _remove(scratch: Path) -> None:
+    with suppress(OSError):
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        else:
+            scratch.unlink()
 
 
 def _scratch_prefix(path: Path) -> str:

@@ -1,11 +1,21 @@
 """What the flags of a bake must add up to. The command line checks this, and so does a batch before any job runs."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from .errors import CameraiError
 
 _OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind")
+_BESIDE_THE_OUTPUT = ("report", "plot", "transforms", "trajectory", "render")
+_BLEND_OR_BACKUP = re.compile(r"\.blend\d*", re.IGNORECASE)
+
+
+def check_not_blend(given: Mapping[str, Any]) -> None:
+    """Only the output may be a .blend file, or have the name of the backup of one."""
+    for name in _BESIDE_THE_OUTPUT:
+        if (path := given.get(name)) and _BLEND_OR_BACKUP.fullmatch(path.suffix):
+            raise CameraiError(f"--{name} must not be the .blend file {path}")
 
 
 def check_flags(given: Mapping[str, Any]) -> None:

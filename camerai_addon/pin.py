@@ -2,15 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass, fields
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 
-from .composition.entries import flag, number, table_of
+from .composition.entries import flag, is_whole_number, number, table_of
 from .errors import CameraiError, within
 
 MOST_PINS = 1000
+FRAME_LIMITS = (-1_048_574, 1_048_574)  # Blender's own
 _LARGEST = 1e9
 
 
@@ -29,10 +29,10 @@ class Pin:
     @classmethod
     def from_table(cls, table: Any) -> Self:
         entries = table_of(vars(table) if isinstance(table, cls) else table, [entry.name for entry in fields(cls)])
-        if not isinstance(frame := entries.get("frame"), Integral):
+        if not is_whole_number(frame := entries.get("frame")):
             raise CameraiError(f"frame must be a whole number, not {frame!r}")
         return cls(
-            frame=int(frame),
+            frame=int(number("frame", frame, FRAME_LIMITS)),
             location=_triple("location", entries.get("location")),
             rotation=_triple("rotation", entries.get("rotation")),
             relative=flag("relative", entries.get("relative", False)),

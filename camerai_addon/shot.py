@@ -8,16 +8,16 @@ from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
-from .composition.entries import line, spelt
+from .composition.entries import is_whole_number, line, spelt
 from .composition.profile import as_profile
 from .composition.zones import Zone
 from .errors import CameraiError, within
+from .files import utf8_text
 from .geometry.lens import LENS_LIMITS
-from .pin import pins_from
+from .pin import FRAME_LIMITS, pins_from
 
 DEFAULT_LENS = 24.0
 MOST_FRAMES = 200_000  # over two hours at 24 fps
-FRAME_LIMITS = (-1_048_574, 1_048_574)  # Blender's own
 _HEIGHTS = (-1e6, 1e6)
 
 
@@ -152,7 +152,7 @@ def check_frames(frames: Any) -> tuple[int, int]:
     match frames:
         case str() if found := re.fullmatch(r"\s*(-?\d{1,9})\s*:\s*(-?\d{1,9})\s*", frames):
             first, last = map(int, found.groups())
-        case (Integral(), Integral()):
+        case (_, _) if all(map(is_whole_number, frames)):
             first, last = map(int, frames)
         case _:
             raise CameraiError(f"a range must be a first and a last frame, such as 1:250, not {frames!r}")
@@ -199,15 +199,15 @@ def _checked(name: str, value: Any, setting: Setting) -> Any:
     if setting.kind is list:
         if not isinstance(value, list | tuple) or not all(isinstance(one, str) for one in value):
             raise CameraiError(f"{name} must be a list of names, not {value!r}")
-        return tuple(dict.fromkeys(filter(None, value)))
+        return tuple(dict.fromkeys(utf8_text(name, one) for one in value if one))
     if setting.choices:
         if str(value).lower() not in setting.choices:
             raise CameraiError(f"{name} must be one of {', '.join(setting.choices)}, not {value!r}")
         return value.lower()
     accepted: Any = {float: Real, int: Integral, os.PathLike: (str, os.PathLike)}.get(setting.kind, setting.kind)
-    if not isinstance(value, accepted):
+    if not isinstance(value, accepted) or (isinstance(value, bool) and setting.kind is not bool):
         wanted = {float: "a number", int: "a whole number", bool: "true or false, without quotes", str: "a name"}
         raise CameraiError(f"{name} must be {wanted.get(setting.kind, 'a path')}, not {value!r}")
     if setting.limits and not setting.limits[0] <= value <= setting.limits[1]:
         raise CameraiError(f"{name} must be from {setting.limits[0]:.10g} to {setting.limits[1]:.10g}, not {value}")
-    return value
+    return utf8_text(name, value) if setting.kind is str else value

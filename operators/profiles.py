@@ -11,7 +11,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from ..camerai_addon.blender.saved_profile import load_profile, own_presets_folder, store_profile, store_zone_profile
 from ..camerai_addon.composition.profile import Profile
 from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.files import check_writable, write_text
+from ..camerai_addon.files import write_text
 from .editing import EditOperator
 from .selection import panel_settings
 
@@ -69,7 +69,7 @@ class CAMERAI_OT_save_profile(EditOperator, ExportHelper):  # type: ignore[misc]
 
     def edit(self, settings: Any) -> None:
         text = load_profile(settings.profile).to_toml()
-        check_writable(path := Path(bpy.path.ensure_ext(bpy.path.abspath(self.properties.filepath), ".toml")))
+        path = Path(bpy.path.ensure_ext(bpy.path.abspath(self.properties.filepath), ".toml"))
         write_text(path, text)
         self.report({"INFO"}, f"Saved {path}")
 

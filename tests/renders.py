@@ -35,3 +35,33 @@ def glowing(size):
         light = np.array(image.pixels)[::4]
     bpy.data.images.remove(image)
     return np.where(light > 0.2, light.clip(0, 1), 0).reshape(size, size)
+
+
+def composite(scene, kind):
+    """Puts one node between the render and the compositor's output, and returns it."""
+    if bpy.app.version < (5, 0):
+        scene.use_nodes = True
+        tree = scene.node_tree
+        tree.nodes.clear()
+        output = tree.nodes.new("CompositorNodeComposite")
+    else:
+        tree = scene.compositing_node_group = bpy.data.node_groups.new("Compositor", "CompositorNodeTree")
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        output = tree.nodes.new("NodeGroupOutput")
+    node = tree.nodes.new(kind)
+    if kind == "CompositorNodeGroup":
+        node.node_tree = _group_that_flips()
+    picture = next(socket for socket in node.inputs if socket.type == "RGBA")
+    tree.links.new(tree.nodes.new("CompositorNodeRLayers").outputs["Image"], picture)
+    tree.links.new(node.outputs[0], output.inputs[0])
+    return node
+
+
+def _group_that_flips():
+    group = bpy.data.node_groups.new("Mirror", "CompositorNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        group.interface.new_socket("Image", in_out=side, socket_type="NodeSocketColor")
+    start, flip, end = (group.nodes.new(kind) for kind in ("NodeGroupInput", "CompositorNodeFlip", "NodeGroupOutput"))
+    group.links.new(start.outputs[0], flip.inputs[0])
+    group.links.new(flip.outputs[0], end.inputs[0])
+    return group

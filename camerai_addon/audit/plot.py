@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from ..errors import CameraiError
-from ..files import replacing
 from ..geometry.arrays import Floats, length, transform
 from ..geometry.pose import around
 from ..geometry.rays import RayCaster
@@ -40,8 +39,7 @@ def write_plot(path: Path, audit: Audit, take: Take, rays: RayCaster) -> None:
     _draw_timeline(timeline, audit.trace)
     keys = [*plan.get_lines(), *(Patch(color=colour, label=grade) for grade, colour in GRADES.items())]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=110)
+    figure.savefig(path, dpi=110)
 
 
 def _draw_plan(axes: Any, audit: Audit, take: Take, rays: RayCaster) -> None:

@@ -9,8 +9,7 @@ from typing import Any
 from ..composition.entries import flag, line, number, spelt
 from ..composition.presets import FILM, GAME
 from ..composition.profile import Profile
-from ..errors import CameraiError
-from ..flag_rules import check_flags
+from ..flag_rules import check_flags, check_not_blend
 from ..shot import SETTINGS, Shot
 from ..style.adapting import Style
 
@@ -46,8 +45,6 @@ def checked(key: str, value: Any, folder: Path) -> Any:
     kind = SETTINGS[key].kind
     if kind is os.PathLike:
         return _whole(key, value, folder)
-    if isinstance(value, bool) and kind is not bool:
-        raise CameraiError(f"{key} cannot be {str(value).lower()}")
     value = [value] if kind is list and isinstance(value, str) else value
     return getattr(Shot(**{key: value}), key)
 
@@ -74,6 +71,7 @@ def typed_path(text: str) -> Path:
 def check_job(settings: Mapping[str, Any]) -> None:
     """What is wrong with settings only together."""
     check_flags(settings)
+    check_not_blend(settings)
     Shot(**{key: value for key, value in settings.items() if key in SETTINGS and key != "style"})
 
 

@@ -10,7 +10,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from ..composition.entries import line, number, spelt, table_of
+from ..composition.entries import is_whole_number, line, number, spelt, table_of
 from ..errors import CameraiError, within
 from ..files import read_text
 from ..shot import SETTINGS
@@ -40,7 +40,7 @@ def _tables(text: str) -> Iterator[dict[str, Any]]:
     """Each [[job]], over the defaults."""
     try:
         file = table_of(tomllib.loads(text), ("version", "defaults", "job"))
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
         raise CameraiError(f"it is not valid TOML: {error}") from error
     if file.get("version") != JOBS_FORMAT:
         raise CameraiError(f"it must start with version = {JOBS_FORMAT}, without quotes; this CamerAI reads no other")
@@ -58,7 +58,7 @@ def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: 
     """One for each scene, each choice from each list, and each of `count` seeds."""
     timeout = number("timeout", entries.pop("timeout", _TIMEOUT), _TIMEOUTS, " seconds")
     name, count = line("name", entries.pop("name", ""), may_be_empty=True), entries.pop("count", 1)
-    if isinstance(count, bool) or not isinstance(count, int) or count < 1:
+    if not is_whole_number(count) or count < 1:
         raise CameraiError(f"count must be a whole number from 1 on, not {count!r}")
     lists = {key: value for key, value in entries.items() if key in SINGLE and _is_choices(key, value)}
     if not 0 < (total := count * len(scenes) * prod(map(len, lists.values()))) <= room:

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ..composition.entries import spelt
+from ..destinations import unreserved
 from ..errors import CameraiError, within
-from ..exports.render_paths import as_folder, suffix_of
+from ..exports.render_paths import as_folder, is_folder
 from .flags import OUTPUTS, SINGLE, check_job, typed_path
+from .inputs import check_inputs_are_kept
 from .job import Job
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
@@ -25,7 +27,8 @@ def reports_folder(jobs_file: Path) -> Path:
 def named(job: Job, template: str, varied: Iterable[str]) -> Job:
     """Without a template, it goes by its scene and the settings that were varied."""
     words = [job.scene.stem, *(word_for(key, job.settings[key]) for key in varied)]
-    return replace(job, name=_safe(_filled(template, job) if template else "_".join(map(_safe, words)), _LONGEST_NAME))
+    name = _filled(template, job) if template else "_".join(map(_safe, words))
+    return replace(job, name=unreserved(_safe(name, _LONGEST_NAME)))
 
 
 def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> list[Job]:
@@ -40,6 +43,7 @@ def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> l
         with within(f"the job {job.name}"):
             check_job(job.settings)
     _check_apart(jobs)
+    check_inputs_are_kept(jobs, jobs_file)
     return jobs
 
 
@@ -56,7 +60,7 @@ def _told_apart(job: Job, jobs_file: Path) -> Job:
 def _with_paths(job: Job, jobs_file: Path) -> Job:
     paths = {"report": reports_folder(jobs_file) / f"{job.name}.json"}
     for key in job.settings.keys() & OUTPUTS:
-        paths[key] = jobs_file.absolute().parent / typed_path(_filled(job.settings[key], job))
+        paths[key] = jobs_file.absolute().parent / _filled_path(job.settings[key], job)
     if "render" in paths and _is_folder(job.settings["render"]):
         paths["render"] = as_folder(paths["render"])
     return replace(job, settings={**job.settings, **paths})
@@ -64,7 +68,7 @@ def _with_paths(job: Job, jobs_file: Path) -> Job:
 
 def _is_folder(template: str) -> bool:
     """Whatever is filled in. An unknown kind of file is refused."""
-    return template.endswith(("/", "\\")) or not suffix_of(typed_path(template))
+    return template.endswith(("/", "\\")) or is_folder(typed_path(template))
 
 
 def _check_apart(jobs: Sequence[Job]) -> None:
@@ -74,6 +78,13 @@ def _check_apart(jobs: Sequence[Job]) -> None:
             if (other := writers.setdefault(str(output).casefold(), job)) is not job:
                 same = "are the same" if other == job else f"would both write {output}; put {{name}} in that path"
                 raise CameraiError(f"the jobs {other.name} and {job.name} {same}")
+
+
+def _filled_path(template: str, job: Job) -> Path:
+    """A name that is typed in full stays as it is."""
+    names = re.split(r"[/\\]", template)
+    filled = [unreserved(_filled(name, job)) if _PLACEHOLDER.search(name) else name for name in names]
+    return typed_path("/".join(filled))
 
 
 def _filled(template: str, job: Job) -> str:

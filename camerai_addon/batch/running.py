@@ -5,18 +5,21 @@ import os
 import subprocess
 import sys
 import time
-import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from ..audit.report import REPORT_FORMAT
-from ..exports.render_paths import count_rendered
+from ..destinations import check_writable, real_path
+from ..errors import CameraiError
+from ..exports.render_paths import render_home
 from ..files import remove_scratch, write_text
 from .job import Job
+from .resuming import fingerprints, is_up_to_date
 
 DONE, MISSED, FAILED = "done", "missed", "failed"
 _STATUSES: dict[int | None, str] = {0: DONE, 3: MISSED}  # by the exit status of `camerai bake`
+_FIRST_WINDOWS_CRASH = 0xC0000000  # exit statuses from here on are the codes of its exceptions
 _PROGRAM = (sys.executable, "-P", "-m", "camerai.camerai_addon.cli.as_job")
 
 
@@ -33,41 +36,55 @@ class Result(NamedTuple):
 
 def run(job: Job, threads: int | None = None) -> Result:
     """Returns however the job's process ends."""
-    began, status, audit = time.monotonic(), FAILED, dict[str, Any]()
+    began = time.monotonic()
     try:
-        job.report.unlink(missing_ok=True)
-        with TemporaryDirectory() as scratch:
-            code, cause = _bake(job, Path(scratch), threads)
-            if (status := _STATUSES.get(code, FAILED)) != FAILED:
-                audit = json.loads(Path(scratch, "report.json").read_text(encoding="utf-8"))
-        for path in job.outputs if status == FAILED else filter(None, [job.settings.get("render")]):
-            remove_scratch(path)  # a movie's lasts long, so an earlier batch that was killed may well have left one
-        about = {
+        check_writable(job.report)
+        real_path(job.report).unlink(missing_ok=True)
+        status, cause, report = _outcome(job, threads)
+        for path in job.outputs:  # a killed job leaves some, in this batch or an earlier one
+            remove_scratch(render_home(path) if path == job.settings.get("render") else path)
+        report["job"] = {
             "name": job.name,
             "scene": job.scene,
             "settings": job.settings,
             "drawn": {key: job.settings[key] for key in job.drawn},
             "status": status,
-            "cause": "" if status == DONE else cause,
+            "cause": cause,
             "seconds": round(time.monotonic() - began, 2),
-            "fingerprint": _fingerprint(job, audit),
+            **fingerprints(job, _audits(report)),
         }
-        report = {"version": REPORT_FORMAT, **({"shots": audit} if isinstance(audit, list) else audit), "job": about}
         write_text(job.report, json.dumps(report, indent=2, ensure_ascii=False, default=str) + "\n")
     except OSError as error:
         return Result(job.name, FAILED, time.monotonic() - began, f"{error.strerror}: {error.filename}")
+    except CameraiError as error:
+        return Result(job.name, FAILED, time.monotonic() - began, str(error))
     return _result(report)
 
 
 def earlier_result(job: Job) -> Result | None:
-    """How it ended, if it was finished just as it is now asked for, and all that it wrote is still there."""
+    """How it ended, if it was finished just as it is now asked for, and all that it wrote is still as it left it."""
     try:
         report = json.loads(job.report.read_text(encoding="utf-8"))
-        result, fingerprint = _result(report), report["job"]["fingerprint"]
+        result = _result(report)
+        return result if result.status != FAILED and is_up_to_date(job, report["job"], _audits(report)) else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
-    is_same = fingerprint == _fingerprint(job, report.get("shots") or report)
-    return result if result.status != FAILED and is_same else None
+
+
+def _outcome(job: Job, threads: int | None) -> tuple[str, str, dict[str, Any]]:
+    """The status, its cause, and the report, which has no audit if the job failed."""
+    bare = {"version": REPORT_FORMAT}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # on Windows, a killed process lets go late
+        code, cause = _bake(job, Path(scratch), threads)
+        status, written = _STATUSES.get(code), Path(scratch, "report.json")
+        if not status or not written.exists():
+            return FAILED, cause, bare
+        audit = json.loads(written.read_text(encoding="utf-8"))
+    report = bare | ({"shots": audit} if isinstance(audit, list) else audit)
+    required = job.settings.get("require_visible", 0)
+    if status == MISSED and all(one["fully_in_view"] >= required for one in _audits(report)):
+        return FAILED, cause, bare  # on Windows, a process that aborts exits with 3 as well
+    return status, "" if status == DONE else cause, report
 
 
 def _bake(job: Job, scratch: Path, threads: int | None) -> tuple[int | None, str]:
@@ -85,25 +102,22 @@ def _bake(job: Job, scratch: Path, threads: int | None) -> tuple[int | None, str
             return None, f"it took more than its {job.timeout:g} s"
         log.seek(0)
         words = [line.strip().removeprefix("camerai: ") for line in log if line.strip()][-1:]
-    return code, ": ".join([f"its process was ended by signal {-code}"] * (code < 0) + words) or f"exit status {code}"
+    if code < 0:
+        words.insert(0, f"its process was ended by signal {-code}")
+    elif code >= _FIRST_WINDOWS_CRASH:
+        words.insert(0, f"its process crashed with the code {code:#X}")
+    return code, ": ".join(words) or f"exit status {code}"
+
+
+def _audits(report: dict[str, Any]) -> list[dict[str, Any]]:
+    """One for each shot of the job."""
+    if "shots" in report:
+        return report["shots"]
+    return [report] if "collisions" in report else []
 
 
 def _result(report: dict[str, Any]) -> Result:
-    job, audits = report["job"], report.get("shots") or [report] * ("collisions" in report)
+    job, audits = report["job"], _audits(report)
     worst = min((audit["fully_in_view"] for audit in audits), default=None)
     collisions = sum(audit["collisions"] for audit in audits) if audits else None
     return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions)
-
-
-def _fingerprint(job: Job, audit: Any) -> str:
-    """Of its flags, the size and age of each file that it reads, and which of those that it writes are there."""
-    paths = [value for value in job.settings.values() if isinstance(value, Path)]
-    read = [job.scene, *(path for path in paths if path not in job.outputs)]
-    files = [one for path in read for one in (sorted(path.iterdir()) if path.is_dir() else [path]) if one.exists()]
-    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    ends = [end for one in (audit if isinstance(audit, list) else [audit]) for end in one.get("frames", [0])]
-    frames, render = range(min(ends), max(ends) + 1), job.settings.get("render")
-    written = [
-        count_rendered(path, frames) if path == render else path.exists() for path in job.outputs if path != job.report
-    ]
-    return f"{zlib.crc32(repr([job.flags, stamps, written]).encode()):08x}"

@@ -1,4 +1,4 @@
-"""Writes a camera, as Blender evaluates it, and its subjects' labels to other programs' files."""
+"""A camera, as Blender evaluates it, and its subjects' labels, as the text of other programs' files."""
 
 import os
 from collections.abc import Callable
@@ -10,7 +10,6 @@ import numpy as np
 from ..audit.footage import Footage
 from ..exports.formats import Export
 from ..exports.labels import Body, Label, label
-from ..files import write_text
 from ..geometry.obstacles import BOX_TRIANGLES, Mesh
 from ..geometry.rays import RayCaster
 from ..progress import Work
@@ -25,18 +24,18 @@ from .survey import Survey
 from .timeline import visiting
 
 
-def write_trajectory(path: Path, found: Survey, footage: Footage) -> None:
-    write_text(path, _export(found, footage).trajectory())
+def trajectory_text(found: Survey, footage: Footage) -> str:
+    return _export(found, footage).trajectory()
 
 
-def write_transforms(
+def transforms_text(
     path: Path, shot: Shot, found: Survey, footage: Footage, image_of: Callable[[int], Path]
-) -> Work[None]:
-    """`image_of` gives the path of a frame's picture."""
+) -> Work[str]:
+    """For a file at the path. `image_of` gives the path of a frame's picture."""
     frames = range(found.take.first_frame, found.take.first_frame + len(found.take.times))
     images = [_seen_from(path.absolute().parent, image_of(frame)) for frame in frames]
     labels = yield from _labels(shot, found, footage, frames)
-    write_text(path, _export(found, footage).transforms(images, labels))
+    return _export(found, footage).transforms(images, labels)
 
 
 def _export(found: Survey, footage: Footage) -> Export:

@@ -1,14 +1,53 @@
 """Finding objects and collections by the names that users type."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import bpy
 from bpy.types import Collection, Object, Scene
 
-from ..composition.entries import offer, spelt
+from ..composition.entries import as_seen, offer, spelt
 from ..errors import CameraiError
+from ..shot import Shot
 
 COLLECTION = "collection:"  # before a name that an object has too
+
+
+def respelt(shot: Shot) -> Shot:
+    """The shot with the scene's own spelling of each name that only looks the same, as one that was pasted may."""
+    scene = bpy.context.scene
+    objects, collections = scene.objects.keys(), bpy.data.collections.keys()
+    markers = [marker.name for marker in scene.timeline_markers]
+    bones = [bone.name for rig in bpy.data.armatures for bone in rig.bones] if shot.bone else []
+    zones = [
+        replace(
+            zone,
+            volume=_own_spelling(zone.volume, objects),
+            marker=_own_spelling(zone.marker, markers),
+            until=_own_spelling(zone.until, markers),
+        )
+        for zone in shot.zones
+    ]
+    return replace(
+        shot,
+        target=_own_spelling(shot.target, objects),
+        bone=_own_spelling(shot.bone, bones),
+        camera=_own_spelling(shot.camera, objects),
+        repair=_own_spelling(shot.repair, objects),
+        stay_inside=_own_spelling(shot.stay_inside, objects),
+        keep_out=[_own_spelling(name, objects) for name in shot.keep_out],
+        ignore=[_own_spelling(name, collections) for name in shot.ignore],
+        see_through=[_own_spelling(name, collections) for name in shot.see_through],
+        zones=zones,
+    )
+
+
+def _own_spelling(name: str, names: Sequence[str]) -> str:
+    """The name stays as it is unless just one of the names looks like it."""
+    if not name or name in names:
+        return name
+    alike = {one for one in names if as_seen(one) == as_seen(name)}
+    return alike.pop() if len(alike) == 1 else name
 
 
 def find_object(scene: Scene, name: str, role: str) -> Object:

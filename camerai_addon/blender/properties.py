@@ -18,7 +18,8 @@ from bpy.props import (
 from bpy.types import Action, Collection, Object, PropertyGroup, Scene
 
 from ..direction import KEYABLE
-from ..shot import DEFAULT_LENS, FRAME_LIMITS, SETTINGS, Shot
+from ..pin import FRAME_LIMITS
+from ..shot import DEFAULT_LENS, SETTINGS, Shot
 from .callbacks import (
     jump_to_pin,
     jump_to_problem,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Depsgraph, Object, Scene
 
 from .. import pipeline
 from ..audit.advice import travel_advice
@@ -56,7 +56,7 @@ class Rehearser:
         self._chosen = camera_for(self._scene, shot)
         self._optics = planned_optics(self._chosen, lens_of(shot))
         self._policy = None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
-        self._frames = (frames_to_rebake if shot.rebake else frames_to_bake)(self._scene, shot, self._chosen)
+        self._frames = whole_range(self._scene, shot, self._chosen)
         self._found: Survey | None = None
         self._strayed: list[Floats] = []
 
@@ -135,6 +135,13 @@ class Rehearser:
             yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
         if shot.rebake:
             yield from part_advice(self._scene, self._chosen, shot, self._frames)
+
+
+def whole_range(scene: Scene, shot: Shot, camera: Object | None) -> range:
+    """The frames that the camera has keys for once the shot is baked, though that may be only a part of them."""
+    if shot.rebake:
+        return frames_to_rebake(scene, shot, camera)
+    return frames_to_bake(scene, shot, camera)
 
 
 def film_and_judge(

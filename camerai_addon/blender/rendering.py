@@ -1,107 +1,126 @@
-"""Renders a bake. It changes the scene's settings for good, so the scene is saved first."""
+"""Renders into a scratch folder, and puts each file in its place only once it is known to be whole."""
 
-import sys
-from contextlib import nullcontext
-from ctypes.util import find_library
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import bpy
+import imbuf
 
-from ..cores import thread_limit
 from ..errors import CameraiError
-from ..exports.render_paths import IMAGES, MOVIES, pattern_of, suffix_of
-from ..files import replacing
+from ..exports.render_paths import RenderFiles
+from ..files import check_room_after, move, scratch_beside
 from .blend_file import cause_of
 from .console import hushed
-from .optics import rendered_size
 
-_PREVIEW_SIDE, _PREVIEW_SAMPLES = 480, 3  # pixels along the picture, at most
-
-
-def check_engine(scene: Any, is_preview: bool) -> None:
-    """Without a graphics driver, Blender would abort."""
-    needs_driver = scene.render.engine.startswith("BLENDER_") and not is_preview
-    if needs_driver and sys.platform == "linux" and not find_library("EGL"):
-        raise CameraiError("EEVEE and Workbench need libEGL, which is missing; install it, or use Cycles or --preview")
+_SCRATCH_MOVIE = "movie"
 
 
-def set_up(scene: Any, path: Path, is_preview: bool) -> Path | None:
-    """Sets the format and the output. Returns the movie's path, if it is one."""
-    render, suffix = scene.render, suffix_of(path)
-    render.use_sequencer = False  # its strips would take the camera's place
-    if is_preview:
-        _make_quick(scene)
-    if threads := thread_limit():
-        render.threads_mode, render.threads = "FIXED", threads
-    if suffix in MOVIES:
-        _make_movie(render, MOVIES[suffix])
-    elif suffix in IMAGES and not (render.file_extension == suffix and not render.is_movie_format):
-        _set_format(render, "IMAGE", IMAGES[suffix])
-    if render.is_movie_format:
-        _make_even(render)
-        movie = path if suffix in MOVIES else pattern_of(path).with_name(f"render{Path(render.frame_path()).suffix}")
-        render.filepath = _literal(movie)
-        return movie
-    render.filepath, render.use_file_extension = _literal(pattern_of(path)), not suffix
-    render.use_overwrite, render.use_placeholder = True, False
-    return None
+def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: Callable[[int], None]) -> None:
+    """Renders a scene that has been set up. The scratch folder goes beside `home`.
+
+    `on_frame` is told the number of each frame that is done. Frames are put in place one by one, so a render that is
+    stopped keeps those that it finished.
+    """
+    scene.frame_end = frames[-1]
+    scene.frame_start = frames[0]
+    failures: list[CameraiError] = []
+    done: list[int] = []
+
+    def after_frame(*_: Any) -> None:
+        """Blender would only print an error from here, and go on."""
+        try:
+            if not files.is_movie and not failures:
+                _place_frame(scene, folder, files)
+        except CameraiError as error:
+            failures.append(error)
+        done.append(scene.frame_current)
+        on_frame(scene.frame_current)
+
+    with scratch_beside(home) as folder, ExitStack() as handlers:
+        folder.mkdir()
+        name = _SCRATCH_MOVIE if files.is_movie else "####"
+        bpy.app.handlers.render_write.append(after_frame)
+        handlers.callback(bpy.app.handlers.render_write.remove, after_frame)
+        try:
+            render_straight_to(scene, folder / f"{name}{files.path.suffix}")
+        except RuntimeError as error:
+            if not failures:
+                _check_disk(folder, files.path)
+                raise CameraiError(f"the render failed: {cause_of(error)}") from error
+        if failures:
+            raise failures[0]
+        if len(done) < (wanted := len(frames[:: scene.frame_step])):
+            raise CameraiError(f"the render stopped after {len(done)} of its {wanted} frames")
+        if files.is_movie:
+            _place_movies(folder, files, wanted)
 
 
-def match_labels(scene: Any) -> None:
-    """Labels are for one whole picture at every frame."""
-    scene.frame_step, scene.render.use_border, scene.render.use_multiview = 1, False, False
+def render_straight_to(scene: Any, path: Path) -> None:
+    """The scene's range, with no check on what is written. Raises Blender's own RuntimeError."""
+    scene.render.filepath = _literal(path)
+    with hushed():
+        bpy.ops.render.render(animation=True, scene=scene.name)
 
 
-def render(scene: Any, frames: range, camera: Any, movie: Path | None) -> None:
-    """Through the camera or, without one, through whichever the markers choose."""
-    for marker in scene.timeline_markers if camera else ():
-        marker.camera = None
-    scene.camera = camera or scene.camera
-    scene.frame_end, scene.frame_start = frames[-1], frames[0]
+def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:
+    frame, image_settings = scene.frame_current, scene.render.image_settings
+    has_layers = "MULTILAYER" in image_settings.file_format or image_settings.views_format == "MULTIVIEW"
+    for file in _written(folder, files.file(frame)):
+        view = file.stem.removeprefix(f"{frame:04d}")
+        path = files.file(frame, view).with_suffix(file.suffix)  # an EXR may come with a JPEG
+        check_room_after(file, path)
+        if not has_layers and not _is_a_picture(file):  # older versions of Blender cannot read layers this way
+            raise CameraiError(f"cannot write {path}: what Blender rendered cannot be read; was the disk full?")
+        move(file, path)
+
+
+def _place_movies(folder: Path, files: RenderFiles, length: int) -> None:
+    """There is one for each view. None is put in place unless all are whole."""
+    written = _written(folder, files.path)
+    paths = {file: files.file(0, file.stem.removeprefix(_SCRATCH_MOVIE)) for file in written}
+    for file, path in paths.items():
+        check_room_after(file, path)
+        # Blender works the length out from the duration and the rate, which can be a frame off.
+        if (found := _length_of(file)) < max(length - 1, 1):
+            raise CameraiError(f"cannot write {path}: it has only {found} of its {length} frames; was the disk full?")
+    for file, path in paths.items():
+        move(file, path)
+
+
+def _written(folder: Path, path: Path) -> list[Path]:
+    if not (written := sorted(folder.iterdir())):
+        raise CameraiError(f"the render failed: Blender wrote nothing for {path}")
+    return written
+
+
+def _check_disk(folder: Path, path: Path) -> None:
+    """Names a full disk as the cause of a failure, which Blender's own message seldom does."""
+    for file in folder.iterdir():
+        check_room_after(file, path)
+
+
+def _is_a_picture(file: Path) -> bool:
     try:
-        with replacing(movie) if movie else nullcontext() as scratch, hushed():
-            if scratch:
-                scene.render.filepath, scene.render.use_file_extension = _literal(scratch), False
-            bpy.ops.render.render(animation=True)
-    except RuntimeError as error:
-        raise CameraiError(f"the render failed: {cause_of(error)}") from error
+        imbuf.load(str(file)).free()
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def _length_of(movie: Path) -> int:
+    """In frames. It is 0 for one that cannot be read."""
+    try:
+        clip = bpy.data.movieclips.load(str(movie))
+    except RuntimeError:
+        return 0
+    length = clip.frame_duration
+    bpy.data.movieclips.remove(clip)  # which closes the file, as Windows needs before it can be moved
+    return length
 
 
 def _literal(path: Path) -> str:
     """From Blender 4.5 on, braces in an output path start a template."""
-    text = str(path.absolute())
+    text = str(path)
     return text.replace("{", "{{").replace("}", "}}") if bpy.app.version >= (4, 5) else text
-
-
-def _set_format(render: Any, media: str, name: str) -> None:
-    if bpy.app.version >= (5, 0):
-        render.image_settings.media_type = media
-    render.image_settings.file_format = name
-
-
-def _make_movie(render: Any, container: str) -> None:
-    """The scene's own encoding stays where it is for this container."""
-    if render.image_settings.file_format != "FFMPEG" or render.ffmpeg.format != container:
-        _set_format(render, "VIDEO", "FFMPEG")
-        render.ffmpeg.format, render.ffmpeg.codec = container, "WEBM" if container == "WEBM" else "H264"
-        render.ffmpeg.constant_rate_factor = "HIGH"
-
-
-def _make_even(render: Any) -> None:
-    """H.264 has no odd sizes."""
-    width, height = rendered_size(render)
-    render.resolution_x, render.resolution_y, render.resolution_percentage = width + width % 2, height + height % 2, 100
-
-
-def _make_quick(scene: Any) -> None:
-    """Only Cycles needs no graphics driver. Ambient occlusion lights even a scene that has no lamps yet."""
-    render, cycles = scene.render, scene.cycles
-    render.engine, render.use_persistent_data = "CYCLES", True
-    render.use_motion_blur = render.use_compositing = render.use_freestyle = False
-    fitting = 100 * _PREVIEW_SIDE // max(render.resolution_x, render.resolution_y)
-    render.resolution_percentage = max(min(render.resolution_percentage, fitting), 1)
-    cycles.samples, cycles.max_bounces, cycles.use_denoising = _PREVIEW_SAMPLES, 0, False
-    cycles.use_fast_gi, cycles.fast_gi_method = True, "ADD"
-    scene.world = scene.world or bpy.data.worlds.new("Preview")
-    scene.world.light_settings.ao_factor, scene.world.light_settings.distance = 0.5, 0.3

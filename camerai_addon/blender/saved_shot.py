@@ -9,7 +9,7 @@ from bpy.types import Object
 
 from ..errors import CameraiError
 from ..shot import Shot, lens_of
-from .names import find_collection
+from .names import find_collection, respelt
 from .properties import COLLECTION_LISTS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
 from .saved_pins import load_pins, store_pins
 from .saved_profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
@@ -67,7 +67,7 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
     if given.get("profile", settings.use_profile) or given.get("zones") or given.get("style"):
         saved["zones"] = given.get("zones") or load_zones(settings)
         given["roles"] = load_roles(scene, settings) | dict(given.get("roles", {}))
-    shot = Shot(**saved | given)
+    shot = respelt(Shot(**saved | given))
     return shot if camera or shot.repair or lens_of(shot) else replace(shot, lens=as_typed(scene.camerai.new_lens))
 
 

@@ -8,10 +8,12 @@ import bpy
 
 from ..composition.constraints import TARGET, Constraint
 from ..composition.profile import Profile
+from ..destinations import FileUse, check_apart, check_writable
 from ..errors import CameraiError
-from ..files import check_writable
+from ..files import utf8_text
 from ..progress import Work, part
 from ..shot import Shot
+from ..sources import files_read
 from ..style.attention import DISTANT
 from ..style.gaze import Screen, read_gaze
 from ..style.measuring import measured
@@ -38,6 +40,8 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
     """Adds the segments of the shot's camera to the table. Returns what to tell the user."""
     scene = bpy.context.scene
     check_writable(recording.table)
+    read = [FileUse("the gaze", recording.gaze)] if recording.gaze else []
+    check_apart([FileUse("the table", recording.table)], [*read, *files_read(events=shot.events)])
     existing_table(recording.table)
     cut = recording.cut or ("zone" if shot.zones else "marker" if starts_of(scene) else "time")
     if (cut == "zone" and not shot.zones) or (cut == "marker" and not starts_of(scene)):
@@ -52,7 +56,7 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
     screen, seconds = Screen(*size, recording.from_bottom), len(take.times) / take.fps
     gaze = read_gaze(recording.gaze, seconds, screen) if recording.gaze else None
     name = recording.take.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
-    rows = list(rows_of(name, take, objective.spans, footage, rays, gaze))
+    rows = list(rows_of(utf8_text("the take's name", name), take, objective.spans, footage, rays, gaze))
     replaced = add_take(recording.table, rows)
     done = f"Wrote {len(rows)} segments of the take {name!r}, cut by {cut}, to {recording.table}"
     estimate = ["There is no gaze, so attention is an estimate, from how large and central each role is."]

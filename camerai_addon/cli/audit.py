@@ -1,12 +1,15 @@
 """camerai audit"""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
+from ..files import replacing
 from ..progress import finish
 from .composing import add_profile_arguments, check_roles
-from .outputs import add_export_arguments, export, images_of
-from .reports import add_report_arguments, conclude
+from .file_checks import check_inputs_are_kept
+from .outputs import add_export_arguments, check_labels, export, own_pictures
+from .reports import add_report_arguments, conclude, write_report
 from .shots import BOUNDS, SUBJECT_AND_SET, add_shot_arguments, shot_on_film
 
 
@@ -31,8 +34,12 @@ def execute(arguments: Namespace) -> int:
     from ..blender.bake import inspect
 
     check_roles(shot, arguments)
+    check_inputs_are_kept(arguments, [shot])
+    check_labels(bpy.context.scene, arguments)
     found, footage, audit = finish(inspect(shot))
-    if arguments.plot:
-        plot.write_plot(arguments.plot, audit, found.take, found.bulk)
-    export(shot, arguments, images_of(bpy.context.scene), (found, footage))
+    with ExitStack() as outputs:
+        if arguments.plot:
+            plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.take, found.bulk)
+        export(outputs, arguments, shot, (found, footage), own_pictures(bpy.context.scene))
+        write_report(outputs, [audit.report], arguments)
     return conclude([audit.report], arguments)

@@ -1,14 +1,20 @@
 """camerai bake"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
 
 from ..errors import CameraiError
+from ..exports.render_paths import RenderFiles
 from ..progress import finish
-from ..shot import SETTINGS
-from . import DONE
+from ..shot import SETTINGS, Shot
 from .composing import add_profile_arguments
-from .outputs import FILES, add_export_arguments, add_render_arguments, export_and_render, frames_to_write
-from .reports import add_report_arguments, conclude
+from .file_checks import FILES, check_inputs_are_kept
+from .outputs import add_export_arguments, check_labels, export, own_pictures
+from .renders import add_render_arguments, frames_to_render, planned_render, render
+from .reports import add_report_arguments, conclude, is_missed, write_report
 from .shots import add_output_argument, add_shot_arguments, shots_to_write
 
 
@@ -32,17 +38,54 @@ def execute(arguments: Namespace) -> int:
     import bpy
 
     from ..blender.bake import bake, bake_all
-    from ..blender.blend_file import save_blend
+    from ..blender.blend_file import saving
 
-    if arguments.render:
-        from ..blender.rendering import check_engine
+    scene = bpy.context.scene
+    frames = _frames_to_write(scene, shots, arguments)
+    check_labels(scene, arguments)
+    files = planned_render(scene, frames, arguments) if arguments.render else None
+    check_inputs_are_kept(arguments, shots, files.all(frames) if files else ())
 
-        check_engine(bpy.context.scene, arguments.preview)
     reports = finish(bake_all(shots)) if arguments.all else [finish(bake(*shots))]
-    frames = frames_to_write(bpy.context.scene, shots, arguments)
-    if arguments.output:
-        save_blend(arguments.output)
-    status = conclude(reports, arguments)
-    if status == DONE or not arguments.render:
-        export_and_render(bpy.context.scene, shots[0], frames, arguments)
+    is_skipped = bool(files) and is_missed(reports, arguments)
+    # A render that fails leaves the bake and its report, but no exports for pictures that are not there.
+    with ExitStack() as after_render:
+        with ExitStack() as before_render:
+            if arguments.output:
+                before_render.enter_context(saving(arguments.output))
+            write_report(before_render, reports, arguments)
+            notes = [] if is_skipped else _set_up_and_export(after_render, scene, shots[0], frames, files, arguments)
+        status = conclude(reports, arguments, notes)
+        if files and not is_skipped:
+            render(scene, frames, files, arguments)
     return status
+
+
+def _frames_to_write(scene: Any, shots: Sequence[Shot], arguments: Namespace) -> range:
+    """The whole of the camera's bake or, for all shots, the scene's range."""
+    from ..blender.camera import camera_for
+    from ..blender.rehearsal import whole_range
+
+    if arguments.all:
+        frames = range(scene.frame_start, scene.frame_end + 1)
+    else:
+        frames = whole_range(scene, shots[0], camera_for(scene, shots[0]))
+    return frames_to_render(frames) if arguments.render else frames
+
+
+def _set_up_and_export(
+    outputs: ExitStack, scene: Any, shot: Shot, frames: range, files: RenderFiles | None, arguments: Namespace
+) -> list[str]:
+    """Exports are measured in the render's own size, so that is set first. Returns notes for the user."""
+    notes = []
+    if files:
+        from ..blender.render_settings import set_up
+
+        notes = set_up(scene, files, arguments.preview, bool(arguments.transforms))
+    if arguments.transforms or arguments.trajectory:
+        from ..blender.filming import follow
+
+        camera = None if arguments.all else scene.camera.name
+        shot = replace(shot, camera=camera, frames=(frames[0], frames[-1]), takes=1, rebake=None)
+        export(outputs, arguments, shot, finish(follow(shot)), files.picture if files else own_pictures(scene))
+    return notes

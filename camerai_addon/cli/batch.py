@@ -13,8 +13,8 @@ from ..batch.pools import on_a_cluster, on_this_machine
 from ..batch.running import DONE as JOB_DONE
 from ..batch.running import Result, earlier_result
 from ..cores import cores
+from ..destinations import check_writable
 from ..errors import CameraiError
-from ..files import check_writable
 from ..tables import Table
 from . import DONE, FAILURES
 

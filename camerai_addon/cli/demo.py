@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..files import check_writable
+from ..destinations import check_writable
 from ..progress import finish
 from ..shot import Shot
 from . import DONE
@@ -17,11 +17,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     blend, sheet = arguments.output / "demo.blend", arguments.output / "contact_sheet.png"
     check_writable(blend)
+    check_writable(sheet)
 
     import bpy
 
     from ..blender.bake import bake
-    from ..blender.blend_file import save_blend
+    from ..blender.blend_file import saving
     from ..blender.properties import ensure_registered
     from ..demo.contact_sheet import render_contact_sheet
     from ..demo.courtyard import FIGURE, build_demo
@@ -29,7 +30,7 @@ def execute(arguments: Namespace) -> int:
     build_demo()
     ensure_registered()
     report = finish(bake(Shot(target=FIGURE)))
-    save_blend(blend)
-    render_contact_sheet(bpy.context.scene, sheet)
+    with saving(blend):
+        render_contact_sheet(bpy.context.scene, sheet)
     print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")
     return DONE

@@ -1,12 +1,14 @@
 """camerai frame"""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from typing import Any
 
 from ..errors import CameraiError
 from ..progress import finish
 from .composing import add_profile_arguments
-from .reports import add_report_arguments, conclude
+from .file_checks import check_inputs_are_kept
+from .reports import add_report_arguments, conclude, write_report
 from .shots import (
     BOUNDS,
     SUBJECT_AND_SET,
@@ -28,14 +30,17 @@ def execute(arguments: Namespace) -> int:
     (shot,) = shots_to_write(arguments)
     if not shot.profile:
         raise CameraiError("no --profile was given, and none is saved with the camera")
+    check_inputs_are_kept(arguments, [shot])
 
     import bpy
 
     from ..blender.bake import frame_shot
-    from ..blender.blend_file import save_blend
+    from ..blender.blend_file import saving
 
     scene: Any = bpy.context.scene
     report = finish(frame_shot(shot, scene.frame_current if arguments.frame is None else arguments.frame))
     scene.frame_set(report.frames[0])
-    save_blend(arguments.output)
+    with ExitStack() as outputs:
+        outputs.enter_context(saving(arguments.output))
+        write_report(outputs, [report], arguments)
     return conclude([report], arguments)

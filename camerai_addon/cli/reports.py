@@ -4,11 +4,12 @@ import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
 
 from ..audit.report import Report, headline, percent
-from ..files import write_text
+from ..files import writing
 from . import DONE, MISSED
 
 _PROBLEMS_SHOWN = 12
@@ -21,15 +22,23 @@ def add_report_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def conclude(reports: Sequence[Report], arguments: Namespace) -> int:
-    """Shows and writes the reports. Returns the exit status."""
-    print(*map(describe, reports), sep="\n")
+def write_report(outputs: ExitStack, reports: Sequence[Report], arguments: Namespace) -> None:
+    """It takes its place when `outputs` closes."""
     if arguments.report:
         texts = [report.to_json() for report in reports]
         text = "[" + ", ".join(texts) + "]" if getattr(arguments, "all", False) else texts[0]
-        write_text(arguments.report, text + "\n")
-    worst, required = min(reports, key=lambda report: report.fully_in_view), arguments.require_visible or 0
-    if worst.fully_in_view < required:
+        outputs.enter_context(writing(arguments.report, text + "\n"))
+
+
+def is_missed(reports: Sequence[Report], arguments: Namespace) -> bool:
+    return any(report.fully_in_view < (arguments.require_visible or 0) for report in reports)
+
+
+def conclude(reports: Sequence[Report], arguments: Namespace, notes: Sequence[str] = ()) -> int:
+    """Shows the reports, and any further notes. Returns the exit status."""
+    print(*map(describe, reports), *(f"Note: {note}" for note in notes), sep="\n")
+    if is_missed(reports, arguments):
+        worst, required = min(reports, key=lambda report: report.fully_in_view), arguments.require_visible
         shortfall = f"{worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
         skipped = ", so nothing was rendered or exported" if getattr(arguments, "render", None) else ""
         print(f"camerai: {worst.camera}: {shortfall}{skipped}", file=sys.stderr)

@@ -10,7 +10,7 @@ from ..errors import CameraiError
 from ..flag_rules import check_flags
 from ..shot import SETTINGS, Shot
 from .composing import check_roles, given_composition
-from .outputs import check_files
+from .file_checks import check_outputs
 
 SUBJECT_AND_SET = ("target", "bone", "frames", "forward", "size", "ignore", "see_through")
 BOUNDS = ("keep_out", "stay_inside", "lowest", "highest", "speed_limit")
@@ -56,6 +56,7 @@ def shots_to_write(arguments: Namespace) -> list[Shot]:
     given = given_settings(arguments)
     check_flags(vars(arguments))
     scene = open_scene(arguments)
+    given = _respelt_settings(given)
 
     from ..blender.bake import saved_shots
     from ..blender.camera import camera_for
@@ -71,16 +72,24 @@ def shots_to_write(arguments: Namespace) -> list[Shot]:
 def shot_on_film(arguments: Namespace, composed: bool = False) -> Shot:
     """The same for a camera that is only read. One that must be `composed` has its saved zones and roles."""
     given, scene = given_settings(arguments), open_scene(arguments)
+    given = _respelt_settings(given)
 
     from ..blender.names import find_camera
     from ..blender.saved_shot import load_shot, settings_of
 
-    camera = find_camera(scene, arguments.camera) if arguments.camera else scene.camera
+    camera = find_camera(scene, given["camera"]) if arguments.camera else scene.camera
     if not arguments.camera and len({marker.camera for marker in scene.timeline_markers} - {None}) > 1:
         given.setdefault("frames", None)  # the whole cut, and not just one camera's own range
     if composed and not settings_of(scene, camera).use_profile:
         given["profile"] = "default"
-    return load_shot(scene, camera, **given | {"camera": arguments.camera})
+    return load_shot(scene, camera, **given | {"camera": given.get("camera")})
+
+
+def _respelt_settings(given: dict[str, Any]) -> dict[str, Any]:
+    from ..blender.names import respelt
+
+    shot = respelt(Shot(**given))
+    return {name: getattr(shot, name) for name in given}
 
 
 def open_scene(arguments: Namespace) -> Any:
@@ -89,7 +98,7 @@ def open_scene(arguments: Namespace) -> Any:
     from ..blender.blend_file import open_blend
     from ..blender.properties import ensure_registered
 
-    check_files(arguments)
+    check_outputs(arguments)
     if not arguments.inside_blender:
         open_blend(arguments.scene, arguments.enable_autoexec)
     elif not bpy.data.filepath:  # Blender carries on with its default cube when it cannot open the file

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..destinations import FileUse, check_apart, check_writable
 from ..errors import CameraiError
-from ..files import check_writable
+from ..files import replacing
 from ..progress import finish
+from ..style.adapting import SUMMARY
 from . import DONE
 from .composing import add_cast_arguments
+from .file_checks import check_inputs_are_kept
 from .shots import SUBJECT_AND_SET, add_shot_arguments, shot_on_film
 
 if TYPE_CHECKING:
@@ -50,6 +53,7 @@ def execute(arguments: Namespace) -> int:
 
 def _record(arguments: Namespace) -> list[str]:
     shot = shot_on_film(arguments, composed=True)
+    check_inputs_are_kept(arguments, [shot])
 
     from ..blender.styles import Recording, record
 
@@ -62,7 +66,10 @@ def _learn(arguments: Namespace) -> Iterator[str]:
 
     if not 0 <= arguments.seed < 2**31:
         raise CameraiError(f"--seed must be from 0 to {2**31 - 1}")
-    check_writable(arguments.output / PLOT)
+    outputs = [FileUse("the style", arguments.output / name) for name in (PLOT, SUMMARY)]
+    for output in outputs:
+        check_writable(output.path)
+    check_apart(outputs, [FileUse("the table", arguments.segments)])
     segments = Segments.read(arguments.segments)
 
     from ..style.learning import learn, write_style
@@ -70,8 +77,10 @@ def _learn(arguments: Namespace) -> Iterator[str]:
     from .progress_bar import finish_with_bar
 
     lessons = finish_with_bar(learn(segments, arguments.seed), "Learning")
-    write_plot(arguments.output / PLOT, lessons)
-    for path in write_style(arguments.output, lessons, segments.is_estimate):
+    with replacing(arguments.output / PLOT) as scratch:
+        write_plot(scratch, lessons)
+        edited = write_style(arguments.output, lessons, segments.is_estimate)
+    for path in edited:
         yield f"A profile that had been edited is kept as {path}"
     kept = sum(len(lesson.clustering.labels) for lesson in lessons)
     yield f"Learned from {kept} rows, and dropped {len(segments.takes) - kept} that were incomplete."
@@ -94,6 +103,6 @@ def _describe(lesson: "Lesson") -> str:
 
 
 def _size(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"\s*([1-9]\d*)\s*[xX×]\s*([1-9]\d*)\s*", text)):
+    if not (found := re.fullmatch(r"\s*([1-9]\d{0,5})\s*[xX×]\s*([1-9]\d{0,5})\s*", text)):
         raise ArgumentTypeError(f"{text!r} is not a width and height such as 1920x1080")
     return int(found[1]), int(found[2])

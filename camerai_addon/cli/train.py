@@ -4,12 +4,13 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from ..destinations import check_writable
 from ..errors import CameraiError
-from ..files import check_writable
 from . import DONE
 from .levels import find_level
 
 _STEPS = 50_000_000
+_MOST_STEPS = 10**12
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,11 +30,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from ...training.curriculum import STANDARD_MIX
-    from ...training.run import CHECKPOINT, CURVE, MODEL, Run
+    from ...training.run import CHECKPOINT, CURVE, MODEL, RECORD, Run
     from ...training.trainer import train
 
     folder = arguments.output
-    check_writable(folder / MODEL)
+    for name in (RECORD, CHECKPOINT, CURVE, MODEL):
+        check_writable(folder / name)
     if arguments.resume:
         if arguments.level or arguments.seed is not None or arguments.no_normalise:
             raise CameraiError("--resume keeps the run's own settings; only --steps may change")
@@ -47,6 +49,8 @@ def execute(arguments: Namespace) -> int:
         run = replace(run, steps=arguments.steps)
     if run.steps <= (done := run.curve[-1].steps if run.curve else 0):
         raise CameraiError(f"--steps must be more than the {done} that the run has done")
+    if run.steps > _MOST_STEPS:
+        raise CameraiError(f"--steps must be at most {_MOST_STEPS:,}")
     if not 0 <= run.seed < 2**31:
         raise CameraiError(f"--seed must be from 0 to {2**31 - 1}")
 

@@ -1,19 +1,30 @@
 """Checks on what users type into a profile, a zone or a job. Each message names the key and what is allowed."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
-from numbers import Real
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, cast
 
 from ..errors import CameraiError
 
-_NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")  # controls, breaks and surrogates
+_NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x80-\x9f\u2028\u2029\ud800-\udfff]")  # controls, breaks and surrogates
 
 
 def spelt(word: str) -> str:
     """One spelling for a name in any letter case, with spaces, hyphens or underscores."""
-    return re.sub(r"[\s_-]+", "_", word.strip()).casefold()
+    return re.sub(r"[ _-]+", "_", as_seen(word).strip()).casefold()
+
+
+def as_seen(name: str) -> str:
+    """One spelling for names that look the same: with any kind of space, and with accents composed or not."""
+    return re.sub(r"\s", " ", unicodedata.normalize("NFC", name))
+
+
+def is_whole_number(value: Any) -> bool:
+    """To Python, True and False are whole numbers too."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def table_of(table: Any, allowed: Collection[str]) -> dict[str, Any]:
@@ -38,8 +49,9 @@ def choice(key: str, value: Any, allowed: Collection[str]) -> str:
 
 
 def number(key: str, value: Any, limits: tuple[float, float], unit: str = "") -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not limits[0] <= float(value) <= limits[1]:
-        raise CameraiError(f"{key} must be a number from {limits[0]:g} to {limits[1]:g}{unit}, not {value!r}")
+    low, high = limits
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= cast(float, value) <= high:
+        raise CameraiError(f"{key} must be a number from {low:g} to {high:g}{unit}, not {value!r}")
     return float(value)
 
 

@@ -26,11 +26,16 @@ GAME = ("default", "C1", "C2", "J1", "J2", "J3", "F1", "F2", "F3")  # Burelli an
 SETS = {"Film": FILM, "Game": GAME}
 
 
-def locate(source: str | os.PathLike[str]) -> Path:
-    """The file of the preset with this name, or else the file at this path."""
+def path_of(source: str | os.PathLike[str]) -> Path:
+    """That of the preset with this name, or else the source itself."""
     names = {spelt(name): name for name in (*FILM, *GAME)}
     if isinstance(source, str) and spelt(source) in names:
         return FOLDER / f"{names[spelt(source)]}.toml"
-    if not Path(source).is_file():
-        raise CameraiError(f"the profile {str(source)!r} is no file, and none of {', '.join(names.values())}")
     return Path(source)
+
+
+def locate(source: str | os.PathLike[str]) -> Path:
+    """The file of the preset with this name, or else the file at this path."""
+    if not (path := path_of(source)).is_file():
+        raise CameraiError(f"the profile {str(source)!r} is no file, and none of {', '.join((*FILM, *GAME))}")
+    return path

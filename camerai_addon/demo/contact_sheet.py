@@ -7,8 +7,10 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..blender.blend_file import cause_of
 from ..blender.console import hushed
-from ..files import replacing
+from ..errors import CameraiError
+from ..files import check_room_after, replacing
 from ..geometry.arrays import Floats
 
 _WIDTH, _HEIGHT, _BORDER = 400, 225, 3  # pixels
@@ -28,7 +30,11 @@ def render_contact_sheet(scene: Any, path: Path, columns: int = 4, rows: int = 3
     sheet.pixels.foreach_set(pixels.ravel())
     sheet.file_format = "JPEG" if path.suffix == ".jpg" else "PNG"
     with replacing(path) as scratch:
-        sheet.save(filepath=str(scratch.absolute()))
+        try:
+            sheet.save(filepath=str(scratch))
+        except RuntimeError as error:
+            raise CameraiError(f"cannot write {path}: {cause_of(error)}") from error
+        check_room_after(scratch, path)
 
 
 def _still(scene: Any, frame: int) -> Floats:

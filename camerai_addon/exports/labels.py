@@ -25,7 +25,7 @@ class Body(NamedTuple):
 class Label(NamedTuple):
     """The low and high places (2, 2), from -1 to 1 in the picture, of the whole subject and of what is seen of it.
 
-    `share` is how much of its outline is in the picture and unhidden.
+    `share` is how much of its outline is in the picture, between the clipping planes and unhidden.
     """
 
     whole: Floats | None = None
@@ -43,17 +43,22 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
     if not np.ptp(framed := whole.clip(-1, 1), axis=0).all():
         return Label(whole)
 
-    def met(box: Floats) -> tuple[Floats, Floats, Floats]:
-        """The places, directions and lengths of the rays of a grid that meet the body."""
+    def met(box: Floats) -> tuple[Floats, Floats]:
+        """The places and directions of the rays of a grid that meet the body, wherever the clipping planes are."""
         places = box[0] + _CELLS * (box[1] - box[0])
         sights = footage.sights(np.full(len(places), frame), places)
-        hits = _cast(body.tree, eye, sights, np.full(len(places), length(points).max() + 1))
-        return places[hits[1]], sights[hits[1]], hits[0][hits[1]]
+        is_met = _cast(body.tree, eye, sights, np.full(len(places), beyond))[1]
+        return places[is_met], sights[is_met]
 
-    places, sights, distances = met(framed)
-    is_seen = scenery.cast(eye, sights, (distances - _LIFT).clip(0), time, 0).face == MISS
+    beyond = length(points).max() + 1
+    places, sights = met(framed)
+    # A render's rays run from the near plane to the far one, so nothing outside those is seen, or hides anything.
+    near, far = np.outer(footage.clipping[frame], 1 / (sights @ footage.axes[frame, 2]))
+    starts = eye + sights * near[:, None]
+    distances, is_seen = _cast(body.tree, starts, sights, (np.minimum(far, beyond) - near).clip(0))
+    is_seen &= scenery.cast(starts, sights, (distances - _LIFT).clip(0), time, 0).face == MISS
     for other in others:
-        is_seen &= ~_cast(other.tree, eye, sights, distances)[1]
+        is_seen &= ~_cast(other.tree, starts, sights, distances)[1]
     if not is_seen.any():
         return Label(whole)
     outline = len(places) if (whole == framed).all() else len(met(whole)[0]) * _area(whole) / _area(framed)
@@ -64,9 +69,12 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
     return Label(whole, visible, float(is_seen.sum() / max(outline, len(places))))
 
 
-def _cast(tree: Tree, eye: Floats, sights: Floats, reach: Floats) -> tuple[Floats, Bools]:
-    hits = tree.cast(np.tile(eye, (len(sights), 1)), sights, reach) if len(sights) else (reach, reach)
-    return hits[0], hits[1] != MISS
+def _cast(tree: Tree, starts: Floats, sights: Floats, reach: Floats) -> tuple[Floats, Bools]:
+    """How far each ray goes, and whether it hits. They start at one point (3,), or each at its own (m, 3)."""
+    if not len(sights):
+        return reach, np.zeros(0, bool)
+    hits = tree.cast(np.broadcast_to(starts, sights.shape), sights, reach)
+    return hits.distance, hits.face != MISS
 
 
 def _area(box: Floats) -> float:

@@ -2,10 +2,10 @@
 
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import CameraiError
-from ..files import check_writable
 
 # By Blender's own names for the formats and containers.
 IMAGES = {
@@ -18,7 +18,34 @@ IMAGES = {
     ".webp": "WEBP",
 }
 MOVIES = {".mp4": "MPEG4", ".mov": "QUICKTIME", ".mkv": "MKV", ".avi": "AVI", ".webm": "WEBM"}
+MOVIE_IN_A_FOLDER = "render"
 _EXTENSION = re.compile(r"\.(?=.{3,4}$)[a-z]+\d?[a-z]*", re.IGNORECASE)  # unlike the end of take_1.2 or shot.v002
+_VIEW = r"(_L|_R)?"  # Blender's own suffixes
+_NUMBERED = re.compile(r"(?P<start>.*?)(?P<digits>#+)(?P<end>[^#]*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class RenderFiles:
+    """The files of a render. `path` is the movie's, or the frames' with # where the number goes.
+
+    A stereo render has a file for each of its `views`, which go by the suffix that Blender adds, such as "_L".
+    """
+
+    path: Path
+    is_movie: bool
+    views: tuple[str, ...] = ("",)
+
+    def file(self, frame: int, view: str = "") -> Path:
+        stem = self.path.stem if self.is_movie else _numbered(self.path.stem, frame)
+        return self.path.with_name(f"{stem}{view}{self.path.suffix}")
+
+    def all(self, frames: range) -> list[Path]:
+        frames = frames[:1] if self.is_movie else frames
+        return [self.file(frame, view) for frame in frames for view in self.views]
+
+    def picture(self, frame: int) -> Path:
+        """A movie's frames are named as if it were split into a folder of its name."""
+        return self.path.with_suffix("") / f"{frame:04d}.png" if self.is_movie else self.file(frame)
 
 
 def render_path(text: str) -> Path:
@@ -27,36 +54,57 @@ def render_path(text: str) -> Path:
 
 
 def as_folder(path: Path) -> Path:
-    """Spelt so that the end of its name cannot be taken for a file's."""
-    return path / "####" if _EXTENSION.fullmatch(path.suffix) else path
+    """Spelt so that its name cannot be taken for that of a file, or of numbered frames."""
+    return path / "####" if _EXTENSION.fullmatch(path.suffix) or "##" in path.name else path
+
+
+def is_folder(path: Path) -> bool:
+    """Without a file's extension, it takes two # to number frames, since one may be part of a name, as in take#2."""
+    return os.path.isdir(path) or not (suffix_of(path) or "##" in path.name)  # noqa: PTH112
 
 
 def suffix_of(path: Path) -> str:
-    """It is empty for a folder."""
-    suffix = path.suffix.lower() if _EXTENSION.fullmatch(path.suffix) and not path.is_dir() else ""
-    if suffix and suffix not in IMAGES | MOVIES:
+    """It is empty where the scene's own format is to be used."""
+    if not _EXTENSION.fullmatch(path.suffix) or os.path.isdir(path):  # noqa: PTH112
+        return ""
+    if path.suffix.lower() not in IMAGES | MOVIES:
         raise CameraiError(f"cannot render to {path}: end it in / for a folder, or in {', '.join(IMAGES | MOVIES)}")
-    return suffix
-
-
-def check_render_path(path: Path) -> None:
-    check_writable(path if suffix_of(path) else pattern_of(path))
+    return path.suffix.lower()
 
 
 def pattern_of(path: Path) -> Path:
     """With # where the frame's number goes."""
-    if "#" in path.name:
-        return path
-    return path.with_name(f"{path.stem}####{path.suffix}") if suffix_of(path) else path / "####"
+    if is_folder(path):
+        return path / "####"
+    return path if "#" in path.name else path.with_name(f"{path.stem}####{path.suffix}")
 
 
-def count_rendered(path: Path, frames: range) -> int:
-    """How many of its files are there."""
-    if suffix_of(path) in MOVIES:
-        return int(path.exists())
-    pattern = pattern_of(path)
-    if not suffix_of(path):  # the scene's own format, whatever that is
-        names = re.sub(r"#+", "[0-9]*", pattern.name), "render"
-        return len([file for name in names for file in pattern.parent.glob(f"{name}.*")])
-    start, digits, end = re.split(r"(#+)(?!.*#)", pattern.name)
-    return sum(pattern.with_name(f"{start}{frame:0{len(digits)}}{end}").exists() for frame in frames)
+def render_home(path: Path) -> Path:
+    """The path that stands for all of a render's files, whatever the scene's format. Its scratch files go beside it."""
+    return path if suffix_of(path) in MOVIES else pattern_of(path)
+
+
+def files_there(path: Path, frames: range | None) -> list[Path]:
+    """The files that a render of these frames, or of any, may have written, whatever its scene's format and views."""
+    home, suffix = render_home(path), suffix_of(path)
+    if suffix in MOVIES:
+        stem = re.escape(home.stem)
+    else:
+        parts = _NUMBERED.fullmatch(home.stem if suffix else home.name)
+        stem = rf"{re.escape(parts['start'])}(?P<frame>\d+){re.escape(parts['end'])}" if parts else ""
+    if suffix:
+        name = re.compile(rf"{stem}{_VIEW}{re.escape(home.suffix)}")
+    else:
+        name = re.compile(rf"({stem}|{MOVIE_IN_A_FOLDER}){_VIEW}\.\w+")
+    files = []
+    for file in sorted(home.parent.iterdir()) if home.parent.is_dir() else ():
+        if found := name.fullmatch(file.name):
+            frame = found.groupdict().get("frame")
+            if frame is None or frames is None or int(frame) in frames:
+                files.append(file)
+    return files
+
+
+def _numbered(pattern: str, frame: int) -> str:
+    """With the frame's number in place of the last run of #."""
+    return _NUMBERED.sub(lambda found: f"{found['start']}{frame:0{len(found['digits'])}}{found['end']}", pattern)

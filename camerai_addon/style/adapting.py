@@ -31,6 +31,7 @@ class Habit:
     profiles: Sequence[Profile]
     features: Sequence[str]
     predictor: Path
+    files: Sequence[Path] = ()
 
     @classmethod
     def from_table(cls, folder: Path, table: Any) -> Self:
@@ -39,7 +40,9 @@ class Habit:
         are_lists = profiles and isinstance(profiles, list) and isinstance(features, list)
         if not are_lists or not all(isinstance(name, str) for name in [*profiles, *features, predictor]):
             raise CameraiError("it needs a list of profiles, and may have a list of features with their predictor")
-        return cls([Profile.load(folder / name) for name in profiles], features, folder / predictor)
+        files = [folder / name for name in [*profiles, predictor] if name]
+        loaded = [Profile.load(folder / name) for name in profiles]
+        return cls(loaded, [spelt(name) for name in features], folder / predictor, files)
 
     def picks(self, facts: Sequence[Mapping[str, float]]) -> list[tuple[Profile, str]]:
         """For a take's segments of this category, in order: each one's profile, and why."""
@@ -55,7 +58,10 @@ class Habit:
 
 @dataclass(frozen=True)
 class Style:
+    """`files` are all that it was loaded from."""
+
     habits: Mapping[str, Habit]
+    files: Sequence[Path] = ()
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -77,7 +83,7 @@ class Style:
             for category, table in zones.items():
                 with within(category):
                     habits[spelt(category)] = Habit.from_table(path.parent, table)
-        return cls(habits)
+        return cls(habits, [path, *(file for habit in habits.values() for file in habit.files)])
 
     @property
     def profiles(self) -> list[Profile]:

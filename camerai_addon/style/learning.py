@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 
 from ..composition.profile import SPEEDS, Profile
 from ..errors import CameraiError
-from ..files import replacing, unused
+from ..files import replacing, unused, writing
 from ..geometry.arrays import Bools, Floats, steady_runs
 from ..progress import Work, part
 from .adapting import STYLE_FORMAT, SUMMARY
@@ -66,7 +67,7 @@ def profiles_of(lesson: Lesson, lessons: list[Lesson]) -> list[Profile]:
 
 
 def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[Path]:
-    """Returns where it put the edited profiles that were in the way. The summary, which makes it a style, goes last."""
+    """Writes all of its files or none. Returns where it put the edited profiles that were in the way."""
     files, zones = dict[str, bytes](), {}
     for lesson in lessons:
         stem = re.sub(r"\W+", "_", lesson.category)[:_LONGEST_STEM].strip("_") or "zone"
@@ -81,14 +82,11 @@ def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[
         "zones": zones,
     }
     profiles = {name: data for name, data in files.items() if name.endswith(".toml")}
-    summary["checksums"], kept = (
-        {name: zlib.crc32(data) for name, data in profiles.items()},
-        _set_aside(folder, profiles),
-    )
-    for name, data in (files | {SUMMARY: json.dumps(summary, indent=2, ensure_ascii=False).encode() + b"\n"}).items():
-        with replacing(folder / name) as scratch:
-            scratch.write_bytes(data)
-    return kept
+    summary["checksums"] = {name: zlib.crc32(data) for name, data in profiles.items()}
+    with writing(folder / SUMMARY, json.dumps(summary, indent=2, ensure_ascii=False) + "\n"), ExitStack() as outputs:
+        for name, data in files.items():
+            outputs.enter_context(replacing(folder / name)).write_bytes(data)
+        return _set_aside(folder, profiles)
 
 
 def _set_aside(folder: Path, names: Iterable[str]) -> list[Path]:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..files import replacing
 from ..geometry.arrays import TINY
 from .learning import Lesson
 from .segments import LOOK
@@ -19,8 +18,7 @@ def write_plot(path: Path, lessons: Sequence[Lesson]) -> None:
         _draw_rows(rows, lesson)
         _draw_looks(looks, lesson)
         _draw_vote(vote, lesson)
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=80)
+    figure.savefig(path, dpi=80)
 
 
 def _draw_rows(axes: Any, lesson: Lesson) -> None:

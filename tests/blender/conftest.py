@@ -2,6 +2,8 @@ import bpy
 import camerai
 import pytest
 import scenes
+from camerai.camerai_addon import cli
+from programs import contents
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -20,3 +22,48 @@ def scene(add_on):
 @pytest.fixture
 def hero(scene):
     return scenes.hero_on_a_floor()
+
+
+@pytest.fixture
+def small(scene, hero):
+    """A walk of four frames that renders at once."""
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
+    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 65, 37, 4
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Saves the scene as scene.blend in the current folder, which is a new one."""
+    monkeypatch.chdir(tmp_path)
+
+    def save(**options):
+        (tmp_path / "scene.blend").unlink(missing_ok=True)  # or Blender would keep a backup
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"), **options)
+
+    return save
+
+
+@pytest.fixture
+def run(save):
+    """Saves the scene, and runs a command on it in this process."""
+
+    def run(command, *flags):
+        save()
+        return cli.main([command, "scene.blend", *" ".join(flags).split()])
+
+    return run
+
+
+@pytest.fixture
+def refused(tmp_path, capsys):
+    """Runs a command that must exit with 2 and change no file. Returns its one line."""
+
+    def refused(line):
+        before = contents(tmp_path)
+        capsys.readouterr()
+        assert cli.main(line.split()) == 2
+        assert contents(tmp_path) == before
+        (message,) = capsys.readouterr().err.splitlines()
+        return message
+
+    return refused

@@ -4,27 +4,14 @@ import bpy
 import numpy as np
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
-from camerai import api
-from camerai.camerai_addon import cli
 from camerai.camerai_addon.demo.figure import build_figure, walk
-from camerai.camerai_addon.exports.render_paths import count_rendered, render_path
 from mathutils import Vector
 from renders import glow, glowing
-from scenes import camera, cuboid, key, poses_of
+from scenes import camera, cuboid, key
 from scipy.spatial.transform import Rotation
 
+FOLDERS = ("shot{1}", "take_1.2", "shot.anim/", "take#2", "take#2/", "a#b/c", "take##/")
 POINTS = np.array([(0, 0, 1), (1, -2, 0.3), (-0.7, -3, 2)])
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, *flags):
-        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
-        return cli.main([command, "scene.blend", *" ".join(flags).split()])
-
-    return run
 
 
 def frames_in(path):
@@ -97,49 +84,10 @@ def test_subjects_hide_each_other_and_one_behind_the_camera_has_no_box(scene, he
     assert np.ptp(found["Ahead"]["box_3d"], axis=0) == pytest.approx([0.6, 0.6, 1])
 
 
-@pytest.mark.parametrize("editable", [False, True])
-@pytest.mark.parametrize("kind", ["glb", "fbx", "usd"])
-def test_the_camera_survives_blenders_exporters(scene, hero, tmp_path, kind, editable):
-    cuboid("Pillar", (-1, 0.8, 0), (1, 1.5, 5))
-    api.bake(api.Shot(target="Hero", lens=35, editable=editable))
-    before, path = poses_of(scene.camera, range(1, 49)), str(tmp_path / f"scene.{kind}")
-    write, read = {
-        "glb": (
-            lambda: bpy.ops.export_scene.gltf(
-                filepath=path, export_cameras=True, export_animation_mode="ACTIVE_ACTIONS"
-            ),
-            bpy.ops.import_scene.gltf,
-        ),
-        "fbx": (
-            lambda: bpy.ops.export_scene.fbx(
-                filepath=path,
-                bake_anim_simplify_factor=0,
-                bake_anim_use_all_actions=False,
-                bake_anim_use_nla_strips=False,
-            ),
-            lambda filepath: bpy.ops.import_scene.fbx(filepath=filepath, anim_offset=0),
-        ),
-        "usd": (lambda: bpy.ops.wm.usd_export(filepath=path, export_animation=True), bpy.ops.wm.usd_import),
-    }[kind]
-    write()
-    bpy.ops.wm.read_homefile(use_empty=True)
-    read(filepath=path)
-    (after,) = [obj for obj in bpy.data.objects if obj.type == "CAMERA"]
-    assert poses_of(after, range(1, 49)) == pytest.approx(before, abs=2e-3)
-    corner = after.data.view_frame(scene=bpy.context.scene)[0]
-    assert corner.x / -corner.z == pytest.approx(18 / 35, rel=1e-3)
-
-
-@pytest.fixture
-def small(scene, hero):
-    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
-    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 65, 37, 4
-
-
 @pytest.mark.parametrize(
     ("path", "first"),
     [
-        *((folder, f"{folder.strip('/')}/0001.png") for folder in ("shot{1}", "take_1.2", "shot.anim/")),
+        *((folder, f"{folder.strip('/')}/0001.png") for folder in FOLDERS),
         ("a/f_##.jpg", "a/f_01.jpg"),
         ("f.####", "f.0001.png"),
         ("f.exr", "f0001.exr"),
@@ -153,8 +101,6 @@ def test_frames_are_rendered_where_the_export_says(small, run, tmp_path, path, f
     paths = [frame["file_path"] for frame in frames_in(tmp_path / "t.json")]
     assert paths[0] == first
     assert [bpy.data.images.load(str(tmp_path / path)).size[:] for path in paths] == [(65, 37)] * 4
-    (tmp_path / first).unlink()
-    assert count_rendered(tmp_path / render_path(path), range(1, 5)) == 3
 
 
 @pytest.mark.parametrize(("flags", "movie"), [("--render m.webm", "m.webm"), ("--preview", "out.mp4")])

@@ -68,6 +68,17 @@ def test_a_folder_stays_one_whatever_is_filled_into_its_name(read, tmp_path, sce
     assert pattern_of(job.settings["render"]) == tmp_path / "clips" / scene / "####"
 
 
+def test_no_name_that_is_filled_in_is_one_that_windows_reserves(read, tmp_path):
+    (job,) = read('[[job]]\nscene = "aux.blend"\ntarget = "Con"\noutput = "{target}/{target}.v1.blend"')
+    assert job.report.name == "aux_.json"
+    assert job.settings["output"] == tmp_path / "Con_" / "Con_.v1.blend"
+
+
+def test_a_job_may_save_over_its_own_scene(read):
+    (job,) = read('[[job]]\nscene = "a.blend"\noutput = "a.blend"')
+    assert job.settings["output"] == job.scene
+
+
 def test_paths_that_were_typed_on_windows_are_the_same(read):
     text = "[[job]]\nscene = 'sets/a.blend'\nevents = 'in/a.csv'\nrender = 'out/a.b/'"
     assert read(text.replace("/", "\\")) == read(text)
@@ -103,6 +114,11 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
         ("seed = []", "is empty"),
         ('[[job]]\nscene = "a.blend"', "are the same"),
         ('[[job]]\nscene = "c*.blend"', "job 2: no file matches"),
+        pytest.param("timeout = " + "9" * 400, "timeout must be a number", id="400 digits"),
+        ('report = "jobs.toml"', "which is the jobs file"),
+        ('report = "a.blend1"', "must not be the .blend file"),
+        ('events = "e.csv"\nreport = "e.csv"', "which is the table of events"),
+        ('output = "b [2].blend"\n[[job]]\nscene = "b [2].blend"', "which is the scene of the job b_2"),
         ("[[job]]", "job 2: scene must be"),
     ],
 )

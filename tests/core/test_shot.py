@@ -16,6 +16,11 @@ from camerai.camerai_addon.shot import Shot
         ({"height": "high"}, "height must be a number"),
         ({"seed": 1.5}, "seed must be a whole number"),
         ({"side": "above"}, "one of behind, left, right, front, any"),
+        ({"distance": True}, "distance must be a number, not True"),
+        ({"seed": False}, "seed must be a whole number, not False"),
+        ({"frames": (True, 9)}, "a first and a last frame"),
+        ({"pins": [{"frame": True, "location": (0, 0, 0), "rotation": (0, 0, 0)}]}, "frame must be a whole number"),
+        ({"pins": [{"frame": 10**20, "location": (0, 0, 0), "rotation": (0, 0, 0)}]}, "frame must be a number from"),
         ({"target": None}, "target must be a name"),
     ],
 )

@@ -1,0 +1,70 @@
+"""Tells whether a job that has a report needs doing again."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+from ..exports.render_paths import files_there
+from .job import Job
+
+
+def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
+    """What a report keeps, to know later that the job and its files are as they were.
+
+    `fingerprint` stands for the job's flags, the files that it reads, and how many of those that it writes are there.
+    `written` stands for the size and time of each of those.
+    """
+    outputs = _outputs(job, audits)
+    counts = [len(files) if path == job.settings.get("render") else bool(files) for path, files in outputs.items()]
+    return {
+        "fingerprint": _checksum([job.flags, [_stamp(file) for file in _inputs(job)], counts]),
+        "written": _checksum([_stamp(file) for files in outputs.values() for file in files]),
+    }
+
+
+def is_up_to_date(job: Job, kept: dict[str, Any], audits: list[dict[str, Any]]) -> bool:
+    """`kept` is the `job` of its report."""
+    now = fingerprints(job, audits)
+    if kept["fingerprint"] != now["fingerprint"]:
+        return False
+    if "written" in kept:
+        return kept["written"] == now["written"]
+    # A report from CamerAI 0.1.0 has no `written`, but was the last thing that its job wrote.
+    stamps = [_stamp(file) for files in _outputs(job, audits).values() for file in files]
+    return all(size and time <= job.report.stat().st_mtime_ns for size, time in stamps)
+
+
+def _inputs(job: Job) -> list[Path]:
+    paths = [value for value in job.settings.values() if isinstance(value, Path) and value not in job.outputs]
+    files = []
+    for path in [job.scene, *paths]:
+        files += sorted(path.iterdir()) if path.is_dir() else [path]
+    return [file for file in files if file.exists()]
+
+
+def _outputs(job: Job, audits: list[dict[str, Any]]) -> dict[Path, list[Path]]:
+    """For each output but the report, those of its files that are there."""
+    outputs = {}
+    for path in job.outputs:
+        if path == job.settings.get("render"):
+            outputs[path] = files_there(path, _frames(job, audits))
+        elif path != job.report:
+            outputs[path] = [path] if path.exists() else []
+    return outputs
+
+
+def _frames(job: Job, audits: list[dict[str, Any]]) -> range | None:
+    """Those that the job renders, or None where they may go beyond the ones that it bakes."""
+    if len(audits) != 1 or job.settings.get("all") or "rebake" in job.settings:
+        return None
+    first, last = audits[0]["frames"]
+    return range(first, last + 1)
+
+
+def _stamp(file: Path) -> tuple[int, int]:
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _checksum(facts: list[Any]) -> str:
+    return f"{zlib.crc32(repr(facts).encode()):08x}"

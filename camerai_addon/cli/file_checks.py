@@ -1,0 +1,57 @@
+"""Checks that a command can write all that it is asked to, and that none of it is a file that it reads."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..destinations import FileUse, check_apart, check_writable, is_same_file
+from ..exports.render_paths import render_home
+from ..flag_rules import check_not_blend
+from ..shot import Shot
+from ..sources import files_read
+
+FILES = ("output", "report", "plot", "transforms", "trajectory", "render")
+
+
+def check_outputs(arguments: Namespace) -> None:
+    """What can be checked before the scene is opened."""
+    check_not_blend(vars(arguments))
+    outputs = list(_outputs(arguments))
+    for output in outputs:
+        check_writable(output.path)
+    check_apart(outputs)
+
+
+def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered: Sequence[Path] = ()) -> None:
+    """With the scene open. The scene alone may be saved over, and then leaves a backup, as it does in Blender."""
+    import bpy
+
+    from ..blender.blend_file import backups_of, files_used
+
+    scene = Path(bpy.data.filepath)
+    written = [use for use in _outputs(arguments) if use.label != "--render"]
+    written += [FileUse("--render", path) for path in rendered]
+    read = [*files_used(), *_named_inputs(arguments)]
+    for shot in shots:
+        read += files_read(model=shot.model, style=shot.style, events=shot.events)
+    output = getattr(arguments, "output", None)
+    saves_the_scene = False
+    if output and output.suffix.lower() == ".blend" and output.exists():
+        written += [FileUse("the backup of --output", backup) for backup in backups_of(output)]
+        saves_the_scene = is_same_file(output, scene)
+    if not saves_the_scene:
+        read.append(FileUse("the scene", scene))
+        read += [FileUse("the scene's backup", backup) for backup in backups_of(scene)]
+    check_apart(written, read)
+
+
+def _outputs(arguments: Namespace) -> Iterator[FileUse]:
+    for name in FILES:
+        if path := getattr(arguments, name, None):
+            yield FileUse(f"--{name}", render_home(path) if name == "render" else path)
+
+
+def _named_inputs(arguments: Namespace) -> Iterator[FileUse]:
+    """Those that a shot keeps no path of."""
+    profiles = [getattr(arguments, "profile", None), *(zone.get("profile") for zone in arguments.zones)]
+    yield from files_read(profiles=[profile for profile in profiles if profile])

@@ -1,0 +1,123 @@
+"""Checks on where a run will write, made before any work is spent."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import CameraiError
+
+_LONGEST_NAME = 255  # bytes, or on Windows characters
+_WRITE_BITS = 0o222
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[1-9¹²³])(?= *(\.|$))", re.IGNORECASE)
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$')
+
+
+class FileUse(NamedTuple):
+    """A file that a run reads or writes, and what a message calls it, such as "--report" or "the profile"."""
+
+    label: str
+    path: Path
+
+
+def check_writable(path: Path) -> None:
+    """Refuses a path that no file could be written to, or whose file must not be replaced."""
+    try:
+        fault = _fault_in_name(path) or _fault_in_file(path) or _fault_in_folder(real_path(path))
+    except OSError as error:
+        fault = error.strerror
+    if fault:
+        raise CameraiError(f"cannot write {path}: {fault}")
+
+
+def check_apart(written: Iterable[FileUse], read: Iterable[FileUse] = ()) -> None:
+    """Refuses to write a file that is also read, to write one twice, or to use one as another's folder."""
+    readers = {_identity(use.path): use for use in read}
+    writers: dict[Hashable, FileUse] = {}
+    folders: dict[Path, FileUse] = {}
+    for use in written:
+        identity = _identity(use.path)
+        if identity in readers:
+            raise CameraiError(f"{use.label} would replace {use.path}, which is {readers[identity].label}")
+        if identity in writers:
+            raise CameraiError(f"{writers[identity].label} and {use.label} are both {use.path}")
+        writers[identity] = use
+        folders.setdefault(use.path.absolute().parent, use)
+    for folder, use in folders.items():
+        for parent in (folder, *folder.parents):
+            if other := writers.get(_identity(parent)):
+                raise CameraiError(f"{other.label} is the file {other.path}, and {use.label} needs a folder there")
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return _identity(one) == _identity(other)
+
+
+def real_path(path: Path) -> Path:
+    """Where a path's symbolic links lead. The file need not exist."""
+    return Path(os.path.realpath(path))
+
+
+def unreserved(name: str) -> str:
+    """A file's name, with an underscore added where Windows would take it for a device, as it does aux.json."""
+    device = _DEVICE.match(name)
+    if not device:
+        return name
+    return f"{device[0]}_{name[device.end() :]}"
+
+
+def _identity(path: Path) -> Hashable:
+    """What is the same for every spelling of one file."""
+    try:
+        status = path.stat()
+    except OSError:
+        status = None
+    if status and status.st_ino:  # some network drives number every file 0
+        return status.st_dev, status.st_ino
+    name = str(real_path(path))
+    if sys.platform == "linux":
+        return name
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _fault_in_name(path: Path) -> str | None:
+    names = [name for name in path.parts if name not in (path.anchor, "..")]
+    for name in names:
+        size = len(name) if sys.platform == "win32" else len(os.fsencode(name))
+        if size > _LONGEST_NAME:
+            return "a name in it is too long"
+        if sys.platform == "win32" and (_DEVICE.match(name) or _NOT_ON_WINDOWS.search(name)):
+            return f"Windows allows no file or folder to be called {name!r}"
+    return None
+
+
+def _fault_in_file(path: Path) -> str | None:
+    if not path.exists():
+        return "it is a link that leads back to itself" if real_path(path).is_symlink() else None
+    if path.is_dir():
+        return "it is a folder"
+    if not path.is_file():
+        return "it is a device or a pipe, and no file"
+    if not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITE_BITS):  # root has access to any file
+        return "it is read-only"
+    if sys.platform == "win32":
+        try:
+            real_path(path).replace(real_path(path))
+        except PermissionError:
+            return "it is open in another program"
+    return None
+
+
+def _fault_in_folder(path: Path) -> str | None:
+    """Tries the nearest folder that exists, since permissions alone do not tell on Windows or on a network drive."""
+    folder = next((parent for parent in path.parents if parent.exists()), Path(path.anchor))
+    trial = folder / f".camerai-{os.urandom(6).hex()}"
+    try:
+        trial.touch()
+    except OSError as error:
+        return f"{folder} is not a folder that can be written to ({error.strerror})"
+    trial.unlink()
+    return None

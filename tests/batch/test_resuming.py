@@ -1,0 +1,90 @@
+"""A batch trusts only the outputs that its own jobs wrote whole."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import bpy
+import pytest
+from camerai.camerai_addon import cli
+from camerai.camerai_addon.batch import running
+from programs import linux_only, run_program
+from scenes import hero_on_a_floor
+
+JOB = 'version = 1\n[[job]]\nscene = "scene.blend"\ntarget = "Hero"\nquality = "draft"\nframes = "1:2"\n'
+
+
+@pytest.fixture
+def batch(tmp_path, monkeypatch, capsys):
+    """Runs jobs.toml, and returns the last line that it prints."""
+    monkeypatch.chdir(tmp_path)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    hero_on_a_floor()
+    bpy.context.scene.render.resolution_percentage = 3
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
+
+    def batch():
+        cli.main(["batch", "jobs.toml"])
+        return capsys.readouterr().out.splitlines()[-1]
+
+    return batch
+
+
+@pytest.mark.parametrize(("render", "written"), [("walk.mp4", "walk.mp4"), ("take#2", "take#2/0002.png")])
+def test_a_job_is_done_again_when_an_output_is_empty_or_not_its_own(batch, render, written):
+    Path("jobs.toml").write_text(f'{JOB}preview = true\nrender = "{render}"\ntrajectory = "walk.txt"')
+    batch()
+    assert "1 done; 1 from before" in batch()
+    Path(written).write_bytes(b"")
+    assert "1 done; 0 from before" in batch()
+    assert Path(written).stat().st_size
+
+    own = Path("walk.txt").read_bytes()
+    Path("walk.txt").write_bytes(own.replace(b"0", b"1"))
+    os.utime("walk.txt", (1e9, 1e9))  # as a copy that keeps its date
+    assert "1 done; 0 from before" in batch()
+    assert Path("walk.txt").read_bytes() == own
+
+
+def test_a_report_without_the_stamp_of_its_outputs_is_trusted_only_for_older_files_that_are_not_empty(batch):
+    Path("jobs.toml").write_text(f'{JOB}trajectory = "walk.txt"')
+    batch()
+    path = Path("jobs_reports/scene.json")
+    report = json.loads(path.read_bytes())
+    report["job"].pop("written", None)
+    path.write_text(json.dumps(report))
+    assert "1 from before" in batch()
+    Path("walk.txt").write_text("")
+    path.touch()
+    assert "0 from before" in batch()
+
+
+@linux_only
+def test_a_job_whose_movie_a_full_disk_cut_short_has_failed(batch, tmp_path):
+    Path("jobs.toml").write_text(f'{JOB.replace("1:2", "1:48")}preview = true\nrender = "walk.mp4"')
+    batch()
+    good = Path("walk.mp4").read_bytes()
+    Path("jobs_reports/scene.json").unlink()
+    done = run_program(tmp_path, "batch jobs.toml", largest_file=len(good) - 500)
+    assert (done.returncode, Path("walk.mp4").read_bytes()) == (1, good)
+    assert "walk.mp4: File too large" in done.stdout
+
+
+def test_a_process_that_aborts_with_3_as_on_windows_has_failed_and_not_missed(batch, monkeypatch):
+    script = "import sys; from camerai.camerai_addon.cli import main, os; main(sys.argv[1:]); os._exit(3)"
+    monkeypatch.setattr(running, "_PROGRAM", (sys.executable, "-c", script))
+    Path("jobs.toml").write_text(f"{JOB}require_visible = 50")
+    assert "1 failed" in batch()
+
+
+def test_a_job_reads_the_batchs_pipe_apart_from_its_standard_input():
+    """On Windows, NumPy's import would wait for that read to end."""
+    script = (
+        "import os, runpy; from camerai.camerai_addon import cli; pipe = os.fstat(0);"
+        "cli.run = lambda: os._exit(os.path.samestat(os.fstat(0), pipe) and os.fstat(0).st_mode == pipe.st_mode);"
+        "runpy.run_module('camerai.camerai_addon.cli.as_job', run_name='__main__')"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE) as job:
+        assert job.wait(60) == 0
