@@ -8,11 +8,13 @@ import bpy
 from . import operators, panels
 from .camerai_addon import cli
 from .camerai_addon.blender import properties, staleness
+from .camerai_addon.cores import end_threads
 
 _registered = ExitStack()
 
 
 def register() -> None:
+    _registered.callback(end_threads)
     if not properties.is_registered():  # a script may have used `camerai.api` first
         properties.register()
         _registered.callback(properties.unregister)

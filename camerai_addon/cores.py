@@ -1,6 +1,8 @@
 """How much of the machine to use."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 
 def cores() -> int:
@@ -11,3 +13,14 @@ def thread_limit() -> int | None:
     """What a batch, or a farm, allows this process."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return int(limit) or None if limit.isdecimal() else None
+
+
+@cache
+def thread_pool() -> ThreadPoolExecutor:
+    """It starts its threads as work arrives, and keeps them until `end_threads`."""
+    return ThreadPoolExecutor(thread_name_prefix="camerai")
+
+
+def end_threads() -> None:
+    thread_pool().shutdown()
+    thread_pool.cache_clear()

@@ -21,6 +21,7 @@ MOST_BYTES = 200_000_000
 _DELIMITERS = ",;\t|"
 _PREAMBLE = 200  # lines above the header, at most
 _BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+_TOTALS = ("total", "totals", "sum")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([^\d{mark}]\d*)?") for mark in ",."}
 _DECIMAL = {mark: re.compile(rf"[+-]?[\d.,]*\{mark}\d+%?") for mark in ",."}
@@ -66,6 +67,14 @@ class Table:
             if number < limits[0] or number > limits[1]:
                 raise CameraiError(f"row {line}: {name} is {text}, and must be from {limits[0]:g} to {limits[1]:g}")
         return numbers
+
+    def ends_in_sum(self, column: int) -> bool:
+        """Whether the column's last cell is the sum of the others, as far as they were rounded."""
+        try:
+            *numbers, last = (self._number(row[column], "") for row in self.rows.values())
+        except CameraiError:
+            return False
+        return bool(numbers) and bool(np.isclose(np.nansum(numbers), last, rtol=0.01))
 
     def spelling_of(self, value: str | float) -> str:
         """A name that a spreadsheet would take for a formula, a number or a date gets an apostrophe."""
@@ -125,6 +134,19 @@ def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> dict[int,
             raise CameraiError(f"row {line} has a quote that is not closed")
         if any(row) and row != header and not row[0].startswith("# "):
             body[line] = (row + [""] * len(header))[: len(header)]
-    if body and body[max(body)][0].casefold() in ("total", "totals", "sum"):
+    if body and _ends_in_totals(list(body.values())):
         body.popitem()
     return body
+
+
+def _ends_in_totals(rows: list[list[str]]) -> bool:
+    """A take may be called Total too. Totals are the only row so called, and have no words, but a gap or a sum."""
+    *above, (title, *cells) = rows
+    if title.casefold() not in _TOTALS or any(row[0] == title for row in above):
+        return False
+    if any(cell[:1].isalpha() and cell.casefold() not in _BLANKS for cell in cells):
+        return False
+    if not all(cells):
+        return True
+    table = Table([], dict(enumerate(rows)))
+    return any(table.ends_in_sum(column) for column in range(1, len(cells) + 1))

@@ -4,6 +4,7 @@ from typing import Any
 
 from bpy.types import Context, Operator
 
+from ..camerai_addon.blender.curves import has_linked_action
 from ..camerai_addon.blender.keys import has_bake, remove_focus, remove_keys
 from ..camerai_addon.blender.saved_report import clear_audit
 from ..camerai_addon.blender.saved_shot import current_camera
@@ -18,6 +19,9 @@ class CAMERAI_OT_delete_bake(Operator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         camera = current_camera(context.scene)
+        if camera and has_linked_action(camera):
+            cls.poll_message_set("This camera's action is linked from another file")
+            return False
         cls.poll_message_set("This camera has no bake")
         return bool(camera and has_bake(camera))
 

@@ -16,7 +16,7 @@ from ..audit.judge import Audit, judge
 from ..audit.report import Report
 from ..errors import CameraiError, within
 from ..progress import Work, part
-from ..shot import Shot, lens_of
+from ..shot import Shot, check_frames, lens_of
 from ..variations import demerit
 from .camera import chosen_camera, planned_optics
 from .commit import commit
@@ -86,6 +86,7 @@ def fix_span(shot: Shot, first: int, last: int) -> Work[Report]:
 def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     """Poses the camera for one frame of a composed shot, with no keys. The shot's range says how far its ramps are."""
     scene = bpy.context.scene
+    check_frames((frame, frame))
     chosen, frames = chosen_camera(scene, shot.camera), frame_range(scene, shot.frames)
     ramp = float(np.clip((frame - frames[0]) / max(len(frames) - 1, 1), 0, 1))
     optics = planned_optics(chosen, lens_of(shot))

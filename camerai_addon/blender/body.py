@@ -14,6 +14,7 @@ from ..subject import WHOLE
 from .bones import skeleton_of
 from .character import Character, skinning_rig
 from .facing import front_of_hips, front_of_object, headings, left_and_right
+from .finite import check_finite, check_matrix
 from .limbs import Limb, limbs_under
 from .meshes import read_vertices
 from .pieces import Piece, revisit
@@ -40,6 +41,9 @@ class BodyRecorder:
     """
 
     def __init__(self, character: Character, pieces: Sequence[Piece], changing: Changing, forward: str) -> None:
+        for piece in pieces:
+            check_finite(piece.matrix, "transform", piece.owner.name)
+            check_finite(piece.mesh.vertices, "pose or shape", piece.owner.name)
         self._character, self._forward = character, forward
         self._hips = left_and_right(character.rig) if character.rig and forward == "auto" else None
         self._skeleton = skeleton_of(character.rig) if character.rig and not pieces else []
@@ -66,7 +70,8 @@ class BodyRecorder:
             self._skin, self._is_shell = SkinRecorder(graph, self._character, self._pieces, parts, frames), False
 
     def record(self, graph: Depsgraph) -> None:
-        location, rotation, scale = self._matrix(graph).decompose()
+        check_matrix(matrix := self._matrix(graph), self._character.name)
+        location, rotation, scale = matrix.decompose()
         self._places.append(location[:] + rotation[:] + scale[:])
         if not self._is_shell:
             self._record_extent(graph, rotation.to_matrix().transposed().to_4x4())
@@ -125,6 +130,7 @@ class BodyRecorder:
         clouds = meshes.values() if self._skin else self._clouds(graph)
         if reaches := [_reach(np.array(to_axes @ matrix), points) for matrix, points in clouds if len(points)]:
             self._extents.append(np.array([np.min(reaches, axis=(0, 1)), np.max(reaches, axis=(0, 1))]))
+            check_finite(self._extents[-1], "pose or shape", self._character.name)
         else:  # it has no body, or its geometry has come and gone
             self._extents += self._extents[-1:]
 

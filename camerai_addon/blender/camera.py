@@ -1,6 +1,6 @@
 """Choosing, or making, the camera that a bake goes on."""
 
-from math import isclose
+from math import inf, isclose
 from typing import Any
 
 import bpy
@@ -9,7 +9,7 @@ from bpy.types import Object, Scene
 from ..geometry.arrays import length
 from ..shot import DEFAULT_LENS, Shot, lens_of
 from ..take import NEAR_PLANE_REACH, PERSON, Take, Track
-from .curves import fcurves_of, is_animated
+from .curves import fcurves_of, has_linked_action, is_animated
 from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
 from .names import find_camera
 from .optics import Optics, OpticsReader, read_optics
@@ -64,14 +64,16 @@ def why_not_free(camera: Any, keyed: bool = True) -> str | None:
     moved = any(
         curve.data_path.startswith(_TRANSFORM_PATHS) for curve in [*curves, *(animation.drivers if animation else ())]
     )
-    offset = any([*camera.delta_location, *camera.delta_rotation_euler]) or min(camera.scale) <= 0
+    is_offset = any([*camera.delta_location, *camera.delta_rotation_euler])
+    is_scaled_well = all(0 < scale < inf for scale in [*camera.scale, *camera.delta_scale])
     reasons = {
         "is linked from another file": camera.library or camera.override_library or camera.data.library,
+        "has an action that is linked from another file": has_linked_action(camera),
         "has a parent": camera.parent,
         "has constraints": len(camera.constraints),
         "has animation of its own": moved or (animation and len(animation.nla_tracks)),
         "has a bake": has_bake(camera) and not keyed,
-        "has a delta transform or a negative scale": offset,
+        "has a delta transform or a negative scale": is_offset or not is_scaled_well,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 

@@ -8,6 +8,7 @@ import bpy
 
 from ..audit.report import Report
 from .camera import camera_to_write
+from .curves import has_linked_action
 from .fingerprint import fingerprint
 from .keys import baked_frames, focus_is_the_users, remove_focus, write_focus, write_keys, write_pose
 from .rehearsal import Rehearsal
@@ -50,6 +51,8 @@ def commit(rehearsal: Rehearsal) -> Report:
 def _put_focus(camera: Any, rehearsal: Rehearsal) -> Iterator[str]:
     if rehearsal.focus and focus_is_the_users(camera):
         yield f"{camera.name} has a focus object or focus keys of its own, so those were kept."
+    elif rehearsal.focus and has_linked_action(camera.data):
+        yield f"The lens of {camera.name} has an action that is linked from another file, so its focus has no keys."
     elif rehearsal.focus:
         write_focus(camera, rehearsal.take, *rehearsal.focus, bpy.context.scene)
     elif not rehearsal.shot.rebake:

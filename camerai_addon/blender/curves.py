@@ -21,6 +21,12 @@ def fcurves_of(holder: Any) -> Any:
     return _played_by(animation) if animation else ()
 
 
+def has_linked_action(holder: Any) -> bool:
+    """Whether an ID's active action belongs to another file, so that no key can be written to it."""
+    action = holder.animation_data and holder.animation_data.action
+    return bool(action and (action.library or action.override_library))
+
+
 def strips_of(holder: Any) -> list[Any]:
     """An ID's NLA strips, with those inside meta strips."""
     strips = [strip for track in holder.animation_data.nla_tracks for strip in track.strips]

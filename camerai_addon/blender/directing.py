@@ -15,6 +15,7 @@ from ..shot import Shot
 from .character import Character
 from .curves import is_animated
 from .facing import front_of_hips, front_of_object, headings, left_and_right
+from .finite import check_finite
 from .saved_pins import place_and_turn
 from .timeline import frame_rate
 from .volumes import VolumeRecorder
@@ -46,6 +47,8 @@ class DirectionRecorder:
             self._anchors[pin.frame] = place_and_turn(space)
         for name, values in self._keyed.items():
             values.append(self._settings.id_data.evaluated_get(graph).path_resolve(self._settings.path_from_id(name)))
+            if isinstance(values[-1], float):
+                check_finite(values[-1], name.title(), self._settings.id_data.name)
         for volume in self._keep_out + self._stay_inside:
             volume.record(graph)
         self._index += 1

@@ -15,6 +15,7 @@ from ..geometry.pose import quaternion_matrices
 from ..progress import Work
 from ..shot import Shot
 from ..take import Take, Track
+from .finite import check_matrix
 from .key_tables import Keying
 from .keys import write_keys
 from .names import find_camera
@@ -35,7 +36,10 @@ class CameraRecorder:
     def record(self, graph: Depsgraph) -> Optics:
         camera = self._camera or self._scene.camera
         evaluated = camera.evaluated_get(graph)
-        location, rotation, _ = evaluated.matrix_world.decompose()
+        check_matrix(evaluated.matrix_world, camera.name)
+        location, rotation, scale = evaluated.matrix_world.decompose()
+        if min(scale[:]) <= 0:
+            raise CameraiError(f"{camera.name!r} has a negative or zero scale, which mirrors or flattens its picture")
         self._cameras.append(camera)
         self._poses.append(location[:] + rotation[:])
         self._optics.append(read_optics(evaluated))

@@ -9,7 +9,7 @@ from bpy.types import Scene
 from ..direction import KEYABLE
 from ..geometry.arrays import Floats, transform
 from ..take import Take, Track
-from .curves import fcurves_of, is_animated, keyed_values, new_curves, put_keys, read_keys
+from .curves import fcurves_of, has_linked_action, is_animated, keyed_values, new_curves, put_keys, read_keys
 from .key_tables import Keying, key_table, key_times, splice
 
 BAKED_PATHS = ("location", "rotation_euler")
@@ -111,7 +111,7 @@ def copy_keyed_settings(settings: Any, camera: Any) -> None:
 
 def _own_focus(camera: Any) -> Any:
     curves = fcurves_of(camera.data)
-    return curves.find(_FOCUS) if camera.camerai.keys_focus and curves else None
+    return curves.find(_FOCUS) if camera.camerai.keys_focus and curves and not has_linked_action(camera.data) else None
 
 
 def _remove(holder: Any, camera: Any, paths: tuple[str, ...]) -> None:

@@ -13,6 +13,7 @@ from ..geometry.obstacles import Mesh, Obstacle
 from . import limits
 from .bones import bone_matrices
 from .character import skinning_rig
+from .finite import check_finite
 from .limbs import Limb, limbs_of
 from .meshes import Matrices
 from .pieces import Piece, Sieve, sightings
@@ -65,6 +66,7 @@ class MoverRecorder:
         mover = _Mover(piece.owner, piece.source, piece.mesh, piece.source in self._deforming)
         if (mover.deforms or without) and (rig := skinning_rig(piece.source)):
             if (key := (piece.source, piece.mesh)) not in self._limbs:
+                check_finite(piece.mesh.vertices, "pose or shape", piece.owner.name)
                 self._limbs[key] = limbs_of(graph, piece, rig, _ROOMY * self._unit)
             if limbs := self._limbs[key]:
                 mover.rig, mover.limbs, mover.deforms = rig, [one for one in limbs if one.bone not in without], False

@@ -1,6 +1,7 @@
 """A Blender camera's lens, sensor, shift and clipping."""
 
 from collections.abc import Callable, Sequence
+from math import isfinite
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ..errors import CameraiError
 from ..geometry.lens import SENSOR_MM, Lens
+from .finite import not_a_number
 
 
 class Optics(NamedTuple):
@@ -34,7 +36,11 @@ def read_optics(camera: Object) -> Optics:
         raise CameraiError(f"{camera.name!r} is not a camera")
     if data.type != "PERSP":
         raise CameraiError(f"{camera.name!r} is not a perspective camera, and CamerAI knows no other kind")
-    return Optics(*_read(data))
+    optics = Optics(*_read(data))
+    for name, value in zip(Optics._fields, optics, strict=True):
+        if isinstance(value, float) and not isfinite(value):
+            raise not_a_number(data.bl_rna.properties[name].name.lower(), camera.name)
+    return optics
 
 
 def picture_of(optics: Sequence[Optics], scene: Scene) -> Lens:

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ..geometry.arrays import Floats
@@ -85,8 +86,12 @@ class Scenery:
 
     def _moving(self, from_world: Floats, reach: Reach) -> Iterator[tuple[Object, Object, Obstacle]]:
         for owner, source, one in self._movers.obstacles(from_world):
-            present = one.present & self._stage.presence.of(owner, source)
-            one = replace(one, matrices=once(one.matrices), present=once(present))
+            is_placed = np.isfinite(one.matrices).all(axis=(1, 2))  # a render shows nothing where a matrix has NaN
+            if not is_placed.any():
+                continue
+            matrices = np.where(is_placed[:, None, None], one.matrices, one.matrices[is_placed.argmax()])
+            present = one.present & is_placed & self._stage.presence.of(owner, source)
+            one = replace(one, matrices=once(matrices), present=once(present))
             if reach.meets(*one.extents()).any():
                 yield owner, source, one
 

@@ -9,6 +9,7 @@ from bpy.types import Depsgraph, Scene
 from ..errors import CameraiError
 from ..geometry.arrays import Floats
 from ..geometry.obstacles import Mesh, Obstacle, once
+from .finite import check_matrix
 from .meshes import Matrices, read_mesh
 from .names import find_object
 
@@ -22,7 +23,8 @@ class VolumeRecorder:
             raise CameraiError(f"the {use} {name!r} must be a mesh or an Empty, not a {self.object.type.lower()}")
 
     def record(self, graph: Depsgraph) -> None:
-        self._matrices.append(self.object.evaluated_get(graph).matrix_world)
+        check_matrix(matrix := self.object.evaluated_get(graph).matrix_world, self.object.name)
+        self._matrices.append(matrix)
 
     def obstacle(self, graph: Depsgraph, from_world: Floats) -> Obstacle:
         return Obstacle(self.object.name, self._mesh(graph), once(from_world @ self._matrices.stacked()))

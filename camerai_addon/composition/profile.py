@@ -46,6 +46,9 @@ class Profile:
         return tuple(dict.fromkeys(role for one in self.constraints for role in one.roles))
 
     def to_toml(self) -> str:
+        """Refuses a name or description that could not be read again."""
+        line("name", self.name, may_be_empty=True)
+        line("description", self.description, may_be_empty=True)
         head = {"version": PROFILE_FORMAT} | {key: getattr(self, key) for key in _KEYS[1:-1] if getattr(self, key)}
         return "\n[[constraint]]\n".join(map(_written, [head, *(one.to_table() for one in self.constraints)]))
 
@@ -54,8 +57,8 @@ class Profile:
         import tomllib
 
         try:
-            table = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
+            table = tomllib.loads(_escaped(text))
+        except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
             raise CameraiError(f"it is not valid TOML: {error}") from error
         version = next((value for key, value in table.items() if spelt(key) == "version"), None)
         if isinstance(version, int) and version > PROFILE_FORMAT:
@@ -95,5 +98,10 @@ def constraints_from(tables: Any) -> tuple[Constraint, ...]:
 
 
 def _written(table: dict[str, Any]) -> str:
-    """JSON spells numbers, truth values, lists and a line of text just as TOML does."""
-    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
+    """JSON spells numbers, truth values, lists and a line of text just as TOML does, but for one character."""
+    return _escaped("".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items()))
+
+
+def _escaped(text: str) -> str:
+    """TOML allows U+007F only as an escape. CamerAI 0.1.0 saved it bare."""
+    return text.replace("\x7f", r"\u007f")

@@ -1,14 +1,12 @@
 """Ray casting on Embree, for large batches."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from itertools import product
 
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
-from ..cores import cores, thread_limit
+from ..cores import cores, thread_limit, thread_pool
 from .arrays import Floats, batches, dot, split
 from .obstacles import Mesh
 from .tree import MISS, Gaps, Hits
@@ -60,12 +58,7 @@ class EmbreeTree:
         if shares < 2:
             return run(slice(None))
         first, *rest = batches(len(reach), -(-len(reach) // shares))
-        pending = [_pool().submit(run, some) for some in rest]
+        # Embree lets go of the interpreter while it casts. Each ray is answered by itself, so threads change no result.
+        pending = [thread_pool().submit(run, some) for some in rest]
         found = [run(first), *(share.result() for share in pending)]
         return {name: np.concatenate([share[name] for share in found]) for name in ("tfar", "primID", "Ng")}
-
-
-@cache
-def _pool() -> ThreadPoolExecutor:
-    """Embree lets go of the interpreter while it casts. Each ray is answered by itself, so threads change no result."""
-    return ThreadPoolExecutor(thread_name_prefix="camerai")

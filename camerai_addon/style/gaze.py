@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ..composition.entries import spelt
 from ..errors import CameraiError, within
 from ..geometry.arrays import Bools, Floats, length, runs
 from ..tables import Table
@@ -26,6 +28,8 @@ _COLUMNS = {
         for axis in "xy"
     },
 }
+_VIEWER = re.compile(r"(participant|subject|respondent|viewer|observer|user|recording|session)(_?(name|id|number))?")
+_LEAST_RECORDING = 0.1  # of a table's samples, in order of time: fewer are taken for strays
 _CONFIDENT = 0.6  # from 0 to 1
 _INTERVALS = (0.0004, 0.4)  # seconds between two samples of any tracker, which is what tells the unit of time
 
@@ -58,6 +62,8 @@ def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
         table = Table.read(path, lambda names: all(_columns(names)), "time, x and y")
         names = _columns(table.names)
         stamps, *axes = (table.numbers(name) for name in names)
+        _check_one_viewer(table)
+        _check_one_recording(table, stamps, axes[0])
         for name in {*table.names} & {"confidence", "bpogv", "fpogv"}:
             axes[0][table.numbers(name) < _CONFIDENT] = np.nan
         order = np.flatnonzero(np.isfinite(stamps))[np.unique(stamps[np.isfinite(stamps)], return_index=True)[1]]
@@ -72,6 +78,28 @@ def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
 
 def _columns(names: list[str]) -> list[str]:
     return [next((name for name in names if pattern.fullmatch(name)), "") for pattern in _COLUMNS.values()]
+
+
+def _check_one_viewer(table: Table) -> None:
+    for name in filter(_VIEWER.fullmatch, table.names):
+        viewers = list({spelt(text): text for text in table.texts(name) if text}.values())
+        if len(viewers) > 1:
+            raise CameraiError(
+                f"its column {name} has both {viewers[0]!r} and {viewers[1]!r}; export each one's gaze to its own file"
+            )
+
+
+def _check_one_recording(table: Table, stamps: Floats, places: Floats) -> None:
+    """Refuses two long runs of samples that cover the same time and differ, as those of two viewers do."""
+    known = np.flatnonzero(np.isfinite(stamps))
+    rising = np.split(known, np.flatnonzero(np.diff(stamps[known]) < 0) + 1)
+    recordings = [rows for rows in rising if len(rows) > max(_LEAST_RECORDING * len(known), 1)]
+    for first, second in pairwise(recordings):
+        is_copy = np.array_equal(places[first], places[second], equal_nan=True)
+        shared = min(stamps[first[-1]], stamps[second[-1]]) - max(stamps[first[0]], stamps[second[0]])
+        if shared > np.ptp(stamps[second]) / 2 and not is_copy:
+            row = list(table.rows)[second[0]]
+            raise CameraiError(f"its time starts again in row {row}; export each recording to its own file")
 
 
 def _seconds(stamps: Floats, duration: float, notes: list[str]) -> Floats:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..composition.entries import line, spelt
+from ..composition.entries import as_seen, line, spelt
 from ..composition.profile import SPEEDS
 from ..errors import CameraiError, within
 from ..geometry.arrays import Floats
@@ -40,7 +40,7 @@ class Segments:
             _check_size(table, len(kinds), len(set(zones)))
             for place, zone in zip(table.rows, zones, strict=True):
                 line(f"row {place}: zone", zone, may_be_empty=True)
-            takes, order = np.array(table.texts("take"), object), _order(table)
+            takes, order = np.array(_takes(table), object), _order(table)
             numbers = {name: table.numbers(name, _LIMITS[kind])[order] for name, kind in kinds.items()}
             is_estimate = "attention" in table.names and ESTIMATE in map(spelt, table.texts("attention"))
             return cls(takes[order], np.where(takes == "", "", zones)[order], numbers, is_estimate)
@@ -60,13 +60,13 @@ def add_take(path: Path, rows: Sequence[Row]) -> int:
     """Puts a take's rows in the table, which is made if need be. Returns how many of the same take they replace."""
     table = existing_table(path)
     names = list(dict.fromkeys([*table.names, *rows[0]]))[len(set(table.names)) :]
-    takes = dict(zip(table.rows, table.texts("take"), strict=True)) if table.rows else {}
+    takes = dict(zip(table.rows, _takes(table), strict=True)) if table.rows else {}
 
     def absent(name: str) -> str | float:  # what was never recorded did not happen
         return 0 if name.startswith((LOOK, EVENT, COUNT)) else ""
 
     padding = [table.spelling_of(absent(name)) for name in names]
-    kept = [cells + padding for place, cells in table.rows.items() if takes[place] != rows[0]["take"]]
+    kept = [cells + padding for place, cells in table.rows.items() if takes[place] != as_seen(str(rows[0]["take"]))]
     new = [[table.spelling_of(row.get(name, absent(name))) for name in table.names + names] for row in rows]
     replace(table, header=table.header + names, rows=dict(enumerate(kept + new))).write(path)
     return len(table.rows) - len(kept)
@@ -84,6 +84,10 @@ def _table(path: Path) -> Table:
     return table
 
 
+def _takes(table: Table) -> list[str]:
+    return [as_seen(take) for take in table.texts("take")]
+
+
 def _is_of(name: str, kind: str) -> bool:
     return name.startswith(kind) and name != kind if kind.endswith("_") else name == kind
 
@@ -99,7 +103,7 @@ def _check_size(table: Table, columns: int, categories: int) -> None:
 
 def _order(table: Table) -> list[int]:
     """By the segments' numbers, which outlast sorting in a spreadsheet. Where they are names, by the file's order."""
-    takes, places = table.texts("take"), list(table.rows)
+    takes, places = _takes(table), list(table.rows)
     try:
         segments = np.nan_to_num(table.numbers("segment"), nan=np.inf).tolist()
     except CameraiError:

@@ -30,9 +30,14 @@ def test_the_menu_lists_every_preset_and_each_survives_saving():
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"])).filter(str.strip))
 @example("Wide\N{NO-BREAK SPACE}\N{WOMAN}\N{ZERO WIDTH JOINER}\N{ROCKET}")
+@example("Wide\x7f")
 def test_any_name_stays_text(name):
     profile = Profile(name, Profile.load("wide").constraints, description=name)
     assert Profile.from_toml(profile.to_toml()) == profile
+
+
+def test_a_name_that_was_saved_with_a_bare_delete_character_is_read(tmp_path):
+    assert loaded(tmp_path, CLEAN.replace("Café", "Café\x7f")).name == "Café\x7f"
 
 
 def test_a_profile_without_a_name_takes_its_file_s(tmp_path):
@@ -67,6 +72,8 @@ def test_windows_files_and_other_letter_case_read_like_clean_ones(tmp_path, cont
         (CLEAN.replace("size = 0.3", ""), "a size constraint needs size"),
         (CLEAN.replace('"size"', '"zoom"'), "kind must be one of visibility, size, vantage, position, line"),
         (CLEAN + "weight = -1", "weight must be a number from 0 to 1000, not -1"),
+        pytest.param(CLEAN + "weight = " + "9" * 400, "weight must be a number from 0 to 1000", id="400 digits"),
+        pytest.param(CLEAN + "weight = " + "9" * 5000, "not valid TOML", id="5000 digits"),
         (CLEAN + "weight = 0", "a weight above 0"),
         (CLEAN + "Size = 0.4", "given twice"),
         ("version = 1", "at least one constraint"),

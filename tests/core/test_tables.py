@@ -27,6 +27,8 @@ def read(tmp_path, text):
         "Study, week 3\n\n" + CLEAN.replace("\n", "\n,,,,,,\n\n"),
         "sep=;\n" + SEMICOLONS,
         CLEAN.replace(",", "\t"),
+        CLEAN + "Total,,,4.465,1.595,0.2,2\n",
+        CLEAN + "Sum,3,0,4.47,1.6,0.2,2\n",
         CLEAN.replace(",", " , "),
         CLEAN.replace("0.595", "59.5%").replace("0.2,", "0.2,N/A"),
         CLEAN.replace("3.34", '"3,34"').replace("0.595", '"0,595"').replace("1.125", '"1,125"').replace("0.2", '"0,2"'),
@@ -76,6 +78,25 @@ def test_a_take_joins_a_table_in_its_own_spelling_and_names_stay_text(tmp_path):
     assert Segments.read(tmp_path / "table.csv").takes[0] == "=1+1"
 
 
+@pytest.mark.parametrize("segments", [1, 3])
+def test_a_take_called_total_keeps_all_its_rows(tmp_path, segments):
+    row = {"take": "Total", "zone": "jump", "speed": 0.5, "look_target": 1, "look_distant": 0}
+    read(tmp_path, CLEAN)
+    add_take(tmp_path / "table.csv", [row | {"segment": number} for number in range(segments)])
+    add_take(tmp_path / "table.csv", [row | {"take": "b", "segment": 1}])
+    assert list(Segments.read(tmp_path / "table.csv").takes).count("Total") == segments
+
+
+def test_an_event_called_total_is_an_event(tmp_path):
+    (tmp_path / "events.csv").write_text("event,frame\njump,25\nTotal,90\n")
+    assert list(read_events(tmp_path / "events.csv", 1, 24)) == [("jump", 25), ("total", 90)]
+
+
+def test_a_take_replaces_one_whose_name_looks_the_same(tmp_path):
+    read(tmp_path, CLEAN.replace("\na,", "\nZoe\u0301\u00a0A,"))
+    assert add_take(tmp_path / "table.csv", [{"take": "Zo\u00e9 A", "segment": 1}]) == 2
+
+
 @pytest.mark.parametrize("text", ["event,frame\nBig Jump,25\n", "Log\nTime;Action\n1,0;big jump\n"])
 def test_events_are_by_frame_or_by_time(tmp_path, text):
     (tmp_path / "events.csv").write_text(text)
@@ -114,3 +135,24 @@ def test_samples_that_the_tracker_doubts_are_lost(tmp_path):
     rows = (f"{tick / 60},0.5,0.5,{int(tick < 30)}" for tick in range(60))
     (tmp_path / "gaze.csv").write_text("\n".join(["time,x,y,confidence", *rows]))
     assert read_gaze(tmp_path / "gaze.csv", 1, Screen(16, 9)).is_tracked.mean() == pytest.approx(0.5, abs=0.04)
+
+
+def gaze_of(tmp_path, header, rows):
+    (tmp_path / "gaze.csv").write_text("\n".join([header, *rows]))
+    return read_gaze(tmp_path / "gaze.csv", 1, Screen(16, 9))
+
+
+def test_a_column_that_names_two_participants_is_refused(tmp_path):
+    rows = [f"{tick / 120},{0.2 + tick % 2 * 0.6},0.5,P{tick % 2}" for tick in range(120)]
+    with pytest.raises(CameraiError, match="participant_name has both 'P0' and 'P1'"):
+        gaze_of(tmp_path, "time,x,y,Participant name", rows)
+    assert gaze_of(tmp_path, "time,x,y,Participant name", rows[::2]).places[30] == pytest.approx([-0.6, 0])
+
+
+def test_two_recordings_one_after_the_other_are_refused_and_rows_out_of_order_are_not(tmp_path):
+    first = [f"{tick / 60},0.2,0.5" for tick in range(60)]
+    second = [f"{tick / 60 + 0.001},0.8,0.5" for tick in range(60)]
+    with pytest.raises(CameraiError, match="its time starts again in row 62"):
+        gaze_of(tmp_path, "time,x,y", first + second)
+    for rows in (first[::-1], first[30:] + first[:30], first + first):
+        assert gaze_of(tmp_path, "time,x,y", rows).places[30] == pytest.approx([-0.6, 0])
