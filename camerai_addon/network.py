@@ -1,13 +1,16 @@
 """A trained network, run by onnxruntime."""
 
 import os
+import sys
 from pathlib import Path
 from types import ModuleType
 
 from .errors import CameraiError
+from .files import utf8_text
 from .geometry.arrays import Floats
 
 MODEL_FORMAT_KEY, MODEL_FORMAT = "camerai_format", 1
+_NEEDS_NEWER_RUNTIME = [1, 21]  # on Windows, than the Visual C++ runtime 14.29 that Blender is built with
 
 
 class Network:
@@ -16,6 +19,7 @@ class Network:
     def __init__(self, path: Path, inputs: int, outputs: int) -> None:
         if not path.is_file():
             raise CameraiError(f"there is no model at {path}")
+        utf8_text("the model's path", str(path))
         runtime = _runtime()
         options = runtime.SessionOptions()
         options.intra_op_num_threads = 1  # the network is too small to share out
@@ -49,8 +53,24 @@ def _runtime() -> ModuleType:
     try:
         import onnxruntime
     except (ImportError, OSError) as error:
-        raise CameraiError(f"onnxruntime will not load ({_first_line(error)}); reinstall CamerAI") from error
+        raise CameraiError(f"onnxruntime will not load ({_first_line(error)}); {_remedy(error)}") from error
+    onnxruntime.disable_telemetry_events()  # for its Windows builds, which ignore the variable
     return onnxruntime
+
+
+def _remedy(error: Exception) -> str:
+    """Windows says only that a DLL failed, and not which or why."""
+    if sys.platform != "win32" or "DLL load failed" not in str(error):
+        return "reinstall CamerAI"
+    from importlib.metadata import distributions
+
+    installed = next(iter(distributions(name="onnxruntime")), None)  # the first is the one that Python imports
+    if not installed or [int(number) for number in installed.version.split(".")[:2]] < _NEEDS_NEWER_RUNTIME:
+        return "it needs Microsoft's Visual C++ Redistributable, so install or repair that"
+    return (
+        f"version {installed.version}, in {installed.locate_file('')}, needs a newer Visual C++ runtime than the one "
+        "that is loaded; remove the add-on that brought it, or have pip install onnxruntime==1.20.1"
+    )
 
 
 def _first_line(error: Exception) -> str:

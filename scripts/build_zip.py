@@ -14,10 +14,11 @@ from zipfile import ZipFile
 
 ROOT = Path(__file__).parents[1]
 PYTHONS = ("3.11", "3.13")  # up to Blender 5.0, and later
-# Each platform's wheel tag, and its onnxruntime: the last without telemetry or, on Intel Macs, the last of all.
+# Each platform's wheel tag, and its onnxruntime: the last that sends no telemetry itself. On Windows it is the last
+# that loads beside Blender's Visual C++ runtime, and on Intel Macs the last of all.
 PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "1.28.0"),
-    "windows-x64": ("win_amd64", "1.28.0"),
+    "windows-x64": ("win_amd64", "1.20.1"),
     "macos-arm64": ("macosx_14_0_arm64", "1.28.0"),
     "macos-x64": ("macosx_13_0_x86_64", "1.23.2"),
 }

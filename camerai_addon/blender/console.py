@@ -3,21 +3,25 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
 
 _STANDARD_OUTPUT = 1
 
 
 @contextmanager
 def hushed() -> Iterator[None]:
-    """Blender prints from C, so it is the file descriptor that must be redirected, and not `sys.stdout`."""
+    """Blender prints both from C and through Python, so both the file descriptor and `sys.stdout` are redirected.
+
+    On a Windows console, `sys.stdout` fails while its descriptor points anywhere else.
+    """
     sys.stdout.flush()
     console = os.dup(_STANDARD_OUTPUT)
     try:
         with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), _STANDARD_OUTPUT)
-        yield
+        with redirect_stdout(StringIO()):
+            yield
     finally:
-        sys.stdout.flush()
         os.dup2(console, _STANDARD_OUTPUT)
         os.close(console)

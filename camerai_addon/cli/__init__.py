@@ -68,14 +68,24 @@ def run() -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack the letters of an object's name
     status = main(sys.argv[1:])
     if status == INTERRUPTED and "bpy" not in sys.modules:
-        os._exit(status)  # without waiting for a batch's jobs, which end with it
+        exit_at_once(status)  # without waiting for a batch's jobs, which end with it
     if bpy := sys.modules.get("bpy"):
         # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.
         with suppress(OSError):
             Path(bpy.app.tempdir).rmdir()
         sys.stdout.flush()
-        os._exit(status)
+        exit_at_once(status)
     sys.exit(status)
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """On Windows, `os._exit` would still run the libraries' clean-up, in which Blender lists its memory as leaked."""
+    if sys.platform == "win32":
+        from ctypes import c_void_p, windll
+
+        this_process = c_void_p(-1)
+        windll.kernel32.TerminateProcess(this_process, status)
+    os._exit(status)
 
 
 def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParser:

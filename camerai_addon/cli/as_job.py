@@ -4,14 +4,25 @@ import os
 import sys
 from threading import Thread
 
-from . import INTERRUPTED, run
+from . import INTERRUPTED, exit_at_once, run
 
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(INTERRUPTED)
+def _take_standard_input() -> int:
+    """Moves the batch's pipe to a file descriptor that no library knows of.
+
+    On Windows, a library that looks at standard input as it loads, as NumPy does, waits while a thread reads from it.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe
+
+
+def _end_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
+    exit_at_once(INTERRUPTED)
 
 
 if __name__ == "__main__":
-    Thread(target=_end_with_parent, daemon=True).start()
+    Thread(target=_end_with_parent, args=[_take_standard_input()], daemon=True).start()
     run()

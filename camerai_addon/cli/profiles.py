@@ -1,6 +1,8 @@
 """camerai profiles"""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from io import TextIOWrapper
 
 from ..composition.constraints import TARGET
 from ..composition.presets import SETS, locate
@@ -15,7 +17,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     if arguments.show is not None:
         Profile.load(arguments.show)
-        print(locate(arguments.show).read_text(encoding="utf-8-sig"), end="")
+        text = locate(arguments.show).read_text(encoding="utf-8-sig")
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # as a profile must be, and output on Windows is not
+        print(text, end="")
         return DONE
     for title, names in SETS.items():
         print(title)
