@@ -1,0 +1,31 @@
+import shutil
+
+import bpy
+import camerai
+import pytest
+
+
+@pytest.fixture(scope="module", autouse=True)
+def add_on():
+    # The tests of another folder may have registered it for the whole run.
+    if hasattr(bpy.types, "CAMERAI_OT_bake_chase"):
+        yield
+        return
+    camerai.register()
+    yield
+    camerai.unregister()
+
+
+@pytest.fixture
+def project(request, tmp_path, monkeypatch):
+    """A copy of the release's files, which is also the current folder."""
+    copy = shutil.copytree(request.path.parent / "project", tmp_path / "project")
+    monkeypatch.chdir(copy)
+    return copy
+
+
+@pytest.fixture
+def scene(project):
+    """The scene of the release's .blend file."""
+    bpy.ops.wm.open_mainfile(filepath=str(project / "shots.blend"))
+    return bpy.context.scene
