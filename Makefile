@@ -18,7 +18,7 @@ test: lint
 test-bpy:
 	$(PYTHON) -m venv build/bpy-$(BPY)
 	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' pytest hypothesis onnx scipy --editable .
-	build/bpy-$(BPY)/bin/pytest tests/core tests/blender
+	build/bpy-$(BPY)/bin/pytest tests/core tests/blender tests/released
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -41,8 +41,9 @@ def run(job: Job, threads: int | None = None) -> Result:
         check_writable(job.report)
         real_path(job.report).unlink(missing_ok=True)
         status, cause, report = _outcome(job, threads)
-        for path in job.outputs:  # a killed job leaves some, in this batch or an earlier one
-            remove_scratch(render_home(path) if path == job.settings.get("render") else path)
+        if status == FAILED or "render" in job.settings:  # a render is long, so an earlier batch may have died in it
+            for path in job.outputs:
+                remove_scratch(render_home(path) if path == job.settings.get("render") else path)
         report["job"] = {
             "name": job.name,
             "scene": job.scene,

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +21,7 @@ IMAGES = {
 MOVIES = {".mp4": "MPEG4", ".mov": "QUICKTIME", ".mkv": "MKV", ".avi": "AVI", ".webm": "WEBM"}
 MOVIE_IN_A_FOLDER = "render"
 _EXTENSION = re.compile(r"\.(?=.{3,4}$)[a-z]+\d?[a-z]*", re.IGNORECASE)  # unlike the end of take_1.2 or shot.v002
-_VIEW = r"(_L|_R)?"  # Blender's own suffixes
+_USUAL_VIEWS = ("", "_L", "_R")
 _NUMBERED = re.compile(r"(?P<start>.*?)(?P<digits>#+)(?P<end>[^#]*)", re.DOTALL)
 
 
@@ -88,21 +89,23 @@ def files_there(path: Path, frames: range | None) -> list[Path]:
     """The files that a render of these frames, or of any, may have written, whatever its scene's format and views."""
     home, suffix = render_home(path), suffix_of(path)
     if suffix in MOVIES:
-        stem = re.escape(home.stem)
+        candidates = RenderFiles(home, True, _USUAL_VIEWS).all(range(1))
+    elif suffix and frames:
+        candidates = RenderFiles(home, False, _USUAL_VIEWS).all(frames)
     else:
-        parts = _NUMBERED.fullmatch(home.stem if suffix else home.name)
-        stem = rf"{re.escape(parts['start'])}(?P<frame>\d+){re.escape(parts['end'])}" if parts else ""
-    if suffix:
-        name = re.compile(rf"{stem}{_VIEW}{re.escape(home.suffix)}")
-    else:
-        name = re.compile(rf"({stem}|{MOVIE_IN_A_FOLDER}){_VIEW}\.\w+")
-    files = []
-    for file in sorted(home.parent.iterdir()) if home.parent.is_dir() else ():
-        if found := name.fullmatch(file.name):
-            frame = found.groupdict().get("frame")
-            if frame is None or frames is None or int(frame) in frames:
-                files.append(file)
-    return files
+        candidates = _listed(home, suffix, frames)
+    return [file for file in candidates if file.exists()]
+
+
+def _listed(pattern: Path, suffix: str, frames: range | None) -> Iterator[Path]:
+    """Looks through the folder, for where the format or the frames are not known."""
+    start, _, end = _NUMBERED.findall(pattern.stem if suffix else pattern.name)[0]
+    stem = rf"{re.escape(start)}(?P<frame>\d+){re.escape(end)}"
+    name = re.compile(rf"({stem}|{MOVIE_IN_A_FOLDER})({'|'.join(_USUAL_VIEWS)})\.\w+")
+    for file in sorted(pattern.parent.glob("*")):
+        found = name.fullmatch(file.name)
+        if found and (frames is None or not found["frame"] or int(found["frame"]) in frames):
+            yield file
 
 
 def _numbered(pattern: str, frame: int) -> str:

@@ -54,10 +54,10 @@ def _ramp(key: str, values: Floats, progress: Floats) -> Ramp | None:
     if abs(slope) > _TRENDS[key] and np.var(values - slope * progress) < (1 - _STEADY) * np.var(values):
         ends = np.array([start, start + slope])
     elif key == "horizontal":
-        mean = np.exp(1j * np.radians(values)).mean()
-        if abs(mean) < np.cos(np.radians(_ALL_ROUND)):
+        cosine, sine = np.cos(np.radians(values)).mean(), np.sin(np.radians(values)).mean()
+        if np.hypot(cosine, sine) < np.cos(np.radians(_ALL_ROUND)):
             return None
-        ends = np.full(2, np.degrees(np.angle(mean)))
+        ends = np.full(2, np.degrees(np.arctan2(sine, cosine)))
     else:
         ends = np.full(2, np.median(values))
     ends -= 360 * (ends[0] // 360) * (key == "horizontal")

@@ -65,8 +65,11 @@ def test_nan_in_a_bone_is_named_too(hero):
         api.bake(api.Shot(target="Walker"))
 
 
-def test_an_obstacle_counts_until_its_transform_is_nan(cast):
-    spoil(cuboid("Wall", (-9, 3, 0), (9, 4, 9)), "location", frame=9)
+@pytest.mark.parametrize("path", ["location", "scale"])
+def test_an_obstacle_counts_until_its_transform_is_nan(cast, path):
+    spoil(cuboid("Wall", (-9, 3, 0), (9, 4, 9)), path, frame=9)
+    walk(extra := build_figure("Extra"), np.array([(-2, 0, 0), (-2, -3, 0)]), 24)
+    spoil(extra.pose.bones[2], "scale", frame=9)
     (problem,) = api.audit(api.Shot(target="Hero", camera="Camera", frames=(1, 12))).problems
     assert str(problem) == "frames 1–8: hidden by Wall"
 
