@@ -93,7 +93,7 @@ def files_there(path: Path, frames: range | None) -> list[Path]:
     elif suffix and frames:
         candidates = RenderFiles(home, False, _USUAL_VIEWS).all(frames)
     else:
-        candidates = _listed(home, suffix, frames)
+        candidates = list(_listed(home, suffix, frames))
     return [file for file in candidates if file.exists()]
 
 

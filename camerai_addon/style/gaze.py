@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
         table = Table.read(path, lambda names: all(_columns(names)), "time, x and y")
         names = _columns(table.names)
         stamps, *axes = (table.numbers(name) for name in names)
-        _check_one_viewer(table)
+        _check_one_viewer(table, stamps)
         _check_one_recording(table, stamps, axes[0])
         for name in {*table.names} & {"confidence", "bpogv", "fpogv"}:
             axes[0][table.numbers(name) < _CONFIDENT] = np.nan
@@ -80,9 +80,10 @@ def _columns(names: list[str]) -> list[str]:
     return [next((name for name in names if pattern.fullmatch(name)), "") for pattern in _COLUMNS.values()]
 
 
-def _check_one_viewer(table: Table) -> None:
+def _check_one_viewer(table: Table, stamps: Floats) -> None:
     for name in filter(_VIEWER.fullmatch, table.names):
-        viewers = list({spelt(text): text for text in table.texts(name) if text}.values())
+        texts = compress(table.texts(name), np.isfinite(stamps))  # a row without a time is a remark
+        viewers = list({spelt(text): text for text in dict.fromkeys(texts) if text}.values())
         if len(viewers) > 1:
             raise CameraiError(
                 f"its column {name} has both {viewers[0]!r} and {viewers[1]!r}; export each one's gaze to its own file"

@@ -146,7 +146,7 @@ def test_a_column_that_names_two_participants_is_refused(tmp_path):
     rows = [f"{tick / 120},{0.2 + tick % 2 * 0.6},0.5,P{tick % 2}" for tick in range(120)]
     with pytest.raises(CameraiError, match="participant_name has both 'P0' and 'P1'"):
         gaze_of(tmp_path, "time,x,y,Participant name", rows)
-    assert gaze_of(tmp_path, "time,x,y,Participant name", rows[::2]).places[30] == pytest.approx([-0.6, 0])
+    assert gaze_of(tmp_path, "time,x,y,Participant name", [*rows[::2], ",,,End"]).places[30] == pytest.approx([-0.6, 0])
 
 
 def test_two_recordings_one_after_the_other_are_refused_and_rows_out_of_order_are_not(tmp_path):
