@@ -4,6 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 PLATFORM ?= linux-x64
+ON_TWO_CORES := --numprocesses 2 --dist loadfile
 SOURCE := $(wildcard *.py) camerai_addon operators panels training
 
 .PHONY: demo test test-bpy lint zip dist gallery benchmark
@@ -12,13 +13,13 @@ demo: $(VENV)/.demo
 	$(BIN)/camerai demo
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest $(ON_TWO_CORES)
 
 # The Blender tests on another version of the module, such as: make test-bpy BPY=4.2 NUMPY=1.24
 test-bpy:
 	$(PYTHON) -m venv build/bpy-$(BPY)
-	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' pytest hypothesis onnx scipy --editable .
-	build/bpy-$(BPY)/bin/pytest tests/core tests/blender tests/released
+	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' pytest pytest-xdist hypothesis onnx scipy --editable .
+	build/bpy-$(BPY)/bin/pytest $(ON_TWO_CORES) tests/core tests/blender tests/released
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

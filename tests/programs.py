@@ -1,5 +1,6 @@
 """Runs the command line in a process of its own, on a machine that may lack something."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ _LIMIT = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {s
 
 # The EGL library is there, but finds no driver behind it.
 NO_GRAPHICS_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull, "DISPLAY": "", "WAYLAND_DISPLAY": ""}
+
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")

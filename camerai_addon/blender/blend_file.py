@@ -1,6 +1,7 @@
 """Opening and saving .blend files, and the other files that one uses."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,8 @@ _READ_FROM_FILES = {
     "volumes": "a volume",
     "cache_files": "a cache",
 }
+_SERIES = ("SEQUENCE", "TILED")
+_NUMBER = re.compile(r"(\d+|<UDIM>)(?=\D*\.\w+$)")  # the last one before the extension
 
 
 def open_blend(path: Path, run_scripts: bool = False) -> None:
@@ -70,11 +73,19 @@ def files_used() -> Iterator[FileUse]:
         for block in getattr(bpy.data, kind):
             if block.filepath and block.users and not getattr(block, "packed_file", None):
                 path = Path(bpy.path.abspath(block.filepath, library=block.library))
-                yield FileUse(f"{label} that the scene uses", path)
+                is_series = getattr(block, "source", "") in _SERIES or getattr(block, "is_sequence", False)
+                for file in _series_of(path) if is_series else [path]:
+                    yield FileUse(f"{label} that the scene uses", file)
 
 
 def cause_of(error: RuntimeError) -> str:
     return str(error).strip().removeprefix("Error: ").partition("\n")[0]
+
+
+def _series_of(path: Path) -> list[Path]:
+    """The frames of a sequence or the tiles of an image: the files whose names differ from this only in its number."""
+    pattern = _NUMBER.sub("#", path.name)
+    return [file for file in path.parent.glob("*") if _NUMBER.sub("#", file.name) == pattern]
 
 
 def _save(scratch: Path, path: Path) -> None:
@@ -86,8 +97,8 @@ def _save(scratch: Path, path: Path) -> None:
             bpy.ops.wm.save_as_mainfile(filepath=str(scratch), copy=True)
     except RuntimeError as error:
         Path(f"{scratch}@").unlink(missing_ok=True)  # Blender's own scratch file
-        cause = cause_of(error).removesuffix("Success").removesuffix(": ")  # its word for a write that fell short
-        raise CameraiError(f"cannot write {path}: {cause or 'the save failed'}; is the disk full?") from error
+        # After a write that fell short, the cause that Blender gives is that of some earlier call.
+        raise CameraiError(f"cannot write {path}: is the disk full? Blender says: {cause_of(error)}") from error
     check_room_after(scratch, path)
     try:
         with bpy.data.libraries.load(str(scratch)):  # type: ignore[attr-defined]

@@ -73,7 +73,7 @@ def why_not_free(camera: Any, keyed: bool = True) -> str | None:
         "has constraints": len(camera.constraints),
         "has animation of its own": moved or (animation and len(animation.nla_tracks)),
         "has a bake": has_bake(camera) and not keyed,
-        "has a delta transform or a negative scale": is_offset or not is_scaled_well,
+        "has a delta transform or a scale that is not positive": is_offset or not is_scaled_well,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 

@@ -14,8 +14,17 @@ from .rendering import render_straight_to
 
 _SIZE_AND_RATE = ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base")
 _REGION = ("use_border", "use_crop_to_border", "border_min_x", "border_max_x", "border_min_y", "border_max_y")
-_FORMAT = ("media_type", "file_format", "color_mode", "color_depth")
-_ENCODING = ("format", "codec", "audio_codec", "audio_channels", "audio_mixrate", "audio_bitrate")
+_FORMAT = ("media_type", "file_format")
+_ENCODING = (
+    "format",
+    "codec",
+    "ffmpeg_prores_profile",
+    "audio_codec",
+    "audio_channels",
+    "audio_mixrate",
+    "audio_bitrate",
+)
+_COLOUR = ("color_mode", "color_depth")
 
 
 def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_labelled: bool) -> None:
@@ -30,9 +39,10 @@ def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_labelled:
         trial.cycles.samples = 1
         trial.cycles.use_denoising = False
         _copy(scene.render, trial.render, _SIZE_AND_RATE if is_labelled else _SIZE_AND_RATE + _REGION)
-        _copy(scene.render.ffmpeg, trial.render.ffmpeg, _ENCODING)
+        # Each of these decides which values the next can have.
         _copy(scene.render.image_settings, trial.render.image_settings, _FORMAT)
-        _copy(scene.render.ffmpeg, trial.render.ffmpeg, _ENCODING)  # a change of format resets some
+        _copy(scene.render.ffmpeg, trial.render.ffmpeg, _ENCODING)
+        _copy(scene.render.image_settings, trial.render.image_settings, _COLOUR)
         if is_preview:
             fit_to_preview(trial.render)
         set_output_format(trial.render, files)

@@ -12,7 +12,7 @@ from bpy.types import Object
 
 from ..errors import CameraiError
 from .as_rendered import instanced_objects, rendered_branches, with_backgrounds
-from .compositor import compositor_trees
+from .compositor import compositor_scenes, compositor_trees
 from .curves import curves_on
 from .presence import ever_rendered
 
@@ -34,9 +34,10 @@ os._exit(0)
 def check_driver(scene: Any) -> None:
     """Refuses a full render that needs a driver where there is none."""
     advice = "Install one (on Debian, libegl1 and libgl1-mesa-dri), or use"
-    if scene.render.engine in _ENGINES and not has_driver():
+    scenes = compositor_scenes(scene)
+    if any(one.render.engine in _ENGINES for one in scenes) and not has_driver():
         raise CameraiError(f"EEVEE and Workbench need a graphics driver, and none works. {advice} Cycles or --preview")
-    drawings = _drawings_shown(scene)
+    drawings = [drawing for one in scenes for drawing in _drawings_shown(one)]
     if drawings and not has_driver():
         name = drawings[0].name
         raise CameraiError(f"the Grease Pencil {name!r} needs a graphics driver, and none works. {advice} --preview")
@@ -51,8 +52,9 @@ def spare_the_driver(scene: Any) -> list[str]:
         return []
     is_missed = bool(_drawings_shown(scene))
     if bpy.app.version >= (4, 5):  # from here on even a hidden one needs the driver, if anything depends on it
-        for layer in scene.view_layers:
-            layer.use_grease_pencil = False
+        for rendered in compositor_scenes(scene):
+            for layer in rendered.view_layers:
+                layer.use_grease_pencil = False
     else:
         for drawing in drawings:
             for curve in curves_on(drawing, "hide_render"):

@@ -3,11 +3,24 @@
 from typing import Any
 
 from ..errors import CameraiError
-from .compositor import compositor_trees, moving_nodes
+from .compositor import compositor_trees, moving_nodes, shows_the_render
+
+
+def check_view_layer(layer: Any) -> None:
+    if not (layer.use or layer.id_data.render.use_single_layer):
+        raise CameraiError(
+            f"the labels are measured in the view layer {layer.name!r}, which is not rendered; "
+            "make one that is the active layer"
+        )
 
 
 def check_compositor(scene: Any) -> None:
     for tree in compositor_trees(scene):
+        if not shows_the_render(tree, scene):
+            raise CameraiError(
+                "the compositor's output is not made from this scene's render, so the labels would not match it; "
+                "turn compositing off"
+            )
         for node in moving_nodes(tree):
             raise CameraiError(
                 f"the compositor's node {node.name!r} moves or crops the picture, so the labels would not match it; "

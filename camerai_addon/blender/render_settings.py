@@ -23,10 +23,7 @@ _OPUS_RATE = 48_000  # samples a second
 def render_files(scene: Any, path: Path, is_labelled: bool) -> RenderFiles:
     """What a render of the scene to this path writes. A labelled render has one view."""
     render, suffix = scene.render, suffix_of(path)
-    views: tuple[str, ...] = ("",)
-    if render.use_multiview and render.image_settings.views_format == "INDIVIDUAL" and not is_labelled:
-        listed = render.stereo_views if render.views_format == "STEREO_3D" else render.views
-        views = tuple(view.file_suffix for view in listed if view.use)
+    views = ("",) if is_labelled else _views_with_files(render, suffix)
     if suffix in MOVIES:
         return RenderFiles(path, True, views)
     pattern = pattern_of(path)
@@ -62,6 +59,8 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
         _make_even(render)
     elif suffix != render.file_extension or render.is_movie_format:
         _set_format(render, "IMAGE", IMAGES[suffix])
+    if len(files.views) > 1:
+        render.image_settings.views_format = "INDIVIDUAL"  # only an EXR holds several
     render.use_file_extension = False
     render.use_overwrite = True
     render.use_placeholder = False
@@ -72,6 +71,17 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
 def fit_to_preview(render: Any) -> None:
     fitting = 100 * _PREVIEW_SIDE // max(render.resolution_x, render.resolution_y)
     render.resolution_percentage = max(min(render.resolution_percentage, fitting), 1)
+
+
+def _views_with_files(render: Any, suffix: str) -> tuple[str, ...]:
+    """The suffix of each view that gets a file of its own, or an empty one where there is just one file."""
+    packing = render.image_settings.views_format
+    keeps_its_format = suffix in ("", render.file_extension)
+    if not render.use_multiview or packing == "STEREO_3D" or (packing == "MULTIVIEW" and keeps_its_format):
+        return ("",)
+    listed = render.stereo_views if render.views_format == "STEREO_3D" else render.views
+    views = tuple(view.file_suffix for view in listed if view.use)
+    return views if len(views) > 1 else ("",)
 
 
 def _movie_extension(render: Any) -> str:

@@ -80,6 +80,8 @@ def _place_movies(folder: Path, files: RenderFiles, length: int) -> None:
     """There is one for each view. None is put in place unless all are whole."""
     written = _written(folder, files.path)
     paths = {file: files.file(0, file.stem.removeprefix(_SCRATCH_MOVIE)) for file in written}
+    if len(written) == 1:  # before Blender 5.3, a movie of both eyes is named after the left
+        paths = {written[0]: files.path}
     for file, path in paths.items():
         check_room_after(file, path)
         # Blender works the length out from the duration and the rate, which can be a frame off.

@@ -38,6 +38,9 @@ def execute(arguments: Namespace) -> int:
     jobs = read_jobs(arguments.jobs)[index - 1 :: count]
     summary = reports_folder(arguments.jobs) / ("summary.csv" if count == 1 else f"summary_{index}_of_{count}.csv")
     check_writable(summary)
+    for job in jobs:
+        if summary in job.outputs:
+            raise CameraiError(f"the job {job.name} would write {summary}, which is the batch's summary")
     results = {job.name: result for job in jobs if (result := earlier_result(job))}
     if waiting := [job for job in jobs if job.name not in results]:
         ended = on_a_cluster(waiting, scheduler) if scheduler else on_this_machine(waiting, arguments.workers)

@@ -37,7 +37,9 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered:
     output = getattr(arguments, "output", None)
     saves_the_scene = False
     if output and output.suffix.lower() == ".blend" and output.exists():
-        written += [FileUse("the backup of --output", backup) for backup in backups_of(output)]
+        for backup in backups_of(output):
+            check_writable(backup)
+            written.append(FileUse("the backup of --output", backup))
         saves_the_scene = is_same_file(output, scene)
     if not saves_the_scene:
         read.append(FileUse("the scene", scene))

@@ -30,8 +30,11 @@ def check_labels(scene: Any, arguments: Namespace) -> None:
     """Refuses --transforms where its labels would not match the pictures that it names."""
     if not arguments.transforms:
         return
-    from ..blender.label_checks import check_compositor, check_own_output
+    import bpy
 
+    from ..blender.label_checks import check_compositor, check_own_output, check_view_layer
+
+    check_view_layer(bpy.context.view_layer)
     is_rendered = bool(getattr(arguments, "render", None))
     if not is_rendered:
         check_own_output(scene)

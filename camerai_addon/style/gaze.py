@@ -28,7 +28,11 @@ _COLUMNS = {
         for axis in "xy"
     },
 }
-_VIEWER = re.compile(r"(participant|subject|respondent|viewer|observer|user|recording|session)(_?(name|id|number))?")
+_VIEWER = re.compile(
+    r"(participant|subject|subj|respondent|viewer|observer|user|recording|(recording_)?session)"
+    r"(_?(name|id|number|nr|no|label))?|pid"
+)
+_APART = 0.05  # of the picture: more than two eyes of one viewer differ by
 _LEAST_RECORDING = 0.1  # of a table's samples, in order of time: fewer are taken for strays
 _CONFIDENT = 0.6  # from 0 to 1
 _INTERVALS = (0.0004, 0.4)  # seconds between two samples of any tracker, which is what tells the unit of time
@@ -64,6 +68,7 @@ def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
         stamps, *axes = (table.numbers(name) for name in names)
         _check_one_viewer(table, stamps)
         _check_one_recording(table, stamps, axes[0])
+        _check_one_place_at_a_time(stamps, axes[0])
         for name in {*table.names} & {"confidence", "bpogv", "fpogv"}:
             axes[0][table.numbers(name) < _CONFIDENT] = np.nan
         order = np.flatnonzero(np.isfinite(stamps))[np.unique(stamps[np.isfinite(stamps)], return_index=True)[1]]
@@ -101,6 +106,17 @@ def _check_one_recording(table: Table, stamps: Floats, places: Floats) -> None:
         if shared > np.ptp(stamps[second]) / 2 and not is_copy:
             row = list(table.rows)[second[0]]
             raise CameraiError(f"its time starts again in row {row}; export each recording to its own file")
+
+
+def _check_one_place_at_a_time(stamps: Floats, places: Floats) -> None:
+    """Refuses samples of which most share their time with another that is elsewhere."""
+    known = np.isfinite(stamps) & np.isfinite(places)
+    order = np.argsort(stamps[known])
+    stamps, places = stamps[known][order], places[known][order]
+    is_elsewhere = (np.diff(stamps) == 0) & (abs(np.diff(places)) > _APART * places.max(initial=0))
+    samples_in_pairs = 2 * is_elsewhere.sum()
+    if samples_in_pairs > len(stamps) / 2:
+        raise CameraiError("it has two places for most of its times; export each viewer's gaze to its own file")
 
 
 def _seconds(stamps: Floats, duration: float, notes: list[str]) -> Floats:

@@ -12,6 +12,7 @@ from pathlib import Path
 import bpy
 import psutil
 import pytest
+from programs import UNDER_WINE
 from scenes import hero_on_a_floor
 
 BIN = Path(sys.executable).parent
@@ -49,7 +50,7 @@ def wait_for(condition):
 
 def child_of(process, word):
     for child in psutil.Process(process.pid).children(recursive=True):
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):  # it may have just ended
             if any(word in argument for argument in child.cmdline()):
                 return child
     return None
@@ -72,7 +73,8 @@ def test_a_broken_file_an_unknown_target_and_a_killed_process_cost_only_their_ow
     assert ("37 done, 3 failed" in batch.communicate()[0], batch.returncode) == (True, 1)
     with (tmp_path / "jobs_reports/summary.csv").open() as file:
         causes = [row["cause"] for row in csv.DictReader(file)]
-    assert all(map(str.__contains__, causes, ["signal 9", "not a .blend file", "unknown target 'Heroine'"]))
+    killed = "exit status 15" if sys.platform == "win32" else "signal 9"
+    assert all(map(str.__contains__, causes, [killed, "not a .blend file", "unknown target 'Heroine'"]))
     assert (len(reports_in(tmp_path)), len(list(tmp_path.glob("out/*.txt")))) == (40, 37)
     report = json.loads((tmp_path / "jobs_reports/scene_36.json").read_text())
     assert (report["fully_in_view"], 18 <= report["job"]["drawn"]["lens"] <= 40) == (100, True)
@@ -115,6 +117,7 @@ def test_a_movie_that_a_kill_cut_short_is_cleared_away(start, tmp_path):
     assert [path.name for path in tmp_path.glob("out/*")] == ["walk.mp4"]
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Dask never ends its measuring of Wine's clock, so no scheduler starts")
 def test_a_cluster_finishes_every_job_though_one_of_its_two_workers_is_killed(start, tmp_path):
     (tmp_path / "jobs.toml").write_text(f"{DEFAULTS}[[job]]\ncount = 10")
     with socket.create_server(("127.0.0.1", 0)) as probe:

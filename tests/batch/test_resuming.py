@@ -61,6 +61,12 @@ def test_a_report_without_the_stamp_of_its_outputs_is_trusted_only_for_older_fil
     assert "0 from before" in batch()
 
 
+def test_no_job_may_write_the_summary(batch, capsys):
+    Path("jobs.toml").write_text(f'{JOB}trajectory = "jobs_reports/summary.csv"')
+    assert cli.main(["batch", "jobs.toml"]) == 2
+    assert "which is the batch's summary" in capsys.readouterr().err
+
+
 @linux_only
 def test_a_job_whose_movie_a_full_disk_cut_short_has_failed(batch, tmp_path):
     Path("jobs.toml").write_text(f'{JOB.replace("1:2", "1:48")}preview = true\nrender = "walk.mp4"')

@@ -99,11 +99,11 @@ def test_bad_input_gets_one_line_and_changes_nothing(camerai, tmp_path, line, ca
 
 
 def test_without_onnxruntime_the_add_on_loads_and_a_bake_says_why_it_cannot(camerai, tmp_path):
-    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')")
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('a library is missing')")
     done = camerai(BAKE, PYTHONPATH=str(tmp_path))
     assert (done.returncode, done.stderr) == (
         2,
-        "camerai: onnxruntime will not load (DLL load failed); reinstall CamerAI\n",
+        "camerai: onnxruntime will not load (a library is missing); reinstall CamerAI\n",
     )
     script = "import camerai; camerai.register(); camerai.unregister()"
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=60).returncode == 0

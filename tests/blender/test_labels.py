@@ -66,7 +66,9 @@ def test_labels_are_refused_for_anything_but_the_cameras_whole_view(scene, filme
 
 @pytest.mark.parametrize(("kind", "name"), [("Translate", "Translate"), ("Lensdist", "Lens"), ("Group", "Flip")])
 def test_labels_are_refused_where_the_compositor_moves_the_picture(scene, filmed, save, refused, kind, name):
-    composite(scene, f"CompositorNode{kind}")
+    node = composite(scene, f"CompositorNode{kind}")
+    if kind == "Lensdist":
+        next(socket for socket in node.inputs if socket.name.startswith("Distort")).default_value = 0.2
     save()
     assert f"the compositor's node '{name}" in refused(AUDIT)
     assert "compositor" in refused("bake scene.blend --target Hero --render frames --transforms t.json")
@@ -79,6 +81,29 @@ def test_a_compositor_that_leaves_the_picture_in_place_is_no_hindrance(scene, fi
     assert run("audit", "--target Hero --transforms t.json") == 0
 
 
+def test_nor_is_dispersion_alone_or_a_vignette(scene, filmed, run):
+    fringes = composite(scene, "CompositorNodeLensdist")
+    fringes.inputs["Dispersion"].default_value = 0.01
+    tree = fringes.id_data
+    mask = tree.nodes.new("CompositorNodeScale")
+    tree.links.new(tree.nodes["Render Layers"].outputs["Image"], mask.inputs["Image"])
+    tree.links.new(mask.outputs[0], fringes.inputs["Dispersion"])
+    assert run("audit", "--target Hero --transforms t.json") == 0
+
+
 def test_nor_is_one_that_a_preview_leaves_out(scene, filmed, run):
     composite(scene, "CompositorNodeTranslate")
     assert run("bake", "--target Hero --quality draft --preview --render frames --transforms t.json") == 0
+
+
+def test_labels_are_refused_for_the_picture_of_another_scene(scene, filmed, save, refused):
+    composite(scene, "CompositorNodeInvert").id_data.nodes["Render Layers"].scene = bpy.data.scenes.new("Other")
+    save()
+    assert "not made from this scene's render" in refused(AUDIT)
+
+
+def test_labels_are_refused_for_a_view_layer_that_is_not_rendered(scene, filmed, save, refused):
+    bpy.context.view_layer.use = False
+    scene.view_layers.new("Background")
+    save()
+    assert "which is not rendered" in refused(AUDIT)

@@ -60,6 +60,13 @@ def test_no_output_replaces_a_file_that_the_run_reads(inputs, refused, line, cau
     assert cause in refused(line)
 
 
+def test_nor_any_frame_of_an_image_sequence(inputs, save, refused):
+    bpy.data.images["Texture"].source = "SEQUENCE"
+    save()
+    shutil.copy("plate0002.png", "plate0003.png")
+    assert "would replace plate0003.png" in refused(f"{BAKE} --frames=3:4 --render plate.png")
+
+
 def test_nor_one_that_only_the_saved_shot_names(inputs, refused):
     assert cli.main(f"{BAKE} --model my.onnx --output out.blend".split()) == 0
     assert "which is the model" in refused("bake out.blend --report my.onnx")
@@ -79,6 +86,11 @@ def test_the_scene_may_be_saved_over_and_leaves_a_backup(small, save):
     assert Path("scene.blend1").read_bytes() == original
     bpy.ops.wm.open_mainfile(filepath=str(Path("scene.blend").absolute()))
     assert bpy.context.scene.camera.name == "Chase Camera"
+
+
+def test_a_read_only_backup_is_kept(inputs, refused):
+    Path("scene.blend1").chmod(0o444)
+    assert "scene.blend1: it is read-only" in refused(f"{BAKE} --output scene.blend")
 
 
 OUTPUTS = [

@@ -45,12 +45,15 @@ def without_driver(save, tmp_path):
 
 
 @linux_only
-@pytest.mark.parametrize("needs_it", ["Workbench", "Sketch"])
+@pytest.mark.parametrize("needs_it", ["Workbench", "Sketch", "EEVEE"])
 def test_without_a_driver_what_needs_one_is_refused(scene, small, without_driver, needs_it):
     if needs_it == "Sketch":
         add_grease_pencil()
-    else:
+    elif needs_it == "Workbench":
         scene.render.engine = "BLENDER_WORKBENCH"
+    else:
+        tree = composite(scene, "CompositorNodeInvert").id_data
+        tree.nodes["Render Layers"].scene = bpy.data.scenes.new("Drawn with EEVEE")
     done = without_driver("--output out.blend --render frames")
     assert done.returncode == 2
     (message,) = done.stderr.splitlines()
@@ -94,6 +97,30 @@ def test_a_stereo_render_has_a_file_for_each_eye(scene, small, run, path, names)
     assert run("bake", BAKE, "--frames=1:1 --render", path) == 0
     assert contents(Path()).keys() == {"scene.blend", *names}
     assert [clip(name)[2] for name in names] == [1, 1]
+
+
+def test_a_movie_of_both_eyes_has_the_name_that_was_asked_for(scene, small, run):
+    scene.render.use_multiview = True
+    scene.render.image_settings.views_format = "STEREO_3D"
+    assert run("bake", BAKE, "--render walk.mp4") == 0
+    assert contents(Path()).keys() == {"scene.blend", "walk.mp4"}
+
+
+def test_views_that_share_an_exr_get_a_movie_each(scene, small, run, capsys):
+    scene.render.use_multiview = True
+    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.render.image_settings.views_format = "MULTIVIEW"
+    assert run("bake", BAKE, "--render walk.mp4") == 0
+    assert [clip(name)[2] for name in ("walk_L.mp4", "walk_R.mp4")] == [4, 4]
+    assert "to walk_L.mp4 and walk_R.mp4" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("movie", ["out.webm", "out.mp4"])
+def test_a_scene_that_is_set_to_a_movie_with_alpha_is_rendered(scene, small, run, movie):
+    set_movie_output(scene.render, "WEBM", "WEBM")
+    scene.render.image_settings.color_mode = "RGBA"
+    assert run("bake", BAKE, "--render", movie) == 0
+    assert clip(movie) == (66, 38, 4)
 
 
 @pytest.mark.parametrize(

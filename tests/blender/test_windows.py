@@ -17,6 +17,15 @@ from packaging.requirements import Requirement
 from programs import run_program, windows_only
 
 BAKE = "bake scene.blend --target Hero --quality draft"
+ON_THE_CONSOLE = """
+import os, sys
+sys.stderr = open("errors.txt", "w", buffering=1)
+os.close(1)
+sys.stdout = open("CONOUT$", "w")
+assert (sys.stdout.fileno(), type(sys.stdout.buffer.raw).__name__) == (1, "_WindowsConsoleIO")
+from camerai.camerai_addon.cli import run
+run()
+"""
 
 
 @pytest.mark.parametrize(
@@ -80,9 +89,9 @@ def test_a_save_leaves_the_console_alone_while_blender_is_hushed(small, run, cap
 @windows_only
 def test_a_bake_saves_from_a_real_console(small, save):
     save()
-    script = "import sys; assert sys.stdout.isatty(); from camerai.camerai_addon.cli import run; run()"
-    command = [sys.executable, "-c", script, *BAKE.split(), "--output", "out.blend", "--preview"]
-    assert subprocess.run(command, creationflags=subprocess.CREATE_NEW_CONSOLE, timeout=300).returncode == 0
+    command = [sys.executable, "-c", ON_THE_CONSOLE, *BAKE.split(), "--output", "out.blend", "--profile", "wide"]
+    done = subprocess.run(command, creationflags=subprocess.CREATE_NEW_CONSOLE, timeout=300)
+    assert done.returncode == 0, Path("errors.txt").read_text()
     assert Path("out.blend").is_file()
 
 

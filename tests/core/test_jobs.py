@@ -38,8 +38,9 @@ def test_patterns_and_lists_multiply_and_a_job_overrides_the_defaults(read, tmp_
         role = {partner = "Cy"}
         refine = false""")
     assert [job.name for job in jobs] == ["a_Anna", "a_-Ben", "b_2_Anna", "b_2_-Ben"]
+    output = tmp_path / "out" / "a" / "Anna.blend"
     assert jobs[0].flags == [
-        *("--frames=-5:20", "--keep-out=Pond", "--keep-out=Pit", "--lens=35", f"--output={tmp_path}/out/a/Anna.blend"),
+        *("--frames=-5:20", "--keep-out=Pond", "--keep-out=Pit", "--lens=35", f"--output={output}"),
         *("--no-refine", "--role=partner=Cy", "--target=../Anna"),
     ]
 

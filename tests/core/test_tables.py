@@ -156,3 +156,12 @@ def test_two_recordings_one_after_the_other_are_refused_and_rows_out_of_order_ar
         gaze_of(tmp_path, "time,x,y", first + second)
     for rows in (first[::-1], first[30:] + first[:30], first + first):
         assert gaze_of(tmp_path, "time,x,y", rows).places[30] == pytest.approx([-0.6, 0])
+
+
+def test_two_places_for_each_time_are_refused_unless_they_are_two_eyes(tmp_path):
+    def rows(gap):
+        return [f"{tick / 60},{0.2 + offset},0.5" for tick in range(60) for offset in (0, gap)]
+
+    with pytest.raises(CameraiError, match="two places for most of its times"):
+        gaze_of(tmp_path, "time,x,y", rows(0.4))
+    assert gaze_of(tmp_path, "time,x,y", rows(0.005)).places[30] == pytest.approx([-0.6, 0], abs=0.02)
