@@ -10,7 +10,7 @@ from .files import utf8_text
 from .geometry.arrays import Floats
 
 MODEL_FORMAT_KEY, MODEL_FORMAT = "camerai_format", 1
-_NEEDS_NEWER_RUNTIME = [1, 21]  # on Windows, than the Visual C++ runtime 14.29 that Blender is built with
+_NEEDS_NEWER_RUNTIME = [1, 21]  # on Windows, than the Visual C++ runtime 14.29 that Blender 4 is built with
 
 
 class Network:

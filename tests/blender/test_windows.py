@@ -90,7 +90,7 @@ def test_a_save_leaves_the_console_alone_while_blender_is_hushed(small, run, cap
 def test_a_bake_saves_from_a_real_console(small, save):
     save()
     command = [sys.executable, "-c", ON_THE_CONSOLE, *BAKE.split(), "--output", "out.blend", "--profile", "wide"]
-    done = subprocess.run(command, creationflags=subprocess.CREATE_NEW_CONSOLE, timeout=300)
+    done = subprocess.run(command, creationflags=subprocess.CREATE_NO_WINDOW, timeout=300)
     assert done.returncode == 0, Path("errors.txt").read_text()
     assert Path("out.blend").is_file()
 
