@@ -1,7 +1,9 @@
 """Renders into a scratch folder, and puts each file in its place only once it is known to be whole."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+import shutil
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from .blend_file import cause_of
 from .console import hushed
 
 _SCRATCH_MOVIE = "movie"
+_LEAST_LENGTH = 0.9  # of its frames, since Blender only estimates a movie's length from its duration and rate
 
 
 def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: Callable[[int], None]) -> None:
@@ -25,24 +28,25 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
     """
     scene.frame_end = frames[-1]
     scene.frame_start = frames[0]
-    failures: list[CameraiError] = []
+    failures: list[BaseException] = []
     done: list[int] = []
 
     def after_frame(*_: Any) -> None:
         """Blender would only print an error from here, and go on."""
-        try:
-            if not files.is_movie and not failures:
-                _place_frame(scene, folder, files)
-        except CameraiError as error:
-            failures.append(error)
         done.append(scene.frame_current)
         on_frame(scene.frame_current)
+        if files.is_movie:
+            return
+        try:
+            _place_frame(scene, folder, files)
+        except CameraiError as error:
+            failures.append(error)
+        if failures:
+            _stop_frames(folder)
 
-    with scratch_beside(home) as folder, ExitStack() as handlers:
+    with scratch_beside(home) as folder, _after_each_frame(after_frame), _noting_interrupts(failures):
         folder.mkdir()
         name = _SCRATCH_MOVIE if files.is_movie else "####"
-        bpy.app.handlers.render_write.append(after_frame)
-        handlers.callback(bpy.app.handlers.render_write.remove, after_frame)
         try:
             render_straight_to(scene, folder / f"{name}{files.path.suffix}")
         except RuntimeError as error:
@@ -62,6 +66,34 @@ def render_straight_to(scene: Any, path: Path) -> None:
     scene.render.filepath = _literal(path)
     with hushed():
         bpy.ops.render.render(animation=True, scene=scene.name)
+
+
+@contextmanager
+def _after_each_frame(handler: Callable[..., None]) -> Iterator[None]:
+    bpy.app.handlers.render_write.append(handler)
+    try:
+        yield
+    finally:
+        bpy.app.handlers.render_write.remove(handler)
+
+
+@contextmanager
+def _noting_interrupts(failures: list[BaseException]) -> Iterator[None]:
+    """Ctrl+C would be raised in a handler, and lost there. Blender as a program deals with it by itself."""
+    if bpy.app.binary_path:
+        yield
+        return
+    before = signal.signal(signal.SIGINT, lambda *_: failures.append(KeyboardInterrupt()))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _stop_frames(folder: Path) -> None:
+    """A script cannot cancel a render, but Blender ends one whose folder has become a file."""
+    shutil.rmtree(folder)
+    folder.touch()
 
 
 def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:
@@ -84,8 +116,7 @@ def _place_movies(folder: Path, files: RenderFiles, length: int) -> None:
         paths = {written[0]: files.path}
     for file, path in paths.items():
         check_room_after(file, path)
-        # Blender works the length out from the duration and the rate, which can be a frame off.
-        if (found := _length_of(file)) < max(length - 1, 1):
+        if (found := _length_of(file)) < max(int(_LEAST_LENGTH * length), 1):
             raise CameraiError(f"cannot write {path}: it has only {found} of its {length} frames; was the disk full?")
     for file, path in paths.items():
         move(file, path)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import stat
 from pathlib import Path
 
@@ -181,18 +182,36 @@ def test_a_full_disk_is_an_error_and_the_old_file_stays(small, save, tmp_path, f
     assert contents(tmp_path) == before
 
 
-def test_a_render_that_fails_leaves_the_bake_and_the_old_labels(small, run, request):
-    @bpy.app.handlers.persistent
-    def block_the_second_frame(*_):
-        Path("frames/0002.png").mkdir(parents=True)
+@pytest.fixture
+def at_frame_two(request):
+    """Has something happen as the second frame starts to render."""
 
-    bpy.app.handlers.render_init.append(block_the_second_frame)
-    request.addfinalizer(lambda: bpy.app.handlers.render_init.remove(block_the_second_frame))
+    def at_frame_two(event):
+        @bpy.app.handlers.persistent
+        def handler(scene, *_):
+            if scene.frame_current == 2:
+                event()
+
+        bpy.app.handlers.render_pre.append(handler)
+        request.addfinalizer(lambda: bpy.app.handlers.render_pre.remove(handler))
+
+    return at_frame_two
+
+
+def test_an_interrupt_ends_a_render_and_keeps_the_finished_frames(small, run, at_frame_two):
+    at_frame_two(lambda: signal.raise_signal(signal.SIGINT))
+    assert run("bake", "--target Hero --quality draft --render frames") == 130
+    assert contents(Path("frames")).keys() == {"0001.png", "0002.png"}
+
+
+def test_a_render_that_fails_stops_and_leaves_the_bake_and_the_old_labels(small, run, at_frame_two, capsys):
+    at_frame_two(Path("frames/0002.png").mkdir)
     Path("t.json").write_text("old")
     assert run("bake", "--target Hero --output out.blend --report r.json --render frames --transforms t.json") == 2
     written = {"out.blend", "r.json", "frames", "frames/0001.png"}
     assert contents(Path()).keys() == {"scene.blend", "t.json", "frames/0002.png", *written}
     assert Path("t.json").read_text() == "old"
+    assert "Rendering: 3 of 4" not in capsys.readouterr().err
 
 
 @linux_only
