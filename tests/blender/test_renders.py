@@ -123,6 +123,7 @@ def test_a_scene_that_is_set_to_a_movie_with_alpha_is_rendered(scene, small, run
     assert clip(movie) == (66, 38, 4)
 
 
+@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this build of Blender has no sound")
 @pytest.mark.parametrize(
     ("codec", "movie", "mark"),
     [("AAC", "out.webm", b"A_OPUS"), ("OPUS", "out.mov", b"mp4a"), ("MP3", "out.mkv", b"L3")],
