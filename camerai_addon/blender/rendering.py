@@ -1,6 +1,5 @@
 """Renders into a scratch folder, and puts each file in its place only once it is known to be whole."""
 
-import shutil
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -35,14 +34,13 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
         """Blender would only print an error from here, and go on."""
         done.append(scene.frame_current)
         on_frame(scene.frame_current)
-        if files.is_movie:
-            return
         try:
-            _place_frame(scene, folder, files)
+            if not files.is_movie:
+                _place_frame(scene, folder, files)
         except CameraiError as error:
             failures.append(error)
         if failures:
-            _stop_frames(folder)
+            _stop_rendering(scene)
 
     with scratch_beside(home) as folder, _after_each_frame(after_frame), _noting_interrupts(failures):
         folder.mkdir()
@@ -90,10 +88,11 @@ def _noting_interrupts(failures: list[BaseException]) -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _stop_frames(folder: Path) -> None:
-    """A script cannot cancel a render, but Blender ends one whose folder has become a file."""
-    shutil.rmtree(folder)
-    folder.touch()
+def _stop_rendering(scene: Any) -> None:
+    """A script cannot cancel a render, but Blender ends one at the first frame that has no camera."""
+    scene.camera = None
+    for marker in scene.timeline_markers:
+        marker.camera = None
 
 
 def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:

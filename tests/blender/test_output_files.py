@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bpy
 import pytest
+from camerai import api
 from camerai.camerai_addon import cli
 from camerai.camerai_addon.chase.policy import SHIPPED_MODEL
 from camerai.camerai_addon.composition.presets import FOLDER
@@ -202,6 +203,18 @@ def test_an_interrupt_ends_a_render_and_keeps_the_finished_frames(small, run, at
     at_frame_two(lambda: signal.raise_signal(signal.SIGINT))
     assert run("bake", "--target Hero --quality draft --render frames") == 130
     assert contents(Path("frames")).keys() == {"0001.png", "0002.png"}
+
+
+@pytest.mark.parametrize("is_stereo", [False, True])
+def test_an_interrupt_ends_the_movie_of_a_cut_and_keeps_the_old_one(scene, small, run, at_frame_two, capsys, is_stereo):
+    api.bake(api.Shot(target="Hero", quality="draft", bind=True))
+    scene.render.use_multiview = is_stereo
+    at_frame_two(lambda: signal.raise_signal(signal.SIGINT))
+    Path("walk.mp4").write_text("old")
+    assert run("bake", "--all --render walk.mp4") == 130
+    assert contents(Path()).keys() == {"scene.blend", "walk.mp4"}
+    assert Path("walk.mp4").read_text() == "old"
+    assert "Rendering: 3 of 4" not in capsys.readouterr().err
 
 
 def test_a_render_that_fails_stops_and_leaves_the_bake_and_the_old_labels(small, run, at_frame_two, capsys):
