@@ -10,6 +10,7 @@ import numpy as np
 from ..audit.footage import Footage
 from ..exports.formats import Export
 from ..exports.labels import Body, Label, label
+from ..geometry.arrays import Bools, Floats
 from ..geometry.obstacles import BOX_TRIANGLES, Mesh
 from ..geometry.rays import RayCaster
 from ..progress import Work
@@ -19,6 +20,7 @@ from .cast import find_cast
 from .meshes import fog_of, read_mesh
 from .optics import rendered_size
 from .pieces import Piece, revisit
+from .presence import is_held_out, is_there
 from .stage import Stage
 from .survey import Survey
 from .timeline import visiting
@@ -57,17 +59,17 @@ def _labels(shot: Shot, found: Survey, footage: Footage, frames: range) -> Work[
     bodies: dict[int, Body] = {}
     with visiting(scene, bpy.context.view_layer, {part for one in characters for part in one.parts}):
         stage = Stage.at_start_of(frames)
-        owned = [
-            [] if one.bone else pieces for one, pieces in zip(characters, owned_pieces(stage, characters), strict=True)
-        ]
+        owned = owned_pieces(stage, characters)
+        meshed = [[] if one.bone else pieces for one, pieces in zip(characters, owned, strict=True)]
         for index, frame in enumerate(frames):
             scene.frame_set(frame)
             for number, subject in enumerate(take.subjects):
-                mesh = _surface(stage, owned[number], from_world) or Mesh(subject.box[index], BOX_TRIANGLES)
-                if number not in bodies or not np.array_equal(bodies[number].mesh.vertices, mesh.vertices):
-                    bodies[number] = Body(mesh, build(mesh))
+                surface = _surface(stage, meshed[number], from_world)
+                mesh, held_out = surface or _box_surface(subject.box[index], owned[number])
+                is_still = number in bodies and np.array_equal(bodies[number].mesh.vertices, mesh.vertices)
+                bodies[number] = Body(mesh, bodies[number].tree if is_still else build(mesh), held_out)
             there = {number: body for number, body in bodies.items() if take.subjects[number].present[index]}
-            hiders = {number: body for number, body in there.items() if owned[number]}
+            hiders = {number: body for number, body in there.items() if meshed[number]}
             labels.append([None] * len(bodies))
             for number, body in there.items():
                 others = [other for key, other in hiders.items() if key != number]
@@ -76,11 +78,26 @@ def _labels(shot: Shot, found: Survey, footage: Footage, frames: range) -> Work[
     return labels
 
 
-def _surface(stage: Stage, pieces: list[Piece], from_world: np.ndarray) -> Mesh | None:
+def _surface(stage: Stage, pieces: list[Piece], from_world: Floats) -> tuple[Mesh, Bools] | None:
+    """The pieces as one mesh at the current frame, and which of its triangles are held out. None if it has none."""
     meshes = []
+    held_out = []
     for piece, now, matrix in revisit(stage.graph, pieces):
-        if not piece.owner.hide_render:
+        if is_there(piece.owner, piece.source):
             shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.changing.deforming else piece.mesh
             meshes.append(shape.moved(from_world @ matrix))
+            held_out.append(np.full(len(shape.triangles), _is_held_out(piece)))
     mesh = Mesh.joined(meshes)
-    return mesh.only(np.ones(len(mesh.triangles), bool)) if len(mesh.triangles) else None
+    if not len(mesh.triangles):
+        return None
+    return mesh.only(np.ones(len(mesh.triangles), bool)), np.concatenate(held_out)
+
+
+def _box_surface(corners: Floats, pieces: list[Piece]) -> tuple[Mesh, Bools]:
+    """For a bone, or a subject with no mesh. It is held out if its character has pieces, and all of them are."""
+    held_out = bool(pieces) and all(map(_is_held_out, pieces))
+    return Mesh(corners, BOX_TRIANGLES), np.full(len(BOX_TRIANGLES), held_out)
+
+
+def _is_held_out(piece: Piece) -> bool:
+    return is_held_out(piece.owner, piece.source, bpy.context.scene.render.engine)

@@ -21,6 +21,19 @@ def ever_meets_camera_rays(obj: Object) -> bool:
     return obj.visible_camera or is_animated(obj, "visible_camera")
 
 
+def is_there(owner: Object, source: Object) -> bool:
+    """Whether camera rays meet a piece at the current frame. Particles and nodes show even a hidden source."""
+    return _is_shown(owner) and (owner.instance_type != "COLLECTION" or _is_shown(source))
+
+
+def is_held_out(owner: Object, source: Object, engine: str) -> bool:
+    """Whether a piece leaves only a hole or a shadow in the picture, at the current frame."""
+    if engine == "BLENDER_WORKBENCH":
+        return False
+    catches_shadows = owner.is_shadow_catcher or source.is_shadow_catcher
+    return owner.holdout_get() or (engine == "CYCLES" and catches_shadows)
+
+
 class PresenceRecorder:
     """Told of every frame."""
 
@@ -33,9 +46,13 @@ class PresenceRecorder:
 
     def record(self) -> None:
         for obj, shown in self._shown.items():
-            shown.append(obj.visible_camera and not obj.hide_render)
+            shown.append(_is_shown(obj))
 
     def of(self, owner: Object, source: Object) -> Bools:
-        """A piece's, at each frame (n,), or at all of them (1,). Particles and nodes show even a hidden source."""
+        """A piece's, at each frame (n,), or at all of them (1,), as `is_there` would tell it."""
         own = np.array(self._shown.get(owner, [True]))
         return own & self._shown.get(source, [True]) if owner.instance_type == "COLLECTION" else own
+
+
+def _is_shown(obj: Object) -> bool:
+    return obj.visible_camera and not obj.hide_render

@@ -10,7 +10,7 @@ from ..geometry.arrays import Bools, Floats, length
 from ..geometry.obstacles import Mesh, extent_of
 from ..geometry.pose import in_camera
 from ..geometry.rays import RayCaster
-from ..geometry.tree import MISS, Tree
+from ..geometry.tree import MISS, Hits, Tree
 
 _CELLS = (np.stack(np.meshgrid(*[np.arange(64)] * 2), axis=-1).reshape(-1, 2) + 0.5) / 64
 _FARTHEST = 10.0  # times half the picture: where the outline of a subject that reaches behind the camera ends
@@ -18,8 +18,11 @@ _LIFT = 0.01  # metres, so that a floor does not hide the soles that rest on it
 
 
 class Body(NamedTuple):
+    """A subject's surface. The triangles that are `held_out` (t,) hide what is behind them, but are not seen."""
+
     mesh: Mesh
     tree: Tree
+    held_out: Bools
 
 
 class Label(NamedTuple):
@@ -47,7 +50,7 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
         """The places and directions of the rays of a grid that meet the body, wherever the clipping planes are."""
         places = box[0] + _CELLS * (box[1] - box[0])
         sights = footage.sights(np.full(len(places), frame), places)
-        is_met = _cast(body.tree, eye, sights, np.full(len(places), beyond))[1]
+        is_met = _cast(body.tree, eye, sights, np.full(len(places), beyond)).face != MISS
         return places[is_met], sights[is_met]
 
     beyond = length(points).max() + 1
@@ -55,10 +58,11 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
     # A render's rays run from the near plane to the far one, so nothing outside those is seen, or hides anything.
     near, far = np.outer(footage.clipping[frame], 1 / (sights @ footage.axes[frame, 2]))
     starts = eye + sights * near[:, None]
-    distances, is_seen = _cast(body.tree, starts, sights, (np.minimum(far, beyond) - near).clip(0))
+    distances, faces = _cast(body.tree, starts, sights, (np.minimum(far, beyond) - near).clip(0))
+    is_seen = (faces != MISS) & ~body.held_out[faces]
     is_seen &= scenery.cast(starts, sights, (distances - _LIFT).clip(0), time, 0).face == MISS
     for other in others:
-        is_seen &= ~_cast(other.tree, starts, sights, distances)[1]
+        is_seen &= _cast(other.tree, starts, sights, distances).face == MISS
     if not is_seen.any():
         return Label(whole)
     outline = len(places) if (whole == framed).all() else len(met(whole)[0]) * _area(whole) / _area(framed)
@@ -69,12 +73,11 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
     return Label(whole, visible, float(is_seen.sum() / max(outline, len(places))))
 
 
-def _cast(tree: Tree, starts: Floats, sights: Floats, reach: Floats) -> tuple[Floats, Bools]:
-    """How far each ray goes, and whether it hits. They start at one point (3,), or each at its own (m, 3)."""
+def _cast(tree: Tree, starts: Floats, sights: Floats, reach: Floats) -> Hits:
+    """The rays start at one point (3,), or each at its own (m, 3). There may be none."""
     if not len(sights):
-        return reach, np.zeros(0, bool)
-    hits = tree.cast(np.broadcast_to(starts, sights.shape), sights, reach)
-    return hits.distance, hits.face != MISS
+        return Hits(reach, np.zeros(0, int))
+    return tree.cast(np.broadcast_to(starts, sights.shape), sights, reach)
 
 
 def _area(box: Floats) -> float:

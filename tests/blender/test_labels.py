@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 from renders import composite, glow, glowing
-from scenes import camera, cuboid
+from scenes import camera, cuboid, key
 
 AUDIT = "audit scene.blend --target Hero --transforms t.json"
 
@@ -37,6 +38,90 @@ def test_the_clipping_planes_cut_a_subject_as_they_do_in_cycles(scene, run, near
     (label,) = json.loads(Path("t.json").read_bytes())["frames"][0]["subjects"]
     assert label["visible_share"] == pytest.approx(visible / whole, abs=0.03)
     assert (label["visible_box_2d"] is None) == (visible == 0)
+
+
+def hold_out_its_collection(obj):
+    group = bpy.data.collections.new("Masks")
+    group.objects.link(obj)
+    bpy.context.scene.collection.children.link(group)
+    bpy.context.view_layer.layer_collection.children["Masks"].holdout = True
+
+
+def instance_a_shadow_catcher(obj):
+    source = obj.copy()
+    source.parent = None
+    source.is_shadow_catcher = True
+    instancer = bpy.data.objects.new("Instancer", None)
+    instancer.instance_type = "COLLECTION"
+    instancer.instance_collection = bpy.data.collections.new("Catchers")
+    instancer.instance_collection.objects.link(source)
+    instancer.parent = obj.parent
+    bpy.context.scene.collection.objects.link(instancer)
+    bpy.data.objects.remove(obj)
+
+
+MASKS = {
+    "holdout": lambda obj: setattr(obj, "is_holdout", True),
+    "holdout for a frame": lambda obj: key(obj, "is_holdout", [False, True, False]),
+    "holdout collection": hold_out_its_collection,
+    "shadow catcher": lambda obj: setattr(obj, "is_shadow_catcher", True),
+    "instance of a shadow catcher": instance_a_shadow_catcher,
+}
+
+
+@pytest.fixture
+def shield(scene):
+    """The part of a glowing subject that covers half of its other part."""
+    body = cuboid("Hero", (-1, 0, 0), (1, 0.1, 2))
+    shield = cuboid("Shield", (0, -0.2, 0), (1.5, -0.1, 2))
+    shield.parent = body
+    glow(body)
+    glow(shield)
+    scene.camera = camera("Camera", (0, -6, 1))
+    scene.frame_end = 3
+    return shield
+
+
+def light_at_each_frame(scene):
+    light = []
+    for frame in range(scene.frame_start, scene.frame_end + 1):
+        scene.frame_set(frame)
+        light.append(glowing(128).sum())
+    return np.array(light)
+
+
+def labels_of_the_target():
+    return [frame["subjects"][0] for frame in json.loads(Path("t.json").read_bytes())["frames"]]
+
+
+@pytest.mark.parametrize("mask", MASKS)
+def test_a_part_that_cycles_cuts_out_of_the_picture_is_not_visible_and_hides_the_rest(scene, shield, run, mask):
+    whole = glowing(128).sum()
+    MASKS[mask](shield)
+    shares = light_at_each_frame(scene) / whole
+    assert shares[1] < 0.5
+    assert run("audit", "--target Hero --transforms t.json") == 0
+    assert [label["visible_share"] for label in labels_of_the_target()] == pytest.approx(shares, abs=0.03)
+
+
+def test_a_part_that_is_keyed_out_of_camera_rays_leaves_the_box(scene, shield, run):
+    key(shield, "visible_camera", [True, False, True])
+    scene.frame_set(2)
+    columns = np.flatnonzero(glowing(128).max(axis=0) > 0.3)
+    assert run("audit", "--target Hero --transforms t.json") == 0
+    assert labels_of_the_target()[1]["visible_box_2d"][2] == pytest.approx(columns[-1] + 1, abs=1.5)
+
+
+def test_workbench_knows_no_holdout_and_only_cycles_has_shadow_catchers(scene, shield, run):
+    eevee = scene.render.engine
+    shield.is_shadow_catcher = True
+    shield.parent.is_holdout = True
+    shares = {}
+    for engine in ("BLENDER_WORKBENCH", eevee, "CYCLES"):
+        bpy.context.scene.render.engine = engine
+        assert run("audit", "--target Hero --transforms t.json") == 0
+        shares[engine] = labels_of_the_target()[0]["visible_share"]
+    assert shares == pytest.approx({"BLENDER_WORKBENCH": 1, eevee: 0.61, "CYCLES": 0}, abs=0.03)
 
 
 def crop(scene):
