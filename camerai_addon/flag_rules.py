@@ -6,15 +6,16 @@ from typing import Any
 
 from .errors import CameraiError
 
+OUTPUT_FLAGS = ("output", "report", "plot", "transforms", "trajectory", "render")  # of any command
 _OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind")
-_BESIDE_THE_OUTPUT = ("report", "plot", "transforms", "trajectory", "render")
 _BLEND_OR_BACKUP = re.compile(r"\.blend\d*", re.IGNORECASE)
 
 
 def check_not_blend(given: Mapping[str, Any]) -> None:
     """Only the output may be a .blend file, or have the name of the backup of one."""
-    for name in _BESIDE_THE_OUTPUT:
-        if (path := given.get(name)) and _BLEND_OR_BACKUP.fullmatch(path.suffix):
+    for name in OUTPUT_FLAGS:
+        path = given.get(name)
+        if name != "output" and path and _BLEND_OR_BACKUP.fullmatch(path.suffix):
             raise CameraiError(f"--{name} must not be the .blend file {path}")
 
 

@@ -9,11 +9,11 @@ from typing import Any
 from ..composition.entries import flag, line, number, spelt
 from ..composition.presets import FILM, GAME
 from ..composition.profile import Profile
-from ..flag_rules import check_flags, check_not_blend
+from ..flag_rules import OUTPUT_FLAGS, check_flags, check_not_blend
 from ..shot import SETTINGS, Shot
 from ..style.adapting import Style
 
-OUTPUTS = ("output", "report", "render", "transforms", "trajectory")
+OUTPUTS = tuple(name for name in OUTPUT_FLAGS if name != "plot")  # a bake draws no plot
 _SWITCHES = (
     "preview",
     "all",

@@ -1,22 +1,59 @@
 """Keeps a batch from writing over a file that it reads."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
-from ..destinations import FileUse, check_apart, is_same_file
+from ..destinations import FileUse, check_apart, check_writable, is_same_file
+from ..errors import CameraiError
 from ..exports.render_paths import render_home
+from ..files import read_text
 from ..sources import files_read
 from .flags import OUTPUTS
 from .job import Job
 
+_MOST_BYTES_IN_A_REPORT = 100_000_000
+
 
 def check_inputs_are_kept(jobs: Sequence[Job], jobs_file: Path) -> None:
     """A job may save over its own scene, if no other job reads that."""
-    read = [FileUse("the jobs file", jobs_file), *_scenes_to_keep(jobs)]
+    check_apart(_outputs(jobs), _inputs(jobs, jobs_file))
+
+
+def check_summary(summary: Path, jobs: Sequence[Job], jobs_file: Path) -> None:
+    """Refuses a summary that cannot be written, or that is a file which the jobs read or write."""
+    check_writable(summary)
+    check_apart([FileUse("the batch's summary", summary)], [*_inputs(jobs, jobs_file), *_outputs(jobs)])
+
+
+def check_replaces_a_report(report: Path) -> None:
+    """Refuses to put a job's report in the place of another kind of file.
+
+    The batch writes it without opening the scene, so it cannot tell whether that file is one that the scene uses.
+    """
+    if report.is_file() and report.stat().st_size and not _is_a_report(report):
+        raise CameraiError(f"its report would replace {report}, which is no report; move that, or choose another path")
+
+
+def _is_a_report(path: Path) -> bool:
+    """Of a job, of a bake or an audit, or of a bake of all shots."""
+    try:
+        content = json.loads(read_text(path, _MOST_BYTES_IN_A_REPORT))
+    except (CameraiError, ValueError):
+        return False
+    match content:
+        case {"job": _} | {"collisions": _} | [{"collisions": _}, *_]:
+            return True
+    return False
+
+
+def _inputs(jobs: Sequence[Job], jobs_file: Path) -> Iterator[FileUse]:
+    yield FileUse("the jobs file", jobs_file)
+    yield from _scenes_to_keep(jobs)
     for profiles, model, style, events in {_sources(job) for job in jobs}:
-        read += files_read(profiles, model, style, events)
-    check_apart((use for job in jobs for use in _outputs(job)), read)
+        yield from files_read(profiles, model, style, events)
 
 
 def _scenes_to_keep(jobs: Sequence[Job]) -> Iterator[FileUse]:
@@ -37,7 +74,7 @@ def _sources(job: Job) -> tuple[tuple[str | Path, ...], Path | None, Path | None
     return tuple(profiles), settings.get("model"), settings.get("style"), settings.get("events")
 
 
-def _outputs(job: Job) -> Iterator[FileUse]:
-    for key in OUTPUTS:
+def _outputs(jobs: Sequence[Job]) -> Iterator[FileUse]:
+    for job, key in product(jobs, OUTPUTS):
         if path := job.settings.get(key):
             yield FileUse(f"the {key} of the job {job.name}", render_home(path) if key == "render" else path)

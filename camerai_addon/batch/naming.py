@@ -13,7 +13,7 @@ from ..destinations import unreserved
 from ..errors import CameraiError, within
 from ..exports.render_paths import as_folder, is_folder
 from .flags import OUTPUTS, SINGLE, check_job, typed_path
-from .inputs import check_inputs_are_kept
+from .inputs import check_inputs_are_kept, check_replaces_a_report
 from .job import Job
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
@@ -44,6 +44,11 @@ def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> l
             check_job(job.settings)
     _check_apart(jobs)
     check_inputs_are_kept(jobs, jobs_file)
+    own_folder = reports_folder(jobs_file)
+    for job in jobs:
+        if job.report.parent != own_folder:
+            with within(f"the job {job.name}"):
+                check_replaces_a_report(job.report)
     return jobs
 
 

@@ -8,10 +8,11 @@ from typing import Any
 
 from ..errors import CameraiError
 from ..exports.render_paths import RenderFiles
+from ..flag_rules import OUTPUT_FLAGS
 from ..progress import finish
 from ..shot import SETTINGS, Shot
 from .composing import add_profile_arguments
-from .file_checks import FILES, check_inputs_are_kept
+from .file_checks import check_inputs_are_kept
 from .outputs import add_export_arguments, check_labels, export, own_pictures
 from .renders import add_render_arguments, frames_to_render, planned_render, render
 from .reports import add_report_arguments, conclude, is_missed, write_report
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    if not any(getattr(arguments, name, None) for name in (*FILES, "preview")):
+    if not any(getattr(arguments, name, None) for name in (*OUTPUT_FLAGS, "preview")):
         raise CameraiError("nothing would be written: give --output, or a report, an export or a render")
     if arguments.preview and arguments.output and not arguments.render:
         arguments.render = arguments.output.with_suffix(".mp4")

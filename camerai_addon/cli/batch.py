@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..audit.report import percent
+from ..batch.inputs import check_summary
 from ..batch.jobs_file import read_jobs
 from ..batch.naming import reports_folder
 from ..batch.pools import on_a_cluster, on_this_machine
 from ..batch.running import DONE as JOB_DONE
 from ..batch.running import Result, earlier_result
 from ..cores import cores
-from ..destinations import check_writable
 from ..errors import CameraiError
 from ..tables import Table
 from . import DONE, FAILURES
@@ -35,12 +35,10 @@ def execute(arguments: Namespace) -> int:
     if arguments.workers < 1:
         raise CameraiError("--workers must be 1 or more")
     (index, count), scheduler = arguments.shard, arguments.scheduler
-    jobs = read_jobs(arguments.jobs)[index - 1 :: count]
+    all_jobs = read_jobs(arguments.jobs)
     summary = reports_folder(arguments.jobs) / ("summary.csv" if count == 1 else f"summary_{index}_of_{count}.csv")
-    check_writable(summary)
-    for job in jobs:
-        if summary in job.outputs:
-            raise CameraiError(f"the job {job.name} would write {summary}, which is the batch's summary")
+    check_summary(summary, all_jobs, arguments.jobs)
+    jobs = all_jobs[index - 1 :: count]
     results = {job.name: result for job in jobs if (result := earlier_result(job))}
     if waiting := [job for job in jobs if job.name not in results]:
         ended = on_a_cluster(waiting, scheduler) if scheduler else on_this_machine(waiting, arguments.workers)

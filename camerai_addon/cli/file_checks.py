@@ -6,11 +6,9 @@ from pathlib import Path
 
 from ..destinations import FileUse, check_apart, check_writable, is_same_file
 from ..exports.render_paths import render_home
-from ..flag_rules import check_not_blend
+from ..flag_rules import OUTPUT_FLAGS, check_not_blend
 from ..shot import Shot
 from ..sources import files_read
-
-FILES = ("output", "report", "plot", "transforms", "trajectory", "render")
 
 
 def check_outputs(arguments: Namespace) -> None:
@@ -48,7 +46,7 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered:
 
 
 def _outputs(arguments: Namespace) -> Iterator[FileUse]:
-    for name in FILES:
+    for name in OUTPUT_FLAGS:
         if path := getattr(arguments, name, None):
             yield FileUse(f"--{name}", render_home(path) if name == "render" else path)
 

@@ -61,10 +61,33 @@ def test_a_report_without_the_stamp_of_its_outputs_is_trusted_only_for_older_fil
     assert "0 from before" in batch()
 
 
-def test_no_job_may_write_the_summary(batch, capsys):
-    Path("jobs.toml").write_text(f'{JOB}trajectory = "jobs_reports/summary.csv"')
+@pytest.mark.parametrize(
+    ("key", "use"), [("trajectory", "the trajectory of the job"), ("events", "the table of events")]
+)
+def test_the_summary_replaces_no_file_that_a_job_writes_or_reads(batch, capsys, key, use):
+    Path("jobs.toml").write_text(f'{JOB}{key} = "jobs_reports/summary.csv"')
     assert cli.main(["batch", "jobs.toml"]) == 2
-    assert "which is the batch's summary" in capsys.readouterr().err
+    assert f"summary.csv, which is {use}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"\x89PNG\r\n", b"frame,event\n", b'{"version": 1}', b"[1, 2]"],
+    ids=["picture", "table", "style", "list"],
+)
+def test_a_report_replaces_no_other_kind_of_file_since_the_scene_may_read_it(batch, capsys, content):
+    Path("used").write_bytes(content)
+    Path("jobs.toml").write_text(f'{JOB}report = "used"')
+    assert cli.main(["batch", "jobs.toml"]) == 2
+    assert "used, which is no report" in capsys.readouterr().err
+    assert Path("used").read_bytes() == content
+
+
+def test_a_report_replaces_one_from_a_bake_or_a_batch(batch):
+    assert cli.main(["bake", "scene.blend", "--target=Hero", "--frames=1:2", "--report=own.json"]) == 0
+    for seed in (1, 2):
+        Path("jobs.toml").write_text(f'{JOB}report = "own.json"\nseed = {seed}')
+        assert "1 done; 0 from before" in batch()
 
 
 @linux_only
