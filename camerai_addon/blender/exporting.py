@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bpy.types import Object
 
 from ..audit.footage import Footage
 from ..exports.formats import Export
@@ -17,7 +18,7 @@ from ..progress import Work
 from ..shot import Shot
 from .capture import metres_a_unit, owned_pieces
 from .cast import find_cast
-from .meshes import fog_of, read_mesh
+from .meshes import fog_of, read_mesh, split_by_holdout
 from .optics import rendered_size
 from .pieces import Piece, revisit
 from .presence import is_held_out, is_there
@@ -84,13 +85,23 @@ def _surface(stage: Stage, pieces: list[Piece], from_world: Floats) -> tuple[Mes
     held_out = []
     for piece, now, matrix in revisit(stage.graph, pieces):
         if is_there(piece.owner, piece.source):
-            shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.changing.deforming else piece.mesh
-            meshes.append(shape.moved(from_world @ matrix))
-            held_out.append(np.full(len(shape.triangles), _is_held_out(piece)))
+            for shape, is_unseen in _shapes(stage, piece, now):
+                meshes.append(shape.moved(from_world @ matrix))
+                held_out.append(np.full(len(shape.triangles), is_unseen))
     mesh = Mesh.joined(meshes)
     if not len(mesh.triangles):
         return None
     return mesh.only(np.ones(len(mesh.triangles), bool)), np.concatenate(held_out)
+
+
+def _shapes(stage: Stage, piece: Piece, now: Object) -> list[tuple[Mesh, bool]]:
+    """The parts of a piece, each with whether it is held out. `now` is its evaluated object."""
+    has_shaders = bpy.context.scene.render.engine != "BLENDER_WORKBENCH"
+    if has_shaders and (parts := split_by_holdout(now)):
+        shown, unseen = parts
+        return [(shown, _is_held_out(piece)), (unseen, True)]
+    shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.changing.deforming else piece.mesh
+    return [(shape, _is_held_out(piece))]
 
 
 def _box_surface(corners: Floats, pieces: list[Piece]) -> tuple[Mesh, Bools]:

@@ -37,18 +37,18 @@ def read_vertices(mesh: Any) -> Floats:
     return vertices
 
 
-def read_mesh(mesh: Any, fog: Sequence[bool] = ()) -> Mesh:
-    """Without the faces whose material slot is flagged in `fog`."""
+def read_mesh(mesh: Any, left_out: Sequence[bool] = ()) -> Mesh:
+    """Without the faces whose material slot is flagged in `left_out`."""
     # Blender copies these two outright, given just these types. It would look up a triangle's `vertices` one by one.
     corners, vertex_of = np.empty((len(mesh.loop_triangles), 3), np.uint32), np.empty(len(mesh.loops), np.int32)
     if len(corners):
         mesh.loop_triangles.foreach_get("loops", corners.ravel())
         mesh.attributes[".corner_vert"].data.foreach_get("value", vertex_of)
     triangles = vertex_of[corners]
-    if any(fog):
+    if any(left_out):
         slots = np.empty(len(triangles), np.int32)
         mesh.loop_triangles.foreach_get("material_index", slots)
-        triangles = triangles[~np.take(fog, slots, mode="clip")]
+        triangles = triangles[~np.take(left_out, slots, mode="clip")]
     return Mesh(read_vertices(mesh), triangles)
 
 
@@ -62,8 +62,28 @@ def fog_of(evaluated: Any) -> tuple[bool, ...]:
     return fog if any(fog) else ()
 
 
+def split_by_holdout(evaluated: Any) -> tuple[Mesh, Mesh] | None:
+    """An object's faces that show, and those whose shader is only a Holdout. None where it has no such material."""
+    materials = [slot.material for slot in evaluated.material_slots]
+    holdouts = [_is_only_holdout(material) for material in materials]
+    if not any(holdouts):
+        return None
+    unseen = [_is_only_holdout(material) or _is_only_volume(material) for material in materials]
+    return read_mesh(evaluated.data, unseen), read_mesh(evaluated.data, [not holdout for holdout in holdouts])
+
+
 def _is_only_volume(material: Any) -> bool:
-    if not material or not material.node_tree or (bpy.app.version < (5, 0) and not material.use_nodes):
-        return False
-    output = material.node_tree.get_output_node("CYCLES" if bpy.context.engine == "CYCLES" else "EEVEE")
+    output = _output_node(material)
     return bool(output) and output.inputs["Volume"].is_linked and not output.inputs["Surface"].is_linked
+
+
+def _is_only_holdout(material: Any) -> bool:
+    output = _output_node(material)
+    links = output.inputs["Surface"].links if output else ()
+    return any(link.from_node.type == "HOLDOUT" and not link.is_muted for link in links)
+
+
+def _output_node(material: Any) -> Any:
+    if not material or not material.node_tree or (bpy.app.version < (5, 0) and not material.use_nodes):
+        return None
+    return material.node_tree.get_output_node("CYCLES" if bpy.context.engine == "CYCLES" else "EEVEE")

@@ -60,7 +60,18 @@ def instance_a_shadow_catcher(obj):
     bpy.data.objects.remove(obj)
 
 
+def give_a_holdout_shader(obj):
+    """To all but its top face, which the camera does not see."""
+    material = obj.data.materials[0].copy()
+    tree = material.node_tree
+    tree.links.new(tree.nodes.new("ShaderNodeHoldout").outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])
+    obj.data.materials.append(material)
+    for face in obj.data.polygons:
+        face.material_index = 0 if face.center.z == 2 else 1
+
+
 MASKS = {
+    "holdout shader": give_a_holdout_shader,
     "holdout": lambda obj: setattr(obj, "is_holdout", True),
     "holdout for a frame": lambda obj: key(obj, "is_holdout", [False, True, False]),
     "holdout collection": hold_out_its_collection,
