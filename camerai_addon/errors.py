@@ -8,6 +8,11 @@ class CameraiError(Exception):
     """Bad input. The message is one line that names the cause, and nothing was changed."""
 
 
+def unspellable(error: UnicodeEncodeError) -> str:
+    """The message for a path or an argument with a letter that the system's encoding lacks."""
+    return f"this system's encoding, {error.encoding}, cannot spell {error.object!r}; set PYTHONUTF8=1"
+
+
 @contextmanager
 def within(place: str) -> Iterator[None]:
     """Puts a file's or an entry's name before any error in it."""

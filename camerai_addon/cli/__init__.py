@@ -11,7 +11,8 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
-from ..errors import CameraiError
+from ..errors import CameraiError, unspellable
+from .interrupts import handle_interrupts
 
 DONE, FAILURES, BAD_INPUT, MISSED, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -44,6 +45,8 @@ def main(argv: Sequence[str], inside_blender: bool = False) -> int:
         return _refuse(str(error))
     except OSError as error:
         return _refuse(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+    except UnicodeEncodeError as error:
+        return _refuse(unspellable(error))
     except ModuleNotFoundError as error:
         if error.name not in _LIBRARIES:
             raise
@@ -66,9 +69,10 @@ def run() -> NoReturn:
         sys.setdlopenflags(os.RTLD_LAZY)  # a bake calls few of the functions in Blender's libraries
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack the letters of an object's name
+    handle_interrupts()
     status = main(sys.argv[1:])
     if status == INTERRUPTED and "bpy" not in sys.modules:
-        exit_at_once(status)  # without waiting for a batch's jobs, which end with it
+        exit_at_once(status)  # without waiting for any thread
     if bpy := sys.modules.get("bpy"):
         # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.
         with suppress(OSError):

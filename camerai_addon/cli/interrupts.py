@@ -1,0 +1,37 @@
+"""Holds Ctrl+C back at the moments when it would crash the program, or be lost."""
+
+import signal
+import sys
+from pathlib import Path
+from threading import Timer
+from types import FrameType
+
+_RETRY = 0.05  # seconds
+
+
+def handle_interrupts() -> None:
+    """A program that was started to ignore Ctrl+C, as a shell's background job is, goes on ignoring it."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    if _is_importing(frame) or _is_blenders_script(frame):
+        Timer(_RETRY, signal.raise_signal, [number]).start()
+    else:
+        raise KeyboardInterrupt
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """Blender crashes if its import is interrupted, and NumPy's fails."""
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame is not None
+
+
+def _is_blenders_script(frame: FrameType | None) -> bool:
+    """Blender runs these as it opens a file or renders. It only prints an error from one, and goes on."""
+    bpy = sys.modules.get("bpy")
+    if not bpy or not frame:
+        return False
+    return Path(frame.f_code.co_filename).is_relative_to(bpy.utils.resource_path("LOCAL"))
