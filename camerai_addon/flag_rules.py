@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from .errors import CameraiError
@@ -9,6 +10,13 @@ from .errors import CameraiError
 OUTPUT_FLAGS = ("output", "report", "plot", "transforms", "trajectory", "render")  # of any command
 _OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind")
 _BLEND_OR_BACKUP = re.compile(r"\.blend\d*", re.IGNORECASE)
+
+
+def render_of(given: Mapping[str, Any]) -> Path | None:
+    """A preview that is given no path is a movie beside the output."""
+    if given.get("preview") and given.get("output") and not given.get("render"):
+        return given["output"].with_suffix(".mp4")
+    return given.get("render")
 
 
 def check_not_blend(given: Mapping[str, Any]) -> None:

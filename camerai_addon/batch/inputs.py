@@ -3,18 +3,16 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product
 from pathlib import Path
 
-from ..destinations import FileUse, check_apart, check_writable, is_same_file
+from ..destinations import FileUse, check_apart, check_writable, is_same_file, real_path
 from ..errors import CameraiError
-from ..exports.render_paths import render_home
 from ..files import read_text
 from ..sources import files_read
-from .flags import OUTPUTS
 from .job import Job
 
 _MOST_BYTES_IN_A_REPORT = 100_000_000
+_MOST_BYTES_IN_A_HEADER = 1000
 
 
 def check_inputs_are_kept(jobs: Sequence[Job], jobs_file: Path) -> None:
@@ -25,7 +23,9 @@ def check_inputs_are_kept(jobs: Sequence[Job], jobs_file: Path) -> None:
 def check_summary(summary: Path, jobs: Sequence[Job], jobs_file: Path) -> None:
     """Refuses a summary that cannot be written, or that is a file which the jobs read or write."""
     check_writable(summary)
-    check_apart([FileUse("the batch's summary", summary)], [*_inputs(jobs, jobs_file), *_outputs(jobs)])
+    check_apart([*_outputs(jobs), FileUse("the batch's summary", summary)], _inputs(jobs, jobs_file))
+    if summary.is_symlink() and summary.exists() and not _is_a_summary(summary):
+        raise CameraiError(f"{summary} is a link to {real_path(summary)}, which is no summary; remove the link")
 
 
 def check_replaces_a_report(report: Path) -> None:
@@ -47,6 +47,11 @@ def _is_a_report(path: Path) -> bool:
         case {"job": _} | {"collisions": _} | [{"collisions": _}, *_]:
             return True
     return False
+
+
+def _is_a_summary(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"name,status," in file.readline(_MOST_BYTES_IN_A_HEADER)
 
 
 def _inputs(jobs: Sequence[Job], jobs_file: Path) -> Iterator[FileUse]:
@@ -75,6 +80,6 @@ def _sources(job: Job) -> tuple[tuple[str | Path, ...], Path | None, Path | None
 
 
 def _outputs(jobs: Sequence[Job]) -> Iterator[FileUse]:
-    for job, key in product(jobs, OUTPUTS):
-        if path := job.settings.get(key):
-            yield FileUse(f"the {key} of the job {job.name}", render_home(path) if key == "render" else path)
+    for job in jobs:
+        for key, path in job.homes.items():
+            yield FileUse(f"the {key} of the job {job.name}", path)

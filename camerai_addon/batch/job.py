@@ -5,26 +5,39 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..exports.render_paths import render_home
+from ..flag_rules import render_of
 from .flags import OUTPUTS, flags_of
 
 
 @dataclass(frozen=True)
 class Job:
-    """`settings` are its flags by name, with whole paths, and `drawn` names those that came from a range."""
+    """`settings` are its flags by name, with whole paths, and `drawn` names those that came from a range.
+
+    `rivals` are those outputs of other jobs that its render would replace, if its scene has their format.
+    """
 
     name: str
     scene: Path
     settings: Mapping[str, Any]
     drawn: tuple[str, ...]
     timeout: float
+    rivals: tuple[Path, ...] = ()
 
     @property
     def report(self) -> Path:
         return self.settings["report"]
 
     @property
-    def outputs(self) -> list[Path]:
-        return [self.settings[key] for key in OUTPUTS if key in self.settings]
+    def outputs(self) -> dict[str, Path]:
+        """By their flags. A preview beside the output counts as the render."""
+        given = {**self.settings, "render": render_of(self.settings)}
+        return {key: given[key] for key in OUTPUTS if given.get(key)}
+
+    @property
+    def homes(self) -> dict[str, Path]:
+        """The same, with one path that stands for all of the render's files."""
+        return {key: render_home(path) if key == "render" else path for key, path in self.outputs.items()}
 
     @property
     def flags(self) -> list[str]:

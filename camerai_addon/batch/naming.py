@@ -15,6 +15,7 @@ from ..exports.render_paths import as_folder, is_folder
 from .flags import OUTPUTS, SINGLE, check_job, typed_path
 from .inputs import check_inputs_are_kept, check_replaces_a_report
 from .job import Job
+from .reserving import with_rivals
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
 _LONGEST_WORD, _LONGEST_NAME = 60, 180
@@ -46,10 +47,10 @@ def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> l
     check_inputs_are_kept(jobs, jobs_file)
     own_folder = reports_folder(jobs_file)
     for job in jobs:
-        if job.report.parent != own_folder:
+        if job.report.parent != own_folder or job.report.is_symlink():
             with within(f"the job {job.name}"):
                 check_replaces_a_report(job.report)
-    return jobs
+    return with_rivals(jobs)
 
 
 def word_for(key: str, value: Any) -> str:
@@ -79,7 +80,7 @@ def _is_folder(template: str) -> bool:
 def _check_apart(jobs: Sequence[Job]) -> None:
     writers: dict[str, Job] = {}
     for job in jobs:
-        for output in job.outputs:
+        for output in job.outputs.values():
             if (other := writers.setdefault(str(output).casefold(), job)) is not job:
                 same = "are the same" if other == job else f"would both write {output}; put {{name}} in that path"
                 raise CameraiError(f"the jobs {other.name} and {job.name} {same}")

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from threading import Event
 
 from ..cores import cores
 from ..errors import CameraiError
@@ -14,10 +15,14 @@ _CONNECTING = 20  # seconds
 
 def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:
     threads, pool = max(cores() // min(workers, len(jobs)), 1), ThreadPoolExecutor(workers)
+    stop = Event()
     try:
-        yield from (future.result() for future in as_completed([pool.submit(run, job, threads) for job in jobs]))
+        for future in as_completed([pool.submit(run, job, threads, stop) for job in jobs]):
+            yield future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        stop.set()
+        pool.shutdown()  # each job that was stopped clears away its scratch files
 
 
 def on_a_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Result]:

@@ -5,17 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from ..exports.render_paths import files_there
+from .flags import OUTPUTS
 from .job import Job
 
 
 def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     """What a report keeps, to know later that the job and its files are as they were.
 
-    `fingerprint` stands for the job's flags, the files that it reads, and how many of those that it writes are there.
-    `written` stands for the size and time of each of those.
+    `fingerprint` stands for the job's flags, the files that it reads, and how many of those that they name are there.
+    `written` stands for the size and time of each file that it has written.
     """
     outputs = _outputs(job, audits)
-    counts = [len(files) if path == job.settings.get("render") else bool(files) for path, files in outputs.items()]
+    counts = [len(files) if key == "render" else bool(files) for key, files in outputs.items() if key in job.settings]
     return {
         "fingerprint": _checksum([job.flags, [_stamp(file) for file in _inputs(job)], counts]),
         "written": _checksum([_stamp(file) for files in outputs.values() for file in files]),
@@ -35,21 +36,21 @@ def is_up_to_date(job: Job, kept: dict[str, Any], audits: list[dict[str, Any]]) 
 
 
 def _inputs(job: Job) -> list[Path]:
-    paths = [value for value in job.settings.values() if isinstance(value, Path) and value not in job.outputs]
+    paths = [value for key, value in job.settings.items() if isinstance(value, Path) and key not in OUTPUTS]
     files = []
     for path in [job.scene, *paths]:
         files += sorted(path.iterdir()) if path.is_dir() else [path]
     return [file for file in files if file.exists()]
 
 
-def _outputs(job: Job, audits: list[dict[str, Any]]) -> dict[Path, list[Path]]:
+def _outputs(job: Job, audits: list[dict[str, Any]]) -> dict[str, list[Path]]:
     """For each output but the report, those of its files that are there."""
     outputs = {}
-    for path in job.outputs:
-        if path == job.settings.get("render"):
-            outputs[path] = files_there(path, _frames(job, audits))
-        elif path != job.report:
-            outputs[path] = [path] if path.exists() else []
+    for key, path in job.outputs.items():
+        if key == "render":
+            outputs[key] = files_there(path, _frames(job, audits))
+        elif key != "report":
+            outputs[key] = [path] if path.exists() else []
     return outputs
 
 

@@ -7,19 +7,21 @@ import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import Any, NamedTuple
 
 from ..audit.report import REPORT_FORMAT
 from ..destinations import check_writable, real_path
-from ..errors import CameraiError
-from ..exports.render_paths import render_home
+from ..errors import CameraiError, unspellable
 from ..files import remove_scratch, write_text
 from .job import Job
+from .reserving import reservations
 from .resuming import fingerprints, is_up_to_date
 
 DONE, MISSED, FAILED = "done", "missed", "failed"
 _STATUSES: dict[int | None, str] = {0: DONE, 3: MISSED}  # by the exit status of `camerai bake`
 _FIRST_WINDOWS_CRASH = 0xC0000000  # exit statuses from here on are the codes of its exceptions
+_POLL = 0.02  # seconds
 _PROGRAM = (sys.executable, "-P", "-m", "camerai.camerai_addon.cli.as_job")
 
 
@@ -34,16 +36,16 @@ class Result(NamedTuple):
     collisions: int | None = None
 
 
-def run(job: Job, threads: int | None = None) -> Result:
-    """Returns however the job's process ends."""
+def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Result:
+    """Returns however the job's process ends. It is killed once `stop` is set."""
     began = time.monotonic()
     try:
         check_writable(job.report)
         real_path(job.report).unlink(missing_ok=True)
-        status, cause, report = _outcome(job, threads)
-        if status == FAILED or "render" in job.settings:  # a render is long, so an earlier batch may have died in it
-            for path in job.outputs:
-                remove_scratch(render_home(path) if path == job.settings.get("render") else path)
+        status, cause, report = _outcome(job, threads, stop or Event())
+        if status == FAILED or "render" in job.outputs:  # a render is long, so an earlier batch may have died in it
+            for path in job.homes.values():
+                remove_scratch(path)
         report["job"] = {
             "name": job.name,
             "scene": job.scene,
@@ -57,6 +59,8 @@ def run(job: Job, threads: int | None = None) -> Result:
         write_text(job.report, json.dumps(report, indent=2, ensure_ascii=False, default=str) + "\n")
     except OSError as error:
         return Result(job.name, FAILED, time.monotonic() - began, f"{error.strerror}: {error.filename}")
+    except UnicodeEncodeError as error:
+        return Result(job.name, FAILED, time.monotonic() - began, unspellable(error))
     except CameraiError as error:
         return Result(job.name, FAILED, time.monotonic() - began, str(error))
     return _result(report)
@@ -72,11 +76,11 @@ def earlier_result(job: Job) -> Result | None:
         return None
 
 
-def _outcome(job: Job, threads: int | None) -> tuple[str, str, dict[str, Any]]:
+def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict[str, Any]]:
     """The status, its cause, and the report, which has no audit if the job failed."""
     bare = {"version": REPORT_FORMAT}
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # on Windows, a killed process lets go late
-        code, cause = _bake(job, Path(scratch), threads)
+        code, cause = _bake(job, Path(scratch), threads, stop)
         status, written = _STATUSES.get(code), Path(scratch, "report.json")
         if not status or not written.exists():
             return FAILED, cause, bare
@@ -88,19 +92,19 @@ def _outcome(job: Job, threads: int | None) -> tuple[str, str, dict[str, Any]]:
     return status, "" if status == DONE else cause, report
 
 
-def _bake(job: Job, scratch: Path, threads: int | None) -> tuple[int | None, str]:
+def _bake(job: Job, scratch: Path, threads: int | None, stop: Event) -> tuple[int | None, str]:
     """The exit status, and the last words. The child ends itself when its standard input closes, and so with us."""
     command = [*_PROGRAM, "bake", *job.flags, f"--report={scratch / 'report.json'}", str(job.scene)]
-    variables = ({"OMP_NUM_THREADS": str(threads)} if threads else {}) | os.environ | {"PYTHONIOENCODING": "utf-8"}
+    variables = _environment(job, scratch, threads)
     with (
         (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables) as child,
     ):
-        try:
-            code = child.wait(job.timeout)
-        except subprocess.TimeoutExpired:
-            child.kill()
-            return None, f"it took more than its {job.timeout:g} s"
+        deadline = time.monotonic() + job.timeout
+        while (code := child.poll()) is None:
+            if stop.wait(_POLL) or time.monotonic() > deadline:
+                child.kill()
+                return None, "the batch was stopped" if stop.is_set() else f"it took more than its {job.timeout:g} s"
         log.seek(0)
         words = [line.strip().removeprefix("camerai: ") for line in log if line.strip()][-1:]
     if code < 0:
@@ -108,6 +112,13 @@ def _bake(job: Job, scratch: Path, threads: int | None) -> tuple[int | None, str
     elif code >= _FIRST_WINDOWS_CRASH:
         words.insert(0, f"its process crashed with the code {code:#X}")
     return code, ": ".join(words) or f"exit status {code}"
+
+
+def _environment(job: Job, scratch: Path, threads: int | None) -> dict[str, str]:
+    """Blender's temporary files go in the scratch folder, so that a job that is killed leaves none."""
+    defaults = {"OMP_NUM_THREADS": str(threads)} if threads else {}
+    own = {"PYTHONIOENCODING": "utf-8", "TMPDIR": str(scratch), "TEMP": str(scratch)}
+    return defaults | os.environ | own | reservations(job)
 
 
 def _audits(report: dict[str, Any]) -> list[dict[str, Any]]:

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+from ..batch.reserving import check_not_reserved
 from ..errors import CameraiError
 from ..exports.render_paths import RenderFiles
-from ..flag_rules import OUTPUT_FLAGS
+from ..flag_rules import OUTPUT_FLAGS, render_of
 from ..progress import finish
 from ..shot import SETTINGS, Shot
 from .composing import add_profile_arguments
@@ -32,8 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     if not any(getattr(arguments, name, None) for name in (*OUTPUT_FLAGS, "preview")):
         raise CameraiError("nothing would be written: give --output, or a report, an export or a render")
-    if arguments.preview and arguments.output and not arguments.render:
-        arguments.render = arguments.output.with_suffix(".mp4")
+    arguments.render = render_of(vars(arguments))
     shots = shots_to_write(arguments)
 
     import bpy
@@ -46,6 +46,8 @@ def execute(arguments: Namespace) -> int:
     check_labels(scene, arguments)
     files = planned_render(scene, frames, arguments) if arguments.render else None
     check_inputs_are_kept(arguments, shots, files.all(frames) if files else ())
+    if files:
+        check_not_reserved(files, frames)
 
     reports = finish(bake_all(shots)) if arguments.all else [finish(bake(*shots))]
     is_skipped = bool(files) and is_missed(reports, arguments)

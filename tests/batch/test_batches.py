@@ -2,6 +2,7 @@
 
 import csv
 import json
+import signal
 import socket
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import bpy
 import psutil
 import pytest
-from programs import UNDER_WINE
+from programs import UNDER_WINE, contents, linux_only
 from scenes import hero_on_a_floor
 
 BIN = Path(sys.executable).parent
@@ -115,6 +116,21 @@ def test_a_movie_that_a_kill_cut_short_is_cleared_away(start, tmp_path):
     (tmp_path / "jobs.toml").write_text(jobs.format(2))
     assert start("camerai", "batch", "jobs.toml").wait() == 0
     assert [path.name for path in tmp_path.glob("out/*")] == ["walk.mp4"]
+
+
+@linux_only
+def test_an_interrupted_batch_keeps_the_old_movie_and_leaves_no_scratch_files(start, tmp_path, monkeypatch):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/walk.mp4").write_text("old")
+    (tmp_path / "jobs.toml").write_text(f'{DEFAULTS}[[job]]\npreview = true\nrender = "out/walk.mp4"\nframes = "1:900"')
+    batch = start("camerai", "batch", "jobs.toml")
+    wait_for(lambda: list(tmp_path.glob("out/.*/*")))
+    batch.send_signal(signal.SIGINT)
+    assert batch.wait() == 130
+    assert contents(tmp_path / "out") == {"walk.mp4": b"old"}
+    assert contents(tmp_path / "temp") == {}
 
 
 @pytest.mark.skipif(UNDER_WINE, reason="Dask never ends its measuring of Wine's clock, so no scheduler starts")

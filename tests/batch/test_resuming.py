@@ -48,6 +48,15 @@ def test_a_job_is_done_again_when_an_output_is_empty_or_not_its_own(batch, rende
     assert Path("walk.txt").read_bytes() == own
 
 
+def test_so_is_one_whose_preview_beside_its_output_is_empty(batch):
+    Path("jobs.toml").write_text(f'{JOB}preview = true\noutput = "walk.blend"')
+    batch()
+    assert "1 done; 1 from before" in batch()
+    Path("walk.mp4").write_bytes(b"")
+    assert "1 done; 0 from before" in batch()
+    assert Path("walk.mp4").stat().st_size
+
+
 def test_a_report_without_the_stamp_of_its_outputs_is_trusted_only_for_older_files_that_are_not_empty(batch):
     Path("jobs.toml").write_text(f'{JOB}trajectory = "walk.txt"')
     batch()
@@ -62,12 +71,55 @@ def test_a_report_without_the_stamp_of_its_outputs_is_trusted_only_for_older_fil
 
 
 @pytest.mark.parametrize(
-    ("key", "use"), [("trajectory", "the trajectory of the job"), ("events", "the table of events")]
+    ("entry", "cause"),
+    [
+        ('trajectory = "jobs_reports/summary.csv"', "the trajectory of the job scene and the batch's summary are both"),
+        ('events = "jobs_reports/summary.csv"', "summary.csv, which is the table of events"),
+        ('report = "jobs_reports"', "the batch's summary needs a folder there"),
+    ],
 )
-def test_the_summary_replaces_no_file_that_a_job_writes_or_reads(batch, capsys, key, use):
-    Path("jobs.toml").write_text(f'{JOB}{key} = "jobs_reports/summary.csv"')
+def test_the_summary_clashes_with_no_file_that_a_job_writes_or_reads(batch, capsys, entry, cause):
+    Path("jobs.toml").write_text(f"{JOB}{entry}")
     assert cli.main(["batch", "jobs.toml"]) == 2
-    assert f"summary.csv, which is {use}" in capsys.readouterr().err
+    assert cause in capsys.readouterr().err
+    assert not Path("jobs_reports").exists()
+
+
+@linux_only
+@pytest.mark.parametrize(("link", "kind"), [("scene.json", "report"), ("summary.csv", "summary")])
+def test_a_link_among_the_reports_leads_only_to_a_file_of_its_own_kind(batch, capsys, link, kind):
+    Path("jobs.toml").write_text(JOB)
+    Path("jobs_reports").mkdir()
+    Path("jobs_reports", link).symlink_to("../used")
+    assert "1 done" in batch()
+    assert "1 done" in batch()
+    Path("used").write_bytes(b"\x89PNG")
+    assert cli.main(["batch", "jobs.toml"]) == 2
+    assert f"which is no {kind}" in capsys.readouterr().err
+    assert Path("used").read_bytes() == b"\x89PNG"
+
+
+def test_a_job_fails_if_its_report_is_one_of_its_frames(batch):
+    Path("jobs.toml").write_text(f'{JOB}preview = true\nrender = "frames"\nreport = "frames/0002.png"')
+    assert "1 failed" in batch()
+    assert "the job's report" in json.loads(Path("frames/0002.png").read_bytes())["job"]["cause"]
+
+
+@pytest.mark.parametrize(("suffix", "tally"), [("png", "1 done, 1 failed"), ("jpg", "2 done")])
+def test_two_renders_share_a_folder_only_if_the_scenes_format_keeps_them_apart(batch, suffix, tally):
+    job = f"{JOB.removeprefix('version = 1')}preview = true\n"
+    Path("jobs.toml").write_text(f'version = 1{job}render = "frames/"{job}render = "frames/####.{suffix}"')
+    assert tally in batch()
+
+
+@linux_only
+@pytest.mark.parametrize(("entry", "status"), [('name = "Zoë"', 2), ('camera = "Zoë"\nname = "a"', 1)])
+def test_a_name_that_the_systems_encoding_lacks_gets_one_line(batch, tmp_path, entry, status):
+    Path("jobs.toml").write_text(f"{JOB}{entry}", encoding="utf-8")
+    done = run_program(tmp_path, "batch jobs.toml", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert done.returncode == status
+    assert "set PYTHONUTF8=1" in done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,8 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
         ("lens = {min = 50, max = 20}", "min above its max"),
         ("side = {min = 1, max = 2}", "can be drawn from"),
         ('count = 2\noutput = "out.blend"', "would both write"),
+        ('output = "x.blend"\npreview = true\n[[job]]\nscene = "a.blend"\nrender = "x.mp4"', "would both write"),
+        ('output = "x.blend"\npreview = true\nreport = "x.mp4"', "are both"),
         ('output = "{nmae}.blend"', "{nmae} in"),
         ("count = 10_000_000", "at most 100,000 jobs"),
         ('profile = "mediun"', "none of wide, medium"),

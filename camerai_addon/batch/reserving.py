@@ -1,0 +1,45 @@
+"""Keeps a job's render off the batch's other files.
+
+A render's names depend on its scene's format and frames, which only the job's own process knows. The batch therefore
+tells that process, in its environment, which files are spoken for.
+"""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..destinations import FileUse, check_apart
+from ..exports.render_paths import MOVIE_IN_A_FOLDER, RenderFiles, suffix_of
+from .job import Job
+
+_VARIABLE = "CAMERAI_RESERVED"
+
+
+def with_rivals(jobs: Sequence[Job]) -> list[Job]:
+    by_stem: dict[Path, list[Path]] = {}
+    for job in jobs:
+        if (home := job.homes.get("render")) and suffix_of(home):
+            by_stem.setdefault(home.with_suffix(""), []).append(home)
+    return [replace(job, rivals=_rivals(job, by_stem)) for job in jobs]
+
+
+def reservations(job: Job) -> dict[str, str]:
+    """The environment variables for the job's process."""
+    uses = [FileUse("the job's report", job.report), *(FileUse("another job's render", path) for path in job.rivals)]
+    return {_VARIABLE: json.dumps(uses, default=str)}
+
+
+def check_not_reserved(files: RenderFiles, frames: range) -> None:
+    """Outside a batch, nothing is reserved."""
+    if _VARIABLE in os.environ:
+        reserved = [FileUse(label, Path(path)) for label, path in json.loads(os.environ[_VARIABLE])]
+        check_apart([FileUse("--render", path) for path in {files.path, *files.all(frames)}], reserved)
+
+
+def _rivals(job: Job, by_stem: dict[Path, list[Path]]) -> tuple[Path, ...]:
+    home = job.homes.get("render")
+    if not home or suffix_of(home):
+        return ()
+    return (*by_stem.get(home, ()), *by_stem.get(home.with_name(MOVIE_IN_A_FOLDER), ()))
