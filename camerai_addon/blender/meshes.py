@@ -79,8 +79,15 @@ def _is_only_volume(material: Any) -> bool:
 
 def _is_only_holdout(material: Any) -> bool:
     output = _output_node(material)
-    links = output.inputs["Surface"].links if output else ()
-    return any(link.from_node.type == "HOLDOUT" and not link.is_muted for link in links)
+    return bool(output) and _is_fed_by_holdout(output.inputs["Surface"])
+
+
+def _is_fed_by_holdout(socket: Any) -> bool:
+    for link in socket.links:
+        if link.is_valid and not link.is_muted:
+            node = link.from_node
+            return _is_fed_by_holdout(node.inputs[0]) if node.type == "REROUTE" else node.type == "HOLDOUT"
+    return False
 
 
 def _output_node(material: Any) -> Any:

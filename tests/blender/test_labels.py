@@ -64,7 +64,9 @@ def give_a_holdout_shader(obj):
     """To all but its top face, which the camera does not see."""
     material = obj.data.materials[0].copy()
     tree = material.node_tree
-    tree.links.new(tree.nodes.new("ShaderNodeHoldout").outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])
+    reroute = tree.nodes.new("NodeReroute")
+    tree.links.new(tree.nodes.new("ShaderNodeHoldout").outputs[0], reroute.inputs[0])
+    tree.links.new(reroute.outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])
     obj.data.materials.append(material)
     for face in obj.data.polygons:
         face.material_index = 0 if face.center.z == 2 else 1
