@@ -8,6 +8,8 @@ from ..exports.render_paths import files_there
 from .flags import OUTPUTS
 from .job import Job
 
+_COUNTED = ("output", "render", "transforms", "trajectory")  # stored fingerprints depend on this order
+
 
 def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     """What a report keeps, to know later that the job and its files are as they were.
@@ -16,7 +18,7 @@ def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     `written` stands for the size and time of each file that it has written.
     """
     outputs = _outputs(job, audits)
-    counts = [len(files) if key == "render" else bool(files) for key, files in outputs.items() if key in job.settings]
+    counts = [len(outputs[key]) if key == "render" else bool(outputs[key]) for key in _COUNTED if key in job.settings]
     return {
         "fingerprint": _checksum([job.flags, [_stamp(file) for file in _inputs(job)], counts]),
         "written": _checksum([_stamp(file) for files in outputs.values() for file in files]),

@@ -4,12 +4,14 @@ import json
 import os
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import bpy
 import pytest
 from camerai.camerai_addon import cli
 from camerai.camerai_addon.batch import running
+from camerai.camerai_addon.batch.jobs_file import read_jobs
 from programs import linux_only, run_program
 from scenes import hero_on_a_floor
 
@@ -55,6 +57,16 @@ def test_so_is_one_whose_preview_beside_its_output_is_empty(batch):
     Path("walk.mp4").write_bytes(b"")
     assert "1 done; 0 from before" in batch()
     assert Path("walk.mp4").stat().st_size
+
+
+def test_a_job_with_every_output_has_the_fingerprint_that_released_reports_keep(batch):
+    outputs = 'trajectory = "t.txt"\ntransforms = "t.json"\nrender = "frames"\noutput = "out.blend"'
+    Path("jobs.toml").write_text(f"{JOB}preview = true\n{outputs}")
+    batch()
+    (job,) = read_jobs(Path("jobs.toml"))
+    scene = job.scene.stat()
+    facts = [job.flags, [(scene.st_size, scene.st_mtime_ns)], [True, 2, True, True]]
+    assert json.loads(job.report.read_bytes())["job"]["fingerprint"] == f"{zlib.crc32(repr(facts).encode()):08x}"
 
 
 def test_a_report_without_the_stamp_of_its_outputs_is_trusted_only_for_older_files_that_are_not_empty(batch):
