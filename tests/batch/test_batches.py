@@ -125,7 +125,9 @@ def test_an_interrupted_batch_keeps_the_old_movie_and_leaves_no_scratch_files(st
     (tmp_path / "out").mkdir()
     (tmp_path / "out/walk.mp4").write_text("old")
     (tmp_path / "jobs.toml").write_text(f'{DEFAULTS}[[job]]\npreview = true\nrender = "out/walk.mp4"\nframes = "1:900"')
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on ignoring it
     batch = start("camerai", "batch", "jobs.toml")
+    signal.signal(signal.SIGINT, before)
     wait_for(lambda: list(tmp_path.glob("out/.*/*")))
     batch.send_signal(signal.SIGINT)
     assert batch.wait() == 130
