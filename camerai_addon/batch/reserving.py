@@ -18,11 +18,12 @@ _VARIABLE = "CAMERAI_RESERVED"
 
 
 def with_rivals(jobs: Sequence[Job]) -> list[Job]:
+    homes = [job.homes.get("render") for job in jobs]
     by_stem: dict[Path, list[Path]] = {}
-    for job in jobs:
-        if (home := job.homes.get("render")) and suffix_of(home):
+    for home in homes:
+        if home and suffix_of(home):
             by_stem.setdefault(home.with_suffix(""), []).append(home)
-    return [replace(job, rivals=_rivals(job, by_stem)) for job in jobs]
+    return [replace(job, rivals=_rivals(home, by_stem)) for job, home in zip(jobs, homes, strict=True)]
 
 
 def reservations(job: Job) -> dict[str, str]:
@@ -38,8 +39,7 @@ def check_not_reserved(files: RenderFiles, frames: range) -> None:
         check_apart([FileUse("--render", path) for path in {files.path, *files.all(frames)}], reserved)
 
 
-def _rivals(job: Job, by_stem: dict[Path, list[Path]]) -> tuple[Path, ...]:
-    home = job.homes.get("render")
+def _rivals(home: Path | None, by_stem: dict[Path, list[Path]]) -> tuple[Path, ...]:
     if not home or suffix_of(home):
         return ()
     return (*by_stem.get(home, ()), *by_stem.get(home.with_name(MOVIE_IN_A_FOLDER), ()))

@@ -14,7 +14,7 @@ _COUNTED = ("output", "render", "transforms", "trajectory")  # stored fingerprin
 def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     """What a report keeps, to know later that the job and its files are as they were.
 
-    `fingerprint` stands for the job's flags, the files that it reads, and how many of those that they name are there.
+    `fingerprint` stands for the job's flags, the files that it reads, and how many outputs of those flags are there.
     `written` stands for the size and time of each file that it has written.
     """
     outputs = _outputs(job, audits)

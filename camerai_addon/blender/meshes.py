@@ -68,7 +68,7 @@ def split_by_holdout(evaluated: Any) -> tuple[Mesh, Mesh] | None:
     holdouts = [_is_only_holdout(material) for material in materials]
     if not any(holdouts):
         return None
-    unseen = [_is_only_holdout(material) or _is_only_volume(material) for material in materials]
+    unseen = [holdout or _is_only_volume(material) for holdout, material in zip(holdouts, materials, strict=True)]
     return read_mesh(evaluated.data, unseen), read_mesh(evaluated.data, [not holdout for holdout in holdouts])
 
 
