@@ -8,12 +8,12 @@ print(report.fully_in_view)
 
 from .camerai_addon.audit.report import Report
 from .camerai_addon.blender import bake as _blender
-from .camerai_addon.blender.names import respelt as _respelt
-from .camerai_addon.blender.properties import ensure_registered as _ensure_registered
-from .camerai_addon.composition.profile import Profile
-from .camerai_addon.errors import CameraiError
-from .camerai_addon.progress import finish as _finish
-from .camerai_addon.shot import Shot
+from .camerai_addon.blender.data.names import respelt as _respelt
+from .camerai_addon.blender.saved.properties import ensure_registered as _ensure_registered
+from .camerai_addon.shot.profile import Profile
+from .camerai_addon.shot.shot import Shot
+from .camerai_addon.support.errors import CameraiError
+from .camerai_addon.support.progress import finish as _finish
 
 __all__ = ["CameraiError", "Profile", "Report", "Shot", "audit", "bake"]
 

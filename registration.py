@@ -7,8 +7,9 @@ import bpy
 
 from . import operators, panels
 from .camerai_addon import cli
-from .camerai_addon.blender import properties, staleness
-from .camerai_addon.cores import end_threads
+from .camerai_addon.blender.camera import staleness
+from .camerai_addon.blender.saved import properties
+from .camerai_addon.support.cores import end_threads
 
 _registered = ExitStack()
 
@@ -31,7 +32,7 @@ def register() -> None:
 
 
 def _add_overlay() -> None:
-    from .camerai_addon.blender import overlay
+    from .camerai_addon.blender.ui import overlay
 
     for stage, draw in {"POST_VIEW": overlay.draw_in_scene, "POST_PIXEL": overlay.draw_on_screen}.items():
         handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)

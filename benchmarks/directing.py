@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import bpy
 import numpy as np
 from camerai import api
-from camerai.camerai_addon.blender.blend_file import open_blend
-from camerai.camerai_addon.blender.curves import fcurves_of
+from camerai.camerai_addon.blender.data.curves import fcurves_of
+from camerai.camerai_addon.blender.output.blend_file import open_blend
 from scenes import FPS, TARGET, write_scenes
 
 SPANS = [(start, start + 5 * FPS) for start in range(100, 1300, 200)]

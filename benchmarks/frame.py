@@ -1,17 +1,17 @@
 """Times the solver on one frame with ten subjects in the demo's courtyard, once the scene is in its trees."""
 
 import time
+from functools import partial
 
 import bpy
 import numpy as np
-from camerai.camerai_addon import pipeline
-from camerai.camerai_addon.blender.optics import Optics
-from camerai.camerai_addon.blender.survey import survey
-from camerai.camerai_addon.composition.objective import Objective
+from camerai.camerai_addon.blender.resolving import reach_for, resolved
+from camerai.camerai_addon.blender.survey import survey_for_bake
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from camerai.camerai_addon.demo.figure import build_figure
-from camerai.camerai_addon.progress import finish
-from camerai.camerai_addon.shot import Shot
+from camerai.camerai_addon.plan import plan as pipeline
+from camerai.camerai_addon.shot.shot import Shot
+from camerai.camerai_addon.support.progress import finish
 
 FRAME, OTHERS, ROUNDS = 330, 9, 10
 
@@ -23,9 +23,10 @@ if __name__ == "__main__":
         extra.location.xy = 4 * np.cos(angle), 3.6 * np.sin(angle)
     seconds = []
     for seed in range(ROUNDS):
-        shot = Shot(target=FIGURE, profile="group", frames=(FRAME, FRAME), seed=seed)
-        take, rays, bulk, *_ = finish(survey(shot, lambda _: Optics(28)))
+        shot = Shot(target=FIGURE, profile="group", lens=28, seed=seed)
+        survey = finish(survey_for_bake(shot, range(FRAME, FRAME + 1), None, partial(reach_for, shot)))
         began = time.perf_counter()
-        pipeline.frame(shot, rays, bulk, Objective(take, shot.profile))
+        found = resolved(shot, survey)
+        pipeline.frame(found.intent, found.rays, found.bulk, found.objective)
         seconds.append(time.perf_counter() - began)
-    print(f"{len(take.subjects)} subjects: median {np.median(seconds):.3f} s, longest {max(seconds):.3f} s")
+    print(f"{len(found.excerpt.subjects)} subjects: median {np.median(seconds):.3f} s, longest {max(seconds):.3f} s")

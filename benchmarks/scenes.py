@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from camerai.camerai_addon.blender.blend_file import save_blend
+from camerai.camerai_addon.blender.output.blend_file import save_blend
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.arrays import resample
 from camerai.camerai_addon.geometry.obstacles import Mesh

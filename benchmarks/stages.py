@@ -9,19 +9,19 @@ import numpy as np
 from camerai.camerai_addon.audit.footage import Footage
 from camerai.camerai_addon.audit.judge import judge
 from camerai.camerai_addon.audit.report import Report
-from camerai.camerai_addon.blender.blend_file import open_blend
-from camerai.camerai_addon.blender.optics import Optics
+from camerai.camerai_addon.blender.camera.optics import Optics
+from camerai.camerai_addon.blender.output.blend_file import open_blend
 from camerai.camerai_addon.blender.survey import survey
-from camerai.camerai_addon.chase.agent import Rig
-from camerai.camerai_addon.chase.flight import propose
-from camerai.camerai_addon.chase.lerp import LAG, trail
-from camerai.camerai_addon.chase.policy import Policy
 from camerai.camerai_addon.geometry.pose import aim_along, around, axes_of
-from camerai.camerai_addon.progress import finish
-from camerai.camerai_addon.refine.chase_wish import chase_brief
-from camerai.camerai_addon.refine.search import Surroundings, refine
-from camerai.camerai_addon.shot import Shot
-from camerai.camerai_addon.take import Track
+from camerai.camerai_addon.geometry.track import Track
+from camerai.camerai_addon.goals.chase.agent import PolicyScale
+from camerai.camerai_addon.goals.chase.flight import propose
+from camerai.camerai_addon.goals.chase.goal import chase_brief
+from camerai.camerai_addon.goals.chase.lerp import LAG, trail
+from camerai.camerai_addon.goals.chase.policy import Policy
+from camerai.camerai_addon.plan.search.search import Surroundings, refine
+from camerai.camerai_addon.shot.shot import Shot
+from camerai.camerai_addon.support.progress import finish
 from scenes import TARGET, write_scenes
 
 FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceleration")
@@ -30,22 +30,27 @@ FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceler
 def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     """For a scene whose target never teleports."""
     open_blend(path)
-    take, rays, bulk, *_ = finish(survey(Shot(target=TARGET), lambda _: Optics(lens)))
-    (stretch,), rig = take.stretches(), Rig.of(take.lens.typical())
-    policy = finish(propose(rays, Policy(), stretch, rig))
-    boom = around(take.target.heading + np.pi, rig.radius, rig.height)
-    parented = Track(take.target.centres + boom, aim_along(-boom))
-    how = chase_brief(rig, ["behind"], 1), Shot(), Surroundings(bulk, rays), np.full((len(take.times), 6), np.nan)
+    excerpt, rays, bulk, *_ = finish(survey(Shot(target=TARGET), lambda _: Optics(lens)))
+    (stretch,), scaling = excerpt.stretches(), PolicyScale.of(excerpt.lens.typical())
+    policy = finish(propose(rays, Policy(), stretch, scaling))
+    boom = around(excerpt.target.heading + np.pi, scaling.radius, scaling.height)
+    parented = Track(excerpt.target.centres + boom, aim_along(-boom))
+    how = (
+        chase_brief(scaling, ["behind"], 1),
+        Shot(),
+        Surroundings(bulk, rays),
+        np.full((len(excerpt.times), 6), np.nan),
+    )
     tracks = {
         "Policy": policy,
-        "Smoothed": trail(rays, policy, take.times, LAG),
+        "Smoothed": trail(rays, policy, excerpt.times, LAG),
         "Refined": finish(refine(stretch, policy, *how))[0],
         "Refined without the policy": finish(refine(stretch, parented, *how))[0],
     }
-    clipping = np.tile([0.1, 1000], (len(take.times), 1))
+    clipping = np.tile([0.1, 1000], (len(excerpt.times), 1))
     for name, track in tracks.items():
-        footage = Footage(name, track.eyes, axes_of(track.aims), take.lens, take.lens.millimetres, clipping)
-        yield name, finish(judge(take, footage, rays, bulk)).report
+        footage = Footage(name, track.eyes, axes_of(track.aims), excerpt.lens, excerpt.lens.millimetres, clipping)
+        yield name, finish(judge(excerpt, footage, rays, bulk)).report
 
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import inspect
-from ..camerai_addon.blender.saved_report import store_audit
-from ..camerai_addon.blender.saved_shot import shown_camera
-from ..camerai_addon.progress import Work
-from ..camerai_addon.shot import Shot
+from ..camerai_addon.blender.saved.report import store_audit
+from ..camerai_addon.blender.saved.shot import shown_camera
+from ..camerai_addon.shot.shot import Shot
+from ..camerai_addon.support.progress import Work
 from .selection import shown_shot
 from .stepwise import CameraOperator
 

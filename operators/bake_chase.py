@@ -4,7 +4,7 @@ from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake
-from ..camerai_addon.progress import Work
+from ..camerai_addon.support.progress import Work
 from .selection import panel_shot
 from .stepwise import StepwiseOperator
 

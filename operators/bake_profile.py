@@ -4,9 +4,9 @@ from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake, frame_shot
-from ..camerai_addon.blender.saved_profile import load_profile
-from ..camerai_addon.progress import Work
-from ..camerai_addon.shot import Shot
+from ..camerai_addon.blender.saved.profile import load_profile
+from ..camerai_addon.shot.shot import Shot
+from ..camerai_addon.support.progress import Work
 from .selection import panel_settings, panel_shot
 from .stepwise import StepwiseOperator
 

@@ -7,11 +7,11 @@ from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake, fix_span
-from ..camerai_addon.blender.camera import repair_of
-from ..camerai_addon.blender.keys import has_bake
-from ..camerai_addon.blender.saved_shot import current_camera, load_shot, shown_camera
-from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.progress import Work
+from ..camerai_addon.blender.camera.choice import repair_of
+from ..camerai_addon.blender.camera.keys import has_bake
+from ..camerai_addon.blender.saved.shot import current_camera, load_shot, shown_camera
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.progress import Work
 from .selection import panel_settings, panel_shot, picked_target
 from .stepwise import CameraOperator, StepwiseOperator
 

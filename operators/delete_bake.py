@@ -4,10 +4,10 @@ from typing import Any
 
 from bpy.types import Context, Operator
 
-from ..camerai_addon.blender.curves import has_linked_action
-from ..camerai_addon.blender.keys import has_bake, remove_focus, remove_keys
-from ..camerai_addon.blender.saved_report import clear_audit
-from ..camerai_addon.blender.saved_shot import current_camera
+from ..camerai_addon.blender.camera.keys import has_bake, remove_focus, remove_keys
+from ..camerai_addon.blender.data.curves import has_linked_action
+from ..camerai_addon.blender.saved.report import clear_audit
+from ..camerai_addon.blender.saved.shot import current_camera
 
 
 class CAMERAI_OT_delete_bake(Operator):

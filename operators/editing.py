@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import EnumProperty
 from bpy.types import Context, Operator
 
-from ..camerai_addon.errors import CameraiError
+from ..camerai_addon.support.errors import CameraiError
 from .selection import panel_settings
 from .stepwise import redraw
 

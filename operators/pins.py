@@ -7,13 +7,13 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 from mathutils import Matrix
 
-from ..camerai_addon.blender.cast import find_cast
-from ..camerai_addon.blender.directing import anchor
-from ..camerai_addon.blender.saved_pins import put_pin
-from ..camerai_addon.blender.saved_shot import current_camera
-from ..camerai_addon.blender.shot_list import marked_frames, shots_of
-from ..camerai_addon.blender.timeline import frame_rate
-from ..camerai_addon.errors import CameraiError
+from ..camerai_addon.blender.camera.shot_list import marked_frames, shots_of
+from ..camerai_addon.blender.capture.cast import find_cast
+from ..camerai_addon.blender.capture.directing import anchor
+from ..camerai_addon.blender.data.timeline import frame_rate
+from ..camerai_addon.blender.saved.pins import put_pin
+from ..camerai_addon.blender.saved.shot import current_camera
+from ..camerai_addon.support.errors import CameraiError
 from .editing import EditOperator
 from .selection import panel_shot
 

@@ -8,10 +8,10 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ..camerai_addon.blender.saved_profile import load_profile, own_presets_folder, store_profile, store_zone_profile
-from ..camerai_addon.composition.profile import Profile
-from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.files import write_text
+from ..camerai_addon.blender.saved.profile import load_profile, own_presets_folder, store_profile, store_zone_profile
+from ..camerai_addon.shot.profile import Profile
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.files import write_text
 from .editing import EditOperator
 from .selection import panel_settings
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..camerai_addon.blender.callbacks import can_be_target
-from ..camerai_addon.blender.saved_shot import current_camera, load_shot, saved_target, settings_of, shown_camera
-from ..camerai_addon.shot import Shot
+from ..camerai_addon.blender.saved.callbacks import can_be_target
+from ..camerai_addon.blender.saved.shot import current_camera, load_shot, saved_target, settings_of, shown_camera
+from ..camerai_addon.shot.shot import Shot
 
 NO_TARGET = "Select the character to follow"
 

@@ -9,15 +9,15 @@ from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake_all, saved_shots
-from ..camerai_addon.blender.camera import new_shot_camera
-from ..camerai_addon.blender.cast import find_target
-from ..camerai_addon.blender.keys import copy_keyed_settings
-from ..camerai_addon.blender.names import find_camera
-from ..camerai_addon.blender.saved_pins import hand_over_pins
-from ..camerai_addon.blender.saved_shot import current_camera, store_shot
-from ..camerai_addon.blender.shot_list import bind, listed_frames, marked_frames, shots_of, unbind
-from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.progress import Work
+from ..camerai_addon.blender.camera.choice import new_shot_camera
+from ..camerai_addon.blender.camera.keys import copy_keyed_settings
+from ..camerai_addon.blender.camera.shot_list import bind, listed_frames, marked_frames, shots_of, unbind
+from ..camerai_addon.blender.capture.cast import find_target
+from ..camerai_addon.blender.data.names import find_camera
+from ..camerai_addon.blender.saved.pins import hand_over_pins
+from ..camerai_addon.blender.saved.shot import current_camera, store_shot
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.progress import Work
 from .editing import EditOperator
 from .selection import panel_shot
 from .stepwise import StepwiseOperator

@@ -6,10 +6,10 @@ from typing import Any
 from bpy.types import Context, Event, Operator
 
 from ..camerai_addon.audit.report import Report, headline
-from ..camerai_addon.blender.guard import in_slices
-from ..camerai_addon.blender.saved_shot import shown_camera
-from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.progress import Work, finish
+from ..camerai_addon.blender.saved.shot import shown_camera
+from ..camerai_addon.blender.ui.time_slicing import in_slices
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.progress import Work, finish
 from .selection import NO_TARGET, picked_target
 
 _SLICE = 0.1  # seconds of work between two redraws

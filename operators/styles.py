@@ -7,13 +7,13 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ..camerai_addon.blender.callbacks import recorded_roles
-from ..camerai_addon.blender.saved_profile import load_profile, own_presets_folder, store_profile
+from ..camerai_addon.blender.saved.callbacks import recorded_roles
+from ..camerai_addon.blender.saved.profile import load_profile, own_presets_folder, store_profile
 from ..camerai_addon.blender.styles import Recording, measure, record
-from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.files import unused, write_text
-from ..camerai_addon.progress import Work
-from ..camerai_addon.shot import Shot
+from ..camerai_addon.shot.shot import Shot
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.files import unused, write_text
+from ..camerai_addon.support.progress import Work
 from .selection import panel_settings, shown_shot
 from .stepwise import CameraOperator
 

@@ -6,9 +6,9 @@ from bpy.types import Context, Operator
 
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake
-from ..camerai_addon.blender.saved_shot import current_camera
+from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.takes import keep_take, takes_of
-from ..camerai_addon.progress import Work
+from ..camerai_addon.support.progress import Work
 from .selection import panel_shot
 from .stepwise import StepwiseOperator
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context, UIList
 
-from ..camerai_addon.blender.saved_shot import shown_camera
+from ..camerai_addon.blender.saved.shot import shown_camera
 from .sidebar import SubPanel, paragraph
 
 _ICONS: dict[str, Any] = {

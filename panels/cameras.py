@@ -4,10 +4,10 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ..camerai_addon.blender.keys import has_bake
-from ..camerai_addon.blender.saved_shot import current_camera
-from ..camerai_addon.blender.shot_list import listed_frames, marked_frames, shots_of
-from ..camerai_addon.blender.staleness import why_stale
+from ..camerai_addon.blender.camera.keys import has_bake
+from ..camerai_addon.blender.camera.shot_list import listed_frames, marked_frames, shots_of
+from ..camerai_addon.blender.camera.staleness import why_stale
+from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.takes import takes_of
 from ..operators.selection import panel_settings
 from .sidebar import SubPanel

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ..camerai_addon.blender.properties import SWITCHED_SETTINGS
-from ..camerai_addon.shot import SETTINGS
+from ..camerai_addon.blender.saved.properties import SWITCHED_SETTINGS
+from ..camerai_addon.shot.shot import SETTINGS
 from ..operators.selection import panel_settings
 from .sidebar import SubPanel, chosen_in_list, switched
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..camerai_addon.blender.character import Ties
-from ..camerai_addon.blender.saved_shot import current_camera
-from ..camerai_addon.blender.staleness import why_stale
+from ..camerai_addon.blender.camera.staleness import why_stale
+from ..camerai_addon.blender.data.character import Ties
+from ..camerai_addon.blender.saved.shot import current_camera
 from ..operators.selection import NO_TARGET, panel_settings, picked_target
 from .sidebar import SidebarPanel, labelled, paragraph, role_pickers
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from bpy.types import Context, Menu
 
-from ..camerai_addon.blender.saved_profile import own_presets
-from ..camerai_addon.composition.presets import SETS
-from ..camerai_addon.composition.profile import Profile
+from ..camerai_addon.blender.saved.profile import own_presets
+from ..camerai_addon.shot.presets import SETS
+from ..camerai_addon.shot.profile import Profile
 
 
 class CAMERAI_MT_shots(Menu):

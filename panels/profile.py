@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ..camerai_addon.composition.constraints import KINDS, QUANTITIES
-from ..camerai_addon.subject import name_of_part
+from ..camerai_addon.scene.subject import name_of_part
+from ..camerai_addon.shot.constraints import KINDS, QUANTITIES
 from ..operators.selection import panel_settings
 from .sidebar import ProfilePanel, chosen_in_list, switched
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..camerai_addon.blender.character import Ties
-from ..camerai_addon.blender.saved_shot import current_camera
+from ..camerai_addon.blender.data.character import Ties
+from ..camerai_addon.blender.saved.shot import current_camera
 from ..operators.selection import panel_settings, picked_target
 from .sidebar import SubPanel
 

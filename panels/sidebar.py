@@ -6,7 +6,7 @@ from typing import Any
 
 from bpy.types import Context, Panel, UILayout
 
-from ..camerai_addon.blender.callbacks import roles_named
+from ..camerai_addon.blender.saved.callbacks import roles_named
 from ..operators.selection import panel_settings
 
 _LETTER_WIDTH, _MARGINS = 6.2, 70  # pixels at a UI scale of 1

@@ -7,11 +7,11 @@ import bpy
 import numpy as np
 from bpy.types import Object
 from camerai import api
-from camerai.camerai_addon.composition.presets import FILM, GAME
 from camerai.camerai_addon.demo import town
 from camerai.camerai_addon.demo.contact_sheet import render_contact_sheet
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import Colour, Point, box, bush, drum
+from camerai.camerai_addon.shot.presets import FILM, GAME
 
 FOLDER = Path(__file__).parents[1] / "docs/images/presets"
 BLUE, GREEN, YELLOW, BLACK = (0.03, 0.2, 0.7), (0.05, 0.4, 0.12), (0.9, 0.6, 0.02), (0.02, 0.02, 0.02)

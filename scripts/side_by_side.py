@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import bpy
 from camerai import api
-from camerai.camerai_addon.blender.console import hushed
+from camerai.camerai_addon.blender.output.console import hushed
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from camerai.camerai_addon.demo.shapes import link
 from PIL import Image, ImageDraw, ImageFont

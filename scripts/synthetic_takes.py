@@ -11,10 +11,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 from camerai import api
-from camerai.camerai_addon.blender.blend_file import save_blend
-from camerai.camerai_addon.composition.constraints import Constraint
+from camerai.camerai_addon.blender.output.blend_file import save_blend
 from camerai.camerai_addon.demo import town
 from camerai.camerai_addon.demo.figure import build_figure, walk
+from camerai.camerai_addon.shot.constraints import Constraint
 
 FIGHTS, FRAMES = 6, 240
 HEEDLESS = replace(api.Profile.load("default"), speed=6)

@@ -1,16 +1,17 @@
 """Small Blender scenes."""
 
+from functools import partial
+
 import bpy
 import numpy as np
-from camerai.camerai_addon.blender.capture import capture
-from camerai.camerai_addon.blender.cast import find_cast
-from camerai.camerai_addon.blender.curves import fcurves_of
-from camerai.camerai_addon.blender.optics import Optics
+from camerai.camerai_addon.blender.data.curves import fcurves_of
+from camerai.camerai_addon.blender.data.timeline import frame_range
+from camerai.camerai_addon.blender.resolving import reach_for
+from camerai.camerai_addon.blender.survey import survey_for_bake
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.obstacles import Mesh
-from camerai.camerai_addon.pipeline import reach
-from camerai.camerai_addon.progress import finish
-from camerai.camerai_addon.shot import Shot
+from camerai.camerai_addon.shot.shot import Shot
+from camerai.camerai_addon.support.progress import finish
 
 
 def cuboid(name, low, high):
@@ -80,12 +81,12 @@ def keys_of(obj):
 
 
 def captured(picked, **settings):
+    """The excerpt that a bake of the object would be planned on."""
     shot = Shot(target=picked.name, **settings)
-    return finish(
-        capture(find_cast(bpy.context.scene, shot), shot, lambda _: Optics(24), lambda take: reach(take, shot))
-    )
+    frames = frame_range(bpy.context.scene, shot.frames)
+    return finish(survey_for_bake(shot, frames, None, partial(reach_for, shot))).reading.excerpt
 
 
-def world_heading(take):
+def world_heading(excerpt):
     """Degrees from +X at the first frame."""
-    return np.degrees(np.arctan2(take.to_world[1, 0], take.to_world[0, 0])) % 360
+    return np.degrees(np.arctan2(excerpt.to_world[1, 0], excerpt.to_world[0, 0])) % 360

@@ -5,20 +5,24 @@ from dataclasses import replace
 import numpy as np
 from camerai.camerai_addon.audit.footage import Footage
 from camerai.camerai_addon.audit.judge import judge
-from camerai.camerai_addon.chase.policy import Policy
-from camerai.camerai_addon.composition.objective import Objective
-from camerai.camerai_addon.composition.profile import Profile, constraints_from
 from camerai.camerai_addon.geometry.arrays import blurred, length, resample
-from camerai.camerai_addon.geometry.embree import EmbreeTree
+from camerai.camerai_addon.geometry.bounds import Bounds
 from camerai.camerai_addon.geometry.lens import Lens
 from camerai.camerai_addon.geometry.obstacles import Mesh, Obstacle, box_corners
 from camerai.camerai_addon.geometry.pose import axes_of, banked_axes, yaw_matrices
-from camerai.camerai_addon.geometry.rays import RayCaster
-from camerai.camerai_addon.pipeline import plan
-from camerai.camerai_addon.progress import finish
-from camerai.camerai_addon.shot import Shot
-from camerai.camerai_addon.subject import Subject
-from camerai.camerai_addon.take import Take
+from camerai.camerai_addon.geometry.rays.caster import RayCaster
+from camerai.camerai_addon.geometry.rays.embree import EmbreeTree
+from camerai.camerai_addon.goals.chase.policy import Policy
+from camerai.camerai_addon.goals.composition.objective import Objective
+from camerai.camerai_addon.plan.plan import plan
+from camerai.camerai_addon.scene.excerpt import Excerpt
+from camerai.camerai_addon.scene.subject import Subject
+from camerai.camerai_addon.shot.direction import Direction
+from camerai.camerai_addon.shot.intent import resolve
+from camerai.camerai_addon.shot.profile import Profile, constraints_from
+from camerai.camerai_addon.shot.shot import Shot
+from camerai.camerai_addon.support.progress import finish
+from camerai.camerai_addon.visibility.corners import with_corners_unburied
 
 FPS = 24
 HALF_PERSON = np.array([0.3, 0.3, 0.9])
@@ -53,55 +57,62 @@ def person(name, feet, heading, number=0, present=True):
     return Subject.of(name, corners, None, heading, number, present)
 
 
-def take_of(feet, heading, *obstacles, millimetres=24.0, fps=FPS):
-    lens = Lens(Lens.widescreen(np.full(len(feet), millimetres)).half_size, np.zeros((len(feet), 2)))
-    take = Take(1, fps, [person("Hero", feet, heading)], lens, [FLOOR, *obstacles], np.eye(4), {"target": [0]})
-    return take.unburied(caster(take))
+def excerpt_of(feet, heading, *obstacles, fps=FPS):
+    excerpt = Excerpt(1, fps, [person("Hero", feet, heading)], [FLOOR, *obstacles], np.eye(4), {"target": [0]})
+    return with_corners_unburied(excerpt, caster(excerpt))
 
 
-def joined_by(take, role, *places, present=True):
+def joined_by(excerpt, role, *places, present=True):
     """The take with more people, who stand at (x, y) places and share a role."""
-    numbers, (feet, heading) = range(len(take.subjects), len(take.subjects) + len(places)), standing(len(take.times))
+    numbers, (feet, heading) = (
+        range(len(excerpt.subjects), len(excerpt.subjects) + len(places)),
+        standing(len(excerpt.times)),
+    )
     people = [
         person(role, np.add(feet, [*place, 0]), heading, number, present)
         for number, place in zip(numbers, places, strict=True)
     ]
-    take = replace(take, subjects=[*take.subjects, *people], roles={**take.roles, role: list(numbers)})
-    return take.unburied(caster(take))
+    excerpt = replace(excerpt, subjects=[*excerpt.subjects, *people], roles={**excerpt.roles, role: list(numbers)})
+    return with_corners_unburied(excerpt, caster(excerpt))
 
 
 def profile_of(*tables, **more):
     return Profile("Test", constraints_from(list(tables)), **more)
 
 
-def caster(take):
-    return RayCaster(take.obstacles, EmbreeTree, take.fps)
+def caster(excerpt):
+    return RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps)
 
 
-def planned(take, **settings):
-    return finish(plan(take, Shot(**settings), *[caster(take)] * 2, Policy()))
+def intent_for(excerpt, lens=24.0, keyed=None, pins=None, bounds=None, existing=None, free=None, **settings):
+    """The intent of a shot with these settings. Pins, keys and bounds are in the excerpt's space."""
+    count = len(excerpt.times)
+    picture = Lens(Lens.widescreen(np.full(count, lens)).half_size, np.zeros((count, 2)))
+    direction = Direction(picture, pins or {}, keyed or {}, bounds or Bounds())
+    return replace(resolve(Shot(**settings), excerpt, direction), existing=existing, free=free)
 
 
-def judged(take, eyes, aims, near=0.1, objective=None):
+def planned(excerpt, **settings):
+    intent = intent_for(excerpt, **settings)
+    rays = caster(excerpt)
+    return finish(plan(excerpt, intent, rays, rays, Objective(excerpt, intent) if intent.spans else Policy()))
+
+
+def judged(excerpt, eyes, aims, near=0.1, **settings):
+    intent = intent_for(excerpt, **settings)
+    axes = axes_of(aims) if aims.shape[1] == 2 else banked_axes(aims)
     clipping = np.tile([near, 1000], (len(eyes), 1))
-    footage = Footage(
-        "Camera",
-        eyes,
-        axes_of(aims) if aims.shape[1] == 2 else banked_axes(aims),
-        take.lens,
-        take.lens.millimetres,
-        clipping,
-    )
-    return finish(judge(take, footage, *[caster(take)] * 2, objective)).report
+    footage = Footage("Camera", eyes, axes, intent.lens, intent.lens.millimetres, clipping)
+    objective = Objective(excerpt, intent) if intent.spans else None
+    rays = caster(excerpt)
+    return finish(judge(excerpt, intent, footage, rays, rays, objective)).report
 
 
-def composed(take, profile, **settings):
-    shot = Shot(profile=profile, **settings)
-    objective = Objective(take, shot.profile, shot.zones, shot.zone_delay)
-    track = finish(plan(take, shot, *[caster(take)] * 2, objective))
-    return track, judged(take, track.eyes, track.poses[:, 3:], objective=objective)
+def filmed(excerpt, **settings):
+    """The track that is planned, and the report on it."""
+    track = planned(excerpt, **settings)
+    return track, judged(excerpt, track.eyes, track.poses[:, 3:], **settings)
 
 
-def filmed(take, **settings):
-    track = planned(take, **settings)
-    return track, judged(take, track.eyes, track.poses[:, 3:])
+def composed(excerpt, profile, **settings):
+    return filmed(excerpt, profile=profile, **settings)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ..camerai_addon.chase.agent import STEP, Target
 from ..camerai_addon.geometry.arrays import UP, Floats, length, split
 from ..camerai_addon.geometry.obstacles import box_corners
 from ..camerai_addon.geometry.pose import yaw_matrices
-from ..camerai_addon.geometry.rays import RayCaster
-from ..camerai_addon.geometry.sight import unburied
+from ..camerai_addon.geometry.rays.caster import RayCaster
+from ..camerai_addon.goals.chase.agent import STEP, Target
+from ..camerai_addon.visibility.corners import unburied
 from .floor import Floor
 
 WANDER_RADIUS = 20.0  # metres, as in the paper

@@ -7,10 +7,10 @@ from gymnasium.spaces import Box
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..camerai_addon.chase.agent import ACTIONS, DECISION, STEP, STEPS_PER_DECISION, ring_distance
-from ..camerai_addon.chase.observation import FAN, INPUTS
 from ..camerai_addon.geometry.arrays import Bools, Floats
 from ..camerai_addon.geometry.pose import axes_of, in_camera
+from ..camerai_addon.goals.chase.agent import ACTIONS, DECISION, STEP, STEPS_PER_DECISION, ring_distance
+from ..camerai_addon.goals.chase.observation import FAN, INPUTS
 from .game import Game
 from .reward import reward
 from .world import World
@@ -56,8 +56,8 @@ class ChaseEnv(VectorEnv[Floats, Floats, np.ndarray]):
         game.speeds = np.where(changing, self._draw(_SPEEDS), game.speeds)
         observations = self._observe()
         framed, unblocked = game.corner_tests(cameras, bots)
-        colliding = observations[:, FAN].min(axis=1) * game.rig.scale < self.world.collision_radii[game.walks]
-        rewards = reward(colliding, framed, unblocked, ring_distance(cameras.eyes, bots.centre, game.rig))
+        colliding = observations[:, FAN].min(axis=1) * game.scaling.scale < self.world.collision_radii[game.walks]
+        rewards = reward(colliding, framed, unblocked, ring_distance(cameras.eyes, bots.centre, game.scaling))
         whole = (framed & unblocked).all(axis=-1)
         info: dict[str, Any] = {"fully_in_sight": whole.mean(axis=0)}
 

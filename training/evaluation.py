@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..camerai_addon.chase.agent import RING_HEIGHT, RING_RADIUS, STEP, STEPS_PER_DECISION, Rig, Target
-from ..camerai_addon.chase.flight import decision_times, fly, track_of
-from ..camerai_addon.chase.lerp import LAG, trail
-from ..camerai_addon.chase.policy import Policy
 from ..camerai_addon.geometry.arrays import Floats, Ints
 from ..camerai_addon.geometry.lens import Lens
 from ..camerai_addon.geometry.pose import aim_along, around, axes_of, in_camera
-from ..camerai_addon.geometry.sight import in_sight
-from ..camerai_addon.progress import finish
-from ..camerai_addon.take import Track
+from ..camerai_addon.geometry.track import Track
+from ..camerai_addon.goals.chase.agent import RING_HEIGHT, RING_RADIUS, STEP, STEPS_PER_DECISION, PolicyScale, Target
+from ..camerai_addon.goals.chase.flight import decision_times, fly, track_of
+from ..camerai_addon.goals.chase.lerp import LAG, trail
+from ..camerai_addon.goals.chase.policy import Policy
+from ..camerai_addon.support.progress import finish
+from ..camerai_addon.visibility.visibility import in_sight
 from .bot import SPEED, Build
 from .environment import PAPER_LENS
 from .levels.level import Level
@@ -50,7 +50,7 @@ def _film(policy: Policy, world: World) -> Iterator[tuple[str, Ints]]:
     """For each run and camera, the number of corners in sight at each time step."""
     walks, decisions = np.arange(len(world.counts)), decision_times(0, RUN_SECONDS)
     targets = world.target(walks, STEPS_PER_DECISION * np.arange(len(decisions))[:, None])
-    flown = finish(fly(world.rays, policy, targets, Rig.of(_LENS), decisions))
+    flown = finish(fly(world.rays, policy, targets, PolicyScale.of(_LENS), decisions))
     steps = np.arange(round(RUN_SECONDS / STEP))
     for walk in walks:
         bot = world.target(walk, steps)

@@ -8,12 +8,12 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
-from ..camerai_addon.errors import CameraiError
 from ..camerai_addon.geometry.arrays import UP, Floats, Ints, length
 from ..camerai_addon.geometry.obstacles import Mesh
 from ..camerai_addon.geometry.pose import around
-from ..camerai_addon.geometry.rays import RayCaster
-from ..camerai_addon.geometry.tree import MISS
+from ..camerai_addon.geometry.rays.caster import RayCaster
+from ..camerai_addon.geometry.rays.tree import MISS
+from ..camerai_addon.support.errors import CameraiError
 
 # All in metres.
 SPACING = 0.25

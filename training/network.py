@@ -10,9 +10,9 @@ from onnx import TensorProto, helper, numpy_helper
 from stable_baselines3.common.policies import ActorCriticPolicy
 from torch import nn
 
-from ..camerai_addon.chase.agent import ACTIONS
-from ..camerai_addon.chase.observation import AIM, FAN, FAN_REACH, HEADING, INPUTS, POSITION
-from ..camerai_addon.network import MODEL_FORMAT, MODEL_FORMAT_KEY
+from ..camerai_addon.goals.chase.agent import ACTIONS
+from ..camerai_addon.goals.chase.observation import AIM, FAN, FAN_REACH, HEADING, INPUTS, POSITION
+from ..camerai_addon.support.network import MODEL_FORMAT, MODEL_FORMAT_KEY
 from .environment import HINTS
 
 HIDDEN = 128

@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.files import replacing
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.files import replacing
 
 RUN_FORMAT = 1
 RECORD, CHECKPOINT, CURVE, MODEL = "run.json", "checkpoint.zip", "curve.png", "model.onnx"

@@ -11,8 +11,8 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from tqdm import tqdm
 
-from ..camerai_addon.errors import CameraiError
-from ..camerai_addon.files import replacing
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.files import replacing
 from .curriculum import WALK_METRES, lessons
 from .environment import ChaseEnv
 from .levels.level import Level

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..camerai_addon.chase.agent import Target
 from ..camerai_addon.geometry.arrays import Floats, Ints
-from ..camerai_addon.geometry.embree import EmbreeTree
 from ..camerai_addon.geometry.obstacles import Mesh, Obstacle
-from ..camerai_addon.geometry.rays import RayCaster
+from ..camerai_addon.geometry.rays.caster import RayCaster
+from ..camerai_addon.geometry.rays.embree import EmbreeTree
+from ..camerai_addon.goals.chase.agent import Target
 from .bot import Build, embody, wander
 from .floor import find_floor
 from .levels.level import Level

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..composition.objective import Objective
 from ..geometry.arrays import Floats, length
 from ..geometry.pose import around
-from ..geometry.rays import RayCaster
-from ..take import PERSON, Take
+from ..geometry.rays.caster import RayCaster
+from ..goals.composition.objective import Objective
+from ..scene.excerpt import PERSON, Excerpt
 from .findings import Findings
 from .footage import Footage
 from .report import Outcome, label_of
@@ -26,24 +26,24 @@ _ROOMIEST = 0.8  # the quantile of directions that a camera can count on reachin
 _PRIMES = (8, 10, 12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200, 300)  # millimetres
 
 
-def travel_advice(take: Take) -> Iterator[str]:
-    centres, name = take.target.centres, take.target.name
+def travel_advice(excerpt: Excerpt) -> Iterator[str]:
+    centres, name = excerpt.target.centres, excerpt.target.name
     away = np.flatnonzero(length(centres - centres[-1]) > _TRAVEL)
     if not len(away):
-        if take.times[-1] >= _BRIEF:
+        if excerpt.times[-1] >= _BRIEF:
             yield f"{name} does not travel in this range."
         return
     steps = length(np.diff(centres[away[-1] :], axis=0))
     stop = away[-1] + min(np.flatnonzero(steps < 0.05 * steps[0]), default=len(steps))
-    if take.times[-1] - take.times[stop] > max(_LONG_WAIT, _LONG_WAIT_SHARE * take.times[-1]):
-        last = take.first_frame + len(centres) - 1
-        yield f"{name} stops at frame {take.first_frame + stop}, long before the range ends at {last}."
+    if excerpt.times[-1] - excerpt.times[stop] > max(_LONG_WAIT, _LONG_WAIT_SHARE * excerpt.times[-1]):
+        last = excerpt.first_frame + len(centres) - 1
+        yield f"{name} stops at frame {excerpt.first_frame + stop}, long before the range ends at {last}."
 
 
 def zone_advice(objective: Objective) -> Iterator[str]:
     ruling = {span.zone for span in objective.spans}
     for index, zone in enumerate(objective.zones):
-        if index not in ruling and len(objective.take.times) > 1 and (zone.volume or not objective.take.breaks):
+        if index not in ruling and len(objective.excerpt.times) > 1 and (zone.volume or not objective.excerpt.breaks):
             yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."
 
 
@@ -61,19 +61,19 @@ def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
 
 def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
     """`speeds` (n,) are the camera's about the target."""
-    excess = speeds / (objective.strides * objective.take.fps)
+    excess = speeds / (objective.strides * objective.excerpt.fps)
     if excess.max() > _SPEEDING:
-        frame = objective.take.first_frame + int(excess.argmax())
+        frame = objective.excerpt.first_frame + int(excess.argmax())
         yield f"The camera is {excess.max() - 1:.0%} over the profile's speed at frame {frame}."
 
 
-def lens_advice(take: Take, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:
+def lens_advice(excerpt: Excerpt, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:
     """Where the subject is often cropped for want of room, the longest usual lens that the room would allow."""
     cropped = np.flatnonzero(findings.framed.any(axis=1) & ~findings.framed.all(axis=1))
-    if len(cropped) <= _OFTEN * len(take.times):
+    if len(cropped) <= _OFTEN * len(excerpt.times):
         return
     frames = cropped[:: 1 + len(cropped) // _SAMPLES]
-    centres, times = take.target.centres[frames, None], take.times[frames, None]
+    centres, times = excerpt.target.centres[frames, None], excerpt.times[frames, None]
     room = np.quantile(rays.cast(centres, _LOOKOUTS, _FARTHEST, times).distance, _ROOMIEST, axis=1)
     tightness = footage.lens.half_size[frames].min(axis=1) * footage.millimetres[frames]
     fitting = np.quantile(tightness * (room - _ELBOW_ROOM) / (PERSON / 2), 1 - _ROOMIEST)

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, batches, dot, length, split
 from ..geometry.pose import in_camera
-from ..geometry.rays import RayCaster
-from ..geometry.tree import MISS
-from ..progress import Work
-from ..subject import Subject
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..scene.subject import Subject
+from ..support.progress import Work
+from ..visibility import visibility
 from .footage import Footage
 
 TOO_CLOSE = 0.1  # metres from a surface
@@ -80,7 +81,7 @@ def _covered(subject: Subject, eyes: Floats, times: Floats, rays: RayCaster) -> 
     to_eyes = split(eyes[:, None] - spots)[0]
     normals = np.cross(first - spots, second - spots)
     weights = abs(dot(normals, to_eyes)) / (length(normals) + 1e-20) + TINY
-    hidden = rays.hidden(eyes[:, None], spots + _LIFT * to_eyes, times[:, None], subject.number[:, None])
+    hidden = visibility.hidden(rays, eyes[:, None], spots + _LIFT * to_eyes, times[:, None], subject.number[:, None])
     return (weights * hidden).sum(axis=1) / weights.sum(axis=1)
 
 

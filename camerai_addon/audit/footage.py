@@ -7,7 +7,7 @@ import numpy as np
 from ..geometry.arrays import Floats, Ints, length, split
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
-from ..take import Take
+from ..scene.excerpt import Excerpt
 
 _NEAREST = 1e-3  # metres in front of the camera
 _EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
@@ -15,7 +15,7 @@ _EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 
 
 @dataclass(frozen=True)
 class Footage:
-    """At each frame and in take space: eyes (n, 3), axes (n, 3, 3) as in `axes_of`, the lens, its focal
+    """At each frame and in excerpt space: eyes (n, 3), axes (n, 3, 3) as in `axes_of`, the lens, its focal
     length (n,), and the near and far planes (n, 2).
 
     `switches` are the indices of the frames at which another camera takes over.
@@ -46,9 +46,9 @@ class Footage:
         )
         return np.where(is_ahead.any(axis=1), outline, 1 / _NEAREST)
 
-    def speeds_about_target(self, take: Take) -> Floats:
+    def speeds_about_target(self, excerpt: Excerpt) -> Floats:
         """Since the frame before (n,). It is 0 at a cut."""
-        course = np.concatenate([stretch.course for stretch in take.stretches()])
+        course = np.concatenate([stretch.course for stretch in excerpt.stretches(self.lens)])
         steps = np.append(0, length(np.diff(self.eyes - course, axis=0)))
-        steps[[*take.cuts, *self.switches]] = 0
-        return steps * take.fps
+        steps[[*excerpt.cuts, *self.switches]] = 0
+        return steps * excerpt.fps

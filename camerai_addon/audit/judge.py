@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..composition.objective import Objective
-from ..composition.schedule import NO_ZONE
 from ..geometry.arrays import Bools, Floats, Ints, dot, runs, split
-from ..geometry.rays import RayCaster
-from ..geometry.tree import MISS
-from ..progress import Work
-from ..take import Take, between_cuts
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..geometry.track import between_cuts
+from ..goals.composition.objective import Objective
+from ..scene.excerpt import Excerpt
+from ..shot.intent import Intent
+from ..shot.schedule import NO_ZONE
+from ..support.progress import Work
 from .advice import composition_advice, lens_advice, speed_advice, zone_advice
 from .findings import Findings, examine
 from .footage import Footage
-from .obedience import breaches
-from .outcomes import outcomes, reigns
+from .outcomes import outcomes, profile_spans
 from .report import Problem, Report
 from .trace import trace_of
+from .violations import breaches
 
 
 class Audit(NamedTuple):
@@ -29,48 +31,53 @@ class Audit(NamedTuple):
 
 
 def judge(
-    take: Take, footage: Footage, rays: RayCaster, bulk: RayCaster, objective: Objective | None = None
+    excerpt: Excerpt,
+    intent: Intent,
+    footage: Footage,
+    rays: RayCaster,
+    bulk: RayCaster,
+    objective: Objective | None = None,
 ) -> Work[Audit]:
-    """The take is unburied. A composed shot is judged on its lead subject, and on each constraint."""
-    cuts = tuple(sorted({*take.cuts, *footage.switches}))
-    subject = objective.lead if objective else take.target
-    findings = yield from examine(subject, take.times, footage, rays, bulk, cuts)
-    seen, parts = findings.corners_seen, between_cuts(cuts, len(take.times))
+    """The excerpt is unburied. A composed shot is judged on its lead subject, and on each constraint."""
+    cuts = tuple(sorted({*excerpt.cuts, *footage.switches}))
+    subject = objective.lead if objective else excerpt.target
+    findings = yield from examine(subject, excerpt.times, footage, rays, bulk, cuts)
+    seen, parts = findings.corners_seen, between_cuts(cuts, len(excerpt.times))
     places, turns = [footage.eyes[part] for part in parts], [_turns(footage.axes[part]) for part in parts]
-    speeds = footage.speeds_about_target(take)
+    speeds = footage.speeds_about_target(excerpt)
     constraints = tuple(outcomes(objective, footage, bulk)) if objective else ()
     if objective:
         notes = [*zone_advice(objective), *composition_advice(constraints), *speed_advice(objective, speeds)]
     else:
-        notes = [*lens_advice(take, footage, findings, bulk)]
-    broken = list(breaches(take, footage, rays, cuts))
+        notes = [*lens_advice(excerpt, footage, findings, bulk)]
+    broken = list(breaches(excerpt, intent, footage, rays, cuts))
     report = Report(
         camera=footage.camera,
         target=subject.name,
-        frames=(take.first_frame, take.first_frame + len(seen) - 1),
+        frames=(excerpt.first_frame, excerpt.first_frame + len(seen) - 1),
         fully_in_view=_share(seen == 8),
         partly_in_view=_share((seen > 0) & (seen < 8)),
         not_in_view=_share(seen == 0),
         body_hidden=_share(findings.covered),
         mostly_hidden=_share(findings.mostly_hidden),
         collisions=int((findings.touched != MISS).sum()),
-        acceleration=_rms_change(places, 2, take.fps**2),
-        jerk=_rms_change(places, 3, take.fps**3),
-        turn_acceleration=_rms_change(turns, 1, np.degrees(take.fps**2)),
+        acceleration=_rms_change(places, 2, excerpt.fps**2),
+        jerk=_rms_change(places, 3, excerpt.fps**3),
+        turn_acceleration=_rms_change(turns, 1, np.degrees(excerpt.fps**2)),
         top_speed=round(float(speeds.max()), 3),
-        cuts=tuple(take.first_frame + cut for cut in cuts),
+        cuts=tuple(excerpt.first_frame + cut for cut in cuts),
         problems=tuple(
-            sorted([*_problems(findings, rays, take.first_frame), *broken], key=lambda problem: problem.first)
+            sorted([*_problems(findings, rays, excerpt.first_frame), *broken], key=lambda problem: problem.first)
         ),
-        profiles=tuple(reigns(objective)) if objective else (),
+        profiles=tuple(profile_spans(objective)) if objective else (),
         constraints=constraints,
         notes=tuple(notes),
     )
     trespass = np.zeros(len(seen), bool)
     for one in broken:
-        trespass[one.first - take.first_frame : one.last - take.first_frame + 1] |= one.kind != "missed_pin"
+        trespass[one.first - excerpt.first_frame : one.last - excerpt.first_frame + 1] |= one.kind != "missed_pin"
     zones = objective.each_frame(lambda scoring: scoring.phase.span.zone) if objective else np.array(NO_ZONE)
-    return Audit(report, trace_of(take, subject, footage, findings, trespass, zones, bulk), findings)
+    return Audit(report, trace_of(excerpt, subject, footage, findings, trespass, zones, bulk), findings)
 
 
 def _share(flags: Bools | Floats) -> float:

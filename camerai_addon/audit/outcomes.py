@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..composition.constraints import Constraint
-from ..composition.objective import Objective
-from ..composition.satisfaction import ERROR_UNITS, Verdict, verdict_on
-from ..composition.schedule import NO_ZONE
-from ..geometry.rays import RayCaster
+from ..geometry.rays.caster import RayCaster
+from ..goals.composition.objective import Objective
+from ..goals.composition.satisfaction import ERROR_UNITS, Verdict, verdict_on
+from ..shot.constraints import Constraint
+from ..shot.schedule import NO_ZONE
 from .footage import Footage
-from .report import Outcome, Reign
+from .report import Outcome, ProfileSpan
 
 
-def reigns(objective: Objective) -> Iterator[Reign]:
-    first = objective.take.first_frame
+def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
+    first = objective.excerpt.first_frame
     for start, stop, zone, stage in objective.spans:
         name = "" if zone == NO_ZONE else objective.zones[zone].name
-        yield Reign(first + start, first + stop - 1, stage.profile.name, name, stage.category, stage.choice)
+        yield ProfileSpan(first + start, first + stop - 1, stage.profile.name, name, stage.category, stage.choice)
 
 
 def outcomes(objective: Objective, footage: Footage, rays: RayCaster) -> Iterator[Outcome]:

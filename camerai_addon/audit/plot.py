@@ -8,12 +8,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ..errors import CameraiError
 from ..geometry.arrays import Floats, length, transform
 from ..geometry.pose import around
-from ..geometry.rays import RayCaster
-from ..geometry.tree import MISS
-from ..take import Take
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..scene.excerpt import Excerpt
+from ..support.errors import CameraiError
 from .judge import Audit
 from .report import headline
 from .trace import GRADES
@@ -30,21 +30,21 @@ def check_plot_path(path: Path) -> None:
         raise CameraiError(f"the plot {path} must end in one of {', '.join(_SUFFIXES)}")
 
 
-def write_plot(path: Path, audit: Audit, take: Take, rays: RayCaster) -> None:
+def write_plot(path: Path, audit: Audit, excerpt: Excerpt, rays: RayCaster) -> None:
     figure, report = Figure(figsize=(10, 10), layout="constrained"), audit.report
     plan, timeline = figure.subplots(2, height_ratios=[4, 1])
     verdict = headline(report.fully_in_view, report.collisions)
     figure.suptitle(f"{report.camera} on {report.target}: {verdict}", parse_math=False)
-    _draw_plan(plan, audit, take, rays)
+    _draw_plan(plan, audit, excerpt, rays)
     _draw_timeline(timeline, audit.trace)
     keys = [*plan.get_lines(), *(Patch(color=colour, label=grade) for grade, colour in GRADES.items())]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
     figure.savefig(path, dpi=110)
 
 
-def _draw_plan(axes: Any, audit: Audit, take: Take, rays: RayCaster) -> None:
-    trace, subject = audit.trace, transform(take.to_world, take.target.centres)[:, :2]
-    axes.scatter(*_walls(take, rays)[:, :2].T, s=1.5, color="0.6", linewidths=0, rasterized=True)
+def _draw_plan(axes: Any, audit: Audit, excerpt: Excerpt, rays: RayCaster) -> None:
+    trace, subject = audit.trace, transform(excerpt.to_world, excerpt.target.centres)[:, :2]
+    axes.scatter(*_walls(excerpt, rays)[:, :2].T, s=1.5, color="0.6", linewidths=0, rasterized=True)
     axes.plot(*subject.T, "k--", linewidth=0.8, label="subject")
     eyes, joined = trace["eye"][:, :2], ~np.isin(trace["frame"][1:], audit.report.cuts)
     steps, grades = np.stack([eyes[:-1], eyes[1:]], axis=1)[joined], trace["grade"][1:][joined]
@@ -53,19 +53,19 @@ def _draw_plan(axes: Any, audit: Audit, take: Take, rays: RayCaster) -> None:
     axes.scatter(*eyes[faulty].T, s=22, color=_COLOURS[trace["grade"][faulty]], zorder=3)
     labelled = np.full(2, np.inf)
     for index in np.linspace(0, len(trace) - 1, _LABELS).astype(int):
-        if length(eyes[index] - labelled) > take.unit:
+        if length(eyes[index] - labelled) > excerpt.unit:
             axes.add_collection(LineCollection([[eyes[index], subject[index]]], colors="0.3", linewidths=0.5))
             axes.annotate(trace["frame"][index], eyes[index], (4, 4), textcoords="offset points", fontsize=8)
             labelled = eyes[index]
     axes.set(aspect="equal", adjustable="datalim", xlabel="X", ylabel="Y")
 
 
-def _walls(take: Take, rays: RayCaster) -> Floats:
+def _walls(excerpt: Excerpt, rays: RayCaster) -> Floats:
     """What level rays from the subject's head meet. Unlike a slice, it follows the subject from floor to floor."""
-    frames = np.linspace(0, len(take.times) - 1, _SCANS).astype(int)
-    origins = take.target.body[frames, :1]
-    hits = rays.cast(origins, _SCAN, _SCAN_REACH, take.times[frames, None], 0)
-    return transform(take.to_world, (origins + _SCAN * hits.distance[..., None])[hits.face != MISS])
+    frames = np.linspace(0, len(excerpt.times) - 1, _SCANS).astype(int)
+    origins = excerpt.target.body[frames, :1]
+    hits = rays.cast(origins, _SCAN, _SCAN_REACH, excerpt.times[frames, None], 0)
+    return transform(excerpt.to_world, (origins + _SCAN * hits.distance[..., None])[hits.face != MISS])
 
 
 def _draw_timeline(axes: Any, trace: np.ndarray) -> None:

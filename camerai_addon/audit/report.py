@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from ..subject import name_of_part
+from ..scene.subject import name_of_part
 
 REPORT_FORMAT = 1
 
@@ -36,7 +36,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Reign:
+class ProfileSpan:
     """A span of frames, and the profile that rules there. Outside every zone, `zone` and `category` are empty.
 
     Where a style picked the profile, `choice` says why.
@@ -104,7 +104,7 @@ class Report:
     top_speed: float
     cuts: tuple[int, ...]
     problems: tuple[Problem, ...]
-    profiles: tuple[Reign, ...] = ()
+    profiles: tuple[ProfileSpan, ...] = ()
     constraints: tuple[Outcome, ...] = ()
     takes: tuple[Rival, ...] = ()
     notes: tuple[str, ...] = ()

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..geometry.arrays import Bools, Ints, split, transform
-from ..geometry.rays import RayCaster
-from ..geometry.tree import MISS
-from ..subject import Subject
-from ..take import Take
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..scene.excerpt import Excerpt
+from ..scene.subject import Subject
 from .findings import Findings
 from .footage import Footage
 
@@ -36,11 +36,17 @@ RECORD = np.dtype(
 
 
 def trace_of(
-    take: Take, subject: Subject, footage: Footage, findings: Findings, trespass: Bools, zones: Ints, rays: RayCaster
+    excerpt: Excerpt,
+    subject: Subject,
+    footage: Footage,
+    findings: Findings,
+    trespass: Bools,
+    zones: Ints,
+    rays: RayCaster,
 ) -> np.ndarray:
-    trace: Any = np.zeros(len(take.times), RECORD)
-    trace["frame"], trace["zone"] = take.first_frame + np.arange(len(trace)), zones
-    trace["eye"], trace["block"] = transform(take.to_world, footage.eyes), np.nan
+    trace: Any = np.zeros(len(excerpt.times), RECORD)
+    trace["frame"], trace["zone"] = excerpt.first_frame + np.arange(len(trace)), zones
+    trace["eye"], trace["block"] = transform(excerpt.to_world, footage.eyes), np.nan
     trace["seen"], trace["collides"] = findings.corners_seen, findings.touched != MISS
     lost = findings.hidden | (trace["seen"] == 0)
     for grade, flags in enumerate(
@@ -52,6 +58,6 @@ def trace_of(
     blocked = np.hstack([findings.before_body, findings.before_corners])[frames] != MISS
     points = np.hstack([subject.body[frames], subject.corners[frames]])[np.arange(len(frames)), blocked.argmax(axis=1)]
     eyes, (sights, reach) = footage.eyes[frames], split(points - footage.eyes[frames])
-    distances = rays.cast(eyes, sights, reach, take.times[frames], subject.number[frames]).distance
-    trace["block"][frames] = transform(take.to_world, eyes + sights * distances[:, None])
+    distances = rays.cast(eyes, sights, reach, excerpt.times[frames], subject.number[frames]).distance
+    trace["block"][frames] = transform(excerpt.to_world, eyes + sights * distances[:, None])
     return trace

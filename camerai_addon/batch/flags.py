@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..composition.entries import flag, line, number, spelt
-from ..composition.presets import FILM, GAME
-from ..composition.profile import Profile
-from ..flag_rules import OUTPUT_FLAGS, check_flags, check_not_blend
-from ..shot import SETTINGS, Shot
+from ..shot.presets import FILM, GAME
+from ..shot.profile import Profile
+from ..shot.shot import SETTINGS, Shot
 from ..style.adapting import Style
+from ..support.entries import flag, line, number, spelt
+from .flag_rules import OUTPUT_FLAGS, check_flags, check_not_blend
 
 OUTPUTS = tuple(name for name in OUTPUT_FLAGS if name != "plot")  # a bake draws no plot
 _SWITCHES = (

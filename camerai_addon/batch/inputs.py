@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..destinations import FileUse, check_apart, check_writable, is_same_file, real_path
-from ..errors import CameraiError
-from ..files import read_text
-from ..sources import files_read
+from ..support.destinations import FileUse, check_apart, check_writable, is_same_file, real_path
+from ..support.errors import CameraiError
+from ..support.files import read_text
 from .job import Job
+from .sources import files_read
 
 _MOST_BYTES_IN_A_REPORT = 100_000_000
 _MOST_BYTES_IN_A_HEADER = 1000

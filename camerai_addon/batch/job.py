@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..exports.render_paths import render_home
-from ..flag_rules import render_of
+from .flag_rules import render_of
 from .flags import OUTPUTS, flags_of
 
 

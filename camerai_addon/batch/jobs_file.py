@@ -10,10 +10,10 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from ..composition.entries import is_whole_number, line, number, spelt, table_of
-from ..errors import CameraiError, within
-from ..files import read_text
-from ..shot import SETTINGS
+from ..shot.shot import SETTINGS
+from ..support.entries import is_whole_number, line, number, spelt, table_of
+from ..support.errors import CameraiError, within
+from ..support.files import read_text
 from .flags import KEYS, SINGLE, checked, typed_path
 from .job import Job
 from .naming import named, placed, word_for

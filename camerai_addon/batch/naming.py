@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..composition.entries import spelt
-from ..destinations import unreserved
-from ..errors import CameraiError, within
 from ..exports.render_paths import as_folder, is_folder
+from ..support.destinations import unreserved
+from ..support.entries import spelt
+from ..support.errors import CameraiError, within
 from .flags import OUTPUTS, SINGLE, check_job, typed_path
 from .inputs import check_inputs_are_kept, check_replaces_a_report
 from .job import Job

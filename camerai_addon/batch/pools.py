@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from threading import Event
 
-from ..cores import cores
-from ..errors import CameraiError
+from ..support.cores import cores
+from ..support.errors import CameraiError
 from .job import Job
 from .running import FAILED, Result, run
 

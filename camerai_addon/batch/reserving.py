@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..destinations import FileUse, check_apart
 from ..exports.render_paths import MOVIE_IN_A_FOLDER, RenderFiles, suffix_of
+from ..support.destinations import FileUse, check_apart
 from .job import Job
 
 _VARIABLE = "CAMERAI_RESERVED"

@@ -11,9 +11,9 @@ from threading import Event
 from typing import Any, NamedTuple
 
 from ..audit.report import REPORT_FORMAT
-from ..destinations import check_writable, real_path
-from ..errors import CameraiError, unspellable
-from ..files import remove_scratch, write_text
+from ..support.destinations import check_writable, real_path
+from ..support.errors import CameraiError, unspellable
+from ..support.files import remove_scratch, write_text
 from .job import Job
 from .reserving import reservations
 from .resuming import fingerprints, is_up_to_date

@@ -1,1 +1,1 @@
-"""The only layer that touches the scene: it captures a take, and writes a track back."""
+"""The only layer that touches the scene: it captures an excerpt, and writes a track back."""

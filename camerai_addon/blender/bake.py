@@ -5,34 +5,35 @@ Nothing is written before the last yield, so stopping leaves no trace.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
-from .. import pipeline
 from ..audit.footage import Footage
 from ..audit.judge import Audit, judge
+from ..audit.ranking import demerit
 from ..audit.report import Report
-from ..errors import CameraiError, within
-from ..progress import Work, part
-from ..shot import Shot, check_frames, lens_of
-from ..variations import demerit
-from .camera import chosen_camera, planned_optics
+from ..plan import plan as pipeline
+from ..shot.shot import Shot, check_frames
+from ..support.errors import CameraiError, within
+from ..support.progress import Work, part
+from .camera.choice import chosen_camera
+from .camera.shot_list import shots_of
 from .commit import commit
-from .filming import follow
+from .data.timeline import frame_range, frame_rate
 from .rehearsal import Rehearser, film_and_judge
-from .saved_shot import load_shot
-from .shot_list import shots_of
-from .survey import Survey, survey
+from .resolving import Resolved, follow, reach_for, resolved
+from .saved.shot import load_shot
+from .survey import survey_for_bake
 from .takes import commit_takes, rehearse_takes
-from .timeline import frame_range, frame_rate
 
 _FIXES = 4  # seeds that are tried on a span
 
 
 class Inspection(NamedTuple):
-    found: Survey
+    found: Resolved
     footage: Footage
     audit: Audit
 
@@ -60,7 +61,7 @@ def bake_all(shots: Sequence[Shot]) -> Work[list[Report]]:
     for done, shot in enumerate(shots):
         with within(shot.camera):
             rehearsal = yield from part(Rehearser(shot).rehearse(shot), done / len(shots), (done + 1) / len(shots))
-        rehearsals.append(rehearsal._replace(take=replace(rehearsal.take, obstacles=())))
+        rehearsals.append(rehearsal._replace(excerpt=replace(rehearsal.excerpt, obstacles=())))
     shown = scene.camera, scene.camerai.camera  # type: ignore[attr-defined]
     reports = [commit(rehearsal) for rehearsal in rehearsals]
     scene.camera, scene.camerai.camera = shown  # type: ignore[attr-defined]
@@ -89,15 +90,18 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     check_frames((frame, frame))
     chosen, frames = chosen_camera(scene, shot.camera), frame_range(scene, shot.frames)
     ramp = float(np.clip((frame - frames[0]) / max(len(frames) - 1, 1), 0, 1))
-    optics = planned_optics(chosen, lens_of(shot))
-    found = yield from survey(replace(shot, frames=(frame, frame), pins=()), optics, ramp=(ramp, ramp))
-    track = pipeline.frame(shot, found.rays, found.bulk, found.objective)
+    unpinned = replace(shot, pins=())
+    survey = yield from survey_for_bake(unpinned, range(frame, frame + 1), chosen, partial(reach_for, unpinned))
+    found = resolved(unpinned, survey, (ramp, ramp))
+    track = pipeline.frame(found.intent, found.rays, found.bulk, found.objective)
     return commit((yield from film_and_judge(shot, chosen, found, track, None)))
 
 
 def inspect(shot: Shot) -> Work[Inspection]:
     """Audits the shot's camera as it is, or without one whatever the scene would render. Nothing is changed."""
     found, footage = yield from part(follow(shot), 0, 0.7)
-    audit = yield from part(judge(found.take, footage, found.rays, found.bulk, found.objective), 0.7, 1)
+    audit = yield from part(
+        judge(found.excerpt, found.intent, footage, found.rays, found.bulk, found.objective), 0.7, 1
+    )
     report = replace(audit.report, notes=(*found.notes, *audit.report.notes))
     return Inspection(found, footage, audit._replace(report=report))

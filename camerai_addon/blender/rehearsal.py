@@ -1,38 +1,40 @@
 """Planning a shot, filming it with a stand-in and auditing that, with nothing written to the scene."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Object, Scene
 
-from .. import pipeline
 from ..audit.advice import travel_advice
 from ..audit.judge import Audit, judge
-from ..audit.obedience import pin_advice
-from ..chase.policy import SHIPPED_MODEL, Policy
-from ..composition.objective import Objective
+from ..audit.violations import pin_advice
 from ..geometry.arrays import Floats
 from ..geometry.pose import angles_of
-from ..progress import Work, part
-from ..refine.focus import focus_depths, focus_keys
-from ..refine.thinning import camera_keys
-from ..shot import Shot, lens_of
-from ..take import Take, Track
-from .camera import camera_for, fitting, planned_optics, why_not_free
-from .filming import CameraRecorder, film
-from .key_tables import Keying
-from .keys import baked_frames, baked_poses, has_whole_bake
-from .names import find_camera
-from .optics import Optics
-from .partial import frames_to_rebake, free_frames, joins_of, part_advice
-from .saved_shot import load_shot, settings_of
-from .shot_list import frames_to_bake
-from .survey import Survey, survey
-from .timeline import frame_rate
+from ..geometry.reach import Reach
+from ..geometry.track import Track
+from ..goals.chase.policy import SHIPPED_MODEL, Policy
+from ..keys.focus import focus_depths, focus_keys
+from ..keys.key_fitting import camera_keys
+from ..plan import plan as pipeline
+from ..scene.excerpt import Excerpt
+from ..shot.direction import Direction
+from ..shot.intent import Intent
+from ..shot.shot import Shot
+from ..support.progress import Work, part
+from .camera.choice import camera_for, fitting, why_not_free
+from .camera.filming import film
+from .camera.key_tables import Keying
+from .camera.keys import baked_frames, baked_poses, has_whole_bake
+from .camera.partial import frames_to_rebake, free_frames, joins_of, part_advice
+from .camera.shot_list import frames_to_bake
+from .data.timeline import frame_rate
+from .resolving import Resolved, reach_for, resolved
+from .saved.shot import load_shot
+from .survey import Reading, Survey, survey_for_bake
 
 
 class Rehearsal(NamedTuple):
@@ -40,7 +42,9 @@ class Rehearsal(NamedTuple):
 
     shot: Shot
     chosen: Object | None
-    take: Take
+    excerpt: Excerpt
+    intent: Intent
+    direction: Direction
     track: Track
     audit: Audit
     keying: Keying | None
@@ -52,24 +56,22 @@ class Rehearser:
 
     def __init__(self, shot: Shot) -> None:
         self._scene, self._shot = bpy.context.scene, shot
-        self._source = find_camera(self._scene, shot.repair) if shot.repair else None
         self._chosen = camera_for(self._scene, shot)
-        self._optics = planned_optics(self._chosen, lens_of(shot))
         self._policy = None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
         self._frames = whole_range(self._scene, shot, self._chosen)
-        self._found: Survey | None = None
+        self._survey: Survey | None = None
+        self._found: Resolved | None = None
         self._strayed: list[Floats] = []
 
     def rehearse(self, shot: Shot) -> Work[Rehearsal]:
         while True:
-            found = self._found = self._found or (yield from part(self._survey(), 0, 0.3))
-            if shot.profile is not self._shot.profile:
-                found = found._replace(objective=Objective(found.take, shot.profile, shot.zones, shot.zone_delay))
-            plan = pipeline.plan(found.take, shot, found.rays, found.bulk, found.objective or self._policy)
+            self._survey = self._survey or (yield from part(self._surveying(), 0, 0.3))
+            found = self._found = yield from part(self._resolving(shot), 0.3, 0.3)
+            plan = pipeline.plan(found.excerpt, found.intent, found.rays, found.bulk, found.objective or self._policy)
             track = yield from part(plan, 0.3, 0.9)
-            if found.take.reach.holds(track.eyes, 1):
+            if found.excerpt.reach.holds(track.eyes, 1):
                 return (yield from part(film_and_judge(shot, self._chosen, found, track, self._frames), 0.9, 1))
-            self._found, self._strayed = None, [*self._strayed, track.eyes]  # the set was not gathered so far out
+            self._survey, self._strayed = None, [*self._strayed, track.eyes]  # the set was not gathered so far out
 
     def is_baked(self) -> bool:
         """Whether the camera has a bake of these very frames, and the shot's settings are the saved ones."""
@@ -81,8 +83,8 @@ class Rehearser:
 
     def as_it_stands(self) -> Work[Rehearsal]:
         """The bake that is there, once any shot has been rehearsed."""
-        take, shot = self._found.take, replace(self._shot, editable=False)
-        track = Track.of(baked_poses(self._chosen, take, self._scene), take.cuts)
+        excerpt, shot = self._found.excerpt, replace(self._shot, editable=False)
+        track = Track.of(baked_poses(self._chosen, excerpt, self._scene), excerpt.cuts)
         return film_and_judge(shot, self._chosen, self._found, track, self._frames)
 
     def _surveyed(self) -> range:
@@ -95,41 +97,35 @@ class Rehearser:
     def _progress(self, frame: int) -> float:
         return (frame - self._frames[0]) / max(len(self._frames) - 1, 1)
 
-    def _survey(self) -> Work[Survey]:
-        scene, frames, source = self._scene, self._surveyed(), CameraRecorder(self._scene, self._source)
+    def _surveying(self) -> Work[Survey]:
+        def reach_of(reading: Reading) -> Reach:
+            baked = [baked_poses(self._chosen, reading.excerpt, self._scene)[:, :3]] if self._shot.rebake else []
+            return reach_for(self._shot, reading, [*baked, *self._strayed])
 
-        def optics_now(graph: Depsgraph) -> Optics:
-            if self._source:
-                source.record(graph)
-            return self._optics(graph)
+        return survey_for_bake(self._shot, self._surveyed(), self._chosen, reach_of)
 
-        def tracks(take: Take) -> Sequence[Floats]:
-            own = [source.footage(take).eyes] if self._source else []
-            baked = [baked_poses(self._chosen, take, scene)[:, :3]] if self._shot.rebake else []
-            return [*own, *baked, *self._strayed]
-
-        shot, settings = replace(self._shot, frames=(frames[0], frames[-1])), settings_of(scene, self._chosen)
-        ramp = self._progress(frames[0]), self._progress(frames[-1])
-        found = yield from survey(shot, optics_now, tracks, ramp, settings)
-        take, changes = found.take, dict[str, Any]()
-        if self._source:
-            footage = source.footage(take)
+    def _resolving(self, shot: Shot) -> Work[Resolved]:
+        frames = self._surveyed()
+        survey = self._survey
+        if not shot.style:
+            survey = survey._replace(reading=survey.reading._replace(zones=shot.zones))
+        found = resolved(shot, survey, (self._progress(frames[0]), self._progress(frames[-1])))
+        excerpt, intent = found.excerpt, found.intent
+        if footage := survey.reading.footage:
             poses = np.hstack([footage.eyes, angles_of(footage.axes)])
-            audit = yield from part(judge(take, footage, found.rays, found.bulk), 1, 1)
-            changes = {"original": poses, "existing": poses, "free": pipeline.to_repair(take, poses, audit)}
+            audit = yield from part(judge(excerpt, intent, footage, found.rays, found.bulk), 1, 1)
+            free = pipeline.to_repair(excerpt, intent, poses, audit)
+            intent = replace(intent, original=poses, existing=poses, free=free)
         if shot.rebake:
-            changes |= {
-                "existing": baked_poses(self._chosen, take, scene),
-                "free": free_frames(shot, frames, self._frames),
-            }
-        found.notes.extend(self._advice(take))
-        return found._replace(take=replace(take, direction=replace(take.direction, **changes)))
+            existing = baked_poses(self._chosen, excerpt, self._scene)
+            intent = replace(intent, existing=existing, free=free_frames(shot, frames, self._frames))
+        return found._replace(intent=intent, notes=[*found.notes, *self._advice(excerpt, intent)])
 
-    def _advice(self, take: Take) -> Iterator[str]:
+    def _advice(self, excerpt: Excerpt, intent: Intent) -> Iterator[str]:
         shot = self._shot
         if not (shot.profile or shot.rebake or shot.repair):
-            yield from travel_advice(take)
-        if not shot.refine and (take.direction.needs_refine or shot.rebake):
+            yield from travel_advice(excerpt)
+        if not shot.refine and intent.needs_refine:
             yield "Refine is off, but pins, bounds and partial bakes need it, so it was used."
         if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in self._frames]:
             yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
@@ -145,28 +141,30 @@ def whole_range(scene: Scene, shot: Shot, camera: Object | None) -> range:
 
 
 def film_and_judge(
-    shot: Shot, chosen: Object | None, found: Survey, track: Track, whole: range | None
+    shot: Shot, chosen: Object | None, found: Resolved, track: Track, whole: range | None
 ) -> Work[Rehearsal]:
     """`whole` has the frames of the whole bake. Without any, the camera is only posed."""
-    take, everywhere = found.take, np.arange(len(track.eyes))
-    ends, joins = joins_of(shot, take, whole)
-    keys, lead = everywhere, found.objective.lead if found.objective else take.target
+    excerpt, everywhere = found.excerpt, np.arange(len(track.eyes))
+    ends, joins = joins_of(shot, excerpt, whole)
+    keys, lead = everywhere, found.objective.lead if found.objective else excerpt.target
     if shot.editable:
-        subjects = [lead, *take.subjects[1:]]
-        keys = camera_keys(take, track, subjects, shot.tolerance, found.rays, [*ends, *take.direction.pins])
-    settings = fitting(chosen, shot, take, track)[0]
-    footage = film(bpy.context.scene, chosen, settings, take, track, Keying(keys, shot.editable))
-    audit = yield from judge(take, footage, found.rays, found.bulk, found.objective)
-    notes = (*found.notes, *pin_advice(take, footage, found.rays), *audit.report.notes)
+        subjects = [lead, *excerpt.subjects[1:]]
+        keys = camera_keys(
+            excerpt, found.intent, track, subjects, shot.tolerance, found.rays, [*ends, *found.intent.pins]
+        )
+    settings = fitting(chosen, shot, excerpt, found.direction, track)[0]
+    footage = film(bpy.context.scene, chosen, settings, excerpt, track, Keying(keys, shot.editable))
+    audit = yield from judge(excerpt, found.intent, footage, found.rays, found.bulk, found.objective)
+    notes = (*found.notes, *pin_advice(excerpt, found.intent, footage, found.rays), *audit.report.notes)
     audit = audit._replace(report=replace(audit.report, notes=notes))
     if not whole:
-        return Rehearsal(shot, chosen, take, track, audit, None)
+        return Rehearsal(shot, chosen, excerpt, found.intent, found.direction, track, audit, None)
 
     def keying(frames: np.ndarray) -> Keying:
         return Keying(frames[(frames >= ends[0]) & (frames <= ends[1])], shot.editable, joins)
 
     focus = None
     if shot.focus:
-        depths = focus_depths(take, track, lead)
-        focus = depths, keying(focus_keys(depths, take.cuts, ends) if shot.editable else everywhere)
-    return Rehearsal(shot, chosen, take, track, audit, keying(keys), focus)
+        depths = focus_depths(excerpt, track, lead)
+        focus = depths, keying(focus_keys(depths, excerpt.cuts, ends) if shot.editable else everywhere)
+    return Rehearsal(shot, chosen, excerpt, found.intent, found.direction, track, audit, keying(keys), focus)

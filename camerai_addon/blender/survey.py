@@ -1,4 +1,4 @@
-"""The scene as the stages know it."""
+"""Reads the scene for one shot. It is the only way from the scene to the stages."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,62 +6,119 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Depsgraph, Object
 
-from .. import pipeline
-from ..composition.objective import Objective
-from ..composition.schedule import schedule
-from ..geometry.arrays import Floats
-from ..geometry.rays import RayCaster
-from ..progress import Work
-from ..shot import Shot
+from ..audit.footage import Footage
+from ..geometry.rays.caster import RayCaster
+from ..geometry.reach import Reach
+from ..scene.excerpt import Excerpt
+from ..shot.direction import Direction
+from ..shot.shot import Shot, lens_of
+from ..shot.zones import Zone
 from ..style.adapting import Style
-from ..take import Take
-from .bvh import BlenderTree
-from .capture import capture
-from .cast import find_cast
-from .markers import breaks_of, events_of, marker_zones
-from .optics import OpticsReader
-from .scene_advice import scene_advice
-from .timeline import frame_range
+from ..support.errors import CameraiError
+from ..support.progress import Work
+from ..visibility.corners import with_corners_unburied
+from .camera.choice import planned_optics
+from .camera.filming import CameraRecorder
+from .camera.optics import Optics, OpticsReader
+from .capture.bvh import BlenderTree
+from .capture.capture import capture
+from .capture.cast import find_cast
+from .capture.markers import breaks_of, events_of, marker_zones
+from .capture.scene_advice import scene_advice
+from .data.names import find_camera
+from .saved.shot import settings_of
+
+
+class Reading(NamedTuple):
+    """What the timeline shows of a shot.
+
+    `footage` is that of the camera under audit or repair, and `zones` are the shot's own or those made from markers.
+    """
+
+    excerpt: Excerpt
+    direction: Direction
+    zones: Sequence[Zone]
+    footage: Footage | None
 
 
 class Survey(NamedTuple):
-    """Only a composed shot has an objective."""
+    """A reading whose excerpt has its obstacles. `rays` gives exact clearances, and `bulk` casts large batches."""
 
-    take: Take
+    reading: Reading
     rays: RayCaster
     bulk: RayCaster
-    objective: Objective | None
     notes: list[str]
 
 
-def survey(
+# Says where obstacles are needed. The excerpt that it is given has none yet.
+ReachOf = Callable[[Reading], Reach]
+
+
+def survey_for_bake(shot: Shot, frames: range, camera: Object | None, reach_of: ReachOf) -> Work[Survey]:
+    """Surveys the scene for a shot that will go on a camera, or on a new one. A repair has its original's footage."""
+    scene = bpy.context.scene
+    planned = planned_optics(camera, lens_of(shot))
+    original = CameraRecorder(scene, find_camera(scene, shot.repair)) if shot.repair else None
+
+    def optics_now(graph: Depsgraph) -> Optics:
+        if original:
+            original.record(graph)
+        return planned(graph)
+
+    return _survey(shot, frames, optics_now, original, reach_of, settings_of(scene, camera))
+
+
+def survey_for_audit(
+    shot: Shot, frames: range, camera: Object | None, reach_of: ReachOf, cut: str = ""
+) -> Work[Survey]:
+    """Surveys the scene for a camera as it is or, without one, for whatever the scene would render.
+
+    A recording for a style has something to `cut` its segments by.
+    """
+    scene = bpy.context.scene
+    if not camera and not scene.camera:
+        raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
+    recorder = CameraRecorder(scene, camera)
+    return _survey(shot, frames, recorder.record, recorder, reach_of, cut=cut)
+
+
+def _survey(
     shot: Shot,
+    frames: range,
     optics_now: OpticsReader,
-    eyes_in: Callable[[Take], Sequence[Floats]] = lambda _: (),
-    ramp: tuple[float, float] = (0, 1),
+    recorder: CameraRecorder | None,
+    reach_of: ReachOf,
     settings: Any = None,
     cut: str = "",
 ) -> Work[Survey]:
-    """`eyes_in` gives tracks (n, 3) that the camera may take, however far from the subjects.
-
-    `settings` are the saved ones, which may have keys. A recording has something to `cut` its segments by.
-    """
-    scene, style = bpy.context.scene, Style.load(Path(shot.style)) if shot.style else None
+    scene = bpy.context.scene
+    style = Style.load(Path(shot.style)) if shot.style else None
+    shot = replace(shot, frames=(frames[0], frames[-1]))
     if cut == "marker" or (style and not shot.zones):
         shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
-    cast, frames = find_cast(scene, shot, zones_count=not (cut or style)), frame_range(scene, shot.frames)
+    cast = find_cast(scene, shot, zones_count=not (cut or style))
     story: dict[str, Any] = {}
     if cut or style:
         breaks = breaks_of(scene, shot, frames, cut or ("zone" if shot.zones else "time"))
         story = {"events": events_of(scene, shot, frames), "breaks": breaks}
-    take = yield from capture(cast, shot, optics_now, lambda bare: pipeline.reach(bare, shot, eyes_in(bare)), settings)
-    rays = RayCaster(take.obstacles, BlenderTree, take.fps)
-    bulk = pipeline.bulk_caster(take, rays)
-    take, spans = replace(take.unburied(bulk), **story), []
-    notes = [*scene_advice(take), *cast.notes]
-    if style:
-        spans = style.adapt(take, shot.zones, schedule(take, shot.zones, shot.profile, shot.zone_delay))
-        notes += style.advice(take, spans)
-    objective = Objective(take, shot.profile, shot.zones, shot.zone_delay, ramp, spans) if shot.profile else None
-    return Survey(take, rays, bulk, objective, notes)
+
+    def reading_of(excerpt: Excerpt, direction: Direction) -> Reading:
+        footage = recorder.footage(excerpt) if recorder else None
+        return Reading(replace(excerpt, **story), direction, shot.zones, footage)
+
+    excerpt, direction = yield from capture(cast, shot, optics_now, lambda *bare: reach_of(reading_of(*bare)), settings)
+    rays = RayCaster(excerpt.obstacles, BlenderTree, excerpt.fps)
+    bulk = bulk_caster(excerpt, rays)
+    reading = reading_of(with_corners_unburied(excerpt, bulk), direction)
+    return Survey(reading, rays, bulk, [*scene_advice(excerpt), *cast.notes])
+
+
+def bulk_caster(excerpt: Excerpt, exact: RayCaster) -> RayCaster:
+    """Embree, for large batches. Where it has no wheel, the exact caster does everything."""
+    try:
+        from ..geometry.rays.embree import EmbreeTree
+    except ImportError:
+        return exact
+    return RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps)

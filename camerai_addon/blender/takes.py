@@ -6,15 +6,16 @@ from typing import Any
 import bpy
 from bpy.types import Scene
 
+from ..audit.ranking import demerit
 from ..audit.report import Report, Rival
-from ..progress import Work, part
-from ..shot import Shot
-from ..variations import clearly_differ, demerit, variations
-from .callbacks import shot_name, show_camera
+from ..shot.shot import Shot
+from ..shot.variations import clearly_differ, variations
+from ..support.progress import Work, part
+from .camera.keys import remove_focus, remove_keys
 from .commit import commit
-from .keys import remove_focus, remove_keys
 from .rehearsal import Rehearsal, Rehearser
-from .saved_report import store_audit
+from .saved.callbacks import shot_name, show_camera
+from .saved.report import store_audit
 
 _AS_BAKED = "as baked"
 
@@ -26,7 +27,7 @@ def rehearse_takes(shot: Shot) -> Work[dict[str, Rehearsal]]:
         new = yield from part(rehearser.rehearse(varied), len(takes) / shot.takes, (len(takes) + 1) / shot.takes)
         if not takes and rehearser.is_baked():
             takes[_AS_BAKED] = yield from part(rehearser.as_it_stands(), 1 / shot.takes, 1 / shot.takes)
-        if all(clearly_differ(new.track.eyes, old.track.eyes, new.take.target.centres) for old in takes.values()):
+        if all(clearly_differ(new.track.eyes, old.track.eyes, new.excerpt.target.centres) for old in takes.values()):
             takes[look] = new
         if len(takes) == shot.takes:
             break

@@ -11,7 +11,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
-from ..errors import CameraiError, unspellable
+from ..support.errors import CameraiError, unspellable
 from .interrupts import handle_interrupts
 
 DONE, FAILURES, BAD_INPUT, MISSED, INTERRUPTED = 0, 1, 2, 3, 130

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from ..files import replacing
-from ..progress import finish
+from ..support.files import replacing
+from ..support.progress import finish
 from .composing import add_profile_arguments, check_roles
 from .file_checks import check_inputs_are_kept
 from .outputs import add_export_arguments, check_labels, export, own_pictures
@@ -39,7 +39,7 @@ def execute(arguments: Namespace) -> int:
     found, footage, audit = finish(inspect(shot))
     with ExitStack() as outputs:
         if arguments.plot:
-            plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.take, found.bulk)
+            plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.excerpt, found.bulk)
         export(outputs, arguments, shot, (found, footage), own_pictures(bpy.context.scene))
         write_report(outputs, [audit.report], arguments)
     return conclude([audit.report], arguments)

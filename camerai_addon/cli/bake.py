@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+from ..batch.flag_rules import OUTPUT_FLAGS, render_of
 from ..batch.reserving import check_not_reserved
-from ..errors import CameraiError
 from ..exports.render_paths import RenderFiles
-from ..flag_rules import OUTPUT_FLAGS, render_of
-from ..progress import finish
-from ..shot import SETTINGS, Shot
+from ..shot.shot import SETTINGS, Shot
+from ..support.errors import CameraiError
+from ..support.progress import finish
 from .composing import add_profile_arguments
 from .file_checks import check_inputs_are_kept
 from .outputs import add_export_arguments, check_labels, export, own_pictures
@@ -39,7 +39,7 @@ def execute(arguments: Namespace) -> int:
     import bpy
 
     from ..blender.bake import bake, bake_all
-    from ..blender.blend_file import saving
+    from ..blender.output.blend_file import saving
 
     scene = bpy.context.scene
     frames = _frames_to_write(scene, shots, arguments)
@@ -66,7 +66,7 @@ def execute(arguments: Namespace) -> int:
 
 def _frames_to_write(scene: Any, shots: Sequence[Shot], arguments: Namespace) -> range:
     """The whole of the camera's bake or, for all shots, the scene's range."""
-    from ..blender.camera import camera_for
+    from ..blender.camera.choice import camera_for
     from ..blender.rehearsal import whole_range
 
     if arguments.all:
@@ -82,11 +82,11 @@ def _set_up_and_export(
     """Exports are measured in the render's own size, so that is set first. Returns notes for the user."""
     notes = []
     if files:
-        from ..blender.render_settings import set_up
+        from ..blender.output.render_settings import set_up
 
         notes = set_up(scene, files, arguments.preview, bool(arguments.transforms))
     if arguments.transforms or arguments.trajectory:
-        from ..blender.filming import follow
+        from ..blender.resolving import follow
 
         camera = None if arguments.all else scene.camera.name
         shot = replace(shot, camera=camera, frames=(frames[0], frames[-1]), takes=1, rebake=None)

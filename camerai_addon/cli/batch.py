@@ -13,9 +13,9 @@ from ..batch.naming import reports_folder
 from ..batch.pools import on_a_cluster, on_this_machine
 from ..batch.running import DONE as JOB_DONE
 from ..batch.running import Result, earlier_result
-from ..cores import cores
-from ..errors import CameraiError
-from ..tables import Table
+from ..support.cores import cores
+from ..support.errors import CameraiError
+from ..support.tables import Table
 from . import DONE, FAILURES
 
 _ROWS_SHOWN = 60

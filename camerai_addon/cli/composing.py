@@ -5,11 +5,11 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from ..composition.entries import spelt
-from ..composition.zones import CATEGORIES
-from ..errors import CameraiError
-from ..shot import Shot
+from ..shot.shot import Shot
+from ..shot.zones import CATEGORIES
 from ..style.adapting import Style
+from ..support.entries import spelt
+from ..support.errors import CameraiError
 
 
 def add_profile_arguments(parser: ArgumentParser, may_chase: bool = True) -> None:
@@ -50,7 +50,7 @@ def given_composition(arguments: Namespace) -> dict[str, Any]:
 
 def check_roles(shot: Shot, arguments: Namespace) -> None:
     """A role that is bound and never used is most likely misspelt."""
-    from ..blender.cast import wanted_by
+    from ..blender.capture.cast import wanted_by
 
     roles = wanted_by(shot)[1]
     for role, _ in arguments.role:

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..destinations import check_writable
-from ..progress import finish
-from ..shot import Shot
+from ..shot.shot import Shot
+from ..support.destinations import check_writable
+from ..support.progress import finish
 from . import DONE
 from .reports import describe
 
@@ -22,8 +22,8 @@ def execute(arguments: Namespace) -> int:
     import bpy
 
     from ..blender.bake import bake
-    from ..blender.blend_file import saving
-    from ..blender.properties import ensure_registered
+    from ..blender.output.blend_file import saving
+    from ..blender.saved.properties import ensure_registered
     from ..demo.contact_sheet import render_contact_sheet
     from ..demo.courtyard import FIGURE, build_demo
 

@@ -4,8 +4,8 @@ import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..chase.policy import SHIPPED_MODEL, Policy
-from ..errors import CameraiError
+from ..goals.chase.policy import SHIPPED_MODEL, Policy
+from ..support.errors import CameraiError
 from . import DONE
 from .levels import find_level
 

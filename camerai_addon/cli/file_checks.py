@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..destinations import FileUse, check_apart, check_writable, is_same_file
+from ..batch.flag_rules import OUTPUT_FLAGS, check_not_blend
+from ..batch.sources import files_read
 from ..exports.render_paths import render_home
-from ..flag_rules import OUTPUT_FLAGS, check_not_blend
-from ..shot import Shot
-from ..sources import files_read
+from ..shot.shot import Shot
+from ..support.destinations import FileUse, check_apart, check_writable, is_same_file
 
 
 def check_outputs(arguments: Namespace) -> None:
@@ -24,7 +24,7 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered:
     """With the scene open. The scene alone may be saved over, and then leaves a backup, as it does in Blender."""
     import bpy
 
-    from ..blender.blend_file import backups_of, files_used
+    from ..blender.output.blend_file import backups_of, files_used
 
     scene = Path(bpy.data.filepath)
     written = [use for use in _outputs(arguments) if use.label != "--render"]

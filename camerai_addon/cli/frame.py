@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
 
-from ..errors import CameraiError
-from ..progress import finish
+from ..support.errors import CameraiError
+from ..support.progress import finish
 from .composing import add_profile_arguments
 from .file_checks import check_inputs_are_kept
 from .reports import add_report_arguments, conclude, write_report
@@ -35,7 +35,7 @@ def execute(arguments: Namespace) -> int:
     import bpy
 
     from ..blender.bake import frame_shot
-    from ..blender.blend_file import saving
+    from ..blender.output.blend_file import saving
 
     scene: Any = bpy.context.scene
     report = finish(frame_shot(shot, scene.frame_current if arguments.frame is None else arguments.frame))

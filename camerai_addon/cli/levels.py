@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import CameraiError
+from ..support.errors import CameraiError
 
 if TYPE_CHECKING:
     from ...training.levels.level import Level
@@ -19,8 +19,8 @@ def find_level(text: str, names: Collection[str]) -> "str | Level":
         raise CameraiError(f"unknown level {text!r}: choose from {', '.join(names)}, or give a .blend file")
 
     from ...training.levels.level import Level
-    from ..blender.blend_file import open_blend
-    from ..blender.stills import whole_set
+    from ..blender.capture.stills import whole_set
+    from ..blender.output.blend_file import open_blend
 
     open_blend(Path(text))
     return Level(*whole_set())

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..exports.render_paths import RenderFiles
-from ..files import writing
-from ..progress import finish
-from ..shot import Shot
+from ..shot.shot import Shot
+from ..support.files import writing
+from ..support.progress import finish
 
 if TYPE_CHECKING:
     from ..audit.footage import Footage
-    from ..blender.survey import Survey
+    from ..blender.resolving import Resolved
 
 
 def add_export_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def check_labels(scene: Any, arguments: Namespace) -> None:
         return
     import bpy
 
-    from ..blender.label_checks import check_compositor, check_own_output, check_view_layer
+    from ..blender.output.label_checks import check_compositor, check_own_output, check_view_layer
 
     check_view_layer(bpy.context.view_layer)
     is_rendered = bool(getattr(arguments, "render", None))
@@ -46,11 +46,11 @@ def export(
     outputs: ExitStack,
     arguments: Namespace,
     shot: Shot,
-    followed: "tuple[Survey, Footage]",
+    followed: "tuple[Resolved, Footage]",
     picture_of: Callable[[int], Path],
 ) -> None:
     """Writes the exports, which take their places when `outputs` closes. `picture_of` gives a frame's picture."""
-    from ..blender.exporting import trajectory_text, transforms_text
+    from ..blender.output.exporting import trajectory_text, transforms_text
 
     if arguments.trajectory:
         outputs.enter_context(writing(arguments.trajectory, trajectory_text(*followed)))

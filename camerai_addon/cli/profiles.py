@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from io import TextIOWrapper
 
-from ..composition.constraints import TARGET
-from ..composition.presets import SETS, locate
-from ..composition.profile import Profile
+from ..shot.constraints import TARGET
+from ..shot.presets import SETS, locate
+from ..shot.profile import Profile
 from . import DONE
 
 

@@ -2,7 +2,7 @@
 
 from tqdm import tqdm
 
-from ..progress import Result, Work
+from ..support.progress import Result, Work
 
 
 def finish_with_bar(work: Work[Result], label: str) -> Result:

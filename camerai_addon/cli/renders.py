@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
-from ..destinations import check_writable
-from ..errors import CameraiError
 from ..exports.render_paths import RenderFiles, render_home, render_path
+from ..support.destinations import check_writable
+from ..support.errors import CameraiError
 
 _LINES_IN_A_LOG = 10  # of progress, where standard error is no terminal
 
@@ -30,9 +30,9 @@ def frames_to_render(frames: range) -> range:
 
 def planned_render(scene: Any, frames: range, arguments: Namespace) -> RenderFiles:
     """The files of the render, once all has been checked that can be before the bake."""
-    from ..blender.encoder_trial import check_encoder
-    from ..blender.graphics import check_driver
-    from ..blender.render_settings import render_files
+    from ..blender.output.encoder_trial import check_encoder
+    from ..blender.output.graphics import check_driver
+    from ..blender.output.render_settings import render_files
 
     files = render_files(scene, arguments.render, bool(arguments.transforms))
     for path in files.all(frames):
@@ -47,7 +47,7 @@ def planned_render(scene: Any, frames: range, arguments: Namespace) -> RenderFil
 
 def render(scene: Any, frames: range, files: RenderFiles, arguments: Namespace) -> None:
     """Through the scene's camera or, for all shots, as its markers cut it."""
-    from ..blender import rendering
+    from ..blender.output import rendering
 
     if not arguments.all:
         for marker in scene.timeline_markers:

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ..audit.report import Report, headline, percent
-from ..files import writing
+from ..support.files import writing
 from . import DONE, MISSED
 
 _PROBLEMS_SHOWN = 12
@@ -64,7 +64,7 @@ def describe(report: Report) -> str:
 
 
 def _composition(report: Report) -> Iterator[str]:
-    yield from (f"  {reign}" for reign in report.profiles if len(report.profiles) > 1 or reign.choice)
+    yield from (f"  {span}" for span in report.profiles if len(report.profiles) > 1 or span.choice)
     for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
         yield f"  {profile}, satisfaction from 0 to 1:"
         yield from (f"    {outcome}" for outcome in outcomes)

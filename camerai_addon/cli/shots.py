@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..errors import CameraiError
-from ..flag_rules import check_flags
-from ..shot import SETTINGS, Shot
+from ..batch.flag_rules import check_flags
+from ..shot.shot import SETTINGS, Shot
+from ..support.errors import CameraiError
 from .composing import check_roles, given_composition
 from .file_checks import check_outputs
 
@@ -59,8 +59,8 @@ def shots_to_write(arguments: Namespace) -> list[Shot]:
     given = _respelt_settings(given)
 
     from ..blender.bake import saved_shots
-    from ..blender.camera import camera_for
-    from ..blender.saved_shot import load_shot
+    from ..blender.camera.choice import camera_for
+    from ..blender.saved.shot import load_shot
 
     if getattr(arguments, "all", False):
         return saved_shots(**given)
@@ -74,8 +74,8 @@ def shot_on_film(arguments: Namespace, composed: bool = False) -> Shot:
     given, scene = given_settings(arguments), open_scene(arguments)
     given = _respelt_settings(given)
 
-    from ..blender.names import find_camera
-    from ..blender.saved_shot import load_shot, settings_of
+    from ..blender.data.names import find_camera
+    from ..blender.saved.shot import load_shot, settings_of
 
     camera = find_camera(scene, given["camera"]) if arguments.camera else scene.camera
     if not arguments.camera and len({marker.camera for marker in scene.timeline_markers} - {None}) > 1:
@@ -86,7 +86,7 @@ def shot_on_film(arguments: Namespace, composed: bool = False) -> Shot:
 
 
 def _respelt_settings(given: dict[str, Any]) -> dict[str, Any]:
-    from ..blender.names import respelt
+    from ..blender.data.names import respelt
 
     shot = respelt(Shot(**given))
     return {name: getattr(shot, name) for name in given}
@@ -95,8 +95,8 @@ def _respelt_settings(given: dict[str, Any]) -> dict[str, Any]:
 def open_scene(arguments: Namespace) -> Any:
     import bpy
 
-    from ..blender.blend_file import open_blend
-    from ..blender.properties import ensure_registered
+    from ..blender.output.blend_file import open_blend
+    from ..blender.saved.properties import ensure_registered
 
     check_outputs(arguments)
     if not arguments.inside_blender:

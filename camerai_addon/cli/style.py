@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..destinations import FileUse, check_apart, check_writable
-from ..errors import CameraiError
-from ..files import replacing
-from ..progress import finish
 from ..style.adapting import SUMMARY
+from ..support.destinations import FileUse, check_apart, check_writable
+from ..support.errors import CameraiError
+from ..support.files import replacing
+from ..support.progress import finish
 from . import DONE
 from .composing import add_cast_arguments
 from .file_checks import check_inputs_are_kept

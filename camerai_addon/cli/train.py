@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..destinations import check_writable
-from ..errors import CameraiError
+from ..support.destinations import check_writable
+from ..support.errors import CameraiError
 from . import DONE
 from .levels import find_level
 

@@ -7,11 +7,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..blender.blend_file import cause_of
-from ..blender.console import hushed
-from ..errors import CameraiError
-from ..files import check_room_after, replacing
+from ..blender.output.blend_file import cause_of
+from ..blender.output.console import hushed
 from ..geometry.arrays import Floats
+from ..support.errors import CameraiError
+from ..support.files import check_room_after, replacing
 
 _WIDTH, _HEIGHT, _BORDER = 400, 225, 3  # pixels
 _SAMPLES = 8

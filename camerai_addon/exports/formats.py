@@ -10,7 +10,7 @@ import numpy as np
 from ..audit.footage import Footage
 from ..geometry.arrays import Floats, transform
 from ..geometry.pose import quaternions_of
-from ..take import Take
+from ..scene.excerpt import Excerpt
 from .labels import Label
 
 TRANSFORMS_FORMAT = 1
@@ -21,7 +21,7 @@ _NO_DISTORTION = dict.fromkeys(("k1", "k2", "p1", "p2"), 0.0)
 class Export:
     """`metres` is the length of one of the scene's units, and `size` the picture's in pixels."""
 
-    take: Take
+    excerpt: Excerpt
     footage: Footage
     metres: float
     size: tuple[int, int]
@@ -30,7 +30,7 @@ class Export:
         """For each frame: its image's path, and a label for each subject that is there."""
         poses, frames = self._poses([1, 1, -1]), []
         for index, image in enumerate(images):
-            frame = {"file_path": image, "frame": self.take.first_frame + index, "time": self.take.times[index]}
+            frame = {"file_path": image, "frame": self.excerpt.first_frame + index, "time": self.excerpt.times[index]}
             subjects = [self._subject(number, index, one) for number, one in enumerate(labels[index]) if one]
             frames.append(
                 frame | self._intrinsics(index) | {"transform_matrix": poses[index].tolist(), "subjects": subjects}
@@ -43,22 +43,22 @@ class Export:
             "camera_model": "OPENCV",
             **_NO_DISTORTION,
             **shared,
-            "fps": self.take.fps,
+            "fps": self.excerpt.fps,
         }
         return json.dumps(head | {"frames": frames}, ensure_ascii=False) + "\n"
 
     def trajectory(self) -> str:
         poses = self._poses([1, -1, 1])  # the optical frame: right, down and forward
         rows = np.column_stack(
-            [self.take.times, poses[:, :3, 3], np.roll(quaternions_of(poses[:, :3, :3]), -1, axis=1)]
+            [self.excerpt.times, poses[:, :3, 3], np.roll(quaternions_of(poses[:, :3, :3]), -1, axis=1)]
         )
         lines = (" ".join(f"{number:.7f}" for number in row) for row in rows.tolist())
         return "\n".join(["# timestamp tx ty tz qx qy qz qw", *lines, ""])
 
     def _poses(self, signs: list[int]) -> Floats:
         """From the camera to the world (n, 4, 4), for axes that are right, up and forward times the signs."""
-        poses = np.tile(np.eye(4), (len(self.take.times), 1, 1))
-        poses[:, :3, :3] = self.take.to_world[:3, :3] / self.take.unit @ self.footage.axes.swapaxes(1, 2) * signs
+        poses = np.tile(np.eye(4), (len(self.excerpt.times), 1, 1))
+        poses[:, :3, :3] = self.excerpt.to_world[:3, :3] / self.excerpt.unit @ self.footage.axes.swapaxes(1, 2) * signs
         poses[:, :3, 3] = self._in_metres(self.footage.eyes)
         return poses
 
@@ -68,10 +68,10 @@ class Export:
         return {"fl_x": fl_x, "fl_y": fl_y, "cx": cx, "cy": cy, "w": self.size[0], "h": self.size[1]}
 
     def _subject(self, number: int, index: int, label: Label) -> dict[str, Any]:
-        subject = self.take.subjects[number]
+        subject = self.excerpt.subjects[number]
         return {
             "name": subject.name,
-            "roles": [role for role, members in self.take.roles.items() if number in members],
+            "roles": [role for role, members in self.excerpt.roles.items() if number in members],
             "box_2d": self._box(label.whole),
             "visible_box_2d": self._box(label.visible),
             "visible_share": round(label.share, 4),
@@ -85,4 +85,4 @@ class Export:
         return (places * [1, -1] + 1) / 2 * self.size
 
     def _in_metres(self, points: Floats) -> Floats:
-        return self.metres * transform(self.take.to_world, points)
+        return self.metres * transform(self.excerpt.to_world, points)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import CameraiError
+from ..support.errors import CameraiError
 
 # By Blender's own names for the formats and containers.
 IMAGES = {

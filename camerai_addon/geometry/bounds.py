@@ -7,9 +7,9 @@ import numpy as np
 
 from .arrays import TINY, Bools, Floats, length, resample
 from .obstacles import Obstacle
-from .rays import RayCaster, Time
-from .sight import enclosed
-from .tree import TreeBuilder
+from .rays.caster import RayCaster, Time
+from .rays.enclosure import enclosed
+from .rays.tree import TreeBuilder
 
 KEPT_FROM_VOLUMES = 0.05  # metres, so that the moments between two frames are in bounds too
 _ANY_DISTANCE = 1e4
@@ -80,6 +80,11 @@ class Fence:
 
     def _depths(self, eyes: Floats, times: Time) -> Iterator[tuple[str, Floats, Floats]]:
         return (_against(volume, eyes, times) for volume in self._volumes)
+
+
+def fence_of(bounds: Bounds, rays: RayCaster) -> Fence | None:
+    """A fence on the same kind of tree as a caster's, or None where nothing is bounded."""
+    return Fence(bounds, rays.build, rays.fps) if bounds else None
 
 
 def _against(volume: tuple[str, RayCaster, Floats, int], eyes: Floats, times: Time) -> tuple[str, Floats, Floats]:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from .arrays import Floats, dot, split
-from .rays import RayCaster
-from .tree import MISS
+from .rays.caster import RayCaster
+from .rays.tree import MISS
 
 _STOP_SHORT = 0.03  # metres before the impact at which the surface's slope is read
 _PUSHES = 3  # enough for the corner of a room

@@ -14,7 +14,7 @@ _STRIDES = 1.2207440846 ** -np.arange(1, 4)  # Roberts's R3 sequence: any run of
 _GOLDEN = (np.sqrt(5) - 1) / 2  # the same in one dimension
 _SURVEYED, _PIXELS = 30_000, 64  # spots that outlines are drawn with, and pixels along the body
 _LOOKS = axes_of(np.column_stack([np.arange(8) * np.pi / 8, np.resize([0.3, -0.3], 8)]))
-_IN_ALL, _FEWEST, _MOST = 12_000, 8, POOL  # spots that an audit tries over a whole take, and at one frame
+_IN_ALL, _FEWEST, _MOST = 12_000, 8, POOL  # spots that an audit tries over a whole excerpt, and at one frame
 
 
 def scatter(triangles: Floats, count: int = POOL) -> tuple[Ints, Floats]:
@@ -46,7 +46,7 @@ def scatter_over_outline(triangles: Floats) -> tuple[Ints, Floats]:
 
 
 def rota(frames: int, spots: int) -> Ints:
-    """Which of the spots each frame tries, (frames, k). A long take tries a few at each, and all in turn."""
+    """Which of the spots each frame tries, (frames, k). A long excerpt tries a few at each, and all in turn."""
     count = min(max(_IN_ALL // frames, _FEWEST), _MOST)
     return np.arange(frames * count).reshape(frames, count) % spots
 

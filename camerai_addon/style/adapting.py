@@ -9,14 +9,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..composition.entries import spelt
-from ..composition.profile import Profile
-from ..composition.schedule import NO_ZONE, Span
-from ..composition.zones import Zone
-from ..errors import CameraiError, within
-from ..files import read_text
-from ..network import Network
-from ..take import Take
+from ..scene.excerpt import Excerpt
+from ..shot.profile import Profile
+from ..shot.schedule import NO_ZONE, Span
+from ..shot.zones import Zone
+from ..support.entries import spelt
+from ..support.errors import CameraiError, within
+from ..support.files import read_text
+from ..support.network import Network
 from .history import ANYWHERE, inputs_of, owners_of, segments_of
 from .segments import COUNT, EVENT
 
@@ -98,9 +98,9 @@ class Style:
     def roles(self) -> list[str]:
         return list(dict.fromkeys([*(role for one in self.profiles for role in one.roles), *self.named(COUNT)]))
 
-    def adapt(self, take: Take, zones: Sequence[Zone], spans: Sequence[Span]) -> list[Span]:
+    def adapt(self, excerpt: Excerpt, zones: Sequence[Zone], spans: Sequence[Span]) -> list[Span]:
         """A zone keeps a profile of its own. In a shot with no zones, a style's only category holds anywhere."""
-        segments, members = list(segments_of(take, spans)), defaultdict(list)
+        segments, members = list(segments_of(excerpt, spans)), defaultdict(list)
         for index, (_, category, _) in enumerate(segments):
             members[category if zones or len(self.habits) > 1 else next(iter(self.habits))].append(index)
         if not zones and not members.keys() & self.habits.keys():
@@ -116,11 +116,11 @@ class Style:
                     adapted[index] = span._replace(stage=span.stage._replace(profile=profile, choice=choice))
         return adapted
 
-    def advice(self, take: Take, spans: Sequence[Span]) -> list[str]:
+    def advice(self, excerpt: Excerpt, spans: Sequence[Span]) -> list[str]:
         notes = [
             f"The style goes by the event {name}, which the shot never has."
             for name in self.named(EVENT)
-            if name not in take.events
+            if name not in excerpt.events
         ]
         unknown = dict.fromkeys(span.stage.category for span in spans if span.stage.category not in ("", *self.habits))
         return notes + [f"The style has no profile for the category {category}." for category in unknown]

@@ -4,11 +4,12 @@ import numpy as np
 
 from ..audit.footage import Footage
 from ..geometry.arrays import TINY, Floats, Ints, batches, dot, length, rotate, split
-from ..geometry.boxes import passage
-from ..geometry.rays import RayCaster
-from ..geometry.tree import MISS
-from ..subject import Subject
-from ..take import Take
+from ..geometry.rays.boxes import passage
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..scene.excerpt import Excerpt
+from ..scene.subject import Subject
+from ..visibility import visibility
 from .gaze import SCREEN_WIDTH, Gaze
 
 DISTANT = "distant"
@@ -21,44 +22,51 @@ _GRID = np.array([(x, y) for x in np.linspace(-0.8, 0.8, 5) for y in np.linspace
 Looks = dict[str, Floats]  # for each role, and the distance: the share (m,) of attention at each of some moments
 
 
-def estimated(take: Take, footage: Footage, rays: RayCaster, frames: Ints) -> Looks:
+def estimated(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints) -> Looks:
     """Each draws the eye by how large, how central and how unhidden it is."""
-    draws = [_draw(take, subject, footage, rays, frames) for subject in take.subjects]
-    looks = {role: sum((draws[one] for one in members), np.zeros(len(frames))) for role, members in take.roles.items()}
+    draws = [_draw(excerpt, subject, footage, rays, frames) for subject in excerpt.subjects]
+    looks = {
+        role: sum((draws[one] for one in members), np.zeros(len(frames))) for role, members in excerpt.roles.items()
+    }
     weights, looks[DISTANT] = _central(_GRID) / _central(_GRID).sum(), np.zeros(len(frames))
     for some in batches(len(frames), 4096):
         at = frames[some].repeat(len(_GRID))
         sights = footage.sights(at, np.tile(_GRID, (len(frames[some]), 1)))
-        looks[DISTANT][some] = _BACKDROP * _is_far(take, footage, rays, at, sights).reshape(-1, len(_GRID)) @ weights
+        looks[DISTANT][some] = _BACKDROP * _is_far(excerpt, footage, rays, at, sights).reshape(-1, len(_GRID)) @ weights
     total = sum(looks.values()) + TINY
     return {name: draw / total for name, draw in looks.items()}
 
 
-def gazed(take: Take, footage: Footage, rays: RayCaster, frames: Ints, gaze: Gaze) -> Looks:
+def gazed(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints, gaze: Gaze) -> Looks:
     """`frames` are those of the gaze's samples. Where a look meets several boxes, it is for the smallest in sight."""
     eyes, sights = footage.eyes[frames], footage.sights(frames, gaze.places)
     error = _GAZE_ERROR * footage.lens.half_size[frames, 0]
     seen, smallest = np.full(len(frames), -1), np.full(len(frames), np.inf)
-    for index, subject in enumerate(take.subjects):
+    for index, subject in enumerate(excerpt.subjects):
         axes, sides = split(subject.box[frames][:, [4, 2, 1]] - subject.box[frames, :1])
         away = length(offsets := eyes - subject.centres[frames])
         halves, size = sides / 2 + (error * away)[:, None], length(sides) / (away + TINY)
         enters, leaves = passage(rotate(axes, offsets), rotate(axes, sights), -halves, halves)
         met = np.flatnonzero((enters <= leaves) & (leaves > 0) & (size < smallest) & subject.present[frames])
         at, reach = frames[met], np.maximum(enters[met], 0)
-        met = met[rays.cast(eyes[met], sights[met], reach, take.times[at], subject.number[at]).face == MISS]
+        met = met[rays.cast(eyes[met], sights[met], reach, excerpt.times[at], subject.number[at]).face == MISS]
         seen[met], smallest[met] = index, size[met]
-    looks = {role: np.isin(seen, members) for role, members in take.roles.items()}
-    looks[DISTANT] = (seen < 0) & _is_far(take, footage, rays, frames, sights)
+    looks = {role: np.isin(seen, members) for role, members in excerpt.roles.items()}
+    looks[DISTANT] = (seen < 0) & _is_far(excerpt, footage, rays, frames, sights)
     return {name: np.where(gaze.is_tracked, flags & gaze.is_looking, np.nan) for name, flags in looks.items()}
 
 
-def _draw(take: Take, subject: Subject, footage: Footage, rays: RayCaster, frames: Ints) -> Floats:
+def _draw(excerpt: Excerpt, subject: Subject, footage: Footage, rays: RayCaster, frames: Ints) -> Floats:
     low, high = footage.outline(subject.box[frames], frames).clip(-1, 1)
     draws = np.sqrt((high - low).prod(axis=1)) / 2 * _central((low + high) / 2) * subject.present[frames]
     shown = frames[draws > 0]
-    cameras = footage.eyes[shown, None], subject.landmarks[shown], take.times[shown, None], subject.number[shown, None]
-    draws[draws > 0] *= 1 - rays.hidden(*cameras).mean(axis=1)
+    cameras = (
+        footage.eyes[shown, None],
+        subject.landmarks[shown],
+        excerpt.times[shown, None],
+        subject.number[shown, None],
+    )
+    draws[draws > 0] *= 1 - visibility.hidden(rays, *cameras).mean(axis=1)
     return draws
 
 
@@ -66,5 +74,5 @@ def _central(places: Floats) -> Floats:
     return np.exp(-dot(places, places) / (2 * _CENTRALITY**2))
 
 
-def _is_far(take: Take, footage: Footage, rays: RayCaster, frames: Ints, sights: Floats) -> np.ndarray:
-    return rays.cast(footage.eyes[frames], sights, _FAR, take.times[frames], 0).face == MISS
+def _is_far(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints, sights: Floats) -> np.ndarray:
+    return rays.cast(footage.eyes[frames], sights, _FAR, excerpt.times[frames], 0).face == MISS

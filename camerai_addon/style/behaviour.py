@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..composition.constraints import Constraint
-from ..composition.profile import Profile
+from ..shot.constraints import Constraint
+from ..shot.profile import Profile
 
 _NOISE = 0.05  # a role that was looked at for no more than this share of the time is left out
 _STEEPEST = 45.0  # degrees above the horizon, for someone who never looks into the distance

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..composition.entries import spelt
-from ..errors import CameraiError, within
-from ..tables import Table
+from ..support.entries import spelt
+from ..support.errors import CameraiError, within
+from ..support.tables import Table
 
 _MARKER = re.compile(r"event[\s:_-]+(.+)", re.IGNORECASE)
 _NUMBERING = re.compile(r"[\s._-]+\d+$")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..composition.entries import spelt
-from ..errors import CameraiError, within
 from ..geometry.arrays import Bools, Floats, length, runs
-from ..tables import Table
+from ..support.entries import spelt
+from ..support.errors import CameraiError, within
+from ..support.tables import Table
 
 RATE = 60.0  # samples a second, whatever the tracker's own
 SCREEN_WIDTH = 45.0  # degrees that the picture is taken to span: a 24-inch monitor at arm's length

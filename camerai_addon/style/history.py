@@ -5,23 +5,25 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..composition.schedule import NO_ZONE, Span
 from ..geometry.arrays import Floats
-from ..take import Take
+from ..scene.excerpt import Excerpt
+from ..shot.schedule import NO_ZONE, Span
 from .segments import COUNT, EVENT
 
 ANYWHERE = "anywhere"  # the category of what is in no zone
 
 
-def segments_of(take: Take, spans: Sequence[Span]) -> Iterator[tuple[Span, str, dict[str, float]]]:
+def segments_of(excerpt: Excerpt, spans: Sequence[Span]) -> Iterator[tuple[Span, str, dict[str, float]]]:
     """The spans, cut again at the take's breaks. Each has its category, its events and what its zone holds."""
-    breaks = np.array(take.breaks, int)
+    breaks = np.array(excerpt.breaks, int)
     for span in spans:
         for start, stop in pairwise([span.start, *breaks[(breaks > span.start) & (breaks < span.stop)], span.stop]):
-            inside = np.ones(len(take.subjects), bool) if span.zone == NO_ZONE else take.zones[span.zone][:, start]
-            facts = {EVENT + name: float(counts[start:stop].sum()) for name, counts in take.events.items()}
-            for role, members in list(take.roles.items())[1:]:
-                facts[COUNT + role] = sum(bool(inside[one] and take.subjects[one].present[start]) for one in members)
+            inside = (
+                np.ones(len(excerpt.subjects), bool) if span.zone == NO_ZONE else excerpt.zones[span.zone][:, start]
+            )
+            facts = {EVENT + name: float(counts[start:stop].sum()) for name, counts in excerpt.events.items()}
+            for role, members in list(excerpt.roles.items())[1:]:
+                facts[COUNT + role] = sum(bool(inside[one] and excerpt.subjects[one].present[start]) for one in members)
             yield span._replace(start=int(start), stop=int(stop)), span.stage.category or ANYWHERE, facts
 
 

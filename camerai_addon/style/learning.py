@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from ..composition.profile import SPEEDS, Profile
-from ..errors import CameraiError
-from ..files import replacing, unused, writing
 from ..geometry.arrays import Bools, Floats, steady_runs
-from ..progress import Work, part
+from ..shot.profile import SPEEDS, Profile
+from ..support.errors import CameraiError
+from ..support.files import replacing, unused, writing
+from ..support.progress import Work, part
 from .adapting import STYLE_FORMAT, SUMMARY
 from .attention import DISTANT
 from .behaviour import profile_of_behaviour

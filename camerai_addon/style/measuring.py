@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..audit.footage import Footage
-from ..composition.constraints import QUANTITIES, Constraint, Ramp
-from ..composition.profile import SPEEDS, Profile
-from ..errors import CameraiError
 from ..geometry.arrays import Floats
 from ..geometry.pose import orbits_of
-from ..subject import PARTS
-from ..take import Take
+from ..scene.excerpt import Excerpt
+from ..scene.subject import PARTS
+from ..shot.constraints import QUANTITIES, Constraint, Ramp
+from ..shot.profile import SPEEDS, Profile
+from ..support.errors import CameraiError
 
 _HELD = 0.75  # the share of frames that a part must be wholly in, to be what the shot is of
 _TRENDS = {"size": 0.1, "horizontal": 40, "vertical": 15, "x": 0.2, "y": 0.2}  # the least change that is a ramp
@@ -18,17 +18,17 @@ _ALL_ROUND = 50.0  # degrees of scatter, beyond which no side was being kept to
 _TOP_SPEED, _SLOWEST = 0.95, 0.3  # the quantile that counts, and the metres a second that any camera is allowed
 
 
-def measured(name: str, take: Take, footage: Footage) -> Profile:
-    """The take has the target's parts."""
-    every = np.arange(len(take.times))
-    outlines = {part: footage.outline(take.target.part(part).box, every) for part in PARTS}
+def measured(name: str, excerpt: Excerpt, footage: Footage) -> Profile:
+    """The excerpt has the target's parts."""
+    every = np.arange(len(excerpt.times))
+    outlines = {part: footage.outline(excerpt.target.part(part).box, every) for part in PARTS}
     shown = ((outlines[PARTS[0]][0] < 1) & (outlines[PARTS[0]][1] > -1)).all(axis=1)
     if not shown.any():
-        raise CameraiError(f"{take.target.name} is never in the picture of {footage.camera}")
+        raise CameraiError(f"{excerpt.target.name} is never in the picture of {footage.camera}")
     held = {part: (abs(outline[:, shown]) <= 1).all(axis=(0, 2)).mean() for part, outline in outlines.items()}
     part = next((part for part in PARTS if held[part] >= _HELD), max(PARTS, key=held.__getitem__))
 
-    (low, high), subject = outlines[part][:, shown], take.target.part(part)
+    (low, high), subject = outlines[part][:, shown], excerpt.target.part(part)
     bearings, rises, _ = orbits_of(footage.eyes - subject.centres)[shown].T
     bearings = np.degrees(np.unwrap(bearings - subject.heading[shown]))
     series = {"size": (high - low).max(axis=1) / 2, "horizontal": bearings, "vertical": np.degrees(rises)}
@@ -42,9 +42,9 @@ def measured(name: str, take: Take, footage: Footage) -> Profile:
             Constraint(kind, part=part, values={key: ramp for key in keys if (ramp := ramps[key])})
             for kind, keys in kinds.items()
         ),
-        speed=round(float(np.quantile(footage.speeds_about_target(take), _TOP_SPEED).clip(_SLOWEST, SPEEDS[1])), 2),
+        speed=round(float(np.quantile(footage.speeds_about_target(excerpt), _TOP_SPEED).clip(_SLOWEST, SPEEDS[1])), 2),
         lens=round(float(np.median(footage.millimetres)), 1),
-        description=f"Measured from {footage.camera} on {take.target.name}",
+        description=f"Measured from {footage.camera} on {excerpt.target.name}",
     )
 
 

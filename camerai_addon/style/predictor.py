@@ -10,7 +10,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from ..geometry.arrays import Floats, Ints
-from ..progress import Work, part
+from ..support.progress import Work, part
 from .history import owners_of
 from .networks import Layer, outputs
 from .selection import STARTS, Trials, select_features, select_topology

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..audit.footage import Footage
-from ..composition.schedule import Span
-from ..geometry.rays import RayCaster
-from ..take import Take
+from ..geometry.rays.caster import RayCaster
+from ..scene.excerpt import Excerpt
+from ..shot.schedule import Span
 from .attention import estimated, gazed
 from .gaze import Gaze
 from .history import segments_of
@@ -18,16 +18,16 @@ _TRACKED = 0.5  # the share of a segment that needs gaze, or its row is left inc
 
 
 def rows_of(
-    name: str, take: Take, spans: Sequence[Span], footage: Footage, rays: RayCaster, gaze: Gaze | None
+    name: str, excerpt: Excerpt, spans: Sequence[Span], footage: Footage, rays: RayCaster, gaze: Gaze | None
 ) -> Iterator[Row]:
-    segments, speeds = list(segments_of(take, spans)), footage.speeds_about_target(take)
+    segments, speeds = list(segments_of(excerpt, spans)), footage.speeds_about_target(excerpt)
     if gaze:
-        frames = np.minimum((gaze.times * take.fps + 1e-6).astype(int), len(take.times) - 1)
-        looks = gazed(take, footage, rays, frames, gaze)
+        frames = np.minimum((gaze.times * excerpt.fps + 1e-6).astype(int), len(excerpt.times) - 1)
+        looks = gazed(excerpt, footage, rays, frames, gaze)
     else:
-        glances = np.arange(0, len(take.times), max(round(take.fps / _GLANCES), 1))
+        glances = np.arange(0, len(excerpt.times), max(round(excerpt.fps / _GLANCES), 1))
         frames = np.union1d(glances, [span.start for span, _, _ in segments])
-        looks = estimated(take, footage, rays, frames)
+        looks = estimated(excerpt, footage, rays, frames)
     for number, (span, category, facts) in enumerate(segments, 1):
         during = slice(*np.searchsorted(frames, [span.start, span.stop]))
         yield {
@@ -38,8 +38,8 @@ def rows_of(
             **{LOOK + role: _share(shares[during]) for role, shares in looks.items()},
             **facts,
             "attention": "gaze" if gaze else ESTIMATE,
-            "first_frame": take.first_frame + span.start,
-            "last_frame": take.first_frame + span.stop - 1,
+            "first_frame": excerpt.first_frame + span.start,
+            "last_frame": excerpt.first_frame + span.stop - 1,
         }
 
 

@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from ..composition.entries import as_seen, line, spelt
-from ..composition.profile import SPEEDS
-from ..errors import CameraiError, within
 from ..geometry.arrays import Floats
-from ..tables import Table
+from ..shot.profile import SPEEDS
+from ..support.entries import as_seen, line, spelt
+from ..support.errors import CameraiError, within
+from ..support.tables import Table
 
 LOOK, EVENT, COUNT = "look_", "event_", "count_"
 ESTIMATE = "estimate"  # in the column `attention`, where no gaze was recorded

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints
-from ..progress import Work
+from ..support.progress import Work
 from .networks import Candidate, Trained, train
 
 STARTS = 3  # random ones, for each design and fold

@@ -4,7 +4,7 @@ import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.bake import bake
-from camerai.camerai_addon.blender.optics import picture_of, read_optics
+from camerai.camerai_addon.blender.camera.optics import picture_of, read_optics
 from camerai.camerai_addon.demo.courtyard import build_demo
 from mathutils import Vector
 from scenes import camera, captured, cuboid, key, keys_of

@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.curves import fcurves_of, read_keys
-from camerai.camerai_addon.blender.staleness import why_stale
+from camerai.camerai_addon.blender.camera.staleness import why_stale
+from camerai.camerai_addon.blender.data.curves import fcurves_of, read_keys
 from camerai.camerai_addon.demo.shapes import link
 from mathutils import Euler, Matrix, Vector
 from scenes import camera, cuboid, key, keys_of, poses_of, walk_south

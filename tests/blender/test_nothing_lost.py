@@ -10,9 +10,9 @@ import pytest
 from camerai import api
 from camerai.camerai_addon import cli
 from camerai.camerai_addon.blender import bake as baking
-from camerai.camerai_addon.blender.guard import in_slices
-from camerai.camerai_addon.chase.policy import SHIPPED_MODEL
-from camerai.camerai_addon.progress import finish
+from camerai.camerai_addon.blender.ui.time_slicing import in_slices
+from camerai.camerai_addon.goals.chase.policy import SHIPPED_MODEL
+from camerai.camerai_addon.support.progress import finish
 from scenes import camera, collection_of, cuboid, instance_of, key, keys_of
 
 
@@ -35,12 +35,19 @@ def proxy(hero):
 
 
 @pytest.mark.parametrize("baked", [False, True])
-@pytest.mark.parametrize("stage", ["judge", "pipeline.refine", "filming.read_optics", "capture.picture_of"])
+@pytest.mark.parametrize(
+    "stage",
+    [
+        "blender.rehearsal.judge",
+        "plan.plan.refine",
+        "blender.camera.filming.read_optics",
+        "blender.capture.capture.picture_of",
+    ],
+)
 def test_an_error_midway_leaves_the_file_as_it_was(proxy, monkeypatch, stage, baked):
     if baked:
         api.bake(api.Shot(target="Hero"))
-    package = "camerai.camerai_addon." + {"judge": "blender.rehearsal.", "pipeline.refine": ""}.get(stage, "blender.")
-    monkeypatch.setattr(package + stage, lambda *_: 1 / 0)
+    monkeypatch.setattr(f"camerai.camerai_addon.{stage}", lambda *_: 1 / 0)
     before = state()
     with pytest.raises(ZeroDivisionError):
         api.bake(api.Shot(target="Hero", lens=50, distance=6))

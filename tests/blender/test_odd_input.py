@@ -9,9 +9,9 @@ import camerai
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.curves import fcurves_of
+from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.demo.figure import build_figure, walk
-from camerai.camerai_addon.geometry import embree
+from camerai.camerai_addon.geometry.rays import embree
 from scenes import camera, collection_of, cuboid, key, keys_of, poses_of
 
 HUGE = "9" * 400

@@ -99,8 +99,8 @@ def test_a_reverse_between_markers_goes_round_to_the_partners_shoulder(scene, se
     assert along[[60, 440]].max() < 0 and along[190:300].min() > 1.5
 
 
-def reigns(report):
-    return [(reign.first, reign.profile) for reign in report.profiles]
+def profile_spans(report):
+    return [(span.first, span.profile) for span in report.profiles]
 
 
 def room(name, north, south):
@@ -114,7 +114,7 @@ def test_a_zone_takes_over_two_seconds_after_it_is_entered_and_a_step_in_and_out
     room("Mat", -1, -3), room("Hall", -6.03, -40)
     zones = [{"volume": "Mat", "profile": "overhead"}, {"volume": "Hall", "profile": "side_tracking"}]
     report = api.bake(api.Shot(target="Hero", profile="leading", zones=zones))
-    assert reigns(report) == [(1, "Leading"), (102 + 48, "Side Tracking")]
+    assert profile_spans(report) == [(1, "Leading"), (102 + 48, "Side Tracking")]
     assert (report.fully_in_view, report.cuts) == (100, ())
     assert report.acceleration < 3
     assert "The zone Mat has no effect" in report.notes[0]
@@ -128,7 +128,7 @@ def test_markers_bound_a_span_exactly(scene, hero):
         scene.timeline_markers.new(name, frame=frame)
     zones = [{"marker": "Look", "until": "Go", "profile": "leading"}]
     report = api.bake(api.Shot(target="Hero", profile="wide", zones=zones, refine=False))
-    assert reigns(report) == [(1, "Wide"), (10, "Leading"), (30, "Wide")]
+    assert profile_spans(report) == [(1, "Wide"), (10, "Leading"), (30, "Wide")]
 
 
 def test_a_fight_becomes_a_collection_and_then_empty_whatever_is_left_outside(hero):
@@ -139,7 +139,7 @@ def test_a_fight_becomes_a_collection_and_then_empty_whatever_is_left_outside(he
     key(coin, "hide_render", [False] * 140 + [True])
     gathered("Enemy", foe, post("Distant Foe", 20, 0)), gathered("Collectible", coin)
     report = api.bake(api.Shot(target="Hero", zones=[{"volume": "Arena", "category": "Fight"}], zone_delay=1))
-    assert [(reign.first, reign.category) for reign in report.profiles] == [
+    assert [(span.first, span.category) for span in report.profiles] == [
         (1, "fight"),
         (41 + 24, "collection"),
         (141 + 24, "empty"),

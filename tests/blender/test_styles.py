@@ -8,7 +8,7 @@ import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon import cli
-from camerai.camerai_addon.blender.saved_profile import load_profile
+from camerai.camerai_addon.blender.saved.profile import load_profile
 from mathutils import Vector
 from onnx import parser
 from scenes import camera, collection_of, cuboid, key, walk_south
@@ -104,7 +104,7 @@ def test_a_bake_picks_each_zones_profile_from_what_the_target_did_before(scene, 
     for frame, name in [(1, "fight"), (60, "event: hit"), (121, "fight"), (361, "fight")]:
         scene.timeline_markers.new(name, frame=frame)
     report = api.bake(api.Shot(target="Hero", style=style))
-    assert [(reign.first, reign.profile, reign.choice) for reign in report.profiles] == [
+    assert [(span.first, span.profile, span.choice) for span in report.profiles] == [
         (1, "Wide", "the commonest, with no history yet"),
         (121, "Leading", "predicted from event_hit"),
         (361, "Wide", "predicted from event_hit"),
@@ -112,7 +112,7 @@ def test_a_bake_picks_each_zones_profile_from_what_the_target_did_before(scene, 
     scene.frame_set(240)
     assert scene.camera.location.y < hero.location.y - 2
     bpy.ops.camerai.bake_profile()
-    assert [line.name for line in scene.camera.camerai.outcomes][:3] == [str(reign) for reign in report.profiles]
+    assert [line.name for line in scene.camera.camerai.outcomes][:3] == [str(span) for span in report.profiles]
 
 
 @pytest.mark.parametrize(

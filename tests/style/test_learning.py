@@ -5,7 +5,7 @@ import numpy as np
 import onnxruntime
 import pytest
 from camerai.camerai_addon.cli import main
-from camerai.camerai_addon.composition.profile import Profile
+from camerai.camerai_addon.shot.profile import Profile
 from camerai.camerai_addon.style.adapting import Style
 from camerai.camerai_addon.style.clusters import cluster
 from paper import ROLES, TABLE_1, TABLE_3, row_of

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.cli import main
-from camerai.camerai_addon.composition.constraints import Constraint
+from camerai.camerai_addon.shot.constraints import Constraint
 from camerai.camerai_addon.style.adapting import Style
 from paper import row_of
 from scenes import cuboid, key

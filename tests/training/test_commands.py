@@ -4,8 +4,8 @@ import re
 import numpy as np
 import pytest
 import torch
-from camerai.camerai_addon.chase.policy import Policy
 from camerai.camerai_addon.cli import main
+from camerai.camerai_addon.goals.chase.policy import Policy
 from camerai.training.environment import HINTS
 from camerai.training.ppo import AGENTS, DECISIONS_PER_ROLLOUT
 from stable_baselines3 import PPO

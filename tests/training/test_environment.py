@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from camerai.camerai_addon.errors import CameraiError
-from camerai.camerai_addon.geometry.embree import EmbreeTree
 from camerai.camerai_addon.geometry.obstacles import Mesh, Obstacle
-from camerai.camerai_addon.geometry.rays import RayCaster
+from camerai.camerai_addon.geometry.rays.caster import RayCaster
+from camerai.camerai_addon.geometry.rays.embree import EmbreeTree
+from camerai.camerai_addon.support.errors import CameraiError
 from camerai.training.bot import Build, wander
 from camerai.training.environment import ChaseEnv
 from camerai.training.floor import find_floor

@@ -1,0 +1,29 @@
+"""The files that a shot's settings have it read."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..goals.chase.policy import SHIPPED_MODEL
+from ..shot.presets import path_of
+from ..style.adapting import Style
+from ..support.destinations import FileUse
+
+Source = str | os.PathLike[str]
+
+
+def files_read(
+    profiles: Iterable[Source] = (),
+    model: Source | None = None,
+    style: Source | None = None,
+    events: Source | None = None,
+) -> Iterator[FileUse]:
+    """A profile is a preset's name or a path."""
+    for profile in profiles:
+        if (path := path_of(profile)).is_file():
+            yield FileUse("the profile", path)
+    yield FileUse("the model", Path(model or SHIPPED_MODEL))
+    if style:
+        yield from (FileUse("a file of the style", file) for file in Style.load(Path(style)).files)
+    if events:
+        yield FileUse("the table of events", Path(events))

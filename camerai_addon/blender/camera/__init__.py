@@ -1,0 +1,1 @@
+"""The cameras in the scene: their keys, lenses and markers."""

@@ -1,0 +1,154 @@
+"""Choosing, or making, the camera that a bake goes on."""
+
+from math import inf, isclose
+from typing import Any
+
+import bpy
+from bpy.types import Object, Scene
+
+from ...geometry.arrays import length
+from ...geometry.track import Track
+from ...scene.excerpt import NEAR_PLANE_REACH, PERSON, Excerpt
+from ...shot.direction import Direction
+from ...shot.shot import DEFAULT_LENS, Shot, lens_of
+from ..data.curves import fcurves_of, has_linked_action, is_animated
+from ..data.names import find_camera
+from ..saved.profile import as_typed
+from ..saved.shot import current_camera, settings_of
+from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
+from .optics import Optics, OpticsReader, read_optics
+
+# Excerpt units, for a new camera. Its far plane goes beyond the whole set, as far as a depth buffer can bear.
+_NEAR_PLANE, _FAR_PLANE, _FARTHEST_PLANE = 0.1, 1000.0, 100_000.0
+_TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_")
+
+
+def chosen_camera(scene: Scene, name: str | None) -> Object | None:
+    """The camera of that name, or without a name the one that was baked last. None stands for a new one."""
+    return scene.objects.get(name) if name else current_camera(scene)
+
+
+def camera_for(scene: Scene, shot: Shot) -> Object | None:
+    """The same. A repair goes on its earlier copy, and failing that starts from the camera that it repairs."""
+    if not shot.repair:
+        return chosen_camera(scene, shot.camera)
+    source = find_camera(scene, shot.repair)
+    return scene.objects.get(shot.camera, source) if shot.camera else repair_of(scene, source)
+
+
+def repair_of(scene: Any, source: Object) -> Object:
+    return next((obj for obj in scene.objects if obj.type == "CAMERA" and obj.camerai.repair == source), source)
+
+
+def planned_optics(camera: Object | None, lens: float | None) -> OpticsReader:
+    """The settings that the camera will have once the shot's lens is on it."""
+    if camera is None:
+        return lambda _: Optics(lens or DEFAULT_LENS)
+    read_optics(camera)  # refuses what is no perspective camera, before any time is spent
+    change: dict[str, Any] = {"lens": lens} if lens and not lens_is_animated(camera) else {}
+    return lambda graph: read_optics(camera.evaluated_get(graph))._replace(**change)
+
+
+def lens_is_animated(camera: Any) -> bool:
+    return is_animated(camera.data, "lens")
+
+
+def lens_has_changed(camera: Any, lens: float | None = None) -> bool:
+    """Since its last whole bake, once `lens` is put on it."""
+    baked = camera.camerai.baked_lens
+    return bool(baked) and not lens_is_animated(camera) and not isclose(lens or camera.data.lens, baked, rel_tol=1e-5)
+
+
+def why_not_free(camera: Any, keyed: bool = True) -> str | None:
+    """What of the user's would be lost, or would move the camera off its keys, if it were baked or just posed."""
+    animation = camera.animation_data
+    curves = [curve for curve in fcurves_of(camera) if not (has_bake(camera) and curve.data_path in BAKED_PATHS)]
+    moved = any(
+        curve.data_path.startswith(_TRANSFORM_PATHS) for curve in [*curves, *(animation.drivers if animation else ())]
+    )
+    is_offset = any([*camera.delta_location, *camera.delta_rotation_euler])
+    is_scaled_well = all(0 < scale < inf for scale in [*camera.scale, *camera.delta_scale])
+    reasons = {
+        "is linked from another file": camera.library or camera.override_library or camera.data.library,
+        "has an action that is linked from another file": has_linked_action(camera),
+        "has a parent": camera.parent,
+        "has constraints": len(camera.constraints),
+        "has animation of its own": moved or (animation and len(animation.nla_tracks)),
+        "has a bake": has_bake(camera) and not keyed,
+        "has a delta transform or a scale that is not positive": is_offset or not is_scaled_well,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def fitting(
+    chosen: Any, shot: Shot, excerpt: Excerpt, direction: Direction, track: Track
+) -> tuple[dict[str, float], list[str]]:
+    """The lens and clipping to set, under Blender's names, and notes for the user on changes to their own."""
+    nearest = excerpt.unit * NEAR_PLANE_REACH / length(direction.lens.corners).max()
+    subjects = excerpt.unit * (max(length(one.box - track.eyes[:, None]).max() for one in excerpt.subjects) + PERSON)
+    whole_set = excerpt.unit * min(max(excerpt.horizon + length(track.eyes).max(), _FAR_PLANE), _FARTHEST_PLANE)
+    farthest = max(whole_set, 2 * subjects)
+    if chosen is None:
+        clipping = {"clip_start": min(_NEAR_PLANE * excerpt.unit, nearest), "clip_end": farthest}
+        return {"lens": lens_of(shot) or DEFAULT_LENS, "display_size": excerpt.unit, **clipping}, []
+    settings, notes = {}, []
+    for name in direction.keyed:
+        if not shot.profile and getattr(shot, name) not in (
+            getattr(Shot, name),
+            as_typed(getattr(chosen.camerai, name)),
+        ):
+            notes.append(f"{name.title()} has keys on {chosen.name}, so those were used.")
+    if lens_of(shot) and lens_is_animated(chosen):
+        notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
+    elif lens := lens_of(shot):
+        settings["lens"] = lens
+    if chosen.data.clip_start > nearest * 1.001:
+        settings["clip_start"] = nearest
+        notes.append(f"Clip Start is now {nearest:.3g}, to keep the near plane out of walls.")
+    if chosen.data.clip_end < subjects:
+        settings["clip_end"] = farthest
+        notes.append(f"Clip End is now {farthest:.0f}, so that the subject is not beyond it.")
+    return settings, notes
+
+
+def camera_to_write(
+    scene: Scene, chosen: Any, shot: Shot, excerpt: Excerpt, direction: Direction, track: Track, keyed: bool = True
+) -> tuple[Any, list[str]]:
+    """The camera for the keys or the pose, with its lens and clipping set, and notes on that for the user."""
+    settings, notes = fitting(chosen, shot, excerpt, direction, track)
+    new_name = f"{shot.profile.name if shot.profile else 'Chase'} Camera"
+    if chosen is None:
+        camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or new_name), shot.camera or new_name)
+    elif chosen.name == shot.repair:
+        name = shot.camera if shot.camera not in (None, chosen.name) else f"{chosen.name} Repaired"
+        camera = _new_camera(scene, chosen.data.copy(), name)
+    elif reason := why_not_free(chosen, keyed):
+        camera = _new_camera(scene, chosen.data.copy(), new_name)
+        notes.insert(0, f"{chosen.name} {reason}, so it was left alone and the shot is on {camera.name}.")
+    else:
+        camera = chosen
+    if camera != chosen:
+        copy_keyed_settings(settings_of(scene, chosen), camera)
+        camera.camerai.keys_focus = settings_of(scene, chosen).keys_focus
+    changes = shot.focus or any(getattr(camera.data, name) != value for name, value in settings.items())
+    if camera.data.users > 1 and changes:
+        camera.data = camera.data.copy()  # another camera shares it
+    for name, value in settings.items():
+        setattr(camera.data, name, value)
+    return camera, notes
+
+
+def new_shot_camera(scene: Any, like: Any, name: str) -> Any:
+    """One that is yet to be baked, with the lens and pose of another, if there is one."""
+    camera = _new_camera(scene, like.data.copy() if like else bpy.data.cameras.new(name), name)
+    if like:
+        camera.matrix_world, camera.camerai.keys_focus = like.matrix_world.normalized(), like.camerai.keys_focus
+    else:
+        camera.data.lens = scene.camerai.new_lens
+    return camera
+
+
+def _new_camera(scene: Scene, data: Any, name: str) -> Any:
+    camera = bpy.data.objects.new(name, data)
+    scene.collection.objects.link(camera)
+    return camera

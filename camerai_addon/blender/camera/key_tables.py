@@ -1,0 +1,91 @@
+"""From a value at each frame to a curve's keys, whole or spliced into those that are there."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...geometry.arrays import Floats, Ints
+from ...geometry.track import slopes_of
+from ..data.curves import KeyTable, keyed_values, put_keys, read_keys
+
+_CONSTANT, _LINEAR, _BEZIER, _ALIGNED, _AUTOMATIC = 0, 1, 2, 3, 4  # Blender's own numbers
+_APART = 0.02  # frames; Blender takes keys that are closer than 0.01 for one
+# How long before its first frame a cut happens, so that no open shutter sees it.
+_CUT_LEAD = {"START": _APART, "CENTER": 0.5, "END": 1 - _APART}
+
+
+class Keying(NamedTuple):
+    """Which of an excerpt's frames get keys, as indices, and whether Bézier curves join them.
+
+    Where a bake replaces only part of another, `joins` says whether the first and the last are frames that stay.
+    """
+
+    frames: Ints
+    is_editable: bool = False
+    joins: tuple[bool, bool] | None = None
+
+
+def key_times(scene: Any, frames: Floats) -> Floats:
+    """Time Stretching plays keys at other frames than their own."""
+    return frames * (scene.render.frame_map_old / scene.render.frame_map_new)
+
+
+def key_table(scene: Any, first_frame: int, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:
+    keys = keying.frames
+    jumps = np.flatnonzero(np.isin(keys[1:], cuts)) + 1
+    frames = np.insert(keys * 1.0, jumps, keys[jumps] - _CUT_LEAD[scene.render.motion_blur_position])
+    interpolation = np.full(len(keys), _BEZIER if keying.is_editable else _LINEAR)
+    interpolation[jumps - 1], keys = _CONSTANT, np.insert(keys, jumps, keys[jumps])
+    points = np.column_stack([key_times(scene, first_frame + frames), values[keys]])
+    tangents = np.column_stack([key_times(scene, np.ones(len(keys))), slopes_of(values[:, None], cuts)[keys]]) / 3
+    gaps = np.diff(frames, prepend=frames[0] - 1, append=frames[-1] + 1)[:, None]
+    table = {
+        "co": points,
+        "handle_left": points - gaps[:-1] * tangents,
+        "handle_right": points + gaps[1:] * tangents,
+        "interpolation": np.insert(interpolation, jumps, _LINEAR),
+    }
+    aligned = dict.fromkeys(("handle_left_type", "handle_right_type"), np.full(len(keys), _ALIGNED))
+    return table | aligned if keying.is_editable else table
+
+
+def splice(curve: Any, new: KeyTable, joins: tuple[bool, bool], is_angle: bool = False) -> None:
+    """Puts keys in place of a curve's own over the same time. At a join, the curve's key stays."""
+    ends = new["co"][[0, -1], 0].astype(np.float32)
+    for time in ends[list(joins)].tolist():
+        if not np.isclose(read_keys(curve, ["co"])["co"][:, 0], time, rtol=0, atol=_APART / 2).any():
+            _subdivide(curve, time)
+    old = read_keys(curve)
+    first, last = (int(abs(old["co"][:, 0] - time).argmin()) for time in ends)
+    automatic = dict.fromkeys(("handle_left_type", "handle_right_type"), np.full(len(new["co"]), _AUTOMATIC))
+    new = {name: values[[first]].repeat(len(new["co"]), axis=0) for name, values in old.items()} | automatic | new
+    if is_angle and any(joins):
+        new = _in_step(new, old["co"][[first, last], 1], joins)
+    for is_join, row, own, side in zip(joins, (0, -1), (first, last), ("left", "right"), strict=True):
+        outer = ("co", f"handle_{side}", f"handle_{side}_type", *["interpolation"] * (side == "right"))
+        for name in outer if is_join else ():
+            new[name] = new[name].copy()
+            new[name][row] = old[name][own]
+    before, after = slice(first * joins[0]), slice(last + 1 if joins[1] else len(old["co"]), None)
+    put_keys(curve, {name: np.concatenate([old[name][before], new[name], old[name][after]]) for name in old})
+
+
+def _subdivide(curve: Any, time: float) -> None:
+    """Adds a key. Blender shortens the handles that face it, which keeps the shape, but also rounds all the others."""
+    before = read_keys(curve)
+    curve.keyframe_points.insert(time, *keyed_values(curve, [time]))
+    after, row = read_keys(curve), int(np.searchsorted(before["co"][:, 0], time))
+    table = {name: np.insert(values, row, after[name][row], axis=0) for name, values in before.items()}
+    for name, beside in {"handle_right": slice(row - 1, row), "handle_left": slice(row + 1, row + 2)}.items():
+        table[name][beside] = after[name][beside]
+    put_keys(curve, table)
+
+
+def _in_step(new: KeyTable, joined: Floats, joins: tuple[bool, bool]) -> KeyTable:
+    """Shifted by whole turns to meet the old curve. One that has gone round once more jumps back where none can see."""
+    laps = 2 * np.pi * np.rint((joined - new["co"][[0, -1], 1]) / (2 * np.pi))
+    shifts = np.tile([0, laps[0 if joins[0] else 1]], (len(new["co"]), 1))
+    if all(joins) and laps[0] != laps[1]:
+        new = {name: np.concatenate([values, values[-1:]]) for name, values in new.items()}
+        new["interpolation"][-2], shifts = _CONSTANT, np.vstack([shifts[:-1], [-_APART, laps[0]], [0, laps[1]]])
+    return new | {name: new[name] + shifts for name in ("co", "handle_left", "handle_right")}

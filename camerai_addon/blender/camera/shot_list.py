@@ -1,0 +1,77 @@
+"""The scene's shots, and the timeline markers that cut between them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bpy.types import Object, Scene
+
+from ...shot.shot import Shot
+from ..data.timeline import frame_range
+from ..saved.callbacks import shot_name
+
+
+def shots_of(scene: Scene) -> list[Object]:
+    """The cameras that hold a shot, in order of time. Takes that are yet to be chosen from count as one."""
+    cameras: list[Any] = [obj for obj in scene.objects if obj.type == "CAMERA"]
+    saved = [one for one in cameras if one.camerai.version and not one.library]
+    shown = [scene.camerai.camera, *(marker.camera for marker in scene.timeline_markers)]  # type: ignore[attr-defined]
+    shots = {shot_name(one): one for one in sorted(saved, key=lambda one: (one in shown, -one.camerai.rank))}
+    return sorted(shots.values(), key=lambda camera: (listed_frames(scene, camera)[0], camera.name))
+
+
+def listed_frames(scene: Scene, camera: Any) -> tuple[int, int]:
+    """Its saved range, without spare frames."""
+    settings, own = camera.camerai, (camera.camerai.frame_start, camera.camerai.frame_end)
+    return own if settings.use_range else marked_frames(scene, camera) or (scene.frame_start, scene.frame_end)
+
+
+def frames_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> range:
+    marked = marked_frames(scene, camera)
+    frames, spare = frame_range(scene, shot.frames or marked), shot.spare if marked or shot.bind else 0
+    return frame_range(scene, (frames[0] - spare, frames[-1] + spare))
+
+
+def marked_frames(scene: Scene, camera: Object | None) -> tuple[int, int] | None:
+    """From the first to the last frame at which markers make it the scene's camera."""
+    own = [(first, last) for marker, first, last in _marked_spans(scene) if marker.camera == camera]
+    return (own[0][0], own[-1][1]) if own else None
+
+
+def bind(scene: Scene, camera: Object, frame: int) -> None:
+    """Cuts to the camera at that frame, and no longer to another. If it has just one marker, that moves there."""
+    own = [marker for marker in scene.timeline_markers if marker.camera == camera]
+    there = [marker for marker in scene.timeline_markers if marker.camera and marker.frame == frame]
+    if len(own) == 1 and there and own[0] not in there:
+        unbind(scene, camera)
+    marker = next(iter(there or own * (len(own) == 1)), None) or scene.timeline_markers.new(camera.name)
+    marker.name = camera.name if marker.camera and marker.name == marker.camera.name else marker.name
+    marker.frame, marker.camera = frame, camera
+
+
+def unbind(scene: Scene, camera: Object) -> None:
+    """A marker that the user named stays, since a zone may start at it."""
+    for marker in [marker for marker in scene.timeline_markers if marker.camera == camera]:
+        marker.camera = None
+        if marker.name == camera.name:
+            scene.timeline_markers.remove(marker)
+
+
+def marker_advice(scene: Scene, camera: Object, frames: range) -> Iterator[str]:
+    if marked := marked_frames(scene, camera):
+        if marked[0] < frames[0] or marked[1] > frames[-1]:
+            yield f"Markers show {camera.name} from frame {marked[0]} to {marked[1]}, which is beyond its bake."
+        return
+    for marker, first, last in _marked_spans(scene):
+        if first <= frames[-1] and last >= frames[0]:
+            yield f"The marker at frame {marker.frame} switches to {marker.camera.name}, and overrides {camera.name}."
+            return
+
+
+def _marked_spans(scene: Scene) -> Iterator[tuple[Any, int, int]]:
+    """A marker's camera rules until the next such marker, and the first one's also before it."""
+    markers = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
+    markers.sort(key=lambda marker: marker.frame)
+    stops = [*(marker.frame for marker in markers[1:]), scene.frame_end + 1]
+    for marker, stop in zip(markers, stops, strict=False):
+        first = min(marker.frame, scene.frame_start) if marker == markers[0] else marker.frame
+        yield marker, first, max(stop - 1, first)

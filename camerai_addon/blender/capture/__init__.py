@@ -1,0 +1,1 @@
+"""From the scene to arrays: subjects, rigs and obstacles."""

@@ -1,0 +1,92 @@
+"""The meshes that a render shows: plain objects, and instances of every kind."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Depsgraph, Object, ViewLayer
+
+from ...geometry.arrays import Floats
+from ...geometry.obstacles import Mesh
+from ..data.as_rendered import rendered_branches, with_backgrounds
+from ..data.meshes import fog_of, read_mesh
+from ..data.presence import ever_meets_camera_rays, ever_rendered
+
+# Whether a piece counts, by its owner and its source.
+Sieve = Callable[[Object, Object], bool]
+
+
+class Sighting(NamedTuple):
+    """A piece as Blender lists it. `entry` lasts only until the next is listed."""
+
+    owner: Object
+    source: Object
+    entry: Any
+
+    @property
+    def instance(self) -> Hashable | None:
+        return (self.owner, self.source, *self.entry.persistent_id) if self.entry.is_instance else None
+
+
+@dataclass(eq=False)
+class Piece:
+    """One mesh, as it was first seen. `owner` is the scene's object for it, and `source` the one it is an instance of.
+
+    `instance` tells it from the owner's other instances, and is None for a plain object. Curves and text are instances
+    of themselves.
+    """
+
+    owner: Object
+    source: Object
+    instance: Hashable | None
+    mesh: Mesh
+    matrix: Floats
+
+
+def in_renders(layer: ViewLayer) -> Sieve:
+    """Passes what camera rays can meet at some time."""
+    tops = [one.layer_collection for _, one in with_backgrounds(layer.id_data, layer)]  # type: ignore[arg-type]
+    branches = [branch for top in tops for branch, _ in rendered_branches(top) if not branch.indirect_only]
+    members = {obj for branch in branches for obj in branch.collection.objects}
+    owners = {obj for obj in members if ever_rendered(obj) and ever_meets_camera_rays(obj)}
+    is_seen = cache(ever_meets_camera_rays)
+    return lambda owner, source: owner in owners and is_seen(source)
+
+
+def sightings(graph: Depsgraph, counts: Sieve) -> Iterator[Sighting]:
+    for entry in graph.object_instances:
+        if (evaluated := entry.object).type == "MESH":
+            source = evaluated.original
+            owner = entry.parent.original if entry.is_instance else source
+            if counts(owner, source) and entry.show_self:
+                yield Sighting(owner, source, entry)
+
+
+def find_pieces(graph: Depsgraph, counts: Sieve, particles: bool = True) -> list[Piece]:
+    meshes: dict[Hashable, Mesh] = {}
+    pieces = []
+    for sighting in sightings(graph, counts):
+        owner, source, entry = sighting
+        if not particles and entry.particle_system:
+            continue
+        data, fog = entry.object.data, fog_of(entry.object)
+        if (shared := (data.as_pointer(), fog)) not in meshes:
+            meshes[shared] = read_mesh(data, fog)
+        if len(meshes[shared].triangles):
+            pieces.append(Piece(owner, source, sighting.instance, meshes[shared], np.array(entry.matrix_world)))
+    return pieces
+
+
+def revisit(graph: Depsgraph, pieces: Sequence[Piece]) -> Iterator[tuple[Piece, Any, Any]]:
+    """Each piece that still exists, with its evaluated object and matrix. Those last only until the next is given."""
+    instances = {piece.instance: piece for piece in pieces if piece.instance}
+    for piece in pieces:
+        if not piece.instance:
+            evaluated = piece.source.evaluated_get(graph)
+            yield piece, evaluated, evaluated.matrix_world
+    owners = {piece.owner for piece in instances.values()}
+    for sighting in sightings(graph, lambda owner, _: owner in owners) if owners else ():
+        if found := instances.get(sighting.instance):
+            yield found, sighting.entry.object, sighting.entry.matrix_world

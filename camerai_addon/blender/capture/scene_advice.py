@@ -1,0 +1,46 @@
+"""Where the scene that was captured may not be the one that renders."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...scene.excerpt import Excerpt
+from ..data.as_rendered import rendered_branches
+
+_JITTER = 0.003  # metres between one place that Blender can store and the next, from which on it shows
+_DRIVEN = ("objects", "armatures", "shape_keys", "curves", "meshes", "lattices", "node_groups", "cameras", "scenes")
+
+
+def scene_advice(excerpt: Excerpt) -> Iterator[str]:
+    scene = bpy.context.scene
+    if bpy.app.autoexec_fail and (names := _with_skipped_drivers()):
+        yield (
+            f"Scripts in this file are not run, so drivers of {', '.join(names[:3])} were skipped and the motion may "
+            "be wrong. If you trust the file, allow them in Blender or with --enable-autoexec."
+        )
+    physics = scene.rigidbody_world
+    is_simulated = physics and physics.enabled and physics.collection and not physics.point_cache.is_baked
+    if is_simulated and excerpt.first_frame > physics.point_cache.frame_start:
+        yield "The rigid bodies start before this range and are not baked, so their motion may be wrong."
+    own = _collections(bpy.context.view_layer)
+    for layer in scene.view_layers:
+        if layer.use and (missed := sorted(_collections(layer) - own)):
+            yield f"Only the active view layer has obstacles, and {layer.name} also renders {', '.join(missed[:3])}."
+    farthest = abs(excerpt.to_world[:3, 3]).max() + excerpt.unit * abs(excerpt.target.centres).max()
+    if np.spacing(np.float32(farthest)) > _JITTER * excerpt.unit:
+        yield f"{excerpt.target.name} is so far from the origin, for its size, that Blender's keys will jitter."
+
+
+def _with_skipped_drivers() -> list[str]:
+    holders = [one for kind in _DRIVEN for one in getattr(bpy.data, kind) if one.animation_data]
+    return [one.name for one in holders if any(_is_skipped(curve.driver) for curve in one.animation_data.drivers)]
+
+
+def _is_skipped(driver: bpy.types.Driver) -> bool:
+    return driver.type == "SCRIPTED" and not driver.is_simple_expression
+
+
+def _collections(layer: Any) -> set[str]:
+    return {branch.name for branch, _ in rendered_branches(layer.layer_collection) if branch.collection.objects}

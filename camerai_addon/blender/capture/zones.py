@@ -1,0 +1,48 @@
+"""Which subjects are in a zone at each frame."""
+
+import numpy as np
+from bpy.types import Depsgraph, Scene
+
+from ...geometry.arrays import Bools, Floats
+from ...geometry.rays.caster import RayCaster
+from ...geometry.rays.enclosure import enclosed
+from ...shot.zones import Zone
+from ...support.entries import offer
+from ...support.errors import CameraiError
+from .bvh import BlenderTree
+from .markers import starts_of
+from .volumes import VolumeRecorder
+
+
+class ZoneRecorder:
+    """Made at the first frame, and then told of every frame, that one included."""
+
+    def __init__(self, scene: Scene, zone: Zone, frames: range) -> None:
+        self.volume = VolumeRecorder(scene, zone.volume, "zone volume") if zone.volume else None
+        self._during = None if zone.volume else _between_markers(scene, zone, np.array(frames))
+
+    def record(self, graph: Depsgraph) -> None:
+        if self.volume:
+            self.volume.record(graph)
+
+    def holds(self, graph: Depsgraph, centres: Floats, from_world: Floats) -> Bools:
+        """Which centres (s, n, 3), in excerpt space, are in it."""
+        if not self.volume:
+            return np.broadcast_to(self._during, centres.shape[:2])
+        volume = self.volume.obstacle(graph, from_world)
+        return enclosed(RayCaster([volume], BlenderTree), centres, volume.sweep, np.arange(centres.shape[1]))
+
+
+def _between_markers(scene: Scene, zone: Zone, frames: np.ndarray) -> Bools:
+    """From each marker of that name to the first that ends it, or to the end."""
+    markers = starts_of(scene)
+    names, during = [name for _, name in markers], np.zeros(len(frames), bool)
+    for name in (zone.marker, zone.until):
+        if name and name not in names:
+            raise CameraiError(f"unknown marker {name!r} in the scene {scene.name!r}{offer(name, names)}")
+    for start in [frame for frame, name in markers if name == zone.marker]:
+        stops = [frame for frame, name in markers if frame > start and zone.until in ("", name)]
+        if zone.until and not stops and not during.any():
+            raise CameraiError(f"the zone ends at the marker {zone.until!r}, which is not after {zone.marker!r}")
+        during |= (frames >= start) & (frames < min(stops, default=np.inf))
+    return during

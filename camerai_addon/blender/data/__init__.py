@@ -1,0 +1,1 @@
+"""Reading and overriding Blender's own data, in any supported version."""

@@ -1,0 +1,58 @@
+"""What camera rays can meet, and objects that come and go because that is animated."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from bpy.types import Object
+
+from ...geometry.arrays import Bools
+from .curves import is_animated
+
+
+def blinks(obj: Object) -> bool:
+    return is_animated(obj, "hide_render") or is_animated(obj, "visible_camera")
+
+
+def ever_rendered(obj: Object) -> bool:
+    return not obj.hide_render or is_animated(obj, "hide_render")
+
+
+def ever_meets_camera_rays(obj: Object) -> bool:
+    return obj.visible_camera or is_animated(obj, "visible_camera")
+
+
+def is_there(owner: Object, source: Object) -> bool:
+    """Whether camera rays meet a piece at the current frame. Particles and nodes show even a hidden source."""
+    return _is_shown(owner) and (owner.instance_type != "COLLECTION" or _is_shown(source))
+
+
+def is_held_out(owner: Object, source: Object, engine: str) -> bool:
+    """Whether a piece leaves only a hole or a shadow in the picture, at the current frame."""
+    if engine == "BLENDER_WORKBENCH":
+        return False
+    catches_shadows = owner.is_shadow_catcher or source.is_shadow_catcher
+    return owner.holdout_get() or (engine == "CYCLES" and catches_shadows)
+
+
+class PresenceRecorder:
+    """Told of every frame."""
+
+    def __init__(self, objects: Iterable[Object]) -> None:
+        self._shown: dict[Object, list[bool]] = {obj: [] for obj in objects if blinks(obj)}
+
+    @property
+    def blinking(self) -> set[Object]:
+        return set(self._shown)
+
+    def record(self) -> None:
+        for obj, shown in self._shown.items():
+            shown.append(_is_shown(obj))
+
+    def of(self, owner: Object, source: Object) -> Bools:
+        """A piece's, at each frame (n,), or at all of them (1,), as `is_there` would tell it."""
+        own = np.array(self._shown.get(owner, [True]))
+        return own & self._shown.get(source, [True]) if owner.instance_type == "COLLECTION" else own
+
+
+def _is_shown(obj: Object) -> bool:
+    return obj.visible_camera and not obj.hide_render

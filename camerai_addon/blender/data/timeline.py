@@ -1,0 +1,118 @@
+"""Stepping through the scene as a render would see it, and putting everything back afterwards."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+import bpy
+from bpy.types import Depsgraph, Object, Scene, ViewLayer
+
+from ...shot.shot import check_frames
+from .as_rendered import INSTANCING, show_as_rendered
+from .overrides import Overrides
+
+_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+
+
+class Changing(NamedTuple):
+    """The objects whose place, and whose shape, depends on time."""
+
+    moving: set[Object]
+    deforming: set[Object]
+
+
+def frame_range(scene: Scene, chosen: tuple[int, int] | None = None) -> range:
+    """The chosen frames, else the preview range where one is on, else the scene's."""
+    preview, whole = (scene.frame_preview_start, scene.frame_preview_end), (scene.frame_start, scene.frame_end)
+    first, last = check_frames(chosen or (preview if scene.use_preview_range else whole))
+    return range(first, last + 1)
+
+
+def frame_rate(scene: Scene) -> float:
+    return scene.render.fps / scene.render.fps_base
+
+
+@contextmanager
+def visiting(scene: Scene, layer: ViewLayer, needed: Collection[Object] = ()) -> Iterator[None]:
+    """Lets the timeline be stepped through. The frame, the mode, the selection and its pose come back."""
+    layer.update()  # takes in objects that a script has only just added
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    with Overrides() as overrides:
+        for obj in layer.objects.selected:
+            overrides.afterwards(_unkeyed_pose(obj))
+        overrides.afterwards(lambda: scene.frame_set(frame, subframe=subframe))
+        if (active := layer.objects.active) and active.mode == "EDIT":  # its mesh is out of reach until it is left
+            overrides.afterwards(partial(_edit_again, active))
+            bpy.ops.object.mode_set(mode="OBJECT")
+        for obj in layer.objects.selected:  # hiding deselects
+            overrides.afterwards(partial(_select_again, obj))
+        show_as_rendered(overrides, scene, layer, needed)
+        yield
+
+
+def go_to_start(scene: Scene, frame: int) -> Changing:
+    """Goes to a frame, and learns from Blender itself what it evaluates anew whenever the frame changes."""
+    with Overrides() as overrides:
+        for modifier in _scatterings():
+            overrides.put(modifier, "show_viewport", False)
+        return _updated_at(scene, frame)
+
+
+def _scatterings() -> Iterator[Any]:
+    """Hair that only scatters objects. Blender counts all particles as changing, and these never do."""
+    obj: Any
+    for obj in bpy.data.objects:
+        for modifier in obj.modifiers:
+            if modifier.type == "PARTICLE_SYSTEM" and not (system := modifier.particle_system).use_hair_dynamics:
+                settings = system.settings
+                if settings.type == "HAIR" and settings.render_type in INSTANCING and not settings.animation_data:
+                    yield modifier
+
+
+def _updated_at(scene: Scene, frame: int) -> Changing:
+    changing = Changing(set(), set())
+
+    def note_updates(_: Scene, graph: Depsgraph) -> None:
+        for update in graph.updates:
+            if isinstance(obj := update.id.original, Object):
+                if update.is_updated_transform:
+                    changing.moving.add(obj)
+                if update.is_updated_geometry:
+                    changing.deforming.add(obj)
+
+    scene.frame_set(frame)  # takes in any edits, which would otherwise show as updates too
+    handlers: list[Any] = bpy.app.handlers.frame_change_post
+    handlers.append(note_updates)
+    try:
+        scene.frame_set(frame)
+    finally:
+        handlers.remove(note_updates)
+    return changing
+
+
+def _unkeyed_pose(obj: Any) -> Callable[[], None]:
+    """What puts back an object's pose, which a change of frame takes away unless it was keyed."""
+
+    def channels() -> Iterator[tuple[Any, str]]:
+        holders = [obj, *(obj.pose.bones if obj.pose else ())] if obj.animation_data else []
+        return ((holder, name) for holder in holders for name in _CHANNELS)
+
+    before = [getattr(holder, name)[:] for holder, name in channels()]
+
+    def put_back() -> None:
+        for (holder, name), values in zip(channels(), before, strict=False):
+            if getattr(holder, name)[:] != values:
+                setattr(holder, name, values)
+
+    return put_back
+
+
+def _edit_again(obj: Object) -> None:
+    if bpy.context.view_layer.objects.active == obj:
+        bpy.ops.object.mode_set(mode="EDIT")
+
+
+def _select_again(obj: Object) -> None:
+    if not obj.select_get() and obj.visible_get():
+        obj.select_set(True)

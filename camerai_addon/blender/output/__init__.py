@@ -1,0 +1,1 @@
+"""Saving, rendering and exporting."""

@@ -1,0 +1,152 @@
+"""Sets a scene up for a render. The changes are for good, so the scene is saved first."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...exports.render_paths import IMAGES, MOVIE_IN_A_FOLDER, MOVIES, RenderFiles, pattern_of, suffix_of
+from ...support.cores import thread_limit
+from ..camera.optics import rendered_size
+from .graphics import spare_the_driver
+
+_PREVIEW_SIDE, _PREVIEW_SAMPLES = 480, 3  # pixels along the picture, at most
+# The audio codecs that a container cannot hold, and the one to use in their place.
+_FOREIGN_AUDIO = {
+    "QUICKTIME": (("FLAC", "OPUS"), "AAC"),
+    "AVI": (("OPUS",), "AAC"),
+    "WEBM": (("AAC", "AC3", "FLAC", "MP2", "MP3", "PCM"), "OPUS"),
+}
+_OPUS_RATE = 48_000  # samples a second
+
+
+def render_files(scene: Any, path: Path, is_labelled: bool) -> RenderFiles:
+    """What a render of the scene to this path writes. A labelled render has one view."""
+    render, suffix = scene.render, suffix_of(path)
+    views = ("",) if is_labelled else _views_with_files(render, suffix)
+    if suffix in MOVIES:
+        return RenderFiles(path, True, views)
+    pattern = pattern_of(path)
+    if suffix:
+        return RenderFiles(pattern, False, views)
+    if render.is_movie_format:
+        return RenderFiles(pattern.with_name(MOVIE_IN_A_FOLDER + _movie_extension(render)), True, views)
+    return RenderFiles(pattern.with_name(pattern.name + render.file_extension), False, views)
+
+
+def set_up(scene: Any, files: RenderFiles, is_preview: bool, is_labelled: bool) -> list[str]:
+    """Returns notes for the user on what will be missing from the picture."""
+    render = scene.render
+    render.use_sequencer = False  # its strips would take the camera's place
+    if is_preview:
+        _make_quick(scene)
+    if is_labelled:  # labels are for one whole picture at every frame
+        scene.frame_step = 1
+        render.use_border = False
+        render.use_multiview = False
+    if threads := thread_limit():
+        render.threads_mode = "FIXED"
+        render.threads = threads
+    set_output_format(render, files)
+    return spare_the_driver(scene)
+
+
+def set_output_format(render: Any, files: RenderFiles) -> None:
+    """Has Blender write every frame, in the files' format, under just the name that it is given."""
+    suffix = files.path.suffix.lower()
+    if files.is_movie:
+        _make_movie(render, MOVIES.get(suffix, render.ffmpeg.format))
+        _make_even(render)
+    elif suffix != render.file_extension or render.is_movie_format:
+        _set_format(render, "IMAGE", IMAGES[suffix])
+    if len(files.views) > 1:
+        render.image_settings.views_format = "INDIVIDUAL"  # only an EXR holds several
+    render.use_file_extension = False
+    render.use_overwrite = True
+    render.use_placeholder = False
+    if hasattr(render, "save_output"):  # from Blender 5.3 on
+        render.save_output = True
+
+
+def fit_to_preview(render: Any) -> None:
+    fitting = 100 * _PREVIEW_SIDE // max(render.resolution_x, render.resolution_y)
+    render.resolution_percentage = max(min(render.resolution_percentage, fitting), 1)
+
+
+def _views_with_files(render: Any, suffix: str) -> tuple[str, ...]:
+    """The suffix of each view that gets a file of its own, or an empty one where there is just one file."""
+    packing = render.image_settings.views_format
+    keeps_its_format = suffix in ("", render.file_extension)
+    if not render.use_multiview or packing == "STEREO_3D" or (packing == "MULTIVIEW" and keeps_its_format):
+        return ("",)
+    listed = render.stereo_views if render.views_format == "STEREO_3D" else render.views
+    views = tuple(view.file_suffix for view in listed if view.use)
+    return views if len(views) > 1 else ("",)
+
+
+def _movie_extension(render: Any) -> str:
+    """Blender tells it only as the end of a path, and only while it adds extensions."""
+    adds_extension = render.use_file_extension
+    render.use_file_extension = True
+    extension = Path(render.frame_path()).suffix
+    render.use_file_extension = adds_extension
+    return extension
+
+
+def _set_format(render: Any, media: str, name: str) -> None:
+    if bpy.app.version >= (5, 0):
+        render.image_settings.media_type = media
+    render.image_settings.file_format = name
+
+
+def _make_movie(render: Any, container: str) -> None:
+    """The scene's own encoding stays where it is for this container."""
+    ffmpeg = render.ffmpeg
+    if render.image_settings.file_format != "FFMPEG" or ffmpeg.format != container:
+        _set_format(render, "VIDEO", "FFMPEG")
+        ffmpeg.format = container
+        ffmpeg.codec = "WEBM" if container == "WEBM" else "H264"
+        ffmpeg.constant_rate_factor = "HIGH"
+    ffmpeg.use_autosplit = False
+    foreign, substitute = _FOREIGN_AUDIO.get(container, ((), ""))
+    if ffmpeg.audio_codec in foreign:
+        ffmpeg.audio_codec = substitute
+    if ffmpeg.audio_codec == "OPUS":
+        ffmpeg.audio_mixrate = _OPUS_RATE
+
+
+def _make_even(render: Any) -> None:
+    """H.264 has no odd sizes, so the picture and any region that it is cropped to grow by a pixel."""
+    width, height = rendered_size(render)
+    render.resolution_x = width + width % 2
+    render.resolution_y = height + height % 2
+    render.resolution_percentage = 100
+    if render.use_border and render.use_crop_to_border:
+        across = _even_span(render.border_min_x, render.border_max_x, render.resolution_x)
+        up = _even_span(render.border_min_y, render.border_max_y, render.resolution_y)
+        render.border_min_x, render.border_max_x = across
+        render.border_min_y, render.border_max_y = up
+
+
+def _even_span(low: float, high: float, pixels: int) -> tuple[float, float]:
+    """The ends of a region, as shares of the picture, with an even number of pixels between them.
+
+    Blender rounds each end down, so it is put in the middle of its pixel.
+    """
+    first = int(low * pixels)
+    size = max(int(high * pixels) - first, 1)
+    size += size % 2
+    first = min(first, pixels - size)
+    return (first + 0.5) / pixels, min((first + size + 0.5) / pixels, 1.0)
+
+
+def _make_quick(scene: Any) -> None:
+    """Only Cycles needs no graphics driver. Ambient occlusion lights even a scene that has no lamps yet."""
+    render, cycles = scene.render, scene.cycles
+    render.engine, render.use_persistent_data = "CYCLES", True
+    render.use_motion_blur = render.use_compositing = render.use_freestyle = False
+    fit_to_preview(render)
+    cycles.samples, cycles.max_bounces, cycles.use_denoising = _PREVIEW_SAMPLES, 0, False
+    cycles.use_fast_gi, cycles.fast_gi_method = True, "ADD"
+    scene.world = scene.world or bpy.data.worlds.new("Preview")
+    scene.world.light_settings.ao_factor, scene.world.light_settings.distance = 0.5, 0.3

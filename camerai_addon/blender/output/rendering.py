@@ -1,0 +1,158 @@
+"""Renders into a scratch folder, and puts each file in its place only once it is known to be whole."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+import imbuf
+
+from ...exports.render_paths import RenderFiles
+from ...support.errors import CameraiError
+from ...support.files import check_room_after, move, scratch_beside
+from .blend_file import cause_of
+from .console import hushed
+
+_SCRATCH_MOVIE = "movie"
+_LEAST_LENGTH = 0.9  # of its frames, since Blender only estimates a movie's length from its duration and rate
+
+
+def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: Callable[[int], None]) -> None:
+    """Renders a scene that has been set up. The scratch folder goes beside `home`.
+
+    `on_frame` is told the number of each frame that is done. Frames are put in place one by one, so a render that is
+    stopped keeps those that it finished.
+    """
+    scene.frame_end = frames[-1]
+    scene.frame_start = frames[0]
+    failures: list[BaseException] = []
+    done: list[int] = []
+
+    def after_frame(*_: Any) -> None:
+        """Blender would only print an error from here, and go on."""
+        done.append(scene.frame_current)
+        on_frame(scene.frame_current)
+        try:
+            if not files.is_movie:
+                _place_frame(scene, folder, files)
+        except CameraiError as error:
+            failures.append(error)
+        if failures:
+            _stop_rendering(scene)
+
+    with scratch_beside(home) as folder, _after_each_frame(after_frame), _noting_interrupts(failures):
+        folder.mkdir()
+        name = _SCRATCH_MOVIE if files.is_movie else "####"
+        try:
+            render_straight_to(scene, folder / f"{name}{files.path.suffix}")
+        except RuntimeError as error:
+            if not failures:
+                _check_disk(folder, files.path)
+                raise CameraiError(f"the render failed: {cause_of(error)}") from error
+        if failures:
+            raise failures[0]
+        if len(done) < (wanted := len(frames[:: scene.frame_step])):
+            raise CameraiError(f"the render stopped after {len(done)} of its {wanted} frames")
+        if files.is_movie:
+            _place_movies(folder, files, wanted)
+
+
+def render_straight_to(scene: Any, path: Path) -> None:
+    """The scene's range, with no check on what is written. Raises Blender's own RuntimeError."""
+    scene.render.filepath = _literal(path)
+    with hushed():
+        bpy.ops.render.render(animation=True, scene=scene.name)
+
+
+@contextmanager
+def _after_each_frame(handler: Callable[..., None]) -> Iterator[None]:
+    bpy.app.handlers.render_write.append(handler)
+    try:
+        yield
+    finally:
+        bpy.app.handlers.render_write.remove(handler)
+
+
+@contextmanager
+def _noting_interrupts(failures: list[BaseException]) -> Iterator[None]:
+    """Ctrl+C would be raised in a handler, and lost there. Blender as a program deals with it by itself."""
+    if bpy.app.binary_path:
+        yield
+        return
+    before = signal.signal(signal.SIGINT, lambda *_: failures.append(KeyboardInterrupt()))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _stop_rendering(scene: Any) -> None:
+    """A script cannot cancel a render, but Blender ends one at the first frame that has no camera."""
+    scene.camera = None
+    for marker in scene.timeline_markers:
+        marker.camera = None
+
+
+def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:
+    frame, image_settings = scene.frame_current, scene.render.image_settings
+    has_layers = "MULTILAYER" in image_settings.file_format or image_settings.views_format == "MULTIVIEW"
+    for file in _written(folder, files.file(frame)):
+        view = file.stem.removeprefix(f"{frame:04d}")
+        path = files.file(frame, view).with_suffix(file.suffix)  # an EXR may come with a JPEG
+        check_room_after(file, path)
+        if not has_layers and not _is_a_picture(file):  # older versions of Blender cannot read layers this way
+            raise CameraiError(f"cannot write {path}: what Blender rendered cannot be read; was the disk full?")
+        move(file, path)
+
+
+def _place_movies(folder: Path, files: RenderFiles, length: int) -> None:
+    """There is one for each view. None is put in place unless all are whole."""
+    written = _written(folder, files.path)
+    paths = {file: files.file(0, file.stem.removeprefix(_SCRATCH_MOVIE)) for file in written}
+    if len(written) == 1:  # before Blender 5.3, a movie of both eyes is named after the left
+        paths = {written[0]: files.path}
+    for file, path in paths.items():
+        check_room_after(file, path)
+        if (found := _length_of(file)) < max(int(_LEAST_LENGTH * length), 1):
+            raise CameraiError(f"cannot write {path}: it has only {found} of its {length} frames; was the disk full?")
+    for file, path in paths.items():
+        move(file, path)
+
+
+def _written(folder: Path, path: Path) -> list[Path]:
+    if not (written := sorted(folder.iterdir())):
+        raise CameraiError(f"the render failed: Blender wrote nothing for {path}")
+    return written
+
+
+def _check_disk(folder: Path, path: Path) -> None:
+    """Names a full disk as the cause of a failure, which Blender's own message seldom does."""
+    for file in folder.iterdir():
+        check_room_after(file, path)
+
+
+def _is_a_picture(file: Path) -> bool:
+    try:
+        imbuf.load(str(file)).free()
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def _length_of(movie: Path) -> int:
+    """In frames. It is 0 for one that cannot be read."""
+    try:
+        clip = bpy.data.movieclips.load(str(movie))
+    except RuntimeError:
+        return 0
+    length = clip.frame_duration
+    bpy.data.movieclips.remove(clip)  # which closes the file, as Windows needs before it can be moved
+    return length
+
+
+def _literal(path: Path) -> str:
+    """From Blender 4.5 on, braces in an output path start a template."""
+    text = str(path)
+    return text.replace("{", "{{").replace("}", "}}") if bpy.app.version >= (4, 5) else text

@@ -1,0 +1,1 @@
+"""The properties that are saved in a .blend file."""

@@ -1,0 +1,115 @@
+"""A profile, its roles and its zones, to and from the properties that Blender saves."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...shot.constraints import KINDS, QUANTITIES
+from ...shot.profile import Profile, constraints_from
+from ...shot.zones import Zone
+from ...support.errors import within
+from ..data.names import find_player, name_of_player
+from .callbacks import list_roles, roles_named
+
+_PLAIN = ("kind", "subject", "part", "weight", "optional")
+_ZONE_NAMES = ("marker", "until", "category", "contents", "then")
+_PRESETS = "presets/camerai"  # among the user's scripts, where they outlast the add-on
+
+
+def as_typed(value: Any) -> Any:
+    """Blender keeps single precision. Rounding that off makes a saved 3.3 bake the same keys as a typed one."""
+    return float(f"{value:.7g}") if isinstance(value, float) else value
+
+
+def own_presets_folder(create: bool = False) -> Path:
+    return Path(bpy.utils.user_resource("SCRIPTS", path=_PRESETS, create=create))
+
+
+def own_presets() -> list[Path]:
+    return sorted(own_presets_folder().glob("*.toml"))
+
+
+def load_profile(saved: Any) -> Profile:
+    """The default one, where none was ever chosen."""
+    if not saved.name and not saved.constraints:
+        return Profile.load("default")
+    with within(f"the profile {saved.name!r}"):
+        return Profile(
+            name=saved.name or "Profile",
+            constraints=constraints_from([_table(row) for row in saved.constraints]),
+            speed=as_typed(saved.speed) if saved.use_speed else None,
+            lens=as_typed(saved.lens) if saved.use_lens else None,
+            description=saved.description,
+        )
+
+
+def store_profile(saved: Any, profile: Profile) -> None:
+    saved.name, saved.description = profile.name, profile.description
+    saved.use_speed, saved.speed = bool(profile.speed), profile.speed or saved.speed
+    saved.use_lens, saved.lens = bool(profile.lens), profile.lens or saved.lens
+    saved.constraints.clear()
+    for constraint in profile.constraints:
+        row = saved.constraints.add()
+        for key in (*_PLAIN, "visible", "other", "side"):
+            setattr(row, key, getattr(constraint, key))
+        for key in QUANTITIES.keys() & KINDS[constraint.kind]:
+            setattr(row, f"use_{key}", key in constraint.values)
+        for key, (start, end) in constraint.values.items():
+            setattr(row, key, start)
+            setattr(row, f"{key}_end", end)
+            row.use_ramp |= start != end
+    saved.constraint = min(saved.constraint, len(profile.constraints) - 1)
+
+
+def load_roles(scene: Any, settings: Any) -> dict[str, str]:
+    """An object that has been deleted plays no role."""
+    objects, named = set(scene.objects), roles_named(settings)
+    players = {row.name: row.object if row.object in objects else row.collection for row in settings.roles}
+    return {role: name_of_player(scene, player) for role, player in players.items() if player and role in named}
+
+
+def store_roles(scene: Any, settings: Any, roles: Mapping[str, str]) -> None:
+    list_roles(settings)
+    for role in roles_named(settings):
+        player, row = find_player(scene, roles[role], role, False) if role in roles else None, settings.roles[role]
+        row.object, row.collection = (player, None) if isinstance(player, Object) else (None, player)
+
+
+def load_zones(settings: Any) -> list[dict[str, Any]]:
+    zones = []
+    for place, row in enumerate(settings.zones, 1):
+        with within(f"zone {place}"):
+            profile = Profile.from_toml(row.profile) if row.profile else None
+        names = {key: getattr(row, key) for key in _ZONE_NAMES}
+        where = {"volume": row.volume.name, "marker": "", "until": ""} if row.volume else {}
+        zones.append(names | where | {"profile": profile})
+    return zones
+
+
+def store_zones(scene: Any, settings: Any, zones: Sequence[Zone]) -> None:
+    settings.zones.clear()
+    for zone in zones:
+        row = settings.zones.add()
+        row.volume = scene.objects.get(zone.volume)
+        for key in _ZONE_NAMES:
+            setattr(row, key, getattr(zone, key))
+        store_zone_profile(row, zone.profile)
+
+
+def store_zone_profile(row: Any, profile: Profile | None) -> None:
+    texts = (profile.to_toml(), profile.name, "\n".join(profile.roles)) if profile else ("", "", "")
+    row.profile, row.title, row.roles = texts
+    list_roles(row)
+
+
+def _table(row: Any) -> dict[str, Any]:
+    table = {key: as_typed(getattr(row, key)) for key in _PLAIN}
+    for key in KINDS[row.kind]:
+        if key not in QUANTITIES:
+            table[key] = getattr(row, key)
+        elif getattr(row, f"use_{key}"):
+            table[key] = [as_typed(getattr(row, one)) for one in (key, f"{key}_end" if row.use_ramp else key)]
+    return table

@@ -1,0 +1,103 @@
+"""A shot's profile, roles and zones, as properties that the panel edits and a .blend saves."""
+
+from typing import Any
+
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Collection, Object, PropertyGroup
+
+from ...geometry.lens import LENS_LIMITS
+from ...scene.subject import PARTS
+from ...shot.constraints import KINDS, QUANTITIES, SIDES, TARGET, WEIGHTS
+from ...shot.profile import SPEEDS
+from .callbacks import list_roles, offer_as_target, offer_as_volume, offer_categories
+
+
+def _field(make: Any, label: str, tip: str, **details: Any) -> Any:
+    return make(name=label, description=tip, options=set(), **details)
+
+
+def _number(label: str, tip: str, default: float, limits: tuple[float, float], **details: Any) -> Any:
+    return _field(FloatProperty, label, tip, default=default, min=limits[0], max=limits[1], **details)
+
+
+def _choice(label: str, tip: str, values: Any, **details: Any) -> Any:
+    items = [(value, value.replace("_", " ").title(), "") for value in values]
+    return _field(EnumProperty, label, tip, items=items, **details)
+
+
+def _role(label: str, tip: str, **details: Any) -> Any:
+    return _field(StringProperty, label, tip, update=list_roles, **details)
+
+
+def _quantity(name: str) -> dict[str, Any]:
+    limits, _, usual, tip = QUANTITIES[name]
+    step = 1 if limits[1] < 10 else 100
+    return {
+        f"use_{name}": _field(BoolProperty, name.title(), "Off, it is left free", default=True),
+        name: _number(name.title(), tip, usual, limits, step=step),
+        f"{name}_end": _number("End", "The value at the end of the shot", usual, limits, step=step),
+    }
+
+
+class CAMERAI_PG_constraint(PropertyGroup):
+    __annotations__ = {
+        "kind": _choice("Kind", "What is asked of the picture", KINDS, update=list_roles),
+        "subject": _role("Subject", "The target, a role, or the name of an object or collection", default=TARGET),
+        "part": _choice("Part", "The part of the subject that it applies to", PARTS),
+        "weight": _number("Weight", "In a conflict, the lighter constraint gives way", 1, WEIGHTS, soft_max=10),
+        "optional": _field(BoolProperty, "Optional", "Leave it out where nothing plays its role"),
+        "visible": _field(BoolProperty, "Visible", "Off, the subject is kept out of the picture", default=True),
+        "other": _role("Other", "The role at the far end of the line"),
+        "side": _choice("Side", "The subject's side, as it faces the other, that the camera stays on", SIDES),
+        "use_ramp": _field(BoolProperty, "Ramp", "Change from one value to another over the shot"),
+        **{key: declared for name in QUANTITIES for key, declared in _quantity(name).items()},
+    }
+
+
+class CAMERAI_PG_profile(PropertyGroup):
+    __annotations__ = {
+        "name": _field(StringProperty, "Name", "What the profile is called"),
+        "description": _field(StringProperty, "Description", "One line on what the shot looks like"),
+        "use_speed": _field(BoolProperty, "Speed", "Limit how fast the camera moves about the target"),
+        "speed": _number("Speed", "The most that the camera moves about the target, in metres a second", 4, SPEEDS),
+        "use_lens": _field(BoolProperty, "Lens", "Put the profile's own lens on the camera"),
+        "lens": _number("Lens", "The profile's focal length in millimetres", 35, LENS_LIMITS, step=100),
+        "constraints": CollectionProperty(type=CAMERAI_PG_constraint),
+        "constraint": _field(IntProperty, "Constraint", "The constraint that is being edited"),
+    }
+
+
+class CAMERAI_PG_role(PropertyGroup):
+    """The role is its name."""
+
+    __annotations__ = {
+        "object": _field(PointerProperty, "Object", "Any part of who plays it", type=Object, poll=offer_as_target),
+        "collection": _field(PointerProperty, "Collection", "Many who play it together", type=Collection),
+    }
+
+
+class CAMERAI_PG_zone(PropertyGroup):
+    __annotations__ = {
+        "volume": _field(
+            PointerProperty, "Volume", "A closed mesh or an Empty; it is no obstacle", type=Object, poll=offer_as_volume
+        ),
+        "marker": _field(StringProperty, "From", "In place of a volume: the timeline marker at which the zone starts"),
+        "until": _field(StringProperty, "Until", "The marker at which it ends; by default, the next one"),
+        "category": _role("Category", "Gives its profile, if it has none of its own", search=offer_categories),
+        "contents": _role("Contents", "The role whose members keep the category alive"),
+        "then": _role("Then", "Its category once those are gone", search=offer_categories),
+        "profile": StringProperty(description="Its own profile, as TOML"),
+        "title": StringProperty(description="That profile's name"),
+        "roles": StringProperty(description="That profile's roles, one a line"),
+    }
+
+
+CLASSES = (CAMERAI_PG_constraint, CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone)

@@ -1,0 +1,221 @@
+"""The settings that are saved in a .blend: a shot on each camera, and on the scene which one is being edited."""
+
+import atexit
+import os
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Action, Collection, Object, PropertyGroup, Scene
+
+from ...shot.direction import KEYABLE
+from ...shot.pin import FRAME_LIMITS
+from ...shot.shot import DEFAULT_LENS, SETTINGS, Shot
+from .callbacks import (
+    jump_to_pin,
+    jump_to_problem,
+    list_roles,
+    offer_as_camera,
+    offer_as_target,
+    offer_as_volume,
+    show_row,
+    shown_row,
+    take_up_style,
+)
+from .direction_properties import CAMERAI_PG_pin, CAMERAI_PG_volume
+from .profile_properties import CLASSES as PROFILE_CLASSES
+from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
+
+# The others are stored as pointers, with a switch, by the camera itself, or not at all.
+PLAIN_SETTINGS = [
+    name for name in SETTINGS if getattr(Shot, name) not in (None, "", ()) and name not in ("bind", "takes")
+]
+SWITCHED_SETTINGS = {"lowest": (0.5, "LENGTH"), "highest": (3.0, "LENGTH"), "speed_limit": (5.0, "VELOCITY")}
+PATH_SETTINGS = [name for name in SETTINGS if SETTINGS[name].kind is os.PathLike]
+COLLECTION_LISTS = ("ignore", "see_through")
+_FILE: dict[str, Any] = {
+    "subtype": "FILE_PATH",
+    "options": {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
+}
+_CUTS = {
+    "auto": "By zone where there are any, else by marker where there are any, else by time",
+    "zone": "A segment for each stay in a zone",
+    "marker": "A segment from each timeline marker, whose name is its category",
+    "time": "Segments of one length",
+}
+
+
+def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
+    return make(name=SETTINGS[name].label, description=SETTINGS[name].tip, **{"options": set()} | details)
+
+
+def _plain(name: str, default: Any, **details: Any) -> Any:
+    setting, details["options"] = SETTINGS[name], {"ANIMATABLE"} if name in KEYABLE else set()
+    if setting.choices:  # Blender saves a choice by its place, so new ones go at the end
+        items = [(*item, "") for item in setting.choices.items()]
+        return _declared(EnumProperty, name, default=default, items=items, **details)
+    limits = dict(zip(("min", "max"), setting.limits or (), strict=False))
+    make: Any = {float: FloatProperty, int: IntProperty, bool: BoolProperty}[setting.kind]
+    return _declared(make, name, default=default, **limits, **details)
+
+
+def _switched(name: str, default: float, unit: str) -> dict[str, Any]:
+    return {f"use_{name}": _declared(BoolProperty, name), name: _plain(name, default, unit=unit)}
+
+
+def _row(name: str, **details: Any) -> Any:
+    return IntProperty(name=name.title(), description=f"The {name} that is chosen", options=set(), **details)
+
+
+def _frame(label: str, default: int) -> Any:
+    tip = f"The frame at which the bake {label.lower()}s"
+    return IntProperty(
+        name=label, description=tip, default=default, min=FRAME_LIMITS[0], max=FRAME_LIMITS[1], options=set()
+    )
+
+
+class CAMERAI_PG_line(PropertyGroup):
+    """A line of the last report. Its text is its name."""
+
+    __annotations__ = {
+        "first": IntProperty(),
+        "last": IntProperty(),
+        "kind": StringProperty(),
+        "obstacle": StringProperty(),
+    }
+
+
+class CAMERAI_PG_collection(PropertyGroup):
+    """A collection that is not quite an obstacle."""
+
+    __annotations__ = {
+        "collection": PointerProperty(type=Collection, name="Collection"),
+        "rule": EnumProperty(
+            name="Rule",
+            items=[(name, SETTINGS[name].label, SETTINGS[name].tip) for name in COLLECTION_LISTS],
+            options=set(),
+        ),
+    }
+
+
+class CAMERAI_PG_shot(PropertyGroup):
+    __annotations__ = {
+        "version": IntProperty(description="The format of these settings, or 0 until they have been used"),
+        "target": _declared(PointerProperty, "target", type=Object, poll=offer_as_target),
+        "bone": _declared(StringProperty, "bone"),
+        "use_range": BoolProperty(name="Own Range", description="Bake other frames than the scene's", options=set()),
+        "frame_start": _frame("Start", 1),
+        "frame_end": _frame("End", 250),
+        "model": _declared(StringProperty, "model", **_FILE),
+        "events": _declared(StringProperty, "events", **_FILE),
+        "style": _declared(StringProperty, "style", update=take_up_style, **_FILE | {"subtype": "DIR_PATH"}),
+        "style_roles": StringProperty(description="That style's roles, one a line"),
+        "recorded_roles": StringProperty(
+            name="Roles", description="What else a recorded take may look at, with commas between", update=list_roles
+        ),
+        **{name: _plain(name, getattr(Shot, name)) for name in PLAIN_SETTINGS},
+        "use_profile": BoolProperty(
+            name="Use Profile", description="Compose the shot to the profile, and do not chase", options=set()
+        ),
+        "profile": PointerProperty(type=CAMERAI_PG_profile),
+        "roles": CollectionProperty(type=CAMERAI_PG_role),
+        "zones": CollectionProperty(type=CAMERAI_PG_zone),
+        "zone": _row("zone"),
+        "collections": CollectionProperty(type=CAMERAI_PG_collection),
+        "collection": _row("collection"),
+        "pins": CollectionProperty(type=CAMERAI_PG_pin),
+        "pin": _row("pin", update=jump_to_pin),
+        "volumes": CollectionProperty(type=CAMERAI_PG_volume),
+        "volume": _row("volume"),
+        "stay_inside": _declared(PointerProperty, "stay_inside", type=Object, poll=offer_as_volume),
+        **{key: one for name, how in SWITCHED_SETTINGS.items() for key, one in _switched(name, *how).items()},
+        "repair": _declared(PointerProperty, "repair", type=Object, poll=offer_as_camera),
+        "use_repair": BoolProperty(description="Whether the shot is a repair, even once its original is deleted"),
+        "take_of": StringProperty(description="The shot that this is a take of"),
+        "take_name": StringProperty(description="The camera's name, for as long as it is that take"),
+        "rank": IntProperty(description="Its place among the takes"),
+        "look": StringProperty(description="How the take differs from what was asked for"),
+        "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
+        "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),
+        "baked_lens": FloatProperty(description="The focal length at the last whole bake"),
+        "trace": StringProperty(description="The last audit frame by frame, as base 64"),
+        "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
+        "verdict": StringProperty(description="The last report's headline"),
+        "notes": CollectionProperty(type=CAMERAI_PG_line),
+        "outcomes": CollectionProperty(type=CAMERAI_PG_line),
+        "problems": CollectionProperty(type=CAMERAI_PG_line),
+        "problem": IntProperty(
+            name="Problem", description="Go to its first frame", update=jump_to_problem, options=set()
+        ),
+    }
+
+
+class CAMERAI_PG_scene(PropertyGroup):
+    __annotations__ = {
+        "camera": _declared(PointerProperty, "camera", type=Object, poll=offer_as_camera),
+        "new_shot": PointerProperty(type=CAMERAI_PG_shot, description="The settings for a camera yet to be made"),
+        "new_lens": _plain("lens", DEFAULT_LENS),
+        "row": _row("camera", get=shown_row, set=show_row),
+        "takes": _plain("takes", 4),
+        "rebake_start": _frame("Start", 1),
+        "rebake_end": _frame("End", 100),
+        "pin_relative": BoolProperty(
+            name="Relative to Target",
+            description="New pins move with the target, so that they outlast a change to its animation",
+            options=set(),
+        ),
+        "table": StringProperty(name="Table", description="The CSV file to add to", default="//segments.csv", **_FILE),
+        "gaze": StringProperty(name="Gaze", description="An eye tracker's table of time, x and y", **_FILE),
+        "cut": EnumProperty(
+            name="Cut", items=[(name, name.title(), tip) for name, tip in _CUTS.items()], options=set()
+        ),
+        "show_overlay": BoolProperty(
+            name="Overlay", description="Draw the path, pins and framing in the viewport", default=True, options=set()
+        ),
+    }
+
+
+_CLASSES = (
+    *PROFILE_CLASSES,
+    CAMERAI_PG_pin,
+    CAMERAI_PG_volume,
+    CAMERAI_PG_line,
+    CAMERAI_PG_collection,
+    CAMERAI_PG_shot,
+    CAMERAI_PG_scene,
+)
+_HOLDERS: dict[Any, Any] = {Object: CAMERAI_PG_shot, Scene: CAMERAI_PG_scene}
+
+
+def register() -> None:
+    for group in _CLASSES:
+        bpy.utils.register_class(group)
+    for holder, group in _HOLDERS.items():
+        holder.camerai = PointerProperty(type=group)
+
+
+def unregister() -> None:
+    for holder in _HOLDERS:
+        del holder.camerai
+    for group in reversed(_CLASSES):
+        bpy.utils.unregister_class(group)
+
+
+def is_registered() -> bool:
+    return hasattr(Object, "camerai")
+
+
+def ensure_registered() -> None:
+    """For scripts and the command line, where no add-on was enabled."""
+    if not is_registered():
+        register()
+        atexit.register(unregister)  # Blender as a module can crash at exit otherwise

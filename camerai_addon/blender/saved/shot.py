@@ -1,0 +1,115 @@
+"""A `Shot`, to and from the properties that Blender saves."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...shot.shot import Shot, lens_of
+from ...support.errors import CameraiError
+from ..data.names import find_collection, respelt
+from .pins import load_pins, store_pins
+from .profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
+from .properties import COLLECTION_LISTS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
+
+SETTINGS_FORMAT = 1
+
+
+def current_camera(scene: Any) -> Object | None:
+    """The camera that the panel shows, unless it has been deleted."""
+    return _in_scene(scene, scene.camerai.camera)
+
+
+def shown_camera(scene: Any) -> Any:
+    """The camera that the panel audits: its own, or else the scene's."""
+    return current_camera(scene) or scene.camera
+
+
+def settings_of(scene: Any, camera: Any) -> Any:
+    return camera.camerai if camera else scene.camerai.new_shot
+
+
+def saved_target(scene: Any, camera: Object | None) -> Object | None:
+    return _in_scene(scene, settings_of(scene, camera).target)
+
+
+def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
+    """The shot on a camera, or the scene's settings for a new one, with some settings given in place of theirs."""
+    settings, target = settings_of(scene, camera), saved_target(scene, camera)
+    if settings.version > SETTINGS_FORMAT:
+        raise CameraiError(f"these settings are from a newer CamerAI (format {settings.version}); update the add-on")
+    saved = {
+        "target": target.name if target else "",
+        "bone": settings.bone if not target or given.get("target", target.name) == target.name else None,
+        "camera": camera.name if camera else None,
+        "frames": (settings.frame_start, settings.frame_end) if settings.use_range else None,
+        **{name: bpy.path.abspath(getattr(settings, name)) or None for name in PATH_SETTINGS},
+        **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
+        **{name: as_typed(getattr(settings, name)) for name in SWITCHED_SETTINGS if getattr(settings, f"use_{name}")},
+        "keep_out": [row.object.name for row in settings.volumes if _in_scene(scene, row.object)],
+        "stay_inside": _in_scene(scene, settings.stay_inside) and settings.stay_inside.name,
+        "pins": load_pins(settings),
+    }
+    for rule in COLLECTION_LISTS:
+        saved[rule] = [row.collection.name for row in settings.collections if row.collection and row.rule == rule]
+    if given.get("repair"):
+        given.setdefault("profile", None)
+    elif settings.use_repair and not given.keys() & {"repair", "profile", "zones", "style"}:
+        if not _in_scene(scene, settings.repair):
+            raise CameraiError("this is a repair of a camera that has been deleted; choose another kind of shot")
+        saved["repair"] = settings.repair.name
+    if not given.get("profile", settings.use_profile):
+        saved["style"] = None
+    if "profile" not in given and settings.use_profile:
+        saved["profile"] = load_profile(settings.profile)
+    if given.get("profile", settings.use_profile) or given.get("zones") or given.get("style"):
+        saved["zones"] = given.get("zones") or load_zones(settings)
+        given["roles"] = load_roles(scene, settings) | dict(given.get("roles", {}))
+    shot = respelt(Shot(**saved | given))
+    return shot if camera or shot.repair or lens_of(shot) else replace(shot, lens=as_typed(scene.camerai.new_lens))
+
+
+def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
+    settings = camera.camerai
+    settings.version, settings.target = SETTINGS_FORMAT, scene.objects[shot.target]
+    settings.use_range = bool(shot.frames)
+    if shot.frames:
+        settings.frame_start, settings.frame_end = shot.frames
+    for name in PATH_SETTINGS:
+        path = str(Path(getattr(shot, name)).absolute()) if getattr(shot, name) else ""
+        if not path or Path(path) != Path(bpy.path.abspath(getattr(settings, name))):  # a relative spelling stays
+            setattr(settings, name, path)
+    for name in PLAIN_SETTINGS:
+        setattr(settings, name, getattr(shot, name))
+    settings.bone = shot.bone or ""
+    settings.collections.clear()
+    for rule in COLLECTION_LISTS:
+        for name in getattr(shot, rule):
+            row = settings.collections.add()
+            row.collection, row.rule = find_collection(name), rule
+    _store_direction(scene, settings, shot)
+    settings.use_profile = bool(shot.profile)
+    if shot.profile:  # a chase leaves them as they are, for the next composed shot
+        store_profile(settings.profile, replace(shot.profile, lens=shot.profile.lens and lens_of(shot)))
+        store_zones(scene, settings, shot.zones)
+        store_roles(scene, settings, shot.roles)
+
+
+def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:
+    store_pins(settings, shot.pins)
+    settings.repair, settings.stay_inside = (scene.objects.get(name or "") for name in (shot.repair, shot.stay_inside))
+    settings.use_repair = bool(shot.repair)
+    settings.volumes.clear()
+    for name in shot.keep_out:
+        settings.volumes.add().object = scene.objects[name]
+    for name in SWITCHED_SETTINGS:
+        setattr(settings, f"use_{name}", (value := getattr(shot, name)) is not None)
+        if value is not None:
+            setattr(settings, name, value)
+
+
+def _in_scene(scene: Any, obj: Any) -> Any:
+    """A pointer outlasts the deletion of its object."""
+    return obj if obj and scene.objects.get(obj.name) == obj else None

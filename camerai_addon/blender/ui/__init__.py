@@ -1,0 +1,1 @@
+"""What the window needs: the overlay, and work in slices."""

@@ -1,0 +1,146 @@
+"""What the viewport shows of the shot: its path, its pins, what blocks the view, and the framing that it asks for."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import blf
+import bpy
+import gpu
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from gpu_extras.batch import batch_for_shader
+from mathutils import Vector
+
+from ...audit.trace import GRADES
+from ...geometry.arrays import Floats, length, transform
+from ...shot.profile import Profile
+from ...support.errors import CameraiError
+from ..camera.shot_list import listed_frames
+from ..saved.pins import last_seen
+from ..saved.profile import load_profile
+from ..saved.report import decoded
+from ..saved.shot import shown_camera
+
+_COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
+_PIN, _GUIDE = (1.0, 1.0, 1.0, 1.0), (1.0, 0.8, 0.2, 0.9)
+_FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
+_PYRAMID = np.array([(0, 0, 0), (-1, -0.6, -2), (1, -0.6, -2), (1, 0.6, -2), (-1, 0.6, -2)])
+_PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]
+_PIN_SIZE = 0.4  # of the camera's own size in the viewport
+_SIGHT_LINES = 200
+_CUT = 20.0  # times the usual step
+
+
+def draw_in_scene() -> None:
+    context: Any = bpy.context
+    if not (camera := _camera(context)) or _looks_through(context, camera):
+        return
+    trace, path, sights = _shapes(camera.camerai.trace)
+    now = trace[(trace["frame"] == context.scene.frame_current) & ~np.isnan(trace["block"][:, 0])]
+    pyramid = _PYRAMID[_PYRAMID_EDGES] * _PIN_SIZE * camera.data.display_size
+    pins = [transform(np.array(last_seen(row)), pyramid) for row in camera.camerai.pins]
+    _lines(path[0], path[1] * _FAINT, 2)
+    _lines(*path, 4, behind_the_set=False)
+    _lines(sights[0], sights[1] * _FAINT, 1)
+    _lines(*_sights(now), 3)
+    _lines(np.reshape(pins, (-1, 3)), _PIN, 2)
+
+
+def draw_on_screen() -> None:
+    context: Any = bpy.context
+    if not (camera := _camera(context)):
+        return
+    if _looks_through(context, camera):
+        _draw_framing(context, camera)
+        return
+    for row in camera.camerai.pins:
+        if spot := location_3d_to_region_2d(context.region, context.region_data, last_seen(row).translation):
+            _label(f"Pin {row.frame}", spot - Vector((20, 30)), _PIN)
+
+
+def framings(profile: Profile, progress: float) -> Iterator[tuple[str, float | None, float | None, float | None]]:
+    """For each subject that has a position or a size: its role, and its x, y and size, so far along the ramps."""
+    wanted: dict[str, dict[str, float]] = {}
+    for one in sorted(profile.constraints, key=lambda one: one.weight):
+        if one.kind in ("position", "size") and one.weight:
+            values = {key: start + (end - start) * progress for key, (start, end) in one.values.items()}
+            wanted.setdefault(one.subject, {}).update(values)
+    return ((role, values.get("x"), values.get("y"), values.get("size")) for role, values in wanted.items())
+
+
+def _camera(context: Any) -> Any:
+    camera = shown_camera(context.scene)
+    is_on = context.scene.camerai.show_overlay and context.space_data.overlay.show_overlays
+    return camera if is_on and camera and camera.type == "CAMERA" else None
+
+
+def _looks_through(context: Any, camera: Any) -> bool:
+    return context.region_data.view_perspective == "CAMERA" and context.space_data.camera == camera
+
+
+@lru_cache(maxsize=2)
+def _shapes(saved: str) -> tuple[np.ndarray, tuple[Floats, Floats], tuple[Floats, Floats]]:
+    """A trace, and the ends and colours of the lines of its path and of its blocked sights."""
+    trace = decoded(saved)
+    steps = length(np.diff(trace["eye"], axis=0))
+    joined = np.flatnonzero(steps <= _CUT * np.quantile(steps, 0.95)) if len(steps) else np.zeros(0, int)
+    path = trace["eye"][np.add.outer(joined, [0, 1]).ravel()], _COLOURS[trace["grade"][joined + 1].repeat(2)]
+    blocked = trace[~np.isnan(trace["block"][:, 0])]
+    return trace, path, _sights(blocked[:: 1 + len(blocked) // _SIGHT_LINES])
+
+
+def _sights(trace: np.ndarray) -> tuple[Floats, Floats]:
+    return np.stack([trace["eye"], trace["block"]], axis=1).reshape(-1, 3), _COLOURS[trace["grade"].repeat(2)]
+
+
+def _draw_framing(context: Any, camera: Any) -> None:
+    """A cross where each subject's middle should be, in a frame that its width or height should fill."""
+    outline = [camera.matrix_world.normalized() @ corner for corner in camera.data.view_frame(scene=context.scene)]
+    corners = np.array([location_3d_to_region_2d(context.region, context.region_data, one) for one in outline])
+    low, span = corners.min(axis=0), np.ptp(corners, axis=0)
+    for role, x, y, size in _wanted(context.scene, camera):
+        middle, half = np.array([0.5 if x is None else x, 0.5 if y is None else y]), (size or 0) / 2
+        box = middle + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[[0, 1, 1, 2, 2, 3, 3, 0]]
+        cross = middle + 10 / span * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+        _lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
+        _label(role, low + span * (middle + half * np.array([-1, 1])), _GUIDE)
+
+
+def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
+    settings, trace = camera.camerai, _shapes(camera.camerai.trace)[0]
+    (first, last), zones = listed_frames(scene, camera), trace["zone"][trace["frame"] == scene.frame_current]
+    try:
+        if len(zones) and 0 <= zones[0] < len(settings.zones):
+            first, last = trace["frame"][trace["zone"] == zones[0]][[0, -1]]
+            profile = Profile.from_toml(settings.zones[int(zones[0])].profile)
+        else:
+            profile = load_profile(settings.profile)
+    except CameraiError:  # it is half edited, or the zone goes by its category
+        return
+    if settings.use_profile:
+        yield from framings(profile, float(np.clip((scene.frame_current - first) / max(last - first, 1), 0, 1)))
+
+
+def _lines(ends: Floats, colours: Any, width: float, behind_the_set: bool = True) -> None:
+    if not len(ends):
+        return
+    shader: Any = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
+    colours = np.ascontiguousarray(np.broadcast_to(colours, (len(ends), 4)), np.float32)
+    vertices: Any = {"pos": np.ascontiguousarray(ends, np.float32), "color": colours}
+    batch, region = batch_for_shader(shader, "LINES", vertices), bpy.context.region
+    shader.uniform_float("viewportSize", (region.width, region.height))
+    shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("NONE" if behind_the_set else "LESS_EQUAL")
+    batch.draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def _label(text: str, spot: Any, colour: tuple[float, ...]) -> None:
+    scale = bpy.context.preferences.system.ui_scale
+    blf.size(0, 11 * scale)
+    blf.color(0, *colour)
+    blf.position(0, spot[0] + 4 * scale, spot[1] + 5 * scale, 0)
+    blf.draw(0, text)

@@ -1,1 +1,0 @@
-"""The CamerAI method: a trained network flies one camera, and a second one follows it smoothly."""

@@ -1,0 +1,99 @@
+"""Batch ray casts and clearances against a whole set, still or moving."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, split
+from ..obstacles import NOBODY, Mesh, Obstacle, merged
+from .placed import Placed
+from .still_bodies import StillBodies
+from .tree import MISS, Gaps, Hits, TreeBuilder
+
+Time = Floats | float
+Number = Ints | int
+
+_COPIED = 1_000_000  # triangles that copies of shared meshes may add to a set's one tree
+
+
+class RayCaster:
+    """Answers for any array of rays or points. Arguments broadcast, and time is in seconds from the first frame.
+
+    A ray with `past`, a subject's number, is a look at that subject. It goes through its body, and through glass.
+    """
+
+    def __init__(self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0) -> None:
+        moving, fixed = [one for one in obstacles if one.frames > 1], [one for one in obstacles if one.frames == 1]
+        heavy = _too_heavy_to_copy(fixed)
+        still = [one for one in fixed if one.mesh not in heavy and one.subject == NOBODY]
+        bodies = [one for one in fixed if one.mesh not in heavy and one.subject != NOBODY]
+        mesh = merged(still)
+        self._still = build(mesh) if len(mesh.triangles) else None
+        self._others: list[StillBodies | Placed] = []
+        if bodies:
+            self._others.append(StillBodies(bodies, len(mesh.triangles), build))
+        apart = list(bodies)
+        for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
+            self._others.append(Placed(placed, len(mesh.triangles) + len(apart), build))
+            apart += placed
+        self.build, self.fps, self._obstacles = build, fps, still + apart
+        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
+
+    def cast(
+        self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0, past: Number = NOBODY
+    ) -> Hits:
+        """The first surface along each unit direction (..., 3)."""
+        shape = np.broadcast(origins, directions).shape
+        origins, directions = _spread(origins, shape).reshape(-1, 3), _spread(directions, shape).reshape(-1, 3)
+        reach = _spread(reach, shape[:-1]).ravel()
+        if self._still and len(reach):
+            hits = self._still.cast(origins, directions, reach)
+        else:
+            hits = Hits(reach, np.full(len(reach), MISS))
+        for others in self._others if len(reach) else ():
+            numbers = np.broadcast_to(past, shape[:-1]).ravel()
+            others.cast(origins, directions, self._frames(time, shape[:-1]), numbers, hits)
+        return Hits(hits.distance.reshape(shape[:-1]), hits.face.reshape(shape[:-1]))
+
+    def clearance(self, points: Floats, reach: float, time: Time = 0.0) -> Gaps:
+        """The nearest surface to each point (..., 3), where there is one within reach."""
+        shape, points = points.shape[:-1], points.reshape(-1, 3)
+        if self._still and len(points):
+            gaps = self._still.clearance(points, reach)
+        else:
+            gaps = Gaps(np.full(len(points), float(reach)), np.full(len(points), MISS), np.zeros(points.shape))
+        for others in self._others if len(points) else ():
+            others.clearance(points, self._frames(time, shape), gaps)
+        return Gaps(gaps.distance.reshape(shape), gaps.face.reshape(shape), gaps.away.reshape(*shape, 3))
+
+    def between(self, starts: Floats, ends: Floats, time: Time = 0.0, past: Number = NOBODY) -> Hits:
+        """The first surface on each segment."""
+        directions, lengths = split(ends - starts)
+        return self.cast(starts, directions, lengths, time, past)
+
+    def blocked(self, starts: Floats, ends: Floats, time: Time = 0.0) -> Bools:
+        """Whether something is in the way of a move."""
+        return self.between(starts, ends, time).face != MISS
+
+    def name_of(self, face: int) -> str:
+        """The name of the obstacle that a face belongs to."""
+        return self._obstacles[np.searchsorted(self._face_stops, face, side="right")].name
+
+    def _frames(self, time: Time, shape: tuple[int, ...]) -> Ints:
+        return np.broadcast_to(np.rint(np.maximum(time, 0) * self.fps).astype(int), shape).ravel()
+
+
+def _too_heavy_to_copy(obstacles: Sequence[Obstacle]) -> set[Mesh]:
+    """One tree is far quicker than many, so shared meshes are copied into it, lightest first, while there is room."""
+    users = Counter(obstacle.mesh for obstacle in obstacles)
+    shared = sorted((mesh for mesh in users if users[mesh] > 1), key=lambda mesh: len(mesh.triangles))
+    added = np.cumsum([(users[mesh] - 1) * len(mesh.triangles) for mesh in shared])
+    return {mesh for mesh, total in zip(shared, added, strict=True) if total > _COPIED}
+
+
+def _spread(values: Floats | float, shape: tuple[int, ...]) -> Floats:
+    """A broadcast copy, in the precision that both ray libraries work in."""
+    spread = np.empty(shape, np.float32)
+    spread[...] = values
+    return spread

@@ -1,0 +1,1 @@
+"""Where a camera would be if nothing were in its way."""

@@ -1,0 +1,72 @@
+"""The Lerp camera: it trails the AI camera, and leaves its jitter behind."""
+
+import math
+
+import numpy as np
+
+from ...geometry.arrays import Floats, length
+from ...geometry.pose import aim_along, axes_of
+from ...geometry.rays.caster import RayCaster
+from ...geometry.rays.tree import MISS
+from ...geometry.sliding import slide
+from ...geometry.track import Track
+
+LAG = 0.15  # seconds, at a Smoothing of 1
+RADIUS = 0.18  # metres kept from surfaces: less than the AI camera keeps, so that it fits wherever that one went
+_STRIDE = 24  # frames that are tried at once, in the hope that nothing is in their way
+
+
+def trail(rays: RayCaster, leader: Track, times: Floats, lag: float, course: Floats | None = None) -> Track:
+    """The track that closes on the leader's by 1 - exp(-dt / lag) each frame, sliding along what it meets.
+
+    It is carried along a `course` (n, 3) without lag.
+    """
+    dt = times[1] - times[0] if len(times) > 1 else 0
+    share = -math.expm1(-dt / lag) if lag else 1.0
+    course = np.zeros_like(leader.eyes) if course is None else course
+    return Track(_lerp(rays, leader.eyes, course, times, share), _slerp(leader.aims, share))
+
+
+def _lerp(rays: RayCaster, leader: Floats, course: Floats, times: Floats, share: float) -> Floats:
+    ages = np.subtract.outer(np.arange(_STRIDE), np.arange(_STRIDE))
+    weights = np.tril(share * (1 - share) ** abs(ages))
+    eyes, done = leader.copy(), 1
+    while done < len(eyes):
+        ahead = slice(done, done + _STRIDE)
+        count, carried = len(leader[ahead]), eyes[done - 1] + course[ahead] - course[done - 1]
+        eyes[ahead] = carried + weights[:count, :count] @ (leader[ahead] - carried)
+        trouble = rays.clearance(eyes[ahead], RADIUS, times[ahead]).face != MISS
+        trouble |= rays.blocked(eyes[done - 1 : done - 1 + count], eyes[ahead], times[ahead])
+        trouble |= rays.blocked(eyes[ahead], leader[ahead], times[ahead])
+        done += int(trouble.argmax()) if trouble.any() else count
+        if trouble.any():
+            eyes[done] = _squeeze(rays, eyes[done - 1], eyes[done], leader[done - 1 : done + 1], times[done])
+            done += 1
+    return eyes
+
+
+def _squeeze(rays: RayCaster, last: Floats, wish: Floats, leaders: Floats, time: float) -> Floats:
+    """One frame's move near a surface, given the leader's last place and its new one.
+
+    Where the leader would vanish round a corner, it hurries to where the leader was, so as never to be shut out.
+    """
+    was, leader = leaders
+    wishes = wish + np.linspace(0, 1, 9)[:, None] * (was - wish)
+    places = slide(rays, np.tile(last, (len(wishes), 1)), wishes, RADIUS, time)
+    in_touch = ~rays.blocked(places, leader, time)
+    return places[in_touch.argmax() if in_touch.any() else length(places - leader).argmin()]
+
+
+def _slerp(aims: Floats, share: float) -> Floats:
+    """Turns the line of sight along great circles, which keeps roll locked."""
+    sights = axes_of(aims)[:, 2].tolist()
+    x, y, z = sights[0]
+    for sight in sights:
+        angle = math.acos(max(-1.0, min(1.0, x * sight[0] + y * sight[1] + z * sight[2])))
+        if angle > 1e-7:
+            old, new = math.sin((1 - share) * angle), math.sin(share * angle)
+            x, y, z = old * x + new * sight[0], old * y + new * sight[1], old * z + new * sight[2]
+            norm = math.hypot(x, y, z)
+            x, y, z = x / norm, y / norm, z / norm
+        sight[:] = x, y, z
+    return np.unwrap(aim_along(np.array(sights)), axis=0)

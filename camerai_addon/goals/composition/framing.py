@@ -1,0 +1,103 @@
+"""The best aim from a given place, so that the solver and the refiner need only search for places.
+
+It works on how far every outline should shift across the picture, as an angle. Positions say where they would like
+that to be, and then each subject, heaviest first, narrows the range if it is worth what the positions lose.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.arrays import Bools, Floats
+from .phases import Term
+from .satisfaction import EDGE_MARGIN, PLACE_SCALE, peak
+
+_ROOM = 1 - 1.2 * EDGE_MARGIN  # the share of the picture that subjects are kept within
+_BERTH = 1 + 1.5 * EDGE_MARGIN  # and the share that unwanted ones are kept out of
+_HEADROOM = 0.96
+_HALF_TURN = np.pi / 2
+
+
+class Glimpse(NamedTuple):
+    """A first look from m places: the slopes of each outline (2, s, m), and the lens's half size and shift (2, m)."""
+
+    low: Floats
+    high: Floats
+    half_size: Floats
+    shift: Floats
+
+    def angle_of(self, place: Floats | float) -> Floats:
+        """For a place in the picture, from -1 to 1."""
+        return np.arctan(self.shift + place * self.half_size)
+
+    def fitting(self, subject: int, room: float) -> tuple[Floats, Floats]:
+        """The least and most shift (2, m) that keep a subject within a share of the picture."""
+        low, high = np.arctan(self.low[:, subject]), np.arctan(self.high[:, subject])
+        return self.angle_of(-room) - low, self.angle_of(room) - high
+
+
+def best_shift(glimpse: Glimpse, terms: Sequence[Term], progress: Floats, exposed: Bools) -> Floats:
+    """Returns (2, m). `exposed` (s, m) says which subjects would be seen if they were in the picture."""
+    wanted, firmness = _positioned(glimpse, terms, progress)
+    scale = 2 * PLACE_SCALE * glimpse.half_size
+
+    def loss(least: Floats, most: Floats) -> Floats:
+        return (firmness * (1 - peak((_held(wanted, least, most) - wanted) / scale))).sum(axis=0)
+
+    least, most = np.full_like(wanted, -_HALF_TURN), np.full_like(wanted, _HALF_TURN)
+    for place, term in enumerate(term for term in terms if term.constraint.shows):
+        low, high = glimpse.fitting(term.subject, _ROOM)
+        low, high = np.maximum(least, low), np.minimum(most, high)
+        fits = (low - high < 2 * (1 - _ROOM) * glimpse.half_size).all(axis=0) | (place == 0)
+        low, high = np.minimum(low, (low + high) / 2), np.maximum(high, (low + high) / 2)
+        if place == 0:  # where it cannot fit, the legs go and the head stays
+            flush = glimpse.fitting(term.subject, _HEADROOM)[1][1]
+            low[1], high[1] = np.minimum(low[1], flush), np.minimum(high[1], flush)
+        if firmness.any() and term.weight / 2 < firmness.sum():
+            fits &= loss(low, high) - loss(least, most) < term.weight / 2
+        least, most = np.where(fits, low, least), np.where(fits, high, most)
+    wanted = np.where(firmness > 0, wanted, (least + most) / 2)
+
+    for term in terms:
+        if term.constraint.kind == "visibility" and not term.constraint.visible:
+            low, high = _dodging(glimpse, term.subject, _held(wanted, least, most), least, most)
+            dodges = exposed[term.subject] & (low <= high).all(axis=0)
+            dodges &= loss(low, high) - loss(least, most) < term.weight / 2
+            least, most = np.where(dodges, low, least), np.where(dodges, high, most)
+    return _held(wanted, least, most)
+
+
+def _held(shifts: Floats, least: Floats, most: Floats) -> Floats:
+    return np.minimum(np.maximum(shifts, least), most)
+
+
+def _positioned(glimpse: Glimpse, terms: Sequence[Term], progress: Floats) -> tuple[Floats, Floats]:
+    """The shift (2, m) that best meets the position terms, and their weight on each axis (2, 1)."""
+    wanted, firmness = np.zeros_like(glimpse.low[:, 0]), np.zeros((2, 1), np.float32)
+    for axis, quantity in enumerate("xy"):
+        if placed := [term for term in terms if quantity in term.constraint.values]:
+            shifts = np.array([_onto(glimpse, axis, term, term.value(quantity, progress)) for term in placed])
+            weights = np.array([[term.weight] for term in placed], np.float32)
+            wanted[axis], firmness[axis] = shifts[0], weights.sum()
+            for _ in range(2 if len(placed) > 1 else 0):  # from the heaviest, climb to the top of the sum's peak
+                pulls = weights * peak((shifts - wanted[axis]) / (2 * PLACE_SCALE * glimpse.half_size[axis])) ** 3
+                wanted[axis] = (pulls * shifts).sum(axis=0) / pulls.sum(axis=0)
+    return wanted, firmness
+
+
+def _onto(glimpse: Glimpse, axis: int, term: Term, place: Floats | float) -> Floats:
+    middle = (glimpse.low[axis, term.subject] + glimpse.high[axis, term.subject]) / 2
+    return np.arctan(glimpse.shift[axis] + (2 * place - 1) * glimpse.half_size[axis]) - np.arctan(middle)
+
+
+def _dodging(glimpse: Glimpse, subject: int, shift: Floats, least: Floats, most: Floats) -> tuple[Floats, Floats]:
+    """The range, narrowed to pan a subject out by the nearer side. It is empty where that is no use."""
+    out_low = glimpse.angle_of(-_BERTH) - np.arctan(glimpse.high[:, subject])
+    out_high = glimpse.angle_of(_BERTH) - np.arctan(glimpse.low[:, subject])
+    to_right = out_high[0] - shift[0] < shift[0] - out_low[0]
+    low, high = least.copy(), most.copy()
+    low[0] = np.where(to_right, np.maximum(low[0], out_high[0]), low[0])
+    high[0] = np.where(to_right, high[0], np.minimum(high[0], out_low[0]))
+    low[1, (shift[1] < out_low[1]) | (shift[1] > out_high[1])] = _HALF_TURN  # it is above or below the picture already
+    return low, high

@@ -1,0 +1,33 @@
+"""The track that a composed shot would take on an empty stage."""
+
+import numpy as np
+
+from ...geometry.arrays import Floats, Ints, blurred
+from ...geometry.pose import from_orbits, orbits_of
+from ...scene.stretch import Stretch
+from ..goal import SWAY, TURNING
+from .solver import THOROUGH, Solver
+
+
+def ideal_track(solver: Solver, stretch: Stretch) -> Floats:
+    """It is smoothed in bearing, rise and distance, so that a change of profile goes round the subject."""
+    objective, frames, centres = solver.objective, stretch.frames, stretch.target.centres
+    pivots = objective.pivots[frames]
+    orbits = orbits_of(objective.ideal[frames] - pivots)
+    for span in objective.spans if len(objective.spans) > 1 else ():
+        within = (frames >= span.start) & (frames < span.stop)
+        if within.any():
+            orbits[within] = _corrected(solver, orbits[within], frames[within])
+    orbits[:, 0], turning = np.unwrap(orbits[:, 0]), TURNING * stretch.fps
+    pivots = blurred(centres, SWAY * stretch.fps) + blurred(pivots - centres, turning)
+    return pivots + from_orbits(blurred(orbits, turning))
+
+
+def _corrected(solver: Solver, orbits: Floats, frames: Ints) -> Floats:
+    """The closed form knows of one subject, and may hide another behind it. One solved frame sets a span right."""
+    objective, middle = solver.objective, len(frames) // 2
+    frame = frames[middle]
+    if len(objective.scorings[objective.phase_at[frame]].phase.subjects) == 1:
+        return orbits
+    best, own = orbits_of(solver.solve(frame, THOROUGH) - objective.pivots[frame]), orbits[middle]
+    return np.column_stack([orbits[:, :2] + (best[:2] - own[:2]), orbits[:, 2] * (best[2] / own[2])])

@@ -1,0 +1,68 @@
+"""Where subjects' boxes fall in the pictures of many cameras at once.
+
+Arrays here have the cameras on their last axis, which NumPy works through several times faster than a last axis of 3.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.pose import PITCH_LIMIT
+
+_LEAST_DEPTH = 0.02  # metres; a corner that is nearer, or behind, is flung far out of the picture
+
+
+@dataclass(frozen=True)
+class Picture:
+    """For s subjects and m cameras: the rectangle round each box, from `low` to `high` (2, s, m).
+
+    The picture runs from -1 to 1 both ways. `behind` (s, m) says which boxes are wholly behind the camera, and
+    `offsets` (3, s, m) lead from each subject's centre to the eye.
+    """
+
+    low: Floats
+    high: Floats
+    behind: Floats
+    offsets: Floats
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """(s, m), as shares of the frame."""
+        return (self.high - self.low).max(axis=0) / 2
+
+    @cached_property
+    def places(self) -> Floats:
+        """The rectangles' middles (2, s, m), from 0 to 1."""
+        return (self.low + self.high + 2) / 4
+
+    @cached_property
+    def overflow(self) -> Floats:
+        """How far (s, m) each box reaches past the picture's edge. It is negative for one that is wholly inside."""
+        return np.maximum(self.high, -self.low).max(axis=0) - 1 + self.behind
+
+    @cached_property
+    def intrusion(self) -> Floats:
+        """How far (s, m) each box reaches into the picture. It is negative for one that is wholly outside."""
+        return np.where(self.behind, -1, 1 - np.maximum(self.low, -self.high).max(axis=0))
+
+
+def outlines(corners: Floats, axes: Floats) -> tuple[Floats, Floats, Floats]:
+    """The lowest and highest slopes (2, s, m) of the lines to boxes, and which (s, m) are wholly behind.
+
+    `corners` (3, s, 8, m) are from the eye, and `axes` (3, 3, m) are as in `axes_of`.
+    """
+    seen = axes[:, 0, None, None] * corners[0]
+    seen += axes[:, 1, None, None] * corners[1]
+    seen += axes[:, 2, None, None] * corners[2]
+    slopes = seen[:2] / np.maximum(seen[2], _LEAST_DEPTH)
+    return slopes.min(axis=2), slopes.max(axis=2), seen[2].max(axis=1) < _LEAST_DEPTH
+
+
+def aims_placing(sights: Floats, spots: Floats) -> Floats:
+    """The level aims (2, m) with which the directions `sights` (3, m) are seen at the slopes `spots` (2, m)."""
+    (x, y, z), (across, up) = sights, spots
+    rise = z * np.sqrt((1 + across * across / (1 + up * up)) / (x * x + y * y + z * z + 1e-9))
+    pitch = np.minimum(np.maximum(np.arcsin(rise.clip(-1, 1)) - np.arctan(up), -PITCH_LIMIT), PITCH_LIMIT)
+    return np.array([np.arctan2(y, x) + np.arctan2(across, np.cos(pitch) - up * np.sin(pitch)), pitch])

@@ -1,0 +1,110 @@
+"""How well a picture meets a term, from 0 to 1, and by how much it misses.
+
+Every function is a peak with a long tail. The tail gives a search its slope from anywhere, and is flat enough that a
+light term which cannot be met gives way, and does not drag a heavy one off its peak.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.arrays import Floats, ease
+from ...geometry.pose import wrap
+from .phases import Term
+from .picture import Picture
+
+# The errors at which satisfaction has fallen to 0.71.
+_SIZE_SCALE = 0.25  # as a natural logarithm
+_ANGLE_SCALE = np.radians(30)
+PLACE_SCALE = 0.12  # of the frame
+_EDGE_SCALE = 0.5  # of half the frame
+# A plan keeps this far from a limit, so that smoothing does not take it over.
+EDGE_MARGIN = 0.1  # of half the frame
+_LINE_MARGIN = np.radians(5)
+
+
+class Moment(NamedTuple):
+    """All that a term is judged on, for m cameras.
+
+    `headings` (s, m) are the subjects', `clear` (s, m) is the share of each that nothing hides, and `progress` (m,) is
+    that of the ramps. `caution` is 1 in a plan, which keeps its margins, and 0 in an audit.
+    """
+
+    picture: Picture
+    headings: Floats
+    clear: Floats
+    progress: Floats
+    caution: float
+
+
+class Verdict(NamedTuple):
+    """(m,) each. The error's unit is that of the term's kind in `ERROR_UNITS`."""
+
+    satisfaction: Floats
+    error: Floats
+
+
+def peak(errors: Floats) -> Floats:
+    return 1 / np.sqrt(1 + errors * errors)
+
+
+def verdict_on(term: Term, moment: Moment) -> Verdict:
+    return _JUDGES[term.constraint.kind](term, moment)
+
+
+def _gate(excess: Floats, margin: float, scale: float) -> Floats:
+    """For a limit, which is kept or not: 1 inside it, and at most a half once `excess` is above 0."""
+    nearing = ease((excess + margin) / (0.8 * margin)) if margin else excess > 0
+    return peak(np.maximum(excess, 0) / scale) * (1 - nearing / 2)
+
+
+def _visibility(term: Term, moment: Moment) -> Verdict:
+    clear, margin = moment.clear[term.subject], moment.caution * EDGE_MARGIN
+    if term.constraint.visible:
+        framed = _gate(moment.picture.overflow[term.subject], margin, _EDGE_SCALE)
+        satisfaction = framed * np.where(clear < 1, clear / 2, 1)
+    else:
+        satisfaction = np.where(clear > 0, _gate(moment.picture.intrusion[term.subject], margin, _EDGE_SCALE), 1)
+    return Verdict(satisfaction, 100.0 * (satisfaction < 1))
+
+
+def _size(term: Term, moment: Moment) -> Verdict:
+    size, wanted = moment.picture.sizes[term.subject], term.value("size", moment.progress)
+    ahead = ~moment.picture.behind[term.subject]
+    return Verdict(ahead * peak(np.log(size / wanted + 1e-9) / _SIZE_SCALE), abs(ahead * size - wanted))
+
+
+def _vantage(term: Term, moment: Moment) -> Verdict:
+    x, y, z = moment.picture.offsets[:, term.subject]
+    bearing, rise = np.arctan2(y, x) - moment.headings[term.subject], np.arctan2(z, np.sqrt(x * x + y * y))
+    if "vertical" not in term.constraint.values:
+        error = abs(wrap(bearing - np.radians(term.value("horizontal", moment.progress))))
+    elif "horizontal" not in term.constraint.values:
+        error = abs(rise - np.radians(term.value("vertical", moment.progress)))
+    else:
+        round_, up = (np.radians(term.value(quantity, moment.progress)) for quantity in ("horizontal", "vertical"))
+        haversine = np.sin((rise - up) / 2) ** 2 + np.cos(rise) * np.cos(up) * np.sin((bearing - round_) / 2) ** 2
+        error = 2 * np.arcsin(np.sqrt(haversine.clip(0, 1)))
+    return Verdict(peak(error / _ANGLE_SCALE), np.degrees(error))
+
+
+def _position(term: Term, moment: Moment) -> Verdict:
+    misses = [
+        moment.picture.places["xy".index(axis), term.subject] - term.value(axis, moment.progress)
+        for axis in term.constraint.values
+    ]
+    error = np.sqrt(sum(miss * miss for miss in misses)) + moment.picture.behind[term.subject]
+    return Verdict(peak(error / PLACE_SCALE), np.minimum(error, 1))
+
+
+def _line(term: Term, moment: Moment) -> Verdict:
+    """The angle is seen from the line's middle. Left is the subject's left when it faces the other."""
+    from_subject, from_other = (moment.picture.offsets[:2, end] for end in (term.subject, term.other))
+    along, out = from_subject - from_other, from_subject + from_other
+    to_left = np.arctan2(along[0] * out[1] - along[1] * out[0], abs(along[0] * out[0] + along[1] * out[1]))
+    across = -to_left if term.constraint.side == "left" else to_left
+    return Verdict(_gate(across, moment.caution * _LINE_MARGIN, _ANGLE_SCALE), np.degrees(np.maximum(across, 0)))
+
+
+_JUDGES = {"visibility": _visibility, "size": _size, "vantage": _vantage, "position": _position, "line": _line}
+ERROR_UNITS = {"visibility": "percent", "size": "frame", "vantage": "degrees", "position": "frame", "line": "degrees"}

@@ -1,0 +1,112 @@
+"""The best place for a camera at one frame: a population is scored in one batch, and the best few are polished."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.arrays import Floats, length, split
+from ...geometry.pose import aim_along, around, from_orbits
+from ...geometry.rays.caster import RayCaster
+from ...scene.excerpt import Excerpt
+from .ideal import STEEPEST
+from .objective import Objective
+
+CLEARANCE = 0.2  # metres from surfaces
+_UNSAFE = 1000.0  # the shortfall of a place against a surface, or in the subject's own box
+_NEAREST, _FARTHEST = 0.3, 5.0  # times the ideal distance
+_WIDEST_STEP = 0.35  # radians, and the logarithm of distance
+_LOOKS, _FEWEST_EYES = 1300, 30  # pairs of an eye and a subject that a population casts rays between; and eyes at least
+_HEAT = 3  # rounds of polish after which the worse half drops out
+
+
+class Effort(NamedTuple):
+    """The size of the population, how many of it are polished, in how many rounds, and with how many tries each."""
+
+    population: int
+    polished: int
+    rounds: int
+    tries: int
+
+
+THOROUGH, GLANCING = Effort(500, 5, 9, 16), Effort(40, 1, 2, 24)
+Toll = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True)
+class Solver:
+    """`bulk` casts the rays, and `exact` gives the clearances."""
+
+    objective: Objective
+    bulk: RayCaster
+    exact: RayCaster
+    rng: np.random.Generator
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return self.objective.excerpt
+
+    def solve(self, frame: int, effort: Effort, seeds: Floats | None = None, toll: Toll | None = None) -> Floats:
+        """The best eye (3,). `seeds` (k, 3) join the population, and `toll` adds to the shortfall of places."""
+        eyes = np.concatenate([np.empty((0, 3)) if seeds is None else seeds, self._population(frame, effort)])
+        costs = self.costs(eyes, frame, toll, most=max(_LOOKS // len(self.excerpt.subjects), _FEWEST_EYES))
+        chosen = self._leaders(eyes, costs, frame, effort.polished)
+        eyes, costs = eyes[chosen], costs[chosen]
+        for done in range(effort.rounds):
+            if done and not done % _HEAT:
+                kept = costs.argsort()[: max(len(costs) // 2, 1)]
+                eyes, costs = eyes[kept], costs[kept]
+            rows = np.arange(len(eyes))
+            tries = self._nudged(eyes, frame, effort.tries, _WIDEST_STEP * 0.65**done)
+            tried = self.costs(tries, frame, toll, to_beat=costs[:, None])
+            best = tried.argmin(axis=1)
+            better = tried[rows, best] < costs
+            eyes[better], costs[better] = tries[rows, best][better], tried[rows, best][better]
+        return eyes[costs.argmin()]
+
+    def costs(
+        self, eyes: Floats, frame: int, toll: Toll | None = None, to_beat: Floats | float = np.inf, most: int = 0
+    ) -> Floats:
+        """The shortfall of eyes (..., 3). Rays are only cast for those that could come in under `to_beat`.
+
+        With `most`, all but so many of the likeliest eyes (m, 3) are written off.
+        """
+        costs: Floats = self.objective.shortfall(eyes, frame) + (toll(eyes) if toll else 0.0)
+        costs += _UNSAFE * (self.excerpt.target.gap(eyes, frame) < CLEARANCE)
+        if most:
+            costs[costs.argsort()[most:]] = np.inf
+        if (hopeful := costs < to_beat).any():
+            gaps = self.exact.clearance(eyes[hopeful], CLEARANCE, self.excerpt.times[frame]).distance
+            cramped = (gaps < CLEARANCE) * _UNSAFE * (2 - gaps / CLEARANCE)
+            costs[hopeful] += cramped + self.objective.hindrance(self.bulk, eyes[hopeful], frame)
+        return costs
+
+    def _population(self, frame: int, effort: Effort) -> Floats:
+        """The ideal place and others all round, each also drawn in front of any wall between it and the subject."""
+        pivot, count = self.objective.pivots[frame], effort.population
+        ideal, distance = split(self.objective.ideal[frame] - pivot)
+        rises = np.arcsin(self.rng.uniform(-0.6, 1, count) * self.rng.uniform(0, np.sin(STEEPEST), count))
+        outwards = np.vstack([ideal, around(self.rng.uniform(0, 2 * np.pi, count), np.cos(rises), np.sin(rises))])
+        reach = distance * np.exp(np.append(0, self.rng.normal(0.2, 0.6, count))).clip(_NEAREST, _FARTHEST)
+        own = self.objective.lead.number[frame]
+        room = self.bulk.cast(pivot, outwards, reach + CLEARANCE, self.excerpt.times[frame], own).distance
+        inside = np.minimum(np.maximum(room - 2.5 * CLEARANCE, room / 2), reach)
+        # Past a wall there may be no way back to the subject, so only the ideal place is tried where it stands.
+        return pivot + np.vstack([distance * ideal, np.where(room < reach, inside, reach)[:, None] * outwards])
+
+    def _leaders(self, eyes: Floats, costs: Floats, frame: int, count: int) -> list[int]:
+        """The best eyes that are not beside a better one."""
+        leaders, costs = [], costs.copy()
+        for _ in range(count):
+            leaders.append(best := int(costs.argmin()))
+            costs[length(eyes - eyes[best]) < 0.4 * length(eyes[best] - self.objective.pivots[frame])] = np.inf
+        return leaders
+
+    def _nudged(self, eyes: Floats, frame: int, count: int, spread: float) -> Floats:
+        """Tries (k, count, 3) round each eye. They step in bearing, rise and distance, which the terms keep apart."""
+        offsets = eyes[:, None] - self.objective.pivots[frame]
+        steps = self.rng.normal(size=(len(eyes), count, 3)) * spread * np.exp(self.rng.uniform(-3, 0, (count, 3)))
+        aims = aim_along(offsets) + steps[..., :2]
+        rises, distances = aims[..., 1].clip(-STEEPEST, STEEPEST), length(offsets) * np.exp(steps[..., 2])
+        return self.objective.pivots[frame] + from_orbits(np.stack([aims[..., 0], rises, distances], axis=-1))

@@ -1,0 +1,26 @@
+"""The distance at which a camera has its subject sharp."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints, blurred, dot
+from ..geometry.pose import banked_axes
+from ..geometry.track import Track, between_cuts
+from ..scene.excerpt import NEAR_PLANE_REACH, Excerpt
+from ..scene.subject import Subject
+from .key_fitting import fitting_keys
+
+_STEADYING = 0.1  # seconds, which takes out the nodding of a walk
+_TOLERANCE = 0.005  # of the nearest distance
+
+
+def focus_depths(excerpt: Excerpt, track: Track, subject: Subject) -> Floats:
+    """To the head (n,). The plane of focus is flat, so it is measured along the line of sight."""
+    depths = dot(subject.body[:, 0] - track.eyes, banked_axes(track.poses[:, 3:])[:, 2])
+    steady = [blurred(depths[part], _STEADYING * excerpt.fps) for part in between_cuts(excerpt.cuts, len(depths))]
+    return np.maximum(np.concatenate(steady), NEAR_PLANE_REACH)
+
+
+def focus_keys(depths: Floats, cuts: Sequence[int], needed: Collection[int]) -> Ints:
+    return fitting_keys(depths[:, None] / (_TOLERANCE * depths.min()), cuts, needed)

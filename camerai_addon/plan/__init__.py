@@ -1,0 +1,1 @@
+"""Plans a camera's track over a whole shot."""

@@ -1,1 +1,0 @@
-"""A search over the whole shot that makes a proposed track safe and calm: route, relax, aim."""

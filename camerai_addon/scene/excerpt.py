@@ -1,0 +1,81 @@
+"""One shot's part of the scene, as plain arrays.
+
+Excerpt space has its origin and heading at the target's first frame, and a unit that makes the target 1.8 long, so
+the same metres serve a mouse and a truck.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, length
+from ..geometry.lens import Lens
+from ..geometry.obstacles import Obstacle
+from ..geometry.reach import Reach
+from ..geometry.track import between_cuts
+from .stretch import Stretch
+from .subject import Subject
+
+PERSON = 1.8  # the longest side of the target's box, in excerpt units
+TELEPORT = 5.0  # the shortest jump between two frames that is a cut
+NEAR_PLANE_REACH = 0.14  # how far from the eye a baked camera lets the corners of its near plane reach
+CLEARANCE = 0.16  # what a refined camera always keeps from surfaces, which is more than that
+_SUDDEN = 3.0  # how many times longer than a step beside it that jump must be, since mere speed is no cut
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """`to_world` (4, 4) leads from excerpt space back to the scene.
+
+    The first subject is the target. `roles` has the indices of each role's subjects, and `zones` says for each of the
+    shot's zones which subjects (s, n) are in it. The obstacles are those within `reach`, or all where that is None,
+    and the whole set lies within `horizon` of the origin. For a style, `events` counts each kind at each frame, and
+    `breaks` are the indices at which a segment starts.
+    """
+
+    first_frame: int
+    fps: float
+    subjects: Sequence[Subject]
+    obstacles: Sequence[Obstacle]
+    to_world: Floats
+    roles: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    zones: Sequence[Bools] = ()
+    reach: Reach | None = None
+    horizon: float = 0.0
+    events: Mapping[str, Floats] = field(default_factory=dict)
+    breaks: tuple[int, ...] = ()
+
+    @property
+    def target(self) -> Subject:
+        return self.subjects[0]
+
+    @cached_property
+    def times(self) -> Floats:
+        """Seconds from the first frame."""
+        return np.arange(len(self.target.heading)) / self.fps
+
+    @property
+    def unit(self) -> float:
+        """The length in the scene of one excerpt unit."""
+        return float(length(self.to_world[:3, 0]))
+
+    @cached_property
+    def cuts(self) -> tuple[int, ...]:
+        """The indices of the frames at which the target has teleported."""
+        return teleports(self.target.centres)
+
+    def whole(self, lens: Lens) -> Stretch:
+        """All its frames, as they are filmed through a lens with a picture for each."""
+        return Stretch(np.arange(len(self.times)), self.times, self.fps, self.target, lens)
+
+    def stretches(self, lens: Lens) -> list[Stretch]:
+        """The parts between one cut and the next, each of which is planned by itself."""
+        return [self.whole(lens).part(frames) for frames in between_cuts(self.cuts, len(self.times))]
+
+
+def teleports(centres: Floats) -> tuple[int, ...]:
+    steps = np.pad(length(np.diff(centres, axis=0)), 1, constant_values=np.inf)
+    sudden = steps[1:-1] > _SUDDEN * np.nan_to_num(np.minimum(steps[:-2], steps[2:]), posinf=0)
+    return tuple((np.flatnonzero(sudden & (steps[1:-1] > TELEPORT)) + 1).tolist())

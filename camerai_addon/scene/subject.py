@@ -1,0 +1,116 @@
+"""Someone or something to be filmed, as a box at each frame."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, Ints, dot, split
+from ..geometry.surface import spots_in_boxes
+
+WHOLE = "whole"
+# A standing person's: the share of the height that each part takes from the top, and its share of the width.
+PROPORTIONS = {"waist_up": (0.42, 1.0), "chest_up": (0.29, 0.9), "head": (0.135, 0.4)}
+PARTS = (WHOLE, *PROPORTIONS)
+_HEAD = 0.85  # of the way from a box's centre to its top
+_BY_FRAME = ("box", "corners", "spots", "heading", "number", "present")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """At each frame: its box (n, 8, 3), its unwrapped heading (n,), and whether it is there.
+
+    A box's corners run back right, back left, front right, front left, each low then high. `corners` are the same,
+    but kept out of floors and walls by `unburied`. `spots` (n, k, 3, 3) are on its surface. `number` (n,) is that of
+    its own obstacles, which never hide it.
+    """
+
+    name: str
+    box: Floats
+    corners: Floats
+    spots: Floats
+    heading: Floats
+    number: Ints
+    present: Bools
+    parts: Mapping[str, "Subject"] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        box: Floats,
+        spots: Floats | None,
+        heading: Floats,
+        number: int = 0,
+        present: Bools | bool = True,
+    ) -> Self:
+        """Without spots, the body is taken to fill its box."""
+        spots = spots_in_boxes(box) if spots is None else spots
+        spots = spots.astype(np.float32)
+        return cls(name, box, box, spots, heading, np.full(len(box), number), np.broadcast_to(present, len(box)))
+
+    def with_parts(self, shapes: Mapping[str, tuple[Floats, Floats | None] | None]) -> Self:
+        """`shapes` has each part's box and spots. One that is None is cut from the whole, as if from a person."""
+        parts = {}
+        for part, shape in shapes.items():
+            box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
+            name = name_of_part(self.name, part)
+            parts[part] = self.of(name, box, spots, self.heading, self.number[0], self.present)
+        return replace(self, parts=parts)
+
+    def cast_as(self, number: int, present: Bools) -> Self:
+        parts = {name: part.cast_as(number, present) for name, part in self.parts.items()}
+        count = len(self.box)
+        return replace(self, number=np.full(count, number), present=np.broadcast_to(present, count), parts=parts)
+
+    @classmethod
+    def spliced(cls, subjects: Sequence["Subject"]) -> Self:
+        """One after another."""
+        name = ", ".join(dict.fromkeys(subject.name for subject in subjects))
+        return cls(name, **{key: np.concatenate([getattr(one, key) for one in subjects]) for key in _BY_FRAME})
+
+    def __getitem__(self, frames: slice | Ints) -> "Subject":
+        return Subject(self.name, **{key: getattr(self, key)[frames] for key in _BY_FRAME})
+
+    def part(self, name: str) -> "Subject":
+        return self if name == WHOLE else self.parts[name]
+
+    @cached_property
+    def centres(self) -> Floats:
+        return self.box.mean(axis=1)
+
+    @cached_property
+    def body(self) -> Floats:
+        """Points (n, 10, 3) inside the body: the head, the centre, and halfway from the centre to each corner."""
+        centres = self.centres[:, None]
+        crown = self.corners[:, 1::2].mean(axis=1, keepdims=True)
+        return np.concatenate([centres + _HEAD * (crown - centres), centres, (centres + self.corners) / 2], axis=1)
+
+    @property
+    def landmarks(self) -> Floats:
+        """The points (n, 10, 3) that a search watches: the corners, the head and the centre."""
+        return np.concatenate([self.corners, self.body[:, :2]], axis=1)
+
+    @cached_property
+    def _edges(self) -> tuple[Floats, Floats]:
+        return split(self.box[:, [4, 2, 1]] - self.box[:, :1])
+
+    def gap(self, eyes: Floats, frames: Ints | int) -> Floats:
+        """How far eyes (..., 3) are outside the box, along the axis where that is most."""
+        axes, lengths = self._edges
+        beyond = abs(dot((eyes - self.centres[frames])[..., None, :], axes[frames])) - lengths[frames] / 2
+        return np.maximum(np.maximum(beyond[..., 0], beyond[..., 1]), beyond[..., 2])
+
+
+def name_of_part(subject: str, part: str) -> str:
+    return subject if part == WHOLE else f"{subject} ({part.replace('_', ' ')})"
+
+
+def _cut(box: Floats, height: float, width: float) -> Floats:
+    """The top of a box."""
+    tops = box[:, 1::2].repeat(2, axis=1)
+    cut = tops + height * (box - tops)
+    spine = np.tile([cut[:, ::2].mean(axis=1), cut[:, 1::2].mean(axis=1)], (4, 1, 1)).swapaxes(0, 1)
+    return spine + width * (cut - spine)

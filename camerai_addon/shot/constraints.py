@@ -1,0 +1,110 @@
+"""One thing that a profile asks of the picture."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from ..scene.subject import PARTS, WHOLE
+from ..support.entries import choice, flag, line, number, spelt, table_of
+from ..support.errors import CameraiError
+
+TARGET = "target"  # the role that is always bound
+SIDES = ("left", "right")
+WEIGHTS = (0.0, 1000.0)
+
+Ramp = tuple[float, float]  # a value at the start of the shot, and at its end
+
+
+class Quantity(NamedTuple):
+    limits: tuple[float, float]
+    unit: str
+    usual: float
+    tip: str
+
+
+_SHARE, _DEGREES = " (a share of the frame, such as 0.3)", " degrees"
+QUANTITIES = {
+    "size": Quantity((0.005, 4), _SHARE, 0.4, "The share of the frame that the subject's width or height fills"),
+    "horizontal": Quantity((-3600, 3600), _DEGREES, 0, "Degrees round the subject: 0 in front, 90 left, 180 behind"),
+    "vertical": Quantity((-90, 90), _DEGREES, 10, "Degrees above the subject's horizon"),
+    "x": Quantity((0, 1), _SHARE, 0.5, "Where the subject's middle is, from the left of the frame"),
+    "y": Quantity((0, 1), _SHARE, 0.5, "Where the subject's middle is, from the bottom of the frame"),
+}
+# The keys of each kind, beside those that all have. Blender saves a kind by its place, so new ones go at the end.
+KINDS = {
+    "visibility": ("visible",),
+    "size": ("size",),
+    "vantage": ("horizontal", "vertical"),
+    "position": ("x", "y"),
+    "line": ("other", "side"),
+}
+_COMMON_KEYS = ("kind", "subject", "part", "weight", "optional")
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """`subject` and `other` are roles. A quantity that `values` leaves out is free."""
+
+    kind: str
+    subject: str = TARGET
+    part: str = WHOLE
+    weight: float = 1.0
+    optional: bool = False
+    values: Mapping[str, Ramp] = field(default_factory=dict, hash=False)
+    visible: bool = True
+    other: str = ""
+    side: str = "left"
+
+    @classmethod
+    def from_table(cls, table: Any) -> Self:
+        every_key = [*_COMMON_KEYS, *(key for keys in KINDS.values() for key in keys)]
+        kind = choice("kind", table_of(table, every_key).get("kind"), KINDS)
+        entries = table_of(table, (*_COMMON_KEYS, *KINDS[kind]))
+        quantities = [key for key in KINDS[kind] if key in QUANTITIES]
+        if quantities and not entries.keys() & quantities:
+            raise CameraiError(f"a {kind} constraint needs {' or '.join(quantities)}")
+        subject = _role("subject", entries.get("subject", TARGET))
+        other = _role("other", entries["other"]) if "other" in entries else ""
+        if kind == "line" and spelt(other) in ("", spelt(subject)):
+            raise CameraiError("a line constraint needs other, the role at the line's far end from its subject")
+        return cls(
+            kind=kind,
+            subject=subject,
+            part=choice("part", entries.get("part", WHOLE), PARTS),
+            weight=number("weight", entries.get("weight", 1), WEIGHTS),
+            optional=flag("optional", entries.get("optional", False)),
+            values={key: _ramp(key, entries[key]) for key in quantities if key in entries},
+            visible=flag("visible", entries.get("visible", True)),
+            other=other,
+            side=choice("side", entries.get("side", "left"), SIDES),
+        )
+
+    def to_table(self) -> dict[str, Any]:
+        """Without the keys that have their default."""
+        table: dict[str, Any] = {"kind": self.kind, "subject": self.subject}
+        for key in ("part", "weight", "optional", "visible"):
+            if getattr(self, key) != getattr(Constraint, key):
+                table[key] = getattr(self, key)
+        if self.kind == "line":
+            table |= {"other": self.other, "side": self.side}
+        return table | {key: start if start == end else [start, end] for key, (start, end) in self.values.items()}
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return (self.subject, self.other) if self.other else (self.subject,)
+
+    @property
+    def shows(self) -> bool:
+        return self.kind == "visibility" and self.visible
+
+
+def _role(key: str, value: Any) -> str:
+    return TARGET if spelt(line(key, value)) == TARGET else value
+
+
+def _ramp(key: str, value: Any) -> Ramp:
+    ends = value if isinstance(value, list | tuple) else [value, value]
+    if len(ends) != 2:
+        raise CameraiError(f"{key} must be a number, or a start and an end such as [0.3, 0.6], not {value!r}")
+    start, end = (number(key, one, *QUANTITIES[key][:2]) for one in ends)
+    return start, end

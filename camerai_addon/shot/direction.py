@@ -1,0 +1,28 @@
+"""What the scene adds to a shot's plain settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..geometry.bounds import Bounds
+from ..geometry.lens import Lens
+
+KEYABLE = ("distance", "height", "side")
+
+
+@dataclass(frozen=True)
+class Direction:
+    """The settings of a shot that can only be read from the scene, over an excerpt's frames and in its space.
+
+    `lens` has the picture at each frame, `pins` a pose for some frame indices, and `keyed` a value at each frame for
+    the settings that have keys. `anchors` has, for each relative pin's frame in the scene, the place and turn in the
+    world that it was relative to.
+    """
+
+    lens: Lens
+    pins: Mapping[int, Floats] = field(default_factory=dict)
+    keyed: Mapping[str, np.ndarray] = field(default_factory=dict)
+    bounds: Bounds = field(default_factory=Bounds)
+    anchors: Mapping[int, tuple[float, ...]] = field(default_factory=dict)

@@ -1,0 +1,41 @@
+"""The profiles that come with CamerAI."""
+
+import os
+from pathlib import Path
+
+from ..support.entries import spelt
+from ..support.errors import CameraiError
+
+FOLDER = Path(__file__).parents[2] / "presets"
+FILM = (
+    "wide",
+    "medium",
+    "close_up",
+    "side_tracking",
+    "leading",
+    "low_angle",
+    "overhead",
+    "orbit",
+    "push_in",
+    "two_shot",
+    "over_the_shoulder",
+    "reverse",
+    "group",
+)
+GAME = ("default", "C1", "C2", "J1", "J2", "J3", "F1", "F2", "F3")  # Burelli and Yannakakis's
+SETS = {"Film": FILM, "Game": GAME}
+
+
+def path_of(source: str | os.PathLike[str]) -> Path:
+    """That of the preset with this name, or else the source itself."""
+    names = {spelt(name): name for name in (*FILM, *GAME)}
+    if isinstance(source, str) and spelt(source) in names:
+        return FOLDER / f"{names[spelt(source)]}.toml"
+    return Path(source)
+
+
+def locate(source: str | os.PathLike[str]) -> Path:
+    """The file of the preset with this name, or else the file at this path."""
+    if not (path := path_of(source)).is_file():
+        raise CameraiError(f"the profile {str(source)!r} is no file, and none of {', '.join((*FILM, *GAME))}")
+    return path

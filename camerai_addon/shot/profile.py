@@ -1,0 +1,107 @@
+"""A profile, and its TOML form."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from ..geometry.lens import LENS_LIMITS
+from ..support.entries import line, number, spelt, table_of
+from ..support.errors import CameraiError, within
+from ..support.files import read_text
+from .constraints import Constraint
+from .presets import locate
+
+PROFILE_FORMAT = 1
+SPEEDS = (0.01, 1000.0)  # metres a second
+MOST_CONSTRAINTS = 200
+_MOST_BYTES = 1_000_000
+_KEYS = ("version", "name", "description", "speed", "lens", "constraint")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a composed shot should look like. Make one with `load` or `from_toml`; docs/profiles.md has the format."""
+
+    name: str
+    constraints: tuple[Constraint, ...]
+    speed: float | None = None
+    lens: float | None = None
+    description: str = ""
+
+    @classmethod
+    def load(cls, source: str | os.PathLike[str]) -> Self:
+        """The preset of that name, or the file at that path."""
+        path = locate(source)
+        with within(str(path)):
+            return cls._parse(read_text(path, _MOST_BYTES), path.stem)
+
+    @classmethod
+    def from_toml(cls, text: str) -> Self:
+        return cls._parse(text, "Profile")
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(role for one in self.constraints for role in one.roles))
+
+    def to_toml(self) -> str:
+        """Refuses a name or description that could not be read again."""
+        line("name", self.name, may_be_empty=True)
+        line("description", self.description, may_be_empty=True)
+        head = {"version": PROFILE_FORMAT} | {key: getattr(self, key) for key in _KEYS[1:-1] if getattr(self, key)}
+        return "\n[[constraint]]\n".join(map(_written, [head, *(one.to_table() for one in self.constraints)]))
+
+    @classmethod
+    def _parse(cls, text: str, name: str) -> Self:
+        import tomllib
+
+        try:
+            table = tomllib.loads(_escaped(text))
+        except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
+            raise CameraiError(f"it is not valid TOML: {error}") from error
+        version = next((value for key, value in table.items() if spelt(key) == "version"), None)
+        if isinstance(version, int) and version > PROFILE_FORMAT:
+            raise CameraiError(f"version {version} is newer than this CamerAI's {PROFILE_FORMAT}; update CamerAI")
+        if version != PROFILE_FORMAT:
+            raise CameraiError(f"a profile must start with version = {PROFILE_FORMAT}, a number without quotes")
+        entries = table_of(table, _KEYS)
+        given = line("name", entries.get("name", ""), may_be_empty=True)
+        return cls(
+            name=given if given.strip() else line("name", name),
+            constraints=constraints_from(entries.get("constraint")),
+            speed=number("speed", entries["speed"], SPEEDS, " m/s") if "speed" in entries else None,
+            lens=number("lens", entries["lens"], LENS_LIMITS, " mm") if "lens" in entries else None,
+            description=line("description", entries.get("description", ""), may_be_empty=True),
+        )
+
+
+def as_profile(value: Any) -> Profile:
+    """A profile, given as one or by its name or path."""
+    if not isinstance(value, Profile | str | Path):
+        raise CameraiError(f"profile must be a Profile, a preset's name or a path, not {value!r}")
+    return value if isinstance(value, Profile) else Profile.load(value)
+
+
+def constraints_from(tables: Any) -> tuple[Constraint, ...]:
+    if not tables or not isinstance(tables, list):
+        raise CameraiError("a profile needs at least one constraint, each under its own [[constraint]]")
+    if len(tables) > MOST_CONSTRAINTS:
+        raise CameraiError(f"a profile has at most {MOST_CONSTRAINTS} constraints; bind a role to a collection")
+    constraints = []
+    for place, table in enumerate(tables, 1):
+        with within(f"constraint {place}"):
+            constraints.append(Constraint.from_table(table))
+    if not any(one.weight for one in constraints):
+        raise CameraiError("at least one constraint needs a weight above 0")
+    return tuple(constraints)
+
+
+def _written(table: dict[str, Any]) -> str:
+    """JSON spells numbers, truth values, lists and a line of text just as TOML does, but for one character."""
+    return _escaped("".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items()))
+
+
+def _escaped(text: str) -> str:
+    """TOML allows U+007F only as an escape. CamerAI 0.1.0 saved it bare."""
+    return text.replace("\x7f", r"\u007f")

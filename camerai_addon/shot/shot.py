@@ -1,0 +1,213 @@
+"""What the user asks for. Each setting is declared here once, and becomes a panel field and a flag."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import partial
+from numbers import Integral, Real
+from typing import Any
+
+from ..geometry.lens import LENS_LIMITS
+from ..support.entries import is_whole_number, line, spelt
+from ..support.errors import CameraiError, within
+from ..support.files import utf8_text
+from .pin import FRAME_LIMITS, pins_from
+from .profile import as_profile
+from .zones import Zone
+
+DEFAULT_LENS = 24.0
+MOST_FRAMES = 200_000  # over two hours at 24 fps
+_HEIGHTS = (-1e6, 1e6)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How a setting is shown and checked. `choices` maps each value to its label."""
+
+    label: str
+    tip: str
+    kind: type
+    limits: tuple[float, float] | None = None
+    choices: dict[str, str] | None = None
+
+
+def _setting(default: Any, *about: Any, **checks: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(*about, **checks)})
+
+
+def _titled(*values: str) -> dict[str, str]:
+    return {value: value.title() for value in values}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shot:
+    """The settings of one bake. Lengths are metres for a subject of a person's size, and scale with the subject.
+
+    `target` and `camera` are object names. Without a camera, the shot goes on the camera that was baked last, or on
+    a new one. `frames` is (first, last), and defaults to the scene's range. `lens` defaults to the profile's, and then
+    to the camera's own. With a `profile`, `zones` or a `style`, the shot is composed and not a chase.
+    """
+
+    target: str = _setting("", "Target", "Any part of the character or object to follow", str)
+    bone: str | None = _setting(None, "Bone", "Follow only this bone of the target's rig, and those under it", str)
+    camera: str | None = _setting(None, "Camera", "The camera to bake; a new one is made where there is none", str)
+    frames: tuple[int, int] | None = _setting(None, "Range", "The first and last frame", tuple)
+    lens: float | None = _setting(None, "Lens", "Focal length in millimetres", float, limits=LENS_LIMITS)
+    distance: float = _setting(
+        3.5, "Distance", "Metres from a person-sized subject; grows with lenses over 24 mm", float, limits=(0.5, 100)
+    )
+    height: float = _setting(
+        1.5, "Height", "Metres above a person-sized subject's middle; grows as Distance does", float, limits=(-20, 100)
+    )
+    smoothing: float = _setting(1.0, "Smoothing", "Higher is calmer, and lower follows closer", float, limits=(0, 5))
+    side: str = _setting(
+        "behind",
+        "Side",
+        "The side of the subject to film from, where there is room",
+        str,
+        choices=_titled("behind", "left", "right", "front", "any"),
+    )
+    refine: bool = _setting(True, "Refine", "Plan the whole shot, instead of only reacting as a game camera does", bool)
+    quality: str = _setting("final", "Quality", "How hard to search", str, choices=_titled("draft", "final"))
+    seed: int = _setting(0, "Seed", "Another seed gives another refined shot", int, limits=(0, 2**31 - 1))
+    forward: str = _setting(
+        "auto",
+        "Forward",
+        "The subject's axis that points ahead; Auto reads a rig's hips, or takes -Y",
+        str,
+        choices=_titled("auto", "+x", "-x", "+y", "-y", "+z", "-z"),
+    )
+    size: float = _setting(
+        1.8, "Size", "Metres of height for a target with no body, such as an Empty", float, limits=(1e-4, 1e4)
+    )
+    model: str | os.PathLike[str] | None = _setting(
+        None, "Model", "An ONNX file from camerai train, in place of the shipped policy", os.PathLike
+    )
+    ignore: Sequence[str] = _setting((), "Ignore", "A collection that is no obstacle, such as grass", list)
+    see_through: Sequence[str] = _setting(
+        (), "See Through", "A collection that is solid but hides nothing, such as glass", list
+    )
+    zone_delay: float = _setting(
+        2.0, "Zone Delay", "Seconds that the target must spend in a zone before it counts", float, limits=(0, 600)
+    )
+    style: str | os.PathLike[str] | None = _setting(
+        None, "Style", "A folder from camerai style learn, which picks the profile in each zone", os.PathLike
+    )
+    events: str | os.PathLike[str] | None = _setting(
+        None, "Events", "A CSV file of what the target does, beside markers such as 'event: jump'", os.PathLike
+    )
+    segment: float = _setting(
+        5.0, "Segment", "Seconds in each segment of a style, where there are no zones", float, limits=(0.1, 3600)
+    )
+    keep_out: Sequence[str] = _setting((), "Keep Out", "A closed mesh or an Empty that the camera never enters", list)
+    stay_inside: str | None = _setting(None, "Stay Inside", "A closed mesh or an Empty that it never leaves", str)
+    lowest: float | None = _setting(None, "Lowest", "The camera's lowest Z in the scene", float, limits=_HEIGHTS)
+    highest: float | None = _setting(None, "Highest", "The camera's highest Z in the scene", float, limits=_HEIGHTS)
+    speed_limit: float | None = _setting(
+        None, "Speed Limit", "The camera's top speed, in the scene's units a second", float, limits=(1e-5, 1e6)
+    )
+    editable: bool = _setting(False, "Editable Keys", "Fit a few Bézier keys, in place of one a frame", bool)
+    tolerance: float = _setting(
+        0.03, "Tolerance", "Metres that editable keys may stray, for a person-sized subject", float, limits=(1e-4, 1)
+    )
+    focus: bool = _setting(False, "Follow Focus", "Key the depth of field's focus on the subject", bool)
+    repair: str | None = _setting(None, "Repair", "A camera to copy, changed only where it is blocked or collides", str)
+    spare: int = _setting(
+        8, "Spare Frames", "Frames to bake beyond each end of a shot that has a marker", int, limits=(0, 10_000)
+    )
+    # These are for one bake, and are not saved.
+    bind: bool = _setting(False, "Bind", "Cut to the camera with a timeline marker at its first frame", bool)
+    rebake: tuple[int, int] | None = _setting(None, "Re-bake", "Bake only these frames again, and keep the rest", tuple)
+    takes: int = _setting(1, "Takes", "How many clearly different cameras to bake, and rank", int, limits=(1, 8))
+    # These take more than a field or a flag. Once the shot is made, they hold a Profile, spelt roles, Zones and Pins.
+    profile: Any = None
+    roles: Mapping[str, str] = field(default_factory=dict, hash=False)
+    zones: Sequence[Any] = ()
+    pins: Sequence[Any] = ()
+
+    def __post_init__(self) -> None:
+        put: Callable[[str, Any], None] = partial(object.__setattr__, self)
+        for name, setting in SETTINGS.items():
+            if getattr(self, name) is not None or getattr(Shot, name) is not None:
+                put(name, _checked(name, getattr(self, name), setting))
+        put("roles", _checked_roles(self.roles))
+        put("zones", _checked_zones(self.zones))
+        if self.profile is not None or self.zones or self.style:
+            put("profile", as_profile("default" if self.profile is None else self.profile))
+        put("pins", pins_from(self.pins))
+        _check_together(self)
+
+
+SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Shot) if entry.metadata}
+
+
+def lens_of(shot: Shot) -> float | None:
+    """The lens that the bake puts on the camera, if any."""
+    return shot.lens or (shot.profile and shot.profile.lens)
+
+
+def check_frames(frames: Any) -> tuple[int, int]:
+    """From a pair, or from text such as 1:250."""
+    match frames:
+        case str() if found := re.fullmatch(r"\s*(-?\d{1,9})\s*:\s*(-?\d{1,9})\s*", frames):
+            first, last = map(int, found.groups())
+        case (_, _) if all(map(is_whole_number, frames)):
+            first, last = map(int, frames)
+        case _:
+            raise CameraiError(f"a range must be a first and a last frame, such as 1:250, not {frames!r}")
+    if last < first:
+        raise CameraiError(f"the range {first}:{last} is empty: it ends before it starts")
+    if last - first >= MOST_FRAMES:
+        raise CameraiError(f"the range {first}:{last} has more than {MOST_FRAMES:,} frames; bake it in parts")
+    if first < FRAME_LIMITS[0] or last > FRAME_LIMITS[1]:
+        raise CameraiError(f"the range {first}:{last} is beyond Blender's timeline")
+    return first, last
+
+
+def _check_together(shot: Shot) -> None:
+    if shot.lowest is not None and shot.highest is not None and shot.lowest > shot.highest:
+        raise CameraiError(f"the lowest height, {shot.lowest:g}, is above the highest, {shot.highest:g}")
+    if shot.stay_inside in shot.keep_out:
+        raise CameraiError(f"the camera cannot both stay inside {shot.stay_inside!r} and keep out of it")
+    if shot.repair and shot.profile:
+        raise CameraiError("a repair follows its camera, so it cannot have a profile, zones or a style")
+    for name in ("repair", "rebake", "style"):
+        if shot.takes > 1 and getattr(shot, name):
+            raise CameraiError(f"takes vary the settings of a whole shot, so they cannot go with {name}")
+
+
+def _checked_roles(roles: Any) -> dict[str, str]:
+    if not isinstance(roles, Mapping):
+        raise CameraiError(f"roles must map each role to the name of an object or a collection, not {roles!r}")
+    return {spelt(line("a role", role)): line(f"the role {role}", name) for role, name in roles.items()}
+
+
+def _checked_zones(zones: Any) -> tuple[Zone, ...]:
+    if not isinstance(zones, list | tuple):
+        raise CameraiError(f"zones must be a list, not {zones!r}")
+    checked = []
+    for place, zone in enumerate(zones, 1):
+        with within(f"zone {place}"):
+            checked.append(Zone.from_table(zone))
+    return tuple(checked)
+
+
+def _checked(name: str, value: Any, setting: Setting) -> Any:
+    if setting.kind is tuple:
+        return check_frames(value)
+    if setting.kind is list:
+        if not isinstance(value, list | tuple) or not all(isinstance(one, str) for one in value):
+            raise CameraiError(f"{name} must be a list of names, not {value!r}")
+        return tuple(dict.fromkeys(utf8_text(name, one) for one in value if one))
+    if setting.choices:
+        if str(value).lower() not in setting.choices:
+            raise CameraiError(f"{name} must be one of {', '.join(setting.choices)}, not {value!r}")
+        return value.lower()
+    accepted: Any = {float: Real, int: Integral, os.PathLike: (str, os.PathLike)}.get(setting.kind, setting.kind)
+    if not isinstance(value, accepted) or (isinstance(value, bool) and setting.kind is not bool):
+        wanted = {float: "a number", int: "a whole number", bool: "true or false, without quotes", str: "a name"}
+        raise CameraiError(f"{name} must be {wanted.get(setting.kind, 'a path')}, not {value!r}")
+    if setting.limits and not setting.limits[0] <= value <= setting.limits[1]:
+        raise CameraiError(f"{name} must be from {setting.limits[0]:.10g} to {setting.limits[1]:.10g}, not {value}")
+    return utf8_text(name, value) if setting.kind is str else value

@@ -1,0 +1,83 @@
+"""Zones: places and times that have a profile of their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+from ..support.entries import line, spelt, table_of
+from ..support.errors import CameraiError
+from .profile import Profile, as_profile
+
+EMPTY = "empty"
+# The paper's categories: the preset of each, the role that keeps it alive, and what it turns into without that.
+CATEGORIES = {
+    "collection": ("C2", "collectible", EMPTY),
+    "jump": ("J2", "", ""),
+    "fight": ("F2", "enemy", "collection"),
+    EMPTY: ("", "", ""),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zone:
+    """The inside of the object `volume`, or the time from `marker` to `until`, by default the next marker.
+
+    Once no member of the role `contents` is left in it, its category becomes `then`.
+    """
+
+    volume: str = ""
+    marker: str = ""
+    until: str = ""
+    category: str = ""
+    profile: Profile | None = None
+    contents: str = ""
+    then: str = ""
+
+    @classmethod
+    def from_table(cls, table: Any) -> Self:
+        table = vars(table) if isinstance(table, cls) else table
+        entries = table_of(table, [entry.name for entry in fields(cls)])
+        profile = entries.pop("profile", None)
+        names = {key: line(key, value, may_be_empty=True) for key, value in entries.items()}
+        if bool(names.get("volume")) == bool(names.get("marker")):
+            raise CameraiError("a zone needs a volume or a marker, and not both")
+        categories = {key: spelt(names.get(key, "")) for key in ("category", "then")}
+        return cls(**names | categories, profile=None if profile is None else as_profile(profile))
+
+    @property
+    def name(self) -> str:
+        return self.volume or self.marker
+
+
+class Stage(NamedTuple):
+    """A category that a zone passes through, and its profile there. It lasts while `contents` has members in it.
+
+    Where a style picked the profile, `choice` says why.
+    """
+
+    category: str
+    profile: Profile
+    contents: str
+    choice: str = ""
+
+
+def stages_of(zone: Zone, zones: Sequence[Zone], own: Profile) -> list[Stage]:
+    """What a zone may turn into, in order. `own` is the shot's profile, which serves where nothing else is named."""
+    stages: list[Stage] = []
+    while True:
+        preset, contents, then = CATEGORIES.get(zone.category, ("", "", EMPTY))
+        kin = [other.profile for other in zones if zone.category and other.category == zone.category and other.profile]
+        profile = zone.profile or next(iter(kin), None) or (Profile.load(preset) if preset else own)
+        stages.append(Stage(zone.category, profile, zone.contents or contents))
+        category = zone.then or then or EMPTY
+        if not stages[-1].contents or any(stage.category == category for stage in stages):
+            return stages
+        zone = next((other for other in zones if other.category == category), Zone(category=category))
+
+
+@cache
+def roles_in(category: str) -> tuple[str, ...]:
+    """Those that the presets of one of the paper's categories, and of what it turns into, have constraints on."""
+    preset, _, then = CATEGORIES.get(category, ("", "", ""))
+    return (*Profile.load(preset).roles, *roles_in(then)) if preset else ()

@@ -1,0 +1,1 @@
+"""What any part of the add-on may need: errors, progress, files and tables."""

@@ -1,0 +1,1 @@
+"""What is in a camera's picture, and what is blocked from it."""

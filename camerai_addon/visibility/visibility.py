@@ -1,0 +1,54 @@
+"""Decides what a camera sees of a subject. The planner, the solver, the audit and the labels all ask here.
+
+A point is seen if it is in the picture and nothing blocks the line to it. A subject's own body, and anything that is
+see-through, block nothing.
+"""
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, Ints
+from ..geometry.lens import Lens
+from ..geometry.pose import in_camera
+from ..geometry.rays.caster import Number, RayCaster, Time
+from ..geometry.rays.tree import MISS
+from ..scene.subject import Subject
+
+# Where `Subject.landmarks` has each of its points.
+CORNERS = slice(0, 8)
+UPPER_CORNERS = slice(1, 8, 2)
+HEAD_AND_CENTRE = slice(8, 10)
+
+
+def blockers(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Ints:
+    """The first face, or MISS, between eyes (..., 3) and points (..., 3) of the subject with that number."""
+    return rays.between(eyes, points, times, subject).face
+
+
+def hidden(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Bools:
+    """Whether anything is between eyes (..., 3) and points (..., 3) of the subject with that number."""
+    return blockers(rays, eyes, points, times, subject) != MISS
+
+
+def hidden_landmarks(rays: RayCaster, eyes: Floats, subject: Subject, times: Floats) -> Bools:
+    """Which of a subject's landmarks (n, 10) are hidden from the eye (n, 3) at each of its frames."""
+    return hidden(rays, eyes[:, None], subject.landmarks, times[:, None], subject.number[:, None])
+
+
+def in_sight(rays: RayCaster, eyes: Floats, points: Floats, time: Time = 0.0) -> Bools:
+    """Which points (..., k, 3) of the target each eye (..., 3) has a clear line to. Returns (..., k)."""
+    return ~hidden(rays, eyes[..., None, :], points, np.asarray(time)[..., None], 0)
+
+
+def in_picture(lens: Lens, axes: Floats, eyes: Floats, points: Floats) -> Bools:
+    """Which points (..., k, 3) are in the picture of cameras with axes (..., 3, 3) and eyes (..., 3)."""
+    return lens.frames(in_camera(axes, points - eyes[..., None, :]))
+
+
+def is_lost(hidden_landmarks: Bools) -> Bools:
+    """Whether so much of a subject is hidden (..., 10) that nobody could tell who it is: all of its top."""
+    return hidden_landmarks[..., UPPER_CORNERS].all(axis=-1)
+
+
+def is_masked(hidden_landmarks: Bools) -> Bools:
+    """Whether a subject's head or centre is among the landmarks (..., 10) that are hidden."""
+    return hidden_landmarks[..., HEAD_AND_CENTRE].any(axis=-1)
