@@ -1,4 +1,4 @@
-"""Takes made of boxes, for the tests that need no Blender."""
+"""Excerpts made of boxes, for the tests that need no Blender."""
 
 from dataclasses import replace
 
@@ -23,6 +23,7 @@ from camerai.camerai_addon.shot.profile import Profile, constraints_from
 from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.support.progress import finish
 from camerai.camerai_addon.visibility.corners import with_corners_unburied
+from exact import ExactTree
 
 FPS = 24
 HALF_PERSON = np.array([0.3, 0.3, 0.9])
@@ -63,7 +64,7 @@ def excerpt_of(feet, heading, *obstacles, fps=FPS):
 
 
 def joined_by(excerpt, role, *places, present=True):
-    """The take with more people, who stand at (x, y) places and share a role."""
+    """The excerpt with more people, who stand at (x, y) places and share a role."""
     numbers, (feet, heading) = (
         range(len(excerpt.subjects), len(excerpt.subjects) + len(places)),
         standing(len(excerpt.times)),
@@ -81,7 +82,13 @@ def profile_of(*tables, **more):
 
 
 def caster(excerpt):
-    return RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps)
+    """It is exact, and stands in for the one on Blender's trees."""
+    return RayCaster(excerpt.obstacles, ExactTree, excerpt.fps)
+
+
+def casters(excerpt):
+    """The exact one and the bulk one, as a bake has them."""
+    return caster(excerpt), RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps)
 
 
 def intent_for(excerpt, lens=24.0, keyed=None, pins=None, bounds=None, existing=None, free=None, **settings):
@@ -94,8 +101,8 @@ def intent_for(excerpt, lens=24.0, keyed=None, pins=None, bounds=None, existing=
 
 def planned(excerpt, **settings):
     intent = intent_for(excerpt, **settings)
-    rays = caster(excerpt)
-    return finish(plan(excerpt, intent, rays, rays, Objective(excerpt, intent) if intent.spans else Policy()))
+    proposer = Objective(excerpt, intent) if intent.spans else Policy()
+    return finish(plan(excerpt, intent, *casters(excerpt), proposer))
 
 
 def judged(excerpt, eyes, aims, near=0.1, **settings):
@@ -104,8 +111,7 @@ def judged(excerpt, eyes, aims, near=0.1, **settings):
     clipping = np.tile([near, 1000], (len(eyes), 1))
     footage = Footage("Camera", eyes, axes, intent.lens, intent.lens.millimetres, clipping)
     objective = Objective(excerpt, intent) if intent.spans else None
-    rays = caster(excerpt)
-    return finish(judge(excerpt, intent, footage, rays, rays, objective)).report
+    return finish(judge(excerpt, intent, footage, *casters(excerpt), objective)).report
 
 
 def filmed(excerpt, **settings):

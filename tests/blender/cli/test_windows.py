@@ -32,7 +32,7 @@ run()
     ("platform", "machine", "newest"), [("win32", "AMD64", "1.20.1"), ("linux", "x86_64", "1.28.0")]
 )
 def test_pip_chooses_an_onnxruntime_that_loads_beside_blender(platform, machine, newest):
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     system = {"sys_platform": platform, "platform_machine": machine}
     requirements = [Requirement(text) for text in project["dependencies"] if text.startswith("onnxruntime")]
     (requirement,) = [one for one in requirements if not one.marker or one.marker.evaluate(system)]
