@@ -10,10 +10,12 @@ from camerai.camerai_addon.geometry.bounds import Bounds
 from camerai.camerai_addon.geometry.lens import Lens
 from camerai.camerai_addon.geometry.obstacles import Mesh, Obstacle, box_corners
 from camerai.camerai_addon.geometry.pose import axes_of, banked_axes, yaw_matrices
-from camerai.camerai_addon.geometry.rays.caster import RayCaster
+from camerai.camerai_addon.geometry.rays.caster import Casters, RayCaster
 from camerai.camerai_addon.geometry.rays.embree import EmbreeTree
 from camerai.camerai_addon.goals.chase.policy import Policy
+from camerai.camerai_addon.goals.chase.proposer import Chase
 from camerai.camerai_addon.goals.composition.objective import Objective
+from camerai.camerai_addon.goals.composition.proposer import Composition
 from camerai.camerai_addon.plan.plan import plan
 from camerai.camerai_addon.scene.excerpt import Excerpt
 from camerai.camerai_addon.scene.subject import Subject
@@ -88,7 +90,7 @@ def caster(excerpt):
 
 def casters(excerpt):
     """The exact one and the bulk one, as a bake has them."""
-    return caster(excerpt), RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps)
+    return Casters(caster(excerpt), RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps))
 
 
 def intent_for(excerpt, lens=24.0, keyed=None, pins=None, bounds=None, existing=None, free=None, **settings):
@@ -99,10 +101,14 @@ def intent_for(excerpt, lens=24.0, keyed=None, pins=None, bounds=None, existing=
     return replace(resolve(Shot(**settings), excerpt, direction), existing=existing, free=free)
 
 
-def planned(excerpt, **settings):
+def planned(excerpt, policy=None, **settings):
     intent = intent_for(excerpt, **settings)
-    proposer = Objective(excerpt, intent) if intent.spans else Policy()
-    return finish(plan(excerpt, intent, *casters(excerpt), proposer))
+    rays = casters(excerpt)
+    if intent.spans:
+        proposer = Composition(Objective(excerpt, intent), intent, rays)
+    else:
+        proposer = Chase(policy or Policy(), intent, rays)
+    return finish(plan(excerpt, intent, rays, proposer))
 
 
 def judged(excerpt, eyes, aims, near=0.1, **settings):

@@ -8,12 +8,12 @@ from ..geometry.arrays import TINY, Bools, Floats, Ints, batches, dot, length, s
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
+from ..scene.excerpt import TOUCHING
 from ..scene.subject import Subject
 from ..support.progress import Work
 from ..visibility import visibility
 from .footage import Footage
 
-TOO_CLOSE = 0.1  # metres from a surface
 _LIFT = 0.03  # metres towards the eye, so that a floor does not hide the soles that rest on it
 _FRAMES_AT_ONCE = 512
 
@@ -89,12 +89,12 @@ def _contacts(footage: Footage, rays: RayCaster, times: Floats, cuts: tuple[int,
     eyes = footage.eyes
     near_plane = (footage.clipping[:, :1, None] * footage.lens.corners) @ footage.axes
     near_reach = length(near_plane).max(axis=1)
-    gaps = rays.clearance(eyes, max(TOO_CLOSE, near_reach.max()), times)
+    gaps = rays.clearance(eyes, max(TOUCHING, near_reach.max()), times)
 
     last_eyes = np.concatenate([eyes[:1], eyes[:-1]])
     last_eyes[list(cuts)] = eyes[list(cuts)]
     touched = np.where(
-        (gaps.face != MISS) & (gaps.distance < TOO_CLOSE), gaps.face, rays.between(last_eyes, eyes, times).face
+        (gaps.face != MISS) & (gaps.distance < TOUCHING), gaps.face, rays.between(last_eyes, eyes, times).face
     )
 
     close, clipped = gaps.distance < near_reach, np.full((len(eyes), 4), MISS)

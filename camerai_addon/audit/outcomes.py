@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..geometry.camera_states import CameraStates
 from ..geometry.rays.caster import RayCaster
+from ..goals.composition.batch import Batch
 from ..goals.composition.objective import Objective
 from ..goals.composition.satisfaction import ERROR_UNITS, Verdict, verdict_on
 from ..shot.constraints import Constraint
@@ -25,10 +27,10 @@ def outcomes(objective: Objective, footage: Footage, rays: RayCaster) -> Iterato
     """In the order of each profile's constraints. One whose subjects were never there is left out."""
     verdicts: dict[tuple[str, Constraint], list[Verdict]] = defaultdict(list)
     for scoring in objective.scorings:
-        frames, profile = scoring.phase.frames, scoring.phase.span.stage.profile
-        eyes = footage.eyes[frames]
-        picture = scoring.filmed(eyes, footage.axes[frames], frames)
-        moment = scoring.moment(picture, frames, scoring.clear(rays, eyes, frames, scoring.watched), caution=0)
+        frames = scoring.phase.frames
+        profile = scoring.phase.span.stage.profile
+        batch = Batch.of(CameraStates(footage.eyes[frames], objective.lens[frames], footage.axes[frames]), frames)
+        moment = scoring.moment(scoring.picture(batch), batch, scoring.all_clear(rays, batch), caution=0)
         for constraint in profile.constraints:
             terms = [term for term in scoring.terms if term.constraint is constraint]
             verdicts[profile.name, constraint] += [verdict_on(term, moment) for term in terms]

@@ -15,7 +15,10 @@ from ..audit.footage import Footage
 from ..audit.judge import Audit, judge
 from ..audit.ranking import demerit
 from ..audit.report import Report
-from ..plan import plan as pipeline
+from ..geometry.rays.caster import Casters
+from ..goals.composition.proposer import Composition
+from ..plan.open_frames import RUN_UP
+from ..plan.single_frame import best_pose
 from ..shot.shot import Shot, check_frames
 from ..support.errors import CameraiError, within
 from ..support.progress import Work, part
@@ -70,7 +73,7 @@ def bake_all(shots: Sequence[Shot]) -> Work[list[Report]]:
 
 def fix_span(shot: Shot, first: int, last: int) -> Work[Report]:
     """Bakes a span again, with a run-up on either side. The best of several seeds is kept, if it is a gain."""
-    run_up, tries = round(pipeline.RUN_UP * frame_rate(bpy.context.scene)), []
+    run_up, tries = round(RUN_UP * frame_rate(bpy.context.scene)), []
     shot = replace(shot, rebake=(first - run_up, last + run_up))
     rehearser = Rehearser(shot)
     for done in range(_FIXES):
@@ -93,7 +96,7 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     unpinned = replace(shot, pins=())
     survey = yield from survey_for_bake(unpinned, range(frame, frame + 1), chosen, partial(reach_for, unpinned))
     found = resolved(unpinned, survey, (ramp, ramp))
-    track = pipeline.frame(found.intent, found.rays, found.bulk, found.objective)
+    track = best_pose(Composition(found.objective, found.intent, Casters(found.rays, found.bulk)))
     return commit((yield from film_and_judge(shot, chosen, found, track, None)))
 
 

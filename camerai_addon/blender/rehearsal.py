@@ -14,12 +14,18 @@ from ..audit.judge import Audit, judge
 from ..audit.violations import pin_advice
 from ..geometry.arrays import Floats
 from ..geometry.pose import angles_of
+from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..geometry.track import Track
 from ..goals.chase.policy import SHIPPED_MODEL, Policy
+from ..goals.chase.proposer import Chase
+from ..goals.composition.proposer import Composition
+from ..goals.goal import Proposer
+from ..goals.repair import Repair
 from ..keys.focus import focus_depths, focus_keys
 from ..keys.key_fitting import camera_keys
-from ..plan import plan as pipeline
+from ..plan.open_frames import frames_to_repair, margin
+from ..plan.plan import plan
 from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
 from ..shot.intent import Intent
@@ -67,11 +73,19 @@ class Rehearser:
         while True:
             self._survey = self._survey or (yield from part(self._surveying(), 0, 0.3))
             found = self._found = yield from part(self._resolving(shot), 0.3, 0.3)
-            plan = pipeline.plan(found.excerpt, found.intent, found.rays, found.bulk, found.objective or self._policy)
-            track = yield from part(plan, 0.3, 0.9)
+            planning = plan(found.excerpt, found.intent, Casters(found.rays, found.bulk), self._proposer(found))
+            track = yield from part(planning, 0.3, 0.9)
             if found.excerpt.reach.holds(track.eyes, 1):
                 return (yield from part(film_and_judge(shot, self._chosen, found, track, self._frames), 0.9, 1))
             self._survey, self._strayed = None, [*self._strayed, track.eyes]  # the set was not gathered so far out
+
+    def _proposer(self, found: Resolved) -> Proposer:
+        casters = Casters(found.rays, found.bulk)
+        if found.objective:
+            return Composition(found.objective, found.intent, casters)
+        if found.intent.original is not None:
+            return Repair(found.intent.original)
+        return Chase(self._policy, found.intent, casters)
 
     def is_baked(self) -> bool:
         """Whether the camera has a bake of these very frames, and the shot's settings are the saved ones."""
@@ -91,8 +105,8 @@ class Rehearser:
         """Which zone rules depends on all that came before."""
         if not self._shot.rebake or self._shot.zones or self._shot.style:
             return self._frames
-        (first, last), margin = self._shot.rebake, pipeline.margin(frame_rate(self._scene))
-        return range(max(first - margin, self._frames[0]), min(last + margin, self._frames[-1]) + 1)
+        (first, last), spare = self._shot.rebake, margin(frame_rate(self._scene))
+        return range(max(first - spare, self._frames[0]), min(last + spare, self._frames[-1]) + 1)
 
     def _progress(self, frame: int) -> float:
         return (frame - self._frames[0]) / max(len(self._frames) - 1, 1)
@@ -114,7 +128,7 @@ class Rehearser:
         if footage := survey.reading.footage:
             poses = np.hstack([footage.eyes, angles_of(footage.axes)])
             audit = yield from part(judge(excerpt, intent, footage, found.rays, found.bulk), 1, 1)
-            free = pipeline.to_repair(excerpt, intent, poses, audit)
+            free = frames_to_repair(excerpt, intent, poses, audit)
             intent = replace(intent, original=poses, existing=poses, free=free)
         if shot.rebake:
             existing = baked_poses(self._chosen, excerpt, self._scene)
@@ -125,7 +139,7 @@ class Rehearser:
         shot = self._shot
         if not (shot.profile or shot.rebake or shot.repair):
             yield from travel_advice(excerpt)
-        if not shot.refine and intent.needs_refine:
+        if not shot.refine and intent.refine:
             yield "Refine is off, but pins, bounds and partial bakes need it, so it was used."
         if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in self._frames]:
             yield f"Pins outside the range have no effect: frame {', '.join(stray)}."

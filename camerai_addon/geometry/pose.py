@@ -9,12 +9,23 @@ import numpy as np
 from .arrays import Floats, length
 
 PITCH_LIMIT = np.radians(85)
+BEARING, RISE, DISTANCE = range(3)  # the columns of an orbit
 _ON_ITS_SIDE = 1e-5  # the cosine of such a bank
 
 
 def wrap(angles: Floats) -> Floats:
     """The same angles, between -π and π."""
     return (angles + np.pi) % (2 * np.pi) - np.pi
+
+
+def whole_turns(angles: Floats) -> Floats:
+    """The nearest multiples of 2π."""
+    return 2 * np.pi * np.rint(angles / (2 * np.pi))
+
+
+def unbanked(aims: Floats) -> Floats:
+    """Aims (n, 2) as angles (n, 3) with no bank."""
+    return np.column_stack([aims, np.zeros(len(aims))])
 
 
 def aim_along(vectors: Floats) -> Floats:

@@ -6,8 +6,8 @@ from ..geometry.arrays import Floats
 from ..geometry.pose import PITCH_LIMIT, aim_along, axes_of, in_camera
 from ..geometry.splines import stiff_curve
 from ..scene.stretch import Stretch
-from .goal import AT_REST
 
+AT_REST = 0.5  # the rest from which on a subject counts as standing still
 _LAZINESS = 0.35  # seconds, at a Smoothing of 1: anything quicker, such as footsteps, does not reach the camera
 _STEADINESS = 20.0  # seconds: the same, while the subject rests
 _SAFE_AREA = np.array([0.75, 0.88])  # shares of the picture's width and height

@@ -1,72 +1,111 @@
-"""Where a camera would like to be, were nothing in the way. It is all that sets a chase and a composed shot apart."""
+"""What a camera is after, apart from safety and calm. A chase, a profile and a repair are each a goal."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, blurred
+from ..geometry.arrays import Bools, Floats, Ints
+from ..geometry.camera_states import CameraStates
+from ..geometry.track import Track
 from ..scene.stretch import Stretch
 from ..scene.subject import Subject
+from ..support.progress import Work
+from .score import Fault, Score, flagged
 
-SWAY, TURNING = 0.25, 0.7  # seconds over which a subject's place, and its heading, are smoothed
+SWAY = 0.25  # seconds over which a subject's place is smoothed
+TURNING = 0.7  # seconds over which its heading is smoothed
 RESTING_SPEED = 0.2  # metres a second
-AT_REST = 0.5
-FLAW = 1200.0  # anything at all hidden or cropped
-_ENOUGH = 30.0  # the most that an unattainable wish should cost
-_ENDS = 6.0  # times more at the first and last frame, or the camera would coast on past a subject that brakes
+_END_EMPHASIS = 6.0  # times more at the first and last frame
 
 
-class Wish(ABC):
-    """Costs are for a second, on the scale of `Calm`. Eyes are (..., 3), and frames index the stretch."""
+@dataclass(frozen=True, kw_only=True)
+class Guidance:
+    """What a goal tells the search about where to look. Tracks are (n, 3), over the frames of a stretch."""
 
-    radius: float  # about how far from the centres the camera wants to be
-    guides: Floats  # tracks (2, n, 3) that are worth steering for: the proposal, and the ideal one on an empty stage
-    ideal: Floats | None = None  # that one, where it is worth going out of the way for
-    minded: Bools | None = None  # the landmarks (n, 10) that should be seen, where that is not all
-
-    def __init__(self, stretch: Stretch, centres: Floats, drive: Floats | float = 0.0) -> None:
-        """The camera circles `centres` (n, 3). `drive` (n, 3) is motion that was asked for, and so costs nothing."""
-        count = len(centres)
-        self.centres, self.drive = blurred(centres, SWAY * stretch.fps), drive
-        self.velocities = np.gradient(self.centres + drive, axis=0) * stretch.fps
-        self.emphasis = 1 + _ENDS * np.exp(
-            -np.minimum(np.arange(count), np.arange(count)[::-1]) / stretch.fps / TURNING
-        )
-        self.watched: Subject = stretch.target
-        self.watchfulness = np.ones(count)  # how much it matters to see that subject
-        self.lenience: Floats | float = 1.0  # the share of that which goes to its lower corners
-        self.stir = np.zeros(count)  # metres a second of any reason to move, beside the target's own travel
-        self.strides = np.full(count, np.inf)  # the most that the camera may move about the target in a frame
-
-    @abstractmethod
-    def __call__(self, eyes: Floats, frames: Ints | int) -> Floats:
-        """The cost that needs no rays."""
-
-    @abstractmethod
-    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
-        """Near enough the same, for cameras (m, 3) and for the places that they are heading for."""
-
-    def carrier(self, slowing: float) -> Floats:
-        """Motion (n, 3) that costs nothing, for a subject that is so many times too fast for a calm camera."""
-        return (1 - slowing**-3) * self.centres + self.drive
-
-    def settle_for(self, eyes: Floats, fps: float) -> None:
-        """Given the best track (n, 3) that is allowed. A wish that cannot be had would press on the bounds."""
-        self.emphasis = self.emphasis / (1 + blurred(self(eyes, np.arange(len(eyes))), TURNING * fps).clip(0) / _ENOUGH)
-
-    def hindrance(self, eyes: Floats, frames: Ints) -> Floats | float:
-        """What rays add, apart from those to the watched subject."""
-        return 0.0
+    centres: Floats  # what the camera circles
+    radius: float  # about how far from those it starts
+    proposal: Floats
+    ideal: Floats  # the best track on an empty stage
+    is_ideal_worth_a_swing: bool  # whether to try swinging round the subject to reach it
+    is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
+    pacer: Floats  # a track that the camera keeps pace with
+    carrier: Floats  # motion that costs nothing, because it was asked for or no camera could avoid it
+    activity: Floats  # (n,) metres a second of any reason to move, beside the target's own travel
+    strides: Floats  # (n,) the most that the camera should move about the target in a frame
 
 
-class Brief(NamedTuple):
-    """The wish for a stretch and its proposed eyes, and the aims for a stretch, its final eyes and `Calm.rest`.
+@dataclass(frozen=True)
+class Watch:
+    """Whom the camera must keep in sight, and how much that matters at each frame (n,), from 0 to 1.
 
-    The aims may come with banks, as (n, 3). A `detour` leaves a given track, and has to settle back on to it.
+    `legs` is the share of that which goes to the lower corners. `landmarks` (n, 10) flags those that count, where not
+    all do.
     """
 
-    wish: Callable[[Stretch, Floats], Wish]
-    aim: Callable[[Stretch, Floats, Floats], Floats]
-    detour: bool = False
+    subject: Subject
+    importance: Floats
+    legs: float = 1.0
+    landmarks: Bools | None = None
+
+
+class Rating(NamedTuple):
+    """A goal's view of some cameras. A `preference` may give way, as it does to a pin, and a `penalty` may not."""
+
+    preference: Floats
+    penalty: Floats
+    is_cropped: Bools
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goal(ABC):
+    """A function from camera states and frames to a score. Frames index the stretch, and broadcast against cameras.
+
+    `emphasis` (n,) scales the preferences at each frame.
+    """
+
+    stretch: Stretch
+    guidance: Guidance
+    watch: Watch
+    emphasis: Floats
+
+    def __call__(self, cameras: CameraStates, frames: Ints | int) -> Score:
+        rating = self.rate(cameras, frames)
+        cost = self.emphasis[frames] * rating.preference + rating.penalty
+        return Score(cost, flagged(Fault.CROPPED, rating.is_cropped))
+
+    @abstractmethod
+    def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
+        """All that can be said without casting a ray."""
+
+    def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats | float:
+        """What rays to subjects other than the watched one add to the preference."""
+        return 0.0
+
+    @abstractmethod
+    def aim(self, eyes: Floats, rest: Floats) -> Floats:
+        """Yaw, pitch and bank (n, 3) for the final eyes (n, 3). `rest` (n,) goes from 0 to 1 as the subject stops."""
+
+
+class Proposer(Protocol):
+    """One kind of shot. It proposes a track without looking ahead, and then says what the search should improve."""
+
+    def propose(self, stretch: Stretch) -> Work[Track]: ...
+
+    def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
+        """The bake where Refine is off."""
+
+    def goal(self, stretch: Stretch, proposal: Track) -> Goal: ...
+
+
+def end_emphasis(stretch: Stretch) -> Floats:
+    """An emphasis (n,) that rises at both ends. Without it, the camera would coast on past a subject that brakes."""
+    frames = np.arange(len(stretch.frames))
+    from_nearer_end = np.minimum(frames, frames[::-1]) / stretch.fps
+    return 1 + _END_EMPHASIS * np.exp(-from_nearer_end / TURNING)
+
+
+def unavoidable_motion(stretch: Stretch, centres: Floats) -> Floats:
+    """The share of a racing subject's motion (n, 3) that no calm camera could avoid."""
+    return (1 - stretch.slowing**-3) * centres

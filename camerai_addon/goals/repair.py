@@ -1,52 +1,85 @@
-"""A repair's wish: the track that the animator made."""
+"""A repair's goal: to stay on the track that the animator made."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, blurred, dot, length
-from ..geometry.pose import aim_along, banked_axes, in_camera, wrap
+from ..geometry.camera_states import CameraStates
+from ..geometry.pose import aim_along, banked_axes, unbanked, wrap
+from ..geometry.track import ANGLES, EYES, Track
 from ..scene.stretch import Stretch
-from .goal import SWAY, Brief, Wish
-
-_ASIDE, _NEARER = 15.0, 60.0  # the costs of straying by the distance to the subject, and of halving that twice
-_CROWDING, _PERSONAL_SPACE = 30_000.0, 0.3  # a camera against the subject's box; metres at which that has faded
-
-
-def repair_brief(poses: Floats) -> Brief:
-    """`poses` (n, 6) are the animator's, over the whole excerpt."""
-    return Brief(partial(OwnWish, poses), partial(_same_framing, poses), detour=True)
+from ..support.progress import Work
+from ..visibility.visibility import in_picture
+from .closeness import PERSONAL_SPACE, crowding
+from .goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis
+from .weights import WEIGHTS
 
 
-def in_picture(stretch: Stretch, poses: Floats) -> Bools:
-    """Which of the target's landmarks (n, 10) the poses frame. Nobody minds that the others are hidden."""
-    return stretch.lens.frames(in_camera(banked_axes(poses[:, 3:]), stretch.target.landmarks - poses[:, None, :3]))
+@dataclass(frozen=True)
+class Repair:
+    """Proposes the animator's own poses (n, 6), which cover the whole excerpt."""
+
+    poses: Floats
+
+    def propose(self, stretch: Stretch) -> Work[Track]:
+        yield 1.0
+        return Track.of(self.poses[stretch.frames])
+
+    def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
+        return proposal
+
+    def goal(self, stretch: Stretch, proposal: Track) -> Goal:
+        own = self.poses[stretch.frames]
+        eyes = own[:, EYES]
+        count = len(eyes)
+        centres = blurred(stretch.target.centres, SWAY * stretch.fps)
+        distances = length(eyes - centres) + PERSONAL_SPACE
+        guidance = Guidance(
+            centres=centres,
+            radius=float(np.median(distances)),
+            proposal=eyes,
+            ideal=eyes,
+            is_ideal_worth_a_swing=True,
+            is_detour=True,
+            pacer=eyes,
+            carrier=eyes,
+            activity=np.ones(count),
+            strides=np.full(count, np.inf),
+        )
+        return RepairGoal(
+            stretch=stretch,
+            guidance=guidance,
+            watch=Watch(stretch.target, np.ones(count), landmarks=framed_landmarks(stretch, own)),
+            emphasis=end_emphasis(stretch),
+            own=own,
+            distances=distances,
+        )
 
 
-class OwnWish(Wish):
-    def __init__(self, poses: Floats, stretch: Stretch, proposal: Floats) -> None:
-        super().__init__(stretch, stretch.target.centres)
-        self._own, self._distances = proposal, length(proposal - self.centres) + _PERSONAL_SPACE
-        self.radius, self.guides, self.ideal = float(np.median(self._distances)), proposal[None], proposal
-        self.velocities, self.stir = np.gradient(proposal, axis=0) * stretch.fps, np.ones(len(proposal))
-        self.minded = in_picture(stretch, poses[stretch.frames])
+@dataclass(frozen=True, kw_only=True)
+class RepairGoal(Goal):
+    """`own` (n, 6) are the animator's poses, and `distances` (n,) how far those are from the subject."""
 
-    def __call__(self, eyes: Floats, frames: Ints | int) -> Floats:
-        aside, distances = eyes - self._own[frames], self._distances[frames]
-        nearer = np.maximum(1 - (length(eyes - self.centres[frames]) + _PERSONAL_SPACE) / distances, 0)
-        crowding = np.maximum(1 - self.watched.gap(eyes, frames) / _PERSONAL_SPACE, 0)
-        straying = _ASIDE * dot(aside, aside) / distances**2 + _NEARER * nearer**2
-        return self.emphasis[frames] * straying + _CROWDING * crowding**2
+    own: Floats
+    distances: Floats
 
-    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
-        return self(eyes, frame), self(goals, later)
+    def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
+        eyes = cameras.eyes
+        distances = self.distances[frames]
+        aside = eyes - self.own[frames, EYES]
+        nearer = np.maximum(1 - (length(eyes - self.guidance.centres[frames]) + PERSONAL_SPACE) / distances, 0)
+        preference = WEIGHTS.repair_aside * dot(aside, aside) / distances**2 + WEIGHTS.repair_nearer * nearer**2
+        gaps = self.stretch.target.gap(eyes, frames)
+        return Rating(preference, crowding(gaps), gaps < PERSONAL_SPACE)
 
-    def carrier(self, slowing: float) -> Floats:
-        return self._own
+    def aim(self, eyes: Floats, rest: Floats) -> Floats:
+        """The animator's angles, turned just enough to keep the subject where it was in the picture."""
+        centres = self.guidance.centres
+        turns = wrap(aim_along(centres - eyes) - aim_along(centres - self.own[:, EYES]))
+        return self.own[:, ANGLES] + unbanked(turns)
 
 
-def _same_framing(poses: Floats, stretch: Stretch, eyes: Floats, rest: Floats) -> Floats:
-    """The animator's angles, turned just enough to keep the subject where it was in the picture."""
-    own, centres = poses[stretch.frames], blurred(stretch.target.centres, SWAY * stretch.fps)
-    turns = wrap(aim_along(centres - eyes) - aim_along(centres - own[:, :3]))
-    return own[:, 3:] + np.pad(turns, [(0, 0), (0, 1)])
+def framed_landmarks(stretch: Stretch, poses: Floats) -> Bools:
+    """Which of the target's landmarks (n, 10) the poses (n, 6) frame. Nobody minds if the others are hidden."""
+    return in_picture(stretch.lens, banked_axes(poses[:, ANGLES]), poses[:, EYES], stretch.target.landmarks)

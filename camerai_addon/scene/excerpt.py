@@ -21,7 +21,8 @@ from .subject import Subject
 PERSON = 1.8  # the longest side of the target's box, in excerpt units
 TELEPORT = 5.0  # the shortest jump between two frames that is a cut
 NEAR_PLANE_REACH = 0.14  # how far from the eye a baked camera lets the corners of its near plane reach
-CLEARANCE = 0.16  # what a refined camera always keeps from surfaces, which is more than that
+TOUCHING = 0.1  # a camera that is nearer than this to a surface collides with it
+CLEARANCE = 0.16  # what a refined camera always keeps from surfaces, which is more than either
 _SUDDEN = 3.0  # how many times longer than a step beside it that jump must be, since mere speed is no cut
 
 

@@ -41,11 +41,6 @@ class Intent:
     existing: Floats | None = None  # (n, 6): the poses of a camera of which only a part is planned
     free: Bools | None = None  # (n,): which of those may change
 
-    @property
-    def needs_refine(self) -> bool:
-        """Whether it asks for what a camera that only reacts cannot do."""
-        return bool(self.pins or self.bounds or self.existing is not None)
-
 
 def resolve(shot: Shot, excerpt: Excerpt, direction: Direction, ramp: tuple[float, float] = (0, 1)) -> Intent:
     """The intent of a shot. `ramp` is how far its ramps have gone at the excerpt's first and last frame."""
@@ -66,7 +61,8 @@ def resolve(shot: Shot, excerpt: Excerpt, direction: Direction, ramp: tuple[floa
         pins=direction.pins,
         bounds=direction.bounds,
         smoothing=shot.smoothing,
-        refine=shot.refine,
+        # A camera that only reacts cannot meet a pin, keep to bounds or join a track that stays.
+        refine=bool(shot.refine or direction.pins or direction.bounds or shot.rebake or shot.repair),
         quality=shot.quality,
         seed=shot.seed,
     )

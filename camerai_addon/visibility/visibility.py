@@ -14,7 +14,9 @@ from ..geometry.rays.tree import MISS
 from ..scene.subject import Subject
 
 # Where `Subject.landmarks` has each of its points.
+LANDMARKS = 10
 CORNERS = slice(0, 8)
+LOWER_CORNERS = slice(0, 8, 2)
 UPPER_CORNERS = slice(1, 8, 2)
 HEAD_AND_CENTRE = slice(8, 10)
 

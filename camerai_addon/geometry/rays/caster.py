@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -82,6 +83,13 @@ class RayCaster:
 
     def _frames(self, time: Time, shape: tuple[int, ...]) -> Ints:
         return np.broadcast_to(np.rint(np.maximum(time, 0) * self.fps).astype(int), shape).ravel()
+
+
+class Casters(NamedTuple):
+    """Two casters on the same obstacles. `exact` gives true clearances, and `bulk` is quick with large batches."""
+
+    exact: RayCaster
+    bulk: RayCaster
 
 
 def _too_heavy_to_copy(obstacles: Sequence[Obstacle]) -> set[Mesh]:

@@ -1,112 +1,144 @@
-"""A chase camera's wish: on the ring, on the chosen side, near the policy's track, and with room for its subject."""
+"""A chase's goal: on the ring, on the chosen side, near the policy's track, and with room for the subject."""
 
 from collections.abc import Iterable
-from functools import partial
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, blurred, dot, length, split
-from ...geometry.pose import around, yaw_matrices
+from ...geometry.camera_states import CameraStates
+from ...geometry.pose import around, unbanked
+from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
 from ..aim import aim_at_target
-from ..goal import FLAW, SWAY, TURNING, Brief, Wish
+from ..closeness import crowding, overhead
+from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
+from ..weights import WEIGHTS
 from .agent import RING_LENS, PolicyScale
+from .outline import Outline
 
-# Lengths are in ring radii.
-_RADIUS, _HEIGHT, _STRAYING = 12.0, 12.0, 300.0
-_PROPOSAL = 0.3
-_OVERHEAD = 600.0
-_LEASH = 1.35  # beyond which the camera is straying
+_LEASH = 1.35  # ring radii beyond which the camera is straying
 _STEEP = 0.55  # the cosine of the elevation at which a pan starts to whirl
+_PERSONAL_SPACE = 0.7  # metres from the subject's box
+_SNUG = 0.78  # the share of the picture at which the subject starts to feel tight in it
+_FULL = 0.985  # the share at which it is cropped
+_LEAST_LEGS = 0.03  # how much the legs still matter to the longest lens
+_CHANGEOVER = 0.8  # seconds over which a keyed setting is smoothed
 
-_CROPPING = 1200.0  # for each picture's height of overflow
-_CROWDING, _PERSONAL_SPACE = 30_000.0, 0.7  # a camera against the subject's box; metres at which that has faded
-_TIGHT = 40.0  # a subject that only just fits
-_SNUG, _FULL = 0.78, 0.985  # shares of the picture at which it starts to feel tight, and at which it is cropped
-_LEGS_FADE, _LEAST_LEGS = 4, 0.03  # how fast the legs stop mattering as the lens grows beyond 24 mm, and how far
 
-# Each side's bearing from the subject's front, how much that matters, and how much the policy's track does.
+class Ring(NamedTuple):
+    """Where a chase wants its camera, at each frame (n,). The height is in radii, and the bearing is from the front."""
+
+    radius: Floats
+    height: Floats
+    bearing: Floats
+    side_weight: Floats
+    proposal_weight: Floats
+
+
+# The last three of those, for each side.
 _SIDES = {
-    "behind": (np.pi, 2.5, _PROPOSAL),
-    "left": (np.pi / 2, 8.0, 0),
-    "right": (-np.pi / 2, 8.0, 0),
-    "front": (0, 8.0, 0),
-    "any": (np.pi, 0, _PROPOSAL),
+    "behind": (np.pi, WEIGHTS.behind, WEIGHTS.proposal),
+    "left": (np.pi / 2, WEIGHTS.chosen_side, 0),
+    "right": (-np.pi / 2, WEIGHTS.chosen_side, 0),
+    "front": (0, WEIGHTS.chosen_side, 0),
+    "any": (np.pi, 0, WEIGHTS.proposal),
 }
-_CHANGEOVER = 0.8  # seconds over which a keyframed setting is smoothed
 
 
-def chase_brief(scaling: PolicyScale, sides: Iterable[str], smoothing: float) -> Brief:
-    """The rig and the sides are for each frame of the excerpt, or one for all."""
-    radii, heights = scaling.radius.ravel(), (scaling.height / scaling.radius).ravel()
-    ring = np.column_stack(np.broadcast_arrays(radii, heights, *np.transpose([_SIDES[side] for side in sides])))
-    return Brief(partial(ChaseWish, ring), partial(aim_at_target, smoothing))
+@dataclass(frozen=True, kw_only=True)
+class ChaseGoal(Goal):
+    """`sides` (n, 3) point to the chosen side. They shrink where the subject turns about, and the preference too."""
 
+    ring: Ring
+    sides: Floats
+    outline: Outline
+    steep: float
+    smoothing: float
 
-class ChaseWish(Wish):
-    def __init__(self, ring: Floats, stretch: Stretch, proposal: Floats) -> None:
-        """`ring` has a radius, a height in radii and a row of `_SIDES` for each frame of the excerpt."""
-        target = stretch.target
-        super().__init__(stretch, target.centres)
-        ring = ring.take(stretch.frames, axis=0, mode="clip")
-        if np.ptp(ring, axis=0).any():
-            ring[:, 2] = np.unwrap(ring[:, 2])
-            ring = blurred(ring, _CHANGEOVER * stretch.fps).clip(ring.min(axis=0), ring.max(axis=0))
-            self.stir = 1.0 * (length(np.gradient(ring, axis=0)) > 1e-6)
-        self._radii, self._heights, bearing, self._side_weights, self._trust = ring.T.copy()
-        self.radius, self._proposal = float(self._radii[0]), blurred(proposal, SWAY * stretch.fps)
-        # Where the subject turns about, these shrink, and the preference with them.
-        self._sides = blurred(around(target.heading + bearing, 1.0, 0.0), TURNING * stretch.fps)
-        own_way = blurred(self._proposal - self.centres, TURNING * stretch.fps)
-        bearings = self._sides if self._side_weights.any() else own_way
-        places = self._radii[:, None] * (split(bearings * [1, 1, 0])[0] + self._heights[:, None] * UP)
-        self.guides = np.stack([self._proposal, self.centres + blurred(places, TURNING * stretch.fps)])
-        self.ideal = self.guides[1] if self.stir.any() else None
-        self._steep = min(_STEEP, 0.8 / np.hypot(1, abs(self._heights).max()))
-
-        # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
-        self.lenience = np.clip((RING_LENS / stretch.lens.typical().millimetres) ** _LEGS_FADE, _LEAST_LEGS, 1)
-        own = (target.corners - target.centres[:, None]) @ yaw_matrices(target.heading)
-        outline = [np.cos(target.heading), np.sin(target.heading), *abs(own[..., :2]).max(axis=1).T]
-        heights, angles = [own[..., 2].min(axis=1), own[..., 2].max(axis=1)], 2 * np.arctan(stretch.lens.half_size)
-        self._shape = np.array([*outline, *heights, *angles.T])
-
-    def __call__(self, eyes: Floats, frames: Ints | int) -> Floats:
-        return self._placing(eyes, frames) + self._cropping(eyes, frames)
-
-    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
-        return self(eyes, frame), self._placing(goals, later)
-
-    def _placing(self, eyes: Floats, frames: Ints | int) -> Floats:
-        radii = self._radii[frames]
-        offsets = (eyes - self.centres[frames]) / radii[..., None]
-        x, y, z = offsets[..., 0], offsets[..., 1], offsets[..., 2]
-        out = np.sqrt(x * x + y * y) + 1e-6
-        off_ring, off_height = (out - 1) ** 2, (z - self._heights[frames]) ** 2
-        aside = eyes - self._proposal[frames]
-        overhead = _OVERHEAD * np.maximum(1 - out / np.sqrt(out * out + z * z) / self._steep, 0) ** 2
-        return overhead + self.emphasis[frames] * (
-            _RADIUS * off_ring
-            + _HEIGHT * off_height
-            + _STRAYING * np.maximum(out - _LEASH, 0) ** 2
-            + self._side_weights[frames] * (1 - dot(offsets, self._sides[frames]) / out)
-            + self._trust[frames] * np.sqrt(dot(aside, aside) / radii**2 + 0.1)
+    def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
+        ring = self.ring
+        radius = ring.radius[frames]
+        offsets = (cameras.eyes - self.guidance.centres[frames]) / radius[..., None]
+        out = np.hypot(offsets[..., 0], offsets[..., 1]) + 1e-6
+        up = offsets[..., 2]
+        aside = cameras.eyes - self.guidance.proposal[frames]
+        preference = (
+            WEIGHTS.ring * ((out - 1) ** 2 + (up - ring.height[frames]) ** 2)
+            + WEIGHTS.straying * np.maximum(out - _LEASH, 0) ** 2
+            + ring.side_weight[frames] * (1 - dot(offsets, self.sides[frames]) / out)
+            + ring.proposal_weight[frames] * np.sqrt(dot(aside, aside) / radius**2 + 0.1)
         )
 
-    def _cropping(self, eyes: Floats, frames: Ints | int) -> Floats:
-        """The cost of being too near for the lens, however the camera is aimed."""
-        cos, sin, half_depth, half_width, bottom, top, picture_width, picture_height = self._shape[:, frames]
-        offsets = eyes - self.watched.centres[frames]
-        x, y, z = offsets[..., 0], offsets[..., 1], offsets[..., 2]
-        out = np.sqrt(x * x + y * y) + 1e-6
-        ahead, aside = abs(x * cos + y * sin) / out, abs(y * cos - x * sin) / out
-        deep, wide = half_depth * ahead + half_width * aside, half_depth * aside + half_width * ahead
-        over, under = top - z, bottom - z
-        tall = np.arctan2(over, out - np.copysign(deep, over)) - np.arctan2(under, out + np.copysign(deep, under))
-        broad = 2 * np.arctan2(wide, np.sqrt(out * out + z * z) - deep)
-        fill = np.maximum(tall / picture_height, broad / picture_width)
-        tightness = (np.minimum(np.maximum(fill, _SNUG), 1) - _SNUG) / (1 - _SNUG)
-        cropped = (fill > _FULL) * (FLAW + self.lenience * _CROPPING * (fill - _FULL))
-        gap = np.maximum(out - deep, np.maximum(under, -over))
-        crowding = _CROWDING * np.maximum(1 - gap / _PERSONAL_SPACE, 0) ** 2
-        return self.lenience * (_TIGHT * tightness**2 + cropped) + crowding
+        fill, gaps = self.outline.seen_by(cameras, frames)
+        is_cropped = fill > _FULL
+        tightness = (fill.clip(_SNUG, 1) - _SNUG) / (1 - _SNUG)
+        cropping = np.where(is_cropped, WEIGHTS.flaw + self.watch.legs * WEIGHTS.cropping * (fill - _FULL), 0)
+        penalty = (
+            self.watch.legs * (WEIGHTS.tight * tightness**2 + cropping)
+            + crowding(gaps, _PERSONAL_SPACE)
+            + overhead(out / np.sqrt(out * out + up * up), self.steep)
+        )
+        return Rating(preference, penalty, is_cropped)
+
+    def aim(self, eyes: Floats, rest: Floats) -> Floats:
+        return unbanked(aim_at_target(self.smoothing, self.stretch, eyes, rest))
+
+
+def ring_of(scale: PolicyScale, sides: Iterable[str]) -> Floats:
+    """A table with a row for each frame of the excerpt, and the columns of a `Ring`."""
+    radii = scale.radius.ravel()
+    heights = scale.height.ravel() / radii
+    by_side = np.array([_SIDES[side] for side in sides])
+    return np.column_stack(np.broadcast_arrays(radii, heights, *by_side.T))
+
+
+def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, smoothing: float) -> ChaseGoal:
+    """The goal for a stretch, given the policy's eyes (n, 3) and the table of `ring_of`."""
+    target, fps = stretch.target, stretch.fps
+    table = _eased(ring_table[stretch.frames], fps)
+    ring = Ring(*table.T.copy())
+    is_changing = length(slopes_of(table, ())) > 1e-6
+
+    centres = blurred(target.centres, SWAY * fps)
+    proposal = blurred(proposal, SWAY * fps)
+    sides = blurred(around(target.heading + ring.bearing, 1.0, 0.0), TURNING * fps)
+    bearings = sides if ring.side_weight.any() else blurred(proposal - centres, TURNING * fps)
+    outwards, _ = split(bearings * [1, 1, 0])
+    offsets = ring.radius[:, None] * (outwards + ring.height[:, None] * UP)
+    guidance = Guidance(
+        centres=centres,
+        radius=float(ring.radius[0]),
+        proposal=proposal,
+        ideal=centres + blurred(offsets, TURNING * fps),
+        is_ideal_worth_a_swing=bool(is_changing.any()),
+        pacer=centres,
+        carrier=unavoidable_motion(stretch, centres),
+        activity=is_changing.astype(float),
+        strides=np.full(len(centres), np.inf),
+    )
+
+    # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
+    legs = np.clip((RING_LENS / stretch.lens.typical().millimetres) ** 4, _LEAST_LEGS, 1)
+    steepest_asked_for = 1 / np.hypot(1, abs(ring.height).max())
+    return ChaseGoal(
+        stretch=stretch,
+        guidance=guidance,
+        watch=Watch(target, np.ones(len(centres)), float(legs)),
+        emphasis=end_emphasis(stretch),
+        ring=ring,
+        sides=sides,
+        outline=Outline.of(target),
+        steep=min(_STEEP, 0.8 * steepest_asked_for),
+        smoothing=smoothing,
+    )
+
+
+def _eased(table: Floats, fps: float) -> Floats:
+    """The ring's table with each step smoothed out. A change of side goes the short way round."""
+    if not np.ptp(table, axis=0).any():
+        return table
+    ring = Ring(*table.T)
+    table = np.column_stack(ring._replace(bearing=np.unwrap(ring.bearing)))
+    return blurred(table, _CHANGEOVER * fps).clip(table.min(axis=0), table.max(axis=0))

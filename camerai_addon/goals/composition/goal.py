@@ -1,106 +1,135 @@
-"""A composed shot's wish: the profile's own weighted sum."""
+"""A composed shot's goal: the weighted sum of its profile's constraints."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, blurred, dot, length
+from ...geometry.camera_states import CameraStates
+from ...geometry.lens import Lens
+from ...geometry.pose import unbanked
+from ...geometry.rays.caster import RayCaster
+from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
-from ...shot.intent import Intent
 from ...shot.schedule import NO_ZONE
-from ..goal import SWAY, Brief, Wish
+from ..closeness import PERSONAL_SPACE, crowding, overhead
+from ..goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
+from ..weights import WEIGHTS
 from .aim import aim_to_profile
 from .ideal import STEEPEST, ideal_places
 from .ideal_track import ideal_track
 from .objective import Objective
-from .scoring import GUARDED, Scoring
+from .scoring import Scoring
 from .solver import Solver
 
-_WEIGHT = 25.0  # of the heaviest constraint on composition
-_CROWDING, _PERSONAL_SPACE = 30_000.0, 0.3  # a camera against the target's box; metres at which that has faded
-_OVERHEAD = 600.0
 _STEEP = np.radians(57)  # the elevation at which a pan starts to whirl, unless a steeper one was asked for
-_CHANGEOVER = 3.0  # seconds on either side of a change of terms in which the camera is free to move, at least
-_WORTH_A_TRIP, _MOST_EMPHASIS = 20.0, 3.0  # seconds that a marked span counts for at least, and the limit on that gain
-_FIDGETING, _FIDGET = 1.0, 0.3  # seconds over which the ideal place is smoothed, and the share of its speed that counts
+_STEEPER = 0.15  # radians beyond the elevation that was asked for
+_CHANGEOVER = 3.0  # the least seconds on either side of a change of terms in which the camera is free to move
+_WORTH_A_TRIP = 20.0  # seconds that a span between markers counts for, however brief it is
+_MOST_EMPHASIS = 3.0  # the limit on that gain
+_FIDGETING = 1.0  # seconds over which the ideal place is smoothed, before its speed counts as a reason to move
+_FIDGET = 0.3  # the share of that speed which counts
 
 
-def profile_brief(solver: Solver, intent: Intent) -> Brief:
-    return Brief(partial(ProfileWish, solver), partial(aim_to_profile, solver.objective, solver.bulk, intent.smoothing))
+@dataclass(frozen=True, kw_only=True)
+class ProfileGoal(Goal):
+    """`steep` (n,) is the cosine of the elevation from which on the camera counts as overhead."""
+
+    objective: Objective
+    rays: RayCaster
+    steep: Floats
+    smoothing: float
+
+    def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
+        shortfall, is_cropped = self.objective.shortfall(cameras, self.stretch.frames[frames])
+        offsets = cameras.eyes - self.guidance.centres[frames]
+        levelness = np.sqrt(1 - offsets[..., 2] ** 2 / (dot(offsets, offsets) + 1e-6))
+        gaps = self.stretch.target.gap(cameras.eyes, frames)
+        penalty = overhead(levelness, self.steep[frames]) + crowding(gaps)
+        return Rating(WEIGHTS.profile * shortfall, penalty, is_cropped | (gaps < PERSONAL_SPACE))
+
+    def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
+        return WEIGHTS.profile * self.objective.occlusion(self.rays, cameras, self.stretch.frames[frames], lead=False)
+
+    def aim(self, eyes: Floats, rest: Floats) -> Floats:
+        return unbanked(aim_to_profile(self.objective, self.rays, self.smoothing, self.stretch, eyes, rest))
 
 
-class ProfileWish(Wish):
-    def __init__(self, solver: Solver, stretch: Stretch, proposal: Floats) -> None:
-        objective, frames, fps = solver.objective, stretch.frames, stretch.fps
-        self._objective, self._rays, self._frames, self._target = objective, solver.bulk, frames, stretch.target
-        pivots, offsets = objective.pivots[frames], (objective.ideal - objective.pivots)[frames]
-        ramping = np.concatenate([_ramping(scoring) for scoring in objective.scorings]).cumsum(axis=0)[frames]
-        super().__init__(stretch, pivots, blurred(ramping, SWAY * fps))
-        self.radius = float(length(offsets[0]))
-        self.ideal = ideal_track(solver, stretch)
-        self.guides = np.stack([blurred(proposal, SWAY * fps), self.ideal])
-        self.emphasis = np.maximum(self.emphasis, _brevity(objective)[frames])
-        self.watched, self.strides = objective.lead[frames], objective.strides[frames]
-        self.watchfulness = objective.each_frame(_watchfulness)[frames]
-        self.stir = _stir(objective, fps)[frames] + length(np.gradient(self.drive, axis=0)) * fps
-        rises = np.arcsin(abs(offsets[:, 2]) / length(offsets))
-        self._steep = np.cos(np.clip(rises + 0.15, _STEEP, STEEPEST + 0.01))
-
-    def __call__(self, eyes: Floats, frames: Ints | int) -> Floats:
-        offsets = eyes - self.centres[frames]
-        level = np.sqrt(1 - offsets[..., 2] ** 2 / (dot(offsets, offsets) + 1e-6))
-        return (
-            _WEIGHT * self.emphasis[frames] * self._objective.shortfall(eyes, self._frames[frames])
-            + _OVERHEAD * np.maximum(1 - level / self._steep[frames], 0) ** 2
-            + _CROWDING * np.maximum(1 - self._target.gap(eyes, frames) / _PERSONAL_SPACE, 0) ** 2
-        )
-
-    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
-        """Scoring takes most of a route's time, so the place halfway serves for both."""
-        soon = (frame + later) // 2
-        halfway = self(eyes + (goals - eyes) * (soon - frame) / max(later - frame, 1), soon)
-        return halfway, halfway
-
-    def hindrance(self, eyes: Floats, frames: Ints) -> Floats:
-        return (
-            _WEIGHT * self.emphasis[frames] * self._objective.hindrance(self._rays, eyes, self._frames[frames], False)
-        )
+def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: float) -> ProfileGoal:
+    """The goal for a stretch, given the eyes (n, 3) that the solver proposed."""
+    objective, frames, fps = solver.objective, stretch.frames, stretch.fps
+    centres = blurred(objective.pivots[frames], SWAY * fps)
+    offsets = objective.ideal[frames] - objective.pivots[frames]
+    ramp_steps = np.concatenate([_ramp_steps(scoring, objective.lens) for scoring in objective.scorings])
+    ramping = blurred(ramp_steps.cumsum(axis=0)[frames], SWAY * fps)
+    guidance = Guidance(
+        centres=centres,
+        radius=float(length(offsets[0])),
+        proposal=blurred(proposal, SWAY * fps),
+        ideal=ideal_track(solver, stretch),
+        is_ideal_worth_a_swing=True,
+        pacer=centres + ramping,
+        carrier=unavoidable_motion(stretch, centres) + ramping,
+        activity=_activity(objective, fps)[frames] + _speeds(ramping, fps),
+        strides=objective.strides[frames],
+    )
+    rises = np.arcsin(abs(offsets[:, 2]) / length(offsets))
+    return ProfileGoal(
+        stretch=stretch,
+        guidance=guidance,
+        watch=Watch(objective.lead[frames], objective.each_frame(_importance_of_lead)[frames]),
+        emphasis=np.maximum(end_emphasis(stretch), _brief_span_emphasis(objective)[frames]),
+        objective=objective,
+        rays=solver.bulk,
+        steep=np.cos(np.clip(rises + _STEEPER, _STEEP, STEEPEST + 0.01)),
+        smoothing=smoothing,
+    )
 
 
-def _brevity(objective: Objective) -> Floats:
+def _brief_span_emphasis(objective: Objective) -> Floats:
     """How many times more each frame counts. A brief span between markers would otherwise not be worth the trip."""
-    counts = np.array([span.stop - span.start for span in objective.spans])
-    marked = [span.zone != NO_ZONE and bool(objective.zones[span.zone].marker) for span in objective.spans]
-    return np.clip(_WORTH_A_TRIP * objective.excerpt.fps / counts * marked, 1, _MOST_EMPHASIS).repeat(counts)
+    emphasis = np.ones(len(objective.ideal))
+    for span in objective.spans:
+        if span.zone != NO_ZONE and objective.zones[span.zone].marker:
+            seconds = (span.stop - span.start) / objective.excerpt.fps
+            emphasis[span.start : span.stop] = np.clip(_WORTH_A_TRIP / seconds, 1, _MOST_EMPHASIS)
+    return emphasis
 
 
-def _watchfulness(scoring: Scoring) -> float:
-    return min(scoring.lead.weight / GUARDED, 1) if scoring.lead.asked else 1
+def _importance_of_lead(scoring: Scoring) -> float:
+    """It is 1, unless the profile itself puts composition before seeing the lead."""
+    if not scoring.lead.asked:
+        return 1.0
+    return min(scoring.lead.weight / WEIGHTS.guarded, 1)
 
 
-def _ramping(scoring: Scoring) -> Floats:
+def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
     """How far (m, 3) the ramps alone have moved the ideal place since the frame before."""
     frames, progress = scoring.phase.frames, scoring.phase.progress
     if all(start == end for term in scoring.terms for start, end in term.constraint.values.values()):
         return np.zeros((len(frames), 3))
-    return ideal_places(scoring, frames)[1] - ideal_places(scoring, frames, progress[np.maximum(frames - 1, 0)])[1]
+    _, now = ideal_places(scoring, lens)
+    _, before = ideal_places(scoring, lens, progress[np.maximum(frames - 1, 0)])
+    return now - before
 
 
-def _stir(objective: Objective, fps: float) -> Floats:
-    """Other subjects' travel, a turn on the spot that the camera should follow, and each change of terms."""
-    stir = np.zeros(len(objective.ideal))
+def _activity(objective: Objective, fps: float) -> Floats:
+    """Reasons to move (n,): other subjects' travel, a turn on the spot to follow, and each change of terms."""
+    activity = np.zeros(len(objective.ideal))
     for scoring in objective.scorings:
-        phase, some = scoring.phase, slice(scoring.phase.start, scoring.phase.stop)
-        speeds = [_speeds(subject.centres[some], 2 * SWAY, fps) for subject in phase.subjects]
+        phase = scoring.phase
+        frames = slice(phase.start, phase.stop)
+        speeds = [_speeds(blurred(subject.centres[frames], 2 * SWAY * fps), fps) for subject in phase.subjects]
         if any(term.asked and "horizontal" in term.constraint.values for term in phase.terms):
-            speeds.append(_FIDGET * _speeds(objective.ideal[some], _FIDGETING, fps))
-        stir[some] = np.maximum(stir[some], np.max(speeds, axis=0))
+            speeds.append(_FIDGET * _speeds(blurred(objective.ideal[frames], _FIDGETING * fps), fps))
+        activity[frames] = np.maximum(activity[frames], np.max(speeds, axis=0))
         if phase.start and phase.start not in objective.excerpt.cuts:
             jump = length(objective.ideal[phase.start] - objective.ideal[phase.start - 1])
-            reach = round(max(_CHANGEOVER * fps, 2 * jump / objective.strides[phase.start - 1 : phase.start + 1].min()))
-            stir[max(phase.start - reach, 0) : phase.start + reach] = 1
-    return stir
+            stride = objective.strides[phase.start - 1 : phase.start + 1].min()
+            reach = round(max(_CHANGEOVER * fps, 2 * jump / stride))
+            activity[max(phase.start - reach, 0) : phase.start + reach] = 1
+    return activity
 
 
-def _speeds(places: Floats, seconds: float, fps: float) -> Floats:
-    return length(np.gradient(blurred(places, seconds * fps), axis=0)) * fps if len(places) > 1 else np.zeros(1)
+def _speeds(places: Floats, fps: float) -> Floats:
+    return length(slopes_of(places, ())) * fps

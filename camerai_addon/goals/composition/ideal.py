@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, length
+from ...geometry.arrays import Floats, length
+from ...geometry.camera_states import CameraStates
+from ...geometry.lens import Lens
 from ...geometry.pose import around
+from .batch import Batch
 from .phases import Term
 from .scoring import Scoring
 
@@ -11,23 +14,29 @@ STEEPEST = np.radians(80)  # a level camera whirls when it is any nearer to stra
 _CORRECTIONS = 3
 
 
-def ideal_places(scoring: Scoring, frames: Ints, progress: Floats | None = None) -> tuple[Floats, Floats]:
-    """The centres (m, 3) of the subject that has the heaviest size, and the offsets (m, 3) from those to the eyes.
+def ideal_places(scoring: Scoring, lens: Lens, progress: Floats | None = None) -> tuple[Floats, Floats]:
+    """At each of a phase's frames: the centre (m, 3) of the subject with the heaviest size, and the eye's offset.
 
-    `progress` stands in for that of the ramps.
+    `lens` covers the whole excerpt. `progress` (m,) stands in for that of the ramps.
     """
     phase = scoring.phase
+    frames = phase.frames
     progress = phase.progress[frames] if progress is None else progress
-    sized, turned, raised = (_heaviest(scoring, quantity) for quantity in ("size", "horizontal", "vertical"))
-    subject = phase.subjects[sized.subject]
+    sized = _heaviest(scoring, "size")
+    turned = _heaviest(scoring, "horizontal")
+    raised = _heaviest(scoring, "vertical")
     bearings = phase.subjects[turned.subject].heading[frames] + np.radians(turned.value("horizontal", progress))
     rises = np.clip(np.radians(raised.value("vertical", progress)), -STEEPEST, STEEPEST)
-    centres, outwards = subject.centres[frames], around(bearings, np.cos(rises), np.sin(rises))
+    outwards = around(bearings, np.cos(rises), np.sin(rises))
+
+    subject = phase.subjects[sized.subject]
+    centres = subject.centres[frames]
     girth = length(subject.box[frames, 0] - centres)
-    distances, wanted = 10 * girth, sized.value("size", progress)
+    distances = 10 * girth
     for _ in range(_CORRECTIONS):
-        sizes = scoring.framed(centres + distances[:, None] * outwards, frames)[1].sizes[sized.subject]
-        distances = np.maximum(distances * sizes / wanted, girth)
+        cameras = CameraStates(centres + distances[:, None] * outwards, lens[frames])
+        sizes = scoring.picture(Batch.of(cameras, frames)).sizes[sized.subject]
+        distances = np.maximum(distances * sizes / sized.value("size", progress), girth)
     return centres, distances[:, None] * outwards
 
 

@@ -1,6 +1,6 @@
 """Where subjects' boxes fall in the pictures of many cameras at once.
 
-Arrays here have the cameras on their last axis, which NumPy works through several times faster than a last axis of 3.
+Arrays here have the cameras on their last axis, as a `Batch` does.
 """
 
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...geometry.pose import PITCH_LIMIT
+from .batch import Batch
 
 _LEAST_DEPTH = 0.02  # metres; a corner that is nearer, or behind, is flung far out of the picture
 
@@ -48,6 +49,28 @@ class Picture:
         return np.where(self.behind, -1, 1 - np.maximum(self.low, -self.high).max(axis=0))
 
 
+def picture_of(low: Floats, high: Floats, behind: Floats, offsets: Floats, batch: Batch) -> Picture:
+    """The picture that outlines make through the batch's lens."""
+    half_size = batch.half_size[:, None]
+    shift = batch.shift[:, None]
+    return Picture((low - shift) / half_size, (high - shift) / half_size, behind, offsets)
+
+
+def level_axes(aims: Floats) -> Floats:
+    """Camera axes (3, 3, m) for aims (2, m), as in `axes_of`."""
+    cos_yaw, cos_pitch = np.cos(aims)
+    sin_yaw, sin_pitch = np.sin(aims)
+    right = [sin_yaw, -cos_yaw, np.zeros_like(cos_yaw)]
+    up = [-cos_yaw * sin_pitch, -sin_yaw * sin_pitch, cos_pitch]
+    forward = [cos_yaw * cos_pitch, sin_yaw * cos_pitch, sin_pitch]
+    return np.array([right, up, forward])
+
+
+def turned(slopes: Floats, turn: Floats) -> Floats:
+    """The tangent of the sum of two angles, from their tangents. It stops short of a right angle."""
+    return (slopes + turn) / np.maximum(1 - slopes * turn, _LEAST_DEPTH)
+
+
 def outlines(corners: Floats, axes: Floats) -> tuple[Floats, Floats, Floats]:
     """The lowest and highest slopes (2, s, m) of the lines to boxes, and which (s, m) are wholly behind.
 
@@ -62,7 +85,8 @@ def outlines(corners: Floats, axes: Floats) -> tuple[Floats, Floats, Floats]:
 
 def aims_placing(sights: Floats, spots: Floats) -> Floats:
     """The level aims (2, m) with which the directions `sights` (3, m) are seen at the slopes `spots` (2, m)."""
-    (x, y, z), (across, up) = sights, spots
+    x, y, z = sights
+    across, up = spots
     rise = z * np.sqrt((1 + across * across / (1 + up * up)) / (x * x + y * y + z * z + 1e-9))
     pitch = np.minimum(np.maximum(np.arcsin(rise.clip(-1, 1)) - np.arctan(up), -PITCH_LIMIT), PITCH_LIMIT)
     return np.array([np.arctan2(y, x) + np.arctan2(across, np.cos(pitch) - up * np.sin(pitch)), pitch])

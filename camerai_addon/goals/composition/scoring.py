@@ -6,128 +6,168 @@ from dataclasses import replace
 import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints
-from ...geometry.lens import Lens
-from ...geometry.pose import axes_of
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...visibility import visibility
+from ..weights import WEIGHTS
+from .batch import Batch
 from .framing import Glimpse, best_shift
 from .phases import Phase, Term
-from .picture import Picture, aims_placing, outlines
-from .satisfaction import Moment, verdict_on
+from .picture import Picture, aims_placing, level_axes, outlines, picture_of, turned
+from .satisfaction import EDGE_MARGIN, Moment, verdict_on
 
-GUARDED = 80.0  # how many times more it counts to see, or not see, a subject whose visibility comes first
+_MOST_SOUGHT = 12  # subjects that a search casts rays to at one frame. In a larger group, they take turns.
+_WIDEST_TURN = 1.2  # radians that the best aim may turn from the subject that places it
 
 
 class Scoring:
-    """Eyes are (m, 3), and frames (m,) index the excerpt. The heaviest weight on composition is scaled to 1."""
+    """Judges batches of m cameras. The heaviest weight on composition is scaled to 1."""
 
-    def __init__(self, excerpt: Excerpt, lens: Lens, phase: Phase) -> None:
-        self.phase, self.terms, self._times = phase, _weighed(phase.terms), excerpt.times
+    def __init__(self, excerpt: Excerpt, phase: Phase) -> None:
+        self.phase = phase
+        self.terms = _weighed(phase.terms)
         self.lead = self.terms[phase.terms.index(phase.lead)]
         self.watched = [term for term in self.terms if term.constraint.kind == "visibility"]
-        subjects = [subject[phase.start : phase.stop] for subject in phase.subjects]
-        self._boxes = _by_frame([subject.box for subject in subjects], (3, 0, 2, 1))
-        self._centres = _by_frame([subject.centres for subject in subjects], (2, 0, 1))
-        self._headings = _by_frame([subject.heading for subject in subjects], (0, 1))
-        self._lens = _by_frame([lens.half_size, lens.shift], (0, 2, 1))
-        self._points = np.array([subject.landmarks for subject in subjects], np.float32)
-        self._numbers = np.array([subject.number[0] for subject in subjects])
         self._placed = next((term for term in self.terms if term.constraint.kind == "position"), self.lead)
-        # The best that rays could find: all that should be seen is clear, and nothing else is.
+        self._guarded = [term.subject for term in self.watched if term.constraint.shows and _is_guarded(term)]
+
+        self._times = excerpt.times
+        subjects = [subject[phase.start : phase.stop] for subject in phase.subjects]
+        self._boxes = _frames_last([subject.box for subject in subjects], (3, 0, 2, 1))
+        self._centres = _frames_last([subject.centres for subject in subjects], (2, 0, 1))
+        self._headings = _frames_last([subject.heading for subject in subjects], (0, 1))
+        self._landmarks = np.array([subject.landmarks for subject in subjects], np.float32)
+        self._numbers = np.array([subject.number[0] for subject in subjects])
+        # The best that rays could find (s, 1): all that should be seen is clear, and nothing else is.
         self._at_best = np.zeros((len(subjects), 1), np.float32)
         self._at_best[[term.subject for term in self.watched if term.constraint.visible]] = 1
 
-    def shortfall(self, eyes: Floats, frames: Ints, clear: Floats | None = None) -> Floats:
-        """What the weighted sum lacks (m,), with the best aim. Without `clear`, rays are taken to find no fault."""
-        clear = self._at_best if clear is None else clear
-        picture = self.framed(eyes, frames, clear > 0)[1]
-        moment = self.moment(picture, frames, clear, caution=1)
-        lacking = (term.weight * (1 - verdict_on(term, moment).satisfaction) for term in self.terms)
-        return sum(lacking, np.zeros(len(eyes), np.float32))
+    def shortfall(self, batch: Batch, clear: Floats | None = None) -> tuple[Floats, Bools]:
+        """What the weighted sum lacks (m,), and whether a subject that must be shown is at the picture's edge.
 
-    def hindrance(self, rays: RayCaster, eyes: Floats, frames: Ints, terms: Sequence[Term]) -> Floats:
-        """What rays to the subjects of some terms add to the shortfall (m,)."""
-        clear, added = self.clear(rays, eyes, frames, terms), np.zeros(len(eyes))
-        if (faulty := (clear != self._at_best).any(axis=0)).any():
-            twice = np.tile(np.flatnonzero(faulty), 2)  # one batch for both, as it is and at best, takes half the time
-            both = np.hstack([clear[:, faulty], self._at_best.repeat(faulty.sum(), axis=1)])
-            added[faulty] = np.subtract(*self.shortfall(eyes[twice], frames[twice], both).reshape(2, -1))
+        Without `clear`, rays are taken to find no fault.
+        """
+        clear = self._at_best if clear is None else clear
+        picture = self.picture(batch, clear > 0)
+        moment = self.moment(picture, batch, clear, caution=1)
+        shortfall = np.zeros(batch.count, np.float32)
+        for term in self.terms:
+            shortfall += term.weight * (1 - verdict_on(term, moment).satisfaction)
+        return shortfall, (picture.overflow[self._guarded] > -EDGE_MARGIN / 2).any(axis=0)
+
+    def occlusion(self, rays: RayCaster, batch: Batch, terms: Sequence[Term]) -> Floats:
+        """What rays to the subjects of some terms add to the shortfall (m,). For a large group, it is an estimate."""
+        subjects = _subjects_of(terms)
+        sought = _taking_turns(subjects, batch.frames)
+        clear = self.clear(rays, batch, sought)
+        added = np.zeros(batch.count)
+        faulty = np.flatnonzero((clear != self._at_best).any(axis=0))
+        if len(faulty):
+            # One batch for both, as it is and at best, takes half the time.
+            both = np.hstack([clear[:, faulty], self._at_best.repeat(len(faulty), axis=1)])
+            shortfalls, _ = self.shortfall(batch.chosen(np.tile(faulty, 2)), both)
+            as_it_is, at_best = shortfalls.reshape(2, -1)
+            added[faulty] = (as_it_is - at_best) * len(subjects) / len(sought)
         if not self.lead.asked and self.lead in terms:  # it may be cropped, but nobody wants a picture of a wall
-            added += GUARDED * (1 - clear[self.lead.subject])
+            added += WEIGHTS.guarded * (1 - clear[self.lead.subject])
         return np.maximum(added, 0)
 
-    def clear(self, rays: RayCaster, eyes: Floats, frames: Ints, terms: Sequence[Term]) -> Floats:
-        """The share (s, m) of each subject's landmarks that nothing hides. Only those of `terms` are tried."""
-        clear, tried = self._at_best.repeat(len(eyes), axis=1), sorted({term.subject for term in terms})
-        if tried:
-            points = self._points[np.array(tried)[:, None], frames - self.phase.start]
-            hidden = visibility.hidden(
-                rays, eyes[:, None], points, self._times[frames, None], self._numbers[tried, None, None]
-            )
-            clear[tried] = 1 - hidden.mean(axis=2)
+    def clear(self, rays: RayCaster, batch: Batch, sought: Ints) -> Floats:
+        """The share (s, m) of each subject's landmarks that nothing hides.
+
+        Rays are cast only to the subjects in `sought`, which is (k, m) or (k, 1). The others are taken at their best.
+        """
+        clear = self._at_best.repeat(batch.count, axis=1)
+        points = self._landmarks[sought, batch.frames - self.phase.start]
+        times = self._times[batch.frames, None]
+        hidden = visibility.hidden(rays, batch.eyes.T[:, None], points, times, self._numbers[sought, None])
+        clear[sought, np.arange(batch.count)] = 1 - hidden.mean(axis=2)
         return clear
 
-    def framed(self, eyes: Floats, frames: Ints, exposed: Bools | None = None) -> tuple[Floats, Picture]:
-        """The best aims (2, m), and their pictures. `exposed` is as in `best_shift`."""
-        corners, offsets, (half_size, shift) = self._around(eyes, frames)
-        progress, sights, values = self.phase.progress[frames], -offsets[:, self._placed.subject], self._placed
-        spots = shift.copy()
+    def all_clear(self, rays: RayCaster, batch: Batch) -> Floats:
+        """The same, with rays to every subject whose visibility counts."""
+        return self.clear(rays, batch, _subjects_of(self.watched)[:, None])
+
+    def exposed(self, rays: RayCaster, batch: Batch) -> Bools:
+        """Which subjects (s, m) would be seen if they were in the picture. Only the unwanted ones are in doubt."""
+        unwanted = _subjects_of([term for term in self.watched if not term.constraint.visible])
+        return self.clear(rays, batch, unwanted[:, None]) > 0
+
+    def best_aims(self, batch: Batch, exposed: Bools) -> Floats:
+        """The yaw and pitch (2, m) that serve the terms best."""
+        corners, offsets = self._seen_from(batch)
+        spots, _, turn = self._framing(batch, corners, offsets, exposed)
+        return aims_placing(-offsets[:, self._placed.subject], turned(spots, turn))
+
+    def picture(self, batch: Batch, exposed: Bools | None = None) -> Picture:
+        """What each camera shows, with its own axes if it has those, and otherwise with the best aim."""
+        corners, offsets = self._seen_from(batch)
+        if batch.axes is not None:
+            return picture_of(*outlines(corners, batch.axes), offsets, batch)
+        spots, (low, high, behind), turn = self._framing(batch, corners, offsets, exposed)
+        if len(self._numbers) == 1:  # one subject turns so little that its outline keeps its shape
+            return picture_of(turned(low, turn[:, None]), turned(high, turn[:, None]), behind, offsets, batch)
+        aims = aims_placing(-offsets[:, self._placed.subject], turned(spots, turn))
+        return picture_of(*outlines(corners, level_axes(aims)), offsets, batch)
+
+    def moment(self, picture: Picture, batch: Batch, clear: Floats, caution: float) -> Moment:
+        headings = self._headings.take(batch.frames - self.phase.start, axis=-1)
+        return Moment(picture, headings, clear, self.phase.progress[batch.frames], caution)
+
+    def _seen_from(self, batch: Batch) -> tuple[Floats, Floats]:
+        """The corners from the eyes (3, s, 8, m), and the eyes from the centres (3, s, m)."""
+        within = batch.frames - self.phase.start
+        corners = self._boxes.take(within, axis=-1) - batch.eyes[:, None, None]
+        return corners, batch.eyes[:, None] - self._centres.take(within, axis=-1)
+
+    def _framing(
+        self, batch: Batch, corners: Floats, offsets: Floats, exposed: Bools | None
+    ) -> tuple[Floats, tuple[Floats, Floats, Floats], Floats]:
+        """A first aim puts one subject's centre in its place, and the best aim is a turn from that.
+
+        Returns the slopes (2, m) of that place, the first aim's outlines, and the tangents (2, m) of the turn.
+        """
+        progress = self.phase.progress[batch.frames]
+        spots = np.empty((2, batch.count), np.float32)
+        spots[:] = batch.shift
         for axis, quantity in enumerate("xy"):
-            if quantity in values.constraint.values:
-                spots[axis] += (2 * values.value(quantity, progress) - 1) * half_size[axis]
-        low, high, behind = outlines(corners, _axes(aims_placing(sights, spots)))
+            if quantity in self._placed.constraint.values:
+                spots[axis] += (2 * self._placed.value(quantity, progress) - 1) * batch.half_size[axis]
+        low, high, behind = outlines(corners, level_axes(aims_placing(-offsets[:, self._placed.subject], spots)))
         exposed = self._at_best > 0 if exposed is None else exposed
-        turn = np.tan(best_shift(Glimpse(low, high, half_size, shift), self.terms, progress, exposed).clip(-1.2, 1.2))
-        aims = aims_placing(sights, _turned(spots, turn))
-        if len(self._numbers) > 1:
-            low, high, behind = outlines(corners, _axes(aims))
-        else:  # one subject turns so little that its outline keeps its shape
-            low, high = _turned(low, turn[:, None]), _turned(high, turn[:, None])
-        return aims, _picture(low, high, behind, offsets, half_size, shift)
-
-    def filmed(self, eyes: Floats, axes: Floats, frames: Ints) -> Picture:
-        """The pictures of cameras with axes (m, 3, 3) of their own."""
-        corners, offsets, lens = self._around(eyes, frames)
-        return _picture(*outlines(corners, axes.transpose(1, 2, 0)), offsets, *lens)
-
-    def moment(self, picture: Picture, frames: Ints, clear: Floats, caution: float) -> Moment:
-        headings = self._headings.take(frames - self.phase.start, axis=-1)
-        return Moment(picture, headings, clear, self.phase.progress[frames], caution)
-
-    def _around(self, eyes: Floats, frames: Ints) -> tuple[Floats, Floats, Floats]:
-        """Corners from the eyes (3, s, 8, m), eyes from the centres (3, s, m), and the lens (2, 2, m)."""
-        places, within = np.ascontiguousarray(eyes.T, np.float32)[:, None], frames - self.phase.start
-        corners = self._boxes.take(within, axis=-1) - places[:, None]
-        return corners, places - self._centres.take(within, axis=-1), self._lens.take(frames, axis=-1)
+        shift = best_shift(Glimpse(low, high, batch.half_size, batch.shift), self.terms, progress, exposed)
+        return spots, (low, high, behind), np.tan(shift.clip(-_WIDEST_TURN, _WIDEST_TURN))
 
 
 def _weighed(terms: Sequence[Term]) -> list[Term]:
-    """Visibility that outweighs all composition is guarded, which changes no term's place in the order."""
-    composing = [term.weight for term in terms if term.constraint.kind != "visibility"]
-    seeing = max(term.weight for term in terms if term.constraint.kind == "visibility")
-    unit = max(composing)
-    return [
-        replace(term, weight=GUARDED * term.weight / seeing + min(term.weight / unit, 1))
-        if term.constraint.kind == "visibility" and term.weight >= unit
-        else replace(term, weight=term.weight / unit)
-        for term in terms
-    ]
+    """The terms, scaled. Visibility that outweighs all composition is guarded, which keeps the terms in order."""
+    unit = max(term.weight for term in terms if term.constraint.kind != "visibility")
+    heaviest_visibility = max(term.weight for term in terms if term.constraint.kind == "visibility")
+    weighed = []
+    for term in terms:
+        if term.constraint.kind == "visibility" and term.weight >= unit:
+            weight = 1 + WEIGHTS.guarded * term.weight / heaviest_visibility
+        else:
+            weight = term.weight / unit
+        weighed.append(replace(term, weight=weight))
+    return weighed
 
 
-def _by_frame(values: Sequence[Floats], order: tuple[int, ...]) -> Floats:
+def _is_guarded(term: Term) -> bool:
+    return term.weight > 1
+
+
+def _subjects_of(terms: Sequence[Term]) -> Ints:
+    return np.array(sorted({term.subject for term in terms}), int)
+
+
+def _taking_turns(subjects: Ints, frames: Ints) -> Ints:
+    """The subjects (k, m) to cast rays to at each frame. Each is as often among them as any other."""
+    if len(subjects) <= _MOST_SOUGHT:
+        return subjects[:, None]
+    spread = np.arange(_MOST_SOUGHT)[:, None] * len(subjects) // _MOST_SOUGHT
+    return subjects[(spread + frames) % len(subjects)]
+
+
+def _frames_last(values: Sequence[Floats], order: tuple[int, ...]) -> Floats:
     return np.ascontiguousarray(np.transpose(values, order), np.float32)
-
-
-def _axes(aims: Floats) -> Floats:
-    return np.ascontiguousarray(axes_of(aims.T.copy()).transpose(1, 2, 0))
-
-
-def _turned(slopes: Floats, turn: Floats) -> Floats:
-    """The tangent of the sum of two angles, from their tangents. It stops short of a right angle."""
-    return (slopes + turn) / np.maximum(1 - slopes * turn, 0.02)
-
-
-def _picture(low: Floats, high: Floats, behind: Floats, offsets: Floats, half_size: Floats, shift: Floats) -> Picture:
-    half_size, shift = half_size[:, None], shift[:, None]
-    return Picture((low - shift) / half_size, (high - shift) / half_size, behind, offsets)

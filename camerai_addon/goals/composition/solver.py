@@ -14,7 +14,7 @@ from .ideal import STEEPEST
 from .objective import Objective
 
 CLEARANCE = 0.2  # metres from surfaces
-_UNSAFE = 1000.0  # the shortfall of a place against a surface, or in the subject's own box
+UNSAFE_SHORTFALL = 1000.0  # the shortfall of a place against a surface, or in the subject's own box
 _NEAREST, _FARTHEST = 0.3, 5.0  # times the ideal distance
 _WIDEST_STEP = 0.35  # radians, and the logarithm of distance
 _LOOKS, _FEWEST_EYES = 1300, 30  # pairs of an eye and a subject that a population casts rays between; and eyes at least
@@ -72,14 +72,17 @@ class Solver:
 
         With `most`, all but so many of the likeliest eyes (m, 3) are written off.
         """
-        costs: Floats = self.objective.shortfall(eyes, frame) + (toll(eyes) if toll else 0.0)
-        costs += _UNSAFE * (self.excerpt.target.gap(eyes, frame) < CLEARANCE)
+        objective = self.objective
+        costs, _ = objective.shortfall(objective.cameras(eyes, frame), frame)
+        if toll:
+            costs += toll(eyes)
+        costs += UNSAFE_SHORTFALL * (self.excerpt.target.gap(eyes, frame) < CLEARANCE)
         if most:
             costs[costs.argsort()[most:]] = np.inf
         if (hopeful := costs < to_beat).any():
             gaps = self.exact.clearance(eyes[hopeful], CLEARANCE, self.excerpt.times[frame]).distance
-            cramped = (gaps < CLEARANCE) * _UNSAFE * (2 - gaps / CLEARANCE)
-            costs[hopeful] += cramped + self.objective.hindrance(self.bulk, eyes[hopeful], frame)
+            cramped = (gaps < CLEARANCE) * UNSAFE_SHORTFALL * (2 - gaps / CLEARANCE)
+            costs[hopeful] += cramped + objective.occlusion(self.bulk, objective.cameras(eyes[hopeful], frame), frame)
         return costs
 
     def _population(self, frame: int, effort: Effort) -> Floats:

@@ -1,51 +1,106 @@
-"""Everything that a track is scored on."""
+"""Everything that a camera on its mount is scored on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints
+from ...geometry.arrays import Floats, Ints, blurred
+from ...geometry.bounds import Fence
+from ...geometry.camera_states import CameraStates
+from ...geometry.rays.caster import Casters
 from ...geometry.splines import spline
-from ...goals.fixed_frames import EYES, Fixed
-from ...goals.goal import Wish
-from ...goals.pin_transition import Lure
-from .safety import Safety
-from .smoothness import Calm
-from .view import View
+from ...geometry.track import EYES
+from ...goals.fixed_frames import FixedFrames
+from ...goals.goal import TURNING, Goal
+from ...goals.pinned import pinned
+from ...goals.score import Score
+from ..mounts.mount import Mount
+from .safety import SafetyCost
+from .smoothness import SmoothnessCost
+from .view import ViewCost
+
+_UNATTAINABLE = 30.0  # the most that a preference should cost where the bounds forbid it
 
 
 @dataclass(frozen=True)
 class Costs:
-    """In falling order of weight. Each is a cost a second, and a track's cost is their sum over time."""
+    """Scores a mount's values (..., k) at frames of a stretch. A track's cost is the sum of those over time."""
 
-    safety: Safety
-    view: View
-    calm: Calm
-    wish: Wish
-    fps: float
-    fixed: Fixed
-    lure: Lure | None = None
+    mount: Mount
+    goal: Goal
+    fixed: FixedFrames
+    safety: SafetyCost
+    view: ViewCost
+    smoothness: SmoothnessCost
 
-    def of_places(self, eyes: Floats, frames: Ints) -> Floats:
-        """What needs no rays."""
-        wished = self.wish(eyes, frames)
-        return self.lure(wished, eyes, frames) if self.lure else wished
+    @classmethod
+    def of(
+        cls, goal: Goal, mount: Mount, fixed: FixedFrames, casters: Casters, fence: Fence | None, smoothing: float
+    ) -> Self:
+        if fence:
+            goal = _within_bounds(goal, fence)
+        goal = pinned(goal, fixed, casters.bulk)
+        safety = SafetyCost(goal.stretch.times, casters, fence)
+        view = ViewCost(goal.stretch.times, goal.watch, casters.bulk)
+        return cls(mount, goal, fixed, safety, view, SmoothnessCost.of(goal, smoothing))
 
-    def here_and_ahead(self, eyes: Floats, frame: int, goals: Floats, later: int) -> tuple[Floats, Floats]:
-        here, ahead = self.wish.here_and_ahead(eyes, frame, goals, later)
-        return (self.lure(here, eyes, frame), self.lure(ahead, goals, later)) if self.lure else (here, ahead)
+    @property
+    def fps(self) -> float:
+        return self.goal.stretch.fps
 
-    def through(self, places: Floats, knots: Ints, stop: int) -> Floats:
-        """The calmest eyes through places (k, 3) at the frames `knots`, from the first of those to before `stop`."""
-        start, carrier = int(knots[0]), self.calm.carrier
-        places, knots = self.fixed.among(places, knots, stop)
-        eyes = carrier[start:stop] + spline(places - carrier[knots], knots - start, stop - start)
-        return np.where(self.fixed.at[start:stop, None], self.fixed.poses[start:stop, EYES], eyes)
+    @cached_property
+    def frames(self) -> Ints:
+        return np.arange(len(self.goal.stretch.frames))
 
-    def of_rays(self, starts: Floats, eyes: Floats, frames: Ints, step: int = 1) -> Floats:
-        """What is scored last, after the places, for cameras that were at `starts` that many frames before."""
-        safety = self.safety.crossing(starts, eyes, frames) + self.safety.nearness(eyes, frames)
-        sight = self.view.hiding(eyes, frames) + self.wish.hindrance(eyes, frames)
-        return (
-            sight + safety + self.safety.racing(eyes - starts, step) + self.calm.speeding(eyes - starts, frames, step)
-        )
+    @cached_property
+    def carrier(self) -> Floats:
+        """The motion (n, k) that costs nothing, in the mount's values."""
+        return self.mount.nearest(self.goal.guidance.carrier, self.frames)
+
+    @cached_property
+    def fixed_values(self) -> Floats:
+        """The mount's values (n, k) at the fixed frames. The other rows mean nothing."""
+        return self.mount.nearest(np.nan_to_num(self.fixed.poses[:, EYES]), self.frames)
+
+    def eyes(self, values: Floats, frames: Ints | int) -> Floats:
+        return self.mount.cameras(values, frames).eyes
+
+    def of_places(self, values: Floats, frames: Ints | int) -> Score:
+        """The part of the score that needs no rays."""
+        return self.goal(self.mount.cameras(values, frames), frames)
+
+    def of_moves(self, starts: Floats, values: Floats, frames: Ints, step: int = 1) -> Score:
+        """The rest, for cameras that had the values `starts` so many frames before. Smoothness is not in it."""
+        cameras = self.mount.cameras(values, frames)
+        before = self.eyes(starts, np.maximum(frames - step, 0))
+        score = self.safety(before, cameras.eyes, frames, step) + self.view(cameras, frames)
+        score = score + self.smoothness.of_speed(cameras.eyes - before, frames, step)
+        return Score(score.cost + self.occlusion(cameras, frames), score.faults)
+
+    def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
+        return self.goal.emphasis[frames] * self.goal.occlusion(cameras, frames)
+
+    def through(self, values: Floats, knots: Ints, stop: int) -> Floats:
+        """The smoothest values at every frame from the first knot to before `stop`.
+
+        They pass through the fixed frames, and through the values (m, k) at those knots that leave them room.
+        """
+        start = int(knots[0])
+        fixed = start + np.flatnonzero(self.fixed.at[start:stop])
+        kept = self.fixed.uncrowded(knots)
+        values = np.vstack([values[kept], self.fixed_values[fixed]])
+        knots = np.append(knots[kept], fixed)
+        curve = self.carrier[start:stop] + spline(values - self.carrier[knots], knots - start, stop - start)
+        curve[fixed - start] = self.fixed_values[fixed]
+        return curve
+
+
+def _within_bounds(goal: Goal, fence: Fence) -> Goal:
+    """The goal, with less emphasis wherever the bounds keep the camera from it. It would otherwise press on them."""
+    stretch = goal.stretch
+    allowed = fence.slowed(fence.pushed_in(goal.guidance.ideal, stretch.times))
+    costs = goal(CameraStates(allowed, stretch.lens), np.arange(len(allowed))).cost
+    unmet = blurred(costs, TURNING * stretch.fps).clip(0) / _UNATTAINABLE
+    return replace(goal, emphasis=goal.emphasis / (1 + unmet))

@@ -1,79 +1,92 @@
-"""The cost of coming near a surface, of passing through one, or of going out of bounds."""
+"""The cost of coming near a surface, of passing through one, and of breaking the shot's bounds."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, length, split
 from ...geometry.bounds import KEPT_FROM_VOLUMES, Fence
-from ...geometry.rays.caster import RayCaster
+from ...geometry.rays.caster import Casters
 from ...geometry.rays.tree import MISS
-from ...scene.excerpt import CLEARANCE
+from ...goals.score import Fault, Score, flagged
+from ...goals.weights import WEIGHTS
+from ...scene.excerpt import CLEARANCE, TOUCHING
 
-_COMFORT = 0.35  # metres kept where that comes cheap
-
-# Costs are for a second, on the scale of `Calm`.
-_NEAR = 40.0
-TOUCHING = 40_000.0
-_CROSSING = 400_000.0
-_GRAZING = 4000.0
-
+_COMFORT = 0.35  # metres kept from surfaces and volumes, where that comes cheap
 _CRUISING = 0.92  # the share of the speed limit that a route keeps to, since its curve is a little longer
 _HEADROOM = 0.08  # metres that it keeps from the height limits, for the same reason
-_OVERSHOOT = 0.005  # metres beyond those that can be cut off unnoticed
+_OVERSHOOT = 0.005  # metres beyond those limits that the last check cuts off unnoticed
+_ROUNDING = 1e-6
 
-_TUBE_RADIUS = 0.19  # metres
-_TUBE = _TUBE_RADIUS * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])  # beside and above the line of travel
-_TUBE_COSTS = np.array([_CROSSING, *[_GRAZING] * 4])
+# Five parallel rays stand in for a ball on a long move. These are their places beside and above the line of travel.
+_TUBE = 0.19 * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])
+_TUBE_COSTS = np.array([WEIGHTS.crossing, WEIGHTS.grazing, WEIGHTS.grazing, WEIGHTS.grazing, WEIGHTS.grazing])
 
 
-class Safety:
-    """`bulk` casts the rays, and `exact` gives the clearances. A move is from `starts` to `ends`, both (..., 3)."""
+@dataclass(frozen=True)
+class SafetyCost:
+    """Scores moves from `starts` to `ends`, both (..., 3), which arrive at `frames` and take `step` frames."""
 
-    def __init__(self, times: Floats, bulk: RayCaster, exact: RayCaster, fence: Fence | None) -> None:
-        self._times, self._bulk, self._exact, self.fence = times, bulk, exact, fence
-        # The share of a change in height that is worth trying.
-        self.headroom = min(fence.bounds.highest - fence.bounds.lowest, 1.0) if fence else 1.0
+    times: Floats
+    casters: Casters
+    fence: Fence | None
 
-    def crossing(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
-        return _CROSSING * self._bulk.blocked(starts, ends, self._times[frames]) + self._trespass(starts, ends, frames)
-
-    def nearness(self, eyes: Floats, frames: Ints) -> Floats:
-        gaps = self._exact.clearance(eyes, _COMFORT, self._times[frames]).distance
-        return _intruding((_COMFORT - gaps) / (_COMFORT - CLEARANCE))
-
-    def racing(self, moves: Floats, step: int) -> Floats | float:
-        """For moves that took `step` frames."""
+    def __call__(self, starts: Floats, ends: Floats, frames: Ints, step: int) -> Score:
+        times = self.times[frames]
+        crosses = self.casters.bulk.blocked(starts, ends, times)
+        gaps = self.casters.exact.clearance(ends, _COMFORT, times).distance
+        cost = WEIGHTS.crossing * crosses + _intruding((_COMFORT - gaps) / (_COMFORT - CLEARANCE))
+        faults = flagged(Fault.COLLISION, crosses | (gaps < TOUCHING)) | flagged(Fault.CLIPPING, gaps < CLEARANCE)
         if not self.fence:
-            return 0.0
-        return _intruding((length(moves) / (step * self.fence.bounds.stride) - _CRUISING) / (1 - _CRUISING))
+            return Score(cost, faults)
+        return (
+            Score(cost, faults) + _trespass(self.fence, starts, ends, times) + _racing(self.fence, starts, ends, step)
+        )
 
-    def squeezing(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
-        """A quick stand-in for both on a long move: a tube of rays round it, which can miss a thin thing."""
+    def roughly(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
+        """A quick stand-in for the cost of long moves. It can miss a thin thing."""
+        times = self.times[frames]
         along, lengths = split(ends - starts)
-        beside = split(along[..., [1, 0, 2]] * [1, -1, 0] + [1e-6, 0, 0])[0]
+        beside, _ = split(along[..., [1, 0, 2]] * [1, -1, 0] + [_ROUNDING, 0, 0])
         above = beside[..., [1, 2, 0]] * along[..., [2, 0, 1]] - beside[..., [2, 0, 1]] * along[..., [1, 2, 0]]
         origins = starts[..., None, :] + _TUBE @ np.stack([beside, above], axis=-2)
-        hits = self._bulk.cast(origins, along[..., None, :], lengths[..., None], self._times[frames][..., None])
-        return (hits.face != MISS) @ _TUBE_COSTS + self._trespass(starts, ends, frames)
+        hits = self.casters.bulk.cast(origins, along[..., None, :], lengths[..., None], times[..., None])
+        cost = (hits.face != MISS) @ _TUBE_COSTS
+        if not self.fence:
+            return cost
+        return cost + _trespass(self.fence, starts, ends, times).cost
 
-    def in_bounds(self, eyes: Floats, frames: Ints) -> Floats:
-        return self.fence.pushed_in(eyes, self._times[frames], _COMFORT) if self.fence else eyes
+    def in_bounds(self, eyes: Floats, frames: Ints | int) -> Floats:
+        """Each eye at the nearest place that is comfortably in bounds."""
+        if not self.fence:
+            return eyes
+        return self.fence.pushed_in(eyes, self.times[frames], _COMFORT)
 
     def reined_in(self, starts: Floats, ends: Floats, step: int) -> Floats:
-        """The ends of moves that take `step` frames, brought within the limits on speed and height."""
+        """The ends of moves, brought within the limits on speed and height."""
         if not self.fence:
             return ends
         along, lengths = split(self.fence.levelled(ends, _HEADROOM) - starts)
-        return starts + along * np.minimum(lengths, _CRUISING * step * self.fence.bounds.stride)[..., None]
+        longest = _CRUISING * step * self.fence.bounds.stride
+        return starts + along * np.minimum(lengths, longest)[..., None]
 
-    def _trespass(self, starts: Floats, ends: Floats, frames: Ints) -> Floats | float:
-        if not self.fence:
-            return 0.0
-        times, excess = self._times[frames], self.fence.excess(ends).clip(0)
-        volumes = _intruding((self.fence.depth(ends, times) + _COMFORT) / (_COMFORT - KEPT_FROM_VOLUMES))
-        return volumes + TOUCHING * (self.fence.crossed(starts, ends, times) + (excess > _OVERSHOOT) * (1 + excess))
+
+def _trespass(fence: Fence, starts: Floats, ends: Floats, times: Floats) -> Score:
+    depths = fence.depth(ends, times)
+    crosses = fence.crossed(starts, ends, times)
+    excess = fence.excess(ends)
+    is_beyond_heights = excess > _OVERSHOOT
+    cost = _intruding((depths + _COMFORT) / (_COMFORT - KEPT_FROM_VOLUMES))
+    cost += WEIGHTS.forbidden * (crosses + np.where(is_beyond_heights, 1 + excess, 0))
+    return Score(cost, flagged(Fault.OUT_OF_BOUNDS, crosses | is_beyond_heights | (depths > 0)))
+
+
+def _racing(fence: Fence, starts: Floats, ends: Floats, step: int) -> Score:
+    shares = length(ends - starts) / (step * fence.bounds.stride)
+    return Score(_intruding((shares - _CRUISING) / (1 - _CRUISING)), flagged(Fault.TOO_FAST, shares > 1 + _ROUNDING))
 
 
 def _intruding(intrusion: Floats) -> Floats:
-    """It is uncomfortable from 0 on, and forbidden beyond 1."""
+    """The cost of an intrusion that is uncomfortable from 0 on, and forbidden beyond 1."""
     intrusion = np.maximum(intrusion, 0)
-    return _NEAR * intrusion**2 + TOUCHING * (intrusion > 1) * intrusion
+    return WEIGHTS.near * intrusion**2 + np.where(intrusion > 1, WEIGHTS.forbidden * intrusion, 0)

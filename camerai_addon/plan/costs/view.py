@@ -1,60 +1,84 @@
-"""The cost of what a camera cannot see from a place."""
+"""The cost of what a camera cannot see of the subject that it watches."""
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, batches
+from ...geometry.arrays import Bools, Floats, Ints, batches
+from ...geometry.camera_states import CameraStates
 from ...geometry.pose import around
 from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.tree import MISS
-from ...goals.goal import FLAW, Wish
-from ...scene.stretch import Stretch
+from ...goals.goal import Watch
+from ...goals.score import Fault, Score, flagged
+from ...goals.weights import WEIGHTS
 from ...visibility import visibility
+from ...visibility.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_CORNERS
 
-# Costs are for a second, on the scale of `Calm`: 1 is as bad as an acceleration of 1 m/s².
-_CORNER, _BODY_POINT = 100.0, 1200.0  # more, for each one that is hidden
-LOST = 8000.0  # more, where all the upper corners are
-MASKED = FLAW + _BODY_POINT  # the least that a hidden head or centre costs
+_EACH = np.arange(LANDMARKS)
+_WORTH_A_FLAG = 0.5  # the importance below which losing the subject is no grave fault
 
-_PROBE_BEARINGS, _PROBE_RISES = 0.2 + np.arange(8) * np.pi / 4, np.resize([0.55, 0.2], 8)
-_PROBES = around(_PROBE_BEARINGS, np.cos(_PROBE_RISES), np.sin(_PROBE_RISES))
+# Rays outwards from each landmark, which tell how hemmed in it is.
+_PROBE_RISES = np.resize([0.55, 0.2], 8)
+_PROBES = around(0.2 + np.arange(8) * np.pi / 4, np.cos(_PROBE_RISES), np.sin(_PROBE_RISES))
 _PROBE_REACH = 3.0  # metres
-_POINTS = np.arange(10)  # eight corners, the head and the centre
+_PROBED_AT_ONCE = 2048  # frames
+# Ties go to different frames for different landmarks, so that between them they watch a whole span.
+_TIE_PHASES = np.array([0, 3, 4, 1, 2, 5, 5, 2, 0, 3])
 
 
-class View:
-    """Eyes are (..., 3), and frames are indices that broadcast against (...)."""
+class ViewCost:
+    """Frames index the stretch, and broadcast against the cameras."""
 
-    def __init__(self, stretch: Stretch, wish: Wish, rays: RayCaster) -> None:
-        self._rays, self._times, self._weights = rays, stretch.times, wish.watchfulness
-        self._points, self._numbers = wish.watched.landmarks.astype(np.float32), wish.watched.number
-        self._point_costs = np.array([*[_CORNER * wish.lenience, _CORNER] * 4, _BODY_POINT, _BODY_POINT])
-        self._flaw_costs = FLAW * np.array([*[wish.lenience] * 8, 1, 1])
-        self._minded = wish.minded
-        self._hemmed_in = np.concatenate([self._probe(some) for some in batches(len(self._times), 2048)])
+    def __init__(self, times: Floats, watch: Watch, rays: RayCaster) -> None:
+        self._times = times
+        self._watch = watch
+        self._rays = rays
+        self._points = watch.subject.landmarks.astype(np.float32)
 
-    def hiding(self, eyes: Floats, frames: Ints) -> Floats:
-        return self.hiding_each(eyes[..., None, :], frames[..., None])
+        self._point_costs = np.full(LANDMARKS, float(WEIGHTS.hidden_corner))
+        self._point_costs[LOWER_CORNERS] *= watch.legs
+        self._point_costs[HEAD_AND_CENTRE] = WEIGHTS.hidden_body
+        self._flaw_costs = np.full(LANDMARKS, float(WEIGHTS.flaw))
+        self._flaw_costs[CORNERS] *= watch.legs
+        self._hemmed_in = np.concatenate([self._probe(some) for some in batches(len(times), _PROBED_AT_ONCE)])
 
-    def hiding_each(self, eyes: Floats, frames: Ints) -> Floats:
-        """As `hiding`, with an eye (..., 10, 3) and a frame (..., 10) for each of the subject's points."""
-        points, times = self._points[frames, _POINTS], self._times[frames]
-        hidden = visibility.hidden(self._rays, eyes.astype(np.float32), points, times, self._numbers[frames])
-        if self._minded is not None:
-            hidden &= self._minded[frames, _POINTS]
-        costs, flawed = hidden @ self._point_costs, hidden.any(axis=-1)
-        hidden = hidden[flawed]
-        costs[flawed] += (hidden * self._flaw_costs).max(axis=-1) + LOST * hidden[:, 1:8:2].all(axis=-1)
-        return costs * self._weights[frames[..., 0]]
+    def __call__(self, cameras: CameraStates, frames: Ints) -> Score:
+        unseen = self._hidden(cameras.eyes[..., None, :], frames[..., None])
+        if cameras.axes is not None:
+            unseen |= ~visibility.in_picture(cameras.lens, cameras.axes, cameras.eyes, self._points[frames])
+        importance = self._watch.importance[frames]
+        grave = flagged(Fault.LOST, visibility.is_lost(unseen)) | flagged(Fault.HIDDEN, visibility.is_masked(unseen))
+        faults = np.where(importance > _WORTH_A_FLAG, grave, 0) | flagged(Fault.PARTLY_HIDDEN, unseen.any(axis=-1))
+        return Score(importance * self._cost_of(unseen), faults)
+
+    def roughly(self, eyes: Floats, frames: Ints) -> Floats:
+        """A quick stand-in for the cost over a span: each landmark has one eye (..., 10, 3) and one frame (..., 10)."""
+        return self._watch.importance[frames[..., 0]] * self._cost_of(self._hidden(eyes, frames))
 
     def hardest(self, start: int, stop: int) -> Ints:
-        """For each of the subject's points, the frame in a span at which it is most hemmed in, (10,).
+        """For each landmark (10,), the frame in a span at which it is most hemmed in.
 
         A corner that brushes a rail is hidden from most sides for a frame or two, which even sampling would miss.
         """
         return start + self._hemmed_in[start:stop].argmax(axis=0)
 
-    def _probe(self, some: slice) -> Floats:
-        points, times, own = self._points[some, :, None], self._times[some, None, None], self._numbers[some, None, None]
-        blocked = (self._rays.cast(points, _PROBES, _PROBE_REACH, times, own).face != MISS).sum(axis=-1)
-        # Ties go to different frames for different points, so that between them they watch the whole span.
-        return blocked + (np.arange(len(points))[:, None] + [0, 3, 4, 1, 2, 5, 5, 2, 0, 3]) % 6 / 10
+    def _hidden(self, eyes: Floats, frames: Ints) -> Bools:
+        points = self._points[frames, _EACH]
+        numbers = self._watch.subject.number[frames]
+        hidden = visibility.hidden(self._rays, eyes.astype(np.float32), points, self._times[frames], numbers)
+        if self._watch.landmarks is not None:
+            hidden &= self._watch.landmarks[frames, _EACH]
+        return hidden
+
+    def _cost_of(self, unseen: Bools) -> Floats:
+        costs = unseen @ self._point_costs
+        is_flawed = costs > 0
+        unseen = unseen[is_flawed]
+        costs[is_flawed] += (unseen * self._flaw_costs).max(axis=-1) + WEIGHTS.lost * visibility.is_lost(unseen)
+        return costs
+
+    def _probe(self, frames: slice) -> Floats:
+        points = self._points[frames, :, None]
+        numbers = self._watch.subject.number[frames, None, None]
+        hits = self._rays.cast(points, _PROBES, _PROBE_REACH, self._times[frames, None, None], numbers)
+        tie_breaks = (np.arange(len(points))[:, None] + _TIE_PHASES) % 6 / 10
+        return (hits.face != MISS).sum(axis=-1) + tie_breaks

@@ -1,54 +1,96 @@
-"""A camera path under improvement, with what each of its samples costs."""
+"""A camera's path under improvement, with what each of its samples costs."""
 
 from collections.abc import Iterator
+from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints
+from ...geometry.arrays import Floats, Ints, runs
+from ...goals.score import BREACH, Fault, has
 from ..costs.costs import Costs
 
 
-class Path:
-    """Eyes (n, 3) at evenly spaced `frames`. Its costs are a second each, and are kept up to date as it changes."""
+class Rank(NamedTuple):
+    """How good a path is; the lower the better. No saving in cost makes up for a collision or a broken bound."""
 
-    def __init__(self, costs: Costs, frames: Ints, eyes: Floats) -> None:
-        self.costs, self.frames, self.eyes = costs, frames, eyes.copy()
+    collisions: int
+    frames_in_breach: int
+    cost: float
+
+
+class Path:
+    """A mount's values (n, k) at evenly spaced frames. Its scores are kept up to date as the search changes it."""
+
+    def __init__(self, costs: Costs, frames: Ints, values: Floats) -> None:
+        self.costs = costs
+        self.frames = frames
+        self.values = values.copy()
         self.step = int(frames[1] - frames[0]) if len(frames) > 1 else 1
         self.dt = self.step / costs.fps
-        calm = costs.calm
-        weights: list[Floats | float] = [calm.drift[frames[1:], None], calm.acceleration, calm.jerk]
-        self._weights = [weight / self.dt ** (2 * order) for order, weight in enumerate(weights, 1)]
-        self._carrier = calm.carrier[frames]
-        self.place_costs = costs.of_places(eyes, frames)
-        self.ray_costs = costs.of_rays(np.concatenate([eyes[:1], eyes[:-1]]), eyes, frames, self.step)
+        self.of_places = costs.of_places(values, frames)
+        self.of_moves = costs.of_moves(np.concatenate([values[:1], values[:-1]]), values, frames, self.step)
+
+    @property
+    def eyes(self) -> Floats:
+        return self.costs.eyes(self.values, self.frames)
+
+    @property
+    def faults(self) -> Ints:
+        return self.of_places.faults | self.of_moves.faults
+
+    @property
+    def sample_costs(self) -> Floats:
+        """What each sample (n,) costs for a second, apart from smoothness."""
+        return self.of_places.cost + self.of_moves.cost
 
     @property
     def motion(self) -> Floats:
-        """The part of the eyes' motion that counts against calm."""
-        return self.eyes - self._carrier
+        """The part of the values' motion that counts against smoothness."""
+        return self.values - self.costs.carrier[self.frames]
 
-    def total(self) -> float:
-        motion = sum((weight * change**2).sum() for weight, change in self._changes(self.motion))
-        return float(self.dt * (motion + self.place_costs.sum() + self.ray_costs.sum()))
+    def rank(self) -> Rank:
+        faults = self.faults
+        smoothness = sum((weight * change**2).sum() for weight, change in self._changes(self.motion))
+        cost = float(self.dt * (smoothness + self.sample_costs.sum()))
+        return Rank(len(runs(has(faults, Fault.COLLISION))), int(has(faults, BREACH).sum()), cost)
 
     def strain(self, values: Floats) -> Floats:
         """Qx for values x (n, k), where xᵀQx is what their motion costs."""
         strain = np.zeros_like(values)
         for weight, change in reversed(list(self._changes(values))):
-            inner = strain[: len(change)] + weight * change
-            strain[: len(change)], strain[len(change)] = -inner, 0
-            strain[1 : len(change) + 1] += inner
+            count = len(change)
+            inner = strain[:count] + weight * change
+            strain[:count] = -inner
+            strain[count] = 0
+            strain[1 : count + 1] += inner
         return strain
 
-    def part(self, start: int, stop: int, eyes: Floats | None = None) -> "Path":
-        """Some of the samples as a path by themselves, or other eyes in their place."""
-        return Path(self.costs, self.frames[start:stop], self.eyes[start:stop] if eyes is None else eyes)
+    def part(self, start: int, stop: int) -> "Path":
+        """Some of the samples as a path by themselves. It shares their values and scores."""
+        part = copy(self)
+        part.frames = self.frames[start:stop]
+        part.values = self.values[start:stop]
+        part.of_places = self.of_places[start:stop]
+        part.of_moves = self.of_moves[start:stop]
+        return part
+
+    def in_place_of(self, start: int, values: Floats) -> "Path":
+        """A short path with other values (m, k) for the samples from `start` on."""
+        return Path(self.costs, self.frames[start : start + len(values)], values)
 
     def adopt(self, start: int, part: "Path") -> None:
-        some = slice(start, start + len(part.eyes))
-        self.eyes[some], self.place_costs[some], self.ray_costs[some] = part.eyes, part.place_costs, part.ray_costs
+        """Takes over such a short path. Unless that starts the whole, its first value must be the one that is there."""
+        kept = 1 if start else 0
+        samples = slice(start + kept, start + len(part.values))
+        self.values[samples] = part.values[kept:]
+        self.of_places[samples] = part.of_places[kept:]
+        self.of_moves[samples] = part.of_moves[kept:]
 
     def _changes(self, values: Floats) -> Iterator[tuple[Floats | float, Floats]]:
-        for weight in self._weights[: len(values) - 1]:
+        """The first three differences of the values, each with the weight of its square."""
+        smoothness = self.costs.smoothness
+        weights = (smoothness.drift[self.frames[1:], None], smoothness.acceleration, smoothness.jerk)
+        for order, weight in enumerate(weights[: len(values) - 1], 1):
             values = values[1:] - values[:-1]
-            yield weight, values
+            yield weight / self.dt ** (2 * order), values

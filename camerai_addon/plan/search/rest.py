@@ -3,26 +3,40 @@
 import numpy as np
 
 from ...geometry.arrays import ease, runs
-from ...goals.goal import AT_REST
+from ...goals.aim import AT_REST
+from ...goals.weights import WEIGHTS
 from .path import Path
 
-_LEAST_REST, _EASING = 0.5, 1.0  # seconds
-_WORTH = 10.0  # the cost a second that stillness may add
+_SHORTEST_REST = 0.5  # seconds
+_EASING = 1.0  # seconds in which the camera stops, and sets off again
+_PLACES = 3  # that are tried for each rest
 
 
 def hold_still(path: Path) -> None:
     """Tries each rest from a few of the places that the camera drifts through, and keeps the best if it is no worse."""
-    easing, count = int(np.ceil(_EASING / path.dt)), len(path.eyes)
-    for start, stop in runs(path.costs.calm.rest[path.frames] > AT_REST):
-        if (stop - start) * path.dt < _LEAST_REST and stop - start < count:
-            continue
-        first, last = max(start - easing, 0), min(stop + easing, count)
-        drifting, samples = path.part(first, last), np.arange(first, last)
-        shares = ease(1 - abs(samples - samples.clip(start, stop - 1)) / easing)[:, None]
-        fixed = path.costs.fixed.at[drifting.frames]
-        places = drifting.eyes[fixed][:1] if fixed.any() else path.eyes[np.linspace(start, stop - 1, 3).astype(int)]
-        holds = [path.part(first, last, place + (1 - shares) * (drifting.eyes - place)) for place in places]
-        held = min(holds, key=Path.total)
-        keeps_fixed = np.array_equal(held.eyes[fixed], drifting.eyes[fixed])
-        if keeps_fixed and held.total() < drifting.total() + _WORTH * (last - first) * path.dt:
-            path.adopt(first, held)
+    count = len(path.values)
+    for start, stop in runs(path.costs.smoothness.rest[path.frames] > AT_REST):
+        if (stop - start) * path.dt >= _SHORTEST_REST or stop - start == count:
+            _hold(path, start, stop)
+
+
+def _hold(path: Path, start: int, stop: int) -> None:
+    easing = int(np.ceil(_EASING / path.dt))
+    first = max(start - easing, 0)
+    last = min(stop + easing, len(path.values))
+    samples = np.arange(first, last)
+    drifting = path.part(first, last)
+    drift_shares = 1 - ease(1 - abs(samples - samples.clip(start, stop - 1)) / easing)[:, None]
+
+    is_fixed = path.costs.fixed.at[drifting.frames]
+    if is_fixed.any():
+        places = drifting.values[is_fixed][:1]
+    else:
+        places = path.values[np.linspace(start, stop - 1, _PLACES).astype(int)]
+    holds = [path.in_place_of(first, place + drift_shares * (drifting.values - place)) for place in places]
+    held = min(holds, key=Path.rank)
+
+    to_beat = drifting.rank()
+    to_beat = to_beat._replace(cost=to_beat.cost + WEIGHTS.stillness * len(samples) * path.dt)
+    if held.rank() < to_beat and np.array_equal(held.values[is_fixed], drifting.values[is_fixed]):
+        path.adopt(first, held)

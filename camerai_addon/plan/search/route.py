@@ -1,6 +1,6 @@
-"""Route: which way the camera goes round things.
+"""Finds which way the camera goes round things.
 
-Dynamic programming over a beam of moving cameras. At each knot every camera tries several accelerations, and the
+It is dynamic programming over a beam of moving cameras. At each knot every camera tries several accelerations, and the
 cheapest arrivals in each neighbourhood survive. Keeping the best of every neighbourhood, and not just the best, is
 what lets a camera take the dear side of a pillar now for the sake of a door that comes later.
 """
@@ -15,37 +15,41 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints, dot, length
 from ...geometry.pose import around
-from ...goals.fixed_frames import EYES
+from ...geometry.track import slopes_of
 from ...support.progress import Work
 from ..costs.costs import Costs
 
-_JOLTS = np.array([0.0, 0.0, 0.5, 0.8, 1.3, 1.3, 2.2, 3.8])  # m/s²: the spread of each of a camera's tries
-_JOLT_SHAPE = np.array([1, 1, 0.6])
+# The spread of each of a camera's tries, in m/s². The first two have none, since they steer for the guides.
+_JOLTS = np.array([0.0, 0.0, 0.5, 0.8, 1.3, 1.3, 2.2, 3.8])
+_TRIES = len(_JOLTS)
+_PACING = slice(3, 5)  # the tries that also take up the subject's own acceleration
 _INERTIA = 0.4  # the share of its acceleration that a camera carries on to the next knot
 _FORESIGHT = 0.5  # seconds: cameras are compared by where they are heading
-# The sizes of the neighbourhoods in metres, and the handicap for not being the best in one.
+# The size of each kind of neighbourhood in metres, and the handicap for not being the best in one.
 _NEIGHBOURHOODS = ((1.5, 600.0), (0.6, 60.0))
-_BUCKETS = 1 << 13
-_OPENING = 0.3  # seconds that the first frame counts for
+_BUCKETS = 1 << 13  # that neighbourhoods are hashed into
+
+Toll = Callable[[Floats, int], Floats]  # a further cost for values (m, k) at a frame
 
 
 class Beam(NamedTuple):
-    """Cameras in motion, each (n, 3), and what each has cost so far (n,)."""
+    """Cameras in motion: their mount's values (m, k), how those are changing, and what each has cost so far (m,)."""
 
-    places: Floats
+    values: Floats
     velocities: Floats
     accelerations: Floats
     totals: Floats
 
     def chosen(self, indices: Ints) -> "Beam":
-        return Beam(*(values[indices] for values in self))
+        return Beam(*(column[indices] for column in self))
 
 
 @dataclass(frozen=True)
 class Router:
-    """Keeps `width` cameras, each of which also tries steering for the tracks in `guides` (k, n, 3).
+    """Keeps `width` cameras, each of which also tries steering for the two tracks in `guides` (2, n, 3).
 
-    A `careful` one takes exact clearances at every frame, which is many times slower.
+    A `careful` one takes exact clearances at every frame, which is many times slower. One whose `direction` is -1 goes
+    back in time, and its velocities point that way too.
     """
 
     costs: Costs
@@ -53,120 +57,171 @@ class Router:
     rng: np.random.Generator
     guides: Floats
     careful: bool = False
+    direction: int = 1
 
-    @cached_property
-    def _carried(self) -> Floats:
-        """The velocities (n, 3) of the motion that costs nothing."""
-        return np.gradient(self.costs.calm.carrier, axis=0) * self.costs.fps
-
-    def opening(self) -> Beam:
-        """Cameras all round the subject at the first frame, the guides among them, unless that frame is fixed."""
-        wish, count, uniform = self.costs.wish, self.width * len(_JOLTS), self.rng.uniform
+    def opening(self, frame: int) -> Beam:
+        """Cameras all round the subject, the guides among them, for a route that starts at an end of the stretch."""
+        costs, guidance, uniform = self.costs, self.costs.goal.guidance, self.rng.uniform
+        count = self.width * _TRIES
         offsets = around(uniform(0, 2 * np.pi, count), uniform(0.2, 1.3, count), uniform(-0.1, 0.8, count))
-        places = wish.centres[0] + wish.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
-        velocities = wish.velocities[0] * uniform(0, 1.5, (count, 1)).clip(max=1)
-        guides, later = self.guides, min(round(_FORESIGHT * self.costs.fps), len(wish.centres) - 1) or 1
-        places[: len(guides)] = guides[:, 0]
-        velocities[: len(guides)] = (guides[:, later] - guides[:, 0]) * self.costs.fps / later
-        frames, fixed = np.zeros(count, int), self.costs.fixed
-        places = self.costs.safety.in_bounds(places, frames)
-        if fixed.at[0]:
-            places[:], frames = fixed.poses[0, EYES], frames[:1]  # one place stands for all
-        if fixed.at[:2].all():
-            velocities[:] = (fixed.poses[1, EYES] - places) * self.costs.fps
-        costs = self.costs.of_rays(places[: len(frames)], places[: len(frames)], frames)
-        beam = Beam(places, velocities, np.zeros_like(places), np.resize(_OPENING * costs, count))
-        return self._survivors(beam, 0, _OPENING)[0]
+        eyes = guidance.centres[frame] + guidance.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
+        eyes[: len(self.guides)] = self.guides[:, frame]
+        values = costs.mount.nearest(costs.safety.in_bounds(eyes, frame), frame)
 
-    def route(self, beam: Beam, knots: Ints, toll: Callable[[Floats, int], Floats] | None = None) -> Work[Floats]:
-        """The cheapest chain of places (k, 3) at the frames `knots`, from a beam at the first.
+        velocities = self._pace[frame] * uniform(0, 1.5, (count, 1)).clip(max=1)
+        later = self._later(frame, max(round(_FORESIGHT * costs.fps), 1))
+        velocities[: len(self.guides)] = (self._guides[:, later] - self._guides[:, frame]) / self._seconds(frame, later)
+        if costs.fixed.at[frame]:
+            values[:] = costs.fixed_values[frame]
+            if costs.fixed.at[frame + self.direction]:
+                velocities[:] = (costs.fixed_values[frame + self.direction] - values) * costs.fps
 
-        `toll` adds a cost to places at a frame.
-        """
-        noise = self.rng.normal(size=(3 * self.width * len(_JOLTS), 3)) * _JOLT_SHAPE
-        places, parents = [beam.places], []
-        for last, frame in zip(knots[:-1].tolist(), knots[1:].tolist(), strict=True):
+        totals = _FORESIGHT * costs.of_moves(values, values, np.full(count, frame)).cost
+        beam, _ = self._survivors(Beam(values, velocities, np.zeros_like(values), totals), frame, _FORESIGHT)
+        return beam
+
+    def route(self, beam: Beam, knots: Ints, toll: Toll | None = None) -> Work[Floats]:
+        """The cheapest chain of values (m, k) at the frames `knots`, from a beam at the first of those."""
+        play = self.costs.mount.play
+        noise = self.rng.normal(size=(3 * self.width * _TRIES, len(play))) * play
+        choices, parents = [beam.values], []
+        for last, frame in pairwise(knots.tolist()):
             tries = self._branch(beam, last, frame, noise)
             if toll:
-                tries.totals[:] += toll(tries.places, frame)
-            beam, kept = self._survivors(tries, frame, (frame - last) / self.costs.fps)
-            parents.append(kept // len(_JOLTS))
+                tries.totals[:] += toll(tries.values, frame)
+            beam, kept = self._survivors(tries, frame, self._seconds(last, frame))
             beam.totals[:] += self._passage(beam, last, frame)
-            places.append(beam.places)
-            yield len(places) / len(knots)
+            choices.append(beam.values)
+            parents.append(kept // _TRIES)
+            yield len(choices) / len(knots)
         chain = [beam.totals.argmin()]
         for parent in reversed(parents):
             chain.append(parent[chain[-1]])
-        return np.array([choices[link] for choices, link in zip(places, reversed(chain), strict=True)])
+        return np.array([values[link] for values, link in zip(choices, reversed(chain), strict=True)])
+
+    @cached_property
+    def _guides(self) -> Floats:
+        return self.costs.mount.nearest(self.guides, self.costs.frames)
+
+    @cached_property
+    def _pace(self) -> Floats:
+        """The velocities (n, k) of a camera that keeps pace with the subject."""
+        return self._velocities(self.costs.mount.nearest(self.costs.goal.guidance.pacer, self.costs.frames))
+
+    @cached_property
+    def _carried(self) -> Floats:
+        """The velocities (n, k) of the motion that costs nothing."""
+        return self._velocities(self.costs.carrier)
+
+    def _velocities(self, values: Floats) -> Floats:
+        return self.direction * slopes_of(values, ()) * self.costs.fps
+
+    def _later(self, frame: int, frames: int) -> int:
+        return min(max(frame + self.direction * frames, 0), len(self.costs.frames) - 1)
+
+    def _seconds(self, first: int, second: int) -> float:
+        return abs(second - first) / self.costs.fps
 
     def _branch(self, beam: Beam, last: int, frame: int, noise: Floats) -> Beam:
         """Every camera's tries, with the cost of their motion."""
-        wish, calm, dt = self.costs.wish, self.costs.calm, (frame - last) / self.costs.fps
-        count, first = len(beam.totals), self.rng.integers(len(noise) - len(beam.totals) * len(_JOLTS))
-        places, velocities, accelerations = (values[:, None] for values in beam[:3])
-        surge = (wish.velocities[frame] - wish.velocities[last]) / dt
-        jolts = noise[first : first + count * len(_JOLTS)].reshape(count, -1, 3) * _JOLTS[:, None]
-        tried = _INERTIA * accelerations + jolts * (1 + length(surge) / 8)
-        tried[:, 3:5] += (1 - _INERTIA) * surge
-        # The first tries steer for the guides, as far ahead again.
-        later = min(2 * frame - last, len(wish.centres) - 1)
-        lead = (later - last) / self.costs.fps
-        tried[:, : len(self.guides)] = (self.guides[:, later] - places - velocities * lead) / (lead * (lead + dt) / 2)
-        if self.costs.fixed.at[frame] or self.costs.safety.fence:
-            coasting = places + velocities * dt
-            tried = (self._allowed(places, coasting + tried * dt**2, last, frame) - coasting) / dt**2
+        costs, smoothness = self.costs, self.costs.smoothness
+        dt = self._seconds(last, frame)
+        tried = self._accelerations(beam, last, frame, noise)
+        starts, velocities, accelerations, totals = (column.repeat(_TRIES, axis=0) for column in beam)
+        if costs.fixed.at[frame] or costs.safety.fence:
+            coasting = starts + velocities * dt
+            tried = (self._allowed(starts, coasting + tried * dt**2, last, frame) - coasting) / dt**2
+        velocities = velocities + tried * dt
+        values = starts + velocities * dt
 
-        jerks, velocities = ((tried - accelerations) / dt).reshape(-1, 3), velocities + tried * dt
-        places, velocities, tried = (values.reshape(-1, 3) for values in (places + velocities * dt, velocities, tried))
         felt = tried - (self._carried[frame] - self._carried[last]) / dt
-        motion = calm.acceleration * dot(felt, felt) + calm.jerk * dot(jerks, jerks)
-        motion += calm.drift[frame] * dot(velocities, velocities) + calm.speeding(velocities * dt, frame, frame - last)
-        if self.costs.fixed.at[frame]:  # all of a camera's tries are then the same
-            motion.reshape(count, -1)[:, 1:] = np.inf
-        return Beam(places, velocities, tried, beam.totals.repeat(len(_JOLTS)) + dt * motion)
+        jerks = (tried - accelerations) / dt
+        motion = smoothness.acceleration * dot(felt, felt) + smoothness.jerk * dot(jerks, jerks)
+        motion += smoothness.drift[frame] * dot(velocities, velocities)
+        if smoothness.has_top_speed:
+            moves = self.direction * (costs.eyes(values, frame) - costs.eyes(starts, last))
+            motion += smoothness.of_speed(moves, max(last, frame), abs(frame - last)).cost
+        if costs.fixed.at[frame]:  # all of a camera's tries are then the same
+            motion.reshape(-1, _TRIES)[:, 1:] = np.inf
+        return Beam(values, velocities, tried, totals + dt * motion)
+
+    def _accelerations(self, beam: Beam, last: int, frame: int, noise: Floats) -> Floats:
+        """What each camera tries on its way to the next knot, one camera after another."""
+        dt = self._seconds(last, frame)
+        count = len(beam.totals) * _TRIES
+        first = self.rng.integers(len(noise) - count)
+        jolts = noise[first : first + count].reshape(len(beam.totals), _TRIES, -1) * _JOLTS[:, None]
+        surge = (self._pace[frame] - self._pace[last]) / dt
+        tried = _INERTIA * beam.accelerations[:, None] + jolts * (1 + length(surge) / 8)
+        tried[:, _PACING] += (1 - _INERTIA) * surge
+
+        # The first tries would meet the guides one knot later still.
+        later = self._later(frame, abs(frame - last))
+        lead = self._seconds(last, later)
+        misses = self._guides[:, later] - (beam.values + beam.velocities * lead)[:, None]
+        tried[:, : len(self.guides)] = misses / (lead * (lead + dt) / 2)
+        return tried.reshape(count, -1)
 
     def _allowed(self, starts: Floats, ends: Floats, last: int, frame: int) -> Floats:
         """Where cameras that head for `ends` must go instead."""
-        if self.costs.fixed.at[frame]:
-            return np.broadcast_to(self.costs.fixed.poses[frame, EYES], ends.shape)
-        return self.costs.safety.reined_in(starts, ends, frame - last)
+        costs = self.costs
+        if costs.fixed.at[frame]:
+            return np.broadcast_to(costs.fixed_values[frame], ends.shape)
+        eyes = costs.safety.reined_in(costs.eyes(starts, last), costs.eyes(ends, frame), abs(frame - last))
+        return costs.mount.nearest(eyes, frame)
 
     def _survivors(self, beam: Beam, frame: int, seconds: float) -> tuple[Beam, Ints]:
-        """The cameras that are worth casting rays for, charged for so long at their places, and their indices."""
-        wish, fps = self.costs.wish, self.costs.fps
-        later = min(frame + round(_FORESIGHT * fps), len(wish.centres) - 1)
-        heading_for = beam.places + beam.velocities * (later - frame) / fps
-        here, ahead = self.costs.here_and_ahead(beam.places, frame, heading_for, later)
-        beam = beam._replace(totals=beam.totals + seconds * here)
+        """The cameras that are worth casting rays for, charged for so long by the goal, and their indices."""
+        costs = self.costs
+        later = self._later(frame, round(_FORESIGHT * costs.fps))
+        soon = (frame + later) // 2
+        # The goal takes much of a route's time, so one place serves both for here and for where a camera is heading.
+        of_goal = costs.of_places(beam.values + beam.velocities * self._seconds(frame, soon), soon).cost
+        beam = beam._replace(totals=beam.totals + seconds * of_goal)
         if len(beam.totals) <= self.width:
             return beam, np.arange(len(beam.totals))
-        ranks = beam.totals + _FORESIGHT * ahead
+
+        ranks = beam.totals + _FORESIGHT * of_goal
         order = ranks.argsort()
-        ranks, heading_for, positions = ranks[order], heading_for[order], np.arange(len(order))
-        for size, handicap in _NEIGHBOURHOODS:
-            buckets = (np.floor(heading_for / size) @ [1, 37, 1201]).astype(int) % _BUCKETS
-            best = np.empty(_BUCKETS, int)
-            best[buckets[::-1]] = positions[::-1]  # the last write stays, and that is the cheapest
-            ranks += handicap * (best[buckets] != positions)
+        heading_for = costs.eyes(beam.values + beam.velocities * self._seconds(frame, later), later)
+        ranks = ranks[order] + _handicaps(heading_for[order])
         kept = order[ranks.argpartition(self.width)[: self.width]]
         return beam.chosen(kept), kept
 
     def _passage(self, beam: Beam, last: int, frame: int) -> Floats:
-        """What the rays say of each camera's way from the last knot to this one."""
-        costs, dt = self.costs, (frame - last) / self.costs.fps
+        """What rays say of each camera's way from the last knot to this one."""
+        costs = self.costs
+        dt = self._seconds(last, frame)
+        motions = np.stack([beam.values, beam.velocities, beam.accelerations], axis=1)
 
-        def at(frames: Ints) -> Floats:
-            early = (frames.ravel() - frame) / costs.fps
+        def values_at(frames: Ints) -> Floats:
+            early = -abs(frames.ravel() - frame) / costs.fps
             shares = np.stack([np.ones_like(early), early, early * (early + dt) / 2], axis=1)
-            return (shares @ np.stack(beam[:3], axis=1)).reshape(-1, *frames.shape, 3)
+            return (shares @ motions).reshape(len(motions), *frames.shape, -1)
 
+        start, stop = sorted((last, frame))
         if self.careful:
-            frames = np.arange(last, frame + 1)
-            way = at(frames)
-            return costs.of_rays(way[:, :-1], way[:, 1:], frames[1:]).sum(axis=1) / costs.fps
-        stops = np.unique([last, (last + frame) // 2, frame])
-        watched = np.array([costs.view.hardest(start + 1, stop + 1) for start, stop in pairwise(stops)])
-        way = at(stops)
-        halves = costs.view.hiding_each(at(watched), watched) + costs.wish.hindrance(way[:, 1:], stops[1:])
-        halves += costs.safety.squeezing(way[:, :-1], way[:, 1:], stops[1:])
+            frames = np.arange(start, stop + 1)
+            way = values_at(frames)
+            return costs.of_moves(way[:, :-1], way[:, 1:], frames[1:]).cost.sum(axis=1) / costs.fps
+
+        stops = np.array(sorted({start, (start + stop) // 2, stop}))
+        way = values_at(stops)
+        eyes = costs.eyes(way, stops)
+        hardest = np.array([costs.view.hardest(first + 1, second + 1) for first, second in pairwise(stops)])
+        halves = costs.view.roughly(costs.eyes(values_at(hardest), hardest), hardest)
+        halves += costs.occlusion(costs.mount.cameras(way[:, 1:], stops[1:]), stops[1:])
+        halves += costs.safety.roughly(eyes[:, :-1], eyes[:, 1:], stops[1:])
         return dt * halves.mean(axis=1)
+
+
+def _handicaps(eyes: Floats) -> Floats:
+    """For eyes (m, 3) in order of merit: what each is set back by for not being the best in its neighbourhoods."""
+    positions = np.arange(len(eyes))
+    handicaps = np.zeros(len(eyes))
+    for size, handicap in _NEIGHBOURHOODS:
+        buckets = (np.floor(eyes / size) @ [1, 37, 1201]).astype(int) % _BUCKETS
+        best = np.empty(_BUCKETS, int)
+        best[buckets[::-1]] = positions[::-1]  # the last write stays, and that is the cheapest
+        handicaps += handicap * (best[buckets] != positions)
+    return handicaps

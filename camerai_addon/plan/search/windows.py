@@ -5,11 +5,17 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, dot, ranges
+from ...goals.score import BREACH, Fault, has
 from .path import Path
+
+_FEWEST_SAMPLES = 4
 
 
 class Windows(NamedTuple):
-    """Each sample's window and how far through it the sample is, from 0 to 1; each window's start and length."""
+    """`of` has each sample's window, and `phases` how far through that it is, from 0 to 1.
+
+    `starts` and `counts` have each window's first sample and its length.
+    """
 
     of: Ints
     phases: Floats
@@ -18,18 +24,19 @@ class Windows(NamedTuple):
 
     @classmethod
     def over(cls, path: Path, seconds: float, rng: np.random.Generator) -> Self:
-        width = max(round(seconds / path.dt), 4)
-        of, within = np.divmod(np.arange(len(path.eyes)) + rng.integers(width), width)
+        width = max(round(seconds / path.dt), _FEWEST_SAMPLES)
+        of, within = np.divmod(np.arange(len(path.values)) + rng.integers(width), width)
         counts = np.bincount(of)
         return cls(of, within / width, counts.cumsum() - counts, counts)
 
     def sums(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts)
 
-    def samples(self, chosen: Ints) -> tuple[Ints, Ints, Ints]:
-        """For windows that may repeat: all their samples, which entry each belongs to, and where each entry starts."""
-        counts = self.counts[chosen]
-        return *ranges(self.starts[chosen], counts), counts.cumsum() - counts
+    def samples(self, tries: Ints) -> tuple[Ints, Ints, Ints]:
+        """For the window of each try: all their samples, the try that each is of, and where each try's first one is."""
+        counts = self.counts[tries]
+        samples, try_of = ranges(self.starts[tries], counts)
+        return samples, try_of, counts.cumsum() - counts
 
     def stiffness(self, path: Path, shifts: Floats) -> Floats:
         """What the motion in each window's part of shifts (n, k) would cost by itself."""
@@ -38,30 +45,36 @@ class Windows(NamedTuple):
         return self.sums(dot(apart, path.strain(apart)))
 
     def keep_best(self, path: Path, tries: Ints, shifts: Floats, changes: Floats) -> None:
-        """Gives each window its best try, if any lowers the path's cost.
+        """Gives each window its best try, if one lowers the path's cost and brings no collision or broken bound.
 
         `tries` (m,) are window numbers, `shifts` move their samples, and `changes` (m,) are to the cost of motion.
         Rays are cast only for the tries that could help if the rays found nothing at all.
         """
-        samples, entry, firsts = self.samples(tries)
-        eyes = path.eyes[samples] + shifts
-        place_costs = path.costs.of_places(eyes, path.frames[samples])
-        changes = changes + np.add.reduceat(place_costs, firsts) - self.sums(path.place_costs + path.ray_costs)[tries]
-        hopeful = changes < 0
-        if not hopeful.any():
+        samples, try_of, firsts = self.samples(tries)
+        values = path.values[samples] + shifts
+        of_places = path.costs.of_places(values, path.frames[samples])
+        changes = changes + np.add.reduceat(of_places.cost, firsts) - self.sums(path.sample_costs)[tries]
+        is_hopeful = changes < 0
+        if not is_hopeful.any():
             return
 
-        tries, changes = tries[hopeful], changes[hopeful]
-        eyes, place_costs = eyes[hopeful[entry]], place_costs[hopeful[entry]]
-        samples, entry, firsts = self.samples(tries)
-        starts = np.roll(eyes, 1, axis=0)
-        starts[firsts] = np.where(samples[firsts, None] > 0, path.eyes[samples[firsts] - 1], eyes[firsts])
-        ray_costs = path.costs.of_rays(starts, eyes, path.frames[samples], path.step)
-        changes += np.add.reduceat(ray_costs, firsts)
+        tries = tries[is_hopeful]
+        values = values[is_hopeful[try_of]]
+        of_places = of_places[is_hopeful[try_of]]
+        samples, try_of, firsts = self.samples(tries)
+        starts = np.roll(values, 1, axis=0)
+        starts[firsts] = np.where(samples[firsts, None] > 0, path.values[samples[firsts] - 1], values[firsts])
+        of_moves = path.costs.of_moves(starts, values, path.frames[samples], path.step)
+        changes = changes[is_hopeful] + np.add.reduceat(of_moves.cost, firsts)
+
+        faults_before = np.bitwise_or.reduceat(path.of_moves.faults, self.starts)[tries]
+        new_faults = np.bitwise_or.reduceat(of_moves.faults, firsts) & ~faults_before
+        changes[has(new_faults, Fault.COLLISION | BREACH)] = np.inf
 
         lowest = np.zeros(len(self.starts))
         np.minimum.at(lowest, tries, changes)
-        won = ((changes == lowest[tries]) & (changes < 0))[entry]
-        samples = samples[won]
-        path.eyes[samples] = eyes[won]
-        path.place_costs[samples], path.ray_costs[samples] = place_costs[won], ray_costs[won]
+        has_won = ((changes == lowest[tries]) & (changes < 0))[try_of]
+        samples = samples[has_won]
+        path.values[samples] = values[has_won]
+        path.of_places[samples] = of_places[has_won]
+        path.of_moves[samples] = of_moves[has_won]

@@ -8,10 +8,8 @@ from camerai.camerai_addon.goals.chase import observation as inputs
 from camerai.camerai_addon.goals.chase.agent import Agents, PolicyScale, Target, act
 from camerai.camerai_addon.goals.chase.lerp import trail
 from camerai.camerai_addon.goals.chase.policy import SHIPPED_MODEL, Policy
-from camerai.camerai_addon.plan.plan import plan
 from camerai.camerai_addon.support.errors import CameraiError
-from camerai.camerai_addon.support.progress import finish
-from sets import box, caster, casters, excerpt_of, filmed, intent_for, planned, standing, stroll
+from sets import box, caster, excerpt_of, filmed, planned, standing, stroll
 
 WIDE = PolicyScale.of(Lens.widescreen(10.125))
 
@@ -90,7 +88,7 @@ def test_it_is_the_network_that_moves_the_camera():
         decisions.append(observations)
         return np.zeros((1, 5))
 
-    track = finish(plan(excerpt, intent_for(excerpt, refine=False), *casters(excerpt), idle))
+    track = planned(excerpt, idle, refine=False)
     assert np.ptp(track.eyes, axis=0) == pytest.approx(0)
     assert len(decisions) == 100  # 8 s, at one decision in 4 steps of 0.02 s
 

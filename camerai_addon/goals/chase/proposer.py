@@ -1,0 +1,34 @@
+"""A chase, as the planner sees it."""
+
+from dataclasses import dataclass
+
+from ...geometry.rays.caster import Casters
+from ...geometry.track import Track
+from ...scene.stretch import Stretch
+from ...shot.intent import Intent
+from ...support.progress import Work
+from ..goal import Goal
+from . import flight
+from .goal import chase_goal, ring_of
+from .lerp import LAG, trail
+from .policy import Policy
+from .ring import policy_scale
+
+
+@dataclass(frozen=True)
+class Chase:
+    """Proposes the track that the policy flies."""
+
+    policy: Policy
+    intent: Intent
+    casters: Casters
+
+    def propose(self, stretch: Stretch) -> Work[Track]:
+        return flight.propose(self.casters.exact, self.policy, stretch, policy_scale(self.intent))
+
+    def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
+        return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.climb)
+
+    def goal(self, stretch: Stretch, proposal: Track) -> Goal:
+        ring = ring_of(policy_scale(self.intent), self.intent.side)
+        return chase_goal(stretch, proposal.eyes, ring, self.intent.smoothing)

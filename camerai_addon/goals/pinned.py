@@ -1,0 +1,118 @@
+"""A goal with pins. It wraps any other goal, and changes nothing in that one."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints, blurred, dot, length, widened
+from ..geometry.camera_states import CameraStates
+from ..geometry.pose import BEARING, DISTANCE, from_orbits, orbits_of, whole_turns, wrap
+from ..geometry.rays.caster import RayCaster
+from ..geometry.track import ANGLES, EYES, slopes_of
+from ..visibility import visibility
+from .fixed_frames import FixedFrames
+from .goal import RESTING_SPEED, SWAY, Goal, Rating
+from .pin_transition import PinTransition
+from .weights import WEIGHTS
+
+_BRISKNESS = 2.0  # m/s²: the most that the trip to a pin should need
+_EASE_PEAK = 5.8  # the greatest second derivative of `ease`
+_TRIPS = (2.0, 6.0)  # seconds that the trip takes, at least and at most
+_YIELDING = 0.8  # how far the wrapped goal's preference gives way; the rest keeps the subject in the picture
+_DELIBERATE = 60.0  # a pin that still costs more than this is meant to be so near or so far
+
+
+@dataclass(frozen=True, kw_only=True)
+class PinnedGoal(Goal):
+    """Its guidance's ideal track swings round the subject and through the fixed frames.
+
+    `pull` (n,) draws the camera to that `track` (n, 3). `heed` (n,) is the share of the wrapped goal that counts.
+    """
+
+    wrapped: Goal
+    transition: PinTransition
+    track: Floats
+    pull: Floats
+    heed: Floats
+
+    def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
+        rating = self.wrapped.rate(cameras, frames)
+        centres = self.guidance.centres[frames]
+        aside = cameras.eyes - self.track[frames]
+        nearer = np.maximum(length(self.track[frames] - centres) - length(cameras.eyes - centres), 0)
+        straying = self.pull[frames] * (dot(aside, aside) + WEIGHTS.pin_short_cut * nearer**2)
+        heed = self.heed[frames]
+        return Rating(heed * rating.preference, heed * rating.penalty + straying, rating.is_cropped & (heed > 0.5))
+
+    def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats | float:
+        return self.wrapped.occlusion(cameras, frames)
+
+    def aim(self, eyes: Floats, rest: Floats) -> Floats:
+        """Angles that take up each fixed frame's framing on the way to it, and are exact there."""
+        fixed = self.transition.fixed
+        wanted = fixed.poses[:, ANGLES]
+        angles = self.wrapped.aim(eyes, rest)
+        turns = self.transition.blend(np.zeros_like(angles), wrap(wanted - angles))
+        angles = angles + blurred(np.unwrap(turns, axis=0), SWAY * fixed.fps)
+        return fixed.met(angles, wanted - whole_turns(wanted - angles))
+
+
+def pinned(goal: Goal, fixed: FixedFrames, rays: RayCaster) -> Goal:
+    """The goal, made to glide through the fixed frames. Without any, it is the goal itself."""
+    if not fixed.runs:
+        return goal
+    guidance, pins = goal.guidance, fixed.pins
+    own = orbits_of(guidance.ideal - guidance.centres)
+    own[:, BEARING] = np.unwrap(own[:, BEARING])
+    given = orbits_of(fixed.poses[:, EYES] - guidance.centres)
+    transition = PinTransition(fixed, _clock(goal), _trip_seconds(fixed, own, given))
+    orbits = transition.blend(own, given)
+    track = guidance.centres + from_orbits(orbits)
+
+    on_the_way = transition.on_the_way(pins)
+    is_swinging = widened(length(slopes_of(orbits - own, ())) > 1e-5, 1)
+    guidance = replace(
+        guidance,
+        ideal=track,
+        is_ideal_worth_a_swing=guidance.is_ideal_worth_a_swing or len(pins) > 0,
+        is_detour=guidance.is_detour or len(pins) > 0,
+        activity=np.maximum(guidance.activity, is_swinging * on_the_way),
+        strides=guidance.strides * (1 + on_the_way),
+    )
+    emphasis = goal.emphasis * (1 - _YIELDING * on_the_way)
+
+    # A pin that hides the subject, or frames it oddly, was put there on purpose. The way to it may do the same.
+    cameras = CameraStates(fixed.poses[pins, EYES], goal.stretch.lens[pins])
+    hidden = visibility.hidden_landmarks(rays, cameras.eyes, goal.watch.subject[pins], goal.stretch.times[pins])
+    importance = goal.watch.importance * (1 - transition.on_the_way(pins[visibility.is_masked(hidden)]))
+    is_odd = replace(goal, emphasis=emphasis)(cameras, pins).cost > _DELIBERATE
+
+    pull = WEIGHTS.pin_trip * on_the_way + WEIGHTS.pin_arrival * (1 - abs(fixed.freedom))
+    return PinnedGoal(
+        stretch=goal.stretch,
+        guidance=guidance,
+        watch=replace(goal.watch, importance=importance),
+        emphasis=emphasis,
+        wrapped=goal,
+        transition=transition,
+        track=track,
+        pull=pull / (orbits[:, DISTANCE] + 0.5) ** 2,
+        heed=1 - transition.on_the_way(pins[is_odd]),
+    )
+
+
+def _clock(goal: Goal) -> Floats:
+    """Seconds (n,) in which the camera has had a reason to move."""
+    fps = goal.stretch.fps
+    speeds = np.maximum(length(slopes_of(goal.guidance.pacer, ())) * fps, goal.guidance.activity)
+    return (speeds > RESTING_SPEED).cumsum() / fps
+
+
+def _trip_seconds(fixed: FixedFrames, own: Floats, given: Floats) -> Floats:
+    """How long the way to each fixed run takes, from the goal's orbits (n, 3) and those of the fixed frames."""
+    starts = [start for start, _ in fixed.runs]
+    changes = given[starts] - own[starts]
+    outwards = changes[:, DISTANCE]
+    roundwards = length(wrap(changes[:, :DISTANCE])) * (own[starts, DISTANCE] + outwards / 2)
+    metres = np.where(np.isin(starts, fixed.pins), np.hypot(roundwards, outwards), 0)
+    return np.sqrt(_EASE_PEAK * metres / _BRISKNESS).clip(*_TRIPS)

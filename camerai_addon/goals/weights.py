@@ -1,0 +1,59 @@
+"""What each thing that can be wrong with a camera costs. Every weight of the search stands here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Costs for one second. A cost of 1 is as bad as an acceleration of 1 m/s² at a Smoothing of 1.
+
+    Where a fault has a size, such as a distance, its weight is for the square of that.
+    """
+
+    # Safety
+    crossing: float = 400_000  # passing through a surface
+    forbidden: float = 40_000  # too near a surface, out of bounds, or over the speed limit
+    grazing: float = 4000  # a route that passes close by a surface
+    near: float = 40  # just short of being forbidden
+
+    # What is seen
+    lost: float = 8000  # the whole top of the subject is hidden
+    flaw: float = 1200  # anything at all is hidden or cropped
+    hidden_body: float = 1200  # the head, or the centre
+    hidden_corner: float = 100
+    cropping: float = 1200  # for each picture's height that the subject overflows, not squared
+    tight: float = 40  # the subject only just fits
+    crowding: float = 30_000  # the camera is against the subject's box
+    overhead: float = 600  # it is straight above the subject, where a pan whirls
+
+    # Motion
+    jerk: float = 0.12
+    drift: float = 60  # moving while the subject rests
+    stillness: float = 10  # what may be given up to stand quite still then
+    speeding: float = 40_000  # going over a profile's speed, as a share of that
+    worst_speeding: float = 20_000  # the limit of that cost, which stays below `forbidden`
+
+    # A chase. Lengths are in radii of its ring.
+    ring: float = 12
+    straying: float = 300  # far outside the ring
+    chosen_side: float = 8
+    behind: float = 2.5  # lighter than the other sides, since it is the default
+    proposal: float = 0.3  # away from the policy's track, not squared
+
+    # A composed shot
+    profile: float = 25  # the heaviest constraint on composition, wholly unmet
+    guarded: float = 80  # how many times more a visibility constraint counts, if none outweighs it
+
+    # A repair. Lengths are in distances to the subject.
+    repair_aside: float = 15
+    repair_nearer: float = 60
+
+    # The way to and from a pin, in the same lengths
+    pin_trip: float = 14
+    pin_arrival: float = 150
+    pin_short_cut: float = 6  # how many times more it costs to stray towards the subject, which makes a pan whirl
+
+    rejoining: float = 100  # a new route that is a metre from the old path, where the two must meet
+
+
+WEIGHTS = Weights()

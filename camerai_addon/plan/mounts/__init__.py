@@ -1,0 +1,11 @@
+"""What carries the camera. To add a mount, write a class with the members of `Mount`, and list it in `MOUNTS`."""
+
+from collections.abc import Callable
+
+from ...goals.goal import Goal
+from ...shot.intent import Intent
+from .free import FreeMount
+from .mount import Mount
+
+# For each name that an intent may have: what sets that mount up for one stretch of a shot.
+MOUNTS: dict[str, Callable[[Intent, Goal], Mount]] = {"free": FreeMount.set_up}

@@ -1,0 +1,1 @@
+"""What is tried on the spans of a path that still have a grave fault."""
