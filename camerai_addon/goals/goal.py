@@ -30,6 +30,7 @@ class Guidance:
     ideal: Floats  # the best track on an empty stage
     is_ideal_worth_a_swing: bool  # whether to try swinging round the subject to reach it
     is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
+    is_slow_to_rate: bool = False  # whether the goal would take most of a route's time
     pacer: Floats  # a track that the camera keeps pace with
     carrier: Floats  # motion that costs nothing, because it was asked for or no camera could avoid it
     activity: Floats  # (n,) metres a second of any reason to move, beside the target's own travel

@@ -68,6 +68,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         proposal=blurred(proposal, SWAY * fps),
         ideal=ideal_track(solver, stretch),
         is_ideal_worth_a_swing=True,
+        is_slow_to_rate=True,
         pacer=centres + ramping,
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=_activity(objective, fps)[frames] + _speeds(ramping, fps),

@@ -172,21 +172,27 @@ class Router:
 
     def _survivors(self, beam: Beam, frame: int, seconds: float) -> tuple[Beam, Ints]:
         """The cameras that are worth casting rays for, charged for so long by the goal, and their indices."""
-        costs = self.costs
-        later = self._later(frame, round(_FORESIGHT * costs.fps))
-        soon = (frame + later) // 2
-        # The goal takes much of a route's time, so one place serves both for here and for where a camera is heading.
-        of_goal = costs.of_places(beam.values + beam.velocities * self._seconds(frame, soon), soon).cost
-        beam = beam._replace(totals=beam.totals + seconds * of_goal)
+        later = self._later(frame, round(_FORESIGHT * self.costs.fps))
+        heading_for = beam.values + beam.velocities * self._seconds(frame, later)
+        here, ahead = self._goal_costs(beam, frame, heading_for, later)
+        beam = beam._replace(totals=beam.totals + seconds * here)
         if len(beam.totals) <= self.width:
             return beam, np.arange(len(beam.totals))
 
-        ranks = beam.totals + _FORESIGHT * of_goal
+        ranks = beam.totals + _FORESIGHT * ahead
         order = ranks.argsort()
-        heading_for = costs.eyes(beam.values + beam.velocities * self._seconds(frame, later), later)
-        ranks = ranks[order] + _handicaps(heading_for[order])
+        ranks = ranks[order] + _handicaps(self.costs.eyes(heading_for[order], later))
         kept = order[ranks.argpartition(self.width)[: self.width]]
         return beam.chosen(kept), kept
+
+    def _goal_costs(self, beam: Beam, frame: int, heading_for: Floats, later: int) -> tuple[Floats, Floats]:
+        """What the goal makes of the cameras, and of the values that they are heading for."""
+        if self.costs.goal.guidance.is_slow_to_rate:  # so the place halfway serves for both
+            soon = (frame + later) // 2
+            halfway = self.costs.of_places(beam.values + beam.velocities * self._seconds(frame, soon), soon).cost
+            return halfway, halfway
+        here, ahead = self.costs.of_places(np.stack([beam.values, heading_for]), np.array([[frame], [later]])).cost
+        return here, ahead
 
     def _passage(self, beam: Beam, last: int, frame: int) -> Floats:
         """What rays say of each camera's way from the last knot to this one."""
