@@ -8,6 +8,7 @@ import bpy
 from . import operators, panels
 from .camerai_addon import cli
 from .camerai_addon.blender.camera import staleness
+from .camerai_addon.blender.capture import cache
 from .camerai_addon.blender.saved import properties
 from .camerai_addon.support.cores import end_threads
 
@@ -16,6 +17,7 @@ _registered = ExitStack()
 
 def register() -> None:
     _registered.callback(end_threads)
+    _registered.callback(cache.stop_watching)
     if not properties.is_registered():  # a script may have used `camerai.api` first
         properties.register()
         _registered.callback(properties.unregister)

@@ -5,7 +5,8 @@ from typing import Any
 from bpy.types import Context
 
 from ..camerai_addon.blender.data.character import Ties
-from ..camerai_addon.blender.saved.shot import current_camera
+from ..camerai_addon.blender.saved.shot import current_camera, load_look
+from ..camerai_addon.shot.look import AS_ASKED
 from ..operators.selection import panel_settings, picked_target
 from .sidebar import SubPanel
 
@@ -39,8 +40,14 @@ class CAMERAI_PT_settings(SubPanel):
         if not settings.use_profile:
             refined.prop(settings, "side")
         refined.row().prop(settings, "quality", expand=True)
-        for name in ("focus", "editable", *["tolerance"] * settings.editable):
-            layout.prop(settings, name)
+        layout.prop(settings, "focus")
+        layout.prop(settings, "editable")
+        if settings.editable:
+            layout.prop(settings, "tolerance")
+        if camera and (settings.take_name or load_look(camera) != AS_ASKED):
+            look = layout.column(align=True, heading="Take")
+            for name in ("take_turn", "take_rise", "take_reach"):
+                look.prop(settings, name)
 
 
 class CAMERAI_PT_advanced(SubPanel):

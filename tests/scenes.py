@@ -4,12 +4,15 @@ from functools import partial
 
 import bpy
 import numpy as np
+from camerai.camerai_addon.blender.camera.shot_list import Timing
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.timeline import frame_range
-from camerai.camerai_addon.blender.resolving import reach_for
-from camerai.camerai_addon.blender.survey import survey_for_bake
+from camerai.camerai_addon.blender.resolving import reach_for, reader_for_bake
+from camerai.camerai_addon.blender.survey import survey
+from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.obstacles import Mesh
+from camerai.camerai_addon.shot.look import AS_ASKED
 from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.support.progress import finish
 
@@ -44,6 +47,14 @@ def hero_on_a_floor():
     hero = bpy.context.view_layer.objects.active = walk_south(cuboid("Hero", (-0.3, -0.3, 0), (0.3, 0.3, 1.8)))
     hero.select_set(True)
     return hero
+
+
+def walker(name="Walker", start=(0, 0, 0)):
+    """A skinned figure that walks east for two seconds, at 1.7 m/s."""
+    rig = build_figure(name)
+    walk(rig, np.array([[0.0, 0, 0], [4, 0, 0]]) + start, 24)
+    bpy.context.scene.frame_end = 48
+    return rig
 
 
 def collection_of(name, *members, linked=True):
@@ -84,7 +95,8 @@ def captured(picked, **settings):
     """The excerpt that a bake of the object would be planned on."""
     shot = Shot(target=picked.name, **settings)
     frames = frame_range(bpy.context.scene, shot.frames)
-    return finish(survey_for_bake(shot, frames, None, partial(reach_for, shot))).reading.excerpt
+    surveying = survey(shot, Timing(frames, frames), reader_for_bake(shot, None), partial(reach_for, shot, AS_ASKED))
+    return finish(surveying).reading.excerpt
 
 
 def world_heading(excerpt):

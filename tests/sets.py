@@ -93,12 +93,16 @@ def casters(excerpt):
     return Casters(caster(excerpt), RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps))
 
 
-def intent_for(excerpt, lens=24.0, keyed=None, pins=None, bounds=None, existing=None, free=None, **settings):
+def intent_for(
+    excerpt, lens=24.0, keyed=None, pins=None, bounds=None, existing=None, free=None, mount="free", **settings
+):
     """The intent of a shot with these settings. Pins, keys and bounds are in the excerpt's space."""
     count = len(excerpt.times)
     picture = Lens(Lens.widescreen(np.full(count, lens)).half_size, np.zeros((count, 2)))
     direction = Direction(picture, pins or {}, keyed or {}, bounds or Bounds())
-    return replace(resolve(Shot(**settings), excerpt, direction), existing=existing, free=free)
+    return replace(
+        resolve(Shot(**settings), excerpt, direction, excerpt.frames), existing=existing, free=free, mount=mount
+    )
 
 
 def planned(excerpt, policy=None, **settings):
@@ -117,7 +121,7 @@ def judged(excerpt, eyes, aims, near=0.1, **settings):
     clipping = np.tile([near, 1000], (len(eyes), 1))
     footage = Footage("Camera", eyes, axes, intent.lens, intent.lens.millimetres, clipping)
     objective = Objective(excerpt, intent) if intent.spans else None
-    return finish(judge(excerpt, intent, footage, *casters(excerpt), objective)).report
+    return finish(judge(excerpt, intent, footage, casters(excerpt), objective)).report
 
 
 def filmed(excerpt, **settings):

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, batches, dot, length, split
-from ..geometry.pose import in_camera
-from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.caster import Casters, RayCaster
 from ..geometry.rays.tree import MISS
 from ..scene.excerpt import TOUCHING
 from ..scene.subject import Subject
@@ -57,22 +56,22 @@ class Findings:
 
 
 def examine(
-    subject: Subject, times: Floats, footage: Footage, rays: RayCaster, bulk: RayCaster, cuts: tuple[int, ...]
+    subject: Subject, times: Floats, footage: Footage, casters: Casters, cuts: tuple[int, ...]
 ) -> Work[Findings]:
-    """The corners and the contacts are judged on `rays`, which a search does not use, and the body on `bulk`."""
-    eyes, count = footage.eyes, len(times)
-    before_corners, before_body, covered = np.empty((count, 8), int), np.empty((count, 10), int), np.empty(count)
-    for some in batches(len(eyes), _FRAMES_AT_ONCE):
-        starts, moments, own = eyes[some, None], times[some, None], subject.number[some, None]
-        before_corners[some] = rays.between(starts, subject.corners[some], moments, own).face
-        before_body[some] = bulk.between(starts, subject.body[some], moments, own).face
-        covered[some] = _covered(subject[some], eyes[some], times[some], bulk)
-        yield some.start / len(eyes)
-
-    corners = in_camera(footage.axes, subject.corners - eyes[:, None])
-    near, far = footage.clipping.T[..., None]
-    framed = footage.lens.frames(corners) & (near < corners[..., 2]) & (corners[..., 2] < far)
-    return Findings(framed, before_corners, before_body, *_contacts(footage, rays, times, cuts), covered)
+    """The corners and the contacts are judged on the exact caster, and the body on the bulk one."""
+    eyes = footage.eyes
+    before_corners = np.empty((len(eyes), 8), int)
+    before_body = np.empty((len(eyes), 10), int)
+    covered = np.empty(len(eyes))
+    for frames in batches(len(eyes), _FRAMES_AT_ONCE):
+        starts, moments, own = eyes[frames, None], times[frames, None], subject.number[frames, None]
+        before_corners[frames] = visibility.blockers(casters.exact, starts, subject.corners[frames], moments, own)
+        before_body[frames] = visibility.blockers(casters.bulk, starts, subject.body[frames], moments, own)
+        covered[frames] = _covered(subject[frames], eyes[frames], times[frames], casters.bulk)
+        yield frames.start / len(eyes)
+    framed = visibility.in_picture(footage.lens, footage.axes, eyes, subject.corners, footage.clipping)
+    touched, clipped = _contacts(footage, casters.exact, times, cuts)
+    return Findings(framed, before_corners, before_body, touched, clipped, covered)
 
 
 def _covered(subject: Subject, eyes: Floats, times: Floats, rays: RayCaster) -> Floats:

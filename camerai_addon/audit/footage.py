@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, length, split
+from ..geometry.arrays import Floats, Ints, length, split, transform
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..scene.excerpt import Excerpt
@@ -28,6 +28,20 @@ class Footage:
     millimetres: Floats
     clipping: Floats
     switches: tuple[int, ...] = ()
+
+    def moved(self, old: Excerpt, new: Excerpt) -> "Footage":
+        """The footage of one excerpt, in the space and over the frames of another. Beyond its ends, it stands still."""
+        rows = np.clip(new.frames, old.frames[0], old.frames[-1]) - old.first_frame
+        matrix = np.linalg.inv(new.to_world) @ old.to_world
+        scale = old.unit / new.unit
+        return Footage(
+            camera=self.camera,
+            eyes=transform(matrix, self.eyes[rows]),
+            axes=self.axes[rows] @ matrix[:3, :3].T / scale,
+            lens=self.lens[rows],
+            millimetres=self.millimetres[rows],
+            clipping=self.clipping[rows] * scale,
+        )
 
     def sights(self, frames: Ints, places: Floats) -> Floats:
         """The directions (m, 3) through places (m, 2) in the picture, which runs from -1 to 1."""

@@ -1,83 +1,119 @@
 """From footage to a report."""
 
-from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, dot, runs, split
-from ..geometry.rays.caster import RayCaster
+from ..geometry.arrays import Bools, Floats, dot, split
+from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
-from ..shot.schedule import NO_ZONE
 from ..support.progress import Work
 from .advice import composition_advice, lens_advice, speed_advice, zone_advice
 from .findings import Findings, examine
 from .footage import Footage
-from .outcomes import outcomes, profile_spans
-from .report import Problem, Report
+from .outcomes import Judged, judged_constraints, outcomes, profile_spans
+from .problems import problems_in
+from .report import Problem, ProfileSpan, Report
 from .trace import trace_of
-from .violations import breaches
+
+_Span = TypeVar("_Span", Problem, ProfileSpan)
 
 
 class Audit(NamedTuple):
+    """`report` is on the frames that were asked about, and `whole` on all. The trace and findings have all too."""
+
     report: Report
+    whole: Report
     trace: np.ndarray
     findings: Findings
+
+
+class _Evidence(NamedTuple):
+    """All that is known of each frame, from which a report on any of them is summed up."""
+
+    excerpt: Excerpt
+    footage: Footage
+    subject: str
+    cuts: tuple[int, ...]
+    findings: Findings
+    speeds: Floats
+    problems: Sequence[Problem]
+    constraints: Sequence[Judged]
+    objective: Objective | None
 
 
 def judge(
     excerpt: Excerpt,
     intent: Intent,
     footage: Footage,
-    rays: RayCaster,
-    bulk: RayCaster,
+    casters: Casters,
     objective: Objective | None = None,
+    reported: slice = slice(None),
 ) -> Work[Audit]:
     """The excerpt is unburied. A composed shot is judged on its lead subject, and on each constraint."""
     cuts = tuple(sorted({*excerpt.cuts, *footage.switches}))
     subject = objective.lead if objective else excerpt.target
-    findings = yield from examine(subject, excerpt.times, footage, rays, bulk, cuts)
-    seen, parts = findings.corners_seen, between_cuts(cuts, len(excerpt.times))
-    places, turns = [footage.eyes[part] for part in parts], [_turns(footage.axes[part]) for part in parts]
+    findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
+    problems = problems_in(excerpt, intent, footage, findings, casters.exact, cuts)
+    constraints = list(judged_constraints(objective, footage, casters.bulk)) if objective else []
     speeds = footage.speeds_about_target(excerpt)
-    constraints = tuple(outcomes(objective, footage, bulk)) if objective else ()
+    evidence = _Evidence(excerpt, footage, subject.name, cuts, findings, speeds, problems, constraints, objective)
+
+    whole = _report(evidence, range(len(speeds)))
     if objective:
-        notes = [*zone_advice(objective), *composition_advice(constraints), *speed_advice(objective, speeds)]
+        notes = (*zone_advice(objective), *composition_advice(whole.constraints), *speed_advice(objective, speeds))
     else:
-        notes = [*lens_advice(excerpt, footage, findings, bulk)]
-    broken = list(breaches(excerpt, intent, footage, rays, cuts))
-    report = Report(
+        notes = tuple(lens_advice(excerpt, footage, findings, casters.bulk))
+    report = _report(evidence, range(len(speeds))[reported])
+    trace = trace_of(excerpt, subject, footage, findings, problems, objective, casters.bulk)
+    return with_notes(Audit(report, whole, trace, findings), notes)
+
+
+def with_notes(audit: Audit, notes: Iterable[str]) -> Audit:
+    """The audit with more notes, before those that it has."""
+    return audit._replace(report=replace(audit.report, notes=(*notes, *audit.report.notes)))
+
+
+def _report(evidence: _Evidence, indices: range) -> Report:
+    excerpt, footage, findings = evidence.excerpt, evidence.footage, evidence.findings
+    rows = slice(indices.start, indices.stop)
+    frames = excerpt.frames[rows]
+    seen = findings.corners_seen[rows]
+    cuts = [cut - indices.start for cut in evidence.cuts if cut in indices[1:]]
+    shots = between_cuts(cuts, len(indices))
+    places = [footage.eyes[rows][shot] for shot in shots]
+    turns = [_turns(footage.axes[rows][shot]) for shot in shots]
+    return Report(
         camera=footage.camera,
-        target=subject.name,
-        frames=(excerpt.first_frame, excerpt.first_frame + len(seen) - 1),
+        target=evidence.subject,
+        frames=(frames[0], frames[-1]),
         fully_in_view=_share(seen == 8),
         partly_in_view=_share((seen > 0) & (seen < 8)),
         not_in_view=_share(seen == 0),
-        body_hidden=_share(findings.covered),
-        mostly_hidden=_share(findings.mostly_hidden),
-        collisions=int((findings.touched != MISS).sum()),
+        body_hidden=_share(findings.covered[rows]),
+        mostly_hidden=_share(findings.mostly_hidden[rows]),
+        collisions=int((findings.touched[rows] != MISS).sum()),
         acceleration=_rms_change(places, 2, excerpt.fps**2),
         jerk=_rms_change(places, 3, excerpt.fps**3),
         turn_acceleration=_rms_change(turns, 1, np.degrees(excerpt.fps**2)),
-        top_speed=round(float(speeds.max()), 3),
-        cuts=tuple(excerpt.first_frame + cut for cut in cuts),
-        problems=tuple(
-            sorted([*_problems(findings, rays, excerpt.first_frame), *broken], key=lambda problem: problem.first)
-        ),
-        profiles=tuple(profile_spans(objective)) if objective else (),
-        constraints=constraints,
-        notes=tuple(notes),
+        top_speed=round(float(evidence.speeds[rows].max()), 3),
+        cuts=tuple(frames[cut] for cut in cuts),
+        problems=_within(evidence.problems, frames),
+        profiles=_within(profile_spans(evidence.objective), frames) if evidence.objective else (),
+        constraints=tuple(outcomes(evidence.constraints, indices)),
     )
-    trespass = np.zeros(len(seen), bool)
-    for one in broken:
-        trespass[one.first - excerpt.first_frame : one.last - excerpt.first_frame + 1] |= one.kind != "missed_pin"
-    zones = objective.each_frame(lambda scoring: scoring.phase.span.zone) if objective else np.array(NO_ZONE)
-    return Audit(report, trace_of(excerpt, subject, footage, findings, trespass, zones, bulk), findings)
+
+
+def _within(spans: Iterable[_Span], frames: range) -> tuple[_Span, ...]:
+    """The spans that reach into some frames, cut down to those."""
+    cut_down = (replace(span, first=max(span.first, frames[0]), last=min(span.last, frames[-1])) for span in spans)
+    return tuple(span for span in cut_down if span.first <= span.last)
 
 
 def _share(flags: Bools | Floats) -> float:
@@ -85,6 +121,7 @@ def _share(flags: Bools | Floats) -> float:
 
 
 def _rms_change(series: list[Floats], order: int, scale: float) -> float:
+    """The root mean square of a difference of some order, over several series (n, 3)."""
     changes = np.concatenate([np.diff(values, order, axis=0) for values in series])
     return round(float(scale * np.sqrt(dot(changes, changes).mean())), 3) if len(changes) else 0.0
 
@@ -92,26 +129,5 @@ def _rms_change(series: list[Floats], order: int, scale: float) -> float:
 def _turns(axes: Floats) -> Floats:
     """The rotation from each frame to the next, as its axis times its angle."""
     axis, twice_sine = split(np.cross(axes[:-1], axes[1:]).sum(axis=1))
-    return axis * np.arctan2(twice_sine, dot(axes[:-1], axes[1:]).sum(axis=1) - 1)[:, None]
-
-
-def _problems(findings: Findings, rays: RayCaster, first_frame: int) -> Iterator[Problem]:
-    """One span for each unbroken run of a fault. It takes the graver name if any frame in it deserves that."""
-    blockers = np.concatenate([findings.before_corners, findings.before_body], axis=1)
-    contacts = np.column_stack([findings.touched, findings.clipped])
-    faults = [
-        (findings.in_contact, "clipping", findings.touched != MISS, "collision", contacts),
-        (findings.covered_in_part, "partly_hidden", findings.hidden, "hidden", blockers),
-        (~findings.framed.all(axis=1), "cropped", ~findings.framed.any(axis=1), "out_of_frame", contacts[:, :0]),
-    ]
-    for flags, mild, grave_flags, grave, faces in faults:
-        for start, stop in runs(flags):
-            kind = grave if grave_flags[start:stop].any() else mild
-            yield Problem(first_frame + start, first_frame + stop - 1, kind, _culprit(faces[start:stop], rays))
-
-
-def _culprit(faces: Ints, rays: RayCaster) -> str | None:
-    blame: Counter[str] = Counter()
-    for face, count in zip(*np.unique(faces[faces != MISS], return_counts=True), strict=True):
-        blame[rays.name_of(face)] += count
-    return blame.most_common(1)[0][0] if blame else None
+    twice_cosine = dot(axes[:-1], axes[1:]).sum(axis=1) - 1
+    return axis * np.arctan2(twice_sine, twice_cosine)[:, None]

@@ -1,40 +1,62 @@
 """How well footage meets the profiles of a composed shot."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..geometry.camera_states import CameraStates
 from ..geometry.rays.caster import RayCaster
 from ..goals.composition.batch import Batch
+from ..goals.composition.kinds import KINDS, Verdict, verdict_on
 from ..goals.composition.objective import Objective
-from ..goals.composition.satisfaction import ERROR_UNITS, Verdict, verdict_on
 from ..shot.constraints import Constraint
 from ..shot.schedule import NO_ZONE
 from .footage import Footage
 from .report import Outcome, ProfileSpan
 
 
+class Judged(NamedTuple):
+    """One constraint of a profile, over the frames from `start` on in which it has the same members.
+
+    It has a verdict for each of those.
+    """
+
+    profile: str
+    constraint: Constraint
+    start: int
+    verdicts: list[Verdict]
+
+
 def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
-    first = objective.excerpt.first_frame
+    frames = objective.excerpt.frames
     for start, stop, zone, stage in objective.spans:
         name = "" if zone == NO_ZONE else objective.zones[zone].name
-        yield ProfileSpan(first + start, first + stop - 1, stage.profile.name, name, stage.category, stage.choice)
+        yield ProfileSpan(frames[start], frames[stop - 1], stage.profile.name, name, stage.category, stage.choice)
 
 
-def outcomes(objective: Objective, footage: Footage, rays: RayCaster) -> Iterator[Outcome]:
-    """In the order of each profile's constraints. One whose subjects were never there is left out."""
-    verdicts: dict[tuple[str, Constraint], list[Verdict]] = defaultdict(list)
+def judged_constraints(objective: Objective, footage: Footage, rays: RayCaster) -> Iterator[Judged]:
     for scoring in objective.scorings:
         frames = scoring.phase.frames
         profile = scoring.phase.span.stage.profile
         batch = Batch.of(CameraStates(footage.eyes[frames], objective.lens[frames], footage.axes[frames]), frames)
         moment = scoring.moment(scoring.picture(batch), batch, scoring.all_clear(rays, batch), caution=0)
         for constraint in profile.constraints:
-            terms = [term for term in scoring.terms if term.constraint is constraint]
-            verdicts[profile.name, constraint] += [verdict_on(term, moment) for term in terms]
-    for (name, one), found in verdicts.items():
-        if found:
-            satisfaction, error = (round(float(mean), 4) for mean in np.concatenate(found, axis=1).mean(axis=1))
-            yield Outcome(name, one.kind, one.subject, one.part, one.weight, satisfaction, error, ERROR_UNITS[one.kind])
+            verdicts = [verdict_on(term, moment) for term in scoring.terms if term.constraint is constraint]
+            yield Judged(profile.name, constraint, scoring.phase.start, verdicts)
+
+
+def outcomes(judged: Sequence[Judged], indices: range) -> Iterator[Outcome]:
+    """Each constraint's means over some frames, in the profiles' order. One whose subjects were absent is left out."""
+    found: dict[tuple[str, Constraint], list[np.ndarray]] = defaultdict(list)
+    for profile, constraint, start, verdicts in judged:
+        rows = slice(max(indices.start - start, 0), max(indices.stop - start, 0))
+        found[profile, constraint] += [np.array(verdict)[:, rows] for verdict in verdicts]
+    for (profile, one), verdicts_in_range in found.items():
+        if any(verdict.size for verdict in verdicts_in_range):
+            satisfaction, error = np.concatenate(verdicts_in_range, axis=1).mean(axis=1).tolist()
+            unit = KINDS[one.kind].unit
+            yield Outcome(
+                profile, one.kind, one.subject, one.part, one.weight, round(satisfaction, 4), round(error, 4), unit
+            )

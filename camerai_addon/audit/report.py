@@ -7,7 +7,8 @@ from ..scene.subject import name_of_part
 
 REPORT_FORMAT = 1
 
-_WORDS = {
+# Each kind of problem, and how a report words it. The braces are for the name of what is to blame.
+PROBLEM_WORDS = {
     "collision": "collides with {}",
     "clipping": "the near plane cuts {}",
     "hidden": "hidden by {}",
@@ -32,7 +33,7 @@ class Problem:
 
     def __str__(self) -> str:
         frames = f"frame {self.first}" if self.first == self.last else f"frames {self.first}–{self.last}"
-        return f"{frames}: {_WORDS[self.kind].format(self.obstacle)}"
+        return f"{frames}: {PROBLEM_WORDS[self.kind].format(self.obstacle)}"
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,14 @@ class ProfileSpan:
     choice: str = ""
 
     def __str__(self) -> str:
-        where = f" in {self.zone}" * bool(self.zone) + f" ({self.category})" * bool(self.category)
-        return f"frames {self.first}–{self.last}: {self.profile}{where}" + f", {self.choice}" * bool(self.choice)
+        text = f"frames {self.first}–{self.last}: {self.profile}"
+        if self.zone:
+            text += f" in {self.zone}"
+        if self.category:
+            text += f" ({self.category})"
+        if self.choice:
+            text += f", {self.choice}"
+        return text
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,20 @@
 """An audit frame by frame, for drawing it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Ints, split, transform
+from ..geometry.arrays import Floats, Ints, split, transform
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
+from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
+from ..shot.schedule import NO_ZONE
 from .findings import Findings
 from .footage import Footage
+from .report import Problem
 
 # What each grade means, and its colour as red, green and blue. These stay apart for colour-blind eyes.
 GRADES = {
@@ -40,24 +44,40 @@ def trace_of(
     subject: Subject,
     footage: Footage,
     findings: Findings,
-    trespass: Bools,
-    zones: Ints,
+    problems: Sequence[Problem],
+    objective: Objective | None,
     rays: RayCaster,
 ) -> np.ndarray:
-    trace: Any = np.zeros(len(excerpt.times), RECORD)
-    trace["frame"], trace["zone"] = excerpt.first_frame + np.arange(len(trace)), zones
-    trace["eye"], trace["block"] = transform(excerpt.to_world, footage.eyes), np.nan
-    trace["seen"], trace["collides"] = findings.corners_seen, findings.touched != MISS
-    lost = findings.hidden | (trace["seen"] == 0)
-    for grade, flags in enumerate(
-        [trace["seen"] < 8, findings.covered_in_part, lost, findings.in_contact | trespass], 1
-    ):
-        trace["grade"][flags] = grade
-
-    frames = np.flatnonzero(findings.covered_in_part)
-    blocked = np.hstack([findings.before_body, findings.before_corners])[frames] != MISS
-    points = np.hstack([subject.body[frames], subject.corners[frames]])[np.arange(len(frames)), blocked.argmax(axis=1)]
-    eyes, (sights, reach) = footage.eyes[frames], split(points - footage.eyes[frames])
-    distances = rays.cast(eyes, sights, reach, excerpt.times[frames], subject.number[frames]).distance
-    trace["block"][frames] = transform(excerpt.to_world, eyes + sights * distances[:, None])
+    trace: Any = np.zeros(len(excerpt.frames), RECORD)
+    trace["frame"] = excerpt.frames
+    trace["eye"] = transform(excerpt.to_world, footage.eyes)
+    trace["block"] = transform(excerpt.to_world, _blocks(subject, excerpt.times, footage, findings, rays))
+    trace["seen"] = findings.corners_seen
+    trace["grade"] = _grades(findings, problems, excerpt.first_frame)
+    trace["collides"] = findings.touched != MISS
+    trace["zone"] = objective.each_frame(lambda scoring: scoring.phase.span.zone) if objective else NO_ZONE
     return trace
+
+
+def _grades(findings: Findings, problems: Sequence[Problem], first_frame: int) -> Ints:
+    """Each frame's place in GRADES."""
+    is_unsafe = findings.in_contact
+    for problem in problems:
+        if problem.kind in ("out_of_bounds", "too_fast"):
+            is_unsafe[problem.first - first_frame : problem.last - first_frame + 1] = True
+    seen = findings.corners_seen
+    gravest_first = [is_unsafe, findings.hidden | (seen == 0), findings.covered_in_part, seen < 8]
+    return np.select(gravest_first, [4, 3, 2, 1])
+
+
+def _blocks(subject: Subject, times: Floats, footage: Footage, findings: Findings, rays: RayCaster) -> Floats:
+    """Where (n, 3) the line to the first hidden point meets what hides it, or NaN."""
+    frames = np.flatnonzero(findings.covered_in_part)
+    is_blocked = np.hstack([findings.before_body, findings.before_corners])[frames] != MISS
+    points = np.hstack([subject.body[frames], subject.corners[frames]])
+    eyes = footage.eyes[frames]
+    sights, reach = split(points[np.arange(len(frames)), is_blocked.argmax(axis=1)] - eyes)
+    distances = rays.cast(eyes, sights, reach, times[frames], subject.number[frames]).distance
+    blocks = np.full(footage.eyes.shape, np.nan)
+    blocks[frames] = eyes + sights * distances[:, None]
+    return blocks

@@ -2,27 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 import bpy
+from bpy.types import Object
 
 from ..audit.footage import Footage
 from ..geometry.arrays import Floats
-from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..goals.composition.objective import Objective
 from ..plan.reach import reach_of
 from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
 from ..shot.intent import Intent, resolve
+from ..shot.look import AS_ASKED, Look
 from ..shot.shot import Shot
-from ..style.adapting import Style
+from ..support.errors import CameraiError
 from ..support.progress import Work
-from .camera.shot_list import marked_frames
+from .camera.choice import planned_optics
+from .camera.reading import CameraReader, FootageRecorder
+from .camera.shot_list import Timing, marked_frames
 from .data.names import find_camera
 from .data.timeline import frame_range
-from .survey import Reading, Survey, survey_for_audit
+from .saved.shot import load_look, settings_of
+from .survey import Reading, Survey, survey
 
 
 class Resolved(NamedTuple):
@@ -31,34 +36,32 @@ class Resolved(NamedTuple):
     excerpt: Excerpt
     intent: Intent
     direction: Direction
-    rays: RayCaster
-    bulk: RayCaster
+    casters: Casters
     objective: Objective | None
     notes: list[str]
 
 
-def intent_of(shot: Shot, reading: Reading, ramp: tuple[float, float] = (0, 1)) -> Intent:
-    """The shot's intent, with the profiles that its style picks."""
-    intent = resolve(replace(shot, zones=reading.zones), reading.excerpt, reading.direction, ramp)
-    if not shot.style:
-        return intent
-    return replace(intent, spans=Style.load(Path(shot.style)).adapt(reading.excerpt, intent.zones, intent.spans))
+def resolved(shot: Shot, found: Survey, look: Look = AS_ASKED) -> Resolved:
+    reading = found.reading
+    intent = _intent_of(shot, reading, look)
+    notes = list(found.notes)
+    if reading.style:
+        notes += reading.style.advice(reading.excerpt, intent.spans)
+    objective = Objective(reading.excerpt, intent) if intent.spans else None
+    return Resolved(reading.excerpt, intent, reading.direction, found.casters, objective, notes)
 
 
-def reach_for(shot: Shot, reading: Reading, tracks: Sequence[Floats] = ()) -> Reach:
+def reach_for(shot: Shot, look: Look, reading: Reading, tracks: Sequence[Floats] = ()) -> Reach:
     """Where obstacles matter to the shot, to the camera that was read, and to some more tracks (n, 3)."""
     filmed = [reading.footage.eyes] if reading.footage else []
-    return reach_of(reading.excerpt, intent_of(shot, reading), [*filmed, *tracks])
+    return reach_of(reading.excerpt, _intent_of(shot, reading, look), [*filmed, *tracks])
 
 
-def resolved(shot: Shot, found: Survey, ramp: tuple[float, float] = (0, 1)) -> Resolved:
-    excerpt = found.reading.excerpt
-    intent = intent_of(shot, found.reading, ramp)
-    notes = list(found.notes)
-    if shot.style:
-        notes += Style.load(Path(shot.style)).advice(excerpt, intent.spans)
-    objective = Objective(excerpt, intent) if intent.spans else None
-    return Resolved(excerpt, intent, found.reading.direction, found.rays, found.bulk, objective, notes)
+def reader_for_bake(shot: Shot, camera: Object | None) -> CameraReader:
+    """For a shot that will go on a camera, or on a new one. A repair also films its original."""
+    scene = bpy.context.scene
+    original = FootageRecorder(scene, find_camera(scene, shot.repair)) if shot.repair else None
+    return CameraReader(scene, original, planned_optics(scene, camera, shot), settings_of(scene, camera))
 
 
 def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
@@ -66,5 +69,14 @@ def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
     scene = bpy.context.scene
     camera = find_camera(scene, shot.camera) if shot.camera else None
     frames = frame_range(scene, shot.frames or marked_frames(scene, camera))
-    found = yield from survey_for_audit(shot, frames, camera, lambda reading: reach_for(shot, reading), cut)
-    return resolved(shot, found), found.reading.footage
+    if not camera and not scene.camera:
+        raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
+    look = load_look(camera or scene.camera)
+    reader = CameraReader(scene, filmed=FootageRecorder(scene, camera))
+    found = yield from survey(shot, Timing(frames, frames), reader, partial(reach_for, shot, look), cut)
+    return resolved(shot, found, look), found.reading.footage
+
+
+def _intent_of(shot: Shot, reading: Reading, look: Look) -> Intent:
+    adapt = reading.style.adapt if reading.style else None
+    return resolve(replace(shot, zones=reading.zones), reading.excerpt, reading.direction, reading.shown, look, adapt)

@@ -57,7 +57,9 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
     gaze = read_gaze(recording.gaze, seconds, screen) if recording.gaze else None
     name = recording.excerpt.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
     rows = list(
-        rows_of(utf8_text("the take's name", name), found.excerpt, found.intent.spans, footage, found.bulk, gaze)
+        rows_of(
+            utf8_text("the take's name", name), found.excerpt, found.intent.spans, footage, found.casters.bulk, gaze
+        )
     )
     replaced = add_take(recording.table, rows)
     done = f"Wrote {len(rows)} segments of the take {name!r}, cut by {cut}, to {recording.table}"

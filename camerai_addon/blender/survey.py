@@ -1,34 +1,31 @@
-"""Reads the scene for one shot. It is the only way from the scene to the stages."""
+"""Reads the scene for one shot. It is the only way from the scene to the planner and the audit."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
-from bpy.types import Depsgraph, Object
+import numpy as np
 
 from ..audit.footage import Footage
-from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
-from ..shot.shot import Shot, lens_of
+from ..shot.shot import Shot
 from ..shot.zones import Zone
 from ..style.adapting import Style
-from ..support.errors import CameraiError
 from ..support.progress import Work
 from ..visibility.corners import with_corners_unburied
-from .camera.choice import planned_optics
-from .camera.filming import CameraRecorder
-from .camera.optics import Optics, OpticsReader
-from .capture.bvh import BlenderTree
-from .capture.capture import capture
+from .camera.reading import CameraReader
+from .camera.shot_list import Timing
+from .capture import cache
 from .capture.cast import find_cast
+from .capture.excerpting import excerpt_of
 from .capture.markers import breaks_of, events_of, marker_zones
 from .capture.scene_advice import scene_advice
-from .data.names import find_camera
-from .saved.shot import settings_of
+from .capture.trees import casters_of
 
 
 class Reading(NamedTuple):
@@ -38,87 +35,51 @@ class Reading(NamedTuple):
     """
 
     excerpt: Excerpt
+    shown: range
     direction: Direction
     zones: Sequence[Zone]
+    style: Style | None
     footage: Footage | None
 
 
 class Survey(NamedTuple):
-    """A reading whose excerpt has its obstacles. `rays` gives exact clearances, and `bulk` casts large batches."""
+    """A reading whose excerpt has its obstacles, casters on those, and notes for the user."""
 
     reading: Reading
-    rays: RayCaster
-    bulk: RayCaster
+    casters: Casters
     notes: list[str]
 
 
-# Says where obstacles are needed. The excerpt that it is given has none yet.
-ReachOf = Callable[[Reading], Reach]
-
-
-def survey_for_bake(shot: Shot, frames: range, camera: Object | None, reach_of: ReachOf) -> Work[Survey]:
-    """Surveys the scene for a shot that will go on a camera, or on a new one. A repair has its original's footage."""
-    scene = bpy.context.scene
-    planned = planned_optics(camera, lens_of(shot))
-    original = CameraRecorder(scene, find_camera(scene, shot.repair)) if shot.repair else None
-
-    def optics_now(graph: Depsgraph) -> Optics:
-        if original:
-            original.record(graph)
-        return planned(graph)
-
-    return _survey(shot, frames, optics_now, original, reach_of, settings_of(scene, camera))
-
-
-def survey_for_audit(
-    shot: Shot, frames: range, camera: Object | None, reach_of: ReachOf, cut: str = ""
+def survey(
+    shot: Shot, timing: Timing, camera: CameraReader, reach_of: Callable[[Reading], Reach], cut: str = ""
 ) -> Work[Survey]:
-    """Surveys the scene for a camera as it is or, without one, for whatever the scene would render.
-
-    A recording for a style has something to `cut` its segments by.
-    """
-    scene = bpy.context.scene
-    if not camera and not scene.camera:
-        raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
-    recorder = CameraRecorder(scene, camera)
-    return _survey(shot, frames, recorder.record, recorder, reach_of, cut=cut)
-
-
-def _survey(
-    shot: Shot,
-    frames: range,
-    optics_now: OpticsReader,
-    recorder: CameraRecorder | None,
-    reach_of: ReachOf,
-    settings: Any = None,
-    cut: str = "",
-) -> Work[Survey]:
+    """`reach_of` says where obstacles are needed. A recording for a style has something to `cut` its segments by."""
     scene = bpy.context.scene
     style = Style.load(Path(shot.style)) if shot.style else None
-    shot = replace(shot, frames=(frames[0], frames[-1]))
     if cut == "marker" or (style and not shot.zones):
         shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
-    cast = find_cast(scene, shot, zones_count=not (cut or style))
-    story: dict[str, Any] = {}
-    if cut or style:
-        breaks = breaks_of(scene, shot, frames, cut or ("zone" if shot.zones else "time"))
-        story = {"events": events_of(scene, shot, frames), "breaks": breaks}
+    has_segments = bool(cut or style)
+    cast = find_cast(scene, shot, zones_count=not has_segments)
+    events = events_of(scene, shot, timing.frames) if has_segments else {}
+    breaks = breaks_of(scene, shot, timing, cut or ("zone" if shot.zones else "time")) if has_segments else ()
 
     def reading_of(excerpt: Excerpt, direction: Direction) -> Reading:
-        footage = recorder.footage(excerpt) if recorder else None
-        return Reading(replace(excerpt, **story), direction, shot.zones, footage)
+        excerpt = replace(excerpt, events=events, breaks=breaks, zones=_held_in_spare_frames(excerpt, timing))
+        footage = camera.filmed.footage(excerpt) if camera.filmed else None
+        return Reading(excerpt, timing.shown, direction, shot.zones, style, footage)
 
-    excerpt, direction = yield from capture(cast, shot, optics_now, lambda *bare: reach_of(reading_of(*bare)), settings)
-    rays = RayCaster(excerpt.obstacles, BlenderTree, excerpt.fps)
-    bulk = bulk_caster(excerpt, rays)
-    reading = reading_of(with_corners_unburied(excerpt, bulk), direction)
-    return Survey(reading, rays, bulk, [*scene_advice(excerpt), *cast.notes])
+    def reach_of_bare(excerpt: Excerpt, direction: Direction) -> Reach:
+        return reach_of(reading_of(excerpt, direction))
+
+    capture = cache.current_capture()
+    excerpting = excerpt_of(capture, cast, shot, timing.frames, camera, reach_of_bare)
+    excerpt, direction, notes = yield from cache.as_own_edits(excerpting)
+    casters = casters_of(capture, excerpt)
+    reading = reading_of(with_corners_unburied(excerpt, casters.bulk), direction)
+    return Survey(reading, casters, [*scene_advice(excerpt), *cast.notes, *notes])
 
 
-def bulk_caster(excerpt: Excerpt, exact: RayCaster) -> RayCaster:
-    """Embree, for large batches. Where it has no wheel, the exact caster does everything."""
-    try:
-        from ..geometry.rays.embree import EmbreeTree
-    except ImportError:
-        return exact
-    return RayCaster(excerpt.obstacles, EmbreeTree, excerpt.fps)
+def _held_in_spare_frames(excerpt: Excerpt, timing: Timing) -> list[np.ndarray]:
+    """Who is in each zone. Nobody enters or leaves in frames that are not shown, so those change no profile."""
+    nearest_shown = np.clip(timing.frames, timing.shown[0], timing.shown[-1]) - timing.frames[0]
+    return [members[:, nearest_shown.clip(0, len(timing.frames) - 1)] for members in excerpt.zones]

@@ -39,7 +39,7 @@ def execute(arguments: Namespace) -> int:
     found, footage, audit = finish(inspect(shot))
     with ExitStack() as outputs:
         if arguments.plot:
-            plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.excerpt, found.bulk)
+            plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.excerpt, found.casters.bulk)
         export(outputs, arguments, shot, (found, footage), own_pictures(bpy.context.scene))
         write_report(outputs, [audit.report], arguments)
     return conclude([audit.report], arguments)

@@ -67,12 +67,12 @@ def execute(arguments: Namespace) -> int:
 def _frames_to_write(scene: Any, shots: Sequence[Shot], arguments: Namespace) -> range:
     """The whole of the camera's bake or, for all shots, the scene's range."""
     from ..blender.camera.choice import camera_for
-    from ..blender.rehearsal import whole_range
+    from ..blender.camera.partial import timing_of
 
     if arguments.all:
         frames = range(scene.frame_start, scene.frame_end + 1)
     else:
-        frames = whole_range(scene, shots[0], camera_for(scene, shots[0]))
+        frames = timing_of(scene, shots[0], camera_for(scene, shots[0])).frames
     return frames_to_render(frames) if arguments.render else frames
 
 

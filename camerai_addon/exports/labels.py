@@ -11,6 +11,7 @@ from ..geometry.obstacles import Mesh, extent_of
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS, Hits, Tree
+from ..visibility import visibility
 
 _CELLS = (np.stack(np.meshgrid(*[np.arange(64)] * 2), axis=-1).reshape(-1, 2) + 0.5) / 64
 _FARTHEST = 10.0  # times half the picture: where the outline of a subject that reaches behind the camera ends
@@ -60,7 +61,7 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
     starts = eye + sights * near[:, None]
     distances, faces = _cast(body.tree, starts, sights, (np.minimum(far, beyond) - near).clip(0))
     is_seen = (faces != MISS) & ~body.held_out[faces]
-    is_seen &= scenery.cast(starts, sights, (distances - _LIFT).clip(0), time, 0).face == MISS
+    is_seen &= ~visibility.hidden(scenery, starts, starts + sights * (distances - _LIFT).clip(0)[:, None], time, 0)
     for other in others:
         is_seen &= _cast(other.tree, starts, sights, distances).face == MISS
     if not is_seen.any():

@@ -1,6 +1,7 @@
 """The geometry that a camera must stay out of and see past."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -21,6 +22,11 @@ BOX_TRIANGLES = _BOX_QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 def box_corners(low: Floats, high: Floats) -> Floats:
     """The corners (..., 8, 3) of boxes along the axes."""
     return low[..., None, :] + UNIT_CORNERS * (high - low)[..., None, :]
+
+
+def box_edges(corners: Floats) -> Floats:
+    """The three edges (n, 3, 3) that leave the first corner of boxes (n, 8, 3), along x, y and z."""
+    return corners[:, [4, 2, 1]] - corners[:, :1]
 
 
 def extent_of(points: Floats) -> Floats:
@@ -91,6 +97,18 @@ class Mesh:
         edges = edges[edges[:, 0] != edges[:, 1]]
         return not (np.unique(edges, axis=0, return_counts=True)[1] % 2).any()
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.vertices.nbytes + self.triangles.nbytes
+
+    @cached_property
+    def digest(self) -> bytes:
+        """It is the same for two meshes only if they are."""
+        digest = hashlib.sha256(np.ascontiguousarray(self.vertices).data)
+        digest.update(np.ascontiguousarray(self.triangles).data)
+        return digest.digest()
+
     @cached_property
     def extent(self) -> Floats:
         return extent_of(self.vertices)
@@ -101,8 +119,8 @@ class Obstacle:
     """A mesh, which others may share, placed by one matrix (1, 4, 4) or by one for each frame (n, 4, 4).
 
     `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is.
-    Obstacles with the same `rig` keep together, as a skeleton's bones do. One that deforms has `shapes`, its mesh at
-    each frame.
+    Obstacles of one `group` keep together, as a skeleton's bones do. One that deforms has `shapes`, its mesh at each
+    frame. One that never moves may have its matrix `in_world`, which is the same in every excerpt's space.
     """
 
     name: str
@@ -110,8 +128,9 @@ class Obstacle:
     matrices: Floats
     present: Bools = field(default_factory=lambda: np.ones(1, bool))
     subject: int = NOBODY
-    rig: str = ""
+    group: Hashable = None
     shapes: Sequence[Mesh] = ()
+    in_world: Floats | None = None
 
     @classmethod
     def still(cls, name: str, mesh: Mesh) -> Self:

@@ -95,6 +95,15 @@ def around(bearings: Floats | float, radii: Floats | float, heights: Floats | fl
     return np.stack(np.broadcast_arrays(radii * np.cos(bearings), radii * np.sin(bearings), heights), axis=-1)
 
 
+def rotations_of(matrices: Floats) -> Floats:
+    """The rotations (n, 3, 3) of matrices (n, 4, 4) that may also scale, mirror and shear."""
+    linear = matrices[:, :3, :3]
+    scales = length(linear.swapaxes(1, 2))[:, None]
+    rotations = np.where(scales > 0, linear / np.where(scales > 0, scales, 1), np.eye(3))
+    rotations[np.linalg.det(rotations) < 0] *= -1
+    return quaternion_matrices(quaternions_of(rotations))
+
+
 def quaternion_matrices(quaternions: Floats) -> Floats:
     """Rotations (n, 3, 3) for quaternions (n, 4), given as w, x, y, z."""
     quaternions = quaternions / np.linalg.norm(quaternions, axis=1, keepdims=True)

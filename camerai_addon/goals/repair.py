@@ -4,23 +4,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, blurred, dot, length
+from ..geometry.arrays import Bools, Floats, Ints, blurred, dot, ease, length
 from ..geometry.camera_states import CameraStates
-from ..geometry.pose import aim_along, banked_axes, unbanked, wrap
+from ..geometry.pose import BEARING, DISTANCE, RISE, aim_along, banked_axes, from_orbits, orbits_of, unbanked, wrap
 from ..geometry.track import ANGLES, EYES, Track
 from ..scene.stretch import Stretch
+from ..shot.intent import Intent
+from ..shot.look import AS_ASKED, TEMPERED, Look
 from ..support.progress import Work
 from ..visibility.visibility import in_picture
 from .closeness import PERSONAL_SPACE, crowding
 from .goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis
 from .weights import WEIGHTS
 
+_SWING = 2.0  # seconds that a take of a repair has to swing over to its look
+
 
 @dataclass(frozen=True)
 class Repair:
-    """Proposes the animator's own poses (n, 6), which cover the whole excerpt."""
+    """Proposes the animator's own poses, which the intent has as its `original`."""
 
-    poses: Floats
+    intent: Intent
+
+    @property
+    def poses(self) -> Floats:
+        assert self.intent.original is not None
+        return self.intent.original
 
     def propose(self, stretch: Stretch) -> Work[Track]:
         yield 1.0
@@ -31,9 +40,9 @@ class Repair:
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
         own = self.poses[stretch.frames]
-        eyes = own[:, EYES]
-        count = len(eyes)
         centres = blurred(stretch.target.centres, SWAY * stretch.fps)
+        eyes = _swung(own[:, EYES], centres, self.intent.look, stretch.fps)
+        count = len(eyes)
         distances = length(eyes - centres) + PERSONAL_SPACE
         guidance = Guidance(
             centres=centres,
@@ -43,7 +52,7 @@ class Repair:
             is_ideal_worth_a_swing=True,
             is_detour=True,
             pacer=eyes,
-            carrier=eyes,
+            carrier=own[:, EYES],
             activity=np.ones(count),
             strides=np.full(count, np.inf),
         )
@@ -59,7 +68,7 @@ class Repair:
 
 @dataclass(frozen=True, kw_only=True)
 class RepairGoal(Goal):
-    """`own` (n, 6) are the animator's poses, and `distances` (n,) how far those are from the subject."""
+    """`own` (n, 6) are the animator's poses, and `distances` (n,) how far the ideal track is from the subject."""
 
     own: Floats
     distances: Floats
@@ -67,7 +76,7 @@ class RepairGoal(Goal):
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
         eyes = cameras.eyes
         distances = self.distances[frames]
-        aside = eyes - self.own[frames, EYES]
+        aside = eyes - self.guidance.ideal[frames]
         nearer = np.maximum(1 - (length(eyes - self.guidance.centres[frames]) + PERSONAL_SPACE) / distances, 0)
         preference = WEIGHTS.repair_aside * dot(aside, aside) / distances**2 + WEIGHTS.repair_nearer * nearer**2
         gaps = self.stretch.target.gap(eyes, frames)
@@ -78,6 +87,19 @@ class RepairGoal(Goal):
         centres = self.guidance.centres
         turns = wrap(aim_along(centres - eyes) - aim_along(centres - self.own[:, EYES]))
         return self.own[:, ANGLES] + unbanked(turns)
+
+
+def _swung(eyes: Floats, centres: Floats, look: Look, fps: float) -> Floats:
+    """Eyes (n, 3) that swing over to a take's look, and are back by both ends."""
+    if look == AS_ASKED:
+        return eyes
+    frames = np.arange(len(eyes))
+    shares = TEMPERED * ease(np.minimum(frames, frames[::-1]) / (_SWING * fps))
+    orbits = orbits_of(eyes - centres)
+    orbits[:, BEARING] += shares * np.radians(look.turn)
+    orbits[:, RISE] += shares * np.radians(look.rise)
+    orbits[:, DISTANCE] *= look.reach**shares
+    return centres + from_orbits(orbits)
 
 
 def framed_landmarks(stretch: Stretch, poses: Floats) -> Bools:

@@ -52,6 +52,11 @@ class Excerpt:
     def target(self) -> Subject:
         return self.subjects[0]
 
+    @property
+    def frames(self) -> range:
+        """The scene's numbers for its frames."""
+        return range(self.first_frame, self.first_frame + len(self.target.heading))
+
     @cached_property
     def times(self) -> Floats:
         """Seconds from the first frame."""

@@ -1,7 +1,7 @@
-"""A shot, resolved once into arrays over its frames. No later stage reads the shot itself."""
+"""A shot, resolved once into arrays over its frames. No stage of planning or auditing reads the shot itself."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +10,12 @@ from ..geometry.bounds import Bounds
 from ..geometry.lens import Lens
 from ..scene.excerpt import Excerpt
 from .direction import Direction
-from .schedule import Span, schedule
+from .look import AS_ASKED, Look
+from .schedule import NO_ZONE, Span, schedule
 from .shot import Shot
 from .zones import Zone
+
+Adapter = Callable[[Excerpt, Sequence[Zone], Sequence[Span]], Sequence[Span]]  # picks other profiles, as a style does
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,35 +32,47 @@ class Intent:
     spans: Sequence[Span]  # which profile holds when
     zones: Sequence[Zone]  # those that the spans refer to
     zone_delay: float  # seconds
-    ramp: Floats  # (n,): how far the ramps of the shot's own profile have gone, from 0 to 1
+    ramp: Floats  # (n,): how far the ramps of the profile that holds have gone, from 0 to 1
     pins: Mapping[int, Floats]  # a pose for some frame indices
     bounds: Bounds
     smoothing: float
     refine: bool
     quality: str
     seed: int
+    tolerance: float | None  # how far editable keys may stray, or None for a key at each frame
+    focus: bool
     mount: str = "free"
+    look: Look = AS_ASKED  # it is already in the ring and the spans
     original: Floats | None = None  # (n, 6): the poses that a repair stays close to
     existing: Floats | None = None  # (n, 6): the poses of a camera of which only a part is planned
     free: Bools | None = None  # (n,): which of those may change
 
 
-def resolve(shot: Shot, excerpt: Excerpt, direction: Direction, ramp: tuple[float, float] = (0, 1)) -> Intent:
-    """The intent of a shot. `ramp` is how far its ramps have gone at the excerpt's first and last frame."""
-    count = len(excerpt.times)
+def resolve(
+    shot: Shot,
+    excerpt: Excerpt,
+    direction: Direction,
+    shown: range,
+    look: Look = AS_ASKED,
+    adapt: Adapter | None = None,
+) -> Intent:
+    """The intent of a shot. Its ramps run over the frames that are `shown`, and stand still in any spare ones."""
 
     def each_frame(name: str) -> np.ndarray:
-        return np.broadcast_to(direction.keyed.get(name, getattr(shot, name)), count)
+        return np.broadcast_to(direction.keyed.get(name, getattr(shot, name)), len(excerpt.frames))
 
-    return Intent(
+    spans: Sequence[Span] = schedule(excerpt, shot.zones, shot.profile, shot.zone_delay) if shot.profile else ()
+    if adapt:
+        spans = adapt(excerpt, shot.zones, spans)
+    intent = Intent(
         lens=direction.lens,
         distance=each_frame("distance"),
         height=each_frame("height"),
         side=each_frame("side"),
-        spans=schedule(excerpt, shot.zones, shot.profile, shot.zone_delay) if shot.profile else (),
+        spans=spans,
         zones=shot.zones,
         zone_delay=shot.zone_delay,
-        ramp=np.linspace(*ramp, count, dtype=np.float32),
+        ramp=_ramp(excerpt.frames, shown, spans),
         pins=direction.pins,
         bounds=direction.bounds,
         smoothing=shot.smoothing,
@@ -65,4 +80,30 @@ def resolve(shot: Shot, excerpt: Excerpt, direction: Direction, ramp: tuple[floa
         refine=bool(shot.refine or direction.pins or direction.bounds or shot.rebake or shot.repair),
         quality=shot.quality,
         seed=shot.seed,
+        tolerance=shot.tolerance if shot.editable else None,
+        focus=shot.focus,
     )
+    return intent if look == AS_ASKED else _with_look(intent, look)
+
+
+def _ramp(frames: range, shown: range, spans: Sequence[Span]) -> Floats:
+    """The shot's own ramps run from the first frame that is shown to the last, and a zone's over its own span."""
+    ramp = _progress(np.array(frames), shown[0], shown[-1])
+    for span in spans:
+        if span.zone != NO_ZONE:
+            own = frames[span.start : span.stop]
+            ramp[span.start : span.stop] = _progress(np.array(own), max(own[0], shown[0]), min(own[-1], shown[-1]))
+    return ramp
+
+
+def _progress(frames: np.ndarray, first: int, last: int) -> Floats:
+    return np.clip((frames - first) / max(last - first, 1), 0, 1).astype(np.float32)
+
+
+def _with_look(intent: Intent, look: Look) -> Intent:
+    distance, height = look.ring(intent.distance, intent.height)
+    side = np.array([look.side(side) for side in intent.side])
+    spans = [
+        span._replace(stage=span.stage._replace(profile=look.profile(span.stage.profile))) for span in intent.spans
+    ]
+    return replace(intent, distance=distance, height=height, side=side, spans=spans, look=look)

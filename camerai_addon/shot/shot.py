@@ -143,8 +143,10 @@ SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry 
 
 
 def lens_of(shot: Shot) -> float | None:
-    """The lens that the bake puts on the camera, if any."""
-    return shot.lens or (shot.profile and shot.profile.lens)
+    """The lens that the bake puts on the camera, if any. A profile's would change the frames that a re-bake keeps."""
+    if shot.lens or shot.rebake or not shot.profile:
+        return shot.lens
+    return shot.profile.lens
 
 
 def check_frames(frames: Any) -> tuple[int, int]:
@@ -172,9 +174,6 @@ def _check_together(shot: Shot) -> None:
         raise CameraiError(f"the camera cannot both stay inside {shot.stay_inside!r} and keep out of it")
     if shot.repair and shot.profile:
         raise CameraiError("a repair follows its camera, so it cannot have a profile, zones or a style")
-    for name in ("repair", "rebake", "style"):
-        if shot.takes > 1 and getattr(shot, name):
-            raise CameraiError(f"takes vary the settings of a whole shot, so they cannot go with {name}")
 
 
 def _checked_roles(roles: Any) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Takes: other ways to film the same shot. Each is a shot of its own, with ordinary settings."""
+"""Takes: other ways to film the same shot."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,85 +7,66 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Floats, length
-from .constraints import QUANTITIES, Constraint
-from .profile import Profile
+from .look import AS_ASKED, Look
 from .shot import SETTINGS, Shot
 
-_ROUND = ("behind", "right", "front", "left")  # anticlockwise
-_ELEVATIONS = (-5.0, 55.0)  # degrees, unless the shot's own is beyond these
-_TEMPERED = 0.5  # the share of a look that a composed shot takes on, so that it stays the kind of shot that it is
 _APART = 0.3  # of the distance to the subject: how far two cameras are from each other, if they clearly differ
 
+# Ever less usual ones.
+_LOOKS = {
+    "further left": Look(turn=-90),
+    "further right": Look(turn=90),
+    "higher and wider": Look(rise=35, reach=1.5),
+    "from the other side": Look(turn=180),
+    "lower and wider": Look(rise=-25, reach=1.8),
+    "higher, further left": Look(turn=-90, rise=35, reach=1.3),
+    "lower, further right": Look(turn=90, rise=-25, reach=1.5),
+    "higher, from the other side": Look(turn=180, rise=35, reach=1.3),
+    "higher, further right": Look(turn=90, rise=35, reach=1.3),
+    "lower, further left": Look(turn=-90, rise=-25, reach=1.5),
+    "much wider": Look(reach=3),
+}
 
-class Look(NamedTuple):
-    """Degrees round the subject and upwards, and a factor on the distance."""
+
+class Variation(NamedTuple):
+    """A few words on how a take differs, its settings, and the look that goes on top of those."""
 
     name: str
-    turn: float = 0
-    rise: float = 0
-    reach: float = 1
+    shot: Shot
+    look: Look
 
 
-_LOOKS = (
-    Look("as asked"),
-    Look("further left", turn=-90),
-    Look("further right", turn=90),
-    Look("higher and wider", rise=35, reach=1.5),
-    Look("from the other side", turn=180),
-    Look("lower and wider", rise=-25, reach=1.8),
-    Look("higher, further left", turn=-90, rise=35, reach=1.3),
-    Look("lower, further right", turn=90, rise=-25, reach=1.5),
-    Look("higher, from the other side", turn=180, rise=35, reach=1.3),
-    Look("higher, further right", turn=90, rise=35, reach=1.3),
-    Look("lower, further left", turn=-90, rise=-25, reach=1.5),
-    Look("much wider", reach=3),
-)
+def variations(shot: Shot, look: Look, has_keyed_settings: bool) -> Iterator[Variation]:
+    """The shot itself with its own look, and then the others.
 
-
-def variations(shot: Shot) -> Iterator[tuple[str, Shot]]:
-    """The shot itself, and then ever less usual ones, each with a few words on how it differs."""
-    yield _LOOKS[0].name, shot
-    for number, look in enumerate(_LOOKS[1:], 1):
-        varied = _composed(shot, look) if shot.profile else _chased(shot, look)
-        yield look.name, replace(varied, seed=(shot.seed + number) % 2**31)
+    Where plain settings can say how a take differs, they do, so that the user finds it in the usual fields.
+    """
+    yield Variation("as asked", shot, look)
+    is_plain = look == AS_ASKED and not (has_keyed_settings or shot.zones or shot.style or shot.repair)
+    for number, (name, other) in enumerate(_LOOKS.items(), 1):
+        reseeded = replace(shot, seed=(shot.seed + number) % 2**31)
+        if is_plain:
+            yield Variation(name, _with_settings_for(reseeded, other), AS_ASKED)
+        else:
+            yield Variation(name, reseeded, look.then(other))
 
 
 def clearly_differ(first: Floats, second: Floats, centres: Floats) -> bool:
-    """For two tracks (n, 3), and their subject's."""
+    """Whether two tracks (n, 3) film a subject from places that are clearly apart, most of the time."""
     away = np.minimum(length(first - centres), length(second - centres))
     return bool(np.median(length(first - second) / away) > _APART)
 
 
-def _chased(shot: Shot, look: Look) -> Shot:
-    quarter = _ROUND.index(shot.side) if shot.side in _ROUND else 0
-    side = _ROUND[(quarter + round(look.turn / 90)) % 4] if look.turn else shot.side
-    rise = np.radians(_raised(np.degrees(np.arctan2(shot.height, shot.distance)), look.rise))
-    away = look.reach * np.hypot(shot.distance, shot.height)
-    ring = {"distance": away * np.cos(rise), "height": away * np.sin(rise)}
-    distance, height = (round(float(np.clip(ring[name], *SETTINGS[name].limits or ())), 2) for name in ring)
-    return replace(shot, side=side, distance=distance, height=height)
+def _with_settings_for(shot: Shot, look: Look) -> Shot:
+    if shot.profile:
+        return replace(shot, profile=look.profile(shot.profile))
+    distance, height = look.ring(shot.distance, shot.height)
+    return replace(
+        shot, side=look.side(shot.side), distance=_typed("distance", distance), height=_typed("height", height)
+    )
 
 
-def _composed(shot: Shot, look: Look) -> Shot:
-    def varied(profile: Profile) -> Profile:
-        return replace(profile, constraints=tuple(_constrained(one, look) for one in profile.constraints))
-
-    zones = [replace(zone, profile=zone.profile and varied(zone.profile)) for zone in shot.zones]
-    return replace(shot, profile=varied(shot.profile), zones=zones)
-
-
-def _constrained(constraint: Constraint, look: Look) -> Constraint:
-    def changed(key: str, value: float) -> float:
-        changes = {
-            "horizontal": value + _TEMPERED * look.turn,
-            "vertical": _raised(value, _TEMPERED * look.rise),
-            "size": value / look.reach**_TEMPERED,
-        }
-        return round(float(np.clip(changes.get(key, value), *QUANTITIES[key].limits)), 3)
-
-    values = {key: (changed(key, start), changed(key, end)) for key, (start, end) in constraint.values.items()}
-    return replace(constraint, values=values)
-
-
-def _raised(elevation: float, rise: float) -> float:
-    return min(max(elevation + rise, min(elevation, _ELEVATIONS[0])), max(elevation, _ELEVATIONS[1]))
+def _typed(name: str, value: Floats) -> float:
+    """A setting's value as the user could have typed it."""
+    limits = SETTINGS[name].limits or (-np.inf, np.inf)
+    return round(float(np.clip(value, *limits)), 2)

@@ -41,9 +41,17 @@ def in_sight(rays: RayCaster, eyes: Floats, points: Floats, time: Time = 0.0) ->
     return ~hidden(rays, eyes[..., None, :], points, np.asarray(time)[..., None], 0)
 
 
-def in_picture(lens: Lens, axes: Floats, eyes: Floats, points: Floats) -> Bools:
-    """Which points (..., k, 3) are in the picture of cameras with axes (..., 3, 3) and eyes (..., 3)."""
-    return lens.frames(in_camera(axes, points - eyes[..., None, :]))
+def in_picture(lens: Lens, axes: Floats, eyes: Floats, points: Floats, clipping: Floats | None = None) -> Bools:
+    """Which points (..., k, 3) are in the picture of cameras with axes (..., 3, 3) and eyes (..., 3).
+
+    With `clipping` (..., 2), they must also lie between the near and the far plane.
+    """
+    seen = in_camera(axes, points - eyes[..., None, :])
+    framed = lens.frames(seen)
+    if clipping is None:
+        return framed
+    depths = seen[..., 2]
+    return framed & (clipping[..., :1] < depths) & (depths < clipping[..., 1:])
 
 
 def is_lost(hidden_landmarks: Bools) -> Bools:

@@ -152,7 +152,7 @@ def test_a_far_plane_that_would_hide_the_subject_is_pushed_out(hero):
 def test_a_long_lens_sets_out_for_a_gateway_in_time_and_does_not_dash():
     build_demo()
     reports = [api.bake(api.Shot(target="Walker", lens=85, seed=seed)) for seed in range(3)]
-    assert np.median([report.acceleration for report in reports]) < 3
+    assert max(report.acceleration for report in reports) < 3
     assert not any(report.collisions for report in reports)
 
 
@@ -170,5 +170,5 @@ def test_the_lens_agrees_with_blenders_own_frame(scene, fit, width, pixel_aspect
     mine = camera("Mine", (0, 0, 0))
     mine.data.sensor_fit, mine.data.shift_x, mine.data.shift_y = fit, 0.1, -0.2
     theirs = sorted((x / -z, y / -z) for x, y, z in mine.data.view_frame(scene=scene))
-    ours = sorted(picture_of([read_optics(mine)], scene).corners[0, :, :2].tolist())
+    ours = sorted(picture_of([read_optics(mine, 1)], scene).corners[0, :, :2].tolist())
     assert np.array(ours) == pytest.approx(np.array(theirs), abs=1e-6)

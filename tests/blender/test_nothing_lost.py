@@ -40,8 +40,8 @@ def proxy(hero):
     [
         "blender.rehearsal.judge",
         "plan.plan.refine",
-        "blender.camera.filming.read_optics",
-        "blender.capture.capture.picture_of",
+        "blender.camera.reading.read_optics",
+        "blender.camera.reading.picture_of",
     ],
 )
 def test_an_error_midway_leaves_the_file_as_it_was(proxy, monkeypatch, stage, baked):

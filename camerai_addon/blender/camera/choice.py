@@ -11,16 +11,15 @@ from ...geometry.track import Track
 from ...scene.excerpt import NEAR_PLANE_REACH, PERSON, Excerpt
 from ...shot.direction import Direction
 from ...shot.shot import DEFAULT_LENS, Shot, lens_of
-from ..data.curves import fcurves_of, has_linked_action, is_animated
+from ..data.curves import TRANSFORM_PATHS, fcurves_of, has_linked_action, is_animated
 from ..data.names import find_camera
 from ..saved.profile import as_typed
 from ..saved.shot import current_camera, settings_of
 from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
-from .optics import Optics, OpticsReader, read_optics
+from .optics import Optics, PlannedOptics, read_optics
 
 # Excerpt units, for a new camera. Its far plane goes beyond the whole set, as far as a depth buffer can bear.
 _NEAR_PLANE, _FAR_PLANE, _FARTHEST_PLANE = 0.1, 1000.0, 100_000.0
-_TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_")
 
 
 def chosen_camera(scene: Scene, name: str | None) -> Object | None:
@@ -37,16 +36,27 @@ def camera_for(scene: Scene, shot: Shot) -> Object | None:
 
 
 def repair_of(scene: Any, source: Object) -> Object:
-    return next((obj for obj in scene.objects if obj.type == "CAMERA" and obj.camerai.repair == source), source)
+    """The copy that an earlier repair made, or else the camera itself. Among takes, it is the one in the panel."""
+    copies = [obj for obj in scene.objects if obj.type == "CAMERA" and obj.camerai.repair == source]
+    if current_camera(scene) in copies:
+        return current_camera(scene)
+    return copies[0] if copies else source
 
 
-def planned_optics(camera: Object | None, lens: float | None) -> OpticsReader:
+def optics_source(scene: Scene, camera: Object | None, shot: Shot) -> Object | None:
+    """The camera whose lens and sensor a bake is planned for. A repair has those of its original."""
+    if shot.repair and not shot.rebake:
+        return find_camera(scene, shot.repair)
+    return camera
+
+
+def planned_optics(scene: Scene, camera: Object | None, shot: Shot) -> PlannedOptics:
     """The settings that the camera will have once the shot's lens is on it."""
-    if camera is None:
-        return lambda _: Optics(lens or DEFAULT_LENS)
-    read_optics(camera)  # refuses what is no perspective camera, before any time is spent
-    change: dict[str, Any] = {"lens": lens} if lens and not lens_is_animated(camera) else {}
-    return lambda graph: read_optics(camera.evaluated_get(graph))._replace(**change)
+    source = optics_source(scene, camera, shot)
+    if not source:
+        return PlannedOptics(None, lens_of(shot))
+    read_optics(source, scene.frame_current)  # refuses what is no perspective camera, before any time is spent
+    return PlannedOptics(source, None if lens_is_animated(source) else lens_of(shot))
 
 
 def lens_is_animated(camera: Any) -> bool:
@@ -64,7 +74,7 @@ def why_not_free(camera: Any, keyed: bool = True) -> str | None:
     animation = camera.animation_data
     curves = [curve for curve in fcurves_of(camera) if not (has_bake(camera) and curve.data_path in BAKED_PATHS)]
     moved = any(
-        curve.data_path.startswith(_TRANSFORM_PATHS) for curve in [*curves, *(animation.drivers if animation else ())]
+        curve.data_path.startswith(TRANSFORM_PATHS) for curve in [*curves, *(animation.drivers if animation else ())]
     )
     is_offset = any([*camera.delta_location, *camera.delta_rotation_euler])
     is_scaled_well = all(0 < scale < inf for scale in [*camera.scale, *camera.delta_scale])
@@ -93,10 +103,8 @@ def fitting(
         return {"lens": lens_of(shot) or DEFAULT_LENS, "display_size": excerpt.unit, **clipping}, []
     settings, notes = {}, []
     for name in direction.keyed:
-        if not shot.profile and getattr(shot, name) not in (
-            getattr(Shot, name),
-            as_typed(getattr(chosen.camerai, name)),
-        ):
+        unasked = (getattr(Shot, name), as_typed(getattr(chosen.camerai, name)))
+        if not shot.profile and getattr(shot, name) not in unasked:
             notes.append(f"{name.title()} has keys on {chosen.name}, so those were used.")
     if lens_of(shot) and lens_is_animated(chosen):
         notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
@@ -115,7 +123,8 @@ def camera_to_write(
     scene: Scene, chosen: Any, shot: Shot, excerpt: Excerpt, direction: Direction, track: Track, keyed: bool = True
 ) -> tuple[Any, list[str]]:
     """The camera for the keys or the pose, with its lens and clipping set, and notes on that for the user."""
-    settings, notes = fitting(chosen, shot, excerpt, direction, track)
+    source = optics_source(scene, chosen, shot)
+    settings, notes = fitting(source, shot, excerpt, direction, track)
     new_name = f"{shot.profile.name if shot.profile else 'Chase'} Camera"
     if chosen is None:
         camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or new_name), shot.camera or new_name)
@@ -130,12 +139,28 @@ def camera_to_write(
     if camera != chosen:
         copy_keyed_settings(settings_of(scene, chosen), camera)
         camera.camerai.keys_focus = settings_of(scene, chosen).keys_focus
+    if source != chosen:
+        _take_optics(camera, source)
     changes = shot.focus or any(getattr(camera.data, name) != value for name, value in settings.items())
     if camera.data.users > 1 and changes:
         camera.data = camera.data.copy()  # another camera shares it
     for name, value in settings.items():
         setattr(camera.data, name, value)
     return camera, notes
+
+
+def _take_optics(camera: Any, source: Any) -> None:
+    """Gives an earlier repair the lens and sensor that its original has now."""
+    if camera.data.users > 1 or _has_animated_optics(source) or _has_animated_optics(camera):
+        camera.data = source.data.copy()
+        camera.camerai.keys_focus = source.camerai.keys_focus
+        return
+    for name in Optics._fields:
+        setattr(camera.data, name, getattr(source.data, name))
+
+
+def _has_animated_optics(camera: Any) -> bool:
+    return any(is_animated(camera.data, name) for name in Optics._fields)
 
 
 def new_shot_camera(scene: Any, like: Any, name: str) -> Any:

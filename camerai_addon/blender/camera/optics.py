@@ -1,6 +1,6 @@
 """A Blender camera's lens, sensor, shift and clipping."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import isfinite
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...geometry.lens import SENSOR_MM, Lens
+from ...shot.shot import DEFAULT_LENS
 from ...support.errors import CameraiError
 from ..data.finite import not_a_number
 
@@ -26,11 +27,22 @@ class Optics(NamedTuple):
     clip_end: float = 1000.0
 
 
-OpticsReader = Callable[[Depsgraph], Optics]
 _read = attrgetter(*Optics._fields)
 
 
-def read_optics(camera: Object) -> Optics:
+class PlannedOptics(NamedTuple):
+    """What a bake's camera will have: the optics of a camera or of a new one, and any other lens."""
+
+    camera: Object | None
+    lens: float | None
+
+    def read(self, graph: Depsgraph, frame: int) -> Optics:
+        optics = read_optics(self.camera.evaluated_get(graph), frame) if self.camera else Optics(DEFAULT_LENS)
+        return optics._replace(lens=self.lens) if self.lens else optics
+
+
+def read_optics(camera: Object, frame: int) -> Optics:
+    """A camera's settings as they are now. `frame` is only for a message."""
     data: Any = camera.data
     if camera.type != "CAMERA":
         raise CameraiError(f"{camera.name!r} is not a camera")
@@ -39,7 +51,7 @@ def read_optics(camera: Object) -> Optics:
     optics = Optics(*_read(data))
     for name, value in zip(Optics._fields, optics, strict=True):
         if isinstance(value, float) and not isfinite(value):
-            raise not_a_number(data.bl_rna.properties[name].name.lower(), camera.name)
+            raise not_a_number(data.bl_rna.properties[name].name.lower(), camera.name, frame)
     return optics
 
 
@@ -47,10 +59,12 @@ def picture_of(optics: Sequence[Optics], scene: Scene) -> Lens:
     """The picture at each frame, in the scene's render format."""
     render = scene.render
     shape = np.array([render.resolution_x * render.pixel_aspect_x, render.resolution_y * render.pixel_aspect_y])
-    millimetres, fit, width, height, *shift = (np.array(column) for column in list(zip(*optics, strict=True))[:6])
+    millimetres, fit, width, height, shift_x, shift_y, *_ = map(np.array, zip(*optics, strict=True))
     fitted_side = np.select([fit == "HORIZONTAL", fit == "VERTICAL"], shape.tolist(), shape.max())
     fitted_size = np.where(fit == "VERTICAL", height, width) / millimetres
-    return Lens(np.outer(fitted_size / fitted_side / 2, shape), np.transpose(shift) * fitted_size[:, None])
+    return Lens(
+        np.outer(fitted_size / fitted_side / 2, shape), np.column_stack([shift_x, shift_y]) * fitted_size[:, None]
+    )
 
 
 def rendered_size(render: Any) -> tuple[int, int]:

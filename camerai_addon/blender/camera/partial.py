@@ -7,20 +7,30 @@ import numpy as np
 from bpy.types import Scene
 
 from ...geometry.arrays import Bools, length
-from ...scene.excerpt import Excerpt
 from ...shot.shot import Shot, lens_of
 from ...support.errors import CameraiError
 from ..data.curves import keyed_values
+from ..data.timeline import frame_range
 from ..saved.pins import last_seen
 from .choice import lens_has_changed, why_not_free
 from .key_tables import key_times
 from .keys import baked_curves, baked_frames, has_whole_bake
+from .shot_list import Timing, marked_frames, timing_to_bake
 
 _MET = 0.002  # of the scene's units
 
 
-def frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
-    """Those of the whole bake that is there."""
+def timing_of(scene: Scene, shot: Shot, camera: Any) -> Timing:
+    """The frames that the camera has keys for once the shot is baked, though a re-bake plans only a part of them."""
+    if not shot.rebake:
+        return timing_to_bake(scene, shot, camera)
+    frames = _frames_to_rebake(scene, shot, camera)
+    marked = marked_frames(scene, camera)
+    return Timing(frames, frame_range(scene, shot.frames or marked) if marked else frames)
+
+
+def _frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
+    """The frames of the whole bake that is there."""
     if not camera or not has_whole_bake(camera):
         raise CameraiError(f"{camera.name if camera else 'a new camera'} has no bake, so bake the whole shot first")
     if reason := why_not_free(camera):
@@ -34,32 +44,38 @@ def frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
 
 
 def free_frames(shot: Shot, frames: range, whole: range) -> Bools:
-    (first, last), numbers = shot.rebake, np.array(frames)
+    """Which of some frames a re-bake may change."""
+    first, last = shot.rebake
+    numbers = np.array(frames)
     return ((numbers > first) | (first <= whole[0])) & ((numbers < last) | (last >= whole[-1]))
 
 
-def joins_of(shot: Shot, excerpt: Excerpt, whole: range | None) -> tuple[list[int], tuple[bool, bool] | None]:
+def joins_of(shot: Shot, whole: range) -> tuple[list[int], tuple[bool, bool] | None]:
     """The indices of the first and last key to write and, for a part, whether they join keys that stay."""
-    if not shot.rebake or not whole:
-        return [0, len(excerpt.times) - 1], None
-    ends = np.clip(shot.rebake, whole[0], whole[-1]) - excerpt.first_frame
+    if not shot.rebake:
+        return [0, len(whole) - 1], None
+    ends = np.clip(shot.rebake, whole[0], whole[-1]) - whole[0]
     return ends.tolist(), (shot.rebake[0] > whole[0], shot.rebake[1] < whole[-1])
 
 
 def part_advice(scene: Scene, camera: Any, shot: Shot, whole: range) -> Iterator[str]:
     """What was asked for that only a whole bake can give."""
-    (first, last), waiting = shot.rebake, []
+    first, last = shot.rebake
+    waiting = []
     places = {row.frame: last_seen(row).translation for row in camera.camerai.pins}
     for pin in shot.pins:
         if pin.frame in whole and not free_frames(shot, range(pin.frame, pin.frame + 1), whole)[0]:
             keyed = [keyed_values(curve, key_times(scene, np.array([pin.frame])))[0] for curve in baked_curves(camera)]
             place = places.get(pin.frame, pin.location) if pin.relative else pin.location
-            waiting += [str(pin.frame)] * int(length(np.subtract(keyed[:3], place)) > _MET)
+            if length(np.subtract(keyed[:3], place)) > _MET:
+                waiting.append(str(pin.frame))
     if waiting:
         yield f"Pins that are not between frames {first} and {last} are yet to be met: frame {', '.join(waiting)}."
     if max(first, scene.frame_start) < whole[0] or min(last, scene.frame_end) > whole[-1]:
         yield f"The bake still has only frames {whole[0]} to {whole[-1]}. To lengthen it, bake the whole shot."
     if lens_has_changed(camera, lens_of(shot)):
-        yield "The lens has changed at every frame, but the rest of the shot was planned and audited for the old one."
+        yield "The lens has changed at every frame, but the rest of the shot was planned for the old one."
+    elif shot.profile and shot.profile.lens and not shot.lens and lens_has_changed(camera, shot.profile.lens):
+        yield "The camera kept its lens. To give it the profile's, bake the whole shot."
     if shot.focus != camera.camerai.keys_focus:
         yield "Follow Focus is switched on or off only by a bake of the whole shot."

@@ -1,13 +1,20 @@
 """The scene's shots, and the timeline markers that cut between them."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from bpy.types import Object, Scene
 
 from ...shot.shot import Shot
 from ..data.timeline import frame_range
 from ..saved.callbacks import shot_name
+
+
+class Timing(NamedTuple):
+    """The frames that a shot has keys for, and those among them that the edit shows."""
+
+    frames: range
+    shown: range
 
 
 def shots_of(scene: Scene) -> list[Object]:
@@ -25,10 +32,12 @@ def listed_frames(scene: Scene, camera: Any) -> tuple[int, int]:
     return own if settings.use_range else marked_frames(scene, camera) or (scene.frame_start, scene.frame_end)
 
 
-def frames_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> range:
+def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
+    """A shot that a marker cuts to has spare frames at both ends."""
     marked = marked_frames(scene, camera)
-    frames, spare = frame_range(scene, shot.frames or marked), shot.spare if marked or shot.bind else 0
-    return frame_range(scene, (frames[0] - spare, frames[-1] + spare))
+    shown = frame_range(scene, shot.frames or marked)
+    spare = shot.spare if marked or shot.bind else 0
+    return Timing(frame_range(scene, (shown[0] - spare, shown[-1] + spare)), shown)
 
 
 def marked_frames(scene: Scene, camera: Object | None) -> tuple[int, int] | None:
@@ -43,9 +52,16 @@ def bind(scene: Scene, camera: Object, frame: int) -> None:
     there = [marker for marker in scene.timeline_markers if marker.camera and marker.frame == frame]
     if len(own) == 1 and there and own[0] not in there:
         unbind(scene, camera)
-    marker = next(iter(there or own * (len(own) == 1)), None) or scene.timeline_markers.new(camera.name)
-    marker.name = camera.name if marker.camera and marker.name == marker.camera.name else marker.name
-    marker.frame, marker.camera = frame, camera
+    if there:
+        marker = there[0]
+    elif len(own) == 1:
+        marker = own[0]
+    else:
+        marker = scene.timeline_markers.new(camera.name)
+    if marker.camera and marker.name == marker.camera.name:
+        marker.name = camera.name
+    marker.frame = frame
+    marker.camera = camera
 
 
 def unbind(scene: Scene, camera: Object) -> None:

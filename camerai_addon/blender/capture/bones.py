@@ -1,7 +1,7 @@
 """An armature's bones: where they are, and which of them the skin follows."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph, Object
@@ -14,37 +14,76 @@ NO_BONE = -1
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
+class Influences(NamedTuple):
+    """One entry for each pull of a bone on a vertex: the vertex's place in the list, the bone and the weight."""
+
+    rows: Ints
+    bones: Ints
+    weights: Floats
+
+
 def words_of(bone: Any) -> list[str]:
-    """Those in its name, in any of the usual spellings, without a namespace such as Mixamo's."""
-    return [word.lower() for word in _WORD.findall(bone.name.rpartition(":")[2])]
+    """The words in a bone's name, in any of the usual spellings, without a namespace such as Mixamo's."""
+    _, _, name = bone.name.rpartition(":")
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def deforming_bones(rig: Object) -> list[int]:
+    pose_bones: Any = rig.pose.bones
+    return [index for index, pose_bone in enumerate(pose_bones) if pose_bone.bone.use_deform]
 
 
 def skeleton_of(rig: Object) -> list[int]:
     """The pose bones that outline a body: not its controls, and not a root that stays behind. One alone does not."""
     bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
-    deforming = [index for index, bone in enumerate(bones) if bone.use_deform] or range(len(bones))
+    deforming = deforming_bones(rig) or range(len(bones))
     skeleton = [index for index in deforming if bones[index].parent or "root" not in words_of(bones[index])]
     return skeleton if len(skeleton) > 1 else []
 
 
-def bone_matrices(rig: Object) -> Floats:
-    """Each pose bone's matrix in the world, (bones, 4, 4). The rig is an evaluated one."""
+def read_pose(rig: Object) -> Floats:
+    """Each pose bone's matrix (bones, 4, 4) in the space of its rig, which is an evaluated one."""
     matrices = np.empty((len(rig.pose.bones), 4, 4), np.float32)
     rig.pose.bones.foreach_get("matrix", matrices.ravel())
-    return np.array(rig.matrix_world) @ matrices.swapaxes(1, 2)
+    return matrices.swapaxes(1, 2)
 
 
-def leading_bones(graph: Depsgraph, piece: Piece, rig: Object, indices: Ints) -> Ints:
+def bone_matrices(rig: Object) -> Floats:
+    """The same, in the world."""
+    return np.array(rig.matrix_world) @ read_pose(rig)
+
+
+def rest_matrices(rig: Object) -> Floats:
+    """Each pose bone's matrix (bones, 4, 4) at rest, in the space of its rig."""
+    pose_bones: Any = rig.pose.bones
+    return np.array([pose_bone.bone.matrix_local for pose_bone in pose_bones]).reshape(-1, 4, 4)
+
+
+def influences(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -> Influences:
+    """How the rig's bones pull on some vertices of a piece that it skins."""
+    entries = []
+    evaluated: Any = piece.source.evaluated_get(graph)
+    if evaluated.type == "MESH" and len(evaluated.data.vertices) == len(piece.mesh.vertices):
+        deforming = set(deforming_bones(rig))
+        named = {group.index: rig.pose.bones.find(group.name) for group in piece.source.vertex_groups}
+        bones = {group: bone for group, bone in named.items() if bone in deforming}
+        mesh_vertices = evaluated.data.vertices
+        for row, vertex in enumerate(vertices.tolist()):
+            entries += [(row, bones.get(tie.group, NO_BONE), tie.weight) for tie in mesh_vertices[vertex].groups]
+    table = np.array(entries).reshape(-1, 3)
+    rows, pulling, weights = table[(table[:, 1] != NO_BONE) & (table[:, 2] > 0)].T
+    return Influences(rows.astype(int), pulling.astype(int), weights)
+
+
+def leading_bones(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -> Ints:
     """For some of a piece's vertices, the index of the pose bone that each follows most, or NO_BONE."""
     source = piece.source
     if skinning_rig(source) != rig:
-        carried = source.parent == rig and source.parent_type == "BONE"
-        return np.full(len(indices), rig.pose.bones.find(source.parent_bone) if carried else NO_BONE)
-    evaluated: Any = source.evaluated_get(graph)
-    if evaluated.type != "MESH" or len(vertices := evaluated.data.vertices) != len(piece.mesh.vertices):
-        return np.full(len(indices), NO_BONE)
-    groups = {group.index: rig.pose.bones.find(group.name) for group in source.vertex_groups}
-    bones = {group: bone for group, bone in groups.items() if bone != NO_BONE}
-    ties = (vertices[index].groups for index in indices.tolist())
-    pulls = ([(tie.weight, bones[tie.group]) for tie in some if tie.group in bones] for some in ties)
-    return np.array([max(pull, default=(0, NO_BONE))[1] for pull in pulls], int)
+        is_carried = source.parent == rig and source.parent_type == "BONE"
+        return np.full(len(vertices), rig.pose.bones.find(source.parent_bone) if is_carried else NO_BONE)
+    unique, places = np.unique(vertices, return_inverse=True)
+    pulls = influences(graph, piece, rig, unique)
+    strongest_last = pulls.weights.argsort(kind="stable")
+    leaders = np.full(len(unique), NO_BONE)
+    leaders[pulls.rows[strongest_last]] = pulls.bones[strongest_last]
+    return leaders[places]

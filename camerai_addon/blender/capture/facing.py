@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...geometry.arrays import UP, Floats, length
-from .bones import words_of
+from .bones import deforming_bones, skeleton_of, words_of
 
 # Bones whose heads lie to the left and right of the body, by the words in their names. The surest come first.
 _HIPS = ("thigh", "upleg", "upperleg", "femur", "hip")
@@ -25,12 +25,18 @@ def left_and_right(rig: Object, shoulders: bool = True) -> tuple[int, int] | Non
         if sides := [_SIDES[word] for word in words if word in _SIDES]:
             pairs.setdefault("".join(word for word in words if word not in _SIDES), {}).setdefault(sides[0], index)
     heads = np.array([bone.head_local for bone in bones])
-    wanted = _PAIRED_BONES if shoulders else _HIPS
-    whole = [(pair[0], pair[1]) for word in wanted for name, pair in pairs.items() if word in name and len(pair) == 2]
-    apart = (
-        pair for pair in whole if length(heads[pair[0]] - heads[pair[1]]) > _LEAST_SPREAD * np.ptp(heads, axis=0).max()
-    )
-    return next(apart, None)
+    for word in _PAIRED_BONES if shoulders else _HIPS:
+        for name, pair in pairs.items():
+            if word in name and len(pair) == 2:
+                left, right = pair[0], pair[1]
+                if length(heads[left] - heads[right]) > _LEAST_SPREAD * np.ptp(heads, axis=0).max():
+                    return left, right
+    return None
+
+
+def telling_bones(rig: Object) -> set[int]:
+    """The pose bones that a shot of the rig's character reads: those that move its skin, outline it or face it."""
+    return {*deforming_bones(rig), *skeleton_of(rig), *(left_and_right(rig) or ())}
 
 
 def front_of_hips(left: Floats, right: Floats) -> Floats:

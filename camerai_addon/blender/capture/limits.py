@@ -9,6 +9,10 @@ MOST_INSTANCES = 500_000  # still objects and instances within reach
 MOST_POSES = 20_000_000  # moving objects, instances and bones, times frames
 
 
+def check_poses(poses: Counter[str]) -> None:
+    check_limit(poses, MOST_POSES, "poses of moving things (their number times the frames)")
+
+
 def check_limit(weights: Counter[str], limit: int, what: str) -> None:
     """`weights` has each object's share of `what`."""
     if weights.total() > limit:

@@ -11,6 +11,7 @@ from ...shot.shot import Shot
 from ...shot.zones import Zone
 from ...style.events import category_of, event_of, read_events
 from ...support.errors import CameraiError
+from ..camera.shot_list import Timing
 from ..data.timeline import frame_rate
 
 
@@ -25,13 +26,16 @@ def marker_zones(scene: Scene) -> list[Zone]:
     return [Zone(marker=name, category=category_of(name)) for name in names]
 
 
-def breaks_of(scene: Scene, shot: Shot, frames: range, cut: str) -> tuple[int, ...]:
+def breaks_of(scene: Scene, shot: Shot, timing: Timing, cut: str) -> tuple[int, ...]:
     """The indices at which a segment starts, though the zone stays the same. Time leaves no short piece at the end."""
+    shown = timing.shown
     if cut == "time":
         step = max(round(shot.segment * frame_rate(scene)), 1)
-        return tuple(range(step, len(frames) - step // 2, step))
-    starting = {zone.marker for zone in shot.zones}
-    return tuple(sorted({frame - frames[0] for frame, name in starts_of(scene) if name in starting}))
+        starts = set(range(shown[0] + step, shown.stop - step // 2, step))
+    else:
+        names = {zone.marker for zone in shot.zones}
+        starts = {frame for frame, name in starts_of(scene) if name in names and frame in shown[1:]}
+    return tuple(sorted(frame - timing.frames[0] for frame in starts))
 
 
 def events_of(scene: Scene, shot: Shot, frames: range) -> dict[str, Floats]:

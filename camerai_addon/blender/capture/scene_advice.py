@@ -8,9 +8,9 @@ import numpy as np
 
 from ...scene.excerpt import Excerpt
 from ..data.as_rendered import rendered_branches
+from ..data.dependence import drivers, needs_python
 
 _JITTER = 0.003  # metres between one place that Blender can store and the next, from which on it shows
-_DRIVEN = ("objects", "armatures", "shape_keys", "curves", "meshes", "lattices", "node_groups", "cameras", "scenes")
 
 
 def scene_advice(excerpt: Excerpt) -> Iterator[str]:
@@ -34,12 +34,7 @@ def scene_advice(excerpt: Excerpt) -> Iterator[str]:
 
 
 def _with_skipped_drivers() -> list[str]:
-    holders = [one for kind in _DRIVEN for one in getattr(bpy.data, kind) if one.animation_data]
-    return [one.name for one in holders if any(_is_skipped(curve.driver) for curve in one.animation_data.drivers)]
-
-
-def _is_skipped(driver: bpy.types.Driver) -> bool:
-    return driver.type == "SCRIPTED" and not driver.is_simple_expression
+    return list(dict.fromkeys(block.name for block, driver in drivers() if needs_python(driver)))
 
 
 def _collections(layer: Any) -> set[str]:

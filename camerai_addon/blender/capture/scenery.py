@@ -1,103 +1,184 @@
 """The obstacles in a scene: which objects count, which of them need following, and which are within reach."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Object
 
 from ...geometry.arrays import Floats
 from ...geometry.obstacles import GLASS, NOBODY, Obstacle, once
 from ...geometry.reach import Reach
 from ...shot.shot import Shot
 from ..data.as_rendered import INSTANCING
+from ..data.character import skinning_rig
+from ..data.finite import check_finite
 from ..data.names import objects_in
+from . import limits
 from .cast import Cast
-from .movers import MoverRecorder
-from .pieces import Sieve, find_pieces, sightings
+from .limbs import Limb, limbs_of
+from .motion import Bone, Motion
+from .movers import Found, Skinned, limb_obstacles, rigid_obstacles
+from .pieces import Piece, Sieve, find_pieces, sightings
+from .shifting import ShiftingRecorder
 from .stage import Stage
 from .stills import gather
 
 _MANY = 300  # objects
 _HIDDEN_A_FRAME = 70  # hiding takes longer the more objects there are, so a short shot of a vast scene is not worth it
+_ROOMY = 1.0  # metres across a bone's box; no part of a person has that
 
 
 class Scenery:
-    """Made at the first frame, and then told of every frame, that one included.
+    """Is made at the first frame. It says what must be recorded of the set, and makes the obstacles from that.
 
     `volumes` only mark out space. `unit` is roughly the length in the scene of an excerpt unit.
     """
 
     def __init__(self, stage: Stage, shot: Shot, cast: Cast, volumes: set[Object], unit: float) -> None:
-        self._stage, self._movers = stage, MoverRecorder(len(stage.frames), unit, stage.changing.deforming)
-        self._ignored, self._glass = objects_in(shot.ignore), objects_in(shot.see_through)
-        target, self._left_out = cast.target, volumes | _harmless(cast)
-        self._restless = {*stage.changing.moving, *stage.changing.deforming, *stage.presence.blinking}
-        self._restless |= target.parts if target.bone else set()
+        self._stage = stage
+        self._target = cast.target
+        self._unit = float(2 ** np.rint(np.log2(unit)))  # so that subjects of a like size share one recording
+        self._ignored = objects_in(shot.ignore)
+        self._glass = objects_in(shot.see_through)
+        self._left_out = volumes | _harmless(cast)
+        self._restless = {*stage.changing.moving, *stage.changing.deforming, *stage.blinking}
+        if self._target.bone:
+            self._restless |= self._target.parts
 
+        self._rigid: list[Piece] = []
+        self._skinned: list[Skinned] = []
+        self._limbs: dict[Hashable, list[Limb]] = {}
+        self._poses: Counter[str] = Counter()
+        self._shifting = ShiftingRecorder(stage.frames, self._unit, stage.changing.deforming, self._poses)
         pieces = find_pieces(stage.graph, self._is_followed)
         for piece in pieces:
-            self._movers.follow(stage.graph, piece, target.bones if target.bone and piece.owner in target.parts else ())
-        deforming = [obj for obj in stage.changing.deforming if self._is_followed(obj, obj)]
-        for obj in sorted(set(deforming) - {piece.owner for piece in pieces}, key=attrgetter("name_full")):
-            if obj.type == "MESH" and not obj.particle_systems:
-                self._movers.await_faces(obj)
-        self._watched = {piece.owner for piece in pieces if piece.instance}
-        self._watched |= set(filter(_may_spawn, deforming)) - self._instancers(lambda _, one: one in self._ignored)
-        if self._watched:
-            self._movers.watch(lambda owner, source: owner in self._watched and self._is_followed(owner, source))
+            self._follow(piece)
+        limits.check_poses(self._poses)
+        self._watched = self._watch_for_more(pieces)
+        bone = (self._target.root, self._target.bone) if self._target.bone else None
+        followed = (self._shifting.sources, frozenset(self._watched), frozenset(self._ignored))
+        self._shifting.key = ("shifting", stage.frames, self._unit, followed, bone)
 
-    def record(self, graph: Depsgraph) -> None:
-        self._movers.record(graph)
+    @property
+    def objects(self) -> set[Object]:
+        """Those whose matrices it needs."""
+        return {piece.source for piece in self._rigid} | {skinned.rig for skinned in self._skinned}
+
+    @property
+    def bones(self) -> set[Bone]:
+        """Those whose matrices it needs."""
+        return {bone for skinned in self._skinned for bone in skinned.bones}
+
+    @property
+    def recorders(self) -> list[ShiftingRecorder]:
+        return [self._shifting] if self._shifting.is_needed else []
 
     def idle(self, instances_are_listed: bool) -> set[Object]:
         """Objects that the timeline steps faster without.
 
         Blender spends time on each object at each frame, still or not, and can only list all instances or none.
         """
-        idle, objects = self._movers.boxed, bpy.context.view_layer.objects
+        idle = {one.piece.owner for one in self._skinned if not one.piece.instance and one.rig.visible_get()}
+        idle |= {obj for obj in self._left_out if skinning_rig(obj) and skinning_rig(obj).visible_get()}
+        objects = bpy.context.view_layer.objects
         if _MANY < len(objects) < _HIDDEN_A_FRAME * len(self._stage.frames):
             idle |= {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers} - self._restless
         if self._watched or instances_are_listed:
             idle |= self._instancers(lambda owner, _: owner not in self._restless or owner in self._ignored)
-        return set(filterfalse(_is_felt, idle)) - self._watched - self._stage.presence.blinking
+        return {obj for obj in idle if not _is_felt(obj)} - self._watched - self._stage.blinking
 
     def obstacles(
-        self, from_world: Floats, reach: Reach, numbers: Mapping[Object, int]
+        self,
+        motion: Motion,
+        recorded: Mapping[Hashable, Any],
+        from_world: Floats,
+        reach: Reach,
+        numbers: Mapping[Object, int],
     ) -> tuple[list[Obstacle], float]:
         """Those within reach, and how far the set goes. `numbers` has the subject that an object is a part of."""
         stills, horizon = gather(self._stage.graph, self._is_still, from_world, reach)
-        found = [(owner, source, Obstacle(owner.name, mesh, matrix[None])) for owner, source, mesh, matrix in stills]
-        obstacles = [
-            replace(one, subject=GLASS if {owner, source} & self._glass else numbers.get(owner, NOBODY))
-            for owner, source, one in [*found, *self._moving(from_world, reach)]
-        ]
+        obstacles = []
+        for owner, source, obstacle in chain(stills, self._moving(motion, recorded, from_world, reach)):
+            is_glass = owner in self._glass or source in self._glass
+            obstacles.append(replace(obstacle, subject=GLASS if is_glass else numbers.get(owner, NOBODY)))
         return obstacles, horizon
 
-    def notes(self) -> Iterator[str]:
-        return self._movers.snapshots.notes()
+    def notes(self, recorded: Mapping[Hashable, Any]) -> list[str]:
+        return [note for recorder in self.recorders for note in recorded[recorder.key].snapshots.notes()]
+
+    def _follow(self, piece: Piece) -> None:
+        skinned = self._as_limbs(piece)
+        if skinned:
+            self._skinned.append(skinned)
+        if piece.instance or (piece.source in self._stage.changing.deforming and not skinned):
+            self._shifting.follow(piece, skinned)
+        elif not skinned:
+            self._rigid.append(piece)
+        matrices = len(skinned.limbs) if skinned else 1
+        self._poses[piece.owner.name] += len(self._stage.frames) * matrices
+
+    def _as_limbs(self, piece: Piece) -> Skinned | None:
+        """The limbs that stand for a skinned piece. Those of the target's own bone are no obstacles."""
+        target = self._target
+        without: Collection[int] = target.bones if target.bone and piece.owner in target.parts else ()
+        rig = skinning_rig(piece.source)
+        if not rig or not (without or piece.source in self._stage.changing.deforming):
+            return None
+        key = (piece.source, piece.mesh)
+        if key not in self._limbs:
+            check_finite(piece.mesh.vertices, "pose or shape", piece.owner.name, self._stage.frames[0])
+            self._limbs[key] = limbs_of(self._stage.graph, piece, rig, _ROOMY * self._unit)
+        if not self._limbs[key]:
+            return None
+        return Skinned(piece, rig, [limb for limb in self._limbs[key] if limb.bone not in without])
+
+    def _watch_for_more(self, pieces: Sequence[Piece]) -> set[Object]:
+        """Has the recorder look for faces and instances that the first frame lacks. Returns the instancers."""
+        deforming = {obj for obj in self._stage.changing.deforming if self._is_followed(obj, obj)}
+        for obj in sorted(deforming - {piece.owner for piece in pieces}, key=attrgetter("name_full")):
+            if obj.type == "MESH" and not obj.particle_systems:
+                self._shifting.await_faces(obj)
+        watched = set(filter(_may_spawn, deforming))
+        if watched:
+            watched -= self._instancers(lambda _, source: source in self._ignored)
+        watched |= {piece.owner for piece in pieces if piece.instance}
+        if watched:
+            self._shifting.watch(lambda owner, source: owner in watched and self._is_followed(owner, source))
+        return watched
 
     def _instancers(self, counts: Sieve) -> set[Object]:
         return {owner for owner, _, entry in sightings(self._stage.graph, counts) if entry.is_instance}
 
-    def _moving(self, from_world: Floats, reach: Reach) -> Iterator[tuple[Object, Object, Obstacle]]:
-        for owner, source, one in self._movers.obstacles(from_world):
-            is_placed = np.isfinite(one.matrices).all(axis=(1, 2))  # a render shows nothing where a matrix has NaN
+    def _moving(
+        self, motion: Motion, recorded: Mapping[Hashable, Any], from_world: Floats, reach: Reach
+    ) -> Iterator[Found]:
+        found = chain(
+            rigid_obstacles(motion, self._rigid),
+            *(limb_obstacles(motion, skinned) for skinned in self._skinned if not skinned.piece.instance),
+            *(recorded[recorder.key].obstacles(motion) for recorder in self.recorders),
+        )
+        for owner, source, obstacle in found:
+            matrices = from_world @ obstacle.matrices
+            is_placed = np.isfinite(matrices).all(axis=(1, 2))  # a render shows nothing where a matrix has NaN
             if not is_placed.any():
                 continue
-            matrices = np.where(is_placed[:, None, None], one.matrices, one.matrices[is_placed.argmax()])
-            present = one.present & is_placed & self._stage.presence.of(owner, source)
-            one = replace(one, matrices=once(matrices), present=once(present))
-            if reach.meets(*one.extents()).any():
-                yield owner, source, one
+            matrices[~is_placed] = matrices[is_placed.argmax()]
+            present = obstacle.present & is_placed & motion.presence(owner, source)
+            placed = replace(obstacle, matrices=once(matrices), present=once(present))
+            if placed.frames == 1:
+                placed = replace(placed, in_world=obstacle.matrices[0])
+            if placed.present.any() and reach.meets(*placed.extents()).any():
+                yield Found(owner, source, placed)
 
     def _counts(self, owner: Object, source: Object) -> bool:
-        ignored = owner in self._left_out or owner in self._ignored or source in self._ignored
-        return not ignored and self._stage.renders(owner, source)
+        is_ignored = owner in self._left_out or owner in self._ignored or source in self._ignored
+        return not is_ignored and self._stage.renders(owner, source)
 
     def _is_followed(self, owner: Object, source: Object) -> bool:
         return (owner in self._restless or source in self._restless) and self._counts(owner, source)
@@ -107,7 +188,7 @@ class Scenery:
 
 
 def _harmless(cast: Cast) -> set[Object]:
-    """What is all target, and so could only ever hide another subject."""
+    """The objects that are all target, and so could only ever hide another subject."""
     target = cast.target
     if target.bone:
         carried = {part for part in target.parts if part.parent == target.rig and part.parent_type == "BONE"}
@@ -116,9 +197,10 @@ def _harmless(cast: Cast) -> set[Object]:
 
 
 def _is_felt(obj: Any) -> bool:
-    """Whether a simulation could miss it."""
-    pushes = obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE")
-    return bool(pushes) or any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)
+    """Whether a simulation could miss the object."""
+    if obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"):
+        return True
+    return any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)
 
 
 def _may_spawn(obj: Any) -> bool:

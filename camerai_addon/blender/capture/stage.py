@@ -3,23 +3,26 @@
 from typing import NamedTuple, Self
 
 import bpy
-from bpy.types import Depsgraph
+from bpy.types import Depsgraph, Object
 
-from ..data.presence import PresenceRecorder
+from ..data.presence import blinks
 from ..data.timeline import Changing, go_to_start
 from .pieces import Sieve, in_renders
 
 
 class Stage(NamedTuple):
+    """`renders` passes the pieces that a render can show. The `blinking` objects have keys on whether it does."""
+
     graph: Depsgraph
     frames: range
     renders: Sieve
     changing: Changing
-    presence: PresenceRecorder
+    blinking: frozenset[Object]
 
     @classmethod
     def at_start_of(cls, frames: range) -> Self:
-        """While the timeline is being visited."""
-        changing, renders = go_to_start(bpy.context.scene, frames[0]), in_renders(bpy.context.view_layer)
-        presence = PresenceRecorder(bpy.data.objects)
-        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, changing, presence)
+        """Goes to the first frame. The timeline must be being visited."""
+        changing = go_to_start(bpy.context.scene, frames[0])
+        renders = in_renders(bpy.context.view_layer)
+        blinking = frozenset(filter(blinks, bpy.data.objects))
+        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, changing, blinking)

@@ -3,34 +3,28 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Floats, length, transform
-from ...geometry.obstacles import Mesh, boxes_round, extent_of
+from ...geometry.obstacles import Mesh, Obstacle, boxes_round, extent_of, merged
 from ...geometry.reach import Reach
 from ...support.errors import CameraiError
 from ..data.character import skinning_rig
 from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices, triangle_count
 from ..data.timeline import go_to_start, visiting
 from . import limits
+from .movers import Found
 from .pieces import Sieve, in_renders, sightings
 
 _WORTH_TRIMMING = 50_000  # triangles of one mesh
 
 
-class Still(NamedTuple):
-    owner: Object
-    source: Object
-    mesh: Mesh
-    matrix: Floats
-
-
 @dataclass
-class _Crowd:
+class _Shared:
     """One of Blender's evaluated meshes, and the owner and source of each place where it stands."""
 
     data: Any
@@ -39,30 +33,32 @@ class _Crowd:
     matrices: Matrices = field(default_factory=Matrices)
 
 
-def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) -> tuple[list[Still], float]:
-    """Those within reach, and how far from the origin the farthest of all ends. Both are in excerpt space."""
+def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) -> tuple[list[Found], float]:
+    """The still obstacles within reach, and how far from the origin the whole set ends, both in excerpt space."""
     near, horizon = [], 0.0
     instances: Counter[str] = Counter()
-    for crowd in _crowds(graph, counts):
-        matrices = from_world @ crowd.matrices.stacked()
-        low, high = boxes_round(extent_of(read_vertices(crowd.data)), matrices)
+    for shared in _shared_meshes(graph, counts):
+        matrices = shared.matrices.stacked()
+        low, high = boxes_round(extent_of(read_vertices(shared.data)), from_world @ matrices)
         horizon = max(horizon, float(length(np.maximum(-low, high)).max()))
         if len(within := np.flatnonzero(reach.meets(low, high))):
-            near.append((crowd, within, matrices[within]))
-            instances.update(crowd.users[index][0].name for index in within.tolist())
+            near.append((shared, within, matrices[within]))
+            instances.update(shared.users[index][0].name for index in within.tolist())
     limits.check_limit(instances, limits.MOST_INSTANCES, "objects and instances within reach")
 
     stills = []
     triangles: Counter[str] = Counter()
-    for crowd, within, matrices in sorted(near, key=lambda entry: -triangle_count(entry[0].data)):
-        mesh = read_mesh(crowd.data, crowd.fog)
+    for shared, within, matrices in sorted(near, key=lambda entry: -triangle_count(entry[0].data)):
+        mesh = read_mesh(shared.data, shared.fog)
         if len(within) == 1 and len(mesh.triangles) > _WORTH_TRIMMING:
-            mesh = reach.trimmed(mesh, matrices[0])
-        triangles[crowd.users[within[0]][1].name] += len(mesh.triangles)
+            mesh = reach.trimmed(mesh, from_world @ matrices[0])
+        triangles[shared.users[within[0]][1].name] += len(mesh.triangles)
         limits.check_limit(triangles, limits.MOST_TRIANGLES, "triangles within reach")
         if len(mesh.triangles):
-            mesh, users = mesh.welded(), zip((crowd.users[index] for index in within), matrices, strict=True)
-            stills += [Still(owner, source, mesh, matrix) for (owner, source), matrix in users]
+            mesh = mesh.welded()
+            for index, in_world, matrix in zip(within, matrices, from_world @ matrices, strict=True):
+                owner, source = shared.users[index]
+                stills.append(Found(owner, source, Obstacle(owner.name, mesh, matrix[None], in_world=in_world)))
     return stills, horizon
 
 
@@ -81,18 +77,18 @@ def whole_set() -> tuple[Mesh, Floats]:
         )
     if not stills:
         raise CameraiError(f"{bpy.data.filepath} has no still geometry to walk on")
-    mesh = Mesh.joined([still.mesh.moved(still.matrix) for still in stills])
+    mesh = merged([still.obstacle for still in stills])
     return mesh, transform(metres, np.array(scene.cursor.location))
 
 
-def _crowds(graph: Depsgraph, counts: Sieve) -> Iterator[_Crowd]:
-    crowds: dict[Hashable, _Crowd] = {}
-    by_source: dict[Hashable, _Crowd] = {}  # materials may belong to the object, and are slow to look through
+def _shared_meshes(graph: Depsgraph, counts: Sieve) -> Iterator[_Shared]:
+    meshes: dict[Hashable, _Shared] = {}
+    by_source: dict[Hashable, _Shared] = {}  # materials may belong to the object, and are slow to look through
     for owner, source, entry in sightings(graph, counts):
         data = entry.object.data
-        if not (crowd := by_source.get(key := (source, data.as_pointer()))):
+        if not (shared := by_source.get(key := (source, data.as_pointer()))):
             fog = fog_of(entry.object)
-            crowd = by_source[key] = crowds.setdefault((data.as_pointer(), fog), _Crowd(data, fog))
-        crowd.users.append((owner, source))
-        crowd.matrices.append(entry.matrix_world)
-    return (crowd for crowd in crowds.values() if triangle_count(crowd.data))
+            shared = by_source[key] = meshes.setdefault((data.as_pointer(), fog), _Shared(data, fog))
+        shared.users.append((owner, source))
+        shared.matrices.append(entry.matrix_world)
+    return (shared for shared in meshes.values() if triangle_count(shared.data))

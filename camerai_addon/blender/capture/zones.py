@@ -1,7 +1,7 @@
 """Which subjects are in a zone at each frame."""
 
 import numpy as np
-from bpy.types import Depsgraph, Scene
+from bpy.types import Scene
 
 from ...geometry.arrays import Bools, Floats
 from ...geometry.rays.caster import RayCaster
@@ -11,25 +11,22 @@ from ...support.entries import offer
 from ...support.errors import CameraiError
 from .bvh import BlenderTree
 from .markers import starts_of
-from .volumes import VolumeRecorder
+from .motion import Motion
+from .volumes import Volume
 
 
-class ZoneRecorder:
-    """Made at the first frame, and then told of every frame, that one included."""
+class ZoneReader:
+    """A zone's volume in the scene, or the frames between its markers."""
 
     def __init__(self, scene: Scene, zone: Zone, frames: range) -> None:
-        self.volume = VolumeRecorder(scene, zone.volume, "zone volume") if zone.volume else None
+        self.volume = Volume(scene, zone.volume, "zone volume") if zone.volume else None
         self._during = None if zone.volume else _between_markers(scene, zone, np.array(frames))
 
-    def record(self, graph: Depsgraph) -> None:
-        if self.volume:
-            self.volume.record(graph)
-
-    def holds(self, graph: Depsgraph, centres: Floats, from_world: Floats) -> Bools:
+    def holds(self, motion: Motion, centres: Floats, from_world: Floats) -> Bools:
         """Which centres (s, n, 3), in excerpt space, are in it."""
         if not self.volume:
             return np.broadcast_to(self._during, centres.shape[:2])
-        volume = self.volume.obstacle(graph, from_world)
+        volume = self.volume.obstacle(motion, from_world)
         return enclosed(RayCaster([volume], BlenderTree), centres, volume.sweep, np.arange(centres.shape[1]))
 
 

@@ -22,17 +22,21 @@ _DETAIL = {
     "SCREW": ("steps", "render_steps"),
     "OCEAN": ("viewport_resolution", "resolution"),
 }
+_COARSE = 500  # vertices
+_EVERY_LEVEL = 11  # Blender's own limit
 INSTANCING = ("OBJECT", "COLLECTION")  # what a particle system may render as
 
 
-def show_as_rendered(overrides: Overrides, scene: Scene, layer: ViewLayer, needed: Collection[Object]) -> None:
-    """The `needed` objects are evaluated even if they do not render."""
+def show_as_rendered(
+    overrides: Overrides, scene: Scene, layer: ViewLayer, needed: Collection[Object], plain_skins: bool
+) -> None:
+    """The `needed` objects are evaluated even if they do not render. `plain_skins` is as in `visiting`."""
     needed = {*needed, *(obj for obj in layer.objects if obj.type in ("ARMATURE", "CAMERA"))}
     _match_hiding(overrides, needed)
     for shown, its_layer in with_backgrounds(scene, layer):
         _open_eyes(overrides, shown, its_layer)
     for obj in bpy.data.objects:
-        _match_object(overrides, obj, scene.render)
+        _match_object(overrides, obj, scene.render, plain_skins)
     _match_data(overrides, scene.render)
 
 
@@ -100,7 +104,7 @@ def _open_eyes(overrides: Overrides, scene: Scene, layer: ViewLayer) -> None:
         obj.hide_set(False, view_layer=layer)
 
 
-def _match_object(overrides: Overrides, obj: Any, render: Any) -> None:
+def _match_object(overrides: Overrides, obj: Any, render: Any, plain_skins: bool) -> None:
     overrides.put(obj, "show_instancer_for_viewport", obj.show_instancer_for_render)
     for modifier in obj.modifiers:
         if not is_animated(modifier, "show_render"):
@@ -112,7 +116,16 @@ def _match_object(overrides: Overrides, obj: Any, render: Any) -> None:
             detail = getattr(modifier, rendered)
             if own == "levels" and skinning_rig(obj):  # smoothing a skin anew at each frame is slow, and shifts little
                 detail = min(detail, modifier.levels, render.simplify_subdivision if render.use_simplify else detail)
+                if plain_skins:
+                    detail = min(detail, _telling_levels(obj))
             overrides.put(modifier, own, detail)
+
+
+def _telling_levels(skin: Any) -> int:
+    """The levels of subdivision that change a skin's outline. Only a coarse cage shrinks enough to notice."""
+    if any(modifier.type in ("CLOTH", "SOFT_BODY") for modifier in skin.modifiers):
+        return _EVERY_LEVEL  # a simulation's cache fits one mesh only
+    return 1 if skin.type == "MESH" and len(skin.data.vertices) < _COARSE else 0
 
 
 def _match_data(overrides: Overrides, render: Any) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from bpy.types import Depsgraph, Object, Scene
 from mathutils import Matrix
 
-from .curves import is_animated
+from .curves import TRANSFORM_PATHS, all_curves, is_animated
 
 _SHAPED = {"MESH", "CURVE", "SURFACE", "META", "FONT"}
 _ATTACHING = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
@@ -51,11 +51,17 @@ class Character:
         """The matrix that takes the rig from its own place to where it is shown."""
         if not self.instancer:
             return Matrix.Identity(4)
-        offset = Matrix.Translation(-self.instancer.instance_collection.instance_offset)
-        return self.instancer.evaluated_get(graph).matrix_world @ offset
+        return self.instancer.evaluated_get(graph).matrix_world @ self.instance_offset
 
-    def rig_matrix(self, graph: Depsgraph) -> Any:
-        return self.carrier(graph) @ self.rig.evaluated_get(graph).matrix_world
+    @property
+    def instance_offset(self) -> Any:
+        """The matrix that takes the origin of the instancer's collection to the instancer's own."""
+        return Matrix.Translation(-self.instancer.instance_collection.instance_offset)
+
+    @property
+    def own_bone(self) -> list[int]:
+        """The index of its bone, if it has one."""
+        return [self.rig.pose.bones.find(self.bone)] if self.bone else []
 
     @cached_property
     def _widgets(self) -> set[Object]:
@@ -65,7 +71,7 @@ class Character:
         meshes = sum(part.type == "MESH" for part in self.parts)
         if self.bone or (self.instancer and not meshes):
             return self.name
-        count = f"{meshes} mesh{'es' * (meshes != 1)}"
+        count = "1 mesh" if meshes == 1 else f"{meshes} meshes"
         if self.rig:
             return f"{self.root.name} (rig, {count})" if meshes else f"{self.root.name} (skeleton)"
         return f"{self.root.name} ({count})" if meshes > 1 else self.root.name
@@ -108,6 +114,12 @@ def root_of(picked: Object) -> Object:
     if chain[-1].type == "ARMATURE":
         return chain[-1]
     return next((obj for obj in chain if _travels(obj)), picked)
+
+
+def moves_itself(obj: Any) -> bool:
+    """Whether anything but its parent can move an object."""
+    is_keyed = any(curve.data_path.startswith(TRANSFORM_PATHS) for curve in all_curves(obj))
+    return is_keyed or bool(obj.constraints) or bool(obj.rigid_body)
 
 
 def _rigs_shown_by(obj: Object) -> list[Object]:

@@ -12,6 +12,7 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("interpolation", "handle_left_type", "handle_right_type", "easing", "type"), np.int32),
     **dict.fromkeys(("back", "amplitude", "period"), np.float32),
 }
+TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_")  # how the paths of an object's own transform start
 KeyTable = dict[str, np.ndarray]  # some of those, for each key of a curve
 
 

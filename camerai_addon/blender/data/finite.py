@@ -3,24 +3,30 @@
 from math import isfinite
 from typing import Any
 
-import bpy
 import numpy as np
 
+from ...geometry.arrays import Floats
 from ...support.errors import CameraiError
 
 
-def check_finite(numbers: Any, what: str, name: str) -> None:
-    """For numbers that were read at the current frame: the `what` of the object with that name."""
+def check_finite(numbers: Any, what: str, name: str, frame: int) -> None:
+    """For numbers that were read at one frame: the `what` of the object with that name."""
     if not np.isfinite(numbers).all():
-        raise not_a_number(what, name)
+        raise not_a_number(what, name, frame)
 
 
-def check_matrix(matrix: Any, name: str) -> None:
+def check_each_frame(numbers: Floats, what: str, name: str, frames: range) -> None:
+    """The same for numbers (n, ...) at several frames."""
+    is_finite = np.isfinite(numbers).reshape(len(numbers), -1).all(axis=1)
+    if not is_finite.all():
+        raise not_a_number(what, name, frames[int(is_finite.argmin())])
+
+
+def check_matrix(matrix: Any, name: str, frame: int) -> None:
     """The same for one of Blender's matrices, without the time that it takes to make an array of it."""
     if not isfinite(sum(matrix[0][:] + matrix[1][:] + matrix[2][:])):
-        raise not_a_number("transform", name)
+        raise not_a_number("transform", name, frame)
 
 
-def not_a_number(what: str, name: str) -> CameraiError:
-    frame = bpy.context.scene.frame_current
+def not_a_number(what: str, name: str, frame: int) -> CameraiError:
     return CameraiError(f"the {what} of {name!r} is not a number (NaN) at frame {frame}; check its keys and drivers")

@@ -23,10 +23,11 @@ class Matrices:
     def append(self, matrix: Any) -> None:
         self._numbers.extend(matrix[0][:] + matrix[1][:] + matrix[2][:])
 
-    def stacked(self) -> Floats:
-        """(n, 4, 4)."""
-        matrices = np.tile(np.eye(4), (len(self), 1, 1))
-        matrices[:, :3] = np.reshape(self._numbers, (-1, 3, 4))
+    def stacked(self, rows: slice = slice(None)) -> Floats:
+        """All of them or some, as an array (n, 4, 4)."""
+        own = np.reshape(self._numbers, (-1, 3, 4))[rows]
+        matrices = np.tile(np.eye(4), (len(own), 1, 1))
+        matrices[:, :3] = own
         return matrices
 
 

@@ -35,14 +35,10 @@ def is_held_out(owner: Object, source: Object, engine: str) -> bool:
 
 
 class PresenceRecorder:
-    """Told of every frame."""
+    """Notes at every frame which of some blinking objects are shown."""
 
     def __init__(self, objects: Iterable[Object]) -> None:
-        self._shown: dict[Object, list[bool]] = {obj: [] for obj in objects if blinks(obj)}
-
-    @property
-    def blinking(self) -> set[Object]:
-        return set(self._shown)
+        self._shown: dict[Object, list[bool]] = {obj: [] for obj in objects}
 
     def record(self) -> None:
         for obj, shown in self._shown.items():

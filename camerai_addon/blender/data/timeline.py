@@ -33,9 +33,18 @@ def frame_rate(scene: Scene) -> float:
     return scene.render.fps / scene.render.fps_base
 
 
+def metres_a_unit(scene: Any) -> float:
+    return scene.unit_settings.scale_length if scene.unit_settings.system != "NONE" else 1.0
+
+
 @contextmanager
-def visiting(scene: Scene, layer: ViewLayer, needed: Collection[Object] = ()) -> Iterator[None]:
-    """Lets the timeline be stepped through. The frame, the mode, the selection and its pose come back."""
+def visiting(
+    scene: Scene, layer: ViewLayer, needed: Collection[Object] = (), plain_skins: bool = False
+) -> Iterator[None]:
+    """Lets the timeline be stepped through. The frame, the mode, the selection and its pose come back.
+
+    The `needed` objects are evaluated even if they do not render. `plain_skins` leaves skinned meshes unsubdivided.
+    """
     layer.update()  # takes in objects that a script has only just added
     frame, subframe = scene.frame_current, scene.frame_subframe
     with Overrides() as overrides:
@@ -47,7 +56,7 @@ def visiting(scene: Scene, layer: ViewLayer, needed: Collection[Object] = ()) ->
             bpy.ops.object.mode_set(mode="OBJECT")
         for obj in layer.objects.selected:  # hiding deselects
             overrides.afterwards(partial(_select_again, obj))
-        show_as_rendered(overrides, scene, layer, needed)
+        show_as_rendered(overrides, scene, layer, needed, plain_skins)
         yield
 
 

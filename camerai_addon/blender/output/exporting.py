@@ -17,13 +17,13 @@ from ...geometry.rays.caster import RayCaster
 from ...shot.shot import Shot
 from ...support.progress import Work
 from ..camera.optics import rendered_size
-from ..capture.capture import metres_a_unit, owned_pieces
 from ..capture.cast import find_cast
+from ..capture.excerpting import owned_pieces
 from ..capture.pieces import Piece, revisit
 from ..capture.stage import Stage
 from ..data.meshes import fog_of, read_mesh, split_by_holdout
 from ..data.presence import is_held_out, is_there
-from ..data.timeline import visiting
+from ..data.timeline import metres_a_unit, visiting
 from ..resolving import Resolved
 
 
@@ -35,7 +35,7 @@ def transforms_text(
     path: Path, shot: Shot, found: Resolved, footage: Footage, image_of: Callable[[int], Path]
 ) -> Work[str]:
     """For a file at the path. `image_of` gives the path of a frame's picture."""
-    frames = range(found.excerpt.first_frame, found.excerpt.first_frame + len(found.excerpt.times))
+    frames = found.excerpt.frames
     images = [_seen_from(path.absolute().parent, image_of(frame)) for frame in frames]
     labels = yield from _labels(shot, found, footage, frames)
     return _export(found, footage).transforms(images, labels)
@@ -53,7 +53,7 @@ def _seen_from(folder: Path, image: Path) -> str:
 
 def _labels(shot: Shot, found: Resolved, footage: Footage, frames: range) -> Work[list[list[Label | None]]]:
     """Steps through the timeline again, since an excerpt keeps no meshes of its subjects."""
-    scene, excerpt, build = bpy.context.scene, found.excerpt, found.bulk.build
+    scene, excerpt, build = bpy.context.scene, found.excerpt, found.casters.bulk.build
     scenery = RayCaster([one for one in excerpt.obstacles if one.subject < 0], build, excerpt.fps)
     characters, from_world = find_cast(scene, shot).characters, np.linalg.inv(excerpt.to_world)
     labels: list[list[Label | None]] = []

@@ -144,6 +144,13 @@ class CAMERAI_PG_shot(PropertyGroup):
         "take_name": StringProperty(description="The camera's name, for as long as it is that take"),
         "rank": IntProperty(description="Its place among the takes"),
         "look": StringProperty(description="How the take differs from what was asked for"),
+        "take_turn": FloatProperty(
+            name="Turn", description="Degrees that this take goes further round the subject", options=set()
+        ),
+        "take_rise": FloatProperty(name="Rise", description="Degrees that this take is higher", options=set()),
+        "take_reach": FloatProperty(
+            name="Reach", description="How many times further off this take is", default=1, min=0.1, options=set()
+        ),
         "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
         "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),
         "baked_lens": FloatProperty(description="The focal length at the last whole bake"),

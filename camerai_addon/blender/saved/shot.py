@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
+from ...shot.look import AS_ASKED, Look
 from ...shot.shot import Shot, lens_of
 from ...support.errors import CameraiError
 from ..data.names import find_collection, respelt
@@ -92,9 +93,23 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     _store_direction(scene, settings, shot)
     settings.use_profile = bool(shot.profile)
     if shot.profile:  # a chase leaves them as they are, for the next composed shot
-        store_profile(settings.profile, replace(shot.profile, lens=shot.profile.lens and lens_of(shot)))
+        has_other_lens = shot.profile.lens and shot.lens
+        store_profile(settings.profile, replace(shot.profile, lens=shot.lens) if has_other_lens else shot.profile)
         store_zones(scene, settings, shot.zones)
         store_roles(scene, settings, shot.roles)
+
+
+def load_look(camera: Any) -> Look:
+    """What a take adds to the settings on its camera."""
+    settings = getattr(camera, "camerai", None)  # an audit does not register the settings
+    if not settings:
+        return AS_ASKED
+    return Look(as_typed(settings.take_turn), as_typed(settings.take_rise), as_typed(settings.take_reach))
+
+
+def store_look(camera: Any, look: Look) -> None:
+    settings = camera.camerai
+    settings.take_turn, settings.take_rise, settings.take_reach = look
 
 
 def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:

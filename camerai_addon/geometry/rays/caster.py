@@ -1,7 +1,7 @@
 """Batch ray casts and clearances against a whole set, still or moving."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,11 @@ from ..arrays import Bools, Floats, Ints, split
 from ..obstacles import NOBODY, Mesh, Obstacle, merged
 from .placed import Placed
 from .still_bodies import StillBodies
-from .tree import MISS, Gaps, Hits, TreeBuilder
+from .tree import MISS, Gaps, Hits, Tree, TreeBuilder
 
 Time = Floats | float
 Number = Ints | int
+SetBuilder = Callable[[Sequence[Obstacle]], Tree]
 
 _COPIED = 1_000_000  # triangles that copies of shared meshes may add to a set's one tree
 
@@ -24,19 +25,24 @@ class RayCaster:
     A ray with `past`, a subject's number, is a look at that subject. It goes through its body, and through glass.
     """
 
-    def __init__(self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0) -> None:
+    def __init__(
+        self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0, build_set: SetBuilder | None = None
+    ) -> None:
+        """`build_set` gives the one tree of the still set, where that is not simply built here."""
         moving, fixed = [one for one in obstacles if one.frames > 1], [one for one in obstacles if one.frames == 1]
         heavy = _too_heavy_to_copy(fixed)
         still = [one for one in fixed if one.mesh not in heavy and one.subject == NOBODY]
         bodies = [one for one in fixed if one.mesh not in heavy and one.subject != NOBODY]
-        mesh = merged(still)
-        self._still = build(mesh) if len(mesh.triangles) else None
+        faces = sum(len(one.mesh.triangles) for one in still)
+        self._still: Tree | None = None
+        if faces:
+            self._still = build_set(still) if build_set else build(merged(still))
         self._others: list[StillBodies | Placed] = []
         if bodies:
-            self._others.append(StillBodies(bodies, len(mesh.triangles), build))
+            self._others.append(StillBodies(bodies, faces, build))
         apart = list(bodies)
         for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
-            self._others.append(Placed(placed, len(mesh.triangles) + len(apart), build))
+            self._others.append(Placed(placed, faces + len(apart), build))
             apart += placed
         self.build, self.fps, self._obstacles = build, fps, still + apart
         self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))

@@ -10,12 +10,12 @@ from ..obstacles import Obstacle
 
 
 class Clusters:
-    """Boxes along the world's axes at each frame: one round the obstacles of each rig, and one round each other."""
+    """Boxes along the world's axes at each frame: one round the obstacles of each group, and one round each other."""
 
     def __init__(self, obstacles: Sequence[Obstacle], frames: int) -> None:
         clusters: dict[Hashable, list[int]] = defaultdict(list)
         for index, obstacle in enumerate(obstacles):
-            clusters[obstacle.rig or index].append(index)
+            clusters[obstacle.group or index].append(index)
         self._members = np.concatenate(list(clusters.values()))
         self._counts = np.array([len(members) for members in clusters.values()])
         self._starts = self._counts.cumsum() - self._counts

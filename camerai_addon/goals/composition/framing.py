@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Bools, Floats
+from .kinds import EDGE_MARGIN, PLACE_SCALE, peak
 from .phases import Term
-from .satisfaction import EDGE_MARGIN, PLACE_SCALE, peak
 
 _ROOM = 1 - 1.2 * EDGE_MARGIN  # the share of the picture that subjects are kept within
 _BERTH = 1 + 1.5 * EDGE_MARGIN  # and the share that unwanted ones are kept out of

@@ -110,7 +110,7 @@ def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
     if all(start == end for term in scoring.terms for start, end in term.constraint.values.values()):
         return np.zeros((len(frames), 3))
     _, now = ideal_places(scoring, lens)
-    _, before = ideal_places(scoring, lens, progress[np.maximum(frames - 1, 0)])
+    _, before = ideal_places(scoring, lens, progress[np.maximum(frames - 1, scoring.phase.span.start)])
     return now - before
 
 

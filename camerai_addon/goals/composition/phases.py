@@ -62,14 +62,13 @@ class Phase:
 
 
 def phases_of(excerpt: Excerpt, spans: Sequence[Span], delay: float, progress: Floats) -> list[Phase]:
-    """`progress` (n,) is that of the shot's own profile. A zone's ramps run over its span."""
+    """The spans, cut wherever a subject comes or goes. `progress` (n,) is that of the ramps."""
     phases = []
     for span in spans:
-        counted, frames = _counted(excerpt, span, delay), np.arange(len(progress))
-        ramp = progress if span.zone == NO_ZONE else (frames - span.start) / max(span.stop - span.start - 1, 1)
+        counted = _counted(excerpt, span, delay)
         for start, stop in steady_runs(counted[:, span.start : span.stop].T):
             subjects, terms = _bound(excerpt, span.stage.profile.constraints, counted[:, span.start + start])
-            phases.append(Phase(span.start + start, span.start + stop, span, subjects, terms, ramp))
+            phases.append(Phase(span.start + start, span.start + stop, span, subjects, terms, progress))
     return phases
 
 

@@ -12,9 +12,9 @@ from ...visibility import visibility
 from ..weights import WEIGHTS
 from .batch import Batch
 from .framing import Glimpse, best_shift
+from .kinds import EDGE_MARGIN, Moment, verdict_on
 from .phases import Phase, Term
 from .picture import Picture, aims_placing, level_axes, outlines, picture_of, turned
-from .satisfaction import EDGE_MARGIN, Moment, verdict_on
 
 _MOST_SOUGHT = 12  # subjects that a search casts rays to at one frame. In a larger group, they take turns.
 _WIDEST_TURN = 1.2  # radians that the best aim may turn from the subject that places it

@@ -8,20 +8,12 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.data.character import Ties
-from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import link
-from scenes import captured, cuboid, key, walk_south, world_heading
-
-
-def walker_heading_east():
-    rig = build_figure("Walker")
-    walk(rig, np.array([[0.0, 0, 0], [4, 0, 0]]), 24)
-    bpy.context.scene.frame_end = 48
-    return rig
+from scenes import captured, cuboid, key, walk_south, walker, world_heading
 
 
 def by_way_of(export, import_, path, **options):
-    walker_heading_east()
+    walker()
     export(filepath=str(path), **options)
     bpy.ops.wm.read_homefile(use_empty=True)
     import_(filepath=str(path))
@@ -91,7 +83,7 @@ def test_any_part_picks_the_whole_character_and_its_front(arrive, tmp_path):
 
 
 def test_props_belong_to_whoever_holds_them(scene):
-    rig = walker_heading_east()
+    rig = walker()
     sword, hat = cuboid("Sword", (0, 0, 0), (0.1, 0.1, 1)), cuboid("Hat", (0, 0, 1.8), (0.2, 0.2, 2))
     sword.parent, sword.parent_type, sword.parent_bone = rig, "BONE", "forearm.R"
     hat.constraints.new("CHILD_OF").target = rig
@@ -121,7 +113,7 @@ def test_a_bare_empty_is_as_tall_as_its_size_setting():
 
 
 def test_another_character_is_an_obstacle_where_it_walks(scene):
-    walker_heading_east().name = "Extra"
+    walker().name = "Extra"
     target = cuboid("Statue", (2, 1, 1.1), (2.1, 1.1, 1.3))
     scene.camera = link("Camera", bpy.data.cameras.new("Camera"))
     scene.camera.location, scene.camera.rotation_euler = (2.05, -3, 1.2), (np.pi / 2, 0, 0)

@@ -7,7 +7,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.data.character import Ties
 from camerai.camerai_addon.blender.data.curves import fcurves_of
-from camerai.camerai_addon.demo.figure import build_figure, walk
+from camerai.camerai_addon.demo.figure import build_figure
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.arrays import length, transform
 from mathutils import Vector
@@ -21,6 +21,7 @@ from scenes import (
     keys_of,
     poses_of,
     walk_south,
+    walker,
     world_heading,
 )
 
@@ -29,14 +30,6 @@ FRAMES = range(1, 49)
 
 def centres_of(excerpt):
     return transform(excerpt.to_world, excerpt.target.centres)
-
-
-def walker():
-    """Two seconds east at 1.7 m/s."""
-    rig = build_figure("Walker")
-    walk(rig, np.array([[0.0, 0, 0], [4, 0, 0]]), 24)
-    bpy.context.scene.frame_end = 48
-    return rig
 
 
 def assert_blender_frames(obj, frames=FRAMES):

@@ -34,20 +34,18 @@ def test_any_rotation_survives_as_angles(angles):
     assert banked_axes(angles_of(axes)) == pytest.approx(axes, abs=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("profile", [None, "default", "orbit"])
 @pytest.mark.parametrize("offset", [(-3, 1, 1), (0, 3, 0), (4, 0, 0.5), (-2, -3, 7), (-12, 0, 3)])
-def test_the_camera_glides_through_a_pin(profile, offset):
+def test_the_camera_glides_through_a_pin(profile, offset, seed):
     excerpt = excerpt_of(*stroll(WALK))
     pins = {181: pin_at(excerpt, 181, offset, (0.1, 0, 0.2))}
-    shots = [filmed(excerpt, pins=pins, profile=profile, seed=seed) for seed in range(3)]
-    for track, report in shots:
-        assert_met(track, pins)
-        assert (report.not_in_view, report.collisions) == (0, 0)
-        assert track.poses[[0, -1], 5] == pytest.approx(0, abs=1e-3)
-    assert np.median([surges(track).max() for track, _ in shots]) < 4
-    assert (
-        np.median([np.degrees(abs(np.diff(track.poses[:, 3:], 2, axis=0)).max()) for track, _ in shots]) * FPS**2 < 90
-    )
+    track, report = filmed(excerpt, pins=pins, profile=profile, seed=seed)
+    assert_met(track, pins)
+    assert (report.not_in_view, report.collisions) == (0, 0)
+    assert track.poses[[0, -1], 5] == pytest.approx(0, abs=1e-3)
+    assert surges(track).max() < 4
+    assert np.degrees(abs(np.diff(track.poses[:, 3:], 2, axis=0)).max()) * FPS**2 < 90
 
 
 def test_pins_at_both_ends_and_close_together_are_all_met():

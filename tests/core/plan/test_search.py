@@ -120,7 +120,7 @@ def test_a_long_lens_in_a_small_room_keeps_the_head_and_suggests_a_wider_one():
     head = in_camera(axes_of(track.aims), excerpt.target.body[:, :1] - track.eyes[:, None])
     assert Lens.widescreen(70).frames(head).all()
     assert report.fully_in_view == 0
-    assert np.median([filmed(excerpt, lens=70, seed=seed)[1].acceleration for seed in range(5)]) < 1
+    assert max(filmed(excerpt, lens=70, seed=seed)[1].acceleration for seed in range(5)) < 1
     (note,) = report.notes
     suggested = float(note.split(": ")[1].split()[0])
     assert filmed(excerpt, lens=suggested)[1].fully_in_view > 95
@@ -168,10 +168,9 @@ def test_a_subject_that_races_off_and_brakes_is_never_overtaken(metres):
 
 
 def test_a_sharp_turn_behind_a_narrow_door_never_loses_the_subject():
-    """About one seed in 60 is brisker than the limit, and which one differs between processors."""
     walls = [((0, 0.42, 0), (0.25, 15, 2.5)), ((0, -15, 0), (0.25, -0.42, 2.5)), ((0, -1, 2), (0.25, 1, 2.5))]
     walls += [((1.5, -15, 0), (2, 15, 2.5)), ((-15, -15, 2.5), (2, 15, 3))]
     excerpt = excerpt_of(*stroll([(-5, 0), (0.9, 0), (0.9, -8)]), *(box("Wall", *wall) for wall in walls))
     reports = [filmed(excerpt, seed=seed)[1] for seed in range(8)]
     assert {(report.not_in_view, report.collisions) for report in reports} == {(0, 0)}
-    assert sum(report.acceleration >= 4 for report in reports) <= 1
+    assert max(report.acceleration for report in reports) < 4

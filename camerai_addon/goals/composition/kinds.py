@@ -1,9 +1,13 @@
-"""How well a picture meets a term, from 0 to 1, and by how much it misses.
+"""The kinds of constraint: how well a picture meets each, from 0 to 1, and by how much it misses.
+
+To add a kind, list its keys in `KINDS` of shot/constraints.py, and give it a function and a row in `KINDS` here. The
+solver, the search and the audit then all use it.
 
 Every function is a peak with a long tail. The tail gives a search its slope from anywhere, and is flat enough that a
 light term which cannot be met gives way, and does not drag a heavy one off its peak.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -38,18 +42,26 @@ class Moment(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """(m,) each. The error's unit is that of the term's kind in `ERROR_UNITS`."""
+    """How well each camera (m,) meets a term, and by how much it misses. The error has its kind's unit."""
 
     satisfaction: Floats
     error: Floats
 
 
+class Kind(NamedTuple):
+    """What judges a kind of constraint, and the unit of its error in a report."""
+
+    judge: Callable[[Term, Moment], Verdict]
+    unit: str
+
+
 def peak(errors: Floats) -> Floats:
+    """It is 1 with no error, 0.71 at an error of 1, and falls slowly from there."""
     return 1 / np.sqrt(1 + errors * errors)
 
 
 def verdict_on(term: Term, moment: Moment) -> Verdict:
-    return _JUDGES[term.constraint.kind](term, moment)
+    return KINDS[term.constraint.kind].judge(term, moment)
 
 
 def _gate(excess: Floats, margin: float, scale: float) -> Floats:
@@ -106,5 +118,10 @@ def _line(term: Term, moment: Moment) -> Verdict:
     return Verdict(_gate(across, moment.caution * _LINE_MARGIN, _ANGLE_SCALE), np.degrees(np.maximum(across, 0)))
 
 
-_JUDGES = {"visibility": _visibility, "size": _size, "vantage": _vantage, "position": _position, "line": _line}
-ERROR_UNITS = {"visibility": "percent", "size": "frame", "vantage": "degrees", "position": "frame", "line": "degrees"}
+KINDS = {
+    "visibility": Kind(_visibility, "percent"),
+    "size": Kind(_size, "frame"),
+    "vantage": Kind(_vantage, "degrees"),
+    "position": Kind(_position, "frame"),
+    "line": Kind(_line, "degrees"),
+}

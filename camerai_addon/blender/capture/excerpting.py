@@ -1,0 +1,131 @@
+"""Makes one shot's excerpt: from the scene at its first frame, and from the capture for all that changes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...geometry.arrays import Bools
+from ...geometry.reach import Reach
+from ...scene.excerpt import PERSON, Excerpt
+from ...shot.direction import Direction
+from ...shot.shot import Shot
+from ...support.errors import CameraiError
+from ...support.progress import Work
+from ..camera.reading import CameraReader
+from ..data.character import Character
+from ..data.timeline import frame_rate, metres_a_unit, visiting
+from .body import Body, BoneBody, check_pieces
+from .cast import Cast
+from .directing import Directions
+from .excerpt_space import excerpt_space, subject_of
+from .motion import Motion, Needs
+from .pieces import Piece, find_pieces
+from .scenery import Scenery
+from .sizing import least_size, outsize_advice, rough_size
+from .stage import Stage
+from .stepping import Request, recorded
+from .store import Capture
+from .zones import ZoneReader
+
+# Says where obstacles are needed. The excerpt that it is given has none yet.
+ReachOf = Callable[[Excerpt, Direction], Reach]
+
+
+def excerpt_of(
+    capture: Capture, cast: Cast, shot: Shot, frames: range, camera: CameraReader, reach_of: ReachOf
+) -> Work[tuple[Excerpt, Direction, list[str]]]:
+    """The excerpt, what the scene adds to the shot's settings, and notes for the user."""
+    scene, layer, target = bpy.context.scene, bpy.context.view_layer, cast.target
+    fps = frame_rate(scene)
+    size = shot.size / metres_a_unit(scene)
+    zones = [ZoneReader(scene, zone, frames) for zone in shot.zones]
+    directions = Directions(scene, shot, target)
+    volumes = [*directions.volumes, *(zone.volume for zone in zones if zone.volume)]
+    markings = {volume.object for volume in volumes}
+    parts = {part for character in cast.characters for part in character.parts}
+
+    with visiting(scene, layer, markings | parts, plain_skins=True):
+        if target.root.name not in layer.objects:
+            raise CameraiError(f"{target.root.name!r} is in a collection that is excluded from the view layer")
+        stage = Stage.at_start_of(frames)
+        for volume in volumes:
+            volume.read_shape(stage.graph)
+        owned = owned_pieces(stage, cast.characters)
+        bodies = [_body(stage, cast, index, pieces, shot.forward) for index, pieces in enumerate(owned)]
+        least = least_size(stage.graph, target, owned[0])
+        scenery = Scenery(stage, shot, cast, markings, (rough_size(stage.graph, target, owned[0]) or size) / PERSON)
+        motion, done = yield from recorded(capture, stage, _request(stage, bodies, owned, scenery, markings, camera))
+
+        figures = [body.figure(motion, done, size) for body in bodies]
+        to_world = excerpt_space(target.name, figures[0], least)
+        from_world = np.linalg.inv(to_world)
+        numbers = _numbers(cast.characters)
+        subjects = []
+        for index, character in enumerate(cast.characters):
+            subject = subject_of(character.name, figures[index], cast.parts[index], to_world, fps)
+            subjects.append(subject.cast_as(numbers[character.root], _present(motion, character, owned[index])))
+        centres = np.array([subject.centres for subject in subjects])
+        held = [zone.holds(motion, centres, from_world) for zone in zones]
+        excerpt = Excerpt(frames[0], fps, subjects, (), to_world, cast.roles, held)
+        direction = directions.direction(motion, to_world, camera)
+
+        if isinstance(bodies[0], BoneBody) and bodies[0].has_skin:  # the rest of its body may well hide it
+            numbers = {part: number for part, number in numbers.items() if number}
+        reach = reach_of(excerpt, direction)
+        obstacles, horizon = scenery.obstacles(motion, done, from_world, reach, numbers)
+    notes = [*outsize_advice(target, owned[0]), *scenery.notes(done), *directions.notes()]
+    return replace(excerpt, obstacles=obstacles, reach=reach, horizon=horizon), direction, notes
+
+
+def owned_pieces(stage: Stage, characters: Sequence[Character]) -> list[list[Piece]]:
+    """Each character's pieces at the current frame."""
+    parts = {part for character in characters for part in character.parts}
+    pieces = find_pieces(stage.graph, lambda owner, source: owner in parts and stage.renders(owner, source), False)
+    return [[piece for piece in pieces if character.has(piece.owner, piece.source)] for character in characters]
+
+
+def _body(stage: Stage, cast: Cast, index: int, pieces: Sequence[Piece], forward: str) -> Body:
+    """Only the target, and subjects whose parts are asked for, get spots on their skin."""
+    check_pieces(pieces, stage.frames[0])
+    character, parts = cast.characters[index], cast.parts[index]
+    if character.bone:
+        return BoneBody(stage, character, pieces, forward)
+    if index == 0:
+        return Body(stage, character, pieces, forward, parts)
+    return Body(stage, character, pieces, "auto", parts or None)
+
+
+def _request(
+    stage: Stage,
+    bodies: Sequence[Body],
+    owned: Sequence[Sequence[Piece]],
+    scenery: Scenery,
+    markings: set[Object],
+    camera: CameraReader,
+) -> Request:
+    objects = markings.union(scenery.objects, *(body.objects for body in bodies))
+    bones = scenery.bones.union(*(body.bones for body in bodies))
+    needs = Needs(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones))
+    tracers = [body.tracer for body in bodies if body.tracer]
+    traced = {part for body in bodies if body.tracer for part in body.character.parts}
+    idle = scenery.idle(instances_are_listed=any(piece.instance for pieces in owned for piece in pieces))
+    return Request(needs, [*tracers, *scenery.recorders], camera, idle - objects - traced)
+
+
+def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
+    """Each object goes by the number of the first character that it is a part of."""
+    numbers: dict[Object, int] = {}
+    for number, character in enumerate(characters):
+        for part in character.parts:
+            numbers.setdefault(part, number)
+    return numbers
+
+
+def _present(motion: Motion, character: Character, pieces: Sequence[Piece]) -> Bools:
+    """Whether a character is there at each frame. One with no body of its own always is."""
+    shown = (motion.presence(piece.owner, piece.source) for piece in pieces)
+    return reduce(np.logical_or, shown, np.array([not character.has_body]))

@@ -1,0 +1,94 @@
+"""Where objects and bones are at each frame. One recording serves any shot within its range."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from bpy.types import Depsgraph, Object
+
+from ...geometry.arrays import Bools, Floats
+from ..data.meshes import Matrices
+from ..data.presence import PresenceRecorder
+from .bones import read_pose
+
+Bone = tuple[Object, int]  # a rig, and the index of one of its pose bones
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The frames, the moving objects and the bones that a recording has, or that a shot wants of one."""
+
+    frames: range
+    objects: frozenset[Object]
+    bones: frozenset[Bone]
+
+    @property
+    def poses(self) -> int:
+        return len(self.frames) * (len(self.objects) + len(self.bones))
+
+    def covers(self, other: "Needs") -> bool:
+        has_frames = other.frames[0] in self.frames and other.frames[-1] in self.frames
+        return has_frames and other.objects <= self.objects and other.bones <= self.bones
+
+
+class MotionRecorder:
+    """Is told of every frame in its needs, which are also its key in a capture."""
+
+    def __init__(self, needs: Needs, blinking: Iterable[Object]) -> None:
+        self.key = needs
+        self.presence = PresenceRecorder(blinking)
+        self.matrices = {obj: Matrices() for obj in needs.objects}
+        bones: dict[Object, list[int]] = defaultdict(list)
+        for rig, bone in needs.bones:
+            bones[rig].append(bone)
+        self.bones = {rig: np.sort(indices) for rig, indices in bones.items()}
+        self.poses = {rig: np.empty((len(needs.frames), len(bones[rig]), 3, 4), np.float32) for rig in bones}
+        self._frame = 0
+
+    @property
+    def size(self) -> int:
+        return self.key.poses * 3 * 4 * np.dtype(np.float32).itemsize
+
+    def record(self, graph: Depsgraph) -> None:
+        for obj, matrices in self.matrices.items():
+            matrices.append(obj.evaluated_get(graph).matrix_world)
+        for rig, poses in self.poses.items():
+            poses[self._frame] = read_pose(rig.evaluated_get(graph))[self.bones[rig], :3]
+        self.presence.record()
+        self._frame += 1
+
+
+class Motion:
+    """One shot's n frames of a recording. What never moves is read from the dependency graph, during the visit."""
+
+    def __init__(self, recorder: MotionRecorder, frames: range, graph: Depsgraph, moving: Collection[Object]) -> None:
+        self.frames = frames
+        self._recorder = recorder
+        self._graph = graph
+        self._moving = moving
+        first = frames[0] - recorder.key.frames[0]
+        self._rows = slice(first, first + len(frames))
+
+    def at(self, frame: int) -> "Motion":
+        return Motion(self._recorder, range(frame, frame + 1), self._graph, self._moving)
+
+    def matrices(self, obj: Object) -> Floats:
+        """An object's matrices (n, 4, 4) in the world."""
+        if obj in self._moving:
+            return self._recorder.matrices[obj].stacked(self._rows)
+        return np.broadcast_to(np.array(obj.evaluated_get(self._graph).matrix_world), (len(self.frames), 4, 4))
+
+    def poses(self, rig: Object, bones: Any) -> Floats:
+        """Some bones' matrices (n, b, 4, 4) in their rig's own space."""
+        columns = np.searchsorted(self._recorder.bones[rig], bones)
+        poses = np.zeros((len(self.frames), len(columns), 4, 4), np.float32)
+        poses[..., :3, :] = self._recorder.poses[rig][self._rows, columns]
+        poses[..., 3, 3] = 1
+        return poses
+
+    def presence(self, owner: Object, source: Object) -> Bools:
+        """Whether camera rays meet a piece, at each frame (n,) or at all of them (1,)."""
+        present = self._recorder.presence.of(owner, source)
+        return present[self._rows] if len(present) > 1 else present

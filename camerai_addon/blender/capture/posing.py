@@ -1,0 +1,111 @@
+"""Measures a body from recorded matrices alone, without its meshes."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from ...geometry.arrays import Floats, Ints, batches
+from ...geometry.surface import rota
+from ...scene.subject import WHOLE
+from ..data.character import skinning_rig
+from .bones import leading_bones
+from .motion import Motion
+from .pieces import Piece
+from .skin import Measures, Skin
+from .skinning import bind
+from .stage import Stage
+
+_SAMPLED = 4000  # vertices of a skinned mesh, among which its outermost are sought
+_FEW = 100  # vertices, which are all kept
+_FRAMES_AT_ONCE = 64
+# Towards points spread over half a cube's surface, the axes among them. Each also serves for its opposite.
+_DIRECTIONS = np.array([one for one in product(range(-2, 3), repeat=3) if max(map(abs, one)) == 2 and one > (0, 0, 0)])
+
+
+class PosedPiece:
+    """The points of one piece that tell its reach, and its share of the skin's spots."""
+
+    def __init__(self, stage: Stage, piece: Piece, skin: Skin | None, index: int) -> None:
+        self.spots = np.flatnonzero(skin.pieces == index) if skin else np.empty(0, int)
+        outermost = _outermost(stage, piece)
+        corners = skin.vertices[self.spots] if skin else np.empty((0, 3), int)
+        vertices = np.union1d(outermost, corners)
+        self.bound = bind(stage.graph, piece, stage.changing, vertices)
+
+        # These are rows as in `Bound.table`.
+        table = self.bound.table
+        self.outlines = {WHOLE: table[np.searchsorted(vertices, outermost)]}
+        if skin:
+            self.spot_rows = skin.weights[self.spots] @ table[np.searchsorted(vertices, corners)]
+            for part in skin.members.keys() - {WHOLE}:
+                self.outlines[part] = self.spot_rows[np.isin(self.spots, skin.members[part]), 0]
+
+
+def posed_measures(motion: Motion, axes: Floats, pieces: Sequence[PosedPiece], skin: Skin | None) -> Measures:
+    """For boxes along `axes` (n, 3, 3)."""
+    count = len(axes)
+    parts = list(skin.members) if skin else [WHOLE]
+    reaches = {part: np.tile([[np.inf], [-np.inf]], (count, 1, 3)) for part in parts}
+    tried = {part: members[rota(count, len(members))] for part, members in skin.members.items()} if skin else {}
+    spots = {part: np.empty((*turns.shape, 3, 3)) for part, turns in tried.items()}
+    for piece in pieces:
+        matrices = piece.bound.matrices(motion)
+        along_axes = axes.swapaxes(1, 2) @ matrices
+        for part in parts:
+            reaches[part] = widest([reaches[part], reach_of(along_axes, piece.outlines[part])])
+        for part, turns in tried.items():
+            _place_spots(spots[part], turns, piece, matrices)
+    return Measures(axes, reaches, spots)
+
+
+def reach_of(matrices: Floats, rows: Floats) -> Floats:
+    """The least and most (n, 2, 3) that matrices (n, 3, w) make of any of the rows (k, w)."""
+    reach = np.empty((len(matrices), 2, 3))
+    for frames in batches(len(matrices), _FRAMES_AT_ONCE):
+        points = matrices[frames].reshape(-1, rows.shape[1]) @ rows.T
+        reach[frames, 0] = points.min(axis=1, initial=np.inf).reshape(-1, 3)
+        reach[frames, 1] = points.max(axis=1, initial=-np.inf).reshape(-1, 3)
+    return reach
+
+
+def widest(reaches: Sequence[Floats]) -> Floats:
+    """The reach (n, 2, 3) that takes in several."""
+    stacked = np.array(reaches)
+    return np.stack([stacked[:, :, 0].min(axis=0), stacked[:, :, 1].max(axis=0)], axis=1)
+
+
+def _place_spots(spots: Floats, turns: Ints, piece: PosedPiece, matrices: Floats) -> None:
+    """Fills in those of the spots (n, k, 3, 3) that are on the piece. `turns` (n, k) says which spot each is."""
+    if not len(piece.spots):
+        return
+    for frames in batches(len(turns), _FRAMES_AT_ONCE):
+        rows = np.searchsorted(piece.spots, turns[frames]).clip(max=len(piece.spots) - 1)
+        is_own = piece.spots[rows] == turns[frames]
+        own_rows = piece.spot_rows[rows].reshape(len(rows), -1, matrices.shape[2])
+        placed = (own_rows @ matrices[frames].swapaxes(1, 2)).reshape(*rows.shape, 3, 3)
+        spots[frames][is_own] = placed[is_own]
+
+
+def _outermost(stage: Stage, piece: Piece) -> Ints:
+    """The vertices that can be the farthest in some direction: of the whole mesh, and of each bone's part of it."""
+    vertices = piece.mesh.vertices
+    every = np.arange(len(vertices))
+    if len(vertices) <= _FEW:
+        return every
+    groups = [every]
+    if piece.source in stage.changing.deforming:
+        sampled = every[:: 1 + len(vertices) // _SAMPLED]
+        leaders = leading_bones(stage.graph, piece, skinning_rig(piece.source), sampled)
+        groups += [sampled[leaders == bone] for bone in np.unique(leaders)]
+    return np.unique(np.concatenate([group[_extremes(vertices[group])] for group in groups]))
+
+
+def _extremes(points: Floats) -> Ints:
+    """The indices of the points (k, 3) that go farthest in each of the directions, and in its opposite."""
+    columns = np.ascontiguousarray(points.T, np.float32)
+    found = []
+    for directions in batches(len(_DIRECTIONS), 1 + 1_000_000 // len(points)):
+        along = _DIRECTIONS[directions].astype(np.float32) @ columns
+        found += [along.argmin(axis=1), along.argmax(axis=1)]
+    return np.concatenate(found)

@@ -1,0 +1,93 @@
+"""Steps through the timeline, but only for what the capture does not have yet."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import bpy
+from bpy.types import Depsgraph, Object
+
+from ...support.progress import Work
+from ..camera.reading import CameraReader
+from ..data.as_rendered import instanced_objects
+from ..data.overrides import Overrides
+from .facing import telling_bones
+from .motion import Motion, MotionRecorder, Needs
+from .stage import Stage
+from .store import Capture
+
+_MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
+
+
+class Recorder(Protocol):
+    """Reads something from the evaluated scene at each frame. Two with the same key would read the same."""
+
+    @property
+    def key(self) -> Hashable: ...
+
+    @property
+    def size(self) -> int:
+        """Its bytes, roughly, once it has every frame."""
+
+    def record(self, graph: Depsgraph) -> None: ...
+
+
+class Request(NamedTuple):
+    """What a shot needs of the timeline. The `idle` objects may be hidden while it is stepped through."""
+
+    needs: Needs
+    recorders: Sequence[Recorder]
+    camera: CameraReader
+    idle: set[Object]
+
+
+def recorded(capture: Capture, stage: Stage, request: Request) -> Work[tuple[Motion, dict[Hashable, Any]]]:
+    """The shot's motion, and under each recorder's key one that has every frame. The camera is read too."""
+    motion = _kept_motion(capture, request.needs)
+    done = {recorder.key: capture.get(recorder.key) for recorder in request.recorders}
+    missing: list[Recorder] = [recorder for recorder in request.recorders if done[recorder.key] is None]
+    if not motion:
+        motion = MotionRecorder(_with_spares(stage, request), stage.blinking)
+        missing.append(motion)
+
+    if missing or not request.camera.is_self_contained:
+        yield from _step(stage, request, missing)
+    else:
+        yield from request.camera.read_alone(stage.frames)
+    for recorder in missing:
+        capture.put(recorder.key, recorder, recorder.size)
+        done[recorder.key] = recorder
+    return Motion(motion, stage.frames, stage.graph, stage.changing.moving), done
+
+
+def _kept_motion(capture: Capture, needs: Needs) -> MotionRecorder | None:
+    """A simulation that is not baked depends on where it was started, so it only serves shots that start there."""
+    physics = bpy.context.scene.rigidbody_world
+    is_simulated = bool(physics and physics.enabled and not physics.point_cache.is_baked)
+    for key in capture:
+        if isinstance(key, Needs) and key.covers(needs) and (key.frames[0] == needs.frames[0] or not is_simulated):
+            return capture.get(key)
+    return None
+
+
+def _with_spares(stage: Stage, request: Request) -> Needs:
+    """The shot's needs and, if they are not too many, those of a shot of any other subject."""
+    needs = request.needs
+    objects = {obj for obj in stage.changing.moving - request.idle if obj.type != "CAMERA"}
+    rigs = [obj for obj in bpy.context.view_layer.objects if obj.type == "ARMATURE"]
+    bones = {(rig, bone) for rig in rigs for bone in telling_bones(rig)}
+    everything = Needs(needs.frames, needs.objects | objects, needs.bones | bones)
+    return everything if everything.poses - needs.poses <= _MOST_SPARE_POSES else needs
+
+
+def _step(stage: Stage, request: Request, recorders: Sequence[Recorder]) -> Work[None]:
+    scene = bpy.context.scene
+    with Overrides() as overrides:
+        for obj in request.idle - instanced_objects() if request.idle else ():
+            overrides.put(obj, "hide_viewport", True)
+        for done, frame in enumerate(stage.frames):
+            scene.frame_set(frame)
+            for recorder in recorders:
+                recorder.record(stage.graph)
+            request.camera.record(scene, stage.graph)
+            yield done / len(stage.frames)
+    stage.graph.update()

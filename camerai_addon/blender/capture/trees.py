@@ -1,0 +1,51 @@
+"""A shot's ray casters. The tree of the still set is built in the world's space, so that other shots can share it."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from ...geometry.obstacles import Mesh, Obstacle
+from ...geometry.rays.caster import Casters, RayCaster
+from ...geometry.rays.elsewhere import TreeElsewhere
+from ...geometry.rays.tree import Tree, TreeBuilder
+from ...scene.excerpt import Excerpt
+from .bvh import BlenderTree
+from .store import Capture
+
+_BYTES_A_TRIANGLE = 150  # in either kind of tree, roughly
+
+
+def casters_of(capture: Capture, excerpt: Excerpt) -> Casters:
+    """Blender's tree is the exact one, and Embree's the bulk one. Where Embree has no wheel, Blender's does both."""
+
+    def caster(build: TreeBuilder) -> RayCaster:
+        return RayCaster(excerpt.obstacles, build, excerpt.fps, partial(_set_tree, capture, excerpt, build))
+
+    exact = caster(BlenderTree)
+    try:
+        from ...geometry.rays.embree import EmbreeTree
+    except ImportError:
+        return Casters(exact, exact)
+    return Casters(exact, caster(EmbreeTree))
+
+
+def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles: Sequence[Obstacle]) -> Tree:
+    """One tree for obstacles that never move. It is kept under a digest of them, so it cannot be stale."""
+    # Single precision is enough near the origin, so the tree has its own: near the target, but on a coarse grid.
+    scale = 2.0 ** np.rint(np.log2(excerpt.unit))
+    grid = 1024 * scale
+    to_tree = np.eye(4) / scale
+    to_tree[:, 3] = [*(-grid * np.rint(excerpt.to_world[:3, 3] / grid) / scale), 1]
+
+    digest = hashlib.blake2b(to_tree.tobytes())
+    for obstacle in obstacles:
+        digest.update(obstacle.mesh.digest + obstacle.in_world.tobytes())
+    key = ("tree", build, digest.digest())
+    tree = capture.get(key)
+    if tree is None:
+        mesh = Mesh.joined([obstacle.mesh.moved(to_tree @ obstacle.in_world) for obstacle in obstacles])
+        tree = build(mesh)
+        capture.put(key, tree, _BYTES_A_TRIANGLE * len(mesh.triangles))
+    return TreeElsewhere(tree, to_tree @ excerpt.to_world)

@@ -1,0 +1,60 @@
+"""What the scene's motion depends on, beside its own keys."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+_DRIVEN = (
+    *("objects", "armatures", "shape_keys", "curves", "meshes", "lattices", "metaballs"),
+    *("node_groups", "particles", "textures", "cameras", "scenes"),
+)
+_MOVED_BY_OTHERS = ("OBJECT", "NODETREE", "ARMATURE", "KEY", "CURVE", "MESH", "LATTICE", "META", "PARTICLE", "TEXTURE")
+
+
+def drivers() -> Iterator[tuple[Any, Any]]:
+    """Each driver that could move or shape something, with the data-block that has it."""
+    for kind in _DRIVEN:
+        for block in getattr(bpy.data, kind):
+            for curve in block.animation_data.drivers if block.animation_data else ():
+                yield block, curve.driver
+
+
+def needs_python(driver: Any) -> bool:
+    return driver.type == "SCRIPTED" and not driver.is_simple_expression
+
+
+def runs_scripts(ours: Collection[Any]) -> bool:
+    """Whether Python code runs at each frame: a handler that is not among `ours`, or a driver's expression."""
+    handlers: list[Any] = [*bpy.app.handlers.frame_change_pre, *bpy.app.handlers.frame_change_post]
+    if any(handler not in ours for handler in handlers):
+        return True
+    return not bpy.app.autoexec_fail and any(needs_python(driver) for _, driver in drivers())
+
+
+def follows_a_camera() -> bool:
+    """Whether anything but a camera could change when a camera does, or when another one becomes the scene's."""
+    cameras: set[Any] = {*bpy.data.cameras, *(obj for obj in bpy.data.objects if obj.type == "CAMERA")}
+    users: Any = bpy.data.user_map(subset=list(cameras), value_types=set(_MOVED_BY_OTHERS))
+    if any(some - cameras for some in users.values()):
+        return True
+    if any(node.bl_idname == "GeometryNodeInputActiveCamera" for tree in bpy.data.node_groups for node in tree.nodes):
+        return True
+    return any(_reads_a_camera(driver, cameras) for block, driver in drivers() if block not in cameras)
+
+
+def is_self_contained(camera: Object) -> bool:
+    """Whether a camera's pose, lens and settings follow from its own keys alone."""
+    holders: list[Any] = [camera, camera.data]
+    has_drivers = any(holder.animation_data and holder.animation_data.drivers for holder in holders)
+    return not (camera.parent or camera.constraints or camera.rigid_body or has_drivers)
+
+
+def _reads_a_camera(driver: Any, cameras: Collection[Any]) -> bool:
+    """A driver can also reach a camera by way of the scene."""
+    for variable in driver.variables:
+        for target in variable.targets:
+            if target.id in cameras or "camera" in target.data_path or "objects" in target.data_path:
+                return True
+    return False

@@ -1,0 +1,141 @@
+"""Takes a shot from the scene to a rehearsal: survey, resolve, plan, key and audit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..audit.advice import travel_advice
+from ..audit.footage import Footage
+from ..audit.judge import judge
+from ..geometry.arrays import Floats
+from ..geometry.pose import angles_of
+from ..geometry.reach import Reach
+from ..geometry.track import EYES, Track
+from ..goals.chase.policy import SHIPPED_MODEL, Policy
+from ..goals.chase.proposer import Chase
+from ..goals.composition.proposer import Composition
+from ..goals.goal import Proposer
+from ..goals.repair import Repair
+from ..plan.open_frames import frames_to_repair
+from ..plan.plan import plan
+from ..shot.direction import KEYABLE
+from ..shot.look import AS_ASKED, Look
+from ..shot.shot import Shot, lens_of
+from ..support.progress import Work, part
+from .camera.choice import camera_for, why_not_free
+from .camera.keys import baked_frames, baked_poses, has_whole_bake
+from .camera.partial import free_frames, part_advice, timing_of
+from .data.curves import is_animated
+from .rehearsal import Rehearsal, rehearsal_of
+from .resolving import Resolved, reach_for, reader_for_bake, resolved
+from .saved.shot import load_look, load_shot, settings_of
+from .survey import Reading, Survey, survey
+
+_WITHIN_REACH = 1.0  # metres that a track must keep from the edge of what was gathered
+
+
+class Rehearser:
+    """Surveys the scene once, for a shot and for any that differ from it only in where they want the camera.
+
+    Where the camera that a shot repairs is about to be baked too, `original` is the rehearsal of that.
+    """
+
+    def __init__(self, shot: Shot, original: Rehearsal | None = None) -> None:
+        if original:
+            shot = replace(shot, lens=shot.lens or lens_of(original.shot))
+        self.shot = shot
+        self._original = original
+        self._scene = bpy.context.scene
+        self._chosen = camera_for(self._scene, shot)
+        is_original = self._chosen and self._chosen.name == shot.repair
+        self.look = AS_ASKED if is_original else load_look(self._chosen)
+        self._policy = None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
+        self._timing = timing_of(self._scene, shot, self._chosen)
+        self._survey: Survey | None = None
+        self._strayed: list[Floats] = []
+
+    def rehearse(self, shot: Shot | None = None, look: Look | None = None) -> Work[Rehearsal]:
+        """Its own shot and look, unless others are given."""
+        shot = shot or self.shot
+        while True:
+            found = yield from part(self._resolved(shot, look or self.look), 0, 0.3)
+            track = yield from part(plan(found.excerpt, found.intent, found.casters, self._proposer(found)), 0.3, 0.9)
+            if found.excerpt.reach.holds(track.eyes, _WITHIN_REACH):
+                return (yield from part(rehearsal_of(shot, self._chosen, found, track, is_keyed=True), 0.9, 1))
+            self._strayed.append(track.eyes)  # the set was not gathered so far out
+            self._survey = None
+
+    @property
+    def has_keyed_settings(self) -> bool:
+        settings = settings_of(self._scene, self._chosen)
+        return not self.shot.profile and any(is_animated(settings, name) for name in KEYABLE)
+
+    def is_baked(self) -> bool:
+        """Whether the camera has a bake of these very frames, and the shot's settings are the saved ones."""
+        camera = self._chosen
+        if not (camera and has_whole_bake(camera)) or why_not_free(camera):
+            return False
+        asked = replace(self.shot, takes=1, camera=camera.name)
+        return baked_frames(camera, self._scene) == self._timing.frames and load_shot(self._scene, camera) == asked
+
+    def as_it_stands(self) -> Work[Rehearsal]:
+        """The bake that is there."""
+        shot = replace(self.shot, editable=False)
+        found = yield from self._resolved(shot, self.look)
+        track = Track.of(baked_poses(self._chosen, found.excerpt, self._scene), found.excerpt.cuts)
+        return (yield from rehearsal_of(shot, self._chosen, found, track, is_keyed=True))
+
+    def _resolved(self, shot: Shot, look: Look) -> Work[Resolved]:
+        """A re-bake is resolved over the whole shot, so that its part is planned as a whole bake would plan it."""
+        if not self._survey:
+            reader = reader_for_bake(self.shot, self._chosen)
+            self._survey = yield from part(survey(self.shot, self._timing, reader, self._reach), 0, 0.9)
+        found = resolved(shot, self._survey, look)
+        excerpt, intent = found.excerpt, found.intent
+        if shot.repair:
+            footage = self._footage_to_repair(self._survey.reading)
+            poses = np.hstack([footage.eyes, angles_of(footage.axes)])
+            audit = yield from part(judge(excerpt, intent, footage, found.casters), 0.9, 1)
+            free = frames_to_repair(excerpt, intent, poses, audit)
+            intent = replace(intent, original=poses, existing=poses, free=free)
+        if shot.rebake:
+            existing = baked_poses(self._chosen, excerpt, self._scene)
+            intent = replace(intent, existing=existing, free=free_frames(shot, excerpt.frames, excerpt.frames))
+        found = found._replace(intent=intent)
+        return found._replace(notes=[*found.notes, *self._advice(found)])
+
+    def _footage_to_repair(self, reading: Reading) -> Footage:
+        if self._original:
+            return self._original.footage.moved(self._original.excerpt, reading.excerpt)
+        return reading.footage
+
+    def _reach(self, reading: Reading) -> Reach:
+        tracks = list(self._strayed)
+        if self.shot.rebake:
+            tracks.append(baked_poses(self._chosen, reading.excerpt, self._scene)[:, EYES])
+        if self._original:
+            tracks.append(self._footage_to_repair(reading).eyes)
+        return reach_for(self.shot, self.look, reading, tracks)
+
+    def _proposer(self, found: Resolved) -> Proposer:
+        if found.objective:
+            return Composition(found.objective, found.intent, found.casters)
+        if self._policy:
+            return Chase(self._policy, found.intent, found.casters)
+        return Repair(found.intent)
+
+    def _advice(self, found: Resolved) -> Iterator[str]:
+        shot, frames = self.shot, self._timing.frames
+        if not (shot.profile or shot.rebake or shot.repair):
+            yield from travel_advice(found.excerpt)
+        if found.intent.refine and not shot.refine:
+            yield "Refine is off, but pins, bounds and partial bakes need it, so it was used."
+        if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in frames]:
+            yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
+        if self.look != AS_ASKED:
+            yield f"{self._chosen.name} is a take, so its Turn, Rise and Reach were added to the settings."
+        if shot.rebake:
+            yield from part_advice(self._scene, self._chosen, shot, frames)

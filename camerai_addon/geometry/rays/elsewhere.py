@@ -1,0 +1,27 @@
+"""A tree that was built in one space, and is asked in another."""
+
+import numpy as np
+
+from ..arrays import Floats, length
+from .tree import MISS, Gaps, Hits, Tree
+
+
+class TreeElsewhere:
+    """`to_tree` (4, 4) leads to the tree's own space. It may turn, shift and scale, but not stretch."""
+
+    def __init__(self, tree: Tree, to_tree: Floats) -> None:
+        self._tree = tree
+        self._scale = np.float32(length(to_tree[:3, 0]))
+        # These multiply rows from the right.
+        self._linear = np.ascontiguousarray(to_tree[:3, :3].T, np.float32)
+        self._rotation = self._linear / self._scale
+        self._shift = to_tree[:3, 3].astype(np.float32)
+
+    def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
+        hits = self._tree.cast(origins @ self._linear + self._shift, directions @ self._rotation, reach * self._scale)
+        return Hits(np.where(hits.face == MISS, reach, hits.distance / self._scale), hits.face)
+
+    def clearance(self, points: Floats, reach: float) -> Gaps:
+        gaps = self._tree.clearance(points @ self._linear + self._shift, float(reach * self._scale))
+        distance = np.where(gaps.face == MISS, reach, gaps.distance / self._scale)
+        return Gaps(distance, gaps.face, gaps.away @ self._rotation.T)
