@@ -31,7 +31,7 @@ _state = _State()
 
 def current_capture() -> Capture:
     """The capture of the scene as it is now, which may be an empty one."""
-    _take_in_edits()
+    bpy.context.view_layer.update()  # takes in a script's edits
     place = (bpy.context.scene.session_uid, bpy.context.view_layer.name)
     if not _is_watching() or place != _state.place:
         forget()

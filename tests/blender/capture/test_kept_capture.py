@@ -89,10 +89,19 @@ def test_a_kept_capture_gives_the_keys_that_a_fresh_one_does(cart, passes, setti
 
 
 def test_a_second_shot_of_a_still_set_builds_no_tree(hero, monkeypatch):
+    built = []
+    build = trees.BlenderTree
+
+    def counted(mesh):
+        built.append(len(mesh.triangles))
+        return build(mesh)
+
+    monkeypatch.setattr(trees, "BlenderTree", counted)
+    cuboid("Wall", (5, 0, 0), (6, 1, 1))
     walker("Ann", (-1, 1, 0))
     bake()
-    monkeypatch.setattr(trees.Mesh, "joined", None)
-    assert bake(target="Ann", camera="Other")
+    bake(target="Ann", camera="Other", frames=(10, 40))
+    assert built.count(24) == 1  # the floor and the wall
 
 
 def move_a_key():
