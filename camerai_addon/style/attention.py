@@ -46,7 +46,7 @@ def gazed(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints, gaz
         axes, sides = split(subject.box[frames][:, [4, 2, 1]] - subject.box[frames, :1])
         away = length(offsets := eyes - subject.centres[frames])
         halves, size = sides / 2 + (error * away)[:, None], length(sides) / (away + TINY)
-        enters, leaves = passage(rotate(axes, offsets), rotate(axes, sights), -halves, halves)
+        enters, leaves = passage(rotate(axes, offsets).T, rotate(axes, sights).T, -halves.T, halves.T)
         met = np.flatnonzero((enters <= leaves) & (leaves > 0) & (size < smallest) & subject.present[frames])
         at, reach = frames[met], np.maximum(enters[met], 0)
         met = met[rays.cast(eyes[met], sights[met], reach, excerpt.times[at], subject.number[at]).face == MISS]
