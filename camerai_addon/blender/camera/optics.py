@@ -37,7 +37,9 @@ class PlannedOptics(NamedTuple):
     lens: float | None
 
     def read(self, graph: Depsgraph, frame: int) -> Optics:
-        optics = read_optics(self.camera.evaluated_get(graph), frame) if self.camera else Optics(DEFAULT_LENS)
+        if not self.camera:
+            return Optics(self.lens or DEFAULT_LENS)
+        optics = read_optics(self.camera.evaluated_get(graph), frame)
         return optics._replace(lens=self.lens) if self.lens else optics
 
 
@@ -49,9 +51,9 @@ def read_optics(camera: Object, frame: int) -> Optics:
     if data.type != "PERSP":
         raise CameraiError(f"{camera.name!r} is not a perspective camera, and CamerAI knows no other kind")
     optics = Optics(*_read(data))
-    for name, value in zip(Optics._fields, optics, strict=True):
-        if isinstance(value, float) and not isfinite(value):
-            raise not_a_number(data.bl_rna.properties[name].name.lower(), camera.name, frame)
+    if not isfinite(optics.lens + sum(optics[2:])):
+        name = next(name for name, value in optics._asdict().items() if name != "sensor_fit" and not isfinite(value))
+        raise not_a_number(data.bl_rna.properties[name].name.lower(), camera.name, frame)
     return optics
 
 

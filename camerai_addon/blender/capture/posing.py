@@ -62,8 +62,9 @@ def posed_measures(motion: Motion, axes: Floats, pieces: Sequence[PosedPiece], s
 def reach_of(matrices: Floats, rows: Floats) -> Floats:
     """The least and most (n, 2, 3) that matrices (n, 3, w) make of any of the rows (k, w)."""
     reach = np.empty((len(matrices), 2, 3))
+    columns = np.ascontiguousarray(rows.T)
     for frames in batches(len(matrices), _FRAMES_AT_ONCE):
-        points = matrices[frames].reshape(-1, rows.shape[1]) @ rows.T
+        points = matrices[frames].reshape(-1, len(columns)) @ columns
         reach[frames, 0] = points.min(axis=1, initial=np.inf).reshape(-1, 3)
         reach[frames, 1] = points.max(axis=1, initial=-np.inf).reshape(-1, 3)
     return reach

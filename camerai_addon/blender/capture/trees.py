@@ -23,12 +23,12 @@ def casters_of(capture: Capture, excerpt: Excerpt) -> Casters:
     def caster(build: TreeBuilder) -> RayCaster:
         return RayCaster(excerpt.obstacles, build, excerpt.fps, partial(_set_tree, capture, excerpt, build))
 
-    exact = caster(BlenderTree)
     try:
         from ...geometry.rays.embree import EmbreeTree
     except ImportError:
+        exact = caster(BlenderTree)
         return Casters(exact, exact)
-    return Casters(exact, caster(EmbreeTree))
+    return Casters(caster(BlenderTree), caster(EmbreeTree))
 
 
 def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles: Sequence[Obstacle]) -> Tree:

@@ -8,7 +8,7 @@ import numpy as np
 from ...geometry.arrays import UP, Floats, length, split
 from ...geometry.lens import Lens
 from ...geometry.pose import PITCH_LIMIT, aim_along, around, axes_of
-from ...geometry.rays.caster import RayCaster
+from ...geometry.rays.caster import RayCaster, Time
 from ...geometry.sliding import pushed_clear, slide
 from ...visibility.visibility import in_sight
 
@@ -47,7 +47,7 @@ class PolicyScale:
     """How one network serves any lens, distance and height.
 
     It sees the world shrunk by `scale` (n,) and the target raised by `lift` (n,), so its ring is always the paper's.
-    A rig that changes has (t, n) of each.
+    One that changes has (t, n) of each.
     """
 
     lens: Lens
@@ -83,17 +83,18 @@ class PolicyScale:
         return aims
 
 
-def start(rays: RayCaster, target: Target, scaling: PolicyScale, time: float = 0.0) -> Agents:
+def start(rays: RayCaster, target: Target, scaling: PolicyScale, time: Time = 0.0) -> Agents:
     """Agents on the ring behind their targets or, where that is walled off, at the nearest place with a view."""
     turns, rises = (grid.ravel() for grid in np.meshgrid(_START_TURNS, _START_RISES))
     offsets = around(target.heading[:, None] + np.pi + turns, scaling.radius[:, None], scaling.height[:, None] * rises)
     directions, lengths = split(offsets)
     centres = target.centre[:, None]
-    room = rays.cast(centres, directions, lengths + 2 * BODY_RADIUS, time).distance
+    times = np.asarray(time)[..., None]
+    room = rays.cast(centres, directions, lengths + 2 * BODY_RADIUS, times).distance
     reach = np.maximum(room - 2 * BODY_RADIUS, room / 2)
     places = centres + directions * reach[..., None]
-    seen = in_sight(rays, places, target.corners[:, None], time).mean(axis=-1)
-    cramped = 1 - rays.clearance(places, BODY_RADIUS, time).distance / BODY_RADIUS
+    seen = in_sight(rays, places, target.corners[:, None], times).mean(axis=-1)
+    cramped = 1 - rays.clearance(places, BODY_RADIUS, times).distance / BODY_RADIUS
     merit = 4 * seen + 2 * reach / lengths - cramped - abs(turns) / np.pi + 0.2 * rises
     eyes = pushed_clear(rays, places[np.arange(len(places)), merit.argmax(axis=1)], BODY_RADIUS, time)
     return Agents(eyes, aim_along(scaling.raised(target.centre) - eyes))
@@ -104,7 +105,7 @@ def act(
     agents: Agents,
     actions: Floats,
     scaling: PolicyScale,
-    time: float = 0.0,
+    time: Time = 0.0,
     lift: Floats | float = 0.0,
 ) -> Agents:
     """The agents one decision later. Actions (n, 5) are in each camera's own space, and `lift` carries them too."""

@@ -2,30 +2,56 @@
 
 import numpy as np
 
-from ...geometry.arrays import Floats, length, resample
+from ...geometry.arrays import TINY, Floats, length, resample
 from ...geometry.rays.caster import RayCaster
-from ...geometry.track import Track
+from ...geometry.track import Track, slopes_of
 from ...scene.stretch import Stretch
 from ...support.progress import Work
-from .agent import ACTIONS, DECISION, Agents, PolicyScale, Target, act, start
+from .agent import DECISION, Agents, PolicyScale, Target, act, start
 from .observation import FRAMED, UNBLOCKED, observe
 from .policy import Policy
 
 _RESTING = 0.2  # metres a second
+_LEG = 8.0  # seconds of a sketch that one agent flies
+_BRISK = 5.5  # metres a second that a sketch may speed its target up to, which is well within what the policy knows
+_MOST_LAPSE = 4.0  # times that it may be sped up
 
 
 def propose(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicyScale) -> Work[Track]:
-    """The AI camera at each frame of a stretch. A rig that changes has a moment for each frame of the excerpt."""
-    subject, decisions = stretch.target, decision_times(stretch.times[0], stretch.times[-1])
-    at_frames = subject.centres, subject.heading, subject.corners
-    targets = Target(*(resample(values, stretch.times, decisions)[:, None] for values in at_frames))
-    if scaling.scale.ndim > 1:
-        scaling = PolicyScale(
-            scaling.lens,
-            *(resample(one[stretch.frames], stretch.times, decisions) for one in (scaling.scale, scaling.lift)),
-        )
-    flown = yield from fly(rays, policy, targets, scaling, decisions, resample(stretch.climb, stretch.times, decisions))
+    """The AI camera at each frame of a stretch. A scale that changes has a moment for each frame of the excerpt."""
+    decisions = decision_times(stretch.times[0], stretch.times[-1])
+    flown = yield from _fly_at(rays, policy, stretch, scaling, decisions[:, None])
     return track_of(flown, 0, decisions, stretch.times)
+
+
+def sketch(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicyScale) -> Work[Track]:
+    """The same but rougher, as a guide for the search, in a fraction of the time.
+
+    A slow target is sped up, and a long stretch is cut into legs that are all flown at once.
+    """
+    speeds = length(slopes_of(stretch.course, ())) * stretch.fps
+    lapse = np.clip(_BRISK / (np.quantile(speeds, 0.9) + TINY), 1, _MOST_LAPSE)
+    first, seconds = stretch.times[0], stretch.times[-1] - stretch.times[0]
+    legs = max(round(seconds / _LEG), 1)
+    steps = int(seconds / legs / (lapse * DECISION)) + 2
+    decisions = first + lapse * DECISION * np.arange(legs * steps)
+    flown = yield from _fly_at(rays, policy, stretch, scaling, decisions.reshape(legs, steps).T)
+    eyes, aims = (values.swapaxes(0, 1).reshape(len(decisions), 1, -1) for values in flown)
+    return track_of(Agents(eyes, np.unwrap(aims, axis=0)), 0, decisions, stretch.times)
+
+
+def _fly_at(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicyScale, times: Floats) -> Work[Agents]:
+    """Agents (t, k, ...) that each follow the stretch's target through their own times (t, k)."""
+
+    def sampled(values: Floats) -> Floats:
+        return resample(values, stretch.times, times)
+
+    subject = stretch.target
+    targets = Target(sampled(subject.centres), sampled(subject.heading), sampled(subject.corners))
+    if scaling.scale.ndim > 1:
+        scale, lift = scaling.scale[stretch.frames, 0], scaling.lift[stretch.frames, 0]
+        scaling = PolicyScale(scaling.lens, sampled(scale), sampled(lift))
+    return fly(rays, policy, targets, scaling, times, sampled(stretch.climb))
 
 
 def track_of(flown: Agents, agent: int, decisions: Floats, times: Floats) -> Track:
@@ -41,21 +67,25 @@ def decision_times(first: float, last: float) -> Floats:
 def fly(
     rays: RayCaster, policy: Policy, targets: Target, scaling: PolicyScale, times: Floats, climb: Floats | None = None
 ) -> Work[Agents]:
-    """The agents (t, n, ...) at each of the decision times (t,), given their targets (t, n, ...) at those times.
+    """The agents (t, n, ...) at each decision, given their targets (t, n, ...) and the times (t,) or (t, n) of those.
 
-    The network knows only walkers, and would circle anything else. So with a `climb` (t, 3), the agents are carried
+    The network knows only walkers, and would circle anything else. So with a `climb` (t, n, 3), the agents are carried
     along that, and wait wherever they have a good view of a target that goes nowhere else.
     """
     lifts = np.zeros((len(times) - 1, 3)) if climb is None else np.diff(climb, axis=0)
     steps = length(np.diff(targets.centre[..., :2], axis=0))
-    rests = (steps < _RESTING * DECISION).all(axis=1) & (climb is not None)
+    rests = (steps < _RESTING * DECISION) & (climb is not None)
     moments = [Target(*values) for values in zip(*targets, strict=True)]
     flown = [start(rays, moments[0], scaling.at(0), times[0])]
-    for target, time, lift, rest in zip(moments, times.tolist(), lifts, rests, strict=False):
-        inputs = observe(rays, flown[-1], target, now := scaling.at(len(flown) - 1), time)
-        waits = rest and inputs[:, UNBLOCKED].all() and inputs[:, FRAMED].all()
-        actions = np.zeros((len(inputs), ACTIONS)) if waits else policy(inputs)
-        flown.append(act(rays, flown[-1], actions, now, time + DECISION, lift))
+    for moment, target in enumerate(moments[:-1]):
+        scale = scaling.at(moment)
+        inputs = observe(rays, flown[-1], target, scale, times[moment])
+        actions = policy(inputs)
+        if rests[moment].any():
+            waits = rests[moment] & inputs[:, UNBLOCKED].all(axis=1) & inputs[:, FRAMED].all(axis=1)
+            actions = np.where(waits[:, None], 0, actions)
+        flown.append(act(rays, flown[-1], actions, scale, times[moment + 1], lifts[moment]))
         yield len(flown) / len(times)
-    eyes, aims = (np.array(values) for values in zip(*flown, strict=True))
+    eyes = np.array([agents.eyes for agents in flown])
+    aims = np.array([agents.aims for agents in flown])
     return Agents(eyes, scaling.real_aims(Agents(eyes, aims), targets.centre))

@@ -5,7 +5,7 @@ import numpy as np
 from ...geometry.arrays import Floats, split
 from ...geometry.obstacles import NOBODY
 from ...geometry.pose import around, axes_of, in_camera, wrap
-from ...geometry.rays.caster import RayCaster
+from ...geometry.rays.caster import RayCaster, Time
 from ...geometry.rays.tree import MISS
 from .agent import Agents, PolicyScale, Target
 
@@ -34,7 +34,7 @@ _CORNER_ORDERS = np.array(
 )
 
 
-def observe(rays: RayCaster, agents: Agents, target: Target, scaling: PolicyScale, time: float = 0.0) -> Floats:
+def observe(rays: RayCaster, agents: Agents, target: Target, scaling: PolicyScale, time: Time = 0.0) -> Floats:
     """What each agent knows, (n, 48). The scaling of these inputs is part of the model."""
     eyes, axes, scale = agents.eyes[:, None], axes_of(agents.aims), scaling.scale[:, None]
     heading = wrap(target.heading - agents.aims[:, 0])
@@ -45,7 +45,7 @@ def observe(rays: RayCaster, agents: Agents, target: Target, scaling: PolicyScal
     directions[:, :_RAYS] = (axes[:, 0, :2] @ _FAN_BY_RIGHT).reshape(-1, _RAYS, 3) + _FAN_RISES
     reach[:, :_RAYS] = FAN_REACH * scale
     directions[:, _RAYS:], reach[:, _RAYS:] = split(to_corners)
-    hits = rays.cast(eyes, directions, reach, time, _PAST)
+    hits = rays.cast(eyes, directions, reach, np.asarray(time)[..., None], _PAST)
 
     real_aims = scaling.real_aims(agents, target.centre)
     real_axes = axes if real_aims is agents.aims else axes_of(real_aims)

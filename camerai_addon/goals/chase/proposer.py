@@ -24,7 +24,8 @@ class Chase:
     casters: Casters
 
     def propose(self, stretch: Stretch) -> Work[Track]:
-        return flight.propose(self.casters.exact, self.policy, stretch, policy_scale(self.intent))
+        fly = flight.sketch if self.intent.refine else flight.propose
+        return fly(self.casters.exact, self.policy, stretch, policy_scale(self.intent))
 
     def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
         return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.climb)

@@ -1,5 +1,6 @@
 """Everything that a camera on its mount is scored on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -22,6 +23,8 @@ from .smoothness import SmoothnessCost
 from .view import ViewCost
 
 _UNATTAINABLE = 30.0  # the most that a preference should cost where the bounds forbid it
+
+MoveCost = Callable[[Floats, Floats, Ints, int], Score]  # takes what `Costs.of_moves` does
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,26 @@ class Costs:
 
     def of_moves(self, starts: Floats, values: Floats, frames: Ints, step: int = 1) -> Score:
         """The rest, for cameras that had the values `starts` so many frames before. Smoothness is not in it."""
-        cameras = self.mount.cameras(values, frames)
+        crossing, sight, nearness = (stage(starts, values, frames, step) for stage in self.stages_of_moves)
+        return crossing + sight + nearness
+
+    @property
+    def stages_of_moves(self) -> tuple[MoveCost, ...]:
+        """The parts of that score, quickest first. A try that one of them rules out is spared the others."""
+        return self._of_crossing, self._of_sight, self._of_nearness
+
+    def _of_crossing(self, starts: Floats, values: Floats, frames: Ints, step: int) -> Score:
         before = self.eyes(starts, np.maximum(frames - step, 0))
-        score = self.safety(before, cameras.eyes, frames, step) + self.view(cameras, frames)
-        score = score + self.smoothness.of_speed(cameras.eyes - before, frames, step)
+        eyes = self.eyes(values, frames)
+        return self.safety.of_moves(before, eyes, frames, step) + self.smoothness.of_speed(eyes - before, frames, step)
+
+    def _of_sight(self, starts: Floats, values: Floats, frames: Ints, step: int) -> Score:
+        cameras = self.mount.cameras(values, frames)
+        score = self.view(cameras, frames)
         return Score(score.cost + self.occlusion(cameras, frames), score.faults)
+
+    def _of_nearness(self, starts: Floats, values: Floats, frames: Ints, step: int) -> Score:
+        return self.safety.of_places(self.eyes(values, frames), frames)
 
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
         return self.goal.emphasis[frames] * self.goal.occlusion(cameras, frames)

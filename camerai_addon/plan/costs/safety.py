@@ -31,17 +31,20 @@ class SafetyCost:
     casters: Casters
     fence: Fence | None
 
-    def __call__(self, starts: Floats, ends: Floats, frames: Ints, step: int) -> Score:
+    def of_moves(self, starts: Floats, ends: Floats, frames: Ints, step: int) -> Score:
+        """For passing through a surface, and for breaking a bound."""
         times = self.times[frames]
         crosses = self.casters.bulk.blocked(starts, ends, times)
-        gaps = self.casters.exact.clearance(ends, _COMFORT, times).distance
-        cost = WEIGHTS.crossing * crosses + _intruding((_COMFORT - gaps) / (_COMFORT - CLEARANCE))
-        faults = flagged(Fault.COLLISION, crosses | (gaps < TOUCHING)) | flagged(Fault.CLIPPING, gaps < CLEARANCE)
+        score = Score(WEIGHTS.crossing * crosses, flagged(Fault.COLLISION, crosses))
         if not self.fence:
-            return Score(cost, faults)
-        return (
-            Score(cost, faults) + _trespass(self.fence, starts, ends, times) + _racing(self.fence, starts, ends, step)
-        )
+            return score
+        return score + _trespass(self.fence, starts, ends, times) + _racing(self.fence, starts, ends, step)
+
+    def of_places(self, eyes: Floats, frames: Ints) -> Score:
+        """For being near a surface."""
+        gaps = self.casters.exact.clearance(eyes, _COMFORT, self.times[frames]).distance
+        faults = flagged(Fault.COLLISION, gaps < TOUCHING) | flagged(Fault.CLIPPING, gaps < CLEARANCE)
+        return Score(_intruding((_COMFORT - gaps) / (_COMFORT - CLEARANCE)), faults)
 
     def roughly(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
         """A quick stand-in for the cost of long moves. It can miss a thin thing."""

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, dot, ranges
-from ...goals.score import BREACH, Fault, has
+from ...goals.score import BREACH, Fault, Score, has
 from .path import Path
 
 _FEWEST_SAMPLES = 4
@@ -48,24 +48,25 @@ class Windows(NamedTuple):
         """Gives each window its best try, if one lowers the path's cost and brings no collision or broken bound.
 
         `tries` (m,) are window numbers, `shifts` move their samples, and `changes` (m,) are to the cost of motion.
-        Rays are cast only for the tries that could help if the rays found nothing at all.
+        Each stage of scoring is spent only on the tries that could still help.
         """
-        samples, try_of, firsts = self.samples(tries)
+        samples, _, firsts = self.samples(tries)
         values = path.values[samples] + shifts
-        of_places = path.costs.of_places(values, path.frames[samples])
-        changes = changes + np.add.reduceat(of_places.cost, firsts) - self.sums(path.sample_costs)[tries]
-        is_hopeful = changes < 0
-        if not is_hopeful.any():
-            return
-
-        tries = tries[is_hopeful]
-        values = values[is_hopeful[try_of]]
-        of_places = of_places[is_hopeful[try_of]]
-        samples, try_of, firsts = self.samples(tries)
         starts = np.roll(values, 1, axis=0)
         starts[firsts] = np.where(samples[firsts, None] > 0, path.values[samples[firsts] - 1], values[firsts])
-        of_moves = path.costs.of_moves(starts, values, path.frames[samples], path.step)
-        changes = changes[is_hopeful] + np.add.reduceat(of_moves.cost, firsts)
+        of_places = path.costs.of_places(values, path.frames[samples])
+        changes = changes + np.add.reduceat(of_places.cost, firsts) - self.sums(path.sample_costs)[tries]
+
+        of_moves = Score(np.zeros(len(samples)), np.zeros(len(samples), int))
+        counts = self.counts[tries]
+        for stage in path.costs.stages_of_moves:
+            hopeful = np.flatnonzero(changes < 0)
+            if not len(hopeful):
+                return
+            rows, try_of = ranges(firsts[hopeful], counts[hopeful])
+            score = stage(starts[rows], values[rows], path.frames[samples[rows]], path.step)
+            of_moves[rows] += score
+            changes[hopeful] += np.bincount(try_of, score.cost)
 
         faults_before = np.bitwise_or.reduceat(path.of_moves.faults, self.starts)[tries]
         new_faults = np.bitwise_or.reduceat(of_moves.faults, firsts) & ~faults_before
@@ -73,7 +74,7 @@ class Windows(NamedTuple):
 
         lowest = np.zeros(len(self.starts))
         np.minimum.at(lowest, tries, changes)
-        has_won = ((changes == lowest[tries]) & (changes < 0))[try_of]
+        has_won = ((changes == lowest[tries]) & (changes < 0)).repeat(counts)
         samples = samples[has_won]
         path.values[samples] = values[has_won]
         path.of_places[samples] = of_places[has_won]
