@@ -7,7 +7,7 @@ PLATFORM ?= linux-x64
 ON_TWO_CORES := --numprocesses 2 --dist loadfile
 SOURCE := $(wildcard *.py) camerai_addon operators panels training
 
-.PHONY: demo test test-bpy lint zip dist gallery benchmark
+.PHONY: demo test test-bpy soak lint zip dist gallery benchmark
 
 demo: $(VENV)/.demo
 	$(BIN)/camerai demo
@@ -20,6 +20,13 @@ test-bpy:
 	$(PYTHON) -m venv build/bpy-$(BPY)
 	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' pytest pytest-xdist hypothesis onnx scipy --editable .
 	build/bpy-$(BPY)/bin/pytest $(ON_TWO_CORES) tests/core tests/blender tests/released
+
+# A thousand generated scenes, half of them on each of two cores.
+soak: $(VENV)/.dev
+	$(MAKE) --jobs 2 soak-0-499 soak-500-999
+
+soak-%: $(VENV)/.dev
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/soak.py $(subst -, ,$*)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

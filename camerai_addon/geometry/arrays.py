@@ -105,5 +105,5 @@ def knots_for(count: int, spacing: float) -> Ints:
 
 def ease(shares: Floats) -> Floats:
     """From 0 to 1 as shares go from 0 to 1, with no step in speed or acceleration at either end."""
-    shares = shares.clip(0, 1)
-    return shares**3 * (10 - 15 * shares + 6 * shares**2)
+    shares = np.minimum(np.maximum(shares, 0), 1)
+    return shares * shares * shares * (10 + shares * (6 * shares - 15))

@@ -12,7 +12,7 @@ from .pose import axes_of
 POOL = 3000  # spots on one body
 _STRIDES = 1.2207440846 ** -np.arange(1, 4)  # Roberts's R3 sequence: any run of it is evenly spread
 _GOLDEN = (np.sqrt(5) - 1) / 2  # the same in one dimension
-_SURVEYED, _PIXELS = 30_000, 64  # spots that outlines are drawn with, and pixels along the body
+_SURVEYED, _PIXELS = 15_000, 48  # spots that outlines are drawn with, and pixels along the body
 _LOOKS = axes_of(np.column_stack([np.arange(8) * np.pi / 8, np.resize([0.3, -0.3], 8)]))
 _IN_ALL, _FEWEST, _MOST = 12_000, 8, POOL  # spots that an audit tries over a whole excerpt, and at one frame
 

@@ -57,6 +57,8 @@ class Placed:
         low, high = self._clusters.boxes(clusters, frames[rays])
         _, is_through = _through(origins.take(rays, axis=1), directions.take(rays, axis=1), reach[rays], low, high)
         rays, met, matrices = self._members(rays[is_through], clusters[is_through], frames)
+        if not len(rays):
+            return rays, np.empty(0), met
 
         to_own = self._spaces.to_own.take(matrices, axis=2)
         starts = placed(to_own, origins.take(rays, axis=1))
@@ -76,6 +78,8 @@ class Placed:
         low, high = self._clusters.boxes(clusters, frames[asked])
         is_close = norms(outside(points.take(asked, axis=1), low, high)) < reach[asked]
         asked, met, matrices = self._members(asked[is_close], clusters[is_close], frames)
+        if not len(asked):
+            return asked, np.empty((3, 0)), met
 
         to_own = self._spaces.to_own.take(matrices, axis=2)
         to_world = self._spaces.to_world.take(matrices, axis=2)

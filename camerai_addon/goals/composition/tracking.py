@@ -11,7 +11,7 @@ from ...support.progress import Work
 from ...visibility import visibility
 from .solver import CLEARANCE, GLANCING, THOROUGH, Solver
 
-_INTERVAL, _SKETCHED = 0.5, 5.0  # seconds between two solutions: for a bake, and for a mere guide to the refiner
+_INTERVAL, _SKETCHED = 0.5, 8.0  # seconds between two solutions: for a bake, and for a mere guide to the refiner
 _BRISK = 8.0  # metres a second about the target, where the profile names no speed
 _INERTIA = 0.3  # the shortfall of moving as far as the subject is away
 _PULL = 0.5  # that of being as far from the goal

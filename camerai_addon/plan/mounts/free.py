@@ -11,6 +11,8 @@ from ...geometry.lens import Lens
 from ...goals.goal import Goal
 from ...shot.intent import Intent
 
+_VERTICAL_PLAY = 0.6  # sets are wider than they are high
+
 
 @dataclass(frozen=True)
 class FreeMount:
@@ -22,7 +24,7 @@ class FreeMount:
     @classmethod
     def set_up(cls, intent: Intent, goal: Goal) -> Self:
         headroom = intent.bounds.highest - intent.bounds.lowest
-        return cls(goal.stretch.lens, np.array([1, 1, min(headroom, 1)]))
+        return cls(goal.stretch.lens, np.array([1, 1, min(headroom, _VERTICAL_PLAY)]))
 
     def cameras(self, values: Floats, frames: Ints | int) -> CameraStates:
         return CameraStates(values, self.lens[frames])

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, runs
-from ...goals.score import BREACH, Fault, has
+from ...goals.score import BREACH, Fault, Score, has
 from ..costs.costs import Costs
 
 
@@ -29,7 +30,12 @@ class Path:
         self.step = int(frames[1] - frames[0]) if len(frames) > 1 else 1
         self.dt = self.step / costs.fps
         self.of_places = costs.of_places(values, frames)
-        self.of_moves = costs.of_moves(np.concatenate([values[:1], values[:-1]]), values, frames, self.step)
+
+    @cached_property
+    def of_moves(self) -> Score:
+        """The part of its score that needs rays, which are cast only once it is asked for."""
+        starts = np.concatenate([self.values[:1], self.values[:-1]])
+        return self.costs.of_moves(starts, self.values, self.frames, self.step)
 
     @property
     def eyes(self) -> Floats:
@@ -49,10 +55,14 @@ class Path:
         """The part of the values' motion that counts against smoothness."""
         return self.values - self.costs.carrier[self.frames]
 
+    def least_cost(self) -> float:
+        """What the whole path costs if rays find no fault."""
+        smoothness = sum((weight * change**2).sum() for weight, change in self._changes(self.motion))
+        return float(self.dt * (smoothness + self.of_places.cost.sum()))
+
     def rank(self) -> Rank:
         faults = self.faults
-        smoothness = sum((weight * change**2).sum() for weight, change in self._changes(self.motion))
-        cost = float(self.dt * (smoothness + self.sample_costs.sum()))
+        cost = self.least_cost() + float(self.dt * self.of_moves.cost.sum())
         return Rank(len(runs(has(faults, Fault.COLLISION))), int(has(faults, BREACH).sum()), cost)
 
     def strain(self, values: Floats) -> Floats:

@@ -13,7 +13,7 @@ _PLACES = 3  # that are tried for each rest
 
 
 def hold_still(path: Path) -> None:
-    """Tries each rest from a few of the places that the camera drifts through, and keeps the best if it is no worse."""
+    """Tries each rest from a few of the places that the camera drifts through, and keeps one that is no worse."""
     count = len(path.values)
     for start, stop in runs(path.costs.smoothness.rest[path.frames] > AT_REST):
         if (stop - start) * path.dt >= _SHORTEST_REST or stop - start == count:
@@ -34,9 +34,10 @@ def _hold(path: Path, start: int, stop: int) -> None:
     else:
         places = path.values[np.linspace(start, stop - 1, _PLACES).astype(int)]
     holds = [path.in_place_of(first, place + drift_shares * (drifting.values - place)) for place in places]
-    held = min(holds, key=Path.rank)
-
     to_beat = drifting.rank()
     to_beat = to_beat._replace(cost=to_beat.cost + WEIGHTS.stillness * len(samples) * path.dt)
-    if held.rank() < to_beat and np.array_equal(held.values[is_fixed], drifting.values[is_fixed]):
-        path.adopt(first, held)
+    for held in sorted(holds, key=Path.least_cost):
+        keeps_fixed_frames = np.array_equal(held.values[is_fixed], drifting.values[is_fixed])
+        if keeps_fixed_frames and held.least_cost() < to_beat.cost and held.rank() < to_beat:
+            path.adopt(first, held)
+            return

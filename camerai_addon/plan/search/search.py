@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.arrays import TINY, length
+from ...geometry.track import slopes_of
 from ...support.progress import Work, part
 from ..costs.costs import Costs
 from .path import Path
@@ -14,7 +16,8 @@ from .relax import blur, bump, ease_joins, swing
 from .rest import hold_still
 from .route import Router
 
-_KNOT = 0.5  # seconds between a route's knots
+_KNOT_SECONDS = (0.5, 1.0)  # between a route's knots, at least and at most
+_KNOT_METRES = 0.6  # that the subject may travel between two, within those limits
 _COARSE_STEP = 1 / 8  # seconds between the samples that are calmed
 _DETOUR = 3  # times the rounds of calming, which is what a swing out to a pin or round a repair takes to settle
 
@@ -48,7 +51,7 @@ class Search:
         count = len(costs.frames)
         guides = costs.safety.in_bounds(np.stack([guidance.proposal, guidance.ideal]), costs.frames)
         router = Router(costs, self.effort.width, self.rng, guides)
-        knots = costs.fixed.knots(0, count, _KNOT * costs.fps)
+        knots = costs.fixed.knots(0, count, _knot_seconds(costs) * costs.fps)
         route = yield from part(router.route(router.opening(0), knots), 0, 0.6)
 
         step = min(max(round(_COARSE_STEP * costs.fps), 1), count - 1)
@@ -78,3 +81,10 @@ class Search:
         for done, (change, seconds) in enumerate(sweeps):
             change(path, seconds, self.rng)
             yield done / len(sweeps)
+
+
+def _knot_seconds(costs: Costs) -> float:
+    """A route needs fewer knots where the camera has little to keep up with, as in a conversation."""
+    guidance = costs.goal.guidance
+    speeds = np.maximum(length(slopes_of(guidance.pacer, ())) * costs.fps, guidance.activity)
+    return float(np.clip(_KNOT_METRES / (np.quantile(speeds, 0.9) + TINY), *_KNOT_SECONDS))
