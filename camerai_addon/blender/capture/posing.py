@@ -19,6 +19,7 @@ from .stage import Stage
 _SAMPLED = 4000  # vertices of a skinned mesh, among which its outermost are sought
 _FEW = 100  # vertices, which are all kept
 _FRAMES_AT_ONCE = 64
+_SPOTS_AT_ONCE = 256
 # Towards points spread over half a cube's surface, the axes among them. Each also serves for its opposite.
 _DIRECTIONS = np.array([one for one in product(range(-2, 3), repeat=3) if max(map(abs, one)) == 2 and one > (0, 0, 0)])
 
@@ -39,7 +40,7 @@ class PosedPiece:
         if skin:
             self.spot_rows = skin.weights[self.spots] @ table[np.searchsorted(vertices, corners)]
             for part in skin.members.keys() - {WHOLE}:
-                self.outlines[part] = self.spot_rows[np.isin(self.spots, skin.members[part]), 0]
+                self.outlines[part] = self.spot_rows[np.isin(self.spots, _outermost_spots(skin, part)), 0]
 
 
 def posed_measures(motion: Motion, axes: Floats, pieces: Sequence[PosedPiece], skin: Skin | None) -> Measures:
@@ -80,12 +81,12 @@ def _place_spots(spots: Floats, turns: Ints, piece: PosedPiece, matrices: Floats
     """Fills in those of the spots (n, k, 3, 3) that are on the piece. `turns` (n, k) says which spot each is."""
     if not len(piece.spots):
         return
-    for frames in batches(len(turns), _FRAMES_AT_ONCE):
-        rows = np.searchsorted(piece.spots, turns[frames]).clip(max=len(piece.spots) - 1)
-        is_own = piece.spots[rows] == turns[frames]
-        own_rows = piece.spot_rows[rows].reshape(len(rows), -1, matrices.shape[2])
-        placed = (own_rows @ matrices[frames].swapaxes(1, 2)).reshape(*rows.shape, 3, 3)
-        spots[frames][is_own] = placed[is_own]
+    rows = np.searchsorted(piece.spots, turns).clip(max=len(piece.spots) - 1)
+    is_own = piece.spots[rows] == turns
+    for frames in batches(len(turns), 1 + _SPOTS_AT_ONCE // turns.shape[1]):
+        own_rows = piece.spot_rows[rows[frames]].reshape(len(rows[frames]), -1, matrices.shape[2])
+        placed = (own_rows @ matrices[frames].swapaxes(1, 2)).reshape(*rows[frames].shape, 3, 3)
+        np.copyto(spots[frames], placed, where=is_own[frames, :, None, None])
 
 
 def _outermost(stage: Stage, piece: Piece) -> Ints:
@@ -100,6 +101,13 @@ def _outermost(stage: Stage, piece: Piece) -> Ints:
         leaders = leading_bones(stage.graph, piece, skinning_rig(piece.source), sampled)
         groups += [sampled[leaders == bone] for bone in np.unique(leaders)]
     return np.unique(np.concatenate([group[_extremes(vertices[group])] for group in groups]))
+
+
+def _outermost_spots(skin: Skin, part: str) -> Ints:
+    """The same among the spots of one part."""
+    members = skin.members[part]
+    groups = [members[skin.bones[members] == bone] for bone in np.unique(skin.bones[members])]
+    return np.concatenate([group[_extremes(skin.places[group])] for group in groups])
 
 
 def _extremes(points: Floats) -> Ints:

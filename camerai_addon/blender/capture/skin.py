@@ -31,16 +31,14 @@ class Measures(NamedTuple):
 
 @dataclass(frozen=True)
 class Skin:
-    """For each spot: the index of its piece, its triangle's vertices (3,), its weights (3, 3) on those, and where that
-    triangle (3, 3) was in the world at the first frame.
+    """A body's spots as they are at the first frame. `members` has those of the whole, and of each part found."""
 
-    `members` has the spots of the whole, and of each part that was found.
-    """
-
-    pieces: Ints
-    vertices: Ints
-    weights: Floats
-    triangles: Floats
+    pieces: Ints  # the index of the piece that each is on
+    vertices: Ints  # (k, 3): those of its triangle
+    weights: Floats  # (k, 3, 3): on those vertices, as in `scatter`
+    triangles: Floats  # (k, 3, 3): in the world
+    places: Floats  # (k, 3): the spots themselves, in the world
+    bones: Ints  # the one that each follows most, where parts were asked for
     members: dict[str, Ints]
 
     @classmethod
@@ -50,13 +48,14 @@ class Skin:
         chosen, weights = scatter_over_outline(triangles)
         vertices = np.concatenate([mesh.triangles for mesh in placed])[chosen]
         owners = np.searchsorted(np.cumsum([len(mesh.triangles) for mesh in placed]), chosen, side="right")
+        places = (weights @ triangles[chosen])[:, 0]
+        bones = np.full(POOL, NO_BONE)
         members = {WHOLE: np.arange(POOL)}
         if parts:
             rig = character.rig
-            bones = np.full(POOL, NO_BONE)
             for index, piece in enumerate(pieces) if rig else ():
                 bones[owners == index] = leading_bones(graph, piece, rig, vertices[owners == index, 0])
-            spots = transform(np.linalg.pinv(character.carrier(graph)), (weights @ triangles[chosen])[:, 0])
-            found = on_parts(rig.evaluated_get(graph) if rig else None, spots, bones)
+            at_the_rig = transform(np.linalg.pinv(character.carrier(graph)), places)
+            found = on_parts(rig.evaluated_get(graph) if rig else None, at_the_rig, bones)
             members |= {part: np.flatnonzero(found[part]) for part in parts if found[part].sum() >= _FEWEST_SPOTS}
-        return cls(owners, vertices, weights, triangles[chosen], members)
+        return cls(owners, vertices, weights, triangles[chosen], places, bones, members)

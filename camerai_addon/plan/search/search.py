@@ -57,8 +57,10 @@ class Search:
         step = min(max(round(_COARSE_STEP * costs.fps), 1), count - 1)
         coarse = costs.frames[::step]
         path = Path(costs, coarse, costs.through(route, knots, count)[coarse])
-        rounds = self.effort.calming * (_DETOUR if guidance.is_detour else 1)
-        yield from part(self._sweep(path, (_SWINGING + _CALMING) * rounds), 0.6, 0.85)
+        sweeps = _SWINGING + _CALMING * self.effort.calming
+        if guidance.is_detour:
+            sweeps = (_SWINGING + _CALMING) * self.effort.calming * _DETOUR
+        yield from part(self._sweep(path, sweeps), 0.6, 0.85)
 
         path = Path(costs, costs.frames, costs.through(path.values, coarse, count))
         yield from part(self.clear(path), 0.85, 1)
