@@ -13,7 +13,9 @@ from camerai.camerai_addon.plan import plan as pipeline
 from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.support.progress import finish
 
-FRAME, OTHERS, ROUNDS = 330, 9, 10
+FRAME = 330
+OTHERS = 9
+ROUNDS = 10
 
 if __name__ == "__main__":
     build_demo()

@@ -37,8 +37,11 @@ def forest(rng: np.random.Generator) -> None:
     bpy.context.scene.collection.objects.unlink(tree)
     for number, place in enumerate(_grid(100)):
         copy = link(f"Tree {number}", None)
-        copy.instance_type, copy.instance_collection, copy.location = "COLLECTION", asset, place
-        copy.rotation_euler.z, copy.scale = rng.uniform(0, 2 * np.pi), [rng.uniform(0.85, 1.15)] * 3
+        copy.instance_type = "COLLECTION"
+        copy.instance_collection = asset
+        copy.location = place
+        copy.rotation_euler.z = rng.uniform(0, 2 * np.pi)
+        copy.scale = [rng.uniform(0.85, 1.15)] * 3
 
 
 def crowd(rng: np.random.Generator) -> None:
@@ -54,7 +57,8 @@ def _grid(side: int) -> np.ndarray:
 
 def _turned(radii: list[float], heights: list[float], rng: np.random.Generator) -> Mesh:
     """A rough shape of revolution on 100 × 100 quads."""
-    along, angles = np.linspace(0, len(radii) - 1, 101)[:, None], np.linspace(0, 2 * np.pi, 100, endpoint=False)
+    along = np.linspace(0, len(radii) - 1, 101)[:, None]
+    angles = np.linspace(0, 2 * np.pi, 100, endpoint=False)
     radius, height = (np.interp(along, range(len(radii)), values) for values in (radii, heights))
     radius = radius * rng.uniform(0.92, 1, (101, 100))
     vertices = np.stack(np.broadcast_arrays(radius * np.cos(angles), radius * np.sin(angles), height), axis=-1)

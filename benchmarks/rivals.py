@@ -32,12 +32,16 @@ def spring_arm(scene: bpy.types.Scene, target: bpy.types.Object, middle: Vector)
     bpy.ops.object.camera_add()
     camera = scene.camera = bpy.context.object
     target.hide_set(True)  # from the boom's own ray
-    catch_up, turn, extent = -math.expm1(-1 / scene.render.fps / LAG), None, BOOM.length
+    catch_up = -math.expm1(-1 / scene.render.fps / LAG)
+    turn = None
+    extent = BOOM.length
     for frame in range(scene.frame_start, scene.frame_end + 1):
         scene.frame_set(frame)
-        pivot, facing = target.matrix_world @ middle, target.matrix_world.to_quaternion()
+        pivot = target.matrix_world @ middle
+        facing = target.matrix_world.to_quaternion()
         turn = turn.slerp(facing, catch_up) if turn else facing
-        outward, extent = (turn @ BOOM).normalized(), extent + (BOOM.length - extent) * catch_up
+        outward = (turn @ BOOM).normalized()
+        extent = extent + (BOOM.length - extent) * catch_up
         hit, spot, *_ = scene.ray_cast(bpy.context.view_layer.depsgraph, pivot, outward, distance=extent + PADDING)
         if hit:
             extent = max((spot - pivot).length - PADDING, 0.1)

@@ -28,7 +28,8 @@ def write_scenes(folder: Path, seconds: float) -> list[Path]:
         add_mesh("Level", Mesh(level.mesh.vertices - level.mesh.extent.mean(axis=0), level.mesh.triangles))
         target = add_mesh(TARGET, Mesh.box(np.array([-0.3, -0.3, -0.9]), np.array([0.3, 0.3, 0.9])))
         for frame, (centre, heading) in enumerate(zip(*walk, strict=True), 1):
-            target.location, target.rotation_euler.z = centre, heading + np.pi / 2
+            target.location = centre
+            target.rotation_euler.z = heading + np.pi / 2
             target.keyframe_insert("location", frame=frame)
             target.keyframe_insert("rotation_euler", frame=frame)
         bpy.context.scene.frame_end = len(strides)

@@ -36,14 +36,16 @@ def measure(command: list) -> tuple[float, float]:
 
 
 def compare(scene: Path, folder: Path, rounds: int) -> None:
-    output, report = folder / "baked.blend", folder / "report.json"
+    output = folder / "baked.blend"
+    report = folder / "report.json"
     commands = contenders(scene, output)
     runs = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
     best = {name: min(run[name] for run in runs) for name in commands}
     for name, command in commands.items():
         measure(command)
         measure([CAMERAI, "audit", output, "--target", "Target", "--report", report])
-        (seconds, memory), audit = best[name], json.loads(report.read_text(encoding="utf-8"))
+        (seconds, memory) = best[name]
+        audit = json.loads(report.read_text(encoding="utf-8"))
         cost = f"{seconds:.2f} | {seconds / best['Bake Action'][0]:.2f} | {memory:.0f}"
         quality = f"{audit['fully_in_view']:.1f} | {audit['collisions']} | {audit['acceleration']:.1f}"
         print(f"| {scene.stem} | {name} | {cost} | {quality} |", flush=True)

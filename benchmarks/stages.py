@@ -31,7 +31,8 @@ def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     """For a scene whose target never teleports."""
     open_blend(path)
     excerpt, rays, bulk, *_ = finish(survey(Shot(target=TARGET), lambda _: Optics(lens)))
-    (stretch,), scaling = excerpt.stretches(), PolicyScale.of(excerpt.lens.typical())
+    (stretch,) = excerpt.stretches()
+    scaling = PolicyScale.of(excerpt.lens.typical())
     policy = finish(propose(rays, Policy(), stretch, scaling))
     boom = around(excerpt.target.heading + np.pi, scaling.radius, scaling.height)
     parented = Track(excerpt.target.centres + boom, aim_along(-boom))

@@ -1,4 +1,4 @@
-"""Audit Camera."""
+"""The Audit Camera button."""
 
 from typing import Any
 

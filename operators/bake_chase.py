@@ -1,4 +1,4 @@
-"""Bake Chase Camera."""
+"""The Bake Chase Camera button."""
 
 from bpy.types import Context
 

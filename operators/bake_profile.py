@@ -1,4 +1,4 @@
-"""Bake Profile Shot, and Frame Shot."""
+"""The Bake Profile Shot and Frame Shot buttons."""
 
 from bpy.types import Context
 

@@ -57,6 +57,8 @@ class CAMERAI_OT_repair_camera(CameraOperator):
     bl_options = {"UNDO"}
 
     def work(self, context: Context) -> Work[Report]:
-        camera, target = shown_camera(context.scene), picked_target(context)
-        source = (camera.camerai.use_repair and camera.camerai.repair) or camera
+        camera = shown_camera(context.scene)
+        target = picked_target(context)
+        is_a_repair = camera.camerai.use_repair and camera.camerai.repair
+        source = camera.camerai.repair if is_a_repair else camera
         return bake(load_shot(context.scene, repair_of(context.scene, source), target=target.name, repair=source.name))

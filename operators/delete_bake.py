@@ -1,4 +1,4 @@
-"""Delete Bake."""
+"""The Delete Bake button."""
 
 from typing import Any
 

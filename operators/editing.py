@@ -47,9 +47,11 @@ class CAMERAI_OT_edit_list(EditOperator):
         return _CHANGES[properties.change].format(properties.row)
 
     def edit(self, settings: Any) -> None:
-        row, change = self.properties.row, self.properties.change
+        row = self.properties.row
+        change = self.properties.change
         holder = settings.profile if row == "constraint" else settings
-        rows, chosen = getattr(holder, f"{row}s"), getattr(holder, row)
+        rows = getattr(holder, f"{row}s")
+        chosen = getattr(holder, row)
         if change == "ADD":
             chosen = len(rows)
             rows.add()
@@ -58,6 +60,7 @@ class CAMERAI_OT_edit_list(EditOperator):
         elif change == "REMOVE":
             rows.remove(chosen)
         else:
-            before, chosen = chosen, min(max(chosen + (1 if change == "DOWN" else -1), 0), len(rows) - 1)
+            before = chosen
+            chosen = min(max(chosen + (1 if change == "DOWN" else -1), 0), len(rows) - 1)
             rows.move(before, chosen)
         setattr(holder, row, min(chosen, len(rows) - 1))

@@ -44,7 +44,8 @@ class CAMERAI_OT_pin(EditOperator):
         matrix = _view() if self.properties.source == "VIEW" else _camera()
         put_pin(settings, scene.frame_current, matrix, _anchor(settings) if scene.camerai.pin_relative else None)
         trip = round(_TRIP * frame_rate(scene))
-        scene.camerai.rebake_start, scene.camerai.rebake_end = scene.frame_current - trip, scene.frame_current + trip
+        scene.camerai.rebake_start = scene.frame_current - trip
+        scene.camerai.rebake_end = scene.frame_current + trip
 
 
 class CAMERAI_OT_switch_pin(EditOperator):
@@ -58,8 +59,12 @@ class CAMERAI_OT_switch_pin(EditOperator):
             raise CameraiError("no pin is chosen")
         row = settings.pins[settings.pin]
         bpy.context.scene.frame_set(row.frame)
-        space, own = _anchor(settings), Matrix.LocRotScale(row.location, row.rotation, None)
-        put_pin(settings, row.frame, *((space @ own, None) if row.relative else (own, space)))
+        space = _anchor(settings)
+        own = Matrix.LocRotScale(row.location, row.rotation, None)
+        if row.relative:
+            put_pin(settings, row.frame, space @ own, anchor=None)
+        else:
+            put_pin(settings, row.frame, own, anchor=space)
 
 
 def _camera() -> Any:

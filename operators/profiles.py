@@ -81,7 +81,8 @@ def _put(settings: Any, source: str | Path, for_zone: bool) -> None:
             raise CameraiError("no zone is chosen; add one first")
         store_zone_profile(settings.zones[settings.zone], profile)
         return
-    settings.use_profile, settings.use_repair = bool(profile), False
+    settings.use_profile = bool(profile)
+    settings.use_repair = False
     if profile:
         store_profile(settings.profile, profile)
     else:

@@ -29,5 +29,5 @@ def panel_shot(context: Context, **given: Any) -> Shot:
 
 
 def shown_shot(context: Context, **given: Any) -> Shot:
-    """The same, on the scene's camera where the panel has none."""
+    """The panel's shot, on the scene's camera where the panel has none."""
     return replace(panel_shot(context, **given), camera=shown_camera(context.scene).name)

@@ -30,7 +30,9 @@ class CAMERAI_OT_add_shot(EditOperator):
 
     def edit(self, settings: Any) -> None:
         scene: Any = bpy.context.scene
-        shot, before, cut = panel_shot(bpy.context), current_camera(scene), scene.frame_current
+        shot = panel_shot(bpy.context)
+        before = current_camera(scene)
+        cut = scene.frame_current
         find_target(scene, shot)
         if any(marker.camera and marker.frame == cut for marker in scene.timeline_markers):
             raise CameraiError(f"there is a cut at frame {cut} already; go to another frame")
@@ -41,7 +43,8 @@ class CAMERAI_OT_add_shot(EditOperator):
         copy_keyed_settings(settings, camera)
         bind(scene, camera, cut)
         hand_over_pins(settings, camera.camerai, *marked_frames(scene, camera))
-        scene.camera = scene.camerai.camera = camera
+        scene.camera = camera
+        scene.camerai.camera = camera
 
 
 class CAMERAI_OT_bind_shot(EditOperator):
@@ -52,7 +55,8 @@ class CAMERAI_OT_bind_shot(EditOperator):
     __annotations__ = {"camera": StringProperty()}
 
     def edit(self, settings: Any) -> None:
-        camera = find_camera(scene := bpy.context.scene, self.properties.camera)
+        scene = bpy.context.scene
+        camera = find_camera(scene, self.properties.camera)
         if marked_frames(scene, camera):
             unbind(scene, camera)
         else:

@@ -18,7 +18,7 @@ Outcome = Report | Sequence[Report | str]
 
 
 class StepwiseOperator(Operator):
-    """From the panel it shows progress, and Esc cancels. From a script it blocks."""
+    """A button that runs long work. From the panel it shows progress, and Esc cancels. From a script it blocks."""
 
     _report: Outcome | None = None
 
@@ -78,7 +78,8 @@ class StepwiseOperator(Operator):
         return {"RUNNING_MODAL"}
 
     def _succeed(self, outcome: Outcome) -> set[Any]:
-        for report in [outcome] if isinstance(outcome, Report) else outcome:
+        reports = [outcome] if isinstance(outcome, Report) else outcome
+        for report in reports:
             if isinstance(report, str):
                 self.report({"INFO"}, report)
                 continue
@@ -105,5 +106,6 @@ class CameraOperator(StepwiseOperator):
 
 
 def redraw(context: Context) -> None:
-    for area in context.screen.areas if context.screen else ():
-        area.tag_redraw()
+    if context.screen:
+        for area in context.screen.areas:
+            area.tag_redraw()

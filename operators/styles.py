@@ -1,4 +1,4 @@
-"""Record Take, and Profile from This Camera."""
+"""The Record Take and Profile from This Camera buttons."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +25,8 @@ class CAMERAI_OT_record_take(CameraOperator):
 
     def work(self, context: Context) -> Work[list[str]]:
         panel: Any = context.scene.camerai  # type: ignore[attr-defined]
-        cut, gaze = "" if panel.cut == "auto" else panel.cut, _path(panel.gaze) if panel.gaze else None
+        cut = "" if panel.cut == "auto" else panel.cut
+        gaze = _path(panel.gaze) if panel.gaze else None
         shot = shown_shot(context, profile=load_profile(panel_settings(context).profile))
         roles = {role: role for role in recorded_roles(panel_settings(context))}
         return record(replace(shot, roles=roles | dict(shot.roles)), Recording(_path(panel.table), cut=cut, gaze=gaze))
@@ -46,7 +47,8 @@ def _measure_and_save(shot: Shot, settings: Any) -> Work[list[str]]:
     path = unused(own_presets_folder(create=True) / f"{bpy.path.clean_name(profile.name)}.toml")
     write_text(path, profile.to_toml())
     store_profile(settings.profile, profile)
-    settings.use_profile, settings.use_repair = True, False
+    settings.use_profile = True
+    settings.use_repair = False
     return [f"Saved the profile {profile.name!r} as {path}"]
 
 

@@ -36,7 +36,8 @@ class CAMERAI_PT_audit(SubPanel):
     bl_label = "Audit"
 
     def draw(self, context: Context) -> None:
-        layout, camera = self.form(), shown_camera(context.scene)
+        layout = self.form()
+        camera = shown_camera(context.scene)
         layout.operator("camerai.audit", icon="VIEWZOOM")
         if not camera or not (settings := camera.camerai).verdict:
             return

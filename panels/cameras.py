@@ -25,7 +25,7 @@ class _Cameras(UIList):
     def filter_items(self, context: Context, data: Any, name: str) -> Any:
         places = {camera: place for place, camera in enumerate(self.cameras(data))}
         others = iter(range(len(places), len(data.objects)))
-        flags = [self.bitflag_filter_item * (obj in places) for obj in data.objects]
+        flags = [self.bitflag_filter_item if obj in places else 0 for obj in data.objects]
         return flags, [places[obj] if obj in places else next(others) for obj in data.objects]
 
 
@@ -36,7 +36,8 @@ class CAMERAI_UL_takes(_Cameras):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        halves, settings = layout.split(factor=0.72), item.camerai
+        halves = layout.split(factor=0.72)
+        settings = item.camerai
         halves.label(text=f"{settings.rank}  {settings.look.capitalize()}", translate=False)
         halves.label(text=settings.verdict.partition(" ")[0])
 
@@ -48,7 +49,8 @@ class CAMERAI_UL_shots(_Cameras):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        is_current, is_bound = has_bake(item) and not why_stale(data, item), marked_frames(data, item)
+        is_current = has_bake(item) and not why_stale(data, item)
+        is_bound = marked_frames(data, item)
         layout.prop(item, "name", text="", emboss=False, icon="CAMERA_DATA" if is_current else "FILE_REFRESH")
         end = layout.row()
         end.alignment = "RIGHT"

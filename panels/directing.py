@@ -15,7 +15,8 @@ class CAMERAI_UL_pins(UIList):
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
         is_missed = any(row.kind == "missed_pin" and row.first == item.frame for row in data.problems)
-        layout.label(text=f"Frame {item.frame}" + ", relative" * item.relative, icon="ERROR" if is_missed else "PINNED")
+        text = f"Frame {item.frame}, relative" if item.relative else f"Frame {item.frame}"
+        layout.label(text=text, icon="ERROR" if is_missed else "PINNED")
 
 
 class CAMERAI_UL_volumes(UIList):
@@ -29,7 +30,9 @@ class CAMERAI_PT_direct(SubPanel):
     bl_label = "Direct"
 
     def draw(self, context: Context) -> None:
-        layout, settings, panel = self.form(), panel_settings(context), context.scene.camerai  # type: ignore[attr-defined]
+        layout = self.form()
+        settings = panel_settings(context)
+        panel = context.scene.camerai  # type: ignore[attr-defined]
         buttons = layout.row(align=True)
         buttons.operator("camerai.pin", text="Pin Camera", icon="CAMERA_DATA").source = "CAMERA"
         buttons.operator("camerai.pin", text="Pin View", icon="VIEW3D").source = "VIEW"
@@ -52,7 +55,8 @@ class CAMERAI_PT_bounds(SubPanel):
     bl_label = "Bounds"
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.form(), panel_settings(context)
+        layout = self.form()
+        settings = panel_settings(context)
         layout.label(text="Keep Out")
         chosen_in_list(layout, "CAMERAI_UL_volumes", settings, "volume", ["ADD", "REMOVE"])
         layout.prop(settings, "stay_inside")

@@ -16,7 +16,9 @@ class CAMERAI_PT_camera(SidebarPanel):
 
     def draw(self, context: Context) -> None:
         scene: Any = context.scene
-        layout, settings, target = self.form(), panel_settings(context), picked_target(context)
+        layout = self.form()
+        settings = panel_settings(context)
+        target = picked_target(context)
         labelled(layout, "Shot").menu("CAMERAI_MT_shots", text=_title(settings), translate=False)
         layout.prop(settings, "target", placeholder="Selected")
         if settings.use_profile:
@@ -29,8 +31,7 @@ class CAMERAI_PT_camera(SidebarPanel):
 
         button = layout.row()
         button.scale_y = 1.5
-        bake = "repair_camera" if settings.use_repair else "bake_profile" if settings.use_profile else "bake_chase"
-        button.operator(f"camerai.{bake}", icon="OUTLINER_OB_CAMERA")
+        button.operator(_bake_operator(settings), icon="OUTLINER_OB_CAMERA")
         if settings.use_profile:
             layout.operator("camerai.frame_shot", icon="VIEW_CAMERA")
         layout.operator("camerai.delete_bake", icon="TRASH")
@@ -41,6 +42,12 @@ class CAMERAI_PT_camera(SidebarPanel):
             paragraph(layout, context, settings.verdict, "INFO" if settings.problems else "CHECKMARK")
         for note in settings.notes:
             paragraph(layout, context, note.name, "ERROR")
+
+
+def _bake_operator(settings: Any) -> str:
+    if settings.use_repair:
+        return "camerai.repair_camera"
+    return "camerai.bake_profile" if settings.use_profile else "camerai.bake_chase"
 
 
 def _title(settings: Any) -> str:

@@ -20,7 +20,7 @@ class CAMERAI_MT_shots(Menu):
 
 class CAMERAI_MT_zone_profiles(Menu):
     bl_label = "Profile"
-    bl_description = "The profile that rules in this zone"
+    bl_description = "The profile that is used in this zone"
 
     def draw(self, context: Context) -> None:
         _draw_presets(self.layout, "By Category", for_zone=True)
@@ -36,7 +36,8 @@ def _draw_presets(layout: Any, without: str, for_zone: bool) -> None:
         column.separator()
         for source, label in labels.items():
             entry = column.operator("camerai.choose_profile", text=label, translate=False)
-            entry.profile, entry.for_zone = source, for_zone
+            entry.profile = source
+            entry.for_zone = for_zone
     column.operator_context = "INVOKE_DEFAULT"
     column.operator("camerai.load_profile", text="Load…", icon="FILE_FOLDER").for_zone = for_zone
 

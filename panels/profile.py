@@ -30,7 +30,8 @@ class CAMERAI_PT_profile(ProfilePanel):
     bl_label = "Profile"
 
     def draw(self, context: Context) -> None:
-        layout, profile = self.form(), panel_settings(context).profile
+        layout = self.form()
+        profile = panel_settings(context).profile
         files = layout.row(align=True)
         files.prop(profile, "name", text="")
         files.operator("camerai.load_profile", text="", icon="FILE_FOLDER")

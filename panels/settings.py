@@ -16,7 +16,9 @@ class CAMERAI_PT_settings(SubPanel):
 
     def draw(self, context: Context) -> None:
         scene: Any = context.scene
-        layout, camera, settings = self.form(), current_camera(scene), panel_settings(context)
+        layout = self.form()
+        camera = current_camera(scene)
+        settings = panel_settings(context)
         if (target := picked_target(context)) and (rig := Ties(scene).character(target).rig):
             layout.prop_search(settings, "bone", rig.data, "bones")
         elif settings.bone:
@@ -33,8 +35,10 @@ class CAMERAI_PT_settings(SubPanel):
             layout.prop(camera.data, "lens", text="Lens")
         else:
             layout.prop(scene.camerai, "new_lens")
-        for name in ("smoothing",) if settings.use_profile else ("distance", "height", "smoothing"):
-            layout.prop(settings, name)
+        if not settings.use_profile:
+            layout.prop(settings, "distance")
+            layout.prop(settings, "height")
+        layout.prop(settings, "smoothing")
         refined = layout.column()
         refined.active = settings.refine
         if not settings.use_profile:
@@ -54,7 +58,8 @@ class CAMERAI_PT_advanced(SubPanel):
     bl_label = "Advanced"
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.form(), panel_settings(context)
+        layout = self.form()
+        settings = panel_settings(context)
         for name in ("refine", "seed", "forward", "size"):
             layout.prop(settings, name)
         if not settings.use_profile:

@@ -9,7 +9,8 @@ from bpy.types import Context, Panel, UILayout
 from ..camerai_addon.blender.saved.callbacks import roles_named
 from ..operators.selection import panel_settings
 
-_LETTER_WIDTH, _MARGINS = 6.2, 70  # pixels at a UI scale of 1
+_LETTER_WIDTH = 6.2  # pixels at a UI scale of 1
+_MARGINS = 70  # pixels beside a label
 _LABEL_SHARE = 0.4  # of a row, as in Blender's own forms
 _LIST_BUTTONS = {"ADD": "ADD", "REMOVE": "REMOVE", "UP": "TRIA_UP", "DOWN": "TRIA_DOWN"}
 
@@ -20,7 +21,8 @@ class SidebarPanel(Panel):
     bl_category = "CamerAI"
 
     def form(self) -> Any:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        self.layout.use_property_split = True
+        self.layout.use_property_decorate = False
         return self.layout
 
 
@@ -46,7 +48,7 @@ def labelled(layout: Any, text: str) -> Any:
 
 
 def role_pickers(layout: Any, settings: Any) -> None:
-    """For each role, both pickers until one of them is filled."""
+    """Draws each role's pickers for an object and a collection, until one of the two is filled."""
     for role in map(settings.roles.get, roles_named(settings)):
         pickers = labelled(layout, role.name.replace("_", " ").title())
         if role.object or not role.collection:
@@ -67,12 +69,15 @@ def switched(layout: Any, holder: Any, name: str, values: list[str], label: str 
 
 def chosen_in_list(layout: Any, kind: str, holder: Any, row: str, changes: Iterable[str] = _LIST_BUTTONS) -> Any:
     """Draws the list of a holder's rows, such as its zones, with its buttons. Returns the chosen row, if any."""
-    rows, chosen, beside = getattr(holder, f"{row}s"), getattr(holder, row), layout.row()
+    rows = getattr(holder, f"{row}s")
+    chosen = getattr(holder, row)
+    beside = layout.row()
     beside.template_list(kind, "", holder, f"{row}s", holder, row, rows=2 if changes != _LIST_BUTTONS else 4)
     buttons = beside.column(align=True)
     for change in changes:
         button = buttons.operator("camerai.edit_list", text="", icon=_LIST_BUTTONS[change])
-        button.row, button.change = row, change
+        button.row = row
+        button.change = change
     return rows[chosen] if 0 <= chosen < len(rows) else None
 
 

@@ -13,7 +13,8 @@ class CAMERAI_PT_style(SubPanel):
 
     def draw(self, context: Context) -> None:
         scene: Any = context.scene
-        layout, settings = self.form(), panel_settings(context)
+        layout = self.form()
+        settings = panel_settings(context)
         layout.operator("camerai.profile_from_camera", icon="EYEDROPPER")
         layout.separator()
         layout.prop(settings, "style", placeholder="None")

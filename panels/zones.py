@@ -12,9 +12,18 @@ class CAMERAI_UL_zones(UIList):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        where, ruler = item.volume.name if item.volume else item.marker, item.title or item.category
-        icon = "CUBE" if item.volume else "MARKER_HLT" if item.marker else "ERROR"
-        layout.label(text=(where or "No volume or marker") + f": {ruler}" * bool(ruler), icon=icon, translate=False)
+        if item.volume:
+            text = item.volume.name
+            icon = "CUBE"
+        elif item.marker:
+            text = item.marker
+            icon = "MARKER_HLT"
+        else:
+            text = "No volume or marker"
+            icon = "ERROR"
+        if profile := item.title or item.category:
+            text += f": {profile}"
+        layout.label(text=text, icon=icon, translate=False)
 
 
 class CAMERAI_PT_zones(ProfilePanel):
@@ -25,11 +34,13 @@ class CAMERAI_PT_zones(ProfilePanel):
         return super().poll(context) or context.scene.camerai.cut == "zone"  # type: ignore[attr-defined]
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.form(), panel_settings(context)
+        layout = self.form()
+        settings = panel_settings(context)
         if zone := chosen_in_list(layout, "CAMERAI_UL_zones", settings, "zone"):
             layout.prop(zone, "volume")
-            for name in () if zone.volume else ("marker", "until"):
-                layout.prop_search(zone, name, context.scene, "timeline_markers", icon="MARKER_HLT")
+            if not zone.volume:
+                for name in ("marker", "until"):
+                    layout.prop_search(zone, name, context.scene, "timeline_markers", icon="MARKER_HLT")
             labelled(layout, "Profile").menu(
                 "CAMERAI_MT_zone_profiles", text=zone.title or "By Category", translate=False
             )

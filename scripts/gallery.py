@@ -14,7 +14,10 @@ from camerai.camerai_addon.demo.shapes import Colour, Point, box, bush, drum
 from camerai.camerai_addon.shot.presets import FILM, GAME
 
 FOLDER = Path(__file__).parents[1] / "docs/images/presets"
-BLUE, GREEN, YELLOW, BLACK = (0.03, 0.2, 0.7), (0.05, 0.4, 0.12), (0.9, 0.6, 0.02), (0.02, 0.02, 0.02)
+BLUE = (0.03, 0.2, 0.7)
+GREEN = (0.05, 0.4, 0.12)
+YELLOW = (0.9, 0.6, 0.02)
+BLACK = (0.02, 0.02, 0.02)
 PATH = np.array([[-5.0, 0, 0], [5, 0, 0]])
 
 
@@ -34,14 +37,16 @@ def build_square() -> None:
 
 
 def walker(name: str, offset: Point = (0, 0, 0), *coat: Colour) -> Object:
-    rig, scene = build_figure(name, *coat), bpy.context.scene
+    rig = build_figure(name, *coat)
+    scene = bpy.context.scene
     scene.frame_end = walk(rig, PATH + offset, scene.render.fps)
     return rig
 
 
 def bystander(name: str, x: float, y: float, facing: float, *coat: Colour) -> Object:
     rig = build_figure(name, *coat)
-    rig.location, rig.rotation_euler.z = (x, y, 0), np.radians(facing + 90)
+    rig.location = (x, y, 0)
+    rig.rotation_euler.z = np.radians(facing + 90)
     return rig
 
 

@@ -11,20 +11,24 @@ from camerai.camerai_addon.demo.shapes import link
 from PIL import Image, ImageDraw, ImageFont
 
 PICTURE = Path(__file__).parents[1] / "docs/images/side_by_side.webp"
-WIDTH, HEIGHT, STEP = 400, 225, 3  # pixels, and frames
+WIDTH, HEIGHT = 400, 225  # pixels
+STEP = 3  # frames
 
 
 def parented() -> bpy.types.Object:
     """Where the bake would be on open ground."""
     camera = link("Parented", bpy.data.cameras.new("Parented"))
-    camera.parent, camera.data.lens = bpy.data.objects[FIGURE], 24
-    camera.location, camera.rotation_euler = (0, 3.5, 2.4), (1.166, 0, 3.1416)
+    camera.parent = bpy.data.objects[FIGURE]
+    camera.data.lens = 24
+    camera.location = (0, 3.5, 2.4)
+    camera.rotation_euler = (1.166, 0, 3.1416)
     return camera
 
 
 def still(camera: bpy.types.Object, title: str, folder: str) -> Image.Image:
     scene = bpy.context.scene
-    scene.camera, scene.render.filepath = camera, f"{folder}/still.png"
+    scene.camera = camera
+    scene.render.filepath = f"{folder}/still.png"
     with hushed():
         bpy.ops.render.render(write_still=True)
     image = Image.open(scene.render.filepath).convert("RGB")
@@ -34,11 +38,16 @@ def still(camera: bpy.types.Object, title: str, folder: str) -> Image.Image:
 
 if __name__ == "__main__":
     build_demo()
-    scene, pictures = bpy.context.scene, []
+    scene = bpy.context.scene
+    pictures = []
     cameras = {"A parented camera": parented(), "CamerAI": bpy.data.objects[api.bake(api.Shot(target=FIGURE)).camera]}
-    scene.render.engine, scene.render.use_persistent_data = "CYCLES", True
-    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.denoising_prefilter = 6, 2, "FAST"
-    scene.render.resolution_x, scene.render.resolution_y = WIDTH, HEIGHT
+    scene.render.engine = "CYCLES"
+    scene.render.use_persistent_data = True
+    scene.cycles.samples = 6
+    scene.cycles.max_bounces = 2
+    scene.cycles.denoising_prefilter = "FAST"
+    scene.render.resolution_x = WIDTH
+    scene.render.resolution_y = HEIGHT
     with TemporaryDirectory() as scratch:
         for frame in range(80, scene.frame_end - 40, STEP):
             scene.frame_set(frame)

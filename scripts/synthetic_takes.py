@@ -16,7 +16,8 @@ from camerai.camerai_addon.demo import town
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.shot.constraints import Constraint
 
-FIGHTS, FRAMES = 6, 240
+FIGHTS = 6
+FRAMES = 240
 HEEDLESS = replace(api.Profile.load("default"), speed=6)
 WARY = replace(HEEDLESS, speed=1, constraints=(*HEEDLESS.constraints, Constraint("visibility", "enemy", weight=2)))
 
@@ -24,7 +25,8 @@ WARY = replace(HEEDLESS, speed=1, constraints=(*HEEDLESS.constraints, Constraint
 def stage(rng: np.random.Generator) -> list[bool]:
     """Builds the scene, with its markers. Returns whether the figure is hit in each fight."""
     bpy.ops.wm.read_homefile(use_empty=True)
-    scene, hits = bpy.context.scene, (rng.random(FIGHTS) < 0.5).tolist()
+    scene = bpy.context.scene
+    hits = (rng.random(FIGHTS) < 0.5).tolist()
     town.paving()
     town.daylight(scene)
     build_figure("Enemy", (0.02, 0.02, 0.02)).location = 9, 3, 0
@@ -42,7 +44,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--takes", type=int, default=24)
-    arguments, rng = parser.parse_args(), np.random.default_rng(0)
+    arguments = parser.parse_args()
+    rng = np.random.default_rng(0)
     for take in range(1, arguments.takes + 1):
         zones = [{"marker": f"Fight {n}", "profile": WARY} for n, is_hit in enumerate(stage(rng)[:-1], 2) if is_hit]
         api.bake(api.Shot(target="Hero", profile=HEEDLESS, zones=zones, quality="draft"))

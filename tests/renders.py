@@ -12,7 +12,8 @@ def glow(obj):
     """Makes it the only light in the scene."""
     material = bpy.data.materials.new("Glow")
     surface = shader_nodes(material)["Principled BSDF"].inputs
-    surface["Emission Color"].default_value, surface["Emission Strength"].default_value = (1, 1, 1, 1), 1
+    surface["Emission Color"].default_value = (1, 1, 1, 1)
+    surface["Emission Strength"].default_value = 1
     obj.data.materials.clear()
     obj.data.materials.append(material)
     material.cycles.emission_sampling = "NONE"
@@ -25,9 +26,12 @@ def glowing_pixels(size=64):
 def glowing(size):
     """How much of each pixel of the scene's camera shows what glows, bottom row first."""
     scene = bpy.context.scene
-    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples = 4
+    scene.cycles.use_denoising = False
     scene.render.resolution_x = scene.render.resolution_y = size
-    scene.cycles.max_bounces, scene.render.image_settings.file_format = 0, "OPEN_EXR"
+    scene.cycles.max_bounces = 0
+    scene.render.image_settings.file_format = "OPEN_EXR"
     with TemporaryDirectory() as folder:
         scene.render.filepath = str(Path(folder, "mask.exr"))
         bpy.ops.render.render(write_still=True)

@@ -18,14 +18,16 @@ from camerai.camerai_addon.support.progress import finish
 
 
 def cuboid(name, low, high):
-    shape, mesh = Mesh.box(np.array(low, float), np.array(high, float)), bpy.data.meshes.new(name)
+    shape = Mesh.box(np.array(low, float), np.array(high, float))
+    mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(shape.vertices.tolist(), [], shape.triangles.tolist())
     return link(name, mesh)
 
 
 def camera(name, location, rotation=(np.pi / 2, 0, 0)):
     made = link(name, bpy.data.cameras.new(name))
-    made.location, made.rotation_euler = location, rotation
+    made.location = location
+    made.rotation_euler = rotation
     return made
 
 
@@ -71,7 +73,8 @@ def collection_of(name, *members, linked=True):
 
 def instance_of(collection, name="Instance"):
     empty = link(name, None)
-    empty.instance_type, empty.instance_collection = "COLLECTION", collection
+    empty.instance_type = "COLLECTION"
+    empty.instance_collection = collection
     return empty
 
 

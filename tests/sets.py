@@ -67,10 +67,8 @@ def excerpt_of(feet, heading, *obstacles, fps=FPS):
 
 def joined_by(excerpt, role, *places, present=True):
     """The excerpt with more people, who stand at (x, y) places and share a role."""
-    numbers, (feet, heading) = (
-        range(len(excerpt.subjects), len(excerpt.subjects) + len(places)),
-        standing(len(excerpt.times)),
-    )
+    numbers = range(len(excerpt.subjects), len(excerpt.subjects) + len(places))
+    (feet, heading) = standing(len(excerpt.times))
     people = [
         person(role, np.add(feet, [*place, 0]), heading, number, present)
         for number, place in zip(numbers, places, strict=True)

@@ -147,7 +147,8 @@ def check(seed):
 
 
 def soak(seeds):
-    failed, colliding = [], []
+    failed = []
+    colliding = []
     for seed in seeds:
         try:
             if check(seed):

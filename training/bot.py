@@ -29,7 +29,8 @@ class Build:
 
 def wander(floor: Floor, metres: float, rng: np.random.Generator) -> Floats:
     """Foot positions (n, 3), a stride apart, round a closed loop from one random nearby waypoint to the next."""
-    way, walked = [int(rng.integers(len(floor.places)))], 0.0
+    way = [int(rng.integers(len(floor.places)))]
+    walked = 0.0
     while walked < metres:
         offset = split(rng.normal(size=3))[0] * WANDER_RADIUS * np.cbrt(rng.random())
         leg = floor.way(way[-1], floor.nearest(floor.places[way[-1]] + offset))

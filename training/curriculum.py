@@ -36,7 +36,7 @@ def _turned(level: Level, rng: np.random.Generator) -> Level:
 
 
 def _build(rng: np.random.Generator) -> Build:
-    """Mostly a person; otherwise slimmer, broader or four-legged, and not always facing the way it goes."""
+    """A bot's body: mostly a person, else slimmer, broader or four-legged, and not always facing the way it goes."""
     if rng.random() < 0.8:
         return Build()
     sizes = [(0.4, 0.55, 1.8), (0.7, 0.9, 1.8), (1.8, 0.45, 0.9)]

@@ -29,12 +29,13 @@ HINTS = 3 * len(_FORESIGHT) + 3
 
 
 class ChaseEnv(VectorEnv[Floats, Floats, np.ndarray]):
-    """An episode is one of the paper's intervals. After it, only a camera that is in trouble is put back."""
+    """Many chases at once. An episode is one of the paper's intervals; after it, a camera in trouble is put back."""
 
     metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.SAME_STEP}  # type: ignore[misc]
 
     def __init__(self, world: World, agents: int) -> None:
-        self.world, self.num_envs = world, agents
+        self.world = world
+        self.num_envs = agents
         self.single_observation_space = Box(-np.inf, np.inf, (INPUTS + HINTS,), np.float32)
         self.single_action_space = Box(-1, 1, (ACTIONS,), np.float32)
         self.observation_space = batch_space(self.single_observation_space, agents)

@@ -48,7 +48,8 @@ def evaluate(policy: Policy, level: Level, runs: int, seed: int) -> dict[str, Si
 
 def _film(policy: Policy, world: World) -> Iterator[tuple[str, Ints]]:
     """For each run and camera, the number of corners in sight at each time step."""
-    walks, decisions = np.arange(len(world.counts)), decision_times(0, RUN_SECONDS)
+    walks = np.arange(len(world.counts))
+    decisions = decision_times(0, RUN_SECONDS)
     targets = world.target(walks, STEPS_PER_DECISION * np.arange(len(decisions))[:, None])
     flown = finish(fly(world.rays, policy, targets, PolicyScale.of(_LENS), decisions))
     steps = np.arange(round(RUN_SECONDS / STEP))

@@ -73,7 +73,8 @@ def _surfaces(rays: RayCaster, mesh: Mesh) -> Floats:
     if width * depth > MOST_AREA:
         raise CameraiError(f"the level covers {width:.0f} × {depth:.0f} m, and the limit is {MOST_AREA:,.0f} m²")
     grid = np.meshgrid(*(np.arange(low[axis] + SPACING / 3, high[axis], SPACING) for axis in (0, 1)), high[2] + 1)
-    plumbs, layers = np.stack(grid, axis=-1).reshape(-1, 3), [np.empty((0, 3))]
+    plumbs = np.stack(grid, axis=-1).reshape(-1, 3)
+    layers = [np.empty((0, 3))]
     while len(plumbs):
         hits = rays.cast(plumbs, -UP, height + 2)
         layers.append((plumbs - np.outer(hits.distance, UP))[hits.face != MISS])

@@ -15,10 +15,13 @@ _STEP_SHARES = np.arange(1, STEPS_PER_DECISION + 1)[:, None] / STEPS_PER_DECISIO
 
 
 class Game:
-    """Agent i follows the bot that is `strides[i]` along walk `walks[i]`, through a lens of `millimetres[i]`."""
+    """Cameras and bots. Agent i follows the bot `strides[i]` along walk `walks[i]`, with a lens of `millimetres[i]`."""
 
     def __init__(self, world: World, walks: Ints, strides: Floats, millimetres: Floats) -> None:
-        self.world, self.walks, self.strides, self.millimetres = world, walks, strides, millimetres
+        self.world = world
+        self.walks = walks
+        self.strides = strides
+        self.millimetres = millimetres
         self.speeds = np.full(len(walks), SPEED)
         self.scaling = PolicyScale.of(Lens.widescreen(millimetres))
         self.agents = start(world.rays, self.target(), self.scaling)
@@ -31,7 +34,8 @@ class Game:
 
     def advance(self, actions: Floats) -> tuple[Agents, Target]:
         """Carries out one decision. Returns the cameras and bots at each of its time steps, (4, n, ...)."""
-        before, self.agents = self.agents, act(self.world.rays, self.agents, actions, self.scaling)
+        before = self.agents
+        self.agents = act(self.world.rays, self.agents, actions, self.scaling)
         shares = _STEP_SHARES[..., None]
         cameras = Agents(*(old + (new - old) * shares for old, new in zip(before, self.agents, strict=True)))
         bots = self.target(_STEP_SHARES * STEPS_PER_DECISION)

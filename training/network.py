@@ -33,12 +33,20 @@ class Scaling(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        high, gain, bias = torch.full((INPUTS,), 360.0), torch.ones(INPUTS), torch.full((INPUTS,), -1.0)
+        high = torch.full((INPUTS,), 360.0)
+        gain = torch.ones(INPUTS)
+        bias = torch.full((INPUTS,), -1.0)
         rooted = torch.zeros(INPUTS, dtype=torch.bool)
-        gain[AIM], bias[AIM] = torch.tensor([1 / 1800, 1 / 30]), torch.tensor([0, 0.7])
-        rooted[FAN], gain[FAN], bias[FAN] = True, 3 / FAN_REACH**0.5, -1.8
-        high[POSITION], gain[POSITION], bias[POSITION] = _POSITION_LIMIT, 1.0, torch.tensor([0, 0, -3.5])
-        gain[HEADING], bias[HEADING] = 1 / 60, 0
+        gain[AIM] = torch.tensor([1 / 1800, 1 / 30])
+        bias[AIM] = torch.tensor([0, 0.7])
+        rooted[FAN] = True
+        gain[FAN] = 3 / FAN_REACH**0.5
+        bias[FAN] = -1.8
+        high[POSITION] = _POSITION_LIMIT
+        gain[POSITION] = 1.0
+        bias[POSITION] = torch.tensor([0, 0, -3.5])
+        gain[HEADING] = 1 / 60
+        bias[HEADING] = 0
         for name, values in {"low": -high, "high": high, "rooted": rooted, "gain": gain, "bias": bias}.items():
             self.register_buffer(name, values)
 
@@ -57,7 +65,8 @@ class _ActorAndCritic(nn.Module):
     def __init__(self, normalise: bool) -> None:
         super().__init__()
         self.scaling = Scaling() if normalise else nn.Identity()
-        self.actor, self.critic = _hidden_layers(INPUTS), _hidden_layers(INPUTS + HINTS)
+        self.actor = _hidden_layers(INPUTS)
+        self.critic = _hidden_layers(INPUTS + HINTS)
 
     def forward(self, features: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         inputs = self.scaling(features[:, :INPUTS])
@@ -93,11 +102,13 @@ def to_onnx(policy: Any, about: dict[str, str]) -> onnx.ModelProto:
         return nodes[-1].output[0]
 
     def linear(values: str, layer: nn.Linear) -> str:
-        weight, bias = f"weight_{len(nodes)}", f"bias_{len(nodes)}"
+        weight = f"weight_{len(nodes)}"
+        bias = f"bias_{len(nodes)}"
         constants.update({weight: layer.weight.detach().numpy(), bias: layer.bias.detach().numpy()})
         return apply("Gemm", values, weight, bias, transB=1)
 
-    values, scaling = "observation", policy.mlp_extractor.scaling
+    values = "observation"
+    scaling = policy.mlp_extractor.scaling
     if isinstance(scaling, Scaling):
         constants.update({name: buffer.numpy() for name, buffer in scaling.named_buffers()})
         values = apply("Min", apply("Max", values, "low"), "high")

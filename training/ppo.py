@@ -26,7 +26,8 @@ class Adapter(VecEnv):
 
     def pop_means(self) -> list[float]:
         """The mean reward and share fully in sight since this was last asked."""
-        means, self._means = self._means, []
+        means = self._means
+        self._means = []
         return np.mean(means, axis=0).round(5).tolist()
 
     def reset(self) -> np.ndarray:

@@ -8,7 +8,7 @@ RING_WIDTH = 2.0  # metres: the Gaussian's c
 
 
 def reward(colliding: Bools, framed: Bools, unblocked: Bools, off_ring: Floats) -> Floats:
-    """From -1 to 0.5 for each time step (...). The two corner tests are (..., 8)."""
+    """The reward for each time step (...), from -1 to 0.5. The two corner tests are (..., 8)."""
     visibility = (framed.sum(axis=-1) + unblocked.sum(axis=-1)) / 16 - 1
     nearness = np.exp(-(off_ring**2) / (2 * RING_WIDTH**2))
     return np.where(colliding, -1.0, np.where(visibility < 0, 2 / 5 * visibility, nearness / 2))

@@ -12,7 +12,10 @@ from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.files import replacing
 
 RUN_FORMAT = 1
-RECORD, CHECKPOINT, CURVE, MODEL = "run.json", "checkpoint.zip", "curve.png", "model.onnx"
+RECORD = "run.json"
+CHECKPOINT = "checkpoint.zip"
+CURVE = "curve.png"
+MODEL = "model.onnx"
 
 
 class Point(NamedTuple):

@@ -50,7 +50,10 @@ class _Recorder(BaseCallback):
 
     def __init__(self, run: Run, folder: Path, env: Adapter, bar: tqdm) -> None:
         super().__init__()
-        self._run, self._folder, self._env, self._bar = run, folder, env, bar
+        self._run = run
+        self._folder = folder
+        self._env = env
+        self._bar = bar
         self._began = time.monotonic() - (run.curve[-1].seconds if run.curve else 0)
 
     def _on_step(self) -> bool:

@@ -35,7 +35,9 @@ class World:
 
 def build_world(levels: Iterable[tuple[Level, Sequence[Build]]], metres: float, rng: np.random.Generator) -> World:
     """A world with one walk of `metres` for each build of bot on each level."""
-    meshes, walks, radii = [], [], []
+    meshes = []
+    walks = []
+    radii = []
     for level, builds in levels:
         rays = _caster([level.mesh])
         floor = find_floor(rays, level.mesh, level.entrance)

@@ -15,19 +15,23 @@ from .report import Outcome, label_of
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
 _BRIEF = 0.9  # seconds in which even a walker may not get that far
-_LONG_WAIT, _LONG_WAIT_SHARE = 3.0, 0.25  # seconds, and share of the range
+_LONG_WAIT = 3.0  # seconds
+_LONG_WAIT_SHARE = 0.25  # of the range
 _SPEEDING = 1.02  # times the speed that was asked for
 _MISSED = 0.6  # mean satisfaction: about 40° of vantage, or a third of the size
 _OFTEN = 0.01  # share of frames
 _SAMPLES = 100  # cropped frames at which the room is measured
 _LOOKOUTS = around(np.arange(32) * np.pi / 16, np.cos(0.15), np.sin(0.15))
-_FARTHEST, _ELBOW_ROOM = 500.0, 0.6  # metres; the latter is the camera's clearance and half the body's depth
+_FARTHEST = 500.0  # metres
+_ELBOW_ROOM = 0.6  # metres: the camera's clearance, and half the body's depth
 _ROOMIEST = 0.8  # the quantile of directions that a camera can count on reaching
 _PRIMES = (8, 10, 12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200, 300)  # millimetres
 
 
 def travel_advice(excerpt: Excerpt) -> Iterator[str]:
-    centres, name = excerpt.target.centres, excerpt.target.name
+    """Notes that the target does not travel, or that it stops long before the range ends."""
+    centres = excerpt.target.centres
+    name = excerpt.target.name
     away = np.flatnonzero(length(centres - centres[-1]) > _TRAVEL)
     if not len(away):
         if excerpt.times[-1] >= _BRIEF:
@@ -41,14 +45,14 @@ def travel_advice(excerpt: Excerpt) -> Iterator[str]:
 
 
 def zone_advice(objective: Objective) -> Iterator[str]:
-    ruling = {span.zone for span in objective.spans}
+    in_force = {span.zone for span in objective.spans}
     for index, zone in enumerate(objective.zones):
-        if index not in ruling and len(objective.excerpt.times) > 1 and (zone.volume or not objective.excerpt.breaks):
+        if index not in in_force and len(objective.excerpt.times) > 1 and (zone.volume or not objective.excerpt.breaks):
             yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."
 
 
 def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    """A light constraint is meant to give way. Where a heavy one does, the shot is not the one that was asked for."""
+    """Notes each heavy constraint that is missed for much of the time. A light one is meant to give way."""
     for profile in dict.fromkeys(outcome.profile for outcome in outcomes):
         own = [outcome for outcome in outcomes if outcome.profile == profile and outcome.kind != "visibility"]
         heavy = [outcome for outcome in own if 2 * outcome.weight >= max(one.weight for one in own)]
@@ -60,7 +64,7 @@ def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
 
 
 def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
-    """`speeds` (n,) are the camera's about the target."""
+    """Notes where the camera is faster than its profile allows. `speeds` (n,) are relative to the target."""
     excess = speeds / (objective.strides * objective.excerpt.fps)
     if excess.max() > _SPEEDING:
         frame = objective.excerpt.first_frame + int(excess.argmax())
@@ -68,12 +72,13 @@ def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
 
 
 def lens_advice(excerpt: Excerpt, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:
-    """Where the subject is often cropped for want of room, the longest usual lens that the room would allow."""
+    """Suggests the longest usual lens that fits the room, where the subject is often cropped."""
     cropped = np.flatnonzero(findings.framed.any(axis=1) & ~findings.framed.all(axis=1))
     if len(cropped) <= _OFTEN * len(excerpt.times):
         return
     frames = cropped[:: 1 + len(cropped) // _SAMPLES]
-    centres, times = excerpt.target.centres[frames, None], excerpt.times[frames, None]
+    centres = excerpt.target.centres[frames, None]
+    times = excerpt.times[frames, None]
     room = np.quantile(rays.cast(centres, _LOOKOUTS, _FARTHEST, times).distance, _ROOMIEST, axis=1)
     tightness = footage.lens.half_size[frames].min(axis=1) * footage.millimetres[frames]
     fitting = np.quantile(tightness * (room - _ELBOW_ROOM) / (PERSON / 2), 1 - _ROOMIEST)

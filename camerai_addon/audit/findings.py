@@ -19,11 +19,11 @@ _FRAMES_AT_ONCE = 512
 
 @dataclass(frozen=True)
 class Findings:
-    """For each frame: which corners are in the picture (n, 8), and the triangle, or MISS, that does each harm.
+    """What each frame shows, and which triangle is to blame for each fault. MISS stands for no triangle.
 
-    Those are the triangles in front of each corner (n, 8) and each body point (n, 10), the one that the camera
-    touches or has passed through (n,), and the ones that its near plane cuts (n, 4). `covered` (n,) is the share of
-    the body's outline that is hidden.
+    `framed` (n, 8) says which corners are in the picture. `before_corners` (n, 8) and `before_body` (n, 10) are the
+    triangles in front of each point. `touched` (n,) is the one that the camera touches or has passed through, and
+    `clipped` (n, 4) those that its near plane cuts. `covered` (n,) is the share of the body's outline that is hidden.
     """
 
     framed: Bools
@@ -47,7 +47,7 @@ class Findings:
 
     @property
     def covered_in_part(self) -> Bools:
-        """Whether so much as a corner or the head is hidden."""
+        """Whether the head, any corner or most of the body is hidden."""
         return self.mostly_hidden | (self.before_corners != MISS).any(axis=1) | (self.before_body[:, 0] != MISS)
 
     @property
@@ -58,13 +58,18 @@ class Findings:
 def examine(
     subject: Subject, times: Floats, footage: Footage, casters: Casters, cuts: tuple[int, ...]
 ) -> Work[Findings]:
-    """The corners and the contacts are judged on the exact caster, and the body on the bulk one."""
+    """Casts the audit's rays.
+
+    The corners and the contacts are judged on the exact caster, and the body on the bulk one.
+    """
     eyes = footage.eyes
     before_corners = np.empty((len(eyes), 8), int)
     before_body = np.empty((len(eyes), 10), int)
     covered = np.empty(len(eyes))
     for frames in batches(len(eyes), _FRAMES_AT_ONCE):
-        starts, moments, own = eyes[frames, None], times[frames, None], subject.number[frames, None]
+        starts = eyes[frames, None]
+        moments = times[frames, None]
+        own = subject.number[frames, None]
         before_corners[frames] = visibility.blockers(casters.exact, starts, subject.corners[frames], moments, own)
         before_body[frames] = visibility.blockers(casters.bulk, starts, subject.body[frames], moments, own)
         covered[frames] = _covered(subject[frames], eyes[frames], times[frames], casters.bulk)
@@ -75,7 +80,7 @@ def examine(
 
 
 def _covered(subject: Subject, eyes: Floats, times: Floats, rays: RayCaster) -> Floats:
-    """Each spot counts for as much as its bit of the surface faces the eye, or faces away."""
+    """The hidden share (n,) of the body's outline. A spot counts for less the more edge-on it is seen."""
     spots, first, second = subject.spots.transpose(2, 0, 1, 3)
     to_eyes = split(eyes[:, None] - spots)[0]
     normals = np.cross(first - spots, second - spots)
@@ -96,6 +101,7 @@ def _contacts(footage: Footage, rays: RayCaster, times: Floats, cuts: tuple[int,
         (gaps.face != MISS) & (gaps.distance < TOUCHING), gaps.face, rays.between(last_eyes, eyes, times).face
     )
 
-    close, clipped = gaps.distance < near_reach, np.full((len(eyes), 4), MISS)
+    close = gaps.distance < near_reach
+    clipped = np.full((len(eyes), 4), MISS)
     clipped[close] = rays.between(eyes[close, None], eyes[close, None] + near_plane[close], times[close, None]).face
     return touched, clipped

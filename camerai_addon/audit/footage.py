@@ -15,8 +15,9 @@ _EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 
 
 @dataclass(frozen=True)
 class Footage:
-    """At each frame and in excerpt space: eyes (n, 3), axes (n, 3, 3) as in `axes_of`, the lens, its focal
-    length (n,), and the near and far planes (n, 2).
+    """What a camera does at each frame, in excerpt space.
+
+    It has eyes (n, 3), axes (n, 3, 3) as in `axes_of`, a lens, a focal length (n,), and near and far planes (n, 2).
 
     `switches` are the indices of the frames at which another camera takes over.
     """
@@ -45,23 +46,29 @@ class Footage:
 
     def sights(self, frames: Ints, places: Floats) -> Floats:
         """The directions (m, 3) through places (m, 2) in the picture, which runs from -1 to 1."""
-        slopes, axes = self.lens.shift[frames] + places * self.lens.half_size[frames], self.axes[frames]
+        slopes = self.lens.shift[frames] + places * self.lens.half_size[frames]
+        axes = self.axes[frames]
         return split(axes[:, 2] + np.einsum("mi,mij->mj", slopes, axes[:, :2]))[0]
 
     def outline(self, boxes: Floats, frames: Ints) -> Floats:
-        """The low and high places (2, m, 2) of what is ahead of the camera of boxes (m, 8, 3), or else far aside."""
+        """The rectangles that boxes (m, 8, 3) fill in the picture, as low and high places (2, m, 2).
+
+        Only what is ahead of the camera counts. A box that is wholly behind it is placed far outside the picture.
+        """
         ends = in_camera(self.axes[frames], boxes - self.eyes[frames, None])[:, _EDGES]
-        depths, others = ends[..., 2:], ends[:, :, ::-1]
+        depths = ends[..., 2:]
+        others = ends[:, :, ::-1]
         shares = (_NEAREST - depths).clip(0) / (others[..., 2:] - depths).clip(_NEAREST)
         ends = (ends + shares.clip(max=1) * (others - ends)).reshape(len(frames), -1, 3)
-        is_ahead, places = ends[..., 2:] > _NEAREST / 2, self.lens[frames].places(ends)
+        is_ahead = ends[..., 2:] > _NEAREST / 2
+        places = self.lens[frames].places(ends)
         outline = np.array(
             [np.where(is_ahead, places, np.inf).min(axis=1), np.where(is_ahead, places, -np.inf).max(axis=1)]
         )
         return np.where(is_ahead.any(axis=1), outline, 1 / _NEAREST)
 
     def speeds_about_target(self, excerpt: Excerpt) -> Floats:
-        """Since the frame before (n,). It is 0 at a cut."""
+        """The camera's speed (n,) relative to the target since the frame before. It is 0 at a cut."""
         course = np.concatenate([stretch.course for stretch in excerpt.stretches(self.lens)])
         steps = np.append(0, length(np.diff(self.eyes - course, axis=0)))
         steps[[*excerpt.cuts, *self.switches]] = 0

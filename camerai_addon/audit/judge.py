@@ -81,7 +81,9 @@ def with_notes(audit: Audit, notes: Iterable[str]) -> Audit:
 
 
 def _report(evidence: _Evidence, indices: range) -> Report:
-    excerpt, footage, findings = evidence.excerpt, evidence.footage, evidence.findings
+    excerpt = evidence.excerpt
+    footage = evidence.footage
+    findings = evidence.findings
     rows = slice(indices.start, indices.stop)
     frames = excerpt.frames[rows]
     seen = findings.corners_seen[rows]

@@ -20,7 +20,8 @@ from .trace import GRADES
 
 _SUFFIXES = (".png", ".svg", ".pdf", ".jpg")
 _COLOURS = np.array(list(GRADES.values()))
-_SCANS, _SCAN = 150, around(np.linspace(0, 2 * np.pi, 240, endpoint=False), 1.0, 0.0)
+_SCANS = 150
+_SCAN = around(np.linspace(0, 2 * np.pi, 240, endpoint=False), 1.0, 0.0)
 _SCAN_REACH = 8.0  # metres
 _LABELS = 12  # frame numbers along the path
 
@@ -31,7 +32,8 @@ def check_plot_path(path: Path) -> None:
 
 
 def write_plot(path: Path, audit: Audit, excerpt: Excerpt, rays: RayCaster) -> None:
-    figure, report = Figure(figsize=(10, 10), layout="constrained"), audit.report
+    figure = Figure(figsize=(10, 10), layout="constrained")
+    report = audit.report
     plan, timeline = figure.subplots(2, height_ratios=[4, 1])
     verdict = headline(report.fully_in_view, report.collisions)
     figure.suptitle(f"{report.camera} on {report.target}: {verdict}", parse_math=False)
@@ -43,11 +45,14 @@ def write_plot(path: Path, audit: Audit, excerpt: Excerpt, rays: RayCaster) -> N
 
 
 def _draw_plan(axes: Any, audit: Audit, excerpt: Excerpt, rays: RayCaster) -> None:
-    trace, subject = audit.trace, transform(excerpt.to_world, excerpt.target.centres)[:, :2]
+    trace = audit.trace
+    subject = transform(excerpt.to_world, excerpt.target.centres)[:, :2]
     axes.scatter(*_walls(excerpt, rays)[:, :2].T, s=1.5, color="0.6", linewidths=0, rasterized=True)
     axes.plot(*subject.T, "k--", linewidth=0.8, label="subject")
-    eyes, joined = trace["eye"][:, :2], ~np.isin(trace["frame"][1:], audit.report.cuts)
-    steps, grades = np.stack([eyes[:-1], eyes[1:]], axis=1)[joined], trace["grade"][1:][joined]
+    eyes = trace["eye"][:, :2]
+    joined = ~np.isin(trace["frame"][1:], audit.report.cuts)
+    steps = np.stack([eyes[:-1], eyes[1:]], axis=1)[joined]
+    grades = trace["grade"][1:][joined]
     axes.add_collection(LineCollection(steps, colors=_COLOURS[grades], linewidths=2.5, capstyle="round"))
     faulty = np.flatnonzero(trace["grade"])
     axes.scatter(*eyes[faulty].T, s=22, color=_COLOURS[trace["grade"][faulty]], zorder=3)
@@ -61,7 +66,7 @@ def _draw_plan(axes: Any, audit: Audit, excerpt: Excerpt, rays: RayCaster) -> No
 
 
 def _walls(excerpt: Excerpt, rays: RayCaster) -> Floats:
-    """What level rays from the subject's head meet. Unlike a slice, it follows the subject from floor to floor."""
+    """The points that level rays from the subject's head meet. Unlike a slice, they follow it from floor to floor."""
     frames = np.linspace(0, len(excerpt.times) - 1, _SCANS).astype(int)
     origins = excerpt.target.body[frames, :1]
     hits = rays.cast(origins, _SCAN, _SCAN_REACH, excerpt.times[frames, None], 0)

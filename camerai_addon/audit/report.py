@@ -38,7 +38,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class ProfileSpan:
-    """A span of frames, and the profile that rules there. Outside every zone, `zone` and `category` are empty.
+    """A span of frames, and the profile in force there. Outside every zone, `zone` and `category` are empty.
 
     Where a style picked the profile, `choice` says why.
     """
@@ -94,7 +94,10 @@ class Rival:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """Shares are per cent. Lengths are metres for a subject of a person's size. docs/audit.md defines each figure."""
+    """The figures and problems of one audited camera.
+
+    Shares are per cent. Lengths are metres for a subject of a person's size. docs/audit.md defines each figure.
+    """
 
     camera: str
     target: str
@@ -130,5 +133,7 @@ def headline(fully_in_view: float, collisions: int) -> str:
 
 
 def percent(share: float) -> str:
-    """To a tenth, but never rounded to all or to nothing."""
-    return f"{min(max(share, 0.1), 99.9) if 0 < share < 100 else share:.1f}%"
+    """A percentage as text, to a tenth. It is never rounded to all or to nothing."""
+    if 0 < share < 100:
+        share = min(max(share, 0.1), 99.9)
+    return f"{share:.1f}%"

@@ -1,4 +1,4 @@
-"""What the flags of a bake must add up to. The command line checks this, and so does a batch before any job runs."""
+"""Which flags of a bake go together. The command line checks this, and so does a batch before any job runs."""
 
 import re
 from collections.abc import Mapping
@@ -13,14 +13,14 @@ _BLEND_OR_BACKUP = re.compile(r"\.blend\d*", re.IGNORECASE)
 
 
 def render_of(given: Mapping[str, Any]) -> Path | None:
-    """A preview that is given no path is a movie beside the output."""
+    """Where the flags send the render, if anywhere. A preview that is given no path is a movie beside the output."""
     if given.get("preview") and given.get("output") and not given.get("render"):
         return given["output"].with_suffix(".mp4")
     return given.get("render")
 
 
 def check_not_blend(given: Mapping[str, Any]) -> None:
-    """Only the output may be a .blend file, or have the name of the backup of one."""
+    """Refuses a report, render or export that has the name of a .blend file, or of the backup of one."""
     for name in OUTPUT_FLAGS:
         path = given.get(name)
         if name != "output" and path and _BLEND_OR_BACKUP.fullmatch(path.suffix):
@@ -28,8 +28,9 @@ def check_not_blend(given: Mapping[str, Any]) -> None:
 
 
 def check_flags(given: Mapping[str, Any]) -> None:
-    """They go by their names, and one that is not given is missing or None."""
-    output, is_all = given.get("output"), given.get("all")
+    """Refuses flags that do not go together. `given` has them by name; one that was not given is missing or None."""
+    output = given.get("output")
+    is_all = given.get("all")
     if output and output.suffix.lower() != ".blend":
         raise CameraiError(f"the output {output} must end in .blend")
     if given.get("preview") and not (given.get("render") or output):

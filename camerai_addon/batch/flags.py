@@ -28,7 +28,7 @@ _PRESETS = {spelt(name) for name in (*FILM, *GAME)}
 
 
 def checked(key: str, value: Any, folder: Path) -> Any:
-    """The value in one form, with a path that is read made whole."""
+    """Checks a job's value for a key, and gives it in one form. The path of an input is made absolute."""
     if key in _SWITCHES:
         return flag(key, value)
     if key in OUTPUTS:
@@ -36,26 +36,30 @@ def checked(key: str, value: Any, folder: Path) -> Any:
     if key == "require_visible":
         return number(key, value, (0, 100))
     if key == "profile":
-        return _readable(Profile.load, value if spelt(line(key, value)) in _PRESETS else _whole(key, value, folder))
+        return _readable(Profile.load, value if spelt(line(key, value)) in _PRESETS else _absolute(key, value, folder))
     if key == "style":
-        return _readable(Style.load, _whole(key, value, folder))
+        return _readable(Style.load, _absolute(key, value, folder))
     if key in _PAIRS:
         pairs = [f"{name}={one}" for name, one in value.items()] if isinstance(value, dict) else value
         return [line(key, pair) for pair in (pairs if isinstance(pairs, list) else [pairs])]
     kind = SETTINGS[key].kind
     if kind is os.PathLike:
-        return _whole(key, value, folder)
+        return _absolute(key, value, folder)
     value = [value] if kind is list and isinstance(value, str) else value
     return getattr(Shot(**{key: value}), key)
 
 
 def flags_of(settings: Mapping[str, Any]) -> list[str]:
-    """Each value is joined to its flag, so that none can be taken for a flag itself."""
+    """A job's settings as command-line flags. Each value is joined to its flag, so that it is never taken for one."""
     flags = []
     for key, value in sorted(settings.items()):
-        name, kind = key.replace("_", "-"), SETTINGS[key].kind if key in SETTINGS else None
-        if isinstance(value, bool):
-            flags += [f"--{name}"] if value else [f"--no-{name}"] * (kind is bool)
+        name = key.replace("_", "-")
+        kind = SETTINGS[key].kind if key in SETTINGS else None
+        if value is True:
+            flags.append(f"--{name}")
+        elif value is False:
+            if kind is bool:  # a mere switch has no opposite
+                flags.append(f"--no-{name}")
         elif kind is tuple:
             flags.append(f"--{name}={value[0]}:{value[1]}")
         else:
@@ -64,18 +68,18 @@ def flags_of(settings: Mapping[str, Any]) -> list[str]:
 
 
 def typed_path(text: str) -> Path:
-    """A file that was written on Windows may well run on a farm that is not."""
+    """A path as typed in a jobs file. Either slash will do, since a file from Windows may run on a Linux farm."""
     return Path(text.replace("\\", "/")).expanduser()
 
 
 def check_job(settings: Mapping[str, Any]) -> None:
-    """What is wrong with settings only together."""
+    """Refuses settings that are each valid, but do not go together."""
     check_flags(settings)
     check_not_blend(settings)
     Shot(**{key: value for key, value in settings.items() if key in SETTINGS and key != "style"})
 
 
-def _whole(key: str, value: Any, folder: Path) -> Path:
+def _absolute(key: str, value: Any, folder: Path) -> Path:
     return folder / typed_path(line(key, value))
 
 

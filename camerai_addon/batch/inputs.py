@@ -16,7 +16,7 @@ _MOST_BYTES_IN_A_HEADER = 1000
 
 
 def check_inputs_are_kept(jobs: Sequence[Job], jobs_file: Path) -> None:
-    """A job may save over its own scene, if no other job reads that."""
+    """Refuses outputs that would replace an input. A job may save over its own scene, if no other job reads that."""
     check_apart(_outputs(jobs), _inputs(jobs, jobs_file))
 
 
@@ -38,7 +38,7 @@ def check_replaces_a_report(report: Path) -> None:
 
 
 def _is_a_report(path: Path) -> bool:
-    """Of a job, of a bake or an audit, or of a bake of all shots."""
+    """Whether a file is the report of a job, a bake, an audit or a bake of all shots."""
     try:
         content = json.loads(read_text(path, _MOST_BYTES_IN_A_REPORT))
     except (CameraiError, ValueError):

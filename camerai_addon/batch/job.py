@@ -12,7 +12,9 @@ from .flags import OUTPUTS, flags_of
 
 @dataclass(frozen=True)
 class Job:
-    """`settings` are its flags by name, with whole paths, and `drawn` names those that came from a range.
+    """A scene, and the flags to bake it with.
+
+    `settings` are the flags by name, with absolute paths, and `drawn` names those that came from a range.
 
     `rivals` are those outputs of other jobs that its render would replace, if its scene has their format.
     """
@@ -30,16 +32,16 @@ class Job:
 
     @property
     def outputs(self) -> dict[str, Path]:
-        """By their flags. A preview beside the output counts as the render."""
+        """The paths that the job writes, by their flags. A preview beside the output counts as the render."""
         given = {**self.settings, "render": render_of(self.settings)}
         return {key: given[key] for key in OUTPUTS if given.get(key)}
 
     @property
     def homes(self) -> dict[str, Path]:
-        """The same, with one path that stands for all of the render's files."""
+        """The job's outputs, with one path that stands for all of the render's files."""
         return {key: render_home(path) if key == "render" else path for key, path in self.outputs.items()}
 
     @property
     def flags(self) -> list[str]:
-        """Without that of the report."""
+        """The job's settings as command-line flags, without the report's."""
         return flags_of({key: value for key, value in self.settings.items() if key != "report"})

@@ -22,11 +22,14 @@ JOBS_FORMAT = 1
 MOST_JOBS = 100_000
 _MOST_BYTES = 20_000_000
 _KEYS = ("scene", "name", "count", "timeout", *KEYS)
-_TIMEOUT, _TIMEOUTS = 4 * 3600.0, (0.1, 1e6)  # seconds
+_TIMEOUT = 4 * 3600.0  # seconds
+_TIMEOUT_LIMITS = (0.1, 1e6)
 
 
 def read_jobs(path: Path) -> list[Job]:
-    folder, jobs, matches = path.absolute().parent, list[Job](), set[Path]()
+    folder = path.absolute().parent
+    jobs = list[Job]()
+    matches = set[Path]()
     with within(str(path)):
         for place, entries in enumerate(_tables(read_text(path, _MOST_BYTES)), 1):
             with within(f"job {place}"):
@@ -37,7 +40,7 @@ def read_jobs(path: Path) -> list[Job]:
 
 
 def _tables(text: str) -> Iterator[dict[str, Any]]:
-    """Each [[job]], over the defaults."""
+    """The entries of each [[job]] table, with the defaults filled in."""
     try:
         file = table_of(tomllib.loads(text), ("version", "defaults", "job"))
     except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
@@ -55,14 +58,18 @@ def _tables(text: str) -> Iterator[dict[str, Any]]:
 
 
 def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: int) -> Iterator[Job]:
-    """One for each scene, each choice from each list, and each of `count` seeds."""
-    timeout = number("timeout", entries.pop("timeout", _TIMEOUT), _TIMEOUTS, " seconds")
-    name, count = line("name", entries.pop("name", ""), may_be_empty=True), entries.pop("count", 1)
+    """The jobs of one table: one for each scene, each choice from each list, and each of `count` seeds."""
+    timeout = number("timeout", entries.pop("timeout", _TIMEOUT), _TIMEOUT_LIMITS, " seconds")
+    name = line("name", entries.pop("name", ""), may_be_empty=True)
+    count = entries.pop("count", 1)
     if not is_whole_number(count) or count < 1:
         raise CameraiError(f"count must be a whole number from 1 on, not {count!r}")
     lists = {key: value for key, value in entries.items() if key in SINGLE and _is_choices(key, value)}
-    if not 0 < (total := count * len(scenes) * prod(map(len, lists.values()))) <= room:
-        raise CameraiError(f"a file has at most {MOST_JOBS:,} jobs" if total else "one of its lists is empty")
+    total = count * len(scenes) * prod(map(len, lists.values()))
+    if not total:
+        raise CameraiError("one of its lists is empty")
+    if total > room:
+        raise CameraiError(f"a file has at most {MOST_JOBS:,} jobs")
     varied = dict.fromkeys([*lists, "seed"] if count > 1 else lists)
     for scene, values, copy in product(scenes, product(*lists.values()), range(count)):
         settings = entries | dict(zip(lists, values, strict=True))
@@ -82,7 +89,10 @@ def _drawn(settings: Mapping[str, Any], names: list[str], varied: Iterable[str])
 
 
 def _scenes(value: Any, folder: Path) -> dict[Path, bool]:
-    """Each with whether it is a pattern's match. A name that is no pattern need not exist: only its job then fails."""
+    """The scenes that a job names, each with whether a pattern matched it.
+
+    A plain name need not exist: only its job then fails.
+    """
     scenes = {}
     for text in (line("scene", one) for one in (value if isinstance(value, list) else [value])):
         if (path := folder / typed_path(text)).exists() or not re.search(r"[*?[]", text):

@@ -18,7 +18,8 @@ from .job import Job
 from .reserving import with_rivals
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
-_LONGEST_WORD, _LONGEST_NAME = 60, 180
+_LONGEST_WORD = 60
+_LONGEST_NAME = 180
 
 
 def reports_folder(jobs_file: Path) -> Path:
@@ -26,14 +27,17 @@ def reports_folder(jobs_file: Path) -> Path:
 
 
 def named(job: Job, template: str, varied: Iterable[str]) -> Job:
-    """Without a template, it goes by its scene and the settings that were varied."""
+    """The job with its name. Without a template, that is made of its scene and the settings that were varied."""
     words = [job.scene.stem, *(word_for(key, job.settings[key]) for key in varied)]
     name = _filled(template, job) if template else "_".join(map(_safe, words))
     return replace(job, name=unreserved(_safe(name, _LONGEST_NAME)))
 
 
 def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> list[Job]:
-    """With no name twice, and their paths filled in. Of the patterns' `matches`, those that jobs write are left out."""
+    """The jobs with unique names, and with their paths filled in and checked.
+
+    A scene that a pattern `matches` is left out where another job writes it.
+    """
     either = [one for job in jobs if "output" in job.settings for one in (job, _told_apart(job, jobs_file))]
     written = {path for one in either if (path := _with_paths(one, jobs_file).settings["output"]) != one.scene}
     jobs = [job for job in jobs if job.scene not in matches or job.scene not in written]
@@ -58,7 +62,7 @@ def word_for(key: str, value: Any) -> str:
 
 
 def _told_apart(job: Job, jobs_file: Path) -> Job:
-    """By what it is, and not by its place in the file, so that its name outlasts an edit."""
+    """The job with a checksum of its settings added to its name. Unlike a count, that outlasts an edit of the file."""
     essence = repr([job.scene.as_posix(), job.flags]).replace(jobs_file.absolute().parent.as_posix(), "")
     return replace(job, name=f"{job.name}_{zlib.crc32(essence.encode()):08x}")
 
@@ -73,7 +77,7 @@ def _with_paths(job: Job, jobs_file: Path) -> Job:
 
 
 def _is_folder(template: str) -> bool:
-    """Whatever is filled in. An unknown kind of file is refused."""
+    """Whether a render's path is a folder, whatever is filled in. An unknown kind of file is refused."""
     return template.endswith(("/", "\\")) or is_folder(typed_path(template))
 
 
@@ -87,7 +91,7 @@ def _check_apart(jobs: Sequence[Job]) -> None:
 
 
 def _filled_path(template: str, job: Job) -> Path:
-    """A name that is typed in full stays as it is."""
+    """A path with its placeholders filled in. A folder or file name that has none stays as it was typed."""
     names = re.split(r"[/\\]", template)
     filled = [unreserved(_filled(name, job)) if _PLACEHOLDER.search(name) else name for name in names]
     return typed_path("/".join(filled))
@@ -106,5 +110,5 @@ def _filled(template: str, job: Job) -> str:
 
 
 def _safe(word: str, longest: int = _LONGEST_WORD) -> str:
-    """For a file's name on any system."""
+    """A word with only the characters that a file's name may have on any system."""
     return re.sub(r"[^\w.-]+", "_", word)[:longest].strip("._") or "_"

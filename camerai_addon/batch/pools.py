@@ -14,7 +14,8 @@ _CONNECTING = 20  # seconds
 
 
 def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:
-    threads, pool = max(cores() // min(workers, len(jobs)), 1), ThreadPoolExecutor(workers)
+    threads = max(cores() // min(workers, len(jobs)), 1)
+    pool = ThreadPoolExecutor(workers)
     stop = Event()
     try:
         for future in as_completed([pool.submit(run, job, threads, stop) for job in jobs]):
@@ -26,7 +27,10 @@ def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:
 
 
 def on_a_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Result]:
-    """A worker's thread runs one job at a time. Dask gives the jobs of a worker that dies to the others."""
+    """Runs the jobs on a Dask cluster, one to a thread.
+
+    Dask gives the jobs of a worker that dies to the others.
+    """
     import distributed
 
     try:

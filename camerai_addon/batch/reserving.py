@@ -33,7 +33,7 @@ def reservations(job: Job) -> dict[str, str]:
 
 
 def check_not_reserved(files: RenderFiles, frames: range) -> None:
-    """Outside a batch, nothing is reserved."""
+    """Refuses a render that would replace another file of the batch. Outside a batch, nothing is reserved."""
     if _VARIABLE in os.environ:
         reserved = [FileUse(label, Path(path)) for label, path in json.loads(os.environ[_VARIABLE])]
         check_apart([FileUse("--render", path) for path in {files.path, *files.all(frames)}], reserved)

@@ -26,7 +26,7 @@ def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
 
 
 def is_up_to_date(job: Job, kept: dict[str, Any], audits: list[dict[str, Any]]) -> bool:
-    """`kept` is the `job` of its report."""
+    """Whether a job and its files are as they were when it ran. `kept` is the `job` of its report."""
     now = fingerprints(job, audits)
     if kept["fingerprint"] != now["fingerprint"]:
         return False
@@ -57,7 +57,7 @@ def _outputs(job: Job, audits: list[dict[str, Any]]) -> dict[str, list[Path]]:
 
 
 def _frames(job: Job, audits: list[dict[str, Any]]) -> range | None:
-    """Those that the job renders, or None where they may go beyond the ones that it bakes."""
+    """The frames that the job renders, or None where they may go beyond the ones that it bakes."""
     if len(audits) != 1 or job.settings.get("all") or "rebake" in job.settings:
         return None
     first, last = audits[0]["frames"]

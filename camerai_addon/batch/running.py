@@ -18,7 +18,9 @@ from .job import Job
 from .reserving import reservations
 from .resuming import fingerprints, is_up_to_date
 
-DONE, MISSED, FAILED = "done", "missed", "failed"
+DONE = "done"
+MISSED = "missed"
+FAILED = "failed"
 _STATUSES: dict[int | None, str] = {0: DONE, 3: MISSED}  # by the exit status of `camerai bake`
 _FIRST_WINDOWS_CRASH = 0xC0000000  # exit statuses from here on are the codes of its exceptions
 _POLL = 0.02  # seconds
@@ -26,7 +28,7 @@ _PROGRAM = (sys.executable, "-P", "-m", "camerai.camerai_addon.cli.as_job")
 
 
 class Result(NamedTuple):
-    """`cause` says why a job did not end as DONE."""
+    """How a job ended. `cause` says why a job did not end as DONE."""
 
     name: str
     status: str
@@ -37,7 +39,7 @@ class Result(NamedTuple):
 
 
 def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Result:
-    """Returns however the job's process ends. It is killed once `stop` is set."""
+    """Runs a job in a process of its own, and writes its report however that ends. Setting `stop` kills it."""
     began = time.monotonic()
     try:
         check_writable(job.report)
@@ -67,7 +69,7 @@ def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Resu
 
 
 def earlier_result(job: Job) -> Result | None:
-    """How it ended, if it was finished just as it is now asked for, and all that it wrote is still as it left it."""
+    """How the job ended in an earlier batch, unless it failed or its settings or files have changed since."""
     try:
         report = json.loads(job.report.read_text(encoding="utf-8"))
         result = _result(report)
@@ -81,7 +83,8 @@ def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict
     bare = {"version": REPORT_FORMAT}
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # on Windows, a killed process lets go late
         code, cause = _bake(job, Path(scratch), threads, stop)
-        status, written = _STATUSES.get(code), Path(scratch, "report.json")
+        status = _STATUSES.get(code)
+        written = Path(scratch, "report.json")
         if not status or not written.exists():
             return FAILED, cause, bare
         audit = json.loads(written.read_text(encoding="utf-8"))
@@ -93,7 +96,10 @@ def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict
 
 
 def _bake(job: Job, scratch: Path, threads: int | None, stop: Event) -> tuple[int | None, str]:
-    """The exit status, and the last words. The child ends itself when its standard input closes, and so with us."""
+    """Runs the job's process, and gives its exit status and last message.
+
+    The process ends itself when its standard input closes, so it never outlives the batch.
+    """
     command = [*_PROGRAM, "bake", *job.flags, f"--report={scratch / 'report.json'}", str(job.scene)]
     variables = _environment(job, scratch, threads)
     with (
@@ -115,21 +121,22 @@ def _bake(job: Job, scratch: Path, threads: int | None, stop: Event) -> tuple[in
 
 
 def _environment(job: Job, scratch: Path, threads: int | None) -> dict[str, str]:
-    """Blender's temporary files go in the scratch folder, so that a job that is killed leaves none."""
+    """The job's environment variables. Blender's temporary files go in the scratch folder, so a kill leaves none."""
     defaults = {"OMP_NUM_THREADS": str(threads)} if threads else {}
     own = {"PYTHONIOENCODING": "utf-8", "TMPDIR": str(scratch), "TEMP": str(scratch)}
     return defaults | os.environ | own | reservations(job)
 
 
 def _audits(report: dict[str, Any]) -> list[dict[str, Any]]:
-    """One for each shot of the job."""
+    """The audits in a job's report, one for each shot."""
     if "shots" in report:
         return report["shots"]
     return [report] if "collisions" in report else []
 
 
 def _result(report: dict[str, Any]) -> Result:
-    job, audits = report["job"], _audits(report)
+    job = report["job"]
+    audits = _audits(report)
     worst = min((audit["fully_in_view"] for audit in audits), default=None)
     collisions = sum(audit["collisions"] for audit in audits) if audits else None
     return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions)

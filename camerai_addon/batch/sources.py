@@ -18,7 +18,7 @@ def files_read(
     style: Source | None = None,
     events: Source | None = None,
 ) -> Iterator[FileUse]:
-    """A profile is a preset's name or a path."""
+    """The files that these settings name. A profile is a preset's name or a path."""
     for profile in profiles:
         if (path := path_of(profile)).is_file():
             yield FileUse("the profile", path)

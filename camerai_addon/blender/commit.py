@@ -31,13 +31,16 @@ def commit(rehearsal: Rehearsal) -> Report:
 
 
 def needs_no_repair(rehearsal: Rehearsal) -> bool:
-    """Whether it is a repair of a camera that has no fault, and no copy from an earlier repair."""
+    """Whether a rehearsal repairs a camera that has no fault, and no copy from an earlier repair."""
     repaired = rehearsal.shot.repair
     return bool(repaired) and rehearsal.chosen.name == repaired and not rehearsal.intent.free.any()
 
 
 def _write(scene: Any, rehearsal: Rehearsal) -> Report:
-    shot, excerpt, track, keying = rehearsal.shot, rehearsal.excerpt, rehearsal.track, rehearsal.keying
+    shot = rehearsal.shot
+    excerpt = rehearsal.excerpt
+    track = rehearsal.track
+    keying = rehearsal.keying
     camera, notes = camera_to_write(scene, rehearsal.chosen, shot, excerpt, rehearsal.direction, track, bool(keying))
     if keying:
         write_keys(camera, excerpt, track, keying, scene)
@@ -54,7 +57,8 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
         if shot.bind:
             bind(scene, camera, excerpt.first_frame + shot.spare)
     bpy.context.view_layer.update()
-    scene.camera = scene.camerai.camera = camera
+    scene.camera = camera
+    scene.camerai.camera = camera
 
     notes += marker_advice(scene, camera, baked_frames(camera, scene) if keying else excerpt.frames)
     audit = with_notes(rehearsal.audit, notes)
@@ -63,7 +67,7 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
 
 
 def _write_focus(camera: Any, rehearsal: Rehearsal) -> Iterator[str]:
-    """Yields a note where it leaves the focus alone."""
+    """Keys or clears the focus distance. Where the user's own focus is left alone, it yields a note."""
     if rehearsal.focus and focus_is_the_users(camera):
         yield f"{camera.name} has a focus object or focus keys of its own, so those were kept."
     elif rehearsal.focus and has_linked_action(camera.data):

@@ -20,7 +20,7 @@ from ..shot.direction import Direction
 from ..shot.intent import Intent
 from ..shot.shot import Shot
 from ..support.progress import Work
-from .camera.choice import fitting, optics_source
+from .camera.choice import optics_source, optics_to_set
 from .camera.filming import film
 from .camera.key_tables import Keying
 from .camera.partial import joins_of
@@ -45,7 +45,9 @@ class Rehearsal(NamedTuple):
 
 def rehearsal_of(shot: Shot, chosen: Object | None, found: Resolved, track: Track, is_keyed: bool) -> Work[Rehearsal]:
     """The audit here is the last check: it sees the keys as Blender plays them, after every adjustment."""
-    scene, excerpt, intent = bpy.context.scene, found.excerpt, found.intent
+    scene = bpy.context.scene
+    excerpt = found.excerpt
+    intent = found.intent
     ends, joins = joins_of(shot, excerpt.frames)
     is_editable = intent.tolerance is not None
     lead = found.objective.lead if found.objective else excerpt.target
@@ -54,7 +56,7 @@ def rehearsal_of(shot: Shot, chosen: Object | None, found: Resolved, track: Trac
         keys = camera_keys(excerpt, intent, track, [lead, *excerpt.subjects[1:]], found.casters, [*ends, *intent.pins])
 
     like = optics_source(scene, chosen, shot)
-    settings, _ = fitting(like, shot, excerpt, found.direction, track)
+    settings, _ = optics_to_set(like, shot, excerpt, found.direction, track)
     with cache.own_edits():
         footage = film(scene, like, settings, excerpt, track, Keying(keys, is_editable))
     spare = margin(excerpt.fps)

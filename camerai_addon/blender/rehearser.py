@@ -94,7 +94,8 @@ class Rehearser:
             reader = reader_for_bake(self.shot, self._chosen)
             self._survey = yield from part(survey(self.shot, self._timing, reader, self._reach), 0, 0.9)
         found = resolved(shot, self._survey, look)
-        excerpt, intent = found.excerpt, found.intent
+        excerpt = found.excerpt
+        intent = found.intent
         if shot.repair:
             footage = self._footage_to_repair(self._survey.reading)
             poses = np.hstack([footage.eyes, angles_of(footage.axes)])
@@ -128,7 +129,8 @@ class Rehearser:
         return Repair(found.intent)
 
     def _advice(self, found: Resolved) -> Iterator[str]:
-        shot, frames = self.shot, self._timing.frames
+        shot = self.shot
+        frames = self._timing.frames
         if not (shot.profile or shot.rebake or shot.repair):
             yield from travel_advice(found.excerpt)
         if found.intent.refine and not shot.refine:

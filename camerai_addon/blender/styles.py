@@ -28,7 +28,7 @@ class Recording(NamedTuple):
     """The table to add to, the take's name in it, and what to cut by. Each has a default where it is empty."""
 
     table: Path
-    excerpt: str = ""
+    take: str = ""
     cut: str = ""
     gaze: Path | None = None
     screen: tuple[int, int] | None = None
@@ -43,35 +43,39 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
     events = [FileUse("the table of events", Path(shot.events))] if shot.events else []
     check_apart([FileUse("the table", recording.table)], [*read, *events])
     existing_table(recording.table)
-    cut = recording.cut or ("zone" if shot.zones else "marker" if starts_of(scene) else "time")
+    cut = recording.cut or _usual_cut(scene, shot)
     if (cut == "zone" and not shot.zones) or (cut == "marker" and not starts_of(scene)):
         raise CameraiError(f"there is no {cut} to cut by")
-    if DISTANT in (roles := {**wanted_by(replace(shot, style=None))[1], **{role: role for role in shot.roles}}):
+    _, wanted_roles = wanted_by(replace(shot, style=None))
+    roles = dict.fromkeys([*wanted_roles, *shot.roles])
+    if DISTANT in roles:
         raise CameraiError(f"a role cannot be called {DISTANT}, which is the table's word for the distance")
     watching = Profile("Recording", tuple(Constraint("visibility", role, optional=True) for role in [TARGET, *roles]))
     shot = replace(shot, profile=watching, style=None, repair=None, pins=())
     found, footage = yield from part(follow(shot, cut), 0, 0.9)
 
     size = recording.screen or (scene.render.resolution_x, scene.render.resolution_y)
-    screen, seconds = Screen(*size, recording.from_bottom), len(found.excerpt.times) / found.excerpt.fps
+    screen = Screen(*size, recording.from_bottom)
+    seconds = len(found.excerpt.times) / found.excerpt.fps
     gaze = read_gaze(recording.gaze, seconds, screen) if recording.gaze else None
-    name = recording.excerpt.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
-    rows = list(
-        rows_of(
-            utf8_text("the take's name", name), found.excerpt, found.intent.spans, footage, found.casters.bulk, gaze
-        )
-    )
+    name = recording.take.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
+    take = utf8_text("the take's name", name)
+    rows = list(rows_of(take, found.excerpt, found.intent.spans, footage, found.casters.bulk, gaze))
     replaced = add_take(recording.table, rows)
     done = f"Wrote {len(rows)} segments of the take {name!r}, cut by {cut}, to {recording.table}"
+    if replaced:
+        done += f", in place of {replaced}"
     estimate = ["There is no gaze, so attention is an estimate, from how large and central each role is."]
-    return [
-        done + f", in place of {replaced}" * bool(replaced) + ".",
-        *(gaze.notes if gaze else estimate),
-        *found.notes,
-    ]
+    return [f"{done}.", *(gaze.notes if gaze else estimate), *found.notes]
 
 
 def measure(shot: Shot) -> Work[Profile]:
     parts = Profile("Measuring", tuple(Constraint("visibility", part=part) for part in PARTS))
     found, footage = yield from follow(replace(shot, profile=parts, zones=(), roles={}, style=None, repair=None))
     return measured(f"Like {footage.camera}", found.excerpt, footage)
+
+
+def _usual_cut(scene: bpy.types.Scene, shot: Shot) -> str:
+    if shot.zones:
+        return "zone"
+    return "marker" if starts_of(scene) else "time"

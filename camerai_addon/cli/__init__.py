@@ -14,7 +14,11 @@ from typing import NoReturn
 from ..support.errors import CameraiError, unspellable
 from .interrupts import handle_interrupts
 
-DONE, FAILURES, BAD_INPUT, MISSED, INTERRUPTED = 0, 1, 2, 3, 130
+DONE = 0
+FAILURES = 1
+BAD_INPUT = 2
+MISSED = 3
+INTERRUPTED = 130
 
 COMMANDS = {
     "bake": "Bake a chase or a composed shot into a .blend file",
@@ -83,7 +87,7 @@ def run() -> NoReturn:
 
 
 def exit_at_once(status: int) -> NoReturn:
-    """On Windows, `os._exit` would still run the libraries' clean-up, in which Blender lists its memory as leaked."""
+    """Ends the process with no clean-up. On Windows, `os._exit` would still have Blender list its memory as leaked."""
     if sys.platform == "win32":
         from ctypes import c_void_p, windll
 

@@ -1,4 +1,4 @@
-"""camerai audit"""
+"""`camerai audit`: checks what a camera shows of its target."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack

@@ -1,4 +1,4 @@
-"""camerai bake"""
+"""`camerai bake`: bakes a chase or a composed shot, and writes, exports or renders it."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -65,7 +65,7 @@ def execute(arguments: Namespace) -> int:
 
 
 def _frames_to_write(scene: Any, shots: Sequence[Shot], arguments: Namespace) -> range:
-    """The whole of the camera's bake or, for all shots, the scene's range."""
+    """The frames to export or render: the whole of the camera's bake or, for all shots, the scene's range."""
     from ..blender.camera.choice import camera_for
     from ..blender.camera.partial import timing_of
 
@@ -79,7 +79,7 @@ def _frames_to_write(scene: Any, shots: Sequence[Shot], arguments: Namespace) ->
 def _set_up_and_export(
     outputs: ExitStack, scene: Any, shot: Shot, frames: range, files: RenderFiles | None, arguments: Namespace
 ) -> list[str]:
-    """Exports are measured in the render's own size, so that is set first. Returns notes for the user."""
+    """Sets the render up, and then writes the exports, which are measured in its size. Returns notes for the user."""
     notes = []
     if files:
         from ..blender.output.render_settings import set_up

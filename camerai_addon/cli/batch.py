@@ -1,4 +1,4 @@
-"""camerai batch"""
+"""`camerai batch`: runs the bakes in a file of jobs."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -34,7 +34,8 @@ def execute(arguments: Namespace) -> int:
 
     if arguments.workers < 1:
         raise CameraiError("--workers must be 1 or more")
-    (index, count), scheduler = arguments.shard, arguments.scheduler
+    index, count = arguments.shard
+    scheduler = arguments.scheduler
     all_jobs = read_jobs(arguments.jobs)
     summary = reports_folder(arguments.jobs) / ("summary.csv" if count == 1 else f"summary_{index}_of_{count}.csv")
     check_summary(summary, all_jobs, arguments.jobs)
@@ -45,15 +46,14 @@ def execute(arguments: Namespace) -> int:
         results |= {result.name: result for result in tqdm(ended, total=len(jobs), initial=len(results), unit="job")}
     in_order = [results[job.name] for job in jobs]
     _write_summary(summary, in_order)
-    tally = ", ".join(
-        f"{number} {status}" for status, number in sorted(Counter(one.status for one in in_order).items())
-    )
+    statuses = Counter(one.status for one in in_order)
+    tally = ", ".join(f"{number} {status}" for status, number in sorted(statuses.items()))
     print(*_lines(in_order), f"{tally or 'No jobs'}; {len(jobs) - len(waiting)} from before. See {summary}", sep="\n")
     return DONE if all(result.status == JOB_DONE for result in in_order) else FAILURES
 
 
 def _lines(results: Sequence[Result]) -> Iterator[str]:
-    """Of a long batch, only those that went wrong."""
+    """The table of results, line by line. For a long batch it has only the jobs that went wrong."""
     shown = [one for one in results if len(results) <= _ROWS_SHOWN or one.status != JOB_DONE][:_ROWS_SHOWN]
     width = max((len(one.name) for one in shown), default=0) + 3
     if shown:

@@ -21,9 +21,11 @@ def add_profile_arguments(parser: ArgumentParser, may_chase: bool = True) -> Non
 
 
 def add_cast_arguments(parser: ArgumentParser, zones_are: str) -> None:
-    """A zone's value is a "category", or may also be a "profile"."""
+    """Adds --role, --zone and --span. What zones name is a "category", or may also be a "profile"."""
     repeated: dict[str, Any] = {"action": "append", "default": []}
-    volume, span, value = partial(_volume, zones_are), partial(_span, zones_are), zones_are.upper()
+    volume = partial(_volume, zones_are)
+    span = partial(_span, zones_are)
+    value = zones_are.upper()
     parser.add_argument(
         "--role", type=_pair, metavar="ROLE=NAME", help="The object or collection that plays a role", **repeated
     )
@@ -43,13 +45,13 @@ def given_composition(arguments: Namespace) -> dict[str, Any]:
     if len(roles) < len(arguments.role):
         raise CameraiError("a role is given twice; put those who share it in a collection")
     learned = Style.load(arguments.style).habits if getattr(arguments, "style", None) else ()
-    zones = [_ruled(zone, [*CATEGORIES, *learned]) for zone in arguments.zones]
+    zones = [_with_category(zone, [*CATEGORIES, *learned]) for zone in arguments.zones]
     given = {"profile": getattr(arguments, "profile", None), "roles": roles, "zones": zones}
     return {name: value for name, value in given.items() if value not in (None, {}, [])}
 
 
 def check_roles(shot: Shot, arguments: Namespace) -> None:
-    """A role that is bound and never used is most likely misspelt."""
+    """Refuses a --role that the shot never uses, since it is most likely misspelt."""
     from ..blender.capture.cast import wanted_by
 
     roles = wanted_by(shot)[1]
@@ -67,18 +69,18 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _volume(kind: str, text: str) -> dict[str, str]:
-    volume, ruler = _pair(text)
-    return {"volume": volume, kind: ruler}
+    volume, value = _pair(text)
+    return {"volume": volume, kind: value}
 
 
 def _span(kind: str, text: str) -> dict[str, str]:
-    markers, ruler = _pair(text)
+    markers, value = _pair(text)
     marker, _, until = markers.partition("..")
-    return {"marker": marker, "until": until, kind: ruler}
+    return {"marker": marker, "until": until, kind: value}
 
 
-def _ruled(zone: dict[str, str], categories: Collection[str]) -> dict[str, str]:
-    """A category may stand for a profile."""
+def _with_category(zone: dict[str, str], categories: Collection[str]) -> dict[str, str]:
+    """The zone, with its profile taken as a category where it names one."""
     return {
         "category" if key == "profile" and spelt(value) in categories else key: value for key, value in zone.items()
     }

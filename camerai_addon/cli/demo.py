@@ -1,4 +1,4 @@
-"""camerai demo"""
+"""`camerai demo`: builds a small set, bakes it and renders a contact sheet."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -15,7 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    blend, sheet = arguments.output / "demo.blend", arguments.output / "contact_sheet.png"
+    blend = arguments.output / "demo.blend"
+    sheet = arguments.output / "contact_sheet.png"
     check_writable(blend)
     check_writable(sheet)
 

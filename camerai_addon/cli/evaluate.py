@@ -1,4 +1,4 @@
-"""camerai evaluate"""
+"""`camerai evaluate`: measures a chase policy as the paper does."""
 
 import math
 from argparse import ArgumentParser, Namespace
@@ -27,7 +27,8 @@ def execute(arguments: Namespace) -> int:
         raise CameraiError(f"--hours must be above 0 and at most {_MOST_HOURS}")
     if arguments.seed < 0:
         raise CameraiError("--seed must not be negative")
-    policy, runs = Policy(arguments.model), math.ceil(arguments.hours * 3600 / RUN_SECONDS)
+    policy = Policy(arguments.model)
+    runs = math.ceil(arguments.hours * 3600 / RUN_SECONDS)
     levels = {Path(text).name: find_level(text, NUMBERED) for text in arguments.level or NUMBERED}
     width = max(len("Level"), *map(len, levels))
     print(f"Per cent of time steps in sight, over {runs} × {RUN_SECONDS / 60:g} minutes a level")

@@ -12,7 +12,7 @@ from ..support.destinations import FileUse, check_apart, check_writable, is_same
 
 
 def check_outputs(arguments: Namespace) -> None:
-    """What can be checked before the scene is opened."""
+    """Refuses outputs that cannot be written or that clash, as far as is known before the scene is opened."""
     check_not_blend(vars(arguments))
     outputs = list(_outputs(arguments))
     for output in outputs:
@@ -21,7 +21,10 @@ def check_outputs(arguments: Namespace) -> None:
 
 
 def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered: Sequence[Path] = ()) -> None:
-    """With the scene open. The scene alone may be saved over, and then leaves a backup, as it does in Blender."""
+    """Refuses outputs that would replace a file that the open scene or its shots read.
+
+    The scene alone may be saved over, and then leaves a backup, as it does in Blender.
+    """
     import bpy
 
     from ..blender.output.blend_file import backups_of, files_used
@@ -52,6 +55,6 @@ def _outputs(arguments: Namespace) -> Iterator[FileUse]:
 
 
 def _named_inputs(arguments: Namespace) -> Iterator[FileUse]:
-    """Those that a shot keeps no path of."""
+    """The profiles that the flags name. A shot keeps no path of those."""
     profiles = [getattr(arguments, "profile", None), *(zone.get("profile") for zone in arguments.zones)]
     yield from files_read(profiles=[profile for profile in profiles if profile])

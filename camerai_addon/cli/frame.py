@@ -1,4 +1,4 @@
-"""camerai frame"""
+"""`camerai frame`: poses a camera for one frame of a composed shot."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack

@@ -10,7 +10,7 @@ _RETRY = 0.05  # seconds
 
 
 def handle_interrupts() -> None:
-    """A program that was started to ignore Ctrl+C, as a shell's background job is, goes on ignoring it."""
+    """Installs the handler of Ctrl+C, unless the program was started to ignore that, as a background job is."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
 
@@ -23,14 +23,14 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 
 def _is_importing(frame: FrameType | None) -> bool:
-    """Blender crashes if its import is interrupted, and NumPy's fails."""
+    """Whether a module is being imported. Blender crashes if its import is interrupted, and NumPy's fails."""
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
     return frame is not None
 
 
 def _is_blenders_script(frame: FrameType | None) -> bool:
-    """Blender runs these as it opens a file or renders. It only prints an error from one, and goes on."""
+    """Whether one of Blender's own scripts is running. Blender only prints an error from those, and goes on."""
     bpy = sys.modules.get("bpy")
     if not bpy or not frame:
         return False

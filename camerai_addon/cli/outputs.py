@@ -60,7 +60,7 @@ def export(
 
 
 def own_pictures(scene: Any) -> Callable[[int], Path]:
-    """Where the scene renders each frame to. A movie's are named as if it were split into a folder of its name."""
+    """A function from a frame to the path of its picture. A movie's are named as if it were split into a folder."""
     if scene.render.is_movie_format:
         return RenderFiles(Path(scene.render.frame_path()), is_movie=True).picture
     return lambda frame: Path(scene.render.frame_path(frame=frame))

@@ -1,4 +1,4 @@
-"""camerai profiles"""
+"""`camerai profiles`: lists the presets, or shows one."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -27,5 +27,6 @@ def execute(arguments: Namespace) -> int:
         for name in names:
             profile = Profile.load(name)
             roles = [role for role in profile.roles if role != TARGET]
-            print(f"  {name:19}{profile.name}: {profile.description}" + f" (roles: {', '.join(roles)})" * bool(roles))
+            line = f"  {name:19}{profile.name}: {profile.description}"
+            print(f"{line} (roles: {', '.join(roles)})" if roles else line)
     return DONE

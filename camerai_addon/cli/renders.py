@@ -46,7 +46,7 @@ def planned_render(scene: Any, frames: range, arguments: Namespace) -> RenderFil
 
 
 def render(scene: Any, frames: range, files: RenderFiles, arguments: Namespace) -> None:
-    """Through the scene's camera or, for all shots, as its markers cut it."""
+    """Renders through the scene's camera or, for all shots, as its markers cut it."""
     from ..blender.output import rendering
 
     if not arguments.all:
@@ -59,8 +59,9 @@ def render(scene: Any, frames: range, files: RenderFiles, arguments: Namespace) 
 
 
 def _show_progress(frames: range, frame: int) -> None:
-    """Without tqdm, which Blender lacks. On a terminal, each line is written over the last."""
-    done, total = frames.index(frame) + 1, len(frames)
+    """Prints how far a render is, without tqdm, which Blender lacks. On a terminal, each line replaces the last."""
+    done = frames.index(frame) + 1
+    total = len(frames)
     line = f"Rendering: {done} of {total} frames"
     if sys.stderr.isatty():
         print(line, end="\n" if done == total else "\r", file=sys.stderr, flush=True)

@@ -23,7 +23,7 @@ def add_report_arguments(parser: ArgumentParser) -> None:
 
 
 def write_report(outputs: ExitStack, reports: Sequence[Report], arguments: Namespace) -> None:
-    """It takes its place when `outputs` closes."""
+    """Writes the report, if one was asked for. It takes its place when `outputs` closes."""
     if arguments.report:
         texts = [report.to_json() for report in reports]
         text = "[" + ", ".join(texts) + "]" if getattr(arguments, "all", False) else texts[0]
@@ -38,7 +38,8 @@ def conclude(reports: Sequence[Report], arguments: Namespace, notes: Sequence[st
     """Shows the reports, and any further notes. Returns the exit status."""
     print(*map(describe, reports), *(f"Note: {note}" for note in notes), sep="\n")
     if is_missed(reports, arguments):
-        worst, required = min(reports, key=lambda report: report.fully_in_view), arguments.require_visible
+        worst = min(reports, key=lambda report: report.fully_in_view)
+        required = arguments.require_visible
         shortfall = f"{worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
         skipped = ", so nothing was rendered or exported" if getattr(arguments, "render", None) else ""
         print(f"camerai: {worst.camera}: {shortfall}{skipped}", file=sys.stderr)

@@ -28,10 +28,11 @@ def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
         parser.add_argument("--enable-autoexec", action="store_true", help="Run the file's scripts and Python drivers")
     readers: dict[type, Any] = {tuple: str, os.PathLike: Path}
     for name in names:
-        setting, default = SETTINGS[name], getattr(Shot, name)
-        how: dict[str, Any] = {
-            "help": setting.tip + (f" (default: {default})" if default not in (None, "", ()) else "")
-        }
+        setting = SETTINGS[name]
+        default = getattr(Shot, name)
+        how: dict[str, Any] = {"help": setting.tip}
+        if default not in (None, "", ()):
+            how["help"] += f" (default: {default})"
         if setting.kind is bool:
             how["action"] = BooleanOptionalAction
         elif setting.kind is list:
@@ -39,7 +40,8 @@ def add_shot_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
         else:
             how["type"] = readers.get(setting.kind, setting.kind)
             how["metavar"] = "|".join(setting.choices) if setting.choices else _METAVARS[setting.kind]
-            how["metavar"] = "DIR" if name == "style" else how["metavar"]
+            if name == "style":
+                how["metavar"] = "DIR"
         parser.add_argument(f"--{name.replace('_', '-')}", **how)
 
 
@@ -70,8 +72,12 @@ def shots_to_write(arguments: Namespace) -> list[Shot]:
 
 
 def shot_on_film(arguments: Namespace, composed: bool = False) -> Shot:
-    """The same for a camera that is only read. One that must be `composed` has its saved zones and roles."""
-    given, scene = given_settings(arguments), open_scene(arguments)
+    """Opens the scene, and joins the flags to the shot of a camera that is only read.
+
+    A shot that must be `composed` has its saved zones and roles.
+    """
+    given = given_settings(arguments)
+    scene = open_scene(arguments)
     given = _respelt_settings(given)
 
     from ..blender.data.names import find_camera

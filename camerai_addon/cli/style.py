@@ -1,4 +1,4 @@
-"""camerai style record, and camerai style learn"""
+"""`camerai style record` adds a take to a table of segments, and `camerai style learn` learns a style from that."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -47,7 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    print(*(_record if arguments.step == "record" else _learn)(arguments), sep="\n")
+    lines = _record(arguments) if arguments.step == "record" else _learn(arguments)
+    print(*lines, sep="\n")
     return DONE
 
 
@@ -93,7 +94,8 @@ def _learn(arguments: Namespace) -> Iterator[str]:
 
 
 def _describe(lesson: "Lesson") -> str:
-    predictor, count = lesson.predictor, lesson.clustering.k
+    predictor = lesson.predictor
+    count = lesson.clustering.k
     if count == 1:
         return f"{lesson.category}: {predictor.verdict}"
     if not predictor.features:

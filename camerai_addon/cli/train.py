@@ -1,4 +1,4 @@
-"""camerai train"""
+"""`camerai train`: trains a chase policy."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -47,7 +47,8 @@ def execute(arguments: Namespace) -> int:
         run = Run(levels, _STEPS, arguments.seed or 0, not arguments.no_normalise)
     if arguments.steps is not None:
         run = replace(run, steps=arguments.steps)
-    if run.steps <= (done := run.curve[-1].steps if run.curve else 0):
+    done = run.curve[-1].steps if run.curve else 0
+    if run.steps <= done:
         raise CameraiError(f"--steps must be more than the {done} that the run has done")
     if run.steps > _MOST_STEPS:
         raise CameraiError(f"--steps must be at most {_MOST_STEPS:,}")

@@ -13,16 +13,21 @@ from ..geometry.arrays import Floats
 from ..support.errors import CameraiError
 from ..support.files import check_room_after, replacing
 
-_WIDTH, _HEIGHT, _BORDER = 400, 225, 3  # pixels
+_WIDTH, _HEIGHT = 400, 225  # pixels
+_BORDER = 3  # pixels
 _SAMPLES = 8
 
 
 def render_contact_sheet(scene: Any, path: Path, columns: int = 4, rows: int = 3) -> None:
     """Writes a JPEG or else a PNG, and changes the scene's render settings. Only Cycles needs no graphics driver."""
     render = scene.render
-    render.engine, render.use_persistent_data = "CYCLES", True
-    scene.cycles.samples, scene.cycles.max_bounces = _SAMPLES, 3
-    render.resolution_x, render.resolution_y, render.resolution_percentage = _WIDTH, _HEIGHT, 100
+    render.engine = "CYCLES"
+    render.use_persistent_data = True
+    scene.cycles.samples = _SAMPLES
+    scene.cycles.max_bounces = 3
+    render.resolution_x = _WIDTH
+    render.resolution_y = _HEIGHT
+    render.resolution_percentage = 100
     scene.cycles.denoising_prefilter = "FAST"
     frames = np.linspace(scene.frame_start, scene.frame_end, columns * rows).astype(int).reshape(rows, columns)
     pixels = np.vstack([np.hstack([_still(scene, frame) for frame in row]) for row in frames[::-1].tolist()])

@@ -12,7 +12,10 @@ from .shapes import Colour, Point, add_object, link
 
 _PACE = 1.7  # metres a second
 _STRIDE = 1.6  # metres for a step with each foot
-_COAT, _TROUSERS, _SKIN, _HAIR = (0.75, 0.06, 0.03), (0.02, 0.04, 0.12), (0.8, 0.52, 0.36), (0.04, 0.015, 0.005)
+_COAT = (0.75, 0.06, 0.03)
+_TROUSERS = (0.02, 0.04, 0.12)
+_SKIN = (0.8, 0.52, 0.36)
+_HAIR = (0.04, 0.015, 0.005)
 
 # Each bone's parent, head, tail, thickness and colour. The figure faces -Y, and limbs are given for its left side.
 _TRUNK: dict[str, tuple[str | None, Point, Point, float, Colour]] = {
@@ -46,12 +49,15 @@ def build_figure(name: str, coat: Colour = _COAT) -> Any:
         for bone, (parent, head, tail, radius, colour) in _LIMBS.items():
             head, tail = ((mirror * x, y, z) for x, y, z in (head, tail))
             bones[f"{bone}.{side}"] = (f"{parent}.{side}" if parent in _LIMBS else parent, head, tail, radius, colour)
-    rig = bpy.context.view_layer.objects.active = link(name, bpy.data.armatures.new(name))
+    rig = link(name, bpy.data.armatures.new(name))
+    bpy.context.view_layer.objects.active = rig
     rig.select_set(True)
     bpy.ops.object.mode_set(mode="EDIT")
     for bone, (parent, head, tail, _, _) in bones.items():
         made = rig.data.edit_bones.new(bone)
-        made.head, made.tail, made.parent = head, tail, rig.data.edit_bones.get(parent or "")
+        made.head = head
+        made.tail = tail
+        made.parent = rig.data.edit_bones.get(parent or "")
     bpy.ops.object.mode_set(mode="OBJECT")
     for label, colour in {"Coat": _COAT, "Trousers": _TROUSERS, "Skin": _SKIN, "Hair": _HAIR}.items():
         capsules = [(bone, *row[1:4]) for bone, row in bones.items() if row[4] == colour]
@@ -66,15 +72,18 @@ def walk(rig: Any, waypoints: Floats, fps: float) -> int:
     walked = np.arange(0, along[-1], _PACE / fps)
     feet = blurred(resample(waypoints, along, walked), 0.35 * fps)
     travel = np.gradient(feet, axis=0)
-    headings, phases = np.unwrap(np.arctan2(travel[:, 1], travel[:, 0])), 2 * np.pi * walked / _STRIDE
+    headings = np.unwrap(np.arctan2(travel[:, 1], travel[:, 0]))
+    phases = 2 * np.pi * walked / _STRIDE
     for frame, (place, heading, phase) in enumerate(zip(feet, headings, phases, strict=True), 1):
-        rig.location, rig.rotation_euler.z = place - [0, 0, 0.04 * np.sin(phase) ** 2], heading + np.pi / 2
+        rig.location = place - [0, 0, 0.04 * np.sin(phase) ** 2]
+        rig.rotation_euler.z = heading + np.pi / 2
         rig.keyframe_insert("location", frame=frame)
         rig.keyframe_insert("rotation_euler", frame=frame)
         for bone, (mean, swing, lead) in _GAIT.items():
             for side, offset in (("L", 0), ("R", np.pi)):
                 limb = rig.pose.bones[f"{bone}.{side}"]
-                limb.rotation_mode, limb.rotation_euler.x = "XYZ", mean + swing * np.sin(phase + offset + lead)
+                limb.rotation_mode = "XYZ"
+                limb.rotation_euler.x = mean + swing * np.sin(phase + offset + lead)
                 limb.keyframe_insert("rotation_euler", index=0, frame=frame)
     return len(feet)
 
@@ -94,4 +103,5 @@ def _dress(rig: Any, name: str, colour: Colour, capsules: list[Any]) -> None:
     skin.data.shade_smooth()
     for bone in groups:
         skin.vertex_groups.new(name=bone)
-    skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = rig
+    skin.parent = rig
+    skin.modifiers.new("Armature", "ARMATURE").object = rig

@@ -18,7 +18,8 @@ def box(name: str, low: Point, high: Point, colour: Colour) -> Any:
 
 
 def drum(name: str, foot: Point, radius: float, height: float, colour: Colour) -> Any:
-    solid, place = bmesh.new(), Matrix.Translation(Vector(foot) + Vector((0, 0, height / 2)))
+    solid = bmesh.new()
+    place = Matrix.Translation(Vector(foot) + Vector((0, 0, height / 2)))
     bmesh.ops.create_cone(solid, cap_ends=True, segments=24, radius1=radius, radius2=radius, depth=height, matrix=place)
     return add_object(name, solid, colour)
 
@@ -54,7 +55,8 @@ def _paint(colour: Colour) -> Any:
         material = bpy.data.materials.new(name)
         material.diffuse_color = (*colour, 1)
         surface = shader_nodes(material)["Principled BSDF"].inputs
-        surface["Base Color"].default_value, surface["Roughness"].default_value = (*colour, 1), 0.8
+        surface["Base Color"].default_value = (*colour, 1)
+        surface["Roughness"].default_value = 0.8
     return material
 
 

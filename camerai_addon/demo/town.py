@@ -7,9 +7,14 @@ import numpy as np
 
 from .shapes import Colour, box, bush, drum, link, shader_nodes
 
-OCHRE, ROSE, CHALK = (0.72, 0.45, 0.18), (0.62, 0.3, 0.22), (0.8, 0.76, 0.66)
-TILE, WOOD, LEAF = (0.36, 0.1, 0.05), (0.13, 0.07, 0.03), (0.09, 0.25, 0.05)
-_PAVING, _SHUTTER = (0.42, 0.37, 0.3), (0.04, 0.17, 0.2)
+OCHRE = (0.72, 0.45, 0.18)
+ROSE = (0.62, 0.3, 0.22)
+CHALK = (0.8, 0.76, 0.66)
+TILE = (0.36, 0.1, 0.05)
+WOOD = (0.13, 0.07, 0.03)
+LEAF = (0.09, 0.25, 0.05)
+_PAVING = (0.42, 0.37, 0.3)
+_SHUTTER = (0.04, 0.17, 0.2)
 
 
 def paving() -> None:
@@ -34,6 +39,8 @@ def tree(x: float, y: float) -> None:
 
 def daylight(scene: Any) -> None:
     sun = link("Sun", bpy.data.lights.new("Sun", "SUN"))
-    sun.data.energy, sun.data.color, sun.rotation_euler = 3.5, (1, 0.93, 0.82), (0.65, 0, 0.5)
+    sun.data.energy = 3.5
+    sun.data.color = (1, 0.93, 0.82)
+    sun.rotation_euler = (0.65, 0, 0.5)
     scene.world = bpy.data.worlds.new("Sky")
     shader_nodes(scene.world)["Background"].inputs["Color"].default_value = (0.4, 0.6, 1, 1)

@@ -19,7 +19,10 @@ _NO_DISTORTION = dict.fromkeys(("k1", "k2", "p1", "p2"), 0.0)
 
 @dataclass(frozen=True)
 class Export:
-    """`metres` is the length of one of the scene's units, and `size` the picture's in pixels."""
+    """A camera and its subjects, ready to be written out.
+
+    `metres` is the length of one of the scene's units, and `size` the picture's in pixels.
+    """
 
     excerpt: Excerpt
     footage: Footage
@@ -27,8 +30,9 @@ class Export:
     size: tuple[int, int]
 
     def transforms(self, images: Sequence[str], labels: Sequence[Sequence[Label | None]]) -> str:
-        """For each frame: its image's path, and a label for each subject that is there."""
-        poses, frames = self._poses([1, 1, -1]), []
+        """The text of transforms.json, from each frame's image path and its labels, one for each subject there."""
+        poses = self._poses([1, 1, -1])
+        frames = []
         for index, image in enumerate(images):
             frame = {"file_path": image, "frame": self.excerpt.first_frame + index, "time": self.excerpt.times[index]}
             subjects = [self._subject(number, index, one) for number, one in enumerate(labels[index]) if one]
@@ -56,7 +60,7 @@ class Export:
         return "\n".join(["# timestamp tx ty tz qx qy qz qw", *lines, ""])
 
     def _poses(self, signs: list[int]) -> Floats:
-        """From the camera to the world (n, 4, 4), for axes that are right, up and forward times the signs."""
+        """The camera-to-world matrices (n, 4, 4), for axes that are right, up and forward times the signs."""
         poses = np.tile(np.eye(4), (len(self.excerpt.times), 1, 1))
         poses[:, :3, :3] = self.excerpt.to_world[:3, :3] / self.excerpt.unit @ self.footage.axes.swapaxes(1, 2) * signs
         poses[:, :3, 3] = self._in_metres(self.footage.eyes)
@@ -64,7 +68,8 @@ class Export:
 
     def _intrinsics(self, index: int) -> dict[str, float]:
         lens = self.footage.lens[index]
-        (fl_x, fl_y), (cx, cy) = np.divide(self.size, 2 * lens.half_size), self._pixels(-lens.shift / lens.half_size)
+        fl_x, fl_y = np.divide(self.size, 2 * lens.half_size)
+        cx, cy = self._pixels(-lens.shift / lens.half_size)
         return {"fl_x": fl_x, "fl_y": fl_y, "cx": cx, "cy": cy, "w": self.size[0], "h": self.size[1]}
 
     def _subject(self, number: int, index: int, label: Label) -> dict[str, Any]:

@@ -38,8 +38,9 @@ class Label(NamedTuple):
 
 
 def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scenery: RayCaster, time: float) -> Label:
-    """`scenery` has no subject in it. A grid of rays is laid over the subject's part of the picture."""
-    eye, lens = footage.eyes[frame], footage.lens[frame]
+    """Measures a subject with a grid of rays over its part of the picture. `scenery` has no subject in it."""
+    eye = footage.eyes[frame]
+    lens = footage.lens[frame]
     points = in_camera(footage.axes[frame], body.mesh.vertices - eye)
     if not (points[:, 2] > 0).any():
         return Label()
@@ -75,7 +76,7 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
 
 
 def _cast(tree: Tree, starts: Floats, sights: Floats, reach: Floats) -> Hits:
-    """The rays start at one point (3,), or each at its own (m, 3). There may be none."""
+    """Casts rays from one point (3,), or each from its own (m, 3). There may be none."""
     if not len(sights):
         return Hits(reach, np.zeros(0, int))
     return tree.cast(np.broadcast_to(starts, sights.shape), sights, reach)

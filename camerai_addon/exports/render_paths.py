@@ -45,27 +45,27 @@ class RenderFiles:
         return [self.file(frame, view) for frame in frames for view in self.views]
 
     def picture(self, frame: int) -> Path:
-        """A movie's frames are named as if it were split into a folder of its name."""
+        """The path of a frame's picture. A movie's frames are named as if it were split into a folder of its name."""
         return self.path.with_suffix("") / f"{frame:04d}.png" if self.is_movie else self.file(frame)
 
 
 def render_path(text: str) -> Path:
-    """As typed, where a separator at the end makes it a folder."""
+    """A render's path as it was typed. A separator at the end makes it a folder."""
     return as_folder(Path(text)) if text.endswith(("/", os.sep)) else Path(text)
 
 
 def as_folder(path: Path) -> Path:
-    """Spelt so that its name cannot be taken for that of a file, or of numbered frames."""
+    """A folder's path, spelt so that it cannot be taken for that of a file, or of numbered frames."""
     return path / "####" if _EXTENSION.fullmatch(path.suffix) or "##" in path.name else path
 
 
 def is_folder(path: Path) -> bool:
-    """Without a file's extension, it takes two # to number frames, since one may be part of a name, as in take#2."""
+    """Whether a path means a folder. Without an extension it takes two # to number frames, as take#2 is a name."""
     return os.path.isdir(path) or not (suffix_of(path) or "##" in path.name)  # noqa: PTH112
 
 
 def suffix_of(path: Path) -> str:
-    """It is empty where the scene's own format is to be used."""
+    """A render path's extension in lower case. It is empty where the scene's own format is to be used."""
     if not _EXTENSION.fullmatch(path.suffix) or os.path.isdir(path):  # noqa: PTH112
         return ""
     if path.suffix.lower() not in IMAGES | MOVIES:
@@ -74,7 +74,7 @@ def suffix_of(path: Path) -> str:
 
 
 def pattern_of(path: Path) -> Path:
-    """With # where the frame's number goes."""
+    """The path of a render's frames, with # where the number goes."""
     if is_folder(path):
         return path / "####"
     return path if "#" in path.name else path.with_name(f"{path.stem}####{path.suffix}")
@@ -87,7 +87,8 @@ def render_home(path: Path) -> Path:
 
 def files_there(path: Path, frames: range | None) -> list[Path]:
     """The files that a render of these frames, or of any, may have written, whatever its scene's format and views."""
-    home, suffix = render_home(path), suffix_of(path)
+    home = render_home(path)
+    suffix = suffix_of(path)
     if suffix in MOVIES:
         candidates = RenderFiles(home, True, _USUAL_VIEWS).all(range(1))
     elif suffix and frames:
@@ -98,7 +99,7 @@ def files_there(path: Path, frames: range | None) -> list[Path]:
 
 
 def _listed(pattern: Path, suffix: str, frames: range | None) -> Iterator[Path]:
-    """Looks through the folder, for where the format or the frames are not known."""
+    """The files in the folder that fit the pattern, for where the format or the frames are not known."""
     start, _, end = _NUMBERED.findall(pattern.stem if suffix else pattern.name)[0]
     stem = rf"{re.escape(start)}(?P<frame>\d+){re.escape(end)}"
     name = re.compile(rf"({stem}|{MOVIE_IN_A_FOLDER})({'|'.join(_USUAL_VIEWS)})\.\w+")
@@ -109,5 +110,5 @@ def _listed(pattern: Path, suffix: str, frames: range | None) -> Iterator[Path]:
 
 
 def _numbered(pattern: str, frame: int) -> str:
-    """With the frame's number in place of the last run of #."""
+    """A file's name, with the frame's number in place of the last run of #."""
     return _NUMBERED.sub(lambda found: f"{found['start']}{frame:0{len(found['digits'])}}{found['end']}", pattern)

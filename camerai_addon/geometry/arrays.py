@@ -63,8 +63,9 @@ def steady_runs(values: Ints) -> list[tuple[int, int]]:
 
 
 def widened(flags: Bools, reach: int) -> Bools:
-    """True wherever a flag (n,) within `reach` places is."""
-    totals, places = np.append(0, flags.cumsum()), np.arange(len(flags))
+    """Flags (n,) that are true wherever one within `reach` places is."""
+    totals = np.append(0, flags.cumsum())
+    places = np.arange(len(flags))
     return totals[np.minimum(places + reach + 1, len(flags))] > totals[np.maximum(places - reach, 0)]
 
 
@@ -104,6 +105,6 @@ def knots_for(count: int, spacing: float) -> Ints:
 
 
 def ease(shares: Floats) -> Floats:
-    """From 0 to 1 as shares go from 0 to 1, with no step in speed or acceleration at either end."""
+    """A curve from 0 to 1 as shares go from 0 to 1, with no step in speed or acceleration at either end."""
     shares = np.minimum(np.maximum(shares, 0), 1)
     return shares * shares * shares * (10 + shares * (6 * shares - 15))

@@ -31,7 +31,7 @@ class Bounds:
 
 
 class Fence:
-    """Answers for any array of eyes (..., 3). Times are in seconds, and broadcast against (...)."""
+    """Measures eyes (..., 3) against bounds, and moves them in. Times are seconds, and broadcast against (...)."""
 
     def __init__(self, bounds: Bounds, build: TreeBuilder, fps: float) -> None:
         self.bounds = bounds
@@ -56,7 +56,7 @@ class Fence:
         return volumes | {"the height limits": self.excess(eyes) > max(slack, 0)}
 
     def levelled(self, eyes: Floats, margin: float = 0.0) -> Floats:
-        """Between the heights, and a margin from each as far as there is room."""
+        """The eyes moved between the height limits, and a margin from each as far as there is room."""
         lowest, highest = self.bounds.lowest, self.bounds.highest
         margin = min(margin, (highest - lowest) / 2)
         return np.clip(eyes, [-np.inf, -np.inf, lowest + margin], [np.inf, np.inf, highest - margin])
@@ -64,7 +64,7 @@ class Fence:
     def pushed_in(self, eyes: Floats, times: Time, margin: float = KEPT_FROM_VOLUMES) -> Floats:
         """Each eye at the nearest place that is in bounds by a margin."""
         eyes = self.levelled(eyes)
-        for _ in range(_PUSHES if self._volumes else 0):
+        for _ in range(_PUSHES):
             for volume in self._volumes:
                 _, depth, back = _against(volume, eyes, times)
                 eyes = self.levelled(eyes + back * np.maximum(depth + margin, 0)[..., None])
@@ -75,7 +75,8 @@ class Fence:
         steps = length(np.diff(eyes, axis=0))
         if steps.max(initial=0) <= self.bounds.stride:
             return eyes
-        along, allowed = np.append(0, (steps + TINY).cumsum()), self.bounds.stride * np.arange(len(eyes))
+        along = np.append(0, (steps + TINY).cumsum())
+        allowed = self.bounds.stride * np.arange(len(eyes))
         return resample(eyes, along, np.minimum.accumulate(along - allowed) + allowed)
 
     def _depths(self, eyes: Floats, times: Time) -> Iterator[tuple[str, Floats, Floats]]:

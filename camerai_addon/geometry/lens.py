@@ -42,7 +42,7 @@ class Lens:
         return Lens(self.half_size[frames], self.shift[frames])
 
     def typical(self) -> "Lens":
-        """One lens that stands for one a frame."""
+        """The median of a lens that changes from frame to frame."""
         return Lens(np.median(self.half_size, axis=0), np.median(self.shift, axis=0))
 
     def widest(self) -> "Lens":

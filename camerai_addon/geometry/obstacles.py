@@ -10,7 +10,10 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints, dot, rotate, transform
 
-NOBODY, GLASS = -1, -2  # in place of a subject's number: for the set, and for what of it is solid yet see-through
+# An obstacle that is no subject's body has one of these in place of a subject's number.
+NOBODY = -1  # the set
+GLASS = -2  # solid, yet see-through
+
 
 # Corner i of a box has the bits of i as its x, y and z.
 UNIT_CORNERS = np.array([[i >> 2 & 1, i >> 1 & 1, i & 1] for i in range(8)], float)
@@ -38,7 +41,8 @@ def extent_of(points: Floats) -> Floats:
 def boxes_round(extents: Floats, matrices: Floats) -> tuple[Floats, Floats]:
     """The low and high corners (n, 3) of boxes round extents (2, 3) or (n, 2, 3) that matrices (n, 4, 4) place."""
     low, high = extents[..., 0, :], extents[..., 1, :]
-    middles, halves = transform(matrices, (low + high) / 2), rotate(abs(matrices), (high - low) / 2)
+    middles = transform(matrices, (low + high) / 2)
+    halves = rotate(abs(matrices), (high - low) / 2)
     return middles - halves, middles + halves
 
 
@@ -79,15 +83,17 @@ class Mesh:
 
     def only(self, chosen: Bools) -> "Mesh":
         """Some of its triangles (t,), on the vertices that those use."""
-        triangles, used = self.triangles.compress(chosen, axis=0), np.zeros(len(self.vertices), bool)
+        triangles = self.triangles.compress(chosen, axis=0)
+        used = np.zeros(len(self.vertices), bool)
         used[triangles] = True
         return Mesh(self.vertices.compress(used, axis=0), (used.cumsum(dtype=np.int32) - 1)[triangles])
 
     def coarsened(self, cell: float) -> "Mesh":
-        """With one vertex standing for all that share a cube of that size. Anything thinner is lost."""
+        """The mesh with one vertex for all that share a cube of that size. Anything thinner is lost."""
         cells = ((self.vertices - self.extent[0]) // cell).astype(np.int64) @ [1, 1 << 21, 1 << 42]
         _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
-        first, second, third = (triangles := places[self.triangles]).T
+        triangles = places[self.triangles]
+        first, second, third = triangles.T
         return Mesh(self.vertices[firsts], triangles).only((first != second) & (second != third) & (third != first))
 
     @property
@@ -99,12 +105,12 @@ class Mesh:
 
     @property
     def size(self) -> int:
-        """In bytes."""
+        """The mesh's memory in bytes."""
         return self.vertices.nbytes + self.triangles.nbytes
 
     @cached_property
     def digest(self) -> bytes:
-        """It is the same for two meshes only if they are."""
+        """A hash of the vertices and triangles, which only an equal mesh shares."""
         digest = hashlib.sha256(np.ascontiguousarray(self.vertices).data)
         digest.update(np.ascontiguousarray(self.triangles).data)
         return digest.digest()
@@ -138,12 +144,12 @@ class Obstacle:
 
     @property
     def frames(self) -> int:
-        """1 if it never changes."""
+        """How many frames the obstacle has values for, which is 1 if it never changes."""
         return max(len(self.matrices), len(self.present), len(self.shapes))
 
     @property
     def meshes(self) -> Sequence[Mesh]:
-        """At each frame, or one for all."""
+        """The obstacle's mesh at each frame, or one for all."""
         return self.shapes or (self.mesh,)
 
     @property
@@ -164,7 +170,7 @@ def stops(subjects: Ints, past: Ints) -> Bools:
 
 
 def once(values: np.ndarray) -> np.ndarray:
-    """Just the first frame's, where all are the same."""
+    """Values (n, ...) cut down to the first frame's, where all frames have the same."""
     return values[:1] if (values == values[0]).all() else values
 
 

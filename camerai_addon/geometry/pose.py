@@ -48,16 +48,24 @@ def from_orbits(orbits: Floats) -> Floats:
 def axes_of(aims: Floats) -> Floats:
     """Camera axes (..., 3, 3) for aims (..., 2). The rows point right, up and forward."""
     cos, sin = np.cos(aims), np.sin(aims)
-    cos_yaw, cos_pitch, sin_yaw, sin_pitch = cos[..., 0], cos[..., 1], sin[..., 0], sin[..., 1]
+    cos_yaw = cos[..., 0]
+    cos_pitch = cos[..., 1]
+    sin_yaw = sin[..., 0]
+    sin_pitch = sin[..., 1]
     axes = np.zeros((*aims.shape[:-1], 3, 3), aims.dtype)
-    axes[..., 0, 0], axes[..., 0, 1] = sin_yaw, -cos_yaw
-    axes[..., 1, 0], axes[..., 1, 1], axes[..., 1, 2] = -cos_yaw * sin_pitch, -sin_yaw * sin_pitch, cos_pitch
-    axes[..., 2, 0], axes[..., 2, 1], axes[..., 2, 2] = cos_yaw * cos_pitch, sin_yaw * cos_pitch, sin_pitch
+    axes[..., 0, 0] = sin_yaw
+    axes[..., 0, 1] = -cos_yaw
+    axes[..., 1, 0] = -cos_yaw * sin_pitch
+    axes[..., 1, 1] = -sin_yaw * sin_pitch
+    axes[..., 1, 2] = cos_pitch
+    axes[..., 2, 0] = cos_yaw * cos_pitch
+    axes[..., 2, 1] = sin_yaw * cos_pitch
+    axes[..., 2, 2] = sin_pitch
     return axes
 
 
 def banked_axes(angles: Floats) -> Floats:
-    """The same for a yaw, a pitch and a bank (n, 3), which is a turn about the level line of sight.
+    """Camera axes (n, 3, 3) for a yaw, a pitch and a bank (n, 3), which is a turn about the level line of sight.
 
     But for quarter turns, these are the Z, X and Y of an XYZ Euler rotation.
     """
@@ -85,8 +93,11 @@ def yaw_matrices(yaws: Floats) -> Floats:
     """Rotations (..., 3, 3) about Z."""
     cos, sin = np.cos(yaws), np.sin(yaws)
     matrices = np.zeros((*np.shape(yaws), 3, 3), cos.dtype)
-    matrices[..., 0, 0], matrices[..., 0, 1], matrices[..., 2, 2] = cos, -sin, 1
-    matrices[..., 1, 0], matrices[..., 1, 1] = sin, cos
+    matrices[..., 0, 0] = cos
+    matrices[..., 0, 1] = -sin
+    matrices[..., 2, 2] = 1
+    matrices[..., 1, 0] = sin
+    matrices[..., 1, 1] = cos
     return matrices
 
 
@@ -107,14 +118,16 @@ def rotations_of(matrices: Floats) -> Floats:
 def quaternion_matrices(quaternions: Floats) -> Floats:
     """Rotations (n, 3, 3) for quaternions (n, 4), given as w, x, y, z."""
     quaternions = quaternions / np.linalg.norm(quaternions, axis=1, keepdims=True)
-    w, axis = quaternions[:, :1, None], quaternions[:, None, 1:]
+    w = quaternions[:, :1, None]
+    axis = quaternions[:, None, 1:]
     twice_cross = 2 * np.cross(axis, np.eye(3))
     return (np.eye(3) + w * twice_cross + np.cross(axis, twice_cross)).swapaxes(1, 2)
 
 
 def quaternions_of(rotations: Floats) -> Floats:
     """The inverse of `quaternion_matrices`, with signs that never flip from one to the next."""
-    turn, trace = rotations - rotations.swapaxes(1, 2), np.trace(rotations, axis1=1, axis2=2)[:, None, None]
+    turn = rotations - rotations.swapaxes(1, 2)
+    trace = np.trace(rotations, axis1=1, axis2=2)[:, None, None]
     axis = turn[:, [2, 0, 1], [1, 2, 0]]
     products = np.block(
         [[1 + trace, axis[:, None]], [axis[..., None], rotations + rotations.swapaxes(1, 2) + (1 - trace) * np.eye(3)]]

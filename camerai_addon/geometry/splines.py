@@ -41,13 +41,19 @@ def _solve_banded(diagonal: Floats, first_band: Floats, second_band: Floats, rig
         b /= d
         z -= a1 * z1 + b2 * z2
         rows.append((z / d, a, b))
-        d2, b2, z2 = d1, b1, z1
-        d1, a1, b1, z1 = d, a, b, z
+        d2 = d1
+        b2 = b1
+        z2 = z1
+        d1 = d
+        a1 = a
+        b1 = b
+        z1 = z
 
     solution = []
     x1 = x2 = 0.0
     for z, a, b in reversed(rows):
         x = z - a * x1 - b * x2
         solution.append(x)
-        x1, x2 = x, x1
+        x2 = x1
+        x1 = x
     return np.array(solution[::-1])

@@ -31,7 +31,7 @@ class Track:
 
     @property
     def poses(self) -> Floats:
-        """(n, 6), with angles that never take the long way round."""
+        """The poses (n, 6), with angles that never take the long way round."""
         angles = np.column_stack([self.aims, np.broadcast_to(self.banks, len(self.aims))])
         return np.hstack([self.eyes, np.unwrap(angles, axis=0)])
 

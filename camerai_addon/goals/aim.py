@@ -9,13 +9,14 @@ from ..scene.stretch import Stretch
 
 AT_REST = 0.5  # the rest from which on a subject counts as standing still
 _LAZINESS = 0.35  # seconds, at a Smoothing of 1: anything quicker, such as footsteps, does not reach the camera
-_STEADINESS = 20.0  # seconds: the same, while the subject rests
+_STEADINESS = 20.0  # seconds, in place of that while the subject rests
 _SAFE_AREA = np.array([0.75, 0.88])  # shares of the picture's width and height
 _LEAST_HEADROOM = 0.985  # of the picture's half height
 _SLACK = 0.3  # the share of the safe area's margin that a calm pan may eat into
 _LEAST_GEARING = 0.1  # the steeper a camera looks, the less a pan moves the picture
 _HAIR = 0.004  # radians that do not count as straying
-_ROUNDS, _FIRMER = 12, 4.0
+_ROUNDS = 12
+_FIRMER = 4.0
 
 
 def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats) -> Floats:
@@ -43,14 +44,16 @@ def _leeway(stretch: Stretch, angles: Floats, area: Floats) -> Floats:
 
     Where it only just fits, both are the same. Where it does not, the legs go, and the head keeps its room.
     """
-    shift, half_size = stretch.lens.shift, stretch.lens.half_size
+    shift = stretch.lens.shift
+    half_size = stretch.lens.half_size
     least = angles.max(axis=1) - np.arctan(shift + half_size * area)
     most = angles.min(axis=1) - np.arctan(shift - half_size * area)
     middle = (least + most) / 2
     turns = np.array([np.minimum(least, middle), np.maximum(most, middle)])
     flush = angles[..., 1].max(axis=1) - np.arctan(shift[:, 1] + half_size[:, 1] * _LEAST_HEADROOM)
     cropped = flush > middle[:, 1] + _HAIR
-    turns[0, cropped, 1], turns[1, cropped, 1] = flush[cropped], 2 * least[cropped, 1] - flush[cropped]
+    turns[0, cropped, 1] = flush[cropped]
+    turns[1, cropped, 1] = 2 * least[cropped, 1] - flush[cropped]
     return np.stack([-turns[::-1, :, 0], turns[..., 1]], axis=-1)  # yaw grows to the left
 
 

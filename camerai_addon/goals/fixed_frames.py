@@ -16,7 +16,10 @@ _RIGID = 1e6  # how much more a fixed frame counts than the curve's stiffness
 
 
 class FixedFrames:
-    """`poses` (n, 6) are NaN where they are free. A lone frame is a pin, and several in a row fix a velocity too."""
+    """The given poses of a stretch.
+
+    `poses` (n, 6) are NaN where they are free. A lone frame is a pin, and several in a row fix a velocity too.
+    """
 
     def __init__(self, poses: Floats, fps: float) -> None:
         self.poses = poses

@@ -61,7 +61,8 @@ def pinned(goal: Goal, fixed: FixedFrames, rays: RayCaster) -> Goal:
     """The goal, made to glide through the fixed frames. Without any, it is the goal itself."""
     if not fixed.runs:
         return goal
-    guidance, pins = goal.guidance, fixed.pins
+    guidance = goal.guidance
+    pins = fixed.pins
     own = orbits_of(guidance.ideal - guidance.centres)
     own[:, BEARING] = np.unwrap(own[:, BEARING])
     given = orbits_of(fixed.poses[:, EYES] - guidance.centres)

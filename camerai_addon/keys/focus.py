@@ -16,7 +16,7 @@ _TOLERANCE = 0.005  # of the nearest distance
 
 
 def focus_depths(excerpt: Excerpt, track: Track, subject: Subject) -> Floats:
-    """To the head (n,). The plane of focus is flat, so it is measured along the line of sight."""
+    """The distance (n,) to the subject's head, along the line of sight, since the plane of focus is flat."""
     depths = dot(subject.body[:, 0] - track.eyes, banked_axes(track.poses[:, 3:])[:, 2])
     steady = [blurred(depths[part], _STEADYING * excerpt.fps) for part in between_cuts(excerpt.cuts, len(depths))]
     return np.maximum(np.concatenate(steady), NEAR_PLANE_REACH)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, dot, split
+from ..geometry.obstacles import box_edges
 from ..geometry.surface import spots_in_boxes
 
 WHOLE = "whole"
@@ -46,13 +47,13 @@ class Subject:
         number: int = 0,
         present: Bools | bool = True,
     ) -> Self:
-        """Without spots, the body is taken to fill its box."""
+        """A subject with no parts. Without spots, the body is taken to fill its box."""
         spots = spots_in_boxes(box) if spots is None else spots
         spots = spots.astype(np.float32)
         return cls(name, box, box, spots, heading, np.full(len(box), number), np.broadcast_to(present, len(box)))
 
     def with_parts(self, shapes: Mapping[str, tuple[Floats, Floats | None] | None]) -> Self:
-        """`shapes` has each part's box and spots. One that is None is cut from the whole, as if from a person."""
+        """The subject with its parts, from each one's box and spots. One that is None is cut from the whole box."""
         parts = {}
         for part, shape in shapes.items():
             box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
@@ -67,7 +68,7 @@ class Subject:
 
     @classmethod
     def spliced(cls, subjects: Sequence["Subject"]) -> Self:
-        """One after another."""
+        """One subject with the frames of several, one after another."""
         name = ", ".join(dict.fromkeys(subject.name for subject in subjects))
         return cls(name, **{key: np.concatenate([getattr(one, key) for one in subjects]) for key in _BY_FRAME})
 
@@ -95,7 +96,7 @@ class Subject:
 
     @cached_property
     def _edges(self) -> tuple[Floats, Floats]:
-        return split(self.box[:, [4, 2, 1]] - self.box[:, :1])
+        return split(box_edges(self.box))
 
     def gap(self, eyes: Floats, frames: Ints | int) -> Floats:
         """How far eyes (..., 3) are outside the box, along the axis where that is most."""
@@ -109,7 +110,7 @@ def name_of_part(subject: str, part: str) -> str:
 
 
 def _cut(box: Floats, height: float, width: float) -> Floats:
-    """The top of a box."""
+    """The top of a box (n, 8, 3): a share of its height, and of its width."""
     tops = box[:, 1::2].repeat(2, axis=1)
     cut = tops + height * (box - tops)
     spine = np.tile([cut[:, ::2].mean(axis=1), cut[:, 1::2].mean(axis=1)], (4, 1, 1)).swapaxes(0, 1)

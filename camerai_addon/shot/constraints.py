@@ -22,7 +22,8 @@ class Quantity(NamedTuple):
     tip: str
 
 
-_SHARE, _DEGREES = " (a share of the frame, such as 0.3)", " degrees"
+_SHARE = " (a share of the frame, such as 0.3)"
+_DEGREES = " degrees"
 QUANTITIES = {
     "size": Quantity((0.005, 4), _SHARE, 0.4, "The share of the frame that the subject's width or height fills"),
     "horizontal": Quantity((-3600, 3600), _DEGREES, 0, "Degrees round the subject: 0 in front, 90 left, 180 behind"),
@@ -43,7 +44,10 @@ _COMMON_KEYS = ("kind", "subject", "part", "weight", "optional")
 
 @dataclass(frozen=True)
 class Constraint:
-    """`subject` and `other` are roles. A quantity that `values` leaves out is free."""
+    """One requirement on a subject, with its weight.
+
+    `subject` and `other` are roles. A quantity that `values` leaves out is free.
+    """
 
     kind: str
     subject: str = TARGET
@@ -80,7 +84,7 @@ class Constraint:
         )
 
     def to_table(self) -> dict[str, Any]:
-        """Without the keys that have their default."""
+        """The constraint as a TOML table, without the keys that have their default."""
         table: dict[str, Any] = {"kind": self.kind, "subject": self.subject}
         for key in ("part", "weight", "optional", "visible"):
             if getattr(self, key) != getattr(Constraint, key):

@@ -16,7 +16,7 @@ _LARGEST = 1e9
 
 @dataclass(frozen=True, kw_only=True)
 class Pin:
-    """`location` and `rotation` are as an object's, with XYZ Euler angles in radians.
+    """A camera's pose at a frame. `location` and `rotation` are as an object's, with XYZ Euler angles in radians.
 
     They are in the world or, if `relative`, in a level space that stands at the target and has its front along -Y.
     """

@@ -27,7 +27,7 @@ SETS = {"Film": FILM, "Game": GAME}
 
 
 def path_of(source: str | os.PathLike[str]) -> Path:
-    """That of the preset with this name, or else the source itself."""
+    """The file of the preset with this name, or else the source itself as a path."""
     names = {spelt(name): name for name in (*FILM, *GAME)}
     if isinstance(source, str) and spelt(source) in names:
         return FOLDER / f"{names[spelt(source)]}.toml"

@@ -46,7 +46,7 @@ class Profile:
         return tuple(dict.fromkeys(role for one in self.constraints for role in one.roles))
 
     def to_toml(self) -> str:
-        """Refuses a name or description that could not be read again."""
+        """The profile as the text of a file. It refuses a name or description that could not be read again."""
         line("name", self.name, may_be_empty=True)
         line("description", self.description, may_be_empty=True)
         head = {"version": PROFILE_FORMAT} | {key: getattr(self, key) for key in _KEYS[1:-1] if getattr(self, key)}
@@ -98,10 +98,10 @@ def constraints_from(tables: Any) -> tuple[Constraint, ...]:
 
 
 def _written(table: dict[str, Any]) -> str:
-    """JSON spells numbers, truth values, lists and a line of text just as TOML does, but for one character."""
+    """A table as TOML. JSON spells numbers, truth values, lists and text just as TOML does, but for one character."""
     return _escaped("".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items()))
 
 
 def _escaped(text: str) -> str:
-    """TOML allows U+007F only as an escape. CamerAI 0.1.0 saved it bare."""
+    """The text with U+007F escaped, as TOML requires. Profiles from CamerAI 0.1.0 may have it bare."""
     return text.replace("\x7f", r"\u007f")

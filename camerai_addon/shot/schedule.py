@@ -1,4 +1,4 @@
-"""Which zone, and which of its profiles, rules at each frame."""
+"""Which zone, and which of its profiles, is in force at each frame."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ NO_ZONE = -1
 
 
 class Span(NamedTuple):
-    """Frame indices from `start` to before `stop`, in which one zone rules, or NO_ZONE, at one stage."""
+    """A run of frame indices, from `start` to before `stop`, with one zone or NO_ZONE at one stage."""
 
     start: int
     stop: int
@@ -24,26 +24,30 @@ class Span(NamedTuple):
 
 
 def schedule(excerpt: Excerpt, zones: Sequence[Zone], own: Profile, delay: float) -> list[Span]:
-    """The first zone that holds the target rules, once it has held it for `delay` seconds.
+    """The spans of a shot.
+
+    The first zone that holds the target is in force, once it has held it for `delay` seconds.
 
     Markers and cuts cannot flicker, so they act at once.
     """
     states = [(NO_ZONE, Stage("", own, ""))]
-    wanted, by_marker = np.zeros(len(excerpt.times), int), np.full(len(excerpt.times), NO_ZONE)
+    wanted = np.zeros(len(excerpt.times), int)
+    by_marker = np.full(len(excerpt.times), NO_ZONE)
     for index, zone in reversed(list(enumerate(zones))):
-        stages, inside = stages_of(zone, zones, own), excerpt.zones[index][0]
+        stages = stages_of(zone, zones, own)
+        inside = excerpt.zones[index][0]
         gone = [~_holds(excerpt, index, stage.contents) for stage in stages[:-1]]
         reached = np.cumprod(np.reshape(gone, (-1, len(inside))), axis=0).sum(axis=0, dtype=int)
         wanted[inside] = len(states) + reached[inside]
         by_marker[inside] = index if zone.marker else NO_ZONE
         states += [(index, stage) for stage in stages]
     sudden = {0, *excerpt.cuts, *(np.flatnonzero(np.diff(by_marker)) + 1).tolist()}
-    ruling = settled(wanted, round(delay * excerpt.fps), sudden)
-    return [Span(start, stop, *states[ruling[start]]) for start, stop in steady_runs(ruling)]
+    in_force = settled(wanted, round(delay * excerpt.fps), sudden)
+    return [Span(start, stop, *states[in_force[start]]) for start, stop in steady_runs(in_force)]
 
 
 def settled(values: Ints, wait: int, sudden: set[int]) -> Ints:
-    """Each value taken up only once it has lasted `wait` frames, or at once at the frames in `sudden`."""
+    """The values (n,), each taken up only once it has lasted `wait` frames, or at once at the `sudden` frames."""
     held = values.copy()
     for start, stop in steady_runs(values):
         taken_up = min([start + wait, stop, *(frame for frame in sudden if start <= frame < stop)])
@@ -52,7 +56,7 @@ def settled(values: Ints, wait: int, sudden: set[int]) -> Ints:
 
 
 def _holds(excerpt: Excerpt, zone: int, role: str) -> Bools:
-    """A role that nothing in the scene plays cannot run out."""
+    """Whether a zone has any member of a role in it (n,). A role that nothing in the scene plays cannot run out."""
     members = excerpt.roles.get(spelt(role))
     if members is None:
         return np.ones(len(excerpt.times), bool)

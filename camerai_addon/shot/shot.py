@@ -150,7 +150,7 @@ def lens_of(shot: Shot) -> float | None:
 
 
 def check_frames(frames: Any) -> tuple[int, int]:
-    """From a pair, or from text such as 1:250."""
+    """A valid first and last frame, from a pair or from text such as 1:250."""
     match frames:
         case str() if found := re.fullmatch(r"\s*(-?\d{1,9})\s*:\s*(-?\d{1,9})\s*", frames):
             first, last = map(int, found.groups())

@@ -78,6 +78,6 @@ def stages_of(zone: Zone, zones: Sequence[Zone], own: Profile) -> list[Stage]:
 
 @cache
 def roles_in(category: str) -> tuple[str, ...]:
-    """Those that the presets of one of the paper's categories, and of what it turns into, have constraints on."""
+    """The roles in the presets of one of the paper's categories, and of the categories that it turns into."""
     preset, _, then = CATEGORIES.get(category, ("", "", ""))
     return (*Profile.load(preset).roles, *roles_in(then)) if preset else ()

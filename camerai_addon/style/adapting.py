@@ -20,7 +20,8 @@ from ..support.network import Network
 from .history import ANYWHERE, inputs_of, owners_of, segments_of
 from .segments import COUNT, EVENT
 
-STYLE_FORMAT, SUMMARY = 1, "summary.json"
+STYLE_FORMAT = 1
+SUMMARY = "summary.json"
 _MOST_BYTES = 10_000_000
 
 
@@ -36,7 +37,9 @@ class Habit:
     @classmethod
     def from_table(cls, folder: Path, table: Any) -> Self:
         table = table if isinstance(table, dict) else {}
-        profiles, features, predictor = table.get("profiles"), table.get("features", []), table.get("predictor", "")
+        profiles = table.get("profiles")
+        features = table.get("features", [])
+        predictor = table.get("predictor", "")
         are_lists = profiles and isinstance(profiles, list) and isinstance(features, list)
         if not are_lists or not all(isinstance(name, str) for name in [*profiles, *features, predictor]):
             raise CameraiError("it needs a list of profiles, and may have a list of features with their predictor")
@@ -45,7 +48,7 @@ class Habit:
         return cls(loaded, [spelt(name) for name in features], folder / predictor, files)
 
     def picks(self, facts: Sequence[Mapping[str, float]]) -> list[tuple[Profile, str]]:
-        """For a take's segments of this category, in order: each one's profile, and why."""
+        """The profile for each of a take's segments of this category, in order, with the reason for it."""
         if len(self.profiles) == 1 or not self.features:
             return [(self.profiles[0], "the commonest" if self.profiles[1:] else "the only one")] * len(facts)
         columns = {name: np.array([one.get(name, 0) for one in facts]) for name in self.features}
@@ -58,14 +61,14 @@ class Habit:
 
 @dataclass(frozen=True)
 class Style:
-    """`files` are all that it was loaded from."""
+    """What was learned for each category of zone. `files` are all that it was loaded from."""
 
     habits: Mapping[str, Habit]
     files: Sequence[Path] = ()
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """From its folder, or from the summary in that."""
+        """Reads a style from its folder, or from the summary in that."""
         path = path if path.is_file() else path / SUMMARY
         if not path.is_file():
             raise CameraiError(f"{path.parent} is no style: it has no {SUMMARY} from camerai style learn")
@@ -74,7 +77,10 @@ class Style:
                 summary = json.loads(read_text(path, _MOST_BYTES))
             except json.JSONDecodeError as error:
                 raise CameraiError(f"it is not valid JSON: {error}") from error
-            version, zones = (summary.get(key) if isinstance(summary, dict) else None for key in ("version", "zones"))
+            if not isinstance(summary, dict):
+                summary = {}
+            version = summary.get("version")
+            zones = summary.get("zones")
             if version != STYLE_FORMAT:
                 raise CameraiError(f"its version is {version}, and this CamerAI reads {STYLE_FORMAT}")
             if not zones or not isinstance(zones, dict):
@@ -99,8 +105,12 @@ class Style:
         return list(dict.fromkeys([*(role for one in self.profiles for role in one.roles), *self.named(COUNT)]))
 
     def adapt(self, excerpt: Excerpt, zones: Sequence[Zone], spans: Sequence[Span]) -> list[Span]:
-        """A zone keeps a profile of its own. In a shot with no zones, a style's only category holds anywhere."""
-        segments, members = list(segments_of(excerpt, spans)), defaultdict(list)
+        """The spans with the profiles that the style picks.
+
+        A zone keeps a profile of its own. In a shot with no zones, a style's only category holds anywhere.
+        """
+        segments = list(segments_of(excerpt, spans))
+        members = defaultdict(list)
         for index, (_, category, _) in enumerate(segments):
             members[category if zones or len(self.habits) > 1 else next(iter(self.habits))].append(index)
         if not zones and not members.keys() & self.habits.keys():

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..audit.footage import Footage
 from ..geometry.arrays import TINY, Floats, Ints, batches, dot, length, rotate, split
+from ..geometry.obstacles import box_edges
 from ..geometry.rays.boxes import passage
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
@@ -23,12 +24,13 @@ Looks = dict[str, Floats]  # for each role, and the distance: the share (m,) of 
 
 
 def estimated(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints) -> Looks:
-    """Each draws the eye by how large, how central and how unhidden it is."""
+    """Attention without a gaze: each role draws the eye by how large, how central and how unhidden it is."""
     draws = [_draw(excerpt, subject, footage, rays, frames) for subject in excerpt.subjects]
     looks = {
         role: sum((draws[one] for one in members), np.zeros(len(frames))) for role, members in excerpt.roles.items()
     }
-    weights, looks[DISTANT] = _central(_GRID) / _central(_GRID).sum(), np.zeros(len(frames))
+    weights = _central(_GRID) / _central(_GRID).sum()
+    looks[DISTANT] = np.zeros(len(frames))
     for some in batches(len(frames), 4096):
         at = frames[some].repeat(len(_GRID))
         sights = footage.sights(at, np.tile(_GRID, (len(frames[some]), 1)))
@@ -38,19 +40,25 @@ def estimated(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints)
 
 
 def gazed(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints, gaze: Gaze) -> Looks:
-    """`frames` are those of the gaze's samples. Where a look meets several boxes, it is for the smallest in sight."""
-    eyes, sights = footage.eyes[frames], footage.sights(frames, gaze.places)
+    """Attention from a gaze, whose samples are at `frames`. A look that meets several boxes is for the smallest."""
+    eyes = footage.eyes[frames]
+    sights = footage.sights(frames, gaze.places)
     error = _GAZE_ERROR * footage.lens.half_size[frames, 0]
-    seen, smallest = np.full(len(frames), -1), np.full(len(frames), np.inf)
+    seen = np.full(len(frames), -1)
+    smallest = np.full(len(frames), np.inf)
     for index, subject in enumerate(excerpt.subjects):
-        axes, sides = split(subject.box[frames][:, [4, 2, 1]] - subject.box[frames, :1])
-        away = length(offsets := eyes - subject.centres[frames])
-        halves, size = sides / 2 + (error * away)[:, None], length(sides) / (away + TINY)
+        axes, sides = split(box_edges(subject.box[frames]))
+        offsets = eyes - subject.centres[frames]
+        away = length(offsets)
+        halves = sides / 2 + (error * away)[:, None]
+        size = length(sides) / (away + TINY)
         enters, leaves = passage(rotate(axes, offsets).T, rotate(axes, sights).T, -halves.T, halves.T)
         met = np.flatnonzero((enters <= leaves) & (leaves > 0) & (size < smallest) & subject.present[frames])
-        at, reach = frames[met], np.maximum(enters[met], 0)
+        at = frames[met]
+        reach = np.maximum(enters[met], 0)
         met = met[rays.cast(eyes[met], sights[met], reach, excerpt.times[at], subject.number[at]).face == MISS]
-        seen[met], smallest[met] = index, size[met]
+        seen[met] = index
+        smallest[met] = size[met]
     looks = {role: np.isin(seen, members) for role, members in excerpt.roles.items()}
     looks[DISTANT] = (seen < 0) & _is_far(excerpt, footage, rays, frames, sights)
     return {name: np.where(gaze.is_tracked, flags & gaze.is_looking, np.nan) for name, flags in looks.items()}

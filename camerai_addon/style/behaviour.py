@@ -13,7 +13,9 @@ _STEEPEST = 45.0  # degrees above the horizon, for someone who never looks into 
 def profile_of_behaviour(
     name: str, target: float, roles: Mapping[str, float], distant: float, most_distant: float, speed: float
 ) -> Profile:
-    """`target`, `roles` and `distant` are shares of the time spent looking at each.
+    """The profile for a way of looking.
+
+    `target`, `roles` and `distant` are shares of the time spent looking at each.
 
     `most_distant` is the largest such share of all the behaviours that this one was found among.
     """

@@ -18,7 +18,10 @@ _PAIRED = 2000  # rows for the indices that compare every two
 
 
 class Clustering(NamedTuple):
-    """`labels` (n,) number the clusters from the commonest. `scores` has each index's for each k; higher is better."""
+    """Rows in clusters.
+
+    `labels` (n,) number the clusters from the commonest. `scores` has each index's for each k; higher is better.
+    """
 
     scaled: Floats
     labels: Ints
@@ -34,7 +37,7 @@ class Clustering(NamedTuple):
 
 
 def cluster(rows: Floats, seed: int) -> Clustering:
-    """Unscaled, speed would swamp the shares. Too few rows, or too few that differ, are one cluster."""
+    """Clusters rows (n, c), scaled so that speed does not swamp the shares. Too few that differ are one cluster."""
     scaled = minmax_scale(rows)
     most = min(MOST_CLUSTERS, len(rows) // _ROWS_A_CLUSTER, len(np.unique(scaled.round(6), axis=0)))
     if len(rows) < FEWEST_ROWS or most < 2:
@@ -43,7 +46,8 @@ def cluster(rows: Floats, seed: int) -> Clustering:
     spreads = {k: fit.inertia_ for k, fit in fits.items()}
     spreads[most + 1] = _next_spread(scaled, most + 1, seed)
     some = np.random.default_rng(seed).permutation(len(rows))[:_PAIRED]
-    distances, varying = metrics.pairwise_distances(scaled[some]), np.count_nonzero(np.ptp(scaled, axis=0))
+    distances = metrics.pairwise_distances(scaled[some])
+    varying = np.count_nonzero(np.ptp(scaled, axis=0))
     indices = {
         "Davies–Bouldin": lambda k: -metrics.davies_bouldin_score(scaled, fits[k].labels_),
         "Calinski–Harabasz": lambda k: metrics.calinski_harabasz_score(scaled, fits[k].labels_),

@@ -12,26 +12,28 @@ from ..support.tables import Table
 
 _MARKER = re.compile(r"event[\s:_-]+(.+)", re.IGNORECASE)
 _NUMBERING = re.compile(r"[\s._-]+\d+$")
-_NAMES, _WHEN = ("event", "name", "type", "action"), ("frame", "time", "seconds", "time_(s)", "time_s")
+_NAMES = ("event", "name", "type", "action")
+_WHEN = ("frame", "time", "seconds", "time_(s)", "time_s")
 
 
 def event_of(marker: str) -> str | None:
-    """A marker such as "event: jump" is an event. Any other starts a segment."""
+    """The event that a marker such as "event: jump" stands for. Any other marker starts a segment, and gives None."""
     return category_of(found[1]) if (found := _MARKER.fullmatch(marker.strip())) else None
 
 
 def category_of(marker: str) -> str:
-    """Without the number that tells "Fight 2" from "Fight 1"."""
+    """A marker's category: its name without the number that tells "Fight 2" from "Fight 1"."""
     return spelt(_NUMBERING.sub("", marker.strip()))
 
 
 def read_events(path: Path, first_frame: int, fps: float) -> Iterator[tuple[str, int]]:
-    """Each one's name and frame. A time is in seconds from `first_frame`."""
+    """The name and frame of each event in a table. A time is in seconds from `first_frame`."""
     with within(str(path)):
         table = Table.read(
             path, lambda names: all({*one} & {*names} for one in (_NAMES, _WHEN)), "event, and frame or time"
         )
-        name, when = (next(one for one in names if one in table.names) for names in (_NAMES, _WHEN))
+        name = next(one for one in _NAMES if one in table.names)
+        when = next(one for one in _WHEN if one in table.names)
         moments = table.numbers(when, (-1e9, 1e9))
         frames = moments if when == "frame" else first_frame + moments * fps
         for place, event, frame in zip(table.rows, table.texts(name), frames, strict=True):

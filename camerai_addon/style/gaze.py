@@ -15,8 +15,10 @@ from ..support.tables import Table
 
 RATE = 60.0  # samples a second, whatever the tracker's own
 SCREEN_WIDTH = 45.0  # degrees that the picture is taken to span: a 24-inch monitor at arm's length
-_SACCADE, _DRIFT = 60.0, 4.0  # degrees a second: the most in a pursuit, and in a fixation
-_SHORTEST, _LONGEST_GAP = 0.1, 0.075  # seconds: a look, and a gap in the samples that is bridged
+_SACCADE = 60.0  # degrees a second, at most, in a pursuit
+_DRIFT = 4.0  # degrees a second, at most, in a fixation
+_SHORTEST = 0.1  # seconds that a look must last
+_LONGEST_GAP = 0.075  # seconds without samples that are bridged
 
 _UNIT = r"(_?[(\[].*|_(ms|us|µs|ns|s|sec|seconds|px|norm))?"
 _COLUMNS = {
@@ -61,7 +63,7 @@ class Screen(NamedTuple):
 
 
 def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
-    """For a take of that length."""
+    """Reads an eye tracker's table, for a take of so many seconds."""
     with within(str(path)):
         table = Table.read(path, lambda names: all(_columns(names)), "time, x and y")
         names = _columns(table.names)
@@ -73,9 +75,11 @@ def read_gaze(path: Path, seconds: float, screen: Screen) -> Gaze:
             axes[0][table.numbers(name) < _CONFIDENT] = np.nan
         order = np.flatnonzero(np.isfinite(stamps))[np.unique(stamps[np.isfinite(stamps)], return_index=True)[1]]
         notes: list[str] = []
-        times, places = _seconds(stamps[order], seconds, notes), np.column_stack(axes)[order]
+        times = _seconds(stamps[order], seconds, notes)
+        places = np.column_stack(axes)[order]
         places = _in_picture(places, screen._replace(from_bottom=screen.from_bottom or "norm_pos" in names[2]), notes)
-    ticks, seen = np.arange(0, seconds, 1 / RATE), np.isfinite(places).all(axis=1)
+    ticks = np.arange(0, seconds, 1 / RATE)
+    seen = np.isfinite(places).all(axis=1)
     places, is_tracked = _resampled(times[seen], places[seen], ticks, np.median(np.diff(times)))
     is_looking = _looks(places * [1, screen.height / screen.width] * SCREEN_WIDTH / 2, is_tracked, notes)
     return Gaze(ticks, places, is_tracked, is_looking, notes)
@@ -112,7 +116,8 @@ def _check_one_place_at_a_time(stamps: Floats, places: Floats) -> None:
     """Refuses samples of which most share their time with another that is elsewhere."""
     known = np.isfinite(stamps) & np.isfinite(places)
     order = np.argsort(stamps[known])
-    stamps, places = stamps[known][order], places[known][order]
+    stamps = stamps[known][order]
+    places = places[known][order]
     is_elsewhere = (np.diff(stamps) == 0) & (abs(np.diff(places)) > _APART * places.max(initial=0))
     samples_in_pairs = 2 * is_elsewhere.sum()
     if samples_in_pairs > len(stamps) / 2:
@@ -135,7 +140,7 @@ def _seconds(stamps: Floats, duration: float, notes: list[str]) -> Floats:
 
 
 def _in_picture(places: Floats, screen: Screen, notes: list[str]) -> Floats:
-    """NaN where the eyes were lost, which trackers write as a blank, as zeros, or as a place off the screen."""
+    """Places (m, 2) from -1 to 1. They are NaN where the eyes were lost: a blank, zeros, or a place off the screen."""
     places = np.where((places == 0).all(axis=1, keepdims=True), np.nan, places)
     known = places[np.isfinite(places).all(axis=1)]
     if len(known) and np.median(known.max(axis=1)) > 2:
@@ -149,7 +154,10 @@ def _in_picture(places: Floats, screen: Screen, notes: list[str]) -> Floats:
 
 
 def _resampled(times: Floats, places: Floats, ticks: Floats, interval: float) -> tuple[Floats, Bools]:
-    """A fast tracker's samples are averaged. A median of three then takes out lone strays, and keeps saccades sharp."""
+    """The places at the ticks, and which of those were tracked.
+
+    A fast tracker's samples are averaged. A median of three then takes out lone strays, and keeps saccades sharp.
+    """
     _, bins, counts = np.unique(np.rint(times * RATE), return_inverse=True, return_counts=True)
     times, *axes = (np.bincount(bins, values) / counts for values in (times, *places.T))
     places = np.column_stack([np.interp(ticks, times, axis) for axis in axes])
@@ -160,9 +168,10 @@ def _resampled(times: Floats, places: Floats, ticks: Floats, interval: float) ->
 
 
 def _looks(degrees: Floats, is_tracked: Bools, notes: list[str]) -> Bools:
-    """Two thresholds on speed: the higher sets saccades apart, and the lower pursuits from fixations."""
+    """Which samples are in a fixation or a pursuit. One speed sets saccades apart, and a lower one fixations."""
     speeds = length(np.gradient(degrees, axis=0)) * RATE if len(degrees) > 1 else np.zeros(len(degrees))
-    is_looking, pursuits = np.zeros(len(degrees), bool), []
+    is_looking = np.zeros(len(degrees), bool)
+    pursuits = []
     for start, stop in runs(is_tracked & (speeds < _SACCADE)):
         if stop - start >= _SHORTEST * RATE:
             slopes = np.polyfit(np.arange(stop - start) / RATE, degrees[start:stop], 1)[0]

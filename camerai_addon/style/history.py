@@ -28,7 +28,7 @@ def segments_of(excerpt: Excerpt, spans: Sequence[Span]) -> Iterator[tuple[Span,
 
 
 def inputs_of(features: Sequence[str], columns: Mapping[str, Floats], count: int) -> Floats:
-    """For one take's segments of one category, in order: (count, i). Its first row has no history.
+    """A predictor's inputs (count, i) for a take's segments of one category, in order. The first has no history.
 
     A count is the segment's own. An event gives two inputs: the last segment's, and the mean of all earlier ones.
     """

@@ -44,8 +44,9 @@ class Lesson:
 
 
 def learn(segments: Segments, seed: int) -> Work[list[Lesson]]:
-    """A category with no complete row is left out."""
-    categories, lessons = sorted(set(segments.zones) - {""}), []
+    """Learns each category of the table. One with no complete row is left out."""
+    categories = sorted(set(segments.zones) - {""})
+    lessons = []
     for done, category in enumerate(categories):
         own = segments.of(category)
         if (is_whole := np.isfinite([*own.numbers.values()]).all(axis=0)).any():
@@ -57,18 +58,22 @@ def learn(segments: Segments, seed: int) -> Work[list[Lesson]]:
 
 
 def profiles_of(lesson: Lesson, lessons: list[Lesson]) -> list[Profile]:
-    most_distant, profiles = max(one.mean(LOOK + DISTANT).max() for one in lessons), []
+    most_distant = max(one.mean(LOOK + DISTANT).max() for one in lessons)
+    profiles = []
     for number, means in enumerate(lesson.means.round(3).tolist(), 1):
         looks = {name.removeprefix(LOOK): mean for name, mean in zip(lesson.columns[1:], means[1:], strict=True)}
-        name, speed = f"{lesson.category} {number}", max(means[0], SPEEDS[0])
-        target, distant = max(looks.pop("target"), _LIGHTEST), looks.pop(DISTANT)
+        name = f"{lesson.category} {number}"
+        speed = max(means[0], SPEEDS[0])
+        target = max(looks.pop("target"), _LIGHTEST)
+        distant = looks.pop(DISTANT)
         profiles.append(profile_of_behaviour(name, target, looks, distant, round(most_distant, 3), speed))
     return profiles
 
 
 def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[Path]:
-    """Writes all of its files or none. Returns where it put the edited profiles that were in the way."""
-    files, zones = dict[str, bytes](), {}
+    """Writes all of a style's files or none. Returns where it put the edited profiles that were in the way."""
+    files = dict[str, bytes]()
+    zones = {}
     for lesson in lessons:
         stem = re.sub(r"\W+", "_", lesson.category)[:_LONGEST_STEM].strip("_") or "zone"
         while f"{stem}_predictor.onnx" in files or f"{stem}_1.toml" in files:
@@ -104,11 +109,10 @@ def _set_aside(folder: Path, names: Iterable[str]) -> list[Path]:
 
 def _figures(lesson: Lesson) -> dict[str, Any]:
     predictor = lesson.predictor
-    accuracy, majority = (share and round(share, 4) for share in (predictor.accuracy, predictor.majority))
     return {
         "features": list(predictor.features),
-        "accuracy": accuracy,
-        "majority": majority,
+        "accuracy": None if predictor.accuracy is None else round(predictor.accuracy, 4),
+        "majority": None if predictor.majority is None else round(predictor.majority, 4),
         "verdict": predictor.verdict,
         "hidden_layers": [len(biases) for _, biases in predictor.layers[:-1]],
         "rows": np.bincount(lesson.clustering.labels).tolist(),
@@ -131,12 +135,13 @@ def _lesson(category: str, own: Segments, is_whole: Bools, seed: int) -> Work[Le
 
 
 def _predictor(own: Segments, is_whole: Bools, clustering: Clustering, seed: int) -> Work[Predictor]:
-    """A segment without looks is still history, if its events are known."""
+    """Fits a category's predictor. A segment without looks is still history, if its events are known."""
     features = own.named(EVENT, COUNT)
     known = np.flatnonzero(
         np.isfinite([np.zeros(len(is_whole)), *(own.numbers[name] for name in features)]).all(axis=0)
     )
-    takes, inputs = np.unique(own.takes[known], return_inverse=True)[1], []
+    takes = np.unique(own.takes[known], return_inverse=True)[1]
+    inputs = []
     for start, stop in steady_runs(takes):
         columns = {name: own.numbers[name][known[start:stop]] for name in features}
         inputs.append(inputs_of(features, columns, stop - start))

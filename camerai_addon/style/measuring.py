@@ -15,11 +15,12 @@ _HELD = 0.75  # the share of frames that a part must be wholly in, to be what th
 _TRENDS = {"size": 0.1, "horizontal": 40, "vertical": 15, "x": 0.2, "y": 0.2}  # the least change that is a ramp
 _STEADY = 0.85  # the share of the variance that such a ramp must explain
 _ALL_ROUND = 50.0  # degrees of scatter, beyond which no side was being kept to
-_TOP_SPEED, _SLOWEST = 0.95, 0.3  # the quantile that counts, and the metres a second that any camera is allowed
+_TOP_SPEED = 0.95  # the quantile of the camera's speeds that becomes the profile's
+_SLOWEST = 0.3  # metres a second that any camera is allowed
 
 
 def measured(name: str, excerpt: Excerpt, footage: Footage) -> Profile:
-    """The excerpt has the target's parts."""
+    """The profile that describes a camera's footage. The excerpt must have the target's parts."""
     every = np.arange(len(excerpt.times))
     outlines = {part: footage.outline(excerpt.target.part(part).box, every) for part in PARTS}
     shown = ((outlines[PARTS[0]][0] < 1) & (outlines[PARTS[0]][1] > -1)).all(axis=1)
@@ -28,7 +29,8 @@ def measured(name: str, excerpt: Excerpt, footage: Footage) -> Profile:
     held = {part: (abs(outline[:, shown]) <= 1).all(axis=(0, 2)).mean() for part, outline in outlines.items()}
     part = next((part for part in PARTS if held[part] >= _HELD), max(PARTS, key=held.__getitem__))
 
-    (low, high), subject = outlines[part][:, shown], excerpt.target.part(part)
+    low, high = outlines[part][:, shown]
+    subject = excerpt.target.part(part)
     bearings, rises, _ = orbits_of(footage.eyes - subject.centres)[shown].T
     bearings = np.degrees(np.unwrap(bearings - subject.heading[shown]))
     series = {"size": (high - low).max(axis=1) / 2, "horizontal": bearings, "vertical": np.degrees(rises)}
@@ -60,6 +62,7 @@ def _ramp(key: str, values: Floats, progress: Floats) -> Ramp | None:
         ends = np.full(2, np.degrees(np.arctan2(sine, cosine)))
     else:
         ends = np.full(2, np.median(values))
-    ends -= 360 * (ends[0] // 360) * (key == "horizontal")
+    if key == "horizontal":
+        ends -= 360 * (ends[0] // 360)
     first, last = ends.clip(*QUANTITIES[key].limits).round(1 if key in ("horizontal", "vertical") else 3).tolist()
     return first, last

@@ -9,14 +9,15 @@ from torch import Tensor
 
 from ..geometry.arrays import Bools, Floats, Ints
 
-_EPOCHS, _PATIENCE = 120, 12
+_EPOCHS = 120
+_PATIENCE = 12
 _LONGEST_STEP = 1.0  # of a weight in one epoch, which keeps the sigmoids from saturating at once
 
 Layer = tuple[Floats, Floats]  # weights (i, o) and biases (o,)
 
 
 class Candidate(NamedTuple):
-    """Which inputs (i,) it has, the sizes of its hidden layers, and the fold that it validates on.
+    """A network to try: which inputs (i,) it has, the sizes of its hidden layers, and the fold that it validates on.
 
     The second layer may have size 0, and is then left out.
     """
@@ -27,7 +28,7 @@ class Candidate(NamedTuple):
 
 
 class Trained(NamedTuple):
-    """The loss on its fold at its best epoch, and its layers then."""
+    """A candidate at its best epoch: the loss on its fold, and its layers."""
 
     loss: float
     layers: list[Layer]
@@ -36,18 +37,24 @@ class Trained(NamedTuple):
 def train(
     candidates: Sequence[Candidate], inputs: Floats, labels: Ints, folds: Ints, classes: int, seed: int
 ) -> list[Trained]:
-    """`inputs` (n, i) are standardised. Each candidate is padded to the widest, with its spare neurons held at 0."""
-    batch, rows = _Batch(candidates, classes, seed), torch.tensor(inputs, dtype=torch.float32)
+    """Trains all the candidates at once.
+
+    `inputs` (n, i) are standardised. Each candidate is padded to the widest, with its spare neurons held at 0.
+    """
+    batch = _Batch(candidates, classes, seed)
+    rows = torch.tensor(inputs, dtype=torch.float32)
     wanted = torch.nn.functional.one_hot(torch.tensor(labels), classes).float().expand(len(candidates), -1, -1)
     held_out = torch.tensor(folds == np.array([[one.fold] for one in candidates])).float()
     optimiser = torch.optim.Rprop(batch.weights, lr=0.05, step_sizes=(1e-6, _LONGEST_STEP), foreach=True)
-    best, waited = torch.full((len(candidates),), np.inf), torch.zeros(len(candidates))
+    best = torch.full((len(candidates),), np.inf)
+    waited = torch.zeros(len(candidates))
     kept = [weights.detach().clone() for weights in batch.weights]
     for _ in range(_EPOCHS):
         losses = torch.nn.functional.binary_cross_entropy_with_logits(batch(rows), wanted, reduction="none").sum(2)
         validation = (losses.detach() * held_out).sum(1) / held_out.sum(1)
         better = (validation < best) & (waited < _PATIENCE)
-        best, waited = torch.where(better, validation, best), torch.where(better, 0, waited + 1)
+        best = torch.where(better, validation, best)
+        waited = torch.where(better, 0, waited + 1)
         for old, new in zip(kept, batch.weights, strict=True):
             old[better] = new.detach()[better]
         if waited.min() >= _PATIENCE:
@@ -66,7 +73,8 @@ def outputs(layers: Sequence[Layer], inputs: Floats) -> Floats:
 
 class _Batch:
     def __init__(self, candidates: Sequence[Candidate], classes: int, seed: int) -> None:
-        hidden, generator = np.array([one.hidden for one in candidates]), torch.Generator().manual_seed(seed)
+        hidden = np.array([one.hidden for one in candidates])
+        generator = torch.Generator().manual_seed(seed)
         width = int(hidden.max())
         self._inputs = torch.tensor(np.array([one.inputs for one in candidates])).float()[:, :, None]
         self._first, self._second = torch.tensor(np.arange(width) < hidden.T[..., None, None]).float()
@@ -87,6 +95,7 @@ class _Batch:
 
 
 def _layers(candidate: Candidate, weights: Sequence[Tensor], index: int) -> list[Layer]:
-    (w1, b1, w2, b2, w3, b3), (first, second) = (one[index].numpy() for one in weights), candidate.hidden
+    w1, b1, w2, b2, w3, b3 = (one[index].numpy() for one in weights)
+    first, second = candidate.hidden
     middle = [(w2[:first, :second], b2[0, :second])] if second else []
     return [(w1[candidate.inputs, :first], b1[0, :first]), *middle, (w3[: second or first], b3[0])]

@@ -30,7 +30,8 @@ def _draw_rows(axes: Any, lesson: Lesson) -> None:
 
 
 def _draw_looks(axes: Any, lesson: Lesson) -> None:
-    places, width = np.arange(len(lesson.columns) - 1), 0.8 / len(lesson.means)
+    places = np.arange(len(lesson.columns) - 1)
+    width = 0.8 / len(lesson.means)
     for number, (speed, *shares) in enumerate(lesson.means):
         axes.bar(places - 0.4 + width * number, shares, width, align="edge", label=f"{number + 1}: {speed:.1f} m/s")
     axes.set_xticks(places, [name.removeprefix(LOOK) for name in lesson.columns[1:]], parse_math=False)
@@ -40,7 +41,8 @@ def _draw_looks(axes: Any, lesson: Lesson) -> None:
 
 def _draw_vote(axes: Any, lesson: Lesson) -> None:
     for index, scores in lesson.clustering.scores.items():
-        values, vote = np.array([*scores.values()]), lesson.clustering.votes[index]
+        values = np.array([*scores.values()])
+        vote = lesson.clustering.votes[index]
         axes.plot([*scores], (values - values.min()) / (np.ptp(values) + TINY), ".-", label=f"{index}: {vote}")
     axes.axvline(lesson.clustering.k, color="0.5", linestyle=":", label=f"chosen: {lesson.clustering.k}")
     axes.set(title="The vote", xlabel="Clusters", ylabel="Worst to best")

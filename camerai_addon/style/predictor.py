@@ -15,16 +15,18 @@ from .history import owners_of
 from .networks import Layer, outputs
 from .selection import STARTS, Trials, select_features, select_topology
 
-FEWEST_TAKES, FEWEST_ROWS = 4, 24
+FEWEST_TAKES = 4
+FEWEST_ROWS = 24
 _UNSEEN = 0.3  # the share of takes that neither training nor selection sees
 _FOLDS = 3
-_SEARCHED, _FITTED = 400, 5000  # rows at most, for the search over topologies and for the rest
+_FITTED = 5000  # rows at most
+_SEARCHED = 400  # rows at most, in the search over topologies
 _LUCK = 0.1  # the chance of so many more right guesses than the majority's, below which they are not luck
 
 
 @dataclass(frozen=True)
 class Predictor:
-    """Its layers take raw inputs. Without features, it always names the commonest cluster, and `verdict` says why."""
+    """A network that picks a cluster from raw inputs. Without features it names the commonest; `verdict` says why."""
 
     verdict: str
     accuracy: float | None = None
@@ -34,7 +36,9 @@ class Predictor:
 
     def to_onnx(self, classes: int) -> bytes:
         layers = self.layers or [(np.zeros((0, classes)), np.eye(classes)[0])]
-        nodes, constants, last = [], [], "inputs"
+        nodes = []
+        constants = []
+        last = "inputs"
         for depth, layer in enumerate(layers):
             names = [f"weights_{depth}", f"biases_{depth}"]
             constants += [
@@ -54,16 +58,19 @@ class Predictor:
 
 
 def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, classes: int, seed: int) -> Work[Predictor]:
-    """For the segments that have a history. Cluster 0 is the commonest."""
-    rng, numbers = np.random.default_rng(seed), np.unique(takes, return_inverse=True)[1]
+    """Fits a predictor to the segments that have a history. Cluster 0 is the commonest."""
+    rng = np.random.default_rng(seed)
+    numbers = np.unique(takes, return_inverse=True)[1]
     if len(np.unique(takes)) < FEWEST_TAKES or len(labels) < FEWEST_ROWS:
         return Predictor(f"a predictor needs {FEWEST_ROWS} segments that follow another, from {FEWEST_TAKES} takes")
     places = rng.permutation(numbers.max() + 1)[numbers]
     is_unseen = places < max(round(_UNSEEN * (places.max() + 1)), 1)
     majority = float(np.mean(labels[is_unseen] == 0))
     seen = rng.permutation(np.flatnonzero(~is_unseen))[:_FITTED]
-    mean, spread = inputs[seen].mean(axis=0), inputs[seen].std(axis=0)
-    owners, scale = np.array(owners_of(features)), np.where(spread > 0, spread, np.inf)
+    mean = inputs[seen].mean(axis=0)
+    spread = inputs[seen].std(axis=0)
+    owners = np.array(owners_of(features))
+    scale = np.where(spread > 0, spread, np.inf)
     trials = Trials((inputs[seen] - mean) / scale, labels[seen], places[seen] % _FOLDS, classes, seed)
 
     chosen = yield from part(select_features(trials, owners, list(dict.fromkeys(owners[spread > 0]))), 0, 0.2)
@@ -75,8 +82,10 @@ def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, clas
     layers = [(weights / scale[used, None], biases - (mean / scale)[used] @ weights), *later]
 
     guesses = outputs(layers, inputs[is_unseen][:, used]).argmax(axis=1)
-    is_right, was_right = guesses == labels[is_unseen], labels[is_unseen] == 0
-    accuracy, chosen = float(is_right.mean()), [name for name in features if name in chosen]
+    is_right = guesses == labels[is_unseen]
+    was_right = labels[is_unseen] == 0
+    accuracy = float(is_right.mean())
+    chosen = [name for name in features if name in chosen]
     if _luck(int((is_right & ~was_right).sum()), int((was_right & ~is_right).sum())) > _LUCK:
         tried = f"{', '.join(chosen)} got {accuracy:.0%} right on unseen takes"
         return Predictor(f"{tried}, which does not clearly beat the majority guess", majority, majority)

@@ -20,7 +20,8 @@ _TRACKED = 0.5  # the share of a segment that needs gaze, or its row is left inc
 def rows_of(
     name: str, excerpt: Excerpt, spans: Sequence[Span], footage: Footage, rays: RayCaster, gaze: Gaze | None
 ) -> Iterator[Row]:
-    segments, speeds = list(segments_of(excerpt, spans)), footage.speeds_about_target(excerpt)
+    segments = list(segments_of(excerpt, spans))
+    speeds = footage.speeds_about_target(excerpt)
     if gaze:
         frames = np.minimum((gaze.times * excerpt.fps + 1e-6).astype(int), len(excerpt.times) - 1)
         looks = gazed(excerpt, footage, rays, frames, gaze)

@@ -13,9 +13,13 @@ from ..support.entries import as_seen, line, spelt
 from ..support.errors import CameraiError, within
 from ..support.tables import Table
 
-LOOK, EVENT, COUNT = "look_", "event_", "count_"
+LOOK = "look_"
+EVENT = "event_"
+COUNT = "count_"
 ESTIMATE = "estimate"  # in the column `attention`, where no gaze was recorded
-MOST_ROWS, MOST_COLUMNS, MOST_CATEGORIES = 100_000, 100, 50
+MOST_ROWS = 100_000
+MOST_COLUMNS = 100
+MOST_CATEGORIES = 50
 _REQUIRED = ("take", "segment", "zone", "speed", "look_target", "look_distant")
 _LIMITS = {LOOK: (0.0, 1.0), EVENT: (-1e9, 1e9), COUNT: (0.0, 1e9), "speed": (0.0, SPEEDS[1])}
 
@@ -24,7 +28,10 @@ Row = Mapping[str, str | float]
 
 @dataclass(frozen=True)
 class Segments:
-    """In order of time within each take. `numbers` has a column (n,) by its name, with NaN for a blank."""
+    """The table's rows, in order of time within each take. `numbers` has each column (n,), with NaN for a blank.
+
+    In order of time within each take. `numbers` has a column (n,) by its name, with NaN for a blank.
+    """
 
     takes: np.ndarray
     zones: np.ndarray
@@ -40,13 +47,14 @@ class Segments:
             _check_size(table, len(kinds), len(set(zones)))
             for place, zone in zip(table.rows, zones, strict=True):
                 line(f"row {place}: zone", zone, may_be_empty=True)
-            takes, order = np.array(_takes(table), object), _order(table)
+            takes = np.array(_takes(table), object)
+            order = _order(table)
             numbers = {name: table.numbers(name, _LIMITS[kind])[order] for name, kind in kinds.items()}
             is_estimate = "attention" in table.names and ESTIMATE in map(spelt, table.texts("attention"))
             return cls(takes[order], np.where(takes == "", "", zones)[order], numbers, is_estimate)
 
     def of(self, category: str) -> Self:
-        """Without the columns that are blank in all its rows, since those do not apply to it."""
+        """The rows of one category, without the columns that are blank in all of them."""
         ours = self.zones == category
         numbers = {name: values[ours] for name, values in self.numbers.items()}
         numbers = {name: values for name, values in numbers.items() if name in _REQUIRED or np.isfinite(values).any()}
@@ -102,8 +110,9 @@ def _check_size(table: Table, columns: int, categories: int) -> None:
 
 
 def _order(table: Table) -> list[int]:
-    """By the segments' numbers, which outlast sorting in a spreadsheet. Where they are names, by the file's order."""
-    takes, places = _takes(table), list(table.rows)
+    """The rows in order of take and segment number, which outlasts sorting. Named segments keep the file's order."""
+    takes = _takes(table)
+    places = list(table.rows)
     try:
         segments = np.nan_to_num(table.numbers("segment"), nan=np.inf).tolist()
     except CameraiError:

@@ -10,14 +10,16 @@ def cores() -> int:
 
 
 def thread_limit() -> int | None:
-    """What a batch, or a farm, allows this process."""
+    """The number of threads that a batch or a farm allows this process, if it sets one."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return int(limit) or None if limit.isdecimal() else None
+    if limit.isdecimal() and int(limit) > 0:
+        return int(limit)
+    return None
 
 
 @cache
 def thread_pool() -> ThreadPoolExecutor:
-    """It starts its threads as work arrives, and keeps them until `end_threads`."""
+    """The one pool of threads. It starts them as work arrives, and keeps them until `end_threads`."""
     return ThreadPoolExecutor(thread_name_prefix="camerai")
 
 

@@ -70,7 +70,7 @@ def unreserved(name: str) -> str:
 
 
 def _identity(path: Path) -> Hashable:
-    """What is the same for every spelling of one file."""
+    """A value that is the same for every spelling of one file's path."""
     try:
         status = path.stat()
     except OSError:
@@ -112,7 +112,7 @@ def _fault_in_file(path: Path) -> str | None:
 
 
 def _fault_in_folder(path: Path) -> str | None:
-    """Tries the nearest folder that exists, since permissions alone do not tell on Windows or on a network drive."""
+    """Why no file can be made there, if none can. It tries, since permissions do not tell on Windows or a network."""
     folder = next((parent for parent in path.parents if parent.exists()), Path(path.anchor))
     trial = folder / f".camerai-{os.urandom(6).hex()}"
     try:

@@ -23,7 +23,7 @@ def as_seen(name: str) -> str:
 
 
 def is_whole_number(value: Any) -> bool:
-    """To Python, True and False are whole numbers too."""
+    """Whether a value is an integer, and not True or False, which Python counts as integers too."""
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 

@@ -16,7 +16,7 @@ _SPARE_ROOM = 65_536  # bytes; more than a disk's last block has left
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """Errors do not name the file."""
+    """The text of a UTF-8 file. Errors do not name the file, so call it `within` that."""
     try:
         if path.stat().st_size > most_bytes:
             raise CameraiError(f"it may have at most {most_bytes:,} bytes")
@@ -28,7 +28,7 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def utf8_text(key: str, value: str) -> str:
-    """Python hands on bytes that are not UTF-8 as surrogates, which no .blend file or table can hold."""
+    """Refuses text with bytes that are not UTF-8. Python hands those on as surrogates, which no file can hold."""
     if re.search(r"[\x00\ud800-\udfff]", value):
         raise CameraiError(f"{key} is {value!r}, which is not UTF-8 text")
     return value

@@ -10,7 +10,8 @@ import numpy as np
 from .errors import CameraiError
 from .files import utf8_text
 
-MODEL_FORMAT_KEY, MODEL_FORMAT = "camerai_format", 1
+MODEL_FORMAT_KEY = "camerai_format"
+MODEL_FORMAT = 1
 _NEEDS_NEWER_RUNTIME = [1, 21]  # on Windows, than the Visual C++ runtime 14.29 that Blender 4 is built with
 
 
@@ -49,7 +50,7 @@ class Network:
 
 
 def _runtime() -> ModuleType:
-    """Imported late, so that the add-on loads, and can say what is wrong, without it."""
+    """The onnxruntime module. It is imported late, so that without it the add-on still loads and says what is wrong."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         import onnxruntime
@@ -60,7 +61,7 @@ def _runtime() -> ModuleType:
 
 
 def _remedy(error: Exception) -> str:
-    """Windows says only that a DLL failed, and not which or why."""
+    """What to do about a failed import of onnxruntime. Windows says only that a DLL failed, and not which or why."""
     if sys.platform != "win32" or "DLL load failed" not in str(error):
         return "reinstall CamerAI"
     from importlib.metadata import distributions

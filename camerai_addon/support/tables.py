@@ -29,7 +29,7 @@ _NOT_OF_A_NUMBER = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys(" \xa0\
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` has the cells of each, by its line in the file. `preamble` is whatever stands above the header."""
+    """A CSV file. `rows` has each row's cells by its line in the file, and `preamble` what stands above the header."""
 
     header: list[str]
     rows: dict[int, list[str]]
@@ -38,7 +38,10 @@ class Table:
 
     @classmethod
     def read(cls, path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Self:
-        """`is_header` is given spelt names, and `wanted` says what it looks for."""
+        """Reads a table, wherever its header is.
+
+        `is_header` gets normalised names, and `wanted` says what it looks for.
+        """
         lines = io.StringIO(read_text(path, MOST_BYTES), newline=None).readlines()
         for start, line in enumerate(lines[:_PREAMBLE]):
             for delimiter in _DELIMITERS:
@@ -59,10 +62,11 @@ class Table:
         return [row[column].removeprefix("'") for row in self.rows.values()]
 
     def numbers(self, name: str, limits: tuple[float, float] = (-1e30, 1e30)) -> np.ndarray:
-        """NaN where a cell is blank."""
+        """A column's numbers (n,), with NaN where a cell is blank."""
         numbers = np.empty(len(self.rows))
         for index, (line, text) in enumerate(zip(self.rows, self.texts(name), strict=True)):
-            numbers[index] = number = self._number(text, f"row {line}: {name} is {text!r}")
+            number = self._number(text, f"row {line}: {name} is {text!r}")
+            numbers[index] = number
             if number < limits[0] or number > limits[1]:
                 raise CameraiError(f"row {line}: {name} is {text}, and must be from {limits[0]:g} to {limits[1]:g}")
         return numbers
@@ -76,13 +80,18 @@ class Table:
         return bool(numbers) and bool(np.isclose(np.nansum(numbers), last, rtol=0.01))
 
     def spelling_of(self, value: str | float) -> str:
-        """A name that a spreadsheet would take for a formula, a number or a date gets an apostrophe."""
+        """A value as a cell.
+
+        A name that a spreadsheet would take for a formula, a number or a date gets an apostrophe.
+        """
         if isinstance(value, str):
             return value if value[:1].isalpha() or not value else f"'{value}"
-        return "" if np.isnan(value) else f"{round(value, 4):.10g}".replace(".", self._decimal_mark or ".")
+        if np.isnan(value):
+            return ""
+        return f"{round(value, 4):.10g}".replace(".", self._decimal_mark or ".")
 
     def write(self, path: Path) -> None:
-        """A byte-order mark is what makes Excel read other letters than ASCII's."""
+        """Writes the table. One that is not plain ASCII gets a byte-order mark, which Excel needs to read it."""
         rows = [self.header, *self.rows.values()]
         is_plain = all(cell.isascii() for row in [self.preamble, *rows] for cell in row)
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8" if is_plain else "utf-8-sig") as file:
@@ -91,7 +100,7 @@ class Table:
 
     @cached_property
     def _decimal_mark(self) -> str | None:
-        """Going by the cells that can be read in only one way."""
+        """The table's decimal mark, going by the cells that can be read in only one way."""
         cells = (cell for row in list(self.rows.values())[:10_000] for cell in row)
         marks = Counter(mark for cell in cells for mark in ",." if _is_decimal(cell, mark))
         return max(marks, key=marks.__getitem__, default=None)
@@ -114,7 +123,8 @@ def _is_decimal(cell: str, mark: str) -> bool:
 
 
 def _cells(lines: Sequence[str], delimiter: str, before: int = 0) -> Iterator[tuple[int, list[str]]]:
-    reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), before + 1
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = before + 1
     try:
         for row in reader:
             yield start, [cell.strip() for cell in row]
@@ -124,7 +134,7 @@ def _cells(lines: Sequence[str], delimiter: str, before: int = 0) -> Iterator[tu
 
 
 def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> dict[int, list[str]]:
-    """Without empty rows, comments, a last row of totals, and the header again where files were joined."""
+    """The rows of data, without empty ones, comments, a last row of totals, or the header where files were joined."""
     body = {}
     for line, row in rows:
         if any(row[len(header) :]):
@@ -139,7 +149,10 @@ def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> dict[int,
 
 
 def _ends_in_totals(rows: list[list[str]]) -> bool:
-    """An excerpt may be called Total too. Totals are the only row so called, and have no words, but a gap or a sum."""
+    """Whether the last row is one of totals, and not a take that is called Total.
+
+    Totals are the only row so called. They have no words, and have a gap or a sum.
+    """
     *above, (title, *cells) = rows
     if title.casefold() not in _TOTALS or any(row[0] == title for row in above):
         return False

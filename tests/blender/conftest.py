@@ -27,8 +27,12 @@ def hero(scene):
 @pytest.fixture
 def small(scene, hero):
     """A walk of four frames that renders at once."""
-    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
-    scene.render.resolution_x, scene.render.resolution_y, scene.frame_end = 65, 37, 4
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples = 1
+    scene.cycles.use_denoising = False
+    scene.render.resolution_x = 65
+    scene.render.resolution_y = 37
+    scene.frame_end = 4
 
 
 @pytest.fixture

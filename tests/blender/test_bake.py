@@ -44,7 +44,9 @@ def test_the_buttons_are_greyed_out_with_a_reason():
 
 
 def test_the_preview_range_is_used_where_it_is_on(scene, hero):
-    scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end = True, 10, 20
+    scene.use_preview_range = True
+    scene.frame_preview_start = 10
+    scene.frame_preview_end = 20
     assert api.bake(api.Shot(target="Hero")).frames == (10, 20)
 
 
@@ -66,7 +68,8 @@ def test_a_second_bake_replaces_its_own_keys_after_a_rename_and_keeps_other_chan
     baked = scene.camera
     baked.name = baked.animation_data.action.name = "Renamed"
     key(baked, "pass_index", [3])
-    before, scene.frame_end = census(), 20
+    before = census()
+    scene.frame_end = 20
     bpy.ops.camerai.bake_chase()
     assert census() == before
     assert len(keys_of(baked)["location", 0]) == 20
@@ -111,7 +114,8 @@ def test_a_bake_that_is_stopped_at_any_point_leaves_no_trace(scene, hero):
 
 @pytest.mark.parametrize("refine", [True, False])
 def test_rotation_keys_go_the_short_way_through_laps(scene, hero, refine):
-    angles, scene.frame_end = np.linspace(0, 5 * np.pi, 240), 240
+    angles = np.linspace(0, 5 * np.pi, 240)
+    scene.frame_end = 240
     key(hero, "location", 4 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]))
     key(hero, "rotation_euler", np.outer(angles + np.pi, [0, 0, 1]))
     api.bake(api.Shot(target="Hero", refine=refine))
@@ -166,9 +170,12 @@ def test_obstacles_are_what_renders_and_viewport_hiding_is_put_back(hero):
 @pytest.mark.parametrize("fit", ["AUTO", "HORIZONTAL", "VERTICAL"])
 @pytest.mark.parametrize(("width", "pixel_aspect"), [(1920, 1), (600, 1), (900, 1.5)])
 def test_the_lens_agrees_with_blenders_own_frame(scene, fit, width, pixel_aspect):
-    scene.render.resolution_x, scene.render.pixel_aspect_x = width, pixel_aspect
+    scene.render.resolution_x = width
+    scene.render.pixel_aspect_x = pixel_aspect
     mine = camera("Mine", (0, 0, 0))
-    mine.data.sensor_fit, mine.data.shift_x, mine.data.shift_y = fit, 0.1, -0.2
+    mine.data.sensor_fit = fit
+    mine.data.shift_x = 0.1
+    mine.data.shift_y = -0.2
     theirs = sorted((x / -z, y / -z) for x, y, z in mine.data.view_frame(scene=scene))
     ours = sorted(picture_of([read_optics(mine, 1)], scene).corners[0, :, :2].tolist())
     assert np.array(ours) == pytest.approx(np.array(theirs), abs=1e-6)

@@ -122,7 +122,8 @@ def test_keys_outside_a_rebaked_range_are_the_same_bit_for_bit(scene, hero, span
     def outside(frames):
         return (frames < span[0]) | (frames > span[1])
 
-    keys, before = whole_keys(scene.camera, outside), poses_of(scene.camera, FRAMES)
+    keys = whole_keys(scene.camera, outside)
+    before = poses_of(scene.camera, FRAMES)
     frame = max(span[0], 1) + 60
     location = before[frame - 1, :3, 3] + (1.2, 0, 0.3)
     pin = {"frame": frame, "location": location, "rotation": Matrix(before[frame - 1]).to_euler()}
@@ -208,7 +209,8 @@ def test_a_rebake_needs_keys_to_start_from(hero, settings, words):
 def dolly(scene, hero):
     """A rolled, hand-held camera on a parent, which tracks beside the hero."""
     scene.camera = made = camera("Dolly", (5, 0, 1.2), np.radians([87, 6, 90]))
-    made.data.lens, made.parent = 28, walk_south(link("Cart", None), len(FRAMES))
+    made.data.lens = 28
+    made.parent = walk_south(link("Cart", None), len(FRAMES))
     key(made, "location", [(5, 0, 1.2 + 0.02 * np.sin(frame)) for frame in FRAMES])
     return made
 
@@ -238,7 +240,9 @@ def test_a_repair_is_a_copy_that_differs_only_round_the_fault(scene, dolly, bloc
 def test_no_frame_enters_a_keep_out_volume(scene, hero, kind):
     volume = cuboid("Pond", (-1, -1, -1), (1, 1, 1)) if kind == "mesh" else link("Pond", None)
     volume.empty_display_type = "CUBE" if kind == "mesh" else kind
-    volume.location, volume.scale, volume.rotation_euler.z = (0, -5, 2), (1.5, 3, 2), 0.4
+    volume.location = (0, -5, 2)
+    volume.scale = (1.5, 3, 2)
+    volume.rotation_euler.z = 0.4
 
     def depths():
         own = (np.linalg.inv(poses_of(volume, [1])) @ poses_of(scene.camera, FRAMES))[:, :3, 3]
@@ -273,7 +277,8 @@ def test_a_volume_with_a_hole_is_refused(hero):
 def test_editable_keys_are_few_stay_within_the_tolerance_and_cost_no_visibility(scene, hero, tolerance):
     for y in (-2, -6, -10):
         cuboid("Pillar", (1, y - 0.3, 0), (4.2, y + 0.3, 4))
-    dense, before = bake(side="left"), poses_of(scene.camera, FRAMES)
+    dense = bake(side="left")
+    before = poses_of(scene.camera, FRAMES)
     report = bake(side="left", editable=True, tolerance=tolerance)
     assert np.linalg.norm((poses_of(scene.camera, FRAMES) - before)[:, :3, 3], axis=1).max() < 1.01 * tolerance
     assert (report.fully_in_view >= dense.fully_in_view, report.collisions) == (True, 0)
@@ -305,7 +310,8 @@ def test_the_users_own_focus_is_kept(scene, hero):
 
 @pytest.mark.parametrize("edit", ["key", "interpolation", "parent", "none"])
 def test_a_bake_why_stale_once_the_targets_animation_has_changed(scene, hero, edit):
-    hero.parent, wall = link("Root", None), cuboid("Wall", (9, 0, 0), (10, 1, 1))
+    hero.parent = link("Root", None)
+    wall = cuboid("Wall", (9, 0, 0), (10, 1, 1))
     bake()
     assert not why_stale(scene, scene.camera)
     scene.frame_set(50)

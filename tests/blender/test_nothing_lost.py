@@ -17,7 +17,8 @@ from scenes import camera, collection_of, cuboid, instance_of, key, keys_of
 
 
 def state():
-    scene, data = bpy.context.scene, bpy.data
+    scene = bpy.context.scene
+    data = bpy.data
     names = [sorted(blocks.keys()) for blocks in (data.objects, data.cameras, data.actions, data.scenes)]
     objects = [(obj.hide_viewport, [one.show_viewport for one in obj.modifiers], keys_of(obj)) for obj in data.objects]
     cameras = [
@@ -30,7 +31,8 @@ def state():
 def proxy(hero):
     """An obstacle that a capture has to switch on."""
     wall = cuboid("Wall", (5, 0, 0), (6, 1, 1))
-    wall.hide_viewport, wall.modifiers.new("Array", "ARRAY").show_viewport = True, False
+    wall.hide_viewport = True
+    wall.modifiers.new("Array", "ARRAY").show_viewport = False
     return wall
 
 
@@ -85,7 +87,8 @@ def test_deleting_an_object_during_a_bake_stops_it(proxy, share, name):
 
 @pytest.mark.parametrize("share", [0.1, 0.6])
 def test_opening_another_file_during_a_bake_stops_it(proxy, share):
-    handlers, work = len(bpy.app.handlers.load_pre), begun(share)
+    handlers = len(bpy.app.handlers.load_pre)
+    work = begun(share)
     bpy.ops.wm.read_homefile(use_empty=True)
     with pytest.raises(api.CameraiError, match="another file was opened"):
         finish(work)
@@ -93,7 +96,8 @@ def test_opening_another_file_during_a_bake_stops_it(proxy, share):
 
 
 def test_a_save_during_a_capture_holds_none_of_its_changes(proxy, tmp_path):
-    before, work = state(), begun(0.1)
+    before = state()
+    work = begun(0.1)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
     work.close()
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
@@ -111,7 +115,8 @@ def test_relative_paths_resolve_from_the_outputs_folder(scene, hero, tmp_path):
     (folder := tmp_path / "shots").mkdir()
     (folder / "policy.onnx").write_bytes(SHIPPED_MODEL.read_bytes())
     image = bpy.data.images.new("Bricks", 4, 4)
-    image.filepath_raw, image.use_fake_user = str(folder / "bricks.png"), True
+    image.filepath_raw = str(folder / "bricks.png")
+    image.use_fake_user = True
     image.save()
     bpy.data.libraries.write(str(folder / "props.blend"), {collection_of("Prop", cuboid("Box", (5, 5, 0), (6, 6, 1)))})
     with bpy.data.libraries.load(str(folder / "props.blend"), link=True) as (_, wanted):

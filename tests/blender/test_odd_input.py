@@ -148,7 +148,8 @@ def test_a_profile_is_saved_only_if_it_can_be_read_again(scene, hero, tmp_path):
     assert api.Profile.load(tmp_path / "mine.toml").name == "Wide\x7f"
 
 
-PLAIN, PASTED = "Zo\u00e9 A", "Zoe\u0301\u00a0A"
+PLAIN = "Zo\u00e9 A"
+PASTED = "Zoe\u0301\u00a0A"
 
 
 @pytest.mark.parametrize(("own", "typed"), [(PLAIN, PASTED), (PASTED, PLAIN)])

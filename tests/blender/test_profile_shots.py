@@ -91,7 +91,9 @@ def test_a_target_that_is_its_own_partner_gets_a_note(hero):
 def test_a_reverse_between_markers_goes_round_to_the_partners_shoulder(scene, seed):
     build_figure("Hero").rotation_euler.z = np.radians(100)
     partner = build_figure("Partner")
-    partner.location.x, partner.rotation_euler.z, scene.frame_end = 1.5, np.radians(-80), 480
+    partner.location.x = 1.5
+    partner.rotation_euler.z = np.radians(-80)
+    scene.frame_end = 480
     scene.timeline_markers.new("Reply", frame=160), scene.timeline_markers.new("Done", frame=330)
     zones = [{"marker": "Reply", "profile": "reverse"}]
     api.bake(api.Shot(target="Hero", profile="over_the_shoulder", zones=zones, seed=seed))
@@ -105,7 +107,8 @@ def profile_spans(report):
 
 def room(name, north, south):
     volume = link(name, None)
-    volume.location, volume.scale = (0, (north + south) / 2, 0), (5, (north - south) / 2, 5)
+    volume.location = (0, (north + south) / 2, 0)
+    volume.scale = (5, (north - south) / 2, 5)
     return volume
 
 
@@ -134,7 +137,8 @@ def test_markers_bound_a_span_exactly(scene, hero):
 def test_a_fight_becomes_a_collection_and_then_empty_whatever_is_left_outside(hero):
     walk_south(hero, 240)
     room("Arena", 5, -30)
-    foe, coin = post("Foe", 3, -9), post("Coin", -3, -12)
+    foe = post("Foe", 3, -9)
+    coin = post("Coin", -3, -12)
     key(foe, "hide_render", [False] * 40 + [True])
     key(coin, "hide_render", [False] * 140 + [True])
     gathered("Enemy", foe, post("Distant Foe", 20, 0)), gathered("Collectible", coin)
@@ -167,7 +171,8 @@ def test_a_profile_that_was_edited_in_the_list_is_saved_and_loaded(scene, hero, 
     settings.profile.constraints[3].subject = "Dog"
     assert "dog" in settings.roles
     bpy.ops.camerai.save_profile(filepath=str(tmp_path / "mine"))
-    orbit, mine = api.Profile.load("orbit"), api.Profile.load(tmp_path / "mine.toml")
+    orbit = api.Profile.load("orbit")
+    mine = api.Profile.load(tmp_path / "mine.toml")
     assert (*mine.constraints[:3], mine.constraints[4]) == orbit.constraints
     bpy.ops.camerai.choose_profile(profile="")
     bpy.ops.camerai.load_profile(filepath=str(tmp_path / "mine.toml"))

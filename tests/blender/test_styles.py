@@ -79,7 +79,8 @@ def test_a_gaze_is_cast_through_the_camera(scene, recorded, tmp_path):
 
 
 def test_the_button_records_too(scene, recorded, tmp_path):
-    scene.camerai.table, scene.camerai.new_shot.recorded_roles = str(tmp_path / "button.csv"), "enemy"
+    scene.camerai.table = str(tmp_path / "button.csv")
+    scene.camerai.new_shot.recorded_roles = "enemy"
     bpy.ops.camerai.record_take()
     with (tmp_path / "button.csv").open() as file:
         (row,) = csv.DictReader(file)
@@ -141,7 +142,8 @@ def test_a_hand_made_shot_becomes_a_profile_that_makes_it_again(scene, hero, pre
     scene.camera = own = camera(
         "Mine", (4, -4, 0.9 + 4 * np.sqrt(2) * np.tan(0.3)), (np.pi / 2 - 0.3, 0, np.pi / 4 + 0.1)
     )
-    own.parent, own.data.lens = hero, 35
+    own.parent = hero
+    own.data.lens = 35
     for _ in range(2):
         bpy.ops.camerai.profile_from_camera()
     assert sorted(path.name for path in presets.iterdir()) == ["Like_Mine.toml", "Like_Mine_2.toml"]

@@ -76,7 +76,8 @@ def test_rebake_all_changes_nothing_if_one_shot_fails(scene, hero):
     for name, frames in {"A": (1, 20), "B": (21, 48)}.items():
         api.bake(api.Shot(target="Hero", camera=name, frames=frames, bind=True))
     keys = keys_of(bpy.data.objects["A"])
-    bpy.data.objects["A"].camerai.distance, bpy.data.objects["B"].camerai.target = 9, None
+    bpy.data.objects["A"].camerai.distance = 9
+    bpy.data.objects["B"].camerai.target = None
     with pytest.raises(RuntimeError, match="B: the shot has no target"):
         bpy.ops.camerai.rebake_all()
     assert keys_of(bpy.data.objects["A"]) == keys

@@ -103,7 +103,8 @@ def window(home, monkeypatch):
         )
 
         def wait_for(**wanted):
-            deadline, state = time.monotonic() + 120, {}
+            deadline = time.monotonic() + 120
+            state = {}
             while not wanted.items() <= state.items():
                 assert time.monotonic() < deadline and program.poll() is None, state
                 time.sleep(0.02)

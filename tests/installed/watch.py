@@ -10,7 +10,8 @@ STATE = Path(os.environ["CAMERAI_TEST_STATE"])
 
 
 def tell():
-    window, scene = bpy.context.window_manager.windows[0], bpy.context.scene
+    window = bpy.context.window_manager.windows[0]
+    scene = bpy.context.scene
     (area,) = [area for area in window.screen.areas if area.type == "VIEW_3D"]
     (sidebar,) = [region for region in area.regions if region.type == "UI"]
     if not area.spaces.active.show_region_ui:

@@ -79,7 +79,8 @@ def test_a_planted_event_is_selected_and_picks_the_profile_in_a_bake(folder, zon
 
 @pytest.mark.parametrize("category", ["collection", "fight"])
 def test_events_that_are_noise_leave_the_commonest_profile(folder, zones, category):
-    zone, habit = zones[category], Style.load(folder).habits[category]
+    zone = zones[category]
+    habit = Style.load(folder).habits[category]
     assert (zone["features"], zone["accuracy"], "majority guess" in zone["verdict"]) == ([], zone["majority"], True)
     assert {profile.name for profile, _ in habit.picks([{"event_jump": jumps} for jumps in (1, 9, 5)])} == {
         f"{category} 1"

@@ -28,7 +28,8 @@ def test_the_orderings_of_weight_and_speed_come_back(tmp_path, speeds):
     key(cuboid("Enemy", (-8, -7, 0), (-7, -6, 2.4)), "location", feet * [1, 0, 0])  # behind, where no chase looks
     key(hero := cuboid("Hero", (-0.3, -0.3, 0), (0.3, 0.3, 1.8)), "location", feet)
     key(hero, "rotation_euler", np.outer(heading + np.pi / 2, [0, 0, 1]))
-    bpy.context.scene.frame_end, table = len(feet), str(tmp_path / "segments.csv")
+    bpy.context.scene.frame_end = len(feet)
+    table = str(tmp_path / "segments.csv")
     for name, weight, speed in zip(("Heedless", "Watchful"), (0.01, 2), speeds, strict=True):
         api.bake(api.Shot(target="Hero", camera=name, profile=profile(weight, speed)))
     bpy.ops.wm.save_as_mainfile(filepath=(scene := str(tmp_path / "takes.blend")))

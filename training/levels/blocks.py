@@ -33,7 +33,8 @@ def ramp(foot: Plan, head: Plan, width: float, bottom: float, top: float) -> Mes
 
 def stairs(foot: Plan, head: Plan, width: float, bottom: float, top: float) -> Mesh:
     count = int(np.ceil((top - bottom) / 0.2))
-    edges, heights = np.linspace(foot, head, count + 1), np.linspace(bottom, top, count + 1)
+    edges = np.linspace(foot, head, count + 1)
+    heights = np.linspace(bottom, top, count + 1)
     return Mesh.joined([span(edges[i], edges[i + 1], width, bottom, heights[i + 1]) for i in range(count)])
 
 
@@ -46,7 +47,9 @@ def column(middle: Plan, radius: float, bottom: float, top: float) -> Mesh:
 def wall(start: Plan, end: Plan, thickness: float, bottom: float, top: float, *doors: Door) -> Mesh:
     """A wall with doorways, given in order along it."""
     run = np.subtract(end, start) * 1.0
-    forward, solid_from, pieces = run / length(run), np.asarray(start), []
+    forward = run / length(run)
+    solid_from = np.asarray(start)
+    pieces = []
     for along, width, height in doors:
         near, far = start + forward * (along - width / 2), start + forward * (along + width / 2)
         pieces.append(span(solid_from, near, thickness, bottom, top))
@@ -67,7 +70,8 @@ def carved(is_open: Bools, roofs: Floats, sky: float, cell: float) -> Mesh:
 
     An open cell has its roof at the height in `roofs`, or none where that is `sky`. The rim must be closed.
     """
-    rooms, quads = np.where(is_open, roofs, 0), []
+    rooms = np.where(is_open, roofs, 0)
+    quads = []
     for x, y in np.argwhere(is_open):
         plan = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)]
         quads += [[(*point, z) for point in plan[:4]] for z in (0, rooms[x, y]) if z < sky]

@@ -9,7 +9,8 @@ from .blocks import block, column
 
 def furniture(rng: np.random.Generator, place: Floats, floor: float, ceiling: float) -> Mesh:
     """A table, seat, cupboard, pillar, post, beam or hanging lamp."""
-    yaw, uniform = rng.choice([0, np.pi / 2, rng.uniform(0, np.pi)]), rng.uniform
+    yaw = rng.choice([0, np.pi / 2, rng.uniform(0, np.pi)])
+    uniform = rng.uniform
     match rng.integers(8):
         case 0 | 1:
             top = block(place, (uniform(0.8, 2.4), uniform(0.7, 1.2)), floor + 0.7, floor + 0.8, yaw)
@@ -30,7 +31,8 @@ def furniture(rng: np.random.Generator, place: Floats, floor: float, ceiling: fl
 
 def street_prop(rng: np.random.Generator, place: Floats) -> Mesh:
     """A crate, tree, lamp post, fence, column or awning."""
-    yaw, uniform = rng.uniform(0, np.pi), rng.uniform
+    yaw = rng.uniform(0, np.pi)
+    uniform = rng.uniform
     match rng.integers(6):
         case 0:
             return block(place, uniform(0.8, 2.5, 2), 0, uniform(0.6, 2.5), yaw)

@@ -16,11 +16,13 @@ from .level import Level
 
 def town(rng: np.random.Generator) -> Level:
     """Buildings with lanes between them, raised terraces, and things in the street."""
-    side, lot = rng.uniform(34, 46), rng.uniform(7, 12)
+    side = rng.uniform(34, 46)
+    lot = rng.uniform(7, 12)
     pieces = [yard((side, side), 8)]
     lots = np.arange(-side / 2 + lot / 2, side / 2 - lot / 3, lot)
     for middle in np.stack(np.meshgrid(lots, lots), axis=-1).reshape(-1, 2):
-        size, yaw = lot - rng.uniform(1.4, 5, 2), rng.choice([0, rng.normal(0, 0.3)])
+        size = lot - rng.uniform(1.4, 5, 2)
+        yaw = rng.choice([0, rng.normal(0, 0.3)])
         kind = rng.random()
         if kind < 0.5:
             pieces.append(block(middle, size, 0, rng.uniform(2.5, 9), yaw))
@@ -36,26 +38,32 @@ def _terrace(rng: np.random.Generator, middle: Floats, side: float) -> Iterator[
     yield block(middle, side, height - 0.3 if height > 2.4 else 0, height)
     outward = around(rng.integers(2) * np.pi / 2, 1.0, 0.0)[:2]
     for end in (outward, -outward):
-        head, climb = middle + end * side / 2, (ramp, stairs)[rng.integers(2)]
+        head = middle + end * side / 2
+        climb = (ramp, stairs)[rng.integers(2)]
         yield climb(head + end * height * rng.uniform(1.5, 2.5), head, rng.uniform(1.3, 3), 0, height)
 
 
 def interior(rng: np.random.Generator) -> Level:
     """A furnished building of one or two storeys, with rooms, doors, and stairs in a hall along one side."""
-    size, storey = rng.uniform(12, 26, 2), rng.choice([rng.uniform(2.5, 3.2), rng.uniform(3, 5)])
-    storeys, hall = rng.integers(1, 3), rng.uniform(2.8, 4.5)
+    size = rng.uniform(12, 26, 2)
+    storey = rng.choice([rng.uniform(2.5, 3.2), rng.uniform(3, 5)])
+    storeys = rng.integers(1, 3)
+    hall = rng.uniform(2.8, 4.5)
     low, high = -size / 2 + [0, hall], size / 2
-    room, crowding = rng.uniform(4.5, 11), rng.uniform(0.02, 0.14)
+    room = rng.uniform(4.5, 11)
+    crowding = rng.uniform(0.02, 0.14)
     pieces = [yard(size, storeys * storey), block((0, 0), size, storeys * storey, storeys * storey + 0.2)]
     for floor in np.arange(storeys) * storey:
-        ceiling = floor + storey - 0.2 * (floor < (storeys - 1) * storey)
+        has_floor_above = floor < (storeys - 1) * storey
+        ceiling = floor + storey - (0.2 if has_floor_above else 0)
         doors = [_door(rng, along) for along in (1.6, size[0] - 1.6)]
         pieces.append(wall(low, (high[0], low[1]), 0.2, floor, ceiling, *doors))
         pieces += _partitions(rng, low, high, room, floor, ceiling)
         places = rng.uniform(low + 1, high, (int(crowding * np.prod(high - low)), 2))
         pieces += [furniture(rng, place, floor, ceiling) for place in places]
     if storeys == 2:
-        width, landing = rng.uniform(1.3, hall - 1.2), high[0] - 3
+        width = rng.uniform(1.3, hall - 1.2)
+        landing = high[0] - 3
         y = -size[1] / 2 + width / 2 + 0.15
         pieces.append(stairs((landing - 1.5 * storey, y), (landing, y), width, 0, storey))
         pieces.append(span((landing, low[1] - hall / 2), (high[0], low[1] - hall / 2), hall, storey - 0.2, storey))
@@ -86,9 +94,11 @@ def _partitions(
 
 def tunnels(rng: np.random.Generator) -> Level:
     """Chambers joined by winding passages, on uneven ground. Some are roofed and some are open to the sky."""
-    cell, sky = rng.uniform(1.4, 3.0), 8.0
+    cell = rng.uniform(1.4, 3.0)
+    sky = 8.0
     count = int(rng.uniform(36, 50) / cell)
-    is_open, roofs = np.zeros((count, count), bool), np.full((count, count), rng.uniform(2.3, 4.2))
+    is_open = np.zeros((count, count), bool)
+    roofs = np.full((count, count), rng.uniform(2.3, 4.2))
     stops = rng.integers(3, count - 3, (rng.integers(7, 12), 2))
     for (x0, y0), (x1, y1) in zip(stops, np.roll(stops, 1, axis=0), strict=True):
         passage = np.zeros_like(is_open)
@@ -98,7 +108,8 @@ def tunnels(rng: np.random.Generator) -> Level:
         chamber = np.s_[
             max(x0 - wide, 1) : min(x0 + wide + 1, count - 1), max(y0 - deep, 1) : min(y0 + deep + 1, count - 1)
         ]
-        is_open[chamber], roofs[chamber] = True, rng.choice([sky, *rng.uniform(2.5, 6, 3)])
+        is_open[chamber] = True
+        roofs[chamber] = rng.choice([sky, *rng.uniform(2.5, 6, 3)])
     spots = rng.permutation(np.argwhere(is_open))[: int(is_open.sum() * cell**2 * rng.uniform(0, 0.04))]
     props = [furniture(rng, (spot + rng.random(2)) * cell, 0, roofs[tuple(spot)]) for spot in spots]
     mesh = Mesh.joined([carved(is_open, roofs, sky, cell), *props])

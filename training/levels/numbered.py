@@ -21,7 +21,7 @@ def level_2() -> Level:
 
 
 def level_3() -> Level:
-    """The same, with a plateau between them that two ramps lead up to, and a roof."""
+    """Level II, with a roof, and a plateau between the obstacles that two ramps lead up to."""
     plateau = [block((0, 0), 10, 0, 2), *(ramp((13 * side, 0), (5 * side, 0), 4, 0, 2) for side in (-1, 1))]
     roof = block((0, 0), _ARENA, _ARENA_HEIGHT, _ARENA_HEIGHT + 0.3)
     return _arena(*(_plus(x, y) for x in (-10, 10) for y in (-10, 10)), *plateau, roof)
@@ -63,7 +63,9 @@ _FORT = """
 ########........############
 ############################
 """
-_FORT_CELL, _FORT_SKY, _TUNNEL_HEIGHT = 2.5, 7.0, 3.0
+_FORT_CELL = 2.5
+_FORT_SKY = 7.0
+_TUNNEL_HEIGHT = 3.0
 
 
 def level_4() -> Level:

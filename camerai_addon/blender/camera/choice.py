@@ -19,7 +19,9 @@ from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
 from .optics import Optics, PlannedOptics, read_optics
 
 # Excerpt units, for a new camera. Its far plane goes beyond the whole set, as far as a depth buffer can bear.
-_NEAR_PLANE, _FAR_PLANE, _FARTHEST_PLANE = 0.1, 1000.0, 100_000.0
+_NEAR_PLANE = 0.1
+_FAR_PLANE = 1000.0
+_FARTHEST_PLANE = 100_000.0
 
 
 def chosen_camera(scene: Scene, name: str | None) -> Object | None:
@@ -28,7 +30,7 @@ def chosen_camera(scene: Scene, name: str | None) -> Object | None:
 
 
 def camera_for(scene: Scene, shot: Shot) -> Object | None:
-    """The same. A repair goes on its earlier copy, and failing that starts from the camera that it repairs."""
+    """The camera that a shot goes on. A repair goes on its earlier copy, or else starts from its original."""
     if not shot.repair:
         return chosen_camera(scene, shot.camera)
     source = find_camera(scene, shot.repair)
@@ -64,7 +66,7 @@ def lens_is_animated(camera: Any) -> bool:
 
 
 def lens_has_changed(camera: Any, lens: float | None = None) -> bool:
-    """Since its last whole bake, once `lens` is put on it."""
+    """Whether the camera's lens, or the given one, differs from that of its last whole bake."""
     baked = camera.camerai.baked_lens
     return bool(baked) and not lens_is_animated(camera) and not isclose(lens or camera.data.lens, baked, rel_tol=1e-5)
 
@@ -90,7 +92,7 @@ def why_not_free(camera: Any, keyed: bool = True) -> str | None:
     return next((reason for reason, holds in reasons.items() if holds), None)
 
 
-def fitting(
+def optics_to_set(
     chosen: Any, shot: Shot, excerpt: Excerpt, direction: Direction, track: Track
 ) -> tuple[dict[str, float], list[str]]:
     """The lens and clipping to set, under Blender's names, and notes for the user on changes to their own."""
@@ -101,7 +103,8 @@ def fitting(
     if chosen is None:
         clipping = {"clip_start": min(_NEAR_PLANE * excerpt.unit, nearest), "clip_end": farthest}
         return {"lens": lens_of(shot) or DEFAULT_LENS, "display_size": excerpt.unit, **clipping}, []
-    settings, notes = {}, []
+    settings = {}
+    notes = []
     for name in direction.keyed:
         unasked = (getattr(Shot, name), as_typed(getattr(chosen.camerai, name)))
         if not shot.profile and getattr(shot, name) not in unasked:
@@ -124,7 +127,7 @@ def camera_to_write(
 ) -> tuple[Any, list[str]]:
     """The camera for the keys or the pose, with its lens and clipping set, and notes on that for the user."""
     source = optics_source(scene, chosen, shot)
-    settings, notes = fitting(source, shot, excerpt, direction, track)
+    settings, notes = optics_to_set(source, shot, excerpt, direction, track)
     new_name = f"{shot.profile.name if shot.profile else 'Chase'} Camera"
     if chosen is None:
         camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or new_name), shot.camera or new_name)
@@ -164,10 +167,11 @@ def _has_animated_optics(camera: Any) -> bool:
 
 
 def new_shot_camera(scene: Any, like: Any, name: str) -> Any:
-    """One that is yet to be baked, with the lens and pose of another, if there is one."""
+    """A new camera for a shot that is yet to be baked. It has the lens and pose of `like`, if that is given."""
     camera = _new_camera(scene, like.data.copy() if like else bpy.data.cameras.new(name), name)
     if like:
-        camera.matrix_world, camera.camerai.keys_focus = like.matrix_world.normalized(), like.camerai.keys_focus
+        camera.matrix_world = like.matrix_world.normalized()
+        camera.camerai.keys_focus = like.camerai.keys_focus
     else:
         camera.data.lens = scene.camerai.new_lens
     return camera

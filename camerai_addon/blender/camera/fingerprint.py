@@ -27,9 +27,10 @@ def fingerprint(scene: Scene, target: Object) -> str:
 
 
 def movers_of(scene: Scene, target: Object) -> set[Object]:
-    """Its character's root and rig, and what those hang from or are constrained to."""
+    """The objects that move a target: its root and rig, and what those hang from or are constrained to."""
     character = Ties(scene).character(target)
-    movers, waiting = set(), [character.root, character.rig]
+    movers = set()
+    waiting = [character.root, character.rig]
     while waiting:
         if (obj := waiting.pop()) and obj not in movers:
             movers.add(obj)
@@ -48,6 +49,7 @@ def _numbers(obj: Any) -> Iterator[Any]:
     yield [_TIMING(strip) for strip in strips_of(obj)] if obj.animation_data else ()
     animated = {(curve.data_path, curve.array_index) for curve in curves}
     yield [one for path in _PLACEMENT for index, one in enumerate(getattr(obj, path)) if (path, index) not in animated]
-    for spline in obj.data.splines if obj.type == "CURVE" else ():
-        yield [point.co[:] for point in spline.points]
-        yield [(*point.co, *point.handle_left, *point.handle_right) for point in spline.bezier_points]
+    if obj.type == "CURVE":
+        for spline in obj.data.splines:
+            yield [point.co[:] for point in spline.points]
+            yield [(*point.co, *point.handle_left, *point.handle_right) for point in spline.bezier_points]

@@ -8,7 +8,12 @@ from ...geometry.arrays import Floats, Ints
 from ...geometry.track import slopes_of
 from ..data.curves import KeyTable, keyed_values, put_keys, read_keys
 
-_CONSTANT, _LINEAR, _BEZIER, _ALIGNED, _AUTOMATIC = 0, 1, 2, 3, 4  # Blender's own numbers
+# Blender's own numbers for a key's interpolation, and for the type of a handle.
+_CONSTANT = 0
+_LINEAR = 1
+_BEZIER = 2
+_ALIGNED = 3
+_AUTOMATIC = 4
 _APART = 0.02  # frames; Blender takes keys that are closer than 0.01 for one
 # How long before its first frame a cut happens, so that no open shutter sees it.
 _CUT_LEAD = {"START": _APART, "CENTER": 0.5, "END": 1 - _APART}
@@ -26,16 +31,18 @@ class Keying(NamedTuple):
 
 
 def key_times(scene: Any, frames: Floats) -> Floats:
-    """Time Stretching plays keys at other frames than their own."""
+    """The times of the keys that play at some frames. Under Time Stretching, the two differ."""
     return frames * (scene.render.frame_map_old / scene.render.frame_map_new)
 
 
 def key_table(scene: Any, first_frame: int, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:
+    """The keys of one curve, from its values (n,). A cut has an extra key just before it, so that it is a jump."""
     keys = keying.frames
     jumps = np.flatnonzero(np.isin(keys[1:], cuts)) + 1
     frames = np.insert(keys * 1.0, jumps, keys[jumps] - _CUT_LEAD[scene.render.motion_blur_position])
     interpolation = np.full(len(keys), _BEZIER if keying.is_editable else _LINEAR)
-    interpolation[jumps - 1], keys = _CONSTANT, np.insert(keys, jumps, keys[jumps])
+    interpolation[jumps - 1] = _CONSTANT
+    keys = np.insert(keys, jumps, keys[jumps])
     points = np.column_stack([key_times(scene, first_frame + frames), values[keys]])
     tangents = np.column_stack([key_times(scene, np.ones(len(keys))), slopes_of(values[:, None], cuts)[keys]]) / 3
     gaps = np.diff(frames, prepend=frames[0] - 1, append=frames[-1] + 1)[:, None]
@@ -61,12 +68,18 @@ def splice(curve: Any, new: KeyTable, joins: tuple[bool, bool], is_angle: bool =
     new = {name: values[[first]].repeat(len(new["co"]), axis=0) for name, values in old.items()} | automatic | new
     if is_angle and any(joins):
         new = _in_step(new, old["co"][[first, last], 1], joins)
-    for is_join, row, own, side in zip(joins, (0, -1), (first, last), ("left", "right"), strict=True):
-        outer = ("co", f"handle_{side}", f"handle_{side}_type", *["interpolation"] * (side == "right"))
-        for name in outer if is_join else ():
-            new[name] = new[name].copy()
-            new[name][row] = old[name][own]
-    before, after = slice(first * joins[0]), slice(last + 1 if joins[1] else len(old["co"]), None)
+
+    new = {name: values.copy() for name, values in new.items()}
+    joins_start, joins_end = joins
+    before = after = slice(0)
+    if joins_start:
+        before = slice(first)
+        for name in ("co", "handle_left", "handle_left_type"):
+            new[name][0] = old[name][first]
+    if joins_end:
+        after = slice(last + 1, None)
+        for name in ("co", "handle_right", "handle_right_type", "interpolation"):
+            new[name][-1] = old[name][last]
     put_keys(curve, {name: np.concatenate([old[name][before], new[name], old[name][after]]) for name in old})
 
 
@@ -74,7 +87,8 @@ def _subdivide(curve: Any, time: float) -> None:
     """Adds a key. Blender shortens the handles that face it, which keeps the shape, but also rounds all the others."""
     before = read_keys(curve)
     curve.keyframe_points.insert(time, *keyed_values(curve, [time]))
-    after, row = read_keys(curve), int(np.searchsorted(before["co"][:, 0], time))
+    after = read_keys(curve)
+    row = int(np.searchsorted(before["co"][:, 0], time))
     table = {name: np.insert(values, row, after[name][row], axis=0) for name, values in before.items()}
     for name, beside in {"handle_right": slice(row - 1, row), "handle_left": slice(row + 1, row + 2)}.items():
         table[name][beside] = after[name][beside]
@@ -82,10 +96,14 @@ def _subdivide(curve: Any, time: float) -> None:
 
 
 def _in_step(new: KeyTable, joined: Floats, joins: tuple[bool, bool]) -> KeyTable:
-    """Shifted by whole turns to meet the old curve. One that has gone round once more jumps back where none can see."""
+    """An angle's new keys, shifted by whole turns to meet the old curve's `joined` values (2,).
+
+    Where they have gone round once more than the old curve, they jump back between two frames, which nobody sees.
+    """
     laps = 2 * np.pi * np.rint((joined - new["co"][[0, -1], 1]) / (2 * np.pi))
     shifts = np.tile([0, laps[0 if joins[0] else 1]], (len(new["co"]), 1))
     if all(joins) and laps[0] != laps[1]:
         new = {name: np.concatenate([values, values[-1:]]) for name, values in new.items()}
-        new["interpolation"][-2], shifts = _CONSTANT, np.vstack([shifts[:-1], [-_APART, laps[0]], [0, laps[1]]])
+        new["interpolation"][-2] = _CONSTANT
+        shifts = np.vstack([shifts[:-1], [-_APART, laps[0]], [0, laps[1]]])
     return new | {name: new[name] + shifts for name in ("co", "handle_left", "handle_right")}

@@ -19,14 +19,15 @@ _EULER = [0, 1, 2, 4, 5, 3]  # where a pose has each of those channels
 
 
 def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scene: Scene) -> None:
-    """In place of the add-on's earlier ones, or of a part of those. Other channels are kept."""
+    """Keys the track on the camera, in place of the add-on's earlier keys or a part of them. Other channels stay."""
     if keying.joins:
         _unshare(camera, camera)
     else:
         remove_keys(camera)
         for path in BAKED_PATHS:
             new_curves(camera, path, group="Object Transforms")
-    camera.rotation_mode, camera.camerai.action = "XYZ", camera.animation_data.action
+    camera.rotation_mode = "XYZ"
+    camera.camerai.action = camera.animation_data.action
     for column, (curve, values) in enumerate(zip(baked_curves(camera), _channels(excerpt, track).T, strict=True)):
         table = key_table(scene, excerpt.first_frame, values, track.cuts, keying)
         if keying.joins:
@@ -37,12 +38,13 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
 
 
 def write_focus(camera: Any, excerpt: Excerpt, depths: Floats, keying: Keying, scene: Scene) -> None:
-    """`depths` (n,) are in excerpt space."""
+    """Keys the focus distance. `depths` (n,) are in excerpt space."""
     table = key_table(scene, excerpt.first_frame, excerpt.unit * depths, excerpt.cuts, keying)
     _unshare(camera.data, camera)
     if not keying.joins:
         put_keys(new_curves(camera.data.dof, "focus_distance")[0], table)
-        camera.data.dof.use_dof = camera.camerai.keys_focus = True
+        camera.data.dof.use_dof = True
+        camera.camerai.keys_focus = True
     elif curve := _own_focus(camera):
         splice(curve, table, keying.joins)
 
@@ -55,7 +57,9 @@ def focus_is_the_users(camera: Any) -> bool:
 def write_pose(camera: Any, excerpt: Excerpt, track: Track) -> None:
     """Puts the camera where the track starts, with no keys."""
     pose = _channels(excerpt, track)[0]
-    camera.rotation_mode, camera.location, camera.rotation_euler = "XYZ", pose[:3], pose[3:]
+    camera.rotation_mode = "XYZ"
+    camera.location = pose[:3]
+    camera.rotation_euler = pose[3:]
 
 
 def baked_curves(camera: Any) -> list[Any]:
@@ -68,7 +72,7 @@ def baked_frames(camera: Any, scene: Scene) -> range:
 
 
 def baked_poses(camera: Any, excerpt: Excerpt, scene: Scene) -> Floats:
-    """What the keys say (n, 6) at an excerpt's frames."""
+    """The poses (n, 6) that the camera's keys give at an excerpt's frames, in its space."""
     times = key_times(scene, excerpt.first_frame + np.arange(len(excerpt.times))).tolist()
     channels = np.array([keyed_values(curve, times) for curve in baked_curves(camera)]).T
     channels = np.hstack(
@@ -84,7 +88,7 @@ def has_bake(camera: Any) -> bool:
 
 
 def has_whole_bake(camera: Any) -> bool:
-    """The same, with none of its six curves deleted or emptied."""
+    """Whether the camera has a bake with none of its six curves deleted or emptied."""
     return (
         has_bake(camera)
         and bool(fcurves_of(camera))
@@ -119,7 +123,8 @@ def _own_focus(camera: Any) -> Any:
 
 def _remove(holder: Any, camera: Any, paths: tuple[str, ...]) -> None:
     """Removes some curves of the camera or its data, and their action if that is then of no use."""
-    is_alone, curves = _unshare(holder, camera), fcurves_of(holder)
+    is_alone = _unshare(holder, camera)
+    curves = fcurves_of(holder)
     for curve in [curve for curve in curves if curve.data_path in paths]:
         curves.remove(curve)
     if is_alone and not len(curves):
@@ -127,11 +132,11 @@ def _remove(holder: Any, camera: Any, paths: tuple[str, ...]) -> None:
 
 
 def _unshare(holder: Any, camera: Any) -> bool:
-    """Gives it a copy of an action that a duplicate plays too. Says whether it now has the action to itself.
+    """Gives the holder its own copy of an action that a duplicate plays too. Says whether it is now the only user.
 
     From Blender 4.4 on, a camera and its data may have a slot each in one action.
     """
-    action = holder.animation_data and holder.animation_data.action
+    action = holder.animation_data.action if holder.animation_data else None
     players = bpy.data.user_map(subset=[action])[action] - {holder} if action else set()
     if players - {camera, camera.data}:
         holder.animation_data.action = action.copy()
@@ -140,7 +145,7 @@ def _unshare(holder: Any, camera: Any) -> bool:
 
 
 def _turns(excerpt: Excerpt) -> Floats:
-    """What a pose's angles lack of an XYZ Euler rotation in the world."""
+    """The angles (3,) to add to a pose's, to make them an XYZ Euler rotation in the world."""
     return np.array([np.pi / 2, 0, np.arctan2(excerpt.to_world[1, 0], excerpt.to_world[0, 0]) - np.pi / 2])
 
 

@@ -35,7 +35,8 @@ def _frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
         raise CameraiError(f"{camera.name if camera else 'a new camera'} has no bake, so bake the whole shot first")
     if reason := why_not_free(camera):
         raise CameraiError(f"{camera.name} {reason}, so it cannot be baked again in part")
-    frames, (first, last) = baked_frames(camera, scene), shot.rebake
+    frames = baked_frames(camera, scene)
+    first, last = shot.rebake
     if last < frames[0] or first > frames[-1]:
         raise CameraiError(
             f"{first}:{last} is outside the bake of {camera.name}, which has frames {frames[0]} to {frames[-1]}"
@@ -59,7 +60,7 @@ def joins_of(shot: Shot, whole: range) -> tuple[list[int], tuple[bool, bool] | N
 
 
 def part_advice(scene: Scene, camera: Any, shot: Shot, whole: range) -> Iterator[str]:
-    """What was asked for that only a whole bake can give."""
+    """Notes on what a re-bake was asked for that only a whole bake can give."""
     first, last = shot.rebake
     waiting = []
     places = {row.frame: last_seen(row).translation for row in camera.camerai.pins}

@@ -27,13 +27,14 @@ def shots_of(scene: Scene) -> list[Object]:
 
 
 def listed_frames(scene: Scene, camera: Any) -> tuple[int, int]:
-    """Its saved range, without spare frames."""
-    settings, own = camera.camerai, (camera.camerai.frame_start, camera.camerai.frame_end)
+    """The first and last frame of a camera's saved shot, without spare frames."""
+    settings = camera.camerai
+    own = (camera.camerai.frame_start, camera.camerai.frame_end)
     return own if settings.use_range else marked_frames(scene, camera) or (scene.frame_start, scene.frame_end)
 
 
 def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
-    """A shot that a marker cuts to has spare frames at both ends."""
+    """The frames to bake. A shot that a marker cuts to has spare frames at both ends."""
     marked = marked_frames(scene, camera)
     shown = frame_range(scene, shot.frames or marked)
     spare = shot.spare if marked or shot.bind else 0
@@ -41,7 +42,7 @@ def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
 
 
 def marked_frames(scene: Scene, camera: Object | None) -> tuple[int, int] | None:
-    """From the first to the last frame at which markers make it the scene's camera."""
+    """The first and last frame at which markers make this camera the scene's."""
     own = [(first, last) for marker, first, last in _marked_spans(scene) if marker.camera == camera]
     return (own[0][0], own[-1][1]) if own else None
 
@@ -65,7 +66,7 @@ def bind(scene: Scene, camera: Object, frame: int) -> None:
 
 
 def unbind(scene: Scene, camera: Object) -> None:
-    """A marker that the user named stays, since a zone may start at it."""
+    """Removes the cuts to a camera. A marker that the user named stays, since a zone may start at it."""
     for marker in [marker for marker in scene.timeline_markers if marker.camera == camera]:
         marker.camera = None
         if marker.name == camera.name:
@@ -84,7 +85,7 @@ def marker_advice(scene: Scene, camera: Object, frames: range) -> Iterator[str]:
 
 
 def _marked_spans(scene: Scene) -> Iterator[tuple[Any, int, int]]:
-    """A marker's camera rules until the next such marker, and the first one's also before it."""
+    """Each camera marker, with the first and last frame that it is in force. The earliest also holds before it."""
     markers = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
     markers.sort(key=lambda marker: marker.frame)
     stops = [*(marker.frame for marker in markers[1:]), scene.frame_end + 1]

@@ -14,7 +14,8 @@ _known: dict[int, tuple[str, set[int]]] = {}  # for a target: its fingerprint, a
 
 
 def why_stale(scene: Scene, camera: Any) -> str | None:
-    target, baked = camera.camerai.target, camera.camerai.fingerprint
+    target = camera.camerai.target
+    baked = camera.camerai.fingerprint
     if not (target and baked and has_whole_bake(camera)):
         return None
     if target.session_uid not in _known:

@@ -17,19 +17,24 @@ _UPRIGHT_SHOULDERS = 0.15  # the same, as a share of the height
 
 
 def on_parts(rig: Object | None, spots: Floats, bones: Ints) -> dict[str, Bools]:
-    """`rig` is evaluated, `spots` (k, 3) are in the world, and `bones` (k,) are those that they follow."""
+    """For each part, which spots are on it (k,).
+
+    `rig` is evaluated, `spots` (k, 3) are in the world, and `bones` (k,) are those that they follow.
+    """
     spine = _spine(rig) if rig else None
     if not rig or spine is None:
         return _by_height(spots)
     hips, head = spine
-    (up, size), resting = split(head - hips), _at_rest(rig, spots, bones) - hips
-    along, out = resting @ up / size, length(np.cross(resting, up)) / size
+    up, size = split(head - hips)
+    resting = _at_rest(rig, spots, bones) - hips
+    along = resting @ up / size
+    out = length(np.cross(resting, up)) / size
     on_head = (along > _STARTS["head"]) & ((bones == NO_BONE) | ~np.isin(bones, _arms(rig)))
     return {part: on_head | ((along > start) & (out < _SHOULDERS)) for part, start in _STARTS.items()}
 
 
 def _by_height(spots: Floats) -> dict[str, Bools]:
-    """For a body with no head bone, taken to be a standing person."""
+    """The spots on each part of a body with no head bone, which is taken to be a standing person."""
     height = np.ptp(spots[:, 2])
     down = (spots[:, 2].max() - spots[:, 2]) / (height or 1)
     on_head = down <= PROPORTIONS["head"][0]
@@ -65,7 +70,8 @@ def _arms(rig: Object) -> list[int]:
 
 
 def _at_rest(rig: Object, spots: Floats, bones: Ints) -> Floats:
-    """In the rig's own space, with the pose undone. The last matrix serves NO_BONE."""
+    """The spots (k, 3) in the rig's own space, with the pose undone."""
+    # NO_BONE is -1, so it picks the last matrix.
     rest = np.array([*(bone.bone.matrix_local for bone in rig.pose.bones), np.eye(4)])
     posed = np.concatenate([bone_matrices(rig), [rig.matrix_world]])
     return transform((rest @ np.linalg.pinv(posed))[bones], spots)

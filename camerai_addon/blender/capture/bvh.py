@@ -20,20 +20,24 @@ class BlenderTree:
         self._tree: Any = BVHTree.FromPolygons(list(_rows(mesh.vertices)), list(_rows(corners)), all_triangles=True)
 
     def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
-        distances, faces = reach.tolist(), [MISS] * len(reach)
+        distances = reach.tolist()
+        faces = [MISS] * len(reach)
         for ray, hit in enumerate(map(self._tree.ray_cast, _rows(origins), _rows(directions), distances)):
             if hit[2] is not None:
                 faces[ray], distances[ray] = hit[2:]
         return Hits(np.array(distances), np.array(faces))
 
     def clearance(self, points: Floats, reach: float) -> Gaps:
-        distances, faces, away = np.full(len(points), reach), np.full(len(points), MISS), np.zeros(points.shape)
+        distances = np.full(len(points), reach)
+        faces = np.full(len(points), MISS)
+        away = np.zeros(points.shape)
         found = enumerate(map(self._tree.find_nearest, _rows(points), repeat(reach)))
         near = [(index, face, gap, *spot) for index, (spot, _, face, gap) in found if face is not None]
         if near:
             table = np.array(near)
             indices = table[:, 0].astype(int)
-            faces[indices], distances[indices] = table[:, 1], table[:, 2]
+            faces[indices] = table[:, 1]
+            distances[indices] = table[:, 2]
             away[indices] = split(points[indices] - table[:, 3:])[0]
         return Gaps(distances, faces, away)
 

@@ -36,7 +36,10 @@ class Cast:
 
 
 def find_cast(scene: Scene, shot: Shot, zones_count: bool = True) -> Cast:
-    """Unless `zones_count`, nobody is missed that only a zone's profile asks for."""
+    """Finds who plays each role of the shot.
+
+    Unless `zones_count`, there is no note for a role that only a zone's profile has and that nobody plays.
+    """
     ties = Ties(scene, objects_in(shot.ignore))
     cast = Cast([_narrowed(ties.character(find_target(scene, shot)), shot.bone)])
     constraints, roles = wanted_by(shot)
@@ -67,7 +70,10 @@ def find_target(scene: Scene, shot: Shot) -> Object:
 
 
 def wanted_by(shot: Shot) -> tuple[list[Constraint], dict[str, str]]:
-    """Every constraint that may come to hold, and each role but the target: spelt one way, and as it was written."""
+    """Every constraint that may come to hold, and every role but the target.
+
+    The roles map their normalised spelling to the one that the user wrote.
+    """
     stages = [stage for zone in shot.zones for stage in stages_of(zone, shot.zones, shot.profile)]
     style = Style.load(Path(shot.style)) if shot.style else Style({})
     owned = [zone.profile for zone in shot.zones if zone.profile]

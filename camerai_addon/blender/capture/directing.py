@@ -43,7 +43,8 @@ class Directions:
             highest=np.inf if shot.highest is None else (shot.highest - to_world[2, 3]) / unit,
             stride=np.inf if shot.speed_limit is None else shot.speed_limit / unit / self._fps,
         )
-        pins, anchors = {}, {}
+        pins = {}
+        anchors = {}
         for pin in shot.pins:
             if pin.frame not in motion.frames:
                 continue

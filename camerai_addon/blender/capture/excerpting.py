@@ -39,7 +39,9 @@ def excerpt_of(
     capture: Capture, cast: Cast, shot: Shot, frames: range, camera: CameraReader, reach_of: ReachOf
 ) -> Work[tuple[Excerpt, Direction, list[str]]]:
     """The excerpt, what the scene adds to the shot's settings, and notes for the user."""
-    scene, layer, target = bpy.context.scene, bpy.context.view_layer, cast.target
+    scene = bpy.context.scene
+    layer = bpy.context.view_layer
+    target = cast.target
     fps = frame_rate(scene)
     size = shot.size / metres_a_unit(scene)
     zones = [ZoneReader(scene, zone, frames) for zone in shot.zones]
@@ -91,7 +93,8 @@ def owned_pieces(stage: Stage, characters: Sequence[Character]) -> list[list[Pie
 def _body(stage: Stage, cast: Cast, index: int, pieces: Sequence[Piece], forward: str) -> Body:
     """Only the target, and subjects whose parts are asked for, get spots on their skin."""
     check_pieces(pieces, stage.frames[0])
-    character, parts = cast.characters[index], cast.parts[index]
+    character = cast.characters[index]
+    parts = cast.parts[index]
     if character.bone:
         return BoneBody(stage, character, pieces, forward)
     if index == 0:

@@ -25,7 +25,8 @@ def left_and_right(rig: Object, shoulders: bool = True) -> tuple[int, int] | Non
         if sides := [_SIDES[word] for word in words if word in _SIDES]:
             pairs.setdefault("".join(word for word in words if word not in _SIDES), {}).setdefault(sides[0], index)
     heads = np.array([bone.head_local for bone in bones])
-    for word in _PAIRED_BONES if shoulders else _HIPS:
+    words_to_try = _PAIRED_BONES if shoulders else _HIPS
+    for word in words_to_try:
         for name, pair in pairs.items():
             if word in name and len(pair) == 2:
                 left, right = pair[0], pair[1]
@@ -52,7 +53,10 @@ def front_of_object(axes: Floats, forward: str) -> Floats:
 
 
 def headings(fronts: Floats) -> Floats:
-    """Unwrapped angles from +X. They carry on smoothly through frames in which the front points up or down."""
+    """The headings (n,) of front directions (n, 3), as unwrapped angles from +X.
+
+    They carry on smoothly through frames in which the front points up or down.
+    """
     level = np.flatnonzero(length(fronts[:, :2]) > _LEVEL_ENOUGH * np.median(length(fronts)))
     if not len(level):
         return np.full(len(fronts), -np.pi / 2)

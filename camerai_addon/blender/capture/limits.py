@@ -14,7 +14,7 @@ def check_poses(poses: Counter[str]) -> None:
 
 
 def check_limit(weights: Counter[str], limit: int, what: str) -> None:
-    """`weights` has each object's share of `what`."""
+    """Refuses a shot with more than `limit` of `what`. `weights` has how many of them each object has."""
     if weights.total() > limit:
         heaviest = ", ".join(f"{name!r} ({weight:,})" for name, weight in weights.most_common(3))
         raise CameraiError(

@@ -27,7 +27,10 @@ def marker_zones(scene: Scene) -> list[Zone]:
 
 
 def breaks_of(scene: Scene, shot: Shot, timing: Timing, cut: str) -> tuple[int, ...]:
-    """The indices at which a segment starts, though the zone stays the same. Time leaves no short piece at the end."""
+    """The frame indices at which a segment starts though the zone stays the same.
+
+    A cut by time leaves no short piece at the end.
+    """
     shown = timing.shown
     if cut == "time":
         step = max(round(shot.segment * frame_rate(scene)), 1)
@@ -39,7 +42,7 @@ def breaks_of(scene: Scene, shot: Shot, timing: Timing, cut: str) -> tuple[int, 
 
 
 def events_of(scene: Scene, shot: Shot, frames: range) -> dict[str, Floats]:
-    """How many of each kind there are at each frame."""
+    """How many events of each kind there are at each frame (n,)."""
     events = [(name, marker.frame) for marker in scene.timeline_markers if (name := event_of(marker.name))]
     listed = list(read_events(Path(shot.events), scene.frame_start, frame_rate(scene))) if shot.events else []
     if listed and not any(scene.frame_start <= frame <= scene.frame_end or frame in frames for _, frame in listed):

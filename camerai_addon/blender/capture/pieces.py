@@ -46,7 +46,7 @@ class Piece:
 
 
 def in_renders(layer: ViewLayer) -> Sieve:
-    """Passes what camera rays can meet at some time."""
+    """A sieve that passes the pieces which camera rays can meet at some frame."""
     tops = [one.layer_collection for _, one in with_backgrounds(layer.id_data, layer)]  # type: ignore[arg-type]
     branches = [branch for top in tops for branch, _ in rendered_branches(top) if not branch.indirect_only]
     members = {obj for branch in branches for obj in branch.collection.objects}
@@ -71,7 +71,8 @@ def find_pieces(graph: Depsgraph, counts: Sieve, particles: bool = True) -> list
         owner, source, entry = sighting
         if not particles and entry.particle_system:
             continue
-        data, fog = entry.object.data, fog_of(entry.object)
+        data = entry.object.data
+        fog = fog_of(entry.object)
         if (shared := (data.as_pointer(), fog)) not in meshes:
             meshes[shared] = read_mesh(data, fog)
         if len(meshes[shared].triangles):
@@ -87,6 +88,8 @@ def revisit(graph: Depsgraph, pieces: Sequence[Piece]) -> Iterator[tuple[Piece, 
             evaluated = piece.source.evaluated_get(graph)
             yield piece, evaluated, evaluated.matrix_world
     owners = {piece.owner for piece in instances.values()}
-    for sighting in sightings(graph, lambda owner, _: owner in owners) if owners else ():
+    if not owners:
+        return
+    for sighting in sightings(graph, lambda owner, _: owner in owners):
         if found := instances.get(sighting.instance):
             yield found, sighting.entry.object, sighting.entry.matrix_world

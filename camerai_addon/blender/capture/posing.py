@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, batches
-from ...geometry.surface import rota
+from ...geometry.surface import spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import skinning_rig
 from .bones import leading_bones
@@ -48,7 +48,9 @@ def posed_measures(motion: Motion, axes: Floats, pieces: Sequence[PosedPiece], s
     count = len(axes)
     parts = list(skin.members) if skin else [WHOLE]
     reaches = {part: np.tile([[np.inf], [-np.inf]], (count, 1, 3)) for part in parts}
-    tried = {part: members[rota(count, len(members))] for part, members in skin.members.items()} if skin else {}
+    tried = (
+        {part: members[spots_by_frame(count, len(members))] for part, members in skin.members.items()} if skin else {}
+    )
     spots = {part: np.empty((*turns.shape, 3, 3)) for part, turns in tried.items()}
     for piece in pieces:
         matrices = piece.bound.matrices(motion)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import ceil
 from typing import Any
 
 from bpy.types import Object
@@ -11,16 +12,22 @@ from ...geometry.obstacles import Mesh
 from ..data.meshes import fog_of, read_mesh, read_vertices
 
 _BUDGET = 4_000_000  # triangles in all the snapshots of a shot, each of which needs trees of its own
-_TOLERANCE, _CELL = 0.02, 0.06  # metres: a change that is worth a snapshot, and the detail that a heavy one keeps
+_TOLERANCE = 0.02  # metres of change that are worth a snapshot
+_CELL = 0.06  # metres: the detail that a heavy snapshot keeps
 _HEAVY = 4000  # triangles
 _NOTICEABLE = 3  # frames between two snapshots
 
 
 class Snapshots:
-    """Pieces that show the same mesh share its snapshots. `unit` is the length in the scene of an excerpt unit."""
+    """The shapes of deforming pieces, frame by frame, within a budget of triangles.
+
+    Pieces that show the same mesh share its snapshots. `unit` is the length in the scene of an excerpt unit.
+    """
 
     def __init__(self, frames: int, unit: float) -> None:
-        self._frames, self._unit, self._frame = frames, unit, -1
+        self._frames = frames
+        self._unit = unit
+        self._frame = -1
         self._vertices: dict[Mesh, Floats] = {}  # as they were read, for the snapshots that are in use
         self._fresh: dict[tuple[int, Mesh], Mesh] = {}
         self._kinds: dict[tuple[Object, int], Mesh] = {}
@@ -29,16 +36,18 @@ class Snapshots:
         self._longest_waits: Counter[str] = Counter()
 
     def next_frame(self) -> None:
-        """A source that has just cost many triangles waits the longer."""
+        """Moves on a frame. The more triangles a source's snapshot has just cost, the longer until its next one."""
         self._due |= dict.fromkeys(self._spent, 0)
         for source, triangles in self._spent.items():
-            wait = -(-triangles * self._frames * len(self._due) // _BUDGET)
+            wait = ceil(triangles * self._frames * len(self._due) / _BUDGET)
             self._due[source] = self._frame + wait
             self._longest_waits[source.name] = max(self._longest_waits[source.name], wait)
         for (_, before), after in self._fresh.items():
             if before is not after:
                 self._vertices.pop(before, None)
-        self._frame, self._spent, self._fresh = self._frame + 1, Counter(), {}
+        self._frame += 1
+        self._spent = Counter()
+        self._fresh = {}
 
     def first(self, source: Object, evaluated: Any) -> Mesh:
         """The shape of an instance that has just appeared. Most look like one that came before."""
@@ -63,7 +72,8 @@ class Snapshots:
                 yield f"{name} is too heavy to follow closely as it deforms, so its shape was read every {wait} frames."
 
     def _renewed(self, source: Object, evaluated: Any, unit: float, before: Mesh) -> Mesh:
-        vertices, last = read_vertices(evaluated.data), self._vertices.get(before, before.vertices)
+        vertices = read_vertices(evaluated.data)
+        last = self._vertices.get(before, before.vertices)
         if vertices.shape == last.shape and abs(vertices - last).max(initial=0) <= _TOLERANCE * unit:
             return before
         mesh = read_mesh(evaluated.data, fog_of(evaluated))

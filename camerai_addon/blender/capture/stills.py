@@ -35,7 +35,8 @@ class _Shared:
 
 def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) -> tuple[list[Found], float]:
     """The still obstacles within reach, and how far from the origin the whole set ends, both in excerpt space."""
-    near, horizon = [], 0.0
+    near = []
+    horizon = 0.0
     instances: Counter[str] = Counter()
     for shared in _shared_meshes(graph, counts):
         matrices = shared.matrices.stacked()
@@ -64,10 +65,12 @@ def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) ->
 
 def whole_set() -> tuple[Mesh, Floats]:
     """Everything in the open scene that stands still, as one mesh in metres, and where the 3D cursor is in it."""
-    scene, layer = bpy.context.scene, bpy.context.view_layer
+    scene = bpy.context.scene
+    layer = bpy.context.view_layer
     metres = np.diag([*[scene.unit_settings.scale_length] * 3, 1])
     with visiting(scene, layer):
-        moving, renders = go_to_start(scene, scene.frame_current).moving, in_renders(layer)
+        moving = go_to_start(scene, scene.frame_current).moving
+        renders = in_renders(layer)
 
         def counts(owner: Object, source: Object) -> bool:
             return renders(owner, source) and owner not in moving and not skinning_rig(source)

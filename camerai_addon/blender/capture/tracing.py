@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Floats, transform
-from ...geometry.surface import rota
+from ...geometry.surface import spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import Character
 from ..data.finite import check_matrix
@@ -28,7 +28,7 @@ class Tracer:
         self._character = character
         self._pieces = pieces
         self._skin = skin
-        self._turns = {part: spots[rota(len(stage.frames), len(spots))] for part, spots in members.items()}
+        self._turns = {part: spots[spots_by_frame(len(stage.frames), len(spots))] for part, spots in members.items()}
         self._triangles = skin.triangles.copy() if skin else np.empty((0, 3, 3))
         self._shares = {piece: np.flatnonzero(skin.pieces == index) for index, piece in enumerate(pieces) if skin}
         self._axes: list[Floats] = []

@@ -23,7 +23,7 @@ class ZoneReader:
         self._during = None if zone.volume else _between_markers(scene, zone, np.array(frames))
 
     def holds(self, motion: Motion, centres: Floats, from_world: Floats) -> Bools:
-        """Which centres (s, n, 3), in excerpt space, are in it."""
+        """Whether each of some centres (s, n, 3), in excerpt space, is in the zone."""
         if not self.volume:
             return np.broadcast_to(self._during, centres.shape[:2])
         volume = self.volume.obstacle(motion, from_world)
@@ -31,9 +31,10 @@ class ZoneReader:
 
 
 def _between_markers(scene: Scene, zone: Zone, frames: np.ndarray) -> Bools:
-    """From each marker of that name to the first that ends it, or to the end."""
+    """Which frames (n,) lie between a marker that starts the zone and the next that ends it, if any does."""
     markers = starts_of(scene)
-    names, during = [name for _, name in markers], np.zeros(len(frames), bool)
+    names = [name for _, name in markers]
+    during = np.zeros(len(frames), bool)
     for name in (zone.marker, zone.until):
         if name and name not in names:
             raise CameraiError(f"unknown marker {name!r} in the scene {scene.name!r}{offer(name, names)}")

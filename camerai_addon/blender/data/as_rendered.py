@@ -30,7 +30,10 @@ INSTANCING = ("OBJECT", "COLLECTION")  # what a particle system may render as
 def show_as_rendered(
     overrides: Overrides, scene: Scene, layer: ViewLayer, needed: Collection[Object], plain_skins: bool
 ) -> None:
-    """The `needed` objects are evaluated even if they do not render. `plain_skins` is as in `visiting`."""
+    """Sets the viewport's switches to their render values.
+
+    The `needed` objects are evaluated even if they do not render. `plain_skins` is as in `visiting`.
+    """
     needed = {*needed, *(obj for obj in layer.objects if obj.type in ("ARMATURE", "CAMERA"))}
     _match_hiding(overrides, needed)
     for shown, its_layer in with_backgrounds(scene, layer):
@@ -57,7 +60,7 @@ def rendered_branches(branch: LayerCollection, path: tuple[str, ...] = ()) -> It
 
 
 def instanced_objects() -> set[Object]:
-    """Those that are copied onto their parent, or in a collection that an Empty, particles or nodes may copy."""
+    """The objects that are copied onto their parent, or in a collection that an Empty, particles or nodes may copy."""
     on_parents = {obj for obj in bpy.data.objects if obj.parent and obj.parent.instance_type in ("VERTS", "FACES")}
     return on_parents | {obj for collection in _instanced_collections() for obj in collection.objects}
 
@@ -68,7 +71,10 @@ def _instanced_collections() -> set[Any]:
 
 
 def _match_hiding(overrides: Overrides, needed: set[Object]) -> None:
-    """What a render leaves out of an instanced collection is hidden. Elsewhere it may be a collider, so it stays."""
+    """Shows in the viewport what renders.
+
+    What does not render is hidden only in an instanced collection, since elsewhere it may be a collider.
+    """
     instanced = _instanced_collections()
     for collection in bpy.data.collections:
         if not collection.hide_render or not needed.isdisjoint(collection.all_objects):
@@ -84,7 +90,7 @@ def _match_hiding(overrides: Overrides, needed: set[Object]) -> None:
 
 
 def _open_eyes(overrides: Overrides, scene: Scene, layer: ViewLayer) -> None:
-    """The Outliner's eye icons, which belong to the view layer."""
+    """Shows what the Outliner's eye icons hide. Those belong to the view layer."""
     name = layer.name
 
     def close(path: tuple[str, ...]) -> None:
@@ -129,16 +135,18 @@ def _telling_levels(skin: Any) -> int:
 
 
 def _match_data(overrides: Overrides, render: Any) -> None:
-    for name in ("simplify_subdivision", "simplify_child_particles") if render.use_simplify else ():
-        overrides.put(render, name, getattr(render, f"{name}_render"))
+    if render.use_simplify:
+        overrides.put(render, "simplify_subdivision", render.simplify_subdivision_render)
+        overrides.put(render, "simplify_child_particles", render.simplify_child_particles_render)
     for particles in bpy.data.particles:
         if particles.render_type in INSTANCING:
             overrides.put(particles, "display_method", "RENDER")
             overrides.put(particles, "display_percentage", 100)
             overrides.put(particles, "child_percent", particles.rendered_child_count)
     for curve in bpy.data.curves:
-        for spline in curve.splines if curve.render_resolution_u else ():
-            overrides.put(spline, "resolution_u", curve.render_resolution_u)
+        if curve.render_resolution_u:
+            for spline in curve.splines:
+                overrides.put(spline, "resolution_u", curve.render_resolution_u)
     for ball in bpy.data.metaballs:
         overrides.put(ball, "resolution", ball.render_resolution)
     for tree in bpy.data.node_groups:

@@ -18,7 +18,7 @@ _CARRYING = {*_ATTACHING, "FOLLOW_PATH", "CLAMP_TO", "TRANSFORM_CACHE", "ACTION"
 
 @dataclass(frozen=True)
 class Character:
-    """`root` names it and gives its box its axes. `rig` is its main armature, if it has one.
+    """The objects that make up one subject. `root` names it and gives its box its axes. `rig` is its main armature.
 
     `instancer` is the part that shows the rig, where that is in an instanced collection. With a `bone`, the subject is
     only that much of it.
@@ -78,19 +78,21 @@ class Character:
 
 
 class Ties:
-    """What follows what in a scene. The `ignored` objects are no part of anyone."""
+    """Which objects of a scene are fixed to which. The `ignored` objects are no part of any character."""
 
     def __init__(self, scene: Scene, ignored: Collection[Object] = ()) -> None:
         self._followers: dict[Object, list[Object]] = defaultdict(list)
         for obj in scene.objects:
-            for leader in () if obj in ignored else _leaders(obj):
-                self._followers[leader].append(obj)
+            if obj not in ignored:
+                for leader in _leaders(obj):
+                    self._followers[leader].append(obj)
 
     def character(self, picked: Object) -> Character:
         return self.character_from(root_of(picked))
 
     def character_from(self, root: Object) -> Character:
-        parts, waiting = {root}, [root]
+        parts = {root}
+        waiting = [root]
         while waiting:
             joining = [obj for obj in self._followers[waiting.pop()] if obj not in parts]
             parts.update(joining)
@@ -107,7 +109,10 @@ def skinning_rig(obj: Object) -> Object | None:
 
 
 def root_of(picked: Object) -> Object:
-    """The nearest rig that carries the part. Failing that, the nearest thing that travels, or else the part itself."""
+    """The object that stands for a picked part's whole character.
+
+    That is the nearest rig that carries the part, else the nearest thing that travels, else the part itself.
+    """
     chain = [picked]
     while chain[-1].type != "ARMATURE" and (leaders := [obj for obj in _leaders(chain[-1]) if obj not in chain]):
         chain.append(leaders[0])
@@ -141,10 +146,12 @@ def _travels(obj: Any) -> bool:
 
 
 def _attaches(constraint: Any) -> bool:
-    """A prop that is picked up or let go is no part of a body, and nor is a sky or rain that only keeps up with it."""
-    if constraint.type == "COPY_LOCATION" and "COPY_ROTATION" not in {
-        one.type for one in constraint.id_data.constraints
-    }:
+    """Whether a constraint makes its object part of a body.
+
+    A prop that is picked up or let go is no such part, and nor is a sky or rain that only keeps up with the body.
+    """
+    turns_too = any(one.type == "COPY_ROTATION" for one in constraint.id_data.constraints)
+    if constraint.type == "COPY_LOCATION" and not turns_too:
         return False
     is_lasting = constraint.enabled and constraint.influence and not is_animated(constraint, "influence")
     return constraint.type in _ATTACHING and bool(is_lasting)

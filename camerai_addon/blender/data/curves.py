@@ -24,7 +24,7 @@ def fcurves_of(holder: Any) -> Any:
 
 def has_linked_action(holder: Any) -> bool:
     """Whether an ID's active action belongs to another file, so that no key can be written to it."""
-    action = holder.animation_data and holder.animation_data.action
+    action = holder.animation_data.action if holder.animation_data else None
     return bool(action and (action.library or action.override_library))
 
 
@@ -48,12 +48,12 @@ def curves_on(holder: Any, path: str) -> Iterator[Any]:
 
 
 def is_animated(holder: Any, name: str) -> bool:
-    """For a property of an ID, or of a part of one that has a path."""
+    """Whether a property has keys or a driver. `holder` is an ID, or a part of one that has a path."""
     return bool(holder.id_data.animation_data) and any(curves_on(holder.id_data, holder.path_from_id(name)))
 
 
 def new_curves(holder: Any, name: str, **how: Any) -> list[Any]:
-    """One for each of a property's numbers. Blender makes the action's slot in its version's own way."""
+    """Makes an F-curve for each of a property's numbers. Keying it lets any Blender version make the action's slot."""
     animation = holder.id_data.animation_data_create()
     # Left to itself, Blender 4.4 and later would key an object in the action of its data, which is the user's.
     animation.action = animation.action or bpy.data.actions.new(f"{holder.id_data.name}Action")
@@ -62,7 +62,7 @@ def new_curves(holder: Any, name: str, **how: Any) -> list[Any]:
 
 
 def keyed_values(curve: Any, times: Iterable[float]) -> list[float]:
-    """What its keys alone give, without a modifier such as Noise."""
+    """The values that a curve's keys alone give at some times, without a modifier such as Noise."""
     playing = [modifier for modifier in curve.modifiers if not modifier.mute]
     for modifier in playing:
         modifier.mute = True
@@ -80,7 +80,7 @@ def read_keys(curve: Any, names: Any = _FIELDS) -> KeyTable:
 
 
 def put_keys(curve: Any, table: KeyTable) -> None:
-    """In place of all that it has. Handles stay just as they are given."""
+    """Replaces all of a curve's keys. Handles stay just as they are given."""
     curve.keyframe_points.clear()
     curve.keyframe_points.add(len(table["co"]))
     for name, values in table.items():

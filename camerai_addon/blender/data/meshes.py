@@ -24,7 +24,7 @@ class Matrices:
         self._numbers.extend(matrix[0][:] + matrix[1][:] + matrix[2][:])
 
     def stacked(self, rows: slice = slice(None)) -> Floats:
-        """All of them or some, as an array (n, 4, 4)."""
+        """The matrices, or some rows of them, as an array (n, 4, 4)."""
         own = np.reshape(self._numbers, (-1, 3, 4))[rows]
         matrices = np.tile(np.eye(4), (len(own), 1, 1))
         matrices[:, :3] = own
@@ -39,9 +39,10 @@ def read_vertices(mesh: Any) -> Floats:
 
 
 def read_mesh(mesh: Any, left_out: Sequence[bool] = ()) -> Mesh:
-    """Without the faces whose material slot is flagged in `left_out`."""
+    """A Blender mesh's triangles, without the faces whose material slot is flagged in `left_out`."""
     # Blender copies these two outright, given just these types. It would look up a triangle's `vertices` one by one.
-    corners, vertex_of = np.empty((len(mesh.loop_triangles), 3), np.uint32), np.empty(len(mesh.loops), np.int32)
+    corners = np.empty((len(mesh.loop_triangles), 3), np.uint32)
+    vertex_of = np.empty(len(mesh.loops), np.int32)
     if len(corners):
         mesh.loop_triangles.foreach_get("loops", corners.ravel())
         mesh.attributes[".corner_vert"].data.foreach_get("value", vertex_of)

@@ -16,7 +16,8 @@ COLLECTION = "collection:"  # before a name that an object has too
 def respelt(shot: Shot) -> Shot:
     """The shot with the scene's own spelling of each name that only looks the same, as one that was pasted may."""
     scene = bpy.context.scene
-    objects, collections = scene.objects.keys(), bpy.data.collections.keys()
+    objects = scene.objects.keys()
+    collections = bpy.data.collections.keys()
     markers = [marker.name for marker in scene.timeline_markers]
     bones = [bone.name for rig in bpy.data.armatures for bone in rig.bones] if shot.bone else []
     zones = [
@@ -43,7 +44,7 @@ def respelt(shot: Shot) -> Shot:
 
 
 def _own_spelling(name: str, names: Sequence[str]) -> str:
-    """The name stays as it is unless just one of the names looks like it."""
+    """The one of `names` that looks like the name. Where there is none, or several, the name stays as it is."""
     if not name or name in names:
         return name
     alike = {one for one in names if as_seen(one) == as_seen(name)}
@@ -63,7 +64,7 @@ def find_camera(scene: Scene, name: str) -> Object:
 
 
 def find_collection(name: str) -> Collection:
-    """One that is only instanced, as a tuft of grass often is, need not be in the scene."""
+    """The collection of that name. It need not be in the scene, since a tuft of grass is often only instanced."""
     if name in bpy.data.collections:
         return bpy.data.collections[name]
     raise CameraiError(f"unknown collection {name!r}{offer(name, bpy.data.collections.keys())}")
@@ -74,7 +75,7 @@ def objects_in(collections: Iterable[str]) -> set[Object]:
 
 
 def find_player(scene: Scene, name: str, role: str, required: bool) -> Object | Collection | None:
-    """The object of that name, else the collection. Failing both, the one whose name is spelt alike."""
+    """Who plays a role: the object of that name, else the collection, else the one whose name is spelt alike."""
     objects = [] if name.startswith(COLLECTION) else list(scene.objects)
     players: list[Object | Collection] = [*objects, *scene.collection.children_recursive]
     name = name.removeprefix(COLLECTION)
@@ -97,4 +98,6 @@ def how_to_bind(role: str) -> str:
 
 def name_of_player(scene: Scene, player: Object | Collection) -> str:
     """The name that `find_player` finds it by."""
-    return COLLECTION * (isinstance(player, Collection) and player.name in scene.objects) + player.name
+    if isinstance(player, Collection) and player.name in scene.objects:
+        return COLLECTION + player.name
+    return player.name

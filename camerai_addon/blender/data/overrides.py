@@ -8,14 +8,17 @@ from .curves import curves_on
 
 
 class Overrides(ExitStack):
-    """Leaving the `with` block puts everything back.
+    """Changes properties until its `with` block is left, and then puts everything back.
 
-    Blender notices when a data-block that Python holds is deleted, but not a modifier or a curve, and touching one
-    that is gone crashes it. So each is looked up afresh.
+    Blender notices when a data-block that Python holds is deleted, but not a modifier or a curve, and touching one that
+    is gone crashes it. So each is looked up afresh.
     """
 
     def put(self, holder: Any, name: str, value: Any) -> None:
-        """Also where the property is animated. `holder` is a data-block, or a part of one that has a path."""
+        """Sets a property, and mutes any animation of it.
+
+        `holder` is a data-block, or a part of one that has a path.
+        """
         block = holder.id_data
         if getattr(block, "animation_data", None):
             self._mute(block, holder.path_from_id(name))
@@ -26,13 +29,15 @@ class Overrides(ExitStack):
 
     def mirror(self, holder: Any, name: str, source: str) -> None:
         """Makes a switch that has no animation follow the holder's `source`, which has."""
-        block, path = holder.id_data, holder.path_from_id(name)
+        block = holder.id_data
+        path = holder.path_from_id(name)
         self.put(holder, name, not getattr(holder, name))  # so that its value is put back
         self.afterwards(lambda: block.driver_remove(path))
         driver = block.driver_add(path).driver
         driver.type = "SUM"  # an expression could need the file's scripts to be trusted
         target = driver.variables.new().targets[0]
-        target.id, target.data_path = block, holder.path_from_id(source)
+        target.id = block
+        target.data_path = holder.path_from_id(source)
 
     def afterwards(self, undo: Callable[[], Any]) -> None:
         def if_still_there() -> None:

@@ -45,7 +45,7 @@ class PresenceRecorder:
             shown.append(_is_shown(obj))
 
     def of(self, owner: Object, source: Object) -> Bools:
-        """A piece's, at each frame (n,), or at all of them (1,), as `is_there` would tell it."""
+        """Whether a piece is there, as `is_there` would tell it: at each frame (n,), or at all of them (1,)."""
         own = np.array(self._shown.get(owner, [True]))
         return own & self._shown.get(source, [True]) if owner.instance_type == "COLLECTION" else own
 

@@ -24,7 +24,8 @@ class Changing(NamedTuple):
 
 def frame_range(scene: Scene, chosen: tuple[int, int] | None = None) -> range:
     """The chosen frames, else the preview range where one is on, else the scene's."""
-    preview, whole = (scene.frame_preview_start, scene.frame_preview_end), (scene.frame_start, scene.frame_end)
+    preview = (scene.frame_preview_start, scene.frame_preview_end)
+    whole = (scene.frame_start, scene.frame_end)
     first, last = check_frames(chosen or (preview if scene.use_preview_range else whole))
     return range(first, last + 1)
 
@@ -46,7 +47,8 @@ def visiting(
     The `needed` objects are evaluated even if they do not render. `plain_skins` leaves skinned meshes unsubdivided.
     """
     layer.update()  # takes in objects that a script has only just added
-    frame, subframe = scene.frame_current, scene.frame_subframe
+    frame = scene.frame_current
+    subframe = scene.frame_subframe
     with Overrides() as overrides:
         for obj in layer.objects.selected:
             overrides.afterwards(_unkeyed_pose(obj))
@@ -69,7 +71,7 @@ def go_to_start(scene: Scene, frame: int) -> Changing:
 
 
 def _scatterings() -> Iterator[Any]:
-    """Hair that only scatters objects. Blender counts all particles as changing, and these never do."""
+    """The modifiers of hair that only scatters objects. Blender counts all particles as changing; these never do."""
     obj: Any
     for obj in bpy.data.objects:
         for modifier in obj.modifiers:
@@ -101,7 +103,7 @@ def _updated_at(scene: Scene, frame: int) -> Changing:
 
 
 def _unkeyed_pose(obj: Any) -> Callable[[], None]:
-    """What puts back an object's pose, which a change of frame takes away unless it was keyed."""
+    """A function that puts back an object's present pose. A change of frame loses that unless it was keyed."""
 
     def channels() -> Iterator[tuple[Any, str]]:
         holders = [obj, *(obj.pose.bones if obj.pose else ())] if obj.animation_data else []

@@ -92,8 +92,9 @@ def _save(scratch: Path, path: Path) -> None:
     """Saves to the scratch file, and reads it back. Messages name the path that it is for."""
     try:
         with hushed(), Overrides() as overrides:
-            for holder, name in _relative_paths() if is_registered() else ():
-                overrides.put(holder, name, _seen_from(scratch.parent, getattr(holder, name)))
+            if is_registered():
+                for holder, name in _relative_paths():
+                    overrides.put(holder, name, _seen_from(scratch.parent, getattr(holder, name)))
             bpy.ops.wm.save_as_mainfile(filepath=str(scratch), copy=True)
     except RuntimeError as error:
         Path(f"{scratch}@").unlink(missing_ok=True)  # Blender's own scratch file
@@ -108,7 +109,7 @@ def _save(scratch: Path, path: Path) -> None:
 
 
 def _relative_paths() -> Iterator[tuple[Any, str]]:
-    """The add-on's own. Blender remaps those of images and libraries itself."""
+    """The add-on's settings that hold a relative path. Blender remaps those of images and libraries itself."""
     holders: list[Any] = [*bpy.data.objects, *bpy.data.scenes]
     for holder in holders:
         if isinstance(holder, bpy.types.Scene) or (holder.type == "CAMERA" and not holder.library):

@@ -75,7 +75,7 @@ def moving_nodes(tree: Any) -> Iterator[Any]:
 
 
 def _only_disperses(node: Any) -> bool:
-    """Lens Distortion is often there for its colour fringes alone."""
+    """Whether a node is a Lens Distortion that is there for its colour fringes alone."""
     if node.bl_idname != "CompositorNodeLensdist":
         return False
     amount = next(socket for socket in node.inputs if socket.name.startswith("Distort"))

@@ -11,7 +11,9 @@ _STANDARD_OUTPUT = 1
 
 @contextmanager
 def hushed() -> Iterator[None]:
-    """Blender prints both from C and through Python, so both the file descriptor and `sys.stdout` are redirected.
+    """Discards what Blender prints.
+
+    It prints from both C and Python, so the descriptor and `sys.stdout` are redirected.
 
     On a Windows console, `sys.stdout` fails while its descriptor points anywhere else.
     """

@@ -63,7 +63,7 @@ def _render_a_frame(trial: Any, files: RenderFiles) -> None:
 
 
 def _copy(source: Any, copy: Any, names: tuple[str, ...]) -> None:
-    """Skips a setting that this version of Blender lacks, or that the format has no value for."""
+    """Copies settings, but for any that this version of Blender lacks, or that the format has no value for."""
     for name in names:
         if getattr(source, name, "") != "":
             setattr(copy, name, getattr(source, name))

@@ -34,7 +34,7 @@ def trajectory_text(found: Resolved, footage: Footage) -> str:
 def transforms_text(
     path: Path, shot: Shot, found: Resolved, footage: Footage, image_of: Callable[[int], Path]
 ) -> Work[str]:
-    """For a file at the path. `image_of` gives the path of a frame's picture."""
+    """The text of a transforms.json at the path. `image_of` gives the path of a frame's picture."""
     frames = found.excerpt.frames
     images = [_seen_from(path.absolute().parent, image_of(frame)) for frame in frames]
     labels = yield from _labels(shot, found, footage, frames)
@@ -52,10 +52,13 @@ def _seen_from(folder: Path, image: Path) -> str:
 
 
 def _labels(shot: Shot, found: Resolved, footage: Footage, frames: range) -> Work[list[list[Label | None]]]:
-    """Steps through the timeline again, since an excerpt keeps no meshes of its subjects."""
-    scene, excerpt, build = bpy.context.scene, found.excerpt, found.casters.bulk.build
+    """Each subject's label at each frame. It steps through the timeline again, since an excerpt has no meshes."""
+    scene = bpy.context.scene
+    excerpt = found.excerpt
+    build = found.casters.bulk.build
     scenery = RayCaster([one for one in excerpt.obstacles if one.subject < 0], build, excerpt.fps)
-    characters, from_world = find_cast(scene, shot).characters, np.linalg.inv(excerpt.to_world)
+    characters = find_cast(scene, shot).characters
+    from_world = np.linalg.inv(excerpt.to_world)
     labels: list[list[Label | None]] = []
     bodies: dict[int, Body] = {}
     with visiting(scene, bpy.context.view_layer, {part for one in characters for part in one.parts}):
@@ -105,7 +108,10 @@ def _shapes(stage: Stage, piece: Piece, now: Object) -> list[tuple[Mesh, bool]]:
 
 
 def _box_surface(corners: Floats, pieces: list[Piece]) -> tuple[Mesh, Bools]:
-    """For a bone, or a subject with no mesh. It is held out if its character has pieces, and all of them are."""
+    """A box as the surface of a bone, or of a subject with no mesh.
+
+    It is held out if the character has pieces, and all of them are.
+    """
     held_out = bool(pieces) and all(map(_is_held_out, pieces))
     return Mesh(corners, BOX_TRIANGLES), np.full(len(BOX_TRIANGLES), held_out)
 

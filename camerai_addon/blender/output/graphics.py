@@ -44,7 +44,10 @@ def check_driver(scene: Any) -> None:
 
 
 def spare_the_driver(scene: Any) -> list[str]:
-    """Where there is none, composites on the CPU and leaves Grease Pencil out, for good. Returns notes for the user."""
+    """Makes a scene render without a graphics driver, where there is none.
+
+    Returns notes for the user. It then composites on the CPU and leaves Grease Pencil out. The change is not undone.
+    """
     if compositor_trees(scene) and scene.render.compositor_device == "GPU" and not has_driver():
         scene.render.compositor_device = "CPU"
     drawings = [obj for obj in bpy.data.objects if obj.type in _GREASE_PENCIL]
@@ -79,7 +82,7 @@ def _drawings_shown(scene: Any) -> list[Object]:
 
 @cache
 def has_driver() -> bool:
-    """Has another process draw a few pixels, since a library that is installed may still find no driver."""
+    """Whether a graphics driver works. Another process draws a few pixels, since a failure crashes Blender."""
     if bpy.app.binary_path:
         command = [bpy.app.binary_path, "--background", "--factory-startup", "--python-expr", _TRIAL]
     else:

@@ -29,7 +29,7 @@ def check_compositor(scene: Any) -> None:
 
 
 def check_own_output(scene: Any) -> None:
-    """For labels of the pictures that the scene renders with its own settings."""
+    """Refuses labels for pictures that the scene renders with a region, in stereo or through the sequencer."""
     render = scene.render
     region = (render.border_min_x, render.border_min_y, render.border_max_x, render.border_max_y)
     settings = {

@@ -10,7 +10,8 @@ from ...support.cores import thread_limit
 from ..camera.optics import rendered_size
 from .graphics import spare_the_driver
 
-_PREVIEW_SIDE, _PREVIEW_SAMPLES = 480, 3  # pixels along the picture, at most
+_PREVIEW_SIDE = 480  # pixels along the picture, at most
+_PREVIEW_SAMPLES = 3
 # The audio codecs that a container cannot hold, and the one to use in their place.
 _FOREIGN_AUDIO = {
     "QUICKTIME": (("FLAC", "OPUS"), "AAC"),
@@ -22,7 +23,8 @@ _OPUS_RATE = 48_000  # samples a second
 
 def render_files(scene: Any, path: Path, is_labelled: bool) -> RenderFiles:
     """What a render of the scene to this path writes. A labelled render has one view."""
-    render, suffix = scene.render, suffix_of(path)
+    render = scene.render
+    suffix = suffix_of(path)
     views = ("",) if is_labelled else _views_with_files(render, suffix)
     if suffix in MOVIES:
         return RenderFiles(path, True, views)
@@ -35,7 +37,7 @@ def render_files(scene: Any, path: Path, is_labelled: bool) -> RenderFiles:
 
 
 def set_up(scene: Any, files: RenderFiles, is_preview: bool, is_labelled: bool) -> list[str]:
-    """Returns notes for the user on what will be missing from the picture."""
+    """Sets the scene up to render the files. Returns notes for the user on what will be missing from the picture."""
     render = scene.render
     render.use_sequencer = False  # its strips would take the camera's place
     if is_preview:
@@ -85,7 +87,7 @@ def _views_with_files(render: Any, suffix: str) -> tuple[str, ...]:
 
 
 def _movie_extension(render: Any) -> str:
-    """Blender tells it only as the end of a path, and only while it adds extensions."""
+    """The extension of the scene's movie. Blender tells it only as the end of a path, while it adds extensions."""
     adds_extension = render.use_file_extension
     render.use_file_extension = True
     extension = Path(render.frame_path()).suffix
@@ -100,7 +102,7 @@ def _set_format(render: Any, media: str, name: str) -> None:
 
 
 def _make_movie(render: Any, container: str) -> None:
-    """The scene's own encoding stays where it is for this container."""
+    """Sets the format to a movie. The scene's own encoding stays if it is for this container."""
     ffmpeg = render.ffmpeg
     if render.image_settings.file_format != "FFMPEG" or ffmpeg.format != container:
         _set_format(render, "VIDEO", "FFMPEG")
@@ -116,7 +118,7 @@ def _make_movie(render: Any, container: str) -> None:
 
 
 def _make_even(render: Any) -> None:
-    """H.264 has no odd sizes, so the picture and any region that it is cropped to grow by a pixel."""
+    """Grows the picture, and any region that it is cropped to, to an even size. H.264 has no odd ones."""
     width, height = rendered_size(render)
     render.resolution_x = width + width % 2
     render.resolution_y = height + height % 2
@@ -141,12 +143,23 @@ def _even_span(low: float, high: float, pixels: int) -> tuple[float, float]:
 
 
 def _make_quick(scene: Any) -> None:
-    """Only Cycles needs no graphics driver. Ambient occlusion lights even a scene that has no lamps yet."""
-    render, cycles = scene.render, scene.cycles
-    render.engine, render.use_persistent_data = "CYCLES", True
-    render.use_motion_blur = render.use_compositing = render.use_freestyle = False
+    """Sets a scene up for a preview, in Cycles, which alone needs no graphics driver.
+
+    Ambient occlusion lights even a scene that has no lamps yet.
+    """
+    render = scene.render
+    cycles = scene.cycles
+    render.engine = "CYCLES"
+    render.use_persistent_data = True
+    render.use_motion_blur = False
+    render.use_compositing = False
+    render.use_freestyle = False
     fit_to_preview(render)
-    cycles.samples, cycles.max_bounces, cycles.use_denoising = _PREVIEW_SAMPLES, 0, False
-    cycles.use_fast_gi, cycles.fast_gi_method = True, "ADD"
+    cycles.samples = _PREVIEW_SAMPLES
+    cycles.max_bounces = 0
+    cycles.use_denoising = False
+    cycles.use_fast_gi = True
+    cycles.fast_gi_method = "ADD"
     scene.world = scene.world or bpy.data.worlds.new("Preview")
-    scene.world.light_settings.ao_factor, scene.world.light_settings.distance = 0.5, 0.3
+    scene.world.light_settings.ao_factor = 0.5
+    scene.world.light_settings.distance = 0.3

@@ -31,7 +31,7 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
     done: list[int] = []
 
     def after_frame(*_: Any) -> None:
-        """Blender would only print an error from here, and go on."""
+        """Puts a frame in place. Errors are kept for later, since Blender would only print them, and go on."""
         done.append(scene.frame_current)
         on_frame(scene.frame_current)
         try:
@@ -60,7 +60,7 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
 
 
 def render_straight_to(scene: Any, path: Path) -> None:
-    """The scene's range, with no check on what is written. Raises Blender's own RuntimeError."""
+    """Renders the scene's range, with no check on what is written. Raises Blender's own RuntimeError."""
     scene.render.filepath = _literal(path)
     with hushed():
         bpy.ops.render.render(animation=True, scene=scene.name)
@@ -77,7 +77,7 @@ def _after_each_frame(handler: Callable[..., None]) -> Iterator[None]:
 
 @contextmanager
 def _noting_interrupts(failures: list[BaseException]) -> Iterator[None]:
-    """Ctrl+C would be raised in a handler, and lost there. Blender as a program deals with it by itself."""
+    """Notes Ctrl+C as a failure, or it would be raised in a handler and lost. Blender as a program needs no help."""
     if bpy.app.binary_path:
         yield
         return
@@ -89,14 +89,15 @@ def _noting_interrupts(failures: list[BaseException]) -> Iterator[None]:
 
 
 def _stop_rendering(scene: Any) -> None:
-    """A script cannot cancel a render, but Blender ends one at the first frame that has no camera."""
+    """Ends a render. A script cannot cancel one, but Blender stops at the first frame that has no camera."""
     scene.camera = None
     for marker in scene.timeline_markers:
         marker.camera = None
 
 
 def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:
-    frame, image_settings = scene.frame_current, scene.render.image_settings
+    frame = scene.frame_current
+    image_settings = scene.render.image_settings
     has_layers = "MULTILAYER" in image_settings.file_format or image_settings.views_format == "MULTIVIEW"
     for file in _written(folder, files.file(frame)):
         view = file.stem.removeprefix(f"{frame:04d}")
@@ -108,7 +109,7 @@ def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:
 
 
 def _place_movies(folder: Path, files: RenderFiles, length: int) -> None:
-    """There is one for each view. None is put in place unless all are whole."""
+    """Moves each view's movie to its place, unless any of them is cut short."""
     written = _written(folder, files.path)
     paths = {file: files.file(0, file.stem.removeprefix(_SCRATCH_MOVIE)) for file in written}
     if len(written) == 1:  # before Blender 5.3, a movie of both eyes is named after the left
@@ -142,7 +143,7 @@ def _is_a_picture(file: Path) -> bool:
 
 
 def _length_of(movie: Path) -> int:
-    """In frames. It is 0 for one that cannot be read."""
+    """A movie's length in frames, or 0 if it cannot be read."""
     try:
         clip = bpy.data.movieclips.load(str(movie))
     except RuntimeError:

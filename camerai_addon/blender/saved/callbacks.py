@@ -61,7 +61,7 @@ def recorded_roles(settings: Any) -> list[str]:
 
 
 def take_up_style(settings: Any, _: Any) -> None:
-    """A style that cannot be read has no roles, and the bake will say what is wrong with it."""
+    """Lists the roles of a newly chosen style. One that cannot be read has none, and the bake will say why."""
     from bpy.path import abspath
 
     roles = []
@@ -84,7 +84,7 @@ def jump_to_pin(settings: Any, context: Any) -> None:
 
 
 def shown_row(panel: Any) -> int:
-    """Lists of cameras are views of the scene's objects."""
+    """The row of the panel's camera in a list of cameras, which is a view of the scene's objects."""
     return int(panel.id_data.objects.find(panel.camera.name)) if panel.camera else -1
 
 
@@ -95,13 +95,14 @@ def show_row(panel: Any, row: int) -> None:
 
 
 def shot_name(camera: Any) -> str:
-    """Takes of one shot share it. One that is renamed or duplicated is the user's own, and a shot by itself."""
+    """The name that a shot's takes share. A take that is renamed or duplicated becomes a shot by itself."""
     return str(camera.camerai.take_of if camera.camerai.take_name == camera.name else camera.name)
 
 
 def show_camera(scene: Any, camera: Any) -> None:
-    """Where it is a take, the shot's markers go with it, or they would switch back to another."""
+    """Makes a camera the scene's and the panel's. For a take, the shot's markers go with it."""
     for marker in scene.timeline_markers:
         if marker.camera and shot_name(marker.camera) == shot_name(camera):
             marker.camera = camera
-    scene.camera = scene.camerai.camera = camera
+    scene.camera = camera
+    scene.camerai.camera = camera

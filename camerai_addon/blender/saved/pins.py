@@ -20,19 +20,25 @@ def store_pins(settings: Any, pins: Sequence[Pin]) -> None:
     settings.pins.clear()
     for pin in pins:
         row = settings.pins.add()
-        row.frame, row.location, row.rotation, row.relative = pin.frame, pin.location, pin.rotation, pin.relative
+        row.frame = pin.frame
+        row.location = pin.location
+        row.rotation = pin.rotation
+        row.relative = pin.relative
         row.anchor = anchors.get(pin.frame, row.anchor)
 
 
 def put_pin(settings: Any, frame: int, matrix: Any, anchor: Any) -> None:
-    """In place of any at that frame. `matrix` is in the world, and the pin is relative if there is an `anchor`."""
+    """Adds a pin, or replaces the one at that frame. `matrix` is in the world. With an `anchor`, it is relative."""
     before = [row.frame for row in settings.pins if row.frame < frame]
     if not (row := next((row for row in settings.pins if row.frame == frame), None)):
         settings.pins.add().frame = frame
         settings.pins.move(len(settings.pins) - 1, len(before))
         row = settings.pins[len(before)]
-    row.location, turn, _ = (anchor.inverted() @ matrix if anchor else matrix).decompose()
-    row.rotation, row.relative = turn.to_euler(), anchor is not None
+    if anchor:
+        matrix = anchor.inverted() @ matrix
+    row.location, turn, _ = matrix.decompose()
+    row.rotation = turn.to_euler()
+    row.relative = anchor is not None
     row.anchor = place_and_turn(anchor or Matrix())
     settings.pin = settings.pins[:].index(row)
 

@@ -20,7 +20,7 @@ _PRESETS = "presets/camerai"  # among the user's scripts, where they outlast the
 
 
 def as_typed(value: Any) -> Any:
-    """Blender keeps single precision. Rounding that off makes a saved 3.3 bake the same keys as a typed one."""
+    """A saved number, rounded back from single precision, so that a saved 3.3 bakes the same keys as a typed one."""
     return float(f"{value:.7g}") if isinstance(value, float) else value
 
 
@@ -33,7 +33,7 @@ def own_presets() -> list[Path]:
 
 
 def load_profile(saved: Any) -> Profile:
-    """The default one, where none was ever chosen."""
+    """The saved profile, or the default one where none was ever chosen."""
     if not saved.name and not saved.constraints:
         return Profile.load("default")
     with within(f"the profile {saved.name!r}"):
@@ -47,9 +47,12 @@ def load_profile(saved: Any) -> Profile:
 
 
 def store_profile(saved: Any, profile: Profile) -> None:
-    saved.name, saved.description = profile.name, profile.description
-    saved.use_speed, saved.speed = bool(profile.speed), profile.speed or saved.speed
-    saved.use_lens, saved.lens = bool(profile.lens), profile.lens or saved.lens
+    saved.name = profile.name
+    saved.description = profile.description
+    saved.use_speed = bool(profile.speed)
+    saved.speed = profile.speed or saved.speed
+    saved.use_lens = bool(profile.lens)
+    saved.lens = profile.lens or saved.lens
     saved.constraints.clear()
     for constraint in profile.constraints:
         row = saved.constraints.add()
@@ -65,8 +68,9 @@ def store_profile(saved: Any, profile: Profile) -> None:
 
 
 def load_roles(scene: Any, settings: Any) -> dict[str, str]:
-    """An object that has been deleted plays no role."""
-    objects, named = set(scene.objects), roles_named(settings)
+    """The name of who plays each role. An object that has been deleted plays none."""
+    objects = set(scene.objects)
+    named = roles_named(settings)
     players = {row.name: row.object if row.object in objects else row.collection for row in settings.roles}
     return {role: name_of_player(scene, player) for role, player in players.items() if player and role in named}
 
@@ -74,8 +78,10 @@ def load_roles(scene: Any, settings: Any) -> dict[str, str]:
 def store_roles(scene: Any, settings: Any, roles: Mapping[str, str]) -> None:
     list_roles(settings)
     for role in roles_named(settings):
-        player, row = find_player(scene, roles[role], role, False) if role in roles else None, settings.roles[role]
-        row.object, row.collection = (player, None) if isinstance(player, Object) else (None, player)
+        player = find_player(scene, roles[role], role, False) if role in roles else None
+        row = settings.roles[role]
+        row.object = player if isinstance(player, Object) else None
+        row.collection = None if isinstance(player, Object) else player
 
 
 def load_zones(settings: Any) -> list[dict[str, Any]]:
@@ -100,8 +106,9 @@ def store_zones(scene: Any, settings: Any, zones: Sequence[Zone]) -> None:
 
 
 def store_zone_profile(row: Any, profile: Profile | None) -> None:
-    texts = (profile.to_toml(), profile.name, "\n".join(profile.roles)) if profile else ("", "", "")
-    row.profile, row.title, row.roles = texts
+    row.profile = profile.to_toml() if profile else ""
+    row.title = profile.name if profile else ""
+    row.roles = "\n".join(profile.roles) if profile else ""
     list_roles(row)
 
 

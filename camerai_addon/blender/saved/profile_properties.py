@@ -76,7 +76,7 @@ class CAMERAI_PG_profile(PropertyGroup):
 
 
 class CAMERAI_PG_role(PropertyGroup):
-    """The role is its name."""
+    """Who plays a role. The row's name is the role."""
 
     __annotations__ = {
         "object": _field(PointerProperty, "Object", "Any part of who plays it", type=Object, poll=offer_as_target),

@@ -59,7 +59,8 @@ def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
 
 
 def _plain(name: str, default: Any, **details: Any) -> Any:
-    setting, details["options"] = SETTINGS[name], {"ANIMATABLE"} if name in KEYABLE else set()
+    setting = SETTINGS[name]
+    details["options"] = {"ANIMATABLE"} if name in KEYABLE else set()
     if setting.choices:  # Blender saves a choice by its place, so new ones go at the end
         items = [(*item, "") for item in setting.choices.items()]
         return _declared(EnumProperty, name, default=default, items=items, **details)
@@ -222,7 +223,7 @@ def is_registered() -> bool:
 
 
 def ensure_registered() -> None:
-    """For scripts and the command line, where no add-on was enabled."""
+    """Registers the settings for scripts and the command line, where no add-on was enabled."""
     if not is_registered():
         register()
         atexit.register(unregister)  # Blender as a module can crash at exit otherwise

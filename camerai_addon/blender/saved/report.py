@@ -14,8 +14,10 @@ _MET = 0.95  # the satisfaction below which the panel says that a constraint gav
 
 
 def store_audit(camera: Any, audit: Audit) -> None:
-    """The panel shows the whole shot, also after a bake of a part of it."""
-    settings, whole, trace = camera.camerai, audit.whole, audit.trace
+    """Saves an audit on its camera. The panel shows the whole shot, also after a bake of a part of it."""
+    settings = camera.camerai
+    whole = audit.whole
+    trace = audit.trace
     settings.outcomes.clear()
     for span in whole.profiles:
         if span.choice:
@@ -38,14 +40,17 @@ def store_audit(camera: Any, audit: Audit) -> None:
     for problem in whole.problems:
         row = settings.problems.add()
         row.name = str(problem)
-        row.first, row.last = problem.first, problem.last
+        row.first = problem.first
+        row.last = problem.last
         row.kind = problem.kind
         row.obstacle = problem.obstacle or ""
 
 
 def clear_audit(camera: Any) -> None:
     settings = camera.camerai
-    settings.verdict = settings.trace = settings.fingerprint = ""
+    settings.verdict = ""
+    settings.trace = ""
+    settings.fingerprint = ""
     for rows in (settings.notes, settings.problems, settings.outcomes):
         rows.clear()
 

@@ -38,7 +38,8 @@ def saved_target(scene: Any, camera: Object | None) -> Object | None:
 
 def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
     """The shot on a camera, or the scene's settings for a new one, with some settings given in place of theirs."""
-    settings, target = settings_of(scene, camera), saved_target(scene, camera)
+    settings = settings_of(scene, camera)
+    target = saved_target(scene, camera)
     if settings.version > SETTINGS_FORMAT:
         raise CameraiError(f"these settings are from a newer CamerAI (format {settings.version}); update the add-on")
     saved = {
@@ -50,7 +51,7 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in SWITCHED_SETTINGS if getattr(settings, f"use_{name}")},
         "keep_out": [row.object.name for row in settings.volumes if _in_scene(scene, row.object)],
-        "stay_inside": _in_scene(scene, settings.stay_inside) and settings.stay_inside.name,
+        "stay_inside": settings.stay_inside.name if _in_scene(scene, settings.stay_inside) else None,
         "pins": load_pins(settings),
     }
     for rule in COLLECTION_LISTS:
@@ -69,12 +70,15 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         saved["zones"] = given.get("zones") or load_zones(settings)
         given["roles"] = load_roles(scene, settings) | dict(given.get("roles", {}))
     shot = respelt(Shot(**saved | given))
-    return shot if camera or shot.repair or lens_of(shot) else replace(shot, lens=as_typed(scene.camerai.new_lens))
+    if camera or shot.repair or lens_of(shot):
+        return shot
+    return replace(shot, lens=as_typed(scene.camerai.new_lens))
 
 
 def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     settings = camera.camerai
-    settings.version, settings.target = SETTINGS_FORMAT, scene.objects[shot.target]
+    settings.version = SETTINGS_FORMAT
+    settings.target = scene.objects[shot.target]
     settings.use_range = bool(shot.frames)
     if shot.frames:
         settings.frame_start, settings.frame_end = shot.frames
@@ -89,7 +93,8 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     for rule in COLLECTION_LISTS:
         for name in getattr(shot, rule):
             row = settings.collections.add()
-            row.collection, row.rule = find_collection(name), rule
+            row.collection = find_collection(name)
+            row.rule = rule
     _store_direction(scene, settings, shot)
     settings.use_profile = bool(shot.profile)
     if shot.profile:  # a chase leaves them as they are, for the next composed shot
@@ -114,17 +119,19 @@ def store_look(camera: Any, look: Look) -> None:
 
 def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:
     store_pins(settings, shot.pins)
-    settings.repair, settings.stay_inside = (scene.objects.get(name or "") for name in (shot.repair, shot.stay_inside))
+    settings.repair = scene.objects.get(shot.repair or "")
+    settings.stay_inside = scene.objects.get(shot.stay_inside or "")
     settings.use_repair = bool(shot.repair)
     settings.volumes.clear()
     for name in shot.keep_out:
         settings.volumes.add().object = scene.objects[name]
     for name in SWITCHED_SETTINGS:
-        setattr(settings, f"use_{name}", (value := getattr(shot, name)) is not None)
+        value = getattr(shot, name)
+        setattr(settings, f"use_{name}", value is not None)
         if value is not None:
             setattr(settings, name, value)
 
 
 def _in_scene(scene: Any, obj: Any) -> Any:
-    """A pointer outlasts the deletion of its object."""
+    """The object, or None if it is not in the scene. A pointer outlasts the deletion of its object."""
     return obj if obj and scene.objects.get(obj.name) == obj else None

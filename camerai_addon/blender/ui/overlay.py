@@ -23,7 +23,8 @@ from ..saved.report import decoded
 from ..saved.shot import shown_camera
 
 _COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
-_PIN, _GUIDE = (1.0, 1.0, 1.0, 1.0), (1.0, 0.8, 0.2, 0.9)
+_PIN = (1.0, 1.0, 1.0, 1.0)
+_GUIDE = (1.0, 0.8, 0.2, 0.9)
 _FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
 _PYRAMID = np.array([(0, 0, 0), (-1, -0.6, -2), (1, -0.6, -2), (1, 0.6, -2), (-1, 0.6, -2)])
 _PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]
@@ -95,12 +96,14 @@ def _sights(trace: np.ndarray) -> tuple[Floats, Floats]:
 
 
 def _draw_framing(context: Any, camera: Any) -> None:
-    """A cross where each subject's middle should be, in a frame that its width or height should fill."""
+    """Draws a cross where each subject's middle should be, in a frame that its width or height should fill."""
     outline = [camera.matrix_world.normalized() @ corner for corner in camera.data.view_frame(scene=context.scene)]
     corners = np.array([location_3d_to_region_2d(context.region, context.region_data, one) for one in outline])
-    low, span = corners.min(axis=0), np.ptp(corners, axis=0)
+    low = corners.min(axis=0)
+    span = np.ptp(corners, axis=0)
     for role, x, y, size in _wanted(context.scene, camera):
-        middle, half = np.array([0.5 if x is None else x, 0.5 if y is None else y]), (size or 0) / 2
+        middle = np.array([0.5 if x is None else x, 0.5 if y is None else y])
+        half = (size or 0) / 2
         box = middle + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[[0, 1, 1, 2, 2, 3, 3, 0]]
         cross = middle + 10 / span * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
         _lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
@@ -108,8 +111,10 @@ def _draw_framing(context: Any, camera: Any) -> None:
 
 
 def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
-    settings, trace = camera.camerai, _shapes(camera.camerai.trace)[0]
-    (first, last), zones = listed_frames(scene, camera), trace["zone"][trace["frame"] == scene.frame_current]
+    settings = camera.camerai
+    trace = _shapes(camera.camerai.trace)[0]
+    first, last = listed_frames(scene, camera)
+    zones = trace["zone"][trace["frame"] == scene.frame_current]
     try:
         if len(zones) and 0 <= zones[0] < len(settings.zones):
             first, last = trace["frame"][trace["zone"] == zones[0]][[0, -1]]
@@ -128,7 +133,8 @@ def _lines(ends: Floats, colours: Any, width: float, behind_the_set: bool = True
     shader: Any = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
     colours = np.ascontiguousarray(np.broadcast_to(colours, (len(ends), 4)), np.float32)
     vertices: Any = {"pos": np.ascontiguousarray(ends, np.float32), "color": colours}
-    batch, region = batch_for_shader(shader, "LINES", vertices), bpy.context.region
+    batch = batch_for_shader(shader, "LINES", vertices)
+    region = bpy.context.region
     shader.uniform_float("viewportSize", (region.width, region.height))
     shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
     gpu.state.blend_set("ALPHA")

@@ -19,7 +19,7 @@ _EVENTS = {
 
 
 def in_slices(work: Work[Result], seconds: float) -> Work[Result]:
-    """Yields after so long. If the scene is pulled from under it meanwhile, it ends cleanly, with an error."""
+    """The same work, yielding only once in so many seconds. It ends with an error if the scene changes under it."""
     causes: list[str] = []
     with ExitStack() as undo:
         undo.enter_context(closing(work))

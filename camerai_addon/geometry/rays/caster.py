@@ -20,7 +20,7 @@ _COPIED = 1_000_000  # triangles that copies of shared meshes may add to a set's
 
 
 class RayCaster:
-    """Answers for any array of rays or points. Arguments broadcast, and time is in seconds from the first frame.
+    """Casts any array of rays, and measures clearances. Arguments broadcast, and time is seconds from the start.
 
     A ray with `past`, a subject's number, is a look at that subject. It goes through its body, and through glass.
     """
@@ -29,7 +29,8 @@ class RayCaster:
         self, obstacles: Sequence[Obstacle], build: TreeBuilder, fps: float = 1.0, build_set: SetBuilder | None = None
     ) -> None:
         """`build_set` gives the one tree of the still set, where that is not simply built here."""
-        moving, fixed = [one for one in obstacles if one.frames > 1], [one for one in obstacles if one.frames == 1]
+        moving = [one for one in obstacles if one.frames > 1]
+        fixed = [one for one in obstacles if one.frames == 1]
         heavy = _too_heavy_to_copy(fixed)
         still = [one for one in fixed if one.mesh not in heavy and one.subject == NOBODY]
         bodies = [one for one in fixed if one.mesh not in heavy and one.subject != NOBODY]
@@ -44,7 +45,9 @@ class RayCaster:
         for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
             self._others.append(Placed(placed, faces + len(apart), build))
             apart += placed
-        self.build, self.fps, self._obstacles = build, fps, still + apart
+        self.build = build
+        self.fps = fps
+        self._obstacles = still + apart
         self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
 
     def cast(
@@ -52,26 +55,31 @@ class RayCaster:
     ) -> Hits:
         """The first surface along each unit direction (..., 3)."""
         shape = np.broadcast(origins, directions).shape
-        origins, directions = _spread(origins, shape).reshape(-1, 3), _spread(directions, shape).reshape(-1, 3)
+        origins = _spread(origins, shape).reshape(-1, 3)
+        directions = _spread(directions, shape).reshape(-1, 3)
         reach = _spread(reach, shape[:-1]).ravel()
         if self._still and len(reach):
             hits = self._still.cast(origins, directions, reach)
         else:
             hits = Hits(reach, np.full(len(reach), MISS))
-        for others in self._others if len(reach) else ():
+        if self._others and len(reach):
             numbers = np.broadcast_to(past, shape[:-1]).ravel()
-            others.cast(origins, directions, self._frames(time, shape[:-1]), numbers, hits)
+            frames = self._frames(time, shape[:-1])
+            for others in self._others:
+                others.cast(origins, directions, frames, numbers, hits)
         return Hits(hits.distance.reshape(shape[:-1]), hits.face.reshape(shape[:-1]))
 
     def clearance(self, points: Floats, reach: float, time: Time = 0.0) -> Gaps:
         """The nearest surface to each point (..., 3), where there is one within reach."""
-        shape, points = points.shape[:-1], points.reshape(-1, 3)
+        shape = points.shape[:-1]
+        points = points.reshape(-1, 3)
         if self._still and len(points):
             gaps = self._still.clearance(points, reach)
         else:
             gaps = Gaps(np.full(len(points), float(reach)), np.full(len(points), MISS), np.zeros(points.shape))
-        for others in self._others if len(points) else ():
-            others.clearance(points, self._frames(time, shape), gaps)
+        if len(points):
+            for others in self._others:
+                others.clearance(points, self._frames(time, shape), gaps)
         return Gaps(gaps.distance.reshape(shape), gaps.face.reshape(shape), gaps.away.reshape(*shape, 3))
 
     def between(self, starts: Floats, ends: Floats, time: Time = 0.0, past: Number = NOBODY) -> Hits:
@@ -99,7 +107,10 @@ class Casters(NamedTuple):
 
 
 def _too_heavy_to_copy(obstacles: Sequence[Obstacle]) -> set[Mesh]:
-    """One tree is far quicker than many, so shared meshes are copied into it, lightest first, while there is room."""
+    """The shared meshes that keep a tree of their own.
+
+    One tree is far quicker than many, so the others are copied into the set's, lightest first, while there is room.
+    """
     users = Counter(obstacle.mesh for obstacle in obstacles)
     shared = sorted((mesh for mesh in users if users[mesh] > 1), key=lambda mesh: len(mesh.triangles))
     added = np.cumsum([(users[mesh] - 1) * len(mesh.triangles) for mesh in shared])

@@ -1,6 +1,7 @@
 """Ray casting on Embree, for large batches."""
 
 from itertools import product
+from math import ceil
 
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
@@ -31,11 +32,12 @@ class EmbreeTree:
         return Hits(found["tfar"], found["primID"])
 
     def clearance(self, points: Floats, reach: float) -> Gaps:
-        """Embree has no closest-point query here, so this feels around with rays.
+        """Estimates the nearest surface with feeler rays, since embreex has no closest-point query.
 
         It is exact beside a flat wall, reads a little short beside an edge, and can miss a thin thing.
         """
-        count, feelers = len(points), len(_FEELERS)
+        count = len(points)
+        feelers = len(_FEELERS)
         far = np.full(count * feelers, reach / np.cos(_WIDEST_FEELER_GAP))
         found = self._trace(np.repeat(points, feelers, axis=0), np.tile(_FEELERS, (count, 1)), far)
         feeler = found["tfar"].reshape(count, feelers).argmin(axis=1)
@@ -48,7 +50,8 @@ class EmbreeTree:
         return Gaps(np.where(near, distance, reach), np.where(near, found["primID"][first], MISS), away)
 
     def _trace(self, origins: Floats, directions: Floats, reach: Floats) -> dict[str, np.ndarray]:
-        origins, directions = np.ascontiguousarray(origins, np.float32), np.ascontiguousarray(directions, np.float32)
+        origins = np.ascontiguousarray(origins, np.float32)
+        directions = np.ascontiguousarray(directions, np.float32)
         reach = reach.astype(np.float32)
 
         def run(some: slice) -> dict[str, np.ndarray]:
@@ -57,7 +60,7 @@ class EmbreeTree:
         shares = min(_THREADS, len(reach) // _LEAST_SHARE)
         if shares < 2:
             return run(slice(None))
-        first, *rest = batches(len(reach), -(-len(reach) // shares))
+        first, *rest = batches(len(reach), ceil(len(reach) / shares))
         # Embree lets go of the interpreter while it casts. Each ray is answered by itself, so threads change no result.
         pending = [thread_pool().submit(run, some) for some in rest]
         found = [run(first), *(share.result() for share in pending)]

@@ -53,7 +53,8 @@ class Placed:
         ends = origins + directions * reach
         rays, clusters = self._clusters.near(np.minimum(origins, ends), np.maximum(origins, ends), frames)
         counts = stops(self._clusters.subjects[clusters], past[rays])
-        rays, clusters = rays[counts], clusters[counts]
+        rays = rays[counts]
+        clusters = clusters[counts]
         low, high = self._clusters.boxes(clusters, frames[rays])
         _, is_through = _through(origins.take(rays, axis=1), directions.take(rays, axis=1), reach[rays], low, high)
         rays, met, matrices = self._members(rays[is_through], clusters[is_through], frames)

@@ -29,10 +29,10 @@ class Gaps(NamedTuple):
 
 class Tree(Protocol):
     def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
-        """Origins and unit directions are (n, 3), and reach is (n,)."""
+        """The first hit of each ray. Origins and unit directions are (n, 3), and reach is (n,)."""
 
     def clearance(self, points: Floats, reach: float) -> Gaps:
-        """Points are (n, 3)."""
+        """The nearest surface within reach of each point (n, 3)."""
 
 
 TreeBuilder = Callable[[Mesh], Tree]

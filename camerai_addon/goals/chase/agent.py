@@ -20,7 +20,8 @@ TOP_SPEED = 10.0  # metres a second along each of the camera's axes
 TOP_TURN = np.radians([360.0, 180.0])  # a second, in yaw and pitch
 BODY_RADIUS = 0.25  # metres that the AI camera keeps from surfaces
 
-RING_RADIUS, RING_HEIGHT = 3.5, 1.5  # metres from the target's centre to the paper's ideal places
+RING_RADIUS = 3.5  # metres out from the target's centre to the paper's ideal places
+RING_HEIGHT = 1.5  # metres up from that centre
 RING_LENS = 24.0  # millimetres beyond which the ring grows with the lens
 
 _START_TURNS = np.radians([0, *(side * turn for turn in range(15, 181, 15) for side in (1, -1))])
@@ -28,7 +29,7 @@ _START_RISES = np.array([1.0, 0.5, 0.0])
 
 
 class Agents(NamedTuple):
-    """Eyes (n, 3), and aims (n, 2) as the network believes them to be: see `PolicyScale.real_aims`."""
+    """The AI cameras: eyes (n, 3), and aims (n, 2) as the network sees them. See `PolicyScale.real_aims`."""
 
     eyes: Floats
     aims: Floats

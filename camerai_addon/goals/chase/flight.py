@@ -31,7 +31,8 @@ def sketch(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicySca
     """
     speeds = length(slopes_of(stretch.course, ())) * stretch.fps
     lapse = np.clip(_BRISK / (np.quantile(speeds, 0.9) + TINY), 1, _MOST_LAPSE)
-    first, seconds = stretch.times[0], stretch.times[-1] - stretch.times[0]
+    first = stretch.times[0]
+    seconds = stretch.times[-1] - stretch.times[0]
     legs = max(round(seconds / _LEG), 1)
     steps = int(seconds / legs / (lapse * DECISION)) + 2
     decisions = first + lapse * DECISION * np.arange(legs * steps)
@@ -49,7 +50,8 @@ def _fly_at(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicySc
     subject = stretch.target
     targets = Target(sampled(subject.centres), sampled(subject.heading), sampled(subject.corners))
     if scaling.scale.ndim > 1:
-        scale, lift = scaling.scale[stretch.frames, 0], scaling.lift[stretch.frames, 0]
+        scale = scaling.scale[stretch.frames, 0]
+        lift = scaling.lift[stretch.frames, 0]
         scaling = PolicyScale(scaling.lens, sampled(scale), sampled(lift))
     return fly(rays, policy, targets, scaling, times, sampled(stretch.climb))
 

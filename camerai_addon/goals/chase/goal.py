@@ -96,7 +96,8 @@ def ring_of(scale: PolicyScale, sides: Iterable[str]) -> Floats:
 
 def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, smoothing: float) -> ChaseGoal:
     """The goal for a stretch, given the policy's eyes (n, 3) and the table of `ring_of`."""
-    target, fps = stretch.target, stretch.fps
+    target = stretch.target
+    fps = stretch.fps
     table = _eased(ring_table[stretch.frames], fps)
     ring = Ring(*table.T.copy())
     is_changing = length(slopes_of(table, ())) > 1e-6

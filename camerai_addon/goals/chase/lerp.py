@@ -30,10 +30,12 @@ def trail(rays: RayCaster, leader: Track, times: Floats, lag: float, course: Flo
 def _lerp(rays: RayCaster, leader: Floats, course: Floats, times: Floats, share: float) -> Floats:
     ages = np.subtract.outer(np.arange(_STRIDE), np.arange(_STRIDE))
     weights = np.tril(share * (1 - share) ** abs(ages))
-    eyes, done = leader.copy(), 1
+    eyes = leader.copy()
+    done = 1
     while done < len(eyes):
         ahead = slice(done, done + _STRIDE)
-        count, carried = len(leader[ahead]), eyes[done - 1] + course[ahead] - course[done - 1]
+        count = len(leader[ahead])
+        carried = eyes[done - 1] + course[ahead] - course[done - 1]
         eyes[ahead] = carried + weights[:count, :count] @ (leader[ahead] - carried)
         trouble = rays.clearance(eyes[ahead], RADIUS, times[ahead]).face != MISS
         trouble |= rays.blocked(eyes[done - 1 : done - 1 + count], eyes[ahead], times[ahead])
@@ -45,26 +47,27 @@ def _lerp(rays: RayCaster, leader: Floats, course: Floats, times: Floats, share:
     return eyes
 
 
-def _squeeze(rays: RayCaster, last: Floats, wish: Floats, leaders: Floats, time: float) -> Floats:
+def _squeeze(rays: RayCaster, last: Floats, wanted: Floats, leaders: Floats, time: float) -> Floats:
     """One frame's move near a surface, given the leader's last place and its new one.
 
     Where the leader would vanish round a corner, it hurries to where the leader was, so as never to be shut out.
     """
     was, leader = leaders
-    wishes = wish + np.linspace(0, 1, 9)[:, None] * (was - wish)
-    places = slide(rays, np.tile(last, (len(wishes), 1)), wishes, RADIUS, time)
+    tries = wanted + np.linspace(0, 1, 9)[:, None] * (was - wanted)
+    places = slide(rays, np.tile(last, (len(tries), 1)), tries, RADIUS, time)
     in_touch = ~rays.blocked(places, leader, time)
     return places[in_touch.argmax() if in_touch.any() else length(places - leader).argmin()]
 
 
 def _slerp(aims: Floats, share: float) -> Floats:
-    """Turns the line of sight along great circles, which keeps roll locked."""
+    """Aims (n, 2) that trail the given ones along great circles, which keeps roll locked."""
     sights = axes_of(aims)[:, 2].tolist()
     x, y, z = sights[0]
     for sight in sights:
         angle = math.acos(max(-1.0, min(1.0, x * sight[0] + y * sight[1] + z * sight[2])))
         if angle > 1e-7:
-            old, new = math.sin((1 - share) * angle), math.sin(share * angle)
+            old = math.sin((1 - share) * angle)
+            new = math.sin(share * angle)
             x, y, z = old * x + new * sight[0], old * y + new * sight[1], old * z + new * sight[2]
             norm = math.hypot(x, y, z)
             x, y, z = x / norm, y / norm, z / norm

@@ -36,12 +36,15 @@ _CORNER_ORDERS = np.array(
 
 def observe(rays: RayCaster, agents: Agents, target: Target, scaling: PolicyScale, time: Time = 0.0) -> Floats:
     """What each agent knows, (n, 48). The scaling of these inputs is part of the model."""
-    eyes, axes, scale = agents.eyes[:, None], axes_of(agents.aims), scaling.scale[:, None]
+    eyes = agents.eyes[:, None]
+    axes = axes_of(agents.aims)
+    scale = scaling.scale[:, None]
     heading = wrap(target.heading - agents.aims[:, 0])
     order = _CORNER_ORDERS[np.rint(heading / (np.pi / 2)).astype(int) % 4]
     to_corners = target.corners[np.arange(len(order))[:, None], order] - eyes
 
-    directions, reach = np.empty((len(eyes), _RAYS + 8, 3)), np.empty((len(eyes), _RAYS + 8))
+    directions = np.empty((len(eyes), _RAYS + 8, 3))
+    reach = np.empty((len(eyes), _RAYS + 8))
     directions[:, :_RAYS] = (axes[:, 0, :2] @ _FAN_BY_RIGHT).reshape(-1, _RAYS, 3) + _FAN_RISES
     reach[:, :_RAYS] = FAN_REACH * scale
     directions[:, _RAYS:], reach[:, _RAYS:] = split(to_corners)

@@ -24,7 +24,9 @@ def aim_to_profile(
     objective: Objective, rays: RayCaster, smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats
 ) -> Floats:
     """Aims (n, 2) from the eyes (n, 3). `rest` (n,) goes from 0 to 1 as the subject stops."""
-    frames, fps, half_size = stretch.frames, stretch.fps, stretch.lens.half_size
+    frames = stretch.frames
+    fps = stretch.fps
+    half_size = stretch.lens.half_size
     best = objective.aims(rays, eyes, frames)
     centres = stretch.target.centres
     anchors = centres + blurred(objective.lead.centres[frames] - centres, _REFRAMING * fps)

@@ -28,7 +28,7 @@ class Glimpse(NamedTuple):
     shift: Floats
 
     def angle_of(self, place: Floats | float) -> Floats:
-        """For a place in the picture, from -1 to 1."""
+        """The angle (2, m) from the line of sight to a place in the picture, which runs from -1 to 1."""
         return np.arctan(self.shift + place * self.half_size)
 
     def fitting(self, subject: int, room: float) -> tuple[Floats, Floats]:
@@ -38,14 +38,18 @@ class Glimpse(NamedTuple):
 
 
 def best_shift(glimpse: Glimpse, terms: Sequence[Term], progress: Floats, exposed: Bools) -> Floats:
-    """Returns (2, m). `exposed` (s, m) says which subjects would be seen if they were in the picture."""
+    """The angles (2, m) by which the outlines should shift.
+
+    `exposed` (s, m) says which subjects would be seen if they were in the picture.
+    """
     wanted, firmness = _positioned(glimpse, terms, progress)
     scale = 2 * PLACE_SCALE * glimpse.half_size
 
     def loss(least: Floats, most: Floats) -> Floats:
         return (firmness * (1 - peak((_held(wanted, least, most) - wanted) / scale))).sum(axis=0)
 
-    least, most = np.full_like(wanted, -_HALF_TURN), np.full_like(wanted, _HALF_TURN)
+    least = np.full_like(wanted, -_HALF_TURN)
+    most = np.full_like(wanted, _HALF_TURN)
     for place, term in enumerate(term for term in terms if term.constraint.shows):
         low, high = glimpse.fitting(term.subject, _ROOM)
         low, high = np.maximum(least, low), np.minimum(most, high)
@@ -53,10 +57,12 @@ def best_shift(glimpse: Glimpse, terms: Sequence[Term], progress: Floats, expose
         low, high = np.minimum(low, (low + high) / 2), np.maximum(high, (low + high) / 2)
         if place == 0:  # where it cannot fit, the legs go and the head stays
             flush = glimpse.fitting(term.subject, _HEADROOM)[1][1]
-            low[1], high[1] = np.minimum(low[1], flush), np.minimum(high[1], flush)
+            low[1] = np.minimum(low[1], flush)
+            high[1] = np.minimum(high[1], flush)
         if firmness.any() and term.weight / 2 < firmness.sum():
             fits &= loss(low, high) - loss(least, most) < term.weight / 2
-        least, most = np.where(fits, low, least), np.where(fits, high, most)
+        least = np.where(fits, low, least)
+        most = np.where(fits, high, most)
     wanted = np.where(firmness > 0, wanted, (least + most) / 2)
 
     for term in terms:
@@ -64,7 +70,8 @@ def best_shift(glimpse: Glimpse, terms: Sequence[Term], progress: Floats, expose
             low, high = _dodging(glimpse, term.subject, _held(wanted, least, most), least, most)
             dodges = exposed[term.subject] & (low <= high).all(axis=0)
             dodges &= loss(low, high) - loss(least, most) < term.weight / 2
-            least, most = np.where(dodges, low, least), np.where(dodges, high, most)
+            least = np.where(dodges, low, least)
+            most = np.where(dodges, high, most)
     return _held(wanted, least, most)
 
 
@@ -74,13 +81,17 @@ def _held(shifts: Floats, least: Floats, most: Floats) -> Floats:
 
 def _positioned(glimpse: Glimpse, terms: Sequence[Term], progress: Floats) -> tuple[Floats, Floats]:
     """The shift (2, m) that best meets the position terms, and their weight on each axis (2, 1)."""
-    wanted, firmness = np.zeros_like(glimpse.low[:, 0]), np.zeros((2, 1), np.float32)
+    wanted = np.zeros_like(glimpse.low[:, 0])
+    firmness = np.zeros((2, 1), np.float32)
     for axis, quantity in enumerate("xy"):
         if placed := [term for term in terms if quantity in term.constraint.values]:
             shifts = np.array([_onto(glimpse, axis, term, term.value(quantity, progress)) for term in placed])
             weights = np.array([[term.weight] for term in placed], np.float32)
-            wanted[axis], firmness[axis] = shifts[0], weights.sum()
-            for _ in range(2 if len(placed) > 1 else 0):  # from the heaviest, climb to the top of the sum's peak
+            wanted[axis] = shifts[0]
+            firmness[axis] = weights.sum()
+            if len(placed) == 1:
+                continue
+            for _ in range(2):  # from the heaviest, climb to the top of the sum's peak
                 pulls = weights * peak((shifts - wanted[axis]) / (2 * PLACE_SCALE * glimpse.half_size[axis])) ** 3
                 wanted[axis] = (pulls * shifts).sum(axis=0) / pulls.sum(axis=0)
     return wanted, firmness
@@ -92,7 +103,7 @@ def _onto(glimpse: Glimpse, axis: int, term: Term, place: Floats | float) -> Flo
 
 
 def _dodging(glimpse: Glimpse, subject: int, shift: Floats, least: Floats, most: Floats) -> tuple[Floats, Floats]:
-    """The range, narrowed to pan a subject out by the nearer side. It is empty where that is no use."""
+    """The range of shifts, narrowed to pan a subject out by the nearer side. It is empty where that is no use."""
     out_low = glimpse.angle_of(-_BERTH) - np.arctan(glimpse.high[:, subject])
     out_high = glimpse.angle_of(_BERTH) - np.arctan(glimpse.low[:, subject])
     to_right = out_high[0] - shift[0] < shift[0] - out_low[0]

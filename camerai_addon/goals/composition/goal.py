@@ -57,7 +57,9 @@ class ProfileGoal(Goal):
 
 def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: float) -> ProfileGoal:
     """The goal for a stretch, given the eyes (n, 3) that the solver proposed."""
-    objective, frames, fps = solver.objective, stretch.frames, stretch.fps
+    objective = solver.objective
+    frames = stretch.frames
+    fps = stretch.fps
     centres = blurred(objective.pivots[frames], SWAY * fps)
     offsets = objective.ideal[frames] - objective.pivots[frames]
     ramp_steps = np.concatenate([_ramp_steps(scoring, objective.lens) for scoring in objective.scorings])
@@ -106,7 +108,8 @@ def _importance_of_lead(scoring: Scoring) -> float:
 
 def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
     """How far (m, 3) the ramps alone have moved the ideal place since the frame before."""
-    frames, progress = scoring.phase.frames, scoring.phase.progress
+    frames = scoring.phase.frames
+    progress = scoring.phase.progress
     if all(start == end for term in scoring.terms for start, end in term.constraint.values.values()):
         return np.zeros((len(frames), 3))
     _, now = ideal_places(scoring, lens)

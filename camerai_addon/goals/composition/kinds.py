@@ -71,7 +71,8 @@ def _gate(excess: Floats, margin: float, scale: float) -> Floats:
 
 
 def _visibility(term: Term, moment: Moment) -> Verdict:
-    clear, margin = moment.clear[term.subject], moment.caution * EDGE_MARGIN
+    clear = moment.clear[term.subject]
+    margin = moment.caution * EDGE_MARGIN
     if term.constraint.visible:
         framed = _gate(moment.picture.overflow[term.subject], margin, _EDGE_SCALE)
         satisfaction = framed * np.where(clear < 1, clear / 2, 1)
@@ -81,14 +82,16 @@ def _visibility(term: Term, moment: Moment) -> Verdict:
 
 
 def _size(term: Term, moment: Moment) -> Verdict:
-    size, wanted = moment.picture.sizes[term.subject], term.value("size", moment.progress)
+    size = moment.picture.sizes[term.subject]
+    wanted = term.value("size", moment.progress)
     ahead = ~moment.picture.behind[term.subject]
     return Verdict(ahead * peak(np.log(size / wanted + 1e-9) / _SIZE_SCALE), abs(ahead * size - wanted))
 
 
 def _vantage(term: Term, moment: Moment) -> Verdict:
     x, y, z = moment.picture.offsets[:, term.subject]
-    bearing, rise = np.arctan2(y, x) - moment.headings[term.subject], np.arctan2(z, np.sqrt(x * x + y * y))
+    bearing = np.arctan2(y, x) - moment.headings[term.subject]
+    rise = np.arctan2(z, np.sqrt(x * x + y * y))
     if "vertical" not in term.constraint.values:
         error = abs(wrap(bearing - np.radians(term.value("horizontal", moment.progress))))
     elif "horizontal" not in term.constraint.values:
@@ -112,7 +115,8 @@ def _position(term: Term, moment: Moment) -> Verdict:
 def _line(term: Term, moment: Moment) -> Verdict:
     """The angle is seen from the line's middle. Left is the subject's left when it faces the other."""
     from_subject, from_other = (moment.picture.offsets[:2, end] for end in (term.subject, term.other))
-    along, out = from_subject - from_other, from_subject + from_other
+    along = from_subject - from_other
+    out = from_subject + from_other
     to_left = np.arctan2(along[0] * out[1] - along[1] * out[0], abs(along[0] * out[0] + along[1] * out[1]))
     across = -to_left if term.constraint.side == "left" else to_left
     return Verdict(_gate(across, moment.caution * _LINE_MARGIN, _ANGLE_SCALE), np.degrees(np.maximum(across, 0)))

@@ -15,7 +15,7 @@ from ...support.entries import spelt
 
 # What settles a freedom that the profile leaves. It is too light to shift anything that was asked for.
 _TIE_BREAKS = {"size": ("size", 0.4, 0.03), "vertical": ("vantage", 12.0, 0.03), "horizontal": ("vantage", 30.0, 0.003)}
-_GUARD = 0.01  # the weight, as a share of the heaviest, with which a subject is shown where none is asked to be
+_FALLBACK_WEIGHT = 0.01  # of the lightest term's: for showing a subject where the profile asks for none
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Phase:
-    """Frame indices from `start` to before `stop`. Terms come heaviest first.
+    """A run of frames with the same terms, from the index `start` to before `stop`. Terms come heaviest first.
 
     `progress` (n,) says how far ramps have gone at each frame of the whole excerpt.
     """
@@ -73,7 +73,7 @@ def phases_of(excerpt: Excerpt, spans: Sequence[Span], delay: float, progress: F
 
 
 def lead_subject(phases: Sequence[Phase]) -> Subject:
-    """Each phase's lead, one after another."""
+    """One subject for the whole excerpt, made of each phase's lead in turn."""
     return Subject.spliced([one.subjects[one.lead.subject][one.start : one.stop] for one in phases])
 
 
@@ -109,7 +109,7 @@ def _bound(
 
 def _tie_breaks(terms: Sequence[Term], subject: int) -> Iterator[Term]:
     lightest = min((term.weight for term in terms), default=1.0)
-    own = Term(Constraint("visibility", TARGET), subject, _GUARD * lightest, asked=False)
+    own = Term(Constraint("visibility", TARGET), subject, _FALLBACK_WEIGHT * lightest, asked=False)
     if not any(term.constraint.shows for term in terms):
         yield own
     for quantity, (kind, value, share) in _TIE_BREAKS.items():

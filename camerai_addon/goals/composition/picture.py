@@ -17,7 +17,7 @@ _LEAST_DEPTH = 0.02  # metres; a corner that is nearer, or behind, is flung far 
 
 @dataclass(frozen=True)
 class Picture:
-    """For s subjects and m cameras: the rectangle round each box, from `low` to `high` (2, s, m).
+    """The rectangles that s subjects' boxes fill for m cameras, from `low` to `high` (2, s, m).
 
     The picture runs from -1 to 1 both ways. `behind` (s, m) says which boxes are wholly behind the camera, and
     `offsets` (3, s, m) lead from each subject's centre to the eye.
@@ -30,7 +30,7 @@ class Picture:
 
     @cached_property
     def sizes(self) -> Floats:
-        """(s, m), as shares of the frame."""
+        """The rectangles' longer sides (s, m), as shares of the frame."""
         return (self.high - self.low).max(axis=0) / 2
 
     @cached_property

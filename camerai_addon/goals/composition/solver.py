@@ -15,9 +15,11 @@ from .objective import Objective
 
 CLEARANCE = 0.2  # metres from surfaces
 UNSAFE_SHORTFALL = 1000.0  # the shortfall of a place against a surface, or in the subject's own box
-_NEAREST, _FARTHEST = 0.3, 5.0  # times the ideal distance
+_NEAREST = 0.3  # times the ideal distance
+_FARTHEST = 5.0
 _WIDEST_STEP = 0.35  # radians, and the logarithm of distance
-_LOOKS, _FEWEST_EYES = 1300, 30  # pairs of an eye and a subject that a population casts rays between; and eyes at least
+_LOOKS = 1300  # pairs of an eye and a subject that a population casts rays between
+_FEWEST_EYES = 30  # that get rays, however many subjects there are
 _HEAT = 3  # rounds of polish after which the worse half drops out
 
 
@@ -30,13 +32,14 @@ class Effort(NamedTuple):
     tries: int
 
 
-THOROUGH, GLANCING = Effort(500, 5, 9, 16), Effort(40, 1, 2, 24)
-Toll = Callable[[Floats], Floats]
+THOROUGH = Effort(500, 5, 9, 16)
+QUICK = Effort(40, 1, 2, 24)
+Penalty = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
 class Solver:
-    """`bulk` casts the rays, and `exact` gives the clearances."""
+    """Finds the best eye for an objective, a frame at a time. `bulk` casts the rays, and `exact` gives clearances."""
 
     objective: Objective
     bulk: RayCaster
@@ -47,26 +50,29 @@ class Solver:
     def excerpt(self) -> Excerpt:
         return self.objective.excerpt
 
-    def solve(self, frame: int, effort: Effort, seeds: Floats | None = None, toll: Toll | None = None) -> Floats:
-        """The best eye (3,). `seeds` (k, 3) join the population, and `toll` adds to the shortfall of places."""
+    def solve(self, frame: int, effort: Effort, seeds: Floats | None = None, penalty: Penalty | None = None) -> Floats:
+        """The best eye (3,). `seeds` (k, 3) join the population, and `penalty` adds to the shortfall of places."""
         eyes = np.concatenate([np.empty((0, 3)) if seeds is None else seeds, self._population(frame, effort)])
-        costs = self.costs(eyes, frame, toll, most=max(_LOOKS // len(self.excerpt.subjects), _FEWEST_EYES))
+        costs = self.costs(eyes, frame, penalty, most=max(_LOOKS // len(self.excerpt.subjects), _FEWEST_EYES))
         chosen = self._leaders(eyes, costs, frame, effort.polished)
-        eyes, costs = eyes[chosen], costs[chosen]
+        eyes = eyes[chosen]
+        costs = costs[chosen]
         for done in range(effort.rounds):
             if done and not done % _HEAT:
                 kept = costs.argsort()[: max(len(costs) // 2, 1)]
-                eyes, costs = eyes[kept], costs[kept]
+                eyes = eyes[kept]
+                costs = costs[kept]
             rows = np.arange(len(eyes))
             tries = self._nudged(eyes, frame, effort.tries, _WIDEST_STEP * 0.65**done)
-            tried = self.costs(tries, frame, toll, to_beat=costs[:, None])
+            tried = self.costs(tries, frame, penalty, to_beat=costs[:, None])
             best = tried.argmin(axis=1)
             better = tried[rows, best] < costs
-            eyes[better], costs[better] = tries[rows, best][better], tried[rows, best][better]
+            eyes[better] = tries[rows, best][better]
+            costs[better] = tried[rows, best][better]
         return eyes[costs.argmin()]
 
     def costs(
-        self, eyes: Floats, frame: int, toll: Toll | None = None, to_beat: Floats | float = np.inf, most: int = 0
+        self, eyes: Floats, frame: int, penalty: Penalty | None = None, to_beat: Floats | float = np.inf, most: int = 0
     ) -> Floats:
         """The shortfall of eyes (..., 3). Rays are only cast for those that could come in under `to_beat`.
 
@@ -74,8 +80,8 @@ class Solver:
         """
         objective = self.objective
         costs, _ = objective.shortfall(objective.cameras(eyes, frame), frame)
-        if toll:
-            costs += toll(eyes)
+        if penalty:
+            costs += penalty(eyes)
         costs += UNSAFE_SHORTFALL * (self.excerpt.target.gap(eyes, frame) < CLEARANCE)
         if most:
             costs[costs.argsort()[most:]] = np.inf
@@ -87,7 +93,8 @@ class Solver:
 
     def _population(self, frame: int, effort: Effort) -> Floats:
         """The ideal place and others all round, each also drawn in front of any wall between it and the subject."""
-        pivot, count = self.objective.pivots[frame], effort.population
+        pivot = self.objective.pivots[frame]
+        count = effort.population
         ideal, distance = split(self.objective.ideal[frame] - pivot)
         rises = np.arcsin(self.rng.uniform(-0.6, 1, count) * self.rng.uniform(0, np.sin(STEEPEST), count))
         outwards = np.vstack([ideal, around(self.rng.uniform(0, 2 * np.pi, count), np.cos(rises), np.sin(rises))])
@@ -100,9 +107,11 @@ class Solver:
 
     def _leaders(self, eyes: Floats, costs: Floats, frame: int, count: int) -> list[int]:
         """The best eyes that are not beside a better one."""
-        leaders, costs = [], costs.copy()
+        leaders = []
+        costs = costs.copy()
         for _ in range(count):
-            leaders.append(best := int(costs.argmin()))
+            best = int(costs.argmin())
+            leaders.append(best)
             costs[length(eyes - eyes[best]) < 0.4 * length(eyes[best] - self.objective.pivots[frame])] = np.inf
         return leaders
 
@@ -111,5 +120,6 @@ class Solver:
         offsets = eyes[:, None] - self.objective.pivots[frame]
         steps = self.rng.normal(size=(len(eyes), count, 3)) * spread * np.exp(self.rng.uniform(-3, 0, (count, 3)))
         aims = aim_along(offsets) + steps[..., :2]
-        rises, distances = aims[..., 1].clip(-STEEPEST, STEEPEST), length(offsets) * np.exp(steps[..., 2])
+        rises = aims[..., 1].clip(-STEEPEST, STEEPEST)
+        distances = length(offsets) * np.exp(steps[..., 2])
         return self.objective.pivots[frame] + from_orbits(np.stack([aims[..., 0], rises, distances], axis=-1))

@@ -9,21 +9,21 @@ from ...geometry.track import Track
 from ...scene.stretch import Stretch
 from ...support.progress import Work
 from ...visibility import visibility
-from .solver import CLEARANCE, GLANCING, THOROUGH, Solver
+from .solver import CLEARANCE, QUICK, THOROUGH, Solver
 
-_INTERVAL, _SKETCHED = 0.5, 8.0  # seconds between two solutions: for a bake, and for a mere guide to the refiner
+_INTERVAL = 0.5  # seconds between two solutions
+_SKETCH_INTERVAL = 8.0  # in place of that, where the track only guides the search
 _BRISK = 8.0  # metres a second about the target, where the profile names no speed
 _INERTIA = 0.3  # the shortfall of moving as far as the subject is away
-_PULL = 0.5  # that of being as far from the goal
+_PULL = 0.5  # the shortfall of being that far from the best place
 _TRIES = 40
-_CRUMBS = 60  # places on the target's trail that a camera which has lost it looks for
+_TRAIL_PLACES = 60  # places on the target's trail that a camera which has lost it looks for
 
 
 def propose(solver: Solver, stretch: Stretch, is_sketch: bool) -> Work[Track]:
-    """No surface stands between one solution and the next."""
-    knots = stretch.frames[
-        knots_for(len(stretch.frames), (_SKETCHED if is_sketch else _INTERVAL) * stretch.fps)
-    ].tolist()
+    """A track through solutions at intervals, with no surface between one and the next."""
+    interval = _SKETCH_INTERVAL if is_sketch else _INTERVAL
+    knots = stretch.frames[knots_for(len(stretch.frames), interval * stretch.fps)].tolist()
     eyes = [solver.solve(knots[0], THOROUGH)]
     for last, frame in pairwise(knots):
         eyes.append(_step(solver, eyes[-1], last, frame, knots[0]))
@@ -34,7 +34,8 @@ def propose(solver: Solver, stretch: Stretch, is_sketch: bool) -> Work[Track]:
 
 def _between(solver: Solver, stretch: Stretch, knots: Ints, eyes: Floats) -> Floats:
     """Eyes at every frame, carried along with the target from knot to knot, or going straight where that is blocked."""
-    frames, centres = stretch.frames, stretch.target.centres
+    frames = stretch.frames
+    centres = stretch.target.centres
     carried = centres + resample(eyes - centres[knots - frames[0]], knots, frames)
     spans = np.searchsorted(knots, frames)
     blocked = spans[1:][solver.bulk.blocked(carried[:-1], carried[1:], stretch.times[1:])]
@@ -42,21 +43,26 @@ def _between(solver: Solver, stretch: Stretch, knots: Ints, eyes: Floats) -> Flo
 
 
 def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Floats:
-    excerpt, objective = solver.excerpt, solver.objective
+    """The eye at `frame`: the best place that the camera can get to from where it was at `last`."""
+    excerpt = solver.excerpt
+    objective = solver.objective
     carried = eye + excerpt.target.centres[frame] - excerpt.target.centres[last]
-    away, time = length(eye - objective.pivots[last]), excerpt.times[frame]
+    away = length(eye - objective.pivots[last])
+    time = excerpt.times[frame]
     reach = min(objective.strides[frame], _BRISK / excerpt.fps + away / (frame - last) / 4) * (frame - last)
-    effort = GLANCING if objective.phase_at[frame] == objective.phase_at[last] else THOROUGH
+    effort = QUICK if objective.phase_at[frame] == objective.phase_at[last] else THOROUGH
     goal = solver.solve(frame, effort, np.array([carried, eye]), lambda eyes: _INERTIA * length(eyes - carried) / away)
     if length(goal - carried) <= reach and not solver.bulk.blocked(eye, goal, time):
         return goal
 
     pull = _PULL
     if visibility.hidden(solver.bulk, eye, excerpt.target.centres[frame], time, 0):
-        goal, pull = _last_seen(solver, eye, np.arange(first, frame + 1)), 10 * _PULL
+        goal = _last_seen(solver, eye, np.arange(first, frame + 1))
+        pull = 10 * _PULL
     heading, gap = split(goal - carried)
     steps = solver.rng.normal(size=(_TRIES, 3)) * reach / 2 + heading * min(gap, reach) / 2
-    steps[0], steps[1] = heading * gap, 0
+    steps[0] = heading * gap
+    steps[1] = 0
     steps *= np.minimum(reach / (length(steps) + 1e-9), 1)[:, None]
     directions, lengths = split(carried + steps - eye)
     room = solver.bulk.cast(eye, directions, lengths + 2 * CLEARANCE, time).distance
@@ -66,5 +72,5 @@ def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Flo
 
 def _last_seen(solver: Solver, eye: Floats, frames: Ints) -> Floats:
     """The latest place on the target's trail, at the height of its head, that the eye has a clear line to."""
-    trail = solver.excerpt.target.centres[frames[:: -max(round(solver.excerpt.fps / 6), 1)][:_CRUMBS]] + 0.7 * UP
+    trail = solver.excerpt.target.centres[frames[:: -max(round(solver.excerpt.fps / 6), 1)][:_TRAIL_PLACES]] + 0.7 * UP
     return trail[visibility.hidden(solver.bulk, eye, trail, solver.excerpt.times[frames[-1]], 0).argmin()]

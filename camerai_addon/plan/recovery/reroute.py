@@ -58,17 +58,19 @@ def _router(path: Path, means: Means) -> Router:
 
 
 def _rerouted(trouble: Trouble, means: Means, router: Router) -> Work[Path]:
-    path, start, stop = trouble.path, trouble.start, trouble.stop
+    path = trouble.path
+    start = trouble.start
+    stop = trouble.stop
     freedom = _freedom(trouble)
 
-    def toll(values: Floats, frame: int) -> Floats:
+    def penalty(values: Floats, frame: int) -> Floats:
         weight = WEIGHTS.rejoining if freedom[frame - start] < 1 else 0
         aside = values - path.values[frame]
         return weight * dot(aside, aside)
 
     knots = path.costs.fixed.knots(start, stop, _KNOT / path.dt)
     in_order = knots[:: router.direction]
-    route = yield from part(router.route(_departure(path, router, in_order[0]), in_order, toll), 0, 0.7)
+    route = yield from part(router.route(_departure(path, router, in_order[0]), in_order, penalty), 0, 0.7)
     fresh = path.in_place_of(start, path.costs.through(route[:: router.direction], knots, stop))
     yield from part(means.search.polish(fresh), 0.7, 0.95)  # a good route that grazes a corner would lose unpolished
 

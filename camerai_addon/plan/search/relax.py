@@ -129,7 +129,9 @@ def _goal_derivatives(path: Path) -> tuple[Floats, Floats]:
 
     That cost is a ring-shaped valley round the subject, so it is measured along the valley, across it and upwards.
     """
-    costs, frames, eyes = path.costs, path.frames, path.eyes
+    costs = path.costs
+    frames = path.frames
+    eyes = path.eyes
     level_aims = aim_along(eyes - costs.goal.guidance.centres[frames]) * [1, 0]
     axes = axes_of(level_aims).swapaxes(0, 1)
     nudges = costs.mount.nearest(eyes + _NUDGE * axes, frames) - path.values

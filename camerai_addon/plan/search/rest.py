@@ -13,7 +13,7 @@ _PLACES = 3  # that are tried for each rest
 
 
 def hold_still(path: Path) -> None:
-    """Tries each rest from a few of the places that the camera drifts through, and keeps one that is no worse."""
+    """Holds the camera still in each rest, at one of the places that it drifts through, if that is no worse."""
     count = len(path.values)
     for start, stop in runs(path.costs.smoothness.rest[path.frames] > AT_REST):
         if (stop - start) * path.dt >= _SHORTEST_REST or stop - start == count:

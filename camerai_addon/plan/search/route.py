@@ -29,7 +29,7 @@ _FORESIGHT = 0.5  # seconds: cameras are compared by where they are heading
 _NEIGHBOURHOODS = ((1.5, 600.0), (0.6, 60.0))
 _BUCKETS = 1 << 13  # that neighbourhoods are hashed into
 
-Toll = Callable[[Floats, int], Floats]  # a further cost for values (m, k) at a frame
+Penalty = Callable[[Floats, int], Floats]  # a further cost for values (m, k) at a frame
 
 
 class Beam(NamedTuple):
@@ -61,7 +61,9 @@ class Router:
 
     def opening(self, frame: int) -> Beam:
         """Cameras all round the subject, the guides among them, for a route that starts at an end of the stretch."""
-        costs, guidance, uniform = self.costs, self.costs.goal.guidance, self.rng.uniform
+        costs = self.costs
+        guidance = self.costs.goal.guidance
+        uniform = self.rng.uniform
         count = self.width * _TRIES
         offsets = around(uniform(0, 2 * np.pi, count), uniform(0.2, 1.3, count), uniform(-0.1, 0.8, count))
         eyes = guidance.centres[frame] + guidance.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
@@ -80,15 +82,16 @@ class Router:
         beam, _ = self._survivors(Beam(values, velocities, np.zeros_like(values), totals), frame, _FORESIGHT)
         return beam
 
-    def route(self, beam: Beam, knots: Ints, toll: Toll | None = None) -> Work[Floats]:
+    def route(self, beam: Beam, knots: Ints, penalty: Penalty | None = None) -> Work[Floats]:
         """The cheapest chain of values (m, k) at the frames `knots`, from a beam at the first of those."""
         play = self.costs.mount.play
         noise = self.rng.normal(size=(3 * self.width * _TRIES, len(play))) * play
-        choices, parents = [beam.values], []
+        choices = [beam.values]
+        parents = []
         for last, frame in pairwise(knots.tolist()):
             tries = self._branch(beam, last, frame, noise)
-            if toll:
-                tries.totals[:] += toll(tries.values, frame)
+            if penalty:
+                tries.totals[:] += penalty(tries.values, frame)
             beam, kept = self._survivors(tries, frame, self._seconds(last, frame))
             beam.totals[:] += self._passage(beam, last, frame)
             choices.append(beam.values)
@@ -124,7 +127,8 @@ class Router:
 
     def _branch(self, beam: Beam, last: int, frame: int, noise: Floats) -> Beam:
         """Every camera's tries, with the cost of their motion."""
-        costs, smoothness = self.costs, self.costs.smoothness
+        costs = self.costs
+        smoothness = self.costs.smoothness
         dt = self._seconds(last, frame)
         tried = self._accelerations(beam, last, frame, noise)
         starts, velocities, accelerations, totals = (column.repeat(_TRIES, axis=0) for column in beam)

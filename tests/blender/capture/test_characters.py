@@ -55,7 +55,8 @@ def rigify(folder):
         skin.vertex_groups.new(name=bone).add(range(8), 1, "REPLACE")
         skin.modifiers.new("Armature", "ARMATURE").object = rig
     torso = rig.pose.bones["torso"]
-    torso.rotation_mode, torso.rotation_euler.z = "XYZ", np.pi / 2
+    torso.rotation_mode = "XYZ"
+    torso.rotation_euler.z = np.pi / 2
     key(torso, "location", [(0.06 * frame, 0, 0) for frame in range(48)])
     bpy.context.scene.frame_end = 48
 
@@ -84,17 +85,24 @@ def test_any_part_picks_the_whole_character_and_its_front(arrive, tmp_path):
 
 def test_props_belong_to_whoever_holds_them(scene):
     rig = walker()
-    sword, hat = cuboid("Sword", (0, 0, 0), (0.1, 0.1, 1)), cuboid("Hat", (0, 0, 1.8), (0.2, 0.2, 2))
-    sword.parent, sword.parent_type, sword.parent_bone = rig, "BONE", "forearm.R"
+    sword = cuboid("Sword", (0, 0, 0), (0.1, 0.1, 1))
+    hat = cuboid("Hat", (0, 0, 1.8), (0.2, 0.2, 2))
+    sword.parent = rig
+    sword.parent_type = "BONE"
+    sword.parent_bone = "forearm.R"
     hat.constraints.new("CHILD_OF").target = rig
     assert {Ties(scene).character(prop).root for prop in (sword, hat)} == {rig}
     assert captured(rig).obstacles == []
 
 
 def test_a_wheel_picks_its_car_and_not_the_world_that_holds_both(scene):
-    world, car = link("World", None), walk_south(cuboid("Car", (-1, -2, 0.3), (1, 2, 1.5)))
-    wheel, road = cuboid("Wheel", (1, 0, 0), (1.2, 0.6, 0.6)), cuboid("Road", (-9, -9, -1), (9, 9, 0))
-    car.parent, road.parent, wheel.parent = world, world, car
+    world = link("World", None)
+    car = walk_south(cuboid("Car", (-1, -2, 0.3), (1, 2, 1.5)))
+    wheel = cuboid("Wheel", (1, 0, 0), (1.2, 0.6, 0.6))
+    road = cuboid("Road", (-9, -9, -1), (9, 9, 0))
+    car.parent = world
+    road.parent = world
+    wheel.parent = car
     assert Ties(scene).character(wheel).parts == {car, wheel}
 
 
@@ -116,7 +124,8 @@ def test_another_character_is_an_obstacle_where_it_walks(scene):
     walker().name = "Extra"
     target = cuboid("Statue", (2, 1, 1.1), (2.1, 1.1, 1.3))
     scene.camera = link("Camera", bpy.data.cameras.new("Camera"))
-    scene.camera.location, scene.camera.rotation_euler = (2.05, -3, 1.2), (np.pi / 2, 0, 0)
+    scene.camera.location = (2.05, -3, 1.2)
+    scene.camera.rotation_euler = (np.pi / 2, 0, 0)
     (problem,) = api.audit(api.Shot(target=target.name)).problems
     assert (problem.kind, problem.obstacle) == ("hidden", "Walker Coat")
     assert problem.first < 1 + 24 * 2.05 / 1.7 < problem.last < problem.first + 8  # the walker passes at 1.7 m/s

@@ -23,12 +23,14 @@ def generate(seed):
     turns = rng.uniform(-2, 2, 4).cumsum()
     steps = rng.uniform(3, 6, (4, 1)) * np.column_stack([np.cos(turns), np.sin(turns)])
     feet, heading = stroll(np.vstack([[0, 0], steps.cumsum(axis=0)]), rng.uniform(1.5, 3))
-    hero, bpy.context.scene.frame_end = cuboid("Hero", (-0.3, -0.3, 0), (0.3, 0.3, 1.8)), len(feet)
+    hero = cuboid("Hero", (-0.3, -0.3, 0), (0.3, 0.3, 1.8))
+    bpy.context.scene.frame_end = len(feet)
     key(hero, "location", feet)
     key(hero, "rotation_euler", np.outer(heading + np.pi / 2, [0, 0, 1]))
     cuboid("Floor", (-60, -60, -1), (60, 60, 0))
     for middle in feet[rng.integers(len(feet), size=40), :2] + rng.normal(0, 3, (40, 2)):
-        half, bottom = np.exp(rng.uniform(-3, 0.7, 2)), rng.choice([0, 0, 0, 2.4])
+        half = np.exp(rng.uniform(-3, 0.7, 2))
+        bottom = rng.choice([0, 0, 0, 2.4])
         if bottom or length((abs(feet[:, :2] - middle) - half).clip(0)).min() > 0.7:
             cuboid("Block", (*middle - half, bottom), (*middle + half, bottom + rng.uniform(0.3, 4)))
 
@@ -52,7 +54,9 @@ def test_a_bake_is_safe_and_the_same_wherever_the_scene_stands(seed, shift, turn
     world = link("World", None)
     for obj in set(bpy.data.objects) - {world}:
         obj.parent = world
-    world.location, world.rotation_euler.z, world.scale = scale * np.array(shift), turn, (scale,) * 3
+    world.location = scale * np.array(shift)
+    world.rotation_euler.z = turn
+    world.scale = (scale,) * 3
     bpy.data.cameras["First"].clip_start *= scale
     bpy.data.cameras["First"].clip_end *= scale
     assert_alike(first, api.audit(api.Shot(target="Hero", camera="First", profile=profile)), SAME_CAMERA)

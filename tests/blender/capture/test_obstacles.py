@@ -15,7 +15,8 @@ FRAMES = 5
 
 @pytest.fixture
 def statue(scene):
-    scene.camera, scene.frame_end = camera("Camera", (0, -6, 0)), FRAMES
+    scene.camera = camera("Camera", (0, -6, 0))
+    scene.frame_end = FRAMES
     glow(made := cuboid("Statue", (-0.3, -0.3, -0.9), (0.3, 0.3, 0.9)))
     return made
 
@@ -94,7 +95,8 @@ def nodes(viewport_only=None):
     tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     info, switch, output = map(tree.nodes.new, ("GeometryNodeObjectInfo", "GeometryNodeSwitch", "NodeGroupOutput"))
     info.inputs["Object"].default_value = with_(screen(), hide_render=True)
-    info.inputs["As Instance"].default_value, switch.input_type = True, "GEOMETRY"
+    info.inputs["As Instance"].default_value = True
+    switch.input_type = "GEOMETRY"
     if viewport_only is not None:
         tree.links.new(tree.nodes.new("GeometryNodeIsViewport").outputs[0], switch.inputs["Switch"])
     tree.links.new(info.outputs["Geometry"], switch.inputs[str(bool(viewport_only))])
@@ -127,7 +129,8 @@ def switched_off_by_a_driver():
 
 
 def background_set():
-    wall, backdrop = screen(), bpy.data.scenes.new("Backdrop")
+    wall = screen()
+    backdrop = bpy.data.scenes.new("Backdrop")
     backdrop.collection.objects.link(wall)
     bpy.context.scene.collection.objects.unlink(wall)
     bpy.context.scene.background_set = backdrop
@@ -273,7 +276,8 @@ def test_what_changes_blocks_the_view_in_the_frames_that_cycles_shows(scene, sta
 
 
 def test_a_rigged_room_is_hollow(scene, statue):
-    rig, room = build_figure("Lift Rig"), cuboid("Lift", (-9, -9, -9), (9, 9, 9))
+    rig = build_figure("Lift Rig")
+    room = cuboid("Lift", (-9, -9, -9), (9, 9, 9))
     bpy.data.batch_remove(rig.children)
     room.vertex_groups.new(name="hips").add(range(8), 1, "REPLACE")
     room.modifiers.new("Armature", "ARMATURE").object = rig
@@ -283,7 +287,8 @@ def test_a_rigged_room_is_hollow(scene, statue):
 
 
 def test_the_hidden_share_of_the_body_is_that_of_a_mask_from_cycles(scene):
-    scene.camera, scene.frame_end = camera("Camera", (0.5, -4, 1.2)), 1
+    scene.camera = camera("Camera", (0.5, -4, 1.2))
+    scene.frame_end = 1
     for skin in build_figure("Walker").children:
         glow(skin)
     whole = glowing_pixels(256)
@@ -305,7 +310,8 @@ def test_an_ignored_collection_is_no_obstacle_whether_it_holds_the_instancer_or_
 @pytest.mark.parametrize("refine", [True, False])
 def test_glass_is_looked_through_and_never_entered(scene, hero, refine):
     """The hero walks in a glass corridor that is too tight to film in, and the camera starts inside a glass hall."""
-    tube, hall = cuboid("Tube", (-0.4, -9, -1), (0.4, 9, 1.9)), cuboid("Hall", (-2.5, -5, -1), (2.5, 2, 3))
+    tube = cuboid("Tube", (-0.4, -9, -1), (0.4, 9, 1.9))
+    hall = cuboid("Hall", (-2.5, -5, -1), (2.5, 2, 3))
     collection_of("Glass", tube, hall)
     report = api.bake(api.Shot(target="Hero", see_through=["Glass"], refine=refine))
     assert report.collisions == 0 and report.body_hidden == 0
@@ -332,7 +338,8 @@ def test_an_audit_reaches_as_far_as_its_camera(scene, statue):
 
 
 def test_a_scene_of_many_objects_has_them_all_and_gets_them_back(scene, statue):
-    scene.frame_end, stone = 20, collection_of("Stone", cuboid("Stone", (2, 0, 0), (3, 1, 1)), linked=False)
+    scene.frame_end = 20
+    stone = collection_of("Stone", cuboid("Stone", (2, 0, 0), (3, 1, 1)), linked=False)
     for _ in range(400):
         instance_of(stone).select_set(True)
     key(instanced(), "location", [(5, 0, 0), (5, 0, 0), (0, 0, 0), (5, 0, 0)])

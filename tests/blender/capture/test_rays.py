@@ -15,7 +15,8 @@ from camerai.camerai_addon.geometry.rays.tree import MISS
 from exact import ExactTree
 from sets import box
 
-EAST, ORIGIN = np.array([1.0, 0, 0]), np.zeros(3)
+EAST = np.array([1.0, 0, 0])
+ORIGIN = np.zeros(3)
 WALL = box("Wall", (3, -5, -5), (4, 5, 5))
 
 on_every_tree = pytest.mark.parametrize("tree", [BlenderTree, EmbreeTree, ExactTree])
@@ -44,7 +45,8 @@ def test_clearance_gives_the_gap_and_the_way_out(tree):
 @on_every_tree
 def test_a_mover_counts_where_it_is_at_each_time(tree):
     door = box("Door", (1, -1, -1), (1.1, 1, 1), [(0, 9, 0), (0, 0, 0), (1, 0, 0)])
-    rays, times = RayCaster([door, WALL], tree, fps=10), np.array([0, 0.1, 0.2, 5])
+    rays = RayCaster([door, WALL], tree, fps=10)
+    times = np.array([0, 0.1, 0.2, 5])
     hits = rays.cast(np.zeros((4, 3)), EAST, 9, times)
     assert hits.distance == pytest.approx([3, 1, 2, 2])
     assert [rays.name_of(face) for face in hits.face[:2]] == ["Wall", "Door"]
@@ -78,7 +80,8 @@ def test_a_stretched_or_vanished_mover_gives_true_distances(tree):
 
 @on_every_tree
 def test_instances_in_their_own_trees_answer_as_copies_in_one_tree_do(tree, monkeypatch):
-    rng, cube = np.random.default_rng(0), Mesh(WALL.mesh.vertices, WALL.mesh.triangles)
+    rng = np.random.default_rng(0)
+    cube = Mesh(WALL.mesh.vertices, WALL.mesh.triangles)
     matrices = np.tile(np.eye(4), (300, 1, 1, 1))
     matrices[:, 0, :3, :3] = yaw_matrices(rng.uniform(0, 6, 300)) * rng.uniform(0.05, 0.2, (300, 1, 1))
     matrices[:, 0, :3, 3] = rng.uniform(-9, 9, (300, 3))

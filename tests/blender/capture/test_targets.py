@@ -42,9 +42,14 @@ def assert_blender_frames(obj, frames=FRAMES):
 
 
 def test_a_character_under_nested_and_rotated_parents():
-    rig, inner, outer = walker(), link("Inner", None), link("Outer", None)
-    rig.parent, inner.parent = inner, outer
-    inner.rotation_euler, outer.rotation_euler, outer.scale = (np.pi / 2, 0, 0), (-np.pi / 2, 0, np.pi / 2), (2, 2, 2)
+    rig = walker()
+    inner = link("Inner", None)
+    outer = link("Outer", None)
+    rig.parent = inner
+    inner.parent = outer
+    inner.rotation_euler = (np.pi / 2, 0, 0)
+    outer.rotation_euler = (-np.pi / 2, 0, np.pi / 2)
+    outer.scale = (2, 2, 2)
     excerpt = captured(rig.children[0])
     assert (excerpt.unit, world_heading(excerpt)) == (pytest.approx(2, abs=0.1), pytest.approx(90, abs=5))
     assert centres_of(excerpt)[-1] == pytest.approx([0, 2 * 1.7 * 47 / 24, 1.8], abs=0.3)
@@ -64,7 +69,8 @@ def fbx(path):
 
 @pytest.mark.parametrize("by_way_of", [bvh, fbx])
 def test_a_bare_skeleton_whose_object_never_moves(scene, by_way_of, tmp_path):
-    rig, scene.frame_end = build_figure("Walker"), 48
+    rig = build_figure("Walker")
+    scene.frame_end = 48
     bpy.data.batch_remove(rig.children)
     key(rig.pose.bones["hips"], "location", [(0, 0, 0.06 * frame) for frame in range(48)])  # that bone's Z is ahead
     by_way_of(str(tmp_path / "walk"))
@@ -75,20 +81,25 @@ def test_a_bare_skeleton_whose_object_never_moves(scene, by_way_of, tmp_path):
 
 
 def test_controls_and_a_root_that_stays_behind_are_no_part_of_a_skeleton(scene):
-    rig, scene.frame_end = build_figure("Walker"), 48
+    rig = build_figure("Walker")
+    scene.frame_end = 48
     bpy.data.batch_remove(rig.children)
     bpy.ops.object.mode_set(mode="EDIT")
     for name, head in (("Root", (0, 0, 0)), ("pole", (0, -9, 0))):
         bone = rig.data.edit_bones.new(name)
-        bone.head, bone.tail, bone.use_deform = head, (0, 1, 0), name == "Root"
+        bone.head = head
+        bone.tail = (0, 1, 0)
+        bone.use_deform = name == "Root"
     bpy.ops.object.mode_set(mode="OBJECT")
     key(rig.pose.bones["hips"], "location", [(0, 0, 0.2 * frame) for frame in range(48)])
     assert captured(rig).unit == pytest.approx((1.63 - 0.05) / 1.8, abs=0.01)
 
 
 def test_a_widget_is_no_part_of_the_body():
-    rig, widget = walker(), cuboid("WGT-root", (-3, -3, 0), (3, 3, 0.1))
-    widget.parent, rig.pose.bones["hips"].custom_shape = rig, widget
+    rig = walker()
+    widget = cuboid("WGT-root", (-3, -3, 0), (3, 3, 0.1))
+    widget.parent = rig
+    rig.pose.bones["hips"].custom_shape = widget
     assert captured(rig).unit == pytest.approx(1, abs=0.05)
 
 
@@ -129,16 +140,22 @@ def test_a_linked_character_as_an_instance_or_an_override(overridden, tmp_path):
     bpy.ops.wm.read_homefile(use_empty=True)
     with bpy.data.libraries.load(str(tmp_path / "asset.blend"), link=True) as (_, wanted):
         wanted.collections = ["Asset"]
-    scene, (asset,) = bpy.context.scene, wanted.collections
+    scene = bpy.context.scene
+    (asset,) = wanted.collections
     if overridden:
         scene.collection.children.link(asset)
         override = asset.override_hierarchy_create(scene, bpy.context.view_layer)
         if asset in scene.collection.children[:]:
             scene.collection.children.unlink(asset)
-        target, heading, end = override.objects["Walker"], 0, (3.3, 0)
+        target = override.objects["Walker"]
+        heading = 0
+        end = (3.3, 0)
     else:
-        target, heading, end = instance_of(asset), 90, (10, 3.3)
-        target.location.x, target.rotation_euler.z = 10, np.pi / 2
+        target = instance_of(asset)
+        heading = 90
+        end = (10, 3.3)
+        target.location.x = 10
+        target.rotation_euler.z = np.pi / 2
     scene.frame_end = 48
     excerpt = captured(target)
     assert np.cos(np.radians(world_heading(excerpt) - heading)) > 0.99
@@ -148,7 +165,9 @@ def test_a_linked_character_as_an_instance_or_an_override(overridden, tmp_path):
 
 def road():
     data = bpy.data.curves.new("Road", "CURVE")
-    data.dimensions, data.use_path, data.path_duration = "3D", True, 48
+    data.dimensions = "3D"
+    data.use_path = True
+    data.path_duration = 48
     spline = data.splines.new("POLY")
     spline.points.add(1)
     spline.points.foreach_set("co", [0, 0, 0, 1, 0, -20, 0, 1])
@@ -189,11 +208,14 @@ def by_physics(car):
 
 @pytest.mark.parametrize("drive", [by_constraint, by_follow_path, by_parent_path, by_driver, by_nla, by_physics])
 def test_a_vehicle_is_picked_by_its_wheel_and_followed_however_it_is_driven(scene, drive):
-    car, wheel = cuboid("Car", (-1, -2.25, 0.3), (1, 2.25, 1.5)), cuboid("Wheel", (0.8, 1, 0), (1, 1.6, 0.6))
-    wheel.parent, scene.frame_end = car, 48
+    car = cuboid("Car", (-1, -2.25, 0.3), (1, 2.25, 1.5))
+    wheel = cuboid("Wheel", (0.8, 1, 0), (1, 1.6, 0.6))
+    wheel.parent = car
+    scene.frame_end = 48
     drive(car)
     assert {car, wheel} <= Ties(scene).character(wheel).parts
-    places, excerpt = poses_of(car, FRAMES)[:, :3, 3], captured(wheel)
+    places = poses_of(car, FRAMES)[:, :3, 3]
+    excerpt = captured(wheel)
     assert np.ptp(places[:, 1]) > 2
     assert (centres_of(excerpt), excerpt.unit) == (
         pytest.approx(places + np.array([0, 0, 0.75]), abs=1e-3),
@@ -210,9 +232,11 @@ def test_an_insect_or_an_aircraft_far_from_the_origin_gets_a_persons_shot_in_pro
         assert (report.fully_in_view, report.notes) == (100, ())
         return poses_of(scene.camera, FRAMES)[:, :3, 3]
 
-    person, world = shot_in_own_space(), link("World", None)
+    person = shot_in_own_space()
+    world = link("World", None)
     hero.parent = bpy.data.objects["Floor"].parent = world
-    world.scale, world.location = (scale,) * 3, (offset, -offset, 0)
+    world.scale = (scale,) * 3
+    world.location = (offset, -offset, 0)
     assert (shot_in_own_space() - world.location) / scale == pytest.approx(person, abs=0.3)
     assert scene.camera.data.clip_start == pytest.approx(0.1 * scale, rel=0.01)
     assert_blender_frames(hero)
@@ -228,7 +252,8 @@ def test_an_insects_camera_still_sees_the_far_wall_of_the_room(scene):
 
 def test_keys_that_blender_cannot_store_finely_enough_are_pointed_out(hero):
     hero.parent = world = link("World", None)
-    world.scale, world.location.x = (0.01,) * 3, 5000
+    world.scale = (0.01,) * 3
+    world.location.x = 5000
     assert "keys will jitter" in api.bake(api.Shot(target="Hero")).notes[0]
 
 
@@ -239,8 +264,10 @@ def test_an_emptys_size_is_in_metres_whatever_the_unit_scale(scene):
 
 @pytest.mark.parametrize(("fps", "base", "first"), [(24, 1.001, 1), (120, 1, 1), (30, 1, -200)])
 def test_any_frame_rate_and_first_frame_give_the_same_shot_in_seconds(scene, fps, base, first):
-    scene.render.fps, scene.render.fps_base = fps, base
-    hero, frames = cuboid("Hero", (-0.3, -0.3, 0), (0.3, 0.3, 1.8)), range(first, first + 4 * fps)
+    scene.render.fps = fps
+    scene.render.fps_base = base
+    hero = cuboid("Hero", (-0.3, -0.3, 0), (0.3, 0.3, 1.8))
+    frames = range(first, first + 4 * fps)
     hero.driver_add("location", 1).driver.expression = f"-1.4 * (frame - {first}) * {base / fps}"
     report = api.bake(api.Shot(target="Hero", frames=(frames[0], frames[-1])))
     assert [frame for frame, _ in keys_of(scene.camera)["location", 0]] == list(frames)
@@ -249,14 +276,17 @@ def test_any_frame_rate_and_first_frame_give_the_same_shot_in_seconds(scene, fps
 
 
 def test_time_stretching_keeps_the_camera_with_its_subject(scene, hero):
-    scene.render.frame_map_new, scene.frame_end = 200, 94
+    scene.render.frame_map_new = 200
+    scene.frame_end = 94
     assert api.bake(api.Shot(target="Hero")).fully_in_view == 100
     assert np.ptp(poses_of(scene.camera, range(60, 95))[:, 1, 3]) == pytest.approx(34 * 0.03, rel=0.3)
 
 
 @pytest.mark.parametrize(("width", "height", "aspect"), [(1080, 1920, 1), (720, 576, 2), (2048, 400, 1)])
 def test_any_picture_format_holds_the_subject(scene, hero, width, height, aspect):
-    scene.render.resolution_x, scene.render.resolution_y, scene.render.pixel_aspect_x = width, height, aspect
+    scene.render.resolution_x = width
+    scene.render.resolution_y = height
+    scene.render.pixel_aspect_x = aspect
     api.bake(api.Shot(target="Hero"))
     assert_blender_frames(hero)
 
@@ -264,7 +294,8 @@ def test_any_picture_format_holds_the_subject(scene, hero, width, height, aspect
 @pytest.mark.parametrize("refine", [True, False])
 @pytest.mark.parametrize(("speed", "tilt"), [(5, 0), (-5, 0), (5, -np.pi / 2), (-20, np.pi / 2)])
 def test_a_target_that_goes_straight_up_or_down_does_not_spin_the_camera(scene, refine, speed, tilt):
-    rocket, scene.frame_end = cuboid("Rocket", (-0.3, -0.9, -0.3), (0.3, 0.9, 0.3)), 120
+    rocket = cuboid("Rocket", (-0.3, -0.9, -0.3), (0.3, 0.9, 0.3))
+    scene.frame_end = 120
     key(rocket, "location", [(0, 0, speed * frame**2 / 24 / 240) for frame in range(120)])
     key(rocket, "rotation_euler", [(tilt, 0, 0)])
     report = api.bake(api.Shot(target="Rocket", forward="-y", refine=refine))
@@ -293,7 +324,8 @@ def test_what_only_goes_along_with_a_body_is_no_part_of_it(scene, hero, effect, 
     if effect == "dust":
         thing.modifiers.new("Dust", "PARTICLE_SYSTEM")
         particles = thing.particle_systems[0].settings
-        particles.frame_start, particles.render_type = -20, "OBJECT"
+        particles.frame_start = -20
+        particles.render_type = "OBJECT"
         particles.instance_object = cuboid("Grain", (0, 0, -9), (1, 1, -8))
     if effect in ("dust", "ignored"):
         thing.parent = hero

@@ -21,20 +21,26 @@ def frames_in(path):
 @pytest.mark.parametrize(("size", "aspect", "fit"), [((1920, 1080), 1, "AUTO"), ((600, 900), 1.5, "VERTICAL")])
 def test_the_exported_matrices_project_points_as_blender_does(scene, hero, run, tmp_path, size, aspect, fit):
     scene.render.resolution_x, scene.render.resolution_y = size
-    scene.render.pixel_aspect_x, scene.render.resolution_percentage = aspect, 50
-    scene.unit_settings.scale_length, scene.camerai.camera = 0.5, camera("Zoom", (0, 0, 0))
+    scene.render.pixel_aspect_x = aspect
+    scene.render.resolution_percentage = 50
+    scene.unit_settings.scale_length = 0.5
+    scene.camerai.camera = camera("Zoom", (0, 0, 0))
     data = scene.camerai.camera.data
-    data.shift_x, data.shift_y, data.sensor_fit = 0.1, -0.05, fit
+    data.shift_x = 0.1
+    data.shift_y = -0.05
+    data.sensor_fit = fit
     key(data, "lens", range(20, 40))
     assert run("bake", "--target Hero --output out.blend --transforms t.json --trajectory t.txt") == 0
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out.blend"))
-    scene, rows = bpy.context.scene, np.loadtxt(tmp_path / "t.txt")
+    scene = bpy.context.scene
+    rows = np.loadtxt(tmp_path / "t.txt")
     assert "fl_x" not in json.loads((tmp_path / "t.json").read_text())
     for frame, row in zip(frames_in(tmp_path / "t.json"), rows, strict=True):
         scene.frame_set(frame["frame"])
         seen = np.array([world_to_camera_view(scene, scene.camera, Vector(point))[:2] for point in POINTS])
         wanted = pytest.approx((seen * [1, -1] + [0, 1]) * size / 2, abs=0.02)
-        focal, middle = np.array([frame["fl_x"], frame["fl_y"]]), [frame["cx"], frame["cy"]]
+        focal = np.array([frame["fl_x"], frame["fl_y"]])
+        middle = [frame["cx"], frame["cy"]]
         x, y, z, _ = np.linalg.inv(frame["transform_matrix"]) @ np.c_[0.5 * POINTS, np.ones(3)].T
         assert focal * np.c_[x / -z, y / z] + middle == wanted
         optical = Rotation.from_quat(row[4:]).inv().apply(0.5 * POINTS - row[1:4])
@@ -49,14 +55,17 @@ def test_a_subjects_boxes_and_visible_share_are_those_of_a_mask_from_cycles(scen
     walk(rig := build_figure("Walker"), np.array([(-0.5, 0, 0), (2, 0, 0)]), 24)
     for skin in rig.children:
         glow(skin)
-    scene.camera, scene.frame_end, size = camera("Camera", (0.5, -4, 1)), 12, 256
+    scene.camera = camera("Camera", (0.5, -4, 1))
+    scene.frame_end = 12
+    size = 256
     scene.frame_set(12)
 
     def box(mask):
         rows, columns = np.nonzero(mask[::-1] > 0.3)
         return np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
 
-    whole, scene.camera.data.shift_y = glowing(size), shift
+    whole = glowing(size)
+    scene.camera.data.shift_y = shift
     if wall:
         cuboid("Wall", *wall)
     visible = glowing(size)
@@ -72,7 +81,8 @@ def test_subjects_hide_each_other_and_one_behind_the_camera_has_no_box(scene, he
     scene.collection.children.link(group)
     for name, y in [("Ahead", -9), ("Behind", 9)]:
         group.objects.link(cuboid(name, (-0.3, y, 0.5), (0.3, y + 0.6, 1.5)))
-    scene.camera, scene.frame_end = camera("Camera", (0, 6, 1), (np.pi / 2, 0, np.pi)), 1
+    scene.camera = camera("Camera", (0, 6, 1), (np.pi / 2, 0, np.pi))
+    scene.frame_end = 1
     assert run("audit", "--target Hero --profile group --transforms t.json") == 0
     found = {one["name"]: one for one in frames_in(tmp_path / "t.json")[0]["subjects"]}
     assert [found[name]["visible_share"] for name in ("Hero", "Ahead", "Behind")] == [1, 0, 0]
@@ -95,8 +105,11 @@ def test_subjects_hide_each_other_and_one_behind_the_camera_has_no_box(scene, he
 )
 def test_frames_are_rendered_where_the_export_says(small, run, tmp_path, path, first):
     scene = bpy.context.scene
-    scene.frame_step, scene.render.use_border, scene.render.use_crop_to_border = 2, True, True
-    scene.render.border_max_x, scene.render.use_multiview = 0.5, True
+    scene.frame_step = 2
+    scene.render.use_border = True
+    scene.render.use_crop_to_border = True
+    scene.render.border_max_x = 0.5
+    scene.render.use_multiview = True
     assert run("bake", f"--target Hero --render {path} --transforms t.json") == 0
     paths = [frame["file_path"] for frame in frames_in(tmp_path / "t.json")]
     assert paths[0] == first

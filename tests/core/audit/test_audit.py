@@ -53,8 +53,10 @@ def test_a_near_plane_in_a_wall_is_found_though_the_camera_is_clear():
 
 
 def test_smoothness_is_measured_in_seconds():
-    (eyes, aims), times = from_the_west(24), np.arange(24) / FPS
-    eyes[:, 1], aims[:, 0] = 3 * times**2 / 2, np.radians(10) * times**2 / 2
+    (eyes, aims) = from_the_west(24)
+    times = np.arange(24) / FPS
+    eyes[:, 1] = 3 * times**2 / 2
+    aims[:, 0] = np.radians(10) * times**2 / 2
     report = judged(excerpt_of(*standing(24)), eyes, aims)
     assert (report.acceleration, report.jerk, report.turn_acceleration) == pytest.approx((3, 0, 10), abs=1e-3)
 

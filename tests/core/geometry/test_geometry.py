@@ -64,7 +64,8 @@ def test_a_ball_slides_along_the_wall_that_it_meets():
 
 @given(seeds)
 def test_a_sliding_ball_never_leaves_a_closed_room(seed):
-    rng, balls = np.random.default_rng(seed), np.zeros((50, 3))
+    rng = np.random.default_rng(seed)
+    balls = np.zeros((50, 3))
     for _ in range(10):
         balls = slide(ROOM, balls, balls + rng.normal(size=balls.shape) * 2, 0.25)
         assert abs(balls).max() < 1.8
@@ -79,8 +80,11 @@ def test_feet_are_drawn_five_centimetres_out_of_the_floor_and_the_head_is_left()
 @given(seeds, st.integers(3, 30))
 def test_a_stiff_curve_is_the_least_squares_answer(seed, count):
     rng = np.random.default_rng(seed)
-    wanted, weights, drag = rng.normal(size=count), rng.uniform(0.1, 5, count), rng.uniform(0, 5, count - 1)
-    steps, bends = np.diff(np.eye(count), axis=0), np.diff(np.eye(count), 2, axis=0)
+    wanted = rng.normal(size=count)
+    weights = rng.uniform(0.1, 5, count)
+    drag = rng.uniform(0, 5, count - 1)
+    steps = np.diff(np.eye(count), axis=0)
+    bends = np.diff(np.eye(count), 2, axis=0)
     system = np.diag(weights) + steps.T @ np.diag(drag) @ steps + 7 * bends.T @ bends
     assert stiff_curve(wanted, weights, 7, drag) == pytest.approx(np.linalg.solve(system, weights * wanted))
 

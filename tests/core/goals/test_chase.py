@@ -82,7 +82,8 @@ def test_the_shipped_network_is_48_by_128_by_128_by_5():
 
 
 def test_it_is_the_network_that_moves_the_camera():
-    excerpt, decisions = excerpt_of(*stroll([(0, 0), (11.2, 0)])), []
+    excerpt = excerpt_of(*stroll([(0, 0), (11.2, 0)]))
+    decisions = []
 
     def idle(observations):
         decisions.append(observations)
@@ -121,7 +122,8 @@ def test_the_policy_keeps_its_own_clock():
 
 
 def model_file(path, inputs=48, outputs=5, weight=0.0, **about):
-    helper, floats = onnx.helper, onnx.TensorProto.FLOAT
+    helper = onnx.helper
+    floats = onnx.TensorProto.FLOAT
     graph = helper.make_graph(
         [helper.make_node("MatMul", ["x", "w"], ["y"])],
         "test",

@@ -127,7 +127,8 @@ def test_the_camera_falls_behind_and_does_not_break_its_speed_limit(profile, lim
 @pytest.mark.parametrize("profile", [None, "default"])
 def test_a_span_that_is_planned_again_joins_the_rest_smoothly(profile):
     excerpt = excerpt_of(*stroll(CORNER), box("House", (-5, 1, 0), (7, 9, 4)))
-    before, free = filmed(excerpt, profile=profile)[0].poses, np.zeros(len(excerpt.times), bool)
+    before = filmed(excerpt, profile=profile)[0].poses
+    free = np.zeros(len(excerpt.times), bool)
     free[100:220] = True
     pins = {160: pin_at(excerpt, 160, (-2, -4, 2))}
     track, report = filmed(excerpt, existing=before, free=free, pins=pins, profile=profile, seed=1)

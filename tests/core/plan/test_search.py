@@ -93,7 +93,8 @@ def test_a_door_that_closes_behind_the_target_is_passed_in_time(speed, ajar, shu
     feet, heading = stroll([(-6, 0), (11, 0)], speed)
     closing = np.outer(np.interp(feet[:, 0], [ajar, shut], [2, 0]), [0, 1, 0])
     wall = [box("Wall", (0, y, 0), (0.2, y + 30, 20)) for y in (1, -31)]
-    door, lintel = box("Door", (0.05, -1, 0), (0.15, 1, 3), closing), box("Lintel", (0, -1, 3), (0.2, 1, 20))
+    door = box("Door", (0.05, -1, 0), (0.15, 1, 3), closing)
+    lintel = box("Lintel", (0, -1, 3), (0.2, 1, 20))
     track, report = filmed(excerpt_of(feet, heading, *wall, door, lintel))
     assert track.eyes[-1, 0] > 0.2
     assert report.collisions == report.not_in_view == 0
@@ -134,7 +135,8 @@ def test_the_same_seed_gives_the_same_track_and_another_seed_another():
 
 
 def test_the_number_of_threads_does_not_change_the_track(monkeypatch):
-    excerpt, tracks = excerpt_of(*stroll(ZIGZAG, speed=3), box("Pillar", (2, 1, 0), (4, 3, 5))), []
+    excerpt = excerpt_of(*stroll(ZIGZAG, speed=3), box("Pillar", (2, 1, 0), (4, 3, 5)))
+    tracks = []
     for threads in (1, 5):
         monkeypatch.setattr("camerai.camerai_addon.geometry.rays.embree._THREADS", threads)
         tracks.append(planned(excerpt).eyes)
