@@ -5,30 +5,38 @@ from functools import partial
 
 import bpy
 import numpy as np
-from camerai.camerai_addon.blender.resolving import reach_for, resolved
-from camerai.camerai_addon.blender.survey import survey_for_bake
+from camerai.camerai_addon.blender.camera.shot_list import Timing
+from camerai.camerai_addon.blender.resolving import reach_for, reader_for_bake, resolved
+from camerai.camerai_addon.blender.saved.properties import ensure_registered
+from camerai.camerai_addon.blender.survey import survey
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from camerai.camerai_addon.demo.figure import build_figure
-from camerai.camerai_addon.plan import plan as pipeline
+from camerai.camerai_addon.goals.composition.proposer import Composition
+from camerai.camerai_addon.plan.single_frame import best_pose
+from camerai.camerai_addon.shot.look import AS_ASKED
 from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.support.progress import finish
 
-FRAME = 330
+FRAMES = range(330, 331)
 OTHERS = 9
 ROUNDS = 10
 
 if __name__ == "__main__":
     build_demo()
-    bpy.context.scene.collection.children.link(group := bpy.data.collections.new("Group"))
+    ensure_registered()
+    group = bpy.data.collections.new("Group")
+    bpy.context.scene.collection.children.link(group)
     for angle in np.linspace(0, 2 * np.pi, OTHERS, endpoint=False):
-        group.objects.link(extra := build_figure("Extra"))
+        extra = build_figure("Extra")
+        group.objects.link(extra)
         extra.location.xy = 4 * np.cos(angle), 3.6 * np.sin(angle)
     seconds = []
     for seed in range(ROUNDS):
         shot = Shot(target=FIGURE, profile="group", lens=28, seed=seed)
-        survey = finish(survey_for_bake(shot, range(FRAME, FRAME + 1), None, partial(reach_for, shot)))
+        reach = partial(reach_for, shot, AS_ASKED)
+        surveyed = finish(survey(shot, Timing(FRAMES, FRAMES), reader_for_bake(shot, None), reach))
         began = time.perf_counter()
-        found = resolved(shot, survey)
-        pipeline.frame(found.intent, found.rays, found.bulk, found.objective)
+        found = resolved(shot, surveyed)
+        best_pose(Composition(found.objective, found.intent, found.casters))
         seconds.append(time.perf_counter() - began)
     print(f"{len(found.excerpt.subjects)} subjects: median {np.median(seconds):.3f} s, longest {max(seconds):.3f} s")

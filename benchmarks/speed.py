@@ -44,7 +44,7 @@ def compare(scene: Path, folder: Path, rounds: int) -> None:
     for name, command in commands.items():
         measure(command)
         measure([CAMERAI, "audit", output, "--target", "Target", "--report", report])
-        (seconds, memory) = best[name]
+        seconds, memory = best[name]
         audit = json.loads(report.read_text(encoding="utf-8"))
         cost = f"{seconds:.2f} | {seconds / best['Bake Action'][0]:.2f} | {memory:.0f}"
         quality = f"{audit['fully_in_view']:.1f} | {audit['collisions']} | {audit['acceleration']:.1f}"

@@ -2,56 +2,64 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import bpy
 import numpy as np
-from camerai.camerai_addon.audit.footage import Footage
-from camerai.camerai_addon.audit.judge import judge
 from camerai.camerai_addon.audit.report import Report
-from camerai.camerai_addon.blender.camera.optics import Optics
+from camerai.camerai_addon.blender.camera.partial import timing_of
 from camerai.camerai_addon.blender.output.blend_file import open_blend
+from camerai.camerai_addon.blender.rehearsal import rehearsal_of
+from camerai.camerai_addon.blender.resolving import reach_for, reader_for_bake, resolved
+from camerai.camerai_addon.blender.saved.properties import ensure_registered
 from camerai.camerai_addon.blender.survey import survey
-from camerai.camerai_addon.geometry.pose import aim_along, around, axes_of
+from camerai.camerai_addon.geometry.pose import aim_along, around
 from camerai.camerai_addon.geometry.track import Track
-from camerai.camerai_addon.goals.chase.agent import PolicyScale
-from camerai.camerai_addon.goals.chase.flight import propose
-from camerai.camerai_addon.goals.chase.goal import chase_brief
-from camerai.camerai_addon.goals.chase.lerp import LAG, trail
 from camerai.camerai_addon.goals.chase.policy import Policy
-from camerai.camerai_addon.plan.search.search import Surroundings, refine
+from camerai.camerai_addon.goals.chase.proposer import Chase
+from camerai.camerai_addon.goals.chase.ring import policy_scale
+from camerai.camerai_addon.plan.plan import plan
+from camerai.camerai_addon.scene.stretch import Stretch
+from camerai.camerai_addon.shot.look import AS_ASKED
 from camerai.camerai_addon.shot.shot import Shot
-from camerai.camerai_addon.support.progress import finish
+from camerai.camerai_addon.support.progress import Work, finish
 from scenes import TARGET, write_scenes
 
 FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceleration")
 
 
+class WithoutPolicy(Chase):
+    """A chase that proposes the track of a camera parented to the target."""
+
+    def propose(self, stretch: Stretch) -> Work[Track]:
+        scaling = policy_scale(self.intent)
+        boom = around(stretch.target.heading + np.pi, scaling.radius, scaling.height)
+        yield 1.0
+        return Track(stretch.target.centres + boom, aim_along(-boom))
+
+
 def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
-    """For a scene whose target never teleports."""
+    """Each stage's name, and the audit of a camera that stops there."""
     open_blend(path)
-    excerpt, rays, bulk, *_ = finish(survey(Shot(target=TARGET), lambda _: Optics(lens)))
-    (stretch,) = excerpt.stretches()
-    scaling = PolicyScale.of(excerpt.lens.typical())
-    policy = finish(propose(rays, Policy(), stretch, scaling))
-    boom = around(excerpt.target.heading + np.pi, scaling.radius, scaling.height)
-    parented = Track(excerpt.target.centres + boom, aim_along(-boom))
-    how = (
-        chase_brief(scaling, ["behind"], 1),
-        Shot(),
-        Surroundings(bulk, rays),
-        np.full((len(excerpt.times), 6), np.nan),
-    )
-    tracks = {
-        "Policy": policy,
-        "Smoothed": trail(rays, policy, excerpt.times, LAG),
-        "Refined": finish(refine(stretch, policy, *how))[0],
-        "Refined without the policy": finish(refine(stretch, parented, *how))[0],
+    ensure_registered()
+    shot = Shot(target=TARGET, lens=lens)
+    timing = timing_of(bpy.context.scene, shot, None)
+    surveyed = finish(survey(shot, timing, reader_for_bake(shot, None), partial(reach_for, shot, AS_ASKED)))
+    variants = {
+        "Policy": (replace(shot, refine=False, smoothing=0), Chase),
+        "Smoothed": (replace(shot, refine=False), Chase),
+        "Refined": (shot, Chase),
+        "Refined without the policy": (shot, WithoutPolicy),
     }
-    clipping = np.tile([0.1, 1000], (len(excerpt.times), 1))
-    for name, track in tracks.items():
-        footage = Footage(name, track.eyes, axes_of(track.aims), excerpt.lens, excerpt.lens.millimetres, clipping)
-        yield name, finish(judge(excerpt, footage, rays, bulk)).report
+    for name, (variant, proposer) in variants.items():
+        found = resolved(variant, surveyed)
+        track = finish(
+            plan(found.excerpt, found.intent, found.casters, proposer(Policy(), found.intent, found.casters))
+        )
+        yield name, finish(rehearsal_of(variant, None, found, track, is_keyed=True)).audit.report
 
 
 if __name__ == "__main__":

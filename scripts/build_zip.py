@@ -26,7 +26,7 @@ NOTICES = re.compile(r"(LICENSE|ThirdPartyNotices)[^/]*$")
 
 
 def download_wheels(folder: Path, platform: str) -> None:
-    """Without their dependencies: Blender brings NumPy, and running a model needs none of the others."""
+    """Fetches the wheels without their dependencies. Blender brings NumPy, and a bake needs none of the others."""
     tag, runtime = PLATFORMS[platform]
     for python in PYTHONS:
         options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={python}", f"--platform={tag}"]

@@ -35,7 +35,10 @@ def stage(rng: np.random.Generator) -> list[bool]:
     scene.frame_end = FIGHTS * FRAMES
     for fight, is_hit in enumerate(hits):
         scene.timeline_markers.new(f"Fight {fight + 1}", frame=1 + fight * FRAMES)
-        for event in ["hit"] * is_hit * rng.integers(1, 4) + ["jump"] * rng.poisson(2):
+        blows = rng.integers(1, 4)
+        events = ["hit"] * blows if is_hit else []
+        events += ["jump"] * rng.poisson(2)
+        for event in events:
             scene.timeline_markers.new(f"event: {event}", frame=int(fight * FRAMES + rng.integers(2, FRAMES)))
     return hits
 

@@ -68,7 +68,7 @@ def excerpt_of(feet, heading, *obstacles, fps=FPS):
 def joined_by(excerpt, role, *places, present=True):
     """The excerpt with more people, who stand at (x, y) places and share a role."""
     numbers = range(len(excerpt.subjects), len(excerpt.subjects) + len(places))
-    (feet, heading) = standing(len(excerpt.times))
+    feet, heading = standing(len(excerpt.times))
     people = [
         person(role, np.add(feet, [*place, 0]), heading, number, present)
         for number, place in zip(numbers, places, strict=True)
@@ -82,7 +82,7 @@ def profile_of(*tables, **more):
 
 
 def caster(excerpt):
-    """It is exact, and stands in for the one on Blender's trees."""
+    """An exact caster, which stands in for the one on Blender's trees."""
     return RayCaster(excerpt.obstacles, ExactTree, excerpt.fps)
 
 

@@ -130,7 +130,7 @@ def collisions(blocks, shot, frames):
 
 
 def check(seed):
-    """Returns the number of frames with a collision, all of which the audit reported."""
+    """Checks one drawn scene. Returns the number of frames with a collision, all of which the audit reported."""
     bake(seed, keep_capture=False)
     from_fresh = {obj.name: keys_of(obj) for obj in bpy.data.objects if obj.type == "CAMERA"}
     blocks, report = bake(seed, keep_capture=True)

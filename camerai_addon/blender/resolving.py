@@ -1,4 +1,4 @@
-"""From a shot and a survey of the scene to all that the planner and the audit are given."""
+"""Turns a shot and a survey of the scene into all that the planner and the audit are given."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -58,7 +58,7 @@ def reach_for(shot: Shot, look: Look, reading: Reading, tracks: Sequence[Floats]
 
 
 def reader_for_bake(shot: Shot, camera: Object | None) -> CameraReader:
-    """For a shot that will go on a camera, or on a new one. A repair also films its original."""
+    """What reads the camera that a shot will go on, or stands in for a new one. A repair also films its original."""
     scene = bpy.context.scene
     original = FootageRecorder(scene, find_camera(scene, shot.repair)) if shot.repair else None
     return CameraReader(scene, original, planned_optics(scene, camera, shot), settings_of(scene, camera))

@@ -44,6 +44,12 @@ class Weights:
     profile: float = 25  # the heaviest constraint on composition, wholly unmet
     guarded: float = 80  # how many times more a visibility constraint counts, if none outweighs it
 
+    # The solver's, as shares of that heaviest constraint. Lengths are in distances to the subject, and not squared.
+    unsafe: float = 1000  # a place against a surface, in the subject's box, or for each metre out of bounds
+    inertia: float = 0.3  # moving from the last solution
+    pull: float = 0.5  # being short of the best place
+    pull_when_lost: float = 5  # being short of where the target was last seen
+
     # A repair. Lengths are in distances to the subject.
     repair_aside: float = 15
     repair_nearer: float = 60

@@ -1,1 +1,1 @@
-"""From a camera's pose at every frame to the keys that are written."""
+"""Turns a camera's pose at every frame into the keys that are written."""

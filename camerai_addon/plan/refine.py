@@ -1,4 +1,4 @@
-"""From a goal to a safe and calm track, for one stretch of a shot."""
+"""Turns a goal into a safe and calm track, for one stretch of a shot."""
 
 from collections.abc import Mapping
 

@@ -6,7 +6,8 @@ from ..geometry.arrays import Floats, length
 from ..geometry.bounds import Fence, fence_of
 from ..geometry.track import Track
 from ..goals.composition.proposer import Composition
-from ..goals.composition.solver import THOROUGH, UNSAFE_SHORTFALL, Solver
+from ..goals.composition.solver import THOROUGH, Solver
+from ..goals.weights import WEIGHTS
 
 
 def best_pose(composition: Composition) -> Track:
@@ -19,7 +20,7 @@ def best_pose(composition: Composition) -> Track:
 
 def _best_in_bounds(solver: Solver, fence: Fence) -> Floats:
     def trespass(eyes: Floats) -> Floats:
-        return UNSAFE_SHORTFALL * length(fence.pushed_in(eyes, 0) - eyes)
+        return WEIGHTS.unsafe * length(fence.pushed_in(eyes, 0) - eyes)
 
     seeds = fence.pushed_in(solver.objective.ideal[:1], 0)
     return fence.pushed_in(solver.solve(0, THOROUGH, seeds, trespass)[None], 0)[0]

@@ -1,4 +1,4 @@
-"""From a filmed take to rows of the segments table."""
+"""Turns a filmed take into rows of the segments table."""
 
 from collections.abc import Iterator, Sequence
 

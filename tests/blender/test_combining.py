@@ -22,7 +22,7 @@ def hero(hero):
 
 @pytest.fixture
 def dolly(scene, hero):
-    """It runs beside the hero, and a crate blocks it halfway."""
+    """A camera that runs beside the hero, and that a crate blocks halfway."""
     scene.camera = dolly = camera("Dolly", (0, 0, 0), (np.pi / 2, 0, np.pi / 2))
     dolly.data.lens = 28
     key(dolly, "location", [(5, -0.06 * frame, 1) for frame in range(240)])

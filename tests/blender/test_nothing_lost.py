@@ -151,7 +151,7 @@ def test_scripts_run_only_on_request_and_a_skipped_driver_gets_a_warning(scene, 
     subprocess.run([*program, *command, *["--enable-autoexec"] * allowed], cwd=tmp_path, check=True)
     notes = json.loads((tmp_path / "out.json").read_text())["notes"]
     assert (tmp_path / "ran").exists() == allowed
-    assert ["drivers of Hero were skipped" in note for note in notes] == [True] * (not allowed)
+    assert ["drivers of Hero were skipped" in note for note in notes] == ([] if allowed else [True])
 
 
 def test_settings_from_a_newer_format_are_refused_and_kept(scene, hero):

@@ -1,4 +1,4 @@
-"""From a value at each frame to a curve's keys, whole or spliced into those that are there."""
+"""Turns a value at each frame into a curve's keys, whole or spliced into those that are there."""
 
 from typing import Any, NamedTuple
 
@@ -71,7 +71,8 @@ def splice(curve: Any, new: KeyTable, joins: tuple[bool, bool], is_angle: bool =
 
     new = {name: values.copy() for name, values in new.items()}
     joins_start, joins_end = joins
-    before = after = slice(0)
+    before = slice(0)
+    after = slice(0)
     if joins_start:
         before = slice(first)
         for name in ("co", "handle_left", "handle_left_type"):

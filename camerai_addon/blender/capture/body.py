@@ -28,7 +28,7 @@ _BODILESS = np.array([[-1 / 6, -1 / 6, 0], [1 / 6, 1 / 6, 1]])  # a person's pro
 
 
 class Shape(NamedTuple):
-    """In the world: a box (n, 8, 3), and spots (n, k, 3, 3) on what it holds, if they are known."""
+    """A body or a part in the world: a box (n, 8, 3), and spots (n, k, 3, 3) on what it holds, if they are known."""
 
     box: Floats
     spots: Floats | None = None
@@ -43,7 +43,7 @@ class Figure(NamedTuple):
 
 
 class Body:
-    """Is made at the first frame. It says what must be recorded of a character, and makes its figure from that.
+    """Says what must be recorded of a character, and makes its figure from that. Make it at the first frame.
 
     The box lies along the root's own axes, round the meshes, or round the bones where there is no mesh. Where `parts`
     is None, the body is taken to fill its box.
@@ -71,19 +71,19 @@ class Body:
 
     @property
     def objects(self) -> set[Object]:
-        """Those whose matrices it needs."""
+        """The objects whose matrices must be recorded."""
         character = self.character
         own = [character.root, character.rig, character.instancer]
         return {obj for obj in own if obj} | {piece.bound.carrier for piece in self._posed}
 
     @property
     def bones(self) -> set[Bone]:
-        """Those whose matrices it needs."""
+        """The bones whose matrices must be recorded."""
         own = {(self.character.rig, bone) for bone in [*self._skeleton, *(self._hips or ())]}
         return own | {(piece.bound.carrier, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
 
     def figure(self, motion: Motion, recorded: Mapping[Hashable, Any], size: float) -> Figure:
-        """With no body at all, it is upright and `size` tall."""
+        """The character at each frame. One with no body at all is upright and `size` tall."""
         matrices = self._matrices(motion)
         check_each_frame(matrices, "transform", self.character.name, motion.frames)
         axes = rotations_of(matrices)
@@ -119,7 +119,9 @@ class Body:
 
 
 class BoneBody(Body):
-    """The same for one bone: round the skin that follows it or a bone under it, along the rig's axes as it turns them.
+    """The body of one bone and those under it.
+
+    Its box is round their skin, and turns with the bone.
 
     One that no skin follows, such as a control, gets a cube of its own length.
     """
@@ -171,7 +173,7 @@ def joints(motion: Motion, character: Character, bones: Sequence[int]) -> Floats
 
 
 def _is_one_rigid_mesh(stage: Stage, character: Character, pieces: Sequence[Piece]) -> bool:
-    """Whether the root is all there is to it, and keeps its shape. Its spots then follow from its box."""
+    """Whether a character is only its root, which keeps its shape. Its spots then follow from its box."""
     if len(pieces) != 1 or pieces[0].instance:
         return False
     return pieces[0].source == character.root and character.root not in stage.changing.deforming

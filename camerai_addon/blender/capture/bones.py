@@ -49,7 +49,7 @@ def read_pose(rig: Object) -> Floats:
 
 
 def bone_matrices(rig: Object) -> Floats:
-    """The same, in the world."""
+    """Each pose bone's matrix (bones, 4, 4) in the world. The rig is an evaluated one."""
     return np.array(rig.matrix_world) @ read_pose(rig)
 
 

@@ -65,7 +65,7 @@ def stop_watching() -> None:
 
 @contextmanager
 def own_edits() -> Iterator[None]:
-    """Changes in this block keep the capture, so they must all be put back. It must not hold a `yield`.
+    """A block for temporary changes, which keep the capture. It must put them all back, and must not `yield`.
 
     Blender tells of an edit only at its next update, so there is one on the way in and one on the way out.
     """
@@ -83,7 +83,7 @@ def own_edits() -> Iterator[None]:
 
 @contextmanager
 def camera_edits() -> Iterator[None]:
-    """The same for lasting changes to cameras and markers, which drop the capture if anything follows a camera."""
+    """A block for lasting changes to cameras and markers. They keep the capture unless anything follows a camera."""
     try:
         with own_edits():
             yield
@@ -93,7 +93,7 @@ def camera_edits() -> Iterator[None]:
 
 
 def as_own_edits(work: Work[Result]) -> Work[Result]:
-    """The same for long work. Anyone may change the scene while it pauses."""
+    """Runs each step of long work in `own_edits`. Anyone may change the scene while the work pauses."""
     with closing(work):
         while True:
             with own_edits():
@@ -120,7 +120,7 @@ def _notice_update(_: Scene, graph: Depsgraph) -> None:
 
 @persistent
 def _notice_edits_before_frame_change(scene: Scene, _: Any = None) -> None:
-    """A change of frame takes in any edits that are waiting, and tells `_notice_update` nothing of them."""
+    """Drops the capture if edits are waiting. A change of frame takes those in, and tells `_notice_update` nothing."""
     scene_uid, layer_name = _state.place
     if _state.capture is None or _state.edits_are_ours or scene.session_uid != scene_uid:
         return
@@ -144,7 +144,7 @@ def _is_watching() -> bool:
 
 
 def _watch() -> None:
-    """A script that uses `camerai.api` never registers the add-on, so the handlers go in with the first capture."""
+    """Installs the handlers. That happens at the first capture, since a script may never register the add-on."""
     for event, handler in _HANDLERS.items():
         handlers = getattr(bpy.app.handlers, event)
         if handler not in handlers:

@@ -37,7 +37,7 @@ def rigid_obstacles(motion: Motion, pieces: Collection[Piece]) -> Iterator[Found
 
 
 def limb_obstacles(motion: Motion, skinned: Skinned, whole: Obstacle | None = None) -> Iterator[Found]:
-    """One for each limb. An instance has a `whole`, whose matrices carry the rig from its own place."""
+    """An obstacle for each limb. An instance has a `whole`, whose matrices carry the rig from its own place."""
     piece, rig, limbs = skinned
     matrices = motion.matrices(rig)
     if whole:

@@ -106,7 +106,7 @@ def _outermost(stage: Stage, piece: Piece) -> Ints:
 
 
 def _outermost_spots(skin: Skin, part: str) -> Ints:
-    """The same among the spots of one part."""
+    """The spots of one part that can set its box: the outermost ones on each bone."""
     members = skin.members[part]
     groups = [members[skin.bones[members] == bone] for bone in np.unique(skin.bones[members])]
     return np.concatenate([group[_extremes(skin.places[group])] for group in groups])

@@ -54,7 +54,8 @@ class Snapshots:
         vertices = read_vertices(evaluated.data)
         known = self._kinds.get((source, len(vertices)))
         if not known or (known.vertices != vertices).any():
-            known = self._kinds[source, len(vertices)] = read_mesh(evaluated.data, fog_of(evaluated))
+            known = read_mesh(evaluated.data, fog_of(evaluated))
+            self._kinds[source, len(vertices)] = known
         return known
 
     def of(self, source: Object, evaluated: Any, matrix: Any, before: Mesh) -> Mesh:

@@ -67,12 +67,12 @@ class Scenery:
 
     @property
     def objects(self) -> set[Object]:
-        """Those whose matrices it needs."""
+        """The objects whose matrices must be recorded."""
         return {piece.source for piece in self._rigid} | {skinned.rig for skinned in self._skinned}
 
     @property
     def bones(self) -> set[Bone]:
-        """Those whose matrices it needs."""
+        """The bones whose matrices must be recorded."""
         return {bone for skinned in self._skinned for bone in skinned.bones}
 
     @property
@@ -101,7 +101,7 @@ class Scenery:
         reach: Reach,
         numbers: Mapping[Object, int],
     ) -> tuple[list[Obstacle], float]:
-        """Those within reach, and how far the set goes. `numbers` has the subject that an object is a part of."""
+        """The obstacles within reach, and how far the set goes. `numbers` has the subject that an object is part of."""
         stills, horizon = gather(self._stage.graph, self._is_still, from_world, reach)
         obstacles = []
         for owner, source, obstacle in chain(stills, self._moving(motion, recorded, from_world, reach)):

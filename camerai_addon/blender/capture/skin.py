@@ -53,8 +53,9 @@ class Skin:
         members = {WHOLE: np.arange(POOL)}
         if parts:
             rig = character.rig
-            for index, piece in enumerate(pieces) if rig else ():
-                bones[owners == index] = leading_bones(graph, piece, rig, vertices[owners == index, 0])
+            if rig:
+                for index, piece in enumerate(pieces):
+                    bones[owners == index] = leading_bones(graph, piece, rig, vertices[owners == index, 0])
             at_the_rig = transform(np.linalg.pinv(character.carrier(graph)), places)
             found = on_parts(rig.evaluated_get(graph) if rig else None, at_the_rig, bones)
             members |= {part: np.flatnonzero(found[part]) for part in parts if found[part].sum() >= _FEWEST_SPOTS}

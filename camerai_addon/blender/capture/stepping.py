@@ -60,7 +60,7 @@ def recorded(capture: Capture, stage: Stage, request: Request) -> Work[tuple[Mot
 
 
 def _kept_motion(capture: Capture, needs: Needs) -> MotionRecorder | None:
-    """A simulation that is not baked depends on where it was started, so it only serves shots that start there."""
+    """A kept recording that covers the needs. With an unbaked simulation, it must start at the same frame."""
     physics = bpy.context.scene.rigidbody_world
     is_simulated = bool(physics and physics.enabled and not physics.point_cache.is_baked)
     for key in capture:
@@ -82,8 +82,9 @@ def _with_spares(stage: Stage, request: Request) -> Needs:
 def _step(stage: Stage, request: Request, recorders: Sequence[Recorder]) -> Work[None]:
     scene = bpy.context.scene
     with Overrides() as overrides:
-        for obj in request.idle - instanced_objects() if request.idle else ():
-            overrides.put(obj, "hide_viewport", True)
+        if request.idle:
+            for obj in request.idle - instanced_objects():
+                overrides.put(obj, "hide_viewport", True)
         for done, frame in enumerate(stage.frames):
             scene.frame_set(frame)
             for recorder in recorders:

@@ -89,9 +89,11 @@ def _shared_meshes(graph: Depsgraph, counts: Sieve) -> Iterator[_Shared]:
     by_source: dict[Hashable, _Shared] = {}  # materials may belong to the object, and are slow to look through
     for owner, source, entry in sightings(graph, counts):
         data = entry.object.data
-        if not (shared := by_source.get(key := (source, data.as_pointer()))):
+        key = (source, data.as_pointer())
+        if key not in by_source:
             fog = fog_of(entry.object)
-            shared = by_source[key] = meshes.setdefault((data.as_pointer(), fog), _Shared(data, fog))
+            by_source[key] = meshes.setdefault((data.as_pointer(), fog), _Shared(data, fog))
+        shared = by_source[key]
         shared.users.append((owner, source))
         shared.matrices.append(entry.matrix_world)
     return (shared for shared in meshes.values() if triangle_count(shared.data))

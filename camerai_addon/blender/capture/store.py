@@ -15,7 +15,7 @@ class Capture:
 
     @property
     def size(self) -> int:
-        """In bytes, roughly."""
+        """The memory that the capture holds, roughly, in bytes."""
         return sum(size for _, size in self._entries.values())
 
     def __iter__(self) -> Iterator[Hashable]:

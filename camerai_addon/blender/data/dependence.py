@@ -17,8 +17,9 @@ def drivers() -> Iterator[tuple[Any, Any]]:
     """Each driver that could move or shape something, with the data-block that has it."""
     for kind in _DRIVEN:
         for block in getattr(bpy.data, kind):
-            for curve in block.animation_data.drivers if block.animation_data else ():
-                yield block, curve.driver
+            if block.animation_data:
+                for curve in block.animation_data.drivers:
+                    yield block, curve.driver
 
 
 def needs_python(driver: Any) -> bool:

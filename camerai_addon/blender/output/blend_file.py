@@ -74,7 +74,8 @@ def files_used() -> Iterator[FileUse]:
             if block.filepath and block.users and not getattr(block, "packed_file", None):
                 path = Path(bpy.path.abspath(block.filepath, library=block.library))
                 is_series = getattr(block, "source", "") in _SERIES or getattr(block, "is_sequence", False)
-                for file in _series_of(path) if is_series else [path]:
+                files = _series_of(path) if is_series else [path]
+                for file in files:
                     yield FileUse(f"{label} that the scene uses", file)
 
 

@@ -48,6 +48,6 @@ class Clusters:
         return self._low.reshape(3, -1).take(columns, axis=1), self._high.reshape(3, -1).take(columns, axis=1)
 
     def members(self, queries: Ints, clusters: Ints) -> tuple[Ints, Ints]:
-        """The same pairs, with each cluster's obstacles in its place."""
+        """Pairs of a query and an obstacle, from pairs of a query and a cluster."""
         places, pair_of = ranges(self._starts[clusters], self._counts[clusters])
         return queries[pair_of], self._members[places]

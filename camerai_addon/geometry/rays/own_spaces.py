@@ -65,8 +65,10 @@ class OwnSpaces:
         met = obstacles[pairs]
         shapes = self._shape_of[self._first_shapes[met] + np.minimum(frames[pairs], self._shape_counts[met] - 1)]
         order = np.flatnonzero(shapes != _BOX)
+        if not len(order):
+            return
         order = order[shapes[order].argsort(kind="stable")]
-        for start, stop in steady_runs(shapes[order]) if len(order) else ():
+        for start, stop in steady_runs(shapes[order]):
             shape = int(shapes[order[start]])
             if shape not in self._trees:
                 mesh, stretch = self._shapes[shape]

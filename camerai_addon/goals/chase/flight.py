@@ -25,7 +25,7 @@ def propose(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicySc
 
 
 def sketch(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicyScale) -> Work[Track]:
-    """The same but rougher, as a guide for the search, in a fraction of the time.
+    """A rough flight of the policy, as a guide for the search. It takes a fraction of the time of a true one.
 
     A slow target is sped up, and a long stretch is cut into legs that are all flown at once.
     """

@@ -100,7 +100,7 @@ def _brief_span_emphasis(objective: Objective) -> Floats:
 
 
 def _importance_of_lead(scoring: Scoring) -> float:
-    """It is 1, unless the profile itself puts composition before seeing the lead."""
+    """How much seeing the lead counts: 1, unless the profile itself puts composition first."""
     if not scoring.lead.asked:
         return 1.0
     return min(scoring.lead.weight / WEIGHTS.guarded, 1)

@@ -56,7 +56,7 @@ class Kind(NamedTuple):
 
 
 def peak(errors: Floats) -> Floats:
-    """It is 1 with no error, 0.71 at an error of 1, and falls slowly from there."""
+    """The satisfaction of an error: 1 with none, 0.71 at an error of 1, and falling slowly from there."""
     return 1 / np.sqrt(1 + errors * errors)
 
 
@@ -65,7 +65,7 @@ def verdict_on(term: Term, moment: Moment) -> Verdict:
 
 
 def _gate(excess: Floats, margin: float, scale: float) -> Floats:
-    """For a limit, which is kept or not: 1 inside it, and at most a half once `excess` is above 0."""
+    """The satisfaction of a limit, which is kept or not: 1 inside it, and at most a half once `excess` is above 0."""
     nearing = ease((excess + margin) / (0.8 * margin)) if margin else excess > 0
     return peak(np.maximum(excess, 0) / scale) * (1 - nearing / 2)
 
@@ -97,7 +97,8 @@ def _vantage(term: Term, moment: Moment) -> Verdict:
     elif "horizontal" not in term.constraint.values:
         error = abs(rise - np.radians(term.value("vertical", moment.progress)))
     else:
-        round_, up = (np.radians(term.value(quantity, moment.progress)) for quantity in ("horizontal", "vertical"))
+        round_ = np.radians(term.value("horizontal", moment.progress))
+        up = np.radians(term.value("vertical", moment.progress))
         haversine = np.sin((rise - up) / 2) ** 2 + np.cos(rise) * np.cos(up) * np.sin((bearing - round_) / 2) ** 2
         error = 2 * np.arcsin(np.sqrt(haversine.clip(0, 1)))
     return Verdict(peak(error / _ANGLE_SCALE), np.degrees(error))

@@ -54,7 +54,7 @@ class Objective:
         return shortfall, is_cropped
 
     def occlusion(self, rays: RayCaster, cameras: CameraStates, frames: Ints | int, lead: bool = True) -> Floats:
-        """What rays add to that, with or without those to the lead subject."""
+        """What rays add to the shortfall, with or without those to the lead subject."""
         added = np.zeros(cameras.eyes.shape[:-1])
         if not lead and all(len(scoring.watched) == 1 for scoring in self.scorings):
             return added

@@ -85,7 +85,7 @@ class Scoring:
         return clear
 
     def all_clear(self, rays: RayCaster, batch: Batch) -> Floats:
-        """The same, with rays to every subject whose visibility counts."""
+        """The clear share (s, m) of each subject, with rays to all whose visibility counts."""
         return self.clear(rays, batch, _subjects_of(self.watched)[:, None])
 
     def exposed(self, rays: RayCaster, batch: Batch) -> Bools:

@@ -10,11 +10,11 @@ from ...geometry.arrays import Floats, length, split
 from ...geometry.pose import aim_along, around, from_orbits
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
+from ..weights import WEIGHTS
 from .ideal import STEEPEST
 from .objective import Objective
 
 CLEARANCE = 0.2  # metres from surfaces
-UNSAFE_SHORTFALL = 1000.0  # the shortfall of a place against a surface, or in the subject's own box
 _NEAREST = 0.3  # times the ideal distance
 _FARTHEST = 5.0
 _WIDEST_STEP = 0.35  # radians, and the logarithm of distance
@@ -82,12 +82,12 @@ class Solver:
         costs, _ = objective.shortfall(objective.cameras(eyes, frame), frame)
         if penalty:
             costs += penalty(eyes)
-        costs += UNSAFE_SHORTFALL * (self.excerpt.target.gap(eyes, frame) < CLEARANCE)
+        costs += WEIGHTS.unsafe * (self.excerpt.target.gap(eyes, frame) < CLEARANCE)
         if most:
             costs[costs.argsort()[most:]] = np.inf
         if (hopeful := costs < to_beat).any():
             gaps = self.exact.clearance(eyes[hopeful], CLEARANCE, self.excerpt.times[frame]).distance
-            cramped = (gaps < CLEARANCE) * UNSAFE_SHORTFALL * (2 - gaps / CLEARANCE)
+            cramped = (gaps < CLEARANCE) * WEIGHTS.unsafe * (2 - gaps / CLEARANCE)
             costs[hopeful] += cramped + objective.occlusion(self.bulk, objective.cameras(eyes[hopeful], frame), frame)
         return costs
 

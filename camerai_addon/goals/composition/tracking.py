@@ -9,13 +9,12 @@ from ...geometry.track import Track
 from ...scene.stretch import Stretch
 from ...support.progress import Work
 from ...visibility import visibility
+from ..weights import WEIGHTS
 from .solver import CLEARANCE, QUICK, THOROUGH, Solver
 
 _INTERVAL = 0.5  # seconds between two solutions
 _SKETCH_INTERVAL = 8.0  # in place of that, where the track only guides the search
 _BRISK = 8.0  # metres a second about the target, where the profile names no speed
-_INERTIA = 0.3  # the shortfall of moving as far as the subject is away
-_PULL = 0.5  # the shortfall of being that far from the best place
 _TRIES = 40
 _TRAIL_PLACES = 60  # places on the target's trail that a camera which has lost it looks for
 
@@ -51,14 +50,18 @@ def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Flo
     time = excerpt.times[frame]
     reach = min(objective.strides[frame], _BRISK / excerpt.fps + away / (frame - last) / 4) * (frame - last)
     effort = QUICK if objective.phase_at[frame] == objective.phase_at[last] else THOROUGH
-    goal = solver.solve(frame, effort, np.array([carried, eye]), lambda eyes: _INERTIA * length(eyes - carried) / away)
+
+    def inertia(eyes: Floats) -> Floats:
+        return WEIGHTS.inertia * length(eyes - carried) / away
+
+    goal = solver.solve(frame, effort, np.array([carried, eye]), inertia)
     if length(goal - carried) <= reach and not solver.bulk.blocked(eye, goal, time):
         return goal
 
-    pull = _PULL
+    pull = WEIGHTS.pull
     if visibility.hidden(solver.bulk, eye, excerpt.target.centres[frame], time, 0):
         goal = _last_seen(solver, eye, np.arange(first, frame + 1))
-        pull = 10 * _PULL
+        pull = WEIGHTS.pull_when_lost
     heading, gap = split(goal - carried)
     steps = solver.rng.normal(size=(_TRIES, 3)) * reach / 2 + heading * min(gap, reach) / 2
     steps[0] = heading * gap

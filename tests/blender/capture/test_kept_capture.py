@@ -29,7 +29,7 @@ def passes(monkeypatch):
 
 @pytest.fixture
 def cart(hero):
-    """It rolls beside the hero, at a pace that a driver takes from the frame rate."""
+    """A cart that rolls beside the hero, at a pace that a driver takes from the frame rate."""
     cart = cuboid("Cart", (2, 0, 0), (3, 1, 1))
     key(cart, "location", [(0, -0.1 * frame, 0) for frame in range(48)])
     driver = cart.driver_add("delta_location", 2).driver

@@ -22,7 +22,7 @@ def statue(scene):
 
 
 def screen(x=0):
-    """In the way, unless it is moved aside."""
+    """A screen that is in the way, unless it is moved aside."""
     return cuboid("Screen", (x - 1, -3.1, -1), (x + 1, -3, 1))
 
 

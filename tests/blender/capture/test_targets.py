@@ -333,7 +333,8 @@ def test_what_only_goes_along_with_a_body_is_no_part_of_it(scene, hero, effect, 
         (tie := thing.constraints.new("CHILD_OF" if effect == "thrown" else "COPY_LOCATION")).target = hero
         key(tie, "influence", [1, 1, 0] if effect == "thrown" else [])
     scene.frame_set(frame)
-    ignore = [collection_of("Effects", thing).name] * (effect == "ignored")
+    effects = collection_of("Effects", thing)
+    ignore = [effects.name] if effect == "ignored" else []
     assert box_of(hero, ignore=ignore) == pytest.approx([0.6, 0.6, 1.8], abs=1e-4)
 
 

@@ -87,7 +87,7 @@ def export_gltf(settings, folder):
 
 @pytest.fixture(autouse=True)
 def pillar(hero):
-    """It stands where the camera would, so that the track bends."""
+    """A pillar that stands where the camera would, so that the track bends."""
     cuboid("Pillar", (-1, 0.8, 0), (1, 1.5, 5))
 
 

@@ -53,7 +53,7 @@ def test_a_near_plane_in_a_wall_is_found_though_the_camera_is_clear():
 
 
 def test_smoothness_is_measured_in_seconds():
-    (eyes, aims) = from_the_west(24)
+    eyes, aims = from_the_west(24)
     times = np.arange(24) / FPS
     eyes[:, 1] = 3 * times**2 / 2
     aims[:, 0] = np.radians(10) * times**2 / 2
