@@ -22,7 +22,7 @@ class CAMERAI_UL_constraints(UIList):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        icon = "HIDE_ON" if item.kind == "visibility" and not item.visible else _ICONS[item.kind]
+        icon = "HIDE_ON" if item.kind == "visibility" and not item.visible else _ICONS.get(item.kind, "DOT")
         layout.label(text=f"{item.kind.title()}: {name_of_part(item.subject, item.part)}", icon=icon, translate=False)
 
 
