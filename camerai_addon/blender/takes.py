@@ -8,6 +8,8 @@ from bpy.types import Scene
 
 from ..audit.ranking import demerit
 from ..audit.report import Report, Rival
+from ..geometry.arrays import runs
+from ..shot.intent import Intent
 from ..shot.shot import Shot
 from ..shot.variations import clearly_differ, variations
 from ..support.progress import Work, part
@@ -77,10 +79,20 @@ def keep_take(scene: Scene, kept: Any) -> None:
 
 
 def _differ(first: Rehearsal, second: Rehearsal) -> bool:
-    """Takes of a repair or a re-bake can only differ in the frames that those plan."""
-    frames = slice(None) if first.intent.free is None else first.intent.free
+    frames = _frames_that_can_differ(first.intent)
     centres = first.excerpt.target.centres[frames]
     return len(centres) > 0 and clearly_differ(first.track.eyes[frames], second.track.eyes[frames], centres)
+
+
+def _frames_that_can_differ(intent: Intent) -> slice | list[int]:
+    """Takes of a repair or a re-bake all meet the same track at both ends of a span, so only its middle half counts."""
+    if intent.free is None:
+        return slice(None)
+    frames: list[int] = []
+    for start, stop in runs(intent.free):
+        quarter = (stop - start) // 4
+        frames += range(start + quarter, stop - quarter)
+    return frames
 
 
 def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> list[tuple[Any, Report]]:

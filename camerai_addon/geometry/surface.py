@@ -12,8 +12,8 @@ from .pose import axes_of
 POOL = 3000  # spots on one body
 _STRIDES = 1.2207440846 ** -np.arange(1, 4)  # Roberts's R3 sequence: any run of it is evenly spread
 _GOLDEN = (np.sqrt(5) - 1) / 2  # the stride of such a sequence in one dimension
-_SURVEYED = 15_000  # spots that outlines are drawn with
-_PIXELS = 48  # along the body, in such a drawing
+_SURVEYED = 30_000  # spots that outlines are drawn with
+_PIXELS = 64  # along the body, in such a drawing
 _LOOKS = axes_of(np.column_stack([np.arange(8) * np.pi / 8, np.resize([0.3, -0.3], 8)]))
 _IN_ALL = 12_000  # spots that an audit tries over a whole excerpt
 _FEWEST = 8  # spots that it tries at one frame

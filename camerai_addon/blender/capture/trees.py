@@ -37,7 +37,8 @@ def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles:
     scale = 2.0 ** np.rint(np.log2(excerpt.unit))
     grid = 1024 * scale
     to_tree = np.eye(4) / scale
-    to_tree[:, 3] = [*(-grid * np.rint(excerpt.to_world[:3, 3] / grid) / scale), 1]
+    cell = np.rint(excerpt.to_world[:3, 3] / grid).astype(int)  # whole numbers, since -0.0 would change the digest
+    to_tree[:, 3] = [*(-cell * grid / scale), 1]
 
     digest = hashlib.blake2b(to_tree.tobytes())
     for obstacle in obstacles:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...geometry.arrays import TINY, length
 from ...geometry.track import slopes_of
+from ...goals.goal import Guidance
 from ...support.progress import Work, part
 from ..costs.costs import Costs
 from .path import Path
@@ -57,10 +58,7 @@ class Search:
         step = min(max(round(_COARSE_STEP * costs.fps), 1), count - 1)
         coarse = costs.frames[::step]
         path = Path(costs, coarse, costs.through(route, knots, count)[coarse])
-        sweeps = _SWINGING + _CALMING * self.effort.calming
-        if guidance.is_detour:
-            sweeps = (_SWINGING + _CALMING) * self.effort.calming * _DETOUR
-        yield from part(self._sweep(path, sweeps), 0.6, 0.85)
+        yield from part(self._sweep(path, self._calming_sweeps(guidance)), 0.6, 0.85)
 
         path = Path(costs, costs.frames, costs.through(path.values, coarse, count))
         yield from part(self.clear(path), 0.85, 1)
@@ -78,6 +76,14 @@ class Search:
         """Takes the last ripples out, and holds the camera still while the subject rests."""
         yield from self._sweep(path, _FINISHING)
         hold_still(path)
+
+    def _calming_sweeps(self, guidance: Guidance) -> Sequence[_Sweep]:
+        rounds = self.effort.calming
+        if guidance.is_detour:
+            return (_SWINGING + _CALMING) * rounds * _DETOUR
+        if guidance.is_slow_to_rate:  # swings after the first round gain too little to be worth their time
+            return _SWINGING + _CALMING * rounds
+        return (_SWINGING + _CALMING) * rounds
 
     def _sweep(self, path: Path, sweeps: Sequence[_Sweep]) -> Work[None]:
         for done, (change, seconds) in enumerate(sweeps):
