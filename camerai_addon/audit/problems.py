@@ -1,6 +1,8 @@
 """The kinds of problem that an audit reports, and the spans of frames that have each.
 
-To add a kind, give it its words in `PROBLEM_WORDS` of report.py, and add a finder to `_FINDERS` here.
+To add a kind, give it its words in `PROBLEM_WORDS` of report.py, and add a finder to `_FINDERS` here. It is
+then in every report and in the panel. One that goes against what the animator directed also belongs in `BREACHES` of
+violations.py, which makes it count in the ranking of takes.
 """
 
 from collections import Counter

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bpy.types import Object
 
 from ..audit.advice import travel_advice
 from ..audit.footage import Footage
@@ -21,6 +22,7 @@ from ..goals.goal import Proposer
 from ..goals.repair import Repair
 from ..plan.open_frames import frames_to_repair
 from ..plan.plan import plan
+from ..scene.excerpt import Excerpt
 from ..shot.direction import KEYABLE
 from ..shot.look import AS_ASKED, Look
 from ..shot.shot import Shot, lens_of
@@ -29,6 +31,7 @@ from .camera.choice import camera_for, why_not_free
 from .camera.keys import baked_frames, baked_poses, has_whole_bake
 from .camera.partial import free_frames, part_advice, timing_of
 from .data.curves import is_animated
+from .data.dependence import followers_of
 from .rehearsal import Rehearsal, rehearsal_of
 from .resolving import Resolved, reach_for, reader_for_bake, resolved
 from .saved.shot import load_look, load_shot, settings_of
@@ -139,5 +142,17 @@ class Rehearser:
             yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
         if self.look != AS_ASKED:
             yield f"{self._chosen.name} is a take, so its Turn, Rise and Reach were added to the settings."
+        if self._chosen and self._chosen.name != shot.repair:
+            yield from _follower_advice(self._chosen, found.excerpt)
         if shot.rebake:
             yield from part_advice(self._scene, self._chosen, shot, frames)
+
+
+def _follower_advice(camera: Object, excerpt: Excerpt) -> Iterator[str]:
+    """A billboard that faces the camera was captured before the camera had its new keys."""
+    names = {obj.name for obj in followers_of(camera)} & {obstacle.name for obstacle in excerpt.obstacles}
+    if names:
+        yield (
+            f"{min(names)} follows {camera.name}, so it will move with the new keys. This report is for where it was; "
+            "press Audit Camera to check it now."
+        )

@@ -13,6 +13,7 @@ from ..shot.intent import Intent
 from ..shot.shot import Shot
 from ..shot.variations import clearly_differ, variations
 from ..support.progress import Work, part
+from .camera.choice import copy_of_data
 from .camera.keys import remove_focus, remove_keys
 from .capture import cache
 from .commit import commit, needs_no_repair
@@ -110,7 +111,7 @@ def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> list[tuple[Any, Repo
     for name, rehearsal in others:
         copy = own.copy()
         copy.name = f"{own.name}, {name}"
-        copy.data = own.data.copy()
+        copy.data = copy_of_data(own)
         for collection in own.users_collection:
             collection.objects.link(copy)
         _enlist(copy, own.name, name)

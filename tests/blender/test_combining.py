@@ -125,6 +125,16 @@ def test_takes_of_a_repair_differ_only_round_the_fault(dolly):
     assert (places("Dolly") == before).all()
 
 
+def test_keying_the_lens_of_a_take_leaves_the_zoom_of_the_others(scene, hero):
+    key(camera("Shot", (0, 0, 0)).data, "lens", np.linspace(24, 50, len(FRAMES)))
+    bake(camera="Shot", takes=2, quality="draft")
+    (take,) = [obj for obj in scene.objects if obj.name.startswith("Shot, ")]
+    take.data.lens = 35
+    take.data.keyframe_insert("lens", frame=FRAMES[-1])
+    scene.frame_set(FRAMES[-1])
+    assert (scene.objects["Shot"].data.lens, take.data.lens) == (50, 35)
+
+
 def test_takes_of_a_camera_that_needs_no_repair_leave_it_alone(dolly):
     bpy.data.objects.remove(bpy.data.objects["Crate"])
     assert "clear as it is" in bake(repair="Dolly", takes=3).notes[0]

@@ -8,7 +8,7 @@ from camerai.camerai_addon.blender.camera.staleness import why_stale
 from camerai.camerai_addon.blender.data.curves import fcurves_of, read_keys
 from camerai.camerai_addon.demo.shapes import link
 from mathutils import Euler, Matrix, Vector
-from scenes import camera, cuboid, key, keys_of, poses_of, walk_south
+from scenes import camera, collection_of, cuboid, key, keys_of, poses_of, walk_south
 
 FRAMES = range(1, 241)
 
@@ -265,6 +265,36 @@ def test_the_camera_stays_inside_a_volume_far_from_the_subject_and_within_its_li
     assert ((np.maximum(low, [0, -99, 4]) <= poses[:, :3, 3]) & (poses[:, :3, 3] <= np.minimum(high, [99, 0, 5]))).all()
     assert np.linalg.norm(np.diff(poses[:, :3, 3], axis=0), axis=1).max() * 24 <= 0.8001
     assert (report.problems, surges(poses).max() < 3) == ((), True)
+
+
+def exclude(*objects):
+    name = collection_of("Helpers", *objects).name
+    bpy.context.view_layer.layer_collection.children[name].exclude = True
+
+
+def test_a_volume_in_an_excluded_collection_is_where_its_keys_put_it(scene, hero):
+    balcony = cuboid("Balcony", (-1, -5, -1), (1, 5, 1))
+    exclude(balcony)
+    key(balcony, "location", [(13, -7, 4)])
+    report = bake(stay_inside="Balcony")
+    assert (abs(poses_of(scene.camera, FRAMES)[:, :3, 3] - [13, -7, 4]) <= [1, 5, 1]).all()
+    assert not any("shows in renders" in note for note in report.notes)
+    assert [collection.name for collection in balcony.users_collection] == ["Helpers"]
+
+
+def test_a_camera_in_an_excluded_collection_is_audited_as_it_moves(scene, hero):
+    baked = bake(camera="Shot")
+    exclude(scene.camera)
+    scene.camera = None
+    audited = api.audit(api.Shot(target="Hero", camera="Shot"))
+    assert (audited.fully_in_view, audited.acceleration) == (100, baked.acceleration)
+
+
+def test_a_bake_says_that_a_billboard_will_turn_to_the_new_keys(scene, hero):
+    assert bake(camera="Shot").notes == ()
+    cuboid("Sign", (2, -3, 3), (4, -2.9, 4)).constraints.new("DAMPED_TRACK").target = scene.camera
+    (note,) = bake(camera="Shot").notes
+    assert note.startswith("Sign follows Shot")
 
 
 def test_a_volume_with_a_hole_is_refused(hero):

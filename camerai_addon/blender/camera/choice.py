@@ -133,9 +133,9 @@ def camera_to_write(
         camera = _new_camera(scene, bpy.data.cameras.new(shot.camera or new_name), shot.camera or new_name)
     elif chosen.name == shot.repair:
         name = shot.camera if shot.camera not in (None, chosen.name) else f"{chosen.name} Repaired"
-        camera = _new_camera(scene, chosen.data.copy(), name)
+        camera = _new_camera(scene, copy_of_data(chosen), name)
     elif reason := why_not_free(chosen, keyed):
-        camera = _new_camera(scene, chosen.data.copy(), new_name)
+        camera = _new_camera(scene, copy_of_data(chosen), new_name)
         notes.insert(0, f"{chosen.name} {reason}, so it was left alone and the shot is on {camera.name}.")
     else:
         camera = chosen
@@ -146,7 +146,7 @@ def camera_to_write(
         _take_optics(camera, source)
     changes = shot.focus or any(getattr(camera.data, name) != value for name, value in settings.items())
     if camera.data.users > 1 and changes:
-        camera.data = camera.data.copy()  # another camera shares it
+        camera.data = copy_of_data(camera)  # another camera shares it
     for name, value in settings.items():
         setattr(camera.data, name, value)
     return camera, notes
@@ -155,7 +155,7 @@ def camera_to_write(
 def _take_optics(camera: Any, source: Any) -> None:
     """Gives an earlier repair the lens and sensor that its original has now."""
     if camera.data.users > 1 or _has_animated_optics(source) or _has_animated_optics(camera):
-        camera.data = source.data.copy()
+        camera.data = copy_of_data(source)
         camera.camerai.keys_focus = source.camerai.keys_focus
         return
     for name in Optics._fields:
@@ -168,13 +168,22 @@ def _has_animated_optics(camera: Any) -> bool:
 
 def new_shot_camera(scene: Any, like: Any, name: str) -> Any:
     """A new camera for a shot that is yet to be baked. It has the lens and pose of `like`, if that is given."""
-    camera = _new_camera(scene, like.data.copy() if like else bpy.data.cameras.new(name), name)
+    camera = _new_camera(scene, copy_of_data(like) if like else bpy.data.cameras.new(name), name)
     if like:
         camera.matrix_world = like.matrix_world.normalized()
         camera.camerai.keys_focus = like.camerai.keys_focus
     else:
         camera.data.lens = scene.camerai.new_lens
     return camera
+
+
+def copy_of_data(camera: Any) -> Any:
+    """A copy of a camera's lens and sensor with keys of its own, so that keying one never changes the other."""
+    data = camera.data.copy()
+    action = camera.data.animation_data.action if camera.data.animation_data else None
+    if action and data.animation_data.action == action and not has_linked_action(data):
+        data.animation_data.action = action.copy()
+    return data
 
 
 def _new_camera(scene: Scene, data: Any, name: str) -> Any:

@@ -88,7 +88,7 @@ class CameraReader:
     def is_self_contained(self) -> bool:
         """Whether it can be read without the rest of the scene."""
         has_scene_keys = bool(self._keyed) and isinstance(self._settings.id_data, Scene)
-        return not has_scene_keys and all(map(is_self_contained, self._cameras()))
+        return not has_scene_keys and all(map(is_self_contained, self.cameras()))
 
     def record(self, shown: Scene, graph: Depsgraph) -> None:
         if self.filmed:
@@ -104,7 +104,7 @@ class CameraReader:
 
     def read_alone(self, frames: range) -> Work[None]:
         """Reads self-contained cameras in a scene of their own, which spares stepping through the set."""
-        with scene_alone(self._scene, self._cameras()) as alone:
+        with scene_alone(self._scene, self.cameras()) as alone:
             if self._follows_markers:
                 alone.camera = self._scene.camera
                 for marker in self._scene.timeline_markers:
@@ -125,7 +125,8 @@ class CameraReader:
     def _follows_markers(self) -> bool:
         return bool(self.filmed) and not self.filmed.camera
 
-    def _cameras(self) -> list[Object]:
+    def cameras(self) -> list[Object]:
+        """All the cameras that it reads."""
         cameras = [holder.camera for holder in (self.filmed, self._planned) if holder]
         if self._follows_markers:
             cameras += [self._scene.camera, *(marker.camera for marker in self._scene.timeline_markers)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 from mathutils import Euler, Matrix
@@ -18,6 +19,7 @@ from ..saved.pins import place_and_turn
 from .body import joints
 from .facing import front_of_hips, front_of_object, headings, left_and_right
 from .motion import Motion, MotionRecorder, Needs
+from .pieces import in_renders
 from .volumes import Volume
 
 
@@ -56,8 +58,11 @@ class Directions:
         return Direction(camera.lens(), pins, camera.keyed(), bounds, anchors)
 
     def notes(self) -> Iterator[str]:
-        objects: set[Object] = {volume.object for volume in self.volumes}
-        for name in sorted(obj.name for obj in objects if obj.type == "MESH" and not obj.hide_render):
+        meshes: set[Object] = {volume.object for volume in self.volumes if volume.object.type == "MESH"}
+        if not meshes:
+            return
+        renders = in_renders(bpy.context.view_layer)
+        for name in sorted(obj.name for obj in meshes if renders(obj, obj)):
             yield f"{name} only marks out space, and was no obstacle, but it shows in renders."
 
 

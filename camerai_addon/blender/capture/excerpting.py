@@ -17,7 +17,7 @@ from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..camera.reading import CameraReader
 from ..data.character import Character
-from ..data.timeline import frame_rate, metres_a_unit, visiting
+from ..data.timeline import frame_rate, included, metres_a_unit, visiting
 from .body import Body, BoneBody, check_pieces
 from .cast import Cast
 from .directing import Directions
@@ -50,7 +50,10 @@ def excerpt_of(
     markings = {volume.object for volume in volumes}
     parts = {part for character in cast.characters for part in character.parts}
 
-    with visiting(scene, layer, markings | parts, plain_skins=True):
+    bodiless = {part for character in cast.characters[1:] if not character.has_body for part in character.parts}
+    unrendered = {*markings, *bodiless, *camera.cameras()}
+
+    with included(scene, layer, unrendered), visiting(scene, layer, markings | parts, plain_skins=True):
         if target.root.name not in layer.objects:
             raise CameraiError(f"{target.root.name!r} is in a collection that is excluded from the view layer")
         stage = Stage.at_start_of(frames)

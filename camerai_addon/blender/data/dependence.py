@@ -45,6 +45,12 @@ def follows_a_camera() -> bool:
     return any(_reads_a_camera(driver, cameras) for block, driver in drivers() if block not in cameras)
 
 
+def followers_of(camera: Object) -> set[Object]:
+    """The objects that track a camera, hang from it or are driven by it, and all that hangs from those."""
+    users: Any = bpy.data.user_map(subset=[camera], value_types={"OBJECT"})[camera]
+    return {obj for user in users if user.type != "CAMERA" for obj in (user, *user.children_recursive)}
+
+
 def is_self_contained(camera: Object) -> bool:
     """Whether a camera's pose, lens and settings follow from its own keys alone."""
     holders: list[Any] = [camera, camera.data]

@@ -62,6 +62,18 @@ def visiting(
         yield
 
 
+@contextmanager
+def included(scene: Scene, layer: ViewLayer, objects: Collection[Object]) -> Iterator[None]:
+    """Has Blender evaluate some objects for a while, even those in a collection that the view layer excludes."""
+    layer.update()
+    with Overrides() as overrides:
+        for obj in objects:
+            if layer.objects.get(obj.name) != obj:
+                overrides.afterwards(partial(scene.collection.objects.unlink, obj))
+                scene.collection.objects.link(obj)
+        yield
+
+
 def go_to_start(scene: Scene, frame: int) -> Changing:
     """Goes to a frame, and learns from Blender itself what it evaluates anew whenever the frame changes."""
     with Overrides() as overrides:

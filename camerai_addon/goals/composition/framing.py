@@ -1,4 +1,4 @@
-"""The best aim from a given place, so that the solver and the refiner need only search for places.
+"""The best aim from a given place, so that the solver and the planner need only search for places.
 
 It works on how far every outline should shift across the picture, as an angle. Positions say where they would like
 that to be, and then each subject, heaviest first, narrows the range if it is worth what the positions lose.

@@ -1,7 +1,8 @@
 """The kinds of constraint: how well a picture meets each, from 0 to 1, and by how much it misses.
 
-To add a kind, list its keys in `KINDS` of shot/constraints.py, and give it a function and a row in `KINDS` here. The
-solver, the search and the audit then all use it.
+To add a kind, give it a function and a row in `KINDS` here, and list its keys in `KINDS` of shot/constraints.py. A key
+that is a new number also needs a row in `QUANTITIES` there. The file format, the panel, the solver, the search and the
+audit then all use it. A key of any other type needs a field of `Constraint`, and one of `CAMERAI_PG_constraint`.
 
 Every function is a peak with a long tail. The tail gives a search its slope from anywhere, and is flat enough that a
 light term which cannot be met gives way, and does not drag a heavy one off its peak.

@@ -1,4 +1,4 @@
-"""What carries the camera. To add a mount, write a class with the members of `Mount`, and list it in `MOUNTS`."""
+"""What carries the camera. mount.py says how to add a mount."""
 
 from collections.abc import Callable
 

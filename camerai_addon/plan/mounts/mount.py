@@ -1,4 +1,14 @@
-"""What the search needs to know of a mount."""
+"""What the search needs to know of a mount.
+
+To add a mount:
+
+1. Write a frozen dataclass with the members of `Mount`, in a file beside this one.
+2. Give it a class method `set_up(intent, goal)`, which makes the choices that hold for a whole stretch, such as where a
+   dolly's track lies. `goal.stretch` has the subject and the lens, and `goal.guidance.ideal` the best free track.
+3. List that method in `MOUNTS`, in this package's `__init__.py`.
+
+`Intent.mount` names the one to use. It is always "free" until a setting of `Shot` is passed on to it in `resolve`.
+"""
 
 from typing import Protocol
 
