@@ -47,6 +47,7 @@ def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles:
     tree = capture.get(key)
     if tree is None:
         mesh = Mesh.joined([obstacle.mesh.moved(to_tree @ obstacle.in_world) for obstacle in obstacles])
+        mesh = Mesh(mesh.vertices.astype(np.float32), mesh.triangles.astype(np.int32))  # half the memory at the peak
         tree = build(mesh)
         capture.put(key, tree, _BYTES_A_TRIANGLE * len(mesh.triangles))
     return TreeElsewhere(tree, to_tree @ excerpt.to_world)

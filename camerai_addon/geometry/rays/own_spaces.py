@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import TINY, Floats, Ints, inverses, steady_runs
+from ..arrays import TINY, Floats, Ints, batches, inverses, steady_runs
 from ..obstacles import Mesh, Obstacle, extent_of
 from .tree import Tree, TreeBuilder
 
@@ -14,6 +14,7 @@ _BOX = -1  # in place of the index of a shape: a box needs no tree
 _SHARED = 8  # users of a mesh from which on they share trees, though they are not stretched quite alike
 _ALIKE = 0.001  # as a base-2 logarithm of stretch
 _NEARLY_ALIKE = 0.25
+_INVERTED_AT_ONCE = 8192  # matrices
 
 
 class OwnSpaces:
@@ -33,9 +34,10 @@ class OwnSpaces:
         counts = np.array([len(obstacle.matrices) for obstacle in obstacles])
         to_world = np.concatenate([obstacle.matrices[:, :3] for obstacle in obstacles], dtype=np.float32)
         to_world[..., :3] /= stretches.repeat(counts, axis=0)[:, None]
-        to_own = inverses(to_world)
         self.to_world = np.ascontiguousarray(to_world.transpose(1, 2, 0))
-        self.to_own = np.ascontiguousarray(to_own.transpose(1, 2, 0))
+        self.to_own = np.empty_like(self.to_world)
+        for some in batches(len(to_world), _INVERTED_AT_ONCE):
+            self.to_own[..., some] = inverses(to_world[some]).transpose(1, 2, 0)
 
         # What is scaled to nothing is not there.
         self._matrix_at = _by_frame(counts, frames)
