@@ -58,7 +58,7 @@ class Findings:
 def examine(
     subject: Subject, times: Floats, footage: Footage, casters: Casters, cuts: tuple[int, ...]
 ) -> Work[Findings]:
-    """Casts the audit's rays.
+    """Casts the audit's rays. Contacts need true clearances, so only they are judged on the exact caster.
 
     The corners and the contacts are judged on the exact caster, and the body on the bulk one.
     """
@@ -70,7 +70,7 @@ def examine(
         starts = eyes[frames, None]
         moments = times[frames, None]
         own = subject.number[frames, None]
-        before_corners[frames] = visibility.blockers(casters.exact, starts, subject.corners[frames], moments, own)
+        before_corners[frames] = visibility.blockers(casters.bulk, starts, subject.corners[frames], moments, own)
         before_body[frames] = visibility.blockers(casters.bulk, starts, subject.body[frames], moments, own)
         covered[frames] = _covered(subject[frames], eyes[frames], times[frames], casters.bulk)
         yield frames.start / len(eyes)
