@@ -74,7 +74,7 @@ class ChaseGoal(Goal):
         fill, gaps = self.outline.seen_by(cameras, frames)
         is_cropped = fill > _FULL
         tightness = (fill.clip(_SNUG, 1) - _SNUG) / (1 - _SNUG)
-        cropping = np.where(is_cropped, WEIGHTS.flaw + self.watch.legs * WEIGHTS.cropping * (fill - _FULL), 0)
+        cropping = np.where(is_cropped, WEIGHTS.flaw + WEIGHTS.cropping * (fill - _FULL), 0)
         penalty = (
             self.watch.legs * (WEIGHTS.tight * tightness**2 + cropping)
             + crowding(gaps, _PERSONAL_SPACE)

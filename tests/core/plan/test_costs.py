@@ -68,3 +68,12 @@ def test_a_pin_changes_nothing_in_the_goal_that_it_wraps():
     with_pin = pinned(costs.goal, FixedFrames(poses, FPS), costs.safety.casters.bulk)
     assert (costs.goal(cameras, costs.frames).cost == before).all()
     assert (with_pin(cameras, costs.frames).cost != before).all()
+
+
+@pytest.mark.parametrize("lens", [50, 70])
+def test_a_long_lens_minds_how_badly_it_crops_and_so_does_not_brush_past_its_subject(lens):
+    eyes = np.array([[-lens / 14, 0, 1.5], [-1.5, 0, 1.5]])
+    score = costs_of(lens=lens).of_places(eyes, FRAME)
+    assert (score.faults == Fault.CROPPED).all()
+    just_cropped, brushing = score.cost
+    assert brushing > 1.6 * just_cropped
