@@ -35,6 +35,7 @@ class Guidance:
     carrier: Floats  # motion that costs nothing, because it was asked for or no camera could avoid it
     activity: Floats  # (n,) metres a second of any reason to move, beside the target's own travel
     strides: Floats  # (n,) the most that the camera should move about the target in a frame
+    fastest_pan: float = np.inf  # radians a second at which it may turn to follow the centres
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Weights:
 
     # Motion
     jerk: float = 0.12
+    whirling: float = 1350  # going over the fastest pan, as a share of that
     drift: float = 60  # moving while the subject rests
     stillness: float = 10  # what may be given up to stand quite still then
     speeding: float = 40_000  # going over a profile's speed, as a share of that

@@ -20,6 +20,7 @@ from .outline import Outline
 
 _LEASH = 1.35  # ring radii beyond which the camera is straying
 _STEEP = 0.55  # the cosine of the elevation at which a pan starts to whirl
+_FASTEST_PAN = 1.5  # picture widths a second
 _PERSONAL_SPACE = 0.7  # metres from the subject's box
 _SNUG = 0.78  # the share of the picture at which the subject starts to feel tight in it
 _FULL = 0.985  # the share at which it is cropped
@@ -74,7 +75,7 @@ class ChaseGoal(Goal):
         fill, gaps = self.outline.seen_by(cameras, frames)
         is_cropped = fill > _FULL
         tightness = (fill.clip(_SNUG, 1) - _SNUG) / (1 - _SNUG)
-        cropping = np.where(is_cropped, WEIGHTS.flaw + WEIGHTS.cropping * (fill - _FULL), 0)
+        cropping = np.where(is_cropped, WEIGHTS.flaw + self.watch.legs * WEIGHTS.cropping * (fill - _FULL), 0)
         penalty = (
             self.watch.legs * (WEIGHTS.tight * tightness**2 + cropping)
             + crowding(gaps, _PERSONAL_SPACE)
@@ -108,6 +109,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, smoothing
     bearings = sides if ring.side_weight.any() else blurred(proposal - centres, TURNING * fps)
     outwards, _ = split(bearings * [1, 1, 0])
     offsets = ring.radius[:, None] * (outwards + ring.height[:, None] * UP)
+    lens = stretch.lens.typical()
     guidance = Guidance(
         centres=centres,
         radius=float(ring.radius[0]),
@@ -118,10 +120,11 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, smoothing
         carrier=unavoidable_motion(stretch, centres),
         activity=is_changing.astype(float),
         strides=np.full(len(centres), np.inf),
+        fastest_pan=_FASTEST_PAN * 2 * float(np.arctan(lens.half_size[0])),
     )
 
     # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
-    legs = np.clip((RING_LENS / stretch.lens.typical().millimetres) ** 4, _LEAST_LEGS, 1)
+    legs = np.clip((RING_LENS / lens.millimetres) ** 4, _LEAST_LEGS, 1)
     steepest_asked_for = 1 / np.hypot(1, abs(ring.height).max())
     return ChaseGoal(
         stretch=stretch,

@@ -87,7 +87,8 @@ class Costs:
     def _of_crossing(self, starts: Floats, values: Floats, frames: Ints, step: int) -> Score:
         before = self.eyes(starts, np.maximum(frames - step, 0))
         eyes = self.eyes(values, frames)
-        return self.safety.of_moves(before, eyes, frames, step) + self.smoothness.of_speed(eyes - before, frames, step)
+        score = self.safety.of_moves(before, eyes, frames, step) + self.smoothness.of_speed(eyes - before, frames, step)
+        return Score(score.cost + self.smoothness.of_panning(before, eyes, frames, step), score.faults)
 
     def _of_sight(self, starts: Floats, values: Floats, frames: Ints, step: int) -> Score:
         cameras = self.mount.cameras(values, frames)

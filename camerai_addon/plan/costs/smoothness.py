@@ -1,4 +1,4 @@
-"""The cost of a camera's motion: acceleration, jerk, speeding, and any drift while the subjects rest."""
+"""The cost of a camera's motion: acceleration, jerk, speeding, a whirling pan, and drift while the subjects rest."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, blurred, length
+from ...geometry.arrays import Bools, Floats, Ints, blurred, length, split
 from ...geometry.track import slopes_of
 from ...goals.goal import RESTING_SPEED, Goal
 from ...goals.score import Fault, Score, flagged
@@ -24,6 +24,7 @@ class SmoothnessCost:
 
     `rest` (n,) goes from 0 while the subject travels to 1 once it has stopped. `strides` (n,) is the most that the
     camera should move in a frame, about the target's `course` (n, 3). A frame lasts `frame_seconds`.
+    The camera looks at `centres` (n, 3). It should turn by at most `fastest_pan` radians in a frame to do so.
     """
 
     rest: Floats
@@ -33,6 +34,8 @@ class SmoothnessCost:
     strides: Floats
     course: Floats
     frame_seconds: float
+    centres: Floats
+    fastest_pan: float
 
     @classmethod
     def of(cls, goal: Goal, smoothing: float) -> Self:
@@ -51,6 +54,8 @@ class SmoothnessCost:
             strides=goal.guidance.strides,
             course=stretch.course,
             frame_seconds=stretch.frame_seconds,
+            centres=goal.guidance.centres,
+            fastest_pan=goal.guidance.fastest_pan / stretch.fps,
         )
 
     @cached_property
@@ -67,6 +72,15 @@ class SmoothnessCost:
         cost = unlimited / (1 + unlimited / WEIGHTS.worst_speeding)
         whips = is_whip(moves, own, step * self.frame_seconds)
         return Score(cost, flagged(Fault.HURRIED, excess > (1 - _BRISK) / 4) | flagged(Fault.WHIP, whips))
+
+    def of_panning(self, starts: Floats, ends: Floats, frames: Ints | int, step: int) -> Floats | float:
+        """For moves (..., 3) that pass the subject so closely that the pan whirls to follow it."""
+        if np.isinf(self.fastest_pan):
+            return 0.0
+        before, _ = split(starts - self.centres[np.maximum(frames - step, 0)])
+        after, _ = split(ends - self.centres[frames])
+        shares = length(after - before) / (step * self.fastest_pan)
+        return WEIGHTS.whirling * np.maximum(shares - 1, 0) ** 2
 
 
 def is_whip(moves: Floats, own: Floats, seconds: float) -> Bools:

@@ -222,7 +222,8 @@ class Router:
         halves = costs.view.roughly(costs.eyes(values_at(hardest), hardest), hardest)
         halves += costs.occlusion(costs.mount.cameras(way[:, 1:], stops[1:]), stops[1:])
         halves += costs.safety.roughly(eyes[:, :-1], eyes[:, 1:], stops[1:])
-        return dt * halves.mean(axis=1)
+        panning = costs.smoothness.of_panning(eyes[:, 0], eyes[:, -1], stop, stop - start)
+        return dt * (halves.mean(axis=1) + panning)
 
 
 def _handicaps(eyes: Floats) -> Floats:

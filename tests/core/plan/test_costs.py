@@ -70,10 +70,13 @@ def test_a_pin_changes_nothing_in_the_goal_that_it_wraps():
     assert (with_pin(cameras, costs.frames).cost != before).all()
 
 
-@pytest.mark.parametrize("lens", [50, 70])
-def test_a_long_lens_minds_how_badly_it_crops_and_so_does_not_brush_past_its_subject(lens):
-    eyes = np.array([[-lens / 14, 0, 1.5], [-1.5, 0, 1.5]])
-    score = costs_of(lens=lens).of_places(eyes, FRAME)
-    assert (score.faults == Fault.CROPPED).all()
-    just_cropped, brushing = score.cost
-    assert brushing > 1.6 * just_cropped
+@pytest.mark.parametrize(
+    ("lens", "degrees_a_second", "whirls"), [(24, 100, False), (24, 130, True), (85, 30, False), (85, 45, True)]
+)
+def test_a_chase_pays_for_a_pan_of_over_one_and_a_half_picture_widths_a_second(lens, degrees_a_second, whirls):
+    turn = np.radians(degrees_a_second) / FPS
+    start = np.array([[-4, 0, 0.9]])
+    end = np.array([[-4 * np.cos(turn), 4 * np.sin(turn), 0.9]])
+    costs = costs_of(lens=lens)
+    extra = costs.of_moves(start, end, FRAME).cost - costs.of_moves(end, end, FRAME).cost
+    assert (extra[0] > 10) == whirls
