@@ -4,6 +4,7 @@ A stale capture is a wrong bake. So any update of the dependency graph drops it,
 it concerns only cameras that nothing follows.
 """
 
+import atexit
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -57,6 +58,7 @@ def forget(*_: Any) -> None:
 def stop_watching() -> None:
     """Frees the capture, and takes the handlers out of Blender."""
     forget()
+    atexit.unregister(stop_watching)
     for event, handler in _HANDLERS.items():
         handlers = getattr(bpy.app.handlers, event)
         if handler in handlers:
@@ -145,6 +147,9 @@ def _is_watching() -> bool:
 
 def _watch() -> None:
     """Installs the handlers. That happens at the first capture, since a script may never register the add-on."""
+    if _is_watching():
+        return
+    atexit.register(stop_watching)  # Blender 4.2 as a module crashes at exit if a handler is left
     for event, handler in _HANDLERS.items():
         handlers = getattr(bpy.app.handlers, event)
         if handler not in handlers:

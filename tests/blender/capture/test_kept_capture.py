@@ -109,8 +109,11 @@ def move_a_key():
 
 
 def move_all_keys_at_once():
-    points = fcurves_of(bpy.data.objects["Hero"]).find("location", index=0).keyframe_points
+    curve = fcurves_of(bpy.data.objects["Hero"]).find("location", index=0)
+    points = curve.keyframe_points
     points.foreach_set("co", [number for point in points for number in (point.co.x, 0.01 * point.co.x)])
+    if bpy.app.version < (4, 5):  # Blender 4.2 goes on playing the old keys without this
+        curve.update()
 
 
 def move_a_vertex():
