@@ -15,7 +15,7 @@ from .levels.numbered import NUMBERED
 WALK_METRES = 500.0
 
 # Walks for each kind of level in the standard mix. A generated kind is made anew for every walk.
-STANDARD_MIX = {"I": 6, "II": 12, "III": 14, "IV": 32, "town": 48, "interior": 72, "tunnels": 72}
+STANDARD_MIX = {"I": 6, "II": 12, "III": 14, "IV": 32, "town": 48, "interior": 72, "tunnels": 72, "flat": 110}
 _WALKS_ON_A_CHOSEN_LEVEL = 32
 
 

@@ -14,12 +14,12 @@ from ..camerai_addon.geometry.pose import around
 from ..camerai_addon.geometry.rays.caster import RayCaster
 from ..camerai_addon.geometry.rays.tree import MISS
 from ..camerai_addon.support.errors import CameraiError
+from .levels.level import ELBOW_ROOM
 
 # All in metres.
 SPACING = 0.25
 STEP_UP = 0.4
 HEADROOM = 1.9
-ELBOW_ROOM = 0.42
 LEAST_AREA = 10.0
 MOST_AREA = 500.0**2
 
@@ -51,9 +51,9 @@ class Floor:
         return way[1:]
 
 
-def find_floor(rays: RayCaster, mesh: Mesh, entrance: Floats) -> Floor:
+def find_floor(rays: RayCaster, mesh: Mesh, entrance: Floats, elbow_room: float = ELBOW_ROOM) -> Floor:
     """The walkable surface nearest to `entrance`, among those of a room's size or more."""
-    places = _standing_room(rays, _surfaces(rays, mesh))
+    places = _standing_room(rays, _surfaces(rays, mesh), elbow_room)
     first, second = _neighbours(rays, places).T
     at_edge = np.bincount(np.concatenate([first, second]), minlength=len(places)) < 8
     costs = length(places[first] - places[second]) * (1 + _WALL_SHYNESS * (at_edge[first] | at_edge[second]))
@@ -82,10 +82,10 @@ def _surfaces(rays: RayCaster, mesh: Mesh) -> Floats:
     return np.concatenate(layers)
 
 
-def _standing_room(rays: RayCaster, places: Floats) -> Floats:
+def _standing_room(rays: RayCaster, places: Floats, elbow_room: float) -> Floats:
     places = places[~rays.blocked(places + 0.02 * UP, places + HEADROOM * UP)]
     for height in _BODY_HEIGHTS:
-        places = places[(rays.cast(places[:, None] + height * UP, _ELBOWS, ELBOW_ROOM).face == MISS).all(axis=1)]
+        places = places[(rays.cast(places[:, None] + height * UP, _ELBOWS, elbow_room).face == MISS).all(axis=1)]
     return places
 
 

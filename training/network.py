@@ -12,6 +12,7 @@ from torch import nn
 
 from ..camerai_addon.goals.chase.agent import ACTIONS
 from ..camerai_addon.goals.chase.observation import AIM, FAN, FAN_REACH, HEADING, INPUTS, POSITION
+from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.network import MODEL_FORMAT, MODEL_FORMAT_KEY
 from .environment import HINTS
 
@@ -90,6 +91,18 @@ class ChasePolicy(ActorCriticPolicy):
 
     def _build_mlp_extractor(self) -> None:
         self.mlp_extractor = _ActorAndCritic(self._normalise)
+
+
+def take_weights(policy: Any, model: onnx.ModelProto) -> None:
+    """Gives a new policy the actor of a model from `to_onnx`. The critic is not in a model, and is learned afresh."""
+    constants = {one.name: numpy_helper.to_array(one) for one in model.graph.initializer}
+    saved = [[constants[name] for name in node.input[1:]] for node in model.graph.node if node.op_type == "Gemm"]
+    layers = [*policy.mlp_extractor.actor[::2], policy.action_net]
+    has_same_shapes = [weight.shape for weight, _ in saved] == [layer.weight.shape for layer in layers]
+    if not has_same_shapes or ("gain" in constants) != isinstance(policy.mlp_extractor.scaling, Scaling):
+        raise CameraiError("the model to start from has other layers, or another --no-normalise, than this run")
+    for layer, (weight, bias) in zip(layers, saved, strict=True):
+        layer.load_state_dict({"weight": torch.tensor(weight), "bias": torch.tensor(bias)})
 
 
 def to_onnx(policy: Any, about: dict[str, str]) -> onnx.ModelProto:

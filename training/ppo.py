@@ -13,6 +13,8 @@ from .network import ChasePolicy
 
 AGENTS = 1024
 DECISIONS_PER_ROLLOUT = 32
+FROM_SCRATCH = 1e-3  # the first learning rate of a new network
+FROM_A_MODEL = 5e-4  # and of one that has been trained before
 _REWARD_SCALE = 0.2  # keeps returns near 1, where the critic starts out
 
 
@@ -62,7 +64,7 @@ class Adapter(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
 
-def new_ppo(env: Adapter, seed: int, normalise: bool) -> PPO:
+def new_ppo(env: Adapter, seed: int, normalise: bool, learning_rate: float = FROM_SCRATCH) -> PPO:
     return PPO(
         ChasePolicy,
         env,
@@ -71,7 +73,7 @@ def new_ppo(env: Adapter, seed: int, normalise: bool) -> PPO:
         n_epochs=3,
         gamma=0.97,
         gae_lambda=0.9,
-        learning_rate=LinearSchedule(1e-3, 1e-5, 1.0),
+        learning_rate=LinearSchedule(learning_rate, 1e-5, 1.0),
         ent_coef=0.005,
         policy_kwargs={"log_std_init": -1.0, "normalise": normalise},
         seed=seed,

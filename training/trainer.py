@@ -16,24 +16,35 @@ from ..camerai_addon.support.files import replacing
 from .curriculum import WALK_METRES, lessons
 from .environment import ChaseEnv
 from .levels.level import Level
-from .network import to_onnx
-from .ppo import AGENTS, Adapter, new_ppo
+from .network import take_weights, to_onnx
+from .ppo import AGENTS, FROM_A_MODEL, Adapter, new_ppo
 from .run import CHECKPOINT, MODEL, Point, Run
 from .world import build_world
 
 _ROLLOUTS_PER_CHECKPOINT = 30
 
 
-def train(run: Run, levels: Sequence[str | Level], folder: Path) -> None:
-    """Trains until `run.steps`, and keeps the folder up to date. A run with a curve goes on from its checkpoint."""
+def train(run: Run, levels: Sequence[str | Level], folder: Path, model: Path | None = None) -> None:
+    """Trains until `run.steps`, and keeps the folder up to date.
+
+    A run with a curve goes on from its checkpoint. A new one starts from the `model`, if there is one.
+    """
     torch.set_num_threads(1)  # more threads gain little on a network this small, and would change the result
     rng = np.random.default_rng(run.seed)
     world = build_world(tqdm(lessons(levels, rng), "Laying out", unit=" levels", disable=None), WALK_METRES, rng)
     env = Adapter(ChaseEnv(world, AGENTS))
-    ppo = _resumed(folder, env, run) if run.curve else new_ppo(env, run.seed, run.normalise)
+    ppo = _resumed(folder, env, run) if run.curve else _started(env, run, model)
     with tqdm(desc="Training", total=run.steps, initial=ppo.num_timesteps, unit=" decisions", unit_scale=True) as bar:
         recorder = _Recorder(run, folder, env, bar)
         ppo.learn(run.steps - ppo.num_timesteps, recorder, reset_num_timesteps=False)
+
+
+def _started(env: Adapter, run: Run, model: Path | None) -> PPO:
+    if not model:
+        return new_ppo(env, run.seed, run.normalise)
+    ppo = new_ppo(env, run.seed, run.normalise, FROM_A_MODEL)
+    take_weights(ppo.policy, onnx.load(model))
+    return ppo
 
 
 def _resumed(folder: Path, env: Adapter, run: Run) -> PPO:

@@ -40,7 +40,7 @@ def build_world(levels: Iterable[tuple[Level, Sequence[Build]]], metres: float, 
     radii = []
     for level, builds in levels:
         rays = _caster([level.mesh])
-        floor = find_floor(rays, level.mesh, level.entrance)
+        floor = find_floor(rays, level.mesh, level.entrance, level.elbow_room)
         meshes.append(level.mesh)
         walks.append([embody(rays, wander(floor, metres, rng), build) for build in builds])
         radii += [level.collision_radius] * len(builds)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from ..goals.chase.policy import Policy
 from ..support.destinations import check_writable
 from ..support.errors import CameraiError
 from . import DONE
@@ -20,11 +21,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--level",
         action="append",
-        help="I, II, III, IV, town, interior, tunnels or a .blend file; may be repeated (default: a mix of the seven)",
+        help="I, II, III, IV, town, interior, tunnels, flat or a .blend file; may be repeated (default: a mix of all)",
     )
     parser.add_argument("--steps", type=int, metavar="N", help=f"decisions to learn from (default: {_STEPS})")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed trains the same model (default: 0)")
     parser.add_argument("--no-normalise", action="store_true", help="feed the network raw metres and degrees")
+    parser.add_argument("--model", type=Path, metavar="FILE", help="an ONNX policy to start from (default: a new one)")
     parser.add_argument("--resume", action="store_true", help="go on from the folder's checkpoint, with its settings")
 
 
@@ -37,7 +39,7 @@ def execute(arguments: Namespace) -> int:
     for name in (RECORD, CHECKPOINT, CURVE, MODEL):
         check_writable(folder / name)
     if arguments.resume:
-        if arguments.level or arguments.seed is not None or arguments.no_normalise:
+        if arguments.level or arguments.seed is not None or arguments.no_normalise or arguments.model:
             raise CameraiError("--resume keeps the run's own settings; only --steps may change")
         run = Run.load(folder)
     elif (folder / CHECKPOINT).exists():
@@ -54,7 +56,9 @@ def execute(arguments: Namespace) -> int:
         raise CameraiError(f"--steps must be at most {_MOST_STEPS:,}")
     if not 0 <= run.seed < 2**31:
         raise CameraiError(f"--seed must be from 0 to {2**31 - 1}")
+    if arguments.model:
+        Policy(arguments.model)  # refuses a file that is no chase policy
 
-    train(run, [find_level(text, STANDARD_MIX) for text in run.levels], folder)
+    train(run, [find_level(text, STANDARD_MIX) for text in run.levels], folder, arguments.model)
     print(f"Wrote {folder / MODEL} and {folder / CURVE}")
     return DONE

@@ -11,6 +11,7 @@ from ...camerai_addon.geometry.obstacles import Mesh
 from ...camerai_addon.geometry.pose import around
 from .blocks import block, carved, ramp, span, stairs, wall, yard
 from .clutter import furniture, street_prop
+from .flats import flat
 from .level import Level
 
 
@@ -126,4 +127,4 @@ def _warp(rng: np.random.Generator, count: int, cell: float) -> Callable[[Floats
     return lambda points: points + shift(points[:, :2])
 
 
-GENERATED = {"town": town, "interior": interior, "tunnels": tunnels}
+GENERATED = {"town": town, "interior": interior, "tunnels": tunnels, "flat": flat}
