@@ -83,8 +83,7 @@ class StepwiseOperator(Operator):
             if isinstance(report, str):
                 self.report({"INFO"}, report)
                 continue
-            verdict = headline(report.fully_in_view, report.collisions)
-            self.report({"INFO"}, "{}, frames {} to {}: {}".format(report.camera, *report.frames, verdict))
+            self.report({"INFO"}, "{}, frames {} to {}. {}".format(report.camera, *report.frames, headline(report)))
             for note in report.notes:
                 self.report({"WARNING"}, note)
         return {"FINISHED"}

@@ -14,6 +14,13 @@ _ICONS: dict[str, Any] = {
     "partly_hidden": "HIDE_OFF",
     "out_of_frame": "CAMERA_DATA",
     "cropped": "CAMERA_DATA",
+    "not_rendered": "RESTRICT_RENDER_ON",
+    "face_hidden": "USER",
+    "face_turned_away": "USER",
+    "whip": "FORCE_WIND",
+    "wrong_size": "FULLSCREEN_ENTER",
+    "wrong_height": "EMPTY_SINGLE_ARROW",
+    "wrong_side": "ARROW_LEFTRIGHT",
     "missed_pin": "PINNED",
     "out_of_bounds": "CUBE",
     "too_fast": "TIME",
@@ -41,7 +48,7 @@ class CAMERAI_PT_audit(SubPanel):
         layout.operator("camerai.audit", icon="VIEWZOOM")
         if not camera or not (settings := camera.camerai).verdict:
             return
-        paragraph(layout, context, f"{camera.name}: {settings.verdict}", "CAMERA_DATA")
+        paragraph(layout, context, f"{camera.name}. {settings.verdict}", "CAMERA_DATA")
         for outcome in settings.outcomes:
             paragraph(layout, context, outcome.name, _ICONS[outcome.kind])
         if settings.problems:

@@ -10,7 +10,7 @@ from ..camerai_addon.blender.camera.staleness import why_stale
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.takes import takes_of
 from ..operators.selection import panel_settings
-from .sidebar import SubPanel
+from .sidebar import SubPanel, verdict_icon
 
 
 class _Cameras(UIList):
@@ -36,10 +36,10 @@ class CAMERAI_UL_takes(_Cameras):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        halves = layout.split(factor=0.72)
+        halves = layout.split(factor=0.66)
         settings = item.camerai
         halves.label(text=f"{settings.rank}  {settings.look.capitalize()}", translate=False)
-        halves.label(text=settings.verdict.partition(" ")[0])
+        halves.label(text=f"{settings.score:.1f}" if settings.score >= 0 else "", icon=verdict_icon(settings))
 
 
 class CAMERAI_UL_shots(_Cameras):

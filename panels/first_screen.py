@@ -8,7 +8,7 @@ from ..camerai_addon.blender.camera.staleness import why_stale
 from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..operators.selection import NO_TARGET, panel_settings, picked_target
-from .sidebar import SidebarPanel, labelled, paragraph, role_pickers
+from .sidebar import SidebarPanel, labelled, paragraph, role_pickers, verdict_icon
 
 
 class CAMERAI_PT_camera(SidebarPanel):
@@ -25,7 +25,8 @@ class CAMERAI_PT_camera(SidebarPanel):
             role_pickers(layout, settings)
         layout.prop(scene.camerai, "camera", icon="CAMERA_DATA", placeholder="New")
         if target:
-            paragraph(layout, context, f"Follows {Ties(scene).character(target).describe()}", "OUTLINER_OB_ARMATURE")
+            character = Ties(scene).character(target, settings.part_only)
+            paragraph(layout, context, f"Follows {character.describe()}", "OUTLINER_OB_ARMATURE")
         else:
             paragraph(layout, context, NO_TARGET, "INFO")
 
@@ -36,10 +37,12 @@ class CAMERAI_PT_camera(SidebarPanel):
             layout.operator("camerai.frame_shot", icon="VIEW_CAMERA")
         layout.operator("camerai.delete_bake", icon="TRASH")
 
+        if settings.verdict:
+            paragraph(layout, context, settings.verdict, verdict_icon(settings))
         if (camera := current_camera(scene)) and (reason := why_stale(scene, camera)):
             paragraph(layout, context, reason, "FILE_REFRESH")
-        if settings.verdict:
-            paragraph(layout, context, settings.verdict, "INFO" if settings.problems else "CHECKMARK")
+        if settings.found_head:
+            paragraph(layout, context, f"The face is on {settings.found_head}", "USER")
         for note in settings.notes:
             paragraph(layout, context, note.name, "ERROR")
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
+from ..camerai_addon.blender.saved.callbacks import keys_of_row
 from ..camerai_addon.scene.subject import name_of_part
-from ..camerai_addon.shot.constraints import KINDS, QUANTITIES
+from ..camerai_addon.shot.constraints import QUANTITIES
 from ..operators.selection import panel_settings
 from .sidebar import ProfilePanel, chosen_in_list, switched
 
@@ -15,6 +16,8 @@ _ICONS: dict[str, Any] = {
     "vantage": "DRIVER_ROTATIONAL_DIFFERENCE",
     "position": "MESH_GRID",
     "line": "ARROW_LEFTRIGHT",
+    "span": "FULLSCREEN_ENTER",
+    "height": "EMPTY_SINGLE_ARROW",
 }
 
 
@@ -39,6 +42,7 @@ class CAMERAI_PT_profile(ProfilePanel):
         layout.prop(profile, "description", text="", placeholder="Description")
         for name in ("lens", "speed"):
             switched(layout, profile, name, [name])
+        layout.prop(profile, "mount")
         if constraint := chosen_in_list(layout, "CAMERAI_UL_constraints", profile, "constraint"):
             _draw_constraint(layout, constraint)
 
@@ -46,7 +50,7 @@ class CAMERAI_PT_profile(ProfilePanel):
 def _draw_constraint(layout: Any, constraint: Any) -> None:
     for name in ("kind", "subject", "part", "weight"):
         layout.prop(constraint, name)
-    names = KINDS[constraint.kind]
+    names = keys_of_row(constraint)
     for name in names:
         ends = [name, f"{name}_end"] if constraint.use_ramp else [name]
         if name in QUANTITIES:
@@ -56,3 +60,4 @@ def _draw_constraint(layout: Any, constraint: Any) -> None:
     if QUANTITIES.keys() & names:
         layout.prop(constraint, "use_ramp")
     layout.prop(constraint, "optional")
+    layout.prop(constraint, "extra")

@@ -6,6 +6,7 @@ from bpy.types import Context
 
 from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.saved.shot import current_camera, load_look
+from ..camerai_addon.shot.direction import KEYABLE_IN_A_PROFILE
 from ..camerai_addon.shot.look import AS_ASKED
 from ..operators.selection import panel_settings, picked_target
 from .sidebar import SubPanel
@@ -19,10 +20,7 @@ class CAMERAI_PT_settings(SubPanel):
         layout = self.form()
         camera = current_camera(scene)
         settings = panel_settings(context)
-        if (target := picked_target(context)) and (rig := Ties(scene).character(target).rig):
-            layout.prop_search(settings, "bone", rig.data, "bones")
-        elif settings.bone:
-            layout.prop(settings, "bone")
+        _draw_subject(layout, context, settings)
         layout.prop(settings, "use_range")
         if settings.use_range:
             frames = layout.column(align=True)
@@ -38,6 +36,9 @@ class CAMERAI_PT_settings(SubPanel):
         if not settings.use_profile:
             layout.prop(settings, "distance")
             layout.prop(settings, "height")
+        else:
+            for name in KEYABLE_IN_A_PROFILE:
+                layout.prop(settings, name)
         layout.prop(settings, "smoothing")
         refined = layout.column()
         refined.active = settings.refine
@@ -52,6 +53,18 @@ class CAMERAI_PT_settings(SubPanel):
             look = layout.column(align=True, heading="Take")
             for name in ("take_turn", "take_rise", "take_reach"):
                 look.prop(settings, name)
+
+
+def _draw_subject(layout: Any, context: Context, settings: Any) -> None:
+    target = picked_target(context)
+    layout.prop(settings, "part_only")
+    if target and (rig := Ties(context.scene).character(target, settings.part_only).rig):
+        layout.prop_search(settings, "bone", rig.data, "bones")
+        layout.prop_search(settings, "head", rig.data, "bones")
+        return
+    if settings.bone:
+        layout.prop(settings, "bone")
+    layout.prop_search(settings, "head", context.scene, "objects")
 
 
 class CAMERAI_PT_advanced(SubPanel):

@@ -6,12 +6,14 @@ from typing import Any
 
 from bpy.types import Context, Panel, UILayout
 
+from ..camerai_addon.audit.report import BAD, CLEAN, FLAWED
 from ..camerai_addon.blender.saved.callbacks import roles_named
 from ..operators.selection import panel_settings
 
 _LETTER_WIDTH = 6.2  # pixels at a UI scale of 1
 _MARGINS = 70  # pixels beside a label
 _LABEL_SHARE = 0.4  # of a row, as in Blender's own forms
+_VERDICT_ICONS = {CLEAN: "CHECKMARK", FLAWED: "ERROR", BAD: "CANCEL"}
 _LIST_BUTTONS = {"ADD": "ADD", "REMOVE": "REMOVE", "UP": "TRIA_UP", "DOWN": "TRIA_DOWN"}
 
 
@@ -79,6 +81,11 @@ def chosen_in_list(layout: Any, kind: str, holder: Any, row: str, changes: Itera
         button.row = row
         button.change = change
     return rows[chosen] if 0 <= chosen < len(rows) else None
+
+
+def verdict_icon(settings: Any) -> Any:
+    verdict, _, _ = settings.verdict.lower().partition(":")
+    return _VERDICT_ICONS.get(verdict, "INFO")
 
 
 def paragraph(layout: UILayout, context: Context, text: str, icon: Any) -> None:

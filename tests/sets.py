@@ -107,7 +107,7 @@ def planned(excerpt, policy=None, **settings):
     intent = intent_for(excerpt, **settings)
     rays = casters(excerpt)
     if intent.spans:
-        proposer = Composition(Objective(excerpt, intent), intent, rays)
+        proposer = Composition(Objective(excerpt, intent, rays.bulk), intent, rays)
     else:
         proposer = Chase(policy or Policy(), intent, rays)
     return finish(plan(excerpt, intent, rays, proposer))
@@ -118,7 +118,7 @@ def judged(excerpt, eyes, aims, near=0.1, **settings):
     axes = axes_of(aims) if aims.shape[1] == 2 else banked_axes(aims)
     clipping = np.tile([near, 1000], (len(eyes), 1))
     footage = Footage("Camera", eyes, axes, intent.lens, intent.lens.millimetres, clipping)
-    objective = Objective(excerpt, intent) if intent.spans else None
+    objective = Objective(excerpt, intent, caster(excerpt)) if intent.spans else None
     return finish(judge(excerpt, intent, footage, casters(excerpt), objective)).report
 
 

@@ -24,6 +24,7 @@ class Findings:
     `framed` (n, 8) says which corners are in the picture. `before_corners` (n, 8) and `before_body` (n, 10) are the
     triangles in front of each point. `touched` (n,) is the one that the camera touches or has passed through, and
     `clipped` (n, 4) those that its near plane cuts. `covered` (n,) is the share of the body's outline that is hidden.
+    `rendered` (n,) says whether a render shows the subject at all.
     """
 
     framed: Bools
@@ -32,10 +33,11 @@ class Findings:
     touched: Ints
     clipped: Ints
     covered: Floats
+    rendered: Bools
 
     @property
     def corners_seen(self) -> Ints:
-        return (self.framed & (self.before_corners == MISS)).sum(axis=1)
+        return (self.framed & (self.before_corners == MISS)).sum(axis=1) * self.rendered
 
     @property
     def mostly_hidden(self) -> Bools:
@@ -58,35 +60,34 @@ class Findings:
 def examine(
     subject: Subject, times: Floats, footage: Footage, casters: Casters, cuts: tuple[int, ...]
 ) -> Work[Findings]:
-    """Casts the audit's rays. Contacts need true clearances, so only they are judged on the exact caster.
+    """Casts the audit's rays. Contacts need true clearances, so only they are judged on the exact caster."""
 
-    The corners and the contacts are judged on the exact caster, and the body on the bulk one.
-    """
+    def blockers(points: Floats, frames: slice) -> Ints:
+        starts = footage.on_near_plane(points, frames)
+        return visibility.true_blockers(casters.bulk, starts, points, times[frames, None], subject.number[frames, None])
+
     eyes = footage.eyes
     before_corners = np.empty((len(eyes), 8), int)
     before_body = np.empty((len(eyes), 10), int)
     covered = np.empty(len(eyes))
     for frames in batches(len(eyes), _FRAMES_AT_ONCE):
-        starts = eyes[frames, None]
-        moments = times[frames, None]
-        own = subject.number[frames, None]
-        before_corners[frames] = visibility.blockers(casters.bulk, starts, subject.corners[frames], moments, own)
-        before_body[frames] = visibility.blockers(casters.bulk, starts, subject.body[frames], moments, own)
-        covered[frames] = _covered(subject[frames], eyes[frames], times[frames], casters.bulk)
+        before_corners[frames] = blockers(subject.corners[frames], frames)
+        before_body[frames] = blockers(subject.body[frames], frames)
+        spots, weights = _outline(subject.spots[frames], eyes[frames])
+        covered[frames] = (weights * (blockers(spots, frames) != MISS)).sum(axis=1)
         yield frames.start / len(eyes)
     framed = visibility.in_picture(footage.lens, footage.axes, eyes, subject.corners, footage.clipping)
     touched, clipped = _contacts(footage, casters.exact, times, cuts)
-    return Findings(framed, before_corners, before_body, touched, clipped, covered)
+    return Findings(framed, before_corners, before_body, touched, clipped, covered, subject.present)
 
 
-def _covered(subject: Subject, eyes: Floats, times: Floats, rays: RayCaster) -> Floats:
-    """The hidden share (n,) of the body's outline. A spot counts for less the more edge-on it is seen."""
-    spots, first, second = subject.spots.transpose(2, 0, 1, 3)
+def _outline(tilted_spots: Floats, eyes: Floats) -> tuple[Floats, Floats]:
+    """Points (n, k, 3) on a body, and the share (n, k) of its outline that each stands for, which is less edge-on."""
+    spots, first, second = tilted_spots.transpose(2, 0, 1, 3)
     to_eyes = split(eyes[:, None] - spots)[0]
     normals = np.cross(first - spots, second - spots)
     weights = abs(dot(normals, to_eyes)) / (length(normals) + 1e-20) + TINY
-    hidden = visibility.hidden(rays, eyes[:, None], spots + _LIFT * to_eyes, times[:, None], subject.number[:, None])
-    return (weights * hidden).sum(axis=1) / weights.sum(axis=1)
+    return spots + _LIFT * to_eyes, weights / weights.sum(axis=1, keepdims=True)
 
 
 def _contacts(footage: Footage, rays: RayCaster, times: Floats, cuts: tuple[int, ...]) -> tuple[Ints, Ints]:

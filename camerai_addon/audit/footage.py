@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, length, split, transform
+from ..geometry.arrays import Floats, Ints, dot, length, split, transform
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..scene.excerpt import Excerpt
@@ -43,6 +43,13 @@ class Footage:
             millimetres=self.millimetres[rows],
             clipping=self.clipping[rows] * scale,
         )
+
+    def on_near_plane(self, points: Floats, frames: Ints | slice) -> Floats:
+        """Where the lines to points (m, k, 3) cross the near plane. A render shows nothing that is before it."""
+        eyes = self.eyes[frames, None]
+        depths = dot(points - eyes, self.axes[frames, None, 2])
+        near = self.clipping[frames, :1]
+        return eyes + (points - eyes) * np.where(depths > near, near / np.maximum(depths, near), 0)[..., None]
 
     def sights(self, frames: Ints, places: Floats) -> Floats:
         """The directions (m, 3) through places (m, 2) in the picture, which runs from -1 to 1."""

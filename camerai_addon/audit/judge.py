@@ -15,23 +15,28 @@ from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
 from ..support.progress import Work
 from .advice import composition_advice, lens_advice, speed_advice, zone_advice
+from .brief import OFF_BRIEF
+from .faces import FaceView, face_views
 from .findings import Findings, examine
 from .footage import Footage
 from .outcomes import Judged, judged_constraints, outcomes, profile_spans
-from .problems import problems_in
+from .problems import Case, problems_in
 from .report import Problem, ProfileSpan, Report
-from .trace import trace_of
+from .trace import face_trace_of, trace_of
+from .verdict import with_verdict
+from .whips import aim_changes
 
 _Span = TypeVar("_Span", Problem, ProfileSpan)
 
 
 class Audit(NamedTuple):
-    """`report` is on the frames that were asked about, and `whole` on all. The trace and findings have all too."""
+    """`report` is on the frames that were asked about, and `whole` on all. The traces and findings have all too."""
 
     report: Report
     whole: Report
     trace: np.ndarray
     findings: Findings
+    face_trace: Floats
 
 
 class _Evidence(NamedTuple):
@@ -42,6 +47,7 @@ class _Evidence(NamedTuple):
     subject: str
     cuts: tuple[int, ...]
     findings: Findings
+    faces: Sequence[FaceView]
     speeds: Floats
     problems: Sequence[Problem]
     constraints: Sequence[Judged]
@@ -58,12 +64,18 @@ def judge(
 ) -> Work[Audit]:
     """The excerpt is unburied. A composed shot is judged on its lead subject, and on each constraint."""
     cuts = tuple(sorted({*excerpt.cuts, *footage.switches}))
-    subject = objective.lead if objective else excerpt.target
+    subject = objective.audited if objective else excerpt.target
     findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
-    problems = problems_in(excerpt, intent, footage, findings, casters.exact, cuts)
-    constraints = list(judged_constraints(objective, footage, casters.bulk)) if objective else []
+    faces = list(face_views(excerpt, objective, footage, casters.bulk))
+    constraints, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ([], {})
+    of_face = np.zeros(len(excerpt.times), bool)
+    if objective:
+        of_face = objective.each_frame(lambda scoring: scoring.lead.constraint.shows_face)
+    problems = problems_in(Case(excerpt, intent, footage, findings, casters.exact, cuts, faces, off_brief, of_face))
     speeds = footage.speeds_about_target(excerpt)
-    evidence = _Evidence(excerpt, footage, subject.name, cuts, findings, speeds, problems, constraints, objective)
+    evidence = _Evidence(
+        excerpt, footage, subject.name, cuts, findings, faces, speeds, problems, constraints, objective
+    )
 
     whole = _report(evidence, range(len(speeds)))
     if objective:
@@ -72,7 +84,7 @@ def judge(
         notes = tuple(lens_advice(excerpt, footage, findings, casters.bulk))
     report = _report(evidence, range(len(speeds))[reported])
     trace = trace_of(excerpt, subject, footage, findings, problems, objective, casters.bulk)
-    return with_notes(Audit(report, whole, trace, findings), notes)
+    return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt)), notes)
 
 
 def with_notes(audit: Audit, notes: Iterable[str]) -> Audit:
@@ -91,7 +103,12 @@ def _report(evidence: _Evidence, indices: range) -> Report:
     shots = between_cuts(cuts, len(indices))
     places = [footage.eyes[rows][shot] for shot in shots]
     turns = [_turns(footage.axes[rows][shot]) for shot in shots]
-    return Report(
+    problems = _within(evidence.problems, frames)
+    off_brief = {frame for one in problems if one.kind in OFF_BRIEF for frame in range(one.first, one.last + 1)}
+    whips = aim_changes(footage, evidence.cuts, excerpt.fps, 2)[rows]
+    whips = whips[~np.isnan(whips)]
+    face_in_view, faceless = _face_shares(evidence.faces, len(excerpt.times), rows)
+    report = Report(
         camera=footage.camera,
         target=evidence.subject,
         frames=(frames[0], frames[-1]),
@@ -105,11 +122,30 @@ def _report(evidence: _Evidence, indices: range) -> Report:
         jerk=_rms_change(places, 3, excerpt.fps**3),
         turn_acceleration=_rms_change(turns, 1, np.degrees(excerpt.fps**2)),
         top_speed=round(float(evidence.speeds[rows].max()), 3),
+        head=next((face.head for face in evidence.faces if face.leads and face.head), None),
+        face_in_view=face_in_view,
+        off_brief=round(100 * len(off_brief) / len(frames), 4),
+        whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),
-        problems=_within(evidence.problems, frames),
+        problems=problems,
         profiles=_within(profile_spans(evidence.objective), frames) if evidence.objective else (),
         constraints=tuple(outcomes(evidence.constraints, indices)),
     )
+    return with_verdict(report, faceless)
+
+
+def _face_shares(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float | None, float]:
+    """Per cent of some frames: those that show the lead's face, if it has one, and those that lack one that matters."""
+    has_face = np.zeros(count, bool)
+    is_seen = np.zeros(count, bool)
+    is_lacking = np.zeros(count, bool)
+    for face in faces:
+        if face.leads:
+            has_face[face.rows] = True
+            is_seen[face.rows] = face.seen
+        if face.matters:
+            is_lacking[face.rows] |= face.is_lacking
+    return _share(is_seen[rows]) if has_face[rows].any() else None, _share(is_lacking[rows])
 
 
 def _within(spans: Iterable[_Span], frames: range) -> tuple[_Span, ...]:

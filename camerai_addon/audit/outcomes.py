@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..geometry.arrays import Bools
 from ..geometry.camera_states import CameraStates
 from ..geometry.rays.caster import RayCaster
 from ..goals.composition.batch import Batch
-from ..goals.composition.kinds import KINDS, Verdict, verdict_on
+from ..goals.composition.kinds import KINDS, Moment, Verdict, verdict_on
 from ..goals.composition.objective import Objective
 from ..shot.constraints import Constraint
 from ..shot.schedule import NO_ZONE
+from .brief import OFF_BRIEF, misses
 from .footage import Footage
 from .report import Outcome, ProfileSpan
 
@@ -36,15 +38,23 @@ def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
         yield ProfileSpan(frames[start], frames[stop - 1], stage.profile.name, name, stage.category, stage.choice)
 
 
-def judged_constraints(objective: Objective, footage: Footage, rays: RayCaster) -> Iterator[Judged]:
+def judged_constraints(
+    objective: Objective, footage: Footage, rays: RayCaster
+) -> tuple[list[Judged], dict[str, Bools]]:
+    """Each constraint in each phase, and for each way of being off the brief the frames (n,) that are."""
+    judged = []
+    off_brief = {kind: np.zeros(len(footage.eyes), bool) for kind in OFF_BRIEF}
     for scoring in objective.scorings:
         frames = scoring.phase.frames
         profile = scoring.phase.span.stage.profile
         batch = Batch.of(CameraStates(footage.eyes[frames], objective.lens[frames], footage.axes[frames]), frames)
-        moment = scoring.moment(scoring.picture(batch), batch, scoring.all_clear(rays, batch), caution=0)
+        moment = Moment(scoring.picture(batch), batch, scoring.all_clear(rays, batch), caution=0)
         for constraint in profile.constraints:
             verdicts = [verdict_on(term, moment) for term in scoring.terms if term.constraint is constraint]
-            yield Judged(profile.name, constraint, scoring.phase.start, verdicts)
+            judged.append(Judged(profile.name, constraint, scoring.phase.start, verdicts))
+        for kind, is_missed in misses(scoring, moment):
+            off_brief[kind][frames] |= is_missed
+    return judged, off_brief
 
 
 def outcomes(judged: Sequence[Judged], indices: range) -> Iterator[Outcome]:

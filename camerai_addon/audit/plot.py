@@ -35,8 +35,7 @@ def write_plot(path: Path, audit: Audit, excerpt: Excerpt, rays: RayCaster) -> N
     figure = Figure(figsize=(10, 10), layout="constrained")
     report = audit.report
     plan, timeline = figure.subplots(2, height_ratios=[4, 1])
-    verdict = headline(report.fully_in_view, report.collisions)
-    figure.suptitle(f"{report.camera} on {report.target}: {verdict}", parse_math=False)
+    figure.suptitle(f"{report.camera} on {report.target}. {headline(report)}", parse_math=False)
     _draw_plan(plan, audit, excerpt, rays)
     _draw_timeline(timeline, audit.trace)
     keys = [*plan.get_lines(), *(Patch(color=colour, label=grade) for grade, colour in GRADES.items())]

@@ -1,32 +1,38 @@
 """The kinds of problem that an audit reports, and the spans of frames that have each.
 
 To add a kind, give it its words in `PROBLEM_WORDS` of report.py, and add a finder to `_FINDERS` here. It is
-then in every report and in the panel. One that goes against what the animator directed also belongs in `BREACHES` of
-violations.py, which makes it count in the ranking of takes.
+then in every report and in the panel. verdict.py says what it means for the shot as a whole.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Ints, length, runs
+from ..geometry.arrays import Bools, Ints, length, runs, widened
 from ..geometry.bounds import fence_of
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
+from .faces import FaceView
 from .findings import Findings
 from .footage import Footage
 from .report import Problem
 from .violations import SLACK, missed_pins
+from .whips import whips
 
 _SPEEDING = 1.02  # times the speed limit
+_A_MOMENT = 0.5  # seconds for which a face may be hidden or turned away
+_A_WHILE = 1.0  # seconds for which a shot may be off its brief
 
 
-class _Case(NamedTuple):
-    """What a finder has to go by. `cuts` are the indices of the frames that start with one."""
+class Case(NamedTuple):
+    """What a finder has to go by. `cuts` are the indices of the frames that start with one.
+
+    `off_brief` has the frames (n,) for each of those kinds, and `of_face` (n,) says where the findings are on a face.
+    """
 
     excerpt: Excerpt
     intent: Intent
@@ -34,6 +40,9 @@ class _Case(NamedTuple):
     findings: Findings
     rays: RayCaster
     cuts: tuple[int, ...]
+    faces: Sequence[FaceView]
+    off_brief: Mapping[str, Bools]
+    of_face: Bools
 
 
 class _Found(NamedTuple):
@@ -45,49 +54,76 @@ class _Found(NamedTuple):
     obstacle: str | None = None
 
 
-def problems_in(
-    excerpt: Excerpt, intent: Intent, footage: Footage, findings: Findings, rays: RayCaster, cuts: tuple[int, ...]
-) -> list[Problem]:
+def problems_in(case: Case) -> list[Problem]:
     """Every problem, in order of time."""
-    case = _Case(excerpt, intent, footage, findings, rays, cuts)
     found = sorted((one for finder in _FINDERS for one in finder(case)), key=lambda one: one.start)
-    frames = excerpt.frames
+    frames = case.excerpt.frames
     return [Problem(frames[start], frames[stop - 1], kind, obstacle) for start, stop, kind, obstacle in found]
 
 
-def _contacts(case: _Case) -> Iterator[_Found]:
+def _contacts(case: Case) -> Iterator[_Found]:
     findings = case.findings
     faces = np.column_stack([findings.touched, findings.clipped])
     for start, stop, kind in _graded(findings.in_contact, "clipping", findings.touched != MISS, "collision"):
         yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
 
 
-def _occlusions(case: _Case) -> Iterator[_Found]:
+def _occlusions(case: Case) -> Iterator[_Found]:
     findings = case.findings
     faces = np.hstack([findings.before_corners, findings.before_body])
-    for start, stop, kind in _graded(findings.covered_in_part, "partly_hidden", findings.hidden, "hidden"):
+    is_covered = findings.covered_in_part & findings.rendered & ~case.of_face
+    for start, stop, kind in _graded(is_covered, "partly_hidden", findings.hidden, "hidden"):
         yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
 
 
-def _croppings(case: _Case) -> Iterator[_Found]:
+def _croppings(case: Case) -> Iterator[_Found]:
     framed = case.findings.framed
-    for start, stop, kind in _graded(~framed.all(axis=1), "cropped", ~framed.any(axis=1), "out_of_frame"):
+    is_cropped = ~framed.all(axis=1) & case.findings.rendered
+    for start, stop, kind in _graded(is_cropped, "cropped", ~framed.any(axis=1), "out_of_frame"):
         yield _Found(start, stop, kind)
 
 
-def _missed_pins(case: _Case) -> Iterator[_Found]:
+def _absences(case: Case) -> Iterator[_Found]:
+    for start, stop in runs(~case.findings.rendered):
+        yield _Found(start, stop, "not_rendered")
+
+
+def _missing_faces(case: Case) -> Iterator[_Found]:
+    for face in case.faces:
+        if face.matters:
+            for start, stop in _lasting(face.hidden & face.framed & ~face.looks_away, _A_MOMENT, case):
+                culprit = _culprit(face.blockers[start:stop], case.rays)
+                yield _Found(face.start + start, face.start + stop, "face_hidden", culprit)
+            for start, stop in _lasting(face.looks_away, _A_MOMENT, case):
+                yield _Found(face.start + start, face.start + stop, "face_turned_away")
+
+
+def _whips(case: Case) -> Iterator[_Found]:
+    is_whipping = whips(case.footage, case.cuts, case.excerpt.fps)
+    for start, stop in runs(widened(is_whipping, round(_A_MOMENT / 2 * case.excerpt.fps))):
+        frames = start + np.flatnonzero(is_whipping[start:stop])
+        yield _Found(int(frames[0]), int(frames[-1]) + 1, "whip")
+
+
+def _off_brief(case: Case) -> Iterator[_Found]:
+    for kind, is_missed in case.off_brief.items():
+        for start, stop in _lasting(is_missed, _A_WHILE, case):
+            yield _Found(start, stop, kind)
+
+
+def _missed_pins(case: Case) -> Iterator[_Found]:
     for frame in missed_pins(case.excerpt, case.intent, case.footage):
         yield _Found(frame, frame + 1, "missed_pin")
 
 
-def _broken_bounds(case: _Case) -> Iterator[_Found]:
+def _broken_bounds(case: Case) -> Iterator[_Found]:
     if fence := fence_of(case.intent.bounds, case.rays):
         for name, is_broken in fence.broken(case.footage.eyes, case.excerpt.times, SLACK).items():
             for start, stop in runs(is_broken):
                 yield _Found(start, stop, "out_of_bounds", name)
 
 
-def _speeding(case: _Case) -> Iterator[_Found]:
+def _speeding(case: Case) -> Iterator[_Found]:
     steps = length(np.diff(case.footage.eyes, axis=0))
     is_too_fast = np.append(False, steps > _SPEEDING * case.intent.bounds.stride)
     is_too_fast[list(case.cuts)] = False
@@ -95,10 +131,14 @@ def _speeding(case: _Case) -> Iterator[_Found]:
         yield _Found(start, stop, "too_fast")
 
 
-_FINDERS: tuple[Callable[[_Case], Iterator[_Found]], ...] = (
+_FINDERS: tuple[Callable[[Case], Iterator[_Found]], ...] = (
     _contacts,
     _occlusions,
     _croppings,
+    _absences,
+    _missing_faces,
+    _whips,
+    _off_brief,
     _missed_pins,
     _broken_bounds,
     _speeding,
@@ -109,6 +149,12 @@ def _graded(faulty: Bools, mild: str, is_grave: Bools, grave: str) -> Iterator[t
     """Each unbroken run of faulty frames. It takes the graver name if any frame in it deserves that."""
     for start, stop in runs(faulty):
         yield start, stop, grave if is_grave[start:stop].any() else mild
+
+
+def _lasting(faulty: Bools, seconds: float, case: Case) -> Iterator[tuple[int, int]]:
+    """The runs of faulty frames that last so long, or for the whole of a shorter shot."""
+    shortest = min(seconds * case.excerpt.fps, len(case.excerpt.times))
+    return ((start, stop) for start, stop in runs(faulty) if stop - start >= shortest)
 
 
 def _culprit(faces: Ints, rays: RayCaster) -> str | None:

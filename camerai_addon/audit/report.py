@@ -6,6 +6,9 @@ from dataclasses import asdict, dataclass
 from ..scene.subject import name_of_part
 
 REPORT_FORMAT = 1
+CLEAN = "clean"
+FLAWED = "flawed"
+BAD = "bad"
 
 # Each kind of problem, and how a report words it. The braces are for the name of what is to blame.
 PROBLEM_WORDS = {
@@ -15,11 +18,23 @@ PROBLEM_WORDS = {
     "partly_hidden": "partly hidden by {}",
     "out_of_frame": "out of the picture",
     "cropped": "cropped",
+    "not_rendered": "the subject does not render",
+    "face_hidden": "the face is hidden by {}",
+    "face_turned_away": "the face is turned away",
+    "whip": "the camera whips",
+    "wrong_size": "the wrong size",
+    "wrong_height": "from the wrong height",
+    "wrong_side": "from the wrong side",
     "missed_pin": "misses its pin",
     "out_of_bounds": "breaks {}",
     "too_fast": "over the speed limit",
 }
-_ERRORS = {"degrees": "off by {:.1f}°", "frame": "off by {:.3f} of the frame", "percent": "missed in {:.1f}% of frames"}
+_ERRORS = {
+    "degrees": "off by {:.1f}°",
+    "metres": "off by {:.2f} m",
+    "frame": "off by {:.3f} of the frame",
+    "percent": "missed in {:.1f}% of frames",
+}
 
 
 @dataclass(frozen=True)
@@ -87,9 +102,11 @@ class Rival:
     fully_in_view: float
     collisions: int
     acceleration: float
+    verdict: str
+    score: float
 
     def __str__(self) -> str:
-        return f"{self.camera} ({self.look}): {headline(self.fully_in_view, self.collisions)}"
+        return f"{self.camera} ({self.look}): {self.verdict}, {self.score:.1f} points"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +119,9 @@ class Report:
     camera: str
     target: str
     frames: tuple[int, int]
+    verdict: str = CLEAN
+    reason: str = ""
+    score: float = 100.0
     fully_in_view: float
     partly_in_view: float
     not_in_view: float
@@ -112,6 +132,10 @@ class Report:
     jerk: float
     turn_acceleration: float
     top_speed: float
+    head: str | None = None
+    face_in_view: float | None = None
+    off_brief: float = 0.0
+    whip: float = 0.0
     cuts: tuple[int, ...]
     problems: tuple[Problem, ...]
     profiles: tuple[ProfileSpan, ...] = ()
@@ -127,9 +151,14 @@ def label_of(outcome: Outcome) -> str:
     return f"{outcome.kind} of {name_of_part(outcome.subject, outcome.part)}"
 
 
-def headline(fully_in_view: float, collisions: int) -> str:
-    counted = {0: "no collisions", 1: "1 collision"}.get(collisions, f"{collisions} collisions")
-    return f"{percent(fully_in_view)} fully in view, {counted}"
+def headline(report: Report) -> str:
+    """The verdict, with its reason or, for a clean shot, its main figures."""
+    return f"{report.verdict.capitalize()}: {report.reason or main_figures(report)}"
+
+
+def main_figures(report: Report) -> str:
+    counted = {0: "no collisions", 1: "1 collision"}.get(report.collisions, f"{report.collisions} collisions")
+    return f"{percent(report.fully_in_view)} fully in view, {counted}"
 
 
 def percent(share: float) -> str:

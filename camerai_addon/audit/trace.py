@@ -59,14 +59,24 @@ def trace_of(
     return trace
 
 
+def face_trace_of(excerpt: Excerpt) -> Floats:
+    """At each frame (n, 2, 3), in the world: the target's eyes, and a head's length along its gaze. It may be empty."""
+    face = excerpt.target.face
+    if not face:
+        return np.empty((0, 2, 3), "<f4")
+    return transform(excerpt.to_world, np.stack([face.eyes, face.eyes + face.size * face.gaze], axis=1)).astype("<f4")
+
+
 def _grades(findings: Findings, problems: Sequence[Problem], first_frame: int) -> Ints:
     """Each frame's place in GRADES."""
     is_unsafe = findings.in_contact
+    is_faceless = np.zeros(len(is_unsafe), bool)
     for problem in problems:
-        if problem.kind in ("out_of_bounds", "too_fast"):
-            is_unsafe[problem.first - first_frame : problem.last - first_frame + 1] = True
+        rows = slice(problem.first - first_frame, problem.last - first_frame + 1)
+        is_unsafe[rows] |= problem.kind in ("out_of_bounds", "too_fast")
+        is_faceless[rows] |= problem.kind in ("face_hidden", "face_turned_away")
     seen = findings.corners_seen
-    gravest_first = [is_unsafe, findings.hidden | (seen == 0), findings.covered_in_part, seen < 8]
+    gravest_first = [is_unsafe, findings.hidden | (seen == 0) | is_faceless, findings.covered_in_part, seen < 8]
     return np.select(gravest_first, [4, 3, 2, 1])
 
 

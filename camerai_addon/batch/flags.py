@@ -17,6 +17,7 @@ OUTPUTS = tuple(name for name in OUTPUT_FLAGS if name != "plot")  # a bake draws
 _SWITCHES = (
     "preview",
     "all",
+    "strict",
     "enable_autoexec",
     "no_profile",
     *(f"no_{name}" for name in SETTINGS if SETTINGS[name].kind is bool),

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any, NamedTuple
 
-from ..audit.report import REPORT_FORMAT
+from ..audit.report import CLEAN, REPORT_FORMAT
 from ..support.destinations import check_writable, real_path
 from ..support.errors import CameraiError, unspellable
 from ..support.files import remove_scratch, write_text
@@ -90,7 +90,8 @@ def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict
         audit = json.loads(written.read_text(encoding="utf-8"))
     report = bare | ({"shots": audit} if isinstance(audit, list) else audit)
     required = job.settings.get("require_visible", 0)
-    if status == MISSED and all(one["fully_in_view"] >= required for one in _audits(report)):
+    verdicts = {one["verdict"] for one in _audits(report)} if job.settings.get("strict") else {CLEAN}
+    if status == MISSED and verdicts == {CLEAN} and all(one["fully_in_view"] >= required for one in _audits(report)):
         return FAILED, cause, bare  # on Windows, a process that aborts exits with 3 as well
     return status, "" if status == DONE else cause, report
 

@@ -50,7 +50,7 @@ def rehearsal_of(shot: Shot, chosen: Object | None, found: Resolved, track: Trac
     intent = found.intent
     ends, joins = joins_of(shot, excerpt.frames)
     is_editable = intent.tolerance is not None
-    lead = found.objective.lead if found.objective else excerpt.target
+    lead = found.objective.audited if found.objective else excerpt.target
     keys = np.arange(len(excerpt.frames))
     if is_editable:
         keys = camera_keys(excerpt, intent, track, [lead, *excerpt.subjects[1:]], found.casters, [*ends, *intent.pins])

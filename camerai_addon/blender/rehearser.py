@@ -23,7 +23,7 @@ from ..goals.repair import Repair
 from ..plan.open_frames import frames_to_repair
 from ..plan.plan import plan
 from ..scene.excerpt import Excerpt
-from ..shot.direction import KEYABLE
+from ..shot.direction import KEYABLE_IN_A_CHASE
 from ..shot.look import AS_ASKED, Look
 from ..shot.shot import Shot, lens_of
 from ..support.progress import Work, part
@@ -74,7 +74,7 @@ class Rehearser:
     @property
     def has_keyed_settings(self) -> bool:
         settings = settings_of(self._scene, self._chosen)
-        return not self.shot.profile and any(is_animated(settings, name) for name in KEYABLE)
+        return not self.shot.profile and any(is_animated(settings, name) for name in KEYABLE_IN_A_CHASE)
 
     def is_baked(self) -> bool:
         """Whether the camera has a bake of these very frames, and the shot's settings are the saved ones."""

@@ -47,7 +47,7 @@ def resolved(shot: Shot, found: Survey, look: Look = AS_ASKED) -> Resolved:
     notes = list(found.notes)
     if reading.style:
         notes += reading.style.advice(reading.excerpt, intent.spans)
-    objective = Objective(reading.excerpt, intent) if intent.spans else None
+    objective = Objective(reading.excerpt, intent, found.casters.bulk) if intent.spans else None
     return Resolved(reading.excerpt, intent, reading.direction, found.casters, objective, notes)
 
 
@@ -72,7 +72,8 @@ def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
     if not camera and not scene.camera:
         raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
     look = load_look(camera or scene.camera)
-    reader = CameraReader(scene, filmed=FootageRecorder(scene, camera))
+    settings = getattr(camera or scene.camera, "camerai", None)  # an audit does not register the settings
+    reader = CameraReader(scene, filmed=FootageRecorder(scene, camera), settings=settings)
     found = yield from survey(shot, Timing(frames, frames), reader, partial(reach_for, shot, look), cut)
     return resolved(shot, found, look), found.reading.footage
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import bpy
 
-from ..scene.subject import PARTS
+from ..scene.subject import BODY_PARTS
 from ..shot.constraints import TARGET, Constraint
 from ..shot.profile import Profile
 from ..shot.shot import Shot
@@ -70,7 +70,7 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
 
 
 def measure(shot: Shot) -> Work[Profile]:
-    parts = Profile("Measuring", tuple(Constraint("visibility", part=part) for part in PARTS))
+    parts = Profile("Measuring", tuple(Constraint("visibility", part=part) for part in BODY_PARTS))
     found, footage = yield from follow(replace(shot, profile=parts, zones=(), roles={}, style=None, repair=None))
     return measured(f"Like {footage.camera}", found.excerpt, footage)
 

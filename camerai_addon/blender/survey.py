@@ -18,6 +18,7 @@ from ..shot.zones import Zone
 from ..style.adapting import Style
 from ..support.progress import Work
 from ..visibility.corners import with_corners_unburied
+from ..visibility.rooms import ceilings
 from .camera.reading import CameraReader
 from .camera.shot_list import Timing
 from .capture import cache
@@ -75,7 +76,8 @@ def survey(
     excerpting = excerpt_of(capture, cast, shot, timing.frames, camera, reach_of_bare)
     excerpt, direction, notes = yield from cache.as_own_edits(excerpting)
     casters = casters_of(capture, excerpt)
-    reading = reading_of(with_corners_unburied(excerpt, casters.bulk), direction)
+    excerpt = with_corners_unburied(excerpt, casters.bulk)
+    reading = reading_of(replace(excerpt, ceiling=ceilings(excerpt, casters.bulk)), direction)
     return Survey(reading, casters, [*scene_advice(excerpt), *cast.notes, *notes])
 
 

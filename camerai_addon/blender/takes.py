@@ -52,9 +52,8 @@ def commit_takes(takes: dict[str, Rehearsal], wanted: int) -> Report:
         rivals = []
         for rank, (camera, report) in enumerate(ranked, 1):
             camera.camerai.rank = rank
-            rivals.append(
-                Rival(camera.name, camera.camerai.look, report.fully_in_view, report.collisions, report.acceleration)
-            )
+            figures = (report.fully_in_view, report.collisions, report.acceleration, report.verdict, report.score)
+            rivals.append(Rival(camera.name, camera.camerai.look, *figures))
         camera, best = ranked[0]
         show_camera(bpy.context.scene, camera)
     notes = best.notes

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
+from ..shot.direction import KEYABLE_IN_A_PROFILE
 from ..support.files import replacing
 from ..support.progress import finish
 from .composing import add_profile_arguments, check_roles
@@ -16,7 +17,9 @@ from .shots import BOUNDS, SUBJECT_AND_SET, add_shot_arguments, shot_on_film
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--camera", metavar="NAME", help="The camera to audit (default: whichever the scene renders)")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="Draw the plan and a timeline, as PNG, SVG or PDF")
-    add_shot_arguments(parser, [*SUBJECT_AND_SET, *BOUNDS, "zone_delay", "style", "events", "segment"])
+    add_shot_arguments(
+        parser, [*SUBJECT_AND_SET, *BOUNDS, *KEYABLE_IN_A_PROFILE, "zone_delay", "style", "events", "segment"]
+    )
     add_report_arguments(parser)
     add_profile_arguments(parser)
     add_export_arguments(parser)

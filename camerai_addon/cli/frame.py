@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
 
+from ..shot.direction import KEYABLE_IN_A_PROFILE
 from ..support.errors import CameraiError
 from ..support.progress import finish
 from .composing import add_profile_arguments
@@ -21,7 +22,7 @@ from .shots import (
 def add_arguments(parser: ArgumentParser) -> None:
     add_output_argument(parser)
     parser.add_argument("--frame", type=int, metavar="N", help="The frame to compose (default: the current one)")
-    add_shot_arguments(parser, ["camera", "lens", "seed", *SUBJECT_AND_SET, *BOUNDS[:-1]])
+    add_shot_arguments(parser, ["camera", "lens", "seed", *KEYABLE_IN_A_PROFILE, *SUBJECT_AND_SET, *BOUNDS[:-1]])
     add_report_arguments(parser)
     add_profile_arguments(parser, may_chase=False)
 

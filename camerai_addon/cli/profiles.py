@@ -26,7 +26,7 @@ def execute(arguments: Namespace) -> int:
         print(title)
         for name in names:
             profile = Profile.load(name)
-            roles = [role for role in profile.roles if role != TARGET]
+            roles = [role for role in (*profile.roles, *profile.extra_roles) if role != TARGET]
             line = f"  {name:19}{profile.name}: {profile.description}"
             print(f"{line} (roles: {', '.join(roles)})" if roles else line)
     return DONE

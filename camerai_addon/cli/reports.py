@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
 
-from ..audit.report import Report, headline, percent
+from ..audit.report import CLEAN, Report, headline, main_figures, percent
 from ..support.files import writing
 from . import DONE, MISSED
 
@@ -20,6 +20,7 @@ def add_report_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--require-visible", type=_per_cent, metavar="PCT", help="Exit with 3 if fewer frames are fully in view"
     )
+    parser.add_argument("--strict", action="store_true", help="Exit with 3 unless the verdict is clean")
 
 
 def write_report(outputs: ExitStack, reports: Sequence[Report], arguments: Namespace) -> None:
@@ -31,30 +32,40 @@ def write_report(outputs: ExitStack, reports: Sequence[Report], arguments: Names
 
 
 def is_missed(reports: Sequence[Report], arguments: Namespace) -> bool:
-    return any(report.fully_in_view < (arguments.require_visible or 0) for report in reports)
+    return _shortfall(reports, arguments) is not None
 
 
 def conclude(reports: Sequence[Report], arguments: Namespace, notes: Sequence[str] = ()) -> int:
     """Shows the reports, and any further notes. Returns the exit status."""
     print(*map(describe, reports), *(f"Note: {note}" for note in notes), sep="\n")
-    if is_missed(reports, arguments):
-        worst = min(reports, key=lambda report: report.fully_in_view)
-        required = arguments.require_visible
-        shortfall = f"{worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
+    if shortfall := _shortfall(reports, arguments):
         skipped = ", so nothing was rendered or exported" if getattr(arguments, "render", None) else ""
-        print(f"camerai: {worst.camera}: {shortfall}{skipped}", file=sys.stderr)
+        print(f"camerai: {shortfall}{skipped}", file=sys.stderr)
         return MISSED
     return DONE
 
 
+def _shortfall(reports: Sequence[Report], arguments: Namespace) -> str | None:
+    """Which camera is not as good as the flags require, and why."""
+    worst = min(reports, key=lambda report: report.fully_in_view)
+    required = arguments.require_visible or 0
+    if worst.fully_in_view < required:
+        return f"{worst.camera}: {worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
+    for report in reports:
+        if arguments.strict and report.verdict != CLEAN:
+            return f"{report.camera} is {report.verdict}: {report.reason}"
+    return None
+
+
 def describe(report: Report) -> str:
     lines = [
-        f"{report.camera} on {report.target}, frames {report.frames[0]} to {report.frames[1]}: "
-        + headline(report.fully_in_view, report.collisions),
+        f"{report.camera} on {report.target}, frames {report.frames[0]} to {report.frames[1]}. {headline(report)}",
+        *([] if report.verdict == CLEAN else [f"  {main_figures(report)}"]),
         f"  partly in view {percent(report.partly_in_view)}, not in view {percent(report.not_in_view)}, "
         f"body hidden {percent(report.body_hidden)}",
         f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
-        f"turning {report.turn_acceleration:.0f} °/s²",
+        f"turning {report.turn_acceleration:.0f} °/s², whip {report.whip:.2f} widths/s²",
+        *_face(report),
         *_composition(report),
         *(f"  take {rank}: {take}" for rank, take in enumerate(report.takes, 1)),
         *(f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]),
@@ -62,6 +73,12 @@ def describe(report: Report) -> str:
     if (more := len(report.problems) - _PROBLEMS_SHOWN) > 0:
         lines.append(f"  and {more} more, which --report lists")
     return "\n".join([*lines, *(f"Note: {note}" for note in report.notes)])
+
+
+def _face(report: Report) -> Iterator[str]:
+    if report.face_in_view is not None:
+        found = f"on {report.head}" if report.head else "a guess"
+        yield f"  face in view {percent(report.face_in_view)} ({found})"
 
 
 def _composition(report: Report) -> Iterator[str]:

@@ -12,7 +12,7 @@ from ..support.errors import CameraiError
 from .composing import check_roles, given_composition
 from .file_checks import check_outputs
 
-SUBJECT_AND_SET = ("target", "bone", "frames", "forward", "size", "ignore", "see_through")
+SUBJECT_AND_SET = ("target", "bone", "part_only", "head", "frames", "forward", "size", "ignore", "see_through")
 BOUNDS = ("keep_out", "stay_inside", "lowest", "highest", "speed_limit")
 _METAVARS = {str: "NAME", float: "X", int: "N", tuple: "A:B", os.PathLike: "FILE"}
 

@@ -69,6 +69,11 @@ def widened(flags: Bools, reach: int) -> Bools:
     return totals[np.minimum(places + reach + 1, len(flags))] > totals[np.maximum(places - reach, 0)]
 
 
+def running_most(values: Floats, reach: int) -> Floats:
+    """For each of the values (n,), the greatest within `reach` places."""
+    return np.lib.stride_tricks.sliding_window_view(np.pad(values, reach, "edge"), 2 * reach + 1).max(axis=1)
+
+
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """All the indices of several ranges, and which range each belongs to."""
     entry = np.arange(len(counts)).repeat(counts)

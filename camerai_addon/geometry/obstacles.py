@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, dot, rotate, transform
+from .arrays import TINY, Bools, Floats, Ints, dot, inverses, rotate, transform
 
 # An obstacle that is no subject's body has one of these in place of a subject's number.
 NOBODY = -1  # the set
@@ -20,6 +21,8 @@ UNIT_CORNERS = np.array([[i >> 2 & 1, i >> 1 & 1, i & 1] for i in range(8)], flo
 _BOX_QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
 _UNLIKELY_DIRECTION = np.sqrt([2.0, 3.0, 5.0])  # equal vertices sort together along it, and hardly any others
 BOX_TRIANGLES = _BOX_QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+# Towards points spread over half a cube's surface, the axes among them. Each also serves for its opposite.
+DIRECTIONS = np.array([one for one in product(range(-2, 3), repeat=3) if max(map(abs, one)) == 2 and one > (0, 0, 0)])
 
 
 def box_corners(low: Floats, high: Floats) -> Floats:
@@ -48,15 +51,24 @@ def boxes_round(extents: Floats, matrices: Floats) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Vertices (v, 3) and triangles (t, 3). Which way a triangle faces never matters."""
+    """Vertices (v, 3) and triangles (t, 3). Which way a triangle faces never matters.
+
+    A box that stands in for a limb has a `hull` (2, d): how far the limb itself goes along each of `DIRECTIONS`.
+    """
 
     vertices: Floats
     triangles: Ints
     is_box: bool = False
+    hull: Floats | None = None
 
     @classmethod
     def box(cls, low: Floats, high: Floats) -> Self:
         return cls(box_corners(low, high), BOX_TRIANGLES, is_box=True)
+
+    @classmethod
+    def box_round(cls, points: Floats) -> Self:
+        along = DIRECTIONS @ points.T
+        return replace(cls.box(*extent_of(points)), hull=np.array([along.min(axis=1), along.max(axis=1)]))
 
     @classmethod
     def joined(cls, meshes: Sequence["Mesh"]) -> Self:
@@ -157,6 +169,14 @@ class Obstacle:
         """The low and high corner (2, 3) of a box round everywhere that it goes."""
         low, high = self.extents()
         return np.array([low.min(axis=0), high.max(axis=0)])
+
+    def hull_meets(self, starts: Floats, ends: Floats, frames: Ints) -> Bools:
+        """Which segments (m, 3), each at its own frame (m,), go through the hull of its mesh."""
+        to_own = inverses(self.matrices[np.minimum(frames, len(self.matrices) - 1), :3])
+        first, last = (transform(to_own, points) @ DIRECTIONS.T for points in (starts, ends))
+        steps = np.where(last == first, TINY, last - first)
+        shares = (self.mesh.hull[:, None] - first) / steps
+        return shares.min(axis=0).max(axis=1).clip(min=0) <= shares.max(axis=0).min(axis=1).clip(max=1)
 
     def extents(self) -> tuple[Floats, Floats]:
         """The low and high corners (frames, 3) of a box round it in the world. It is inside out while that is gone."""

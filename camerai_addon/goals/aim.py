@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, length, runs
+from ..geometry.holds import holds
 from ..geometry.pose import PITCH_LIMIT, aim_along, axes_of, in_camera
 from ..geometry.splines import stiff_curve
 from ..scene.stretch import Stretch
@@ -10,6 +11,11 @@ from ..scene.stretch import Stretch
 AT_REST = 0.5  # the rest from which on a subject counts as standing still
 _LAZINESS = 0.35  # seconds, at a Smoothing of 1: anything quicker, such as footsteps, does not reach the camera
 _STEADINESS = 20.0  # seconds, in place of that while the subject rests
+_OPERATOR = 0.6  # seconds, in place of the laziness, for a camera that would rather rest
+_SHORTEST_HOLD = 3.0  # seconds
+_REFRAMING = 1.6  # seconds from one hold to the next
+_STILL = 1e-3  # metres a second
+_LOCKED = 1e8  # seconds squared, as a drag that nothing moves
 _SAFE_AREA = np.array([0.75, 0.88])  # shares of the picture's width and height
 _LEAST_HEADROOM = 0.985  # of the picture's half height
 _SLACK = 0.3  # the share of the safe area's margin that a calm pan may eat into
@@ -33,8 +39,27 @@ def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats
 
 def calm_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, rest: Floats, smoothing: float) -> Floats:
     """Aims near `wanted` (n, 2), pulled ever more firmly into `safe` (2, n, 2) wherever they leave `allowed`."""
-    stiffness = (_LAZINESS * fps) ** 4 * max(smoothing, 0.1) ** 2
     drag = (_STEADINESS * fps) ** 2 * (rest[1:] > AT_REST)
+    return _aims(wanted, safe, allowed, (_LAZINESS * fps) ** 4 * max(smoothing, 0.1) ** 2, drag)
+
+
+def held_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, eyes: Floats, smoothing: float) -> Floats:
+    """Aims as from `calm_aims`, which stand quite still wherever the eyes (n, 3) do and one aim will serve."""
+    is_held = np.zeros(len(eyes) - 1, bool)
+    reframing = round(_REFRAMING * fps / 2)
+    for first, last in runs(length(np.diff(eyes, axis=0)) < _STILL / fps):
+        for start, stop in holds(*allowed[:, first : last + 1], round(_SHORTEST_HOLD * fps)):
+            start = first + start + (reframing if first + start else 0)
+            stop = first + stop - (reframing if first + stop < len(eyes) else 0)
+            is_held[start : max(stop - 1, 0)] = True
+    stiffness = (_OPERATOR * fps) ** 4 * max(smoothing, 0.1) ** 2
+    aims = _aims(wanted, safe, allowed, stiffness, _LOCKED * fps**2 * is_held)
+    for start, stop in runs(is_held):
+        aims[start : stop + 1] = aims[start : stop + 1].mean(axis=0)
+    return aims
+
+
+def _aims(wanted: Floats, safe: Floats, allowed: Floats, stiffness: float, drag: Floats) -> Floats:
     yaw, pitch = (_calmest(wanted[:, axis], safe[..., axis], allowed[..., axis], stiffness, drag) for axis in (0, 1))
     return np.column_stack([yaw, pitch.clip(-PITCH_LIMIT, PITCH_LIMIT)])
 

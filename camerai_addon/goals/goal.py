@@ -16,6 +16,7 @@ from .score import Fault, Score, flagged
 
 SWAY = 0.25  # seconds over which a subject's place is smoothed
 TURNING = 0.7  # seconds over which its heading is smoothed
+SETTLING = 0.35  # seconds that it takes to come to rest
 RESTING_SPEED = 0.2  # metres a second
 _END_EMPHASIS = 6.0  # times more at the first and last frame
 
@@ -31,6 +32,9 @@ class Guidance:
     is_ideal_worth_a_swing: bool  # whether to try swinging round the subject to reach it
     is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
     is_slow_to_rate: bool = False  # whether the goal would take most of a route's time
+    is_a_move: bool = False  # whether the camera is asked to move, as in a push-in
+    settling: float = SETTLING  # seconds over which the subject's motion is smoothed, to tell whether it rests
+    steadiness: float = 1.0  # how many times more than usual the camera's acceleration costs
     pacer: Floats  # a track that the camera keeps pace with
     carrier: Floats  # motion that costs nothing, because it was asked for or no camera could avoid it
     activity: Floats  # (n,) metres a second of any reason to move, beside the target's own travel
@@ -43,13 +47,14 @@ class Watch:
     """Whom the camera must keep in sight, and how much that matters at each frame (n,), from 0 to 1.
 
     `legs` is the share of that which goes to the lower corners. `landmarks` (n, 10) flags those that count, where not
-    all do.
+    all do. `passing` is the share that counts where only moving things are in the way.
     """
 
     subject: Subject
     importance: Floats
     legs: float = 1.0
     landmarks: Bools | None = None
+    passing: float = 1.0
 
 
 class Rating(NamedTuple):

@@ -23,8 +23,10 @@ def reach_of(excerpt: Excerpt, intent: Intent, tracks: Sequence[Floats] = ()) ->
     if intent.spans:
         constraints = [one for span in intent.spans for one in span.stage.profile.constraints]
         sizes = [size for one in constraints for size in one.values.get("size", ())]
+        spans = [span for one in constraints for span in one.values.get("span", ())]
+        widest = max(girth / min(sizes, default=_USUAL_SIZE), max(spans, default=0) / 2) / intent.screen_size.min()
         spread = length(centres - centres[:, :1]).max()
-        away = max(girth / min(sizes, default=_USUAL_SIZE), spread) / intent.lens.half_size.min()
+        away = max(widest, spread) / intent.lens.half_size.min()
     else:
         scaling = policy_scale(intent)
         away = np.hypot(scaling.radius, scaling.height).max()

@@ -20,6 +20,7 @@ from .recovery.loop import recover
 from .recovery.trouble import Means
 from .search.path import Path
 from .search.search import EFFORTS, Search
+from .search.stand import best_stand, stillest
 
 
 def refine(
@@ -41,10 +42,16 @@ def refine(
     if len(poses) == 1:
         return _aimed(last_check(_standing_at_proposal(costs)))
     search = Search(EFFORTS[intent.quality], np.random.default_rng(intent.seed))
-    path = yield from part(search.first_path(costs), 0, 0.75)
+    stand = None
+    if intent.mount == "auto":
+        stand = yield from part(best_stand(costs, search.rng), 0, 0.1)
+        if stand and stand.suffices:
+            return _aimed(stand.path)
+    path = yield from part(search.first_path(costs), 0.1, 0.75)
     path = yield from part(recover(path, Means(search, pins.keys(), costs_for)), 0.75, 0.95)
     yield from part(search.finish(path), 0.95, 1)
-    return _aimed(last_check(path))
+    path = last_check(path)
+    return _aimed(stillest(stand, path) if stand else path)
 
 
 def _standing_at_proposal(costs: Costs) -> Path:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, length
+from ..geometry.arrays import Bools, Floats, Ints, length
 from ..geometry.lens import Lens
 from ..geometry.obstacles import Obstacle
 from ..geometry.reach import Reach
@@ -33,7 +33,7 @@ class Excerpt:
     The first subject is the target. `roles` has the indices of each role's subjects, and `zones` says for each of the
     shot's zones which subjects (s, n) are in it. The obstacles are those within `reach`, or all where that is None,
     and the whole set lies within `horizon` of the origin. For a style, `events` counts each kind at each frame, and
-    `breaks` are the indices at which a segment starts.
+    `breaks` are the indices at which a segment starts. `ceiling` (n,) is where the room round the target ends.
     """
 
     first_frame: int
@@ -47,6 +47,7 @@ class Excerpt:
     horizon: float = 0.0
     events: Mapping[str, Floats] = field(default_factory=dict)
     breaks: tuple[int, ...] = ()
+    ceiling: Floats | None = None
 
     @property
     def target(self) -> Subject:
@@ -72,9 +73,13 @@ class Excerpt:
         """The indices of the frames at which the target has teleported."""
         return teleports(self.target.centres)
 
+    def ceiling_at(self, frames: Ints) -> Floats:
+        return np.full(len(frames), np.inf) if self.ceiling is None else self.ceiling[frames]
+
     def whole(self, lens: Lens) -> Stretch:
         """All its frames, as they are filmed through a lens with a picture for each."""
-        return Stretch(np.arange(len(self.times)), self.times, self.fps, self.target, lens)
+        frames = np.arange(len(self.times))
+        return Stretch(frames, self.times, self.fps, self.target, lens, self.ceiling_at(frames))
 
     def stretches(self, lens: Lens) -> list[Stretch]:
         """The parts between one cut and the next, each of which is planned by itself."""

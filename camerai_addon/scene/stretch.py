@@ -21,6 +21,8 @@ _LEAST_FPS = 3.0
 class Stretch:
     """Frames of an excerpt with no cut among them. `frames` index the excerpt, and `times` are the excerpt's own.
 
+    `ceiling` (n,) is where the room round the target ends, or infinity.
+
     In slow motion, `fps` is lower than the excerpt's, and `slowing` says by how many times the target needed that.
     """
 
@@ -29,6 +31,7 @@ class Stretch:
     fps: float
     target: Subject
     lens: Lens
+    ceiling: Floats
     slowing: float = 1.0
 
     @property
@@ -59,4 +62,7 @@ class Stretch:
         return replace(self, fps=max(self.fps / slowing, min(self.fps, _LEAST_FPS)), slowing=slowing)
 
     def part(self, frames: slice) -> "Stretch":
-        return Stretch(self.frames[frames], self.times[frames], self.fps, self.target[frames], self.lens[frames])
+        target = self.target[frames]
+        return Stretch(
+            self.frames[frames], self.times[frames], self.fps, target, self.lens[frames], self.ceiling[frames]
+        )

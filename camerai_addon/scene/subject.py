@@ -7,14 +7,18 @@ from typing import Self
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, dot, split
+from ..geometry.arrays import Bools, Floats, Ints, dot, length, split
 from ..geometry.obstacles import box_edges
 from ..geometry.surface import spots_in_boxes
+from .face import FACE_PARTS, Face
 
 WHOLE = "whole"
+HEAD = "head"
 # A standing person's: the share of the height that each part takes from the top, and its share of the width.
-PROPORTIONS = {"waist_up": (0.42, 1.0), "chest_up": (0.29, 0.9), "head": (0.135, 0.4)}
-PARTS = (WHOLE, *PROPORTIONS)
+PROPORTIONS = {"waist_up": (0.42, 1.0), "chest_up": (0.29, 0.9), HEAD: (0.135, 0.4)}
+BODY_PARTS = (WHOLE, *PROPORTIONS)
+PARTS = (*BODY_PARTS, *FACE_PARTS)  # Blender saves a part by its place, so new ones go at the end
+_UPRIGHT = 1.3  # height over depth, from which a body with no head to be found is taken for a standing person
 _HEAD = 0.85  # of the way from a box's centre to its top
 _BY_FRAME = ("box", "corners", "spots", "heading", "number", "present")
 
@@ -25,7 +29,7 @@ class Subject:
 
     A box's corners run back right, back left, front right, front left, each low then high. `corners` are the same,
     but kept out of floors and walls by `unburied`. `spots` (n, k, 3, 3) are on its surface. `number` (n,) is that of
-    its own obstacles, which never hide it.
+    its own obstacles, which never hide it. It has a `face` where a head was found, or a shot asks for one.
     """
 
     name: str
@@ -36,6 +40,7 @@ class Subject:
     number: Ints
     present: Bools
     parts: Mapping[str, "Subject"] = field(default_factory=dict)
+    face: Face | None = None
 
     @classmethod
     def of(
@@ -52,14 +57,30 @@ class Subject:
         spots = spots.astype(np.float32)
         return cls(name, box, box, spots, heading, np.full(len(box), number), np.broadcast_to(present, len(box)))
 
-    def with_parts(self, shapes: Mapping[str, tuple[Floats, Floats | None] | None]) -> Self:
-        """The subject with its parts, from each one's box and spots. One that is None is cut from the whole box."""
+    def with_parts(self, shapes: Mapping[str, tuple[Floats, Floats | None] | None], face: Face | None = None) -> Self:
+        """The subject with its parts, from each one's box and spots. One that is None is cut from the whole box.
+
+        Without a `face`, one is guessed wherever there are parts.
+        """
+        if shapes and not face:
+            face = self._guessed_face(shapes.get(HEAD))
         parts = {}
         for part, shape in shapes.items():
-            box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
+            if part in FACE_PARTS:
+                box, spots = face.box(part), None
+            else:
+                box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
             name = name_of_part(self.name, part)
-            parts[part] = self.of(name, box, spots, self.heading, self.number[0], self.present)
-        return replace(self, parts=parts)
+            parts[part] = replace(self.of(name, box, spots, self.heading, self.number[0], self.present), face=face)
+        return replace(self, parts=parts, face=face)
+
+    def _guessed_face(self, head: tuple[Floats, Floats | None] | None) -> Face:
+        """The face at the top of an upright body, or else on the front of the whole."""
+        depth, _, height = np.median(length(box_edges(self.box)), axis=0)
+        box = self.box
+        if height > _UPRIGHT * depth:
+            box = head[0] if head else _cut(self.box, *PROPORTIONS[HEAD])
+        return Face.on_box(box, self.heading, float(max(depth, height)))
 
     def cast_as(self, number: int, present: Bools) -> Self:
         parts = {name: part.cast_as(number, present) for name, part in self.parts.items()}
@@ -68,12 +89,13 @@ class Subject:
 
     @classmethod
     def spliced(cls, subjects: Sequence["Subject"]) -> Self:
-        """One subject with the frames of several, one after another."""
+        """One subject with the frames of several, one after another. It has no face."""
         name = ", ".join(dict.fromkeys(subject.name for subject in subjects))
         return cls(name, **{key: np.concatenate([getattr(one, key) for one in subjects]) for key in _BY_FRAME})
 
     def __getitem__(self, frames: slice | Ints) -> "Subject":
-        return Subject(self.name, **{key: getattr(self, key)[frames] for key in _BY_FRAME})
+        by_frame = {key: getattr(self, key)[frames] for key in _BY_FRAME}
+        return Subject(self.name, **by_frame, face=self.face[frames] if self.face else None)
 
     def part(self, name: str) -> "Subject":
         return self if name == WHOLE else self.parts[name]

@@ -9,7 +9,9 @@ from ..geometry.arrays import Floats
 from ..geometry.bounds import Bounds
 from ..geometry.lens import Lens
 
-KEYABLE = ("distance", "height", "side")
+KEYABLE_IN_A_CHASE = ("distance", "height", "side")
+KEYABLE_IN_A_PROFILE = ("screen_size", "screen_x", "screen_y")
+KEYABLE = (*KEYABLE_IN_A_CHASE, *KEYABLE_IN_A_PROFILE)
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,9 @@ class Intent:
     distance: Floats  # (n,)
     height: Floats  # (n,)
     side: np.ndarray  # (n,) of names
+    screen_size: Floats  # (n,): a factor on every size in the profiles
+    screen_x: Floats  # (n,): added to every position
+    screen_y: Floats
     spans: Sequence[Span]  # which profile holds when
     zones: Sequence[Zone]  # those that the spans refer to
     zone_delay: float  # seconds
@@ -69,6 +72,9 @@ def resolve(
         distance=each_frame("distance"),
         height=each_frame("height"),
         side=each_frame("side"),
+        screen_size=each_frame("screen_size"),
+        screen_x=each_frame("screen_x"),
+        screen_y=each_frame("screen_y"),
         spans=spans,
         zones=shot.zones,
         zone_delay=shot.zone_delay,
@@ -82,6 +88,7 @@ def resolve(
         seed=shot.seed,
         tolerance=shot.tolerance if shot.editable else None,
         focus=shot.focus,
+        mount=shot.profile.mount if shot.profile else "free",
     )
     return intent if look == AS_ASKED else _with_look(intent, look)
 

@@ -11,6 +11,8 @@ from .profile import Profile
 
 TEMPERED = 0.5  # the share of a look that a profile or a repair takes on, so that it stays the kind of shot that it is
 _SIDES_IN_TURN = ("behind", "right", "front", "left")  # anticlockwise
+_TURNED = 0.25  # the share that a vantage from either side takes on, since the side alone changes much
+_METRES_A_DEGREE = 0.04  # that a camera's height takes on, as at a usual distance
 _LOWEST = -5.0  # degrees of elevation, unless the shot's own is lower
 _HIGHEST = 55.0  # the same, unless it is higher
 
@@ -43,10 +45,14 @@ class Look(NamedTuple):
         return replace(profile, constraints=tuple(map(self._constraint, profile.constraints)))
 
     def _constraint(self, constraint: Constraint) -> Constraint:
-        values = {
-            key: (self._value(key, start), self._value(key, end)) for key, (start, end) in constraint.values.items()
-        }
-        return replace(constraint, values=values)
+        ramps = {"above": (0.0, 0.0)} if constraint.kind == "height" and self.rise else {}
+        ramps |= constraint.values
+        values = {key: (self._value(key, start), self._value(key, end)) for key, (start, end) in ramps.items()}
+        keeps_either_side = constraint.either_side and not self.turn  # or left and right would be the same take
+        if constraint.either_side and self.turn and "horizontal" in values:
+            own = constraint.values["horizontal"]
+            values["horizontal"] = tuple(float(np.copysign(one, self.turn)) + _TURNED * self.turn for one in own)
+        return replace(constraint, values=values, either_side=keeps_either_side)
 
     def _value(self, quantity: str, value: float) -> float:
         if quantity == "horizontal":
@@ -55,6 +61,10 @@ class Look(NamedTuple):
             value = float(_raised(value, TEMPERED * self.rise))
         elif quantity == "size":
             value /= self.reach**TEMPERED
+        elif quantity == "span":
+            value *= self.reach**TEMPERED
+        elif quantity == "above":
+            value += _METRES_A_DEGREE * TEMPERED * self.rise
         return round(float(np.clip(value, *QUANTITIES[quantity].limits)), 3)
 
 

@@ -9,7 +9,9 @@ from ..support.errors import CameraiError
 FOLDER = Path(__file__).parents[2] / "presets"
 FILM = (
     "wide",
+    "full",
     "medium",
+    "medium_close_up",
     "close_up",
     "side_tracking",
     "leading",
@@ -18,6 +20,9 @@ FILM = (
     "orbit",
     "push_in",
     "two_shot",
+    "medium_two_shot",
+    "clean_single",
+    "dirty_single",
     "over_the_shoulder",
     "reverse",
     "group",

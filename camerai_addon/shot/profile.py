@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..geometry.lens import LENS_LIMITS
-from ..support.entries import line, number, spelt, table_of
+from ..support.entries import choice, line, number, spelt, table_of
 from ..support.errors import CameraiError, within
 from ..support.files import read_text
 from .constraints import Constraint
 from .presets import locate
 
-PROFILE_FORMAT = 1
+PROFILE_FORMAT = 2  # it only adds to version 1, so the same code reads both
+MOUNTS = ("free", "auto")  # Blender saves a mount by its place, so new ones go at the end
 SPEEDS = (0.01, 1000.0)  # metres a second
 MOST_CONSTRAINTS = 200
 _MOST_BYTES = 1_000_000
-_KEYS = ("version", "name", "description", "speed", "lens", "constraint")
+_KEYS = ("version", "name", "description", "speed", "lens", "mount", "constraint")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Profile:
     speed: float | None = None
     lens: float | None = None
     description: str = ""
+    mount: str = "free"
 
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
@@ -43,7 +45,14 @@ class Profile:
 
     @property
     def roles(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(role for one in self.constraints for role in one.roles))
+        """The roles that it asks for. Those that only its extra constraints have are not among them."""
+        return tuple(dict.fromkeys(role for one in self.constraints if not one.extra for role in one.roles))
+
+    @property
+    def extra_roles(self) -> tuple[str, ...]:
+        """The other roles, which count only where a shot binds them."""
+        every = dict.fromkeys(role for one in self.constraints for role in one.roles)
+        return tuple(role for role in every if role not in self.roles)
 
     def to_toml(self) -> str:
         """The profile as the text of a file. It refuses a name or description that could not be read again."""
@@ -63,7 +72,7 @@ class Profile:
         version = next((value for key, value in table.items() if spelt(key) == "version"), None)
         if isinstance(version, int) and version > PROFILE_FORMAT:
             raise CameraiError(f"version {version} is newer than this CamerAI's {PROFILE_FORMAT}; update CamerAI")
-        if version != PROFILE_FORMAT:
+        if version not in range(1, PROFILE_FORMAT + 1):
             raise CameraiError(f"a profile must start with version = {PROFILE_FORMAT}, a number without quotes")
         entries = table_of(table, _KEYS)
         given = line("name", entries.get("name", ""), may_be_empty=True)
@@ -73,6 +82,7 @@ class Profile:
             speed=number("speed", entries["speed"], SPEEDS, " m/s") if "speed" in entries else None,
             lens=number("lens", entries["lens"], LENS_LIMITS, " mm") if "lens" in entries else None,
             description=line("description", entries.get("description", ""), may_be_empty=True),
+            mount=choice("mount", entries.get("mount", "free"), MOUNTS),
         )
 
 

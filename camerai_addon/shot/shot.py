@@ -51,6 +51,8 @@ class Shot:
 
     target: str = _setting("", "Target", "Any part of the character or object to follow", str)
     bone: str | None = _setting(None, "Bone", "Follow only this bone of the target's rig, and those under it", str)
+    part_only: bool = _setting(False, "This Part Only", "Film only the picked object, such as a car's wheel", bool)
+    head: str | None = _setting(None, "Head", "The bone or part that is the head, where the guess is wrong", str)
     camera: str | None = _setting(None, "Camera", "The camera to bake; a new one is made where there is none", str)
     frames: tuple[int, int] | None = _setting(None, "Range", "The first and last frame", tuple)
     lens: float | None = _setting(None, "Lens", "Focal length in millimetres", float, limits=LENS_LIMITS)
@@ -59,6 +61,15 @@ class Shot:
     )
     height: float = _setting(
         1.5, "Height", "Metres above a person-sized subject's middle; grows as Distance does", float, limits=(-20, 100)
+    )
+    screen_size: float = _setting(
+        1.0, "Screen Size", "How many times larger the subjects are than the profile asks", float, limits=(0.05, 20)
+    )
+    screen_x: float = _setting(
+        0.0, "Screen X", "The share of the frame that the subjects are further right", float, limits=(-1, 1)
+    )
+    screen_y: float = _setting(
+        0.0, "Screen Y", "The share of the frame that the subjects are further up", float, limits=(-1, 1)
     )
     smoothing: float = _setting(1.0, "Smoothing", "Higher is calmer, and lower follows closer", float, limits=(0, 5))
     side: str = _setting(
@@ -74,7 +85,7 @@ class Shot:
     forward: str = _setting(
         "auto",
         "Forward",
-        "The subject's axis that points ahead; Auto reads a rig's hips, or takes -Y",
+        "The subject's axis that points ahead; Auto goes by its hips or its travel, or takes -Y",
         str,
         choices=_titled("auto", "+x", "-x", "+y", "-y", "+z", "-z"),
     )

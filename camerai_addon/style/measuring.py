@@ -6,7 +6,7 @@ from ..audit.footage import Footage
 from ..geometry.arrays import Floats
 from ..geometry.pose import orbits_of
 from ..scene.excerpt import Excerpt
-from ..scene.subject import PARTS
+from ..scene.subject import BODY_PARTS
 from ..shot.constraints import QUANTITIES, Constraint, Ramp
 from ..shot.profile import SPEEDS, Profile
 from ..support.errors import CameraiError
@@ -22,12 +22,12 @@ _SLOWEST = 0.3  # metres a second that any camera is allowed
 def measured(name: str, excerpt: Excerpt, footage: Footage) -> Profile:
     """The profile that describes a camera's footage. The excerpt must have the target's parts."""
     every = np.arange(len(excerpt.times))
-    outlines = {part: footage.outline(excerpt.target.part(part).box, every) for part in PARTS}
-    shown = ((outlines[PARTS[0]][0] < 1) & (outlines[PARTS[0]][1] > -1)).all(axis=1)
+    outlines = {part: footage.outline(excerpt.target.part(part).box, every) for part in BODY_PARTS}
+    shown = ((outlines[BODY_PARTS[0]][0] < 1) & (outlines[BODY_PARTS[0]][1] > -1)).all(axis=1)
     if not shown.any():
         raise CameraiError(f"{excerpt.target.name} is never in the picture of {footage.camera}")
     held = {part: (abs(outline[:, shown]) <= 1).all(axis=(0, 2)).mean() for part, outline in outlines.items()}
-    part = next((part for part in PARTS if held[part] >= _HELD), max(PARTS, key=held.__getitem__))
+    part = next((part for part in BODY_PARTS if held[part] >= _HELD), max(BODY_PARTS, key=held.__getitem__))
 
     low, high = outlines[part][:, shown]
     subject = excerpt.target.part(part)

@@ -9,6 +9,7 @@ from ..geometry.obstacles import NOBODY
 from ..geometry.rays.caster import Number, RayCaster, Time
 from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
+from .wading import above_the_surface
 
 SKIN = 0.05  # metres that a corner is kept out of a floor or wall
 
@@ -25,10 +26,11 @@ def unburied(rays: RayCaster, corners: Floats, time: Time = 0.0, past: Number = 
 
 
 def with_corners_unburied(excerpt: Excerpt, rays: RayCaster) -> Excerpt:
-    """The excerpt with its subjects' corners drawn out of floors and walls, to where they can be seen."""
+    """The excerpt with its subjects' corners drawn out of floors, walls and water, to where they can be seen."""
 
     def drawn_out(subject: Subject) -> Subject:
         parts = {name: drawn_out(part) for name, part in subject.parts.items()}
         return replace(subject, corners=unburied(rays, subject.box, excerpt.times, subject.number), parts=parts)
 
-    return replace(excerpt, subjects=[drawn_out(subject) for subject in excerpt.subjects])
+    dry = [above_the_surface(subject, excerpt.times, excerpt.fps, rays) for subject in excerpt.subjects]
+    return replace(excerpt, subjects=[drawn_out(subject) for subject in dry])

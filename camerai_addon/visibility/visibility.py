@@ -6,7 +6,7 @@ see-through, block nothing.
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints
+from ..geometry.arrays import Bools, Floats, Ints, split
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import Number, RayCaster, Time
@@ -19,11 +19,32 @@ CORNERS = slice(0, 8)
 LOWER_CORNERS = slice(0, 8, 2)
 UPPER_CORNERS = slice(1, 8, 2)
 HEAD_AND_CENTRE = slice(8, 10)
+_PAST_A_BOX = 0.002  # metres
 
 
 def blockers(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Ints:
     """The first face, or MISS, between eyes (..., 3) and points (..., 3) of the subject with that number."""
     return rays.between(eyes, points, times, subject).face
+
+
+def true_blockers(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Ints:
+    """As `blockers`, but another character blocks only with its limbs, and not with the whole box round each."""
+    shape = np.broadcast_shapes(eyes.shape, points.shape)[:-1]
+    starts, ends = (np.broadcast_to(places, (*shape, 3)).reshape(-1, 3).copy() for places in (eyes, points))
+    moments, numbers = (np.broadcast_to(values, shape).ravel() for values in (times, subject))
+    faces = np.full(len(starts), MISS)
+    going = np.arange(len(starts))
+    while len(going):
+        hits = rays.between(starts[going], ends[going], moments[going], numbers[going])
+        is_hit = hits.face != MISS
+        going = going[is_hit]
+        grazes = rays.only_grazes(starts[going], ends[going], moments[going], hits.face[is_hit])
+        faces[going] = np.where(grazes, MISS, hits.face[is_hit])
+        ways, lengths = split(ends[going] - starts[going])
+        passed = hits.distance[is_hit] + _PAST_A_BOX
+        starts[going] += ways * passed[:, None]
+        going = going[grazes & (passed < lengths)]
+    return faces.reshape(shape)
 
 
 def hidden(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Bools:

@@ -9,8 +9,8 @@ from bpy.types import Object, Scene
 from ...geometry.arrays import length
 from ...geometry.track import Track
 from ...scene.excerpt import NEAR_PLANE_REACH, PERSON, Excerpt
-from ...shot.direction import Direction
-from ...shot.shot import DEFAULT_LENS, Shot, lens_of
+from ...shot.direction import KEYABLE_IN_A_PROFILE, Direction
+from ...shot.shot import DEFAULT_LENS, SETTINGS, Shot, lens_of
 from ..data.curves import TRANSFORM_PATHS, fcurves_of, has_linked_action, is_animated
 from ..data.names import find_camera
 from ..saved.profile import as_typed
@@ -107,8 +107,8 @@ def optics_to_set(
     notes = []
     for name in direction.keyed:
         unasked = (getattr(Shot, name), as_typed(getattr(chosen.camerai, name)))
-        if not shot.profile and getattr(shot, name) not in unasked:
-            notes.append(f"{name.title()} has keys on {chosen.name}, so those were used.")
+        if (name in KEYABLE_IN_A_PROFILE) == bool(shot.profile) and getattr(shot, name) not in unasked:
+            notes.append(f"{SETTINGS[name].label} has keys on {chosen.name}, so those were used.")
     if lens_of(shot) and lens_is_animated(chosen):
         notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
     elif lens := lens_of(shot):

@@ -1,77 +1,185 @@
-"""Which spots of a character's skin belong to its head, and to its body from the chest or the waist up."""
+"""Reads what a character is like at rest, and makes its face from the bones or the object that carry that."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Depsgraph, Object
 
-from ...geometry.arrays import Bools, Floats, Ints, length, split, transform
-from ...scene.subject import PROPORTIONS
-from .bones import NO_BONE, bone_matrices, words_of
-from .facing import left_and_right
+from ...anatomy.eyes import Skull, eye_bones, skull_of
+from ...anatomy.head import front_by_shape, head_by_shape, head_of_bare, named_head
+from ...anatomy.names import is_head, words_of
+from ...anatomy.parts import parts_by_bones, parts_by_height
+from ...anatomy.skeleton import NO_BONE, RestingSkin
+from ...geometry.arrays import UP, Bools, Floats, rotate, split, transform
+from ...scene.face import Face
+from ...scene.subject import HEAD, PROPORTIONS
+from ..data.character import Character
+from .bones import bone_matrices, rest_matrices, skeleton_at_rest
+from .facing import axis_named, usual_forward
+from .motion import Bone, Motion, from_rest
+from .pieces import Piece
+from .skin import FEWEST_SPOTS, Skin
 
-# Where each part starts, on a scale from 0 at the hip joints to 1 at the head's joint.
-_STARTS = {"waist_up": 0.2, "chest_up": 0.55, "head": 0.94}
-_SHOULDERS = 0.42  # on that scale, how far from the spine the trunk reaches; arms would swing a part's box about
-_UPRIGHT_SHOULDERS = 0.15  # the same, as a share of the height
+_CROWN = 1.12  # a person's height over that of the joints of their skeleton
+_EYES_FROM_JOINT = np.array([0.35, 0, 0.35])  # in head sizes, forward, left and up, where there is no skin to measure
 
 
-def on_parts(rig: Object | None, spots: Floats, bones: Ints) -> dict[str, Bools]:
-    """For each part, which spots are on it (k,).
+class RigAnatomy:
+    """The head, the trunk and the front of a rig. Make it at the frame that the skin was read at.
 
-    `rig` is evaluated, `spots` (k, 3) are in the world, and `bones` (k,) are those that they follow.
+    `head` and `trunk` are indices of pose bones, or None. `front` is the axis that the body faces along at rest, where
+    its names or its shape tell that.
     """
-    spine = _spine(rig) if rig else None
-    if not rig or spine is None:
-        return _by_height(spots)
-    hips, head = spine
-    up, size = split(head - hips)
-    resting = _at_rest(rig, spots, bones) - hips
-    along = resting @ up / size
-    out = length(np.cross(resting, up)) / size
-    on_head = (along > _STARTS["head"]) & ((bones == NO_BONE) | ~np.isin(bones, _arms(rig)))
-    return {part: on_head | ((along > start) & (out < _SHOULDERS)) for part, start in _STARTS.items()}
+
+    def __init__(self, graph: Depsgraph, character: Character, skin: Skin | None, forward: str) -> None:
+        self._character = character
+        self._skeleton = skeleton_at_rest(character.rig)
+        rig = character.rig.evaluated_get(graph)
+        shown = np.array(character.carrier(graph) @ rig.matrix_world)
+        self._skin = RestingSkin(np.empty((0, 3)), np.empty(0, int))
+        if skin:
+            places = transform(np.linalg.pinv(character.carrier(graph)), skin.places)
+            self._skin = RestingSkin(_at_rest(rig, places, skin.bones), skin.bones)
+
+        self._up = self._skeleton.up(UP @ shown[:3, :3])
+        self.front = self._skeleton.front(self._up)
+        likely_front = _level(axis_named(usual_forward(self._up) if forward == "auto" else forward), self._up)
+        self.head = self._skeleton.names.index(character.head) if character.head in self._skeleton.names else None
+        if self.head is None:
+            self.head = named_head(self._skeleton, self._skin)
+        if self.front is None and skin and forward == "auto":
+            self.front = self._front_of_animal(likely_front)
+        if self.head is None and skin:
+            front = likely_front if self.front is None else self.front
+            self.head = head_by_shape(self._skeleton, self._skin, self._up, front)
+        elif self.head is None:
+            self.head = head_of_bare(self._skeleton, self._up)
+        if self.head is None and not self._skeleton.left_and_right:
+            self.front = None  # it is no animal after all
+
+        on_trunk = self._skin.bones[(self._skin.bones != NO_BONE) & (self._skin.bones != self.head)]
+        self.trunk = int(np.bincount(on_trunk).argmax()) if len(on_trunk) else None
+        self.parts: dict[str, Bools] = {}
+        if skin and self.head is not None:
+            self.parts = parts_by_bones(self._skeleton, self._skin, self.head)
+        elif skin:
+            self.parts = parts_by_height(skin.places)
+        self._eyes = None if self.head is None else eye_bones(self._skeleton, self._skull(likely_front))
+
+    @property
+    def bones(self) -> set[Bone]:
+        """The bones whose matrices must be recorded."""
+        own = [self.head, self.trunk, *(self._eyes or ())]
+        return {(self._character.rig, bone) for bone in own if bone is not None}
+
+    @property
+    def objects(self) -> set[Object]:
+        return set()
+
+    def face(self, motion: Motion, own_front: Floats | None) -> Face | None:
+        """The face in the world. `own_front` (3,) is the way that the body faces at rest, unless its hips say that."""
+        if self.head is None:
+            return None
+        front = self.front if own_front is None else _level(own_front, self._up)
+        skull = self._skull(front)
+        head = from_rest(motion, self._character, self.head)
+        gaze = None
+        if self._eyes:
+            skull = skull._replace(eyes=self._skeleton.joints[list(self._eyes)].mean(axis=0))
+            gaze = sum(from_rest(motion, self._character, eye)[:, :3, :3] @ front for eye in self._eyes)
+        return _face(head, _axes(front, self._up), skull, self._stature(front), self._skeleton.names[self.head], gaze)
+
+    def _front_of_animal(self, likely: Floats) -> Floats | None:
+        """The front of a long body: the end that has its head, where that is known by name."""
+        front = front_by_shape(self._skin.spots, self._up, likely)
+        if front is None or self.head is None:
+            return front
+        return np.copysign(1, (self._skeleton.joints[self.head] - self._skin.spots.mean(axis=0)) @ front) * front
+
+    def _skull(self, likely_front: Floats) -> Skull:
+        axes = _axes(likely_front, self._up)
+        if self.parts:
+            # The part has some neck and shoulder too. A control moves no skin itself, so there it goes by height.
+            is_carried = np.isin(self._skin.bones, self._skeleton.branch(self.head))
+            is_above = (self._skin.spots - self._skeleton.joints[self.head]) @ self._up > 0
+            on_skull = self.parts[HEAD] & (is_carried if is_carried.sum() >= FEWEST_SPOTS else is_above)
+            if on_skull.sum() >= FEWEST_SPOTS:
+                return skull_of(self._skin.spots[on_skull], axes)
+        size = PROPORTIONS[HEAD][0] * self._stature(likely_front)
+        return Skull(self._skeleton.joints[self.head] + size * _EYES_FROM_JOINT @ axes, size)
+
+    def _stature(self, front: Floats) -> float:
+        """The body's height or its length. Its width does not count, since arms are spread at rest."""
+        if len(self._skin.spots):
+            return float(np.ptp(self._skin.spots @ np.array([front, self._up]).T, axis=0).max())
+        return _CROWN * float(np.ptp(self._skeleton.joints @ np.array([front, self._up]).T, axis=0).max())
 
 
-def _by_height(spots: Floats) -> dict[str, Bools]:
-    """The spots on each part of a body with no head bone, which is taken to be a standing person."""
-    height = np.ptp(spots[:, 2])
-    down = (spots[:, 2].max() - spots[:, 2]) / (height or 1)
-    on_head = down <= PROPORTIONS["head"][0]
-    reach = max(_UPRIGHT_SHOULDERS * height, np.ptp(spots[on_head, :2], axis=0).max() * np.sqrt(0.5))
-    near = length(spots[:, :2] - spots[on_head, :2].mean(axis=0)) <= reach
-    return {part: on_head | (near & (down <= share)) for part, (share, _) in PROPORTIONS.items()}
+class JointedAnatomy:
+    """The head of a figure with no rig: the part that is called that, if there is one."""
+
+    def __init__(self, character: Character, pieces: Sequence[Piece], skin: Skin, frame: int) -> None:
+        self._frame = frame
+        self._skin = skin
+        plain = [piece for piece in pieces if not piece.instance]
+        named = [piece for piece in plain if piece.source.name == character.head]
+        named += sorted((piece for piece in plain if is_head(words_of(piece.source.name))), key=_name_length)
+        self._head = next(iter(named), None)
+        on_head = None
+        if self._head:
+            carried = {self._head.source, *self._head.source.children_recursive}
+            on_head = np.isin(skin.pieces, [index for index, piece in enumerate(pieces) if piece.source in carried])
+            if on_head.sum() < FEWEST_SPOTS or on_head.all():
+                self._head = on_head = None
+        self.parts = parts_by_height(skin.places, on_head)
+
+    @property
+    def bones(self) -> set[Bone]:
+        return set()
+
+    @property
+    def objects(self) -> set[Object]:
+        """The objects whose matrices must be recorded."""
+        return {self._head.source} if self._head else set()
+
+    def face(self, motion: Motion, fronts: Floats) -> Face | None:
+        """The face in the world. At the frame that it was read at, the head faces the body's way, `fronts` (n, 3)."""
+        if not self._head:
+            return None
+        axes = _axes(_level(fronts[self._frame - motion.frames[0]], UP), UP)
+        skull = skull_of(self._skin.places[self.parts[HEAD]], axes)
+        stature = float(np.ptp(self._skin.places @ axes[::2].T, axis=0).max())
+        head = motion.matrices(self._head.source) @ np.linalg.pinv(self._head.matrix)
+        return _face(head, axes, skull, stature, self._head.source.name)
 
 
-def _spine(rig: Object) -> tuple[Floats, Floats] | None:
-    """Where the hips and the head are joined on, at rest."""
-    bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
-    heads = [bone for bone in bones if "head" in words_of(bone)]
-    if not heads:
-        return None
-    head = min(heads, key=lambda bone: (len(words_of(bone)), len(bone.parent_recursive)))
-    pair = left_and_right(rig, shoulders=False)
-    hips = np.mean([bones[index].head_local for index in pair], axis=0) if pair else _foot_of_spine(head)
-    return (hips, np.array(head.head_local)) if length(hips - head.head_local) else None
+def _face(head: Floats, axes: Floats, skull: Skull, stature: float, name: str, gaze: Floats | None = None) -> Face:
+    """The face that matrices (n, 4, 4) make of a head at rest. Without a `gaze` (n, 3), it looks straight ahead."""
+    turned, scales = split(rotate(head[:, None], axes))
+    scale = float(scales[:, 2].max() if not np.median(scales) else np.median(scales[scales > scales.max() / 2]))
+    looks = turned[:, 0] if gaze is None else split(gaze)[0]
+    return Face(transform(head, skull.eyes), turned, looks, scale * skull.size, scale * stature, name, gaze is not None)
 
 
-def _foot_of_spine(head: Any) -> Floats:
-    trunk = [bone for bone in head.parent_recursive if {"hips", "hip", "pelvis", "spine"} & {*words_of(bone)}]
-    return np.array((trunk or [head])[-1].head_local)
+def _axes(front: Floats, up: Floats) -> Floats:
+    """Front, left and up, as rows (3, 3)."""
+    return np.array([front, np.cross(up, front), up])
 
 
-def _arms(rig: Object) -> list[int]:
-    limbs = {"arm", "forearm", "hand", "shoulder", "clavicle", "wing"}
-    return [
-        index
-        for index, bone in enumerate(rig.pose.bones)
-        if any(limbs & {*words_of(one)} for one in [bone, *bone.parent_recursive])
-    ]
+def _level(front: Floats, up: Floats) -> Floats:
+    """The direction (3,) nearest to a front that is square to `up`."""
+    level, size = split(front - (front @ up) * up)
+    return level if size > 0.1 else axis_named(usual_forward(up))
 
 
-def _at_rest(rig: Object, spots: Floats, bones: Ints) -> Floats:
+def _name_length(piece: Piece) -> int:
+    return len(words_of(piece.source.name))
+
+
+def _at_rest(rig: Any, spots: Floats, bones: Floats) -> Floats:
     """The spots (k, 3) in the rig's own space, with the pose undone."""
     # NO_BONE is -1, so it picks the last matrix.
-    rest = np.array([*(bone.bone.matrix_local for bone in rig.pose.bones), np.eye(4)])
+    rest = np.concatenate([rest_matrices(rig), [np.eye(4)]])
     posed = np.concatenate([bone_matrices(rig), [rig.matrix_world]])
     return transform((rest @ np.linalg.pinv(posed))[bones], spots)

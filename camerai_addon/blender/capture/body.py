@@ -1,7 +1,7 @@
 """The box round a character, and the way it faces, at each frame."""
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -10,13 +10,17 @@ from ...geometry.arrays import Floats
 from ...geometry.obstacles import Mesh, box_corners
 from ...geometry.pose import rotations_of, yaw_matrices
 from ...geometry.surface import spots_in_boxes
-from ...scene.subject import WHOLE
+from ...scene.subject import HEAD, WHOLE
+from ..data.assemblies import DRAWINGS
 from ..data.character import Character
 from ..data.finite import check_each_frame, check_finite
-from .bones import rest_matrices, skeleton_of
-from .facing import front_of_hips, front_of_object, headings, left_and_right
+from .anatomy import JointedAnatomy, RigAnatomy
+from .bones import skeleton_of
+from .facing import axis_of_travel, front_of_hips, fronts_of_rolling, headings, left_and_right, own_front
+from .figure import Figure, Shape
+from .growing import at_full_size
 from .limbs import Limb, limbs_under
-from .motion import Bone, Motion
+from .motion import Bone, Motion, from_rest, joints, shown_bones
 from .pieces import Piece
 from .posing import PosedPiece, posed_measures, reach_of, widest
 from .skin import Measures, Skin
@@ -27,26 +31,11 @@ from .tracing import Tracer
 _BODILESS = np.array([[-1 / 6, -1 / 6, 0], [1 / 6, 1 / 6, 1]])  # a person's proportions, standing on the origin
 
 
-class Shape(NamedTuple):
-    """A body or a part in the world: a box (n, 8, 3), and spots (n, k, 3, 3) on what it holds, if they are known."""
-
-    box: Floats
-    spots: Floats | None = None
-
-
-class Figure(NamedTuple):
-    """A body over a shot: the shape of the whole and of each part that was found, and the way (n, 3) that it faces."""
-
-    shapes: dict[str, Shape]
-    fronts: Floats
-    faces_by_hips: bool
-
-
 class Body:
-    """Says what must be recorded of a character, and makes its figure from that. Make it at the first frame.
+    """Says what must be recorded of a character, and makes its figure from that. It reads the current frame.
 
     The box lies along the root's own axes, round the meshes, or round the bones where there is no mesh. Where `parts`
-    is None, the body is taken to fill its box.
+    is None, the body is taken to fill its box, and its head is not looked for.
     """
 
     def __init__(
@@ -54,13 +43,23 @@ class Body:
     ) -> None:
         self.character = character
         self._forward = forward
+        self._is_drawn = any(piece.source.type in DRAWINGS for piece in pieces)
         rig = character.rig
         self._hips = left_and_right(rig) if rig else None
         self._skeleton = skeleton_of(rig) if rig and not pieces else []
         self._shell = pieces[0].mesh if _is_one_rigid_mesh(stage, character, pieces) and not parts else None
         self._skin = None
         if pieces and parts is not None and not self._shell:
-            self._skin = Skin.of(stage.graph, character, pieces, parts)
+            self._skin = Skin.of(stage.graph, character, pieces)
+
+        self._anatomy: RigAnatomy | JointedAnatomy | None = None
+        if rig and rig.pose.bones and parts is not None:
+            self._anatomy = RigAnatomy(stage.graph, character, self._skin, forward)
+        elif self._skin:
+            self._anatomy = JointedAnatomy(character, pieces, self._skin, stage.graph.scene.frame_current)
+        if self._skin and parts:
+            found = self._anatomy.parts
+            self._skin = self._skin.with_parts({part: found[part] for part in found if part in (*parts, HEAD)})
 
         self.tracer: Tracer | None = None
         self._posed: list[PosedPiece] = []
@@ -73,37 +72,67 @@ class Body:
     def objects(self) -> set[Object]:
         """The objects whose matrices must be recorded."""
         character = self.character
-        own = [character.root, character.rig, character.instancer]
+        own = [character.root, character.rig, character.instancer, *(self._anatomy.objects if self._anatomy else ())]
         return {obj for obj in own if obj} | {piece.bound.carrier for piece in self._posed}
 
     @property
     def bones(self) -> set[Bone]:
         """The bones whose matrices must be recorded."""
         own = {(self.character.rig, bone) for bone in [*self._skeleton, *(self._hips or ())]}
+        if self._anatomy:
+            own |= self._anatomy.bones
         return own | {(piece.bound.carrier, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
 
-    def figure(self, motion: Motion, recorded: Mapping[Hashable, Any], size: float) -> Figure:
+    def figure(self, motion: Motion, recorded: Mapping[Hashable, Any], size: float, fps: float) -> Figure:
         """The character at each frame. One with no body at all is upright and `size` tall."""
         matrices = self._matrices(motion)
         check_each_frame(matrices, "transform", self.character.name, motion.frames)
         axes = rotations_of(matrices)
-        faces_by_hips = self._hips is not None and self._forward == "auto"
-        if faces_by_hips:
-            fronts = front_of_hips(*joints(motion, self.character, self._hips).swapaxes(0, 1))
-        else:
-            fronts = front_of_object(axes, self._forward)
-
+        origins = matrices[:, :3, 3]
         measures = recorded[self.tracer.key].measures() if self.tracer else self._measures(motion, axes)
         if not measures:
-            upright = box_corners(*size * _BODILESS) @ yaw_matrices(-headings(fronts))
-            return Figure({WHOLE: Shape(matrices[:, None, :3, 3] + upright)}, fronts, faces_by_hips)
+            figure = self._faced(Figure({}, np.empty(0)), motion, axes, origins, size, fps)
+            upright = box_corners(*size * _BODILESS) @ yaw_matrices(-headings(figure.fronts))
+            return figure._replace(shapes={WHOLE: Shape(origins[:, None] + upright)})
+
         check_each_frame(measures.reaches[WHOLE], "pose or shape", self.character.name, motion.frames)
         shapes = {}
         for part, reach in measures.reaches.items():
             box = box_corners(reach[:, 0], reach[:, 1]) @ measures.axes.swapaxes(1, 2)
             spots = spots_in_boxes(box, _in_unit_cube(self._shell)) if self._shell else measures.spots.get(part)
             shapes[part] = Shape(box, spots)
-        return Figure(shapes, fronts, faces_by_hips)
+        longest = float(np.ptp(measures.reaches[WHOLE], axis=1).max()) or size
+        figure = self._faced(Figure(shapes, np.empty(0)), motion, axes, shapes[WHOLE].box.mean(axis=1), longest, fps)
+        return at_full_size(figure, origins)
+
+    def _faced(self, figure: Figure, motion: Motion, axes: Floats, centres: Floats, size: float, fps: float) -> Figure:
+        """The figure with its fronts and its face. The root has `axes` (n, 3, 3), and the body `centres` (n, 3)."""
+        rig = self._anatomy if isinstance(self._anatomy, RigAnatomy) else None
+        is_auto = self._forward == "auto"
+        if self._hips and is_auto:
+            fronts = front_of_hips(*joints(motion, self.character, self._hips).swapaxes(0, 1))
+            return figure._replace(fronts=fronts, sways=True, face=rig.face(motion, None) if rig else None)
+
+        has_trunk = is_auto and rig is not None and rig.trunk is not None
+        if has_trunk:
+            axes = rotations_of(from_rest(motion, self.character, rig.trunk))
+        front = rig.front if has_trunk else None
+        # A drawing is flat, and a passenger goes the way of the vehicle, whichever way they face.
+        goes_ahead = is_auto and not (self._is_drawn or self.character.bone or self.character.is_carried)
+        if front is None and goes_ahead:
+            front = axis_of_travel(axes, centres, size)
+        if front is None:
+            front = own_front(axes, self._forward)
+        fronts = fronts_of_rolling(axes, centres, size, fps) if is_auto and not self.character.bone else None
+        if fronts is None:
+            fronts = axes @ front
+
+        face = None
+        if isinstance(self._anatomy, JointedAnatomy):
+            face = self._anatomy.face(motion, fronts)
+        elif rig:
+            face = rig.face(motion, front)
+        return figure._replace(fronts=fronts, sways=has_trunk, face=face)
 
     def _matrices(self, motion: Motion) -> Floats:
         """The matrices (n, 4, 4) whose axes the box lies along."""
@@ -142,8 +171,7 @@ class BoneBody(Body):
         return super().bones | {(self.character.rig, bone) for bone in own}
 
     def _matrices(self, motion: Motion) -> Floats:
-        from_rest = np.linalg.inv(rest_matrices(self.character.rig)[self._bone])
-        return shown_bones(motion, self.character, [self._bone])[:, 0] @ from_rest
+        return from_rest(motion, self.character, self._bone)
 
     def _measures(self, motion: Motion, axes: Floats) -> Measures:
         reaches = []
@@ -157,19 +185,6 @@ def check_pieces(pieces: Sequence[Piece], frame: int) -> None:
     for piece in pieces:
         check_finite(piece.matrix, "transform", piece.owner.name, frame)
         check_finite(piece.mesh.vertices, "pose or shape", piece.owner.name, frame)
-
-
-def shown_bones(motion: Motion, character: Character, bones: Sequence[int]) -> Floats:
-    """Some bones' matrices (n, b, 4, 4) in the world, where the character's rig is shown."""
-    matrices = motion.matrices(character.rig)
-    if character.instancer:
-        matrices = motion.matrices(character.instancer) @ np.array(character.instance_offset) @ matrices
-    return matrices[:, None] @ motion.poses(character.rig, bones)
-
-
-def joints(motion: Motion, character: Character, bones: Sequence[int]) -> Floats:
-    """Where (n, b, 3) the heads of some bones are shown."""
-    return shown_bones(motion, character, bones)[..., :3, 3]
 
 
 def _is_one_rigid_mesh(stage: Stage, character: Character, pieces: Sequence[Piece]) -> bool:

@@ -1,17 +1,15 @@
 """An armature's bones: where they are, and which of them the skin follows."""
 
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph, Object
 
+from ...anatomy.names import words_of
+from ...anatomy.skeleton import NO_BONE, Skeleton
 from ...geometry.arrays import Floats, Ints
 from ..data.character import skinning_rig
 from .pieces import Piece
-
-NO_BONE = -1
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 class Influences(NamedTuple):
@@ -22,10 +20,16 @@ class Influences(NamedTuple):
     weights: Floats
 
 
-def words_of(bone: Any) -> list[str]:
-    """The words in a bone's name, in any of the usual spellings, without a namespace such as Mixamo's."""
-    _, _, name = bone.name.rpartition(":")
-    return [word.lower() for word in _WORD.findall(name)]
+def skeleton_at_rest(rig: Object) -> Skeleton:
+    """The rig's bones, in the order of its pose bones."""
+    bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
+    places = {bone.name: index for index, bone in enumerate(bones)}
+    return Skeleton(
+        names=list(places),
+        parents=[places[bone.parent.name] if bone.parent else NO_BONE for bone in bones],
+        joints=np.array([bone.head_local for bone in bones]).reshape(-1, 3),
+        deforms=np.array([bone.use_deform for bone in bones], bool),
+    )
 
 
 def deforming_bones(rig: Object) -> list[int]:
@@ -37,7 +41,7 @@ def skeleton_of(rig: Object) -> list[int]:
     """The pose bones that outline a body: not its controls, and not a root that stays behind. One alone does not."""
     bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
     deforming = deforming_bones(rig) or range(len(bones))
-    skeleton = [index for index in deforming if bones[index].parent or "root" not in words_of(bones[index])]
+    skeleton = [index for index in deforming if bones[index].parent or "root" not in words_of(bones[index].name)]
     return skeleton if len(skeleton) > 1 else []
 
 

@@ -1,12 +1,13 @@
 """Who is in a shot: the target, and the objects and collections that play its profiles' roles."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bpy.types import Collection, Object, Scene
 
+from ...scene.face import EYES
 from ...scene.subject import WHOLE
 from ...shot.constraints import TARGET, Constraint
 from ...shot.shot import Shot
@@ -41,12 +42,14 @@ def find_cast(scene: Scene, shot: Shot, zones_count: bool = True) -> Cast:
     Unless `zones_count`, there is no note for a role that only a zone's profile has and that nobody plays.
     """
     ties = Ties(scene, objects_in(shot.ignore))
-    cast = Cast([_narrowed(ties.character(find_target(scene, shot)), shot.bone)])
+    cast = Cast([_narrowed(ties.character(find_target(scene, shot), shot.part_only), shot.bone)])
     constraints, roles = wanted_by(shot)
     missed = constraints if zones_count else wanted_by(replace(shot, zones=()))[0]
     for role, name in roles.items():
         about = [one for one in constraints if role in map(spelt, one.roles)]
-        required = role in shot.roles or any(not one.optional for one in about)
+        required = role in shot.roles or any(not (one.optional or one.extra) for one in about)
+        if about and role not in shot.roles and all(one.extra for one in about):
+            continue
         player = find_player(scene, shot.roles.get(role, name), name, required)
         if player:
             cast.roles[role] = [_join(cast, character) for character in _members(scene, ties, player, cast, name)]
@@ -57,6 +60,10 @@ def find_cast(scene: Scene, shot: Shot, zones_count: bool = True) -> Cast:
     for one in constraints:
         for member in [member for role in one.roles for member in cast.roles.get(spelt(role), ())]:
             cast.parts[member] |= {one.part} - {WHOLE}
+            if one.needs_face:
+                cast.parts[member].add(EYES)
+    if shot.head:
+        cast.characters[:] = _with_head(cast.characters, shot.head)
     return cast
 
 
@@ -90,6 +97,22 @@ def _narrowed(character: Character, bone: str | None) -> Character:
     if bone and bone not in (bones := character.rig.pose.bones):
         raise CameraiError(f"unknown bone {bone!r} in the armature {character.rig.name!r}{offer(bone, bones.keys())}")
     return replace(character, bone=bone or "")
+
+
+def _with_head(characters: Sequence[Character], head: str) -> list[Character]:
+    """The characters, with a head for the first that has a bone or a part of that name, and for any rigged alike."""
+    names = [_possible_heads(character) for character in characters]
+    first = next((own for own in names if head in own), None)
+    if not first:
+        kind = "bone" if characters[0].rig else "part"
+        raise CameraiError(f"the head {head!r} is no {kind} of {characters[0].name!r}{offer(head, names[0])}")
+    return [replace(one, head=head) if own == first else one for one, own in zip(characters, names, strict=True)]
+
+
+def _possible_heads(character: Character) -> list[str]:
+    if character.rig:
+        return sorted(character.rig.pose.bones.keys())
+    return sorted(part.name for part in character.parts if part.type == "MESH")
 
 
 def _members(scene: Scene, ties: Ties, player: Object | Collection, cast: Cast, role: str) -> Iterator[Character]:

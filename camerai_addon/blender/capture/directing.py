@@ -16,9 +16,8 @@ from ..camera.reading import BLENDER_AXES, CameraReader
 from ..data.character import Character
 from ..data.timeline import frame_rate
 from ..saved.pins import place_and_turn
-from .body import joints
-from .facing import front_of_hips, front_of_object, headings, left_and_right
-from .motion import Motion, MotionRecorder, Needs
+from .facing import front_of_hips, headings, left_and_right, own_front
+from .motion import Motion, MotionRecorder, Needs, joints
 from .pieces import in_renders
 from .volumes import Volume
 
@@ -78,7 +77,8 @@ def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
     """The space of relative pins: level, at the target's bone, hips or origin, and with its front along -Y."""
     matrices = moment.matrices(target.root)
     place = matrices[0, :3, 3]
-    front = front_of_object(rotations_of(matrices), forward)
+    axes = rotations_of(matrices)
+    front = axes @ own_front(axes, forward)
     if target.rig and (hips := left_and_right(target.rig)):
         left, right = joints(moment, target, hips).swapaxes(0, 1)
         place = (left[0] + right[0]) / 2

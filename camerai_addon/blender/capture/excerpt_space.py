@@ -10,10 +10,12 @@ from ...geometry.obstacles import UNIT_CORNERS, box_edges
 from ...geometry.pose import yaw_matrices
 from ...geometry.track import between_cuts
 from ...scene.excerpt import PERSON, teleports
-from ...scene.subject import WHOLE, Subject
+from ...scene.face import Face
+from ...scene.subject import HEAD, PARTS, WHOLE, Subject
 from ...support.errors import CameraiError
-from .body import Figure, Shape
+from ..data.character import Character
 from .facing import headings
+from .figure import Figure, Shape
 
 _HIP_SWAY = 0.3  # seconds over which a rig's heading is smoothed, since hips swing with each step
 _AXIS_ORDERS = np.array(list(permutations(range(3))))
@@ -31,16 +33,22 @@ def excerpt_space(name: str, target: Figure, least: float) -> Floats:
     return matrix
 
 
-def subject_of(name: str, figure: Figure, parts: Collection[str], to_world: Floats, fps: float) -> Subject:
+def subject_of(character: Character, figure: Figure, parts: Collection[str], to_world: Floats, fps: float) -> Subject:
+    """A bone or a single part is filmed for its own sake, so a shot of its face is one of all of it."""
     from_world = np.linalg.inv(to_world)
     heading = _heading(figure, from_world, fps)
     placed = {part: _in_excerpt_space(shape, from_world, heading) for part, shape in figure.shapes.items()}
-    return Subject.of(name, *placed[WHOLE], heading).with_parts({part: placed.get(part) for part in parts})
+    subject = Subject.of(character.name, *placed[WHOLE], heading)
+    face = figure.face.moved(from_world) if figure.face else None
+    if parts and not face and (character.bone or character.is_part):
+        face = Face.on_box(subject.box, heading, PERSON)
+    asked = {*parts, HEAD} if parts else ()
+    return subject.with_parts({part: placed.get(part) for part in PARTS if part in asked}, face)
 
 
 def _heading(figure: Figure, from_world: Floats, fps: float) -> Floats:
     heading = headings(figure.fronts) + np.arctan2(from_world[1, 0], from_world[0, 0])
-    if not figure.faces_by_hips:
+    if not figure.sways:
         return heading
     centres = transform(from_world, figure.shapes[WHOLE].box.mean(axis=1))
     stretches = between_cuts(teleports(centres), len(heading))

@@ -1,55 +1,76 @@
 """Which way a character faces."""
 
-from typing import Any
-
 import numpy as np
 from bpy.types import Object
 
-from ...geometry.arrays import UP, Floats, length
-from .bones import deforming_bones, skeleton_of, words_of
+from ...anatomy.names import is_eye, is_head
+from ...anatomy.skeleton import nearest_axis
+from ...geometry.arrays import UP, Floats, blurred, dot, length, split
+from ...geometry.track import slopes_of
+from ...scene.excerpt import PERSON, teleports
+from .bones import deforming_bones, skeleton_at_rest, skeleton_of
 
-# Bones whose heads lie to the left and right of the body, by the words in their names. The surest come first.
-_HIPS = ("thigh", "upleg", "upperleg", "femur", "hip")
-_PAIRED_BONES = (*_HIPS, "upperarm", "leg", "arm", "shoulder", "clavicle")
-_SIDES = {"l": 0, "left": 0, "r": 1, "right": 1}
-_LEAST_SPREAD = 0.01  # of the skeleton's size; some rigs start both hips at one point
 _LEVEL_ENOUGH = 0.3  # the share of a unit vector that must be horizontal for it to give a heading
+_JOURNEY = 1.5  # times its own size that a body must travel, for that to tell its front
+_HEAD_ON = 0.8  # the share of that travel which must be along one of its axes
+_ROLLING = np.pi  # radians that a body must turn about level axes, all the same way, to count as rolling
+_WOBBLE = 0.2  # seconds over which the travel of a rolling body is smoothed
+_CREEPING = 0.1  # of its usual speed: slower than this, it keeps the front that it had
 
 
-def left_and_right(rig: Object, shoulders: bool = True) -> tuple[int, int] | None:
+def left_and_right(rig: Object) -> tuple[int, int] | None:
     """The indices of the pose bones at the rig's left and right hips, or failing those its shoulders."""
-    bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
-    pairs: dict[str, dict[int, int]] = {}
-    for index in sorted(range(len(bones)), key=lambda i: (not bones[i].use_deform, len(bones[i].parent_recursive))):
-        words = words_of(bones[index])
-        if sides := [_SIDES[word] for word in words if word in _SIDES]:
-            pairs.setdefault("".join(word for word in words if word not in _SIDES), {}).setdefault(sides[0], index)
-    heads = np.array([bone.head_local for bone in bones])
-    words_to_try = _PAIRED_BONES if shoulders else _HIPS
-    for word in words_to_try:
-        for name, pair in pairs.items():
-            if word in name and len(pair) == 2:
-                left, right = pair[0], pair[1]
-                if length(heads[left] - heads[right]) > _LEAST_SPREAD * np.ptp(heads, axis=0).max():
-                    return left, right
-    return None
+    return skeleton_at_rest(rig).left_and_right
 
 
 def telling_bones(rig: Object) -> set[int]:
     """The pose bones that a shot of the rig's character reads: those that move its skin, outline it or face it."""
-    return {*deforming_bones(rig), *skeleton_of(rig), *(left_and_right(rig) or ())}
+    skeleton = skeleton_at_rest(rig)
+    of_face = [bone for bone, words in enumerate(skeleton.words) if is_head(words) or is_eye(words)]
+    return {*deforming_bones(rig), *skeleton_of(rig), *(skeleton.left_and_right or ()), *of_face}
 
 
 def front_of_hips(left: Floats, right: Floats) -> Floats:
     return np.cross(left - right, UP)
 
 
-def front_of_object(axes: Floats, forward: str) -> Floats:
-    """The way (n, 3) that an object with axes (n, 3, 3), as columns, faces."""
-    if forward == "auto":
-        stands_on_y = np.median(abs(axes[:, 2, 1])) > np.sqrt(0.5)  # as after a Y-up import
-        forward = "+z" if stands_on_y else "-y"
-    return axes[:, :, "xyz".index(forward[1])] * (1 if forward[0] == "+" else -1)
+def axis_named(forward: str) -> Floats:
+    """The direction (3,) for a name such as -y."""
+    return np.eye(3)["xyz".index(forward[1])] * (1 if forward[0] == "+" else -1)
+
+
+def usual_forward(up: Floats) -> str:
+    """The axis that a body is taken to face along, given the world's up (3,) in its own space."""
+    stands_on_y = abs(up[1]) > np.sqrt(0.5)  # as after a Y-up import
+    return "+z" if stands_on_y else "-y"
+
+
+def own_front(axes: Floats, forward: str) -> Floats:
+    """The axis (3,) that an object with axes (n, 3, 3), as columns, faces along, whichever way it goes."""
+    return axis_named(usual_forward(np.median(abs(axes[:, 2]), axis=0)) if forward == "auto" else forward)
+
+
+def axis_of_travel(axes: Floats, centres: Floats, size: float) -> Floats | None:
+    """The axis (3,) of its own that a body goes along, as a car does, or None if it goes little or any way."""
+    steps = _level_steps(centres, size)
+    travel = length(steps).sum()
+    own = np.einsum("nij,ni->j", axes, steps)
+    axis = nearest_axis(own)
+    return axis if _is_journey(steps, size) and own @ axis > _HEAD_ON * travel else None
+
+
+def fronts_of_rolling(axes: Floats, centres: Floats, size: float, fps: float) -> Floats | None:
+    """The way (n, 3) that a ball or a wheel goes, or None for a body that does not roll."""
+    steps = _level_steps(centres, size)
+    turns = np.cross(axes[:-1], axes[1:], axis=1).sum(axis=2) / 2
+    ways, _ = split(steps)
+    rolled = dot(turns, np.cross(UP, ways[1:])).sum()
+    if abs(rolled) < _ROLLING or not _is_journey(steps, size):
+        return None
+    ways, speeds = split(blurred(steps, _WOBBLE * fps))
+    is_going = speeds > _CREEPING * speeds.mean()
+    angles = np.interp(np.arange(len(ways)), np.flatnonzero(is_going), headings(ways[is_going]))
+    return np.column_stack([np.cos(angles), np.sin(angles), np.zeros(len(angles))])
 
 
 def headings(fronts: Floats) -> Floats:
@@ -61,3 +82,12 @@ def headings(fronts: Floats) -> Floats:
     if not len(level):
         return np.full(len(fronts), -np.pi / 2)
     return np.interp(np.arange(len(fronts)), level, np.unwrap(np.arctan2(fronts[level, 1], fronts[level, 0])))
+
+
+def _level_steps(centres: Floats, size: float) -> Floats:
+    """How far (n, 3) a body goes in each frame, in plan, and without its teleports."""
+    return slopes_of(centres, teleports(centres * PERSON / size)) * [1, 1, 0]
+
+
+def _is_journey(steps: Floats, size: float) -> bool:
+    return bool(np.ptp(steps.cumsum(axis=0), axis=0).max() > _JOURNEY * size)

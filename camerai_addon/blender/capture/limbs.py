@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Depsgraph, Object
 
+from ...anatomy.skeleton import NO_BONE
 from ...geometry.arrays import length, transform
-from ...geometry.obstacles import Mesh, extent_of
-from .bones import NO_BONE, bone_matrices, leading_bones
+from ...geometry.obstacles import Mesh
+from .bones import bone_matrices, leading_bones
 from .pieces import Piece
 
 _SAMPLES = 4000  # vertices that the boxes are fitted to
@@ -40,7 +41,7 @@ def limbs_of(graph: Depsgraph, piece: Piece, rig: Object, roomy: float = np.inf)
     to_world = np.array(piece.source.evaluated_get(graph).matrix_world)
     to_bones = np.linalg.pinv(bone_matrices(rig.evaluated_get(graph))) @ to_world
     limbs = [
-        Limb(bone, Mesh.box(*extent_of(transform(to_bones[bone], vertices[indices[bones == bone]]))))
+        Limb(bone, Mesh.box_round(transform(to_bones[bone], vertices[indices[bones == bone]])))
         for bone in np.unique(bones[bones != NO_BONE]).tolist()
     ]
     scales = length((piece.matrix @ np.linalg.pinv(to_bones))[:, :3, :3].swapaxes(1, 2))

@@ -1,7 +1,7 @@
 """Where objects and bones are at each frame. One recording serves any shot within its range."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Bools, Floats
+from ..data.character import Character
 from ..data.meshes import Matrices
 from ..data.presence import PresenceRecorder
 from .bones import read_pose
@@ -92,3 +93,22 @@ class Motion:
         """Whether camera rays meet a piece, at each frame (n,) or at all of them (1,)."""
         present = self._recorder.presence.of(owner, source)
         return present[self._rows] if len(present) > 1 else present
+
+
+def shown_bones(motion: Motion, character: Character, bones: Sequence[int]) -> Floats:
+    """Some bones' matrices (n, b, 4, 4) in the world, where the character's rig is shown."""
+    matrices = motion.matrices(character.rig)
+    if character.instancer:
+        matrices = motion.matrices(character.instancer) @ np.array(character.instance_offset) @ matrices
+    return matrices[:, None] @ motion.poses(character.rig, bones)
+
+
+def joints(motion: Motion, character: Character, bones: Sequence[int]) -> Floats:
+    """Where (n, b, 3) the heads of some bones are shown."""
+    return shown_bones(motion, character, bones)[..., :3, 3]
+
+
+def from_rest(motion: Motion, character: Character, bone: int) -> Floats:
+    """The matrices (n, 4, 4) that take what a bone carries from its rest, in the rig's space, to the world."""
+    rest = character.rig.pose.bones[bone].bone.matrix_local
+    return shown_bones(motion, character, [bone])[:, 0] @ np.linalg.inv(rest)

@@ -11,7 +11,8 @@ from bpy.types import Depsgraph, Object, ViewLayer
 from ...geometry.arrays import Floats
 from ...geometry.obstacles import Mesh
 from ..data.as_rendered import rendered_branches, with_backgrounds
-from ..data.meshes import fog_of, read_mesh
+from ..data.assemblies import DRAWINGS
+from ..data.meshes import box_round_drawing, fog_of, read_mesh, read_vertices
 from ..data.presence import ever_meets_camera_rays, ever_rendered
 
 # Whether a piece counts, by its owner and its source.
@@ -48,8 +49,12 @@ class Piece:
 def in_renders(layer: ViewLayer) -> Sieve:
     """A sieve that passes the pieces which camera rays can meet at some frame."""
     tops = [one.layer_collection for _, one in with_backgrounds(layer.id_data, layer)]  # type: ignore[arg-type]
-    branches = [branch for top in tops for branch, _ in rendered_branches(top) if not branch.indirect_only]
+    branches = [branch for top in tops for branch, _ in rendered_branches(top)]
     members = {obj for branch in branches for obj in branch.collection.objects}
+    if layer.id_data.render.engine == "CYCLES":  # only Cycles heeds Indirect Only, and not for a holdout
+        indirect = {obj for branch in branches if branch.indirect_only for obj in branch.collection.objects}
+        holdouts = {obj for branch in branches if branch.holdout for obj in branch.collection.objects}
+        members -= {obj for obj in indirect - holdouts if not obj.is_holdout}
     owners = {obj for obj in members if ever_rendered(obj) and ever_meets_camera_rays(obj)}
     is_seen = cache(ever_meets_camera_rays)
     return lambda owner, source: owner in owners and is_seen(source)
@@ -78,6 +83,16 @@ def find_pieces(graph: Depsgraph, counts: Sieve, particles: bool = True) -> list
         if len(meshes[shared].triangles):
             pieces.append(Piece(owner, source, sighting.instance, meshes[shared], np.array(entry.matrix_world)))
     return pieces
+
+
+def drawing_piece(graph: Depsgraph, drawing: Object) -> Piece:
+    evaluated = drawing.evaluated_get(graph)
+    return Piece(drawing, drawing, None, box_round_drawing(evaluated), np.array(evaluated.matrix_world))
+
+
+def vertices_now(evaluated: Any) -> Floats:
+    """The vertices (v, 3) of a piece that deforms, at the current frame."""
+    return box_round_drawing(evaluated).vertices if evaluated.type in DRAWINGS else read_vertices(evaluated.data)
 
 
 def revisit(graph: Depsgraph, pieces: Sequence[Piece]) -> Iterator[tuple[Piece, Any, Any]]:

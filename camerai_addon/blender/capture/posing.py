@@ -1,11 +1,11 @@
 """Measures a body from recorded matrices alone, without its meshes."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, batches
+from ...geometry.obstacles import DIRECTIONS
 from ...geometry.surface import spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import skinning_rig
@@ -20,8 +20,6 @@ _SAMPLED = 4000  # vertices of a skinned mesh, among which its outermost are sou
 _FEW = 100  # vertices, which are all kept
 _FRAMES_AT_ONCE = 64
 _SPOTS_AT_ONCE = 256
-# Towards points spread over half a cube's surface, the axes among them. Each also serves for its opposite.
-_DIRECTIONS = np.array([one for one in product(range(-2, 3), repeat=3) if max(map(abs, one)) == 2 and one > (0, 0, 0)])
 
 
 class PosedPiece:
@@ -116,7 +114,7 @@ def _extremes(points: Floats) -> Ints:
     """The indices of the points (k, 3) that go farthest in each of the directions, and in its opposite."""
     columns = np.ascontiguousarray(points.T, np.float32)
     found = []
-    for directions in batches(len(_DIRECTIONS), 1 + 1_000_000 // len(points)):
-        along = _DIRECTIONS[directions].astype(np.float32) @ columns
+    for directions in batches(len(DIRECTIONS), 1 + 1_000_000 // len(points)):
+        along = DIRECTIONS[directions].astype(np.float32) @ columns
         found += [along.argmin(axis=1), along.argmax(axis=1)]
     return np.concatenate(found)

@@ -1,21 +1,21 @@
 """Spots on a character's surface. They measure its parts, and how much of it is hidden."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 from bpy.types import Depsgraph
 
-from ...geometry.arrays import Floats, Ints, transform
+from ...anatomy.skeleton import NO_BONE
+from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.surface import POOL, scatter_over_outline
 from ...scene.subject import WHOLE
 from ..data.character import Character
-from .anatomy import on_parts
-from .bones import NO_BONE, leading_bones
+from .bones import leading_bones
 from .pieces import Piece
 
-_FEWEST_SPOTS = 4  # that make a part
+FEWEST_SPOTS = 4  # that make a part
 
 
 class Measures(NamedTuple):
@@ -31,18 +31,18 @@ class Measures(NamedTuple):
 
 @dataclass(frozen=True)
 class Skin:
-    """A body's spots as they are at the first frame. `members` has those of the whole, and of each part found."""
+    """A body's spots as they are at one frame. `members` has those of the whole, and of each part found."""
 
     pieces: Ints  # the index of the piece that each is on
     vertices: Ints  # (k, 3): those of its triangle
     weights: Floats  # (k, 3, 3): on those vertices, as in `scatter`
     triangles: Floats  # (k, 3, 3): in the world
     places: Floats  # (k, 3): the spots themselves, in the world
-    bones: Ints  # the one that each follows most, where parts were asked for
+    bones: Ints  # the one that each follows most
     members: dict[str, Ints]
 
     @classmethod
-    def of(cls, graph: Depsgraph, character: Character, pieces: Sequence[Piece], parts: Collection[str]) -> Self:
+    def of(cls, graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> Self:
         placed = [piece.mesh.moved(piece.matrix) for piece in pieces]
         triangles = np.concatenate([mesh.vertices[mesh.triangles] for mesh in placed])
         chosen, weights = scatter_over_outline(triangles)
@@ -50,13 +50,12 @@ class Skin:
         owners = np.searchsorted(np.cumsum([len(mesh.triangles) for mesh in placed]), chosen, side="right")
         places = (weights @ triangles[chosen])[:, 0]
         bones = np.full(POOL, NO_BONE)
-        members = {WHOLE: np.arange(POOL)}
-        if parts:
-            rig = character.rig
-            if rig:
-                for index, piece in enumerate(pieces):
-                    bones[owners == index] = leading_bones(graph, piece, rig, vertices[owners == index, 0])
-            at_the_rig = transform(np.linalg.pinv(character.carrier(graph)), places)
-            found = on_parts(rig.evaluated_get(graph) if rig else None, at_the_rig, bones)
-            members |= {part: np.flatnonzero(found[part]) for part in parts if found[part].sum() >= _FEWEST_SPOTS}
-        return cls(owners, vertices, weights, triangles[chosen], places, bones, members)
+        if character.rig:
+            for index, piece in enumerate(pieces):
+                bones[owners == index] = leading_bones(graph, piece, character.rig, vertices[owners == index, 0])
+        return cls(owners, vertices, weights, triangles[chosen], places, bones, {WHOLE: np.arange(POOL)})
+
+    def with_parts(self, parts: Mapping[str, Bools]) -> Self:
+        """The skin with more members, from which of the spots (k,) each part has."""
+        found = {part: np.flatnonzero(on_it) for part, on_it in parts.items() if on_it.sum() >= FEWEST_SPOTS}
+        return replace(self, members=self.members | found)

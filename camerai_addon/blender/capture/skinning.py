@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Floats, Ints, length, transform
+from ..data.assemblies import DRAWINGS
 from ..data.character import moves_itself, skinning_rig
 from ..data.curves import is_animated
 from ..data.timeline import Changing
@@ -54,7 +55,7 @@ def follows_matrices(graph: Depsgraph, piece: Piece, changing: Changing) -> bool
     if source not in changing.deforming:
         return True
     rig = skinning_rig(source)
-    if not rig or not _has_plain_modifiers(source) or not _keeps_with(source, rig, changing):
+    if not rig or source.type in DRAWINGS or not _has_plain_modifiers(source) or not _keeps_with(source, rig, changing):
         return False
     size = np.ptp(piece.mesh.moved(piece.matrix).extent, axis=0).max()
     evaluated = rig.evaluated_get(graph)

@@ -11,8 +11,7 @@ from ...geometry.surface import spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import Character
 from ..data.finite import check_matrix
-from ..data.meshes import read_vertices
-from .pieces import Piece, revisit
+from .pieces import Piece, revisit, vertices_now
 from .skin import Measures, Skin
 from .stage import Stage
 
@@ -47,7 +46,7 @@ class Tracer:
         axes = np.array(rotation.to_matrix())
         reaches = []
         for piece, evaluated, matrix in revisit(graph, self._pieces):
-            vertices = read_vertices(evaluated.data) if piece.source in self._deforming else piece.mesh.vertices
+            vertices = vertices_now(evaluated) if piece.source in self._deforming else piece.mesh.vertices
             placing = np.array(matrix)
             if len(vertices):
                 reaches.append(_reach(axes.T @ placing[:3], vertices))

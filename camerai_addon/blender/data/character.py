@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from bpy.types import Depsgraph, Object, Scene
 from mathutils import Matrix
 
+from .assemblies import SHAPED, is_jointed_to_parent, is_passenger, only_bobs
 from .curves import TRANSFORM_PATHS, all_curves, is_animated
 
-_SHAPED = {"MESH", "CURVE", "SURFACE", "META", "FONT"}
 _ATTACHING = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
 _CARRYING = {*_ATTACHING, "FOLLOW_PATH", "CLAMP_TO", "TRANSFORM_CACHE", "ACTION"}
 
@@ -21,7 +21,8 @@ class Character:
     """The objects that make up one subject. `root` names it and gives its box its axes. `rig` is its main armature.
 
     `instancer` is the part that shows the rig, where that is in an instanced collection. With a `bone`, the subject is
-    only that much of it.
+    only that much of it. `head` is the bone or part that the user named as that. One that `is_part` is filmed apart
+    from the whole that it belongs to.
     """
 
     root: Object
@@ -29,6 +30,8 @@ class Character:
     parts: frozenset[Object]
     instancer: Object | None = None
     bone: str = ""
+    head: str = ""
+    is_part: bool = False
 
     @property
     def name(self) -> str:
@@ -42,7 +45,13 @@ class Character:
 
     @property
     def has_body(self) -> bool:
-        return any(part.type in _SHAPED or part.instance_type != "NONE" for part in self.parts)
+        return any(part.type in SHAPED or part.instance_type != "NONE" for part in self.parts)
+
+    @property
+    def is_carried(self) -> bool:
+        """Whether it only goes along with some other body that it is parented to."""
+        carriers = _chain(self.root, past_rigs=True)[1:]
+        return any(carrier.type in SHAPED - {"CURVE"} for carrier in carriers) or is_passenger(self.root)
 
     def has(self, owner: Object, source: Object) -> bool:
         return owner in self.parts and source not in self._widgets
@@ -87,7 +96,10 @@ class Ties:
                 for leader in _leaders(obj):
                     self._followers[leader].append(obj)
 
-    def character(self, picked: Object) -> Character:
+    def character(self, picked: Object, part_only: bool = False) -> Character:
+        """The whole that a part belongs to or, if `part_only`, just that part and what hangs from it."""
+        if part_only:
+            return replace(self.character_from(picked), is_part=True)
         return self.character_from(root_of(picked))
 
     def character_from(self, root: Object) -> Character:
@@ -111,14 +123,30 @@ def skinning_rig(obj: Object) -> Object | None:
 def root_of(picked: Object) -> Object:
     """The object that stands for a picked part's whole character.
 
-    That is the nearest rig that carries the part, else the nearest thing that travels, else the part itself.
+    That is the nearest rig that carries the part, else the nearest thing that travels or is a passenger, else the top
+    of the jointed figure that the part is in.
     """
-    chain = [picked]
-    while chain[-1].type != "ARMATURE" and (leaders := [obj for obj in _leaders(chain[-1]) if obj not in chain]):
-        chain.append(leaders[0])
+    chain = _chain(picked)
     if chain[-1].type == "ARMATURE":
         return chain[-1]
-    return next((obj for obj in chain if _travels(obj)), picked)
+    travellers = [obj for obj in chain if _travels(obj)]
+    going = [obj for obj in travellers if not (obj.parent and only_bobs(obj))]
+    if going:
+        return next(obj for obj in chain if obj == going[0] or is_passenger(obj))
+    root = travellers[-1] if travellers else picked
+    while is_jointed_to_parent(root):
+        root = root.parent
+    return root
+
+
+def _chain(picked: Object, past_rigs: bool = False) -> list[Object]:
+    """An object, what that is fixed to, and so on, as far as the first rig."""
+    chain = [picked]
+    while leaders := [obj for obj in _leaders(chain[-1]) if obj not in chain]:
+        if chain[-1].type == "ARMATURE" and not past_rigs:
+            break
+        chain.append(leaders[0])
+    return chain
 
 
 def moves_itself(obj: Any) -> bool:

@@ -8,7 +8,9 @@ import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ...geometry.obstacles import Mesh
+from ...geometry.obstacles import Mesh, extent_of
+
+_THINNEST = 0.02  # of the longest side of a drawing
 
 
 class Matrices:
@@ -72,6 +74,18 @@ def split_by_holdout(evaluated: Any) -> tuple[Mesh, Mesh] | None:
         return None
     unseen = [holdout or _is_only_volume(material) for holdout, material in zip(holdouts, materials, strict=True)]
     return read_mesh(evaluated.data, unseen), read_mesh(evaluated.data, [not holdout for holdout in holdouts])
+
+
+def has_only_holdouts(evaluated: Any) -> bool:
+    slots = evaluated.material_slots
+    return len(slots) > 0 and all(_is_only_holdout(slot.material) for slot in slots)
+
+
+def box_round_drawing(evaluated: Any) -> Mesh:
+    """The box round a Grease Pencil object's strokes, which stands in for them. It is never quite flat."""
+    low, high = extent_of(np.array(evaluated.bound_box))
+    padding = np.maximum(_THINNEST * (high - low).max() - (high - low), 0) / 2
+    return Mesh.box(low - padding, high + padding)
 
 
 def _is_only_volume(material: Any) -> bool:

@@ -19,7 +19,7 @@ def respelt(shot: Shot) -> Shot:
     objects = scene.objects.keys()
     collections = bpy.data.collections.keys()
     markers = [marker.name for marker in scene.timeline_markers]
-    bones = [bone.name for rig in bpy.data.armatures for bone in rig.bones] if shot.bone else []
+    bones = [bone.name for rig in bpy.data.armatures for bone in rig.bones] if shot.bone or shot.head else []
     zones = [
         replace(
             zone,
@@ -33,6 +33,7 @@ def respelt(shot: Shot) -> Shot:
         shot,
         target=_own_spelling(shot.target, objects),
         bone=_own_spelling(shot.bone, bones),
+        head=_own_spelling(shot.head, [*bones, *objects]),
         camera=_own_spelling(shot.camera, objects),
         repair=_own_spelling(shot.repair, objects),
         stay_inside=_own_spelling(shot.stay_inside, objects),

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+import bpy
 import numpy as np
 from bpy.types import Object
 
 from ...geometry.arrays import Bools
 from .curves import is_animated
+
+WORKBENCH = "BLENDER_WORKBENCH"  # the engine that heeds neither holdouts nor the visibility to rays
 
 
 def blinks(obj: Object) -> bool:
@@ -18,7 +21,7 @@ def ever_rendered(obj: Object) -> bool:
 
 
 def ever_meets_camera_rays(obj: Object) -> bool:
-    return obj.visible_camera or is_animated(obj, "visible_camera")
+    return _meets_camera_rays(obj) or is_animated(obj, "visible_camera")
 
 
 def is_there(owner: Object, source: Object) -> bool:
@@ -28,7 +31,7 @@ def is_there(owner: Object, source: Object) -> bool:
 
 def is_held_out(owner: Object, source: Object, engine: str) -> bool:
     """Whether a piece leaves only a hole or a shadow in the picture, at the current frame."""
-    if engine == "BLENDER_WORKBENCH":
+    if engine == WORKBENCH:
         return False
     catches_shadows = owner.is_shadow_catcher or source.is_shadow_catcher
     return owner.holdout_get() or (engine == "CYCLES" and catches_shadows)
@@ -51,4 +54,8 @@ class PresenceRecorder:
 
 
 def _is_shown(obj: Object) -> bool:
-    return obj.visible_camera and not obj.hide_render
+    return _meets_camera_rays(obj) and not obj.hide_render
+
+
+def _meets_camera_rays(obj: Object) -> bool:
+    return obj.visible_camera or bpy.context.scene.render.engine == WORKBENCH

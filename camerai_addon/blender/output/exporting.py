@@ -21,8 +21,9 @@ from ..capture.cast import find_cast
 from ..capture.excerpting import owned_pieces
 from ..capture.pieces import Piece, revisit
 from ..capture.stage import Stage
-from ..data.meshes import fog_of, read_mesh, split_by_holdout
-from ..data.presence import is_held_out, is_there
+from ..data.assemblies import DRAWINGS
+from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
+from ..data.presence import WORKBENCH, is_held_out, is_there
 from ..data.timeline import metres_a_unit, visiting
 from ..resolving import Resolved
 
@@ -99,7 +100,9 @@ def _surface(stage: Stage, pieces: list[Piece], from_world: Floats) -> tuple[Mes
 
 def _shapes(stage: Stage, piece: Piece, now: Object) -> list[tuple[Mesh, bool]]:
     """The parts of a piece, each with whether it is held out. `now` is its evaluated object."""
-    has_shaders = bpy.context.scene.render.engine != "BLENDER_WORKBENCH"
+    if piece.source.type in DRAWINGS:
+        return [(box_round_drawing(now), _is_held_out(piece))]
+    has_shaders = bpy.context.scene.render.engine != WORKBENCH
     if has_shaders and (parts := split_by_holdout(now)):
         shown, unseen = parts
         return [(shown, _is_held_out(piece)), (unseen, True)]

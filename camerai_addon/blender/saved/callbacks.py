@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...shot.constraints import TARGET
+from ...shot.constraints import KINDS, TARGET
 from ...shot.zones import CATEGORIES, roles_in
 from ...style.adapting import Style
 from ...support.entries import spelt
@@ -48,12 +48,18 @@ def list_roles(edited: Any, _: Any = None) -> None:
 def roles_named(settings: Any) -> list[str]:
     """Each role but the target, spelt one way."""
     rows = settings.profile.constraints
-    roles = [role for row in rows for role in (row.subject, row.other if row.kind == "line" else "")]
+    roles = [role for row in rows for role in (row.subject, row.other if "other" in keys_of_row(row) else "")]
     roles += [*recorded_roles(settings), *settings.style_roles.splitlines()]
     for zone in settings.zones:
         categories = [spelt(zone.category), spelt(zone.then)]
         roles += [zone.contents, *zone.roles.splitlines(), *(role for one in categories for role in roles_in(one))]
     return [role for role in dict.fromkeys(map(spelt, roles)) if role not in ("", TARGET)]
+
+
+def keys_of_row(row: Any) -> list[str]:
+    """The keys of a saved constraint's kind that count. Only a line has another role."""
+    has_line = "line" in (row.kind, row.reference)
+    return [key for key in KINDS[row.kind] if key != "other" or has_line]
 
 
 def recorded_roles(settings: Any) -> list[str]:

@@ -12,9 +12,9 @@ from ...shot.profile import Profile, constraints_from
 from ...shot.zones import Zone
 from ...support.errors import within
 from ..data.names import find_player, name_of_player
-from .callbacks import list_roles, roles_named
+from .callbacks import keys_of_row, list_roles, roles_named
 
-_PLAIN = ("kind", "subject", "part", "weight", "optional")
+_PLAIN = ("kind", "subject", "part", "weight", "optional", "extra")
 _ZONE_NAMES = ("marker", "until", "category", "contents", "then")
 _PRESETS = "presets/camerai"  # among the user's scripts, where they outlast the add-on
 
@@ -43,12 +43,14 @@ def load_profile(saved: Any) -> Profile:
             speed=as_typed(saved.speed) if saved.use_speed else None,
             lens=as_typed(saved.lens) if saved.use_lens else None,
             description=saved.description,
+            mount=saved.mount,
         )
 
 
 def store_profile(saved: Any, profile: Profile) -> None:
     saved.name = profile.name
     saved.description = profile.description
+    saved.mount = profile.mount
     saved.use_speed = bool(profile.speed)
     saved.speed = profile.speed or saved.speed
     saved.use_lens = bool(profile.lens)
@@ -56,7 +58,7 @@ def store_profile(saved: Any, profile: Profile) -> None:
     saved.constraints.clear()
     for constraint in profile.constraints:
         row = saved.constraints.add()
-        for key in (*_PLAIN, "visible", "other", "side"):
+        for key in (*_PLAIN, "visible", "other", "side", "reference", "either_side", "level"):
             setattr(row, key, getattr(constraint, key))
         for key in QUANTITIES.keys() & KINDS[constraint.kind]:
             setattr(row, f"use_{key}", key in constraint.values)
@@ -108,13 +110,13 @@ def store_zones(scene: Any, settings: Any, zones: Sequence[Zone]) -> None:
 def store_zone_profile(row: Any, profile: Profile | None) -> None:
     row.profile = profile.to_toml() if profile else ""
     row.title = profile.name if profile else ""
-    row.roles = "\n".join(profile.roles) if profile else ""
+    row.roles = "\n".join([*profile.roles, *profile.extra_roles]) if profile else ""
     list_roles(row)
 
 
 def _table(row: Any) -> dict[str, Any]:
     table = {key: as_typed(getattr(row, key)) for key in _PLAIN}
-    for key in KINDS[row.kind]:
+    for key in keys_of_row(row):
         if key not in QUANTITIES:
             table[key] = getattr(row, key)
         elif getattr(row, f"use_{key}"):

@@ -15,8 +15,8 @@ from bpy.types import Collection, Object, PropertyGroup
 
 from ...geometry.lens import LENS_LIMITS
 from ...scene.subject import PARTS
-from ...shot.constraints import KINDS, QUANTITIES, SIDES, TARGET, WEIGHTS
-from ...shot.profile import SPEEDS
+from ...shot.constraints import KINDS, LEVELS, QUANTITIES, REFERENCES, SIDES, TARGET, WEIGHTS
+from ...shot.profile import MOUNTS, SPEEDS
 from .callbacks import list_roles, offer_as_target, offer_as_volume, offer_categories
 
 
@@ -41,7 +41,7 @@ def _quantity(name: str) -> dict[str, Any]:
     limits, _, usual, tip = QUANTITIES[name]
     step = 1 if limits[1] < 10 else 100
     return {
-        f"use_{name}": _field(BoolProperty, name.title(), "Off, it is left free", default=True),
+        f"use_{name}": _field(BoolProperty, name.title(), "Off, it is left free", default=name != "room"),
         name: _number(name.title(), tip, usual, limits, step=step),
         f"{name}_end": _number("End", "The value at the end of the shot", usual, limits, step=step),
     }
@@ -54,6 +54,10 @@ class CAMERAI_PG_constraint(PropertyGroup):
         "part": _choice("Part", "The part of the subject that it applies to", PARTS),
         "weight": _number("Weight", "In a conflict, the lighter constraint gives way", 1, WEIGHTS, soft_max=10),
         "optional": _field(BoolProperty, "Optional", "Leave it out where nothing plays its role"),
+        "extra": _field(BoolProperty, "Extra", "Count it only where its role is picked for this shot"),
+        "reference": _choice("From", "What counts as ahead of the subject", REFERENCES, update=list_roles),
+        "either_side": _field(BoolProperty, "Either Side", "So many degrees to the right will do as well"),
+        "level": _choice("Level", "The part of the subject that the camera is level with", LEVELS),
         "visible": _field(BoolProperty, "Visible", "Off, the subject is kept out of the picture", default=True),
         "other": _role("Other", "The role at the far end of the line"),
         "side": _choice("Side", "The subject's side, as it faces the other, that the camera stays on", SIDES),
@@ -70,6 +74,7 @@ class CAMERAI_PG_profile(PropertyGroup):
         "speed": _number("Speed", "The most that the camera moves about the target, in metres a second", 4, SPEEDS),
         "use_lens": _field(BoolProperty, "Lens", "Put the profile's own lens on the camera"),
         "lens": _number("Lens", "The profile's focal length in millimetres", 35, LENS_LIMITS, step=100),
+        "mount": _choice("Mount", "Auto stands the camera still wherever that gets the shot", MOUNTS),
         "constraints": CollectionProperty(type=CAMERAI_PG_constraint),
         "constraint": _field(IntProperty, "Constraint", "The constraint that is being edited"),
     }

@@ -8,7 +8,6 @@ import numpy as np
 from ...audit.judge import Audit
 from ...audit.report import headline
 from ...audit.trace import RECORD
-from ...audit.violations import frames_in_breach
 
 _MET = 0.95  # the satisfaction below which the panel says that a constraint gave way
 
@@ -28,9 +27,10 @@ def store_audit(camera: Any, audit: Audit) -> None:
         line = settings.outcomes.add()
         line.name = str(outcome)
         line.kind = "met" if outcome.satisfaction >= _MET else "gave_way"
-    settings.verdict = headline(whole.fully_in_view, whole.collisions)
-    if breaches := frames_in_breach(whole.problems):
-        settings.verdict += ", 1 frame not as directed" if breaches == 1 else f", {breaches} frames not as directed"
+    settings.verdict = headline(whole)
+    settings.score = whole.score
+    settings.found_head = whole.head or ""
+    settings.face_trace = base64.b64encode(audit.face_trace.tobytes()).decode()
     settings.trace = base64.b64encode(trace.tobytes()).decode()
     settings.problem = -1
     settings.notes.clear()
@@ -50,6 +50,8 @@ def clear_audit(camera: Any) -> None:
     settings = camera.camerai
     settings.verdict = ""
     settings.trace = ""
+    settings.face_trace = ""
+    settings.found_head = ""
     settings.fingerprint = ""
     for rows in (settings.notes, settings.problems, settings.outcomes):
         rows.clear()
@@ -57,3 +59,7 @@ def clear_audit(camera: Any) -> None:
 
 def decoded(trace: str) -> np.ndarray:
     return np.frombuffer(base64.b64decode(trace), RECORD)
+
+
+def decoded_face(face_trace: str) -> np.ndarray:
+    return np.frombuffer(base64.b64decode(face_trace), "<f4").reshape(-1, 2, 3)

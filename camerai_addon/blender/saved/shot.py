@@ -15,7 +15,7 @@ from .pins import load_pins, store_pins
 from .profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
 from .properties import COLLECTION_LISTS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
 
-SETTINGS_FORMAT = 1
+SETTINGS_FORMAT = 2  # it only adds to version 1, and each addition does nothing at its default
 
 
 def current_camera(scene: Any) -> Object | None:
@@ -44,7 +44,6 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         raise CameraiError(f"these settings are from a newer CamerAI (format {settings.version}); update the add-on")
     saved = {
         "target": target.name if target else "",
-        "bone": settings.bone if not target or given.get("target", target.name) == target.name else None,
         "camera": camera.name if camera else None,
         "frames": (settings.frame_start, settings.frame_end) if settings.use_range else None,
         **{name: bpy.path.abspath(getattr(settings, name)) or None for name in PATH_SETTINGS},
@@ -54,6 +53,10 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         "stay_inside": settings.stay_inside.name if _in_scene(scene, settings.stay_inside) else None,
         "pins": load_pins(settings),
     }
+    if not target or given.get("target", target.name) == target.name:
+        saved |= {"bone": settings.bone, "head": settings.head or None}
+    else:
+        saved["part_only"] = False
     for rule in COLLECTION_LISTS:
         saved[rule] = [row.collection.name for row in settings.collections if row.collection and row.rule == rule]
     if given.get("repair"):
@@ -89,6 +92,7 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     for name in PLAIN_SETTINGS:
         setattr(settings, name, getattr(shot, name))
     settings.bone = shot.bone or ""
+    settings.head = shot.head or ""
     settings.collections.clear()
     for rule in COLLECTION_LISTS:
         for name in getattr(shot, rule):

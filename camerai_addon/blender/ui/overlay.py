@@ -1,4 +1,4 @@
-"""What the viewport shows of the shot: its path, its pins, what blocks the view, and the framing that it asks for."""
+"""What the viewport shows of the shot: its path, its pins, the face, what blocks the view, and the framing."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,13 +13,13 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
 from ...audit.trace import GRADES
-from ...geometry.arrays import Floats, length, transform
+from ...geometry.arrays import UP, Floats, length, transform
 from ...shot.profile import Profile
 from ...support.errors import CameraiError
 from ..camera.shot_list import listed_frames
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
-from ..saved.report import decoded
+from ..saved.report import decoded, decoded_face
 from ..saved.shot import shown_camera
 
 _COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
@@ -29,6 +29,7 @@ _FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' li
 _PYRAMID = np.array([(0, 0, 0), (-1, -0.6, -2), (1, -0.6, -2), (1, 0.6, -2), (-1, 0.6, -2)])
 _PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]
 _PIN_SIZE = 0.4  # of the camera's own size in the viewport
+_EYES_APART = 0.5  # of the head's size
 _SIGHT_LINES = 200
 _CUT = 20.0  # times the usual step
 
@@ -46,6 +47,7 @@ def draw_in_scene() -> None:
     _lines(sights[0], sights[1] * _FAINT, 1)
     _lines(*_sights(now), 3)
     _lines(np.reshape(pins, (-1, 3)), _PIN, 2)
+    _lines(_face_marks(context.scene, camera), _GUIDE, 2.5)
 
 
 def draw_on_screen() -> None:
@@ -55,6 +57,9 @@ def draw_on_screen() -> None:
     if _looks_through(context, camera):
         _draw_framing(context, camera)
         return
+    marks = _face_marks(context.scene, camera)
+    if len(marks) and (spot := location_3d_to_region_2d(context.region, context.region_data, marks[1])):
+        _label(f"Face: {camera.camerai.found_head or 'a guess'}", spot, _GUIDE)
     for row in camera.camerai.pins:
         if spot := location_3d_to_region_2d(context.region, context.region_data, last_seen(row).translation):
             _label(f"Pin {row.frame}", spot - Vector((20, 30)), _PIN)
@@ -91,6 +96,20 @@ def _shapes(saved: str) -> tuple[np.ndarray, tuple[Floats, Floats], tuple[Floats
     return trace, path, _sights(blocked[:: 1 + len(blocked) // _SIGHT_LINES])
 
 
+def _face_marks(scene: Any, camera: Any) -> Floats:
+    """The ends (k, 3) of a line along the target's gaze at the current frame, and of one across its eyes."""
+    faces = _faces(camera.camerai.face_trace)
+    rows = np.flatnonzero(_shapes(camera.camerai.trace)[0]["frame"] == scene.frame_current)
+    if not len(rows) or rows[0] >= len(faces):
+        return np.empty((0, 3))
+    eyes, ahead = faces[rows[0]]
+    across = _EYES_APART / 2 * np.cross(ahead - eyes, UP)
+    return np.array([eyes, ahead, eyes - across, eyes + across])
+
+
+_faces = lru_cache(maxsize=2)(decoded_face)
+
+
 def _sights(trace: np.ndarray) -> tuple[Floats, Floats]:
     return np.stack([trace["eye"], trace["block"]], axis=1).reshape(-1, 3), _COLOURS[trace["grade"].repeat(2)]
 
@@ -102,8 +121,8 @@ def _draw_framing(context: Any, camera: Any) -> None:
     low = corners.min(axis=0)
     span = np.ptp(corners, axis=0)
     for role, x, y, size in _wanted(context.scene, camera):
-        middle = np.array([0.5 if x is None else x, 0.5 if y is None else y])
-        half = (size or 0) / 2
+        middle = np.array([x, y])
+        half = size / 2
         box = middle + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[[0, 1, 1, 2, 2, 3, 3, 0]]
         cross = middle + 10 / span * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
         _lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
@@ -124,7 +143,11 @@ def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
     except CameraiError:  # it is half edited, or the zone goes by its category
         return
     if settings.use_profile:
-        yield from framings(profile, float(np.clip((scene.frame_current - first) / max(last - first, 1), 0, 1)))
+        progress = float(np.clip((scene.frame_current - first) / max(last - first, 1), 0, 1))
+        for role, x, y, size in framings(profile, progress):
+            x = (0.5 if x is None else x) + settings.screen_x
+            y = (0.5 if y is None else y) + settings.screen_y
+            yield role, x, y, (size or 0) * settings.screen_size
 
 
 def _lines(ends: Floats, colours: Any, width: float, behind_the_set: bool = True) -> None:

@@ -45,6 +45,7 @@ class RayCaster:
         for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
             self._others.append(Placed(placed, faces + len(apart), build))
             apart += placed
+        self._first_moving = faces + len(apart) - len(moving)
         self.build = build
         self.fps = fps
         self._obstacles = still + apart
@@ -94,6 +95,21 @@ class RayCaster:
     def name_of(self, face: int) -> str:
         """The name of the obstacle that a face belongs to."""
         return self._obstacles[np.searchsorted(self._face_stops, face, side="right")].name
+
+    def is_of_the_set(self, faces: Ints) -> Bools:
+        """Which faces belong to something that never moves. MISS does not."""
+        return (faces != MISS) & (faces < self._first_moving)
+
+    def only_grazes(self, starts: Floats, ends: Floats, times: Floats, faces: Ints) -> Bools:
+        """Which segments (m, 3) that have met these faces (m,) go through the box round a limb, and miss the limb."""
+        owners = np.searchsorted(self._face_stops, faces, side="right")
+        grazes = np.zeros(len(faces), bool)
+        for owner in np.unique(owners).tolist():
+            obstacle = self._obstacles[owner]
+            if obstacle.mesh.hull is not None:
+                own = owners == owner
+                grazes[own] = ~obstacle.hull_meets(starts[own], ends[own], self._frames(times[own], (own.sum(),)))
+        return grazes
 
     def _frames(self, time: Time, shape: tuple[int, ...]) -> Ints:
         return np.broadcast_to(np.rint(np.maximum(time, 0) * self.fps).astype(int), shape).ravel()

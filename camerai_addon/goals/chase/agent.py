@@ -24,6 +24,7 @@ RING_RADIUS = 3.5  # metres out from the target's centre to the paper's ideal pl
 RING_HEIGHT = 1.5  # metres up from that centre
 RING_LENS = 24.0  # millimetres beyond which the ring grows with the lens
 
+_SINKING = 2.0  # metres a second at which an agent comes down to a ceiling
 _START_TURNS = np.radians([0, *(side * turn for turn in range(15, 181, 15) for side in (1, -1))])
 _START_RISES = np.array([1.0, 0.5, 0.0])
 
@@ -84,10 +85,13 @@ class PolicyScale:
         return aims
 
 
-def start(rays: RayCaster, target: Target, scaling: PolicyScale, time: Time = 0.0) -> Agents:
+def start(
+    rays: RayCaster, target: Target, scaling: PolicyScale, time: Time = 0.0, ceiling: Floats | float = np.inf
+) -> Agents:
     """Agents on the ring behind their targets or, where that is walled off, at the nearest place with a view."""
     turns, rises = (grid.ravel() for grid in np.meshgrid(_START_TURNS, _START_RISES))
-    offsets = around(target.heading[:, None] + np.pi + turns, scaling.radius[:, None], scaling.height[:, None] * rises)
+    heights = np.minimum(scaling.height, ceiling - target.centre[:, 2])
+    offsets = around(target.heading[:, None] + np.pi + turns, scaling.radius[:, None], heights[:, None] * rises)
     directions, lengths = split(offsets)
     centres = target.centre[:, None]
     times = np.asarray(time)[..., None]
@@ -108,12 +112,15 @@ def act(
     scaling: PolicyScale,
     time: Time = 0.0,
     lift: Floats | float = 0.0,
+    ceiling: Floats | float = np.inf,
 ) -> Agents:
     """The agents one decision later. Actions (n, 5) are in each camera's own space, and `lift` carries them too."""
     moves = (actions[:, None, :3] @ axes_of(agents.aims))[:, 0] * (TOP_SPEED * DECISION * scaling.scale)[:, None]
     aims = agents.aims + actions[:, 3:] * (TOP_TURN * DECISION)
     aims[:, 1] = np.minimum(np.maximum(aims[:, 1], -PITCH_LIMIT), PITCH_LIMIT)
-    return Agents(slide(rays, agents.eyes, agents.eyes + moves + lift, BODY_RADIUS, time), aims)
+    ends = agents.eyes + moves + lift
+    ends[:, 2] = np.minimum(ends[:, 2], np.maximum(ceiling, agents.eyes[:, 2] - _SINKING * DECISION))
+    return Agents(slide(rays, agents.eyes, ends, BODY_RADIUS, time), aims)
 
 
 def ring_distance(eyes: Floats, centres: Floats, scaling: PolicyScale) -> Floats:

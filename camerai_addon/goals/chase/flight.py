@@ -53,7 +53,8 @@ def _fly_at(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicySc
         scale = scaling.scale[stretch.frames, 0]
         lift = scaling.lift[stretch.frames, 0]
         scaling = PolicyScale(scaling.lens, sampled(scale), sampled(lift))
-    return fly(rays, policy, targets, scaling, times, sampled(stretch.climb))
+    ceiling = stretch.ceiling[np.searchsorted(stretch.times, times).clip(max=len(stretch.times) - 1)]
+    return fly(rays, policy, targets, scaling, times, sampled(stretch.climb), ceiling)
 
 
 def track_of(flown: Agents, agent: int, decisions: Floats, times: Floats) -> Track:
@@ -67,18 +68,26 @@ def decision_times(first: float, last: float) -> Floats:
 
 
 def fly(
-    rays: RayCaster, policy: Policy, targets: Target, scaling: PolicyScale, times: Floats, climb: Floats | None = None
+    rays: RayCaster,
+    policy: Policy,
+    targets: Target,
+    scaling: PolicyScale,
+    times: Floats,
+    climb: Floats | None = None,
+    ceiling: Floats | None = None,
 ) -> Work[Agents]:
     """The agents (t, n, ...) at each decision, given their targets (t, n, ...) and the times (t,) or (t, n) of those.
 
     The network knows only walkers, and would circle anything else. So with a `climb` (t, n, 3), the agents are carried
-    along that, and wait wherever they have a good view of a target that goes nowhere else.
+    along that, and wait wherever they have a good view of a target that goes nowhere else. They stay below
+    a `ceiling` (t, n), which the network cannot see.
     """
+    ceiling = np.full(len(times), np.inf) if ceiling is None else ceiling
     lifts = np.zeros((len(times) - 1, 3)) if climb is None else np.diff(climb, axis=0)
     steps = length(np.diff(targets.centre[..., :2], axis=0))
     rests = (steps < _RESTING * DECISION) & (climb is not None)
     moments = [Target(*values) for values in zip(*targets, strict=True)]
-    flown = [start(rays, moments[0], scaling.at(0), times[0])]
+    flown = [start(rays, moments[0], scaling.at(0), times[0], ceiling[0])]
     for moment, target in enumerate(moments[:-1]):
         scale = scaling.at(moment)
         inputs = observe(rays, flown[-1], target, scale, times[moment])
@@ -86,7 +95,7 @@ def fly(
         if rests[moment].any():
             waits = rests[moment] & inputs[:, UNBLOCKED].all(axis=1) & inputs[:, FRAMED].all(axis=1)
             actions = np.where(waits[:, None], 0, actions)
-        flown.append(act(rays, flown[-1], actions, scale, times[moment + 1], lifts[moment]))
+        flown.append(act(rays, flown[-1], actions, scale, times[moment + 1], lifts[moment], ceiling[moment + 1]))
         yield len(flown) / len(times)
     eyes = np.array([agents.eyes for agents in flown])
     aims = np.array([agents.aims for agents in flown])

@@ -11,7 +11,9 @@ from ...geometry.camera_states import CameraStates
 from ...geometry.pose import around, unbanked
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
+from ...shot.intent import Intent
 from ..aim import aim_at_target
+from ..climbing import climbing, highest_allowed
 from ..closeness import crowding, overhead
 from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
 from ..weights import WEIGHTS
@@ -50,12 +52,16 @@ _SIDES = {
 
 @dataclass(frozen=True, kw_only=True)
 class ChaseGoal(Goal):
-    """`sides` (n, 3) point to the chosen side. They shrink where the subject turns about, and the preference too."""
+    """`sides` (n, 3) point to the chosen side. They shrink where the subject turns about, and the preference too.
+
+    `highest` (n,) is how high the camera may go.
+    """
 
     ring: Ring
     sides: Floats
     outline: Outline
     steep: float
+    highest: Floats
     smoothing: float
 
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
@@ -80,6 +86,7 @@ class ChaseGoal(Goal):
             self.watch.legs * (WEIGHTS.tight * tightness**2 + cropping)
             + crowding(gaps, _PERSONAL_SPACE)
             + overhead(out / np.sqrt(out * out + up * up), self.steep)
+            + climbing(cameras.eyes, self.highest[frames])
         )
         return Rating(preference, penalty, is_cropped)
 
@@ -95,8 +102,8 @@ def ring_of(scale: PolicyScale, sides: Iterable[str]) -> Floats:
     return np.column_stack(np.broadcast_arrays(radii, heights, *by_side.T))
 
 
-def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, smoothing: float) -> ChaseGoal:
-    """The goal for a stretch, given the policy's eyes (n, 3) and the table of `ring_of`."""
+def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: Floats, intent: Intent) -> ChaseGoal:
+    """The goal for a stretch, given the policy's eyes (n, 3), the table of `ring_of`, and the room's ceiling (n,)."""
     target = stretch.target
     fps = stretch.fps
     table = _eased(ring_table[stretch.frames], fps)
@@ -104,6 +111,9 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, smoothing
     is_changing = length(slopes_of(table, ())) > 1e-6
 
     centres = blurred(target.centres, SWAY * fps)
+    ideal_heights = centres[:, 2] + ring.radius * ring.height
+    highest = highest_allowed(ideal_heights, ring.radius, ceiling, intent.bounds, fps)
+    ring = ring._replace(height=ring.height - blurred((ideal_heights - highest).clip(0), TURNING * fps) / ring.radius)
     proposal = blurred(proposal, SWAY * fps)
     sides = blurred(around(target.heading + ring.bearing, 1.0, 0.0), TURNING * fps)
     bearings = sides if ring.side_weight.any() else blurred(proposal - centres, TURNING * fps)
@@ -135,7 +145,8 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, smoothing
         sides=sides,
         outline=Outline.of(target),
         steep=min(_STEEP, 0.8 * steepest_asked_for),
-        smoothing=smoothing,
+        highest=highest,
+        smoothing=intent.smoothing,
     )
 
 

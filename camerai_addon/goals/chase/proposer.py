@@ -1,7 +1,10 @@
 """A chase, as the planner sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ...geometry.arrays import Floats
 from ...geometry.rays.caster import Casters
 from ...geometry.track import Track
 from ...scene.stretch import Stretch
@@ -9,6 +12,7 @@ from ...shot.intent import Intent
 from ...support.progress import Work
 from ..goal import Goal
 from . import flight
+from .agent import RING_HEIGHT
 from .goal import chase_goal, ring_of
 from .lerp import LAG, trail
 from .policy import Policy
@@ -25,11 +29,17 @@ class Chase:
 
     def propose(self, stretch: Stretch) -> Work[Track]:
         fly = flight.sketch if self.intent.refine else flight.propose
-        return fly(self.casters.exact, self.policy, stretch, policy_scale(self.intent))
+        return fly(
+            self.casters.exact, self.policy, replace(stretch, ceiling=self._ceiling(stretch)), policy_scale(self.intent)
+        )
 
     def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
         return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.climb)
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
         ring = ring_of(policy_scale(self.intent), self.intent.side)
-        return chase_goal(stretch, proposal.eyes, ring, self.intent.smoothing)
+        return chase_goal(stretch, proposal.eyes, ring, self._ceiling(stretch), self.intent)
+
+    def _ceiling(self, stretch: Stretch) -> Floats:
+        """The room's ceiling (n,), except where a Height above the usual one asks for a look over the walls."""
+        return np.where(self.intent.height[stretch.frames] > RING_HEIGHT, np.inf, stretch.ceiling)

@@ -6,7 +6,7 @@ from ...geometry.arrays import Bools, Floats, Ints, blurred, widened
 from ...geometry.pose import aim_along, whole_turns
 from ...geometry.rays.caster import RayCaster
 from ...scene.stretch import Stretch
-from ..aim import calm_aims
+from ..aim import calm_aims, held_aims
 from .batch import Batch
 from .objective import Objective
 from .scoring import Scoring
@@ -15,6 +15,7 @@ _REFRAMING = 0.5  # seconds over which the best aim's jumps are spread
 _LASTING = 1.0  # seconds that the best aim must have held a subject, and go on holding it, to bind the calm one
 # These are shares of half the picture.
 _ROAMING = 0.2  # how far the calm aim may be from the best
+_RESTING_ROAMING = np.array([0.36, 0.2])  # the same, across and up, for a camera that would rather rest
 _SAFE = 0.08  # the margin to keep
 _ALLOWED = 0.03  # the margin at which a calm aim is pulled back
 _FREE = 10.0  # no bound
@@ -44,13 +45,17 @@ def aim_to_profile(
     turn = half_size / (1 + half_size**2)
     down_and_up = np.array([-1, 1])[:, None, None]
 
-    def bounds(margin: float, roaming: float) -> Floats:
+    def bounds(margin: float, roaming: Floats | float) -> Floats:
         usable = slack - np.minimum(margin, slack.mean(axis=0))
         least, most = best + down_and_up * turn * usable.clip(0)
         return np.clip(wanted + down_and_up * roaming * half_size, least, most)
 
-    safe = bounds(_SAFE, _ROAMING / 2)
-    return calm_aims(wanted.clip(*safe), safe, bounds(_ALLOWED, _ROAMING), fps, rest, smoothing)
+    roaming = _RESTING_ROAMING if objective.rests else _ROAMING
+    safe = bounds(_SAFE, roaming / 2)
+    allowed = bounds(_ALLOWED, roaming)
+    if objective.rests:
+        return held_aims(wanted.clip(*safe), bounds(_SAFE, 0.8 * roaming), allowed, fps, eyes, smoothing)
+    return calm_aims(wanted.clip(*safe), safe, allowed, fps, rest, smoothing)
 
 
 def _slack(scoring: Scoring, rays: RayCaster, batch: Batch, lasting: int) -> Floats:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats
-from .kinds import EDGE_MARGIN, PLACE_SCALE, peak
-from .phases import Term
+from ...geometry.arrays import Bools, Floats, Ints
+from .kinds import EDGE_MARGIN, PLACE_SCALE, peak, place_of
+from .terms import Term
 
 _ROOM = 1 - 1.2 * EDGE_MARGIN  # the share of the picture that subjects are kept within
 _BERTH = 1 + 1.5 * EDGE_MARGIN  # and the share that unwanted ones are kept out of
@@ -20,12 +20,16 @@ _HALF_TURN = np.pi / 2
 
 
 class Glimpse(NamedTuple):
-    """A first look from m places: the slopes of each outline (2, s, m), and the lens's half size and shift (2, m)."""
+    """A first look from m places: the slopes of each outline (2, s, m), and the lens's half size and shift (2, m).
+
+    `offsets` (3, s, m) lead from each subject to the eye.
+    """
 
     low: Floats
     high: Floats
     half_size: Floats
     shift: Floats
+    offsets: Floats
 
     def angle_of(self, place: Floats | float) -> Floats:
         """The angle (2, m) from the line of sight to a place in the picture, which runs from -1 to 1."""
@@ -37,12 +41,12 @@ class Glimpse(NamedTuple):
         return self.angle_of(-room) - low, self.angle_of(room) - high
 
 
-def best_shift(glimpse: Glimpse, terms: Sequence[Term], progress: Floats, exposed: Bools) -> Floats:
+def best_shift(glimpse: Glimpse, terms: Sequence[Term], frames: Ints, exposed: Bools) -> Floats:
     """The angles (2, m) by which the outlines should shift.
 
     `exposed` (s, m) says which subjects would be seen if they were in the picture.
     """
-    wanted, firmness = _positioned(glimpse, terms, progress)
+    wanted, firmness = _positioned(glimpse, terms, frames)
     scale = 2 * PLACE_SCALE * glimpse.half_size
 
     def loss(least: Floats, most: Floats) -> Floats:
@@ -79,13 +83,13 @@ def _held(shifts: Floats, least: Floats, most: Floats) -> Floats:
     return np.minimum(np.maximum(shifts, least), most)
 
 
-def _positioned(glimpse: Glimpse, terms: Sequence[Term], progress: Floats) -> tuple[Floats, Floats]:
+def _positioned(glimpse: Glimpse, terms: Sequence[Term], frames: Ints) -> tuple[Floats, Floats]:
     """The shift (2, m) that best meets the position terms, and their weight on each axis (2, 1)."""
     wanted = np.zeros_like(glimpse.low[:, 0])
     firmness = np.zeros((2, 1), np.float32)
     for axis, quantity in enumerate("xy"):
-        if placed := [term for term in terms if quantity in term.constraint.values]:
-            shifts = np.array([_onto(glimpse, axis, term, term.value(quantity, progress)) for term in placed])
+        if placed := [term for term in terms if quantity in term.values]:
+            shifts = np.array([_onto(glimpse, axis, term, frames) for term in placed])
             weights = np.array([[term.weight] for term in placed], np.float32)
             wanted[axis] = shifts[0]
             firmness[axis] = weights.sum()
@@ -97,7 +101,8 @@ def _positioned(glimpse: Glimpse, terms: Sequence[Term], progress: Floats) -> tu
     return wanted, firmness
 
 
-def _onto(glimpse: Glimpse, axis: int, term: Term, place: Floats | float) -> Floats:
+def _onto(glimpse: Glimpse, axis: int, term: Term, frames: Ints) -> Floats:
+    place = place_of(term, "xy"[axis], frames, glimpse.offsets)
     middle = (glimpse.low[axis, term.subject] + glimpse.high[axis, term.subject]) / 2
     return np.arctan(glimpse.shift[axis] + (2 * place - 1) * glimpse.half_size[axis]) - np.arctan(middle)
 

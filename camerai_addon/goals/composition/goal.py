@@ -1,6 +1,6 @@
 """A composed shot's goal: the weighted sum of its profile's constraints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ...geometry.rays.caster import RayCaster
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
 from ...shot.schedule import NO_ZONE
+from ..climbing import climbing
 from ..closeness import PERSONAL_SPACE, crowding, overhead
 from ..goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
 from ..weights import WEIGHTS
@@ -24,10 +25,16 @@ from .solver import Solver
 
 _STEEP = np.radians(57)  # the elevation at which a pan starts to whirl, unless a steeper one was asked for
 _STEEPER = 0.15  # radians beyond the elevation that was asked for
+_NOTICEABLE = 0.05  # metres that ramps and keys must move the camera, to be a move
+_PATIENCE = 1.0  # seconds over which a sway is smoothed away, for a camera that would rather rest
+_MEDIUM_SHOT = 2.0  # metres across the picture
+_FASTEST_PAN = 1.0  # picture widths a second
+_CREEPING = 0.005  # metres a second
 _CHANGEOVER = 3.0  # the least seconds on either side of a change of terms in which the camera is free to move
 _WORTH_A_TRIP = 20.0  # seconds that a span between markers counts for, however brief it is
 _MOST_EMPHASIS = 3.0  # the limit on that gain
 _FIDGETING = 1.0  # seconds over which the ideal place is smoothed, before its speed counts as a reason to move
+_PLACING = {"size", "span", "horizontal", "vertical"}  # the quantities that a camera must move for
 _FIDGET = 0.3  # the share of that speed which counts
 
 
@@ -46,6 +53,7 @@ class ProfileGoal(Goal):
         levelness = np.sqrt(1 - offsets[..., 2] ** 2 / (dot(offsets, offsets) + 1e-6))
         gaps = self.stretch.target.gap(cameras.eyes, frames)
         penalty = overhead(levelness, self.steep[frames]) + crowding(gaps)
+        penalty += climbing(cameras.eyes, self.objective.highest[self.stretch.frames[frames]])
         return Rating(WEIGHTS.profile * shortfall, penalty, is_cropped | (gaps < PERSONAL_SPACE))
 
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
@@ -71,21 +79,36 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         ideal=ideal_track(solver, stretch),
         is_ideal_worth_a_swing=True,
         is_slow_to_rate=True,
+        is_a_move=bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
         pacer=centres + ramping,
         carrier=unavoidable_motion(stretch, centres) + ramping,
-        activity=_activity(objective, fps)[frames] + _speeds(ramping, fps),
+        activity=_activity(objective, fps)[frames] + _ramp_activity(ramping, fps),
         strides=objective.strides[frames],
     )
+    if objective.rests:
+        guidance = _as_by_an_operator(guidance, stretch.lens.typical(), float(np.median(length(offsets))))
+    passing = WEIGHTS.passing if objective.rests else 1.0
     rises = np.arcsin(abs(offsets[:, 2]) / length(offsets))
     return ProfileGoal(
         stretch=stretch,
         guidance=guidance,
-        watch=Watch(objective.lead[frames], objective.each_frame(_importance_of_lead)[frames]),
+        watch=Watch(objective.lead[frames], objective.each_frame(_importance_of_lead)[frames], passing=passing),
         emphasis=np.maximum(end_emphasis(stretch), _brief_span_emphasis(objective)[frames]),
         objective=objective,
         rays=solver.bulk,
         steep=np.cos(np.clip(rises + _STEEPER, _STEEP, STEEPEST + 0.01)),
         smoothing=smoothing,
+    )
+
+
+def _as_by_an_operator(guidance: Guidance, lens: Lens, distance: float) -> Guidance:
+    """Guidance for a camera that would rather rest. The tighter its picture, the more any move of it shows."""
+    tightness = min(_MEDIUM_SHOT / (2 * distance * float(lens.half_size.max())), 1)
+    return replace(
+        guidance,
+        settling=_PATIENCE,
+        steadiness=1 + (WEIGHTS.close_shot - 1) * tightness**2,
+        fastest_pan=_FASTEST_PAN * 2 * float(np.arctan(lens.half_size.max())),
     )
 
 
@@ -107,23 +130,24 @@ def _importance_of_lead(scoring: Scoring) -> float:
 
 
 def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
-    """How far (m, 3) the ramps alone have moved the ideal place since the frame before."""
+    """How far (m, 3) ramps and keys alone have moved the ideal place since the frame before."""
     frames = scoring.phase.frames
-    progress = scoring.phase.progress
-    if all(start == end for term in scoring.terms for start, end in term.constraint.values.values()):
+    asked = [term.values[key] for term in scoring.terms for key in term.values.keys() & _PLACING]
+    if all(isinstance(value, float) for value in asked):
         return np.zeros((len(frames), 3))
     _, now = ideal_places(scoring, lens)
-    _, before = ideal_places(scoring, lens, progress[np.maximum(frames - 1, scoring.phase.span.start)])
+    _, before = ideal_places(scoring, lens, np.maximum(frames - 1, scoring.phase.span.start))
     return now - before
 
 
 def _activity(objective: Objective, fps: float) -> Floats:
     """Reasons to move (n,): other subjects' travel, a turn on the spot to follow, and each change of terms."""
     activity = np.zeros(len(objective.ideal))
+    sway = _PATIENCE if objective.rests else 2 * SWAY
     for scoring in objective.scorings:
         phase = scoring.phase
         frames = slice(phase.start, phase.stop)
-        speeds = [_speeds(blurred(subject.centres[frames], 2 * SWAY * fps), fps) for subject in phase.subjects]
+        speeds = [_speeds(blurred(subject.centres[frames], sway * fps), fps) for subject in phase.subjects]
         if any(term.asked and "horizontal" in term.constraint.values for term in phase.terms):
             speeds.append(_FIDGET * _speeds(blurred(objective.ideal[frames], _FIDGETING * fps), fps))
         activity[frames] = np.maximum(activity[frames], np.max(speeds, axis=0))
@@ -133,6 +157,12 @@ def _activity(objective: Objective, fps: float) -> Floats:
             reach = round(max(_CHANGEOVER * fps, 2 * jump / stride))
             activity[max(phase.start - reach, 0) : phase.start + reach] = 1
     return activity
+
+
+def _ramp_activity(ramping: Floats, fps: float) -> Floats:
+    """A move that was asked for is a reason (n,) not to rest, however slow it is."""
+    speeds = _speeds(ramping, fps)
+    return np.where(speeds > _CREEPING, np.maximum(speeds, 1), speeds)
 
 
 def _speeds(places: Floats, fps: float) -> Floats:

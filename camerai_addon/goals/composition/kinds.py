@@ -13,32 +13,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, ease
+from ...geometry.arrays import Floats, Ints, ease
 from ...geometry.pose import wrap
-from .phases import Term
+from ...scene.face import PROFILE
+from ..weights import WEIGHTS
+from .batch import Batch
 from .picture import Picture
+from .terms import Term
 
 # The errors at which satisfaction has fallen to 0.71.
 _SIZE_SCALE = 0.25  # as a natural logarithm
 _ANGLE_SCALE = np.radians(30)
 PLACE_SCALE = 0.12  # of the frame
+_HEIGHT_SCALE = 0.15  # of the distance
 _EDGE_SCALE = 0.5  # of half the frame
 # A plan keeps this far from a limit, so that smoothing does not take it over.
 EDGE_MARGIN = 0.1  # of half the frame
 _LINE_MARGIN = np.radians(5)
+_TURNING = np.radians(22)  # short of the angle at which a face is turned away
+
+HEAVY = 0.5  # of the heaviest weight on composition: a lighter term is meant to give way
+_SLACK = 0.7  # of an error's scale
+_FAR_OUT = 8.0  # scales, beyond which the leash pulls no harder, so that a clear view still comes first
+_ALL_THE_ROOM = 0.35  # the sine of the angle between a look and the camera, from which on it gets all its room
+_UPRIGHT = 1.5  # the most that a picture's height counts for, in its widths
 
 
 class Moment(NamedTuple):
     """All that a term is judged on, for m cameras.
 
-    `headings` (s, m) are the subjects', `clear` (s, m) is the share of each that nothing hides, and `progress` (m,) is
-    that of the ramps. `caution` is 1 in a plan, which keeps its margins, and 0 in an audit.
+    `clear` (s, m) is the share of each subject that nothing hides. `caution` is 1 in a plan, which keeps its margins,
+    and 0 in an audit.
     """
 
     picture: Picture
-    headings: Floats
+    batch: Batch
     clear: Floats
-    progress: Floats
     caution: float
 
 
@@ -84,31 +94,54 @@ def _visibility(term: Term, moment: Moment) -> Verdict:
 
 def _size(term: Term, moment: Moment) -> Verdict:
     size = moment.picture.sizes[term.subject]
-    wanted = term.value("size", moment.progress)
+    wanted = term.value("size", moment.batch.frames)
     ahead = ~moment.picture.behind[term.subject]
-    return Verdict(ahead * peak(np.log(size / wanted + 1e-9) / _SIZE_SCALE), abs(ahead * size - wanted))
+    widening = -np.log(size / wanted + 1e-9) / _SIZE_SCALE
+    return Verdict(ahead * peak(widening) - _leash(term, moment, widening), abs(ahead * size - wanted))
 
 
 def _vantage(term: Term, moment: Moment) -> Verdict:
     x, y, z = moment.picture.offsets[:, term.subject]
-    bearing = np.arctan2(y, x) - moment.headings[term.subject]
+    frames = moment.batch.frames
     rise = np.arctan2(z, np.sqrt(x * x + y * y))
-    if "vertical" not in term.constraint.values:
-        error = abs(wrap(bearing - np.radians(term.value("horizontal", moment.progress))))
-    elif "horizontal" not in term.constraint.values:
-        error = abs(rise - np.radians(term.value("vertical", moment.progress)))
+    if "vertical" not in term.values:
+        error = abs(bearing_error(term, moment))
+    elif "horizontal" not in term.values:
+        error = abs(rise - np.radians(term.value("vertical", frames)))
     else:
-        round_ = np.radians(term.value("horizontal", moment.progress))
-        up = np.radians(term.value("vertical", moment.progress))
-        haversine = np.sin((rise - up) / 2) ** 2 + np.cos(rise) * np.cos(up) * np.sin((bearing - round_) / 2) ** 2
+        up = np.radians(term.value("vertical", frames))
+        aside = bearing_error(term, moment)
+        haversine = np.sin((rise - up) / 2) ** 2 + np.cos(rise) * np.cos(up) * np.sin(aside / 2) ** 2
         error = 2 * np.arcsin(np.sqrt(haversine.clip(0, 1)))
-    return Verdict(peak(error / _ANGLE_SCALE), np.degrees(error))
+    return Verdict(peak(error / _ANGLE_SCALE) - _leash(term, moment, error / _ANGLE_SCALE), np.degrees(error))
+
+
+def bearing_error(term: Term, moment: Moment) -> Floats:
+    """The radians (m,) by which each camera is further round the subject than a vantage asks."""
+    x, y, _ = moment.picture.offsets[:, term.subject]
+    bearing = np.arctan2(y, x) - term.ahead[moment.batch.frames]
+    wanted = np.radians(term.value("horizontal", moment.batch.frames))
+    if term.constraint.either_side:
+        return abs(wrap(bearing)) - abs(wrap(wanted))
+    return wrap(bearing - wanted)
+
+
+def place_of(term: Term, quantity: str, frames: Ints, offsets: Floats) -> Floats | float:
+    """Where (m,) a position wants its subject along x or y, for cameras at offsets (3, s, m) from the subjects."""
+    place = term.value(quantity, frames)
+    if quantity != "x" or "room" not in term.values:
+        return place
+    x, y, _ = offsets[:, term.subject]
+    rightwards = np.sin(term.ahead[frames] - np.arctan2(y, x))
+    return place - term.value("room", frames) * np.clip(rightwards / _ALL_THE_ROOM, -1, 1)
 
 
 def _position(term: Term, moment: Moment) -> Verdict:
+    picture = moment.picture
     misses = [
-        moment.picture.places["xy".index(axis), term.subject] - term.value(axis, moment.progress)
-        for axis in term.constraint.values
+        picture.places[axis, term.subject] - place_of(term, quantity, moment.batch.frames, picture.offsets)
+        for axis, quantity in enumerate("xy")
+        if quantity in term.values
     ]
     error = np.sqrt(sum(miss * miss for miss in misses)) + moment.picture.behind[term.subject]
     return Verdict(peak(error / PLACE_SCALE), np.minimum(error, 1))
@@ -120,8 +153,46 @@ def _line(term: Term, moment: Moment) -> Verdict:
     along = from_subject - from_other
     out = from_subject + from_other
     to_left = np.arctan2(along[0] * out[1] - along[1] * out[0], abs(along[0] * out[0] + along[1] * out[1]))
-    across = -to_left if term.constraint.side == "left" else to_left
+    across = -term.side * to_left
     return Verdict(_gate(across, moment.caution * _LINE_MARGIN, _ANGLE_SCALE), np.degrees(np.maximum(across, 0)))
+
+
+def span_at(distances: Floats, half_size: Floats) -> Floats:
+    """The picture's height (m,) at some distances. An upright picture counts as no higher than its width allows."""
+    return 2 * distances * np.minimum(half_size[1], _UPRIGHT * half_size[0])
+
+
+def _span(term: Term, moment: Moment) -> Verdict:
+    offsets = moment.picture.offsets[:, term.subject]
+    span = span_at(np.sqrt((offsets * offsets).sum(axis=0)), moment.batch.half_size)
+    wanted = term.value("span", moment.batch.frames)
+    widening = np.log(span / wanted + 1e-9) / _SIZE_SCALE
+    return Verdict(peak(widening) - _leash(term, moment, widening), abs(span - wanted))
+
+
+def _height(term: Term, moment: Moment) -> Verdict:
+    """A camera further off may be further out, since it is the angle that shows."""
+    x, y, _ = moment.picture.offsets[:, term.subject]
+    error = abs(moment.batch.eyes[2] - term.value("height", moment.batch.frames))
+    scaled = error / (_HEIGHT_SCALE * np.sqrt(x * x + y * y + 1))
+    return Verdict(peak(scaled) - _leash(term, moment, scaled), error)
+
+
+def _leash(term: Term, moment: Moment, errors: Floats) -> Floats | float:
+    """What a plan also loses by a large error in a heavy term. On the flat tail, a calm camera would wander off."""
+    if not (moment.caution and term.is_leashed) or term.weight < HEAVY:
+        return 0.0
+    return WEIGHTS.off_brief * np.clip(errors - _SLACK, 0, _FAR_OUT) ** 2
+
+
+def turned_away(fronts: Floats, offsets: Floats) -> Floats:
+    """From 0 to 1 (m,): whether faces with fronts (3, m) are turned from cameras at offsets (3, m) from them.
+
+    It goes on rising a little right round to the back, which shows a search the way to the front.
+    """
+    cosines = (fronts * offsets).sum(axis=0) / np.sqrt((offsets * offsets).sum(axis=0) + 1e-9)
+    turns = np.arccos(cosines.clip(-1, 1))
+    return 0.8 * ease((turns - PROFILE) / _TURNING + 1) + 0.2 * np.maximum(turns - PROFILE, 0) / (np.pi - PROFILE)
 
 
 KINDS = {
@@ -130,4 +201,6 @@ KINDS = {
     "vantage": Kind(_vantage, "degrees"),
     "position": Kind(_position, "frame"),
     "line": Kind(_line, "degrees"),
+    "span": Kind(_span, "metres"),
+    "height": Kind(_height, "metres"),
 }

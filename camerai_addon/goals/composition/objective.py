@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints
+from ...geometry.arrays import Bools, Floats, Ints, length
 from ...geometry.camera_states import CameraStates
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...shot.intent import Intent
+from ..climbing import highest_allowed
 from .batch import Batch
 from .ideal import ideal_places
-from .phases import lead_subject, phases_of
+from .phases import phases_of, subject_in_turn
 from .scoring import Scoring
+
+_FROM_ABOVE = np.sin(np.radians(28))  # a vantage this high asks for a look over the walls
 
 
 class Objective:
@@ -20,22 +23,33 @@ class Objective:
 
     At each frame, `pivots` (n, 3) is the centre of the subject that sets the distance, `ideal` (n, 3) is the best place
     on an empty stage, and `strides` (n,) is the most that the camera may move about the target since the frame before.
+    Above `highest` (n,), it has left the room or climbed further than was asked.
     """
 
-    def __init__(self, excerpt: Excerpt, intent: Intent) -> None:
+    def __init__(self, excerpt: Excerpt, intent: Intent, rays: RayCaster) -> None:
         """The excerpt's corners are unburied."""
         self.excerpt = excerpt
         self.zones = intent.zones
         self.spans = intent.spans
         self.lens = intent.lens
-        phases = phases_of(excerpt, intent.spans, intent.zone_delay, intent.ramp)
+        self.rests = intent.mount == "auto"
+        phases = phases_of(excerpt, intent, rays)
         self.scorings = [Scoring(excerpt, phase) for phase in phases]
-        self.lead = lead_subject(phases)
+        self.lead = subject_in_turn(phases, lambda phase: phase.lead)
+        self.audited = subject_in_turn(phases, lambda phase: phase.audited)
         self.phase_at = np.repeat(np.arange(len(phases)), [phase.stop - phase.start for phase in phases])
         places = [ideal_places(scoring, self.lens) for scoring in self.scorings]
         self.pivots = np.concatenate([pivots for pivots, _ in places])
         self.ideal = self.pivots + np.concatenate([offsets for _, offsets in places])
+        self.highest = np.concatenate([self._highest(scoring, intent) for scoring in self.scorings])
         self.strides = self.each_frame(_top_speed) / excerpt.fps
+
+    def _highest(self, scoring: Scoring, intent: Intent) -> Floats:
+        frames = scoring.phase.frames
+        offsets = self.ideal[frames] - self.pivots[frames]
+        distances = length(offsets)
+        ceiling = np.where(offsets[:, 2] > _FROM_ABOVE * distances, np.inf, self.excerpt.ceiling_at(frames))
+        return highest_allowed(self.ideal[frames, 2], distances, ceiling, intent.bounds, self.excerpt.fps)
 
     def each_frame(self, value_of: Callable[[Scoring], float]) -> Floats:
         return np.array([value_of(scoring) for scoring in self.scorings])[self.phase_at]

@@ -1,54 +1,41 @@
 """A profile and its zones, bound to an excerpt's subjects: spans of frames in which the same terms hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, steady_runs
+from ...geometry.arrays import Bools, Ints, steady_runs
+from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...scene.subject import WHOLE, Subject
-from ...shot.constraints import TARGET, Constraint
+from ...shot.constraints import Constraint
+from ...shot.intent import Intent
 from ...shot.schedule import NO_ZONE, Span, settled
 from ...support.entries import spelt
+from .line import LEFT, RIGHT, better_side
+from .terms import Term, ahead_of, values_of
 
 # What settles a freedom that the profile leaves. It is too light to shift anything that was asked for.
-_TIE_BREAKS = {"size": ("size", 0.4, 0.03), "vertical": ("vantage", 12.0, 0.03), "horizontal": ("vantage", 30.0, 0.003)}
+# For each quantity: its kind, its value, its share of the lightest weight, and another quantity that settles it too.
+_TIE_BREAKS = {
+    "size": ("size", 0.4, 0.03, "span"),
+    "vertical": ("vantage", 12.0, 0.03, "height"),
+    "horizontal": ("vantage", 30.0, 0.003, ""),
+}
 _FALLBACK_WEIGHT = 0.01  # of the lightest term's: for showing a subject where the profile asks for none
 
 
 @dataclass(frozen=True)
-class Term:
-    """A constraint on one subject, with its share of the weight. `subject` and `other` index a phase's subjects.
-
-    A term that was not `asked` for is one of the solver's own.
-    """
-
-    constraint: Constraint
-    subject: int
-    weight: float
-    other: int = 0
-    asked: bool = True
-
-    def value(self, quantity: str, progress: Floats) -> Floats | float:
-        start, end = self.constraint.values[quantity]
-        return start if start == end else start + (end - start) * progress
-
-
-@dataclass(frozen=True)
 class Phase:
-    """A run of frames with the same terms, from the index `start` to before `stop`. Terms come heaviest first.
-
-    `progress` (n,) says how far ramps have gone at each frame of the whole excerpt.
-    """
+    """A run of frames with the same terms, from the index `start` to before `stop`. Terms come heaviest first."""
 
     start: int
     stop: int
     span: Span
     subjects: tuple[Subject, ...]
     terms: tuple[Term, ...]
-    progress: Floats
 
     @property
     def frames(self) -> Ints:
@@ -56,25 +43,37 @@ class Phase:
 
     @property
     def lead(self) -> Term:
-        """The term whose subject is watched most closely, and audited: the target's, if it is to be shown."""
+        """The term whose subject is watched most closely: the target's, if it is to be shown."""
         shown = [term for term in self.terms if term.constraint.shows]
         return next((term for term in shown if term.asked and self.subjects[term.subject].number[0] == 0), shown[0])
 
+    @property
+    def audited(self) -> Term:
+        """The lead, or the whole of it where a lighter term asks for its legs too. A report says if those were lost."""
+        lead = self.lead
+        if lead.constraint.part != "waist_up":
+            return lead
+        number = self.subjects[lead.subject].number[0]
+        wholes = [term for term in self.terms if term.constraint.shows and term.constraint.part == WHOLE]
+        return next((term for term in wholes if self.subjects[term.subject].number[0] == number), lead)
 
-def phases_of(excerpt: Excerpt, spans: Sequence[Span], delay: float, progress: Floats) -> list[Phase]:
-    """The spans, cut wherever a subject comes or goes. `progress` (n,) is that of the ramps."""
+
+def phases_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> list[Phase]:
+    """The intent's spans, cut wherever a subject comes or goes."""
     phases = []
-    for span in spans:
-        counted = _counted(excerpt, span, delay)
+    for span in intent.spans:
+        counted = _counted(excerpt, span, intent.zone_delay)
         for start, stop in steady_runs(counted[:, span.start : span.stop].T):
-            subjects, terms = _bound(excerpt, span.stage.profile.constraints, counted[:, span.start + start])
-            phases.append(Phase(span.start + start, span.start + stop, span, subjects, terms, progress))
+            subjects, terms = _bound(
+                excerpt, intent, rays, span.stage.profile.constraints, counted[:, span.start + start]
+            )
+            phases.append(Phase(span.start + start, span.start + stop, span, subjects, terms))
     return phases
 
 
-def lead_subject(phases: Sequence[Phase]) -> Subject:
-    """One subject for the whole excerpt, made of each phase's lead in turn."""
-    return Subject.spliced([one.subjects[one.lead.subject][one.start : one.stop] for one in phases])
+def subject_in_turn(phases: Sequence[Phase], term_of: Callable[[Phase], Term]) -> Subject:
+    """One subject for the whole excerpt, made of that of one term in each phase."""
+    return Subject.spliced([one.subjects[term_of(one).subject][one.start : one.stop] for one in phases])
 
 
 def _counted(excerpt: Excerpt, span: Span, delay: float) -> Bools:
@@ -87,31 +86,45 @@ def _counted(excerpt: Excerpt, span: Span, delay: float) -> Bools:
 
 
 def _bound(
-    excerpt: Excerpt, constraints: Sequence[Constraint], counted: Bools
+    excerpt: Excerpt, intent: Intent, rays: RayCaster, constraints: Sequence[Constraint], counted: Bools
 ) -> tuple[tuple[Subject, ...], tuple[Term, ...]]:
     places: dict[tuple[int, str], int] = {}
 
-    def place(member: int, part: str) -> int:
-        return places.setdefault((member, part), len(places))
+    def term_for(one: Constraint, cast: Sequence[int], weight: float, asked: bool = True) -> Term:
+        subject = excerpt.subjects[cast[0]]
+        other = excerpt.subjects[cast[-1]]
+        side = RIGHT if one.side == "right" else LEFT
+        if one.side == "auto":
+            side = better_side(subject, other, excerpt, rays)
+        first = places.setdefault((cast[0], one.part), len(places))
+        second = places.setdefault((cast[-1], one.part), len(places)) if one.kind == "line" else first
+        values = values_of(one, subject, excerpt, intent)
+        ahead = ahead_of(one, subject, other, excerpt)
+        return Term(one, first, weight, second, asked, values, ahead, side, is_leashed=intent.mount == "auto")
 
     terms = []
     for one in constraints:
         members = [[member for member in excerpt.roles.get(spelt(role), ()) if counted[member]] for role in one.roles]
         casts = [cast for cast in product(*members) if len(set(cast)) == len(cast) and one.weight]
-        terms += [
-            Term(one, place(cast[0], one.part), one.weight / len(casts), place(cast[-1], one.part)) for cast in casts
-        ]
+        terms += [term_for(one, cast, one.weight / len(casts)) for cast in casts]
     terms.sort(key=lambda term: -term.weight)
+
     framed = [term.subject for term in terms if term.constraint.visible and term.constraint.kind != "line"]
-    terms += _tie_breaks(terms, framed[0] if framed else place(0, WHOLE))
+    member, part = list(places)[framed[0]] if framed else (0, WHOLE)
+    lightest = min((term.weight for term in terms), default=1.0)
+    for one, share in list(_tie_breaks(terms, intent)):
+        terms.append(term_for(replace(one, part=part), [member], share * lightest, asked=False))
     return tuple(excerpt.subjects[member].part(part) for member, part in places), tuple(terms)
 
 
-def _tie_breaks(terms: Sequence[Term], subject: int) -> Iterator[Term]:
-    lightest = min((term.weight for term in terms), default=1.0)
-    own = Term(Constraint("visibility", TARGET), subject, _FALLBACK_WEIGHT * lightest, asked=False)
+def _tie_breaks(terms: Sequence[Term], intent: Intent) -> Iterator[tuple[Constraint, float]]:
+    """The solver's own constraints, each with its weight as a share of the lightest that was asked for."""
     if not any(term.constraint.shows for term in terms):
-        yield own
-    for quantity, (kind, value, share) in _TIE_BREAKS.items():
-        if not any(quantity in term.constraint.values for term in terms):
-            yield replace(own, constraint=Constraint(kind, values={quantity: (value, value)}), weight=share * lightest)
+        yield Constraint("visibility"), _FALLBACK_WEIGHT
+    settled = {quantity for term in terms for quantity in term.values}
+    for quantity, (kind, value, share, stand_in) in _TIE_BREAKS.items():
+        if settled.isdisjoint({quantity, stand_in}):
+            yield Constraint(kind, values={quantity: (value, value)}), share
+    for quantity, shifts in (("x", intent.screen_x), ("y", intent.screen_y)):
+        if quantity not in settled and shifts.any():
+            yield Constraint("position", values={quantity: (0.5, 0.5)}), 1.0

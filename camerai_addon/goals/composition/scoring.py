@@ -12,9 +12,10 @@ from ...visibility import visibility
 from ..weights import WEIGHTS
 from .batch import Batch
 from .framing import Glimpse, best_shift
-from .kinds import EDGE_MARGIN, Moment, verdict_on
-from .phases import Phase, Term
+from .kinds import EDGE_MARGIN, Moment, place_of, turned_away, verdict_on
+from .phases import Phase
 from .picture import Picture, aims_placing, level_axes, outlines, picture_of, turned
+from .terms import Term
 
 _MOST_SOUGHT = 12  # subjects that a search casts rays to at one frame. In a larger group, they take turns.
 _WIDEST_TURN = 1.2  # radians that the best aim may turn from the subject that places it
@@ -27,6 +28,7 @@ class Scoring:
         self.phase = phase
         self.terms = _weighed(phase.terms)
         self.lead = self.terms[phase.terms.index(phase.lead)]
+        self.audited = self.terms[phase.terms.index(phase.audited)]
         self.watched = [term for term in self.terms if term.constraint.kind == "visibility"]
         self._placed = next((term for term in self.terms if term.constraint.kind == "position"), self.lead)
         self._guarded = [term.subject for term in self.watched if term.constraint.shows and _is_guarded(term)]
@@ -35,7 +37,8 @@ class Scoring:
         subjects = [subject[phase.start : phase.stop] for subject in phase.subjects]
         self._boxes = _frames_last([subject.box for subject in subjects], (3, 0, 2, 1))
         self._centres = _frames_last([subject.centres for subject in subjects], (2, 0, 1))
-        self._headings = _frames_last([subject.heading for subject in subjects], (0, 1))
+        faces = [term.subject for term in self.watched if term.constraint.shows_face]
+        self._fronts = {face: _frames_last(subjects[face].face.axes[:, 0], (1, 0)) for face in faces}
         self._landmarks = np.array([subject.landmarks for subject in subjects], np.float32)
         self._numbers = np.array([subject.number[0] for subject in subjects])
         # The best that rays could find (s, 1): all that should be seen is clear, and nothing else is.
@@ -49,10 +52,13 @@ class Scoring:
         """
         clear = self._at_best if clear is None else clear
         picture = self.picture(batch, clear > 0)
-        moment = self.moment(picture, batch, clear, caution=1)
+        moment = Moment(picture, batch, clear, caution=1)
         shortfall = np.zeros(batch.count, np.float32)
         for term in self.terms:
             shortfall += term.weight * (1 - verdict_on(term, moment).satisfaction)
+        for face, fronts in self._fronts.items():
+            away = turned_away(fronts.take(batch.frames - self.phase.start, axis=-1), picture.offsets[:, face])
+            shortfall += WEIGHTS.turned_away / len(self._fronts) ** 2 * away
         return shortfall, (picture.overflow[self._guarded] > -EDGE_MARGIN / 2).any(axis=0)
 
     def occlusion(self, rays: RayCaster, batch: Batch, terms: Sequence[Term]) -> Floats:
@@ -110,10 +116,6 @@ class Scoring:
         aims = aims_placing(-offsets[:, self._placed.subject], turned(spots, turn))
         return picture_of(*outlines(corners, level_axes(aims)), offsets, batch)
 
-    def moment(self, picture: Picture, batch: Batch, clear: Floats, caution: float) -> Moment:
-        headings = self._headings.take(batch.frames - self.phase.start, axis=-1)
-        return Moment(picture, headings, clear, self.phase.progress[batch.frames], caution)
-
     def _seen_from(self, batch: Batch) -> tuple[Floats, Floats]:
         """The corners from the eyes (3, s, 8, m), and the eyes from the centres (3, s, m)."""
         within = batch.frames - self.phase.start
@@ -127,26 +129,28 @@ class Scoring:
 
         Returns the slopes (2, m) of that place, the first aim's outlines, and the tangents (2, m) of the turn.
         """
-        progress = self.phase.progress[batch.frames]
         spots = np.empty((2, batch.count), np.float32)
         spots[:] = batch.shift
         for axis, quantity in enumerate("xy"):
-            if quantity in self._placed.constraint.values:
-                spots[axis] += (2 * self._placed.value(quantity, progress) - 1) * batch.half_size[axis]
+            if quantity in self._placed.values:
+                place = place_of(self._placed, quantity, batch.frames, offsets)
+                spots[axis] += (2 * place - 1) * batch.half_size[axis]
         low, high, behind = outlines(corners, level_axes(aims_placing(-offsets[:, self._placed.subject], spots)))
         exposed = self._at_best > 0 if exposed is None else exposed
-        shift = best_shift(Glimpse(low, high, batch.half_size, batch.shift), self.terms, progress, exposed)
+        shift = best_shift(Glimpse(low, high, batch.half_size, batch.shift, offsets), self.terms, batch.frames, exposed)
         return spots, (low, high, behind), np.tan(shift.clip(-_WIDEST_TURN, _WIDEST_TURN))
 
 
 def _weighed(terms: Sequence[Term]) -> list[Term]:
-    """The terms, scaled. Visibility that outweighs all composition is guarded, which keeps the terms in order."""
+    """The terms, scaled. Visibility that outweighs all composition is guarded, and a line's own side is kept."""
     unit = max(term.weight for term in terms if term.constraint.kind != "visibility")
     heaviest_visibility = max(term.weight for term in terms if term.constraint.kind == "visibility")
     weighed = []
     for term in terms:
         if term.constraint.kind == "visibility" and term.weight >= unit:
             weight = 1 + WEIGHTS.guarded * term.weight / heaviest_visibility
+        elif term.constraint.side == "auto":
+            weight = WEIGHTS.kept_side * term.weight / unit
         else:
             weight = term.weight / unit
         weighed.append(replace(term, weight=weight))

@@ -10,6 +10,7 @@ from ...geometry.arrays import Floats, length, split
 from ...geometry.pose import aim_along, around, from_orbits
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
+from ..climbing import climbing
 from ..weights import WEIGHTS
 from .ideal import STEEPEST
 from .objective import Objective
@@ -83,6 +84,7 @@ class Solver:
         if penalty:
             costs += penalty(eyes)
         costs += WEIGHTS.unsafe * (self.excerpt.target.gap(eyes, frame) < CLEARANCE)
+        costs += climbing(eyes, objective.highest[frame]) / WEIGHTS.profile
         if most:
             costs[costs.argsort()[most:]] = np.inf
         if (hopeful := costs < to_beat).any():

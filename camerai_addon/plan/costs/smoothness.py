@@ -13,7 +13,6 @@ from ...goals.score import Fault, Score, flagged
 from ...goals.weights import WEIGHTS
 
 _LEAST_SMOOTHING = 0.2
-_SETTLING = 0.35  # seconds that a subject takes to come to rest
 _BRISK = 0.88  # the share of a profile's speed from which on going faster costs
 _WHIP = 20.0  # metres a second, both in the world and about the subject
 
@@ -40,12 +39,12 @@ class SmoothnessCost:
     @classmethod
     def of(cls, goal: Goal, smoothing: float) -> Self:
         stretch = goal.stretch
-        settling = _SETTLING * stretch.fps
+        settling = goal.guidance.settling * stretch.fps
         centres = blurred(stretch.target.centres, settling)
         speeds = np.maximum(length(slopes_of(centres, ())) * stretch.fps, goal.guidance.activity)
         # The second blur keeps the instant of an about-turn from passing for a rest.
         rest = np.exp(-blurred((speeds / RESTING_SPEED) ** 2, settling / 2).clip(0))
-        weight = max(smoothing, _LEAST_SMOOTHING) ** 2
+        weight = max(smoothing, _LEAST_SMOOTHING) ** 2 * goal.guidance.steadiness
         return cls(
             rest=rest,
             drift=WEIGHTS.drift * rest,

@@ -42,17 +42,23 @@ class ViewCost:
         self._hemmed_in = np.concatenate([self._probe(some) for some in batches(len(times), _PROBED_AT_ONCE)])
 
     def __call__(self, cameras: CameraStates, frames: Ints) -> Score:
-        unseen = self._hidden(cameras.eyes[..., None, :], frames[..., None])
+        unseen, importance = self._hidden(cameras.eyes[..., None, :], frames[..., None])
         if cameras.axes is not None:
             unseen |= ~visibility.in_picture(cameras.lens, cameras.axes, cameras.eyes, self._points[frames])
-        importance = self._watch.importance[frames]
         grave = flagged(Fault.LOST, visibility.is_lost(unseen)) | flagged(Fault.HIDDEN, visibility.is_masked(unseen))
         faults = np.where(importance > _WORTH_A_FLAG, grave, 0) | flagged(Fault.PARTLY_HIDDEN, unseen.any(axis=-1))
         return Score(importance * self._cost_of(unseen), faults)
 
     def roughly(self, eyes: Floats, frames: Ints) -> Floats:
         """A quick stand-in for the cost over a span: each landmark has one eye (..., 10, 3) and one frame (..., 10)."""
-        return self._watch.importance[frames[..., 0]] * self._cost_of(self._hidden(eyes, frames))
+        unseen, importance = self._hidden(eyes, frames)
+        return importance * self._cost_of(unseen)
+
+    def at_a_glance(self, eyes: Floats, frames: Ints) -> Floats:
+        """A stand-in for the cost that is quicker still: one ray, to the head."""
+        head = self._points[frames, HEAD_AND_CENTRE.start]
+        hidden = visibility.hidden(self._rays, eyes, head, self._times[frames], self._watch.subject.number[frames])
+        return self._watch.importance[frames] * (WEIGHTS.flaw + WEIGHTS.hidden_body) * hidden
 
     def hardest(self, start: int, stop: int) -> Ints:
         """For each landmark (10,), the frame in a span at which it is most hemmed in.
@@ -61,13 +67,19 @@ class ViewCost:
         """
         return start + self._hemmed_in[start:stop].argmax(axis=0)
 
-    def _hidden(self, eyes: Floats, frames: Ints) -> Bools:
+    def _hidden(self, eyes: Floats, frames: Ints) -> tuple[Bools, Floats]:
+        """Which landmarks (..., 10) are hidden, and how much (...) that matters."""
         points = self._points[frames, _EACH]
         numbers = self._watch.subject.number[frames]
-        hidden = visibility.hidden(self._rays, eyes.astype(np.float32), points, self._times[frames], numbers)
+        faces = visibility.blockers(self._rays, eyes.astype(np.float32), points, self._times[frames], numbers)
+        hidden = faces != MISS
         if self._watch.landmarks is not None:
             hidden &= self._watch.landmarks[frames, _EACH]
-        return hidden
+        importance = self._watch.importance[frames[..., 0]]
+        if self._watch.passing < 1:
+            is_lasting = self._rays.is_of_the_set(faces).any(axis=-1)
+            importance = importance * np.where(is_lasting, 1, self._watch.passing)
+        return hidden, importance
 
     def _cost_of(self, unseen: Bools) -> Floats:
         costs = unseen @ self._point_costs

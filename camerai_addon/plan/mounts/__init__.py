@@ -8,4 +8,5 @@ from .free import FreeMount
 from .mount import Mount
 
 # For each name that an intent may have: what sets that mount up for one stretch of a shot.
-MOUNTS: dict[str, Callable[[Intent, Goal], Mount]] = {"free": FreeMount.set_up}
+# Auto is free too, once no one place has been found to serve.
+MOUNTS: dict[str, Callable[[Intent, Goal], Mount]] = {"free": FreeMount.set_up, "auto": FreeMount.set_up}

@@ -7,7 +7,7 @@ To add a mount:
    dolly's track lies. `goal.stretch` has the subject and the lens, and `goal.guidance.ideal` the best free track.
 3. List that method in `MOUNTS`, in this package's `__init__.py`.
 
-`Intent.mount` names the one to use. It is always "free" until a setting of `Shot` is passed on to it in `resolve`.
+`Intent.mount` names the one to use. It is the profile's, and "free" for a chase.
 """
 
 from typing import Protocol

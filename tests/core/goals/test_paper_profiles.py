@@ -6,7 +6,7 @@ from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.shot.profile import Profile
 from camerai.camerai_addon.style.behaviour import profile_of_behaviour
 from paper import ROLES, TABLE_1, TABLE_3, row_of
-from sets import excerpt_of, intent_for, joined_by, standing
+from sets import caster, excerpt_of, intent_for, joined_by, standing
 
 
 @pytest.mark.parametrize("name", TABLE_1)
@@ -35,7 +35,7 @@ def test_c2_shares_its_weight_among_the_canisters_that_are_left():
     excerpt.roles["collectible"] += excerpt.roles["taken"]
     before, after = (
         [(term.constraint.subject, term.weight) for term in scoring.phase.terms]
-        for scoring in Objective(excerpt, intent_for(excerpt, profile="C2")).scorings
+        for scoring in Objective(excerpt, intent_for(excerpt, profile="C2"), caster(excerpt)).scorings
     )
     avatar = [("target", 0.36)] * 4
     assert before == [*avatar, ("checkpoint", 0.07), ("collectible", 0.06), ("collectible", 0.06)]

@@ -22,7 +22,9 @@ def costs_of(*obstacles, **settings):
     excerpt = excerpt_of(*standing(12), *obstacles)
     intent = intent_for(excerpt, **settings)
     rays = casters(excerpt)
-    proposer = Composition(Objective(excerpt, intent), intent, rays) if intent.spans else Chase(None, intent, rays)
+    proposer = (
+        Composition(Objective(excerpt, intent, rays.bulk), intent, rays) if intent.spans else Chase(None, intent, rays)
+    )
     goal = proposer.goal(excerpt.whole(intent.lens), Track(np.tile(BEHIND, (12, 1)), np.zeros((12, 2))))
     free = FixedFrames(np.full((12, 6), np.nan), FPS)
     return Costs.of(goal, FreeMount.set_up(intent, goal), free, rays, fence_of(intent.bounds, rays.exact), 1)

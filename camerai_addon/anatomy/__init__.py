@@ -1,0 +1,1 @@
+"""Finds the head, the eyes and the front of a body at rest, from its bones and its skin."""

@@ -1,0 +1,105 @@
+"""A rig's bones and skin at rest, in the rig's own space."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, Ints, length
+from .names import LEFT, RIGHT, is_aid, side_of, words_of
+
+NO_BONE = -1
+
+# Bones whose joints lie to the left and right of the body, by the words in their names. The surest come first.
+_HIPS = ("thigh", "upleg", "upperleg", "femur", "hip")
+_PAIRED_BONES = (*_HIPS, "upperarm", "leg", "arm", "shoulder", "clavicle")
+_LEAST_SPREAD = 0.01  # of the skeleton's size; some rigs start both hips at one point
+
+Pair = tuple[int, int]  # a left and a right bone
+
+
+class RestingSkin(NamedTuple):
+    """Spots (k, 3) on a skin, and the bone (k,) that each follows most, or NO_BONE. A bare skeleton has none."""
+
+    spots: Floats
+    bones: Ints
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """For each bone: its name, its parent or NO_BONE, the joint (3,) that it turns about, and whether it moves skin."""
+
+    names: Sequence[str]
+    parents: Sequence[int]
+    joints: Floats
+    deforms: Bools
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        return [words_of(name) for name in self.names]
+
+    @cached_property
+    def ancestors(self) -> list[list[int]]:
+        """For each bone: its parent, that one's parent, and so on."""
+        return [list(self._ancestors_of(bone)) for bone in range(len(self.names))]
+
+    def branch(self, bone: int) -> list[int]:
+        """A bone, and all those under it."""
+        return [bone, *(other for other, ancestors in enumerate(self.ancestors) if bone in ancestors)]
+
+    def pairs(self) -> dict[str, Pair]:
+        """The bones that are named alike but for their side, by the rest of the name. Deforming ones come first."""
+        sides: dict[str, dict[str, int]] = {}
+        for bone in sorted(range(len(self.names)), key=lambda bone: (not self.deforms[bone], self.depth(bone))):
+            words = self.words[bone]
+            if (side := side_of(words)) and not is_aid(words):
+                name = "".join(word for word in words if word not in (LEFT, RIGHT))
+                sides.setdefault(name, {}).setdefault(side, bone)
+        return {name: (bones[LEFT], bones[RIGHT]) for name, bones in sides.items() if len(bones) == 2}
+
+    def depth(self, bone: int) -> int:
+        return len(self.ancestors[bone])
+
+    @cached_property
+    def hips(self) -> Pair | None:
+        return self._first_pair(_HIPS)
+
+    @cached_property
+    def left_and_right(self) -> Pair | None:
+        """The hips or, failing those, other limbs."""
+        return self._first_pair(_PAIRED_BONES)
+
+    def up(self, as_placed: Floats) -> Floats:
+        """The axis (3,) from the legs to the hips or, without legs, the one nearest to the world's up `as_placed`."""
+        legs = [bone for hip in self.hips or () for bone in self.branch(hip)[1:]]
+        if not legs:
+            return nearest_axis(as_placed)
+        return nearest_axis(self.joints[list(self.hips)].mean(axis=0) - self.joints[legs].mean(axis=0))
+
+    def front(self, up: Floats) -> Floats | None:
+        """The axis (3,) that the body faces along, if the names tell its left from its right."""
+        if not self.left_and_right:
+            return None
+        left, right = self.joints[list(self.left_and_right)]
+        return nearest_axis(np.cross(left - right, up))
+
+    def _first_pair(self, words: Sequence[str]) -> Pair | None:
+        pairs = self.pairs()
+        for word in words:
+            for name, (left, right) in pairs.items():
+                spread = length(self.joints[left] - self.joints[right])
+                if word in name and spread > _LEAST_SPREAD * np.ptp(self.joints, axis=0).max():
+                    return left, right
+        return None
+
+    def _ancestors_of(self, bone: int) -> Iterator[int]:
+        while (bone := self.parents[bone]) != NO_BONE:
+            yield bone
+
+
+def nearest_axis(direction: Floats) -> Floats:
+    """The one of the six directions (3,) along the axes that is nearest."""
+    axis = abs(direction).argmax()
+    return np.copysign(1, direction[axis]) * np.eye(3)[axis]

@@ -1,0 +1,110 @@
+"""Whether a camera shows a face: its eyes and mouth are in the picture, mostly unblocked, and not turned away."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Ints
+from ..geometry.pose import wrap
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..goals.composition.objective import Objective
+from ..goals.composition.scoring import Scoring
+from ..goals.composition.terms import Term
+from ..scene.excerpt import Excerpt
+from ..scene.face import PROFILE
+from ..scene.subject import WHOLE, Subject
+from ..visibility import visibility
+from .footage import Footage
+
+
+class FaceView(NamedTuple):
+    """One face over m frames from the index `start`. `blockers` (m, 3) are in front of its eyes and its mouth.
+
+    It `matters` where the shot is about it, and `leads` where the report's figure is about it. It may be
+    turned away wherever it `is_excused`.
+    """
+
+    start: int
+    head: str
+    framed: Bools
+    blockers: Ints
+    turned_away: Bools
+    matters: bool
+    leads: bool
+    is_excused: Bools | bool = False
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.start, self.start + len(self.framed))
+
+    @property
+    def hidden(self) -> Bools:
+        return (self.blockers != MISS).sum(axis=1) > 1
+
+    @property
+    def seen(self) -> Bools:
+        return self.framed & ~self.hidden & ~self.turned_away
+
+    @property
+    def looks_away(self) -> Bools:
+        return self.framed & self.turned_away & np.logical_not(self.is_excused)
+
+    @property
+    def is_lacking(self) -> Bools:
+        return ~self.framed | self.hidden | self.looks_away
+
+
+def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, rays: RayCaster) -> Iterator[FaceView]:
+    """The face of the subject that is audited, if it has one, and every other face that the shot is about."""
+
+    def view(subject: Subject, frames: Ints, matters: bool, leads: bool) -> FaceView:
+        face = subject.face[frames]
+        eyes = footage.eyes[frames]
+        points = np.stack([face.eyes, face.features[:, 2]], axis=1)
+        framed = visibility.in_picture(
+            footage.lens[frames], footage.axes[frames], eyes, points, footage.clipping[frames]
+        )
+        starts = footage.on_near_plane(face.features, frames)
+        times = excerpt.times[frames, None]
+        blockers = visibility.true_blockers(rays, starts, face.features, times, subject.number[frames, None])
+        is_shown = framed.all(axis=1) & subject.present[frames]
+        return FaceView(int(frames[0]), face.head, is_shown, blockers, face.turns_from(eyes) > PROFILE, matters, leads)
+
+    if not objective:
+        if excerpt.target.face:
+            yield view(excerpt.target, np.arange(len(excerpt.times)), matters=False, leads=True)
+        return
+    for scoring in objective.scorings:
+        subjects = scoring.phase.subjects
+        frames = scoring.phase.frames
+        asked = [subjects[term.subject] for term in scoring.watched if _is_about_face(term, scoring)]
+        about = {subject.number[0]: subject for subject in asked}
+        lead = subjects[scoring.lead.subject]
+        views = [view(one, frames, matters=True, leads=number == lead.number[0]) for number, one in about.items()]
+        # Of two who face each other, one is often a little beyond profile. That is no fault while the other is seen.
+        is_any_seen = np.any([one.seen for one in views], axis=0)
+        yield from (one._replace(is_excused=one.turned_away & is_any_seen) for one in views)
+        if lead.number[0] not in about and lead.face and lead.face.head:
+            yield view(lead, frames, matters=False, leads=True)
+
+
+def _on(subject: Subject, scoring: Scoring) -> list[Term]:
+    """The terms that were asked for on any part of a subject."""
+    subjects = scoring.phase.subjects
+    return [term for term in scoring.terms if term.asked and subjects[term.subject].number[0] == subject.number[0]]
+
+
+def _is_about_face(term: Term, scoring: Scoring) -> bool:
+    """Whether a term asks to see a face, or just the upper body of someone with a head, and not from behind."""
+    constraint = term.constraint
+    subject = scoring.phase.subjects[term.subject]
+    if not (term.asked and constraint.shows) or constraint.part == WHOLE:
+        return False
+    if constraint.shows_face:
+        return True
+    if any(one.constraint.shows and one.constraint.part == WHOLE for one in _on(subject, scoring)):
+        return False
+    angles = [one.values["horizontal"] for one in _on(subject, scoring) if "horizontal" in one.values]
+    return bool(subject.face.head) and all(np.all(abs(wrap(np.radians(angle))) <= PROFILE) for angle in angles)

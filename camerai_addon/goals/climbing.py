@@ -1,0 +1,26 @@
+"""Keeps a camera in the room, and from climbing to get a whole body into the picture."""
+
+import numpy as np
+
+from ..geometry.arrays import Floats, running_most
+from ..geometry.bounds import Bounds
+from .weights import WEIGHTS
+
+_LEEWAY = 1.2  # metres that a camera may be above its ideal height
+_FAR_LEEWAY = 0.3  # the same, as a share of its distance, if that is more
+_TRAILING = 3.0  # seconds for which it may stay as high as the ideal was, or will be, as on stairs
+_ONSET = 0.15  # metres above the limit at which the whole weight counts
+_FURTHER = 0.2  # the share of that weight which each further metre adds
+_ABOVE_LOWEST = 1.0  # metres of room that are left above a shot's Lowest
+
+
+def highest_allowed(ideal: Floats, distances: Floats, ceiling: Floats, bounds: Bounds, fps: float) -> Floats:
+    """How high (n,) a camera may go, from its ideal heights and distances (n,), and the room's ceiling (n,)."""
+    climb = running_most(ideal + np.maximum(_LEEWAY, _FAR_LEEWAY * distances), round(_TRAILING * fps))
+    return np.maximum(np.minimum(climb, ceiling), bounds.lowest + _ABOVE_LOWEST)
+
+
+def climbing(eyes: Floats, highest: Floats) -> Floats:
+    """The penalty for eyes (..., 3) that are higher than they may be."""
+    excess = np.maximum(eyes[..., 2] - highest, 0)
+    return WEIGHTS.climbing * (np.minimum(excess / _ONSET, 1) ** 2 + _FURTHER * excess)

@@ -1,0 +1,104 @@
+"""A constraint, bound to its subjects, with what it asks for worked out at each frame."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...geometry.arrays import Floats, Ints, blurred
+from ...geometry.pose import aim_along, around
+from ...geometry.track import between_cuts, slopes_of
+from ...scene.excerpt import PERSON, Excerpt
+from ...scene.face import Face
+from ...scene.subject import Subject
+from ...shot.constraints import Constraint
+from ...shot.intent import Intent
+
+_GLANCE = 1.2  # seconds over which a gaze is smoothed, so that a glance does not count
+_NOD = 1.0  # the same, for the height of the eyes, and for the line between two subjects
+_AMBLING = 0.4  # metres a second at which a subject's travel counts as much as the way that it faces
+_HIPS = 0.58  # of the way from the soles to the eyes
+_GROUND = 0.3  # metres above the soles
+_CLOSE_UP = 0.5  # metres of span
+_FULL_SHOT = 2.4
+
+
+@dataclass(frozen=True)
+class Term:
+    """A constraint on one subject, with its share of the weight. `subject` and `other` index a phase's subjects.
+
+    `values` has each quantity, as one number or one for each frame (n,) of the excerpt. `ahead` (n,) is the bearing
+    that a vantage or room is measured from, and `side` is 1 for a line's left and -1 for its right. A term that was
+    not `asked` for is one of the solver's own. One that `is_leashed` pulls ever harder as it is missed by more.
+    """
+
+    constraint: Constraint
+    subject: int
+    weight: float
+    other: int = 0
+    asked: bool = True
+    values: Mapping[str, Floats | float] = field(default_factory=dict)
+    ahead: Floats | None = None
+    side: int = 1
+    is_leashed: bool = False
+
+    def value(self, quantity: str, frames: Ints) -> Floats | float:
+        value = self.values[quantity]
+        return value if isinstance(value, float) else value[frames]
+
+
+def values_of(constraint: Constraint, subject: Subject, excerpt: Excerpt, intent: Intent) -> dict[str, Floats | float]:
+    """A constraint's quantities along their ramps, with the shot's own changes, and measured on the subject."""
+    values = {key: start + (end - start) * intent.ramp for key, (start, end) in constraint.values.items()}
+    if "size" in values:
+        values["size"] = values["size"] * intent.screen_size
+    if "span" in values:
+        values["span"] = _span_on(subject.face, values["span"]) / intent.screen_size
+    if "x" in values:
+        values["x"] = values["x"] + intent.screen_x
+    if "y" in values:
+        values["y"] = values["y"] + intent.screen_y
+    if constraint.kind == "height":
+        values["height"] = _smoothed(_level_of(subject, constraint.level), _NOD, excerpt) + values.pop("above", 0)
+    return {key: each.astype(np.float32) if np.ptp(each) else float(each[0]) for key, each in values.items()}
+
+
+def ahead_of(constraint: Constraint, subject: Subject, other: Subject, excerpt: Excerpt) -> Floats | None:
+    """The bearing (n,) that a vantage counts from, or that a position leaves room towards."""
+    if not constraint.values.keys() & {"horizontal", "room"}:
+        return None
+    if constraint.reference == "gaze":
+        way = _smoothed(subject.face.gaze, _GLANCE, excerpt)
+    elif constraint.reference == "line":
+        way = _smoothed(other.centres - subject.centres, _NOD, excerpt)
+    elif constraint.kind == "position":
+        travel = slopes_of(subject.centres, excerpt.cuts) * excerpt.fps
+        way = _smoothed(travel + around(subject.heading, _AMBLING, 0.0), _NOD, excerpt)
+    else:
+        return subject.heading.astype(np.float32)
+    return np.unwrap(aim_along(way)[:, 0]).astype(np.float32)
+
+
+def _span_on(face: Face, spans: Floats) -> Floats:
+    """Spans that show as much of a body as they would of a person's, though its head is larger or smaller."""
+    close_up = 1.8 * face.size + 0.04 * face.stature
+    full_shot = max(_FULL_SHOT * face.stature / PERSON, 1.25 * close_up)
+    beyond = np.maximum(spans / _FULL_SHOT, 1)
+    return np.interp(spans, [0, _CLOSE_UP, _FULL_SHOT], [0, close_up, full_shot]) * beyond
+
+
+def _level_of(subject: Subject, level: str) -> Floats:
+    eyes = subject.face.eyes[:, 2]
+    soles = subject.box[..., 2].min(axis=1)
+    return {"eye": eyes, "hip": soles + _HIPS * (eyes - soles), "ground": soles + _GROUND}[level]
+
+
+def _smoothed(values: Floats, seconds: float, excerpt: Excerpt) -> Floats:
+    """Values (n, ...) blurred between the cuts. The ends are mirrored, so that a glance there counts no more."""
+    smooth = []
+    for frames in between_cuts(excerpt.cuts, len(values)):
+        own = values[frames]
+        margin = min(round(3 * seconds * excerpt.fps), len(own))
+        mirrored = np.concatenate([own[:margin][::-1], own, own[::-1][:margin]])
+        smooth.append(blurred(mirrored, seconds * excerpt.fps)[margin : margin + len(own)])
+    return np.concatenate(smooth)

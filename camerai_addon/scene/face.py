@@ -1,0 +1,79 @@
+"""A subject's face at each frame: where its eyes are, and which way they look."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints, dot, length, split, transform
+from ..geometry.obstacles import box_corners, box_edges
+from ..geometry.pose import yaw_matrices
+
+FACE = "face"
+EYES = "eyes"
+PROFILE = np.radians(95)  # how far a head may be turned from the camera, and still show its face
+
+# All from the point between the eyes, in head sizes: forward, left and up.
+_EYES_AND_MOUTH = np.array([[0, 0.15, 0], [0, -0.15, 0], [0, 0, -0.3]])
+_EXTENTS = {
+    FACE: np.array([[-0.05, -0.22, -0.38], [0.05, 0.22, 0.14]]),
+    EYES: np.array([[-0.03, -0.2, -0.05], [0.03, 0.2, 0.05]]),
+}
+FACE_PARTS = tuple(_EXTENTS)
+_SET_BACK = 0.15  # head sizes from the front of a box that stands for a head, to its eyes
+
+
+@dataclass(frozen=True)
+class Face:
+    """The point (n, 3) between the eyes, the head's front, left and up as rows (n, 3, 3), and the gaze (n, 3).
+
+    `size` is the head's, and `stature` the whole body's at rest. `head` names the bone or object that it was found
+    on, and is empty where it is a guess from the body's box.
+    """
+
+    eyes: Floats
+    axes: Floats
+    gaze: Floats
+    size: float
+    stature: float
+    head: str = ""
+    has_eye_bones: bool = False
+
+    @classmethod
+    def on_box(cls, box: Floats, heading: Floats, stature: float) -> Self:
+        """The face on the front of a box (n, 8, 3) that stands for a head, with its corners as in `Subject`."""
+        sides = np.median(length(box_edges(box)), axis=0)
+        size = float(min(sides[2], np.median(sides) * 1.5))
+        axes = yaw_matrices(-heading)
+        eyes = box.mean(axis=1) + max(sides[0] / 2 - _SET_BACK * size, 0) * axes[:, 0]
+        return cls(eyes, axes, axes[:, 0], size, stature)
+
+    def __getitem__(self, frames: slice | Ints) -> "Face":
+        return replace(self, eyes=self.eyes[frames], axes=self.axes[frames], gaze=self.gaze[frames])
+
+    def moved(self, matrix: Floats) -> "Face":
+        """The face in another space, which a matrix (4, 4) that scales evenly leads to."""
+        scale = float(length(matrix[:3, 0]))
+        turn = matrix[:3, :3].T / scale
+        return replace(
+            self,
+            eyes=transform(matrix, self.eyes),
+            axes=self.axes @ turn,
+            gaze=self.gaze @ turn,
+            size=self.size * scale,
+            stature=self.stature * scale,
+        )
+
+    @property
+    def features(self) -> Floats:
+        """The left eye, the right eye and the mouth (n, 3, 3)."""
+        return self.eyes[:, None] + self.size * _EYES_AND_MOUTH @ self.axes
+
+    def box(self, part: str) -> Floats:
+        """The box (n, 8, 3) round the face or the eyes. It turns with the head."""
+        return self.eyes[:, None] + self.size * box_corners(*_EXTENTS[part]) @ self.axes
+
+    def turns_from(self, cameras: Floats) -> Floats:
+        """The angle (n,) by which the head is turned from cameras at some places (n, 3)."""
+        towards, _ = split(cameras - self.eyes)
+        return np.arccos(dot(towards, self.axes[:, 0]).clip(-1, 1))
