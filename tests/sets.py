@@ -18,7 +18,7 @@ from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.goals.composition.proposer import Composition
 from camerai.camerai_addon.plan.plan import plan
 from camerai.camerai_addon.scene.excerpt import Excerpt
-from camerai.camerai_addon.scene.subject import Subject
+from camerai.camerai_addon.scene.subject import PARTS, Subject
 from camerai.camerai_addon.shot.direction import Direction
 from camerai.camerai_addon.shot.intent import resolve
 from camerai.camerai_addon.shot.profile import Profile, constraints_from
@@ -57,7 +57,7 @@ def standing(frames):
 def person(name, feet, heading, number=0, present=True):
     centres = np.add(feet, [0, 0, 0.9])
     corners = centres[:, None] + box_corners(-HALF_PERSON, HALF_PERSON) @ yaw_matrices(-heading)
-    return Subject.of(name, corners, None, heading, number, present)
+    return Subject.of(name, corners, None, heading, number, present).with_parts(dict.fromkeys(PARTS[1:]))
 
 
 def excerpt_of(feet, heading, *obstacles, fps=FPS):

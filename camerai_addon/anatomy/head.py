@@ -40,8 +40,8 @@ def front_by_shape(spots: Floats, up: Floats, usual: Floats) -> Floats | None:
 
     That end is the higher and the thicker one. `usual` is the axis that the body would be taken to face along.
     """
-    across = np.cross(up, usual)
-    along = across if _asymmetry(spots, across) > _LOPSIDED * _asymmetry(spots, usual) else usual
+    across: Floats = np.cross(up, usual)
+    along: Floats = across if _asymmetry(spots, across) > _LOPSIDED * _asymmetry(spots, usual) else usual
     if np.ptp(spots @ along) < _LONG * np.ptp(spots @ up):
         return None
     heights = _shares(spots @ up)
@@ -50,9 +50,9 @@ def front_by_shape(spots: Floats, up: Floats, usual: Floats) -> Floats | None:
     def merit(front: Floats) -> float:
         at_end = _shares(spots @ front) > 1 - _END
         girth = np.ptp(sideways[at_end]) / (np.ptp(sideways) + TINY)
-        return float(heights[at_end].mean() + girth + _USUAL_END * max(front @ usual, 0))
+        return float(heights[at_end].mean() + girth) + _USUAL_END * max(float(front @ usual), 0)
 
-    return max(along, -along, key=merit)
+    return along if merit(along) >= merit(-along) else -along
 
 
 def head_by_shape(skeleton: Skeleton, skin: RestingSkin, up: Floats, front: Floats) -> int | None:

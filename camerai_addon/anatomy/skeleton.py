@@ -73,10 +73,11 @@ class Skeleton:
 
     def up(self, as_placed: Floats) -> Floats:
         """The axis (3,) from the legs to the hips or, without legs, the one nearest to the world's up `as_placed`."""
-        legs = [bone for hip in self.hips or () for bone in self.branch(hip)[1:]]
+        hips = list(self.hips or ())
+        legs = [bone for hip in hips for bone in self.branch(hip)[1:]]
         if not legs:
             return nearest_axis(as_placed)
-        return nearest_axis(self.joints[list(self.hips)].mean(axis=0) - self.joints[legs].mean(axis=0))
+        return nearest_axis(self.joints[hips].mean(axis=0) - self.joints[legs].mean(axis=0))
 
     def front(self, up: Floats) -> Floats | None:
         """The axis (3,) that the body faces along, if the names tell its left from its right."""

@@ -69,11 +69,11 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
         starts = footage.on_near_plane(face.features, frames)
         times = excerpt.times[frames, None]
         blockers = visibility.true_blockers(rays, starts, face.features, times, subject.number[frames, None])
-        is_shown = framed.all(axis=1) & subject.present[frames]
+        is_shown = framed.all(axis=1) & subject.rendered[frames]
         return FaceView(int(frames[0]), face.head, is_shown, blockers, face.turns_from(eyes) > PROFILE, matters, leads)
 
     if not objective:
-        if excerpt.target.face:
+        if excerpt.target.known_face:
             yield view(excerpt.target, np.arange(len(excerpt.times)), matters=False, leads=True)
         return
     for scoring in objective.scorings:
@@ -86,7 +86,7 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
         # Of two who face each other, one is often a little beyond profile. That is no fault while the other is seen.
         is_any_seen = np.any([one.seen for one in views], axis=0)
         yield from (one._replace(is_excused=one.turned_away & is_any_seen) for one in views)
-        if lead.number[0] not in about and lead.face and lead.face.head:
+        if lead.number[0] not in about and lead.face.head:
             yield view(lead, frames, matters=False, leads=True)
 
 

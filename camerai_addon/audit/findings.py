@@ -78,7 +78,7 @@ def examine(
         yield frames.start / len(eyes)
     framed = visibility.in_picture(footage.lens, footage.axes, eyes, subject.corners, footage.clipping)
     touched, clipped = _contacts(footage, casters.exact, times, cuts)
-    return Findings(framed, before_corners, before_body, touched, clipped, covered, subject.present)
+    return Findings(framed, before_corners, before_body, touched, clipped, covered, subject.rendered)
 
 
 def _outline(tilted_spots: Floats, eyes: Floats) -> tuple[Floats, Floats]:

@@ -25,6 +25,7 @@ from .whips import whips
 
 _SPEEDING = 1.02  # times the speed limit
 _A_MOMENT = 0.5  # seconds for which a face may be hidden or turned away
+_TO_A_PIN = 6.0  # seconds
 _A_WHILE = 1.0  # seconds for which a shot may be off its brief
 
 
@@ -106,8 +107,11 @@ def _whips(case: Case) -> Iterator[_Found]:
 
 
 def _off_brief(case: Case) -> Iterator[_Found]:
+    """Round a pin, the pin is the brief."""
+    is_pinned = np.isin(np.arange(len(case.excerpt.times)), list(case.intent.pins))
+    is_free = ~widened(is_pinned, round(_TO_A_PIN * case.excerpt.fps))
     for kind, is_missed in case.off_brief.items():
-        for start, stop in _lasting(is_missed, _A_WHILE, case):
+        for start, stop in _lasting(is_missed & is_free, _A_WHILE, case):
             yield _Found(start, stop, kind)
 
 

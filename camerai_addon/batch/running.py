@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any, NamedTuple
 
-from ..audit.report import CLEAN, REPORT_FORMAT
+from ..audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
 from ..support.destinations import check_writable, real_path
 from ..support.errors import CameraiError, unspellable
 from ..support.files import remove_scratch, write_text
@@ -36,6 +36,7 @@ class Result(NamedTuple):
     cause: str = ""
     fully_in_view: float | None = None
     collisions: int | None = None
+    verdict: str | None = None
 
 
 def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Result:
@@ -140,4 +141,6 @@ def _result(report: dict[str, Any]) -> Result:
     audits = _audits(report)
     worst = min((audit["fully_in_view"] for audit in audits), default=None)
     collisions = sum(audit["collisions"] for audit in audits) if audits else None
-    return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions)
+    verdicts = {audit.get("verdict") for audit in audits}  # a report from CamerAI 0.1.0 has none
+    verdict = next((one for one in (BAD, FLAWED, CLEAN) if one in verdicts), None)
+    return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions, verdict)

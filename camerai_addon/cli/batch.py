@@ -57,9 +57,10 @@ def _lines(results: Sequence[Result]) -> Iterator[str]:
     shown = [one for one in results if len(results) <= _ROWS_SHOWN or one.status != JOB_DONE][:_ROWS_SHOWN]
     width = max((len(one.name) for one in shown), default=0) + 3
     if shown:
-        yield f"{'Job':{width}}Status  Seconds  In view  Collisions"
+        yield f"{'Job':{width}}Status  Seconds  In view  Collisions  Verdict"
     for one in shown:
         figures = "" if one.fully_in_view is None else f"{percent(one.fully_in_view):>7}  {one.collisions:10}  "
+        figures += f"{one.verdict:7}  " if one.verdict else ""
         yield f"{one.name:{width}}{one.status:6}  {one.seconds:7.1f}  {figures}{one.cause}".rstrip()
 
 

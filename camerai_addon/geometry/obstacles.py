@@ -172,6 +172,7 @@ class Obstacle:
 
     def hull_meets(self, starts: Floats, ends: Floats, frames: Ints) -> Bools:
         """Which segments (m, 3), each at its own frame (m,), go through the hull of its mesh."""
+        assert self.mesh.hull is not None
         to_own = inverses(self.matrices[np.minimum(frames, len(self.matrices) - 1), :3])
         first, last = (transform(to_own, points) @ DIRECTIONS.T for points in (starts, ends))
         steps = np.where(last == first, TINY, last - first)

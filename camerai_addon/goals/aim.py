@@ -48,7 +48,8 @@ def held_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, eyes: F
     is_held = np.zeros(len(eyes) - 1, bool)
     reframing = round(_REFRAMING * fps / 2)
     for first, last in runs(length(np.diff(eyes, axis=0)) < _STILL / fps):
-        for start, stop in holds(*allowed[:, first : last + 1], round(_SHORTEST_HOLD * fps)):
+        low, high = allowed[:, first : last + 1]
+        for start, stop in holds(low, high, round(_SHORTEST_HOLD * fps)):
             start = first + start + (reframing if first + start else 0)
             stop = first + stop - (reframing if first + stop < len(eyes) else 0)
             is_held[start : max(stop - 1, 0)] = True

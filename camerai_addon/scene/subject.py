@@ -20,7 +20,7 @@ BODY_PARTS = (WHOLE, *PROPORTIONS)
 PARTS = (*BODY_PARTS, *FACE_PARTS)  # Blender saves a part by its place, so new ones go at the end
 _UPRIGHT = 1.3  # height over depth, from which a body with no head to be found is taken for a standing person
 _HEAD = 0.85  # of the way from a box's centre to its top
-_BY_FRAME = ("box", "corners", "spots", "heading", "number", "present")
+_BY_FRAME = ("box", "corners", "spots", "heading", "number", "present", "held_out")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Subject:
 
     A box's corners run back right, back left, front right, front left, each low then high. `corners` are the same,
     but kept out of floors and walls by `unburied`. `spots` (n, k, 3, 3) are on its surface. `number` (n,) is that of
-    its own obstacles, which never hide it. It has a `face` where a head was found, or a shot asks for one.
+    its own obstacles, which never hide it. It has a `known_face` where a head was found, or it has parts.
     """
 
     name: str
@@ -39,8 +39,9 @@ class Subject:
     heading: Floats
     number: Ints
     present: Bools
+    held_out: Bools
     parts: Mapping[str, "Subject"] = field(default_factory=dict)
-    face: Face | None = None
+    known_face: Face | None = None
 
     @classmethod
     def of(
@@ -55,15 +56,19 @@ class Subject:
         """A subject with no parts. Without spots, the body is taken to fill its box."""
         spots = spots_in_boxes(box) if spots is None else spots
         spots = spots.astype(np.float32)
-        return cls(name, box, box, spots, heading, np.full(len(box), number), np.broadcast_to(present, len(box)))
+        count = len(box)
+        return cls(
+            name, box, box, spots, heading, np.full(count, number), np.full(count, present), np.full(count, False)
+        )
 
     def with_parts(self, shapes: Mapping[str, tuple[Floats, Floats | None] | None], face: Face | None = None) -> Self:
         """The subject with its parts, from each one's box and spots. One that is None is cut from the whole box.
 
         Without a `face`, one is guessed wherever there are parts.
         """
-        if shapes and not face:
-            face = self._guessed_face(shapes.get(HEAD))
+        if not shapes:
+            return replace(self, known_face=face)
+        face = face or self._guessed_face(shapes.get(HEAD))
         parts = {}
         for part, shape in shapes.items():
             if part in FACE_PARTS:
@@ -71,8 +76,10 @@ class Subject:
             else:
                 box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
             name = name_of_part(self.name, part)
-            parts[part] = replace(self.of(name, box, spots, self.heading, self.number[0], self.present), face=face)
-        return replace(self, parts=parts, face=face)
+            parts[part] = replace(
+                self.of(name, box, spots, self.heading, self.number[0], self.present), known_face=face
+            )
+        return replace(self, parts=parts, known_face=face)
 
     def _guessed_face(self, head: tuple[Floats, Floats | None] | None) -> Face:
         """The face at the top of an upright body, or else on the front of the whole."""
@@ -82,23 +89,37 @@ class Subject:
             box = head[0] if head else _cut(self.box, *PROPORTIONS[HEAD])
         return Face.on_box(box, self.heading, float(max(depth, height)))
 
-    def cast_as(self, number: int, present: Bools) -> Self:
-        parts = {name: part.cast_as(number, present) for name, part in self.parts.items()}
+    def cast_as(self, number: int, present: Bools, is_held_out: bool) -> Self:
         count = len(self.box)
-        return replace(self, number=np.full(count, number), present=np.broadcast_to(present, count), parts=parts)
+        return replace(
+            self,
+            number=np.full(count, number),
+            present=np.broadcast_to(present, count),
+            held_out=np.full(count, is_held_out),
+            parts={name: part.cast_as(number, present, is_held_out) for name, part in self.parts.items()},
+        )
 
     @classmethod
     def spliced(cls, subjects: Sequence["Subject"]) -> Self:
-        """One subject with the frames of several, one after another. It has no face."""
+        """One subject with the frames of several, one after another. Its face is not known."""
         name = ", ".join(dict.fromkeys(subject.name for subject in subjects))
         return cls(name, **{key: np.concatenate([getattr(one, key) for one in subjects]) for key in _BY_FRAME})
 
     def __getitem__(self, frames: slice | Ints) -> "Subject":
         by_frame = {key: getattr(self, key)[frames] for key in _BY_FRAME}
-        return Subject(self.name, **by_frame, face=self.face[frames] if self.face else None)
+        return Subject(self.name, **by_frame, known_face=self.known_face[frames] if self.known_face else None)
 
     def part(self, name: str) -> "Subject":
         return self if name == WHOLE else self.parts[name]
+
+    @property
+    def rendered(self) -> Bools:
+        """Whether (n,) a render shows it. One that is `held_out` is there, but leaves only a hole or a shadow."""
+        return self.present & ~self.held_out
+
+    @cached_property
+    def face(self) -> Face:
+        return self.known_face or self._guessed_face(None)
 
     @cached_property
     def centres(self) -> Floats:

@@ -50,8 +50,8 @@ class Look(NamedTuple):
         values = {key: (self._value(key, start), self._value(key, end)) for key, (start, end) in ramps.items()}
         keeps_either_side = constraint.either_side and not self.turn  # or left and right would be the same take
         if constraint.either_side and self.turn and "horizontal" in values:
-            own = constraint.values["horizontal"]
-            values["horizontal"] = tuple(float(np.copysign(one, self.turn)) + _TURNED * self.turn for one in own)
+            start, end = (np.copysign(constraint.values["horizontal"], self.turn) + _TURNED * self.turn).tolist()
+            values["horizontal"] = (start, end)
         return replace(constraint, values=values, either_side=keeps_either_side)
 
     def _value(self, quantity: str, value: float) -> float:

@@ -183,9 +183,9 @@ def test_fix_this_span_goes_round_a_new_keep_out_volume(scene, hero):
     volume.location = poses_of(scene.camera, [120])[0, :3, 3]
     bpy.ops.camerai.audit()
     (row,) = settings.problems
-    assert settings.verdict.endswith(f"{row.last - row.first + 1} frames not as directed")
+    assert settings.verdict.endswith(f"{row.last - row.first + 1} frames are not as directed")
     bpy.ops.camerai.fix_span(row=0)
-    assert (len(settings.problems), settings.verdict) == (0, "100.0% fully in view, no collisions")
+    assert (len(settings.problems), settings.verdict) == (0, "Clean: 100.0% fully in view, no collisions")
 
 
 def test_a_new_lens_dates_a_bake_until_all_of_it_is_baked_again(scene, hero):
@@ -323,7 +323,7 @@ def test_focus_follows_the_head_until_it_is_switched_off(scene, hero, editable):
         bake(profile="push_in", focus=True, editable=editable)
     for frame in (1, 100, 240):
         scene.frame_set(frame)
-        head = scene.camera.matrix_world.inverted() @ hero.matrix_world @ Vector((0, 0, 1.67))
+        head = scene.camera.matrix_world.inverted() @ hero.matrix_world @ Vector((0, -0.27, 1.67))
         assert scene.camera.data.dof.focus_distance == pytest.approx(-head.z, rel=0.02)
     assert scene.camera.data.dof.use_dof
     bake()

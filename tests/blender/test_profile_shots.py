@@ -60,8 +60,8 @@ def test_a_close_up_fills_the_frame_with_the_skin_of_the_head_and_is_audited_on_
     scene.frame_end = 4
     report = api.bake(api.Shot(target="Actor", profile="close_up"))
     low, high = outline(bpy.data.objects["Actor Skin"], 1, above=3 * 1.55)
-    assert 0 < low[1] < 0.35 and 0.8 < high[1] < 1
-    assert (report.target, report.fully_in_view, scene.camera.data.lens) == ("Actor (head)", 100, 85)
+    assert 0.2 < low[1] < 0.45 and 0.8 < high[1] < 1
+    assert (report.target, report.fully_in_view, scene.camera.data.lens) == ("Actor (face)", 100, 65)
 
 
 def test_a_subject_that_has_left_the_render_no_longer_holds_the_camera(scene, hero):
@@ -168,15 +168,15 @@ def test_a_profile_that_was_edited_in_the_list_is_saved_and_loaded(scene, hero, 
     bpy.ops.camerai.edit_list(row="constraint", change="ADD")
     bpy.ops.camerai.edit_list(row="constraint", change="UP")
     settings = scene.camerai.new_shot
-    settings.profile.constraints[3].subject = "Dog"
+    settings.profile.constraints[-2].subject = "Dog"
     assert "dog" in settings.roles
     bpy.ops.camerai.save_profile(filepath=str(tmp_path / "mine"))
     orbit = api.Profile.load("orbit")
     mine = api.Profile.load(tmp_path / "mine.toml")
-    assert (*mine.constraints[:3], mine.constraints[4]) == orbit.constraints
+    assert (*mine.constraints[:-2], mine.constraints[-1]) == orbit.constraints
     bpy.ops.camerai.choose_profile(profile="")
     bpy.ops.camerai.load_profile(filepath=str(tmp_path / "mine.toml"))
-    assert settings.use_profile and settings.profile.constraints[3].subject == "Dog"
+    assert settings.use_profile and settings.profile.constraints[-2].subject == "Dog"
 
 
 def test_frame_shot_poses_the_camera_without_keys(scene, hero):

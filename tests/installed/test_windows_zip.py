@@ -30,7 +30,7 @@ def home(tmp_path_factory):
 
 def test_the_zips_own_wheels_bake_a_chase_and_a_profile(home):
     found = json.loads((home / "found.json").read_text())
-    assert found["chase"] == found["profile"] == "100.0% fully in view, no collisions"
+    assert found["chase"] == found["profile"] == "Clean: 100.0% fully in view, no collisions"
     assert [Path(file).is_relative_to(home) for file in found["libraries"]] == [True, True]
 
 

@@ -130,6 +130,6 @@ def test_the_button_bakes_and_escape_cancels_and_one_undo_takes_it_back(window):
     assert window(busy=False, frame=1)["verdict"] is None
 
     xdotool(click)
-    window(busy=False, frame=1, verdict="100.0% fully in view, no collisions")
+    window(busy=False, frame=1, verdict="Clean: 100.0% fully in view, no collisions")
     xdotool("mousemove 500 400 sleep 1 key ctrl+z")
     window(verdict=None)

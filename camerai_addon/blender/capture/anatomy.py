@@ -11,7 +11,7 @@ from ...anatomy.head import front_by_shape, head_by_shape, head_of_bare, named_h
 from ...anatomy.names import is_head, words_of
 from ...anatomy.parts import parts_by_bones, parts_by_height
 from ...anatomy.skeleton import NO_BONE, RestingSkin
-from ...geometry.arrays import UP, Bools, Floats, rotate, split, transform
+from ...geometry.arrays import UP, Bools, Floats, Ints, rotate, split, transform
 from ...scene.face import Face
 from ...scene.subject import HEAD, PROPORTIONS
 from ..data.character import Character
@@ -87,7 +87,7 @@ class RigAnatomy:
         gaze = None
         if self._eyes:
             skull = skull._replace(eyes=self._skeleton.joints[list(self._eyes)].mean(axis=0))
-            gaze = sum(from_rest(motion, self._character, eye)[:, :3, :3] @ front for eye in self._eyes)
+            gaze = np.mean([rotate(from_rest(motion, self._character, eye), front) for eye in self._eyes], axis=0)
         return _face(head, _axes(front, self._up), skull, self._stature(front), self._skeleton.names[self.head], gaze)
 
     def _front_of_animal(self, likely: Floats) -> Floats | None:
@@ -157,7 +157,7 @@ class JointedAnatomy:
 def _face(head: Floats, axes: Floats, skull: Skull, stature: float, name: str, gaze: Floats | None = None) -> Face:
     """The face that matrices (n, 4, 4) make of a head at rest. Without a `gaze` (n, 3), it looks straight ahead."""
     turned, scales = split(rotate(head[:, None], axes))
-    scale = float(scales[:, 2].max() if not np.median(scales) else np.median(scales[scales > scales.max() / 2]))
+    scale = float(np.median(scales[scales >= scales.max() / 2]))  # as it is when full grown
     looks = turned[:, 0] if gaze is None else split(gaze)[0]
     return Face(transform(head, skull.eyes), turned, looks, scale * skull.size, scale * stature, name, gaze is not None)
 
@@ -177,7 +177,7 @@ def _name_length(piece: Piece) -> int:
     return len(words_of(piece.source.name))
 
 
-def _at_rest(rig: Any, spots: Floats, bones: Floats) -> Floats:
+def _at_rest(rig: Any, spots: Floats, bones: Ints) -> Floats:
     """The spots (k, 3) in the rig's own space, with the pose undone."""
     # NO_BONE is -1, so it picks the last matrix.
     rest = np.concatenate([rest_matrices(rig), [np.eye(4)]])

@@ -77,8 +77,8 @@ def excerpt_of(
         subjects = []
         for index, character in enumerate(cast.characters):
             subject = subject_of(character, figures[index], cast.parts[index], to_world, fps)
-            is_shown = _present(motion, character, owned[index]) & figures[index].has_size & (not held_out[index])
-            subjects.append(subject.cast_as(numbers[character.root], is_shown))
+            present = _present(motion, character, owned[index]) & figures[index].has_size
+            subjects.append(subject.cast_as(numbers[character.root], present, held_out[index]))
         centres = np.array([subject.centres for subject in subjects])
         held = [zone.holds(motion, centres, from_world) for zone in zones]
         excerpt = Excerpt(frames[0], fps, subjects, (), to_world, cast.roles, held)
@@ -167,7 +167,7 @@ def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
 
 def _head_advice(cast: Cast, subjects: Sequence[Subject]) -> Iterator[str]:
     for character, subject in zip(cast.characters, subjects, strict=True):
-        if character.rig and not character.bone and subject.face and not subject.face.head:
+        if character.rig and not character.bone and subject.parts and not subject.face.head:
             yield (
                 f"No head was found in the rig {character.rig.name}, so its face is a guess from its box. "
                 "Name the bone in the Head setting, or with --head."

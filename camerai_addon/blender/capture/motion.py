@@ -110,5 +110,5 @@ def joints(motion: Motion, character: Character, bones: Sequence[int]) -> Floats
 
 def from_rest(motion: Motion, character: Character, bone: int) -> Floats:
     """The matrices (n, 4, 4) that take what a bone carries from its rest, in the rig's space, to the world."""
-    rest = character.rig.pose.bones[bone].bone.matrix_local
+    rest = np.array(character.rig.pose.bones[bone].bone.matrix_local)
     return shown_bones(motion, character, [bone])[:, 0] @ np.linalg.inv(rest)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, ViewLayer
 
@@ -51,7 +52,7 @@ def in_renders(layer: ViewLayer) -> Sieve:
     tops = [one.layer_collection for _, one in with_backgrounds(layer.id_data, layer)]  # type: ignore[arg-type]
     branches = [branch for top in tops for branch, _ in rendered_branches(top)]
     members = {obj for branch in branches for obj in branch.collection.objects}
-    if layer.id_data.render.engine == "CYCLES":  # only Cycles heeds Indirect Only, and not for a holdout
+    if bpy.context.scene.render.engine == "CYCLES":  # only Cycles heeds Indirect Only, and not for a holdout
         indirect = {obj for branch in branches if branch.indirect_only for obj in branch.collection.objects}
         holdouts = {obj for branch in branches if branch.holdout for obj in branch.collection.objects}
         members -= {obj for obj in indirect - holdouts if not obj.is_holdout}

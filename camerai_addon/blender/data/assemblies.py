@@ -59,7 +59,7 @@ def _is_carried(obj: Object, least_length: float) -> bool:
     for other in _rest_of_assembly(obj):
         corners = _corners(other)
         under = np.append(feet[:2], corners[:, 2].mean())
-        in_own_space = transform(np.linalg.pinv(np.array(other.matrix_world)), under)
+        in_own_space = transform(np.linalg.pinv(np.nan_to_num(np.array(other.matrix_world))), under)
         own_low, own_high = extent_of(np.array(other.bound_box))
         is_over = ((own_low - 1e-6 <= in_own_space) & (in_own_space <= own_high + 1e-6)).all()
         if is_over and corners[:, 2].min() <= feet[2] and np.ptp(corners[:, :2], axis=0).max() >= least_length:
@@ -81,7 +81,7 @@ def _extent(objects: Iterable[Object], space: Object | None = None) -> Floats | 
     corners = [_corners(obj) for obj in objects if obj.type in SHAPED]
     if not corners:
         return None
-    to_space = np.linalg.pinv(np.nan_to_num(space.matrix_world)) if space else np.eye(4)
+    to_space = np.linalg.pinv(np.nan_to_num(np.array(space.matrix_world))) if space else np.eye(4)
     return extent_of(transform(to_space, np.vstack(corners)))
 
 

@@ -79,7 +79,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         ideal=ideal_track(solver, stretch),
         is_ideal_worth_a_swing=True,
         is_slow_to_rate=True,
-        is_a_move=bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
+        is_a_move=len(objective.spans) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
         pacer=centres + ramping,
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=_activity(objective, fps)[frames] + _ramp_activity(ramping, fps),

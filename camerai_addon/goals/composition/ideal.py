@@ -38,7 +38,9 @@ def ideal_places(scoring: Scoring, lens: Lens, asked_at: Ints | None = None) -> 
         return distances[:, None] * around(bearings, np.cos(rises), np.sin(rises))
 
     if "span" in sized.values:
-        return centres, offsets_at(sized.value("span", asked_at) / span_at(1.0, lens.half_size[frames].T))
+        return centres, offsets_at(
+            sized.value("span", asked_at) / span_at(np.ones(len(frames)), lens.half_size[frames].T)
+        )
     distances = 10 * girth
     for _ in range(_CORRECTIONS):
         cameras = CameraStates(centres + offsets_at(distances), lens[frames])

@@ -38,7 +38,7 @@ class Scoring:
         self._boxes = _frames_last([subject.box for subject in subjects], (3, 0, 2, 1))
         self._centres = _frames_last([subject.centres for subject in subjects], (2, 0, 1))
         faces = [term.subject for term in self.watched if term.constraint.shows_face]
-        self._fronts = {face: _frames_last(subjects[face].face.axes[:, 0], (1, 0)) for face in faces}
+        self._fronts = {face: np.ascontiguousarray(subjects[face].face.axes[:, 0].T, np.float32) for face in faces}
         self._landmarks = np.array([subject.landmarks for subject in subjects], np.float32)
         self._numbers = np.array([subject.number[0] for subject in subjects])
         # The best that rays could find (s, 1): all that should be seen is clear, and nothing else is.

@@ -38,7 +38,7 @@ class Term:
     other: int = 0
     asked: bool = True
     values: Mapping[str, Floats | float] = field(default_factory=dict)
-    ahead: Floats | None = None
+    ahead: Floats = field(default_factory=lambda: np.empty(0))
     side: int = 1
     is_leashed: bool = False
 
@@ -63,10 +63,10 @@ def values_of(constraint: Constraint, subject: Subject, excerpt: Excerpt, intent
     return {key: each.astype(np.float32) if np.ptp(each) else float(each[0]) for key, each in values.items()}
 
 
-def ahead_of(constraint: Constraint, subject: Subject, other: Subject, excerpt: Excerpt) -> Floats | None:
-    """The bearing (n,) that a vantage counts from, or that a position leaves room towards."""
+def ahead_of(constraint: Constraint, subject: Subject, other: Subject, excerpt: Excerpt) -> Floats:
+    """The bearing (n,) that a vantage counts from, or that a position leaves room towards. Other terms have none."""
     if not constraint.values.keys() & {"horizontal", "room"}:
-        return None
+        return np.empty(0)
     if constraint.reference == "gaze":
         way = _smoothed(subject.face.gaze, _GLANCE, excerpt)
     elif constraint.reference == "line":

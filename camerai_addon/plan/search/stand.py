@@ -112,7 +112,7 @@ def _places(costs: Costs, frames: Ints, rng: np.random.Generator) -> Floats:
 
 def _apart(places: Floats, costs: Floats, count: int, gap: float) -> Ints:
     """The indices of the cheapest places that are not within `gap` of a cheaper one."""
-    chosen = []
+    chosen: list[int] = []
     costs = costs.copy()
     while len(chosen) < count and np.isfinite(costs).any():
         chosen.append(int(costs.argmin()))

@@ -78,7 +78,7 @@ def test_any_part_picks_the_whole_character_and_its_front(arrive, tmp_path):
 
     bpy.context.view_layer.objects.active = skins[0]
     assert bpy.ops.camerai.bake_chase() == {"FINISHED"}
-    assert scene.camera.camerai.verdict == "100.0% fully in view, no collisions"
+    assert scene.camera.camerai.verdict == "Clean: 100.0% fully in view, no collisions"
     scene.frame_set(1)
     assert scene.camera.location.x < -2.5
 

@@ -200,6 +200,7 @@ def switches():
 @pytest.mark.parametrize("kind", BLOCKING | HARMLESS)
 def test_the_view_is_blocked_just_where_cycles_shows_it_blocked(scene, statue, kind):
     (BLOCKING | HARMLESS)[kind]()
+    scene.render.engine = "CYCLES"
     scene.frame_set(1)
     before = switches()
     assert bool(hidden_frames()) == (kind in BLOCKING)

@@ -82,7 +82,7 @@ def test_a_camera_that_misses_the_requirement_exits_with_3_and_still_reports(cam
         (f"{BAKE} --model scene.blend", "not an ONNX model"),
         (f"{BAKE} --camera Wall", "'Wall' is not a camera"),
         (f"{BAKE} --report scene.blend", "must not be the .blend"),
-        (f"{BAKE} --profile wyde", "none of wide, medium"),
+        (f"{BAKE} --profile wyde", "none of wide, full"),
         (f"{BAKE} --profile two_shot --role friend=Wall", "its roles are partner"),
         (f"{BAKE} --profile two_shot --role partner=Wal", "nearest names are 'Wall'"),
         (f"{BAKE} --span Go=wide", "unknown marker 'Go'"),

@@ -155,7 +155,7 @@ def test_fbx_with_nla_strips_has_no_animation(export_and_import):
 
 
 def test_fbx_with_simplify_strays_from_the_keys(export_and_import):
-    api.bake(api.Shot(target="Hero", profile="push_in"))
+    api.bake(api.Shot(target="Hero", profile="orbit"))
     before = play()
     export_and_import("fbx", bake_anim_simplify_factor=1)
     assert play().poses != same(before.poses)

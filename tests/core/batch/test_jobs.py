@@ -112,7 +112,7 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
         ('output = "x.blend"\npreview = true\nreport = "x.mp4"', "are both"),
         ('output = "{nmae}.blend"', "{nmae} in"),
         ("count = 10_000_000", "at most 100,000 jobs"),
-        ('profile = "mediun"', "none of wide, medium"),
+        ('profile = "mediun"', "none of wide, full"),
         ('render = "a.gif"', "cannot render to"),
         ("seed = []", "is empty"),
         ('[[job]]\nscene = "a.blend"', "are the same"),

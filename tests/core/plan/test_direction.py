@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from camerai.camerai_addon.audit.brief import OFF_BRIEF
 from camerai.camerai_addon.geometry.arrays import length
 from camerai.camerai_addon.geometry.bounds import Bounds
 from camerai.camerai_addon.geometry.pose import aim_along, angles_of, banked_axes
@@ -20,6 +21,11 @@ def pin_at(excerpt, frame, offset, turn=(0, 0, 0)):
 
 def surges(track):
     return length(np.diff(track.eyes, 2, axis=0)) * FPS**2
+
+
+def faults_of(report):
+    """The problems, but for those of a profile that gives way to the bounds."""
+    return tuple(problem for problem in report.problems if problem.kind not in OFF_BRIEF)
 
 
 def assert_met(track, pins):
@@ -113,7 +119,7 @@ def test_the_camera_keeps_between_its_heights(profile, lowest, highest):
     excerpt = excerpt_of(*stroll(CORNER), box("House", (-5, 1, 0), (7, 9, 4)))
     track, report = filmed(excerpt, bounds=Bounds(lowest=lowest, highest=highest), profile=profile)
     assert lowest <= track.eyes[:, 2].min() and track.eyes[:, 2].max() <= highest
-    assert (report.problems, surges(track).max() < 4) == ((), True)
+    assert (faults_of(report), surges(track).max() < 4) == ((), True)
 
 
 @pytest.mark.parametrize("profile", [None, "default"])
@@ -121,7 +127,7 @@ def test_the_camera_keeps_between_its_heights(profile, lowest, highest):
 def test_the_camera_falls_behind_and_does_not_break_its_speed_limit(profile, limit):
     track, report = filmed(excerpt_of(*stroll(CORNER)), bounds=Bounds(stride=limit / FPS), profile=profile)
     assert length(np.diff(track.eyes, axis=0)).max() * FPS <= limit * 1.0001
-    assert (report.problems, surges(track).max() < 4) == ((), True)
+    assert (faults_of(report), surges(track).max() < 4) == ((), True)
 
 
 @pytest.mark.parametrize("profile", [None, "default"])
