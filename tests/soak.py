@@ -16,7 +16,7 @@ from camerai.camerai_addon.geometry.arrays import length
 from scenes import camera, cuboid, key, keys_of, poses_of
 from sets import stroll
 
-PROFILES = ("default", "medium", "side_tracking", "push_in", "leading")
+PROFILES = ("default", "medium", "side_tracking", "push_in", "leading", "close_up", "wide")
 TOUCHING = 0.1  # metres, as the audit defines a collision
 ROUNDING = 0.002  # metres
 

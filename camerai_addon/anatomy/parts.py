@@ -12,8 +12,8 @@ _SHOULDERS = 0.42  # on that scale, how far from the spine the trunk reaches; ar
 _UPRIGHT_SHOULDERS = 0.15  # the same, as a share of the height
 _TRUNK = {"hips", "hip", "pelvis", "spine"}
 _LIMBS = {"arm", "forearm", "hand", "shoulder", "clavicle", "wing", "tail"}
-_SLICES = 25  # from top to bottom of a body with no bones
-_LOW_NECKS = range(5, 14)  # the slices in which the neck of a large head may be
+_SLICES = 50  # from top to bottom of a body with no bones
+_LOW_NECKS = range(10, 28)  # the slices in which the neck of a large head may be
 _NARROWING = 0.6  # a neck's width over that of the head, and that of the body
 
 

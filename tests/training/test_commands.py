@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 from camerai.camerai_addon.cli import main
-from camerai.camerai_addon.goals.chase.policy import Policy
+from camerai.camerai_addon.goals.chase.policy import SHIPPED_MODEL, Policy
 from camerai.training.environment import HINTS
 from camerai.training.ppo import AGENTS, DECISIONS_PER_ROLLOUT
 from stable_baselines3 import PPO
@@ -62,3 +62,11 @@ def test_the_shipped_model_meets_the_paper_on_level_iv_where_a_parented_camera_d
 def test_an_unknown_level_is_named(capsys):
     assert main(["evaluate", "--level", "V"]) == 2
     assert "unknown level 'V'" in capsys.readouterr().err
+
+
+def test_a_run_may_start_from_a_model_and_keeps_what_that_had_learned(tmp_path, capsys):
+    assert train(tmp_path / "on", "--level", "flat", "--steps", str(ROLLOUT), "--model", str(SHIPPED_MODEL)) == 0
+    (point,) = json.loads((tmp_path / "on/run.json").read_text())["curve"]
+    assert point[-1] > 0.5  # the share fully in sight, which a new network loses within a second
+    assert train(tmp_path / "raw", "--level", "I", "--no-normalise", "--model", str(SHIPPED_MODEL)) == 2
+    assert "--no-normalise" in capsys.readouterr().err

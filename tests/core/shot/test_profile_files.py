@@ -89,3 +89,21 @@ def test_windows_files_and_other_letter_case_read_like_clean_ones(tmp_path, cont
 def test_a_bad_profile_names_the_file_the_entry_and_what_is_allowed(tmp_path, content, cause):
     with pytest.raises(CameraiError, match=f"mine.toml: .*{cause}"):
         loaded(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ('kind = "vantage"\nhorizontal = 20\nreference = "line"', "needs other"),
+        ('kind = "vantage"\nhorizontal = 20\nother = "partner"', 'needs reference = "line"'),
+        ('kind = "height"\nlevel = "knee"', "level must be one of eye, hip, ground"),
+        ('kind = "span"', "a span constraint needs span"),
+    ],
+)
+def test_a_constraint_on_a_face_that_lacks_something_names_it(lines, cause):
+    with pytest.raises(CameraiError, match=cause):
+        Profile.from_toml(f"version = 2\n[[constraint]]\n{lines}")
+
+
+def test_a_profile_that_names_no_mount_is_free():
+    assert Profile.from_toml(CLEAN).mount == "free"

@@ -1,0 +1,113 @@
+"""The head, the eyes and the gaze of any rig."""
+
+import bpy
+import numpy as np
+import pytest
+from camerai import api
+from camerai.camerai_addon.demo.shapes import link
+from rigs import Bone, biped, bird, car, cat, rigged
+from scenes import captured, cuboid, key, walk_south, world_heading
+
+CONVENTIONS = {
+    "Rigify": ("DEF-spine", "DEF-spine.003", "DEF-spine.006", "DEF-thigh.L", "DEF-thigh.R"),
+    "Mixamo": tuple(f"mixamorig:{name}" for name in ("Hips", "Spine", "Head", "LeftUpLeg", "RightUpLeg")),
+    "VRM": ("J_Bip_C_Hips", "J_Bip_C_Chest", "J_Bip_C_Head", "J_Bip_L_UpperLeg", "J_Bip_R_UpperLeg"),
+    "MMD": ("下半身", "上半身", "頭", "左足", "右足", "左腕", "右腕"),
+    "quick": ("Body", "Chest", "Head", "Foot.L", "Foot.R"),
+    "none": (),
+}
+
+
+@pytest.fixture(autouse=True)
+def short(scene):
+    scene.frame_end = 2
+
+
+def face_of(picked, **settings):
+    excerpt = captured(picked, profile="close_up", **settings)
+    return excerpt.target.face.moved(excerpt.to_world)
+
+
+@pytest.mark.parametrize("head", [0.24, 0.6])
+@pytest.mark.parametrize("convention", CONVENTIONS)
+def test_the_eyes_are_on_the_front_of_the_head_and_turn_with_it(convention, head):
+    rig = rigged(biped(head), CONVENTIONS[convention])
+    bone = rig.pose.bones[2]
+    key(bone, "rotation_euler", [(0, 0, 0), (0, np.pi / 2, 0)])  # about its own length, which is upright
+    face = face_of(rig)
+    forward = 0.37 * head
+    assert face.head == bone.name
+    assert face.eyes == pytest.approx(np.array([[0, -forward, 1.8 - head / 2], [forward, 0, 1.8 - head / 2]]), abs=0.02)
+    assert face.gaze == pytest.approx(np.array([[0, -1, 0], [1, 0, 0]]), abs=1e-3)
+    assert (face.size, face.stature) == pytest.approx((head, 1.8), abs=0.03)
+
+
+@pytest.mark.parametrize("eyes", [("eye.L", "eye.R"), ("左目", "右目"), ("J_Adj_L_FaceEye", "J_Adj_R_FaceEye")])
+def test_eye_bones_place_the_eyes_and_turn_the_gaze_and_their_controls_do_not(eyes):
+    bones = biped()[:5] + [Bone(2, (x, y, 1.72)) for y in (-0.9, -0.06) for x in (0.03, -0.03)]
+    rig = rigged(bones, [*CONVENTIONS["Mixamo"], "eye_ctrl.L", "eye_ctrl.R", *eyes])
+    for name in eyes:
+        rig.pose.bones[name].rotation_euler.y = np.radians(30)
+    face = face_of(rig)
+    assert face.eyes[0] == pytest.approx([0, -0.06, 1.72], abs=1e-3)
+    assert face.gaze[0] == pytest.approx([0.5, -np.sqrt(0.75), 0], abs=1e-3)
+    assert face.axes[0, 0] == pytest.approx([0, -1, 0], abs=1e-3)
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180])
+@pytest.mark.parametrize("animal", [cat, bird])
+def test_an_animal_with_no_names_has_its_head_and_front_found_whichever_way_it_was_modelled(animal, turn):
+    cos, sin = np.cos(np.radians(turn)).round(), np.sin(np.radians(turn)).round()
+
+    def turned(points):
+        return np.array(points) @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]
+
+    rig = rigged([Bone(one.parent, turned(one.joint), np.sort(turned(one.skin), axis=0).tolist()) for one in animal()])
+    face = face_of(rig)
+    assert face.head == "Bone.002"
+    assert face.gaze[0] == pytest.approx(turned([0, -1, 0]), abs=1e-3)
+    assert np.cos(np.radians(world_heading(captured(rig)) - 270 - turn)) == pytest.approx(1)
+
+
+def test_the_head_setting_overrides_the_guess_and_is_saved(scene):
+    rigged(biped(), CONVENTIONS["quick"])
+    report = api.bake(api.Shot(target="Actor", profile="close_up", head="Chest"))
+    assert (report.head, scene.camera.camerai.head, scene.camera.camerai.found_head) == ("Chest",) * 3
+    with pytest.raises(api.CameraiError, match=r"the head 'Hed' is no bone of 'Actor'.*'Head'"):
+        api.bake(api.Shot(target="Actor", head="Hed"))
+
+
+def test_a_rig_with_no_head_gets_a_note_that_names_the_setting_but_only_in_a_shot_of_its_face():
+    rigged(car())
+    assert any("Head setting" in note for note in api.bake(api.Shot(target="Actor", profile="medium")).notes)
+    chase = api.bake(api.Shot(target="Actor"))
+    assert (chase.notes, chase.face_in_view, chase.head) == ((), None, None)
+
+
+@pytest.mark.parametrize(("name", "setting"), [("Head", None), ("Cube", "Cube"), ("Cube", None)])
+def test_a_figure_with_no_rig_has_its_large_head_found(name, setting):
+    body = cuboid("Body", (-0.25, -0.15, 0), (0.25, 0.15, 1.1))
+    cuboid("Neck", (-0.05, -0.05, 1.1), (0.05, 0.05, 1.2)).parent = body
+    cuboid(name, (-0.25, -0.25, 1.2), (0.25, 0.25, 1.8)).parent = body
+    face = face_of(body, head=setting)
+    assert (face.eyes[0, 2], face.size) == pytest.approx((1.5, 0.6), abs=0.06)
+
+
+@pytest.mark.parametrize("scales", [[0] * 30 + [0.5] + [1] * 17, [1] * 17 + [0.5] + [0] * 30])
+@pytest.mark.parametrize("scaled", ["rig", "parent", "bone"])
+def test_one_who_grows_from_nothing_or_shrinks_to_it_is_framed_at_full_size(scaled, scales):
+    rig = rigged(biped(), CONVENTIONS["Mixamo"])
+    rig.parent = walk_south(link("Path", None))
+    key({"rig": rig, "parent": rig.parent, "bone": rig.pose.bones[0]}[scaled], "scale", np.outer(scales, [1, 1, 1]))
+    face = face_of(rig)
+    assert face.eyes[:, 2] == pytest.approx(1.68, abs=0.02)
+    assert face.size == pytest.approx(0.24, abs=0.02)
+    report = api.bake(api.Shot(target="Actor", profile="close_up"))
+    assert [problem.kind for problem in report.problems] == ["not_rendered"]
+    assert report.not_in_view == pytest.approx(100 * 30 / 48)
+
+
+def test_a_bare_skeleton_has_a_face_above_its_heads_joint():
+    rig = rigged(biped(), CONVENTIONS["Mixamo"])
+    bpy.data.batch_remove(rig.children)
+    assert 1.56 < face_of(rig).eyes[0, 2] < 1.7
