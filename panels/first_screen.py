@@ -14,6 +14,12 @@ from .sidebar import SidebarPanel, labelled, paragraph, role_pickers, verdict_ic
 class CAMERAI_PT_camera(SidebarPanel):
     bl_label = "Camera"
 
+    def draw_header_preset(self, context: Context) -> None:
+        settings = panel_settings(context)
+        word, colon, _ = settings.verdict.partition(":")
+        if colon:
+            self.layout.label(text=word, icon=verdict_icon(settings))
+
     def draw(self, context: Context) -> None:
         scene: Any = context.scene
         layout = self.form()

@@ -50,6 +50,17 @@ def bystander(name: str, x: float, y: float, facing: float, *coat: Colour) -> Ob
     return rig
 
 
+def converse(*actors: Object) -> None:
+    """Has the actors nod and gesture in turn."""
+    for turn, actor in enumerate(actors):
+        for frame in range(1, 49, 8):
+            emphasis = np.sin(frame / 9 + np.pi * turn)
+            for bone, angle in (("head", 0.08 * emphasis), ("forearm.R", -0.7 - 0.6 * emphasis)):
+                actor.pose.bones[bone].rotation_mode = "XYZ"
+                actor.pose.bones[bone].rotation_euler.x = angle
+                actor.pose.bones[bone].keyframe_insert("rotation_euler", frame=frame)
+
+
 def gather(role: str, members: list[Object]) -> None:
     bpy.context.scene.collection.children.link(collection := bpy.data.collections.new(role))
     for member in members:
@@ -59,8 +70,7 @@ def gather(role: str, members: list[Object]) -> None:
 def cast(roles: tuple[str, ...]) -> None:
     """Puts the hero on the stage, with someone or something for each role."""
     if "partner" in roles:
-        bystander("Hero", -0.7, 0, 0)
-        bystander("Partner", 0.7, 0, 180, BLUE)
+        converse(bystander("Hero", -0.6, 0, 0), bystander("Partner", 0.6, 0, 180, BLUE))
         bpy.context.scene.frame_end = 48
         return
     walker("Hero")

@@ -11,7 +11,9 @@ _BESIDE_THE_SKIN = 0.1  # how far outside the skin's box a control may be, and s
 _OFF_CENTRE = 0.12  # how far from the plane of symmetry the head may reach out to
 _LARGEST = 0.7  # the longest that a head is
 _TIP = 0.08  # the share of the skin that counts as the top, or the front end, of the body
-_SMALLEST = 0.015  # the share of the skin below which a bone is a feature of a head, such as an ear or a beak
+_SMALLEST = 0.015  # the least share of the skin that a head has
+_COMPACT = 0.35  # the longest that a head is with all its features, where one of those could be taken for it
+_MINOR = 0.35  # the most skin that such a feature has, beside the rest of the head
 _LONG = 0.9  # length over height, from which a body has a head end and a tail end
 _END = 0.25  # the share of that length that each end has
 _LOPSIDED = 1.5  # how many times less symmetrical a body must be one way than the other, to tell its sides by that
@@ -71,9 +73,20 @@ def head_by_shape(skeleton: Skeleton, skin: RestingSkin, up: Floats, front: Floa
     for bone in [outermost, *skeleton.ancestors[outermost]]:
         on_it = np.isin(skin.bones, skeleton.branch(bone))
         is_central = sideways[on_it].min() < 0 < sideways[on_it].max()
-        if is_central and on_it.mean() > _SMALLEST:
+        if is_central and not _is_a_feature(skeleton, skin, bone):
             return bone if np.ptp(spots[on_it], axis=0).max() < _LARGEST * size else None
     return None
+
+
+def _is_a_feature(skeleton: Skeleton, skin: RestingSkin, bone: int) -> bool:
+    """Whether a bone moves only a small part of a head, such as a beak, a jaw or a hat."""
+    share = np.isin(skin.bones, skeleton.branch(bone)).mean()
+    parent = skeleton.parents[bone]
+    if share < _SMALLEST or parent == NO_BONE:
+        return bool(share < _SMALLEST)
+    with_parent = skin.spots[np.isin(skin.bones, skeleton.branch(parent))]
+    is_compact = np.ptp(with_parent, axis=0).max() < _COMPACT * np.ptp(skin.spots, axis=0).max()
+    return bool(is_compact and share < _MINOR * (skin.bones == parent).mean())
 
 
 def head_of_bare(skeleton: Skeleton, up: Floats) -> int | None:

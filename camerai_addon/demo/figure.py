@@ -30,12 +30,14 @@ _LIMBS: dict[str, tuple[str | None, Point, Point, float, Colour]] = {
     "upper_arm": ("chest", (0.2, 0, 1.41), (0.23, 0, 1.14), 0.053, _COAT),
     "forearm": ("upper_arm", (0.23, 0, 1.14), (0.24, 0, 0.88), 0.043, _SKIN),
 }
-# More shapes on the head bone, which show the way that it faces: a neck and a nose, and then hair and eyes.
+# More shapes on the head bone, which give it a face: a neck and a nose, and then hair, eyes, brows and a mouth.
 _FEATURES: dict[Colour, list[tuple[Point, Point, float]]] = {
     _SKIN: [((0, 0, 1.48), (0, 0, 1.58), 0.048), ((0, -0.1, 1.66), (0, -0.112, 1.635), 0.017)],
     _HAIR: [
         ((0, 0.028, 1.66), (0, 0.012, 1.705), 0.108),
         *(((x, -0.093, 1.672), (x, -0.093, 1.68), 0.012) for x in (-0.042, 0.042)),
+        *(((0.026 * x, -0.099, 1.703), (0.058 * x, -0.086, 1.701), 0.005) for x in (-1, 1)),
+        ((-0.02, -0.098, 1.595), (0.02, -0.098, 1.595), 0.006),
     ],
 }
 # Radians about each limb's X axis: the mean, the swing, and the swing's phase in the stride.
