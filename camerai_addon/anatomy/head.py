@@ -15,9 +15,9 @@ _SMALLEST = 0.015  # the least share of the skin that a head has
 _COMPACT = 0.35  # the longest that a head is with all its features, where one of those could be taken for it
 _MINOR = 0.35  # the most skin that such a feature has, beside the rest of the head
 _LONG = 0.9  # length over height, from which a body has a head end and a tail end
-_END = 0.25  # the share of that length that each end has
+_THICK = 0.2  # the thickness at which an end is as like a head as can be
 _LOPSIDED = 1.5  # how many times less symmetrical a body must be one way than the other, to tell its sides by that
-_USUAL_END = 0.25  # what speaks for the end that modellers usually put the head at, beside its height and girth
+_USUAL_END = 0.25  # what speaks for the end that modellers usually put the head at, beside its height and thickness
 _COMPARED = 300  # spots that symmetry is measured on
 
 
@@ -37,22 +37,28 @@ def named_head(skeleton: Skeleton, skin: RestingSkin) -> int | None:
     )
 
 
-def front_by_shape(spots: Floats, up: Floats, usual: Floats) -> Floats | None:
+def front_by_shape(skeleton: Skeleton, skin: RestingSkin, head: int | None, up: Floats, usual: Floats) -> Floats | None:
     """The axis (3,) towards the head end of a long body, such as an animal's. An upright body has none.
 
-    That end is the higher and the thicker one. `usual` is the axis that the body would be taken to face along.
+    Unless the `head` is known, it is the higher and the thicker of the two ends. `usual` is the axis that the body
+    would otherwise be taken to face along.
     """
+    spots = skin.spots
     across: Floats = np.cross(up, usual)
     along: Floats = across if _asymmetry(spots, across) > _LOPSIDED * _asymmetry(spots, usual) else usual
     if np.ptp(spots @ along) < _LONG * np.ptp(spots @ up):
         return None
-    heights = _shares(spots @ up)
-    sideways = spots @ np.cross(up, along)
+    if head is not None:
+        return along if (skeleton.joints[head] - spots.mean(axis=0)) @ along > 0 else -along
 
     def merit(front: Floats) -> float:
-        at_end = _shares(spots @ front) > 1 - _END
-        girth = np.ptp(sideways[at_end]) / (np.ptp(sideways) + TINY)
-        return float(heights[at_end].mean() + girth) + _USUAL_END * max(float(front @ usual), 0)
+        end = head_by_shape(skeleton, skin, up, front)
+        if end is None:
+            return 0.0
+        on_it = np.isin(skin.bones, skeleton.branch(end))
+        thickness = np.ptp(spots[on_it], axis=0).min() / np.ptp(spots @ along)
+        height = _shares(spots @ up)[on_it].mean()
+        return float(height + min(thickness / _THICK, 1)) + _USUAL_END * max(float(front @ usual), 0)
 
     return along if merit(along) >= merit(-along) else -along
 

@@ -49,7 +49,7 @@ class RigAnatomy:
         if self.head is None:
             self.head = named_head(self._skeleton, self._skin)
         if self.front is None and skin and forward == "auto":
-            self.front = self._front_of_animal(likely_front)
+            self.front = front_by_shape(self._skeleton, self._skin, self.head, self._up, likely_front)
         if self.head is None and skin:
             front = likely_front if self.front is None else self.front
             self.head = head_by_shape(self._skeleton, self._skin, self._up, front)
@@ -89,13 +89,6 @@ class RigAnatomy:
             skull = skull._replace(eyes=self._skeleton.joints[list(self._eyes)].mean(axis=0))
             gaze = np.mean([rotate(from_rest(motion, self._character, eye), front) for eye in self._eyes], axis=0)
         return _face(head, _axes(front, self._up), skull, self._stature(front), self._skeleton.names[self.head], gaze)
-
-    def _front_of_animal(self, likely: Floats) -> Floats | None:
-        """The front of a long body: the end that has its head, where that is known by name."""
-        front = front_by_shape(self._skin.spots, self._up, likely)
-        if front is None or self.head is None:
-            return front
-        return np.copysign(1, (self._skeleton.joints[self.head] - self._skin.spots.mean(axis=0)) @ front) * front
 
     def _skull(self, likely_front: Floats) -> Skull:
         axes = _axes(likely_front, self._up)
