@@ -48,7 +48,7 @@ class CAMERAI_PT_camera(SidebarPanel):
         if (camera := current_camera(scene)) and (reason := why_stale(scene, camera)):
             paragraph(layout, context, reason, "FILE_REFRESH")
         if settings.found_head:
-            paragraph(layout, context, f"The face is on {settings.found_head}", "USER")
+            paragraph(layout, context, f"Head found: {settings.found_head}", "USER")
         for note in settings.notes:
             paragraph(layout, context, note.name, "ERROR")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..geometry.arrays import TINY, Floats, length
-from .names import is_head
+from .names import is_head, side_of
 from .skeleton import NO_BONE, RestingSkin, Skeleton
 
 # Lengths are shares of the body's longest side.
@@ -22,8 +22,9 @@ _COMPARED = 300  # spots that symmetry is measured on
 
 
 def named_head(skeleton: Skeleton, skin: RestingSkin) -> int | None:
-    """The bone that is called a head. Of several, a deforming one with a short name is the likeliest."""
+    """The bone that is called a head, and is on no limb. Of several, a deforming one with a short name is likeliest."""
     named = [bone for bone, words in enumerate(skeleton.words) if is_head(words)]
+    named = [bone for bone in named if not any(side_of(skeleton.words[above]) for above in skeleton.ancestors[bone])]
     if len(skin.spots):
         margin = _BESIDE_THE_SKIN * np.ptp(skin.spots, axis=0).max()
         is_near = (skeleton.joints > skin.spots.min(axis=0) - margin) & (

@@ -25,8 +25,9 @@ def parts_by_bones(skeleton: Skeleton, skin: RestingSkin, head: int) -> dict[str
     out = length(np.cross(skin.spots - hips, up)) / (size + TINY)
     is_limb = np.isin(skin.bones, _limbs(skeleton)) & (skin.bones != NO_BONE)
     on_head = (along > _STARTS[HEAD]) & ~is_limb
-    if (skin.bones == head).mean() > 2 * (on_head & (skin.bones == head)).mean():  # its joint is not at its neck
-        on_head |= skin.bones == head
+    is_carried = skin.bones == head
+    if is_carried.mean() > 2 * (on_head & is_carried).mean():  # its joint is in its middle, or its hair is long
+        on_head |= is_carried & (1 - along < along[is_carried].max() - 1)
     return {part: on_head | ((along > start) & (out < _SHOULDERS)) for part, start in _STARTS.items()}
 
 

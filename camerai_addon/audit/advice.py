@@ -11,7 +11,7 @@ from ..goals.composition.objective import Objective
 from ..scene.excerpt import PERSON, Excerpt
 from .findings import Findings
 from .footage import Footage
-from .report import Outcome, label_of
+from .report import Outcome, Report, label_of
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
 _BRIEF = 0.9  # seconds in which even a walker may not get that far
@@ -58,9 +58,14 @@ def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
         heavy = [outcome for outcome in own if 2 * outcome.weight >= max(one.weight for one in own)]
         if missed := [label_of(outcome) for outcome in heavy if outcome.satisfaction < _MISSED]:
             yield (
-                f"{profile} misses its {' and '.join(missed)} for much of the time. "
+                f"{profile} misses its {', '.join(missed)} for much of the time. "
                 "The camera may lack the room, or the time to get there, or another constraint may be against it."
             )
+
+
+def tightness_advice(report: Report) -> Iterator[str]:
+    if any(problem.kind == "too_tight" for problem in report.problems):
+        yield "The shot is tighter than its profile asks. If there is no room to go further back, try a shorter lens."
 
 
 def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:

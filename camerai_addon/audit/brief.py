@@ -1,46 +1,88 @@
-"""Where a composed shot is off its brief: another size, from another height, or from another side."""
+"""Where a composed shot is off its brief: another size, height or side, or with the wrong people in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools
-from ..goals.composition.kinds import HEAVY, Moment, bearing_error, span_at, verdict_on
-from ..goals.composition.scoring import Scoring
-from ..goals.composition.terms import Term
+from ..geometry.arrays import TINY, Bools, Floats, length
+from ..goals.composition.kinds import Moment, bearing_error, span_at, verdict_on
+from ..goals.composition.scoring import Scoring, is_guarded
+from ..goals.composition.terms import HEAVY, Term
 
-WRONG_SIZE = "wrong_size"
-WRONG_HEIGHT = "wrong_height"
-WRONG_SIDE = "wrong_side"
-OFF_BRIEF = (WRONG_SIZE, WRONG_HEIGHT, WRONG_SIDE)
+OFF_BRIEF = ("too_tight", "too_wide", "wrong_height", "wrong_side", "left_out", "intrusion")
 
 _ANOTHER_SIZE = 1.5  # times larger or smaller, which is one step from a close-up towards a full shot
 _ANOTHER_HEIGHT = np.radians(20)
 _ANOTHER_SIDE = np.radians(60)
 _OVER_THE_LINE = 5.0  # degrees
+_INTRUDING = 0.2  # of half the picture
+_WELL_OUTSIDE = 0.75  # pictures from the middle, where not even a shoulder is at the edge
 
 
-def misses(scoring: Scoring, moment: Moment) -> Iterator[tuple[str, Bools]]:
+class Miss(NamedTuple):
+    """One of `OFF_BRIEF`, and the name of the subject that is left out or intrudes."""
+
+    kind: str
+    subject: str | None = None
+
+
+def misses(scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
     """Each way in which a heavy constraint can be missed, and the frames (m,) where it is. A light one may give way."""
-    terms = [term for term in scoring.terms if term.asked and term.constraint.kind != "visibility"]
-    heaviest = max((term.constraint.weight for term in terms), default=0)
+    terms = [term for term in scoring.terms if term.asked]
+    heaviest = max((term.constraint.weight for term in terms if term.constraint.kind != "visibility"), default=0)
+    terms = [term for term in terms if term.constraint.weight >= HEAVY * heaviest]
+    yield from _misses_of_size([term for term in terms if term.constraint.kind in ("size", "span")], moment)
     for term in terms:
-        if term.constraint.weight >= HEAVY * heaviest:
+        if term.constraint.kind in ("visibility", "position"):
+            yield from _misses_of_cast(term, scoring, moment)
+        else:
             yield from _misses_of(term, moment)
 
 
-def _misses_of(term: Term, moment: Moment) -> Iterator[tuple[str, Bools]]:
+def _misses_of_cast(term: Term, scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
+    """For subjects other than the one that is audited. Faces have problems of their own."""
+    subject = scoring.phase.subjects[term.subject]
+    clear = moment.clear[term.subject]
+    is_audited = subject.number[0] == scoring.phase.subjects[scoring.lead.subject].number[0]
+    off_centre = abs(moment.picture.places[:, term.subject] - 0.5).max(axis=0)
+    is_behind = moment.picture.behind[term.subject]
+    if term.constraint.kind == "position":
+        if not is_audited:
+            yield Miss("left_out", subject.name), is_behind | (off_centre > _WELL_OUTSIDE)
+    elif not term.constraint.visible:
+        yield Miss("intrusion", subject.name), (moment.picture.intrusion[term.subject] > _INTRUDING) & (clear > 0)
+    elif is_guarded(term) and not is_audited and not term.constraint.shows_face:
+        yield Miss("left_out", subject.name), is_behind | (off_centre > 0.5) | (clear < 0.5)
+
+
+def _misses_of_size(terms: Sequence[Term], moment: Moment) -> Iterator[tuple[Miss, Bools]]:
+    """Of subjects who differ in build or in distance, one at the right size is enough."""
+    if terms:
+        enlargements = np.array([_enlargement(term, moment) for term in terms])
+        yield Miss("too_tight"), enlargements.min(axis=0) > _ANOTHER_SIZE
+        yield Miss("too_wide"), enlargements.max(axis=0) < 1 / _ANOTHER_SIZE
+
+
+def _enlargement(term: Term, moment: Moment) -> Floats:
+    """How many times larger (m,) the subject is in the picture than was asked."""
+    frames = moment.batch.frames
+    if term.constraint.kind == "size":
+        return moment.picture.sizes[term.subject] / term.value("size", frames)
+    distances = length(moment.picture.offsets[:, term.subject].T)
+    return term.value("span", frames) / (span_at(distances, moment.batch.half_size) + TINY)
+
+
+def _misses_of(term: Term, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
     frames = moment.batch.frames
     x, y, z = moment.picture.offsets[:, term.subject]
     away = np.hypot(x, y)
-    sizes = {"size": moment.picture.sizes[term.subject], "span": span_at(np.hypot(away, z), moment.batch.half_size)}
-    for quantity in sizes.keys() & term.values:
-        yield WRONG_SIZE, abs(np.log(sizes[quantity] / term.value(quantity, frames) + 1e-9)) > np.log(_ANOTHER_SIZE)
     if "height" in term.values:
-        yield WRONG_HEIGHT, np.arctan2(verdict_on(term, moment).error, away) > _ANOTHER_HEIGHT
+        yield Miss("wrong_height"), np.arctan2(verdict_on(term, moment).error, away) > _ANOTHER_HEIGHT
     if "vertical" in term.values:
-        yield WRONG_HEIGHT, abs(np.arctan2(z, away) - np.radians(term.value("vertical", frames))) > _ANOTHER_HEIGHT
+        error = np.arctan2(z, away) - np.radians(term.value("vertical", frames))
+        yield Miss("wrong_height"), abs(error) > _ANOTHER_HEIGHT
     if "horizontal" in term.values:
-        yield WRONG_SIDE, abs(bearing_error(term, moment)) * away / np.hypot(away, z) > _ANOTHER_SIDE
+        yield Miss("wrong_side"), abs(bearing_error(term, moment)) * away / (np.hypot(away, z) + TINY) > _ANOTHER_SIDE
     if term.constraint.kind == "line":
-        yield WRONG_SIDE, verdict_on(term, moment).error > _OVER_THE_LINE
+        yield Miss("wrong_side"), verdict_on(term, moment).error > _OVER_THE_LINE

@@ -13,7 +13,7 @@ from ..goals.composition.objective import Objective
 from ..goals.composition.scoring import Scoring
 from ..goals.composition.terms import Term
 from ..scene.excerpt import Excerpt
-from ..scene.face import PROFILE
+from ..scene.face import EYES, PROFILE
 from ..scene.subject import WHOLE, Subject
 from ..visibility import visibility
 from .footage import Footage
@@ -27,6 +27,7 @@ class FaceView(NamedTuple):
     """
 
     start: int
+    subject: str
     head: str
     framed: Bools
     blockers: Ints
@@ -52,6 +53,11 @@ class FaceView(NamedTuple):
         return self.framed & self.turned_away & np.logical_not(self.is_excused)
 
     @property
+    def is_covered(self) -> Bools:
+        """Where it would be seen, but for what is in front of it."""
+        return self.framed & self.hidden & ~self.looks_away
+
+    @property
     def is_lacking(self) -> Bools:
         return ~self.framed | self.hidden | self.looks_away
 
@@ -62,15 +68,20 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
     def view(subject: Subject, frames: Ints, matters: bool, leads: bool) -> FaceView:
         face = subject.face[frames]
         eyes = footage.eyes[frames]
-        points = np.stack([face.eyes, face.features[:, 2]], axis=1)
+        features = face.features
+        if subject is excerpt.subjects[subject.number[0]].parts.get(EYES):  # a shot of the eyes may leave the mouth out
+            features[:, 2] = face.eyes
+        points = np.stack([face.eyes, features[:, 2]], axis=1)
         framed = visibility.in_picture(
             footage.lens[frames], footage.axes[frames], eyes, points, footage.clipping[frames]
         )
-        starts = footage.on_near_plane(face.features, frames)
+        starts = footage.on_near_plane(features, frames)
         times = excerpt.times[frames, None]
-        blockers = visibility.true_blockers(rays, starts, face.features, times, subject.number[frames, None])
+        blockers = visibility.true_blockers(rays, starts, features, times, subject.number[frames, None])
+        is_away = face.turns_from(eyes) > PROFILE
+        name = excerpt.subjects[subject.number[0]].name
         is_shown = framed.all(axis=1) & subject.rendered[frames]
-        return FaceView(int(frames[0]), face.head, is_shown, blockers, face.turns_from(eyes) > PROFILE, matters, leads)
+        return FaceView(int(frames[0]), name, face.head, is_shown, blockers, is_away, matters, leads)
 
     if not objective:
         if excerpt.target.known_face:

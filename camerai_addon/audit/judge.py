@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, dot, split
+from ..geometry.arrays import Bools, Floats, dot, runs, split
 from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts
@@ -14,7 +14,7 @@ from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
 from ..support.progress import Work
-from .advice import composition_advice, lens_advice, speed_advice, zone_advice
+from .advice import composition_advice, lens_advice, speed_advice, tightness_advice, zone_advice
 from .brief import OFF_BRIEF
 from .faces import FaceView, face_views
 from .findings import Findings, examine
@@ -23,7 +23,7 @@ from .outcomes import Judged, judged_constraints, outcomes, profile_spans
 from .problems import Case, problems_in
 from .report import Problem, ProfileSpan, Report
 from .trace import face_trace_of, trace_of
-from .verdict import with_verdict
+from .verdict import Gaps, with_verdict
 from .whips import aim_changes
 
 _Span = TypeVar("_Span", Problem, ProfileSpan)
@@ -68,10 +68,7 @@ def judge(
     findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
     faces = list(face_views(excerpt, objective, footage, casters.bulk))
     constraints, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ([], {})
-    of_face = np.zeros(len(excerpt.times), bool)
-    if objective:
-        of_face = objective.each_frame(lambda scoring: scoring.lead.constraint.shows_face)
-    problems = problems_in(Case(excerpt, intent, footage, findings, casters.exact, cuts, faces, off_brief, of_face))
+    problems = problems_in(Case(excerpt, intent, footage, findings, casters.exact, cuts, faces, off_brief))
     speeds = footage.speeds_about_target(excerpt)
     evidence = _Evidence(
         excerpt, footage, subject.name, cuts, findings, faces, speeds, problems, constraints, objective
@@ -79,7 +76,12 @@ def judge(
 
     whole = _report(evidence, range(len(speeds)))
     if objective:
-        notes = (*zone_advice(objective), *composition_advice(whole.constraints), *speed_advice(objective, speeds))
+        notes = (
+            *zone_advice(objective),
+            *composition_advice(whole.constraints),
+            *tightness_advice(whole),
+            *speed_advice(objective, speeds),
+        )
     else:
         notes = tuple(lens_advice(excerpt, footage, findings, casters.bulk))
     report = _report(evidence, range(len(speeds))[reported])
@@ -107,7 +109,8 @@ def _report(evidence: _Evidence, indices: range) -> Report:
     off_brief = {frame for one in problems if one.kind in OFF_BRIEF for frame in range(one.first, one.last + 1)}
     whips = aim_changes(footage, evidence.cuts, excerpt.fps, 2)[rows]
     whips = whips[~np.isnan(whips)]
-    face_in_view, faceless = _face_shares(evidence.faces, len(excerpt.times), rows)
+    face_in_view, is_faceless = _faces_in(evidence.faces, len(excerpt.times), rows)
+    gaps = [stop - start for start, stop in runs(is_faceless | (seen == 0) | findings.mostly_hidden[rows])]
     report = Report(
         camera=footage.camera,
         target=evidence.subject,
@@ -131,11 +134,11 @@ def _report(evidence: _Evidence, indices: range) -> Report:
         profiles=_within(profile_spans(evidence.objective), frames) if evidence.objective else (),
         constraints=tuple(outcomes(evidence.constraints, indices)),
     )
-    return with_verdict(report, faceless)
+    return with_verdict(report, Gaps(_share(is_faceless), max(gaps, default=0) / excerpt.fps))
 
 
-def _face_shares(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float | None, float]:
-    """Per cent of some frames: those that show the lead's face, if it has one, and those that lack one that matters."""
+def _faces_in(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float | None, Bools]:
+    """The per cent of some frames that show the lead's face, if it has one, and which lack a face that matters."""
     has_face = np.zeros(count, bool)
     is_seen = np.zeros(count, bool)
     is_lacking = np.zeros(count, bool)
@@ -145,7 +148,7 @@ def _face_shares(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[fl
             is_seen[face.rows] = face.seen
         if face.matters:
             is_lacking[face.rows] |= face.is_lacking
-    return _share(is_seen[rows]) if has_face[rows].any() else None, _share(is_lacking[rows])
+    return _share(is_seen[rows]) if has_face[rows].any() else None, is_lacking[rows]
 
 
 def _within(spans: Iterable[_Span], frames: range) -> tuple[_Span, ...]:

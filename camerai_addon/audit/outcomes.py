@@ -14,7 +14,7 @@ from ..goals.composition.kinds import KINDS, Moment, Verdict, verdict_on
 from ..goals.composition.objective import Objective
 from ..shot.constraints import Constraint
 from ..shot.schedule import NO_ZONE
-from .brief import OFF_BRIEF, misses
+from .brief import Miss, misses
 from .footage import Footage
 from .report import Outcome, ProfileSpan
 
@@ -40,10 +40,10 @@ def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
 
 def judged_constraints(
     objective: Objective, footage: Footage, rays: RayCaster
-) -> tuple[list[Judged], dict[str, Bools]]:
+) -> tuple[list[Judged], dict[Miss, Bools]]:
     """Each constraint in each phase, and for each way of being off the brief the frames (n,) that are."""
     judged = []
-    off_brief = {kind: np.zeros(len(footage.eyes), bool) for kind in OFF_BRIEF}
+    off_brief: dict[Miss, Bools] = defaultdict(lambda: np.zeros(len(footage.eyes), bool))
     for scoring in objective.scorings:
         frames = scoring.phase.frames
         profile = scoring.phase.span.stage.profile
@@ -52,8 +52,9 @@ def judged_constraints(
         for constraint in profile.constraints:
             verdicts = [verdict_on(term, moment) for term in scoring.terms if term.constraint is constraint]
             judged.append(Judged(profile.name, constraint, scoring.phase.start, verdicts))
-        for kind, is_missed in misses(scoring, moment):
-            off_brief[kind][frames] |= is_missed
+        for miss, is_missed in misses(scoring, moment):
+            if is_missed.any():
+                off_brief[miss][frames] |= is_missed
     return judged, off_brief
 
 

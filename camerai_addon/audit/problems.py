@@ -16,6 +16,7 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
+from .brief import Miss
 from .faces import FaceView
 from .findings import Findings
 from .footage import Footage
@@ -24,7 +25,7 @@ from .violations import SLACK, missed_pins
 from .whips import whips
 
 _SPEEDING = 1.02  # times the speed limit
-_A_MOMENT = 0.5  # seconds for which a face may be hidden or turned away
+_ONE_WHIP = 0.25  # seconds on either side of a jerk, within which another belongs to it
 _TO_A_PIN = 6.0  # seconds
 _A_WHILE = 1.0  # seconds for which a shot may be off its brief
 
@@ -32,7 +33,7 @@ _A_WHILE = 1.0  # seconds for which a shot may be off its brief
 class Case(NamedTuple):
     """What a finder has to go by. `cuts` are the indices of the frames that start with one.
 
-    `off_brief` has the frames (n,) for each of those kinds, and `of_face` (n,) says where the findings are on a face.
+    `off_brief` has the frames (n,) for each of those kinds.
     """
 
     excerpt: Excerpt
@@ -42,8 +43,7 @@ class Case(NamedTuple):
     rays: RayCaster
     cuts: tuple[int, ...]
     faces: Sequence[FaceView]
-    off_brief: Mapping[str, Bools]
-    of_face: Bools
+    off_brief: Mapping[Miss, Bools]
 
 
 class _Found(NamedTuple):
@@ -53,13 +53,14 @@ class _Found(NamedTuple):
     stop: int
     kind: str
     obstacle: str | None = None
+    subject: str | None = None
 
 
 def problems_in(case: Case) -> list[Problem]:
     """Every problem, in order of time."""
     found = sorted((one for finder in _FINDERS for one in finder(case)), key=lambda one: one.start)
     frames = case.excerpt.frames
-    return [Problem(frames[start], frames[stop - 1], kind, obstacle) for start, stop, kind, obstacle in found]
+    return [Problem(frames[one.start], frames[one.stop - 1], one.kind, one.obstacle, one.subject) for one in found]
 
 
 def _contacts(case: Case) -> Iterator[_Found]:
@@ -72,9 +73,15 @@ def _contacts(case: Case) -> Iterator[_Found]:
 def _occlusions(case: Case) -> Iterator[_Found]:
     findings = case.findings
     faces = np.hstack([findings.before_corners, findings.before_body])
-    is_covered = findings.covered_in_part & findings.rendered & ~case.of_face
-    for start, stop, kind in _graded(is_covered, "partly_hidden", findings.hidden, "hidden"):
-        yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
+    is_told = np.zeros(len(faces), bool)  # as a hidden face
+    for face in case.faces:
+        if face.matters and face.leads:
+            is_told[face.rows] = face.is_covered
+    for start, stop, kind in _graded(
+        findings.covered_in_part & findings.rendered, "partly_hidden", findings.hidden, "hidden"
+    ):
+        if not is_told[start:stop].any():
+            yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
 
 
 def _croppings(case: Case) -> Iterator[_Found]:
@@ -90,18 +97,21 @@ def _absences(case: Case) -> Iterator[_Found]:
 
 
 def _missing_faces(case: Case) -> Iterator[_Found]:
-    for face in case.faces:
-        if face.matters:
-            for start, stop in _lasting(face.hidden & face.framed & ~face.looks_away, _A_MOMENT, case):
-                culprit = _culprit(face.blockers[start:stop], case.rays)
-                yield _Found(face.start + start, face.start + stop, "face_hidden", culprit)
-            for start, stop in _lasting(face.looks_away, _A_MOMENT, case):
-                yield _Found(face.start + start, face.start + stop, "face_turned_away")
+    """The findings already say where the audited face is out of the picture, so that is only for the others."""
+    for face in [face for face in case.faces if face.matters]:
+        whose = None if face.leads else face.subject
+        for start, stop in runs(face.is_covered):
+            culprit = _culprit(face.blockers[start:stop], case.rays)
+            yield _Found(face.start + start, face.start + stop, "face_hidden", culprit, whose)
+        for start, stop in runs(face.looks_away):
+            yield _Found(face.start + start, face.start + stop, "face_turned_away", subject=whose)
+        for start, stop in runs(~face.framed) if whose else ():
+            yield _Found(face.start + start, face.start + stop, "out_of_frame", subject=whose)
 
 
 def _whips(case: Case) -> Iterator[_Found]:
     is_whipping = whips(case.footage, case.cuts, case.excerpt.fps)
-    for start, stop in runs(widened(is_whipping, round(_A_MOMENT / 2 * case.excerpt.fps))):
+    for start, stop in runs(widened(is_whipping, round(_ONE_WHIP * case.excerpt.fps))):
         frames = start + np.flatnonzero(is_whipping[start:stop])
         yield _Found(int(frames[0]), int(frames[-1]) + 1, "whip")
 
@@ -110,9 +120,11 @@ def _off_brief(case: Case) -> Iterator[_Found]:
     """Round a pin, the pin is the brief."""
     is_pinned = np.isin(np.arange(len(case.excerpt.times)), list(case.intent.pins))
     is_free = ~widened(is_pinned, round(_TO_A_PIN * case.excerpt.fps))
-    for kind, is_missed in case.off_brief.items():
-        for start, stop in _lasting(is_missed & is_free, _A_WHILE, case):
-            yield _Found(start, stop, kind)
+    shortest = min(_A_WHILE * case.excerpt.fps, len(is_free))
+    for miss, is_missed in case.off_brief.items():
+        for start, stop in runs(is_missed & is_free):
+            if stop - start >= shortest:
+                yield _Found(start, stop, miss.kind, subject=miss.subject)
 
 
 def _missed_pins(case: Case) -> Iterator[_Found]:
@@ -153,12 +165,6 @@ def _graded(faulty: Bools, mild: str, is_grave: Bools, grave: str) -> Iterator[t
     """Each unbroken run of faulty frames. It takes the graver name if any frame in it deserves that."""
     for start, stop in runs(faulty):
         yield start, stop, grave if is_grave[start:stop].any() else mild
-
-
-def _lasting(faulty: Bools, seconds: float, case: Case) -> Iterator[tuple[int, int]]:
-    """The runs of faulty frames that last so long, or for the whole of a shorter shot."""
-    shortest = min(seconds * case.excerpt.fps, len(case.excerpt.times))
-    return ((start, stop) for start, stop in runs(faulty) if stop - start >= shortest)
 
 
 def _culprit(faces: Ints, rays: RayCaster) -> str | None:

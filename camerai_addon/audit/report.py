@@ -22,9 +22,12 @@ PROBLEM_WORDS = {
     "face_hidden": "the face is hidden by {}",
     "face_turned_away": "the face is turned away",
     "whip": "the camera whips",
-    "wrong_size": "the wrong size",
+    "too_tight": "too tight",
+    "too_wide": "too wide",
     "wrong_height": "from the wrong height",
     "wrong_side": "from the wrong side",
+    "left_out": "out of view",
+    "intrusion": "in the picture",
     "missed_pin": "misses its pin",
     "out_of_bounds": "breaks {}",
     "too_fast": "over the speed limit",
@@ -39,16 +42,21 @@ _ERRORS = {
 
 @dataclass(frozen=True)
 class Problem:
-    """A span of frames, its kind of fault, and the name of the object that is most to blame, if any."""
+    """A span of frames, its kind of fault, and the name of the object that is most to blame, if any.
+
+    `subject` names who it is about, where that is not the subject of the report.
+    """
 
     first: int
     last: int
     kind: str
     obstacle: str | None
+    subject: str | None = None
 
     def __str__(self) -> str:
         frames = f"frame {self.first}" if self.first == self.last else f"frames {self.first}–{self.last}"
-        return f"{frames}: {PROBLEM_WORDS[self.kind].format(self.obstacle)}"
+        whose = f", {self.subject}" if self.subject else ""
+        return f"{frames}{whose}: {PROBLEM_WORDS[self.kind].format(self.obstacle)}"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from .brief import OFF_BRIEF
 from .report import BAD, CLEAN, FLAWED, PROBLEM_WORDS, Report, percent
@@ -11,34 +12,46 @@ from .violations import frames_in_breach
 _RUINOUS = 10.0  # without the subject
 _FACELESS = 25.0  # without a face that the shot is about, which an actor may well turn away for a while
 _NOTICEABLE = 5.0  # with a lesser fault, each of which may be brief
+_BLINK = 1.0  # without the subject
+_A_MOMENT = 0.5  # seconds for which the subject, or such a face, may be missing
+_SHAKING = 5.0  # widths of the picture a second squared
 
 
-def with_verdict(report: Report, faceless: float) -> Report:
-    """`faceless` is the per cent of frames that lack a face which the shot is about."""
-    verdict, reason = next(_reasons(report, faceless), (CLEAN, ""))
-    return replace(report, verdict=verdict, reason=reason, score=_score(report, faceless))
+class Gaps(NamedTuple):
+    """The per cent of frames that lack a face which the shot is about, and the longest lack of it or of the subject."""
+
+    faceless: float
+    longest_seconds: float
 
 
-def _reasons(report: Report, faceless: float) -> Iterator[tuple[str, str]]:
+def with_verdict(report: Report, gaps: Gaps) -> Report:
+    verdict, reason = next(_reasons(report, gaps), (CLEAN, ""))
+    return replace(report, verdict=verdict, reason=reason, score=_score(report, gaps.faceless))
+
+
+def _reasons(report: Report, gaps: Gaps) -> Iterator[tuple[str, str]]:
     """What is wrong with the shot, gravest first."""
     kinds = {problem.kind for problem in report.problems}
     lost = max(report.not_in_view, report.mostly_hidden)
+    without_subject = f"the subject is hidden or not in view in {percent(lost)} of frames"
+    without_face = f"a face is not seen in {percent(gaps.faceless)} of frames"
     if report.collisions or "clipping" in kinds:
         yield BAD, "the camera touches the set"
     if breaches := frames_in_breach(report.problems):
-        yield BAD, "1 frame is not as directed" if breaches == 1 else f"{breaches} frames are not as directed"
+        frames = "1 frame breaks" if breaches == 1 else f"{breaches} frames break"
+        yield BAD, f"{frames} a pin or a bound"
     if lost >= _RUINOUS:
-        yield BAD, f"the subject is not seen in {percent(lost)} of frames"
-    if faceless >= _FACELESS:
-        yield BAD, f"the face is not seen in {percent(faceless)} of frames"
-    if lost:
-        yield FLAWED, f"the subject is not seen in {percent(lost)} of frames"
-    if faceless > _NOTICEABLE or kinds & {"face_hidden", "face_turned_away"}:
-        yield FLAWED, f"the face is not seen in {percent(faceless)} of frames"
-    if "whip" in kinds:
-        yield FLAWED, "the camera whips"
-    if missed := [PROBLEM_WORDS[kind] for kind in OFF_BRIEF if kind in kinds]:
-        yield FLAWED, f"it is {' and '.join(missed)} in {percent(report.off_brief)} of frames"
+        yield BAD, without_subject
+    if gaps.faceless >= _FACELESS:
+        yield BAD, without_face
+    if lost > _BLINK or gaps.faceless > _NOTICEABLE or gaps.longest_seconds >= _A_MOMENT:
+        yield FLAWED, without_subject if lost >= gaps.faceless else without_face
+    if "whip" in kinds or report.whip > _SHAKING:
+        yield FLAWED, "the camera whips" if "whip" in kinds else "the camera shakes"
+    if missed := [problem for problem in report.problems if problem.kind in OFF_BRIEF]:
+        longest = max(missed, key=lambda problem: problem.last - problem.first)
+        words = f"{longest.subject or 'it'} is {PROBLEM_WORDS[longest.kind]}"
+        yield FLAWED, f"the shot is off its brief in {percent(report.off_brief)} of frames: {words}"
     if report.partly_in_view > _NOTICEABLE:
         yield FLAWED, f"the subject is cropped or partly hidden in {percent(report.partly_in_view)} of frames"
 

@@ -28,7 +28,8 @@ class Face:
     """The point (n, 3) between the eyes, the head's front, left and up as rows (n, 3, 3), and the gaze (n, 3).
 
     `size` is the head's, and `stature` the whole body's at rest. `head` names the bone or object that it was found
-    on, and is empty where it is a guess from the body's box.
+    on, and is empty where it is a guess from the body's box. One that stands for a whole thing, such as a ball or a
+    car, `has_body` false.
     """
 
     eyes: Floats
@@ -37,16 +38,16 @@ class Face:
     size: float
     stature: float
     head: str = ""
-    has_eye_bones: bool = False
+    has_body: bool = True
 
     @classmethod
-    def on_box(cls, box: Floats, heading: Floats, stature: float) -> Self:
+    def on_box(cls, box: Floats, heading: Floats, stature: float, has_body: bool) -> Self:
         """The face on the front of a box (n, 8, 3) that stands for a head, with its corners as in `Subject`."""
         sides = np.median(length(box_edges(box)), axis=0)
         size = float(min(sides[2], np.median(sides) * 1.5))
         axes = yaw_matrices(-heading)
         eyes = box.mean(axis=1) + max(sides[0] / 2 - _SET_BACK * size, 0) * axes[:, 0]
-        return cls(eyes, axes, axes[:, 0], size, stature)
+        return cls(eyes, axes, axes[:, 0], size, stature, has_body=has_body)
 
     def __getitem__(self, frames: slice | Ints) -> "Face":
         return replace(self, eyes=self.eyes[frames], axes=self.axes[frames], gaze=self.gaze[frames])

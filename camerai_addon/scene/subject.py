@@ -85,9 +85,10 @@ class Subject:
         """The face at the top of an upright body, or else on the front of the whole."""
         depth, _, height = np.median(length(box_edges(self.box)), axis=0)
         box = self.box
-        if height > _UPRIGHT * depth:
+        is_upright = bool(height > _UPRIGHT * depth)
+        if is_upright:
             box = head[0] if head else _cut(self.box, *PROPORTIONS[HEAD])
-        return Face.on_box(box, self.heading, float(max(depth, height)))
+        return Face.on_box(box, self.heading, float(max(depth, height)), has_body=is_upright)
 
     def cast_as(self, number: int, present: Bools, is_held_out: bool) -> Self:
         count = len(self.box)

@@ -114,8 +114,8 @@ def test_a_bake_that_is_stopped_at_any_point_leaves_no_trace(scene, hero):
 
 @pytest.mark.parametrize("refine", [True, False])
 def test_rotation_keys_go_the_short_way_through_laps(scene, hero, refine):
-    angles = np.linspace(0, 5 * np.pi, 240)
-    scene.frame_end = 240
+    angles = np.linspace(0, 15 * np.pi, 720)
+    scene.frame_end = 720
     key(hero, "location", 4 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]))
     key(hero, "rotation_euler", np.outer(angles + np.pi, [0, 0, 1]))
     api.bake(api.Shot(target="Hero", refine=refine))

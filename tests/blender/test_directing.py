@@ -183,7 +183,7 @@ def test_fix_this_span_goes_round_a_new_keep_out_volume(scene, hero):
     volume.location = poses_of(scene.camera, [120])[0, :3, 3]
     bpy.ops.camerai.audit()
     (row,) = settings.problems
-    assert settings.verdict.endswith(f"{row.last - row.first + 1} frames are not as directed")
+    assert settings.verdict.endswith(f"{row.last - row.first + 1} frames break a pin or a bound")
     bpy.ops.camerai.fix_span(row=0)
     assert (len(settings.problems), settings.verdict) == (0, "Clean: 100.0% fully in view, no collisions")
 

@@ -118,6 +118,35 @@ def test_an_action_preset_takes_in_a_second_subject_only_where_the_shot_binds_on
     assert 0 < on_screen(ben)[0] < 1
 
 
+@pytest.mark.parametrize("bounds", [{"lowest": 2}, {"highest": 1.2}, {"lowest": 1.9, "highest": 1.9}])
+def test_a_camera_that_stands_still_is_exactly_within_its_heights(scene, pair, bounds):
+    bake("medium", **bounds)
+    assert bounds.get("lowest", 0) - 1e-5 < scene.camera.location.z < bounds.get("highest", 9) + 1e-5
+
+
+def test_a_dirty_single_of_one_who_is_shorter_is_past_the_others_shoulder(pair):
+    ana, ben = pair
+    ana.scale = (0.8,) * 3
+    assert bake("dirty_single", partner="Ben").verdict == "clean"
+    assert 0.3 < on_screen(ben)[1] < 1
+
+
+def test_a_dirty_single_that_cannot_reach_the_others_shoulder_says_so(scene, pair):
+    ana, _ = pair
+    ana.scale = (0.55,) * 3
+    report = bake("dirty_single", partner="Ben")
+    assert [(problem.kind, problem.subject) for problem in report.problems] == [("left_out", "Ben (head)")]
+    assert scene.camera.location.z == pytest.approx(eyes_of(ana).z, abs=0.15)
+
+
+def test_a_portrait_of_a_thing_has_it_in_the_middle(scene):
+    cuboid("Crate", (-0.5,) * 3, (0.5,) * 3)
+    scene.frame_end = 2
+    bake("medium", target="Crate")
+    scene.frame_set(1)
+    assert world_to_camera_view(scene, scene.camera, Vector()).y == pytest.approx(0.5, abs=0.05)
+
+
 def test_nods_and_sways_move_nothing(scene, pair):
     ana, _ = pair
     scene.frame_end = 240

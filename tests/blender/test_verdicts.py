@@ -44,7 +44,7 @@ def test_a_profile_of_the_first_release_that_shows_the_back_of_a_head_is_bad(ana
     ana.rotation_euler.z = np.pi
     report = audit(api.Profile.from_toml('version = 1\n[[constraint]]\nkind = "visibility"\npart = "head"'))
     assert (report.fully_in_view, report.verdict) == (100, "bad")
-    assert report.reason == "the face is not seen in 100.0% of frames"
+    assert report.reason == "a face is not seen in 100.0% of frames"
 
 
 def test_a_hidden_face_names_what_hides_it(ana):
@@ -61,7 +61,7 @@ def test_another_actor_hides_a_face_with_their_head_and_not_with_the_box_round_i
 
 
 @pytest.mark.parametrize(
-    ("place", "kind"), [((0, -6, 1.5), "wrong_size"), ((0, -2.2, 0.4), "wrong_height"), ((0, -2.7, 1.5), None)]
+    ("place", "kind"), [((0, -6, 1.5), "too_wide"), ((0, -2.2, 0.4), "wrong_height"), ((0, -2.7, 1.5), None)]
 )
 def test_a_shot_that_is_off_its_brief_is_flawed(scene, ana, place, kind):
     scene.camera.location = place
@@ -77,6 +77,29 @@ def test_a_shot_from_over_the_line_is_from_the_wrong_side(ana):
     face = {"kind": "visibility", "part": "face"}
     assert spans(audit(profile_of(face, line | {"side": "left"}))) == [(1, 48, "wrong_side", None)]
     assert spans(audit(profile_of(face, line | {"side": "right"}))) == []
+
+
+def test_a_partner_who_is_missing_or_unwanted_is_named(ana):
+    partner = build_figure("Ben")
+    for x, profile, kind in [
+        (6, "two_shot", "left_out"),
+        (6, "medium_two_shot", "out_of_frame"),
+        (0.7, "clean_single", "intrusion"),
+    ]:
+        partner.location.x = x
+        report = api.audit(api.Shot(target="Ana", profile=profile, roles={"partner": "Ben"}))
+        assert report.verdict != "clean"
+        assert any(one.kind == kind and one.subject.startswith("Ben") for one in report.problems if one.subject)
+
+
+def test_a_shot_of_the_eyes_alone_may_leave_the_mouth_out(ana):
+    eyes = profile_of({"kind": "visibility", "part": "eyes"}, {"kind": "span", "part": "eyes", "span": 0.1})
+    assert api.bake(api.Shot(target="Ana", profile=eyes, camera="Eyes", lens=200)).verdict == "clean"
+
+
+def test_a_camera_that_shakes_on_every_frame_is_flawed(scene, ana):
+    key(scene.camera, "rotation_euler", [(np.pi / 2, 0, -0.01), (np.pi / 2, 0, 0.01)] * 24)
+    assert audit().verdict == "flawed"
 
 
 def test_a_jerk_of_the_camera_is_a_whip(scene, ana):
@@ -155,7 +178,7 @@ def test_strict_exits_with_3_unless_the_verdict_is_clean(ana, run, capsys):
     assert "Clean: " in capsys.readouterr().out
     bpy.data.objects["Ana"].rotation_euler.z = np.pi
     assert run("audit", flags) == 3
-    assert "Mine is bad: the face is not seen" in capsys.readouterr().err
+    assert "Mine is bad: a face is not seen" in capsys.readouterr().err
     assert json.loads(Path("report.json").read_text())["verdict"] == "bad"
     assert run("audit", flags.replace("--strict", "")) == 0
 

@@ -43,7 +43,9 @@ def test_the_bot_keeps_to_the_floor_and_out_of_the_walls(name):
     chests = wander(find_floor(rays, level.mesh, level.entrance), 200, rng) + np.array([0, 0, 1.2])
     assert not rays.blocked(chests[:-1], chests[1:]).any()
     assert np.median(rays.cast(chests, np.array([0, 0, -1.0]), 9).distance) == pytest.approx(1.2, abs=0.02)
-    assert np.median(np.linalg.norm(np.diff(chests, axis=0), axis=1)) == pytest.approx(3.5 * 0.02, rel=0.05)
+    strides = np.linalg.norm(np.diff(chests, axis=0), axis=1)
+    straight = 0.8 if name == "flat" else 0.5  # it slows in a corner, and a flat is mostly corners
+    assert np.quantile(strides, straight) == pytest.approx(3.5 * 0.02, rel=0.05)
 
 
 def test_level_iii_has_a_plateau_that_its_ramps_reach():

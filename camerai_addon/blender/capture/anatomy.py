@@ -117,7 +117,7 @@ class JointedAnatomy:
         self._skin = skin
         plain = [piece for piece in pieces if not piece.instance]
         named = [piece for piece in plain if piece.source.name == character.head]
-        named += sorted((piece for piece in plain if is_head(words_of(piece.source.name))), key=_name_length)
+        named += sorted((piece for piece in plain if _is_a_head(piece, skin)), key=_name_length)
         self._head = next(iter(named), None)
         on_head = None
         if self._head:
@@ -152,7 +152,7 @@ def _face(head: Floats, axes: Floats, skull: Skull, stature: float, name: str, g
     turned, scales = split(rotate(head[:, None], axes))
     scale = float(np.median(scales[scales >= scales.max() / 2]))  # as it is when full grown
     looks = turned[:, 0] if gaze is None else split(gaze)[0]
-    return Face(transform(head, skull.eyes), turned, looks, scale * skull.size, scale * stature, name, gaze is not None)
+    return Face(transform(head, skull.eyes), turned, looks, scale * skull.size, scale * stature, name)
 
 
 def _axes(front: Floats, up: Floats) -> Floats:
@@ -164,6 +164,16 @@ def _level(front: Floats, up: Floats) -> Floats:
     """The direction (3,) nearest to a front that is square to `up`."""
     level, size = split(front - (front @ up) * up)
     return level if size > 0.1 else axis_named(usual_forward(up))
+
+
+def _is_a_head(piece: Piece, skin: Skin) -> bool:
+    """Whether a piece is called just that, or has the word in its name and is at the top. A head light is neither."""
+    words = words_of(piece.source.name)
+    if not is_head(words):
+        return False
+    heights = skin.places[:, 2]
+    top = piece.mesh.moved(piece.matrix).extent[1, 2]
+    return len(words) == 1 or bool(top > heights.max() - PROPORTIONS[HEAD][0] * np.ptp(heights))
 
 
 def _name_length(piece: Piece) -> int:

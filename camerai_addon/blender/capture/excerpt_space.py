@@ -41,7 +41,7 @@ def subject_of(character: Character, figure: Figure, parts: Collection[str], to_
     subject = Subject.of(character.name, *placed[WHOLE], heading)
     face = figure.face.moved(from_world) if figure.face else None
     if parts and not face and (character.bone or character.is_part):
-        face = Face.on_box(subject.box, heading, PERSON)
+        face = Face.on_box(subject.box, heading, PERSON, has_body=False)
     asked = {*parts, HEAD} if parts else ()
     return subject.with_parts({part: placed.get(part) for part in PARTS if part in asked}, face)
 

@@ -27,6 +27,7 @@ _PERSONAL_SPACE = 0.7  # metres from the subject's box
 _SNUG = 0.78  # the share of the picture at which the subject starts to feel tight in it
 _FULL = 0.985  # the share at which it is cropped
 _LEAST_LEGS = 0.03  # how much the legs still matter to the longest lens
+_NORMAL_LENS = 50.0  # millimetres, beyond which a lens magnifies the camera's every move
 _CHANGEOVER = 0.8  # seconds over which a keyed setting is smoothed
 
 
@@ -131,6 +132,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         activity=is_changing.astype(float),
         strides=np.full(len(centres), np.inf),
         fastest_pan=_FASTEST_PAN * 2 * float(np.arctan(lens.half_size[0])),
+        steadiness=max(float(lens.millimetres) / _NORMAL_LENS, 1) ** 2,
     )
 
     # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.

@@ -32,7 +32,6 @@ EDGE_MARGIN = 0.1  # of half the frame
 _LINE_MARGIN = np.radians(5)
 _TURNING = np.radians(22)  # short of the angle at which a face is turned away
 
-HEAVY = 0.5  # of the heaviest weight on composition: a lighter term is meant to give way
 _SLACK = 0.7  # of an error's scale
 _FAR_OUT = 8.0  # scales, beyond which the leash pulls no harder, so that a clear view still comes first
 _ALL_THE_ROOM = 0.35  # the sine of the angle between a look and the camera, from which on it gets all its room
@@ -179,8 +178,8 @@ def _height(term: Term, moment: Moment) -> Verdict:
 
 
 def _leash(term: Term, moment: Moment, errors: Floats) -> Floats | float:
-    """What a plan also loses by a large error in a heavy term. On the flat tail, a calm camera would wander off."""
-    if not (moment.caution and term.is_leashed) or term.weight < HEAVY:
+    """What a plan also loses by a large error in a leashed term. On the flat tail, a calm camera would wander off."""
+    if not (moment.caution and term.is_leashed):
         return 0.0
     return WEIGHTS.off_brief * np.clip(errors - _SLACK, 0, _FAR_OUT) ** 2
 

@@ -15,7 +15,7 @@ from ...shot.intent import Intent
 from ...shot.schedule import NO_ZONE, Span, settled
 from ...support.entries import spelt
 from .line import LEFT, RIGHT, better_side
-from .terms import Term, ahead_of, values_of
+from .terms import HEAVY, Term, ahead_of, values_of
 
 # What settles a freedom that the profile leaves. It is too light to shift anything that was asked for.
 # For each quantity: its kind, its value, its share of the lightest weight, and another quantity that settles it too.
@@ -100,7 +100,7 @@ def _bound(
         second = places.setdefault((cast[-1], one.part), len(places)) if one.kind == "line" else first
         values = values_of(one, subject, excerpt, intent)
         ahead = ahead_of(one, subject, other, excerpt)
-        return Term(one, first, weight, second, asked, values, ahead, side, is_leashed=intent.mount == "auto")
+        return Term(one, first, weight, second, asked, values, ahead, side)
 
     terms = []
     for one in constraints:
@@ -109,12 +109,22 @@ def _bound(
         terms += [term_for(one, cast, one.weight / len(casts)) for cast in casts]
     terms.sort(key=lambda term: -term.weight)
 
+    if intent.mount == "auto":
+        terms = _leashed(terms)
+
     framed = [term.subject for term in terms if term.constraint.visible and term.constraint.kind != "line"]
     member, part = list(places)[framed[0]] if framed else (0, WHOLE)
     lightest = min((term.weight for term in terms), default=1.0)
     for one, share in list(_tie_breaks(terms, intent)):
         terms.append(term_for(replace(one, part=part), [member], share * lightest, asked=False))
     return tuple(excerpt.subjects[member].part(part) for member, part in places), tuple(terms)
+
+
+def _leashed(terms: Sequence[Term]) -> list[Term]:
+    """The terms, with a leash on the heavy ones, and on the one that sets the shot's size however light that is."""
+    heaviest = max((term.weight for term in terms if term.constraint.kind != "visibility"), default=0)
+    sizing = next((term for term in terms if term.constraint.kind in ("size", "span")), None)
+    return [replace(term, is_leashed=term is sizing or term.weight >= HEAVY * heaviest) for term in terms]
 
 
 def _tie_breaks(terms: Sequence[Term], intent: Intent) -> Iterator[tuple[Constraint, float]]:

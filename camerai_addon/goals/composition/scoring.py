@@ -28,10 +28,9 @@ class Scoring:
         self.phase = phase
         self.terms = _weighed(phase.terms)
         self.lead = self.terms[phase.terms.index(phase.lead)]
-        self.audited = self.terms[phase.terms.index(phase.audited)]
         self.watched = [term for term in self.terms if term.constraint.kind == "visibility"]
         self._placed = next((term for term in self.terms if term.constraint.kind == "position"), self.lead)
-        self._guarded = [term.subject for term in self.watched if term.constraint.shows and _is_guarded(term)]
+        self._guarded = [term.subject for term in self.watched if term.constraint.shows and is_guarded(term)]
 
         self._times = excerpt.times
         subjects = [subject[phase.start : phase.stop] for subject in phase.subjects]
@@ -157,7 +156,8 @@ def _weighed(terms: Sequence[Term]) -> list[Term]:
     return weighed
 
 
-def _is_guarded(term: Term) -> bool:
+def is_guarded(term: Term) -> bool:
+    """Whether a visibility term comes before all composition."""
     return term.weight > 1
 
 

@@ -9,16 +9,18 @@ from ...geometry.arrays import Floats, Ints, blurred
 from ...geometry.pose import aim_along, around
 from ...geometry.track import between_cuts, slopes_of
 from ...scene.excerpt import PERSON, Excerpt
-from ...scene.face import Face
+from ...scene.face import FACE_PARTS, Face
 from ...scene.subject import Subject
 from ...shot.constraints import Constraint
 from ...shot.intent import Intent
 
+HEAVY = 0.5  # of the heaviest weight on composition: a lighter term is meant to give way
 _GLANCE = 1.2  # seconds over which a gaze is smoothed, so that a glance does not count
 _NOD = 1.0  # the same, for the height of the eyes, and for the line between two subjects
 _AMBLING = 0.4  # metres a second at which a subject's travel counts as much as the way that it faces
 _HIPS = 0.58  # of the way from the soles to the eyes
-_GROUND = 0.3  # metres above the soles
+_SHINS = 0.25  # the same, for a camera on the ground
+_GROUND = (0.2, 0.45)  # metres that such a camera is above the soles, at least and at most
 _CLOSE_UP = 0.5  # metres of span
 _FULL_SHOT = 2.4
 
@@ -56,6 +58,8 @@ def values_of(constraint: Constraint, subject: Subject, excerpt: Excerpt, intent
         values["span"] = _span_on(subject.face, values["span"]) / intent.screen_size
     if "x" in values:
         values["x"] = values["x"] + intent.screen_x
+    if "y" in values and constraint.part in FACE_PARTS and not subject.face.has_body:
+        values["y"] = np.full(len(intent.ramp), 0.5)  # there is nothing below it to make room for
     if "y" in values:
         values["y"] = values["y"] + intent.screen_y
     if constraint.kind == "height":
@@ -90,7 +94,8 @@ def _span_on(face: Face, spans: Floats) -> Floats:
 def _level_of(subject: Subject, level: str) -> Floats:
     eyes = subject.face.eyes[:, 2]
     soles = subject.box[..., 2].min(axis=1)
-    return {"eye": eyes, "hip": soles + _HIPS * (eyes - soles), "ground": soles + _GROUND}[level]
+    ground = soles + np.clip(_SHINS * (eyes - soles), *_GROUND)
+    return {"eye": eyes, "hip": soles + _HIPS * (eyes - soles), "ground": ground}[level]
 
 
 def _smoothed(values: Floats, seconds: float, excerpt: Excerpt) -> Floats:

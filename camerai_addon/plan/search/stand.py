@@ -78,6 +78,8 @@ def _stand_at_fixed_frames(costs: Costs) -> Stand | None:
 
 
 def _standing(costs: Costs, place: Floats) -> Path:
+    if costs.safety.fence:  # the costs let a hair's breadth pass
+        place = costs.safety.fence.levelled(place)
     return Path(costs, costs.frames, np.tile(place, (len(costs.frames), 1)))
 
 

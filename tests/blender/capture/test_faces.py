@@ -69,6 +69,23 @@ def test_an_animal_with_no_names_has_its_head_and_front_found_whichever_way_it_w
     assert np.cos(np.radians(world_heading(captured(rig)) - 270 - turn)) == pytest.approx(1)
 
 
+def test_long_hair_on_the_head_and_a_spear_that_has_a_head_leave_the_face_where_it_is():
+    spear = Bone(5, (0.8, 0, 1.5), ((0.78, -0.02, 1.5), (0.82, 0.02, 1.7)))
+    rig = rigged([*biped(), spear], [*CONVENTIONS["Rigify"], "arm.L", "arm.R", "Spear_Head"])
+    hair = cuboid("Hair", (-0.2, 0.1, 0.6), (0.2, 0.14, 1.8))
+    hair.vertex_groups.new(name="DEF-spine.006").add(range(8), 1, "REPLACE")
+    hair.parent = hair.modifiers.new("Armature", "ARMATURE").object = rig
+    face = face_of(rig, head="DEF-spine.006")
+    assert face.eyes[0] == pytest.approx([0, -0.09, 1.68], abs=0.03)
+    hair.hide_render = True
+    assert face_of(rig).head == "DEF-spine.006"
+
+
+def test_a_head_light_is_no_head():
+    cuboid("Head Light", (0.4, -2.1, 0.5), (0.8, -2, 0.8)).parent = body = cuboid("Car", (-1, -2, 0), (1, 2, 1.4))
+    assert face_of(body).head == ""
+
+
 def test_the_head_setting_overrides_the_guess_and_is_saved(scene):
     rigged(biped(), CONVENTIONS["quick"])
     report = api.bake(api.Shot(target="Actor", profile="close_up", head="Chest"))

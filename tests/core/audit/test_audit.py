@@ -66,7 +66,7 @@ def test_the_json_report_has_a_version_and_stable_keys():
         judged(excerpt_of(*standing(2), box("Wall", (-3, -5, 0), (-2, 5, 5))), *from_the_west(2)).to_json()
     )
     assert (stored["version"], stored["frames"], stored["not_in_view"]) == (1, [1, 2], 100)
-    assert stored["problems"] == [{"first": 1, "last": 2, "kind": "hidden", "obstacle": "Wall"}]
+    assert stored["problems"] == [{"first": 1, "last": 2, "kind": "hidden", "obstacle": "Wall", "subject": None}]
 
 
 def test_a_share_is_never_rounded_to_all_or_nothing():
