@@ -31,6 +31,7 @@ def bush(name: str, middle: Point, radius: float, colour: Colour) -> Any:
 
 
 def add_object(name: str, solid: Any, colour: Colour) -> Any:
+    _sort_faces(solid)
     mesh = bpy.data.meshes.new(name)
     solid.to_mesh(mesh)
     solid.free()
@@ -42,6 +43,14 @@ def link(name: str, data: Any) -> Any:
     obj = bpy.data.objects.new(name, data)
     bpy.context.scene.collection.objects.link(obj)
     return obj
+
+
+def _sort_faces(solid: Any) -> None:
+    """Some of BMesh's operators leave the faces in another order each time, and a bake's samples follow that order."""
+    solid.verts.index_update()
+    faces = sorted(solid.faces, key=lambda face: sorted(vertex.index for vertex in face.verts))
+    places = {face: place for place, face in enumerate(faces)}
+    solid.faces.sort(key=places.get)
 
 
 def _placed(middle: Vector, size: Vector) -> Matrix:

@@ -57,6 +57,11 @@ def test_a_portrait_has_its_size_the_eyes_on_the_upper_third_and_room_to_look_in
     assert scene.camera.location.z == pytest.approx(eyes_of(ana).z, abs=0.12)
 
 
+def test_two_of_the_demos_figures_are_the_same_mesh(pair):
+    ana, ben = ([[face.vertices[:] for face in part.data.polygons] for part in actor.children] for actor in pair)
+    assert ana == ben
+
+
 def test_an_upright_frame_holds_the_whole_head(scene, pair):
     scene.render.resolution_x, scene.render.resolution_y = 1080, 1920
     report = bake("close_up")
@@ -124,19 +129,29 @@ def test_a_camera_that_stands_still_is_exactly_within_its_heights(scene, pair, b
     assert bounds.get("lowest", 0) - 1e-5 < scene.camera.location.z < bounds.get("highest", 9) + 1e-5
 
 
-def test_a_dirty_single_of_one_who_is_shorter_is_past_the_others_shoulder(pair):
+def test_a_dirty_single_of_one_who_is_shorter_is_past_the_others_shoulder(scene, pair):
     ana, ben = pair
     ana.scale = (0.8,) * 3
     assert bake("dirty_single", partner="Ben").verdict == "clean"
-    assert 0.3 < on_screen(ben)[1] < 1
+    assert 0.5 < on_screen(ben)[0] < 1
+    assert scene.camera.location.z == pytest.approx(eyes_of(ben).z, abs=0.15)
 
 
-def test_a_dirty_single_that_cannot_reach_the_others_shoulder_says_so(scene, pair):
-    ana, _ = pair
-    ana.scale = (0.55,) * 3
+def test_a_dirty_single_that_cannot_reach_the_others_shoulder_says_so(pair):
+    pair[0].scale = (0.55,) * 3
     report = bake("dirty_single", partner="Ben")
     assert [(problem.kind, problem.subject) for problem in report.problems] == [("left_out", "Ben (head)")]
-    assert scene.camera.location.z == pytest.approx(eyes_of(ana).z, abs=0.15)
+
+
+def test_side_tracking_in_a_narrow_street_crops_the_legs_and_stays_in_profile(scene):
+    for y in (-2.1, 2):
+        cuboid("House", (-9, y, 0), (19, y + 0.1, 8))
+    scene.frame_end = walk(build_figure("Ana"), np.array([[0, 0, 0], [10, 0, 0]]), 24)
+    report = bake("side_tracking")
+    assert report.off_brief == 0 and report.partly_in_view > 50
+    frames = range(1, scene.frame_end)
+    offsets = poses_of(scene.camera, frames)[:, :2, 3] - poses_of(bpy.data.objects["Ana"], frames)[:, :2, 3]
+    assert np.median(abs(offsets[:, 0] / offsets[:, 1])) < 0.4
 
 
 def test_a_portrait_of_a_thing_has_it_in_the_middle(scene):
