@@ -12,7 +12,7 @@ from ...geometry.rays.caster import RayCaster
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
 from ...shot.schedule import NO_ZONE
-from ..climbing import climbing
+from ..climbing import climbing, drawn_in
 from ..closeness import PERSONAL_SPACE, crowding, overhead
 from ..goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
 from ..weights import WEIGHTS
@@ -76,7 +76,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         centres=centres,
         radius=float(length(offsets[0])),
         proposal=blurred(proposal, SWAY * fps),
-        ideal=ideal_track(solver, stretch),
+        ideal=drawn_in(ideal_track(solver, stretch), objective.pivots[frames], objective.highest[frames], fps),
         is_ideal_worth_a_swing=True,
         is_slow_to_rate=True,
         is_a_move=len(objective.spans) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
