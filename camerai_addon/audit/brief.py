@@ -32,6 +32,8 @@ def misses(scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
     terms = [term for term in scoring.terms if term.asked]
     heaviest = max((term.constraint.weight for term in terms if term.constraint.kind != "visibility"), default=0)
     terms = [term for term in terms if term.constraint.weight >= HEAVY * heaviest]
+    if scoring.phase.is_crowd:  # all composition gives way to getting everyone in
+        terms = [term for term in terms if term.constraint.kind == "visibility"]
     yield from _misses_of_size([term for term in terms if term.constraint.kind in ("size", "span")], moment)
     for term in terms:
         if term.constraint.kind in ("visibility", "position"):

@@ -154,6 +154,16 @@ def test_side_tracking_in_a_narrow_street_crops_the_legs_and_stays_in_profile(sc
     assert np.median(abs(offsets[:, 0] / offsets[:, 1])) < 0.4
 
 
+def test_a_group_shot_goes_back_and_up_until_it_has_the_whole_crowd(scene):
+    scene.frame_end = 24
+    scene.collection.children.link(crowd := bpy.data.collections.new("group"))
+    for x, y in np.ndindex(4, 4):
+        crowd.objects.link(cuboid(f"Extra {x}{y}", (2 * x, 2 * y, 0), (2 * x + 0.5, 2 * y + 0.5, 1.8)))
+    report = bake("group", target="Extra 11")
+    assert (report.verdict, report.fully_in_view) == ("clean", 100)
+    assert scene.camera.location.z > 5
+
+
 def test_a_portrait_of_a_thing_has_it_in_the_middle(scene):
     cuboid("Crate", (-0.5,) * 3, (0.5,) * 3)
     scene.frame_end = 2

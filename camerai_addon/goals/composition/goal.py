@@ -87,7 +87,8 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
     )
     if objective.rests:
         guidance = _as_by_an_operator(guidance, stretch.lens.typical(), float(np.median(length(offsets))))
-    passing = WEIGHTS.passing if objective.rests else 1.0
+    has_crowd = any(scoring.phase.is_crowd for scoring in objective.scorings)
+    passing = WEIGHTS.passing if objective.rests and not has_crowd else 1.0
     rises = np.arcsin(abs(offsets[:, 2]) / length(offsets))
     return ProfileGoal(
         stretch=stretch,

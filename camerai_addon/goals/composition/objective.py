@@ -49,7 +49,8 @@ class Objective:
         offsets = self.ideal[frames] - self.pivots[frames]
         distances = length(offsets)
         ceiling = np.where(offsets[:, 2] > _FROM_ABOVE * distances, np.inf, self.excerpt.ceiling_at(frames))
-        return highest_allowed(self.ideal[frames, 2], distances, ceiling, intent.bounds, self.excerpt.fps)
+        heights = np.full(len(frames), np.inf) if scoring.phase.is_crowd else self.ideal[frames, 2]
+        return highest_allowed(heights, distances, ceiling, intent.bounds, self.excerpt.fps)
 
     def each_frame(self, value_of: Callable[[Scoring], float]) -> Floats:
         return np.array([value_of(scoring) for scoring in self.scorings])[self.phase_at]
@@ -70,10 +71,10 @@ class Objective:
     def occlusion(self, rays: RayCaster, cameras: CameraStates, frames: Ints | int, lead: bool = True) -> Floats:
         """What rays add to the shortfall, with or without those to the lead subject."""
         added = np.zeros(cameras.eyes.shape[:-1])
-        if not lead and all(len(scoring.watched) == 1 for scoring in self.scorings):
+        if not lead and not any(scoring.besides_lead for scoring in self.scorings):
             return added
         for scoring, batch, rows in self.by_phase(cameras, frames):
-            if terms := [term for term in scoring.watched if lead or term is not scoring.lead]:
+            if terms := scoring.watched if lead else scoring.besides_lead:
                 added.ravel()[rows] = scoring.occlusion(rays, batch, terms)
         return added
 

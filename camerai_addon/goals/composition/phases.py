@@ -42,6 +42,11 @@ class Phase:
         return np.arange(self.start, self.stop)
 
     @property
+    def is_crowd(self) -> bool:
+        """Whether more than two are to be shown. The camera then goes as far back and as high as it must."""
+        return len({self.subjects[term.subject].number[0] for term in self.terms if term.constraint.shows}) > 2
+
+    @property
     def lead(self) -> Term:
         """The term whose subject is watched most closely: the target's, if it is to be shown."""
         shown = [term for term in self.terms if term.constraint.shows]
@@ -67,7 +72,9 @@ def phases_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> list[Phase]:
             subjects, terms = _bound(
                 excerpt, intent, rays, span.stage.profile.constraints, counted[:, span.start + start]
             )
-            phases.append(Phase(span.start + start, span.start + stop, span, subjects, terms))
+            phase = Phase(span.start + start, span.start + stop, span, subjects, terms)
+            is_leashed = intent.mount == "auto" and not phase.is_crowd
+            phases.append(replace(phase, terms=_leashed(terms)) if is_leashed else phase)
     return phases
 
 
@@ -109,9 +116,6 @@ def _bound(
         terms += [term_for(one, cast, one.weight / len(casts)) for cast in casts]
     terms.sort(key=lambda term: -term.weight)
 
-    if intent.mount == "auto":
-        terms = _leashed(terms)
-
     framed = [term.subject for term in terms if term.constraint.visible and term.constraint.kind != "line"]
     member, part = list(places)[framed[0]] if framed else (0, WHOLE)
     lightest = min((term.weight for term in terms), default=1.0)
@@ -120,11 +124,13 @@ def _bound(
     return tuple(excerpt.subjects[member].part(part) for member, part in places), tuple(terms)
 
 
-def _leashed(terms: Sequence[Term]) -> list[Term]:
+def _leashed(terms: Sequence[Term]) -> tuple[Term, ...]:
     """The terms, with a leash on the heavy ones, and on the one that sets the shot's size however light that is."""
-    heaviest = max((term.weight for term in terms if term.constraint.kind != "visibility"), default=0)
-    sizing = next((term for term in terms if term.constraint.kind in ("size", "span")), None)
-    return [replace(term, is_leashed=term is sizing or term.weight >= HEAVY * heaviest) for term in terms]
+    heaviest = max(term.weight for term in terms if term.constraint.kind != "visibility")
+    sizing = next(term for term in terms if term.constraint.kind in ("size", "span"))
+    return tuple(
+        replace(term, is_leashed=term.asked and (term is sizing or term.weight >= HEAVY * heaviest)) for term in terms
+    )
 
 
 def _tie_breaks(terms: Sequence[Term], intent: Intent) -> Iterator[tuple[Constraint, float]]:

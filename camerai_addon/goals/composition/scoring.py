@@ -29,6 +29,7 @@ class Scoring:
         self.terms = _weighed(phase.terms)
         self.lead = self.terms[phase.terms.index(phase.lead)]
         self.watched = [term for term in self.terms if term.constraint.kind == "visibility"]
+        self.besides_lead = [term for term in self.watched if not _goes_with(term, self.lead, phase)]
         self._placed = next((term for term in self.terms if term.constraint.kind == "position"), self.lead)
         self._guarded = [term.subject for term in self.watched if term.constraint.shows and is_guarded(term)]
 
@@ -154,6 +155,13 @@ def _weighed(terms: Sequence[Term]) -> list[Term]:
             weight = term.weight / unit
         weighed.append(replace(term, weight=weight))
     return weighed
+
+
+def _goes_with(term: Term, lead: Term, phase: Phase) -> bool:
+    """Whether the rays to the lead serve for a term too. Those to a face do for the head that it is on."""
+    is_same_actor = phase.subjects[term.subject].number[0] == phase.subjects[lead.subject].number[0]
+    is_its_head = is_same_actor and lead.constraint.shows_face and term.constraint.part == "head"
+    return term is lead or (is_its_head and term.constraint.shows)
 
 
 def is_guarded(term: Term) -> bool:

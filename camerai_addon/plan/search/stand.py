@@ -14,12 +14,12 @@ from .path import Path
 
 _PLACES = 400  # that are rated without rays
 _HOPEFUL = 50  # of those, which get rays too
-_POLISHED = 4
-_ROUNDS = 6
+_POLISHED = (4, 4, 2, 2, 2, 2)  # the places that are left in each round
 _TRIES = 12
 _FIRST_STEP = 0.2  # of the distance to the subject
 _FIRST_LOOK = 20  # frames that every place is rated at
-_SECOND_LOOK = 60  # frames that the polished ones are
+_SECOND_LOOK = 60  # the most frames that the polished ones are
+_GLANCES = 2  # a second, up to that
 _FROM_WALLS = 0.37  # metres
 _HOPELESS = 500.0  # what standing still may cost a second, and yet be worth polishing
 
@@ -51,8 +51,9 @@ def best_stand(costs: Costs, rng: np.random.Generator) -> Work[Stand | None]:
         return None
     yield 0.3
 
-    leaders = hopeful[_apart(hopeful, seen.mean(axis=1), _POLISHED, 0.4 * guidance.radius)]
-    polished = _polished(costs, leaders, _some_frames(costs, _SECOND_LOOK), rng)
+    leaders = hopeful[_apart(hopeful, seen.mean(axis=1), _POLISHED[0], 0.4 * guidance.radius)]
+    looks = int(np.clip(_GLANCES * len(costs.frames) / costs.fps, _FIRST_LOOK, _SECOND_LOOK))
+    polished = _polished(costs, leaders, _some_frames(costs, looks), rng)
     yield 0.8
     paths = [path for path in (_standing(costs, place) for place in polished) if _is_safe(path)]
     if not paths:
@@ -130,10 +131,12 @@ def _costs_at(costs: Costs, places: Floats, frames: Ints) -> Floats:
 
 
 def _polished(costs: Costs, places: Floats, frames: Ints, rng: np.random.Generator) -> Floats:
-    """The places (m, 3), each after ever smaller steps downhill."""
-    places = places.copy()
+    """The best of the places (m, 3), each after ever smaller steps downhill."""
     best = _costs_at(costs, places, frames).mean(axis=1)
-    for done in range(_ROUNDS):
+    for done, count in enumerate(_POLISHED):
+        kept = best.argsort()[:count]
+        places = places[kept]
+        best = best[kept]
         spread = _FIRST_STEP * costs.goal.guidance.radius * 0.65**done
         steps = rng.normal(size=(len(places), _TRIES, 3)) * np.exp(rng.uniform(-2, 0, (_TRIES, 3)))
         tries = places[:, None] + spread * steps
