@@ -80,7 +80,7 @@ def fly(
 
     The network knows only walkers, and would circle anything else. So with a `climb` (t, n, 3), the agents are carried
     along that, and wait wherever they have a good view of a target that goes nowhere else. They stay below
-    a `ceiling` (t, n), which the network cannot see.
+    a `ceiling` (t, n).
     """
     ceiling = np.full(len(times), np.inf) if ceiling is None else ceiling
     lifts = np.zeros((len(times) - 1, 3)) if climb is None else np.diff(climb, axis=0)
@@ -90,7 +90,7 @@ def fly(
     flown = [start(rays, moments[0], scaling.at(0), times[0], ceiling[0])]
     for moment, target in enumerate(moments[:-1]):
         scale = scaling.at(moment)
-        inputs = observe(rays, flown[-1], target, scale, times[moment])
+        inputs = observe(rays, flown[-1], target, scale, times[moment], ceiling[moment + 1])
         actions = policy(inputs)
         if rests[moment].any():
             waits = rests[moment] & inputs[:, UNBLOCKED].all(axis=1) & inputs[:, FRAMED].all(axis=1)

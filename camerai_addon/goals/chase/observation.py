@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...geometry.arrays import Floats, split
+from ...geometry.arrays import TINY, Floats, split
 from ...geometry.obstacles import NOBODY
 from ...geometry.pose import around, axes_of, in_camera, wrap
 from ...geometry.rays.caster import RayCaster, Time
 from ...geometry.rays.tree import MISS
-from .agent import Agents, PolicyScale, Target
+from .agent import BODY_RADIUS, Agents, PolicyScale, Target
 
 INPUTS = 48
 AIM = slice(0, 2)  # yaw and pitch, in degrees
@@ -34,8 +34,18 @@ _CORNER_ORDERS = np.array(
 )
 
 
-def observe(rays: RayCaster, agents: Agents, target: Target, scaling: PolicyScale, time: Time = 0.0) -> Floats:
-    """What each agent knows, (n, 48). The scaling of these inputs is part of the model."""
+def observe(
+    rays: RayCaster,
+    agents: Agents,
+    target: Target,
+    scaling: PolicyScale,
+    time: Time = 0.0,
+    ceiling: Floats | float = np.inf,
+) -> Floats:
+    """What each agent knows, (n, 48). The scaling of these inputs is part of the model.
+
+    The fan feels a roof just above the `ceiling` (n,), so that the policy does not press against that.
+    """
     eyes = agents.eyes[:, None]
     axes = axes_of(agents.aims)
     scale = scaling.scale[:, None]
@@ -54,7 +64,9 @@ def observe(rays: RayCaster, agents: Agents, target: Target, scaling: PolicyScal
     real_axes = axes if real_aims is agents.aims else axes_of(real_aims)
     inputs = np.empty((len(eyes), INPUTS), np.float32)
     inputs[:, AIM] = np.degrees(wrap(agents.aims))
-    inputs[:, FAN] = hits.distance[:, :_RAYS] / scale
+    headroom = np.maximum(ceiling - agents.eyes[:, 2], 0) + BODY_RADIUS
+    to_roof = headroom[:, None] / np.maximum(_FAN[:, 2], TINY)
+    inputs[:, FAN] = np.minimum(hits.distance[:, :_RAYS], to_roof) / scale
     inputs[:, POSITION] = in_camera(axes, scaling.raised(target.centre)[:, None] - eyes)[:, 0] / scale
     inputs[:, HEADING] = np.degrees(heading)
     inputs[:, UNBLOCKED] = hits.face[:, _RAYS:] == MISS

@@ -14,9 +14,15 @@ from sets import box, caster, excerpt_of, filmed, planned, standing, stroll
 WIDE = PolicyScale.of(Lens.widescreen(10.125))
 
 
-def observed(excerpt, eye, aim, scaling=WIDE):
+def observed(excerpt, eye, aim, scaling=WIDE, ceiling=np.inf):
     target = Target(excerpt.target.centres, excerpt.target.heading, excerpt.target.corners)
-    return inputs.observe(caster(excerpt), Agents(np.array([eye], float), np.array([aim], float)), target, scaling)[0]
+    agents = Agents(np.array([eye], float), np.array([aim], float))
+    return inputs.observe(caster(excerpt), agents, target, scaling, ceiling=ceiling)[0]
+
+
+def test_the_fan_feels_a_roof_over_a_room_that_has_none():
+    up, down, *fans = observed(excerpt_of(*standing(1)), (-4, 0, 2), (0, 0), ceiling=2.75)[inputs.FAN]
+    assert (up, down, *fans[:3]) == pytest.approx((1, 2, 4, 10, 2))
 
 
 def test_a_camera_behind_the_target_observes_what_geometry_says():
