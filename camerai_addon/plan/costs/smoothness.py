@@ -73,13 +73,22 @@ class SmoothnessCost:
         return Score(cost, flagged(Fault.HURRIED, excess > (1 - _BRISK) / 4) | flagged(Fault.WHIP, whips))
 
     def of_panning(self, starts: Floats, ends: Floats, frames: Ints | int, step: int) -> Floats | float:
-        """For moves (..., 3) that pass the subject so closely that the pan whirls to follow it."""
+        """For moves (..., 3) that pass the subject so closely that the pan whirls to follow it.
+
+        Straight over the subject, the direction to it hardly changes, but a level camera spins round.
+        """
         if np.isinf(self.fastest_pan):
             return 0.0
-        before, _ = split(starts - self.centres[np.maximum(frames - step, 0)])
-        after, _ = split(ends - self.centres[frames])
-        shares = length(after - before) / (step * self.fastest_pan)
+        before = starts - self.centres[np.maximum(frames - step, 0)]
+        after = ends - self.centres[frames]
+        turns = np.maximum(_turn(before, after), _turn(before[..., :2], after[..., :2]))
+        shares = turns / (step * self.fastest_pan)
         return WEIGHTS.whirling * np.maximum(shares - 1, 0) ** 2
+
+
+def _turn(before: Floats, after: Floats) -> Floats:
+    """About the radians between two directions."""
+    return length(split(after)[0] - split(before)[0])
 
 
 def is_whip(moves: Floats, own: Floats, seconds: float) -> Bools:
