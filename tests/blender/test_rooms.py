@@ -7,6 +7,7 @@ from scenes import cuboid, key, poses_of
 from sets import stroll
 
 WALLS = 2.5  # metres high
+PROFILES = [{"profile": name} for name in ("wide", "full", "default")]
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +29,7 @@ def heights(scene):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("settings", [{}, {"lens": 50}, {"refine": False}, {"profile": "wide"}, {"profile": "default"}])
+@pytest.mark.parametrize("settings", [{}, {"lens": 50}, {"refine": False}, *PROFILES])
 def test_the_camera_stays_below_the_tops_of_the_walls(scene, settings, seed):
     report = api.bake(api.Shot(target="Hero", seed=seed, **settings))
     assert heights(scene).max() < WALLS

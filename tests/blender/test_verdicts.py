@@ -47,6 +47,13 @@ def test_a_profile_of_the_first_release_that_shows_the_back_of_a_head_is_bad(ana
     assert report.reason == "a face is not seen in 100.0% of frames"
 
 
+def test_a_full_shot_from_behind_is_off_its_brief(ana):
+    api.bake(api.Shot(target="Ana", profile="full", camera="Mine"))
+    assert audit("full").verdict == "clean"
+    ana.rotation_euler.z = np.pi
+    assert audit("full").reason.endswith("from the wrong side")
+
+
 def test_a_hidden_face_names_what_hides_it(ana):
     key(cuboid("Lamp", (-0.1, -1, 1.5), (0.1, -0.9, 1.7)), "location", [(0, 0, 0)] * 18 + [(2, 0, 0)])
     assert spans(audit()) == [(1, 18, "face_hidden", "Lamp")]
