@@ -19,7 +19,7 @@ bpy.ops.wm.save_as_mainfile(filepath=str(folder / "scene.blend"))
 scene.camerai.new_shot.target = scene.objects["Walker"]
 bpy.ops.camerai.bake_chase()
 found = {"chase": scene.camera.camerai.verdict}
-bpy.ops.camerai.choose_profile(profile="wide")
+bpy.ops.camerai.choose_profile(profile="default")
 bpy.ops.camerai.bake_profile()
 found["profile"] = scene.camera.camerai.verdict
 found["libraries"] = [sys.modules[name].__file__ for name in ("onnxruntime", "embreex")]
