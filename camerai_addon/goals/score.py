@@ -18,6 +18,7 @@ class Fault(IntFlag):
     WHIP = auto()  # it moves so fast that the move reads as a cut
     LOST = auto()  # the whole top of the subject is hidden
     HIDDEN = auto()  # its head or its centre is hidden
+    NOT_WHOLE = auto()  # a part of it is hidden, in a shot that should show it all
     PARTLY_HIDDEN = auto()
     CROPPED = auto()
     HURRIED = auto()  # it is about to go over the profile's speed

@@ -46,7 +46,11 @@ class ViewCost:
         if cameras.axes is not None:
             unseen |= ~visibility.in_picture(cameras.lens, cameras.axes, cameras.eyes, self._points[frames])
         grave = flagged(Fault.LOST, visibility.is_lost(unseen)) | flagged(Fault.HIDDEN, visibility.is_masked(unseen))
-        faults = np.where(importance > _WORTH_A_FLAG, grave, 0) | flagged(Fault.PARTLY_HIDDEN, unseen.any(axis=-1))
+        is_partly_hidden = unseen.any(axis=-1)
+        needs_it_whole = importance * self._watch.legs > _WORTH_A_FLAG
+        faults = np.where(importance > _WORTH_A_FLAG, grave, 0)
+        faults |= flagged(Fault.NOT_WHOLE, is_partly_hidden & needs_it_whole)
+        faults |= flagged(Fault.PARTLY_HIDDEN, is_partly_hidden)
         return Score(importance * self._cost_of(unseen), faults)
 
     def roughly(self, eyes: Floats, frames: Ints) -> Floats:

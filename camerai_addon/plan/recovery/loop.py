@@ -15,14 +15,19 @@ from .trouble import Means, Strategy, Trouble
 
 _NOTICEABLE = 0.4  # seconds without the subject
 _RUINOUS = 2.0  # seconds without it, which no pin is worth
+_OFTEN = 0.03  # of a path's frames. To mend fewer is not worth the time that a route takes.
 
 
 class _Remedy(NamedTuple):
-    """A strategy, the faults that it is for, and the seconds that those must last before it is worth trying."""
+    """A strategy, and the faults that it is for.
+
+    It is worth trying once they last for some `seconds` of a span, and a `share` of the whole path.
+    """
 
     faults: Fault
     strategy: Strategy
     seconds: float = 0.0
+    share: float = 0.0
 
 
 # In the order in which they are tried. A route is partly luck, so a lost subject is worth a second one.
@@ -38,6 +43,7 @@ _REMEDIES = (
     _Remedy(Fault.LOST, reroute),
     _Remedy(Fault.LOST, drop_pins, _RUINOUS),
     _Remedy(Fault.HIDDEN, reroute, _NOTICEABLE),
+    _Remedy(Fault.NOT_WHOLE, reroute, share=_OFTEN),
 )
 
 
@@ -63,6 +69,8 @@ def _next_attempt(path: Path, tried: Bools) -> tuple[int, Trouble] | None:
     run_up = run_up_frames(path)
     for row, remedy in enumerate(_REMEDIES):
         faulty = has(faults, remedy.faults)
+        if faulty.mean() < remedy.share:
+            continue
         for start, stop in runs(widened(faulty, run_up)):
             untried = faulty[start:stop] & ~tried[row, start:stop]
             if untried.sum() * path.dt > remedy.seconds:

@@ -6,8 +6,6 @@ import pytest
 from camerai import api
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.arrays import length
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scenes import cuboid, key, keys_of
 from sets import stroll
 
@@ -40,21 +38,27 @@ def assert_alike(report, other, tolerances):
         assert getattr(other, figure) == pytest.approx(getattr(report, figure), abs=tolerance), figure
 
 
-@settings(max_examples=20)
-@given(
-    seed=st.integers(0, 10**6),
-    shift=st.tuples(*[st.floats(-1000, 1000)] * 3),
-    turn=st.floats(0, 2 * np.pi),
-    scale=st.floats(-2.5, 2).map(lambda power: 10**power),
-    profile=st.sampled_from([None, None, "default"]),
-)
-def test_a_bake_is_safe_and_the_same_wherever_the_scene_stands(seed, shift, turn, scale, profile):
+@pytest.mark.parametrize("seed", [7, 58, 135])
+def test_a_whole_figure_is_not_left_partly_hidden_where_another_route_shows_it(seed):
+    generate(seed)
+    reports = [api.bake(api.Shot(target="Hero", profile="default", seed=take)) for take in range(3)]
+    assert min(report.fully_in_view for report in reports) > 97
+
+
+# Hypothesis would draw other scenes for each set of modules that happen to be loaded, even with a fixed seed.
+@pytest.mark.parametrize("seed", range(20))
+def test_a_bake_is_safe_and_the_same_wherever_the_scene_stands(seed):
+    rng = np.random.default_rng(seed)
+    shift = rng.uniform(-1000, 1000, 3)
+    turn = rng.uniform(0, 2 * np.pi)
+    scale = 10 ** rng.uniform(-2.5, 2)
+    profile = None if seed % 3 else "default"
     generate(seed)
     first = api.bake(api.Shot(target="Hero", camera="First", profile=profile))
     world = link("World", None)
     for obj in set(bpy.data.objects) - {world}:
         obj.parent = world
-    world.location = scale * np.array(shift)
+    world.location = scale * shift
     world.rotation_euler.z = turn
     world.scale = (scale,) * 3
     bpy.data.cameras["First"].clip_start *= scale
