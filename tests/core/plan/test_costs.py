@@ -42,13 +42,18 @@ def faults_of(costs, move=(0, 0, 0)):
         (((-4.2, -9, 0), (-4.13, 9, 9)), (0, 0, 0), Fault.CLIPPING),
         (((-4.2, -9, 0), (-4.05, 9, 9)), (0, 0, 0), Fault.COLLISION | Fault.CLIPPING),
         (((-4.4, -9, 0), (-4.39, 9, 9)), (0.6, 0, 0), Fault.COLLISION),
-        (((-2, -9, 0), (-1.9, 9, 9)), (0, 0, 0), Fault.LOST | Fault.HIDDEN | Fault.PARTLY_HIDDEN),
-        (((-1, -0.05, 0), (-0.9, 0.05, 9)), (0, 0, 0), Fault.HIDDEN | Fault.PARTLY_HIDDEN),
-        (((-1, -9, 0), (-0.9, 9, 0.5)), (0, 0, 0), Fault.PARTLY_HIDDEN),
+        (((-2, -9, 0), (-1.9, 9, 9)), (0, 0, 0), Fault.LOST | Fault.HIDDEN | Fault.NOT_WHOLE | Fault.PARTLY_HIDDEN),
+        (((-1, -0.05, 0), (-0.9, 0.05, 9)), (0, 0, 0), Fault.HIDDEN | Fault.NOT_WHOLE | Fault.PARTLY_HIDDEN),
+        (((-1, -9, 0), (-0.9, 9, 0.5)), (0, 0, 0), Fault.NOT_WHOLE | Fault.PARTLY_HIDDEN),
     ],
 )
 def test_each_obstacle_gives_its_own_faults(obstacle, move, faults):
     assert faults_of(costs_of(box("Wall", *obstacle)), move) == faults
+
+
+def test_a_long_lens_does_not_need_the_legs():
+    low_wall = box("Wall", (-1, -9, 0), (-0.9, 9, 0.5))
+    assert faults_of(costs_of(low_wall, lens=50)) == Fault.PARTLY_HIDDEN
 
 
 def test_a_broken_speed_is_not_read_as_a_lost_subject():
