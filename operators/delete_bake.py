@@ -4,7 +4,8 @@ from typing import Any
 
 from bpy.types import Context, Operator
 
-from ..camerai_addon.blender.camera.keys import has_bake, remove_focus, remove_keys
+from ..camerai_addon.blender.camera.keys import has_bake, remove_keys
+from ..camerai_addon.blender.camera.optic_keys import remove_focus, remove_zoom
 from ..camerai_addon.blender.data.curves import has_linked_action
 from ..camerai_addon.blender.saved.report import clear_audit
 from ..camerai_addon.blender.saved.shot import current_camera
@@ -29,5 +30,6 @@ class CAMERAI_OT_delete_bake(Operator):
         camera = current_camera(context.scene)
         remove_keys(camera)
         remove_focus(camera)
+        remove_zoom(camera)
         clear_audit(camera)
         return {"FINISHED"}

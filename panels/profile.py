@@ -40,7 +40,7 @@ class CAMERAI_PT_profile(ProfilePanel):
         files.operator("camerai.load_profile", text="", icon="FILE_FOLDER")
         files.operator("camerai.save_profile", text="", icon="FILE_TICK")
         layout.prop(profile, "description", text="", placeholder="Description")
-        for name in ("lens", "speed"):
+        for name in ("lens", "zoom", "speed"):
             switched(layout, profile, name, [name])
         layout.prop(profile, "mount")
         if constraint := chosen_in_list(layout, "CAMERAI_UL_constraints", profile, "constraint"):

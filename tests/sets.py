@@ -98,19 +98,17 @@ def intent_for(
     count = len(excerpt.times)
     picture = Lens(Lens.widescreen(np.full(count, lens)).half_size, np.zeros((count, 2)))
     direction = Direction(picture, pins or {}, keyed or {}, bounds or Bounds())
-    return replace(
-        resolve(Shot(**settings), excerpt, direction, excerpt.frames), existing=existing, free=free, mount=mount
-    )
+    intent = resolve(Shot(mount=mount, **settings), excerpt, direction, excerpt.frames)
+    return replace(intent, existing=existing, free=free)
 
 
 def planned(excerpt, policy=None, **settings):
-    intent = intent_for(excerpt, **settings)
-    rays = casters(excerpt)
-    if intent.spans:
-        proposer = Composition(Objective(excerpt, intent, rays.bulk), intent, rays)
-    else:
-        proposer = Chase(policy or Policy(), intent, rays)
-    return finish(plan(excerpt, intent, rays, proposer))
+    def proposer_for(excerpt, intent, rays):
+        if intent.spans:
+            return Composition(Objective(excerpt, intent, rays.bulk), intent, rays)
+        return Chase(policy or Policy(), intent, rays)
+
+    return finish(plan(excerpt, intent_for(excerpt, **settings), casters(excerpt), proposer_for)).track
 
 
 def judged(excerpt, eyes, aims, near=0.1, **settings):

@@ -98,9 +98,8 @@ def _contacts(footage: Footage, rays: RayCaster, times: Floats, cuts: tuple[int,
 
     last_eyes = np.concatenate([eyes[:1], eyes[:-1]])
     last_eyes[list(cuts)] = eyes[list(cuts)]
-    touched = np.where(
-        (gaps.face != MISS) & (gaps.distance < TOUCHING), gaps.face, rays.between(last_eyes, eyes, times).face
-    )
+    is_touching = (gaps.face != MISS) & (gaps.distance < TOUCHING)
+    touched = np.where(is_touching, gaps.face, rays.passed_through(last_eyes, eyes, times))
 
     close = gaps.distance < near_reach
     clipped = np.full((len(eyes), 4), MISS)

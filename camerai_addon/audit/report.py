@@ -129,6 +129,8 @@ class Report:
     frames: tuple[int, int]
     verdict: str = CLEAN
     reason: str = ""
+    mount: str | None = None
+    carrier: str | None = None
     score: float = 100.0
     fully_in_view: float
     partly_in_view: float
@@ -167,6 +169,11 @@ def headline(report: Report) -> str:
 def main_figures(report: Report) -> str:
     counted = {0: "no collisions", 1: "1 collision"}.get(report.collisions, f"{report.collisions} collisions")
     return f"{percent(report.fully_in_view)} fully in view, {counted}"
+
+
+def mount_words(report: Report) -> str:
+    """What carries the camera, for a report that knows."""
+    return f"mount: {report.mount}" + (f", riding on {report.carrier}" if report.carrier else "")
 
 
 def percent(share: float) -> str:

@@ -7,14 +7,16 @@ from typing import Any
 import bpy
 
 from ..audit.judge import with_notes
-from ..audit.report import Report
+from ..audit.report import Report, mount_words
 from .camera.choice import camera_to_write
 from .camera.fingerprint import fingerprint
-from .camera.keys import baked_frames, focus_is_the_users, remove_focus, write_focus, write_keys, write_pose
+from .camera.keys import baked_frames, modifiers_on, write_keys, write_pose
+from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
 from .camera.shot_list import bind, marker_advice
 from .capture import cache
 from .data.curves import has_linked_action
 from .rehearsal import Rehearsal
+from .saved.mount_trace import store_mounts
 from .saved.pins import follow_anchors
 from .saved.report import store_audit
 from .saved.shot import store_look, store_shot
@@ -41,19 +43,27 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
     excerpt = rehearsal.excerpt
     track = rehearsal.track
     keying = rehearsal.keying
+    zoom = rehearsal.direction.zoom
     camera, notes = camera_to_write(scene, rehearsal.chosen, shot, excerpt, rehearsal.direction, track, bool(keying))
     if keying:
         write_keys(camera, excerpt, track, keying, scene)
         notes += _write_focus(camera, rehearsal)
+        notes += _write_mount(camera, rehearsal)
     else:
         write_pose(camera, excerpt, track)
+        if zoom is not None:
+            camera.data.lens = zoom[0]
 
     store_shot(scene, camera, shot)
     store_look(camera, rehearsal.intent.look)
     follow_anchors(camera.camerai, rehearsal.direction.anchors)
     camera.camerai.fingerprint = fingerprint(scene, camera.camerai.target) if keying else ""
     if not shot.rebake:
-        camera.camerai.baked_lens = camera.data.lens
+        if keying and zoom is not None:
+            write_zoom(camera, excerpt, zoom, keying, scene)
+        if not (shot.repair and camera.camerai.keys_zoom):
+            camera.camerai.baked_lens = camera.data.lens if zoom is None else zoom[0]
+        camera.camerai.keys_shutter = scene.render.use_motion_blur
         if shot.bind:
             bind(scene, camera, excerpt.first_frame + shot.spare)
     bpy.context.view_layer.update()
@@ -64,6 +74,18 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
     audit = with_notes(rehearsal.audit, notes)
     store_audit(camera, audit)
     return replace(audit.report, camera=camera.name)
+
+
+def _write_mount(camera: Any, rehearsal: Rehearsal) -> Iterator[str]:
+    """Saves what carries the camera. It yields a note on any modifiers that move the camera besides."""
+    store_mounts(camera, rehearsal.excerpt, rehearsal.planned)
+    report = rehearsal.audit.report
+    camera.camerai.found_mount = mount_words(report) if report.mount else ""
+    if kinds := modifiers_on(camera):
+        yield (
+            f"The F-curves of {camera.name} kept their modifiers ({', '.join(kinds)}). This report is for the keys "
+            "alone; press Audit Camera to check both together."
+        )
 
 
 def _write_focus(camera: Any, rehearsal: Rehearsal) -> Iterator[str]:

@@ -13,8 +13,10 @@ from ..audit.violations import pin_advice
 from ..geometry.arrays import Floats, Ints
 from ..geometry.track import Track
 from ..keys.focus import focus_depths, focus_keys
-from ..keys.key_fitting import camera_keys
+from ..keys.key_fitting import camera_keys, tolerance_of
+from ..plan.mount_advice import mount_advice
 from ..plan.open_frames import margin
+from ..plan.planned import Planned
 from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
 from ..shot.intent import Intent
@@ -24,7 +26,9 @@ from .camera.choice import optics_source, optics_to_set
 from .camera.filming import film
 from .camera.key_tables import Keying
 from .camera.partial import joins_of
+from .camera.shutter import runs_on
 from .capture import cache
+from .data.character import mover_of
 from .resolving import Resolved
 
 
@@ -36,44 +40,72 @@ class Rehearsal(NamedTuple):
     excerpt: Excerpt
     intent: Intent
     direction: Direction
-    track: Track
+    planned: Planned
     footage: Footage
     audit: Audit
     keying: Keying | None = None
     focus: tuple[Floats, Keying] | None = None
 
+    @property
+    def track(self) -> Track:
+        return self.planned.track
 
-def rehearsal_of(shot: Shot, chosen: Object | None, found: Resolved, track: Track, is_keyed: bool) -> Work[Rehearsal]:
+
+def rehearsal_of(
+    shot: Shot, chosen: Object | None, found: Resolved, planned: Planned, is_keyed: bool
+) -> Work[Rehearsal]:
     """The audit here is the last check: it sees the keys as Blender plays them, after every adjustment."""
     scene = bpy.context.scene
     excerpt = found.excerpt
     intent = found.intent
     ends, joins = joins_of(shot, excerpt.frames)
-    is_editable = intent.tolerance is not None
+    track = planned.track
+    tolerance = tolerance_of(intent, planned.mount_names, bool(planned.carriers))
+    is_editable = tolerance is not None
     lead = found.objective.audited if found.objective else excerpt.target
     keys = np.arange(len(excerpt.frames))
-    if is_editable:
-        keys = camera_keys(excerpt, intent, track, [lead, *excerpt.subjects[1:]], found.casters, [*ends, *intent.pins])
+    if tolerance:
+        subjects = [lead, *excerpt.subjects[1:]]
+        keys = camera_keys(excerpt, intent, track, subjects, found.casters, [*ends, *intent.pins], tolerance)
 
     like = optics_source(scene, chosen, shot)
     settings, _ = optics_to_set(like, shot, excerpt, found.direction, track)
     with cache.own_edits():
-        footage = film(scene, like, settings, excerpt, track, Keying(keys, is_editable))
+        footage = film(scene, like, settings, found.direction.zoom, excerpt, track, Keying(keys, is_editable))
     spare = margin(excerpt.fps)
     reported = slice(max(ends[0] - spare, 0), ends[1] + spare + 1)
     audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported)
-    audit = with_notes(audit, [*found.notes, *pin_advice(excerpt, intent, footage, found.casters.exact)])
+    notes = [*pin_advice(excerpt, intent, footage, found.casters.exact), *mount_advice(planned, intent, audit.report)]
+    audit = with_notes(_with_mount(audit, planned), [*found.notes, *notes])
     # The obstacles are done with, and a bake of many shots would otherwise hold those of them all.
     bare = replace(excerpt, obstacles=())
-    rehearsal = Rehearsal(shot, chosen, bare, intent, found.direction, track, footage, audit)
+    rehearsal = Rehearsal(
+        shot, chosen, bare, intent, found.direction, replace(planned, better_mounts=()), footage, audit
+    )
     if not is_keyed:
         return rehearsal
 
+    first_runs_on, last_runs_on = runs_on(scene, scene.objects[shot.target], excerpt.frames)
+    if joins:
+        first_runs_on &= not joins[0]
+        last_runs_on &= not joins[1]
+
     def keying(frames: Ints) -> Keying:
-        return Keying(frames[(frames >= ends[0]) & (frames <= ends[1])], is_editable, joins)
+        written = frames[(frames >= ends[0]) & (frames <= ends[1])]
+        return Keying(written, is_editable, joins, (first_runs_on, last_runs_on), is_lean=is_editable)
 
     if intent.focus:
         depths = focus_depths(excerpt, track, lead)
         depth_keys = focus_keys(depths, excerpt.cuts, ends) if is_editable else keys
         rehearsal = rehearsal._replace(focus=(depths, keying(depth_keys)))
     return rehearsal._replace(keying=keying(keys))
+
+
+def _with_mount(audit: Audit, planned: Planned) -> Audit:
+    """A carrier that was found by its floor goes by the name of what moves that."""
+    objects = bpy.context.scene.objects
+    carriers = [mover_of(objects[name]).name if name in objects else name for name in planned.carriers]
+    mount = ", ".join(planned.mount_names) or None
+    carrier = ", ".join(dict.fromkeys(carriers)) or None
+    report = replace(audit.report, mount=mount, carrier=carrier)
+    return audit._replace(report=report, whole=replace(audit.whole, mount=mount, carrier=carrier))

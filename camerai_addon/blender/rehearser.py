@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -13,17 +14,21 @@ from ..audit.footage import Footage
 from ..audit.judge import judge
 from ..geometry.arrays import Floats
 from ..geometry.pose import angles_of
+from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..geometry.track import EYES, Track
 from ..goals.chase.policy import SHIPPED_MODEL, Policy
 from ..goals.chase.proposer import Chase
+from ..goals.composition.objective import Objective
 from ..goals.composition.proposer import Composition
 from ..goals.goal import Proposer
 from ..goals.repair import Repair
 from ..plan.open_frames import frames_to_repair
 from ..plan.plan import plan
+from ..plan.planned import Planned
 from ..scene.excerpt import Excerpt
 from ..shot.direction import KEYABLE_IN_A_CHASE
+from ..shot.intent import Intent
 from ..shot.look import AS_ASKED, Look
 from ..shot.shot import Shot, lens_of
 from ..support.progress import Work, part
@@ -34,6 +39,7 @@ from .data.curves import is_animated
 from .data.dependence import followers_of
 from .rehearsal import Rehearsal, rehearsal_of
 from .resolving import Resolved, reach_for, reader_for_bake, resolved
+from .saved.mount_trace import load_shake
 from .saved.shot import load_look, load_shot, settings_of
 from .survey import Reading, Survey, survey
 
@@ -65,10 +71,11 @@ class Rehearser:
         shot = shot or self.shot
         while True:
             found = yield from part(self._resolved(shot, look or self.look), 0, 0.3)
-            track = yield from part(plan(found.excerpt, found.intent, found.casters, self._proposer(found)), 0.3, 0.9)
-            if found.excerpt.reach.holds(track.eyes, _WITHIN_REACH):
-                return (yield from part(rehearsal_of(shot, self._chosen, found, track, is_keyed=True), 0.9, 1))
-            self._strayed.append(track.eyes)  # the set was not gathered so far out
+            planning = plan(found.excerpt, found.intent, found.casters, partial(self._proposer, found))
+            planned = yield from part(planning, 0.3, 0.9)
+            if found.excerpt.reach.holds(planned.track.eyes, _WITHIN_REACH):
+                return (yield from part(rehearsal_of(shot, self._chosen, found, planned, is_keyed=True), 0.9, 1))
+            self._strayed.append(planned.track.eyes)  # the set was not gathered so far out
             self._survey = None
 
     @property
@@ -89,7 +96,7 @@ class Rehearser:
         shot = replace(self.shot, editable=False)
         found = yield from self._resolved(shot, self.look)
         track = Track.of(baked_poses(self._chosen, found.excerpt, self._scene), found.excerpt.cuts)
-        return (yield from rehearsal_of(shot, self._chosen, found, track, is_keyed=True))
+        return (yield from rehearsal_of(shot, self._chosen, found, Planned.of(track), is_keyed=True))
 
     def _resolved(self, shot: Shot, look: Look) -> Work[Resolved]:
         """A re-bake is resolved over the whole shot, so that its part is planned as a whole bake would plan it."""
@@ -106,8 +113,10 @@ class Rehearser:
             free = frames_to_repair(excerpt, intent, poses, audit)
             intent = replace(intent, original=poses, existing=poses, free=free)
         if shot.rebake:
-            existing = baked_poses(self._chosen, excerpt, self._scene)
-            intent = replace(intent, existing=existing, free=free_frames(shot, excerpt.frames, excerpt.frames))
+            shake = load_shake(self._chosen, excerpt)
+            existing = baked_poses(self._chosen, excerpt, self._scene) - shake
+            free = free_frames(shot, excerpt.frames, excerpt.frames)
+            intent = replace(intent, existing=existing, existing_shake=shake, free=free)
         found = found._replace(intent=intent)
         return found._replace(notes=[*found.notes, *self._advice(found)])
 
@@ -124,12 +133,14 @@ class Rehearser:
             tracks.append(self._footage_to_repair(reading).eyes)
         return reach_for(self.shot, self.look, reading, tracks)
 
-    def _proposer(self, found: Resolved) -> Proposer:
+    def _proposer(self, found: Resolved, excerpt: Excerpt, intent: Intent, casters: Casters) -> Proposer:
+        """For the shot that was found, or for the same shot in a carrier's space."""
         if found.objective:
-            return Composition(found.objective, found.intent, found.casters)
+            objective = found.objective if excerpt is found.excerpt else Objective(excerpt, intent, casters.bulk)
+            return Composition(objective, intent, casters)
         if self._policy:
-            return Chase(self._policy, found.intent, found.casters)
-        return Repair(found.intent)
+            return Chase(self._policy, intent, casters)
+        return Repair(intent)
 
     def _advice(self, found: Resolved) -> Iterator[str]:
         shot = self.shot
@@ -137,7 +148,9 @@ class Rehearser:
         if not (shot.profile or shot.rebake or shot.repair):
             yield from travel_advice(found.excerpt)
         if found.intent.refine and not shot.refine:
-            yield "Refine is off, but pins, bounds and partial bakes need it, so it was used."
+            yield "Refine is off, but mounts, pins, bounds and partial bakes need it, so it was used."
+        if shot.track and not (found.intent.track or shot.repair):
+            yield f"The track {shot.track} has no effect, since the mount is not Dolly."
         if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in frames]:
             yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
         if self.look != AS_ASKED:

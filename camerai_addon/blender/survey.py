@@ -15,6 +15,7 @@ from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
 from ..shot.shot import Shot
 from ..shot.zones import Zone
+from ..shot.zoom import zoomed
 from ..style.adapting import Style
 from ..support.progress import Work
 from ..visibility.corners import with_corners_unburied
@@ -66,6 +67,8 @@ def survey(
 
     def reading_of(excerpt: Excerpt, direction: Direction) -> Reading:
         excerpt = replace(excerpt, events=events, breaks=breaks, zones=_held_in_spare_frames(excerpt, timing))
+        if camera.zoom_start:
+            direction = zoomed(direction, camera.zoom_start, shot, excerpt, timing.shown)
         footage = camera.filmed.footage(excerpt) if camera.filmed else None
         return Reading(excerpt, timing.shown, direction, shot.zones, style, footage)
 

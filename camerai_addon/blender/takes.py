@@ -14,7 +14,8 @@ from ..shot.shot import Shot
 from ..shot.variations import clearly_differ, variations
 from ..support.progress import Work, part
 from .camera.choice import copy_of_data
-from .camera.keys import remove_focus, remove_keys
+from .camera.keys import remove_keys
+from .camera.optic_keys import remove_focus, remove_zoom
 from .capture import cache
 from .commit import commit, needs_no_repair
 from .rehearsal import Rehearsal
@@ -129,6 +130,7 @@ def _replace(camera: Any, heir: Any) -> None:
     data = camera.data
     remove_keys(camera)
     remove_focus(camera)
+    remove_zoom(camera)
     for collection in camera.users_collection:
         collection.objects.unlink(camera)
     camera.user_remap(heir)

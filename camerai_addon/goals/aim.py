@@ -72,6 +72,7 @@ def _leeway(stretch: Stretch, angles: Floats, area: Floats) -> Floats:
     """
     shift = stretch.lens.shift
     half_size = stretch.lens.half_size
+    area = np.maximum(area - stretch.tremor / half_size, area / 2)
     least = angles.max(axis=1) - np.arctan(shift + half_size * area)
     most = angles.min(axis=1) - np.arctan(shift - half_size * area)
     middle = (least + most) / 2

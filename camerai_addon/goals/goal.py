@@ -8,6 +8,7 @@ import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.camera_states import CameraStates
+from ..geometry.pose import aim_along
 from ..geometry.track import Track
 from ..scene.stretch import Stretch
 from ..scene.subject import Subject
@@ -89,6 +90,10 @@ class Goal(ABC):
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats | float:
         """What rays to subjects other than the watched one add to the preference."""
         return 0.0
+
+    def best_aims(self, eyes: Floats, frames: Ints) -> Floats:
+        """The yaw and pitch (m, 2) that frame the subject best from eyes (m, 3), each at its own frame (m,)."""
+        return aim_along(self.guidance.centres[frames] - eyes)
 
     @abstractmethod
     def aim(self, eyes: Floats, rest: Floats) -> Floats:

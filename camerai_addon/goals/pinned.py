@@ -47,6 +47,9 @@ class PinnedGoal(Goal):
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats | float:
         return self.wrapped.occlusion(cameras, frames)
 
+    def best_aims(self, eyes: Floats, frames: Ints) -> Floats:
+        return self.wrapped.best_aims(eyes, frames)
+
     def aim(self, eyes: Floats, rest: Floats) -> Floats:
         """Angles that take up each fixed frame's framing on the way to it, and are exact there."""
         fixed = self.transition.fixed

@@ -15,6 +15,7 @@ class Weights:
     forbidden: float = 40_000  # too near a surface, out of bounds, or over the speed limit
     grazing: float = 4000  # a route that passes close by a surface
     near: float = 40  # just short of being forbidden
+    overreach: float = 3000  # for each metre off the end of a track, or of a crane's arm in a wall, not squared
 
     # What is seen
     lost: float = 8000  # the whole top of the subject is hidden
@@ -29,11 +30,11 @@ class Weights:
 
     # Motion
     jerk: float = 0.12
-    close_shot: float = 12  # how many times more acceleration costs on the auto mount, in a medium shot or closer
+    close_shot: float = 12  # how many times more acceleration costs on a mount, in a medium shot or closer
     whirling: float = 1350  # going over the fastest pan, as a share of that
     drift: float = 60  # moving while the subject rests
     stillness: float = 10  # what may be given up to stand quite still then
-    moving: float = 8  # what the auto mount gives up to stand in one place for the whole shot
+    moving: float = 8  # what the auto mount gives up to be on a stiller mount
     speeding: float = 40_000  # going over a profile's speed, as a share of that
     worst_speeding: float = 20_000  # the limit of that cost, which stays below `forbidden`
 
@@ -47,9 +48,9 @@ class Weights:
     # A composed shot
     profile: float = 25  # the heaviest constraint on composition, wholly unmet
     guarded: float = 80  # how many times more a visibility constraint counts, if none outweighs it
-    off_brief: float = 0.36  # on the auto mount, a large error in a heavy constraint, in that one's weights and scales
+    off_brief: float = 0.36  # on a mount, a large error in a heavy constraint, in that one's weights and scales
     kept_side: float = 6  # how many times more a line counts that chose its own side, so that shots cut together
-    passing: float = 0.1  # on the auto mount, the share of the weights on what is seen that a moving thing costs
+    passing: float = 0.1  # on a mount, the share of the weights on what is seen that a moving thing costs
     turned_away: float = 10  # how many times more it counts that a face which is to be seen is turned away
 
     # The solver's, as shares of that heaviest constraint. Lengths are in distances to the subject, and not squared.

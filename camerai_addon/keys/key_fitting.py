@@ -1,6 +1,7 @@
 """Fits a few Bézier keys in place of one a frame."""
 
 from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,30 @@ from ..visibility import visibility
 
 _USUAL_DISTANCE = 4.0  # metres at which a turn may shift the picture by as much as the tolerance
 _ROUNDING = 1e-4  # metres
+_ON_THE_MOUNT = 0.0005  # metres that keys may stray from a crane's arm, a curve or a carrier
+_UNSEEN = 0.0005  # of the picture's width, which is about a pixel
+_OF_A_SHAKE = np.array([0.002, 0.0007])  # metres and radians, for each unit of it
+
+
+class Tolerance(NamedTuple):
+    """How far fitted keys may stray from a track."""
+
+    metres: float
+    radians: float
+
+
+def tolerance_of(intent: Intent, mounts: Collection[str], is_riding: bool) -> Tolerance | None:
+    """None stands for a key at each frame. A camera that stands still always has its keys fitted."""
+    if intent.tolerance is None:
+        is_standing = bool(mounts) and set(mounts) <= {"locked", "tripod"} and not (is_riding or intent.shake.any())
+        return Tolerance(_ON_THE_MOUNT, _UNSEEN * 2 * intent.lens.half_size[:, 0].min()) if is_standing else None
+    metres = intent.tolerance
+    radians = intent.tolerance / _USUAL_DISTANCE
+    if "crane" in mounts or intent.track or (is_riding and "free" not in mounts):
+        metres = min(metres, _ON_THE_MOUNT)
+    if intent.shake.any():
+        metres, radians = np.minimum((metres, radians), _OF_A_SHAKE * max(intent.shake.max(), 0.2))
+    return Tolerance(metres, radians)
 
 
 def camera_keys(
@@ -25,6 +50,7 @@ def camera_keys(
     subjects: Sequence[Subject],
     casters: Casters,
     needed: Collection[int],
+    tolerance: Tolerance,
 ) -> Ints:
     """The frames to key, `needed` among them, so that no frame sees less of the subjects or comes nearer to harm."""
     rays = casters.exact
@@ -47,7 +73,7 @@ def camera_keys(
 
     poses = track.poses
     before = merits(poses, np.arange(len(poses)))
-    scales = np.repeat([1, _USUAL_DISTANCE], 3) / intent.tolerance
+    scales = 1 / np.repeat(tolerance, 3)
 
     def is_harmed(fitted: Floats, frames: Ints) -> Bools:
         return (merits(fitted / scales, frames) < before[:, frames] - _ROUNDING).any(axis=0)
@@ -65,8 +91,9 @@ def fitting_keys(
 
     `is_harmed` is given that curve, and says which of some frames need a key for reasons of its own.
     """
-    slopes = slopes_of(values, cuts)
+    slopes = key_slopes(values, cuts)
     is_key = np.zeros(len(values), bool)
+    is_key[1:-1] = np.diff(_is_held(values), axis=0).any(axis=1)
     is_key[[0, -1, *cuts, *(cut - 1 for cut in cuts), *needed]] = True
     checked = np.full_like(values, np.nan)
     while True:
@@ -85,6 +112,25 @@ def fitting_keys(
         misses = np.where(faulty, misses, -1)
         worst = np.maximum.reduceat(misses, keys)[is_key.cumsum() - 1]
         is_key |= faulty & (misses == worst)
+
+
+def key_slopes(values: Floats, cuts: Sequence[int]) -> Floats:
+    """The slopes (n, k) of keys. They are level at both ends of a hold, so that the curve between is too."""
+    is_held = np.pad(_is_held(values), [(1, 1), (0, 0)])
+    return np.where(is_held[:-1] | is_held[1:], 0, slopes_of(values, cuts))
+
+
+def without_repeats(values: Floats, keys: Ints, cuts: Sequence[int]) -> Ints:
+    """Those of some keys that a curve with these values (n,) needs: none in the middle of a hold."""
+    changes = np.append(0, np.diff(values) != 0).cumsum()[keys]
+    is_needed = np.isin(keys, [keys[0], keys[-1], *cuts, *(cut - 1 for cut in cuts)])
+    is_needed[1:-1] |= changes[:-2] != changes[2:]
+    return keys[is_needed]
+
+
+def _is_held(values: Floats) -> Bools:
+    """Whether (n - 1, k) each value stays the same until the next frame."""
+    return np.diff(values, axis=0) == 0
 
 
 def _hermite(values: Floats, slopes: Floats, keys: Ints) -> Floats:

@@ -1,39 +1,68 @@
-"""The order of planning: each stretch of a shot is proposed, and then either refined or merely smoothed."""
+"""The order of planning: board any carrier, plan each stretch on its mount, come back to the world, and shake."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.bounds import fence_of
+from ..geometry.arrays import Floats, transform
+from ..geometry.bounds import Bounds
 from ..geometry.rays.caster import Casters
 from ..geometry.track import Track
 from ..goals.goal import Proposer
+from ..keys.shake import shake_of, speeds_of
+from ..keys.steadying import steadied
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
-from ..support.progress import Work, part
-from .open_frames import open_stretches
-from .pins import usable_pins
-from .refine import refine
+from ..support.progress import Work
+from .planned import Planned
+from .riding.aboard import aboard, poses_in
+from .riding.ride import Ride, bounds_aboard, ride_of
+from .stretches import plan_stretches
+
+ProposerFor = Callable[[Excerpt, Intent, Casters], Proposer]
 
 
-def plan(excerpt: Excerpt, intent: Intent, casters: Casters, proposer: Proposer) -> Work[Track]:
+def plan(excerpt: Excerpt, intent: Intent, casters: Casters, proposer_for: ProposerFor) -> Work[Planned]:
     """The camera's pose at each frame of the excerpt. Frames that the intent does not free keep the poses they have."""
-    poses = np.full((len(excerpt.times), 6), np.nan)
-    if intent.existing is not None and intent.free is not None:
-        poses[~intent.free] = intent.existing[~intent.free]
-    fence = fence_of(intent.bounds, casters.exact)
-    pins = usable_pins(excerpt, intent, poses, casters.exact, fence)
+    ride, bounds, notes = _ride_in_bounds(excerpt, intent, casters)
+    shot = aboard(ride.space, excerpt, intent, casters, bounds) if ride else (excerpt, intent, casters)
+    planned = yield from plan_stretches(*shot, proposer_for(*shot))
+    speeds = speeds_of(planned.track.eyes, planned.track.cuts, excerpt.fps)
+    if ride:
+        planned = _in_the_world(planned, ride, excerpt, intent)
+    return _shaken(replace(planned, notes=notes), speeds, excerpt, intent, casters)
 
-    stretches = list(open_stretches(excerpt, intent))
-    ends = np.cumsum([0, *(len(stretch.frames) for stretch in stretches)])
-    for stretch, start, stop in zip(stretches, ends[:-1] / ends[-1], ends[1:] / ends[-1], strict=True):
-        proposed = start + 0.3 * (stop - start) if intent.refine else stop
-        proposal = yield from part(proposer.propose(stretch), start, proposed)
-        if intent.refine:
-            goal = proposer.goal(stretch.in_slow_motion(), proposal)
-            first, last = stretch.frames[[0, -1]]
-            own_pins = {frame - first: pose for frame, pose in pins.items() if first <= frame <= last}
-            refining = refine(goal, intent, casters, fence, poses[stretch.frames], own_pins)
-            track = yield from part(refining, proposed, stop)
-        else:
-            track = proposer.smoothed(stretch, proposal)
-        poses[stretch.frames] = track.poses
-    return Track.of(poses, excerpt.cuts)
+
+def _ride_in_bounds(excerpt: Excerpt, intent: Intent, casters: Casters) -> tuple[Ride | None, Bounds, list[str]]:
+    """Any ride, the bounds aboard it, and a note where the two do not go together."""
+    ride = ride_of(excerpt, intent, casters.bulk)
+    if not ride:
+        return None, intent.bounds, []
+    bounds = bounds_aboard(intent.bounds, ride, excerpt.target.centres)
+    if bounds is not None:
+        return ride, bounds, []
+    conflict = "The carrier goes beyond the limits on height or speed"
+    if intent.mount == "attached":
+        volumes = Bounds(intent.bounds.keep_out, intent.bounds.stay_inside)
+        return ride, volumes, [f"{conflict}, so a camera that is attached to it cannot keep to them."]
+    return None, intent.bounds, [f"{conflict}, so the camera does not ride along."]
+
+
+def _in_the_world(planned: Planned, ride: Ride, excerpt: Excerpt, intent: Intent) -> Planned:
+    mounts = planned.mounts
+    if intent.mount in ("auto", "attached"):
+        mounts = np.where(np.isin(mounts, ("locked", "tripod")), "attached", mounts)
+    track = Track.of(poses_in(ride.space, planned.track.poses), excerpt.cuts)
+    marks = transform(ride.space[:, None], planned.marks)
+    return replace(planned, track=track, mounts=mounts, marks=marks, carriers=ride.names)
+
+
+def _shaken(planned: Planned, speeds: Floats, excerpt: Excerpt, intent: Intent, casters: Casters) -> Planned:
+    if not intent.shake.any() and (intent.existing_shake is None or not intent.existing_shake.any()):
+        return planned
+    track = planned.track
+    seconds = np.array(excerpt.frames) / excerpt.fps
+    shake = shake_of(track, speeds, intent.shake, intent.lens, seconds, intent.seed)
+    shake = steadied(shake, track, excerpt, intent, casters.exact)
+    return replace(planned, track=Track.of(track.poses + shake, track.cuts), shake=shake)

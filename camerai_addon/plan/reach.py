@@ -33,5 +33,7 @@ def reach_of(excerpt: Excerpt, intent: Intent, tracks: Sequence[Floats] = ()) ->
     if intent.pins:
         places = np.array(list(intent.pins.values()))[:, EYES]
         tracks = [*tracks, resample(places, np.array(list(intent.pins)), np.arange(len(centres)))]
+    if intent.track:
+        tracks = [*tracks, intent.track.at(np.linspace(0, intent.track.length, len(centres)))]
     points = np.concatenate([centres, *(eyes[:, None] for eyes in tracks)], axis=1)
     return Reach.around(points, girth + _ROAMING * max(away, RING_RADIUS))

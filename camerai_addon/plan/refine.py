@@ -1,62 +1,80 @@
-"""Turns a goal into a safe and calm track, for one stretch of a shot."""
+"""Turns a goal into a safe and calm track on a mount, for one stretch of a shot."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import UP, Floats
 from ..geometry.bounds import Fence
 from ..geometry.pose import angles_of
 from ..geometry.rays.caster import Casters
-from ..geometry.track import Track
+from ..geometry.track import ANGLES, Track
 from ..goals.fixed_frames import FixedFrames
 from ..goals.goal import Goal
 from ..shot.intent import Intent
-from ..support.progress import Work, part
+from ..support.progress import Work
 from .costs.costs import Costs
-from .mounts import MOUNTS
+from .mounts.free import FreeMount
+from .placing.choice import Choice
+from .placing.given import Given
 from .recovery.corrections import last_check
-from .recovery.loop import recover
 from .recovery.trouble import Means
 from .search.path import Path
 from .search.search import EFFORTS, Search
-from .search.stand import best_stand, stillest
+
+_TALLEST = 3.0  # metres of a tripod's legs, or of a crane's column
+
+
+class Refined(NamedTuple):
+    """A track, the name of its mount, and the marks (2, 3) that draw that.
+
+    `better_mount` looks for the name of one that would do better, which takes some time.
+    """
+
+    track: Track
+    mount: str
+    marks: Floats
+    better_mount: Callable[[], str | None]
 
 
 def refine(
-    goal: Goal, intent: Intent, casters: Casters, fence: Fence | None, kept: Floats, pins: Mapping[int, Floats]
-) -> Work[Track]:
+    goal: Goal,
+    intent: Intent,
+    casters: Casters,
+    fence: Fence | None,
+    kept: Floats,
+    pins: Mapping[int, Floats],
+    given: Given,
+) -> Work[Refined]:
     """The track through the poses (n, 6) that are `kept`, where those are not NaN, and through what pins it can.
 
-    The pins are by the frames of the stretch.
+    The pins are by the frames of the stretch. The mount must reach all that is `given`, beyond the stretch too.
     """
-    mount = MOUNTS[intent.mount](intent, goal)
+    free = FreeMount(goal.stretch.lens, intent.bounds.highest - intent.bounds.lowest)
     poses = kept.copy()
     for frame, pose in pins.items():
         poses[frame] = pose
 
     def costs_for(fixed: FixedFrames) -> Costs:
-        return Costs.of(goal, mount, fixed, casters, fence, intent.smoothing)
+        return Costs.of(goal, free, fixed, casters, fence, intent.smoothing)
 
     costs = costs_for(FixedFrames(poses, goal.stretch.fps))
-    if len(poses) == 1:
-        return _aimed(last_check(_standing_at_proposal(costs)))
     search = Search(EFFORTS[intent.quality], np.random.default_rng(intent.seed))
-    stand = None
-    if intent.mount == "auto":
-        stand = yield from part(best_stand(costs, search.rng), 0, 0.1)
-        if stand and stand.suffices:
-            return _aimed(stand.path)
-    path = yield from part(search.first_path(costs), 0.1, 0.75)
-    path = yield from part(recover(path, Means(search, pins.keys(), costs_for)), 0.75, 0.95)
-    yield from part(search.finish(path), 0.95, 1)
-    path = last_check(path)
-    return _aimed(stillest(stand, path) if stand else path)
+    choice = Choice(costs, Means(search, pins.keys(), costs_for), given, intent.track)
+    if len(poses) == 1:
+        path = last_check(Path(costs, costs.frames, costs.fixed.met(costs.goal.guidance.proposal, costs.fixed_values)))
+        return Refined(_aimed(path), "free", _marks(path), lambda: None)
 
-
-def _standing_at_proposal(costs: Costs) -> Path:
-    values = costs.mount.nearest(costs.goal.guidance.proposal, costs.frames)
-    return Path(costs, costs.frames, costs.fixed.met(values, costs.fixed_values))
+    path = yield from choice.path_on(intent.mount)
+    track = _aimed(path)
+    mount = path.costs.mount.name
+    if intent.mount == "locked" and len(given.frames):
+        track = Track.of(np.hstack([track.eyes, np.tile(given.poses[0, ANGLES], (len(poses), 1))]))
+    if mount == "tripod" and intent.mount in ("auto", "locked") and not np.ptp(track.poses, axis=0).any():
+        mount = "locked"
+    return Refined(track, mount, _marks(path), partial(choice.better_than, path))
 
 
 def _aimed(path: Path) -> Track:
@@ -68,3 +86,12 @@ def _aimed(path: Path) -> Track:
     else:
         angles = angles_of(cameras.axes)
     return Track.of(np.hstack([cameras.eyes, angles]))
+
+
+def _marks(path: Path) -> Floats:
+    """The mount's marks. Where both are one point, the second goes down to the floor."""
+    safety = path.costs.safety
+    marks = path.costs.mount.marks(path.values)
+    if path.costs.mount.name != "dolly" and not np.isnan(marks).any():
+        marks[1] -= UP * safety.casters.bulk.cast(marks[1], -UP, _TALLEST, safety.times[0], past=0).distance
+    return marks

@@ -24,6 +24,7 @@ class Stretch:
     `ceiling` (n,) is where the room round the target ends, or infinity.
 
     In slow motion, `fps` is lower than the excerpt's, and `slowing` says by how many times the target needed that.
+    A shake may take the camera `sway` metres off its path, and `tremor` radians off its aim.
     """
 
     frames: Ints
@@ -33,6 +34,8 @@ class Stretch:
     lens: Lens
     ceiling: Floats
     slowing: float = 1.0
+    sway: float = 0.0
+    tremor: float = 0.0
 
     @property
     def frame_seconds(self) -> float:

@@ -8,10 +8,12 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..geometry.bounds import Bounds
 from ..geometry.lens import Lens
+from ..geometry.polyline import Polyline
+from ..scene.carrier import Carriers
 
 KEYABLE_IN_A_CHASE = ("distance", "height", "side")
 KEYABLE_IN_A_PROFILE = ("screen_size", "screen_x", "screen_y")
-KEYABLE = (*KEYABLE_IN_A_CHASE, *KEYABLE_IN_A_PROFILE)
+KEYABLE = (*KEYABLE_IN_A_CHASE, *KEYABLE_IN_A_PROFILE, "shake")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,8 @@ class Direction:
 
     `lens` has the picture at each frame, `pins` a pose for some frame indices, and `keyed` a value at each frame for
     the settings that have keys. `anchors` has, for each relative pin's frame in the scene, the place and turn in the
-    world that it was relative to.
+    world that it was relative to. `track` is the user's curve for a dolly, and `zoom` (n,) has the focal lengths where
+    the bake keys those.
     """
 
     lens: Lens
@@ -28,3 +31,6 @@ class Direction:
     keyed: Mapping[str, np.ndarray] = field(default_factory=dict)
     bounds: Bounds = field(default_factory=Bounds)
     anchors: Mapping[int, tuple[float, ...]] = field(default_factory=dict)
+    track: Polyline | None = None
+    carriers: Carriers = field(default_factory=Carriers)
+    zoom: Floats | None = None

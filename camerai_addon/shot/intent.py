@@ -8,11 +8,15 @@ import numpy as np
 from ..geometry.arrays import Bools, Floats
 from ..geometry.bounds import Bounds
 from ..geometry.lens import Lens
+from ..geometry.polyline import Polyline
+from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
 from .direction import Direction
 from .look import AS_ASKED, Look
+from .mounts import ZOOMING
+from .ramps import ramp_over
 from .schedule import NO_ZONE, Span, schedule
-from .shot import Shot
+from .shot import Shot, mount_of
 from .zones import Zone
 
 Adapter = Callable[[Excerpt, Sequence[Zone], Sequence[Span]], Sequence[Span]]  # picks other profiles, as a style does
@@ -44,11 +48,21 @@ class Intent:
     seed: int
     tolerance: float | None  # how far editable keys may stray, or None for a key at each frame
     focus: bool
-    mount: str = "free"
+    mount: str
+    track: Polyline | None  # the user's own, for a dolly
+    carriers: Carriers | None  # None where the camera is not to ride along
+    shake: Floats  # (n,): 1 for a real operator
     look: Look = AS_ASKED  # it is already in the ring and the spans
     original: Floats | None = None  # (n, 6): the poses that a repair stays close to
     existing: Floats | None = None  # (n, 6): the poses of a camera of which only a part is planned
+    existing_shake: Floats | None = None  # (n, 6): what that camera's keys have on top of those
     free: Bools | None = None  # (n,): which of those may change
+
+    @property
+    def magnification(self) -> Floats:
+        """How large (n,) a real zoom makes the subject. The size that is asked for holds at its longest lens."""
+        millimetres = self.lens.millimetres
+        return millimetres / millimetres.max() if self.mount in ZOOMING else np.ones(len(millimetres))
 
 
 def resolve(
@@ -67,6 +81,10 @@ def resolve(
     spans: Sequence[Span] = schedule(excerpt, shot.zones, shot.profile, shot.zone_delay) if shot.profile else ()
     if adapt:
         spans = adapt(excerpt, shot.zones, spans)
+    mount = mount_of(shot)
+    # A camera that only reacts cannot stay on a mount, meet a pin, keep to bounds or join a track that stays.
+    is_bound = mount not in ("free", "auto") or direction.pins or direction.bounds or shot.rebake or shot.repair
+    rides = (shot.ride or mount == "attached") and not shot.repair
     intent = Intent(
         lens=direction.lens,
         distance=each_frame("distance"),
@@ -78,33 +96,33 @@ def resolve(
         spans=spans,
         zones=shot.zones,
         zone_delay=shot.zone_delay,
-        ramp=_ramp(excerpt.frames, shown, spans),
+        ramp=_ramp(excerpt, shown, spans, mount),
         pins=direction.pins,
         bounds=direction.bounds,
         smoothing=shot.smoothing,
-        # A camera that only reacts cannot meet a pin, keep to bounds or join a track that stays.
-        refine=bool(shot.refine or direction.pins or direction.bounds or shot.rebake or shot.repair),
+        refine=bool(shot.refine or is_bound),
         quality=shot.quality,
         seed=shot.seed,
         tolerance=shot.tolerance if shot.editable else None,
         focus=shot.focus,
-        mount=shot.profile.mount if shot.profile else "free",
+        mount=mount,
+        track=direction.track if mount == "dolly" else None,
+        carriers=direction.carriers if rides else None,
+        shake=np.zeros(len(excerpt.frames)) if shot.repair else each_frame("shake"),
     )
     return intent if look == AS_ASKED else _with_look(intent, look)
 
 
-def _ramp(frames: range, shown: range, spans: Sequence[Span]) -> Floats:
+def _ramp(excerpt: Excerpt, shown: range, spans: Sequence[Span], mount: str) -> Floats:
     """The shot's own ramps run from the first frame that is shown to the last, and a zone's over its own span."""
-    ramp = _progress(np.array(frames), shown[0], shown[-1])
+    ramp = ramp_over(excerpt.frames, shown[0], shown[-1], excerpt.fps, mount)
     for span in spans:
         if span.zone != NO_ZONE:
-            own = frames[span.start : span.stop]
-            ramp[span.start : span.stop] = _progress(np.array(own), max(own[0], shown[0]), min(own[-1], shown[-1]))
+            own = excerpt.frames[span.start : span.stop]
+            first = max(own[0], shown[0])
+            last = min(own[-1], shown[-1])
+            ramp[span.start : span.stop] = ramp_over(own, first, last, excerpt.fps, mount)
     return ramp
-
-
-def _progress(frames: np.ndarray, first: int, last: int) -> Floats:
-    return np.clip((frames - first) / max(last - first, 1), 0, 1).astype(np.float32)
 
 
 def _with_look(intent: Intent, look: Look) -> Intent:

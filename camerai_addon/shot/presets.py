@@ -19,6 +19,8 @@ FILM = (
     "overhead",
     "orbit",
     "push_in",
+    "zoom_in",
+    "dolly_zoom",
     "two_shot",
     "medium_two_shot",
     "clean_single",

@@ -11,14 +11,15 @@ from ..support.entries import choice, line, number, spelt, table_of
 from ..support.errors import CameraiError, within
 from ..support.files import read_text
 from .constraints import Constraint
+from .mounts import MOUNTS
 from .presets import locate
 
 PROFILE_FORMAT = 2  # it only adds to version 1, so the same code reads both
-MOUNTS = ("free", "auto")  # Blender saves a mount by its place, so new ones go at the end
+ZOOMS = (0.02, 50.0)
 SPEEDS = (0.01, 1000.0)  # metres a second
 MOST_CONSTRAINTS = 200
 _MOST_BYTES = 1_000_000
-_KEYS = ("version", "name", "description", "speed", "lens", "mount", "constraint")
+_KEYS = ("version", "name", "description", "speed", "lens", "zoom", "mount", "constraint")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Profile:
     lens: float | None = None
     description: str = ""
     mount: str = "free"
+    zoom: float | None = None
 
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
@@ -83,6 +85,7 @@ class Profile:
             lens=number("lens", entries["lens"], LENS_LIMITS, " mm") if "lens" in entries else None,
             description=line("description", entries.get("description", ""), may_be_empty=True),
             mount=choice("mount", entries.get("mount", "free"), MOUNTS),
+            zoom=number("zoom", entries["zoom"], ZOOMS, " times") if "zoom" in entries else None,
         )
 
 

@@ -12,6 +12,7 @@ from ..geometry.lens import LENS_LIMITS
 from ..support.entries import is_whole_number, line, spelt
 from ..support.errors import CameraiError, within
 from ..support.files import utf8_text
+from .mounts import DEFAULT_MOUNT, MOUNTS
 from .pin import FRAME_LIMITS, pins_from
 from .profile import as_profile
 from .zones import Zone
@@ -71,6 +72,17 @@ class Shot:
     screen_y: float = _setting(
         0.0, "Screen Y", "The share of the frame that the subjects are further up", float, limits=(-1, 1)
     )
+    mount: str = _setting(
+        DEFAULT_MOUNT,
+        "Mount",
+        "What carries the camera; Default is the profile's, and Free for a chase",
+        str,
+        choices=_titled(DEFAULT_MOUNT, *MOUNTS),
+    )
+    track: str | None = _setting(None, "Track", "A curve for a dolly to run on", str)
+    ride: bool = _setting(True, "Ride Along", "Go with the train, car or lift that the subject is in", bool)
+    carrier: str | None = _setting(None, "Carrier", "What the camera rides on, where the guess is wrong", str)
+    shake: float = _setting(0.0, "Shake", "Hand-held shake; 1 is a real operator's", float, limits=(0, 5))
     smoothing: float = _setting(1.0, "Smoothing", "Higher is calmer, and lower follows closer", float, limits=(0, 5))
     side: str = _setting(
         "behind",
@@ -158,6 +170,17 @@ def lens_of(shot: Shot) -> float | None:
     if shot.lens or shot.rebake or not shot.profile:
         return shot.lens
     return shot.profile.lens
+
+
+def mount_of(shot: Shot) -> str:
+    """The mount that the shot asks for. A repair stays with the animator's own track, so it is free."""
+    if shot.repair:
+        return "free"
+    if shot.track and shot.mount in (DEFAULT_MOUNT, "auto"):
+        return "dolly"
+    if shot.mount != DEFAULT_MOUNT:
+        return shot.mount
+    return shot.profile.mount if shot.profile else "free"
 
 
 def check_frames(frames: Any) -> tuple[int, int]:

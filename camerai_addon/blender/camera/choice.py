@@ -9,13 +9,14 @@ from bpy.types import Object, Scene
 from ...geometry.arrays import length
 from ...geometry.track import Track
 from ...scene.excerpt import NEAR_PLANE_REACH, PERSON, Excerpt
-from ...shot.direction import KEYABLE_IN_A_PROFILE, Direction
+from ...shot.direction import KEYABLE_IN_A_CHASE, KEYABLE_IN_A_PROFILE, Direction
 from ...shot.shot import DEFAULT_LENS, SETTINGS, Shot, lens_of
 from ..data.curves import TRANSFORM_PATHS, fcurves_of, has_linked_action, is_animated
 from ..data.names import find_camera
 from ..saved.profile import as_typed
 from ..saved.shot import current_camera, settings_of
 from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
+from .optic_keys import has_own_zoom, inherit_ownership, lens_is_the_users, remove_zoom
 from .optics import Optics, PlannedOptics, read_optics
 
 # Excerpt units, for a new camera. Its far plane goes beyond the whole set, as far as a depth buffer can bear.
@@ -55,14 +56,27 @@ def optics_source(scene: Scene, camera: Object | None, shot: Shot) -> Object | N
 def planned_optics(scene: Scene, camera: Object | None, shot: Shot) -> PlannedOptics:
     """The settings that the camera will have once the shot's lens is on it."""
     source = optics_source(scene, camera, shot)
+    zooms = bool(shot.profile and shot.profile.zoom and not shot.rebake)
     if not source:
-        return PlannedOptics(None, lens_of(shot))
+        return PlannedOptics(None, lens_of(shot), zooms)
     read_optics(source, scene.frame_current)  # refuses what is no perspective camera, before any time is spent
-    return PlannedOptics(source, None if lens_is_animated(source) else lens_of(shot))
+    if lens_is_kept(source, shot):
+        return PlannedOptics(source, None)
+    return PlannedOptics(source, _lens_for(source, shot), zooms and not has_linked_action(source.data))
 
 
 def lens_is_animated(camera: Any) -> bool:
     return is_animated(camera.data, "lens")
+
+
+def lens_is_kept(camera: Any, shot: Shot) -> bool:
+    """Whether the lens has keys that stay. Only a whole bake replaces those of the add-on's own zoom."""
+    return lens_is_animated(camera) if shot.rebake or shot.repair else lens_is_the_users(camera)
+
+
+def _lens_for(camera: Any, shot: Shot) -> float | None:
+    """The lens that replaces the camera's, if any. In place of a zoom, it is the one that that started from."""
+    return lens_of(shot) or (camera.camerai.baked_lens if has_own_zoom(camera) else None)
 
 
 def lens_has_changed(camera: Any, lens: float | None = None) -> bool:
@@ -107,11 +121,13 @@ def optics_to_set(
     notes = []
     for name in direction.keyed:
         unasked = (getattr(Shot, name), as_typed(getattr(chosen.camerai, name)))
-        if (name in KEYABLE_IN_A_PROFILE) == bool(shot.profile) and getattr(shot, name) not in unasked:
+        is_unused = name in (KEYABLE_IN_A_CHASE if shot.profile else KEYABLE_IN_A_PROFILE)
+        if not is_unused and getattr(shot, name) not in unasked:
             notes.append(f"{SETTINGS[name].label} has keys on {chosen.name}, so those were used.")
-    if lens_of(shot) and lens_is_animated(chosen):
-        notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
-    elif lens := lens_of(shot):
+    if lens_is_kept(chosen, shot):
+        if lens_of(shot) or (shot.profile and shot.profile.zoom and not shot.rebake):
+            notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
+    elif lens := _lens_for(chosen, shot):
         settings["lens"] = lens
     if chosen.data.clip_start > nearest * 1.001:
         settings["clip_start"] = nearest
@@ -141,12 +157,15 @@ def camera_to_write(
         camera = chosen
     if camera != chosen:
         copy_keyed_settings(settings_of(scene, chosen), camera)
-        camera.camerai.keys_focus = settings_of(scene, chosen).keys_focus
+        inherit_ownership(camera, settings_of(scene, chosen))
     if source != chosen:
         _take_optics(camera, source)
-    changes = shot.focus or any(getattr(camera.data, name) != value for name, value in settings.items())
+    is_keyed = shot.focus or direction.zoom is not None or has_own_zoom(camera)
+    changes = is_keyed or any(getattr(camera.data, name) != value for name, value in settings.items())
     if camera.data.users > 1 and changes:
         camera.data = copy_of_data(camera)  # another camera shares it
+    if direction.zoom is None and not lens_is_kept(camera, shot):
+        remove_zoom(camera)
     for name, value in settings.items():
         setattr(camera.data, name, value)
     return camera, notes
@@ -156,7 +175,7 @@ def _take_optics(camera: Any, source: Any) -> None:
     """Gives an earlier repair the lens and sensor that its original has now."""
     if camera.data.users > 1 or _has_animated_optics(source) or _has_animated_optics(camera):
         camera.data = copy_of_data(source)
-        camera.camerai.keys_focus = source.camerai.keys_focus
+        inherit_ownership(camera, source.camerai)
         return
     for name in Optics._fields:
         setattr(camera.data, name, getattr(source.data, name))
@@ -171,7 +190,7 @@ def new_shot_camera(scene: Any, like: Any, name: str) -> Any:
     camera = _new_camera(scene, copy_of_data(like) if like else bpy.data.cameras.new(name), name)
     if like:
         camera.matrix_world = like.matrix_world.normalized()
-        camera.camerai.keys_focus = like.camerai.keys_focus
+        inherit_ownership(camera, like.camerai)
     else:
         camera.data.lens = scene.camerai.new_lens
     return camera

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints
-from ...geometry.track import slopes_of
+from ...keys.key_fitting import key_slopes, without_repeats
 from ..data.curves import KeyTable, keyed_values, put_keys, read_keys
 
 # Blender's own numbers for a key's interpolation, and for the type of a handle.
@@ -17,17 +17,22 @@ _AUTOMATIC = 4
 _APART = 0.02  # frames; Blender takes keys that are closer than 0.01 for one
 # How long before its first frame a cut happens, so that no open shutter sees it.
 _CUT_LEAD = {"START": _APART, "CENTER": 0.5, "END": 1 - _APART}
+_RUN_ON = 0.9  # frames beyond an end. A whole one would count as another frame of the bake.
 
 
 class Keying(NamedTuple):
     """Which of an excerpt's frames get keys, as indices, and whether Bézier curves join them.
 
     Where a bake replaces only part of another, `joins` says whether the first and the last are frames that stay.
+    `runs_on` says whether the camera goes on moving through the first frame's shutter, and through the last one's.
+    A curve that `is_lean` has no key in the middle of a hold.
     """
 
     frames: Ints
     is_editable: bool = False
     joins: tuple[bool, bool] | None = None
+    runs_on: tuple[bool, bool] = (False, False)
+    is_lean: bool = False
 
 
 def key_times(scene: Any, frames: Floats) -> Floats:
@@ -37,22 +42,35 @@ def key_times(scene: Any, frames: Floats) -> Floats:
 
 def key_table(scene: Any, first_frame: int, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:
     """The keys of one curve, from its values (n,). A cut has an extra key just before it, so that it is a jump."""
-    keys = keying.frames
+    keys = without_repeats(values, keying.frames, cuts) if keying.is_lean else keying.frames
     jumps = np.flatnonzero(np.isin(keys[1:], cuts)) + 1
     frames = np.insert(keys * 1.0, jumps, keys[jumps] - _CUT_LEAD[scene.render.motion_blur_position])
     interpolation = np.full(len(keys), _BEZIER if keying.is_editable else _LINEAR)
     interpolation[jumps - 1] = _CONSTANT
     keys = np.insert(keys, jumps, keys[jumps])
-    points = np.column_stack([key_times(scene, first_frame + frames), values[keys]])
-    tangents = np.column_stack([key_times(scene, np.ones(len(keys))), slopes_of(values[:, None], cuts)[keys]]) / 3
+    interpolation = np.insert(interpolation, jumps, _LINEAR)
+    slopes = key_slopes(values[:, None], cuts)[keys, 0]
+
+    # A key beyond an end has the rows of that end's own key, moved along its slope.
+    rows = np.arange(len(keys))
+    beyond = np.zeros(len(keys))
+    if keying.runs_on[0] and slopes[0]:
+        rows = np.append(0, rows)
+        beyond = np.append(-_RUN_ON, beyond)
+    if keying.runs_on[1] and slopes[-1]:
+        rows = np.append(rows, rows[-1])
+        beyond = np.append(beyond, _RUN_ON)
+    frames = frames[rows] + beyond
+    points = np.column_stack([key_times(scene, first_frame + frames), values[keys[rows]] + beyond * slopes[rows]])
+    tangents = np.column_stack([key_times(scene, np.ones(len(rows))), slopes[rows]]) / 3
     gaps = np.diff(frames, prepend=frames[0] - 1, append=frames[-1] + 1)[:, None]
     table = {
         "co": points,
         "handle_left": points - gaps[:-1] * tangents,
         "handle_right": points + gaps[1:] * tangents,
-        "interpolation": np.insert(interpolation, jumps, _LINEAR),
+        "interpolation": interpolation[rows],
     }
-    aligned = dict.fromkeys(("handle_left_type", "handle_right_type"), np.full(len(keys), _ALIGNED))
+    aligned = dict.fromkeys(("handle_left_type", "handle_right_type"), np.full(len(rows), _ALIGNED))
     return table | aligned if keying.is_editable else table
 
 

@@ -31,10 +31,14 @@ _read = attrgetter(*Optics._fields)
 
 
 class PlannedOptics(NamedTuple):
-    """What a bake's camera will have: the optics of a camera or of a new one, and any other lens."""
+    """What a bake's camera will have: the optics of a camera or of a new one, and any other lens.
+
+    Where it `zooms`, that lens is the one that the bake's own keys start from.
+    """
 
     camera: Object | None
     lens: float | None
+    zooms: bool = False
 
     def read(self, graph: Depsgraph, frame: int) -> Optics:
         if not self.camera:

@@ -117,6 +117,11 @@ class CameraReader:
     def lens(self) -> Lens:
         return picture_of(self._optics if self._planned else self.filmed.optics, self._scene)
 
+    @property
+    def zoom_start(self) -> float | None:
+        """The lens from which the bake zooms, if it does."""
+        return self._optics[0].lens if self._planned and self._planned.zooms else None
+
     def keyed(self) -> dict[str, np.ndarray]:
         """A value at each frame, for the settings that have keys."""
         return {name: np.array(values) for name, values in self._keyed.items()}

@@ -24,6 +24,8 @@ def why_stale(scene: Scene, camera: Any) -> str | None:
         return "The target's animation has changed since this bake."
     if lens_has_changed(camera):
         return "The lens has changed since this bake."
+    if scene.render.use_motion_blur and not camera.camerai.keys_shutter:
+        return "Motion blur is on, and this bake was made without it, so its first and last frames may smear."
     if any(frame not in baked_frames(camera, scene) for frame in marked_frames(scene, camera) or ()):
         return "Its markers now reach beyond this bake."
     return None

@@ -1,4 +1,4 @@
-"""Reads what the animator has laid down for a shot: pins, keyed settings and bounds."""
+"""Reads what the animator has laid down for a shot: pins, keyed settings, bounds, a track and a carrier."""
 
 from collections.abc import Iterator
 
@@ -10,15 +10,19 @@ from mathutils import Euler, Matrix
 from ...geometry.arrays import Floats, length, transform
 from ...geometry.bounds import Bounds
 from ...geometry.pose import angles_of, rotations_of
+from ...scene.carrier import Carrier, Carriers
 from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ..camera.reading import BLENDER_AXES, CameraReader
 from ..data.character import Character
+from ..data.finite import check_each_frame
+from ..data.names import find_object
 from ..data.timeline import frame_rate
 from ..saved.pins import place_and_turn
 from .facing import front_of_hips, headings, left_and_right, own_front
 from .motion import Motion, MotionRecorder, Needs, joints
 from .pieces import in_renders
+from .tracks import find_track, read_track
 from .volumes import Volume
 
 
@@ -32,8 +36,16 @@ class Directions:
         self._keep_out = [Volume(scene, name, "keep-out volume") for name in shot.keep_out]
         self._stay_inside = [Volume(scene, shot.stay_inside, "stay-inside volume")] if shot.stay_inside else []
         self.volumes = self._keep_out + self._stay_inside
+        self.track = find_track(scene, shot.track) if shot.track else None
+        self._named = find_object(scene, shot.carrier, "carrier") if shot.carrier else None
 
-    def direction(self, motion: Motion, to_world: Floats, camera: CameraReader) -> Direction:
+    @property
+    def carriers(self) -> set[Object]:
+        """The objects that the camera may ride on, whose matrices must be recorded."""
+        return {obj for obj in (self._named, self._target.parent, self._target.root) if obj}
+
+    def direction(self, motion: Motion, graph: Depsgraph, to_world: Floats, camera: CameraReader) -> Direction:
+        """The graph is at the first frame."""
         shot = self._shot
         from_world = np.linalg.inv(to_world)
         unit = float(length(to_world[:3, 0]))
@@ -54,7 +66,21 @@ class Directions:
             axes = (unit * from_world[:3, :3] @ placed[:3, :3]).T * BLENDER_AXES
             pins[pin.frame - motion.frames[0]] = np.append(transform(from_world, placed[:3, 3]), angles_of(axes[None]))
             anchors[pin.frame] = place_and_turn(space)
-        return Direction(camera.lens(), pins, camera.keyed(), bounds, anchors)
+        track = read_track(self.track, graph, from_world) if self.track else None
+        return Direction(
+            camera.lens(), pins, camera.keyed(), bounds, anchors, track, self._carriers(motion, from_world)
+        )
+
+    def _carriers(self, motion: Motion, from_world: Floats) -> Carriers:
+        def carrier(obj: Object | None) -> Carrier | None:
+            if not obj:
+                return None
+            matrices = motion.matrices(obj)
+            if obj == self._named:
+                check_each_frame(matrices, "transform", obj.name, motion.frames)
+            return Carrier(obj.name, from_world @ matrices) if np.isfinite(matrices).all() else None
+
+        return Carriers(carrier(self._named), carrier(self._target.parent), carrier(self._target.root))
 
     def notes(self) -> Iterator[str]:
         meshes: set[Object] = {volume.object for volume in self.volumes if volume.object.type == "MESH"}

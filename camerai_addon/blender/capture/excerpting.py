@@ -54,6 +54,8 @@ def excerpt_of(
     directions = Directions(scene, shot, target)
     volumes = [*directions.volumes, *(zone.volume for zone in zones if zone.volume)]
     markings = {volume.object for volume in volumes}
+    if directions.track:
+        markings.add(directions.track)
     parts = {part for character in cast.characters for part in character.parts}
 
     bodiless = {part for character in cast.characters[1:] if not character.has_body for part in character.parts}
@@ -68,7 +70,8 @@ def excerpt_of(
         owned, bodies, least, rough = _read_cast(stage, cast, shot.forward)
         held_out = [all(_is_held_out(stage, piece) for piece in pieces) and bool(pieces) for pieces in owned]
         scenery = Scenery(stage, shot, cast, markings, (rough or size) / PERSON)
-        motion, done = yield from recorded(capture, stage, _request(stage, bodies, owned, scenery, markings, camera))
+        request = _request(stage, bodies, owned, scenery, markings | directions.carriers, camera)
+        motion, done = yield from recorded(capture, stage, request)
 
         figures = [body.figure(motion, done, size, fps) for body in bodies]
         to_world = excerpt_space(target.name, figures[0], least)
@@ -82,7 +85,7 @@ def excerpt_of(
         centres = np.array([subject.centres for subject in subjects])
         held = [zone.holds(motion, centres, from_world) for zone in zones]
         excerpt = Excerpt(frames[0], fps, subjects, (), to_world, cast.roles, held)
-        direction = directions.direction(motion, to_world, camera)
+        direction = directions.direction(motion, stage.graph, to_world, camera)
 
         if isinstance(bodies[0], BoneBody) and bodies[0].has_skin:  # the rest of its body may well hide it
             numbers = {part: number for part, number in numbers.items() if number}
@@ -144,10 +147,10 @@ def _request(
     bodies: Sequence[Body],
     owned: Sequence[Sequence[Piece]],
     scenery: Scenery,
-    markings: set[Object],
+    followed: set[Object],
     camera: CameraReader,
 ) -> Request:
-    objects = markings.union(scenery.objects, *(body.objects for body in bodies))
+    objects = followed.union(scenery.objects, *(body.objects for body in bodies))
     bones = scenery.bones.union(*(body.bones for body in bodies))
     needs = Needs(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones))
     tracers = [body.tracer for body in bodies if body.tracer]

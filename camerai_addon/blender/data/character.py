@@ -53,6 +53,11 @@ class Character:
         carriers = _chain(self.root, past_rigs=True)[1:]
         return any(carrier.type in SHAPED - {"CURVE"} for carrier in carriers) or is_passenger(self.root)
 
+    @property
+    def parent(self) -> Object | None:
+        """What it is parented or constrained to."""
+        return next(iter(_chain(self.root, past_rigs=True)[1:]), None)
+
     def has(self, owner: Object, source: Object) -> bool:
         return owner in self.parts and source not in self._widgets
 
@@ -147,6 +152,11 @@ def _chain(picked: Object, past_rigs: bool = False) -> list[Object]:
             break
         chain.append(leaders[0])
     return chain
+
+
+def mover_of(part: Object) -> Object:
+    """The object whose own motion moves a part: itself, or the nearest one that it hangs from."""
+    return next((obj for obj in _chain(part) if moves_itself(obj)), part)
 
 
 def moves_itself(obj: Any) -> bool:

@@ -1,6 +1,6 @@
 """F-curves, in any Blender version."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import bpy
@@ -86,6 +86,29 @@ def put_keys(curve: Any, table: KeyTable) -> None:
     for name, values in table.items():
         curve.keyframe_points.foreach_set(name, values.astype(np.dtype(_FIELDS[name]).base).ravel())
     curve.id_data.update_tag()
+
+
+def remove_curves(holder: Any, camera: Any, paths: Collection[str], but_modified: bool = False) -> None:
+    """Removes some curves of a camera or its data, and their action if that is then of no use."""
+    is_alone = unshare(holder, camera)
+    curves = fcurves_of(holder)
+    for curve in [curve for curve in curves if curve.data_path in paths and not (but_modified and curve.modifiers)]:
+        curves.remove(curve)
+    if is_alone and not len(curves):
+        bpy.data.actions.remove(holder.animation_data.action)
+
+
+def unshare(holder: Any, camera: Any) -> bool:
+    """Gives the holder its own copy of an action that a duplicate plays too. Says whether it is now the only user.
+
+    From Blender 4.4 on, a camera and its data may have a slot each in one action.
+    """
+    action = holder.animation_data.action if holder.animation_data else None
+    players = bpy.data.user_map(subset=[action])[action] - {holder} if action else set()
+    if players - {camera, camera.data}:
+        holder.animation_data.action = action.copy()
+        return True
+    return not players
 
 
 def _played_by(player: Any) -> Any:

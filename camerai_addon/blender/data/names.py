@@ -37,6 +37,8 @@ def respelt(shot: Shot) -> Shot:
         camera=_own_spelling(shot.camera, objects),
         repair=_own_spelling(shot.repair, objects),
         stay_inside=_own_spelling(shot.stay_inside, objects),
+        track=_own_spelling(shot.track, objects),
+        carrier=_own_spelling(shot.carrier, objects),
         keep_out=[_own_spelling(name, objects) for name in shot.keep_out],
         ignore=[_own_spelling(name, collections) for name in shot.ignore],
         see_through=[_own_spelling(name, collections) for name in shot.see_through],

@@ -28,6 +28,10 @@ def offer_as_camera(_: Any, obj: Any) -> bool:
     return obj.type == "CAMERA"
 
 
+def offer_as_track(_: Any, obj: Any) -> bool:
+    return obj.type == "CURVE"
+
+
 def offer_as_volume(_: Any, obj: Any) -> bool:
     return obj.type in ("MESH", "EMPTY")
 

@@ -44,6 +44,7 @@ def load_profile(saved: Any) -> Profile:
             lens=as_typed(saved.lens) if saved.use_lens else None,
             description=saved.description,
             mount=saved.mount,
+            zoom=as_typed(saved.zoom) if saved.use_zoom else None,
         )
 
 
@@ -55,6 +56,8 @@ def store_profile(saved: Any, profile: Profile) -> None:
     saved.speed = profile.speed or saved.speed
     saved.use_lens = bool(profile.lens)
     saved.lens = profile.lens or saved.lens
+    saved.use_zoom = bool(profile.zoom)
+    saved.zoom = profile.zoom or saved.zoom
     saved.constraints.clear()
     for constraint in profile.constraints:
         row = saved.constraints.add()

@@ -16,7 +16,8 @@ from bpy.types import Collection, Object, PropertyGroup
 from ...geometry.lens import LENS_LIMITS
 from ...scene.subject import PARTS
 from ...shot.constraints import KINDS, LEVELS, QUANTITIES, REFERENCES, SIDES, TARGET, WEIGHTS
-from ...shot.profile import MOUNTS, SPEEDS
+from ...shot.mounts import MOUNTS
+from ...shot.profile import SPEEDS, ZOOMS
 from .callbacks import list_roles, offer_as_target, offer_as_volume, offer_categories
 
 
@@ -74,7 +75,9 @@ class CAMERAI_PG_profile(PropertyGroup):
         "speed": _number("Speed", "The most that the camera moves about the target, in metres a second", 4, SPEEDS),
         "use_lens": _field(BoolProperty, "Lens", "Put the profile's own lens on the camera"),
         "lens": _number("Lens", "The profile's focal length in millimetres", 35, LENS_LIMITS, step=100),
-        "mount": _choice("Mount", "Auto stands the camera still wherever that gets the shot", MOUNTS),
+        "use_zoom": _field(BoolProperty, "Zoom", "Key the lens, so that it changes over the shot"),
+        "zoom": _number("Zoom", "How many times longer the lens is at the end than at the start", 2, ZOOMS, step=10),
+        "mount": _choice("Mount", "What carries the camera, unless the shot's own Mount says otherwise", MOUNTS),
         "constraints": CollectionProperty(type=CAMERAI_PG_constraint),
         "constraint": _field(IntProperty, "Constraint", "The constraint that is being edited"),
     }

@@ -26,6 +26,7 @@ from .callbacks import (
     list_roles,
     offer_as_camera,
     offer_as_target,
+    offer_as_track,
     offer_as_volume,
     show_row,
     shown_row,
@@ -41,6 +42,7 @@ PLAIN_SETTINGS = [
 ]
 SWITCHED_SETTINGS = {"lowest": (0.5, "LENGTH"), "highest": (3.0, "LENGTH"), "speed_limit": (5.0, "VELOCITY")}
 PATH_SETTINGS = [name for name in SETTINGS if SETTINGS[name].kind is os.PathLike]
+OBJECT_SETTINGS = ("stay_inside", "track", "carrier")
 COLLECTION_LISTS = ("ignore", "see_through")
 _FILE: dict[str, Any] = {
     "subtype": "FILE_PATH",
@@ -140,6 +142,8 @@ class CAMERAI_PG_shot(PropertyGroup):
         "volume": _row("volume"),
         "stay_inside": _declared(PointerProperty, "stay_inside", type=Object, poll=offer_as_volume),
         **{key: one for name, how in SWITCHED_SETTINGS.items() for key, one in _switched(name, *how).items()},
+        "track": _declared(PointerProperty, "track", type=Object, poll=offer_as_track),
+        "carrier": _declared(PointerProperty, "carrier", type=Object),
         "repair": _declared(PointerProperty, "repair", type=Object, poll=offer_as_camera),
         "use_repair": BoolProperty(description="Whether the shot is a repair, even once its original is deleted"),
         "take_of": StringProperty(description="The shot that this is a take of"),
@@ -154,6 +158,10 @@ class CAMERAI_PG_shot(PropertyGroup):
             name="Reach", description="How many times further off this take is", default=1, min=0.1, options=set()
         ),
         "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
+        "keys_zoom": BoolProperty(description="Whether the keys on the focal length are the add-on's own"),
+        "keys_shutter": BoolProperty(description="Whether it was baked for motion blur"),
+        "found_mount": StringProperty(description="What the last bake put the camera on"),
+        "mount_trace": StringProperty(description="Its mount and its shake frame by frame, as base 64"),
         "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),
         "baked_lens": FloatProperty(description="The focal length at the last whole bake"),
         "trace": StringProperty(description="The last audit frame by frame, as base 64"),

@@ -52,6 +52,8 @@ def clear_audit(camera: Any) -> None:
     settings.trace = ""
     settings.face_trace = ""
     settings.found_head = ""
+    settings.found_mount = ""
+    settings.mount_trace = ""
     settings.fingerprint = ""
     for rows in (settings.notes, settings.problems, settings.outcomes):
         rows.clear()

@@ -13,7 +13,7 @@ from ...support.errors import CameraiError
 from ..data.names import find_collection, respelt
 from .pins import load_pins, store_pins
 from .profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
-from .properties import COLLECTION_LISTS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
+from .properties import COLLECTION_LISTS, OBJECT_SETTINGS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
 
 SETTINGS_FORMAT = 2  # it only adds to version 1, and each addition does nothing at its default
 
@@ -50,7 +50,7 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in SWITCHED_SETTINGS if getattr(settings, f"use_{name}")},
         "keep_out": [row.object.name for row in settings.volumes if _in_scene(scene, row.object)],
-        "stay_inside": settings.stay_inside.name if _in_scene(scene, settings.stay_inside) else None,
+        **{name: obj.name for name in OBJECT_SETTINGS if (obj := _in_scene(scene, getattr(settings, name)))},
         "pins": load_pins(settings),
     }
     if not target or given.get("target", target.name) == target.name:
@@ -124,7 +124,8 @@ def store_look(camera: Any, look: Look) -> None:
 def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:
     store_pins(settings, shot.pins)
     settings.repair = scene.objects.get(shot.repair or "")
-    settings.stay_inside = scene.objects.get(shot.stay_inside or "")
+    for name in OBJECT_SETTINGS:
+        setattr(settings, name, scene.objects.get(getattr(shot, name) or ""))
     settings.use_repair = bool(shot.repair)
     settings.volumes.clear()
     for name in shot.keep_out:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, split
+from ..arrays import Bools, Floats, Ints, rotate, split, transform
 from ..obstacles import NOBODY, Mesh, Obstacle, merged
 from .placed import Placed
 from .still_bodies import StillBodies
@@ -50,6 +51,13 @@ class RayCaster:
         self.fps = fps
         self._obstacles = still + apart
         self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
+        self._space: Floats | None = None
+
+    def asked_in(self, space: Floats) -> "RayCaster":
+        """The same caster, for queries in a moving space. Its matrices (n, 4, 4) only turn and shift."""
+        caster = copy(self)
+        caster._space = space
+        return caster
 
     def cast(
         self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0, past: Number = NOBODY
@@ -59,6 +67,10 @@ class RayCaster:
         origins = _spread(origins, shape).reshape(-1, 3)
         directions = _spread(directions, shape).reshape(-1, 3)
         reach = _spread(reach, shape[:-1]).ravel()
+        if self._space is not None:
+            matrices = self._matrices(time, shape[:-1])
+            origins = transform(matrices, origins).astype(np.float32)
+            directions = rotate(matrices, directions).astype(np.float32)
         if self._still and len(reach):
             hits = self._still.cast(origins, directions, reach)
         else:
@@ -74,6 +86,8 @@ class RayCaster:
         """The nearest surface to each point (..., 3), where there is one within reach."""
         shape = points.shape[:-1]
         points = points.reshape(-1, 3)
+        if self._space is not None:
+            points = transform(self._matrices(time, shape), points)
         if self._still and len(points):
             gaps = self._still.clearance(points, reach)
         else:
@@ -81,6 +95,8 @@ class RayCaster:
         if len(points):
             for others in self._others:
                 others.clearance(points, self._frames(time, shape), gaps)
+        if self._space is not None:
+            gaps = gaps._replace(away=rotate(self._matrices(time, shape).swapaxes(1, 2), gaps.away))
         return Gaps(gaps.distance.reshape(shape), gaps.face.reshape(shape), gaps.away.reshape(*shape, 3))
 
     def between(self, starts: Floats, ends: Floats, time: Time = 0.0, past: Number = NOBODY) -> Hits:
@@ -89,16 +105,36 @@ class RayCaster:
         return self.cast(starts, directions, lengths, time, past)
 
     def blocked(self, starts: Floats, ends: Floats, time: Time = 0.0) -> Bools:
-        """Whether something is in the way of a move."""
-        return self.between(starts, ends, time).face != MISS
+        """Whether something is in the way of a move. In a moving space, the still set sweeps by meanwhile."""
+        is_blocked = self.between(starts, ends, time).face != MISS
+        if self._space is None or not self._still or not is_blocked.size:
+            return is_blocked
+        shape = is_blocked.shape
+        starts = transform(self._matrices(time - 1 / self.fps, shape), _spread(starts, (*shape, 3)).reshape(-1, 3))
+        ends = transform(self._matrices(time, shape), _spread(ends, (*shape, 3)).reshape(-1, 3))
+        ways, lengths = split((ends - starts).astype(np.float32))
+        return is_blocked | (self._still.cast(starts.astype(np.float32), ways, lengths).face != MISS).reshape(shape)
+
+    def passed_through(self, starts: Floats, ends: Floats, times: Floats) -> Ints:
+        """The face (m,), or MISS, that each move of one frame goes through. One that keeps ahead of a wall does not."""
+        faces = self.between(starts, ends, times).face
+        for face in np.unique(faces[faces >= self._first_moving]).tolist():
+            own = faces == face
+            matrices = self.obstacle_of(face).matrices
+            frames = self._frames(times[own], (own.sum(),)).clip(0, len(matrices) - 1)
+            carried = matrices[frames] @ np.linalg.pinv(matrices[np.maximum(frames - 1, 0)])
+            faces[own] = self.between(transform(carried, starts[own]), ends[own], times[own]).face
+        return faces
+
+    def obstacle_of(self, face: int) -> Obstacle:
+        return self._obstacles[np.searchsorted(self._face_stops, face, side="right")]
 
     def name_of(self, face: int) -> str:
-        """The name of the obstacle that a face belongs to."""
-        return self._obstacles[np.searchsorted(self._face_stops, face, side="right")].name
+        return self.obstacle_of(face).name
 
     def is_of_the_set(self, faces: Ints) -> Bools:
-        """Which faces belong to something that never moves. MISS does not."""
-        return (faces != MISS) & (faces < self._first_moving)
+        """Which faces belong to something that never moves. MISS does not. In a moving space, all others count."""
+        return (faces != MISS) & ((faces < self._first_moving) | (self._space is not None))
 
     def only_grazes(self, starts: Floats, ends: Floats, times: Floats, faces: Ints) -> Bools:
         """Which segments (m, 3) that have met these faces (m,) go through the box round a limb, and miss the limb."""
@@ -110,6 +146,11 @@ class RayCaster:
                 own = owners == owner
                 grazes[own] = ~obstacle.hull_meets(starts[own], ends[own], self._frames(times[own], (own.sum(),)))
         return grazes
+
+    def _matrices(self, time: Time, shape: tuple[int, ...]) -> Floats:
+        """The moving space's matrix (m, 4, 4) for each query."""
+        assert self._space is not None
+        return self._space.take(self._frames(time, shape), axis=0, mode="clip")
 
     def _frames(self, time: Time, shape: tuple[int, ...]) -> Ints:
         return np.broadcast_to(np.rint(np.maximum(time, 0) * self.fps).astype(int), shape).ravel()

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, blurred, dot, length, split
 from ...geometry.camera_states import CameraStates
-from ...geometry.pose import around, unbanked
+from ...geometry.pose import around, in_camera, unbanked
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
 from ...shot.intent import Intent
@@ -17,7 +17,7 @@ from ..climbing import climbing, highest_allowed
 from ..closeness import crowding, overhead
 from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
 from ..weights import WEIGHTS
-from .agent import RING_LENS, PolicyScale
+from .agent import RING_LENS, RING_RADIUS, PolicyScale
 from .outline import Outline
 
 _LEASH = 1.35  # ring radii beyond which the camera is straying
@@ -26,6 +26,7 @@ _FASTEST_PAN = 1.5  # picture widths a second
 _PERSONAL_SPACE = 0.7  # metres from the subject's box
 _SNUG = 0.78  # the share of the picture at which the subject starts to feel tight in it
 _FULL = 0.985  # the share at which it is cropped
+_FAR_OUTSIDE = 10.0
 _LEAST_LEGS = 0.03  # how much the legs still matter to the longest lens
 _NORMAL_LENS = 50.0  # millimetres, beyond which a lens magnifies the camera's every move
 _CHANGEOVER = 0.8  # seconds over which a keyed setting is smoothed
@@ -55,7 +56,8 @@ _SIDES = {
 class ChaseGoal(Goal):
     """`sides` (n, 3) point to the chosen side. They shrink where the subject turns about, and the preference too.
 
-    `highest` (n,) is how high the camera may go.
+    `highest` (n,) is how high the camera may go. `closeness` (n,) is how many times larger than would fit the subject
+    is asked to be. A camera that `is_mounted` cannot follow it everywhere, so being far off counts for less.
     """
 
     ring: Ring
@@ -63,6 +65,8 @@ class ChaseGoal(Goal):
     outline: Outline
     steep: float
     highest: Floats
+    closeness: Floats
+    is_mounted: bool
     smoothing: float
 
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
@@ -72,14 +76,18 @@ class ChaseGoal(Goal):
         out = np.hypot(offsets[..., 0], offsets[..., 1]) + 1e-6
         up = offsets[..., 2]
         aside = cameras.eyes - self.guidance.proposal[frames]
+        away = np.minimum(out, 1 + np.log(np.maximum(out, 1)) / 2) if self.is_mounted else out
         preference = (
-            WEIGHTS.ring * ((out - 1) ** 2 + (up - ring.height[frames]) ** 2)
-            + WEIGHTS.straying * np.maximum(out - _LEASH, 0) ** 2
+            WEIGHTS.ring * ((away - 1) ** 2 + (up - ring.height[frames]) ** 2)
+            + WEIGHTS.straying * np.maximum(away - _LEASH, 0) ** 2
             + ring.side_weight[frames] * (1 - dot(offsets, self.sides[frames]) / out)
             + ring.proposal_weight[frames] * np.sqrt(dot(aside, aside) / radius**2 + 0.1)
         )
 
         fill, gaps = self.outline.seen_by(cameras, frames)
+        fill = fill / self.closeness[frames]
+        if cameras.axes is not None:
+            fill = np.maximum(fill, self._off_centre(cameras, frames))
         is_cropped = fill > _FULL
         tightness = (fill.clip(_SNUG, 1) - _SNUG) / (1 - _SNUG)
         cropping = np.where(is_cropped, WEIGHTS.flaw + self.watch.legs * WEIGHTS.cropping * (fill - _FULL), 0)
@@ -90,6 +98,11 @@ class ChaseGoal(Goal):
             + climbing(cameras.eyes, self.highest[frames])
         )
         return Rating(preference, penalty, is_cropped)
+
+    def _off_centre(self, cameras: CameraStates, frames: Ints | int) -> Floats:
+        """How far out in each picture the subject reaches, where 1 is the edge."""
+        corners = in_camera(cameras.axes, self.stretch.target.corners[frames] - cameras.eyes[..., None, :])
+        return np.minimum(abs(cameras.lens.places(corners)).max(axis=(-1, -2)), _FAR_OUTSIDE)
 
     def aim(self, eyes: Floats, rest: Floats) -> Floats:
         return unbanked(aim_at_target(self.smoothing, self.stretch, eyes, rest))
@@ -137,6 +150,10 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
 
     # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
     legs = np.clip((RING_LENS / lens.millimetres) ** 4, _LEAST_LEGS, 1)
+    outline = Outline.of(target)
+    fill, _ = outline.seen_by(CameraStates(guidance.ideal, stretch.lens), np.arange(len(centres)))
+    nearness = blurred(RING_RADIUS / intent.distance[stretch.frames], _CHANGEOVER * fps)
+    closeness = np.maximum(np.minimum(blurred(fill, TURNING * fps) / _SNUG, nearness), 1)
     steepest_asked_for = 1 / np.hypot(1, abs(ring.height).max())
     return ChaseGoal(
         stretch=stretch,
@@ -145,9 +162,11 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         emphasis=end_emphasis(stretch),
         ring=ring,
         sides=sides,
-        outline=Outline.of(target),
+        outline=outline,
         steep=min(_STEEP, 0.8 * steepest_asked_for),
         highest=highest,
+        closeness=closeness,
+        is_mounted=intent.mount not in ("free", "auto"),
         smoothing=intent.smoothing,
     )
 

@@ -46,7 +46,7 @@ def aim_to_profile(
     down_and_up = np.array([-1, 1])[:, None, None]
 
     def bounds(margin: float, roaming: Floats | float) -> Floats:
-        usable = slack - np.minimum(margin, slack.mean(axis=0))
+        usable = slack - np.minimum(margin + stretch.tremor / half_size, slack.mean(axis=0))
         least, most = best + down_and_up * turn * usable.clip(0)
         return np.clip(wanted + down_and_up * roaming * half_size, least, most)
 

@@ -59,6 +59,9 @@ class ProfileGoal(Goal):
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
         return WEIGHTS.profile * self.objective.occlusion(self.rays, cameras, self.stretch.frames[frames], lead=False)
 
+    def best_aims(self, eyes: Floats, frames: Ints) -> Floats:
+        return self.objective.aims(self.rays, eyes, self.stretch.frames[frames])
+
     def aim(self, eyes: Floats, rest: Floats) -> Floats:
         return unbanked(aim_to_profile(self.objective, self.rays, self.smoothing, self.stretch, eyes, rest))
 
@@ -131,10 +134,10 @@ def _importance_of_lead(scoring: Scoring) -> float:
 
 
 def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
-    """How far (m, 3) ramps and keys alone have moved the ideal place since the frame before."""
+    """How far (m, 3) ramps, keys and a zoom alone have moved the ideal place since the frame before."""
     frames = scoring.phase.frames
     asked = [term.values[key] for term in scoring.terms for key in term.values.keys() & _PLACING]
-    if all(isinstance(value, float) for value in asked):
+    if all(isinstance(value, float) for value in asked) and not np.ptp(lens.half_size, axis=0).any():
         return np.zeros((len(frames), 3))
     _, now = ideal_places(scoring, lens)
     _, before = ideal_places(scoring, lens, np.maximum(frames - 1, scoring.phase.span.start))

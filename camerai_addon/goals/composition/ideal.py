@@ -18,7 +18,7 @@ _CORRECTIONS = 3
 def ideal_places(scoring: Scoring, lens: Lens, asked_at: Ints | None = None) -> tuple[Floats, Floats]:
     """At each of a phase's frames: the centre (m, 3) of the subject with the heaviest size, and the eye's offset.
 
-    `lens` covers the whole excerpt. Sizes and angles are those of the frames `asked_at` (m,), where that is given.
+    `lens` covers the whole excerpt. The lens, sizes and angles are those of any frames `asked_at` (m,).
     """
     frames = scoring.phase.frames
     asked_at = frames if asked_at is None else asked_at
@@ -39,11 +39,11 @@ def ideal_places(scoring: Scoring, lens: Lens, asked_at: Ints | None = None) -> 
 
     if "span" in sized.values:
         return centres, offsets_at(
-            sized.value("span", asked_at) / span_at(np.ones(len(frames)), lens.half_size[frames].T)
+            sized.value("span", asked_at) / span_at(np.ones(len(frames)), lens.half_size[asked_at].T)
         )
     distances = 10 * girth
     for _ in range(_CORRECTIONS):
-        cameras = CameraStates(centres + offsets_at(distances), lens[frames])
+        cameras = CameraStates(centres + offsets_at(distances), lens[asked_at])
         sizes = scoring.picture(Batch.of(cameras, frames)).sizes[sized.subject]
         distances = np.maximum(distances * sizes / sized.value("size", asked_at), girth)
     return centres, offsets_at(distances)

@@ -52,10 +52,11 @@ class Term:
 def values_of(constraint: Constraint, subject: Subject, excerpt: Excerpt, intent: Intent) -> dict[str, Floats | float]:
     """A constraint's quantities along their ramps, with the shot's own changes, and measured on the subject."""
     values = {key: start + (end - start) * intent.ramp for key, (start, end) in constraint.values.items()}
+    enlargement = intent.screen_size * intent.magnification
     if "size" in values:
-        values["size"] = values["size"] * intent.screen_size
+        values["size"] = values["size"] * enlargement
     if "span" in values:
-        values["span"] = _span_on(subject.face, values["span"]) / intent.screen_size
+        values["span"] = _span_on(subject.face, values["span"]) / enlargement
     if "x" in values:
         values["x"] = values["x"] + intent.screen_x
     if "y" in values and constraint.part in FACE_PARTS and not subject.face.has_body:

@@ -17,6 +17,7 @@ from ...goals.fixed_frames import FixedFrames
 from ...goals.goal import TURNING, Goal
 from ...goals.pinned import pinned
 from ...goals.score import Score
+from ...goals.weights import WEIGHTS
 from ..mounts.mount import Mount
 from .safety import SafetyCost
 from .smoothness import SmoothnessCost
@@ -45,9 +46,12 @@ class Costs:
         if fence:
             goal = _within_bounds(goal, fence)
         goal = pinned(goal, fixed, casters.bulk)
-        safety = SafetyCost(goal.stretch.times, casters, fence)
+        safety = SafetyCost(goal.stretch.times, casters, fence, goal.stretch.sway)
         view = ViewCost(goal.stretch.times, goal.watch, casters.bulk)
         return cls(mount, goal, fixed, safety, view, SmoothnessCost.of(goal, smoothing))
+
+    def on(self, mount: Mount) -> "Costs":
+        return replace(self, mount=mount)
 
     @property
     def fps(self) -> float:
@@ -60,19 +64,23 @@ class Costs:
     @cached_property
     def carrier(self) -> Floats:
         """The motion (n, k) that costs nothing, in the mount's values."""
-        return self.mount.nearest(self.goal.guidance.carrier, self.frames)
+        return self.mount.carried(self.goal.guidance.carrier)
 
     @cached_property
     def fixed_values(self) -> Floats:
         """The mount's values (n, k) at the fixed frames. The other rows mean nothing."""
-        return self.mount.nearest(np.nan_to_num(self.fixed.poses[:, EYES]), self.frames)
+        at = self.fixed.at
+        values = np.zeros((len(at), len(self.mount.play)))
+        values[at] = self.mount.following(self.fixed.poses[at, EYES], self.frames[at])
+        return values
 
     def eyes(self, values: Floats, frames: Ints | int) -> Floats:
         return self.mount.cameras(values, frames).eyes
 
     def of_places(self, values: Floats, frames: Ints | int) -> Score:
-        """The part of the score that needs no rays."""
-        return self.goal(self.mount.cameras(values, frames), frames)
+        """The part of the score that needs no rays to the subject."""
+        score = self.goal(self.mount.cameras(values, frames), frames)
+        return Score(score.cost + WEIGHTS.overreach * self.mount.overreach(values, frames), score.faults)
 
     def of_moves(self, starts: Floats, values: Floats, frames: Ints, step: int = 1) -> Score:
         """The rest, for cameras that had the values `starts` so many frames before. Smoothness is not in it."""

@@ -25,11 +25,15 @@ _TUBE_COSTS = np.array([WEIGHTS.crossing, WEIGHTS.grazing, WEIGHTS.grazing, WEIG
 
 @dataclass(frozen=True)
 class SafetyCost:
-    """Scores moves from `starts` to `ends`, both (..., 3), which arrive at `frames` and take `step` frames."""
+    """Scores moves from `starts` to `ends`, both (..., 3), which arrive at `frames` and take `step` frames.
+
+    `sway` is the metres by which a shake may take the camera off its path.
+    """
 
     times: Floats
     casters: Casters
     fence: Fence | None
+    sway: float = 0.0
 
     def of_moves(self, starts: Floats, ends: Floats, frames: Ints, step: int) -> Score:
         """For passing through a surface, and for breaking a bound."""
@@ -42,9 +46,16 @@ class SafetyCost:
 
     def of_places(self, eyes: Floats, frames: Ints) -> Score:
         """For being near a surface."""
-        gaps = self.casters.exact.clearance(eyes, _COMFORT, self.times[frames]).distance
+        gaps = self.casters.exact.clearance(eyes, _COMFORT + self.sway, self.times[frames]).distance
         faults = flagged(Fault.COLLISION, gaps < TOUCHING) | flagged(Fault.CLIPPING, gaps < CLEARANCE)
-        return Score(_intruding((_COMFORT - gaps) / (_COMFORT - CLEARANCE)), faults)
+        cost = _intruding((_COMFORT - gaps) / (_COMFORT - CLEARANCE))
+        if self.sway:
+            cost += WEIGHTS.near * np.clip((CLEARANCE + 2 * self.sway - gaps) / self.sway, 0, 2) ** 2
+        return Score(cost, faults)
+
+    def of_heights(self, eyes: Floats) -> Floats | float:
+        """The cost of being beyond the height limits, which needs no rays."""
+        return WEIGHTS.forbidden * (self.fence.excess(eyes) > _OVERSHOOT) if self.fence else 0.0
 
     def roughly(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
         """A quick stand-in for the cost of long moves. It can miss a thin thing."""

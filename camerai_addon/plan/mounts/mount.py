@@ -2,33 +2,58 @@
 
 To add a mount:
 
-1. Write a frozen dataclass with the members of `Mount`, in a file beside this one.
-2. Give it a class method `set_up(intent, goal)`, which makes the choices that hold for a whole stretch, such as where a
-   dolly's track lies. `goal.stretch` has the subject and the lens, and `goal.guidance.ideal` the best free track.
-3. List that method in `MOUNTS`, in this package's `__init__.py`.
-
-`Intent.mount` names the one to use. It is the profile's, and "free" for a chase.
+1. Name it in `MOUNTS` of shot/mounts.py. It is then a setting, a flag, a job key and a profile's default.
+2. Write a subclass of `Mount`, in a file beside this one.
+3. Say in plan/placing/choice.py how its place is found, and how the viewport draws it in blender/ui/mount_shapes.py.
 """
 
-from typing import Protocol
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
 
 from ...geometry.arrays import Floats, Ints
 from ...geometry.camera_states import CameraStates
+from ...geometry.lens import Lens
 
 
-class Mount(Protocol):
+@dataclass(frozen=True)
+class Mount(ABC):
     """Turns k values at each frame into camera states. What is chosen once for the shot is held by the mount itself.
 
     The search runs over those values alone, so a camera cannot leave its mount. Each is in metres of the camera's
     travel, since smoothness is measured on them. Frames index the stretch, and broadcast against the values.
     """
 
+    name: ClassVar[str]
+    lens: Lens
+
     @property
+    @abstractmethod
     def play(self) -> Floats:
         """For each value (k,), the share of a random change in it that is worth trying, from 0 to 1."""
 
+    @abstractmethod
     def cameras(self, values: Floats, frames: Ints | int) -> CameraStates:
         """The cameras that values (..., k) give. A mount that cannot pan or tilt gives their axes too."""
 
+    @abstractmethod
     def nearest(self, eyes: Floats, frames: Ints | int) -> Floats:
         """The values (..., k) that bring the camera nearest to each of the eyes (..., 3)."""
+
+    def following(self, tracks: Floats, frames: Ints) -> Floats:
+        """The values (..., n, k) that stay nearest to tracks (..., n, 3), from one frame to the next."""
+        return self.nearest(tracks, frames)
+
+    def carried(self, motion: Floats) -> Floats:
+        """The part (n, k) of a motion (n, 3) that the mount can make without effort."""
+        return np.zeros((len(motion), len(self.play)))
+
+    def overreach(self, values: Floats, frames: Ints | int) -> Floats | float:
+        """How many metres the values ask of the mount beyond what it can do."""
+        return 0.0
+
+    def marks(self, values: Floats) -> Floats:
+        """Two points (2, 3) from which the mount of a path with these values (n, k) is drawn, or NaN."""
+        return np.full((2, 3), np.nan)

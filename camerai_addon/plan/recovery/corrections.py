@@ -46,5 +46,5 @@ def in_bounds(path: Path) -> Path:
 def _moved_to(path: Path, eyes: Floats) -> Path:
     """The path nearest to some eyes (n, 3) that keeps to the mount, and meets the fixed frames."""
     costs = path.costs
-    values = costs.fixed.met(costs.mount.nearest(eyes, path.frames), costs.fixed_values)
+    values = costs.fixed.met(costs.mount.following(eyes, path.frames), costs.fixed_values)
     return Path(costs, path.frames, values)

@@ -16,6 +16,7 @@ from .trouble import Means, Strategy, Trouble
 _NOTICEABLE = 0.4  # seconds without the subject
 _RUINOUS = 2.0  # seconds without it, which no pin is worth
 _OFTEN = 0.03  # of a path's frames. To mend fewer is not worth the time that a route takes.
+_ANY = ~Fault(0)
 
 
 class _Remedy(NamedTuple):
@@ -47,11 +48,11 @@ _REMEDIES = (
 )
 
 
-def recover(path: Path, means: Means) -> Work[Path]:
-    """The best path that the remedies lead to. Each is tried at most once on a frame, for each set of pins."""
+def recover(path: Path, means: Means, wanted: Fault = _ANY) -> Work[Path]:
+    """The best path that the remedies for some faults lead to. Each is tried once on a frame, for each set of pins."""
     tried = np.zeros((len(_REMEDIES), len(path.frames)), bool)
     done = 0.0
-    while found := _next_attempt(path, tried):
+    while found := _next_attempt(path, tried, wanted):
         row, trouble = found
         tried[row, trouble.start : trouble.stop] = True
         reached = done + (1 - done) / 4  # nobody knows how many attempts are still to come
@@ -63,12 +64,12 @@ def recover(path: Path, means: Means) -> Work[Path]:
     return path
 
 
-def _next_attempt(path: Path, tried: Bools) -> tuple[int, Trouble] | None:
+def _next_attempt(path: Path, tried: Bools, wanted: Fault) -> tuple[int, Trouble] | None:
     """The first remedy that has a span left to try, and that span."""
     faults = path.faults
     run_up = run_up_frames(path)
     for row, remedy in enumerate(_REMEDIES):
-        faulty = has(faults, remedy.faults)
+        faulty = has(faults, remedy.faults & wanted)
         if faulty.mean() < remedy.share:
             continue
         for start, stop in runs(widened(faulty, run_up)):

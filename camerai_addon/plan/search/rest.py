@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from ...geometry.arrays import ease, runs
+from ...geometry.arrays import ease, length, runs
 from ...goals.aim import AT_REST
 from ...goals.weights import WEIGHTS
 from .path import Path
 
 _SHORTEST_REST = 0.5  # seconds
 _EASING = 1.0  # seconds in which the camera stops, and sets off again
+_HELD = 0.4  # seconds at each end of a move
+_AMBLING = 0.5  # metres a second
 _PLACES = 3  # that are tried for each rest
 
 
@@ -17,6 +19,16 @@ def hold_still(path: Path) -> None:
     count = len(path.values)
     for start, stop in runs(path.costs.smoothness.rest[path.frames] > AT_REST):
         if (stop - start) * path.dt >= _SHORTEST_REST or stop - start == count:
+            _hold(path, start, stop)
+
+
+def hold_ends(path: Path) -> None:
+    """Starts and ends a move on a held frame, at each end where the subject is not under way."""
+    count = len(path.values)
+    held = min(round(_HELD / path.dt), count // 10)
+    centres = path.costs.goal.guidance.centres
+    for start, stop in ((0, held), (count - held, count)) if held else ():
+        if length(centres[stop - 1] - centres[start]) < _AMBLING * held * path.dt:
             _hold(path, start, stop)
 
 

@@ -104,12 +104,12 @@ class Router:
 
     @cached_property
     def _guides(self) -> Floats:
-        return self.costs.mount.nearest(self.guides, self.costs.frames)
+        return self.costs.mount.following(self.guides, self.costs.frames)
 
     @cached_property
     def _pace(self) -> Floats:
         """The velocities (n, k) of a camera that keeps pace with the subject."""
-        return self._velocities(self.costs.mount.nearest(self.costs.goal.guidance.pacer, self.costs.frames))
+        return self._velocities(self.costs.mount.following(self.costs.goal.guidance.pacer, self.costs.frames))
 
     @cached_property
     def _carried(self) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import TINY, length
+from ...geometry.arrays import TINY, Floats, length
 from ...geometry.track import slopes_of
 from ...goals.goal import Guidance
 from ...support.progress import Work, part
@@ -46,11 +46,19 @@ class Search:
     effort: Effort
     rng: np.random.Generator
 
-    def first_path(self, costs: Costs) -> Work[Path]:
-        """A route at the knots, calmed at a few samples a second, and then cleared of faults at every frame."""
+    def narrowed(self) -> "Search":
+        """The search for a mount with only one or two values, which has far fewer ways to go."""
+        return Search(Effort(max(self.effort.width // 5, 16), self.effort.calming - 1, 1), self.rng)
+
+    def first_path(self, costs: Costs, sketch: Floats | None = None) -> Work[Path]:
+        """A route at the knots, calmed at a few samples a second, and then cleared of faults at every frame.
+
+        The route steers for the ideal track, and for the eyes (n, 3) of a sketch or else of the goal's proposal.
+        """
         guidance = costs.goal.guidance
         count = len(costs.frames)
-        guides = costs.safety.in_bounds(np.stack([guidance.proposal, guidance.ideal]), costs.frames)
+        proposal = guidance.proposal if sketch is None else sketch
+        guides = costs.safety.in_bounds(np.stack([proposal, guidance.ideal]), costs.frames)
         router = Router(costs, self.effort.width, self.rng, guides)
         knots = costs.fixed.knots(0, count, _knot_seconds(costs) * costs.fps)
         route = yield from part(router.route(router.opening(0), knots), 0, 0.6)

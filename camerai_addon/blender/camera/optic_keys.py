@@ -1,0 +1,80 @@
+"""The add-on's own keys on a camera's data: its focus distance, and the focal length of a zoom."""
+
+from typing import Any
+
+from bpy.types import Scene
+
+from ...geometry.arrays import Floats
+from ...keys.key_fitting import fitting_keys
+from ...scene.excerpt import Excerpt
+from ..data.curves import fcurves_of, has_linked_action, is_animated, new_curves, put_keys, remove_curves, unshare
+from .key_tables import Keying, key_table, splice
+
+_FOCUS = "dof.focus_distance"
+_LENS = "lens"
+_ZOOM_TOLERANCE = 0.0005  # of the shortest lens
+
+
+def write_focus(camera: Any, excerpt: Excerpt, depths: Floats, keying: Keying, scene: Scene) -> None:
+    """Keys the focus distance. `depths` (n,) are in excerpt space."""
+    table = key_table(scene, excerpt.first_frame, excerpt.unit * depths, excerpt.cuts, keying)
+    unshare(camera.data, camera)
+    if not keying.joins:
+        put_keys(new_curves(camera.data.dof, "focus_distance")[0], table)
+        camera.data.dof.use_dof = True
+        camera.camerai.keys_focus = True
+    elif curve := _own_focus(camera):
+        splice(curve, table, keying.joins)
+
+
+def write_zoom(camera: Any, excerpt: Excerpt, millimetres: Floats, keying: Keying, scene: Scene) -> None:
+    keys = fitting_keys(millimetres[:, None] / (_ZOOM_TOLERANCE * millimetres.min()), ())
+    table = key_table(scene, excerpt.first_frame, millimetres, (), keying._replace(frames=keys, is_editable=True))
+    unshare(camera.data, camera)
+    put_keys(new_curves(camera.data, _LENS)[0], table)
+    camera.camerai.keys_zoom = True
+
+
+def focus_is_the_users(camera: Any) -> bool:
+    dof = camera.data.dof
+    return bool(dof.focus_object) or (is_animated(dof, "focus_distance") and not _own_focus(camera))
+
+
+def lens_is_the_users(camera: Any) -> bool:
+    return is_animated(camera.data, _LENS) and not has_own_zoom(camera)
+
+
+def has_own_zoom(camera: Any) -> bool:
+    return bool(camera.camerai.keys_zoom and _writable(camera, _LENS))
+
+
+def remove_focus(camera: Any) -> None:
+    if _own_focus(camera):
+        remove_curves(camera.data, camera, [_FOCUS])
+        camera.data.dof.use_dof = False
+    camera.camerai.keys_focus = False
+
+
+def remove_zoom(camera: Any) -> None:
+    """The camera is left with the lens that the zoom started from."""
+    if has_own_zoom(camera):
+        remove_curves(camera.data, camera, [_LENS])
+        camera.data.lens = camera.camerai.baked_lens
+    camera.camerai.keys_zoom = False
+
+
+def inherit_ownership(heir: Any, settings: Any) -> None:
+    """For a camera whose data is a copy: the keys that were the add-on's own on the original are so here too."""
+    heir.camerai.keys_focus = settings.keys_focus
+    heir.camerai.keys_zoom = settings.keys_zoom
+    if settings.keys_zoom:
+        heir.camerai.baked_lens = settings.baked_lens
+
+
+def _own_focus(camera: Any) -> Any:
+    return _writable(camera, _FOCUS) if camera.camerai.keys_focus else None
+
+
+def _writable(camera: Any, path: str) -> Any:
+    curves = fcurves_of(camera.data)
+    return curves.find(path) if curves and not has_linked_action(camera.data) else None

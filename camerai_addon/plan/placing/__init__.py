@@ -1,0 +1,1 @@
+"""Chooses a mount, and where it stands."""

@@ -1,0 +1,159 @@
+"""Sets up the mount that a shot asks for and finds its path, or tries them all from the stillest on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...geometry.polyline import Polyline
+from ...goals.score import BREACH, UNSAFE, Fault
+from ...goals.weights import WEIGHTS
+from ...support.progress import Work, finish, part
+from ..costs.costs import Costs
+from ..mounts.tripod import LockedOff, Tripod
+from ..recovery.corrections import last_check
+from ..recovery.loop import recover
+from ..recovery.trouble import Means
+from ..search.path import Path
+from ..search.rest import hold_ends
+from .cranes import Cranes
+from .given import Given, MountConflictError
+from .places import Lookout
+from .scouting import Sketch, scout, sketch_of
+from .stand import best_stand, is_safe, look_out, standing
+from .tracks import StraightTracks, own_track, track_through
+
+_ATTEMPTS = 3  # to find a place for a tripod that was asked for
+# These are costs a second, above what a camera could attain if it were anywhere.
+_HOPELESS = 500.0  # for a mount's first places, which are then not worth polishing
+_PASSABLE = 60.0  # for a mount that gets the shot, though not as well as another
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The paths that each mount offers for one stretch. `costs` are on the free mount."""
+
+    costs: Costs
+    means: Means
+    given: Given
+    track: Polyline | None
+
+    def path_on(self, mount: str) -> Work[Path]:
+        """The best path on a mount, however poor that is."""
+        if mount == "auto":
+            return self._stillest()
+        if mount == "free":
+            return self._free()
+        if mount in ("dolly", "crane"):
+            return self._moving(mount)
+        return self._standing(mount, _ATTEMPTS)
+
+    def better_than(self, path: Path) -> str | None:
+        """The stillest mount that promises to get the shot, where a path's own mount is what keeps it from that."""
+        passable = self._seen.attainable + _PASSABLE
+        name = path.costs.mount.name
+        if name == "free" or path.sample_costs.mean() < self._seen.attainable + WEIGHTS.moving:
+            return None
+        if name == "locked" and self.given.is_one_place:
+            tripod = finish(self._standing("tripod", 1))
+            if is_safe(tripod) and tripod.sample_costs.mean() < passable:
+                return "tripod"
+        for other in ("dolly", "crane") if name in ("locked", "tripod") else ():
+            sketch = finish(self._sketch_if_any(other))
+            if sketch and sketch.cost < passable:
+                return other
+        return "free"
+
+    @property
+    def _rng(self) -> np.random.Generator:
+        return self.means.search.rng
+
+    @cached_property
+    def _on_tripod(self) -> Costs:
+        return self.costs.on(Tripod(self.costs.mount.lens))
+
+    @cached_property
+    def _seen(self) -> Lookout:
+        return look_out(self._on_tripod, self._rng)
+
+    def _stillest(self) -> Work[Path]:
+        """A stiller mount is taken at once if no camera could be much better, and else if the free one is not."""
+        enough = self._seen.attainable + WEIGHTS.moving
+        paths = []
+        has_hope = self._seen.costs.mean(axis=1).min() < self._seen.attainable + _HOPELESS
+        if has_hope and self.given.is_one_place and not self.costs.goal.guidance.is_a_move:
+            paths.append((yield from part(self._standing("tripod", 1), 0, 0.1)))
+            if is_safe(paths[-1]) and _cost_a_second(paths[-1]) < enough:
+                return paths[-1]
+        for mount in ("dolly", "crane"):
+            sketch = yield from part(self._sketch_if_any(mount), 0.1, 0.1)
+            if sketch and sketch.cost < enough:
+                paths.append((yield from part(self._path_from(sketch), 0.1, 0.4)))
+                if is_safe(paths[-1]) and _cost_a_second(paths[-1]) < enough + WEIGHTS.moving:
+                    return min(filter(is_safe, paths), key=_handicapped)
+                break
+        free = yield from part(self._free(), 0.4, 1)
+        return min([*filter(is_safe, paths), free], key=_handicapped)
+
+    def _free(self) -> Work[Path]:
+        search = self.means.search
+        path = yield from part(search.first_path(self.costs), 0, 0.72)
+        path = yield from part(recover(path, self.means), 0.72, 0.95)
+        yield from part(search.finish(path), 0.95, 1)
+        return last_check(path)
+
+    def _standing(self, mount: str, attempts: int) -> Work[Path]:
+        given = self.given
+        if not given.is_one_place:
+            raise given.conflict("in different places, but this mount stands in one", "remove a pin, or use a dolly")
+        if mount == "locked" and not given.is_one_aim:
+            raise given.conflict("aimed differently, but the camera is locked off", "remove a pin, or use a tripod")
+        if len(given.frames):
+            return standing(self._on_tripod, given.eyes[0])
+        if mount == "locked":
+            costs = self.costs.on(LockedOff(self.costs.mount.lens))
+            return (yield from best_stand(costs, look_out(costs, self._rng), self._rng, attempts))
+        return (yield from best_stand(self._on_tripod, self._seen, self._rng, attempts))
+
+    def _moving(self, mount: str) -> Work[Path]:
+        sketch = yield from part(self._sketch(mount, np.inf), 0, 0.3)
+        return (yield from part(self._path_from(sketch), 0.3, 1))
+
+    def _sketch(self, mount: str, hopeless: float) -> Work[Sketch]:
+        if mount == "crane":
+            cranes = Cranes(self.costs, self.given)
+            sketch = yield from scout(self.costs, cranes, self._rng, hopeless)
+            cranes.check(sketch.mount)
+            return sketch
+        if self.track:
+            return sketch_of(self.costs.on(own_track(self.costs, self.track, self.given)))
+        if not self.given.is_one_place:
+            return sketch_of(self.costs.on(track_through(self.costs, self.given)))
+        return (yield from scout(self.costs, StraightTracks(self.costs, self.given), self._rng, hopeless))
+
+    def _sketch_if_any(self, mount: str) -> Work[Sketch | None]:
+        try:
+            return (yield from self._sketch(mount, self._seen.attainable + _PASSABLE))
+        except MountConflictError:
+            return None
+
+    def _path_from(self, sketch: Sketch) -> Work[Path]:
+        """There is no other way round on a track or an arm, so only what is unsafe is worth another route."""
+        search = self.means.search.narrowed()
+        means = replace(self.means, search=search, costs_for=lambda fixed: self.means.costs_for(fixed).on(sketch.mount))
+        path = yield from part(search.first_path(self.costs.on(sketch.mount), sketch.eyes(self.costs.frames)), 0, 0.8)
+        path = yield from part(recover(path, means, UNSAFE | BREACH | Fault.WHIP), 0.8, 0.9)
+        yield from part(search.finish(path), 0.9, 1)
+        hold_ends(path)
+        return last_check(path)
+
+
+def _cost_a_second(path: Path) -> float:
+    return path.rank().cost / (len(path.frames) * path.dt)
+
+
+def _handicapped(path: Path) -> tuple[int, int, float]:
+    """Its rank, where each step towards a freer mount has a cost."""
+    steps = {"tripod": 0, "dolly": 0.5, "crane": 0.75, "free": 1}[path.costs.mount.name]
+    rank = path.rank()
+    return rank.collisions, rank.frames_in_breach, _cost_a_second(path) + steps * WEIGHTS.moving

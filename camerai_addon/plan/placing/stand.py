@@ -1,0 +1,107 @@
+"""Where a tripod, or a camera that is locked off, gets the most of a shot."""
+
+import numpy as np
+
+from ...geometry.arrays import Floats, Ints, length, runs
+from ...goals.score import BREACH, UNSAFE, Fault, has
+from ...support.progress import Work
+from ..costs.costs import Costs
+from ..mounts.tripod import LockedOff, Tripod
+from ..search.path import Path
+from .places import FIRST_LOOK, Lookout, apart, costs_at, lookout, places_round, some_frames
+
+_POLISHED = (4, 4, 2, 2, 2, 2)  # the places that are left in each round
+_TRIES = 12
+_FIRST_STEP = 0.2  # of the distance to the subject
+_SECOND_LOOK = 60  # the most frames that the polished ones are rated at
+_GLANCES = 2  # a second, up to that
+_MISSED = 6  # faults between those frames that each further attempt heeds
+_GRAVE = (UNSAFE | BREACH, Fault.LOST, Fault.CROPPED)
+
+
+def look_out(costs: Costs, rng: np.random.Generator) -> Lookout:
+    """A first look at places all round the subject, for the tripod that the costs have."""
+    tripod = costs.mount
+    assert isinstance(tripod, Tripod)
+    frames = some_frames(costs, FIRST_LOOK)
+    if not isinstance(tripod, LockedOff):
+        return lookout(costs, places_round(costs, frames, rng), frames)
+
+    # The subject's furthest places must be in the picture too.
+    guidance = costs.goal.guidance
+    frames = np.union1d(frames, [guidance.centres.argmin(axis=0), guidance.centres.argmax(axis=0)])
+    travel = length(np.ptp(guidance.centres, axis=0))
+    widening = 1.5 + travel / (guidance.radius * tripod.lens.half_size[:, 0].min())
+    places = places_round(costs, frames, rng, widening)
+    return lookout(costs, tripod.standing_at(places, costs.goal, frames), frames)
+
+
+def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, attempts: int = 1) -> Work[Path]:
+    """The best of the places that were seen, once polished.
+
+    Only some frames are looked at, so a further attempt adds those at which the last had a grave fault.
+    """
+    looks = int(np.clip(_GLANCES * len(costs.frames) / costs.fps, FIRST_LOOK, _SECOND_LOOK))
+    frames = np.union1d(some_frames(costs, looks), seen.frames) if attempts > 1 else some_frames(costs, looks)
+    values = seen.values
+    totals = seen.costs.sum(axis=1)
+    paths: list[Path] = []
+    for attempt in range(1, attempts + 1):
+        leaders = values[apart(values[:, :3], totals, _POLISHED[0], 0.4 * costs.goal.guidance.radius)]
+        if paths:
+            leaders = np.vstack([leaders, min(paths, key=_merit).values[:1]])
+        paths += [standing(costs, polished) for polished in _polished(costs, leaders, frames, rng)]
+        yield attempt / attempts
+        missed = _missed_faults(min(paths, key=_merit), frames)
+        if attempt == attempts or not len(missed):
+            break
+        frames = np.union1d(frames, missed)
+        totals = totals + costs_at(costs, values, missed).sum(axis=1)
+    return min(paths, key=_merit)
+
+
+def standing(costs: Costs, values: Floats) -> Path:
+    """The path that has the same values (k,) at every frame."""
+    if costs.safety.fence:  # the costs let a hair's breadth pass
+        values = np.append(costs.safety.fence.levelled(values[:3]), values[3:])
+    return Path(costs, costs.frames, np.tile(values, (len(costs.frames), 1)))
+
+
+def is_safe(path: Path) -> bool:
+    return not has(path.faults, UNSAFE | BREACH).any()
+
+
+def _merit(path: Path) -> tuple[object, ...]:
+    return not is_safe(path), *path.rank()
+
+
+def _missed_faults(path: Path, frames: Ints) -> Ints:
+    """The dearest frame in each of the longest spans of the gravest fault that these frames do not show."""
+    for faults in _GRAVE:
+        spans = runs(has(path.faults, faults))
+        spans = [(start, stop) for start, stop in spans if not ((start <= frames) & (frames < stop)).any()]
+        if spans:
+            spans.sort(key=lambda span: span[0] - span[1])
+            return np.array([start + path.sample_costs[start:stop].argmax() for start, stop in spans[:_MISSED]])
+    return np.empty(0, int)
+
+
+def _polished(costs: Costs, values: Floats, frames: Ints, rng: np.random.Generator) -> Floats:
+    """The best of the values (m, k), each after ever smaller steps downhill."""
+    play = costs.mount.play
+    best = costs_at(costs, values, frames).mean(axis=1)
+    for done, count in enumerate(_POLISHED):
+        kept = best.argsort()[:count]
+        values = values[kept]
+        best = best[kept]
+        spread = _FIRST_STEP * costs.goal.guidance.radius * 0.65**done
+        steps = rng.normal(size=(len(values), _TRIES, len(play))) * np.exp(rng.uniform(-2, 0, (_TRIES, len(play))))
+        tries = values[:, None] + spread * play * steps
+        rated = costs.of_places(np.repeat(tries[:, :, None], len(frames), axis=2), frames).cost.mean(axis=2)
+        hopeful = rated < best[:, None]
+        if hopeful.any():
+            rated[hopeful] = costs_at(costs, tries[hopeful], frames).mean(axis=1)
+        better = rated.min(axis=1) < best
+        values[better] = tries[better, rated.argmin(axis=1)[better]]
+        best = np.minimum(best, rated.min(axis=1))
+    return values

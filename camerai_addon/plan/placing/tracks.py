@@ -1,0 +1,80 @@
+"""The ways to lay a dolly's track."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...geometry.arrays import UP, Floats, length, split
+from ...geometry.polyline import Polyline
+from ...geometry.pose import around
+from ...geometry.rays.tree import MISS
+from ..costs.costs import Costs
+from ..mounts.dolly import CurvedDolly, Dolly
+from .given import Given
+from .places import FROM_WALLS
+
+_LONGEST = 1000.0  # metres either way
+_SHORTEST_MOVE = 0.3  # metres. A track may point anywhere, for a camera that would move less.
+_STEEPEST = 0.1  # the slope that a track takes on, between two pins that are not quite level
+_BERTH = 0.22 * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])  # metres beside and above the camera's line
+_ON_THE_FLOOR = 0.2  # metres
+
+
+@dataclass(frozen=True)
+class StraightTracks:
+    """A layout is a place on the track, and then the x and y of the way that it goes."""
+
+    costs: Costs
+    given: Given
+
+    def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
+        ways, lengths = split((ends - starts)[:, :2])
+        any_ways = around(rng.uniform(0, np.pi, len(starts)), 1.0, 0.0)[:, :2]
+        ways = np.where(lengths[:, None] > _SHORTEST_MOVE, ways, any_ways)
+        origins = np.column_stack([starts[:, :2], (starts[:, 2] + ends[:, 2]) / 2])
+        return np.hstack([origins, 2 * self.costs.goal.guidance.radius * ways])
+
+    def mounts(self, layouts: Floats) -> list[Dolly]:
+        origins = layouts[:, :3]
+        if len(self.given.frames):
+            origins = np.broadcast_to(self.given.eyes[0], origins.shape)
+        ways, _ = split(np.pad(layouts[:, 3:], [(0, 0), (0, 1)]))
+        behind = self._room(origins, -ways)
+        ahead = self._room(origins, ways)
+        lens = self.costs.mount.lens
+        return [Dolly(lens, *track) for track in zip(origins, ways, -behind, ahead, strict=True)]
+
+    def _room(self, origins: Floats, ways: Floats) -> Floats:
+        """How far (m,) a camera can go. What is only in the way at some times does not count."""
+        safety = self.costs.safety
+        starts = origins[:, None] + _BERTH[:, :1] * np.cross(ways, UP)[:, None] + _BERTH[:, 1:] * UP
+        times = safety.times[[0, len(safety.times) // 2, -1], None, None]
+        hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, past=0)
+        return np.maximum(hits.distance.min(axis=2).max(axis=0) - FROM_WALLS, 0)
+
+
+def track_through(costs: Costs, given: Given) -> Dolly:
+    """The one straight track through poses that are not all in one place."""
+    origin = given.eyes[length(given.eyes - given.eyes[0]).argmax()]
+    offsets = given.eyes - origin
+    way, _ = split(offsets[length(offsets).argmax()])
+    if abs(way[2]) > _STEEPEST:
+        raise given.conflict("at different heights, but a dolly's track is level", "pin them alike, or use a crane")
+    dolly = Dolly(costs.mount.lens, origin, way, -_LONGEST, _LONGEST)
+    if not given.is_on(dolly):
+        raise given.conflict("not in a straight line, as a dolly's track is", "remove a pin, or use a crane")
+    return dolly
+
+
+def own_track(costs: Costs, track: Polyline, given: Given) -> CurvedDolly:
+    """A dolly on the user's curve. Where that lies on the floor, the camera rides above it at one height."""
+    marks = track.at(np.linspace(0, track.length, 20))
+    floors = costs.safety.casters.bulk.cast(marks + _ON_THE_FLOOR * UP, -UP, 2 * _ON_THE_FLOOR, costs.safety.times[0])
+    if (floors.face != MISS).mean() > 0.5:
+        wanted = given.eyes if len(given.frames) else costs.safety.in_bounds(costs.goal.guidance.ideal, costs.frames)
+        height = np.median(wanted[:, 2] - track.at(track.nearest(wanted))[:, 2])
+        track = replace(track, points=track.points + max(height, _ON_THE_FLOOR) * UP)
+    dolly = CurvedDolly(costs.mount.lens, track)
+    if not given.is_on(dolly):
+        raise given.conflict("not on the Track", "remove what is off it, or clear the Track")
+    return dolly

@@ -1,0 +1,20 @@
+"""What a camera can ride on."""
+
+from typing import NamedTuple
+
+from ..geometry.arrays import Floats
+
+
+class Carrier(NamedTuple):
+    """Something that moves, with its matrix (n, 4, 4) at each frame."""
+
+    name: str
+    matrices: Floats
+
+
+class Carriers(NamedTuple):
+    """The carrier that the user named, the target's parent, and the target's own root."""
+
+    named: Carrier | None = None
+    parent: Carrier | None = None
+    own: Carrier | None = None
