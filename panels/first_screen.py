@@ -29,6 +29,8 @@ class CAMERAI_PT_camera(SidebarPanel):
         layout.prop(settings, "target", placeholder="Selected")
         if settings.use_profile:
             role_pickers(layout, settings)
+        if not settings.use_repair:
+            layout.prop(settings, "mount")
         layout.prop(scene.camerai, "camera", icon="CAMERA_DATA", placeholder="New")
         if target:
             character = Ties(scene).character(target, settings.part_only)
@@ -47,6 +49,8 @@ class CAMERAI_PT_camera(SidebarPanel):
             paragraph(layout, context, settings.verdict, verdict_icon(settings))
         if (camera := current_camera(scene)) and (reason := why_stale(scene, camera)):
             paragraph(layout, context, reason, "FILE_REFRESH")
+        if settings.found_mount:
+            paragraph(layout, context, f"Mount: {settings.found_mount}", "CON_CAMERASOLVER")
         if settings.found_head:
             paragraph(layout, context, f"Head found: {settings.found_head}", "USER")
         for note in settings.notes:

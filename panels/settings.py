@@ -8,6 +8,7 @@ from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.saved.shot import current_camera, load_look
 from ..camerai_addon.shot.direction import KEYABLE_IN_A_PROFILE
 from ..camerai_addon.shot.look import AS_ASKED
+from ..camerai_addon.shot.mounts import DEFAULT_MOUNT
 from ..operators.selection import panel_settings, picked_target
 from .sidebar import SubPanel
 
@@ -39,7 +40,13 @@ class CAMERAI_PT_settings(SubPanel):
         else:
             for name in KEYABLE_IN_A_PROFILE:
                 layout.prop(settings, name)
+        layout.prop(settings, "shake")
         layout.prop(settings, "smoothing")
+        if settings.mount in (DEFAULT_MOUNT, "auto", "dolly"):
+            layout.prop(settings, "track", icon="CURVE_DATA")
+        layout.prop(settings, "ride")
+        if settings.ride or settings.mount == "attached":
+            layout.prop(settings, "carrier", placeholder="Found")
         refined = layout.column()
         refined.active = settings.refine
         if not settings.use_profile:

@@ -173,7 +173,7 @@ def main_figures(report: Report) -> str:
 
 def mount_words(report: Report) -> str:
     """What carries the camera, for a report that knows."""
-    return f"mount: {report.mount}" + (f", riding on {report.carrier}" if report.carrier else "")
+    return f"{report.mount}, riding on {report.carrier}" if report.carrier else f"{report.mount}"
 
 
 def percent(share: float) -> str:

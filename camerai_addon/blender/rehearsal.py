@@ -90,9 +90,11 @@ def rehearsal_of(
         first_runs_on &= not joins[0]
         last_runs_on &= not joins[1]
 
+    is_lean = is_editable or bool(set(planned.mount_names) - {"free"})
+
     def keying(frames: Ints) -> Keying:
         written = frames[(frames >= ends[0]) & (frames <= ends[1])]
-        return Keying(written, is_editable, joins, (first_runs_on, last_runs_on), is_lean=is_editable)
+        return Keying(written, is_editable, joins, (first_runs_on, last_runs_on), is_lean)
 
     if intent.focus:
         depths = focus_depths(excerpt, track, lead)

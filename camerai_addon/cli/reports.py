@@ -65,7 +65,7 @@ def describe(report: Report) -> str:
         f"body hidden {percent(report.body_hidden)}",
         f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
         f"turning {report.turn_acceleration:.0f} °/s², whip {report.whip:.2f} widths/s²",
-        *([f"  {mount_words(report)}"] if report.mount else []),
+        *([f"  mount: {mount_words(report)}"] if report.mount else []),
         *_face(report),
         *_composition(report),
         *(f"  take {rank}: {take}" for rank, take in enumerate(report.takes, 1)),

@@ -39,6 +39,7 @@ class Guidance:
     pacer: Floats  # a track that the camera keeps pace with
     carrier: Floats  # motion that costs nothing, because it was asked for or no camera could avoid it
     activity: Floats  # (n,) metres a second of any reason to move, beside the target's own travel
+    ramp_activity: Floats | None = None  # (n,) the same, of a move that is asked for and should be the only one
     strides: Floats  # (n,) the most that the camera should move about the target in a frame
     fastest_pan: float = np.inf  # radians a second at which it may turn to follow the centres
 
@@ -48,7 +49,8 @@ class Watch:
     """Whom the camera must keep in sight, and how much that matters at each frame (n,), from 0 to 1.
 
     `legs` is the share of that which goes to the lower corners. `landmarks` (n, 10) flags those that count, where not
-    all do. `passing` is the share that counts where only moving things are in the way.
+    all do. `passing` is the share that counts where what is in the way only passes: a moving thing, or a tree that a
+    running subject is past in a moment.
     """
 
     subject: Subject

@@ -109,6 +109,8 @@ def _clock(goal: Goal) -> Floats:
     """Seconds (n,) in which the camera has had a reason to move."""
     fps = goal.stretch.fps
     speeds = np.maximum(length(slopes_of(goal.guidance.pacer, ())) * fps, goal.guidance.activity)
+    if goal.guidance.ramp_activity is not None:
+        speeds = np.maximum(speeds, goal.guidance.ramp_activity)
     return (speeds > RESTING_SPEED).cumsum() / fps
 
 

@@ -33,6 +33,7 @@ class Weights:
     close_shot: float = 12  # how many times more acceleration costs on a mount, in a medium shot or closer
     whirling: float = 1350  # going over the fastest pan, as a share of that
     drift: float = 60  # moving while the subject rests
+    wandering: float = 30  # moving otherwise than a ramp asks, while the subject rests
     stillness: float = 10  # what may be given up to stand quite still then
     moving: float = 8  # what the auto mount gives up to be on a stiller mount
     speeding: float = 40_000  # going over a profile's speed, as a share of that
@@ -43,14 +44,18 @@ class Weights:
     straying: float = 300  # far outside the ring
     chosen_side: float = 8
     behind: float = 2.5  # lighter than the other sides, since it is the default
+    looking_down: float = 4000  # radians steeper than was asked, on a mount that the subject may pass close by
     proposal: float = 0.3  # away from the policy's track, not squared
 
     # A composed shot
     profile: float = 25  # the heaviest constraint on composition, wholly unmet
     guarded: float = 80  # how many times more a visibility constraint counts, if none outweighs it
     off_brief: float = 0.36  # on a mount, a large error in a heavy constraint, in that one's weights and scales
+    wrong_side: float = 12  # how many times more that counts once a vantage is missed by half a right angle
+    too_high: float = 3  # how many times larger it is an error to be above a camera height that is on the ground
+    locked_off: float = 30  # how many times more a light visibility counts, where no operator can pan to keep it
     kept_side: float = 6  # how many times more a line counts that chose its own side, so that shots cut together
-    passing: float = 0.1  # on a mount, the share of the weights on what is seen that a moving thing costs
+    passing: float = 0.1  # on a mount, the share of the weights on what is seen that a passing thing costs
     turned_away: float = 10  # how many times more it counts that a face which is to be seen is turned away
 
     # The solver's, as shares of that heaviest constraint. Lengths are in distances to the subject, and not squared.

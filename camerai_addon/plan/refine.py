@@ -74,7 +74,7 @@ def refine(
         track = Track.of(np.hstack([track.eyes, np.tile(given.poses[0, ANGLES], (len(poses), 1))]))
     if mount == "tripod" and intent.mount in ("auto", "locked") and not np.ptp(track.poses, axis=0).any():
         mount = "locked"
-    return Refined(track, mount, _marks(path), partial(choice.better_than, path))
+    return Refined(track, mount, _marks(path), partial(choice.better_than, path, intent.mount))
 
 
 def _aimed(path: Path) -> Track:

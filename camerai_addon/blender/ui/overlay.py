@@ -1,4 +1,4 @@
-"""What the viewport shows of the shot: its path, its pins, the face, what blocks the view, and the framing."""
+"""What the viewport shows of the shot: its path, mount and pins, the face, what blocks the view, and the framing."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,16 +14,22 @@ from mathutils import Vector
 
 from ...audit.trace import GRADES
 from ...geometry.arrays import UP, Floats, length, transform
+from ...shot.mounts import DEFAULT_MOUNT
 from ...shot.profile import Profile
+from ...shot.ramps import ramp_over
 from ...support.errors import CameraiError
 from ..camera.shot_list import listed_frames
+from ..data.timeline import frame_rate
+from ..saved.mount_trace import decoded_mounts
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
 from ..saved.report import decoded, decoded_face
 from ..saved.shot import shown_camera
+from .mount_shapes import mount_lines
 
 _COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
 _PIN = (1.0, 1.0, 1.0, 1.0)
+_MOUNT = (0.55, 0.75, 1.0, 1.0)
 _GUIDE = (1.0, 0.8, 0.2, 0.9)
 _FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
 _PYRAMID = np.array([(0, 0, 0), (-1, -0.6, -2), (1, -0.6, -2), (1, 0.6, -2), (-1, 0.6, -2)])
@@ -48,6 +54,7 @@ def draw_in_scene() -> None:
     _lines(*_sights(now), 3)
     _lines(np.reshape(pins, (-1, 3)), _PIN, 2)
     _lines(_face_marks(context.scene, camera), _GUIDE, 2.5)
+    _lines(_mount_now(context.scene, camera), _MOUNT, 2.5)
 
 
 def draw_on_screen() -> None:
@@ -107,7 +114,18 @@ def _face_marks(scene: Any, camera: Any) -> Floats:
     return np.array([eyes, ahead, eyes - across, eyes + across])
 
 
+def _mount_now(scene: Any, camera: Any) -> Floats:
+    """The ends (k, 3) of the lines of the camera's mount, at the baked frame that is nearest to the current one."""
+    mounts = _mounts(camera.camerai.mount_trace)
+    if not len(mounts):
+        return np.empty((0, 3))
+    now = mounts[np.clip(scene.frame_current - mounts["frame"][0], 0, len(mounts) - 1)]
+    eye = np.array(camera.matrix_world.translation)
+    return mount_lines(now["mount"].decode(), now["marks"], eye, camera.data.display_size)
+
+
 _faces = lru_cache(maxsize=2)(decoded_face)
+_mounts = lru_cache(maxsize=2)(decoded_mounts)
 
 
 def _sights(trace: np.ndarray) -> tuple[Floats, Floats]:
@@ -143,7 +161,9 @@ def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
     except CameraiError:  # it is half edited, or the zone goes by its category
         return
     if settings.use_profile:
-        progress = float(np.clip((scene.frame_current - first) / max(last - first, 1), 0, 1))
+        mount = settings.profile.mount if settings.mount == DEFAULT_MOUNT else settings.mount
+        now = range(scene.frame_current, scene.frame_current + 1)
+        progress = float(ramp_over(now, first, last, frame_rate(scene), mount)[0])
         for role, x, y, size in framings(profile, progress):
             x = (0.5 if x is None else x) + settings.screen_x
             y = (0.5 if y is None else y) + settings.screen_y

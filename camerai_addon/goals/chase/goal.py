@@ -22,6 +22,7 @@ from .outline import Outline
 
 _LEASH = 1.35  # ring radii beyond which the camera is straying
 _STEEP = 0.55  # the cosine of the elevation at which a pan starts to whirl
+_LOOKING_DOWN = np.radians(15)  # as a mounted camera may, even where less was asked for
 _FASTEST_PAN = 1.5  # picture widths a second
 _PERSONAL_SPACE = 0.7  # metres from the subject's box
 _SNUG = 0.78  # the share of the picture at which the subject starts to feel tight in it
@@ -29,6 +30,7 @@ _FULL = 0.985  # the share at which it is cropped
 _FAR_OUTSIDE = 10.0
 _LEAST_LEGS = 0.03  # how much the legs still matter to the longest lens
 _NORMAL_LENS = 50.0  # millimetres, beyond which a lens magnifies the camera's every move
+_AT_HEAD_HEIGHT = ("locked", "tripod", "dolly")  # the mounts that a longer lens takes further off, and no higher
 _CHANGEOVER = 0.8  # seconds over which a keyed setting is smoothed
 
 
@@ -84,10 +86,14 @@ class ChaseGoal(Goal):
             + ring.proposal_weight[frames] * np.sqrt(dot(aside, aside) / radius**2 + 0.1)
         )
 
+        if self.is_mounted:
+            steepness = np.arctan2(up, out) - np.maximum(np.arctan(ring.height[frames]), _LOOKING_DOWN)
+            preference += WEIGHTS.looking_down * np.maximum(steepness, 0) ** 2
+
         fill, gaps = self.outline.seen_by(cameras, frames)
         fill = fill / self.closeness[frames]
         if cameras.axes is not None:
-            fill = np.maximum(fill, self._off_centre(cameras, frames))
+            fill = np.maximum(fill, self._off_centre(cameras, cameras.axes, frames))
         is_cropped = fill > _FULL
         tightness = (fill.clip(_SNUG, 1) - _SNUG) / (1 - _SNUG)
         cropping = np.where(is_cropped, WEIGHTS.flaw + self.watch.legs * WEIGHTS.cropping * (fill - _FULL), 0)
@@ -99,9 +105,9 @@ class ChaseGoal(Goal):
         )
         return Rating(preference, penalty, is_cropped)
 
-    def _off_centre(self, cameras: CameraStates, frames: Ints | int) -> Floats:
+    def _off_centre(self, cameras: CameraStates, axes: Floats, frames: Ints | int) -> Floats:
         """How far out in each picture the subject reaches, where 1 is the edge."""
-        corners = in_camera(cameras.axes, self.stretch.target.corners[frames] - cameras.eyes[..., None, :])
+        corners = in_camera(axes, self.stretch.target.corners[frames] - cameras.eyes[..., None, :])
         return np.minimum(abs(cameras.lens.places(corners)).max(axis=(-1, -2)), _FAR_OUTSIDE)
 
     def aim(self, eyes: Floats, rest: Floats) -> Floats:
@@ -123,6 +129,9 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
     table = _eased(ring_table[stretch.frames], fps)
     ring = Ring(*table.T.copy())
     is_changing = length(slopes_of(table, ())) > 1e-6
+
+    if intent.mount in _AT_HEAD_HEIGHT:
+        ring = ring._replace(height=np.minimum(ring.height, intent.height[stretch.frames] / ring.radius))
 
     centres = blurred(target.centres, SWAY * fps)
     ideal_heights = centres[:, 2] + ring.radius * ring.height
@@ -150,6 +159,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
 
     # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
     legs = np.clip((RING_LENS / lens.millimetres) ** 4, _LEAST_LEGS, 1)
+    passing = 1.0 if intent.mount == "free" else WEIGHTS.passing
     outline = Outline.of(target)
     fill, _ = outline.seen_by(CameraStates(guidance.ideal, stretch.lens), np.arange(len(centres)))
     nearness = blurred(RING_RADIUS / intent.distance[stretch.frames], _CHANGEOVER * fps)
@@ -158,7 +168,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
     return ChaseGoal(
         stretch=stretch,
         guidance=guidance,
-        watch=Watch(target, np.ones(len(centres)), float(legs)),
+        watch=Watch(target, np.ones(len(centres)), float(legs), passing=passing),
         emphasis=end_emphasis(stretch),
         ring=ring,
         sides=sides,

@@ -75,6 +75,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
     offsets = objective.ideal[frames] - objective.pivots[frames]
     ramp_steps = np.concatenate([_ramp_steps(scoring, objective.lens) for scoring in objective.scorings])
     ramping = blurred(ramp_steps.cumsum(axis=0)[frames], SWAY * fps)
+    activity = _activity(objective, fps)[frames]
     guidance = Guidance(
         centres=centres,
         radius=float(length(offsets[0])),
@@ -85,11 +86,12 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         is_a_move=len(objective.spans) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
         pacer=centres + ramping,
         carrier=unavoidable_motion(stretch, centres) + ramping,
-        activity=_activity(objective, fps)[frames] + _ramp_activity(ramping, fps),
+        activity=activity + _ramp_activity(ramping, fps),
         strides=objective.strides[frames],
     )
     if objective.rests:
-        guidance = _as_by_an_operator(guidance, stretch.lens.typical(), float(np.median(length(offsets))))
+        guidance = replace(guidance, activity=activity, ramp_activity=_ramp_activity(ramping, fps))
+        guidance = _as_by_an_operator(guidance, stretch, float(np.median(length(offsets))))
     has_crowd = any(scoring.phase.is_crowd for scoring in objective.scorings)
     passing = WEIGHTS.passing if objective.rests and not has_crowd else 1.0
     rises = np.arcsin(abs(offsets[:, 2]) / length(offsets))
@@ -105,13 +107,17 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
     )
 
 
-def _as_by_an_operator(guidance: Guidance, lens: Lens, distance: float) -> Guidance:
-    """Guidance for a camera that would rather rest. The tighter its picture, the more any move of it shows."""
+def _as_by_an_operator(guidance: Guidance, stretch: Stretch, distance: float) -> Guidance:
+    """Guidance for a camera that would rather rest.
+
+    The tighter its picture, the more any move of it shows, unless the subject is racing along anyway.
+    """
+    lens = stretch.lens.typical()
     tightness = min(_MEDIUM_SHOT / (2 * distance * float(lens.half_size.max())), 1)
     return replace(
         guidance,
         settling=_PATIENCE,
-        steadiness=1 + (WEIGHTS.close_shot - 1) * tightness**2,
+        steadiness=1 + (WEIGHTS.close_shot - 1) * (tightness / stretch.slowing**2) ** 2,
         fastest_pan=_FASTEST_PAN * 2 * float(np.arctan(lens.half_size.max())),
     )
 

@@ -33,6 +33,7 @@ _LINE_MARGIN = np.radians(5)
 _TURNING = np.radians(22)  # short of the angle at which a face is turned away
 
 _SLACK = 0.7  # of an error's scale
+_EXACTNESS = 1.5  # how many times larger an error counts in a size that is the move
 _FAR_OUT = 8.0  # scales, beyond which the leash pulls no harder, so that a clear view still comes first
 _ALL_THE_ROOM = 0.35  # the sine of the angle between a look and the camera, from which on it gets all its room
 _UPRIGHT = 1.5  # the most that a picture's height counts for, in its widths
@@ -112,7 +113,9 @@ def _vantage(term: Term, moment: Moment) -> Verdict:
         aside = bearing_error(term, moment)
         haversine = np.sin((rise - up) / 2) ** 2 + np.cos(rise) * np.cos(up) * np.sin(aside / 2) ** 2
         error = 2 * np.arcsin(np.sqrt(haversine.clip(0, 1)))
-    return Verdict(peak(error / _ANGLE_SCALE) - _leash(term, moment, error / _ANGLE_SCALE), np.degrees(error))
+    scaled = error / _ANGLE_SCALE
+    leash = _leash(term, moment, scaled) + WEIGHTS.wrong_side * _leash(term, moment, np.minimum(scaled, 3) - _SLACK)
+    return Verdict(peak(scaled) - leash, np.degrees(error))
 
 
 def bearing_error(term: Term, moment: Moment) -> Floats:
@@ -172,15 +175,18 @@ def _span(term: Term, moment: Moment) -> Verdict:
 def _height(term: Term, moment: Moment) -> Verdict:
     """A camera further off may be further out, since it is the angle that shows."""
     x, y, _ = moment.picture.offsets[:, term.subject]
-    error = abs(moment.batch.eyes[2] - term.value("height", moment.batch.frames))
-    scaled = error / (_HEIGHT_SCALE * np.sqrt(x * x + y * y + 1))
-    return Verdict(peak(scaled) - _leash(term, moment, scaled), error)
+    above = moment.batch.eyes[2] - term.value("height", moment.batch.frames)
+    scaled = above / (_HEIGHT_SCALE * np.sqrt(x * x + y * y + 1))
+    off_brief = np.maximum(WEIGHTS.too_high * scaled, -scaled) if term.constraint.level == "ground" else abs(scaled)
+    return Verdict(peak(scaled) - _leash(term, moment, off_brief), abs(above))
 
 
 def _leash(term: Term, moment: Moment, errors: Floats) -> Floats | float:
     """What a plan also loses by a large error in a leashed term. On the flat tail, a calm camera would wander off."""
     if not (moment.caution and term.is_leashed):
         return 0.0
+    if term.is_the_move:
+        errors = _EXACTNESS * abs(errors)
     return WEIGHTS.off_brief * np.clip(errors - _SLACK, 0, _FAR_OUT) ** 2
 
 

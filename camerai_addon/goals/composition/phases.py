@@ -74,7 +74,7 @@ def phases_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> list[Phase]:
             )
             phase = Phase(span.start + start, span.start + stop, span, subjects, terms)
             is_leashed = intent.mount != "free" and not phase.is_crowd
-            phases.append(replace(phase, terms=_leashed(terms)) if is_leashed else phase)
+            phases.append(replace(phase, terms=_leashed(terms, intent)) if is_leashed else phase)
     return phases
 
 
@@ -124,12 +124,18 @@ def _bound(
     return tuple(excerpt.subjects[member].part(part) for member, part in places), tuple(terms)
 
 
-def _leashed(terms: Sequence[Term]) -> tuple[Term, ...]:
+def _leashed(terms: Sequence[Term], intent: Intent) -> tuple[Term, ...]:
     """The terms, with a leash on the heavy ones, and on the one that sets the shot's size however light that is."""
     heaviest = max(term.weight for term in terms if term.constraint.kind != "visibility")
     sizing = next(term for term in terms if term.constraint.kind in ("size", "span"))
+    changes = np.ptp(intent.lens.millimetres) > 0 or not isinstance(sizing.values[sizing.constraint.kind], float)
     return tuple(
-        replace(term, is_leashed=term.asked and (term is sizing or term.weight >= HEAVY * heaviest)) for term in terms
+        replace(
+            term,
+            is_leashed=term.asked and (term is sizing or term.weight >= HEAVY * heaviest),
+            is_the_move=term is sizing and bool(changes),
+        )
+        for term in terms
     )
 
 

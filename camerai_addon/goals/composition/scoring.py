@@ -55,7 +55,10 @@ class Scoring:
         moment = Moment(picture, batch, clear, caution=1)
         shortfall = np.zeros(batch.count, np.float32)
         for term in self.terms:
-            shortfall += term.weight * (1 - verdict_on(term, moment).satisfaction)
+            weight = term.weight
+            if batch.axes is not None and term.constraint.shows and term.asked and not is_guarded(term):
+                weight *= WEIGHTS.locked_off
+            shortfall += weight * (1 - verdict_on(term, moment).satisfaction)
         for face, fronts in self._fronts.items():
             away = turned_away(fronts.take(batch.frames - self.phase.start, axis=-1), picture.offsets[:, face])
             shortfall += WEIGHTS.turned_away / len(self._fronts) ** 2 * away

@@ -32,6 +32,7 @@ class Term:
     `values` has each quantity, as one number or one for each frame (n,) of the excerpt. `ahead` (n,) is the bearing
     that a vantage or room is measured from, and `side` is 1 for a line's left and -1 for its right. A term that was
     not `asked` for is one of the solver's own. One that `is_leashed` pulls ever harder as it is missed by more.
+    A size may be too large for want of room, unless it `is_the_move`, as in a push-in.
     """
 
     constraint: Constraint
@@ -43,6 +44,7 @@ class Term:
     ahead: Floats = field(default_factory=lambda: np.empty(0))
     side: int = 1
     is_leashed: bool = False
+    is_the_move: bool = False
 
     def value(self, quantity: str, frames: Ints) -> Floats | float:
         value = self.values[quantity]

@@ -42,12 +42,16 @@ class SmoothnessCost:
         settling = goal.guidance.settling * stretch.fps
         centres = blurred(stretch.target.centres, settling)
         speeds = np.maximum(length(slopes_of(centres, ())) * stretch.fps, goal.guidance.activity)
-        # The second blur keeps the instant of an about-turn from passing for a rest.
-        rest = np.exp(-blurred((speeds / RESTING_SPEED) ** 2, settling / 2).clip(0))
+        rest = _rest(speeds, settling)
+        drift = WEIGHTS.drift * rest
+        if goal.guidance.ramp_activity is not None:
+            subject_rest = rest
+            rest = _rest(np.maximum(speeds, goal.guidance.ramp_activity), settling)
+            drift = np.maximum(WEIGHTS.drift * rest, WEIGHTS.wandering * subject_rest)
         weight = max(smoothing, _LEAST_SMOOTHING) ** 2 * goal.guidance.steadiness
         return cls(
             rest=rest,
-            drift=WEIGHTS.drift * rest,
+            drift=drift,
             acceleration=weight,
             jerk=weight * WEIGHTS.jerk,
             strides=goal.guidance.strides,
@@ -84,6 +88,11 @@ class SmoothnessCost:
         turns = np.maximum(_turn(before, after), _turn(before[..., :2], after[..., :2]))
         shares = turns / (step * self.fastest_pan)
         return WEIGHTS.whirling * np.maximum(shares - 1, 0) ** 2
+
+
+def _rest(speeds: Floats, settling: float) -> Floats:
+    """The blur keeps the instant of an about-turn from passing for a rest."""
+    return np.exp(-blurred((speeds / RESTING_SPEED) ** 2, settling / 2).clip(0))
 
 
 def _turn(before: Floats, after: Floats) -> Floats:

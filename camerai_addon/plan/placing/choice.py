@@ -48,10 +48,9 @@ class Choice:
             return self._moving(mount)
         return self._standing(mount, _ATTEMPTS)
 
-    def better_than(self, path: Path) -> str | None:
-        """The stillest mount that promises to get the shot, where a path's own mount is what keeps it from that."""
+    def better_than(self, path: Path, name: str) -> str | None:
+        """The stillest mount that promises to get the shot, where the one of that name keeps a path from it."""
         passable = self._seen.attainable + _PASSABLE
-        name = path.costs.mount.name
         if name == "free" or path.sample_costs.mean() < self._seen.attainable + WEIGHTS.moving:
             return None
         if name == "locked" and self.given.is_one_place:
@@ -87,7 +86,7 @@ class Choice:
                 return paths[-1]
         for mount in ("dolly", "crane"):
             sketch = yield from part(self._sketch_if_any(mount), 0.1, 0.1)
-            if sketch and sketch.cost < enough:
+            if sketch and sketch.cost < enough + WEIGHTS.moving:
                 paths.append((yield from part(self._path_from(sketch), 0.1, 0.4)))
                 if is_safe(paths[-1]) and _cost_a_second(paths[-1]) < enough + WEIGHTS.moving:
                     return min(filter(is_safe, paths), key=_handicapped)
@@ -122,14 +121,14 @@ class Choice:
     def _sketch(self, mount: str, hopeless: float) -> Work[Sketch]:
         if mount == "crane":
             cranes = Cranes(self.costs, self.given)
-            sketch = yield from scout(self.costs, cranes, self._rng, hopeless)
+            sketch = yield from scout(self.costs, cranes, self._seen, self._rng, hopeless)
             cranes.check(sketch.mount)
             return sketch
         if self.track:
-            return sketch_of(self.costs.on(own_track(self.costs, self.track, self.given)))
+            return sketch_of(self.costs.on(own_track(self.costs, self.track, self.given)), self._seen)
         if not self.given.is_one_place:
-            return sketch_of(self.costs.on(track_through(self.costs, self.given)))
-        return (yield from scout(self.costs, StraightTracks(self.costs, self.given), self._rng, hopeless))
+            return sketch_of(self.costs.on(track_through(self.costs, self.given)), self._seen)
+        return (yield from scout(self.costs, StraightTracks(self.costs, self.given), self._seen, self._rng, hopeless))
 
     def _sketch_if_any(self, mount: str) -> Work[Sketch | None]:
         try:

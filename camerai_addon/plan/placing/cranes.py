@@ -8,6 +8,7 @@ from ...geometry.arrays import UP, Floats, dot, length, split
 from ...geometry.pose import aim_along, around
 from ..costs.costs import Costs
 from ..mounts.crane import Crane
+from ..mounts.mount import Mount
 from .given import ON_THE_MOUNT, Given
 
 _ARMS = (1.2, 15.0)  # metres, from a jib to a large crane
@@ -48,7 +49,8 @@ class Cranes:
             for pivot, arm, bearing in zip(pivots, arms, bearings, strict=True)
         ]
 
-    def check(self, crane: Crane) -> None:
+    def check(self, crane: Mount) -> None:
+        assert isinstance(crane, Crane)
         if not self.given.is_on(crane) or crane.arm > 2 * _ARMS[1]:
             raise self.given.conflict("not all within one arm's swing of a crane", "remove a pin, or use Free")
 

@@ -26,6 +26,10 @@ class Lookout(NamedTuple):
         """What the shot would cost a second if the camera could be at the best of them at every frame."""
         return float(self.costs.min(axis=0).mean())
 
+    @property
+    def best_first(self) -> Floats:
+        return self.values[self.costs.mean(axis=1).argsort()]
+
 
 def lookout(costs: Costs, values: Floats, frames: Ints) -> Lookout:
     """The best of the values (m, k) that lie apart, and the best for each frame."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, length, runs
+from ...geometry.arrays import UP, Floats, Ints, length, runs
 from ...goals.score import BREACH, UNSAFE, Fault, has
 from ...support.progress import Work
 from ..costs.costs import Costs
@@ -16,7 +16,10 @@ _FIRST_STEP = 0.2  # of the distance to the subject
 _SECOND_LOOK = 60  # the most frames that the polished ones are rated at
 _GLANCES = 2  # a second, up to that
 _MISSED = 6  # faults between those frames that each further attempt heeds
-_GRAVE = (UNSAFE | BREACH, Fault.LOST, Fault.CROPPED)
+_ATTEMPTS_AT_SAFETY = 3  # times as many, for as long as no place is safe
+_SHRUNK = 20  # places that are then tried nearer to the subject
+_SHRINKINGS = (0.6, 0.35, 0.2)
+_OVER_ITS_HEAD = 0.8  # metres above its centre
 
 
 def look_out(costs: Costs, rng: np.random.Generator) -> Lookout:
@@ -46,18 +49,32 @@ def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, attempts: 
     values = seen.values
     totals = seen.costs.sum(axis=1)
     paths: list[Path] = []
-    for attempt in range(1, attempts + 1):
+    for attempt in range(1, _ATTEMPTS_AT_SAFETY * attempts + 1):
         leaders = values[apart(values[:, :3], totals, _POLISHED[0], 0.4 * costs.goal.guidance.radius)]
         if paths:
             leaders = np.vstack([leaders, min(paths, key=_merit).values[:1]])
         paths += [standing(costs, polished) for polished in _polished(costs, leaders, frames, rng)]
-        yield attempt / attempts
-        missed = _missed_faults(min(paths, key=_merit), frames)
-        if attempt == attempts or not len(missed):
+        yield 1 - 1 / (1 + attempt)
+        best = min(paths, key=_merit)
+        missed = _missed_faults(best, frames)
+        if attempts == 1 or (is_safe(best) and (attempt >= attempts or not len(missed))):
             break
+        if not is_safe(best) and attempt == 1:
+            nearer = _nearer(costs, values[totals.argsort()], seen.frames)
+            values = np.vstack([values, nearer])
+            totals = np.append(totals, costs_at(costs, nearer, seen.frames).sum(axis=1))
         frames = np.union1d(frames, missed)
-        totals = totals + costs_at(costs, values, missed).sum(axis=1)
+        if len(missed):
+            totals = totals + costs_at(costs, values, missed).sum(axis=1)
     return min(paths, key=_merit)
+
+
+def _nearer(costs: Costs, values: Floats, frames: Ints) -> Floats:
+    """Values like the first few (m, k), but nearer to the subject. A camera that it carries then hits less."""
+    assert isinstance(costs.mount, Tripod)
+    over_its_head = costs.goal.guidance.centres[frames].mean(axis=0) + _OVER_ITS_HEAD * UP
+    places = over_its_head + np.multiply.outer(_SHRINKINGS, values[:_SHRUNK, :3] - over_its_head)
+    return costs.mount.standing_at(costs.safety.in_bounds(places.reshape(-1, 3), 0), costs.goal, frames)
 
 
 def standing(costs: Costs, values: Floats) -> Path:
@@ -77,7 +94,10 @@ def _merit(path: Path) -> tuple[object, ...]:
 
 def _missed_faults(path: Path, frames: Ints) -> Ints:
     """The dearest frame in each of the longest spans of the gravest fault that these frames do not show."""
-    for faults in _GRAVE:
+    grave = [UNSAFE | BREACH, Fault.LOST]
+    if isinstance(path.costs.mount, LockedOff):
+        grave.append(Fault.CROPPED)
+    for faults in grave:
         spans = runs(has(path.faults, faults))
         spans = [(start, stop) for start, stop in spans if not ((start <= frames) & (frames < stop)).any()]
         if spans:

@@ -10,10 +10,11 @@ from ...support.progress import Work, part
 from ..search.path import Path
 from .corrections import force_into_bounds, slide_along_surfaces
 from .dropping_pins import drop_pins
-from .reroute import reroute, reroute_backwards, reroute_carefully, run_up_frames
+from .reroute import reroute, reroute_backwards, reroute_carefully, run_up_frames, stay_close, stay_close_carefully
 from .trouble import Means, Strategy, Trouble
 
 _NOTICEABLE = 0.4  # seconds without the subject
+_SHUT_OUT = 1.0  # seconds without it, as behind a door that has closed
 _RUINOUS = 2.0  # seconds without it, which no pin is worth
 _OFTEN = 0.03  # of a path's frames. To mend fewer is not worth the time that a route takes.
 _ANY = ~Fault(0)
@@ -33,6 +34,8 @@ class _Remedy(NamedTuple):
 
 # In the order in which they are tried. A route is partly luck, so a lost subject is worth a second one.
 _REMEDIES = (
+    _Remedy(Fault.LOST, stay_close, _SHUT_OUT),
+    _Remedy(Fault.LOST, stay_close_carefully, _SHUT_OUT),
     _Remedy(UNSAFE | BREACH, reroute),
     _Remedy(UNSAFE | BREACH, reroute_carefully),
     _Remedy(UNSAFE | BREACH, reroute_backwards),

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...geometry.arrays import UP, Floats, dot, ease, length, resample
+from ...geometry.arrays import UP, Floats, Ints, dot, ease, length, resample
 from ...goals.chase.agent import RING_RADIUS
 from ...goals.goal import Guidance
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work, part
+from ..search.escort import escort
 from ..search.path import Path
-from ..search.route import Beam, Router
+from ..search.route import Beam, Penalty, Router
 from .trouble import Means, Trouble
 
 _RUN_UP = 3.0  # seconds on either side of a fault
@@ -30,6 +31,18 @@ def reroute(trouble: Trouble, means: Means) -> Work[Path]:
 def reroute_backwards(trouble: Trouble, means: Means) -> Work[Path]:
     """Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it."""
     return _rerouted(trouble, means, replace(_router(trouble.path, means), direction=-1))
+
+
+def stay_close(trouble: Trouble, means: Means, spacing: float = _KNOT) -> Work[Path]:
+    """The route that never loses sight of the subject, however cramped that is."""
+    knots = _knots(trouble, spacing)
+    route = yield from part(escort(trouble.path.costs, knots, _rejoining(trouble)), 0, 0.5)
+    return (yield from part(_joined(trouble, means, route, knots), 0.5, 1))
+
+
+def stay_close_carefully(trouble: Trouble, means: Means) -> Work[Path]:
+    """Twice as many knots, between which a door has less time to catch the camera."""
+    return stay_close(trouble, means, _KNOT / 2)
 
 
 def reroute_carefully(trouble: Trouble, means: Means) -> Work[Path]:
@@ -58,28 +71,42 @@ def _router(path: Path, means: Means) -> Router:
 
 
 def _rerouted(trouble: Trouble, means: Means, router: Router) -> Work[Path]:
-    path = trouble.path
-    start = trouble.start
-    stop = trouble.stop
+    knots = _knots(trouble, _KNOT)
+    in_order = knots[:: router.direction]
+    departure = _departure(trouble.path, router, in_order[0])
+    route = yield from part(router.route(departure, in_order, _rejoining(trouble)), 0, 0.7)
+    return (yield from part(_joined(trouble, means, route[:: router.direction], knots), 0.7, 1))
+
+
+def _knots(trouble: Trouble, seconds: float) -> Ints:
+    return trouble.path.costs.fixed.knots(trouble.start, trouble.stop, seconds / trouble.path.dt)
+
+
+def _rejoining(trouble: Trouble) -> Penalty:
     freedom = _freedom(trouble)
 
     def penalty(values: Floats, frame: int) -> Floats:
-        weight = WEIGHTS.rejoining if freedom[frame - start] < 1 else 0
-        aside = values - path.values[frame]
+        weight = WEIGHTS.rejoining if freedom[frame - trouble.start] < 1 else 0
+        aside = values - trouble.path.values[frame]
         return weight * dot(aside, aside)
 
-    knots = path.costs.fixed.knots(start, stop, _KNOT / path.dt)
-    in_order = knots[:: router.direction]
-    route = yield from part(router.route(_departure(path, router, in_order[0]), in_order, penalty), 0, 0.7)
-    fresh = path.in_place_of(start, path.costs.through(route[:: router.direction], knots, stop))
-    yield from part(means.search.polish(fresh), 0.7, 0.95)  # a good route that grazes a corner would lose unpolished
+    return penalty
+
+
+def _joined(trouble: Trouble, means: Means, route: Floats, knots: Ints) -> Work[Path]:
+    """The path with a route (m, k) through some knots (m,) in place of the span, if it is then better."""
+    path = trouble.path
+    start = trouble.start
+    stop = trouble.stop
+    fresh = path.in_place_of(start, path.costs.through(route, knots, stop))
+    yield from part(means.search.polish(fresh), 0, 0.8)  # a good route that grazes a corner would lose unpolished
 
     values = path.values.copy()
-    values[start:stop] += freedom[:, None] * (fresh.values - values[start:stop])
+    values[start:stop] += _freedom(trouble)[:, None] * (fresh.values - values[start:stop])
     joined = path.in_place_of(start, values[start:stop])
     if joined.rank() < path.part(start, stop).rank():
         path.adopt(start, joined)
-        yield from part(means.search.clear(path), 0.95, 1)
+        yield from part(means.search.clear(path), 0.8, 1)
     return path
 
 

@@ -1,14 +1,20 @@
-"""While the subject rests, the camera stands quite still, and does not merely drift slowly."""
+"""While the subject rests, the camera stands quite still, and does not merely drift slowly.
+
+So it does beside a racing subject that holds its course, as that one sees it.
+"""
 
 import numpy as np
 
-from ...geometry.arrays import ease, length, runs
+from ...geometry.arrays import Floats, ease, length, runs
+from ...geometry.track import slopes_of
 from ...goals.aim import AT_REST
 from ...goals.weights import WEIGHTS
 from .path import Path
 
 _SHORTEST_REST = 0.5  # seconds
 _EASING = 1.0  # seconds in which the camera stops, and sets off again
+_STEADY = 0.1  # m/s², in slow motion
+_SHORTEST_STRAIGHT = 4.0  # seconds, in slow motion
 _HELD = 0.4  # seconds at each end of a move
 _AMBLING = 0.5  # metres a second
 _PLACES = 3  # that are tried for each rest
@@ -22,6 +28,18 @@ def hold_still(path: Path) -> None:
             _hold(path, start, stop)
 
 
+def keep_station(path: Path) -> None:
+    """Keeps one place beside a racing subject on each straight. At full speed, the least drift would be a weave."""
+    costs = path.costs
+    if costs.goal.stretch.slowing == 1:
+        return
+    course = costs.mount.carried(costs.goal.guidance.centres)
+    surges = length(slopes_of(slopes_of(course, ()), ())) / path.dt**2
+    for start, stop in runs(surges < _STEADY):
+        if (stop - start) * path.dt >= _SHORTEST_STRAIGHT:
+            _hold(path, start, stop, course)
+
+
 def hold_ends(path: Path) -> None:
     """Starts and ends a move on a held frame, at each end where the subject is not under way."""
     count = len(path.values)
@@ -32,7 +50,10 @@ def hold_ends(path: Path) -> None:
             _hold(path, start, stop)
 
 
-def _hold(path: Path, start: int, stop: int) -> None:
+def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> None:
+    """Tries standing still over some samples, or being carried along a course (n, k)."""
+    course = np.zeros_like(path.values) if course is None else course
+    offsets = path.values - course
     easing = int(np.ceil(_EASING / path.dt))
     first = max(start - easing, 0)
     last = min(stop + easing, len(path.values))
@@ -42,10 +63,11 @@ def _hold(path: Path, start: int, stop: int) -> None:
 
     is_fixed = path.costs.fixed.at[drifting.frames]
     if is_fixed.any():
-        places = drifting.values[is_fixed][:1]
+        places = offsets[first:last][is_fixed][:1]
     else:
-        places = path.values[np.linspace(start, stop - 1, _PLACES).astype(int)]
-    holds = [path.in_place_of(first, place + drift_shares * (drifting.values - place)) for place in places]
+        places = offsets[np.linspace(start, stop - 1, _PLACES).astype(int)]
+    drifts = [place + drift_shares * (offsets[first:last] - place) for place in places]
+    holds = [path.in_place_of(first, course[first:last] + drift) for drift in drifts]
     to_beat = drifting.rank()
     to_beat = to_beat._replace(cost=to_beat.cost + WEIGHTS.stillness * len(samples) * path.dt)
     for held in sorted(holds, key=Path.least_cost):

@@ -141,7 +141,8 @@ class Router:
         felt = tried - (self._carried[frame] - self._carried[last]) / dt
         jerks = (tried - accelerations) / dt
         motion = smoothness.acceleration * dot(felt, felt) + smoothness.jerk * dot(jerks, jerks)
-        motion += smoothness.drift[frame] * dot(velocities, velocities)
+        drifts = velocities - self._carried[frame]
+        motion += smoothness.drift[frame] * dot(drifts, drifts)
         if smoothness.has_top_speed:
             moves = self.direction * (costs.eyes(values, frame) - costs.eyes(starts, last))
             motion += smoothness.of_speed(moves, max(last, frame), abs(frame - last)).cost

@@ -14,7 +14,7 @@ from ...support.progress import Work, part
 from ..costs.costs import Costs
 from .path import Path
 from .relax import blur, bump, ease_joins, swing
-from .rest import hold_still
+from .rest import hold_still, keep_station
 from .route import Router
 
 _KNOT_SECONDS = (0.5, 1.0)  # between a route's knots, at least and at most
@@ -66,6 +66,9 @@ class Search:
         step = min(max(round(_COARSE_STEP * costs.fps), 1), count - 1)
         coarse = costs.frames[::step]
         path = Path(costs, coarse, costs.through(route, knots, count)[coarse])
+        if sketch is not None:  # a narrow beam can miss what that has foreseen
+            sketched = costs.through(costs.mount.following(sketch[knots], knots), knots, count)
+            path = min(path, Path(costs, coarse, sketched[coarse]), key=Path.rank)
         yield from part(self._sweep(path, self._calming_sweeps(guidance)), 0.6, 0.85)
 
         path = Path(costs, costs.frames, costs.through(path.values, coarse, count))
@@ -83,6 +86,7 @@ class Search:
     def finish(self, path: Path) -> Work[None]:
         """Takes the last ripples out, and holds the camera still while the subject rests."""
         yield from self._sweep(path, _FINISHING)
+        keep_station(path)
         hold_still(path)
 
     def _calming_sweeps(self, guidance: Guidance) -> Sequence[_Sweep]:
