@@ -13,6 +13,7 @@ import numpy as np
 from camerai import api
 from camerai.camerai_addon.blender.capture import cache
 from camerai.camerai_addon.geometry.arrays import length
+from camerai.camerai_addon.shot.mounts import MOUNTS
 from scenes import camera, cuboid, key, keys_of, poses_of
 from sets import stroll
 
@@ -85,6 +86,11 @@ def direct(rng, feet):
         key(camera("Own", (0, 0, 0), (1.3, 0, rng.uniform(0, 6))), "location", np.linspace(near(1), near(count), count))
         settings["repair"] = "Own"
 
+    if sometimes() and len(settings.get("pins", ())) < 2:  # two would be in conflict with most
+        settings["mount"] = str(rng.choice(MOUNTS))
+    if sometimes():
+        settings["shake"] = rng.uniform(0, 3)
+
     bakes = [settings]
     if sometimes():
         first = int(rng.integers(1, count - 10))
@@ -146,6 +152,17 @@ def check(seed):
     return len(found)
 
 
+def check_mount(mount, seed):
+    """Checks that a shot on a mount has no collision, where no pin or bound forces one."""
+    rng = np.random.default_rng(seed)
+    blocks, feet = build_set(rng)
+    profile = rng.choice([None, *PROFILES[:3]])
+    shot = api.Shot(target="Hero", mount=mount, profile=profile, shake=int(rng.integers(3)), quality="draft", seed=seed)
+    report = api.bake(shot)
+    assert not collisions(blocks, bpy.data.objects[report.camera], range(1, len(feet) + 1))
+    assert not report.collisions
+
+
 def soak(seeds):
     failed = []
     colliding = []
@@ -153,6 +170,7 @@ def soak(seeds):
         try:
             if check(seed):
                 colliding.append(seed)
+            check_mount(MOUNTS[seed % len(MOUNTS)], seed)
         except Exception:
             traceback.print_exc()
             failed.append(seed)

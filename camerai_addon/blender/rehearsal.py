@@ -90,7 +90,7 @@ def rehearsal_of(
         first_runs_on &= not joins[0]
         last_runs_on &= not joins[1]
 
-    is_lean = is_editable or bool(set(planned.mount_names) - {"free"})
+    is_lean = bool(set(planned.mount_names) - {"free"})
 
     def keying(frames: Ints) -> Keying:
         written = frames[(frames >= ends[0]) & (frames <= ends[1])]

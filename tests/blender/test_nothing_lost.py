@@ -41,7 +41,7 @@ def proxy(hero):
     "stage",
     [
         "blender.rehearsal.judge",
-        "plan.plan.refine",
+        "plan.stretches.refine",
         "blender.camera.reading.read_optics",
         "blender.camera.reading.picture_of",
     ],

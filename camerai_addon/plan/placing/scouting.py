@@ -140,8 +140,7 @@ def _checked(costs: Costs, layout: Floats, chain: Floats, frames: Ints) -> Sketc
     drifts = np.gradient(values - costs.carrier[looks], seconds, axis=0)
     accelerations = np.gradient(drifts, seconds, axis=0)
     smoothness = costs.smoothness
-    motion = smoothness.drift[looks] * dot(drifts, drifts)
-    motion += smoothness.acceleration * dot(accelerations, accelerations)
+    motion = smoothness.drift[looks] * dot(drifts, drifts) + smoothness.acceleration * dot(accelerations, accelerations)
     rated = costs.of_places(values, looks) + costs.of_moves(values, values, looks)
     return Sketch(costs.mount, layout, values, looks, float((rated.cost + motion).mean()))
 

@@ -27,7 +27,7 @@ def costs_of(*obstacles, **settings):
     )
     goal = proposer.goal(excerpt.whole(intent.lens), Track(np.tile(BEHIND, (12, 1)), np.zeros((12, 2))))
     free = FixedFrames(np.full((12, 6), np.nan), FPS)
-    return Costs.of(goal, FreeMount.set_up(intent, goal), free, rays, fence_of(intent.bounds, rays.exact), 1)
+    return Costs.of(goal, FreeMount(goal.stretch.lens), free, rays, fence_of(intent.bounds, rays.exact), 1)
 
 
 def faults_of(costs, move=(0, 0, 0)):
