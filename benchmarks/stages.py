@@ -56,10 +56,9 @@ def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
     }
     for name, (variant, proposer) in variants.items():
         found = resolved(variant, surveyed)
-        track = finish(
-            plan(found.excerpt, found.intent, found.casters, proposer(Policy(), found.intent, found.casters))
-        )
-        yield name, finish(rehearsal_of(variant, None, found, track, is_keyed=True)).audit.report
+        chase = proposer(Policy(), found.intent, found.casters)
+        planned = finish(plan(found.excerpt, found.intent, found.casters, lambda *_, chase=chase: chase))
+        yield name, finish(rehearsal_of(variant, None, found, planned, is_keyed=True)).audit.report
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ class Fault(IntFlag):
     HURRIED = auto()  # it is about to go over the profile's speed
 
 
+ANY_FAULT = ~Fault(0)
 UNSAFE = Fault.COLLISION | Fault.CLIPPING
 BREACH = Fault.OUT_OF_BOUNDS | Fault.TOO_FAST
 

@@ -17,7 +17,7 @@ _FROM_THE_STILLEST = ("tripod", "dolly", "crane", "free")
 def mount_advice(planned: Planned, intent: Intent, report: Report) -> Iterator[str]:
     yield from planned.notes
     asked = intent.mount
-    if asked in ("auto", "free"):
+    if not intent.is_mounted:
         return
     if report.verdict != CLEAN:
         better = {name for search in planned.better_mounts if (name := search())}

@@ -13,7 +13,7 @@ from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
 from .direction import Direction
 from .look import AS_ASKED, Look
-from .mounts import ZOOMING
+from .mounts import UNBOUND, ZOOMING
 from .ramps import ramp_over
 from .schedule import NO_ZONE, Span, schedule
 from .shot import Shot, mount_of
@@ -59,6 +59,11 @@ class Intent:
     free: Bools | None = None  # (n,): which of those may change
 
     @property
+    def is_mounted(self) -> bool:
+        """Whether the camera may not go just anywhere."""
+        return self.mount not in UNBOUND
+
+    @property
     def magnification(self) -> Floats:
         """How large (n,) a real zoom makes the subject. The size that is asked for holds at its longest lens."""
         millimetres = self.lens.millimetres
@@ -83,7 +88,7 @@ def resolve(
         spans = adapt(excerpt, shot.zones, spans)
     mount = mount_of(shot)
     # A camera that only reacts cannot stay on a mount, meet a pin, keep to bounds or join a track that stays.
-    is_bound = mount not in ("free", "auto") or direction.pins or direction.bounds or shot.rebake or shot.repair
+    is_bound = mount not in UNBOUND or direction.pins or direction.bounds or shot.rebake or shot.repair
     rides = (shot.ride or mount == "attached") and not shot.repair
     intent = Intent(
         lens=direction.lens,

@@ -116,7 +116,7 @@ def test_a_zone_takes_over_two_seconds_after_it_is_entered_and_a_step_in_and_out
     walk_south(hero, 360)  # 0.06 a frame, so it is past y = -6.03 from frame 102
     room("Mat", -1, -3), room("Hall", -6.03, -40)
     zones = [{"volume": "Mat", "profile": "overhead"}, {"volume": "Hall", "profile": "side_tracking"}]
-    report = api.bake(api.Shot(target="Hero", profile="leading", zones=zones))
+    report = api.bake(api.Shot(target="Hero", profile="leading", zones=zones, mount="free"))
     assert profile_spans(report) == [(1, "Leading"), (102 + 48, "Side Tracking")]
     assert (report.fully_in_view, report.cuts) == (100, ())
     assert report.acceleration < 3

@@ -176,7 +176,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         steep=min(_STEEP, 0.8 * steepest_asked_for),
         highest=highest,
         closeness=closeness,
-        is_mounted=intent.mount not in ("free", "auto"),
+        is_mounted=intent.is_mounted,
         smoothing=intent.smoothing,
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...geometry.arrays import Floats
+from ...geometry.pose import aim_along, around
 from ...geometry.rays.caster import Casters
 from ...geometry.track import Track
 from ...scene.stretch import Stretch
@@ -21,13 +22,15 @@ from .ring import policy_scale
 
 @dataclass(frozen=True)
 class Chase:
-    """Proposes the track that the policy flies."""
+    """Proposes the track that the policy flies. No mount could follow that, so for one it is the plain ring."""
 
     policy: Policy
     intent: Intent
     casters: Casters
 
     def propose(self, stretch: Stretch) -> Work[Track]:
+        if self.intent.is_mounted:
+            return self._behind(stretch)
         fly = flight.sketch if self.intent.refine else flight.propose
         return fly(
             self.casters.exact, self.policy, replace(stretch, ceiling=self._ceiling(stretch)), policy_scale(self.intent)
@@ -39,6 +42,15 @@ class Chase:
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
         ring = ring_of(policy_scale(self.intent), self.intent.side)
         return chase_goal(stretch, proposal.eyes, ring, self._ceiling(stretch), self.intent)
+
+    def _behind(self, stretch: Stretch) -> Work[Track]:
+        scaling = policy_scale(self.intent)
+        count = len(self.intent.side)
+        radii = np.resize(scaling.radius, count)[stretch.frames]
+        heights = np.resize(scaling.height, count)[stretch.frames]
+        offsets = around(stretch.target.heading + np.pi, radii, heights)
+        yield 1.0
+        return Track(stretch.target.centres + offsets, aim_along(-offsets))
 
     def _ceiling(self, stretch: Stretch) -> Floats:
         """The room's ceiling (n,), except where a Height above the usual one asks for a look over the walls."""

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ...geometry.arrays import length
 from ...geometry.polyline import Polyline
-from ...goals.score import BREACH, UNSAFE, Fault
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work, finish, part
 from ..costs.costs import Costs
@@ -16,16 +16,15 @@ from ..recovery.loop import recover
 from ..recovery.trouble import Means
 from ..search.path import Path
 from ..search.rest import hold_ends
-from .cranes import Cranes
+from .cranes import LONGEST_ARM, Cranes
 from .given import Given, MountConflictError
 from .places import Lookout
 from .scouting import Sketch, scout, sketch_of
 from .stand import best_stand, is_safe, look_out, standing
 from .tracks import StraightTracks, own_track, track_through
 
-_ATTEMPTS = 3  # to find a place for a tripod that was asked for
 # These are costs a second, above what a camera could attain if it were anywhere.
-_HOPELESS = 500.0  # for a mount's first places, which are then not worth polishing
+_HOPELESS = 300.0  # for a mount's first places, which are then not worth polishing
 _PASSABLE = 60.0  # for a mount that gets the shot, though not as well as another
 
 
@@ -46,17 +45,15 @@ class Choice:
             return self._free()
         if mount in ("dolly", "crane"):
             return self._moving(mount)
-        return self._standing(mount, _ATTEMPTS)
+        return self._standing(mount, insists=True)
 
     def better_than(self, path: Path, name: str) -> str | None:
         """The stillest mount that promises to get the shot, where the one of that name keeps a path from it."""
         passable = self._seen.attainable + _PASSABLE
         if name == "free" or path.sample_costs.mean() < self._seen.attainable + WEIGHTS.moving:
             return None
-        if name == "locked" and self.given.is_one_place:
-            tripod = finish(self._standing("tripod", 1))
-            if is_safe(tripod) and tripod.sample_costs.mean() < passable:
-                return "tripod"
+        if name == "locked" and self.given.is_one_place and self._seen.at_best_stand < passable:
+            return "tripod"
         for other in ("dolly", "crane") if name in ("locked", "tripod") else ():
             sketch = finish(self._sketch_if_any(other))
             if sketch and sketch.cost < passable:
@@ -79,16 +76,16 @@ class Choice:
         """A stiller mount is taken at once if no camera could be much better, and else if the free one is not."""
         enough = self._seen.attainable + WEIGHTS.moving
         paths = []
-        has_hope = self._seen.costs.mean(axis=1).min() < self._seen.attainable + _HOPELESS
+        has_hope = self._seen.at_best_stand < self._seen.attainable + _HOPELESS
         if has_hope and self.given.is_one_place and not self.costs.goal.guidance.is_a_move:
-            paths.append((yield from part(self._standing("tripod", 1), 0, 0.1)))
+            paths.append((yield from part(self._standing("tripod", insists=False), 0, 0.1)))
             if is_safe(paths[-1]) and _cost_a_second(paths[-1]) < enough:
                 return paths[-1]
         for mount in ("dolly", "crane"):
             sketch = yield from part(self._sketch_if_any(mount), 0.1, 0.1)
             if sketch and sketch.cost < enough + WEIGHTS.moving:
                 paths.append((yield from part(self._path_from(sketch), 0.1, 0.4)))
-                if is_safe(paths[-1]) and _cost_a_second(paths[-1]) < enough + WEIGHTS.moving:
+                if is_safe(paths[-1]) and _cost_a_second(paths[-1]) < enough:
                     return min(filter(is_safe, paths), key=_handicapped)
                 break
         free = yield from part(self._free(), 0.4, 1)
@@ -101,7 +98,7 @@ class Choice:
         yield from part(search.finish(path), 0.95, 1)
         return last_check(path)
 
-    def _standing(self, mount: str, attempts: int) -> Work[Path]:
+    def _standing(self, mount: str, insists: bool) -> Work[Path]:
         given = self.given
         if not given.is_one_place:
             raise given.conflict("in different places, but this mount stands in one", "remove a pin, or use a dolly")
@@ -111,8 +108,8 @@ class Choice:
             return standing(self._on_tripod, given.eyes[0])
         if mount == "locked":
             costs = self.costs.on(LockedOff(self.costs.mount.lens))
-            return (yield from best_stand(costs, look_out(costs, self._rng), self._rng, attempts))
-        return (yield from best_stand(self._on_tripod, self._seen, self._rng, attempts))
+            return (yield from best_stand(costs, look_out(costs, self._rng), self._rng, insists))
+        return (yield from best_stand(self._on_tripod, self._seen, self._rng, insists))
 
     def _moving(self, mount: str) -> Work[Path]:
         sketch = yield from part(self._sketch(mount, np.inf), 0, 0.3)
@@ -131,17 +128,23 @@ class Choice:
         return (yield from scout(self.costs, StraightTracks(self.costs, self.given), self._seen, self._rng, hopeless))
 
     def _sketch_if_any(self, mount: str) -> Work[Sketch | None]:
+        if mount == "crane" and length(np.ptp(self.costs.goal.guidance.centres, axis=0)) > LONGEST_ARM:
+            return None
         try:
             return (yield from self._sketch(mount, self._seen.attainable + _PASSABLE))
         except MountConflictError:
             return None
 
     def _path_from(self, sketch: Sketch) -> Work[Path]:
-        """There is no other way round on a track or an arm, so only what is unsafe is worth another route."""
+        costs = self.costs.on(sketch.mount)
+        if sketch.is_parked and not costs.fixed.runs:
+            parked = Path(costs, costs.frames, np.tile(sketch.values[0], (len(costs.frames), 1)))
+            if is_safe(parked) and _cost_a_second(parked) < self._seen.attainable + WEIGHTS.moving / 2:
+                return parked
         search = self.means.search.narrowed()
         means = replace(self.means, search=search, costs_for=lambda fixed: self.means.costs_for(fixed).on(sketch.mount))
-        path = yield from part(search.first_path(self.costs.on(sketch.mount), sketch.eyes(self.costs.frames)), 0, 0.8)
-        path = yield from part(recover(path, means, UNSAFE | BREACH | Fault.WHIP), 0.8, 0.9)
+        path = yield from part(search.first_path(costs, sketch.eyes(costs.frames)), 0, 0.8)
+        path = yield from part(recover(path, means), 0.8, 0.9)
         yield from part(search.finish(path), 0.9, 1)
         hold_ends(path)
         return last_check(path)

@@ -11,7 +11,8 @@ from ..mounts.crane import Crane
 from ..mounts.mount import Mount
 from .given import ON_THE_MOUNT, Given
 
-_ARMS = (1.2, 15.0)  # metres, from a jib to a large crane
+LONGEST_ARM = 15.0  # metres
+_ARMS = (1.2, LONGEST_ARM)  # from a jib to a large crane
 _PIVOT = 1.7  # metres above the subject's feet
 
 
@@ -51,7 +52,7 @@ class Cranes:
 
     def check(self, crane: Mount) -> None:
         assert isinstance(crane, Crane)
-        if not self.given.is_on(crane) or crane.arm > 2 * _ARMS[1]:
+        if not self.given.is_on(crane) or crane.arm > 2 * LONGEST_ARM:
             raise self.given.conflict("not all within one arm's swing of a crane", "remove a pin, or use Free")
 
 

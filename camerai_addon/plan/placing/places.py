@@ -27,6 +27,11 @@ class Lookout(NamedTuple):
         return float(self.costs.min(axis=0).mean())
 
     @property
+    def at_best_stand(self) -> float:
+        """What it costs a second from the best one of them."""
+        return float(self.costs.mean(axis=1).min())
+
+    @property
     def best_first(self) -> Floats:
         return self.values[self.costs.mean(axis=1).argsort()]
 

@@ -47,6 +47,10 @@ class Sketch(NamedTuple):
     frames: Ints
     cost: float
 
+    @property
+    def is_parked(self) -> bool:
+        return bool(np.allclose(self.values, self.values[0]))
+
     def eyes(self, frames: Ints) -> Floats:
         """Its track (n, 3) over all the frames."""
         return self.mount.cameras(resample(self.values, self.frames, frames), frames).eyes
@@ -116,8 +120,8 @@ def _sketched(costs: Costs, mounts: Sequence[Mount], layouts: Floats, tracks: Fl
     """The best few of the mounts, cheapest first. At each frame, one is where it comes nearest to one of the tracks."""
     values = np.stack([_stations(costs, mount, tracks, frames) for mount in mounts])
     eyes = np.stack([mount.cameras(own, frames).eyes for mount, own in zip(mounts, values, strict=True)])
-    rated = costs.goal(CameraStates(eyes, costs.mount.lens[frames]), frames).cost + costs.view.at_a_glance(eyes, frames)
-    rated = rated + costs.safety.of_heights(eyes)
+    rated: Floats = costs.goal(CameraStates(eyes, costs.mount.lens[frames]), frames).cost
+    rated = rated + costs.view.at_a_glance(eyes, frames) + costs.safety.of_heights(eyes)
     for row, mount in enumerate(mounts):
         rated[row] += WEIGHTS.overreach * mount.overreach(values[row], frames)
     choices, totals = _cheapest_chains(costs, eyes, rated, frames)
@@ -135,7 +139,7 @@ def _checked(costs: Costs, layout: Floats, chain: Floats, frames: Ints) -> Sketc
     count = len(costs.frames)
     looks = np.unique(np.linspace(0, count - 1, _SECOND_LOOK).round().astype(int))
     seconds = count / costs.fps / len(looks)
-    own_motion = resample(chain - costs.carrier[frames], frames, looks)
+    own_motion = resample(*_run_out(chain - costs.carrier[frames], frames), looks)
     values = costs.carrier[looks] + blurred(own_motion, max(len(looks) / len(frames) / 3, TURNING / seconds))
     drifts = np.gradient(values - costs.carrier[looks], seconds, axis=0)
     accelerations = np.gradient(drifts, seconds, axis=0)
@@ -143,6 +147,13 @@ def _checked(costs: Costs, layout: Floats, chain: Floats, frames: Ints) -> Sketc
     motion = smoothness.drift[looks] * dot(drifts, drifts) + smoothness.acceleration * dot(accelerations, accelerations)
     rated = costs.of_places(values, looks) + costs.of_moves(values, values, looks)
     return Sketch(costs.mount, layout, values, looks, float((rated.cost + motion).mean()))
+
+
+def _run_out(values: Floats, frames: Ints) -> tuple[Floats, Ints]:
+    """Values (f, k) and their frames (f,), with one more step beyond each end, since those are not the stretch's."""
+    before_and_after = [(1, 1), (0, 0)]
+    values = np.pad(values, before_and_after, "reflect", reflect_type="odd")
+    return values, np.pad(frames, 1, "reflect", reflect_type="odd")
 
 
 def _stations(costs: Costs, mount: Mount, tracks: Floats, frames: Ints) -> Floats:

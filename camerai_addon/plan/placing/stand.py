@@ -1,5 +1,7 @@
 """Where a tripod, or a camera that is locked off, gets the most of a shot."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, length, runs
@@ -11,13 +13,18 @@ from ..search.path import Path
 from .places import FIRST_LOOK, Lookout, apart, costs_at, lookout, places_round, some_frames
 
 _POLISHED = (4, 4, 2, 2, 2, 2)  # the places that are left in each round
+_POLISHED_AGAIN = (2, 2, 2, 1)
+_LEADERS = 4
+_APART = 0.4  # of the distance to the subject, between two of those
 _TRIES = 12
 _FIRST_STEP = 0.2  # of the distance to the subject
 _SECOND_LOOK = 60  # the most frames that the polished ones are rated at
 _GLANCES = 2  # a second, up to that
-_MISSED = 6  # faults between those frames that each further attempt heeds
-_ATTEMPTS_AT_SAFETY = 3  # times as many, for as long as no place is safe
-_SHRUNK = 20  # places that are then tried nearer to the subject
+_MISSED = 6  # faults that a further attempt may hope to mend
+_ATTEMPTS = 6
+_ATTEMPTS_AT_A_VIEW = 2
+_NEARLY_RIGHT = 0.08  # the share of frames with a fault in the view that is worth those
+_SHRUNK = 20  # places that are tried nearer to the subject, where none is safe
 _SHRINKINGS = (0.6, 0.35, 0.2)
 _OVER_ITS_HEAD = 0.8  # metres above its centre
 
@@ -39,34 +46,38 @@ def look_out(costs: Costs, rng: np.random.Generator) -> Lookout:
     return lookout(costs, tripod.standing_at(places, costs.goal, frames), frames)
 
 
-def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, attempts: int = 1) -> Work[Path]:
+def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, insists: bool) -> Work[Path]:
     """The best of the places that were seen, once polished.
 
-    Only some frames are looked at, so a further attempt adds those at which the last had a grave fault.
+    Only some frames are looked at. A search that `insists` tries again with those at which that hid a grave fault.
     """
     looks = int(np.clip(_GLANCES * len(costs.frames) / costs.fps, FIRST_LOOK, _SECOND_LOOK))
-    frames = np.union1d(some_frames(costs, looks), seen.frames) if attempts > 1 else some_frames(costs, looks)
+    frames = some_frames(costs, looks)
     values = seen.values
     totals = seen.costs.sum(axis=1)
-    paths: list[Path] = []
-    for attempt in range(1, _ATTEMPTS_AT_SAFETY * attempts + 1):
-        leaders = values[apart(values[:, :3], totals, _POLISHED[0], 0.4 * costs.goal.guidance.radius)]
-        if paths:
-            leaders = np.vstack([leaders, min(paths, key=_merit).values[:1]])
-        paths += [standing(costs, polished) for polished in _polished(costs, leaders, frames, rng)]
-        yield 1 - 1 / (1 + attempt)
-        best = min(paths, key=_merit)
-        missed = _missed_faults(best, frames)
-        if attempts == 1 or (is_safe(best) and (attempt >= attempts or not len(missed))):
+    gap = _APART * costs.goal.guidance.radius
+    best = _best_of(
+        costs, _polished(costs, values[apart(values[:, :3], totals, _LEADERS, gap)], frames, rng, _POLISHED)
+    )
+    if insists and not is_safe(best):
+        nearer = _nearer(costs, seen.best_first, seen.frames)
+        values = np.vstack([values, nearer])
+        totals = np.append(totals, costs_at(costs, nearer, seen.frames).sum(axis=1))
+
+    for attempt in range(_ATTEMPTS if insists else 0):
+        yield (attempt + 1) / (_ATTEMPTS + 1)
+        missed = _missed_faults(best, frames, attempt)
+        if not len(missed):
             break
-        if not is_safe(best) and attempt == 1:
-            nearer = _nearer(costs, values[totals.argsort()], seen.frames)
-            values = np.vstack([values, nearer])
-            totals = np.append(totals, costs_at(costs, nearer, seen.frames).sum(axis=1))
         frames = np.union1d(frames, missed)
-        if len(missed):
-            totals = totals + costs_at(costs, values, missed).sum(axis=1)
-    return min(paths, key=_merit)
+        totals = totals + costs_at(costs, values, missed).sum(axis=1)
+        leaders = np.vstack([values[apart(values[:, :3], totals, _LEADERS, gap)], best.values[:1]])
+        best = min(best, _best_of(costs, _polished(costs, leaders, frames, rng, _POLISHED_AGAIN)), key=_merit)
+    return best
+
+
+def _best_of(costs: Costs, values: Floats) -> Path:
+    return min((standing(costs, one) for one in values), key=_merit)
 
 
 def _nearer(costs: Costs, values: Floats, frames: Ints) -> Floats:
@@ -92,25 +103,29 @@ def _merit(path: Path) -> tuple[object, ...]:
     return not is_safe(path), *path.rank()
 
 
-def _missed_faults(path: Path, frames: Ints) -> Ints:
-    """The dearest frame in each of the longest spans of the gravest fault that these frames do not show."""
-    grave = [UNSAFE | BREACH, Fault.LOST]
-    if isinstance(path.costs.mount, LockedOff):
-        grave.append(Fault.CROPPED)
-    for faults in grave:
-        spans = runs(has(path.faults, faults))
-        spans = [(start, stop) for start, stop in spans if not ((start <= frames) & (frames < stop)).any()]
-        if spans:
-            spans.sort(key=lambda span: span[0] - span[1])
-            return np.array([start + path.sample_costs[start:stop].argmax() for start, stop in spans[:_MISSED]])
-    return np.empty(0, int)
+def _missed_faults(path: Path, frames: Ints, attempt: int) -> Ints:
+    """The dearest frame in each of the longest spans of a fault, if another attempt has a hope of mending that.
+
+    What is unsafe is worth more attempts than what is not seen.
+    """
+    faulty = has(path.faults, UNSAFE | BREACH)
+    spans = runs(faulty)
+    if attempt and len(spans) > _MISSED:
+        spans = []
+    if not faulty.any() and attempt < _ATTEMPTS_AT_A_VIEW:
+        is_locked = isinstance(path.costs.mount, LockedOff)
+        faulty = has(path.faults, Fault.LOST | Fault.CROPPED if is_locked else Fault.LOST)
+        unseen = [(start, stop) for start, stop in runs(faulty) if not ((start <= frames) & (frames < stop)).any()]
+        spans = unseen if faulty.mean() < _NEARLY_RIGHT else []
+    spans.sort(key=lambda span: span[0] - span[1])
+    return np.array([start + path.sample_costs[start:stop].argmax() for start, stop in spans[: 2 * _MISSED]], int)
 
 
-def _polished(costs: Costs, values: Floats, frames: Ints, rng: np.random.Generator) -> Floats:
-    """The best of the values (m, k), each after ever smaller steps downhill."""
+def _polished(costs: Costs, values: Floats, frames: Ints, rng: np.random.Generator, rounds: Sequence[int]) -> Floats:
+    """The best of the values (m, k), each after ever smaller steps downhill. So many are left in each round."""
     play = costs.mount.play
     best = costs_at(costs, values, frames).mean(axis=1)
-    for done, count in enumerate(_POLISHED):
+    for done, count in enumerate(rounds):
         kept = best.argsort()[:count]
         values = values[kept]
         best = best[kept]

@@ -17,7 +17,6 @@ _NOTICEABLE = 0.4  # seconds without the subject
 _SHUT_OUT = 1.0  # seconds without it, as behind a door that has closed
 _RUINOUS = 2.0  # seconds without it, which no pin is worth
 _OFTEN = 0.03  # of a path's frames. To mend fewer is not worth the time that a route takes.
-_ANY = ~Fault(0)
 
 
 class _Remedy(NamedTuple):
@@ -51,11 +50,11 @@ _REMEDIES = (
 )
 
 
-def recover(path: Path, means: Means, wanted: Fault = _ANY) -> Work[Path]:
-    """The best path that the remedies for some faults lead to. Each is tried once on a frame, for each set of pins."""
+def recover(path: Path, means: Means) -> Work[Path]:
+    """The best path that the remedies lead to. Each is tried at most once on a frame, for each set of pins."""
     tried = np.zeros((len(_REMEDIES), len(path.frames)), bool)
     done = 0.0
-    while found := _next_attempt(path, tried, wanted):
+    while found := _next_attempt(path, tried, means.search.faults):
         row, trouble = found
         tried[row, trouble.start : trouble.stop] = True
         reached = done + (1 - done) / 4  # nobody knows how many attempts are still to come

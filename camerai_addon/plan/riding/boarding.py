@@ -37,8 +37,9 @@ def legs_of(excerpt: Excerpt, carriers: Carriers, rays: RayCaster, is_grounded: 
         stood_on = _stood_in(excerpt, rays, 0)
         aboard = [leg.aboard for leg in stood_on if _go_together(leg.carrier, carriers.named, excerpt)]
         return [Leg(carriers.named, np.any(aboard, axis=0) if aboard else always)]
-    if carriers.parent and not is_grounded and _length_of(carriers.parent, excerpt) > _ROOMY:
-        return [Leg(carriers.parent, always)]
+    parent = None if is_grounded else carriers.parent
+    if parent and np.ptp(parent.matrices, axis=0).any() and _length_of(parent, excerpt) > _ROOMY:
+        return [Leg(parent, always)]
     return _stood_in(excerpt, rays, _WALLED)
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from ...geometry.arrays import Floats, blurred, dot, ease
 from ...geometry.pose import BEARING, aim_along, axes_of, from_orbits, orbits_of, whole_turns
+from ...goals.score import ANY_FAULT, Fault, has
 from .path import Path
 from .windows import Windows
 
 _TRIES = 2  # bumps in a window that has no fault
-_TRIES_AT_A_FAULT = 12
+_TRIES_AT_A_FAULT = 4  # for each of the mount's values
 _WORTH_TRYING = 0.01  # the least fall in cost to hope for
 _WIDEST_SPREAD = 1.5  # metres
 _LEAST_CURVATURE = 0.05
@@ -21,12 +22,12 @@ _ANCHORS = 3  # samples at each end of a change that stay, and so keep the veloc
 _BLUR = 1 / 12  # its width, as a share of the window
 
 
-def bump(path: Path, seconds: float, rng: np.random.Generator, only_faults: bool = False) -> None:
-    """Tries bumps of this length all along the path, or only where it has a fault.
+def bump(path: Path, seconds: float, rng: np.random.Generator, only_faults: Fault | None = None) -> None:
+    """Tries bumps of this length all along the path, or only where it has one of some faults.
 
     The cost of motion is quadratic, so the best bump in open space is known, and the tries scatter round that.
     """
-    fault_costs = np.where(path.faults, path.sample_costs, 0)
+    fault_costs = np.where(has(path.faults, only_faults or ANY_FAULT), path.sample_costs, 0)
     if only_faults and not fault_costs.any():
         return
     windows = Windows.over(path, seconds, rng)
@@ -48,7 +49,7 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_faults: bool
     # What a window could gain sets how many peaks it tries, and how widely they scatter.
     hope = -dot(slope, best) / 2 + 0.3 * windows.sums(path.of_moves.cost * abs(shape))
     at_stake = windows.sums(np.where(abs(shape) > 0.3, fault_costs, 0))
-    counts = np.where(at_stake > 0, _TRIES_AT_A_FAULT, 0)
+    counts = np.where(at_stake > 0, _TRIES_AT_A_FAULT * path.values.shape[1], 0)
     if not only_faults:
         counts[(at_stake == 0) & (hope * path.dt > _WORTH_TRYING)] = _TRIES
     tries = np.arange(len(counts)).repeat(counts)

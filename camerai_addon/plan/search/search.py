@@ -10,6 +10,7 @@ import numpy as np
 from ...geometry.arrays import TINY, Floats, length
 from ...geometry.track import slopes_of
 from ...goals.goal import Guidance
+from ...goals.score import ANY_FAULT, BREACH, UNSAFE, Fault
 from ...support.progress import Work, part
 from ..costs.costs import Costs
 from .path import Path
@@ -37,18 +38,23 @@ EFFORTS = {"draft": Effort(48, 2, 1), "final": Effort(128, 3, 4)}
 _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
 _SWINGING = tuple((swing, seconds) for seconds in (24.0, 12.0, 8.0, 16.0, 6.0, 10.0, 4.0))
 _CALMING = ((blur, 3.0), (bump, 3.0), (bump, 8.0), (bump, 1.8), (blur, 1.6), (bump, 5.0))
-_CLEARING = tuple((partial(bump, only_faults=True), seconds) for seconds in (1.5, 0.7, 1.0, 2.5, 0.5))
+_CLEARING = (1.5, 0.7, 1.0, 2.5, 0.5)
 _FINISHING = ((ease_joins, 1.5), (ease_joins, 0.8), (blur, 2.5), (blur, 1.2), (blur, 2.0), (blur, 1.0))
 
 
 @dataclass(frozen=True)
 class Search:
+    """It goes out of its way only for some `faults`. A route's knots are at least `shortest_knot` seconds apart."""
+
     effort: Effort
     rng: np.random.Generator
+    faults: Fault = ANY_FAULT
+    shortest_knot: float = _KNOT_SECONDS[0]
 
     def narrowed(self) -> "Search":
-        """The search for a mount with only one or two values, which has far fewer ways to go."""
-        return Search(Effort(max(self.effort.width // 5, 16), self.effort.calming - 1, 1), self.rng)
+        """The search for a mount with only one or two values, which has few ways to go and no other way round."""
+        effort = Effort(max(self.effort.width // 5, 16), self.effort.calming - 1, 1)
+        return Search(effort, self.rng, UNSAFE | BREACH | Fault.WHIP, _KNOT_SECONDS[1])
 
     def first_path(self, costs: Costs, sketch: Floats | None = None) -> Work[Path]:
         """A route at the knots, calmed at a few samples a second, and then cleared of faults at every frame.
@@ -60,7 +66,7 @@ class Search:
         proposal = guidance.proposal if sketch is None else sketch
         guides = costs.safety.in_bounds(np.stack([proposal, guidance.ideal]), costs.frames)
         router = Router(costs, self.effort.width, self.rng, guides)
-        knots = costs.fixed.knots(0, count, _knot_seconds(costs) * costs.fps)
+        knots = costs.fixed.knots(0, count, max(_knot_seconds(costs), self.shortest_knot) * costs.fps)
         route = yield from part(router.route(router.opening(0), knots), 0, 0.6)
 
         step = min(max(round(_COARSE_STEP * costs.fps), 1), count - 1)
@@ -77,17 +83,21 @@ class Search:
 
     def clear(self, path: Path) -> Work[None]:
         """Bumps the path wherever it has a fault."""
-        return self._sweep(path, _CLEARING * self.effort.clearing)
+        return self._sweep(path, self._clearing * self.effort.clearing)
 
     def polish(self, path: Path) -> Work[None]:
         """Both clears and calms a short path that has every frame."""
-        return self._sweep(path, (_CLEARING + _CALMING) * self.effort.clearing)
+        return self._sweep(path, (self._clearing + _CALMING) * self.effort.clearing)
 
     def finish(self, path: Path) -> Work[None]:
         """Takes the last ripples out, and holds the camera still while the subject rests."""
         yield from self._sweep(path, _FINISHING)
         keep_station(path)
         hold_still(path)
+
+    @property
+    def _clearing(self) -> tuple[_Sweep, ...]:
+        return tuple((partial(bump, only_faults=self.faults), seconds) for seconds in _CLEARING)
 
     def _calming_sweeps(self, guidance: Guidance) -> Sequence[_Sweep]:
         rounds = self.effort.calming
