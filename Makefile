@@ -46,6 +46,7 @@ dist: $(VENV)/.demo
 gallery: $(VENV)/.demo
 	$(BIN)/python scripts/gallery.py
 	$(BIN)/python scripts/side_by_side.py
+	$(BIN)/python scripts/mounts.py
 
 benchmark: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py

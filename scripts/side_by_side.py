@@ -25,6 +25,16 @@ def parented() -> bpy.types.Object:
     return camera
 
 
+def prepare_renders(scene: bpy.types.Scene) -> None:
+    scene.render.engine = "CYCLES"
+    scene.render.use_persistent_data = True
+    scene.cycles.samples = 6
+    scene.cycles.max_bounces = 2
+    scene.cycles.denoising_prefilter = "FAST"
+    scene.render.resolution_x = WIDTH
+    scene.render.resolution_y = HEIGHT
+
+
 def still(camera: bpy.types.Object, title: str, folder: str) -> Image.Image:
     scene = bpy.context.scene
     scene.camera = camera
@@ -41,13 +51,7 @@ if __name__ == "__main__":
     scene = bpy.context.scene
     pictures = []
     cameras = {"A parented camera": parented(), "CamerAI": bpy.data.objects[api.bake(api.Shot(target=FIGURE)).camera]}
-    scene.render.engine = "CYCLES"
-    scene.render.use_persistent_data = True
-    scene.cycles.samples = 6
-    scene.cycles.max_bounces = 2
-    scene.cycles.denoising_prefilter = "FAST"
-    scene.render.resolution_x = WIDTH
-    scene.render.resolution_y = HEIGHT
+    prepare_renders(scene)
     with TemporaryDirectory() as scratch:
         for frame in range(80, scene.frame_end - 40, STEP):
             scene.frame_set(frame)

@@ -30,6 +30,7 @@ from ..scene.excerpt import Excerpt
 from ..shot.direction import KEYABLE_IN_A_CHASE
 from ..shot.intent import Intent
 from ..shot.look import AS_ASKED, Look
+from ..shot.mounts import DEFAULT_MOUNT
 from ..shot.shot import Shot, lens_of
 from ..support.progress import Work, part
 from .camera.choice import camera_for, why_not_free
@@ -151,6 +152,8 @@ class Rehearser:
             yield "Refine is off, but mounts, pins, bounds and partial bakes need it, so it was used."
         if shot.track and not (found.intent.track or shot.repair):
             yield f"The track {shot.track} has no effect, since the mount is not Dolly."
+        if shot.repair and (shot.mount not in (DEFAULT_MOUNT, "free") or shot.shake):
+            yield "A repair follows its camera, so Mount and Shake have no effect."
         if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in frames]:
             yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
         if self.look != AS_ASKED:

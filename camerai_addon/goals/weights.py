@@ -53,7 +53,7 @@ class Weights:
     off_brief: float = 0.36  # on a mount, a large error in a heavy constraint, in that one's weights and scales
     wrong_side: float = 12  # how many times more that counts once a vantage is missed by half a right angle
     too_high: float = 3  # how many times larger it is an error to be above a camera height that is on the ground
-    locked_off: float = 30  # how many times more a light visibility counts, where no operator can pan to keep it
+    locked_off: float = 100  # how many times more a light visibility counts, where no operator can pan to keep it
     kept_side: float = 6  # how many times more a line counts that chose its own side, so that shots cut together
     passing: float = 0.1  # on a mount, the share of the weights on what is seen that a passing thing costs
     turned_away: float = 10  # how many times more it counts that a face which is to be seen is turned away

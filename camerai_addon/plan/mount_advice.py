@@ -17,7 +17,7 @@ _FROM_THE_STILLEST = ("tripod", "dolly", "crane", "free")
 def mount_advice(planned: Planned, intent: Intent, report: Report) -> Iterator[str]:
     yield from planned.notes
     asked = intent.mount
-    if not intent.is_mounted:
+    if not (intent.is_mounted and planned.mount_names):
         return
     if report.verdict != CLEAN:
         better = {name for search in planned.better_mounts if (name := search())}

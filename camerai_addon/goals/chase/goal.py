@@ -24,11 +24,13 @@ _LEASH = 1.35  # ring radii beyond which the camera is straying
 _STEEP = 0.55  # the cosine of the elevation at which a pan starts to whirl
 _LOOKING_DOWN = np.radians(15)  # as a mounted camera may, even where less was asked for
 _FASTEST_PAN = 1.5  # picture widths a second
+_FASTEST_PAN_ON_A_MOUNT = 0.6  # which cannot go with a subject that passes close by
 _PERSONAL_SPACE = 0.7  # metres from the subject's box
 _SNUG = 0.78  # the share of the picture at which the subject starts to feel tight in it
 _FULL = 0.985  # the share at which it is cropped
 _FAR_OUTSIDE = 10.0
 _LEAST_LEGS = 0.03  # how much the legs still matter to the longest lens
+_LEAST_LEGS_ON_A_MOUNT = 0.3  # which can stand back, and need not swing about
 _NORMAL_LENS = 50.0  # millimetres, beyond which a lens magnifies the camera's every move
 _AT_HEAD_HEIGHT = ("locked", "tripod", "dolly")  # the mounts that a longer lens takes further off, and no higher
 _CHANGEOVER = 0.8  # seconds over which a keyed setting is smoothed
@@ -143,6 +145,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
     outwards, _ = split(bearings * [1, 1, 0])
     offsets = ring.radius[:, None] * (outwards + ring.height[:, None] * UP)
     lens = stretch.lens.typical()
+    fastest_pan = _FASTEST_PAN_ON_A_MOUNT if intent.is_mounted else _FASTEST_PAN
     guidance = Guidance(
         centres=centres,
         radius=float(ring.radius[0]),
@@ -153,12 +156,12 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         carrier=unavoidable_motion(stretch, centres),
         activity=is_changing.astype(float),
         strides=np.full(len(centres), np.inf),
-        fastest_pan=_FASTEST_PAN * 2 * float(np.arctan(lens.half_size[0])),
+        fastest_pan=fastest_pan * 2 * float(np.arctan(lens.half_size[0])),
         steadiness=max(float(lens.millimetres) / _NORMAL_LENS, 1) ** 2,
     )
 
     # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
-    legs = np.clip((RING_LENS / lens.millimetres) ** 4, _LEAST_LEGS, 1)
+    legs = np.clip((RING_LENS / lens.millimetres) ** 4, _LEAST_LEGS_ON_A_MOUNT if intent.is_mounted else _LEAST_LEGS, 1)
     passing = 1.0 if intent.mount == "free" else WEIGHTS.passing
     outline = Outline.of(target)
     fill, _ = outline.seen_by(CameraStates(guidance.ideal, stretch.lens), np.arange(len(centres)))

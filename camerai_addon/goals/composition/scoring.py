@@ -31,6 +31,7 @@ class Scoring:
         self.watched = [term for term in self.terms if term.constraint.kind == "visibility"]
         self.besides_lead = [term for term in self.watched if not _goes_with(term, self.lead, phase)]
         self._placed = next((term for term in self.terms if term.constraint.kind == "position"), self.lead)
+        self._shown = [term.subject for term in self.watched if term.constraint.shows and term.asked]
         self._guarded = [term.subject for term in self.watched if term.constraint.shows and is_guarded(term)]
 
         self._times = excerpt.times
@@ -54,15 +55,16 @@ class Scoring:
         picture = self.picture(batch, clear > 0)
         moment = Moment(picture, batch, clear, caution=1)
         shortfall = np.zeros(batch.count, np.float32)
+        is_locked = batch.axes is not None
         for term in self.terms:
             weight = term.weight
-            if batch.axes is not None and term.constraint.shows and term.asked and not is_guarded(term):
+            if is_locked and term.constraint.shows and term.asked and not is_guarded(term):
                 weight *= WEIGHTS.locked_off
             shortfall += weight * (1 - verdict_on(term, moment).satisfaction)
         for face, fronts in self._fronts.items():
             away = turned_away(fronts.take(batch.frames - self.phase.start, axis=-1), picture.offsets[:, face])
             shortfall += WEIGHTS.turned_away / len(self._fronts) ** 2 * away
-        return shortfall, (picture.overflow[self._guarded] > -EDGE_MARGIN / 2).any(axis=0)
+        return shortfall, (picture.overflow[self._shown if is_locked else self._guarded] > -EDGE_MARGIN / 2).any(axis=0)
 
     def occlusion(self, rays: RayCaster, batch: Batch, terms: Sequence[Term]) -> Floats:
         """What rays to the subjects of some terms add to the shortfall (m,). For a large group, it is an estimate."""

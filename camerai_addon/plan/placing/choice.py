@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...geometry.arrays import length
+from ...geometry.arrays import Floats, length
 from ...geometry.polyline import Polyline
+from ...goals.score import has
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work, finish, part
 from ..costs.costs import Costs
@@ -138,16 +139,23 @@ class Choice:
     def _path_from(self, sketch: Sketch) -> Work[Path]:
         costs = self.costs.on(sketch.mount)
         if sketch.is_parked and not costs.fixed.runs:
-            parked = Path(costs, costs.frames, np.tile(sketch.values[0], (len(costs.frames), 1)))
+            parked = _parked(costs, sketch.values[0])
             if is_safe(parked) and _cost_a_second(parked) < self._seen.attainable + WEIGHTS.moving / 2:
                 return parked
-        search = self.means.search.narrowed()
+        search = self.means.search.narrowed(len(sketch.mount.play))
         means = replace(self.means, search=search, costs_for=lambda fixed: self.means.costs_for(fixed).on(sketch.mount))
         path = yield from part(search.first_path(costs, sketch.eyes(costs.frames)), 0, 0.8)
-        path = yield from part(recover(path, means), 0.8, 0.9)
+        if has(path.faults, search.faults).any():
+            path = yield from part(recover(path, means), 0.8, 0.9)
+            stand = costs.mount.nearest(self._seen.best_first[0], 0)
+            path = path if costs.fixed.runs else min(path, _parked(costs, stand), key=Path.rank)
         yield from part(search.finish(path), 0.9, 1)
         hold_ends(path)
         return last_check(path)
+
+
+def _parked(costs: Costs, values: Floats) -> Path:
+    return Path(costs, costs.frames, np.tile(values, (len(costs.frames), 1)))
 
 
 def _cost_a_second(path: Path) -> float:

@@ -51,10 +51,10 @@ class Search:
     faults: Fault = ANY_FAULT
     shortest_knot: float = _KNOT_SECONDS[0]
 
-    def narrowed(self) -> "Search":
+    def narrowed(self, values: int) -> "Search":
         """The search for a mount with only one or two values, which has few ways to go and no other way round."""
         effort = Effort(max(self.effort.width // 5, 16), self.effort.calming - 1, 1)
-        return Search(effort, self.rng, UNSAFE | BREACH | Fault.WHIP, _KNOT_SECONDS[1])
+        return Search(effort, self.rng, UNSAFE | BREACH | Fault.WHIP, values * _KNOT_SECONDS[0])
 
     def first_path(self, costs: Costs, sketch: Floats | None = None) -> Work[Path]:
         """A route at the knots, calmed at a few samples a second, and then cleared of faults at every frame.
