@@ -61,7 +61,7 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
     if not shot.rebake:
         if keying and zoom is not None:
             write_zoom(camera, excerpt, zoom, keying, scene)
-        if not (shot.repair and camera.camerai.keys_zoom):
+        if not (shot.repair and camera.camerai.zoom_digest):
             camera.camerai.baked_lens = camera.data.lens if zoom is None else zoom[0]
         camera.camerai.keys_shutter = scene.render.use_motion_blur
         if shot.bind:

@@ -25,8 +25,11 @@ _ROUNDS = 12
 _FIRMER = 4.0
 
 
-def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats) -> Floats:
-    """Aims (n, 2) from the eyes (n, 3). `rest` (n,) is how far the subject is at rest."""
+def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats, would_hold: bool = False) -> Floats:
+    """Aims (n, 2) from the eyes (n, 3). `rest` (n,) is how far the subject is at rest.
+
+    An operator who `would_hold` keeps one aim for as long as that serves.
+    """
     centred = np.unwrap(aim_along(stretch.target.centres - eyes), axis=0)
     corners = in_camera(axes_of(centred), stretch.target.corners - eyes[:, None])
     angles = np.arctan2(corners[..., :2].copy(), corners[..., [2, 2]].copy())  # copies, as in `aim_along`
@@ -34,7 +37,10 @@ def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats
     leeway = _leeway(stretch, angles, _SAFE_AREA)
     safe = centred + gearing * leeway
     allowed = centred + gearing * _leeway(stretch, angles, _SAFE_AREA + _SLACK * (1 - _SAFE_AREA))
-    return calm_aims(centred + leeway.mean(axis=0), safe, allowed, stretch.fps, rest, smoothing)
+    wanted = centred + leeway.mean(axis=0)
+    if would_hold:
+        return held_aims(wanted, safe, allowed, stretch.fps, eyes, smoothing)
+    return calm_aims(wanted, safe, allowed, stretch.fps, rest, smoothing)
 
 
 def calm_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, rest: Floats, smoothing: float) -> Floats:

@@ -34,6 +34,7 @@ class Guidance:
     is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
     is_slow_to_rate: bool = False  # whether the goal would take most of a route's time
     is_a_move: bool = False  # whether the camera is asked to move, as in a push-in
+    holds_ends: bool = False  # whether it should start and end at rest, where the subject lets it
     settling: float = SETTLING  # seconds over which the subject's motion is smoothed, to tell whether it rests
     steadiness: float = 1.0  # how many times more than usual the camera's acceleration costs
     pacer: Floats  # a track that the camera keeps pace with
@@ -49,8 +50,7 @@ class Watch:
     """Whom the camera must keep in sight, and how much that matters at each frame (n,), from 0 to 1.
 
     `legs` is the share of that which goes to the lower corners. `landmarks` (n, 10) flags those that count, where not
-    all do. `passing` is the share that counts where what is in the way only passes: a moving thing, or a tree that a
-    running subject is past in a moment.
+    all do. `passing` is the share that counts where what is in the way only passes.
     """
 
     subject: Subject

@@ -34,6 +34,7 @@ class Weights:
     whirling: float = 1350  # going over the fastest pan, as a share of that
     drift: float = 60  # moving while the subject rests
     wandering: float = 30  # moving otherwise than a ramp asks, while the subject rests
+    held_end: float = 600  # moving in the first or last moment of a shot on a mount
     stillness: float = 10  # what may be given up to stand quite still then
     moving: float = 8  # what the auto mount gives up to be on a stiller mount
     speeding: float = 40_000  # going over a profile's speed, as a share of that

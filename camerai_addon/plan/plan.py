@@ -38,7 +38,9 @@ def _ride_in_bounds(excerpt: Excerpt, intent: Intent, casters: Casters) -> tuple
     """Any ride, the bounds aboard it, and a note where the two do not go together."""
     ride = ride_of(excerpt, intent, casters.bulk)
     if not ride:
-        return None, intent.bounds, []
+        named = intent.carriers and intent.carriers.named
+        notes = [f"The carrier {named.name} does not move while the subject is aboard."] if named else []
+        return None, intent.bounds, notes
     bounds = bounds_aboard(intent.bounds, ride, excerpt.target.centres)
     if bounds is not None:
         return ride, bounds, []

@@ -19,6 +19,7 @@ from .costs.costs import Costs
 from .mounts.free import FreeMount
 from .placing.choice import Choice
 from .placing.given import Given
+from .placing.tracks import own_track
 from .recovery.corrections import last_check
 from .recovery.trouble import Means
 from .search.path import Path
@@ -64,8 +65,8 @@ def refine(
     search = Search(EFFORTS[intent.quality], np.random.default_rng(intent.seed))
     choice = Choice(costs, Means(search, pins.keys(), costs_for), given, intent.track)
     if len(poses) == 1:
-        path = last_check(Path(costs, costs.frames, costs.fixed.met(costs.goal.guidance.proposal, costs.fixed_values)))
-        return Refined(_aimed(path), "free", _marks(path), lambda: None)
+        path = _at_the_proposal(costs.on(own_track(costs, intent.track, given)) if intent.track else costs)
+        return Refined(_aimed(path), "locked" if intent.mount == "auto" else intent.mount, _marks(path), lambda: None)
 
     path = yield from choice.path_on(intent.mount)
     track = _aimed(path)
@@ -75,6 +76,11 @@ def refine(
     if mount == "tripod" and intent.mount in ("auto", "locked") and not np.ptp(track.poses, axis=0).any():
         mount = "locked"
     return Refined(track, mount, _marks(path), partial(choice.better_than, path, intent.mount))
+
+
+def _at_the_proposal(costs: Costs) -> Path:
+    values = costs.mount.nearest(costs.goal.guidance.proposal, costs.frames)
+    return last_check(Path(costs, costs.frames, costs.fixed.met(values, costs.fixed_values)))
 
 
 def _aimed(path: Path) -> Track:

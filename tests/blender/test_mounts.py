@@ -143,6 +143,34 @@ def test_a_push_in_starts_and_ends_on_a_held_frame_and_eases(actor, mount):
     assert abs(np.diff(speeds)).max() * 24 < 1
 
 
+@pytest.mark.parametrize("settings", [{"profile": "push_in", "mount": "crane"}, {"profile": "orbit", "track": "Rails"}])
+def test_a_short_and_brisk_move_is_held_at_both_ends_too(actor, settings):
+    curve_through(circle(3, 1.3), is_closed=True)
+    bake(frames=(1, 96), **settings)
+    steps = np.linalg.norm(np.diff(places()[:96], axis=0), axis=1)
+    assert steps[[0, 1, 2, -3, -2, -1]].max() < 1e-4
+    assert steps.sum() > (15 if "track" in settings else 2)
+
+
+@pytest.mark.parametrize("mount", ["auto", "tripod", "dolly", "crane"])
+def test_nothing_moves_and_nothing_is_keyed_twice_for_a_subject_that_stands_still(scene, actor, mount):
+    assert bake(mount=mount).mount == mount.replace("auto", "locked")
+    assert {len(keys) for keys in keys_of(scene.camera).values()} == {2}
+
+
+@pytest.mark.parametrize("frames", [(5, 5), (5, 6), (5, 7)])
+@pytest.mark.parametrize("mount", ["locked", "tripod", "dolly", "crane"])
+def test_a_shot_of_a_few_frames_is_on_its_mount(hero, mount, frames):
+    report = bake(mount=mount, frames=frames)
+    assert (report.mount, report.fully_in_view) == (mount, 100)
+
+
+def test_a_crane_swings_level_between_height_limits_that_are_the_same(hero):
+    assert bake(mount="crane", lowest=0.6, highest=0.6).not_in_view == 0
+    assert places()[:, 2] == pytest.approx(0.6, abs=1e-4)
+    assert np.ptp(places()[:, 1]) > 2
+
+
 @pytest.mark.parametrize("mount", ["locked", "tripod", "dolly", "crane", "attached", "auto"])
 def test_every_mount_meets_a_pin(scene, hero, mount):
     report = bake(mount=mount, pins=[pin(70, (6, -4, 1.4))])

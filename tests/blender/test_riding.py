@@ -105,7 +105,17 @@ def test_a_speed_limit_that_the_carrier_breaks_is_named(carriage):
     assert any("attached to it cannot keep to them" in note for note in bake(mount="attached", speed_limit=5).notes)
 
 
-def test_an_unknown_carrier_is_refused(carriage):
+def test_a_seated_figure_is_told_from_its_car_once_that_is_named_as_the_carrier():
+    car = on_a_bend(cuboid("Car", (-0.9, -2, 0), (0.9, 2, 0.5)))
+    cuboid("Hero", (-0.25, -0.3, 0.5), (0.25, 0.3, 1.2)).parent = car
+    report = bake(carrier="Car")
+    assert (report.target, report.carrier) == ("Hero", "Car")
+
+
+def test_a_carrier_that_is_unknown_or_a_camera_is_refused_and_a_still_one_is_noted(carriage):
+    assert "The carrier Ground does not move while the subject is aboard." in bake(carrier="Ground", refine=False).notes
+    with pytest.raises(api.CameraiError, match="'Chase Camera' is a camera"):
+        bake(carrier="Chase Camera")
     with pytest.raises(api.CameraiError, match=r"unknown carrier 'Cariage'.*Carriage"):
         bake(carrier="Cariage")
 
@@ -146,8 +156,8 @@ def test_the_camera_gets_into_a_lift_and_out_again(scene, seed):
     assert (report.carrier, report.collisions, report.not_in_view) == ("Cab", 0, 0)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_the_camera_goes_through_a_revolving_door_with_its_subject(scene, seed):
+@pytest.mark.parametrize(("seed", "profile"), [(0, None), (1, None), (0, "full")])
+def test_the_camera_goes_through_a_revolving_door_with_its_subject(scene, seed, profile):
     seconds = np.arange(288) / 24
     scene.frame_end = len(seconds)
     turns = 0.6 * (seconds - 3.5)
@@ -161,7 +171,8 @@ def test_the_camera_goes_through_a_revolving_door_with_its_subject(scene, seed):
     within = turns.clip(0, np.pi)
     beyond = 1.1 * (turns - within) / 0.6
     key(person(), "location", np.column_stack([-0.93 * np.sin(within), 0.93 * np.cos(within) - beyond, 0 * turns]))
-    report = bake(seed=seed)
+    report = bake(seed=seed, profile=profile)
     first, last = poses_of(scene.camera, [1, 288])[:, 1, 3]
     assert first > 0 > last
-    assert (report.collisions, report.not_in_view) == (0, 0)
+    assert report.collisions == 0
+    assert report.not_in_view <= (10 if profile else 0)  # a film preset lets a wing pass

@@ -53,7 +53,8 @@ def test_an_operator_stands_walks_or_runs_as_a_real_one_does(speed, degrees, mil
 
 def test_the_gait_is_the_cameras_own_and_not_the_subjects():
     going(0.8)
-    assert np.degrees(rms(shake_of(mount="tripod")[:, 3:])) < 0.35
+    places = bake(mount="tripod", shake=1)[0][:, :3]
+    assert 0.001 < rms(places - places.mean(axis=0)) < 0.003
 
 
 def test_a_shake_is_seeded_and_suits_the_scale_and_the_lens():

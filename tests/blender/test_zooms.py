@@ -99,3 +99,11 @@ def test_the_users_own_lens_keys_come_before_a_profiles_zoom(scene):
     report = bake(camera="Zoom", profile="zoom_in")
     assert keys_of(scene.camera.data) == before
     assert "The lens of Zoom is animated, so it was kept." in report.notes
+
+
+def test_a_zoom_that_the_user_has_changed_is_the_users(scene):
+    bake(profile="zoom_in")
+    fcurves_of(scene.camera.data)[0].keyframe_points[-1].co.y = 70
+    before = keys_of(scene.camera.data)
+    bake(profile="medium")
+    assert keys_of(scene.camera.data) == before

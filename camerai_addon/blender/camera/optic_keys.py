@@ -1,5 +1,6 @@
 """The add-on's own keys on a camera's data: its focus distance, and the focal length of a zoom."""
 
+import zlib
 from typing import Any
 
 from bpy.types import Scene
@@ -7,7 +8,16 @@ from bpy.types import Scene
 from ...geometry.arrays import Floats
 from ...keys.key_fitting import fitting_keys
 from ...scene.excerpt import Excerpt
-from ..data.curves import fcurves_of, has_linked_action, is_animated, new_curves, put_keys, remove_curves, unshare
+from ..data.curves import (
+    fcurves_of,
+    has_linked_action,
+    is_animated,
+    new_curves,
+    put_keys,
+    read_keys,
+    remove_curves,
+    unshare,
+)
 from .key_tables import Keying, key_table, splice
 
 _FOCUS = "dof.focus_distance"
@@ -31,8 +41,9 @@ def write_zoom(camera: Any, excerpt: Excerpt, millimetres: Floats, keying: Keyin
     keys = fitting_keys(millimetres[:, None] / (_ZOOM_TOLERANCE * millimetres.min()), ())
     table = key_table(scene, excerpt.first_frame, millimetres, (), keying._replace(frames=keys, is_editable=True))
     unshare(camera.data, camera)
-    put_keys(new_curves(camera.data, _LENS)[0], table)
-    camera.camerai.keys_zoom = True
+    curve = new_curves(camera.data, _LENS)[0]
+    put_keys(curve, table)
+    camera.camerai.zoom_digest = _digest(curve)
 
 
 def focus_is_the_users(camera: Any) -> bool:
@@ -45,7 +56,9 @@ def lens_is_the_users(camera: Any) -> bool:
 
 
 def has_own_zoom(camera: Any) -> bool:
-    return bool(camera.camerai.keys_zoom and _writable(camera, _LENS))
+    """Once the user has changed those keys, they are the user's."""
+    curve = _writable(camera, _LENS)
+    return bool(curve) and camera.camerai.zoom_digest == _digest(curve)
 
 
 def remove_focus(camera: Any) -> None:
@@ -60,15 +73,19 @@ def remove_zoom(camera: Any) -> None:
     if has_own_zoom(camera):
         remove_curves(camera.data, camera, [_LENS])
         camera.data.lens = camera.camerai.baked_lens
-    camera.camerai.keys_zoom = False
+    camera.camerai.zoom_digest = ""
 
 
 def inherit_ownership(heir: Any, settings: Any) -> None:
     """For a camera whose data is a copy: the keys that were the add-on's own on the original are so here too."""
     heir.camerai.keys_focus = settings.keys_focus
-    heir.camerai.keys_zoom = settings.keys_zoom
-    if settings.keys_zoom:
+    heir.camerai.zoom_digest = settings.zoom_digest
+    if settings.zoom_digest:
         heir.camerai.baked_lens = settings.baked_lens
+
+
+def _digest(curve: Any) -> str:
+    return f"{zlib.crc32(read_keys(curve, ['co'])['co'].tobytes()):x}"
 
 
 def _own_focus(camera: Any) -> Any:

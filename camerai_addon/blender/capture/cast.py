@@ -42,7 +42,11 @@ def find_cast(scene: Scene, shot: Shot, zones_count: bool = True) -> Cast:
     Unless `zones_count`, there is no note for a role that only a zone's profile has and that nobody plays.
     """
     ties = Ties(scene, objects_in(shot.ignore))
-    cast = Cast([_narrowed(ties.character(find_target(scene, shot), shot.part_only), shot.bone)])
+    picked = find_target(scene, shot)
+    target = ties.character(picked, shot.part_only)
+    if target.root.name == shot.carrier:  # so what was picked rides in that, and is no part of it
+        target = ties.character_from(picked)
+    cast = Cast([_narrowed(target, shot.bone)])
     constraints, roles = wanted_by(shot)
     missed = constraints if zones_count else wanted_by(replace(shot, zones=()))[0]
     for role, name in roles.items():

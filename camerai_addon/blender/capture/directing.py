@@ -13,6 +13,7 @@ from ...geometry.pose import angles_of, rotations_of
 from ...scene.carrier import Carrier, Carriers
 from ...shot.direction import Direction
 from ...shot.shot import Shot
+from ...support.errors import CameraiError
 from ..camera.reading import BLENDER_AXES, CameraReader
 from ..data.character import Character
 from ..data.finite import check_each_frame
@@ -38,6 +39,8 @@ class Directions:
         self.volumes = self._keep_out + self._stay_inside
         self.track = find_track(scene, shot.track) if shot.track else None
         self._named = find_object(scene, shot.carrier, "carrier") if shot.carrier else None
+        if self._named and self._named.type == "CAMERA":
+            raise CameraiError(f"the carrier {self._named.name!r} is a camera; name what the subject rides in")
 
     @property
     def carriers(self) -> set[Object]:

@@ -158,7 +158,7 @@ class CAMERAI_PG_shot(PropertyGroup):
             name="Reach", description="How many times further off this take is", default=1, min=0.1, options=set()
         ),
         "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
-        "keys_zoom": BoolProperty(description="Whether the keys on the focal length are the add-on's own"),
+        "zoom_digest": StringProperty(description="Stands for the add-on's own keys on the focal length, if any"),
         "keys_shutter": BoolProperty(description="Whether it was baked for motion blur"),
         "found_mount": StringProperty(description="What the last bake put the camera on"),
         "mount_trace": StringProperty(description="Its mount and its shake frame by frame, as base 64"),

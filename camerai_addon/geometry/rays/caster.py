@@ -51,6 +51,7 @@ class RayCaster:
         self.fps = fps
         self._obstacles = still + apart
         self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
+        self._is_actor = np.array([False, *(one.mesh.hull is not None or one.subject > NOBODY for one in moving)])
         self._space: Floats | None = None
 
     def asked_in(self, space: Floats) -> "RayCaster":
@@ -133,8 +134,12 @@ class RayCaster:
         return self.obstacle_of(face).name
 
     def is_of_the_set(self, faces: Ints) -> Bools:
-        """Which faces belong to something that never moves. MISS does not. In a moving space, all others count."""
-        return (faces != MISS) & ((faces < self._first_moving) | (self._space is not None))
+        """Which faces belong to something that never moves. MISS does not."""
+        return (faces != MISS) & (faces < self._first_moving)
+
+    def is_of_an_actor(self, faces: Ints) -> Bools:
+        """Which faces belong to a moving limb, or to a subject that moves."""
+        return self._is_actor[np.maximum(faces - self._first_moving + 1, 0)]
 
     def only_grazes(self, starts: Floats, ends: Floats, times: Floats, faces: Ints) -> Bools:
         """Which segments (m, 3) that have met these faces (m,) go through the box round a limb, and miss the limb."""

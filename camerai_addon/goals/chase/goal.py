@@ -71,6 +71,7 @@ class ChaseGoal(Goal):
     highest: Floats
     closeness: Floats
     is_mounted: bool
+    would_hold: bool
     smoothing: float
 
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
@@ -113,7 +114,7 @@ class ChaseGoal(Goal):
         return np.minimum(abs(cameras.lens.places(corners)).max(axis=(-1, -2)), _FAR_OUTSIDE)
 
     def aim(self, eyes: Floats, rest: Floats) -> Floats:
-        return unbanked(aim_at_target(self.smoothing, self.stretch, eyes, rest))
+        return unbanked(aim_at_target(self.smoothing, self.stretch, eyes, rest, self.would_hold))
 
 
 def ring_of(scale: PolicyScale, sides: Iterable[str]) -> Floats:
@@ -152,6 +153,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         proposal=proposal,
         ideal=centres + blurred(offsets, TURNING * fps),
         is_ideal_worth_a_swing=bool(is_changing.any()),
+        holds_ends=intent.mount != "free",
         pacer=centres,
         carrier=unavoidable_motion(stretch, centres),
         activity=is_changing.astype(float),
@@ -180,6 +182,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         highest=highest,
         closeness=closeness,
         is_mounted=intent.is_mounted,
+        would_hold=intent.mount != "free",
         smoothing=intent.smoothing,
     )
 

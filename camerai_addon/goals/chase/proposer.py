@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, split
 from ...geometry.pose import aim_along, around
 from ...geometry.rays.caster import Casters
 from ...geometry.track import Track
@@ -13,7 +13,7 @@ from ...shot.intent import Intent
 from ...support.progress import Work
 from ..goal import Goal
 from . import flight
-from .agent import RING_HEIGHT
+from .agent import BODY_RADIUS, RING_HEIGHT
 from .goal import chase_goal, ring_of
 from .lerp import LAG, trail
 from .policy import Policy
@@ -44,13 +44,17 @@ class Chase:
         return chase_goal(stretch, proposal.eyes, ring, self._ceiling(stretch), self.intent)
 
     def _behind(self, stretch: Stretch) -> Work[Track]:
+        """On the ring behind the target, or before any wall that is nearer."""
         scaling = policy_scale(self.intent)
         count = len(self.intent.side)
         radii = np.resize(scaling.radius, count)[stretch.frames]
         heights = np.resize(scaling.height, count)[stretch.frames]
         offsets = around(stretch.target.heading + np.pi, radii, heights)
+        ways, distances = split(offsets)
+        centres = stretch.target.centres
+        room = self.casters.bulk.cast(centres, ways, distances + BODY_RADIUS, stretch.times, past=0).distance
         yield 1.0
-        return Track(stretch.target.centres + offsets, aim_along(-offsets))
+        return Track(centres + ways * np.maximum(room - BODY_RADIUS, room / 2)[:, None], aim_along(-offsets))
 
     def _ceiling(self, stretch: Stretch) -> Floats:
         """The room's ceiling (n,), except where a Height above the usual one asks for a look over the walls."""

@@ -116,6 +116,7 @@ def _as_by_an_operator(guidance: Guidance, stretch: Stretch, distance: float) ->
     tightness = min(_MEDIUM_SHOT / (2 * distance * float(lens.half_size.max())), 1)
     return replace(
         guidance,
+        holds_ends=True,
         settling=_PATIENCE,
         steadiness=1 + (WEIGHTS.close_shot - 1) * (tightness / stretch.slowing**2) ** 2,
         fastest_pan=_FASTEST_PAN * 2 * float(np.arctan(lens.half_size.max())),

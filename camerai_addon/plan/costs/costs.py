@@ -64,7 +64,7 @@ class Costs:
     @cached_property
     def carrier(self) -> Floats:
         """The motion (n, k) that costs nothing, in the mount's values."""
-        return self.mount.carried(self.goal.guidance.carrier)
+        return self.mount.carried(self.goal.guidance.carrier, self.goal.guidance.ideal)
 
     @cached_property
     def fixed_values(self) -> Floats:

@@ -14,6 +14,8 @@ from ...goals.weights import WEIGHTS
 
 _LEAST_SMOOTHING = 0.2
 _BRISK = 0.88  # the share of a profile's speed from which on going faster costs
+_HELD = 0.4  # seconds at each end of a move
+_AMBLING = 0.5  # metres a second, above which a subject is under way
 _WHIP = 20.0  # metres a second, both in the world and about the subject
 
 
@@ -21,12 +23,14 @@ _WHIP = 20.0  # metres a second, both in the world and about the subject
 class SmoothnessCost:
     """`drift` (n,), `acceleration` and `jerk` weigh the squares of the camera's velocity and its next two changes.
 
-    `rest` (n,) goes from 0 while the subject travels to 1 once it has stopped. `strides` (n,) is the most that the
-    camera should move in a frame, about the target's `course` (n, 3). A frame lasts `frame_seconds`.
+    `rest` (n,) goes from 0 while the subject travels to 1 once it has stopped. `waiting` (n,) flags the frames at the
+    ends in which the camera should be at rest whatever its move. `strides` (n,) is the most that the camera should
+    move in a frame, about the target's `course` (n, 3). A frame lasts `frame_seconds`.
     The camera looks at `centres` (n, 3). It should turn by at most `fastest_pan` radians in a frame to do so.
     """
 
     rest: Floats
+    waiting: Bools
     drift: Floats
     acceleration: float
     jerk: float
@@ -48,10 +52,12 @@ class SmoothnessCost:
             subject_rest = rest
             rest = _rest(np.maximum(speeds, goal.guidance.ramp_activity), settling)
             drift = np.maximum(WEIGHTS.drift * rest, WEIGHTS.wandering * subject_rest)
+        waiting = _waiting(goal)
         weight = max(smoothing, _LEAST_SMOOTHING) ** 2 * goal.guidance.steadiness
         return cls(
             rest=rest,
-            drift=drift,
+            waiting=waiting,
+            drift=np.where(waiting, WEIGHTS.held_end, drift),
             acceleration=weight,
             jerk=weight * WEIGHTS.jerk,
             strides=goal.guidance.strides,
@@ -88,6 +94,16 @@ class SmoothnessCost:
         turns = np.maximum(_turn(before, after), _turn(before[..., :2], after[..., :2]))
         shares = turns / (step * self.fastest_pan)
         return WEIGHTS.whirling * np.maximum(shares - 1, 0) ** 2
+
+
+def _waiting(goal: Goal) -> Bools:
+    centres = goal.guidance.centres
+    waiting = np.zeros(len(centres), bool)
+    held = min(round(_HELD * goal.stretch.fps), len(centres) // 10)
+    if goal.guidance.holds_ends and held > 1:
+        for end in (slice(held), slice(-held, None)):
+            waiting[end] = length(np.ptp(centres[end], axis=0)) < _AMBLING * held / goal.stretch.fps
+    return waiting
 
 
 def _rest(speeds: Floats, settling: float) -> Floats:

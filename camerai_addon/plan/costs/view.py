@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, batches, length
+from ...geometry.arrays import Bools, Floats, Ints, batches
 from ...geometry.camera_states import CameraStates
 from ...geometry.pose import around
 from ...geometry.rays.caster import RayCaster
@@ -12,11 +12,10 @@ from ...goals.score import Fault, Score, flagged
 from ...goals.weights import WEIGHTS
 from ...visibility import visibility
 from ...visibility.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_CORNERS
+from .passers import Passers
 
 _EACH = np.arange(LANDMARKS)
 _WORTH_A_FLAG = 0.5  # the importance below which losing the subject is no grave fault
-_A_MOMENT = 0.3  # seconds
-_RUNNING = 2.5  # metres a second
 
 # Rays outwards from each landmark, which tell how hemmed in it is.
 _PROBE_RISES = np.resize([0.55, 0.2], 8)
@@ -32,14 +31,10 @@ class ViewCost:
 
     def __init__(self, times: Floats, watch: Watch, rays: RayCaster) -> None:
         self._times = times
-        self._moments = np.searchsorted(times, times[:, None] + [-_A_MOMENT, _A_MOMENT]).clip(max=len(times) - 1)
-        centres = watch.subject.centres
-        self._is_running = (
-            length(centres[self._moments[:, 1]] - centres[self._moments[:, 0]]) > 2 * _A_MOMENT * _RUNNING
-        )
         self._watch = watch
         self._rays = rays
         self._points = watch.subject.landmarks.astype(np.float32)
+        self._passers = Passers(times, watch.subject, rays)
 
         self._point_costs = np.full(LANDMARKS, float(WEIGHTS.hidden_corner))
         self._point_costs[LOWER_CORNERS] *= watch.legs
@@ -88,25 +83,9 @@ class ViewCost:
             hidden &= self._watch.landmarks[frames, _EACH]
         importance = self._watch.importance[frames[..., 0]]
         if self._watch.passing < 1:
-            is_lasting = self._rays.is_of_the_set(faces).any(axis=-1)
-            if self._is_running.any():
-                is_lasting &= ~self._flashes_by(eyes, frames, hidden)
+            is_lasting = self._passers.are_lasting(eyes, frames, np.where(hidden, faces, MISS))
             importance = importance * np.where(is_lasting, 1, self._watch.passing)
         return hidden, importance
-
-    def _flashes_by(self, eyes: Floats, frames: Ints, hidden: Bools) -> Bools:
-        """Which cameras (...) that kept pace would see a hidden landmark a moment before, and a moment after."""
-        flashes = hidden.any(axis=-1) & self._is_running[frames[..., 0]]
-        landmarks = LANDMARKS - 1 - hidden[flashes][:, ::-1].argmax(axis=1)  # the centre or the head, if that is hidden
-        rows = np.arange(len(landmarks))
-        now = np.broadcast_to(frames, hidden.shape)[flashes][rows, landmarks]
-        offsets = np.broadcast_to(eyes, (*hidden.shape, 3))[flashes][rows, landmarks] - self._points[now, landmarks]
-        then = self._moments[now]
-        points = self._points[then, landmarks[:, None]]
-        numbers = self._watch.subject.number[then]
-        is_hidden = visibility.hidden(self._rays, points + offsets[:, None], points, self._times[then], numbers)
-        flashes[flashes] = ~is_hidden.any(axis=1)
-        return flashes
 
     def _cost_of(self, unseen: Bools) -> Floats:
         costs = unseen @ self._point_costs

@@ -17,6 +17,7 @@ _STEEPEST = np.radians(65)  # that an arm rises or dips
 class Crane(Mount):
     """Its values are the arm's swing from the bearing `ahead`, and its rise, each times the arm's length.
 
+    `rises` are the least and most that keep it within the shot's height limits, in radians.
     The arm should not pass through anything either, so it has the `rays` and the `times` of the stretch.
     """
 
@@ -24,6 +25,7 @@ class Crane(Mount):
     pivot: Floats
     arm: float
     ahead: float
+    rises: Floats
     rays: RayCaster
     times: Floats
 
@@ -35,7 +37,9 @@ class Crane(Mount):
         return CameraStates(self.pivot + self.arm * self._directions(values), self.lens[frames])
 
     def nearest(self, eyes: Floats, frames: Ints | int) -> Floats:
-        return self.arm * wrap(aim_along(eyes - self.pivot) - [self.ahead, 0])
+        turns = wrap(aim_along(eyes - self.pivot) - [self.ahead, 0])
+        turns[..., 1] = turns[..., 1].clip(*self.rises)
+        return self.arm * turns
 
     def following(self, tracks: Floats, frames: Ints) -> Floats:
         return np.unwrap(self.nearest(tracks, frames), period=2 * np.pi * self.arm, axis=-2)
@@ -49,5 +53,5 @@ class Crane(Mount):
         return np.tile(self.pivot, (2, 1))
 
     def _directions(self, values: Floats) -> Floats:
-        rises = values[..., 1] / self.arm
+        rises = np.clip(values[..., 1] / self.arm, *self.rises)
         return around(self.ahead + values[..., 0] / self.arm, np.cos(rises), np.sin(rises))

@@ -30,7 +30,7 @@ class Dolly(Mount):
     def nearest(self, eyes: Floats, frames: Ints | int) -> Floats:
         return dot(eyes - self.origin, self.way).clip(self.start, self.end)[..., None]
 
-    def carried(self, motion: Floats) -> Floats:
+    def carried(self, motion: Floats, track: Floats) -> Floats:
         return dot(motion, self.way)[:, None]
 
     def marks(self, values: Floats) -> Floats:

@@ -28,5 +28,5 @@ class FreeMount(Mount):
     def nearest(self, eyes: Floats, frames: Ints | int) -> Floats:
         return eyes
 
-    def carried(self, motion: Floats) -> Floats:
+    def carried(self, motion: Floats, track: Floats) -> Floats:
         return motion

@@ -13,9 +13,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints
+from ...geometry.arrays import Floats, Ints, length
 from ...geometry.camera_states import CameraStates
 from ...geometry.lens import Lens
+
+_GEARING = 5.0  # the most that a mount moves for each metre of a track that it follows
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,13 @@ class Mount(ABC):
         """The values (..., n, k) that stay nearest to tracks (..., n, 3), from one frame to the next."""
         return self.nearest(tracks, frames)
 
-    def carried(self, motion: Floats) -> Floats:
-        """The part (n, k) of a motion (n, 3) that the mount can make without effort."""
-        return np.zeros((len(motion), len(self.play)))
+    def carried(self, motion: Floats, track: Floats) -> Floats:
+        """The part (n, k) of a motion (n, 3) that the mount can make, while it keeps near a track (n, 3)."""
+        steps = np.diff(motion, axis=0, prepend=motion[:1])
+        frames = np.arange(len(track))
+        own_steps = self.nearest(track + steps / 2, frames) - self.nearest(track - steps / 2, frames)
+        is_a_jump = length(own_steps) > _GEARING * length(steps)  # from one part of the mount to another
+        return np.where(is_a_jump[:, None], 0, own_steps).cumsum(axis=0)
 
     def overreach(self, values: Floats, frames: Ints | int) -> Floats | float:
         """How many metres the values ask of the mount beyond what it can do."""

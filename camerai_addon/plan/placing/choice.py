@@ -7,6 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, length
 from ...geometry.polyline import Polyline
+from ...goals.aim import AT_REST
 from ...goals.score import has
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work, finish, part
@@ -16,7 +17,6 @@ from ..recovery.corrections import last_check
 from ..recovery.loop import recover
 from ..recovery.trouble import Means
 from ..search.path import Path
-from ..search.rest import hold_ends
 from .cranes import LONGEST_ARM, Cranes
 from .given import Given, MountConflictError
 from .places import Lookout
@@ -73,12 +73,16 @@ class Choice:
     def _seen(self) -> Lookout:
         return look_out(self._on_tripod, self._rng)
 
+    @property
+    def _may_stand(self) -> bool:
+        has_hope = self._seen.at_best_stand < self._seen.attainable + _HOPELESS
+        return has_hope and self.given.is_one_place and not self.costs.goal.guidance.is_a_move
+
     def _stillest(self) -> Work[Path]:
         """A stiller mount is taken at once if no camera could be much better, and else if the free one is not."""
         enough = self._seen.attainable + WEIGHTS.moving
         paths = []
-        has_hope = self._seen.at_best_stand < self._seen.attainable + _HOPELESS
-        if has_hope and self.given.is_one_place and not self.costs.goal.guidance.is_a_move:
+        if self._may_stand:
             paths.append((yield from part(self._standing("tripod", insists=False), 0, 0.1)))
             if is_safe(paths[-1]) and _cost_a_second(paths[-1]) < enough:
                 return paths[-1]
@@ -113,26 +117,31 @@ class Choice:
         return (yield from best_stand(self._on_tripod, self._seen, self._rng, insists))
 
     def _moving(self, mount: str) -> Work[Path]:
-        sketch = yield from part(self._sketch(mount, np.inf), 0, 0.3)
-        return (yield from part(self._path_from(sketch), 0.3, 1))
+        seen = self._seen
+        is_at_rest = self.costs.smoothness.rest.mean() > AT_REST
+        if is_at_rest and self._may_stand and not (self.track or len(self.given.frames)):
+            stand = yield from part(self._standing("tripod", insists=False), 0, 0.2)
+            seen = seen.with_first(stand.values[0])
+        sketch = yield from part(self._sketch(mount, seen, np.inf), 0.2, 0.4)
+        return (yield from part(self._path_from(sketch), 0.4, 1))
 
-    def _sketch(self, mount: str, hopeless: float) -> Work[Sketch]:
+    def _sketch(self, mount: str, seen: Lookout, hopeless: float) -> Work[Sketch]:
         if mount == "crane":
             cranes = Cranes(self.costs, self.given)
-            sketch = yield from scout(self.costs, cranes, self._seen, self._rng, hopeless)
+            sketch = yield from scout(self.costs, cranes, seen, self._rng, hopeless)
             cranes.check(sketch.mount)
             return sketch
         if self.track:
-            return sketch_of(self.costs.on(own_track(self.costs, self.track, self.given)), self._seen)
+            return sketch_of(self.costs.on(own_track(self.costs, self.track, self.given)), seen)
         if not self.given.is_one_place:
-            return sketch_of(self.costs.on(track_through(self.costs, self.given)), self._seen)
-        return (yield from scout(self.costs, StraightTracks(self.costs, self.given), self._seen, self._rng, hopeless))
+            return sketch_of(self.costs.on(track_through(self.costs, self.given)), seen)
+        return (yield from scout(self.costs, StraightTracks(self.costs, self.given), seen, self._rng, hopeless))
 
     def _sketch_if_any(self, mount: str) -> Work[Sketch | None]:
         if mount == "crane" and length(np.ptp(self.costs.goal.guidance.centres, axis=0)) > LONGEST_ARM:
             return None
         try:
-            return (yield from self._sketch(mount, self._seen.attainable + _PASSABLE))
+            return (yield from self._sketch(mount, self._seen, self._seen.attainable + _PASSABLE))
         except MountConflictError:
             return None
 
@@ -150,7 +159,6 @@ class Choice:
             stand = costs.mount.nearest(self._seen.best_first[0], 0)
             path = path if costs.fixed.runs else min(path, _parked(costs, stand), key=Path.rank)
         yield from part(search.finish(path), 0.9, 1)
-        hold_ends(path)
         return last_check(path)
 
 

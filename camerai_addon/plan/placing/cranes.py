@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...geometry.arrays import UP, Floats, dot, length, split
+from ...geometry.bounds import Bounds
 from ...geometry.pose import aim_along, around
 from ..costs.costs import Costs
 from ..mounts.crane import Crane
@@ -45,10 +46,10 @@ class Cranes:
             arms = np.maximum(length(reached - pivots), ON_THE_MOUNT)
         safety = self.costs.safety
         bearings = aim_along(reached - pivots)[:, 0]
-        return [
-            Crane(self.costs.mount.lens, pivot, arm, bearing, safety.casters.bulk, safety.times)
-            for pivot, arm, bearing in zip(pivots, arms, bearings, strict=True)
-        ]
+        bounds = safety.fence.bounds if safety.fence else Bounds()
+        rises = np.arcsin((([bounds.lowest, bounds.highest] - pivots[:, 2:]) / arms[:, None]).clip(-1, 1))
+        layouts_as_built = zip(pivots, arms, bearings, rises, strict=True)
+        return [Crane(self.costs.mount.lens, *built, safety.casters.bulk, safety.times) for built in layouts_as_built]
 
     def check(self, crane: Mount) -> None:
         assert isinstance(crane, Crane)

@@ -35,6 +35,10 @@ class Lookout(NamedTuple):
     def best_first(self) -> Floats:
         return self.values[self.costs.mean(axis=1).argsort()]
 
+    def with_first(self, best: Floats) -> "Lookout":
+        """The same, with the values (k,) of a place that is known to be better than all of them."""
+        return Lookout(np.vstack([best, self.values]), np.vstack([self.costs.min(axis=0), self.costs]), self.frames)
+
 
 def lookout(costs: Costs, values: Floats, frames: Ints) -> Lookout:
     """The best of the values (m, k) that lie apart, and the best for each frame."""

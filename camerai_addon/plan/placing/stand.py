@@ -24,6 +24,7 @@ _MISSED = 6  # faults that a further attempt may hope to mend
 _ATTEMPTS = 6
 _ATTEMPTS_AT_A_VIEW = 2
 _NEARLY_RIGHT = 0.08  # the share of frames with a fault in the view that is worth those
+_SWEPT = 500  # the most frames at which every place is checked for a crossing, where the best is unsafe
 _SHRUNK = 20  # places that are tried nearer to the subject, where none is safe
 _SHRINKINGS = (0.6, 0.35, 0.2)
 _OVER_ITS_HEAD = 0.8  # metres above its centre
@@ -63,6 +64,7 @@ def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, insists: b
         nearer = _nearer(costs, seen.best_first, seen.frames)
         values = np.vstack([values, nearer])
         totals = np.append(totals, costs_at(costs, nearer, seen.frames).sum(axis=1))
+        totals += _crossings(costs, values)
 
     for attempt in range(_ATTEMPTS if insists else 0):
         yield (attempt + 1) / (_ATTEMPTS + 1)
@@ -71,13 +73,23 @@ def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, insists: b
             break
         frames = np.union1d(frames, missed)
         totals = totals + costs_at(costs, values, missed).sum(axis=1)
-        leaders = np.vstack([values[apart(values[:, :3], totals, _LEADERS, gap)], best.values[:1]])
-        best = min(best, _best_of(costs, _polished(costs, leaders, frames, rng, _POLISHED_AGAIN)), key=_merit)
+        leaders = values[apart(values[:, :3], totals, _LEADERS, gap)]
+        tried = _polished(costs, np.vstack([leaders, best.values[:1]]), frames, rng, _POLISHED_AGAIN)
+        if not is_safe(best):  # polishing may lead back into what only the frames between show
+            tried = np.vstack([tried, leaders[:2]])
+        best = min(best, _best_of(costs, tried), key=_merit)
     return best
 
 
 def _best_of(costs: Costs, values: Floats) -> Path:
     return min((standing(costs, one) for one in values), key=_merit)
+
+
+def _crossings(costs: Costs, values: Floats) -> Floats:
+    """What it costs (m,) that standing with each of the values (m, k) takes a camera through things, on a carrier."""
+    frames = some_frames(costs, _SWEPT) if len(costs.frames) > _SWEPT else costs.frames
+    eyes = np.repeat(values[:, None, :3], len(frames), axis=1)
+    return costs.safety.of_moves(eyes, eyes, frames, 1).cost.sum(axis=1)
 
 
 def _nearer(costs: Costs, values: Floats, frames: Ints) -> Floats:

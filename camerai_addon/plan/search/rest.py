@@ -15,8 +15,6 @@ _SHORTEST_REST = 0.5  # seconds
 _EASING = 1.0  # seconds in which the camera stops, and sets off again
 _STEADY = 0.1  # m/s², in slow motion
 _SHORTEST_STRAIGHT = 4.0  # seconds, in slow motion
-_HELD = 0.4  # seconds at each end of a move
-_AMBLING = 0.5  # metres a second
 _PLACES = 3  # that are tried for each rest
 
 
@@ -33,7 +31,7 @@ def keep_station(path: Path) -> None:
     costs = path.costs
     if costs.goal.stretch.slowing == 1:
         return
-    course = costs.mount.carried(costs.goal.guidance.centres)
+    course = costs.mount.carried(costs.goal.guidance.centres, costs.goal.guidance.ideal)
     surges = length(slopes_of(slopes_of(course, ()), ())) / path.dt**2
     for start, stop in runs(surges < _STEADY):
         if (stop - start) * path.dt >= _SHORTEST_STRAIGHT:
@@ -41,17 +39,16 @@ def keep_station(path: Path) -> None:
 
 
 def hold_ends(path: Path) -> None:
-    """Starts and ends a move on a held frame, at each end where the subject is not under way."""
-    count = len(path.values)
-    held = min(round(_HELD / path.dt), count // 10)
-    centres = path.costs.goal.guidance.centres
-    for start, stop in ((0, held), (count - held, count)) if held else ():
-        if length(centres[stop - 1] - centres[start]) < _AMBLING * held * path.dt:
-            _hold(path, start, stop)
+    """Starts and ends a move on a held frame, at each end where the subject is not under way.
+
+    That is worth any jolt, though not the loss of the subject.
+    """
+    for start, stop in runs(path.costs.smoothness.waiting[path.frames]):
+        _hold(path, start, stop, worth=WEIGHTS.lost / 4)
 
 
-def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> None:
-    """Tries standing still over some samples, or being carried along a course (n, k)."""
+def _hold(path: Path, start: int, stop: int, course: Floats | None = None, worth: float = WEIGHTS.stillness) -> None:
+    """Tries standing still over some samples, or being carried along a course (n, k). That is `worth` a cost."""
     course = np.zeros_like(path.values) if course is None else course
     offsets = path.values - course
     easing = int(np.ceil(_EASING / path.dt))
@@ -69,7 +66,7 @@ def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> No
     drifts = [place + drift_shares * (offsets[first:last] - place) for place in places]
     holds = [path.in_place_of(first, course[first:last] + drift) for drift in drifts]
     to_beat = drifting.rank()
-    to_beat = to_beat._replace(cost=to_beat.cost + WEIGHTS.stillness * len(samples) * path.dt)
+    to_beat = to_beat._replace(cost=to_beat.cost + worth * len(samples) * path.dt)
     for held in sorted(holds, key=Path.least_cost):
         keeps_fixed_frames = np.array_equal(held.values[is_fixed], drifting.values[is_fixed])
         if keeps_fixed_frames and held.least_cost() < to_beat.cost and held.rank() < to_beat:

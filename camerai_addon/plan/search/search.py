@@ -15,7 +15,7 @@ from ...support.progress import Work, part
 from ..costs.costs import Costs
 from .path import Path
 from .relax import blur, bump, ease_joins, swing
-from .rest import hold_still, keep_station
+from .rest import hold_ends, hold_still, keep_station
 from .route import Router
 
 _KNOT_SECONDS = (0.5, 1.0)  # between a route's knots, at least and at most
@@ -94,6 +94,7 @@ class Search:
         yield from self._sweep(path, _FINISHING)
         keep_station(path)
         hold_still(path)
+        hold_ends(path)
 
     @property
     def _clearing(self) -> tuple[_Sweep, ...]:
