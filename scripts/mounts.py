@@ -27,7 +27,7 @@ RISING = [
     {"frame": 140, "location": (1.5, -4, 4.5), "rotation": (0.95, 0, -0.7)},
 ]
 SHOTS = {
-    "locked": {"mount": "locked", "side": "right", "lens": 35},
+    "locked": {"mount": "locked", "side": "right", "lens": 28},
     "tripod": {"mount": "tripod", "side": "right", "lens": 35},
     "dolly": {"mount": "dolly", "profile": "side_tracking"},
     "crane": {"mount": "crane", "side": "right", "pins": RISING},
@@ -55,8 +55,8 @@ def ride_on_a_cart() -> None:
 def witness() -> Object:
     camera = link("Witness", bpy.data.cameras.new("Witness"))
     camera.data.lens = 24
-    camera.location = (8, -12.5, 8)
-    camera.rotation_euler = (Vector((0, -2.5, 1)) - camera.location).to_track_quat("-Z", "Y").to_euler()
+    camera.location = (6, -12.5, 6.5)
+    camera.rotation_euler = (Vector((1, -3, 0.5)) - camera.location).to_track_quat("-Z", "Y").to_euler()
     return camera
 
 

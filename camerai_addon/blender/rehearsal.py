@@ -13,7 +13,7 @@ from ..audit.violations import pin_advice
 from ..geometry.arrays import Floats, Ints
 from ..geometry.track import Track
 from ..keys.focus import focus_depths, focus_keys
-from ..keys.key_fitting import camera_keys, tolerance_of
+from ..keys.key_fitting import camera_keys, stands_still, tolerance_of
 from ..plan.mount_advice import mount_advice
 from ..plan.open_frames import margin
 from ..plan.planned import Planned
@@ -90,7 +90,7 @@ def rehearsal_of(
         first_runs_on &= not joins[0]
         last_runs_on &= not joins[1]
 
-    is_lean = bool(set(planned.mount_names) - {"free"})
+    is_lean = "free" not in planned.mount_names and stands_still(track)
 
     def keying(frames: Ints) -> Keying:
         written = frames[(frames >= ends[0]) & (frames <= ends[1])]

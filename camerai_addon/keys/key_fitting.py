@@ -43,6 +43,11 @@ def tolerance_of(intent: Intent, mounts: Collection[str], is_riding: bool) -> To
     return Tolerance(metres, radians)
 
 
+def stands_still(track: Track) -> bool:
+    """Whether the camera is in one place from each cut to the next."""
+    return not slopes_of(track.eyes, track.cuts).any()
+
+
 def camera_keys(
     excerpt: Excerpt,
     intent: Intent,

@@ -44,14 +44,24 @@ def hold_ends(path: Path) -> None:
     That is worth any jolt, though not the loss of the subject.
     """
     for start, stop in runs(path.costs.smoothness.waiting[path.frames]):
-        _hold(path, start, stop, worth=WEIGHTS.lost / 4)
+        _hold(path, start, stop, worth=WEIGHTS.lost / 4, seconds=_EASING / 3)
 
 
-def _hold(path: Path, start: int, stop: int, course: Floats | None = None, worth: float = WEIGHTS.stillness) -> None:
-    """Tries standing still over some samples, or being carried along a course (n, k). That is `worth` a cost."""
+def _hold(
+    path: Path,
+    start: int,
+    stop: int,
+    course: Floats | None = None,
+    worth: float = WEIGHTS.stillness,
+    seconds: float = _EASING,
+) -> None:
+    """Tries standing still over some samples, or being carried along a course (n, k). That is `worth` a cost.
+
+    The camera takes so many `seconds` to stop, and to set off again.
+    """
     course = np.zeros_like(path.values) if course is None else course
     offsets = path.values - course
-    easing = int(np.ceil(_EASING / path.dt))
+    easing = int(np.ceil(seconds / path.dt))
     first = max(start - easing, 0)
     last = min(stop + easing, len(path.values))
     samples = np.arange(first, last)
