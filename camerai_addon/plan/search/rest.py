@@ -5,14 +5,16 @@ So it does beside a racing subject that holds its course, as that one sees it.
 
 import numpy as np
 
-from ...geometry.arrays import Floats, ease, length, runs
+from ...geometry.arrays import Floats, blurred, ease, length, resample, runs
 from ...geometry.track import slopes_of
 from ...goals.aim import AT_REST
+from ...goals.score import Fault, has
 from ...goals.weights import WEIGHTS
 from .path import Path
 
 _SHORTEST_REST = 0.5  # seconds
 _EASING = 1.0  # seconds in which the camera stops, and sets off again
+_STOPPING = 0.08  # seconds over which a move is rounded off into the hold at its end
 _STEADY = 0.1  # m/s², in slow motion
 _SHORTEST_STRAIGHT = 4.0  # seconds, in slow motion
 _PLACES = 3  # that are tried for each rest
@@ -41,27 +43,35 @@ def keep_station(path: Path) -> None:
 def hold_ends(path: Path) -> None:
     """Starts and ends a move on a held frame, at each end where the subject is not under way.
 
-    That is worth any jolt, though not the loss of the subject.
+    The path has every frame. It is already slow there, so the little that it would have travelled is left out.
     """
-    for start, stop in runs(path.costs.smoothness.waiting[path.frames]):
-        _hold(path, start, stop, worth=WEIGHTS.lost / 4, seconds=_EASING / 3)
+    blur = _STOPPING / path.dt
+    reach = int(np.ceil(3 * blur))
+    for start, stop in runs(path.costs.smoothness.waiting):
+        if not np.ptp(path.values[start:stop], axis=0).any():
+            continue
+        first = stop + reach if start == 0 else 0
+        last = len(path.frames) if start == 0 else start - reach - 1
+        moments = blurred(path.frames.clip(first, last).astype(float), blur).clip(first, last)
+        if path.costs.fixed.at[abs(moments - path.frames) > 1e-6].any():
+            _hold(path, start, stop)
+            continue
+        near = slice(max(start - 2 * reach - 2, 0), min(stop + 2 * reach + 2, len(moments)))
+        held = path.in_place_of(near.start, resample(path.values, path.frames, moments[near].round(6)))
+        if _harm(held) <= _harm(path.part(near.start, near.stop)):
+            path.adopt(near.start, held)
 
 
-def _hold(
-    path: Path,
-    start: int,
-    stop: int,
-    course: Floats | None = None,
-    worth: float = WEIGHTS.stillness,
-    seconds: float = _EASING,
-) -> None:
-    """Tries standing still over some samples, or being carried along a course (n, k). That is `worth` a cost.
+def _harm(path: Path) -> tuple[int, int, int]:
+    rank = path.rank()
+    return rank.collisions, rank.frames_in_breach, int(has(path.faults, Fault.CLIPPING | Fault.LOST).sum())
 
-    The camera takes so many `seconds` to stop, and to set off again.
-    """
+
+def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> None:
+    """Tries standing still over some samples, or being carried along a course (n, k)."""
     course = np.zeros_like(path.values) if course is None else course
     offsets = path.values - course
-    easing = int(np.ceil(seconds / path.dt))
+    easing = int(np.ceil(_EASING / path.dt))
     first = max(start - easing, 0)
     last = min(stop + easing, len(path.values))
     samples = np.arange(first, last)
@@ -76,7 +86,7 @@ def _hold(
     drifts = [place + drift_shares * (offsets[first:last] - place) for place in places]
     holds = [path.in_place_of(first, course[first:last] + drift) for drift in drifts]
     to_beat = drifting.rank()
-    to_beat = to_beat._replace(cost=to_beat.cost + worth * len(samples) * path.dt)
+    to_beat = to_beat._replace(cost=to_beat.cost + WEIGHTS.stillness * len(samples) * path.dt)
     for held in sorted(holds, key=Path.least_cost):
         keeps_fixed_frames = np.array_equal(held.values[is_fixed], drifting.values[is_fixed])
         if keeps_fixed_frames and held.least_cost() < to_beat.cost and held.rank() < to_beat:
