@@ -34,7 +34,7 @@ class Guidance:
     is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
     is_slow_to_rate: bool = False  # whether the goal would take most of a route's time
     is_a_move: bool = False  # whether the camera is asked to move, as in a push-in
-    holds_ends: bool = False  # whether it should start and end at rest, where the subject lets it
+    may_wait: Bools | None = None  # (n,) where no move is asked for, if it should start and end at rest
     settling: float = SETTLING  # seconds over which the subject's motion is smoothed, to tell whether it rests
     steadiness: float = 1.0  # how many times more than usual the camera's acceleration costs
     pacer: Floats  # a track that the camera keeps pace with

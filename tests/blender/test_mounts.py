@@ -149,7 +149,7 @@ def test_a_short_and_brisk_move_is_held_at_both_ends_too(actor, settings):
     bake(frames=(1, 96), **settings)
     steps = np.linalg.norm(np.diff(places()[:96], axis=0), axis=1)
     assert steps[[0, 1, 2, -3, -2, -1]].max() < 1e-4
-    assert steps.sum() > (15 if "track" in settings else 2)
+    assert steps.sum() > (0.75 * 2 * np.pi * 3 if "track" in settings else 2)
 
 
 @pytest.mark.parametrize("mount", ["auto", "tripod", "dolly", "crane"])

@@ -153,7 +153,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         proposal=proposal,
         ideal=centres + blurred(offsets, TURNING * fps),
         is_ideal_worth_a_swing=bool(is_changing.any()),
-        holds_ends=intent.mount != "free",
+        may_wait=None if intent.mount == "free" else ~is_changing,
         pacer=centres,
         carrier=unavoidable_motion(stretch, centres),
         activity=is_changing.astype(float),

@@ -90,7 +90,8 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         strides=objective.strides[frames],
     )
     if objective.rests:
-        guidance = replace(guidance, activity=activity, ramp_activity=_ramp_activity(ramping, fps))
+        may_wait = length(ramp_steps[frames]) * fps < _CREEPING
+        guidance = replace(guidance, activity=activity, ramp_activity=_ramp_activity(ramping, fps), may_wait=may_wait)
         guidance = _as_by_an_operator(guidance, stretch, float(np.median(length(offsets))))
     has_crowd = any(scoring.phase.is_crowd for scoring in objective.scorings)
     passing = WEIGHTS.passing if objective.rests and not has_crowd else 1.0
@@ -116,7 +117,6 @@ def _as_by_an_operator(guidance: Guidance, stretch: Stretch, distance: float) ->
     tightness = min(_MEDIUM_SHOT / (2 * distance * float(lens.half_size.max())), 1)
     return replace(
         guidance,
-        holds_ends=True,
         settling=_PATIENCE,
         steadiness=1 + (WEIGHTS.close_shot - 1) * (tightness / stretch.slowing**2) ** 2,
         fastest_pan=_FASTEST_PAN * 2 * float(np.arctan(lens.half_size.max())),

@@ -100,9 +100,11 @@ def _waiting(goal: Goal) -> Bools:
     centres = goal.guidance.centres
     waiting = np.zeros(len(centres), bool)
     held = min(round(_HELD * goal.stretch.fps), len(centres) // 10)
-    if goal.guidance.holds_ends and held > 1:
+    may_wait = goal.guidance.may_wait
+    if may_wait is not None and held > 1:
         for end in (slice(held), slice(-held, None)):
-            waiting[end] = length(np.ptp(centres[end], axis=0)) < _AMBLING * held / goal.stretch.fps
+            is_under_way = length(np.ptp(centres[end], axis=0)) > _AMBLING * held / goal.stretch.fps
+            waiting[end] = may_wait[end].all() and not is_under_way
     return waiting
 
 

@@ -21,11 +21,11 @@ _FIRST_STEP = 0.2  # of the distance to the subject
 _SECOND_LOOK = 60  # the most frames that the polished ones are rated at
 _GLANCES = 2  # a second, up to that
 _MISSED = 6  # faults that a further attempt may hope to mend
-_ATTEMPTS = 6
+_ATTEMPTS = 4
 _ATTEMPTS_AT_A_VIEW = 2
 _NEARLY_RIGHT = 0.08  # the share of frames with a fault in the view that is worth those
-_SWEPT = 500  # the most frames at which every place is checked for a crossing, where the best is unsafe
-_SHRUNK = 20  # places that are tried nearer to the subject, where none is safe
+_SWEPT = 300  # the most frames at which every place is checked for a crossing, where the best is unsafe
+_SHRUNK = 10  # places that are tried nearer to the subject, where none is safe
 _SHRINKINGS = (0.6, 0.35, 0.2)
 _OVER_ITS_HEAD = 0.8  # metres above its centre
 
@@ -62,8 +62,9 @@ def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, insists: b
     )
     if insists and not is_safe(best):
         nearer = _nearer(costs, seen.best_first, seen.frames)
-        values = np.vstack([values, nearer])
-        totals = np.append(totals, costs_at(costs, nearer, seen.frames).sum(axis=1))
+        kept = totals.argsort()[: 2 * _SHRUNK]
+        values = np.vstack([values[kept], nearer])
+        totals = np.append(totals[kept], costs_at(costs, nearer, seen.frames).sum(axis=1))
         totals += _crossings(costs, values)
 
     for attempt in range(_ATTEMPTS if insists else 0):
@@ -77,7 +78,10 @@ def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, insists: b
         tried = _polished(costs, np.vstack([leaders, best.values[:1]]), frames, rng, _POLISHED_AGAIN)
         if not is_safe(best):  # polishing may lead back into what only the frames between show
             tried = np.vstack([tried, leaders[:2]])
-        best = min(best, _best_of(costs, tried), key=_merit)
+        found = _best_of(costs, tried)
+        if attempt and best.rank().collisions and found.rank().collisions >= best.rank().collisions:
+            break
+        best = min(best, found, key=_merit)
     return best
 
 

@@ -75,7 +75,7 @@ class Search:
         if sketch is not None:  # a narrow beam can miss what that has foreseen
             sketched = costs.through(costs.mount.following(sketch[knots], knots), knots, count)
             path = min(path, Path(costs, coarse, sketched[coarse]), key=Path.rank)
-        yield from part(self._sweep(path, self._calming_sweeps(guidance)), 0.6, 0.85)
+        yield from part(self._sweep(path, self._calming_sweeps(guidance, sketch is not None)), 0.6, 0.85)
 
         path = Path(costs, costs.frames, costs.through(path.values, coarse, count))
         yield from part(self.clear(path), 0.85, 1)
@@ -100,10 +100,12 @@ class Search:
     def _clearing(self) -> tuple[_Sweep, ...]:
         return tuple((partial(bump, only_faults=self.faults), seconds) for seconds in _CLEARING)
 
-    def _calming_sweeps(self, guidance: Guidance) -> Sequence[_Sweep]:
+    def _calming_sweeps(self, guidance: Guidance, is_sketched: bool) -> Sequence[_Sweep]:
         rounds = self.effort.calming
         if guidance.is_detour:
             return (_SWINGING + _CALMING) * rounds * _DETOUR
+        if is_sketched:  # which has tried every side
+            return _CALMING * rounds
         if guidance.is_slow_to_rate:  # swings after the first round gain too little to be worth their time
             return _SWINGING + _CALMING * rounds
         return (_SWINGING + _CALMING) * rounds
