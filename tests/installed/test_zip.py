@@ -12,7 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 BLENDER = os.environ.get("BLENDER", "blender")
-BAKE_BUTTON = (130, 158)  # pixels from the sidebar's top left corner
+BAKE_BUTTON = (130, 184)  # pixels from the sidebar's top left corner
 
 BUILD_SCENE = """
 import bpy

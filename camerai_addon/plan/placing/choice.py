@@ -151,7 +151,7 @@ class Choice:
             parked = _parked(costs, sketch.values[0])
             if is_safe(parked) and _cost_a_second(parked) < self._seen.attainable + WEIGHTS.moving / 2:
                 return parked
-        search = self.means.search.narrowed(len(sketch.mount.play))
+        search = self.means.search.narrowed(len(sketch.mount.play), sketch.cost > self._seen.attainable + _HOPELESS)
         means = replace(self.means, search=search, costs_for=lambda fixed: self.means.costs_for(fixed).on(sketch.mount))
         path = yield from part(search.first_path(costs, sketch.eyes(costs.frames)), 0, 0.8)
         if has(path.faults, search.faults).any():

@@ -75,10 +75,10 @@ def best_stand(costs: Costs, seen: Lookout, rng: np.random.Generator, insists: b
         frames = np.union1d(frames, missed)
         totals = totals + costs_at(costs, values, missed).sum(axis=1)
         leaders = values[apart(values[:, :3], totals, _LEADERS, gap)]
-        tried = _polished(costs, np.vstack([leaders, best.values[:1]]), frames, rng, _POLISHED_AGAIN)
-        if not is_safe(best):  # polishing may lead back into what only the frames between show
-            tried = np.vstack([tried, leaders[:2]])
-        found = _best_of(costs, tried)
+        tried = [] if is_safe(best) else list(leaders[:2])  # polishing may lead back into what lies between the frames
+        if best.rank().collisions <= _MISSED:
+            tried += list(_polished(costs, np.vstack([leaders, best.values[:1]]), frames, rng, _POLISHED_AGAIN))
+        found = _best_of(costs, np.array(tried))
         if attempt and best.rank().collisions and found.rank().collisions >= best.rank().collisions:
             break
         best = min(best, found, key=_merit)

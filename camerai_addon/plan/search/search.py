@@ -33,6 +33,7 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {"draft": Effort(48, 2, 1), "final": Effort(128, 3, 4)}
+_LEAST_EFFORT = Effort(12, 1, 1)
 
 # A sweep is a kind of change, and the seconds of the windows that try it.
 _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
@@ -51,10 +52,16 @@ class Search:
     faults: Fault = ANY_FAULT
     shortest_knot: float = _KNOT_SECONDS[0]
 
-    def narrowed(self, values: int) -> "Search":
-        """The search for a mount with only one or two values, which has few ways to go and no other way round."""
-        effort = Effort(max(self.effort.width // 5, 16), self.effort.calming - 1, 1)
-        return Search(effort, self.rng, UNSAFE | BREACH | Fault.WHIP, values * _KNOT_SECONDS[0])
+    def narrowed(self, values: int, is_hopeless: bool) -> "Search":
+        """The search for a mount with only one or two values, which has few ways to go and no other way round.
+
+        A shot that the mount cannot get anyway is worth less effort still.
+        """
+        faults = UNSAFE | BREACH | Fault.WHIP
+        if is_hopeless:
+            return Search(_LEAST_EFFORT, self.rng, faults, _KNOT_SECONDS[1])
+        effort = Effort(max(self.effort.width // 5, _LEAST_EFFORT.width), self.effort.calming - 1, 1)
+        return Search(effort, self.rng, faults, values * _KNOT_SECONDS[0])
 
     def first_path(self, costs: Costs, sketch: Floats | None = None) -> Work[Path]:
         """A route at the knots, calmed at a few samples a second, and then cleared of faults at every frame.
