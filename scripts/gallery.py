@@ -92,7 +92,12 @@ if __name__ == "__main__":
     parser.add_argument("presets", nargs="*", default=[*FILM, *GAME])
     for preset in parser.parse_args().presets:
         build_square()
-        cast(api.Profile.load(preset).roles)
+        profile = api.Profile.load(preset)
+        if profile.zoom:  # which shows best on someone who stands still
+            converse(bystander("Hero", 0, 0, -90))
+            bpy.context.scene.frame_end = 96
+        else:
+            cast(profile.roles)
         report = api.bake(api.Shot(target="Hero", profile=preset))
         render_contact_sheet(bpy.context.scene, FOLDER / f"{preset}.jpg", columns=4, rows=1)
         print(preset, *report.constraints, *report.problems, *report.notes, sep="\n  ", flush=True)

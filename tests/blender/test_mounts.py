@@ -165,8 +165,10 @@ def test_a_shot_of_a_few_frames_is_on_its_mount(hero, mount, frames):
     assert (report.mount, report.fully_in_view) == (mount, 100)
 
 
-def test_a_crane_swings_level_between_height_limits_that_are_the_same(hero):
-    assert bake(mount="crane", lowest=0.6, highest=0.6).not_in_view == 0
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("mount", ["dolly", "crane"])
+def test_a_mount_travels_level_between_height_limits_that_are_the_same(hero, mount, seed):
+    assert bake(mount=mount, seed=seed, lowest=0.6, highest=0.6).not_in_view == 0
     assert places()[:, 2] == pytest.approx(0.6, abs=1e-4)
     assert np.ptp(places()[:, 1]) > 2
 

@@ -35,7 +35,8 @@ class StraightTracks:
         return np.hstack([origins, 2 * self.costs.goal.guidance.radius * ways])
 
     def mounts(self, layouts: Floats) -> list[Dolly]:
-        origins = layouts[:, :3]
+        fence = self.costs.safety.fence
+        origins = fence.levelled(layouts[:, :3]) if fence else layouts[:, :3]
         if len(self.given.frames):
             origins = np.broadcast_to(self.given.eyes[0], origins.shape)
         ways, _ = split(np.pad(layouts[:, 3:], [(0, 0), (0, 1)]))
