@@ -288,10 +288,10 @@ def test_a_track_must_be_one_curve_with_a_length(hero):
         bake(track="Rails")
 
 
-def test_the_mount_is_a_flag_and_is_saved_with_its_track(scene, hero, run):
+def test_the_mount_is_a_flag_and_is_saved_with_its_track(hero, run, tmp_path):
     curve_through(np.array([[4, 2, 1.5], [4, -12, 1.5]]))
     assert run("bake", "--target Hero --mount Dolly --track Rails --shake 0.5 --no-ride --output out.blend") == 0
-    bpy.ops.wm.open_mainfile(filepath="out.blend")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out.blend"))
     saved = bpy.context.scene.camera.camerai
     assert (saved.mount, saved.track.name, saved.shake, saved.ride) == ("dolly", "Rails", 0.5, False)
 
