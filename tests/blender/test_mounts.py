@@ -44,7 +44,7 @@ def pin(frame, location, rotation=LEVEL):
 
 def off_a_level_line(eyes):
     offsets = eyes - eyes.mean(axis=0)
-    way = np.append(np.linalg.svd(offsets[:, :2])[2][0], 0)
+    way = np.append(np.linalg.svd(offsets[:, :2])[2][0].astype(float), 0.0)
     return np.linalg.norm(offsets - np.outer(offsets @ way, way), axis=1).max()
 
 

@@ -98,7 +98,13 @@ class Choice:
 
     def _free(self) -> Work[Path]:
         search = self.means.search
-        path = yield from part(search.first_path(self.costs), 0, 0.72)
+        # The way round to a pin is partly luck, and no later stage changes it, so there are two tries at that.
+        tries = 2 if len(self.costs.fixed.pins) else 1
+        paths = []
+        for done in range(tries):
+            searching = part(search.first_path(self.costs), done / tries, (done + 1) / tries)
+            paths.append((yield from part(searching, 0, 0.72)))
+        path = min(paths, key=Path.rank)
         path = yield from part(recover(path, self.means), 0.72, 0.95)
         yield from part(search.finish(path), 0.95, 1)
         return last_check(path)
