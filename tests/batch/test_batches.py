@@ -18,16 +18,25 @@ from scenes import hero_on_a_floor
 
 BIN = Path(sys.executable).parent
 DEFAULTS = 'version = 1\n[defaults]\nscene = "scene.blend"\ntarget = "Hero"\nquality = "draft"\n'
+HANG = """
+import os, pathlib, time
+pathlib.Path({folder!r}, str(os.getpid()) + ".pid").touch()
+time.sleep(600)
+"""
 
 
 @pytest.fixture
 def start(tmp_path):
-    """Starts a program in a folder with scene.blend, and with hangs.blend, whose script never ends."""
+    """Starts a program in a folder with scene.blend, and with hangs.blend, whose script never ends.
+
+    That script first makes a file named after its process, such as 1234.pid. A search of the process table could catch
+    it while it starts, when Wine gives it a false time of birth, and psutil then refuses to kill it.
+    """
     bpy.ops.wm.read_homefile(use_empty=True)
     hero_on_a_floor()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     script = bpy.data.texts.new("hang.py")
-    script.from_string("import time\ntime.sleep(600)")
+    script.from_string(HANG.format(folder=str(tmp_path)))
     script.use_module = True
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hangs.blend"))
     with ExitStack() as running:
@@ -70,7 +79,8 @@ def test_a_broken_file_an_unknown_target_and_a_killed_process_cost_only_their_ow
         [[job]]\ncount = 37\nlens = {{min = 18, max = 40}}\ntrajectory = "out/{{name}}.txt"
     """)
     batch = start("camerai", "batch", "jobs.toml")
-    wait_for(lambda: child_of(batch, "hangs.blend")).kill()
+    (hanging,) = wait_for(lambda: list(tmp_path.glob("*.pid")))
+    psutil.Process(int(hanging.stem)).kill()
     assert ("37 done, 3 failed" in batch.communicate()[0], batch.returncode) == (True, 1)
     with (tmp_path / "jobs_reports/summary.csv").open() as file:
         causes = [row["cause"] for row in csv.DictReader(file)]
