@@ -64,6 +64,11 @@ class Intent:
         return self.mount not in UNBOUND
 
     @property
+    def prefers_rest(self) -> bool:
+        """Whether the camera would rather stand and watch than follow. It would on every mount but Free, Auto too."""
+        return self.mount != "free"
+
+    @property
     def magnification(self) -> Floats:
         """How large (n,) a real zoom makes the subject. The size that is asked for holds at its longest lens."""
         millimetres = self.lens.millimetres

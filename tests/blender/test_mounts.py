@@ -242,6 +242,16 @@ def test_a_partial_bake_stays_on_the_mount(scene, hero, mount, editable):
         assert after == pytest.approx(before, abs=0.002)
 
 
+@pytest.mark.parametrize("settings", [{}, {"distance": 7}, {"shake": 1}])
+def test_a_partial_bake_on_a_tripod_leaves_the_pan_outside_its_range_as_it_was(scene, hero, settings):
+    bake(mount="tripod")
+    before = poses_of(scene.camera, FRAMES)
+    bake(mount="tripod", rebake=(60, 130), seed=5, **settings)
+    after = poses_of(scene.camera, FRAMES)
+    assert np.ptp(before[:60, :3, :3], axis=0).max() > 0.05
+    assert np.delete(after, np.s_[60:129], axis=0) == pytest.approx(np.delete(before, np.s_[60:129], axis=0), abs=1e-5)
+
+
 def test_a_partial_bake_cannot_change_the_mount(hero):
     bake()
     with pytest.raises(api.CameraiError, match=r"frames that a partial bake keeps .* bake the whole shot"):

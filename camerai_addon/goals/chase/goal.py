@@ -153,7 +153,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         proposal=proposal,
         ideal=centres + blurred(offsets, TURNING * fps),
         is_ideal_worth_a_swing=bool(is_changing.any()),
-        may_wait=None if intent.mount == "free" else ~is_changing,
+        may_wait=~is_changing if intent.prefers_rest else None,
         pacer=centres,
         carrier=unavoidable_motion(stretch, centres),
         activity=is_changing.astype(float),
@@ -164,7 +164,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
 
     # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
     legs = np.clip((RING_LENS / lens.millimetres) ** 4, _LEAST_LEGS_ON_A_MOUNT if intent.is_mounted else _LEAST_LEGS, 1)
-    passing = 1.0 if intent.mount == "free" else WEIGHTS.passing
+    passing = WEIGHTS.passing if intent.prefers_rest else 1.0
     outline = Outline.of(target)
     fill, _ = outline.seen_by(CameraStates(guidance.ideal, stretch.lens), np.arange(len(centres)))
     nearness = blurred(RING_RADIUS / intent.distance[stretch.frames], _CHANGEOVER * fps)
@@ -182,7 +182,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         highest=highest,
         closeness=closeness,
         is_mounted=intent.is_mounted,
-        would_hold=intent.mount != "free",
+        would_hold=intent.prefers_rest,
         smoothing=intent.smoothing,
     )
 

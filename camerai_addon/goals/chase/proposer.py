@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import Floats, split
+from ...geometry.arrays import Floats
 from ...geometry.pose import aim_along, around
+from ...geometry.rays.boom import drawn_in
 from ...geometry.rays.caster import Casters
 from ...geometry.track import Track
 from ...scene.stretch import Stretch
@@ -50,11 +51,9 @@ class Chase:
         radii = np.resize(scaling.radius, count)[stretch.frames]
         heights = np.resize(scaling.height, count)[stretch.frames]
         offsets = around(stretch.target.heading + np.pi, radii, heights)
-        ways, distances = split(offsets)
-        centres = stretch.target.centres
-        room = self.casters.bulk.cast(centres, ways, distances + BODY_RADIUS, stretch.times, past=0).distance
+        eyes, _ = drawn_in(self.casters.bulk, stretch.target.centres, offsets, BODY_RADIUS, stretch.times, past=0)
         yield 1.0
-        return Track(centres + ways * np.maximum(room - BODY_RADIUS, room / 2)[:, None], aim_along(-offsets))
+        return Track(eyes, aim_along(-offsets))
 
     def _ceiling(self, stretch: Stretch) -> Floats:
         """The room's ceiling (n,), except where a Height above the usual one asks for a look over the walls."""

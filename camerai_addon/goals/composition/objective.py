@@ -32,7 +32,7 @@ class Objective:
         self.zones = intent.zones
         self.spans = intent.spans
         self.lens = intent.lens
-        self.rests = intent.mount != "free"
+        self.rests = intent.prefers_rest
         phases = phases_of(excerpt, intent, rays)
         self.scorings = [Scoring(excerpt, phase) for phase in phases]
         self.lead = subject_in_turn(phases, lambda phase: phase.lead)

@@ -73,7 +73,7 @@ def phases_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> list[Phase]:
                 excerpt, intent, rays, span.stage.profile.constraints, counted[:, span.start + start]
             )
             phase = Phase(span.start + start, span.start + stop, span, subjects, terms)
-            is_leashed = intent.mount != "free" and not phase.is_crowd
+            is_leashed = intent.prefers_rest and not phase.is_crowd
             phases.append(replace(phase, terms=_leashed(terms, intent)) if is_leashed else phase)
     return phases
 

@@ -1,5 +1,7 @@
 """The cost of what a camera cannot see of the subject that it watches."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, batches
@@ -34,7 +36,6 @@ class ViewCost:
         self._watch = watch
         self._rays = rays
         self._points = watch.subject.landmarks.astype(np.float32)
-        self._passers = Passers(times, watch.subject, rays)
 
         self._point_costs = np.full(LANDMARKS, float(WEIGHTS.hidden_corner))
         self._point_costs[LOWER_CORNERS] *= watch.legs
@@ -72,6 +73,10 @@ class ViewCost:
         A corner that brushes a rail is hidden from most sides for a frame or two, which even sampling would miss.
         """
         return start + self._hemmed_in[start:stop].argmax(axis=0)
+
+    @cached_property
+    def _passers(self) -> Passers:
+        return Passers(self._times, self._watch.subject, self._rays)
 
     def _hidden(self, eyes: Floats, frames: Ints) -> tuple[Bools, Floats]:
         """Which landmarks (..., 10) are hidden, and how much (...) that matters."""

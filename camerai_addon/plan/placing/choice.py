@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...geometry.arrays import Floats, length
+from ...geometry.arrays import length
 from ...geometry.polyline import Polyline
 from ...goals.aim import AT_REST
 from ...goals.score import has
@@ -154,7 +154,7 @@ class Choice:
     def _path_from(self, sketch: Sketch) -> Work[Path]:
         costs = self.costs.on(sketch.mount)
         if sketch.is_parked and not costs.fixed.runs:
-            parked = _parked(costs, sketch.values[0])
+            parked = Path.parked(costs, sketch.values[0])
             if is_safe(parked) and _cost_a_second(parked) < self._seen.attainable + WEIGHTS.moving / 2:
                 return parked
         search = self.means.search.narrowed(len(sketch.mount.play), sketch.cost > self._seen.attainable + _HOPELESS)
@@ -163,13 +163,9 @@ class Choice:
         if has(path.faults, search.faults).any():
             path = yield from part(recover(path, means), 0.8, 0.9)
             stand = costs.mount.nearest(self._seen.best_first[0], 0)
-            path = path if costs.fixed.runs else min(path, _parked(costs, stand), key=Path.rank)
+            path = path if costs.fixed.runs else min(path, Path.parked(costs, stand), key=Path.rank)
         yield from part(search.finish(path), 0.9, 1)
         return last_check(path)
-
-
-def _parked(costs: Costs, values: Floats) -> Path:
-    return Path(costs, costs.frames, np.tile(values, (len(costs.frames), 1)))
 
 
 def _cost_a_second(path: Path) -> float:

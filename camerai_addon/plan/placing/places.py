@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, knots_for, length, split
+from ...geometry.arrays import Bools, Floats, Ints, knots_for, length
 from ...geometry.pose import around
+from ...geometry.rays.boom import drawn_in
 from ..costs.costs import Costs
 
 FROM_WALLS = 0.37  # metres
@@ -73,14 +74,11 @@ def places_round(costs: Costs, frames: Ints, rng: np.random.Generator, widening:
     return costs.safety.in_bounds(np.vstack([inside, beyond, guidance.proposal[frames]]), 0)
 
 
-def before_walls(costs: Costs, offsets: Floats, frames: Ints) -> tuple[Floats, Floats]:
+def before_walls(costs: Costs, offsets: Floats, frames: Ints) -> tuple[Floats, Bools]:
     """The places (m, 3) at offsets (m, 3) from the subject, drawn in front of any wall, and which (m,) had one."""
     centres = costs.goal.guidance.centres[frames]
-    ways, distances = split(offsets)
     number = costs.goal.watch.subject.number[frames]
-    hits = costs.safety.casters.bulk.cast(centres, ways, distances + FROM_WALLS, costs.safety.times[frames], number)
-    room = np.maximum(hits.distance - FROM_WALLS, hits.distance / 2)
-    return centres + ways * room[:, None], hits.distance < distances
+    return drawn_in(costs.safety.casters.bulk, centres, offsets, FROM_WALLS, costs.safety.times[frames], number)
 
 
 def apart(places: Floats, costs: Floats, count: int, gap: float) -> Ints:

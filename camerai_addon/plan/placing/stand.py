@@ -105,10 +105,10 @@ def _nearer(costs: Costs, values: Floats, frames: Ints) -> Floats:
 
 
 def standing(costs: Costs, values: Floats) -> Path:
-    """The path that has the same values (k,) at every frame."""
+    """The path of a tripod with some values (k,), exactly within the height limits."""
     if costs.safety.fence:  # the costs let a hair's breadth pass
         values = np.append(costs.safety.fence.levelled(values[:3]), values[3:])
-    return Path(costs, costs.frames, np.tile(values, (len(costs.frames), 1)))
+    return Path.parked(costs, values)
 
 
 def is_safe(path: Path) -> bool:

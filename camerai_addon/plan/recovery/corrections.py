@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ...geometry.arrays import Floats, blurred, resample
+from ...geometry.arrays import Floats, resample
 from ...geometry.bounds import KEPT_FROM_VOLUMES
 from ...geometry.track import Track
 from ...goals.chase.lerp import trail
 from ...support.progress import Work
-from ..mounts.free import FreeMount
 from ..search.path import Path
+from ..search.rest import moments_between
 from .trouble import Means, Trouble
 
 _BERTH = 0.4  # seconds from a fault at which a mount stops
@@ -16,13 +16,8 @@ _BRAKING = 0.4  # seconds
 
 
 def slide_along_surfaces(trouble: Trouble, means: Means) -> Work[Path]:
-    """The camera follows its path as far as it can, and slides along whatever is in the way.
-
-    A mount cannot slide, so it stops short instead.
-    """
+    """The camera follows its path as far as it can, and slides along whatever is in the way."""
     path = trouble.path
-    if not isinstance(path.costs.mount, FreeMount):
-        return (yield from _stop_short(trouble))
     safety = path.costs.safety
     unaimed = Track(path.eyes, np.zeros((len(path.frames), 2)))
     slid = _moved_to(path, trail(safety.casters.exact, unaimed, safety.times, lag=0).eyes)
@@ -30,15 +25,18 @@ def slide_along_surfaces(trouble: Trouble, means: Means) -> Work[Path]:
     return min(path, slid, in_bounds(slid), key=Path.rank)
 
 
-def _stop_short(trouble: Trouble) -> Work[Path]:
+def stop_short(trouble: Trouble, means: Means) -> Work[Path]:
     """The camera comes to rest before the first fault, or waits beyond the last until the shot gets there."""
     path = trouble.path
     costs = path.costs
     faulty = trouble.start + np.flatnonzero(trouble.frames_of(path))
     berth = round(_BERTH / path.dt)
+    end = path.frames[-1]
+    before = (0, max(faulty[0] - berth, 0))
+    beyond = (min(faulty[-1] + berth, end), end)
     paths = [path]
-    for first, last in ((0, max(faulty[0] - berth, 0)), (min(faulty[-1] + berth, path.frames[-1]), path.frames[-1])):
-        moments = blurred(path.frames.clip(first, last).astype(float), _BRAKING / path.dt).clip(first, last)
+    for first, last in (before, beyond):
+        moments = moments_between(path, first, last, _BRAKING)
         values = costs.fixed.met(resample(path.values, path.frames, moments), costs.fixed_values)
         paths.append(Path(costs, path.frames, values))
         yield len(paths) / 3

@@ -8,7 +8,7 @@ from ...geometry.arrays import Bools, runs, widened
 from ...goals.score import BREACH, UNSAFE, Fault, has
 from ...support.progress import Work, part
 from ..search.path import Path
-from .corrections import force_into_bounds, slide_along_surfaces
+from .corrections import force_into_bounds, slide_along_surfaces, stop_short
 from .dropping_pins import drop_pins
 from .reroute import reroute, reroute_backwards, reroute_carefully, run_up_frames, stay_close, stay_close_carefully
 from .trouble import Means, Strategy, Trouble
@@ -23,12 +23,14 @@ class _Remedy(NamedTuple):
     """A strategy, and the faults that it is for.
 
     It is worth trying once they last for some `seconds` of a span, and a `share` of the whole path.
+    If it names `mounts`, it is for those alone.
     """
 
     faults: Fault
     strategy: Strategy
     seconds: float = 0.0
     share: float = 0.0
+    mounts: tuple[str, ...] = ()
 
 
 # In the order in which they are tried. A route is partly luck, so a lost subject is worth a second one.
@@ -40,7 +42,8 @@ _REMEDIES = (
     _Remedy(UNSAFE | BREACH, reroute_backwards),
     _Remedy(UNSAFE | BREACH | Fault.WHIP, drop_pins),
     _Remedy(BREACH, force_into_bounds),
-    _Remedy(UNSAFE, slide_along_surfaces),
+    _Remedy(UNSAFE, slide_along_surfaces, mounts=("free",)),
+    _Remedy(UNSAFE, stop_short, mounts=("dolly", "crane")),
     _Remedy(Fault.LOST, reroute),
     _Remedy(Fault.LOST, reroute_backwards),
     _Remedy(Fault.LOST, reroute),
@@ -71,6 +74,8 @@ def _next_attempt(path: Path, tried: Bools, wanted: Fault) -> tuple[int, Trouble
     faults = path.faults
     run_up = run_up_frames(path)
     for row, remedy in enumerate(_REMEDIES):
+        if remedy.mounts and path.costs.mount.name not in remedy.mounts:
+            continue
         faulty = has(faults, remedy.faults & wanted)
         if faulty.mean() < remedy.share:
             continue

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -30,6 +30,11 @@ class Path:
         self.step = int(frames[1] - frames[0]) if len(frames) > 1 else 1
         self.dt = self.step / costs.fps
         self.of_places = costs.of_places(values, frames)
+
+    @classmethod
+    def parked(cls, costs: Costs, values: Floats) -> Self:
+        """The path that has the same values (k,) at every frame."""
+        return cls(costs, costs.frames, np.tile(values, (len(costs.frames), 1)))
 
     @cached_property
     def of_moves(self) -> Score:

@@ -40,19 +40,27 @@ def keep_station(path: Path) -> None:
             _hold(path, start, stop, course)
 
 
+def moments_between(path: Path, first: int, last: int, braking: float) -> Floats:
+    """Which moment of a path to play at each frame (n,), so that it rests until frame `first` and after `last`.
+
+    Setting off and stopping are each rounded off over `braking` seconds.
+    """
+    held = path.frames.clip(first, last).astype(float)
+    return blurred(held, braking / path.dt).clip(first, last)
+
+
 def hold_ends(path: Path) -> None:
     """Starts and ends a move on a held frame, at each end where the subject is not under way.
 
     The path has every frame. It is already slow there, so the little that it would have travelled is left out.
     """
-    blur = _STOPPING / path.dt
-    reach = int(np.ceil(3 * blur))
+    reach = int(np.ceil(3 * (_STOPPING / path.dt)))
     for start, stop in runs(path.costs.smoothness.waiting):
         if not np.ptp(path.values[start:stop], axis=0).any():
             continue
         first = stop + reach if start == 0 else 0
         last = len(path.frames) if start == 0 else start - reach - 1
-        moments = blurred(path.frames.clip(first, last).astype(float), blur).clip(first, last)
+        moments = moments_between(path, first, last, _STOPPING)
         if path.costs.fixed.at[abs(moments - path.frames) > 1e-6].any():
             _hold(path, start, stop)
             continue
