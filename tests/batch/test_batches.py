@@ -27,11 +27,7 @@ time.sleep(600)
 
 @pytest.fixture
 def start(tmp_path):
-    """Starts a program in a folder with scene.blend, and with hangs.blend, whose script never ends.
-
-    That script first makes a file named after its process, such as 1234.pid. A search of the process table could catch
-    it while it starts, when Wine gives it a false time of birth, and psutil then refuses to kill it.
-    """
+    """Starts a program in a folder with scene.blend, and with hangs.blend, whose script never ends."""
     bpy.ops.wm.read_homefile(use_empty=True)
     hero_on_a_floor()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
@@ -66,6 +62,16 @@ def child_of(process, word):
     return None
 
 
+def hanging_process(folder):
+    """The process that has opened hangs.blend, once its script has said so.
+
+    A search among the batch's children could catch it while it starts. Wine then gives it a false creation time, and
+    psutil later takes it for another process with the same number.
+    """
+    (sign,) = wait_for(lambda: list(folder.glob("*.pid")))
+    return psutil.Process(int(sign.stem))
+
+
 def reports_in(folder):
     return {path.stem: path.stat().st_mtime_ns for path in folder.glob("jobs_reports/[!.]*.json")}
 
@@ -79,8 +85,7 @@ def test_a_broken_file_an_unknown_target_and_a_killed_process_cost_only_their_ow
         [[job]]\ncount = 37\nlens = {{min = 18, max = 40}}\ntrajectory = "out/{{name}}.txt"
     """)
     batch = start("camerai", "batch", "jobs.toml")
-    (hanging,) = wait_for(lambda: list(tmp_path.glob("*.pid")))
-    psutil.Process(int(hanging.stem)).kill()
+    hanging_process(tmp_path).kill()
     assert ("37 done, 3 failed" in batch.communicate()[0], batch.returncode) == (True, 1)
     with (tmp_path / "jobs_reports/summary.csv").open() as file:
         causes = [row["cause"] for row in csv.DictReader(file)]
@@ -101,14 +106,21 @@ def test_a_hang_ends_at_its_time_limit_and_a_missed_requirement_is_a_failure_too
     assert ("more than its 2 s" in said, "1 failed, 1 missed" in said, batch.returncode) == (True, True, 1)
 
 
-def test_a_killed_batch_leaves_no_process_and_redoes_only_what_is_unfinished(start, tmp_path):
+def test_a_killed_batch_leaves_no_process(start, tmp_path):
+    (tmp_path / "jobs.toml").write_text(f'{DEFAULTS}[[job]]\nscene = "hangs.blend"\nenable_autoexec = true')
+    batch = start("camerai", "batch", "jobs.toml")
+    job = hanging_process(tmp_path)
+    batch.kill()
+    with suppress(psutil.NoSuchProcess):
+        wait_for(lambda: job.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_killed_batch_redoes_only_what_is_unfinished(start, tmp_path):
     (tmp_path / "jobs.toml").write_text(f'{DEFAULTS}[[job]]\ncount = 8\noutput = "out/{{name}}.blend"')
     batch = start("camerai", "batch", "jobs.toml")
     wait_for(lambda: len(reports_in(tmp_path)) >= 3)
-    child = wait_for(lambda: child_of(batch, "scene.blend"))
     batch.kill()
-    with suppress(psutil.NoSuchProcess):
-        wait_for(lambda: child.status() == psutil.STATUS_ZOMBIE)
+    batch.wait()
     before = reports_in(tmp_path)
     (tmp_path / "out/scene_0.blend").unlink()
     assert [start("camerai", "batch", "jobs.toml", "--shard", shard).wait() for shard in ("1/2", "2/2")] == [0, 0]
