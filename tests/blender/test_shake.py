@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.camera.keys import baked_curves
+from camerai.camerai_addon.blender.saved.mount_trace import decoded_mounts
 from scenes import camera, cuboid, key
 
 COUNT = 480
@@ -55,6 +56,9 @@ def test_the_gait_is_the_cameras_own_and_not_the_subjects():
     going(0.8)
     places = bake(mount="tripod", shake=1)[0][:, :3]
     assert 0.001 < rms(places - places.mean(axis=0)) < 0.003
+    # A bake without shake pans a little differently, so the turns are read from what is saved beside the keys.
+    turns = decoded_mounts(bpy.context.scene.camera.camerai.mount_trace)["shake"][:, 3:]
+    assert 0.13 < np.degrees(rms(turns)) < 0.35
 
 
 def test_a_shake_is_seeded_and_suits_the_scale_and_the_lens():
