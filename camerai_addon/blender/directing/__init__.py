@@ -1,0 +1,1 @@
+"""Joins the scene to the director, and audits any cut."""

@@ -1,0 +1,1 @@
+"""The director: covers a scene with setups, and cuts between them."""
