@@ -1,0 +1,1 @@
+"""Who speaks when, from subtitles or from a level over time."""

@@ -1,0 +1,19 @@
+"""Who speaks when."""
+
+from typing import NamedTuple
+
+
+class Line(NamedTuple):
+    """A run of frames in which one actor speaks. Frames count from the first of the directed range, and lie in it."""
+
+    actor: int  # an index into the cast
+    start: int
+    stop: int  # the first frame after the line
+
+
+class Speech(NamedTuple):
+    """The lines of a scene in the order of their starts. They may overlap."""
+
+    lines: tuple[Line, ...] = ()
+    source: str = ""  # a few words for the report, such as "two.vtt" or "sound strips"
+    notes: tuple[str, ...] = ()  # sentences for the user
