@@ -8,7 +8,7 @@ from .delete_bake import CAMERAI_OT_delete_bake
 from .editing import CAMERAI_OT_edit_list
 from .pins import CAMERAI_OT_pin, CAMERAI_OT_switch_pin
 from .profiles import CAMERAI_OT_choose_profile, CAMERAI_OT_load_profile, CAMERAI_OT_save_profile
-from .shot_list import CAMERAI_OT_add_shot, CAMERAI_OT_bind_shot, CAMERAI_OT_rebake_all
+from .shot_list import CAMERAI_OT_add_shot, CAMERAI_OT_bind_shot, CAMERAI_OT_cut_to_shot, CAMERAI_OT_rebake_all
 from .styles import CAMERAI_OT_profile_from_camera, CAMERAI_OT_record_take
 from .takes import CAMERAI_OT_bake_takes, CAMERAI_OT_keep_take
 
@@ -30,6 +30,7 @@ CLASSES = (
     CAMERAI_OT_bake_takes,
     CAMERAI_OT_keep_take,
     CAMERAI_OT_add_shot,
+    CAMERAI_OT_cut_to_shot,
     CAMERAI_OT_bind_shot,
     CAMERAI_OT_rebake_all,
     CAMERAI_OT_record_take,

@@ -11,7 +11,19 @@ from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake_all, saved_shots
 from ..camerai_addon.blender.camera.choice import new_shot_camera
 from ..camerai_addon.blender.camera.keys import copy_keyed_settings
-from ..camerai_addon.blender.camera.shot_list import bind, listed_frames, marked_frames, shots_of, unbind
+from ..camerai_addon.blender.camera.shot_list import (
+    bind,
+    cut_to,
+    frame_of,
+    frame_of_cut,
+    listed_frames,
+    marked_frames,
+    marked_shots,
+    marker_at,
+    shots_of,
+    shown_runs,
+    unbind,
+)
 from ..camerai_addon.blender.capture.cast import find_target
 from ..camerai_addon.blender.data.names import find_camera
 from ..camerai_addon.blender.saved.pins import hand_over_pins
@@ -32,9 +44,9 @@ class CAMERAI_OT_add_shot(EditOperator):
         scene: Any = bpy.context.scene
         shot = panel_shot(bpy.context)
         before = current_camera(scene)
-        cut = scene.frame_current
+        cut = frame_of_cut(scene, scene.frame_current)
         find_target(scene, shot)
-        if any(marker.camera and marker.frame == cut for marker in scene.timeline_markers):
+        if marker_at(scene, cut):
             raise CameraiError(f"there is a cut at frame {cut} already; go to another frame")
         if before and not marked_frames(scene, before) and (start := listed_frames(scene, before)[0]) < cut:
             bind(scene, before, start)
@@ -47,10 +59,46 @@ class CAMERAI_OT_add_shot(EditOperator):
         scene.camerai.camera = camera
 
 
+class CAMERAI_OT_cut_to_shot(EditOperator):
+    bl_idname = "camerai.cut_to_shot"
+    bl_label = "Cut to This Shot"
+    bl_description = "Cut to this shot's camera at this frame. It keeps the shots that it has"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Choose a shot in the list")
+        return bool(current_camera(context.scene))
+
+    def edit(self, settings: Any) -> None:
+        scene: Any = bpy.context.scene
+        camera: Any = current_camera(scene)
+        cut = frame_of_cut(scene, scene.frame_current)
+        if camera.hide_render:
+            raise CameraiError(f"{camera.name} is disabled in renders, so Blender would not cut to it")
+        if any(cut in run for run in shown_runs(scene, camera)):
+            raise CameraiError(f"markers show {camera.name} at frame {cut} already; go to another frame")
+        _keep_opening(scene, camera, cut)
+        cut_to(scene, camera, cut)
+        if settings.use_range:
+            first, last = marked_frames(scene, camera)
+            settings.frame_start = min(settings.frame_start, first)
+            settings.frame_end = max(settings.frame_end, last)
+        scene.camera = camera
+
+
+def _keep_opening(scene: Any, camera: Any, cut: int) -> None:
+    """Marks the camera that the scene opens on, where a cut would become the earliest and so take those frames."""
+    shots = marked_shots(scene)
+    opening = shots[0].camera if shots else scene.camera
+    is_earliest = not shots or cut <= frame_of(scene, shots[0].marker)
+    if is_earliest and cut > scene.frame_start and opening not in (None, camera):
+        cut_to(scene, opening, scene.frame_start)
+
+
 class CAMERAI_OT_bind_shot(EditOperator):
     bl_idname = "camerai.bind_shot"
     bl_label = "Bind Shot"
-    bl_description = "Cut to this camera with a timeline marker at its first frame, or take its marker away"
+    bl_description = "Cut to this camera with a timeline marker at its first frame, or take its markers away"
     bl_options = {"UNDO", "INTERNAL"}
     __annotations__ = {"camera": StringProperty()}
 

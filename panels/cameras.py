@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Context, UILayout, UIList
 
 from ..camerai_addon.blender.camera.keys import has_bake
-from ..camerai_addon.blender.camera.shot_list import listed_frames, marked_frames, shots_of
+from ..camerai_addon.blender.camera.shot_list import listed_frames, shots_of, shown_runs
 from ..camerai_addon.blender.camera.staleness import why_stale
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.takes import takes_of
@@ -50,14 +50,12 @@ class CAMERAI_UL_shots(_Cameras):
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
         is_current = has_bake(item) and not why_stale(data, item)
-        is_bound = marked_frames(data, item)
+        runs = shown_runs(data, item)
         layout.prop(item, "name", text="", emboss=False, icon="CAMERA_DATA" if is_current else "FILE_REFRESH")
         end = layout.row()
         end.alignment = "RIGHT"
-        end.label(text="{}–{}".format(*listed_frames(data, item)))
-        marker: Any = end.operator(
-            "camerai.bind_shot", text="", icon="MARKER_HLT" if is_bound else "MARKER", emboss=False
-        )
+        end.label(text=f"{len(runs)} shots" if len(runs) > 1 else "{}–{}".format(*listed_frames(data, item)))
+        marker: Any = end.operator("camerai.bind_shot", text="", icon="MARKER_HLT" if runs else "MARKER", emboss=False)
         marker.camera = item.name
 
 
@@ -84,4 +82,5 @@ class CAMERAI_PT_shots(SubPanel):
         buttons = layout.row(align=True)
         buttons.operator("camerai.add_shot", icon="ADD")
         buttons.operator("camerai.rebake_all", icon="FILE_REFRESH")
+        layout.operator("camerai.cut_to_shot", icon="MARKER_HLT")
         layout.prop(panel_settings(context), "spare")

@@ -12,7 +12,7 @@ from .camera.choice import camera_to_write
 from .camera.fingerprint import fingerprint
 from .camera.keys import baked_frames, modifiers_on, write_keys, write_pose
 from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
-from .camera.shot_list import bind, marker_advice
+from .camera.shot_list import bind, cut_to, marker_advice, range_to_save, shots_apart_from
 from .capture import cache
 from .data.curves import has_linked_action
 from .rehearsal import Rehearsal
@@ -54,7 +54,7 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
         if zoom is not None:
             camera.data.lens = zoom[0]
 
-    store_shot(scene, camera, shot)
+    store_shot(scene, camera, replace(shot, frames=range_to_save(scene, shot, camera)))
     store_look(camera, rehearsal.intent.look)
     follow_anchors(camera.camerai, rehearsal.direction.anchors)
     camera.camerai.fingerprint = fingerprint(scene, camera.camerai.target) if keying else ""
@@ -65,7 +65,7 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
             camera.camerai.baked_lens = camera.data.lens if zoom is None else zoom[0]
         camera.camerai.keys_shutter = scene.render.use_motion_blur
         if shot.bind:
-            bind(scene, camera, excerpt.first_frame + shot.spare)
+            _bind(scene, camera, rehearsal)
     bpy.context.view_layer.update()
     scene.camera = camera
     scene.camerai.camera = camera
@@ -74,6 +74,17 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
     audit = with_notes(rehearsal.audit, notes)
     store_audit(camera, audit)
     return replace(audit.report, camera=camera.name)
+
+
+def _bind(scene: Any, camera: Any, rehearsal: Rehearsal) -> None:
+    """Cuts to the camera where its range starts. A cut back to it leaves the markers of its other shots alone."""
+    shot = rehearsal.shot
+    if not shot.frames:
+        bind(scene, camera, rehearsal.excerpt.first_frame + shot.spare)
+    elif shots_apart_from(scene, camera, *shot.frames):
+        cut_to(scene, camera, shot.frames[0])
+    else:
+        bind(scene, camera, shot.frames[0])
 
 
 def _write_mount(camera: Any, rehearsal: Rehearsal) -> Iterator[str]:

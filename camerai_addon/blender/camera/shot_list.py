@@ -1,8 +1,14 @@
-"""The scene's shots, and the timeline markers that cut between them."""
+"""The scene's shots, and the timeline markers that cut between them.
 
-from collections.abc import Iterator
+Blender reads markers in the animation's time. Under Time Stretching that differs from the rendered frames, which are
+what every frame and range here is in.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
+import numpy as np
 from bpy.types import Object, Scene
 
 from ...shot.shot import Shot
@@ -15,6 +21,19 @@ class Timing(NamedTuple):
 
     frames: range
     shown: range
+
+
+class MarkedShot(NamedTuple):
+    """A camera marker, and the first and last frame at which it is in force."""
+
+    marker: Any
+    camera: Any
+    first: int
+    last: int
+
+    @property
+    def frames(self) -> range:
+        return range(self.first, self.last + 1)
 
 
 def shots_of(scene: Scene) -> list[Object]:
@@ -36,33 +55,117 @@ def listed_frames(scene: Scene, camera: Any) -> tuple[int, int]:
 def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
     """The frames to bake. A shot that a marker cuts to has spare frames at both ends."""
     marked = marked_frames(scene, camera)
-    shown = frame_range(scene, shot.frames or marked)
+    shown = frame_range(scene, range_to_save(scene, shot, camera) or marked)
     spare = shot.spare if marked or shot.bind else 0
     return Timing(frame_range(scene, (shown[0] - spare, shown[-1] + spare)), shown)
 
 
+def range_to_save(scene: Scene, shot: Shot, camera: Object | None) -> tuple[int, int] | None:
+    """The shot's own range. Where binding it cuts back to the camera, that takes in the camera's other shots."""
+    if not (shot.bind and shot.frames) or shot.rebake:
+        return shot.frames
+    others = shots_apart_from(scene, camera, *shot.frames)
+    ends = [*shot.frames, *(one.first for one in others), *(one.last for one in others)]
+    return min(ends), max(ends)
+
+
+def shots_apart_from(scene: Scene, camera: Object | None, first: int, last: int) -> list[MarkedShot]:
+    """The camera's shots that lie outside a range, with another camera's marker in between."""
+    shots = marked_shots(scene)
+    cuts_away = [frame_of(scene, one.marker) for one in shots if one.camera != camera]
+    start = frame_of_cut(scene, first)
+
+    def is_apart(shot: MarkedShot) -> bool:
+        if shot.first <= last and shot.last >= first:
+            return False
+        earlier, later = sorted([frame_of(scene, shot.marker), start])
+        return any(earlier < cut < later for cut in cuts_away)
+
+    return [one for one in shots if one.camera == camera and is_apart(one)]
+
+
+def marked_shots(scene: Scene) -> list[MarkedShot]:
+    """The shots that the markers make, in order. The earliest also holds from the scene's start.
+
+    As in Blender, a camera that does not render is passed over, and of two markers on one frame the older counts.
+    """
+    by_time: dict[int, Any] = {}
+    for marker in scene.timeline_markers:
+        if marker.camera and not marker.camera.hide_render:
+            by_time.setdefault(marker.frame, marker)
+    markers = [by_time[time] for time in sorted(by_time)]
+    if not markers:
+        return []
+    firsts = [frame_of(scene, marker) for marker in markers]
+    firsts[0] = min(firsts[0], scene.frame_start)
+    stops = [*firsts[1:], max(scene.frame_end, firsts[-1]) + 1]
+    spans = zip(markers, firsts, stops, strict=True)
+    return [MarkedShot(marker, marker.camera, first, stop - 1) for marker, first, stop in spans if first < stop]
+
+
+def shown_runs(scene: Scene, camera: Object | None) -> list[range]:
+    """Each unbroken run of frames at which markers make this camera the scene's."""
+    runs: list[range] = []
+    for shot in marked_shots(scene):
+        if shot.camera == camera:
+            goes_on = bool(runs) and runs[-1].stop == shot.first
+            start = runs.pop().start if goes_on else shot.first
+            runs.append(range(start, shot.last + 1))
+    return runs
+
+
 def marked_frames(scene: Scene, camera: Object | None) -> tuple[int, int] | None:
     """The first and last frame at which markers make this camera the scene's."""
-    own = [(first, last) for marker, first, last in _marked_spans(scene) if marker.camera == camera]
-    return (own[0][0], own[-1][1]) if own else None
+    runs = shown_runs(scene, camera)
+    return (runs[0][0], runs[-1][-1]) if runs else None
+
+
+def frame_of(scene: Scene, marker: Any) -> int:
+    """The first frame at which a marker is in force."""
+    return _first_frame_at(scene, marker.frame)
+
+
+def possible_cut(scene: Scene, frame: int) -> int:
+    """The nearest frame at which a marker can cut. Of two that are as near, it is the earlier."""
+    time = _time_at(scene, frame)
+    earlier = _first_frame_at(scene, time)
+    later = _first_frame_at(scene, time + 1)
+    return earlier if frame - earlier <= later - frame else later
+
+
+def frame_of_cut(scene: Scene, frame: int) -> int:
+    """Where a cut that is asked for at a frame takes effect. One at the scene's start never comes late."""
+    if frame <= scene.frame_start:
+        return _first_frame_at(scene, _time_at(scene, frame))
+    return possible_cut(scene, frame)
+
+
+def marker_at(scene: Scene, frame: int) -> Any:
+    """The camera marker that a cut at a frame would fall on, if any. Of several, it is the one that counts."""
+    cut = frame_of_cut(scene, frame)
+    there = [marker for marker in scene.timeline_markers if marker.camera and frame_of(scene, marker) == cut]
+    return max(there, key=lambda marker: (not marker.camera.hide_render, marker.frame), default=None)
+
+
+def cut_to(scene: Scene, camera: Object, frame: int) -> None:
+    """Cuts to the camera at that frame, and no longer to another. Its other markers stay where they are."""
+    marker = marker_at(scene, frame)
+    if not marker:
+        marker = scene.timeline_markers.new(camera.name, frame=_time_of_cut(scene, frame))
+    elif marker.name == marker.camera.name:
+        marker.name = camera.name
+    marker.camera = camera
 
 
 def bind(scene: Scene, camera: Object, frame: int) -> None:
     """Cuts to the camera at that frame, and no longer to another. If it has just one marker, that moves there."""
     own = [marker for marker in scene.timeline_markers if marker.camera == camera]
-    there = [marker for marker in scene.timeline_markers if marker.camera and marker.frame == frame]
-    if len(own) == 1 and there and own[0] not in there:
+    there = marker_at(scene, frame)
+    if len(own) == 1 and not there:
+        own[0].frame = _time_of_cut(scene, frame)
+    elif len(own) == 1 and own[0] != there:
         unbind(scene, camera)
-    if there:
-        marker = there[0]
-    elif len(own) == 1:
-        marker = own[0]
-    else:
-        marker = scene.timeline_markers.new(camera.name)
-    if marker.camera and marker.name == marker.camera.name:
-        marker.name = camera.name
-    marker.frame = frame
-    marker.camera = camera
+    cut_to(scene, camera, frame)
 
 
 def unbind(scene: Scene, camera: Object) -> None:
@@ -73,22 +176,35 @@ def unbind(scene: Scene, camera: Object) -> None:
             scene.timeline_markers.remove(marker)
 
 
-def marker_advice(scene: Scene, camera: Object, frames: range) -> Iterator[str]:
-    if marked := marked_frames(scene, camera):
-        if marked[0] < frames[0] or marked[1] > frames[-1]:
-            yield f"Markers show {camera.name} from frame {marked[0]} to {marked[1]}, which is beyond its bake."
+def runs_beyond(scene: Scene, camera: Object, baked: Sequence[int]) -> list[range]:
+    """The runs in which markers show the camera, and which have a frame that is not among the `baked` ones."""
+    return [run for run in shown_runs(scene, camera) if not np.isin(run, baked).all()]
+
+
+def marker_advice(scene: Scene, camera: Object, frames: Sequence[int]) -> Iterator[str]:
+    if marked_frames(scene, camera):
+        if beyond := [f"from frame {run[0]} to {run[-1]}" for run in runs_beyond(scene, camera, frames)]:
+            yield f"Markers show {camera.name} {' and '.join(beyond)}, which is beyond its bake."
         return
-    for marker, first, last in _marked_spans(scene):
+    for marker, other, first, last in marked_shots(scene):
         if first <= frames[-1] and last >= frames[0]:
-            yield f"The marker at frame {marker.frame} switches to {marker.camera.name}, and overrides {camera.name}."
+            yield f"The marker at frame {marker.frame} switches to {other.name}, and overrides {camera.name}."
             return
 
 
-def _marked_spans(scene: Scene) -> Iterator[tuple[Any, int, int]]:
-    """Each camera marker, with the first and last frame that it is in force. The earliest also holds before it."""
-    markers = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
-    markers.sort(key=lambda marker: marker.frame)
-    stops = [*(marker.frame for marker in markers[1:]), scene.frame_end + 1]
-    for marker, stop in zip(markers, stops, strict=False):
-        first = min(marker.frame, scene.frame_start) if marker == markers[0] else marker.frame
-        yield marker, first, max(stop - 1, first)
+def _time_of_cut(scene: Scene, frame: int) -> int:
+    return _time_at(scene, frame_of_cut(scene, frame))
+
+
+def _time_at(scene: Scene, frame: int) -> int:
+    """The time that Blender compares markers with. It works in single precision, and rounds towards zero."""
+    frame_length = np.float32(scene.render.frame_map_old) / np.float32(scene.render.frame_map_new)
+    return int(np.float32(frame) * frame_length)
+
+
+def _first_frame_at(scene: Scene, time: int) -> int:
+    """The first frame by which the animation has reached a time."""
+    if scene.render.frame_map_old == scene.render.frame_map_new:
+        return time
+    too_early = (time - 1) * scene.render.frame_map_new // scene.render.frame_map_old - 1
+    return next(frame for frame in count(too_early) if _time_at(scene, frame) >= time)

@@ -11,13 +11,14 @@ from ...shot.shot import Shot
 from ...shot.zones import Zone
 from ...style.events import category_of, event_of, read_events
 from ...support.errors import CameraiError
-from ..camera.shot_list import Timing
+from ..camera.shot_list import Timing, frame_of
 from ..data.timeline import frame_rate
 
 
 def starts_of(scene: Scene) -> list[tuple[int, str]]:
     """The frames and names of the markers that are no events, in order."""
-    return sorted((marker.frame, marker.name) for marker in scene.timeline_markers if not event_of(marker.name))
+    markers = [marker for marker in scene.timeline_markers if not event_of(marker.name)]
+    return sorted((frame_of(scene, marker), marker.name) for marker in markers)
 
 
 def marker_zones(scene: Scene) -> list[Zone]:
@@ -43,7 +44,7 @@ def breaks_of(scene: Scene, shot: Shot, timing: Timing, cut: str) -> tuple[int, 
 
 def events_of(scene: Scene, shot: Shot, frames: range) -> dict[str, Floats]:
     """How many events of each kind there are at each frame (n,)."""
-    events = [(name, marker.frame) for marker in scene.timeline_markers if (name := event_of(marker.name))]
+    events = [(name, frame_of(scene, marker)) for marker in scene.timeline_markers if (name := event_of(marker.name))]
     listed = list(read_events(Path(shot.events), scene.frame_start, frame_rate(scene))) if shot.events else []
     if listed and not any(scene.frame_start <= frame <= scene.frame_end or frame in frames for _, frame in listed):
         raise CameraiError(f"{shot.events}: none of its events is in the scene's frames; a time must be in seconds")
