@@ -40,8 +40,7 @@ def travel_advice(excerpt: Excerpt) -> Iterator[str]:
     steps = length(np.diff(centres[away[-1] :], axis=0))
     stop = away[-1] + min(np.flatnonzero(steps < 0.05 * steps[0]), default=len(steps))
     if excerpt.times[-1] - excerpt.times[stop] > max(_LONG_WAIT, _LONG_WAIT_SHARE * excerpt.times[-1]):
-        last = excerpt.first_frame + len(centres) - 1
-        yield f"{name} stops at frame {excerpt.first_frame + stop}, long before the range ends at {last}."
+        yield f"{name} stops at frame {excerpt.frames[stop]}, long before the range ends at {excerpt.frames[-1]}."
 
 
 def zone_advice(objective: Objective) -> Iterator[str]:
@@ -72,7 +71,7 @@ def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
     """Notes where the camera is faster than its profile allows. `speeds` (n,) are relative to the target."""
     excess = speeds / (objective.strides * objective.excerpt.fps)
     if excess.max() > _SPEEDING:
-        frame = objective.excerpt.first_frame + int(excess.argmax())
+        frame = objective.excerpt.frames[int(excess.argmax())]
         yield f"The camera is {excess.max() - 1:.0%} over the profile's speed at frame {frame}."
 
 

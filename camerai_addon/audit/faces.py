@@ -69,7 +69,8 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
         face = subject.face[frames]
         eyes = footage.eyes[frames]
         features = face.features
-        if subject is excerpt.subjects[subject.number[0]].parts.get(EYES):  # a shot of the eyes may leave the mouth out
+        whole = excerpt.numbered(subject.number[0])
+        if subject is whole.parts.get(EYES):  # a shot of the eyes may leave the mouth out
             features[:, 2] = face.eyes
         points = np.stack([face.eyes, features[:, 2]], axis=1)
         framed = visibility.in_picture(
@@ -79,9 +80,8 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
         times = excerpt.times[frames, None]
         blockers = visibility.true_blockers(rays, starts, features, times, subject.number[frames, None])
         is_away = face.turns_from(eyes) > PROFILE
-        name = excerpt.subjects[subject.number[0]].name
         is_shown = framed.all(axis=1) & subject.rendered[frames]
-        return FaceView(int(frames[0]), name, face.head, is_shown, blockers, is_away, matters, leads)
+        return FaceView(int(frames[0]), whole.name, face.head, is_shown, blockers, is_away, matters, leads)
 
     if not objective:
         if excerpt.target.known_face:

@@ -8,6 +8,7 @@ from ..geometry.arrays import Floats, Ints, dot, length, split, transform
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..scene.excerpt import Excerpt
+from ..scene.frame_runs import starts_among
 
 _NEAREST = 1e-3  # metres in front of the camera
 _EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
@@ -30,9 +31,21 @@ class Footage:
     clipping: Floats
     switches: tuple[int, ...] = ()
 
+    def only(self, rows: Ints) -> "Footage":
+        """The footage at some ascending frame indices."""
+        return Footage(
+            camera=self.camera,
+            eyes=self.eyes[rows],
+            axes=self.axes[rows],
+            lens=self.lens[rows],
+            millimetres=self.millimetres[rows],
+            clipping=self.clipping[rows],
+            switches=starts_among(rows, self.switches),
+        )
+
     def moved(self, old: Excerpt, new: Excerpt) -> "Footage":
-        """The footage of one excerpt, in the space and over the frames of another. Beyond its ends, it stands still."""
-        rows = np.clip(new.frames, old.frames[0], old.frames[-1]) - old.first_frame
+        """The footage of one excerpt, in the space and over the frames of another. Off its own, it stands still."""
+        rows = np.maximum(np.searchsorted(old.frames, new.frames, side="right") - 1, 0)
         matrix = np.linalg.inv(new.to_world) @ old.to_world
         scale = old.unit / new.unit
         return Footage(

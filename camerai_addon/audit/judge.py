@@ -6,13 +6,15 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, dot, runs, split
+from ..geometry.arrays import Bools, Floats, dot, split
 from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
-from ..geometry.track import between_cuts
+from ..geometry.track import between_cuts, runs_between
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
+from ..scene.frame_runs import rows_between
 from ..shot.intent import Intent
+from ..support.errors import CameraiError
 from ..support.progress import Work
 from .advice import composition_advice, lens_advice, speed_advice, tightness_advice, zone_advice
 from .brief import OFF_BRIEF
@@ -30,13 +32,17 @@ _Span = TypeVar("_Span", Problem, ProfileSpan)
 
 
 class Audit(NamedTuple):
-    """`report` is on the frames that were asked about, and `whole` on all. The traces and findings have all too."""
+    """`report` is on the frames that were asked about, and `whole` on all. The traces and findings have all too.
+
+    `parts` has a report on each run of frames that was asked about by itself.
+    """
 
     report: Report
     whole: Report
     trace: np.ndarray
     findings: Findings
     face_trace: Floats
+    parts: tuple[Report, ...] = ()
 
 
 class _Evidence(NamedTuple):
@@ -49,6 +55,7 @@ class _Evidence(NamedTuple):
     findings: Findings
     faces: Sequence[FaceView]
     speeds: Floats
+    whips: Floats
     problems: Sequence[Problem]
     constraints: Sequence[Judged]
     objective: Objective | None
@@ -61,8 +68,13 @@ def judge(
     casters: Casters,
     objective: Objective | None = None,
     reported: slice = slice(None),
+    parts: Sequence[range] = (),
 ) -> Work[Audit]:
-    """The excerpt is unburied. A composed shot is judged on its lead subject, and on each constraint."""
+    """The excerpt is unburied. A composed shot is judged on its lead subject, and on each constraint.
+
+    `reported` indexes the excerpt's frames, and the `parts` are runs of the scene's.
+    """
+    rows_of_parts = [_rows_of(excerpt, frames) for frames in parts]
     cuts = tuple(sorted({*excerpt.cuts, *footage.switches}))
     subject = objective.audited if objective else excerpt.target
     findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
@@ -70,8 +82,9 @@ def judge(
     constraints, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ([], {})
     problems = problems_in(Case(excerpt, intent, footage, findings, casters.exact, cuts, faces, off_brief))
     speeds = footage.speeds_about_target(excerpt)
+    whips = aim_changes(footage, cuts, excerpt.fps, 2)
     evidence = _Evidence(
-        excerpt, footage, subject.name, cuts, findings, faces, speeds, problems, constraints, objective
+        excerpt, footage, subject.name, cuts, findings, faces, speeds, whips, problems, constraints, objective
     )
 
     whole = _report(evidence, range(len(speeds)))
@@ -86,12 +99,21 @@ def judge(
         notes = tuple(lens_advice(excerpt, footage, findings, casters.bulk))
     report = _report(evidence, range(len(speeds))[reported])
     trace = trace_of(excerpt, subject, footage, findings, problems, objective, casters.bulk)
-    return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt)), notes)
+    on_parts = tuple(_report(evidence, rows) for rows in rows_of_parts)
+    return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt), on_parts), notes)
 
 
 def with_notes(audit: Audit, notes: Iterable[str]) -> Audit:
     """The audit with more notes, before those that it has."""
     return audit._replace(report=replace(audit.report, notes=(*notes, *audit.report.notes)))
+
+
+def _rows_of(excerpt: Excerpt, frames: range) -> range:
+    """The indices of those of some frames that the excerpt has."""
+    rows = rows_between(excerpt.frames, frames.start, frames.stop - 1)
+    if rows.start >= rows.stop:
+        raise CameraiError(f"frames {frames.start} to {frames.stop - 1} are not among those that are audited")
+    return range(rows.start, rows.stop)
 
 
 def _report(evidence: _Evidence, indices: range) -> Report:
@@ -107,10 +129,12 @@ def _report(evidence: _Evidence, indices: range) -> Report:
     turns = [_turns(footage.axes[rows][shot]) for shot in shots]
     problems = _within(evidence.problems, frames)
     off_brief = {frame for one in problems if one.kind in OFF_BRIEF for frame in range(one.first, one.last + 1)}
-    whips = aim_changes(footage, evidence.cuts, excerpt.fps, 2)[rows]
+    whips = evidence.whips[rows]
     whips = whips[~np.isnan(whips)]
     face_in_view, is_faceless = _faces_in(evidence.faces, len(excerpt.times), rows)
-    gaps = [stop - start for start, stop in runs(is_faceless | (seen == 0) | findings.mostly_hidden[rows])]
+    joins = [join - indices.start for join in excerpt.joins if join in indices[1:]]
+    is_lacking = is_faceless | (seen == 0) | findings.mostly_hidden[rows]
+    gaps = [stop - start for start, stop in runs_between(joins, is_lacking)]
     report = Report(
         camera=footage.camera,
         target=evidence.subject,
@@ -151,7 +175,7 @@ def _faces_in(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float
     return _share(is_seen[rows]) if has_face[rows].any() else None, is_lacking[rows]
 
 
-def _within(spans: Iterable[_Span], frames: range) -> tuple[_Span, ...]:
+def _within(spans: Iterable[_Span], frames: Sequence[int]) -> tuple[_Span, ...]:
     """The spans that reach into some frames, cut down to those."""
     cut_down = (replace(span, first=max(span.first, frames[0]), last=min(span.last, frames[-1])) for span in spans)
     return tuple(span for span in cut_down if span.first <= span.last)

@@ -68,13 +68,15 @@ def _walls(excerpt: Excerpt, rays: RayCaster) -> Floats:
     """The points that level rays from the subject's head meet. Unlike a slice, they follow it from floor to floor."""
     frames = np.linspace(0, len(excerpt.times) - 1, _SCANS).astype(int)
     origins = excerpt.target.body[frames, :1]
-    hits = rays.cast(origins, _SCAN, _SCAN_REACH, excerpt.times[frames, None], 0)
+    hits = rays.cast(origins, _SCAN, _SCAN_REACH, excerpt.times[frames, None], excerpt.target.number[0])
     return transform(excerpt.to_world, (origins + _SCAN * hits.distance[..., None])[hits.face != MISS])
 
 
 def _draw_timeline(axes: Any, trace: np.ndarray) -> None:
-    edges = np.append(trace["frame"], trace["frame"][-1] + 1) - 0.5
+    edges = np.arange(trace["frame"][0], trace["frame"][-1] + 2) - 0.5
     for grade, colour in enumerate(_COLOURS):
-        ours = trace["grade"] == grade
-        axes.stairs(np.where(ours, trace["seen"].astype(int), -1), edges, baseline=-1, fill=True, color=colour)
+        ours = trace[trace["grade"] == grade]
+        heights = np.full(len(edges) - 1, -1)
+        heights[ours["frame"] - trace["frame"][0]] = ours["seen"]
+        axes.stairs(heights, edges, baseline=-1, fill=True, color=colour)
     axes.set(xlim=edges[[0, -1]], ylim=(-1, 8.3), yticks=[0, 4, 8], xlabel="Frame", ylabel="Corners in view")

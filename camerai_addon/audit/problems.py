@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Ints, length, runs, widened
+from ..geometry.arrays import Bools, Ints, length, widened
 from ..geometry.bounds import fence_of
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
+from ..geometry.track import between_cuts, runs_between
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
 from .brief import Miss
@@ -45,6 +46,11 @@ class Case(NamedTuple):
     faces: Sequence[FaceView]
     off_brief: Mapping[Miss, Bools]
 
+    def runs(self, flags: Bools, start: int = 0) -> list[tuple[int, int]]:
+        """The start and stop of each run of flags that spans no gap. The flags are from the frame index `start` on."""
+        joins = [join - start for join in self.excerpt.joins if 0 < join - start < len(flags)]
+        return runs_between(joins, flags)
+
 
 class _Found(NamedTuple):
     """Frame indices from `start` to before `stop`, the kind of problem there, and what is to blame, if anything."""
@@ -66,7 +72,7 @@ def problems_in(case: Case) -> list[Problem]:
 def _contacts(case: Case) -> Iterator[_Found]:
     findings = case.findings
     faces = np.column_stack([findings.touched, findings.clipped])
-    for start, stop, kind in _graded(findings.in_contact, "clipping", findings.touched != MISS, "collision"):
+    for start, stop, kind in _graded(case, findings.in_contact, "clipping", findings.touched != MISS, "collision"):
         yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
 
 
@@ -78,7 +84,7 @@ def _occlusions(case: Case) -> Iterator[_Found]:
         if face.matters and face.leads:
             is_told[face.rows] = face.is_covered
     for start, stop, kind in _graded(
-        findings.covered_in_part & findings.rendered, "partly_hidden", findings.hidden, "hidden"
+        case, findings.covered_in_part & findings.rendered, "partly_hidden", findings.hidden, "hidden"
     ):
         if not is_told[start:stop].any():
             yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
@@ -87,12 +93,12 @@ def _occlusions(case: Case) -> Iterator[_Found]:
 def _croppings(case: Case) -> Iterator[_Found]:
     framed = case.findings.framed
     is_cropped = ~framed.all(axis=1) & case.findings.rendered
-    for start, stop, kind in _graded(is_cropped, "cropped", ~framed.any(axis=1), "out_of_frame"):
+    for start, stop, kind in _graded(case, is_cropped, "cropped", ~framed.any(axis=1), "out_of_frame"):
         yield _Found(start, stop, kind)
 
 
 def _absences(case: Case) -> Iterator[_Found]:
-    for start, stop in runs(~case.findings.rendered):
+    for start, stop in case.runs(~case.findings.rendered):
         yield _Found(start, stop, "not_rendered")
 
 
@@ -100,18 +106,18 @@ def _missing_faces(case: Case) -> Iterator[_Found]:
     """The findings already say where the audited face is out of the picture, so that is only for the others."""
     for face in [face for face in case.faces if face.matters]:
         whose = None if face.leads else face.subject
-        for start, stop in runs(face.is_covered):
+        for start, stop in case.runs(face.is_covered, face.start):
             culprit = _culprit(face.blockers[start:stop], case.rays)
             yield _Found(face.start + start, face.start + stop, "face_hidden", culprit, whose)
-        for start, stop in runs(face.looks_away):
+        for start, stop in case.runs(face.looks_away, face.start):
             yield _Found(face.start + start, face.start + stop, "face_turned_away", subject=whose)
-        for start, stop in runs(~face.framed) if whose else ():
+        for start, stop in case.runs(~face.framed, face.start) if whose else ():
             yield _Found(face.start + start, face.start + stop, "out_of_frame", subject=whose)
 
 
 def _whips(case: Case) -> Iterator[_Found]:
     is_whipping = whips(case.footage, case.cuts, case.excerpt.fps)
-    for start, stop in runs(widened(is_whipping, round(_ONE_WHIP * case.excerpt.fps))):
+    for start, stop in case.runs(_near(case, is_whipping, _ONE_WHIP)):
         frames = start + np.flatnonzero(is_whipping[start:stop])
         yield _Found(int(frames[0]), int(frames[-1]) + 1, "whip")
 
@@ -119,11 +125,11 @@ def _whips(case: Case) -> Iterator[_Found]:
 def _off_brief(case: Case) -> Iterator[_Found]:
     """Round a pin, the pin is the brief."""
     is_pinned = np.isin(np.arange(len(case.excerpt.times)), list(case.intent.pins))
-    is_free = ~widened(is_pinned, round(_TO_A_PIN * case.excerpt.fps))
-    shortest = min(_A_WHILE * case.excerpt.fps, len(is_free))
+    is_free = ~_near(case, is_pinned, _TO_A_PIN)
+    whole_runs = case.runs(np.ones(len(is_free), bool))
     for miss, is_missed in case.off_brief.items():
-        for start, stop in runs(is_missed & is_free):
-            if stop - start >= shortest:
+        for start, stop in case.runs(is_missed & is_free):
+            if stop - start >= _A_WHILE * case.excerpt.fps or (start, stop) in whole_runs:
                 yield _Found(start, stop, miss.kind, subject=miss.subject)
 
 
@@ -135,7 +141,7 @@ def _missed_pins(case: Case) -> Iterator[_Found]:
 def _broken_bounds(case: Case) -> Iterator[_Found]:
     if fence := fence_of(case.intent.bounds, case.rays):
         for name, is_broken in fence.broken(case.footage.eyes, case.excerpt.times, SLACK).items():
-            for start, stop in runs(is_broken):
+            for start, stop in case.runs(is_broken):
                 yield _Found(start, stop, "out_of_bounds", name)
 
 
@@ -143,7 +149,7 @@ def _speeding(case: Case) -> Iterator[_Found]:
     steps = length(np.diff(case.footage.eyes, axis=0))
     is_too_fast = np.append(False, steps > _SPEEDING * case.intent.bounds.stride)
     is_too_fast[list(case.cuts)] = False
-    for start, stop in runs(is_too_fast):
+    for start, stop in case.runs(is_too_fast):
         yield _Found(start, stop, "too_fast")
 
 
@@ -161,9 +167,15 @@ _FINDERS: tuple[Callable[[Case], Iterator[_Found]], ...] = (
 )
 
 
-def _graded(faulty: Bools, mild: str, is_grave: Bools, grave: str) -> Iterator[tuple[int, int, str]]:
+def _near(case: Case, flags: Bools, seconds: float) -> Bools:
+    """The frames (n,) within some seconds of a flagged one, with no gap in between."""
+    reach = round(seconds * case.excerpt.fps)
+    return np.concatenate([widened(flags[rows], reach) for rows in between_cuts(case.excerpt.joins, len(flags))])
+
+
+def _graded(case: Case, faulty: Bools, mild: str, is_grave: Bools, grave: str) -> Iterator[tuple[int, int, str]]:
     """Each unbroken run of faulty frames. It takes the graver name if any frame in it deserves that."""
-    for start, stop in runs(faulty):
+    for start, stop in case.runs(faulty):
         yield start, stop, grave if is_grave[start:stop].any() else mild
 
 

@@ -10,6 +10,7 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
+from ..scene.frame_runs import rows_between
 from ..scene.subject import Subject
 from ..shot.schedule import NO_ZONE
 from .findings import Findings
@@ -53,7 +54,7 @@ def trace_of(
     trace["eye"] = transform(excerpt.to_world, footage.eyes)
     trace["block"] = transform(excerpt.to_world, _blocks(subject, excerpt.times, footage, findings, rays))
     trace["seen"] = findings.corners_seen
-    trace["grade"] = _grades(findings, problems, excerpt.first_frame)
+    trace["grade"] = _grades(findings, problems, excerpt.frames)
     trace["collides"] = findings.touched != MISS
     trace["zone"] = objective.each_frame(lambda scoring: scoring.phase.span.zone) if objective else NO_ZONE
     return trace
@@ -67,12 +68,12 @@ def face_trace_of(excerpt: Excerpt) -> Floats:
     return transform(excerpt.to_world, np.stack([face.eyes, face.eyes + face.size * face.gaze], axis=1)).astype("<f4")
 
 
-def _grades(findings: Findings, problems: Sequence[Problem], first_frame: int) -> Ints:
+def _grades(findings: Findings, problems: Sequence[Problem], frames: Sequence[int]) -> Ints:
     """Each frame's place in GRADES."""
     is_unsafe = findings.in_contact
     is_faceless = np.zeros(len(is_unsafe), bool)
     for problem in problems:
-        rows = slice(problem.first - first_frame, problem.last - first_frame + 1)
+        rows = rows_between(frames, problem.first, problem.last)
         is_unsafe[rows] |= problem.kind in ("out_of_bounds", "too_fast")
         is_faceless[rows] |= problem.kind in ("face_hidden", "face_turned_away")
     seen = findings.corners_seen

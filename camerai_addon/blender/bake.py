@@ -116,10 +116,14 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     return commit(rehearsal)
 
 
-def inspect(shot: Shot) -> Work[Inspection]:
-    """Audits the shot's camera as it is, or without one whatever the scene would render. Nothing is changed."""
+def inspect(shot: Shot, parts: Sequence[range] = ()) -> Work[Inspection]:
+    """Audits the shot's camera as it is, or without one whatever the scene would render. Nothing is changed.
+
+    The audit has a report on each of the `parts`, which are runs of frames.
+    """
     found, footage = yield from part(follow(shot), 0, 0.7)
-    audit = yield from part(judge(found.excerpt, found.intent, footage, found.casters, found.objective), 0.7, 1)
+    judging = judge(found.excerpt, found.intent, footage, found.casters, found.objective, parts=parts)
+    audit = yield from part(judging, 0.7, 1)
     return Inspection(found, footage, with_notes(audit, found.notes))
 
 

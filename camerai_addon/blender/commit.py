@@ -8,9 +8,10 @@ import bpy
 
 from ..audit.judge import with_notes
 from ..audit.report import Report, mount_words
+from ..scene.frame_runs import runs_of
 from .camera.choice import camera_to_write
 from .camera.fingerprint import fingerprint
-from .camera.keys import baked_frames, modifiers_on, write_keys, write_pose
+from .camera.keys import baked_runs, modifiers_on, write_keys, write_pose
 from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
 from .camera.shot_list import bind, cut_to, marker_advice, range_to_save, shots_apart_from
 from .capture import cache
@@ -70,7 +71,7 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
     scene.camera = camera
     scene.camerai.camera = camera
 
-    notes += marker_advice(scene, camera, baked_frames(camera, scene) if keying else excerpt.frames)
+    notes += marker_advice(scene, camera, baked_runs(camera, scene) if keying else runs_of(excerpt.frames))
     audit = with_notes(rehearsal.audit, notes)
     store_audit(camera, audit)
     return replace(audit.report, camera=camera.name)
@@ -80,7 +81,7 @@ def _bind(scene: Any, camera: Any, rehearsal: Rehearsal) -> None:
     """Cuts to the camera where its range starts. A cut back to it leaves the markers of its other shots alone."""
     shot = rehearsal.shot
     if not shot.frames:
-        bind(scene, camera, rehearsal.excerpt.first_frame + shot.spare)
+        bind(scene, camera, rehearsal.excerpt.frames[0] + shot.spare)
     elif shots_apart_from(scene, camera, *shot.frames):
         cut_to(scene, camera, shot.frames[0])
     else:

@@ -1,5 +1,6 @@
 """Keys a track on a stand-in camera and audits that, with nothing written to the scene."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -52,9 +53,12 @@ class Rehearsal(NamedTuple):
 
 
 def rehearsal_of(
-    shot: Shot, chosen: Object | None, found: Resolved, planned: Planned, is_keyed: bool
+    shot: Shot, chosen: Object | None, found: Resolved, planned: Planned, is_keyed: bool, parts: Sequence[range] = ()
 ) -> Work[Rehearsal]:
-    """The audit here is the last check: it sees the keys as Blender plays them, after every adjustment."""
+    """The audit here is the last check: it sees the keys as Blender plays them, after every adjustment.
+
+    It has a report on each of the `parts`, which are runs of the scene's frames.
+    """
     scene = bpy.context.scene
     excerpt = found.excerpt
     intent = found.intent
@@ -74,7 +78,7 @@ def rehearsal_of(
         footage = film(scene, like, settings, found.direction.zoom, excerpt, track, Keying(keys, is_editable))
     spare = margin(excerpt.fps)
     reported = slice(max(ends[0] - spare, 0), ends[1] + spare + 1)
-    audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported)
+    audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported, parts)
     notes = [*pin_advice(excerpt, intent, footage, found.casters.exact), *mount_advice(planned, intent, audit.report)]
     audit = with_notes(_with_mount(audit, planned), [*found.notes, *notes])
     # The obstacles are done with, and a bake of many shots would otherwise hold those of them all.
@@ -110,4 +114,6 @@ def _with_mount(audit: Audit, planned: Planned) -> Audit:
     mount = ", ".join(planned.mount_names) or None
     carrier = ", ".join(dict.fromkeys(carriers)) or None
     report = replace(audit.report, mount=mount, carrier=carrier)
-    return audit._replace(report=report, whole=replace(audit.whole, mount=mount, carrier=carrier))
+    whole = replace(audit.whole, mount=mount, carrier=carrier)
+    parts = tuple(replace(one, mount=mount, carrier=carrier) for one in audit.parts)
+    return audit._replace(report=report, whole=whole, parts=parts)

@@ -34,7 +34,7 @@ class Export:
         poses = self._poses([1, 1, -1])
         frames = []
         for index, image in enumerate(images):
-            frame = {"file_path": image, "frame": self.excerpt.first_frame + index, "time": self.excerpt.times[index]}
+            frame = {"file_path": image, "frame": self.excerpt.frames[index], "time": self.excerpt.times[index]}
             subjects = [self._subject(number, index, one) for number, one in enumerate(labels[index]) if one]
             frames.append(
                 frame | self._intrinsics(index) | {"transform_matrix": poses[index].tolist(), "subjects": subjects}

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Bools, Floats, runs
 
 EYES = slice(0, 3)  # the columns of a pose that have its position
 ANGLES = slice(3, 6)
@@ -39,6 +39,14 @@ class Track:
 def between_cuts(cuts: Sequence[int], count: int) -> list[slice]:
     """The runs of frames from each cut to the next, among `count` frames."""
     return [slice(start, stop) for start, stop in pairwise([0, *cuts, count])]
+
+
+def runs_between(cuts: Sequence[int], flags: Bools) -> list[tuple[int, int]]:
+    """The start and stop of each run of true values that has no cut in it."""
+    found = []
+    for frames in between_cuts(cuts, len(flags)):
+        found += [(frames.start + start, frames.start + stop) for start, stop in runs(flags[frames])]
+    return found
 
 
 def slopes_of(values: Floats, cuts: Sequence[int]) -> Floats:

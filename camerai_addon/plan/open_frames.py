@@ -10,6 +10,7 @@ from ..geometry.arrays import Bools, Floats, runs, widened
 from ..geometry.rays.tree import MISS
 from ..goals.repair import framed_landmarks
 from ..scene.excerpt import Excerpt
+from ..scene.frame_runs import rows_between
 from ..scene.stretch import Stretch
 from ..shot.intent import Intent
 
@@ -41,5 +42,5 @@ def frames_to_repair(excerpt: Excerpt, intent: Intent, poses: Floats, audit: Aud
     faulty = (blocked & framed).any(axis=1) | (findings.mostly_hidden & framed[:, -1]) | findings.in_contact
     for problem in audit.report.problems:
         if problem.kind in BREACHES:
-            faulty[problem.first - excerpt.first_frame : problem.last - excerpt.first_frame + 1] = True
+            faulty[rows_between(excerpt.frames, problem.first, problem.last)] = True
     return widened(faulty, round(RUN_UP * excerpt.fps))

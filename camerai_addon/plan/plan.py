@@ -41,7 +41,7 @@ def _ride_in_bounds(excerpt: Excerpt, intent: Intent, casters: Casters) -> tuple
         named = intent.carriers and intent.carriers.named
         notes = [f"The carrier {named.name} does not move while the subject is aboard."] if named else []
         return None, intent.bounds, notes
-    bounds = bounds_aboard(intent.bounds, ride, excerpt.target.centres)
+    bounds = bounds_aboard(intent.bounds, ride, excerpt)
     if bounds is not None:
         return ride, bounds, []
     conflict = "The carrier goes beyond the limits on height or speed"

@@ -99,5 +99,6 @@ def _marks(path: Path) -> Floats:
     safety = path.costs.safety
     marks = path.costs.mount.marks(path.values)
     if path.costs.mount.name != "dolly" and not np.isnan(marks).any():
-        marks[1] -= UP * safety.casters.bulk.cast(marks[1], -UP, _TALLEST, safety.times[0], past=0).distance
+        target = path.costs.goal.stretch.target.number[0]
+        marks[1] -= UP * safety.casters.bulk.cast(marks[1], -UP, _TALLEST, safety.times[0], past=target).distance
     return marks

@@ -61,7 +61,7 @@ def _given(excerpt: Excerpt, frames: slice, kept: Floats, pins: Mapping[int, Flo
     for frame, pose in pins.items():
         poses[frame] = pose
     rows = frames.start + np.flatnonzero(~np.isnan(poses[frames, 0]))
-    return Given(excerpt.first_frame + rows, poses[rows], np.isin(rows, list(pins)))
+    return Given(excerpt.first_frame + excerpt.elapsed[rows], poses[rows], np.isin(rows, list(pins)))
 
 
 def _with_room_for_shake(stretch: Stretch, intent: Intent) -> Stretch:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Ints
 
 
 class Carrier(NamedTuple):
@@ -11,6 +11,9 @@ class Carrier(NamedTuple):
     name: str
     matrices: Floats
 
+    def only(self, rows: Ints) -> "Carrier":
+        return Carrier(self.name, self.matrices[rows])
+
 
 class Carriers(NamedTuple):
     """The carrier that the user named, the target's parent, and the target's own root."""
@@ -18,3 +21,6 @@ class Carriers(NamedTuple):
     named: Carrier | None = None
     parent: Carrier | None = None
     own: Carrier | None = None
+
+    def only(self, rows: Ints) -> "Carriers":
+        return Carriers(*(carrier.only(rows) if carrier else None for carrier in self))

@@ -5,7 +5,7 @@ the same metres serve a mouse and a truck.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,8 +15,9 @@ from ..geometry.lens import Lens
 from ..geometry.obstacles import Obstacle
 from ..geometry.reach import Reach
 from ..geometry.track import between_cuts
+from .frame_runs import frames_in, runs_of, starts_among
 from .stretch import Stretch
-from .subject import Subject
+from .subject import TARGET, Subject
 
 PERSON = 1.8  # the longest side of the target's box, in excerpt units
 TELEPORT = 5.0  # the shortest jump between two frames that is a cut
@@ -34,6 +35,9 @@ class Excerpt:
     shot's zones which subjects (s, n) are in it. The obstacles are those within `reach`, or all where that is None,
     and the whole set lies within `horizon` of the origin. For a style, `events` counts each kind at each frame, and
     `breaks` are the indices at which a segment starts. `ceiling` (n,) is where the room round the target ends.
+
+    A spliced excerpt has only some of the frames. `kept` (n,) then counts each from `first_frame`, which is where time
+    and the obstacles' motion start, whether or not it is among them.
     """
 
     first_frame: int
@@ -48,20 +52,26 @@ class Excerpt:
     events: Mapping[str, Floats] = field(default_factory=dict)
     breaks: tuple[int, ...] = ()
     ceiling: Floats | None = None
+    kept: Ints | None = None
 
     @property
     def target(self) -> Subject:
         return self.subjects[0]
 
-    @property
-    def frames(self) -> range:
-        """The scene's numbers for its frames."""
-        return range(self.first_frame, self.first_frame + len(self.target.heading))
+    @cached_property
+    def elapsed(self) -> Ints:
+        """How many frames (n,) each comes after `first_frame`."""
+        return np.arange(len(self.target.heading)) if self.kept is None else self.kept
+
+    @cached_property
+    def frames(self) -> Sequence[int]:
+        """The scene's numbers for its frames. They are a range, unless there is a gap among them."""
+        return frames_in(runs_of((self.first_frame + self.elapsed).tolist()))
 
     @cached_property
     def times(self) -> Floats:
-        """Seconds from the first frame."""
-        return np.arange(len(self.target.heading)) / self.fps
+        """Seconds from `first_frame`."""
+        return self.elapsed / self.fps
 
     @property
     def unit(self) -> float:
@@ -69,9 +79,48 @@ class Excerpt:
         return float(length(self.to_world[:3, 0]))
 
     @cached_property
+    def joins(self) -> tuple[int, ...]:
+        """The indices of the frames that follow a gap."""
+        return tuple((np.flatnonzero(np.diff(self.elapsed) > 1) + 1).tolist())
+
+    @cached_property
     def cuts(self) -> tuple[int, ...]:
-        """The indices of the frames at which the target has teleported."""
-        return teleports(self.target.centres)
+        """The indices of the frames at which the target has teleported, or which follow a gap."""
+        cuts = list(self.joins)
+        for rows in between_cuts(self.joins, len(self.elapsed)):
+            cuts += [rows.start + cut for cut in teleports(self.target.centres[rows])]
+        return tuple(sorted(cuts))
+
+    def numbered(self, number: int) -> Subject:
+        """The first subject whose own obstacles have that number."""
+        return next(subject for subject in self.subjects if subject.number[0] == number)
+
+    def only(self, rows: Ints) -> "Excerpt":
+        """The excerpt at some ascending frame indices. Its times stay as they were, so the same casters serve."""
+        rows = np.asarray(rows)
+        return replace(
+            self,
+            subjects=[subject.only(rows) for subject in self.subjects],
+            zones=[members[:, rows] for members in self.zones],
+            events={name: counts[rows] for name, counts in self.events.items()},
+            breaks=starts_among(rows, self.breaks),
+            ceiling=None if self.ceiling is None else self.ceiling[rows],
+            kept=self.elapsed[rows],
+        )
+
+    def recast(self, target: int, roles: Mapping[str, Sequence[int]]) -> "Excerpt":
+        """The excerpt with another target, and only the subjects that some roles name. Both are indices into its own.
+
+        The space and the ceiling stay those of the old target, and each subject keeps its number.
+        """
+        roles = {**roles, TARGET: [target]}
+        cast = list(dict.fromkeys([target, *(member for members in roles.values() for member in members)]))
+        return replace(
+            self,
+            subjects=[self.subjects[member] for member in cast],
+            roles={role: [cast.index(member) for member in members] for role, members in roles.items()},
+            zones=[members[cast] for members in self.zones],
+        )
 
     def ceiling_at(self, frames: Ints) -> Floats:
         return np.full(len(frames), np.inf) if self.ceiling is None else self.ceiling[frames]

@@ -12,6 +12,7 @@ from ..geometry.obstacles import box_edges
 from ..geometry.surface import spots_in_boxes
 from .face import FACE_PARTS, Face
 
+TARGET = "target"  # the role that is always bound
 WHOLE = "whole"
 HEAD = "head"
 # A standing person's: the share of the height that each part takes from the top, and its share of the width.
@@ -109,6 +110,10 @@ class Subject:
     def __getitem__(self, frames: slice | Ints) -> "Subject":
         by_frame = {key: getattr(self, key)[frames] for key in _BY_FRAME}
         return Subject(self.name, **by_frame, known_face=self.known_face[frames] if self.known_face else None)
+
+    def only(self, rows: Ints) -> "Subject":
+        """The subject at some frame indices. Unlike indexing, this keeps its parts."""
+        return replace(self[rows], parts={name: part.only(rows) for name, part in self.parts.items()})
 
     def part(self, name: str) -> "Subject":
         return self if name == WHOLE else self.parts[name]

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from ..scene.face import FACE_PARTS
-from ..scene.subject import PARTS, WHOLE
+from ..scene.subject import PARTS, TARGET, WHOLE
 from ..support.entries import choice, flag, line, number, spelt, table_of
 from ..support.errors import CameraiError
 
-TARGET = "target"  # the role that is always bound
 # Blender saves each of these by its place, so new ones go at the end.
 SIDES = ("left", "right", "auto")
 REFERENCES = ("body", "gaze", "line")

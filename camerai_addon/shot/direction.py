@@ -1,11 +1,11 @@
 """What the scene adds to a shot's plain settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Ints
 from ..geometry.bounds import Bounds
 from ..geometry.lens import Lens
 from ..geometry.polyline import Polyline
@@ -34,3 +34,16 @@ class Direction:
     track: Polyline | None = None
     carriers: Carriers = field(default_factory=Carriers)
     zoom: Floats | None = None
+
+    def only(self, rows: Ints) -> "Direction":
+        """The direction at some ascending frame indices, without the pins at any others. Bounds go by time."""
+        rows = np.asarray(rows)
+        pins = {int(np.searchsorted(rows, row)): pose for row, pose in self.pins.items() if row in rows}
+        return replace(
+            self,
+            lens=self.lens[rows],
+            pins=pins,
+            keyed={name: values[rows] for name, values in self.keyed.items()},
+            carriers=self.carriers.only(rows),
+            zoom=None if self.zoom is None else self.zoom[rows],
+        )

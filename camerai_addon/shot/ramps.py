@@ -1,5 +1,7 @@
 """How far a ramp has gone at each frame."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..geometry.arrays import Floats, ease
@@ -10,7 +12,7 @@ _EASING = 0.25  # the share of a move in which it gathers speed, and again in wh
 _STEPS = np.linspace(0, 1, 2001)
 
 
-def ramp_over(frames: range, first: int, last: int, fps: float, mount: str) -> Floats:
+def ramp_over(frames: Sequence[int], first: int, last: int, fps: float, mount: str) -> Floats:
     """From 0 at the first frame to 1 at the last, for each of some frames. It is even on the free mount.
 
     On any other it goes as a grip would: it holds, eases in, keeps a steady speed, eases out and holds.

@@ -39,8 +39,8 @@ def rows_of(
             **{LOOK + role: _share(shares[during]) for role, shares in looks.items()},
             **facts,
             "attention": "gaze" if gaze else ESTIMATE,
-            "first_frame": excerpt.first_frame + span.start,
-            "last_frame": excerpt.first_frame + span.stop - 1,
+            "first_frame": excerpt.frames[span.start],
+            "last_frame": excerpt.frames[span.stop - 1],
         }
 
 

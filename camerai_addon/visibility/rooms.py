@@ -28,19 +28,19 @@ def ceilings(excerpt: Excerpt, rays: RayCaster) -> Floats:
         knots = knots_for(len(frames), _INTERVAL * excerpt.fps)
         tops = excerpt.target.box[frames, :, 2].max(axis=1)
         places = np.column_stack([excerpt.target.centres[frames[knots], :2], tops[knots]])
-        walls = _wall_heights(places, excerpt.times[frames[knots]], rays)
+        walls = _wall_heights(places, excerpt.times[frames[knots]], rays, excerpt.target.number[0])
         lowest = -running_most(-walls, round(_DOORWAY / _INTERVAL))
         ceiling = lowest[np.searchsorted(knots, frames - frames[0])] - _BELOW_THE_TOP
         found.append(np.maximum(ceiling, running_most(tops, round(_DOORWAY * excerpt.fps))))
     return np.concatenate(found)
 
 
-def _wall_heights(places: Floats, times: Floats, rays: RayCaster) -> Floats:
-    """How high (m,) the walls round some places (m, 3) go."""
+def _wall_heights(places: Floats, times: Floats, rays: RayCaster, past: int) -> Floats:
+    """How high (m,) the walls round some places (m, 3) go. The subject with the number `past` is no wall."""
 
     def is_walled(rises: Floats) -> Bools:
         origins = places + np.outer(rises, [0, 0, 1])
-        hits = rays.cast(origins[:, None], _BEARINGS, _WIDEST, times[:, None], 0)
+        hits = rays.cast(origins[:, None], _BEARINGS, _WIDEST, times[:, None], past)
         return (hits.face != MISS).mean(axis=1) >= _WALLED
 
     low = np.full(len(places), _LOWEST)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints
 from ...keys.key_fitting import key_slopes, without_repeats
+from ...scene.excerpt import Excerpt
 from ..data.curves import KeyTable, keyed_values, put_keys, read_keys
 
 # Blender's own numbers for a key's interpolation, and for the type of a handle.
@@ -40,11 +41,15 @@ def key_times(scene: Any, frames: Floats) -> Floats:
     return frames * (scene.render.frame_map_old / scene.render.frame_map_new)
 
 
-def key_table(scene: Any, first_frame: int, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:
-    """The keys of one curve, from its values (n,). A cut has an extra key just before it, so that it is a jump."""
+def key_table(scene: Any, excerpt: Excerpt, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:
+    """The keys of one curve, from its values (n,) at an excerpt's frames.
+
+    A cut has an extra key just before it, so that it is a jump. The value before that is held, through any gap.
+    """
     keys = without_repeats(values, keying.frames, cuts) if keying.is_lean else keying.frames
     jumps = np.flatnonzero(np.isin(keys[1:], cuts)) + 1
-    frames = np.insert(keys * 1.0, jumps, keys[jumps] - _CUT_LEAD[scene.render.motion_blur_position])
+    elapsed = excerpt.elapsed[keys].astype(float)
+    frames = np.insert(elapsed, jumps, elapsed[jumps] - _CUT_LEAD[scene.render.motion_blur_position])
     interpolation = np.full(len(keys), _BEZIER if keying.is_editable else _LINEAR)
     interpolation[jumps - 1] = _CONSTANT
     keys = np.insert(keys, jumps, keys[jumps])
@@ -61,7 +66,8 @@ def key_table(scene: Any, first_frame: int, values: Floats, cuts: tuple[int, ...
         rows = np.append(rows, rows[-1])
         beyond = np.append(beyond, _RUN_ON)
     frames = frames[rows] + beyond
-    points = np.column_stack([key_times(scene, first_frame + frames), values[keys[rows]] + beyond * slopes[rows]])
+    times = key_times(scene, excerpt.first_frame + frames)
+    points = np.column_stack([times, values[keys[rows]] + beyond * slopes[rows]])
     tangents = np.column_stack([key_times(scene, np.ones(len(rows))), slopes[rows]]) / 3
     gaps = np.diff(frames, prepend=frames[0] - 1, append=frames[-1] + 1)[:, None]
     table = {

@@ -1,6 +1,7 @@
 """The add-on's own keys on a camera: its location and its rotation."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from bpy.types import Scene
 from ...geometry.arrays import Floats, transform
 from ...geometry.track import Track
 from ...scene.excerpt import Excerpt
+from ...scene.frame_runs import merged, overlap, runs_of
 from ...shot.direction import KEYABLE
 from ..data.curves import fcurves_of, keyed_values, new_curves, put_keys, read_keys, remove_curves, unshare
 from .key_tables import Keying, key_table, key_times, splice
@@ -27,6 +29,7 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
     else:
         if has_bake(camera):
             remove_curves(camera, camera, BAKED_PATHS, but_modified=True)
+        _store_gaps(camera, excerpt)
         for path in BAKED_PATHS:
             for index in range(3):
                 if not (fcurves_of(camera) and fcurves_of(camera).find(path, index=index)):
@@ -34,7 +37,7 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
     camera.rotation_mode = "XYZ"
     camera.camerai.action = camera.animation_data.action
     for column, (curve, values) in enumerate(zip(baked_curves(camera), _channels(excerpt, track).T, strict=True)):
-        table = key_table(scene, excerpt.first_frame, values, track.cuts, keying)
+        table = key_table(scene, excerpt, values, track.cuts, keying)
         if keying.joins:
             splice(curve, table, keying.joins, is_angle=column >= 3)
         else:
@@ -61,6 +64,13 @@ def baked_frames(camera: Any, scene: Scene) -> range:
     return range(math.ceil(first - slack), math.floor(last + slack) + 1)
 
 
+def baked_runs(camera: Any, scene: Scene) -> list[range]:
+    """The runs of frames that were planned. Through the gaps between them, the camera only holds its pose."""
+    whole = baked_frames(camera, scene)
+    edges = [whole.start, *map(int, camera.camerai.gaps.split()), whole.stop]
+    return merged(overlap(range(start, stop), whole) for start, stop in zip(edges[::2], edges[1::2], strict=True))
+
+
 def modifiers_on(camera: Any) -> list[str]:
     """The kinds of modifier that play on the add-on's own curves, such as Noise."""
     modifiers = [modifier for curve in baked_curves(camera) for modifier in curve.modifiers if not modifier.mute]
@@ -69,7 +79,7 @@ def modifiers_on(camera: Any) -> list[str]:
 
 def baked_poses(camera: Any, excerpt: Excerpt, scene: Scene) -> Floats:
     """The poses (n, 6) that the camera's keys give at an excerpt's frames, in its space."""
-    times = key_times(scene, excerpt.first_frame + np.arange(len(excerpt.times))).tolist()
+    times = key_times(scene, excerpt.first_frame + excerpt.elapsed).tolist()
     channels = np.array([keyed_values(curve, times) for curve in baked_curves(camera)]).T
     channels = np.hstack(
         [transform(np.linalg.inv(excerpt.to_world), channels[:, :3]), channels[:, 3:] - _turns(excerpt)]
@@ -103,6 +113,12 @@ def copy_keyed_settings(settings: Any, camera: Any) -> None:
         for curve in fcurves_of(settings.id_data):
             if curve.data_path == settings.path_from_id(name):
                 put_keys(new_curves(camera.camerai, name)[0], read_keys(curve))
+
+
+def _store_gaps(camera: Any, excerpt: Excerpt) -> None:
+    """Saves the first frame of each gap, and the first after it."""
+    gaps = [f"{before.stop} {after.start}" for before, after in pairwise(runs_of(excerpt.frames))]
+    camera.camerai.gaps = " ".join(gaps)
 
 
 def _turns(excerpt: Excerpt) -> Floats:

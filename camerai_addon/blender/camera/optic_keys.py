@@ -27,7 +27,7 @@ _ZOOM_TOLERANCE = 0.0005  # of the shortest lens
 
 def write_focus(camera: Any, excerpt: Excerpt, depths: Floats, keying: Keying, scene: Scene) -> None:
     """Keys the focus distance. `depths` (n,) are in excerpt space."""
-    table = key_table(scene, excerpt.first_frame, excerpt.unit * depths, excerpt.cuts, keying)
+    table = key_table(scene, excerpt, excerpt.unit * depths, excerpt.cuts, keying)
     unshare(camera.data, camera)
     if not keying.joins:
         put_keys(new_curves(camera.data.dof, "focus_distance")[0], table)
@@ -38,8 +38,8 @@ def write_focus(camera: Any, excerpt: Excerpt, depths: Floats, keying: Keying, s
 
 
 def write_zoom(camera: Any, excerpt: Excerpt, millimetres: Floats, keying: Keying, scene: Scene) -> None:
-    keys = fitting_keys(millimetres[:, None] / (_ZOOM_TOLERANCE * millimetres.min()), ())
-    table = key_table(scene, excerpt.first_frame, millimetres, (), keying._replace(frames=keys, is_editable=True))
+    keys = fitting_keys(millimetres[:, None] / (_ZOOM_TOLERANCE * millimetres.min()), excerpt.joins)
+    table = key_table(scene, excerpt, millimetres, excerpt.joins, keying._replace(frames=keys, is_editable=True))
     unshare(camera.data, camera)
     curve = new_curves(camera.data, _LENS)[0]
     put_keys(curve, table)

@@ -1,6 +1,7 @@
 """What a bake of part of a shot may change. The range's own ends stay as they are, except at the ends of the bake."""
 
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -44,22 +45,26 @@ def _frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
     return frames
 
 
-def free_frames(shot: Shot, frames: range, whole: range) -> Bools:
+def free_frames(shot: Shot, frames: Sequence[int], whole: Sequence[int]) -> Bools:
     """Which of some frames a re-bake may change."""
     first, last = shot.rebake
     numbers = np.array(frames)
     return ((numbers > first) | (first <= whole[0])) & ((numbers < last) | (last >= whole[-1]))
 
 
-def joins_of(shot: Shot, whole: range) -> tuple[list[int], tuple[bool, bool] | None]:
-    """The indices of the first and last key to write and, for a part, whether they join keys that stay."""
+def joins_of(shot: Shot, whole: Sequence[int]) -> tuple[list[int], tuple[bool, bool] | None]:
+    """The indices of the first and last key to write and, for a part, whether they join keys that stay.
+
+    An end that falls in a gap goes on to the frame beyond that, which is the nearest to stay.
+    """
     if not shot.rebake:
         return [0, len(whole) - 1], None
-    ends = np.clip(shot.rebake, whole[0], whole[-1]) - whole[0]
-    return ends.tolist(), (shot.rebake[0] > whole[0], shot.rebake[1] < whole[-1])
+    first, last = shot.rebake
+    ends = [max(bisect_right(whole, first) - 1, 0), min(bisect_left(whole, last), len(whole) - 1)]
+    return ends, (first > whole[0], last < whole[-1])
 
 
-def part_advice(scene: Scene, camera: Any, shot: Shot, whole: range) -> Iterator[str]:
+def part_advice(scene: Scene, camera: Any, shot: Shot, whole: Sequence[int]) -> Iterator[str]:
     """Notes on what a re-bake was asked for that only a whole bake can give."""
     first, last = shot.rebake
     waiting = []

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object, Scene
 
+from ...scene.frame_runs import overlap
 from ...shot.shot import Shot
 from ..data.timeline import frame_range
 from ..saved.callbacks import shot_name
@@ -176,18 +177,18 @@ def unbind(scene: Scene, camera: Object) -> None:
             scene.timeline_markers.remove(marker)
 
 
-def runs_beyond(scene: Scene, camera: Object, baked: Sequence[int]) -> list[range]:
-    """The runs in which markers show the camera, and which have a frame that is not among the `baked` ones."""
-    return [run for run in shown_runs(scene, camera) if not np.isin(run, baked).all()]
+def runs_beyond(scene: Scene, camera: Object, baked: Sequence[range]) -> list[range]:
+    """The runs in which markers show the camera, and which none of the `baked` runs covers."""
+    return [run for run in shown_runs(scene, camera) if not any(overlap(run, one) == run for one in baked)]
 
 
-def marker_advice(scene: Scene, camera: Object, frames: Sequence[int]) -> Iterator[str]:
+def marker_advice(scene: Scene, camera: Object, baked: Sequence[range]) -> Iterator[str]:
     if marked_frames(scene, camera):
-        if beyond := [f"from frame {run[0]} to {run[-1]}" for run in runs_beyond(scene, camera, frames)]:
+        if beyond := [f"from frame {run[0]} to {run[-1]}" for run in runs_beyond(scene, camera, baked)]:
             yield f"Markers show {camera.name} {' and '.join(beyond)}, which is beyond its bake."
         return
     for marker, other, first, last in marked_shots(scene):
-        if first <= frames[-1] and last >= frames[0]:
+        if any(first <= run[-1] and last >= run[0] for run in baked):
             yield f"The marker at frame {marker.frame} switches to {other.name}, and overrides {camera.name}."
             return
 

@@ -1,5 +1,6 @@
 """Whether a camera must go on moving beyond the ends of its bake, while the shutter is still open."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from .fingerprint import movers_of
 from .key_tables import key_times
 
 
-def runs_on(scene: Any, target: Object, frames: range) -> tuple[bool, bool]:
+def runs_on(scene: Any, target: Object, frames: Sequence[int]) -> tuple[bool, bool]:
     """For the first frame and the last. Where the target's own keys stop dead, the camera stops with it."""
     if not scene.render.use_motion_blur:
         return False, False

@@ -7,7 +7,7 @@ from bpy.types import Action, Curve, Depsgraph, Scene
 
 from .choice import lens_has_changed
 from .fingerprint import fingerprint, movers_of
-from .keys import baked_frames, has_whole_bake
+from .keys import baked_runs, has_whole_bake
 from .shot_list import runs_beyond
 
 _known: dict[int, tuple[str, set[int]]] = {}  # for a target: its fingerprint, and the objects that go into that
@@ -26,7 +26,7 @@ def why_stale(scene: Scene, camera: Any) -> str | None:
         return "The lens has changed since this bake."
     if scene.render.use_motion_blur and not camera.camerai.keys_shutter:
         return "Motion blur is on, and this bake was made without it, so its first and last frames may smear."
-    if runs_beyond(scene, camera, baked_frames(camera, scene)):
+    if runs_beyond(scene, camera, baked_runs(camera, scene)):
         return "Its markers now reach beyond this bake."
     return None
 

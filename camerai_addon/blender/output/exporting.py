@@ -1,7 +1,7 @@
 """A camera, as Blender evaluates it, and its subjects' labels, as the text of other programs' files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import bpy
@@ -52,7 +52,7 @@ def _seen_from(folder: Path, image: Path) -> str:
     return Path(os.path.relpath(image, folder) if image.anchor == folder.anchor else image).as_posix()
 
 
-def _labels(shot: Shot, found: Resolved, footage: Footage, frames: range) -> Work[list[list[Label | None]]]:
+def _labels(shot: Shot, found: Resolved, footage: Footage, frames: Sequence[int]) -> Work[list[list[Label | None]]]:
     """Each subject's label at each frame. It steps through the timeline again, since an excerpt has no meshes."""
     scene = bpy.context.scene
     excerpt = found.excerpt
@@ -63,7 +63,7 @@ def _labels(shot: Shot, found: Resolved, footage: Footage, frames: range) -> Wor
     labels: list[list[Label | None]] = []
     bodies: dict[int, Body] = {}
     with visiting(scene, bpy.context.view_layer, {part for one in characters for part in one.parts}):
-        stage = Stage.at_start_of(frames)
+        stage = Stage.at_start_of(range(frames[0], frames[-1] + 1))
         owned = owned_pieces(stage, characters)
         meshed = [[] if one.bone else pieces for one, pieces in zip(characters, owned, strict=True)]
         for index, frame in enumerate(frames):

@@ -160,6 +160,7 @@ class CAMERAI_PG_shot(PropertyGroup):
         "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
         "zoom_digest": StringProperty(description="Stands for the add-on's own keys on the focal length, if any"),
         "keys_shutter": BoolProperty(description="Whether it was baked for motion blur"),
+        "gaps": StringProperty(description="Where each gap in the bake starts, and where the bake goes on"),
         "found_mount": StringProperty(description="What the last bake put the camera on"),
         "mount_trace": StringProperty(description="Its mount and its shake frame by frame, as base 64"),
         "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),

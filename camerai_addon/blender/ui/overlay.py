@@ -97,7 +97,9 @@ def _shapes(saved: str) -> tuple[np.ndarray, tuple[Floats, Floats], tuple[Floats
     """A trace, and the ends and colours of the lines of its path and of its blocked sights."""
     trace = decoded(saved)
     steps = length(np.diff(trace["eye"], axis=0))
-    joined = np.flatnonzero(steps <= _CUT * np.quantile(steps, 0.95)) if len(steps) else np.zeros(0, int)
+    joined = np.flatnonzero(np.diff(trace["frame"]) == 1)
+    if len(joined):
+        joined = joined[steps[joined] <= _CUT * np.quantile(steps[joined], 0.95)]
     path = trace["eye"][np.add.outer(joined, [0, 1]).ravel()], _COLOURS[trace["grade"][joined + 1].repeat(2)]
     blocked = trace[~np.isnan(trace["block"][:, 0])]
     return trace, path, _sights(blocked[:: 1 + len(blocked) // _SIGHT_LINES])
@@ -119,7 +121,7 @@ def _mount_now(scene: Any, camera: Any) -> Floats:
     mounts = _mounts(camera.camerai.mount_trace)
     if not len(mounts):
         return np.empty((0, 3))
-    now = mounts[np.clip(scene.frame_current - mounts["frame"][0], 0, len(mounts) - 1)]
+    now = mounts[abs(mounts["frame"] - scene.frame_current).argmin()]
     eye = np.array(camera.matrix_world.translation)
     return mount_lines(now["mount"].decode(), now["marks"], eye, camera.data.display_size)
 

@@ -51,7 +51,8 @@ class Chase:
         radii = np.resize(scaling.radius, count)[stretch.frames]
         heights = np.resize(scaling.height, count)[stretch.frames]
         offsets = around(stretch.target.heading + np.pi, radii, heights)
-        eyes, _ = drawn_in(self.casters.bulk, stretch.target.centres, offsets, BODY_RADIUS, stretch.times, past=0)
+        target = stretch.target
+        eyes, _ = drawn_in(self.casters.bulk, target.centres, offsets, BODY_RADIUS, stretch.times, target.number[0])
         yield 1.0
         return Track(eyes, aim_along(-offsets))
 

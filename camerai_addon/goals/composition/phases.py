@@ -29,13 +29,17 @@ _FALLBACK_WEIGHT = 0.01  # of the lightest term's: for showing a subject where t
 
 @dataclass(frozen=True)
 class Phase:
-    """A run of frames with the same terms, from the index `start` to before `stop`. Terms come heaviest first."""
+    """A run of frames with the same terms, from the index `start` to before `stop`. Terms come heaviest first.
+
+    `target` is the number of the shot's target.
+    """
 
     start: int
     stop: int
     span: Span
     subjects: tuple[Subject, ...]
     terms: tuple[Term, ...]
+    target: int = 0
 
     @property
     def frames(self) -> Ints:
@@ -50,7 +54,8 @@ class Phase:
     def lead(self) -> Term:
         """The term whose subject is watched most closely: the target's, if it is to be shown."""
         shown = [term for term in self.terms if term.constraint.shows]
-        return next((term for term in shown if term.asked and self.subjects[term.subject].number[0] == 0), shown[0])
+        own = (term for term in shown if term.asked and self.subjects[term.subject].number[0] == self.target)
+        return next(own, shown[0])
 
     @property
     def audited(self) -> Term:
@@ -72,7 +77,7 @@ def phases_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> list[Phase]:
             subjects, terms = _bound(
                 excerpt, intent, rays, span.stage.profile.constraints, counted[:, span.start + start]
             )
-            phase = Phase(span.start + start, span.start + stop, span, subjects, terms)
+            phase = Phase(span.start + start, span.start + stop, span, subjects, terms, excerpt.target.number[0])
             is_leashed = intent.prefers_rest and not phase.is_crowd
             phases.append(replace(phase, terms=_leashed(terms, intent)) if is_leashed else phase)
     return phases
@@ -87,7 +92,8 @@ def _counted(excerpt: Excerpt, span: Span, delay: float) -> Bools:
     """Which subjects (s, n) are there, and in the zone. The target always counts."""
     counted = np.array([subject.present for subject in excerpt.subjects])
     if span.zone != NO_ZONE:
-        counted &= [settled(inside, round(delay * excerpt.fps), {0, span.start}) for inside in excerpt.zones[span.zone]]
+        sudden = {0, span.start, *excerpt.joins}
+        counted &= [settled(inside, round(delay * excerpt.fps), sudden) for inside in excerpt.zones[span.zone]]
     counted[0] = True
     return counted
 

@@ -59,7 +59,7 @@ def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Flo
         return goal
 
     pull = WEIGHTS.pull
-    if visibility.hidden(solver.bulk, eye, excerpt.target.centres[frame], time, 0):
+    if visibility.hidden(solver.bulk, eye, excerpt.target.centres[frame], time, excerpt.target.number[frame]):
         goal = _last_seen(solver, eye, np.arange(first, frame + 1))
         pull = WEIGHTS.pull_when_lost
     heading, gap = split(goal - carried)
@@ -76,4 +76,5 @@ def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Flo
 def _last_seen(solver: Solver, eye: Floats, frames: Ints) -> Floats:
     """The latest place on the target's trail, at the height of its head, that the eye has a clear line to."""
     trail = solver.excerpt.target.centres[frames[:: -max(round(solver.excerpt.fps / 6), 1)][:_TRAIL_PLACES]] + 0.7 * UP
-    return trail[visibility.hidden(solver.bulk, eye, trail, solver.excerpt.times[frames[-1]], 0).argmin()]
+    number = solver.excerpt.target.number[0]
+    return trail[visibility.hidden(solver.bulk, eye, trail, solver.excerpt.times[frames[-1]], number).argmin()]

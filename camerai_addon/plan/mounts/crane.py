@@ -19,6 +19,7 @@ class Crane(Mount):
 
     `rises` are the least and most that keep it within the shot's height limits, in radians.
     The arm should not pass through anything either, so it has the `rays` and the `times` of the stretch.
+    The body of the subject whose number is `target` does not count.
     """
 
     name = "crane"
@@ -28,6 +29,7 @@ class Crane(Mount):
     rises: Floats
     rays: RayCaster
     times: Floats
+    target: int = 0
 
     @property
     def play(self) -> Floats:
@@ -45,7 +47,7 @@ class Crane(Mount):
         return np.unwrap(self.nearest(tracks, frames), period=2 * np.pi * self.arm, axis=-2)
 
     def overreach(self, values: Floats, frames: Ints | int) -> Floats:
-        clear = self.rays.cast(self.pivot, self._directions(values), self.arm, self.times[frames], past=0).distance
+        clear = self.rays.cast(self.pivot, self._directions(values), self.arm, self.times[frames], self.target).distance
         too_steep = np.maximum(abs(values[..., 1]) - _STEEPEST * self.arm, 0)
         return too_steep + np.clip(self.arm - clear, 0, 1)
 

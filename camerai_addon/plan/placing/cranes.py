@@ -49,7 +49,9 @@ class Cranes:
         bounds = safety.fence.bounds if safety.fence else Bounds()
         rises = np.arcsin((([bounds.lowest, bounds.highest] - pivots[:, 2:]) / arms[:, None]).clip(-1, 1))
         layouts_as_built = zip(pivots, arms, bearings, rises, strict=True)
-        return [Crane(self.costs.mount.lens, *built, safety.casters.bulk, safety.times) for built in layouts_as_built]
+        lens = self.costs.mount.lens
+        target = self.costs.goal.stretch.target.number[0]
+        return [Crane(lens, *built, safety.casters.bulk, safety.times, target) for built in layouts_as_built]
 
     def check(self, crane: Mount) -> None:
         assert isinstance(crane, Crane)

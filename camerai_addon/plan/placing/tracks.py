@@ -50,7 +50,8 @@ class StraightTracks:
         safety = self.costs.safety
         starts = origins[:, None] + _BERTH[:, :1] * np.cross(ways, UP)[:, None] + _BERTH[:, 1:] * UP
         times = safety.times[[0, len(safety.times) // 2, -1], None, None]
-        hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, past=0)
+        target = self.costs.goal.stretch.target.number[0]
+        hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, target)
         return np.maximum(hits.distance.min(axis=2).max(axis=0) - FROM_WALLS, 0)
 
 

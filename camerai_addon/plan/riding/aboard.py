@@ -24,12 +24,14 @@ def aboard(
     The obstacles stay where they are, since the casters take each query to them.
     """
     back = np.linalg.inv(space)
-    casters = Casters(casters.exact.asked_in(space), casters.bulk.asked_in(space))
+    # Casters and volumes go by time, so each frame in a gap takes the matrix of the next one that there is.
+    by_time = np.searchsorted(excerpt.elapsed, np.arange(excerpt.elapsed[-1] + 1))
+    casters = Casters(casters.exact.asked_in(space[by_time]), casters.bulk.asked_in(space[by_time]))
     excerpt = replace(excerpt, subjects=[_subject_in(back, subject) for subject in excerpt.subjects])
     excerpt = replace(excerpt, ceiling=ceilings(excerpt, casters.bulk))
 
     def volume_in(volume: Obstacle) -> Obstacle:
-        return replace(volume, matrices=back @ volume.matrices)
+        return replace(volume, matrices=back[by_time] @ volume.matrices[: len(by_time)])
 
     keep_out = tuple(map(volume_in, bounds.keep_out))
     stay_inside = tuple(map(volume_in, bounds.stay_inside))

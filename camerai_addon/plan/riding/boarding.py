@@ -50,9 +50,10 @@ def _stood_in(excerpt: Excerpt, rays: RayCaster, walls: int) -> list[Leg]:
     count = len(excerpt.times)
     spacing = _INTERVAL * excerpt.fps
     knots = knots_for(count, spacing)
-    faces = rays.cast(excerpt.target.centres[knots, None], _LOOKS, _REACH, excerpt.times[knots, None], past=0).face
+    target = excerpt.target
+    faces = rays.cast(target.centres[knots, None], _LOOKS, _REACH, excerpt.times[knots, None], target.number[0]).face
     met = {face: rays.obstacle_of(face) for face in np.unique(faces[faces != MISS]).tolist()}
-    movers = {face: Carrier(one.name, one.matrices) for face, one in met.items() if _may_carry(one)}
+    movers = {face: _carrier_of(one, excerpt) for face, one in met.items() if _may_carry(one)}
 
     legs = []
     floors = [face for face in dict.fromkeys(faces[:, 0].tolist()) if face in movers]
@@ -66,6 +67,12 @@ def _stood_in(excerpt: Excerpt, rays: RayCaster, walls: int) -> list[Leg]:
         if aboard.any():
             legs.append(Leg(floor, widened(aboard, round(spacing))))
     return legs
+
+
+def _carrier_of(obstacle: Obstacle, excerpt: Excerpt) -> Carrier:
+    """An obstacle has a matrix for the frames in an excerpt's gaps too."""
+    carrier = Carrier(obstacle.name, obstacle.matrices)
+    return carrier if excerpt.kept is None else carrier.only(excerpt.kept)
 
 
 def _may_carry(obstacle: Obstacle) -> bool:
@@ -88,8 +95,8 @@ def _length_of(carrier: Carrier, excerpt: Excerpt) -> float:
     """The longest side of the box round all that goes with a carrier and is near the target, at the first frame."""
     boxes = []
     for obstacle in filter(_may_carry, excerpt.obstacles):
-        low, high = (corners[0] for corners in obstacle.extents())
+        low, high = (corners[excerpt.elapsed[0]] for corners in obstacle.extents())
         is_near = length(excerpt.target.centres[0].clip(low, high) - excerpt.target.centres[0]) < _ROOMY
-        if is_near and _go_together(Carrier(obstacle.name, obstacle.matrices), carrier, excerpt):
+        if is_near and _go_together(_carrier_of(obstacle, excerpt), carrier, excerpt):
             boxes += [low, high]
     return float(np.ptp(boxes, axis=0).max()) if boxes else 0.0

@@ -51,10 +51,13 @@ def ride_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> Ride | None:
     return Ride(names, _on_and_off(legs, centres, excerpt.fps))
 
 
-def bounds_aboard(bounds: Bounds, ride: Ride, centres: Floats) -> Bounds | None:
+def bounds_aboard(bounds: Bounds, ride: Ride, excerpt: Excerpt) -> Bounds | None:
     """Limits on height and speed in a ride's space that keep those in the world, or None where the ride breaks them."""
+    centres = excerpt.target.centres
     rises = centres[:, 2] - transform(np.linalg.inv(ride.space), centres)[:, 2]
-    stride = bounds.stride - length(ride.steps(centres)).max()
+    steps = length(ride.steps(centres))
+    steps[[join - 1 for join in excerpt.joins]] = 0
+    stride = bounds.stride - steps.max()
     has_heights = np.isfinite([bounds.lowest, bounds.highest]).any()
     if stride <= 0 or (has_heights and np.ptp(rises) > min(1.0, bounds.highest - bounds.lowest)):
         return None
