@@ -30,7 +30,7 @@ def download_wheels(folder: Path, platform: str) -> None:
     tag, runtime = PLATFORMS[platform]
     for python in PYTHONS:
         options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={python}", f"--platform={tag}"]
-        packages = [f"--dest={folder}", f"onnxruntime=={runtime}", "embreex==4.4.*"]
+        packages = [f"--dest={folder}", f"onnxruntime=={runtime}", "embreex==4.4.*", "pysubs2==1.8.*"]
         subprocess.run([sys.executable, "-m", "pip", "download", *options, *packages], check=True)
 
 

@@ -66,7 +66,10 @@ def test_each_zip_is_valid_and_has_its_wheels_and_their_licences(platform):
         names = archive.namelist()
     tag = {"linux_x64": "manylinux*x86_64", "windows_x64": "win_amd64", "macos_arm64": "macosx*arm64"}
     assert len(fnmatch.filter(names, f"wheels/*-cp31[13]-{tag.get(platform, 'macosx*x86_64')}.whl")) == 4
-    assert {"licences/embreex-LICENSE", "licences/onnxruntime-LICENSE", "licences/Apache-2.0.txt"} <= {*names}
+    assert len(fnmatch.filter(names, "wheels/pysubs2-*-py3-none-any.whl")) == 1
+    assert len(fnmatch.filter(names, "wheels/*.whl")) == 5
+    licences = ["embreex-LICENSE", "onnxruntime-LICENSE", "pysubs2-LICENSE.txt", "Apache-2.0.txt"]
+    assert {f"licences/{name}" for name in licences} <= {*names}
 
 
 def test_the_command_renders_a_movie(home):
