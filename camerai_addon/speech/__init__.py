@@ -1,1 +1,1 @@
-"""Who speaks when, from subtitles or from a level over time."""
+"""Who speaks when, from subtitles, markers, loudness or the motion of mouths."""

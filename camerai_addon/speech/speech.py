@@ -17,3 +17,8 @@ class Speech(NamedTuple):
     lines: tuple[Line, ...] = ()
     source: str = ""  # a few words for the report, such as "two.vtt" or "sound strips"
     notes: tuple[str, ...] = ()  # sentences for the user
+
+
+def clipped(span: range, frames: range) -> range:
+    """The part of a span of the scene's frames that lies in the directed `frames`, counted from the first of those."""
+    return range(max(span.start, frames.start) - frames.start, min(span.stop, frames.stop) - frames.start)
