@@ -84,3 +84,4 @@ class CAMERAI_PT_shots(SubPanel):
         buttons.operator("camerai.rebake_all", icon="FILE_REFRESH")
         layout.operator("camerai.cut_to_shot", icon="MARKER_HLT")
         layout.prop(panel_settings(context), "spare")
+        layout.prop(panel_settings(context), "shown_only")

@@ -34,7 +34,7 @@ from ..shot.mounts import DEFAULT_MOUNT
 from ..shot.shot import Shot, lens_of
 from ..support.progress import Work, part
 from .camera.choice import camera_for, why_not_free
-from .camera.keys import baked_frames, baked_poses, has_whole_bake
+from .camera.keys import baked_poses, baked_runs, has_whole_bake
 from .camera.partial import free_frames, part_advice, timing_of
 from .data.curves import is_animated
 from .data.dependence import followers_of
@@ -90,7 +90,7 @@ class Rehearser:
         if not (camera and has_whole_bake(camera)) or why_not_free(camera):
             return False
         asked = replace(self.shot, takes=1, camera=camera.name)
-        return baked_frames(camera, self._scene) == self._timing.frames and load_shot(self._scene, camera) == asked
+        return baked_runs(camera, self._scene) == self._timing.planned_runs and load_shot(self._scene, camera) == asked
 
     def as_it_stands(self) -> Work[Rehearsal]:
         """The bake that is there."""
@@ -145,7 +145,7 @@ class Rehearser:
 
     def _advice(self, found: Resolved) -> Iterator[str]:
         shot = self.shot
-        frames = self._timing.frames
+        frames = self._timing.planned
         if not (shot.profile or shot.rebake or shot.repair):
             yield from travel_advice(found.excerpt)
         if found.intent.refine and not shot.refine:
@@ -155,7 +155,8 @@ class Rehearser:
         if shot.repair and (shot.mount not in (DEFAULT_MOUNT, "free") or shot.shake):
             yield "A repair follows its camera, so Mount and Shake have no effect."
         if stray := [str(pin.frame) for pin in shot.pins if pin.frame not in frames]:
-            yield f"Pins outside the range have no effect: frame {', '.join(stray)}."
+            planned = "frames that show this camera" if len(self._timing.planned_runs) > 1 else "range"
+            yield f"Pins outside the {planned} have no effect: frame {', '.join(stray)}."
         if self.look != AS_ASKED:
             yield f"{self._chosen.name} is a take, so its Turn, Rise and Reach were added to the settings."
         if self._chosen and self._chosen.name != shot.repair:

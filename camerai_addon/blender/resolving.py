@@ -23,9 +23,8 @@ from ..support.errors import CameraiError
 from ..support.progress import Work
 from .camera.choice import planned_optics
 from .camera.reading import CameraReader, FootageRecorder
-from .camera.shot_list import Timing, marked_frames
+from .camera.timing import timing_to_audit
 from .data.names import find_camera
-from .data.timeline import frame_range
 from .saved.shot import load_look, settings_of
 from .survey import Reading, Survey, survey
 
@@ -68,13 +67,13 @@ def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
     """Resolves the shot for its camera as it is or, without one, for whatever the scene would render."""
     scene = bpy.context.scene
     camera = find_camera(scene, shot.camera) if shot.camera else None
-    frames = frame_range(scene, shot.frames or marked_frames(scene, camera))
+    timing = timing_to_audit(scene, shot, camera)
     if not camera and not scene.camera:
         raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
     look = load_look(camera or scene.camera)
     settings = getattr(camera or scene.camera, "camerai", None)  # an audit does not register the settings
     reader = CameraReader(scene, filmed=FootageRecorder(scene, camera), settings=settings)
-    found = yield from survey(shot, Timing(frames, frames), reader, partial(reach_for, shot, look), cut)
+    found = yield from survey(shot, timing, reader, partial(reach_for, shot, look), cut)
     return resolved(shot, found, look), found.reading.footage
 
 

@@ -54,6 +54,8 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
     shot = replace(shot, profile=watching, style=None, repair=None, pins=())
     found, footage = yield from part(follow(shot, cut), 0, 0.9)
 
+    if recording.gaze and found.excerpt.joins:
+        raise CameraiError(f"{footage.camera} has several shots, so gaze cannot be timed; record one, by its range")
     size = recording.screen or (scene.render.resolution_x, scene.render.resolution_y)
     screen = Screen(*size, recording.from_bottom)
     seconds = len(found.excerpt.times) / found.excerpt.fps

@@ -9,9 +9,11 @@ import bpy
 import numpy as np
 
 from ..audit.footage import Footage
+from ..geometry.arrays import Ints
 from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..scene.excerpt import Excerpt
+from ..scene.frame_runs import frames_in
 from ..shot.direction import Direction
 from ..shot.shot import Shot
 from ..shot.zones import Zone
@@ -43,6 +45,10 @@ class Reading(NamedTuple):
     style: Style | None
     footage: Footage | None
 
+    def only(self, rows: Ints) -> "Reading":
+        footage = self.footage.only(rows) if self.footage else None
+        return self._replace(excerpt=self.excerpt.only(rows), direction=self.direction.only(rows), footage=footage)
+
 
 class Survey(NamedTuple):
     """A reading whose excerpt has its obstacles, casters on those, and notes for the user."""
@@ -70,7 +76,8 @@ def survey(
         if camera.zoom_start:
             direction = zoomed(direction, camera.zoom_start, shot, excerpt, timing.shown)
         footage = camera.filmed.footage(excerpt) if camera.filmed else None
-        return Reading(excerpt, timing.shown, direction, shot.zones, style, footage)
+        reading = Reading(excerpt, timing.shown, direction, shot.zones, style, footage)
+        return reading.only(np.subtract(timing.planned, timing.frames[0])) if len(timing.planned_runs) > 1 else reading
 
     def reach_of_bare(excerpt: Excerpt, direction: Direction) -> Reach:
         return reach_of(reading_of(excerpt, direction))
@@ -79,12 +86,15 @@ def survey(
     excerpting = excerpt_of(capture, cast, shot, timing.frames, camera, reach_of_bare)
     excerpt, direction, notes = yield from cache.as_own_edits(excerpting)
     casters = casters_of(capture, excerpt)
-    excerpt = with_corners_unburied(excerpt, casters.bulk)
-    reading = reading_of(replace(excerpt, ceiling=ceilings(excerpt, casters.bulk)), direction)
+    reading = reading_of(excerpt, direction)
+    excerpt = with_corners_unburied(reading.excerpt, casters.bulk)
+    reading = reading._replace(excerpt=replace(excerpt, ceiling=ceilings(excerpt, casters.bulk)))
     return Survey(reading, casters, [*scene_advice(excerpt), *cast.notes, *notes])
 
 
 def _held_in_spare_frames(excerpt: Excerpt, timing: Timing) -> list[np.ndarray]:
     """Who is in each zone. Nobody enters or leaves in frames that are not shown, so those change no profile."""
-    nearest_shown = np.clip(timing.frames, timing.shown[0], timing.shown[-1]) - timing.frames[0]
+    shown = np.array(frames_in(timing.shown_runs or [timing.shown]))
+    midpoints = (shown[:-1] + shown[1:]) / 2
+    nearest_shown = shown[np.searchsorted(midpoints, timing.frames)] - timing.frames[0]
     return [members[:, nearest_shown.clip(0, len(timing.frames) - 1)] for members in excerpt.zones]

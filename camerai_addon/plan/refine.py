@@ -14,6 +14,7 @@ from ..geometry.track import ANGLES, Track
 from ..goals.fixed_frames import FixedFrames
 from ..goals.goal import Goal
 from ..shot.intent import Intent
+from ..shot.mounts import STANDING
 from ..support.progress import Work
 from .costs.costs import Costs
 from .mounts.free import FreeMount
@@ -64,7 +65,8 @@ def refine(
     costs = costs_for(FixedFrames(poses, goal.stretch.fps))
     search = Search(EFFORTS[intent.quality], np.random.default_rng(intent.seed))
     choice = Choice(costs, Means(search, pins.keys(), costs_for), given, intent.track)
-    if len(poses) == 1:
+    stands_already = intent.mount in STANDING and len(given.frames) > 0 and not costs.fixed.runs
+    if len(poses) == 1 and not stands_already:
         path = _at_the_proposal(costs.on(own_track(costs, intent.track, given)) if intent.track else costs)
         return Refined(_aimed(path), "locked" if intent.mount == "auto" else intent.mount, _marks(path), lambda: None)
 

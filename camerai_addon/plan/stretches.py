@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..geometry.arrays import Floats
-from ..geometry.bounds import fence_of
+from ..geometry.bounds import Fence, fence_of
 from ..geometry.rays.caster import Casters
-from ..geometry.track import Track, between_cuts
+from ..geometry.track import Track
 from ..goals.goal import Proposer
 from ..keys.shake import room_for_shake, speeds_of
 from ..scene.excerpt import Excerpt
@@ -18,6 +18,7 @@ from ..support.progress import Work, part
 from .open_frames import open_stretches
 from .pins import usable_pins
 from .placing.given import Given
+from .placing.one_place import joined, on_one_mount
 from .planned import Planned
 from .refine import refine
 
@@ -34,25 +35,44 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
 
     stretches = [_with_room_for_shake(stretch, intent) for stretch in open_stretches(excerpt, intent)]
     ends = np.cumsum([0, *(len(stretch.frames) for stretch in stretches)])
-    for stretch, start, stop in zip(stretches, ends[:-1] / ends[-1], ends[1:] / ends[-1], strict=True):
-        proposed = start + 0.3 * (stop - start) if intent.refine else stop
-        proposal = yield from part(proposer.propose(stretch), start, proposed)
-        if not intent.refine:
-            poses[stretch.frames] = proposer.smoothed(stretch, proposal).poses
-            planned.mounts[stretch.frames] = "free"
-            continue
-        goal = proposer.goal(stretch.in_slow_motion(), proposal)
-        first, last = stretch.frames[[0, -1]]
-        own_pins = {frame - first: pose for frame, pose in pins.items() if first <= frame <= last}
-        uncut = next(frames for frames in between_cuts(excerpt.cuts, len(poses)) if first < frames.stop)
-        given = _given(excerpt, uncut, kept, pins)
-        refining = refine(goal, intent, casters, fence, kept[stretch.frames], own_pins, given)
-        refined = yield from part(refining, proposed, stop)
-        poses[stretch.frames] = refined.track.poses
-        planned.mounts[uncut] = refined.mount
-        planned.marks[uncut] = refined.marks
-        better_mounts.append(refined.better_mount)
+    shares = ends / max(ends[-1], 1)
+    for frames in on_one_mount(excerpt, intent):
+        own = [index for index, stretch in enumerate(stretches) if frames.start <= stretch.frames[0] < frames.stop]
+        given = _given(excerpt, frames, kept, pins)
+        if len(own) > 1 and not len(given.frames):
+            together = joined(excerpt, intent, [stretches[index] for index in own])
+            choosing = _one_pose(excerpt, together, intent, casters, fence, proposer)
+            given = yield from part(choosing, shares[own[0]], shares[own[0]])
+        for index in own:
+            stretch = stretches[index]
+            start, stop = shares[index : index + 2]
+            proposed = start + 0.3 * (stop - start) if intent.refine else stop
+            proposal = yield from part(proposer.propose(stretch), start, proposed)
+            if not intent.refine:
+                poses[stretch.frames] = proposer.smoothed(stretch, proposal).poses
+                planned.mounts[stretch.frames] = "free"
+                continue
+            goal = proposer.goal(stretch.in_slow_motion(), proposal)
+            first, last = stretch.frames[[0, -1]]
+            own_pins = {frame - first: pose for frame, pose in pins.items() if first <= frame <= last}
+            refining = refine(goal, intent, casters, fence, kept[stretch.frames], own_pins, given)
+            refined = yield from part(refining, proposed, stop)
+            poses[stretch.frames] = refined.track.poses
+            planned.mounts[frames] = refined.mount
+            planned.marks[frames] = refined.marks
+            better_mounts.append(refined.better_mount)
     return replace(planned, track=Track.of(poses, excerpt.cuts), better_mounts=better_mounts)
+
+
+def _one_pose(
+    excerpt: Excerpt, together: Stretch, intent: Intent, casters: Casters, fence: Fence | None, proposer: Proposer
+) -> Work[Given]:
+    """The place that serves several stretches best, as a pose that each of them is then given."""
+    proposal = yield from proposer.propose(together)
+    free = np.full((len(together.frames), 6), np.nan)
+    nothing = Given(np.empty(0, int), np.empty((0, 6)), np.empty(0, bool))
+    refined = yield from refine(proposer.goal(together, proposal), intent, casters, fence, free, {}, nothing)
+    return Given(np.array([excerpt.frames[together.frames[0]]]), refined.track.poses[:1], np.array([False]))
 
 
 def _given(excerpt: Excerpt, frames: slice, kept: Floats, pins: Mapping[int, Floats]) -> Given:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..geometry.arrays import TINY, UP, Floats, Ints, blurred, ease, length
 from ..geometry.lens import Lens
+from ..geometry.track import between_cuts
 from .subject import Subject
 
 _FOOTSTEP = 0.1  # seconds
@@ -25,6 +26,8 @@ class Stretch:
 
     In slow motion, `fps` is lower than the excerpt's, and `slowing` says by how many times the target needed that.
     A shake may take the camera `sway` metres off its path, and `tremor` radians off its aim.
+
+    One that serves only to choose a place may have gaps. `joins` are the indices of the frames that follow those.
     """
 
     frames: Ints
@@ -36,6 +39,7 @@ class Stretch:
     slowing: float = 1.0
     sway: float = 0.0
     tremor: float = 0.0
+    joins: tuple[int, ...] = ()
 
     @property
     def frame_seconds(self) -> float:
@@ -54,6 +58,11 @@ class Stretch:
         steepness = abs(steps[:, 2]) / (length(steps) + TINY)
         rises = steps[:, 2] * ease((steepness - _STAIRS) / (1 - _STAIRS) * 2)
         return np.outer(np.append(0, rises).cumsum(), UP)
+
+    def smoothed(self, values: Floats, seconds: float) -> Floats:
+        """Values (n, ...) blurred over some seconds, but never across a gap."""
+        runs = between_cuts(self.joins, len(values))
+        return np.concatenate([blurred(values[frames], seconds * self.fps) for frames in runs])
 
     def in_slow_motion(self) -> "Stretch":
         """The stretch at a frame rate that slows a racing target to a runner's pace, so that the same costs serve."""

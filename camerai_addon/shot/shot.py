@@ -139,6 +139,9 @@ class Shot:
     spare: int = _setting(
         8, "Spare Frames", "Frames to bake beyond each end of a shot that has a marker", int, limits=(0, 10_000)
     )
+    shown_only: bool = _setting(
+        False, "Only Where Shown", "Plan only the frames at which markers show this camera, and its spare frames", bool
+    )
     # These are for one bake, and are not saved.
     bind: bool = _setting(False, "Bind", "Cut to the camera with a timeline marker at its first frame", bool)
     rebake: tuple[int, int] | None = _setting(None, "Re-bake", "Bake only these frames again, and keep the rest", tuple)

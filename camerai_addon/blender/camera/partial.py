@@ -8,15 +8,16 @@ import numpy as np
 from bpy.types import Scene
 
 from ...geometry.arrays import Bools, length
+from ...scene.frame_runs import overlap
 from ...shot.shot import Shot, lens_of
 from ...support.errors import CameraiError
 from ..data.curves import keyed_values
-from ..data.timeline import frame_range
 from ..saved.pins import last_seen
 from .choice import lens_has_changed, why_not_free
 from .key_tables import key_times
-from .keys import baked_curves, baked_frames, has_whole_bake
-from .shot_list import Timing, marked_frames, timing_to_bake
+from .keys import baked_curves, baked_runs, has_whole_bake
+from .shot_list import Timing
+from .timing import timing_to_bake, timing_to_bake_again
 
 _MET = 0.002  # of the scene's units
 
@@ -25,24 +26,21 @@ def timing_of(scene: Scene, shot: Shot, camera: Any) -> Timing:
     """The frames that the camera has keys for once the shot is baked, though a re-bake plans only a part of them."""
     if not shot.rebake:
         return timing_to_bake(scene, shot, camera)
-    frames = _frames_to_rebake(scene, shot, camera)
-    marked = marked_frames(scene, camera)
-    return Timing(frames, frame_range(scene, shot.frames or marked) if marked else frames)
+    return timing_to_bake_again(scene, shot, camera, _runs_to_rebake(scene, shot, camera))
 
 
-def _frames_to_rebake(scene: Scene, shot: Shot, camera: Any) -> range:
+def _runs_to_rebake(scene: Scene, shot: Shot, camera: Any) -> list[range]:
     """The frames of the whole bake that is there."""
     if not camera or not has_whole_bake(camera):
         raise CameraiError(f"{camera.name if camera else 'a new camera'} has no bake, so bake the whole shot first")
     if reason := why_not_free(camera):
         raise CameraiError(f"{camera.name} {reason}, so it cannot be baked again in part")
-    frames = baked_frames(camera, scene)
+    runs = baked_runs(camera, scene)
     first, last = shot.rebake
-    if last < frames[0] or first > frames[-1]:
-        raise CameraiError(
-            f"{first}:{last} is outside the bake of {camera.name}, which has frames {frames[0]} to {frames[-1]}"
-        )
-    return frames
+    if not any(overlap(run, range(first, last + 1)) for run in runs):
+        baked = " and ".join(f"{run[0]} to {run[-1]}" for run in runs)
+        raise CameraiError(f"{first}:{last} is outside the bake of {camera.name}, which has frames {baked}")
+    return runs
 
 
 def free_frames(shot: Shot, frames: Sequence[int], whole: Sequence[int]) -> Bools:

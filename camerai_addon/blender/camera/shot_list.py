@@ -11,17 +11,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...scene.frame_runs import overlap
+from ...scene.frame_runs import frames_in, overlap
 from ...shot.shot import Shot
-from ..data.timeline import frame_range
 from ..saved.callbacks import shot_name
 
 
 class Timing(NamedTuple):
-    """The frames that a shot has keys for, and those among them that the edit shows."""
+    """The frames that a shot has keys for, and those among them that the edit shows.
+
+    Each range goes from the first such frame to the last. Where there are gaps in it, its runs say what is left.
+    """
 
     frames: range
     shown: range
+    planned_runs: Sequence[range] = ()
+    shown_runs: Sequence[range] = ()
+
+    @property
+    def planned(self) -> Sequence[int]:
+        return frames_in(self.planned_runs or [self.frames])
 
 
 class MarkedShot(NamedTuple):
@@ -51,14 +59,6 @@ def listed_frames(scene: Scene, camera: Any) -> tuple[int, int]:
     settings = camera.camerai
     own = (camera.camerai.frame_start, camera.camerai.frame_end)
     return own if settings.use_range else marked_frames(scene, camera) or (scene.frame_start, scene.frame_end)
-
-
-def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
-    """The frames to bake. A shot that a marker cuts to has spare frames at both ends."""
-    marked = marked_frames(scene, camera)
-    shown = frame_range(scene, range_to_save(scene, shot, camera) or marked)
-    spare = shot.spare if marked or shot.bind else 0
-    return Timing(frame_range(scene, (shown[0] - spare, shown[-1] + spare)), shown)
 
 
 def range_to_save(scene: Scene, shot: Shot, camera: Object | None) -> tuple[int, int] | None:

@@ -136,12 +136,12 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
     if intent.mount in _AT_HEAD_HEIGHT:
         ring = ring._replace(height=np.minimum(ring.height, intent.height[stretch.frames] / ring.radius))
 
-    centres = blurred(target.centres, SWAY * fps)
+    centres = stretch.smoothed(target.centres, SWAY)
     ideal_heights = centres[:, 2] + ring.radius * ring.height
     highest = highest_allowed(ideal_heights, ring.radius, ceiling, intent.bounds, fps)
     ring = ring._replace(height=ring.height - blurred((ideal_heights - highest).clip(0), TURNING * fps) / ring.radius)
     proposal = blurred(proposal, SWAY * fps)
-    sides = blurred(around(target.heading + ring.bearing, 1.0, 0.0), TURNING * fps)
+    sides = stretch.smoothed(around(target.heading + ring.bearing, 1.0, 0.0), TURNING)
     bearings = sides if ring.side_weight.any() else blurred(proposal - centres, TURNING * fps)
     outwards, _ = split(bearings * [1, 1, 0])
     offsets = ring.radius[:, None] * (outwards + ring.height[:, None] * UP)

@@ -71,7 +71,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
     objective = solver.objective
     frames = stretch.frames
     fps = stretch.fps
-    centres = blurred(objective.pivots[frames], SWAY * fps)
+    centres = stretch.smoothed(objective.pivots[frames], SWAY)
     offsets = objective.ideal[frames] - objective.pivots[frames]
     ramp_steps = np.concatenate([_ramp_steps(scoring, objective.lens) for scoring in objective.scorings])
     ramping = blurred(ramp_steps.cumsum(axis=0)[frames], SWAY * fps)

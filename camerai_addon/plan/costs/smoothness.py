@@ -27,6 +27,7 @@ class SmoothnessCost:
     ends in which the camera should be at rest whatever its move. `strides` (n,) is the most that the camera should
     move in a frame, about the target's `course` (n, 3). A frame lasts `frame_seconds`.
     The camera looks at `centres` (n, 3). It should turn by at most `fastest_pan` radians in a frame to do so.
+    Nobody sees it turn at the `joins`, which follow a gap.
     """
 
     rest: Floats
@@ -39,6 +40,7 @@ class SmoothnessCost:
     frame_seconds: float
     centres: Floats
     fastest_pan: float
+    joins: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, goal: Goal, smoothing: float) -> Self:
@@ -65,6 +67,7 @@ class SmoothnessCost:
             frame_seconds=stretch.frame_seconds,
             centres=goal.guidance.centres,
             fastest_pan=goal.guidance.fastest_pan / stretch.fps,
+            joins=stretch.joins,
         )
 
     @cached_property
@@ -92,6 +95,8 @@ class SmoothnessCost:
         before = starts - self.centres[np.maximum(frames - step, 0)]
         after = ends - self.centres[frames]
         turns = np.maximum(_turn(before, after), _turn(before[..., :2], after[..., :2]))
+        if self.joins:
+            turns = np.where(np.isin(frames, self.joins), 0, turns)
         shares = turns / (step * self.fastest_pan)
         return WEIGHTS.whirling * np.maximum(shares - 1, 0) ** 2
 
