@@ -1,10 +1,12 @@
 """The camera under audit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints, dot, length, split, transform
+from ..geometry.camera_states import CameraStates
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..scene.excerpt import Excerpt
@@ -30,6 +32,25 @@ class Footage:
     millimetres: Floats
     clipping: Floats
     switches: tuple[int, ...] = ()
+
+    @classmethod
+    def joined(cls, shots: Sequence["Footage"]) -> "Footage":
+        """The footage of several shots, one after another."""
+        cameras = CameraStates.joined([shot.cameras for shot in shots])
+        assert cameras.axes is not None
+        return cls(
+            camera=", ".join(dict.fromkeys(shot.camera for shot in shots)),
+            eyes=cameras.eyes,
+            axes=cameras.axes,
+            lens=cameras.lens,
+            millimetres=np.concatenate([shot.millimetres for shot in shots]),
+            clipping=np.concatenate([shot.clipping for shot in shots]),
+            switches=tuple(np.cumsum([len(shot.eyes) for shot in shots[:-1]], dtype=int).tolist()),
+        )
+
+    @property
+    def cameras(self) -> CameraStates:
+        return CameraStates(self.eyes, self.lens, self.axes)
 
     def only(self, rows: Ints) -> "Footage":
         """The footage at some ascending frame indices."""

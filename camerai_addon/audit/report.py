@@ -31,6 +31,11 @@ PROBLEM_WORDS = {
     "missed_pin": "misses its pin",
     "out_of_bounds": "breaks {}",
     "too_fast": "over the speed limit",
+    "crossing": "the cut crosses the line",
+    "jump_cut": "a jump cut",
+    "flash_frames": "too short to be read",
+    "speaker_unseen": "speaks unseen",
+    "unmet_note": "a note is not met",
 }
 _ERRORS = {
     "degrees": "off by {:.1f}°",
@@ -118,8 +123,30 @@ class Rival:
 
 
 @dataclass(frozen=True, kw_only=True)
+class CutShot:
+    """One shot of a cut: what it shows, on what lens in millimetres, its own verdict, and why a director chose it."""
+
+    first: int
+    last: int
+    camera: str
+    subject: str
+    size: str
+    lens: float
+    mount: str | None
+    verdict: str
+    reason: str
+    why: str = ""
+
+    def __str__(self) -> str:
+        text = f"frames {self.first}–{self.last}: {self.camera}, {self.lens:.0f} mm"
+        if self.why:
+            text += f", as {self.why}"
+        return text if self.verdict == CLEAN else f"{text}. {self.verdict.capitalize()}: {self.reason}"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report:
-    """The figures and problems of one audited camera.
+    """The figures and problems of one audited camera, or of a whole cut, which also has the shots of its `edit`.
 
     Shares are per cent. Lengths are metres for a subject of a person's size. docs/audit.md defines each figure.
     """
@@ -151,6 +178,8 @@ class Report:
     profiles: tuple[ProfileSpan, ...] = ()
     constraints: tuple[Outcome, ...] = ()
     takes: tuple[Rival, ...] = ()
+    edit: tuple[CutShot, ...] = ()
+    speaker_in_view: float | None = None
     notes: tuple[str, ...] = ()
 
     def to_json(self) -> str:
@@ -161,14 +190,29 @@ def label_of(outcome: Outcome) -> str:
     return f"{outcome.kind} of {name_of_part(outcome.subject, outcome.part)}"
 
 
+def name_of(report: Report) -> str:
+    """What a report is on: a camera, or a cut."""
+    if not report.edit:
+        return report.camera
+    shots = _counted(len(report.edit), "shot")
+    return f"The cut of {shots} from {_counted(len({shot.camera for shot in report.edit}), 'camera')}"
+
+
+def title(report: Report) -> str:
+    return f"{name_of(report)} on {report.target}, frames {report.frames[0]} to {report.frames[1]}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count or 'no'} {noun}s"
+
+
 def headline(report: Report) -> str:
     """The verdict, with its reason or, for a clean shot, its main figures."""
     return f"{report.verdict.capitalize()}: {report.reason or main_figures(report)}"
 
 
 def main_figures(report: Report) -> str:
-    counted = {0: "no collisions", 1: "1 collision"}.get(report.collisions, f"{report.collisions} collisions")
-    return f"{percent(report.fully_in_view)} fully in view, {counted}"
+    return f"{percent(report.fully_in_view)} fully in view, {_counted(report.collisions, 'collision')}"
 
 
 def mount_words(report: Report) -> str:

@@ -17,6 +17,7 @@ def files_read(
     model: Source | None = None,
     style: Source | None = None,
     events: Source | None = None,
+    speech: Source | None = None,
 ) -> Iterator[FileUse]:
     """The files that these settings name. A profile is a preset's name or a path."""
     for profile in profiles:
@@ -27,3 +28,5 @@ def files_read(
         yield from (FileUse("a file of the style", file) for file in Style.load(Path(style)).files)
     if events:
         yield FileUse("the table of events", Path(events))
+    if speech:
+        yield FileUse("the speech", Path(speech))

@@ -1,6 +1,6 @@
 """Puts a rehearsed shot in the scene. It takes no time to speak of, and is never left half done by a cancel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..audit.report import Report, mount_words
 from ..scene.frame_runs import runs_of
 from .camera.choice import camera_to_write
 from .camera.fingerprint import fingerprint
-from .camera.keys import baked_runs, modifiers_on, write_keys, write_pose
+from .camera.keys import baked_runs, key_digest, modifiers_on, write_keys, write_pose
 from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
 from .camera.shot_list import bind, cut_to, marker_advice, range_to_save, shots_apart_from
 from .capture import cache
@@ -30,7 +30,12 @@ def commit(rehearsal: Rehearsal) -> Report:
             bpy.context.scene.camera = rehearsal.chosen
             audit = with_notes(rehearsal.audit, [f"{rehearsal.chosen.name} is clear as it is, so no copy was made."])
             return replace(audit.report, camera=rehearsal.chosen.name)
-        return _write(bpy.context.scene, rehearsal)
+        scene: Any = bpy.context.scene
+        camera, notes = write_camera(scene, rehearsal)
+        bpy.context.view_layer.update()
+        scene.camera = camera
+        scene.camerai.camera = camera
+        return conclude(scene, camera, rehearsal, notes)
 
 
 def needs_no_repair(rehearsal: Rehearsal) -> bool:
@@ -39,7 +44,8 @@ def needs_no_repair(rehearsal: Rehearsal) -> bool:
     return bool(repaired) and rehearsal.chosen.name == repaired and not rehearsal.intent.free.any()
 
 
-def _write(scene: Any, rehearsal: Rehearsal) -> Report:
+def write_camera(scene: Any, rehearsal: Rehearsal) -> tuple[Any, list[str]]:
+    """Keys the camera and saves the shot on it. Returns it, and notes for the user."""
     shot = rehearsal.shot
     excerpt = rehearsal.excerpt
     track = rehearsal.track
@@ -59,6 +65,7 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
     store_look(camera, rehearsal.intent.look)
     follow_anchors(camera.camerai, rehearsal.direction.anchors)
     camera.camerai.fingerprint = fingerprint(scene, camera.camerai.target) if keying else ""
+    camera.camerai.key_digest = key_digest(camera) if keying else ""
     if not shot.rebake:
         if keying and zoom is not None:
             write_zoom(camera, excerpt, zoom, keying, scene)
@@ -67,12 +74,13 @@ def _write(scene: Any, rehearsal: Rehearsal) -> Report:
         camera.camerai.keys_shutter = scene.render.use_motion_blur
         if shot.bind:
             _bind(scene, camera, rehearsal)
-    bpy.context.view_layer.update()
-    scene.camera = camera
-    scene.camerai.camera = camera
+    return camera, notes
 
-    notes += marker_advice(scene, camera, baked_runs(camera, scene) if keying else runs_of(excerpt.frames))
-    audit = with_notes(rehearsal.audit, notes)
+
+def conclude(scene: Any, camera: Any, rehearsal: Rehearsal, notes: Sequence[str]) -> Report:
+    """Saves the report on a camera that has been written, once the markers are as they will stay."""
+    baked = baked_runs(camera, scene) if rehearsal.keying else runs_of(rehearsal.excerpt.frames)
+    audit = with_notes(rehearsal.audit, [*notes, *marker_advice(scene, camera, baked)])
     store_audit(camera, audit)
     return replace(audit.report, camera=camera.name)
 

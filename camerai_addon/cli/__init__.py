@@ -22,9 +22,10 @@ INTERRUPTED = 130
 
 COMMANDS = {
     "bake": "Bake a chase or a composed shot into a .blend file",
+    "direct": "Cover a scene with cameras, and cut between them",
     "frame": "Pose a camera for one frame of a composed shot",
     "profiles": "List the presets, or show one",
-    "audit": "Check what a camera shows of its target",
+    "audit": "Check what a camera shows of its target, or check a whole cut",
     "batch": "Run the bakes in a file of jobs",
     "demo": "Build a small set, bake it and render a contact sheet",
     "style": "Record takes, and learn a camera style from them",

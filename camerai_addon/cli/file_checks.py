@@ -55,6 +55,7 @@ def _outputs(arguments: Namespace) -> Iterator[FileUse]:
 
 
 def _named_inputs(arguments: Namespace) -> Iterator[FileUse]:
-    """The profiles that the flags name. A shot keeps no path of those."""
-    profiles = [getattr(arguments, "profile", None), *(zone.get("profile") for zone in arguments.zones)]
-    yield from files_read(profiles=[profile for profile in profiles if profile])
+    """The profiles and the speech that the flags name. A shot keeps no path of those."""
+    zones = getattr(arguments, "zones", ())
+    profiles = [getattr(arguments, "profile", None), *(zone.get("profile") for zone in zones)]
+    yield from files_read([profile for profile in profiles if profile], speech=getattr(arguments, "speech", None))

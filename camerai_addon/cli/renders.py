@@ -1,4 +1,4 @@
-"""The render that `camerai bake` can make of its camera."""
+"""The render that a command can make of its camera or its cut."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -46,10 +46,10 @@ def planned_render(scene: Any, frames: range, arguments: Namespace) -> RenderFil
 
 
 def render(scene: Any, frames: range, files: RenderFiles, arguments: Namespace) -> None:
-    """Renders through the scene's camera or, for all shots, as its markers cut it."""
+    """Renders through the scene's camera or, for a whole cut, as its markers cut it."""
     from ..blender.output import rendering
 
-    if not arguments.all:
+    if not arguments.follows_markers:
         for marker in scene.timeline_markers:
             marker.camera = None
     progress = partial(_show_progress, frames[:: scene.frame_step])

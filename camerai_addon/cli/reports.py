@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
 
-from ..audit.report import CLEAN, Report, headline, main_figures, mount_words, percent
+from ..audit.report import CLEAN, Report, headline, main_figures, mount_words, name_of, percent, title
 from ..support.files import writing
 from . import DONE, MISSED
 
@@ -50,16 +50,16 @@ def _shortfall(reports: Sequence[Report], arguments: Namespace) -> str | None:
     worst = min(reports, key=lambda report: report.fully_in_view)
     required = arguments.require_visible or 0
     if worst.fully_in_view < required:
-        return f"{worst.camera}: {worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
+        return f"{name_of(worst)}: {worst.fully_in_view:g}% of frames are fully in view, and {required:g}% are required"
     for report in reports:
         if arguments.strict and report.verdict != CLEAN:
-            return f"{report.camera} is {report.verdict}: {report.reason}"
+            return f"{name_of(report)} is {report.verdict}: {report.reason}"
     return None
 
 
 def describe(report: Report) -> str:
     lines = [
-        f"{report.camera} on {report.target}, frames {report.frames[0]} to {report.frames[1]}. {headline(report)}",
+        f"{title(report)}. {headline(report)}",
         *([] if report.verdict == CLEAN else [f"  {main_figures(report)}"]),
         f"  partly in view {percent(report.partly_in_view)}, not in view {percent(report.not_in_view)}, "
         f"body hidden {percent(report.body_hidden)}",
@@ -68,6 +68,7 @@ def describe(report: Report) -> str:
         *([f"  mount: {mount_words(report)}"] if report.mount else []),
         *_face(report),
         *_composition(report),
+        *_edit(report),
         *(f"  take {rank}: {take}" for rank, take in enumerate(report.takes, 1)),
         *(f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]),
     ]
@@ -77,12 +78,22 @@ def describe(report: Report) -> str:
 
 
 def _face(report: Report) -> Iterator[str]:
-    if report.face_in_view is not None:
+    if report.face_in_view is not None and report.edit:
+        yield f"  face in view {percent(report.face_in_view)}"
+    elif report.face_in_view is not None:
         found = f"on {report.head}" if report.head else "a guess"
         yield f"  face in view {percent(report.face_in_view)} ({found})"
 
 
+def _edit(report: Report) -> Iterator[str]:
+    if report.speaker_in_view is not None:
+        yield f"  speaker in view {percent(report.speaker_in_view)}"
+    yield from (f"  {shot}" for shot in report.edit)
+
+
 def _composition(report: Report) -> Iterator[str]:
+    if report.edit:
+        return
     yield from (f"  {span}" for span in report.profiles if len(report.profiles) > 1 or span.choice)
     for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
         yield f"  {profile}, satisfaction from 0 to 1:"

@@ -9,6 +9,7 @@ from .arrays import TINY, Bools, Floats, Ints
 
 SENSOR_MM = 36.0
 WIDESCREEN = 16 / 9
+_UPRIGHT = 1.5  # the most that a picture's height counts for, in its widths
 LENS_LIMITS = (1.0, 5000.0)  # millimetres
 
 
@@ -47,6 +48,10 @@ class Lens:
 
     def widest(self) -> "Lens":
         return self[int(self.millimetres.argmin())]
+
+    def spans_at(self, distances: Floats) -> Floats:
+        """The picture's height at some distances. An upright picture counts as no higher than its width allows."""
+        return 2 * distances * np.minimum(self.half_size[..., 1], _UPRIGHT * self.half_size[..., 0])
 
     def places(self, points: Floats) -> Floats:
         """Where (..., k, 2) camera-space points (..., k, 3) that are ahead fall in the picture, from -1 to 1."""

@@ -31,7 +31,7 @@ def plan(excerpt: Excerpt, intent: Intent, casters: Casters, proposer_for: Propo
     speeds = speeds_of(planned.track.eyes, planned.track.cuts, excerpt.fps)
     if ride:
         planned = _in_the_world(planned, ride, excerpt, intent)
-    return _shaken(replace(planned, notes=notes), speeds, excerpt, intent, casters)
+    return shaken(replace(planned, notes=notes), speeds, excerpt, intent, casters)
 
 
 def _ride_in_bounds(excerpt: Excerpt, intent: Intent, casters: Casters) -> tuple[Ride | None, Bounds, list[str]]:
@@ -60,7 +60,8 @@ def _in_the_world(planned: Planned, ride: Ride, excerpt: Excerpt, intent: Intent
     return replace(planned, track=track, mounts=mounts, marks=marks, carriers=ride.names)
 
 
-def _shaken(planned: Planned, speeds: Floats, excerpt: Excerpt, intent: Intent, casters: Casters) -> Planned:
+def shaken(planned: Planned, speeds: Floats, excerpt: Excerpt, intent: Intent, casters: Casters) -> Planned:
+    """The plan with the shake that the intent asks for, by an operator who goes at some speeds (n,)."""
     if not intent.shake.any() and (intent.existing_shake is None or not intent.existing_shake.any()):
         return planned
     track = planned.track

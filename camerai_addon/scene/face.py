@@ -20,6 +20,8 @@ _EXTENTS = {
     EYES: np.array([[-0.03, -0.2, -0.05], [0.03, 0.2, 0.05]]),
 }
 FACE_PARTS = tuple(_EXTENTS)
+_PERSONS_SPANS = (0.0, 0.5, 2.4)  # metres, for nothing, a close-up and a full shot
+_FULL_SHOT = 2.4 / 1.8  # times the stature
 _SET_BACK = 0.15  # head sizes from the front of a box that stands for a head, to its eyes
 
 
@@ -73,6 +75,20 @@ class Face:
     def box(self, part: str) -> Floats:
         """The box (n, 8, 3) round the face or the eyes. It turns with the head."""
         return self.eyes[:, None] + self.size * box_corners(*_EXTENTS[part]) @ self.axes
+
+    def span_for(self, spans: Floats | float) -> Floats:
+        """Spans that show as much of this body as they would of a person's, though its head is larger or smaller."""
+        beyond = np.maximum(np.divide(spans, _PERSONS_SPANS[-1]), 1)
+        return np.interp(spans, _PERSONS_SPANS, self._own_spans) * beyond
+
+    def as_a_persons(self, spans: Floats) -> Floats:
+        """The inverse of `span_for`."""
+        return np.interp(spans, self._own_spans, _PERSONS_SPANS) * np.maximum(spans / self._own_spans[-1], 1)
+
+    @property
+    def _own_spans(self) -> tuple[float, float, float]:
+        close_up = 1.8 * self.size + 0.04 * self.stature
+        return 0.0, close_up, max(_FULL_SHOT * self.stature, 1.25 * close_up)
 
     def turns_from(self, cameras: Floats) -> Floats:
         """The angle (n,) by which the head is turned from cameras at some places (n, 3)."""

@@ -1,5 +1,6 @@
 """The add-on's own keys on a camera: its location and its rotation."""
 
+import hashlib
 import math
 from itertools import pairwise
 from typing import Any
@@ -69,6 +70,14 @@ def baked_runs(camera: Any, scene: Scene) -> list[range]:
     whole = baked_frames(camera, scene)
     edges = [whole.start, *map(int, camera.camerai.gaps.split()), whole.stop]
     return merged(overlap(range(start, stop), whole) for start, stop in zip(edges[::2], edges[1::2], strict=True))
+
+
+def key_digest(camera: Any) -> str:
+    """Stands for the keys of a whole bake and their modifiers, to tell later whether they were edited by hand."""
+    digest = hashlib.blake2b(repr(modifiers_on(camera)).encode(), digest_size=8)
+    for curve in baked_curves(camera):
+        digest.update(read_keys(curve, ["co"])["co"].tobytes())
+    return digest.hexdigest()
 
 
 def modifiers_on(camera: Any) -> list[str]:

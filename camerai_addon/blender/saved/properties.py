@@ -15,7 +15,7 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Action, Collection, Object, PropertyGroup, Scene
+from bpy.types import Action, Object, PropertyGroup, Scene
 
 from ...shot.direction import KEYABLE
 from ...shot.pin import FRAME_LIMITS
@@ -33,8 +33,11 @@ from .callbacks import (
     take_up_style,
 )
 from .direction_properties import CAMERAI_PG_pin, CAMERAI_PG_volume
+from .film_properties import CLASSES as FILM_CLASSES
+from .film_properties import CAMERAI_PG_film
 from .profile_properties import CLASSES as PROFILE_CLASSES
 from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
+from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line
 
 # The others are stored as pointers, with a switch, by the camera itself, or not at all.
 PLAIN_SETTINGS = [
@@ -43,11 +46,6 @@ PLAIN_SETTINGS = [
 SWITCHED_SETTINGS = {"lowest": (0.5, "LENGTH"), "highest": (3.0, "LENGTH"), "speed_limit": (5.0, "VELOCITY")}
 PATH_SETTINGS = [name for name in SETTINGS if SETTINGS[name].kind is os.PathLike]
 OBJECT_SETTINGS = ("stay_inside", "track", "carrier")
-COLLECTION_LISTS = ("ignore", "see_through")
-_FILE: dict[str, Any] = {
-    "subtype": "FILE_PATH",
-    "options": {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
-}
 _CUTS = {
     "auto": "By zone where there are any, else by marker where there are any, else by time",
     "zone": "A segment for each stay in a zone",
@@ -86,30 +84,6 @@ def _frame(label: str, default: int) -> Any:
     )
 
 
-class CAMERAI_PG_line(PropertyGroup):
-    """A line of the last report. Its text is its name."""
-
-    __annotations__ = {
-        "first": IntProperty(),
-        "last": IntProperty(),
-        "kind": StringProperty(),
-        "obstacle": StringProperty(),
-    }
-
-
-class CAMERAI_PG_collection(PropertyGroup):
-    """A collection that is not quite an obstacle."""
-
-    __annotations__ = {
-        "collection": PointerProperty(type=Collection, name="Collection"),
-        "rule": EnumProperty(
-            name="Rule",
-            items=[(name, SETTINGS[name].label, SETTINGS[name].tip) for name in COLLECTION_LISTS],
-            options=set(),
-        ),
-    }
-
-
 class CAMERAI_PG_shot(PropertyGroup):
     __annotations__ = {
         "version": IntProperty(description="The format of these settings, or 0 until they have been used"),
@@ -119,9 +93,9 @@ class CAMERAI_PG_shot(PropertyGroup):
         "use_range": BoolProperty(name="Own Range", description="Bake other frames than the scene's", options=set()),
         "frame_start": _frame("Start", 1),
         "frame_end": _frame("End", 250),
-        "model": _declared(StringProperty, "model", **_FILE),
-        "events": _declared(StringProperty, "events", **_FILE),
-        "style": _declared(StringProperty, "style", update=take_up_style, **_FILE | {"subtype": "DIR_PATH"}),
+        "model": _declared(StringProperty, "model", **FILE),
+        "events": _declared(StringProperty, "events", **FILE),
+        "style": _declared(StringProperty, "style", update=take_up_style, **FILE | {"subtype": "DIR_PATH"}),
         "style_roles": StringProperty(description="That style's roles, one a line"),
         "recorded_roles": StringProperty(
             name="Roles", description="What else a recorded take may look at, with commas between", update=list_roles
@@ -163,6 +137,7 @@ class CAMERAI_PG_shot(PropertyGroup):
         "gaps": StringProperty(description="Where each gap in the bake starts, and where the bake goes on"),
         "found_mount": StringProperty(description="What the last bake put the camera on"),
         "mount_trace": StringProperty(description="Its mount and its shake frame by frame, as base 64"),
+        "key_digest": StringProperty(description="Stands for the keys as they were last baked"),
         "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),
         "baked_lens": FloatProperty(description="The focal length at the last whole bake"),
         "trace": StringProperty(description="The last audit frame by frame, as base 64"),
@@ -184,6 +159,7 @@ class CAMERAI_PG_scene(PropertyGroup):
     __annotations__ = {
         "camera": _declared(PointerProperty, "camera", type=Object, poll=offer_as_camera),
         "new_shot": PointerProperty(type=CAMERAI_PG_shot, description="The settings for a camera yet to be made"),
+        "film": PointerProperty(type=CAMERAI_PG_film, description="The director's settings, and its last edit"),
         "new_lens": _plain("lens", DEFAULT_LENS),
         "row": _row("camera", get=shown_row, set=show_row),
         "takes": _plain("takes", 4),
@@ -194,8 +170,8 @@ class CAMERAI_PG_scene(PropertyGroup):
             description="New pins move with the target, so that they outlast a change to its animation",
             options=set(),
         ),
-        "table": StringProperty(name="Table", description="The CSV file to add to", default="//segments.csv", **_FILE),
-        "gaze": StringProperty(name="Gaze", description="An eye tracker's table of time, x and y", **_FILE),
+        "table": StringProperty(name="Table", description="The CSV file to add to", default="//segments.csv", **FILE),
+        "gaze": StringProperty(name="Gaze", description="An eye tracker's table of time, x and y", **FILE),
         "cut": EnumProperty(
             name="Cut", items=[(name, name.title(), tip) for name, tip in _CUTS.items()], options=set()
         ),
@@ -211,6 +187,7 @@ _CLASSES = (
     CAMERAI_PG_volume,
     CAMERAI_PG_line,
     CAMERAI_PG_collection,
+    *FILM_CLASSES,
     CAMERAI_PG_shot,
     CAMERAI_PG_scene,
 )

@@ -1,12 +1,13 @@
 """The last audit of a camera, in the properties that the panel and the overlay show."""
 
 import base64
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ...audit.judge import Audit
-from ...audit.report import headline
+from ...audit.report import Problem, headline
 from ...audit.trace import RECORD
 
 _MET = 0.95  # the satisfaction below which the panel says that a constraint gave way
@@ -32,12 +33,16 @@ def store_audit(camera: Any, audit: Audit) -> None:
     settings.found_head = whole.head or ""
     settings.face_trace = base64.b64encode(audit.face_trace.tobytes()).decode()
     settings.trace = base64.b64encode(trace.tobytes()).decode()
-    settings.problem = -1
     settings.notes.clear()
     for note in audit.report.notes:
         settings.notes.add().name = note
+    store_problems(settings, whole.problems)
+
+
+def store_problems(settings: Any, problems: Sequence[Problem]) -> None:
+    settings.problem = -1
     settings.problems.clear()
-    for problem in whole.problems:
+    for problem in problems:
         row = settings.problems.add()
         row.name = str(problem)
         row.first = problem.first

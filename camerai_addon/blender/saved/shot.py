@@ -13,14 +13,15 @@ from ...support.errors import CameraiError
 from ..data.names import find_collection, respelt
 from .pins import load_pins, store_pins
 from .profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
-from .properties import COLLECTION_LISTS, OBJECT_SETTINGS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
+from .properties import OBJECT_SETTINGS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
+from .row_properties import COLLECTION_LISTS
 
 SETTINGS_FORMAT = 2  # it only adds to version 1, and each addition does nothing at its default
 
 
 def current_camera(scene: Any) -> Object | None:
     """The camera that the panel shows, unless it has been deleted."""
-    return _in_scene(scene, scene.camerai.camera)
+    return in_scene(scene, scene.camerai.camera)
 
 
 def shown_camera(scene: Any) -> Any:
@@ -33,7 +34,7 @@ def settings_of(scene: Any, camera: Any) -> Any:
 
 
 def saved_target(scene: Any, camera: Object | None) -> Object | None:
-    return _in_scene(scene, settings_of(scene, camera).target)
+    return in_scene(scene, settings_of(scene, camera).target)
 
 
 def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
@@ -49,20 +50,19 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         **{name: bpy.path.abspath(getattr(settings, name)) or None for name in PATH_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in SWITCHED_SETTINGS if getattr(settings, f"use_{name}")},
-        "keep_out": [row.object.name for row in settings.volumes if _in_scene(scene, row.object)],
-        **{name: obj.name for name in OBJECT_SETTINGS if (obj := _in_scene(scene, getattr(settings, name)))},
+        "keep_out": [row.object.name for row in settings.volumes if in_scene(scene, row.object)],
+        **{name: obj.name for name in OBJECT_SETTINGS if (obj := in_scene(scene, getattr(settings, name)))},
         "pins": load_pins(settings),
     }
     if not target or given.get("target", target.name) == target.name:
         saved |= {"bone": settings.bone, "head": settings.head or None}
     else:
         saved["part_only"] = False
-    for rule in COLLECTION_LISTS:
-        saved[rule] = [row.collection.name for row in settings.collections if row.collection and row.rule == rule]
+    saved |= load_collections(settings)
     if given.get("repair"):
         given.setdefault("profile", None)
     elif settings.use_repair and not given.keys() & {"repair", "profile", "zones", "style"}:
-        if not _in_scene(scene, settings.repair):
+        if not in_scene(scene, settings.repair):
             raise CameraiError("this is a repair of a camera that has been deleted; choose another kind of shot")
         saved["repair"] = settings.repair.name
     if not given.get("profile", settings.use_profile):
@@ -86,19 +86,12 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     if shot.frames:
         settings.frame_start, settings.frame_end = shot.frames
     for name in PATH_SETTINGS:
-        path = str(Path(getattr(shot, name)).absolute()) if getattr(shot, name) else ""
-        if not path or Path(path) != Path(bpy.path.abspath(getattr(settings, name))):  # a relative spelling stays
-            setattr(settings, name, path)
+        store_path(settings, name, getattr(shot, name))
     for name in PLAIN_SETTINGS:
         setattr(settings, name, getattr(shot, name))
     settings.bone = shot.bone or ""
     settings.head = shot.head or ""
-    settings.collections.clear()
-    for rule in COLLECTION_LISTS:
-        for name in getattr(shot, rule):
-            row = settings.collections.add()
-            row.collection = find_collection(name)
-            row.rule = rule
+    store_collections(settings, shot)
     _store_direction(scene, settings, shot)
     settings.use_profile = bool(shot.profile)
     if shot.profile:  # a chase leaves them as they are, for the next composed shot
@@ -106,6 +99,28 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
         store_profile(settings.profile, replace(shot.profile, lens=shot.lens) if has_other_lens else shot.profile)
         store_zones(scene, settings, shot.zones)
         store_roles(scene, settings, shot.roles)
+
+
+def store_path(settings: Any, name: str, given: Any) -> None:
+    """A path that is saved relative to the file stays so, while it is the same path."""
+    path = str(Path(given).absolute()) if given else ""
+    if not path or Path(path) != Path(bpy.path.abspath(getattr(settings, name))):
+        setattr(settings, name, path)
+
+
+def load_collections(settings: Any) -> dict[str, list[str]]:
+    """The names of the collections to ignore, and of those to see through."""
+    rows = [row for row in settings.collections if row.collection]
+    return {rule: [row.collection.name for row in rows if row.rule == rule] for rule in COLLECTION_LISTS}
+
+
+def store_collections(settings: Any, asked: Any) -> None:
+    settings.collections.clear()
+    for rule in COLLECTION_LISTS:
+        for name in getattr(asked, rule):
+            row = settings.collections.add()
+            row.collection = find_collection(name)
+            row.rule = rule
 
 
 def load_look(camera: Any) -> Look:
@@ -137,6 +152,6 @@ def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:
             setattr(settings, name, value)
 
 
-def _in_scene(scene: Any, obj: Any) -> Any:
+def in_scene(scene: Any, obj: Any) -> Any:
     """The object, or None if it is not in the scene. A pointer outlasts the deletion of its object."""
     return obj if obj and scene.objects.get(obj.name) == obj else None

@@ -1,0 +1,104 @@
+"""The rules of continuity: no cut crosses the line, and none jumps. The director plans by the same ones."""
+
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import TINY, Bools, Floats, Ints, length
+
+JUMP_ANGLE = np.radians(30)  # a cut between shots of the same actors turns by this much
+JUMP_RATIO = 1.5  # or changes their size by this much
+ON_THE_LINE = np.radians(5)  # a camera this near to the line is on neither side
+_ELSEWHERE = 25.0  # metres from which two actors are in different places, with no line between them
+_GOING = 0.5  # metres a second from which one actor's way is a line
+_AROUND_A_CUT = 0.23  # seconds on either side over which that way is measured
+
+
+class Lines(NamedTuple):
+    """The lines of the action at m frames: their `starts` and `ends` (m, p, 3), and which (m, p) hold.
+
+    There is one for each pair of actors, and then one for the way that each is going.
+    """
+
+    starts: Floats
+    ends: Floats
+    hold: Bools
+
+
+class Sides(NamedTuple):
+    """Sets of lines (m,), one bit for each: those that a camera is to the left of, and to the right of."""
+
+    left: Ints
+    right: Ints
+
+
+def lines_at(eyes: Floats, present: Bools, frames: Ints, fps: float) -> Lines:
+    """For actors with eyes (a, n, 3), who are there in some frames (a, n). An actor's way counts only if alone."""
+    first, second = _pairs(len(eyes)).T
+    reach = max(round(_AROUND_A_CUT * fps), 1)
+    earlier = eyes[:, np.maximum(frames - reach, 0)]
+    later = eyes[:, np.minimum(frames + reach - 1, eyes.shape[1] - 1)]
+    there = present[:, frames]
+    is_going = length(later - earlier) * fps / (2 * reach - 1) > _GOING
+    now = eyes[:, frames]
+    are_near = length(now[first] - now[second]) < _ELSEWHERE
+    return Lines(
+        np.concatenate([now[first], earlier]).swapaxes(0, 1),
+        np.concatenate([now[second], later]).swapaxes(0, 1),
+        np.concatenate([there[first] & there[second] & are_near, there & is_going & (there.sum(axis=0) == 1)]).T,
+    )
+
+
+def sides_of(cameras: Floats, lines: Lines, leeway: float = ON_THE_LINE) -> Sides:
+    """Which side of each line cameras (m, 3) are on, as seen from above and from the line's middle."""
+    along = (lines.ends - lines.starts)[..., :2]
+    out = (cameras[:, None] - (lines.starts + lines.ends) / 2)[..., :2]
+    sines = (along[..., 0] * out[..., 1] - along[..., 1] * out[..., 0]) / (length(along) * length(out) + TINY)
+    return Sides(as_bits(lines.hold & (sines > np.sin(leeway))), as_bits(lines.hold & (sines < -np.sin(leeway))))
+
+
+def crossed(before: Sides, after: Sides) -> Ints:
+    """The set of lines that a cut goes over."""
+    return (before.left & after.right) | (before.right & after.left)
+
+
+def lines_that_count(count: int, present: Ints | int, both: Ints, either: Ints, at_least: Ints) -> Ints:
+    """The set of lines that a cut must keep to, among `count` actors. All the arguments are sets of actors.
+
+    Of two who are `present`, their line always counts. Of more, it counts for two who are in `both` shots, and for two
+    who are the only ones in `either`. Where that is not known for sure, `at_least` has those who are certain to be.
+    """
+    within, covering, ways = _tables(count)
+    of_a_couple = within[present] & covering[present]
+    return ways | of_a_couple | within[both] | (within[either] & covering[at_least])
+
+
+def is_alike(cosines: Floats, ratios: Floats, margin: float = 1.0) -> Bools:
+    """Whether an actor looks much the same in two shots, from the angle between them and the ratio of the sizes."""
+    return (cosines > np.cos(margin * JUMP_ANGLE)) & (abs(np.log(ratios)) < margin * np.log(JUMP_RATIO))
+
+
+def as_bits(flags: Bools) -> Ints:
+    """Each row of flags (..., k) as one number (...), which has a bit for each."""
+    return flags @ (1 << np.arange(flags.shape[-1], dtype=np.int64))
+
+
+def actors_of_line(count: int, line: int) -> tuple[int, ...]:
+    """The two actors at the ends of a line, or the one whose way it is."""
+    pairs = _pairs(count)
+    return tuple(pairs[line].tolist()) if line < len(pairs) else (line - len(pairs),)
+
+
+def _pairs(count: int) -> Ints:
+    return np.array(list(combinations(range(count), 2)), int).reshape(-1, 2)
+
+
+@cache
+def _tables(count: int) -> tuple[Ints, Ints, int]:
+    """For each set of actors: the lines with both ends in it, and those that have all of it. Then all the ways."""
+    ends = (1 << _pairs(count)).sum(axis=1)
+    sets = np.arange(1 << count)[:, None]
+    ways = ((1 << count) - 1) << len(ends)
+    return as_bits(sets & ends == ends), as_bits(sets & ends == sets), ways

@@ -1,0 +1,109 @@
+"""Finds what is wrong with a cut, whoever made it: crossings, jump cuts, flash frames and speakers who are not seen."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, dot, runs
+from ..geometry.camera_states import CameraStates
+from ..geometry.rays.caster import RayCaster
+from ..scene.excerpt import Excerpt, teleports
+from ..shot.treatment import MOST_PRINCIPALS
+from ..speech.speech import Line
+from ..visibility.actors import LEGIBLE, Sighting, sighting
+from .continuity import Sides, actors_of_line, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
+from .report import Problem
+
+_FLASH = 0.45  # seconds under which a shot is gone before it can be read
+_A_LINE = 1.0  # seconds from which a speaker should be seen
+_GLIMPSE = 0.3  # the share of a line for which its speaker is seen, at least
+_LONG_UNSEEN = 5.0  # seconds
+
+
+class Continuity(NamedTuple):
+    """The problems of a cut, and what each of its frames shows of the principals.
+
+    `speaker_in_view` is the per cent of the frames in which one actor alone speaks that show that face, if any.
+    """
+
+    problems: list[Problem]
+    seen: Sighting
+    speaker_in_view: float | None
+
+
+def continuity_of(
+    excerpt: Excerpt, film: CameraStates, cuts: Sequence[int], lines: Sequence[Line], rays: RayCaster
+) -> Continuity:
+    """The excerpt's subjects are the cast. `film` is the camera at each frame, and `cuts` are frame indices."""
+    actors = excerpt.subjects[:MOST_PRINCIPALS]
+    seen = sighting(film, actors, np.arange(len(excerpt.times)), excerpt.times, rays)
+    spans = np.column_stack([actor.face.as_a_persons(seen.framed.spans[:, row]) for row, actor in enumerate(actors)])
+    is_legible = seen.faces & (spans <= LEGIBLE)
+    speaking = _speaking_alone(excerpt, lines, len(actors))
+    elsewhere = {frame for actor in actors for frame in teleports(actor.centres)}
+    continuous = np.array([cut for cut in cuts if cut not in elsewhere], int)
+    problems = [
+        *_crossings(excerpt, film.eyes, seen, continuous),
+        *_jump_cuts(excerpt, seen, continuous),
+        *_flash_frames(excerpt, cuts),
+        *_unseen_speakers(excerpt, speaking, is_legible),
+    ]
+    share = round(100 * float(is_legible[speaking].mean()), 4) if speaking.any() else None
+    return Continuity(sorted(problems, key=lambda problem: problem.first), seen, share)
+
+
+def _crossings(excerpt: Excerpt, cameras: Floats, seen: Sighting, cuts: np.ndarray) -> Iterator[Problem]:
+    actors = excerpt.subjects[:MOST_PRINCIPALS]
+    present = np.array([actor.rendered for actor in actors])
+    lines = lines_at(np.array([actor.face.eyes for actor in actors]), present, cuts, excerpt.fps)
+    sides: list[Sides] = [sides_of(cameras[frames], lines) for frames in (cuts - 1, cuts)]
+    shown = as_bits(seen.shown)
+    either = shown[cuts - 1] | shown[cuts]
+    counting = lines_that_count(len(actors), as_bits(present.T)[cuts], shown[cuts - 1] & shown[cuts], either, either)
+    for cut, broken in zip(cuts.tolist(), (crossed(*sides) & counting).tolist(), strict=True):
+        if broken:
+            names = " and ".join(actors[actor].name for actor in actors_of_line(len(actors), broken.bit_length() - 1))
+            yield Problem(excerpt.frames[cut], excerpt.frames[cut], "crossing", None, names)
+
+
+def _jump_cuts(excerpt: Excerpt, seen: Sighting, cuts: np.ndarray) -> Iterator[Problem]:
+    """The same actors are on both sides, and each looks much the same."""
+    ways = seen.framed.ways
+    spans = seen.framed.spans + 1e-9
+    shown = seen.shown
+    for cut in cuts.tolist():
+        alike = is_alike(dot(ways[cut - 1], ways[cut]), spans[cut - 1] / spans[cut])
+        if shown[cut].any() and (shown[cut - 1] == shown[cut]).all() and alike[shown[cut]].all():
+            yield Problem(excerpt.frames[cut], excerpt.frames[cut], "jump_cut", None)
+
+
+def _flash_frames(excerpt: Excerpt, cuts: Sequence[int]) -> Iterator[Problem]:
+    for start, stop in pairwise([0, *cuts, len(excerpt.times)]) if cuts else ():
+        if stop - start < _FLASH * excerpt.fps:
+            yield Problem(excerpt.frames[start], excerpt.frames[stop - 1], "flash_frames", None)
+
+
+def _speaking_alone(excerpt: Excerpt, lines: Sequence[Line], count: int) -> Bools:
+    """Who (n, p) is the only one to speak, in a line that is long enough to be seen. An absent actor is a voice-over."""
+    speaking = np.zeros((len(excerpt.times), count), bool)
+    for line in lines:
+        if line.actor < count and line.stop - line.start >= round(_A_LINE * excerpt.fps):
+            speaking[line.start : line.stop, line.actor] = True
+    present = np.column_stack([actor.rendered for actor in excerpt.subjects[:count]])
+    return speaking & present & (speaking.sum(axis=1, keepdims=True) == 1)
+
+
+def _unseen_speakers(excerpt: Excerpt, speaking: Bools, is_legible: Bools) -> Iterator[Problem]:
+    """A reaction shot is no fault, so a speaker must be missing for most of a line, or for long."""
+    for actor, subject in enumerate(excerpt.subjects[: speaking.shape[1]]):
+        for start, stop in runs(speaking[:, actor]):
+            seen = is_legible[start:stop, actor]
+            if stop - start >= _A_LINE * excerpt.fps and seen.mean() < _GLIMPSE:
+                gaps = [(0, len(seen))]
+            else:
+                gaps = [(first, last) for first, last in runs(~seen) if last - first >= _LONG_UNSEEN * excerpt.fps]
+            for first, last in gaps:
+                frames = excerpt.frames[start + first], excerpt.frames[start + last - 1]
+                yield Problem(*frames, "speaker_unseen", None, subject.name)

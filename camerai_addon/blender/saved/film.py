@@ -1,0 +1,113 @@
+"""A `Treatment`, and the report on a cut, to and from the properties that Blender saves."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import bpy
+
+from ...audit.report import Report, headline
+from ...shot.treatment import Note, Treatment
+from ...support.errors import CameraiError, within
+from .film_properties import ANY_SIZE
+from .profile import as_typed
+from .report import store_problems
+from .shot import in_scene, load_collections, store_collections, store_path
+
+FILM_FORMAT = 1
+
+
+def film_of(scene: Any) -> Any:
+    """The director's saved settings."""
+    film = scene.camerai.film
+    if film.version > FILM_FORMAT:
+        raise CameraiError(f"the scene was directed by a newer CamerAI (format {film.version}); update the add-on")
+    return film
+
+
+def load_treatment(scene: Any, /, **given: Any) -> Treatment:
+    """The scene's treatment, with some settings given in place of its own. What has been deleted is left out."""
+    film = film_of(scene)
+    saved = {
+        "cast": [row.object.name for row in film.actors if in_scene(scene, row.object)],
+        "speech": bpy.path.abspath(film.speech) or None,
+        "voices": {row.name: row.object.name for row in film.voices if row.name and in_scene(scene, row.object)},
+        "pace": as_typed(film.pace),
+        "style": film.style,
+        "seed": film.seed,
+        "frames": (film.frame_start, film.frame_end) if film.use_range else None,
+        "offered": [row.object.name for row in film.offers if in_scene(scene, row.object)],
+        "notes": given["notes"] if "notes" in given else list(load_notes(scene)),
+        **load_collections(film),
+    }
+    return Treatment(**saved | given)
+
+
+def load_notes(scene: Any) -> Iterator[Note]:
+    for place, row in enumerate(film_of(scene).notes, 1):
+        actor = in_scene(scene, row.actor)
+        size = None if row.size == ANY_SIZE else row.size
+        with within(f"note {place}"):
+            if row.kind == "cut":
+                yield Note(frames=(row.first, row.first), cut=True)
+            elif row.kind == "shot" and in_scene(scene, row.camera):
+                yield Note(frames=(row.first, row.last), camera=row.camera.name)
+            elif row.kind == "ask" and (actor or size):
+                yield Note(frames=(row.first, row.last), actor=actor.name if actor else None, size=size)
+
+
+def store_treatment(scene: Any, treatment: Treatment) -> None:
+    """All of its names are those of objects."""
+    film = film_of(scene)
+    film.version = FILM_FORMAT
+    _store_objects(scene, film.actors, treatment.cast)
+    _store_objects(scene, film.offers, treatment.offered)
+    _store_objects(scene, film.voices, list(treatment.voices.values()))
+    for row, name in zip(film.voices, treatment.voices, strict=True):
+        row.name = name
+    store_path(film, "speech", treatment.speech)
+    film.pace = treatment.pace
+    film.style = treatment.style
+    film.seed = treatment.seed
+    film.use_range = bool(treatment.frames)
+    if treatment.frames:
+        film.frame_start, film.frame_end = treatment.frames
+    film.notes.clear()
+    for note in treatment.notes:
+        add_note(scene, note)
+    store_collections(film, treatment)
+
+
+def add_note(scene: Any, note: Note) -> None:
+    film = film_of(scene)
+    row = film.notes.add()
+    row.first, row.last = note.frames
+    row.actor = scene.objects.get(note.actor or "")
+    row.size = note.size or ANY_SIZE
+    row.camera = scene.objects.get(note.camera or "")
+    if note.cut:
+        row.kind = "cut"
+    elif note.camera:
+        row.kind = "shot"
+    film.note = len(film.notes) - 1
+
+
+def store_film_report(scene: Any, report: Report) -> None:
+    film = film_of(scene)
+    film.verdict = headline(report)
+    film.shots.clear()
+    for shot in report.edit:
+        row = film.shots.add()
+        row.name = shot.why
+        row.first = shot.first
+        row.last = shot.last
+        row.kind = shot.verdict
+    film.remarks.clear()
+    for note in report.notes:
+        film.remarks.add().name = note
+    store_problems(film, report.problems)
+
+
+def _store_objects(scene: Any, rows: Any, names: Sequence[str]) -> None:
+    rows.clear()
+    for name in names:
+        rows.add().object = scene.objects[name]

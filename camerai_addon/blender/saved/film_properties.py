@@ -1,0 +1,132 @@
+"""The director's settings in a .blend, its notes, and what it wrote last."""
+
+from typing import Any
+
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Object, PropertyGroup
+
+from ...shot.pin import FRAME_LIMITS
+from ...shot.shot import SETTINGS
+from ...shot.treatment import PACES, SIZES, STYLES, TIPS, Treatment
+from .callbacks import jump_to_problem, offer_as_camera, offer_as_target
+from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line
+
+ANY_SIZE = "any"
+# Blender saves a choice by its place, so new ones go at the end.
+NOTE_KINDS = {
+    "ask": ("Ask", "Show an actor, or a size, over these frames"),
+    "shot": ("Locked Shot", "Keep this camera, as it is, over these frames"),
+    "cut": ("Locked Cut", "Keep a cut at this frame"),
+}
+
+
+def _frame(label: str) -> Any:
+    low, high = FRAME_LIMITS
+    return IntProperty(name=label, description=f"The {label.lower()} frame", min=low, max=high, options=set())
+
+
+def _actor(tip: str) -> Any:
+    return PointerProperty(type=Object, name="Actor", description=tip, poll=offer_as_target)
+
+
+def _camera(tip: str) -> Any:
+    return PointerProperty(type=Object, name="Camera", description=tip, poll=offer_as_camera)
+
+
+def _chosen(row: str) -> Any:
+    return IntProperty(name=row.title(), description=f"The {row} that is chosen", options=set())
+
+
+class CAMERAI_PG_actor(PropertyGroup):
+    __annotations__ = {"object": _actor("Any part of the character")}
+
+
+class CAMERAI_PG_voice(PropertyGroup):
+    """Its name is the one in the speech."""
+
+    __annotations__ = {"object": _actor("The actor who speaks under this name")}
+
+
+class CAMERAI_PG_offer(PropertyGroup):
+    __annotations__ = {"object": _camera(TIPS["offered"])}
+
+
+class CAMERAI_PG_note(PropertyGroup):
+    __annotations__ = {
+        "kind": EnumProperty(name="Note", items=[(name, *words) for name, words in NOTE_KINDS.items()], options=set()),
+        "first": _frame("First"),
+        "last": _frame("Last"),
+        "actor": _actor("Whom to show"),
+        "size": EnumProperty(
+            name="Size",
+            description="The size to show them at",
+            items=[(ANY_SIZE, "Any", ""), *((name, size.label, "") for name, size in SIZES.items())],
+            options=set(),
+        ),
+        "camera": _camera("The camera to keep"),
+    }
+
+
+class CAMERAI_PG_made(PropertyGroup):
+    """A camera or a marker that the director made. A camera has a digest of its settings, and a marker its time."""
+
+    __annotations__ = {"camera": PointerProperty(type=Object), "digest": StringProperty(), "time": IntProperty()}
+
+
+class CAMERAI_PG_film(PropertyGroup):
+    __annotations__ = {
+        "version": IntProperty(description="The format of these settings, or 0 until the scene has been directed"),
+        "actors": CollectionProperty(type=CAMERAI_PG_actor),
+        "actor": _chosen("actor"),
+        "speech": StringProperty(name="Speech", description=TIPS["speech"], **FILE),
+        "voices": CollectionProperty(type=CAMERAI_PG_voice),
+        "voice": _chosen("voice"),
+        "pace": FloatProperty(
+            name="Pace",
+            description=TIPS["pace"],
+            default=Treatment.pace,
+            min=PACES[0],
+            max=PACES[1],
+            soft_max=12,
+            unit="TIME_ABSOLUTE",
+            options=set(),
+        ),
+        "style": EnumProperty(
+            name="Style",
+            description=TIPS["style"],
+            items=[(name, name.replace("_", "-").title(), tip) for name, tip in STYLES.items()],
+            options=set(),
+        ),
+        "seed": IntProperty(
+            name="Seed", description=TIPS["seed"], min=0, max=int(SETTINGS["seed"].limits[1]), options=set()
+        ),
+        "use_range": BoolProperty(name="Own Range", description="Direct other frames than the scene's", options=set()),
+        "frame_start": _frame("First"),
+        "frame_end": _frame("Last"),
+        "offers": CollectionProperty(type=CAMERAI_PG_offer),
+        "offer": _chosen("offer"),
+        "notes": CollectionProperty(type=CAMERAI_PG_note),
+        "note": _chosen("note"),
+        "collections": CollectionProperty(type=CAMERAI_PG_collection),
+        "collection": _chosen("collection"),
+        "cameras": CollectionProperty(type=CAMERAI_PG_made),
+        "markers": CollectionProperty(type=CAMERAI_PG_made),
+        "verdict": StringProperty(description="The last report's headline"),
+        "shots": CollectionProperty(type=CAMERAI_PG_line),
+        "remarks": CollectionProperty(type=CAMERAI_PG_line),
+        "problems": CollectionProperty(type=CAMERAI_PG_line),
+        "problem": IntProperty(
+            name="Problem", description="Go to its first frame", update=jump_to_problem, options=set()
+        ),
+    }
+
+
+CLASSES = (CAMERAI_PG_actor, CAMERAI_PG_voice, CAMERAI_PG_offer, CAMERAI_PG_note, CAMERAI_PG_made, CAMERAI_PG_film)

@@ -1,0 +1,109 @@
+"""What a cut from one option to another costs. It keeps a margin from the rules, since the aim is yet to be calmed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..audit.continuity import ON_THE_LINE, Sides, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
+from ..geometry.arrays import Floats, Ints, dot
+from ..visibility.actors import CHEST, EYES, framed_by
+from .blocking import Blocking
+from .setups import AnySetup, Setup, cameras_of
+from .steps import Steps
+from .weights import WEIGHTS
+
+_MARGIN = 1.12  # times the angle and the change of size that a cut needs
+_MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
+_SURELY_IN = 0.7
+_LOOKING = 0.2  # the sine from which on an actor looks to one side
+_SAME_ANGLE = np.radians(8)
+
+
+class _Side(NamedTuple):
+    """Each option as it is on one side of a cut. `maybe` and `surely` are the sets of actors that it shows."""
+
+    sides: Sides
+    maybe: Ints
+    surely: Ints
+    ways: Floats
+    spans: Floats
+    looks: Ints  # -1, 0 or 1: the side of the picture that its lead looks to
+
+
+class Cuts:
+    """The costs of the cuts among the options of some steps."""
+
+    def __init__(self, blocking: Blocking, setups: Sequence[AnySetup], steps: Steps) -> None:
+        self._steps = steps
+        self._count = len(blocking.principals)
+        self._present = as_bits(blocking.present[: self._count, steps.edges[:-1]].T)
+        last_frames = steps.edges[steps.step + 1] - 1
+        self._outgoing = _side(blocking, setups, steps, last_frames, np.minimum(last_frames + 1, blocking.count - 1))
+        self._incoming = _side(blocking, setups, steps, steps.edges[steps.step], steps.edges[steps.step])
+        self._matching = np.array([_what_must_match(setup) for setup in setups])[steps.setup]
+        self._is_continuous = ~np.isin(steps.edges, blocking.jumps)
+
+    def between(self, before: Ints, after: Ints) -> Floats:
+        """The costs (b, a) of cutting from some options of one step to some of the next."""
+        steps = self._steps
+        edge = steps.step[after[0]]
+        costs = np.full((len(before), len(after)), steps.off_beat[edge])
+        if self._is_continuous[edge]:
+            costs += WEIGHTS.crossing * self._crosses(before, after, edge)
+            costs += WEIGHTS.jump_cut * self._jumps(before, after)
+            costs += self._between_singles(before, after)
+        staying = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut
+        costs[steps.setup[before, None] == steps.setup[after]] = staying
+        return costs
+
+    def _crosses(self, before: Ints, after: Ints, edge: int) -> np.ndarray:
+        old = self._outgoing
+        new = self._incoming
+        leads = self._steps.pictures.lead
+        over = crossed(Sides(*(bits[before, None] for bits in old.sides)), Sides(*(bits[after] for bits in new.sides)))
+        both = old.maybe[before, None] & new.maybe[after]
+        either = old.maybe[before, None] | new.maybe[after]
+        at_least = old.surely[before, None] | new.surely[after]
+        counting = lines_that_count(self._count, self._present[edge], both, either, at_least)
+        if self._count > 2:
+            the_leads = 1 << leads[before, None] | 1 << leads[after]
+            counting |= lines_that_count(self._count, 0, the_leads, the_leads, the_leads)
+        return over & counting != 0
+
+    def _jumps(self, before: Ints, after: Ints) -> np.ndarray:
+        """Whether the actor whom a shot is of looks the same in the next."""
+        old = self._outgoing
+        new = self._incoming
+        leads = self._steps.pictures.lead[before]
+        cosines = dot(old.ways[before, leads, None], new.ways[after, leads[:, None]])
+        ratios = old.spans[before, leads, None] / new.spans[after, leads[:, None]]
+        return is_alike(cosines, ratios, _MARGIN) & (new.maybe[after] >> leads[:, None] & 1 == 1)
+
+    def _between_singles(self, before: Ints, after: Ints) -> Floats:
+        """Close shots of two actors should match, and look towards each other."""
+        leads = self._steps.pictures.lead
+        span, lens, angle = abs(self._matching[before, None] - self._matching[after]).transpose(2, 0, 1)
+        are_singles = ~np.isnan(span) & (leads[before, None] != leads[after])
+        unmatched = (span > 0) + (lens > 0) / 2 + (angle > _SAME_ANGLE) / 2
+        look_the_same_way = self._outgoing.looks[before, None] * self._incoming.looks[after] > 0
+        return are_singles * (WEIGHTS.unmatched * unmatched + WEIGHTS.eye_lines * look_the_same_way)
+
+
+def _what_must_match(setup: AnySetup) -> tuple[float, float, float]:
+    if not (isinstance(setup, Setup) and setup.framing.is_single) or setup.framing.is_whole:
+        return np.nan, np.nan, np.nan
+    return setup.framing.nominal_span, setup.millimetres, abs(setup.angle)
+
+
+def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, frames: Ints, cut_frames: Ints) -> _Side:
+    """The options at some frames (r,), against the lines as those lie at the frames of the cuts."""
+    cameras = cameras_of(setups, steps.setup, frames)
+    assert cameras.axes is not None
+    framed = framed_by(cameras, blocking.principals, frames)
+    lines = lines_at(blocking.eyes, blocking.present[: len(blocking.eyes)], cut_frames, blocking.fps)
+    maybe, surely = (as_bits(framed.within(share)[..., [EYES, CHEST]].any(axis=2)) for share in (_MAYBE_IN, _SURELY_IN))
+    rightwards = dot(blocking.facing[steps.pictures.lead, frames], cameras.axes[:, 0])
+    looks = np.sign(rightwards) * (abs(rightwards) > _LOOKING)
+    sides = sides_of(cameras.eyes, lines, ON_THE_LINE / 2)
+    return _Side(sides, maybe, surely & steps.pictures.shown, framed.ways, framed.spans + 1e-6, looks)

@@ -1,0 +1,158 @@
+"""Chooses the cheapest chain of shots, by semi-Markov dynamic programming (Galvane et al. 2015)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints
+from ..support.progress import Work
+from .blocking import INTERVAL
+from .cuts import Cuts
+from .pace import Rhythm
+from .steps import Steps
+from .weights import WEIGHTS
+
+_LONGEST = 4.0  # times the pace. A shot is longer only where it follows itself.
+_LEADERS = 32  # the best ways to end a shot at each edge, from which every cut is tried
+_ROUNDS = 6
+_ON_PACE = 0.08  # as a natural logarithm
+_URGING = 6.0  # what is taken off each cut, for each natural logarithm by which there are too few
+_FIRST_USES = 3  # shots that a camera is expected to get, before there is any edit
+
+
+class Pick(NamedTuple):
+    """One shot of an edit: the index of its setup, and its steps, from `first` to before `stop`."""
+
+    setup: int
+    first: int
+    stop: int
+
+
+class Editor:
+    """Edits one scene. What `faults` (r,) has is added to each option, and `bad_cuts` (r,) to each cut to one."""
+
+    def __init__(self, steps: Steps, cuts: Cuts, rhythm: Rhythm, fps: float, whims: Floats) -> None:
+        """`whims` has a cost a second for each setup."""
+        self.steps = steps
+        self.faults = np.zeros(len(steps.setup))
+        self.bad_cuts = np.zeros(len(steps.setup))
+        self._cuts = cuts
+        self._shots = rhythm.shots
+        self._costs = steps.costs + whims[steps.setup] * np.diff(steps.edges)[steps.step] / fps
+        self._length_costs = _length_costs(steps, rhythm, fps)
+        self._earlier = _same_setup_a_step_earlier(steps)
+        self._fees = np.full(len(whims), WEIGHTS.new_camera / _FIRST_USES)
+        self._urging = 0.0
+
+    def best(self) -> Work[list[Pick]]:
+        """An edit at the pace that was asked for, on few cameras.
+
+        A chain of shots cannot remember which cameras it has used. So each round shares a camera's cost among the
+        shots that it had in the last one, and an unused camera costs in full.
+        """
+        tried = []
+        for done in range(_ROUNDS):
+            picks, cost = self._cheapest()
+            uses = Counter(pick.setup for pick in picks)
+            too_few = np.log(self._shots / len(picks))
+            cost += WEIGHTS.new_camera * len(uses) + _URGING * self._shots * too_few**2
+            is_settled = any(picks == earlier for _, earlier, _, _ in tried)
+            tried.append((cost, picks, self._fees, self._urging))
+            if is_settled and abs(too_few) < _ON_PACE:
+                break
+            self._fees = np.full(len(self._fees), WEIGHTS.new_camera)
+            self._fees[list(uses)] /= np.array(list(uses.values()))
+            self._urging += _URGING * too_few
+            yield (done + 1) / _ROUNDS
+        _, picks, self._fees, self._urging = min(tried, key=lambda attempt: attempt[0])
+        return picks
+
+    def again(self) -> list[Pick]:
+        """The edit once more, after faults have been added."""
+        picks, _ = self._cheapest()
+        return picks
+
+    def ranked_for(self, first: int, stop: int) -> list[int]:
+        """The setups that could take some steps as one shot, best first, between the best of the steps beside it."""
+        steps = self.steps
+        options = slice(steps.firsts[first], steps.firsts[stop])
+        setups = steps.setup[options]
+        totals = np.bincount(setups, self._costs[options])
+        starts = np.arange(steps.firsts[first], steps.firsts[first + 1])
+        ends = np.arange(steps.firsts[stop - 1], steps.firsts[stop])
+        if first:
+            before = np.arange(steps.firsts[first - 1], steps.firsts[first])
+            totals[steps.setup[starts]] += self._cuts.between(before, starts).min(axis=0)
+        if stop < steps.count:
+            after = np.arange(steps.firsts[stop], steps.firsts[stop + 1])
+            totals[steps.setup[ends]] += self._cuts.between(ends, after).min(axis=1)
+        lasts = np.bincount(setups) == stop - first
+        return [setup for setup in totals.argsort().tolist() if lasts[setup] and totals[setup] < WEIGHTS.jump_cut]
+
+    def _cheapest(self) -> tuple[list[Pick], float]:
+        """The chain, and its cost without the fees and the urging."""
+        steps = self.steps
+        costs = self._costs + self.faults
+        openings = self._fees[steps.setup] - self._urging + self.bad_cuts
+        cut_from = np.full(len(costs), -1)
+        lengths = np.zeros(len(costs), int)
+        # For each option of a step, and each number of steps that its shot has lasted: the least cost so far.
+        running = np.empty((0, self._length_costs.shape[1]))
+        ended = np.zeros(0)
+        for step in range(steps.count):
+            options = np.arange(steps.firsts[step], steps.firsts[step + 1])
+            going_on = np.full((len(options), running.shape[1]), np.inf)
+            going_on[:, 0] = openings[options]
+            if step:
+                leaders = ended.argsort()[:_LEADERS]
+                by_cut = ended[leaders, None] + self._cuts.between(steps.firsts[step - 1] + leaders, options)
+                cut_from[options] = steps.firsts[step - 1] + leaders[by_cut.argmin(axis=0)]
+                going_on[:, 0] += by_cut.min(axis=0)
+                earlier = self._earlier[options]
+                going_on[earlier >= 0, 1:] = running[earlier[earlier >= 0] - steps.firsts[step - 1], :-1]
+            running = going_on + costs[options, None]
+            finished = running + self._length_costs[step]
+            lengths[options] = finished.argmin(axis=1) + 1
+            ended = finished.min(axis=1)
+
+        picks = []
+        option = steps.firsts[-2] + ended.argmin()
+        while option >= 0:
+            stop = int(steps.step[option]) + 1
+            pick = Pick(int(steps.setup[option]), stop - int(lengths[option]), stop)
+            picks.append(pick)
+            option = cut_from[steps.options_of(pick.setup, pick.first, pick.first + 1)[0]]
+        extras = sum(self._fees[pick.setup] - self._urging for pick in picks)
+        return _merged(picks[::-1]), float(ended.min() - extras)
+
+
+def _merged(picks: Sequence[Pick]) -> list[Pick]:
+    """The shots, with any that follows itself made one."""
+    merged = [picks[0]]
+    for pick in picks[1:]:
+        if pick.setup == merged[-1].setup:
+            merged[-1] = merged[-1]._replace(stop=pick.stop)
+        else:
+            merged.append(pick)
+    return merged
+
+
+def _length_costs(steps: Steps, rhythm: Rhythm, fps: float) -> Floats:
+    """The cost (t, l) of a shot that ends with each step, and has lasted from 1 to l steps."""
+    longest = min(round(_LONGEST * rhythm.pace / INTERVAL), steps.count)
+    stops = steps.edges[1:, None]
+    starts = steps.edges[(np.arange(steps.count)[:, None] - np.arange(longest)).clip(0)]
+    costs = WEIGHTS.off_pace * np.log(rhythm.clock[stops] - rhythm.clock[starts]) ** 2
+    return costs + WEIGHTS.too_short * (stops - starts < rhythm.shortest * fps)
+
+
+def _same_setup_a_step_earlier(steps: Steps) -> Ints:
+    """For each option, the one that it would go on from, or -1. No shot goes on over a forced cut."""
+    order = np.lexsort([steps.step, steps.setup])
+    goes_on = (np.diff(steps.setup[order]) == 0) & (np.diff(steps.step[order]) == 1)
+    earlier = np.full(len(order), -1)
+    earlier[order[1:][goes_on]] = order[:-1][goes_on]
+    earlier[steps.forced[steps.step]] = -1
+    return earlier

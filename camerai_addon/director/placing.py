@@ -1,0 +1,228 @@
+"""Where a crew would put a camera for a framing: round each of its marks, and alongside actors who travel."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import TINY, Floats, Ints, dot, length, resample, split, widened
+from ..geometry.lens import Lens
+from ..geometry.pose import around
+from ..geometry.rays.caster import RayCaster
+from ..geometry.track import between_cuts, slopes_of
+from ..shot.treatment import SIZES
+from .blocking import ALONE, INTERVAL, TRAVELLING, smoothed
+from .framing import Framing, spread_of
+from .marks import Mark, marks_of
+from .setups import Setup
+
+PRIMES = np.array([12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200], float)  # millimetres
+
+# Degrees from the way ahead, each on both sides.
+_CLOSE_ANGLES = (20, 36, 56)
+_WHOLE_ANGLES = (15, 45, 80, 140)
+_GROUP_ANGLES = (15, 40, 65, 90, 115, 140, 165)
+_TRAVELLING_ANGLES = (12, 35, 60, 90)
+
+_TURN = np.radians(32)  # by which actors may turn and keep their mark
+_STRAY = (0.2, 0.4)  # and how far they may go: so many metres, and so many spans
+_PLAYS_TO = 0.45  # the cosine within which an actor faces a partner
+_BESIDE_THE_SHOULDER = 0.45  # metres from a partner's eyes, for the line of sight of a shot over that shoulder
+_BEHIND_THE_SHOULDER = 1.1  # metres
+_OVER_THE_SHOULDER = 2.6  # metres between two, up to which there is such a shot
+_FROM_WALLS = 0.35  # metres
+_NEAREST = 0.55  # of the usual distance
+_FILLED = np.array([0.86, 0.84])  # the share of the picture that a group takes
+_MOSTLY = 85  # per cent of its mark's samples in which a group fits the lens
+_LOOSEST = 1.75  # times its size's span, beyond which a close shot of two would cut them off at the shins
+_SETTING_OFF = 1.5  # seconds that a travelling camera may run before its actors do, and after
+_ON_THE_PATH = 0.5  # seconds over which a course along the actors' own path is smoothed
+
+
+class Placed(NamedTuple):
+    """A setup, and the samples at which it may serve."""
+
+    setup: Setup
+    samples: Ints
+
+
+@dataclass(frozen=True)
+class Placer:
+    """Places setups in a set. `picture` (2,) is the half size of a 1 mm lens, and `reach` scales every distance."""
+
+    set_rays: RayCaster
+    picture: Floats
+    reach: float
+
+    def setups(self, framing: Framing) -> Iterator[Placed]:
+        yield from self._standing(framing)
+        yield from self._travelling(framing)
+        if framing.size in ("medium", "full"):
+            yield from self._on_the_path(framing)
+
+    def last_resort(self, framing: Framing) -> Placed:
+        """A camera behind the actors on their own path, for all the scene. Where they have been, there is room."""
+        setup = self._along_path(framing, -1, framing.blocking.samples)
+        return Placed(setup, np.arange(len(framing.blocking.samples)))
+
+    def _standing(self, framing: Framing) -> Iterator[Placed]:
+        blocking = framing.blocking
+        samples = blocking.samples
+        radius = _STRAY[0] * framing.scale + _STRAY[1] * framing.span
+        turn = np.pi if framing.is_whole and not framing.is_single else _TURN
+        empty_stage = np.flatnonzero(~blocking.present[:, samples].any(axis=0))
+        for mark in marks_of(framing.course[samples], _ways_ahead(framing), framing.wanted, radius, turn):
+            frames = samples[mark.own]
+            partner = _partner_on(framing, mark)
+            angles, distances = self._round_mark(framing, mark, partner)
+            ways = around(mark.bearing + angles, 1.0, 0.0)
+            margin = _FROM_WALLS * framing.scale
+            time = blocking.excerpt.times[frames[len(frames) // 2]]
+            room = self.set_rays.cast(mark.place, ways, distances * 1.2 + margin, time).distance - margin
+            near = np.union1d(mark.near, empty_stage) if framing.is_whole else mark.near
+            for angle, way, distance, most in zip(angles, ways, distances, room, strict=True):
+                if most >= _NEAREST * min(distance, self._usual_distance(framing)):
+                    offset, millimetres = self._fitted(framing, frames, mark.place, way, distance, most)
+                    cramped = max(distance / length(offset), 1)
+                    lens = (millimetres, self.picture / millimetres)
+                    if self._keeps_its_size(framing, offset, millimetres):
+                        yield Placed(Setup(framing, mark.place + offset, *lens, None, partner, angle, cramped), near)
+
+    def _travelling(self, framing: Framing) -> Iterator[Placed]:
+        """Each keeps one offset from the actors, as a dolly on a track beside them would."""
+        samples = framing.blocking.samples
+        ways, _ = split(slopes_of(framing.course, framing.blocking.jumps)[samples] * [1, 1, 0])
+        is_going = framing.wanted & (framing.speeds[samples] > TRAVELLING)
+        for mark in marks_of(np.zeros_like(ways), ways, is_going, 1.0, _TURN):
+            frames = samples[mark.own]
+            near = _with_setting_off(framing, mark.near)
+            distance = self._distance(framing, frames)
+            for angle in _on_both_sides(_TRAVELLING_ANGLES):
+                way = around(mark.bearing + angle, 1.0, 0.0)
+                offset, millimetres = self._fitted(framing, frames, framing.course[frames], way, distance, np.inf)
+                lens = (millimetres, self.picture / millimetres)
+                if self._keeps_its_size(framing, offset, millimetres):
+                    yield Placed(Setup(framing, offset, *lens, framing.course, ALONE, angle), near)
+
+    def _on_the_path(self, framing: Framing) -> Iterator[Placed]:
+        """One leads the actors along their own path, and one follows them. These get round any corner."""
+        samples = framing.blocking.samples
+        going = np.flatnonzero(framing.wanted & (framing.speeds[samples] > TRAVELLING))
+        for lead in (1, -1) if len(going) else ():
+            yield Placed(self._along_path(framing, lead, samples[going]), _with_setting_off(framing, going))
+
+    def _along_path(self, framing: Framing, lead: int, frames: Ints) -> Setup:
+        distance = self._distance(framing, frames)
+        course = _further_along(framing, lead * distance)
+        gap = float(np.median(length(course - framing.course)[frames]))
+        millimetres = self._lens_for(framing, frames, course[frames], gap)
+        angle = 0.0 if lead > 0 else np.pi
+        return Setup(framing, np.zeros(3), millimetres, self.picture / millimetres, course, ALONE, angle)
+
+    def _round_mark(self, framing: Framing, mark: Mark, partner: int) -> tuple[Floats, Floats]:
+        """Angles from a mark's bearing, and the distance for each. The first two of a single are over a shoulder."""
+        frames = framing.blocking.samples[mark.own]
+        if not framing.is_single:
+            angles = _on_both_sides(_GROUP_ANGLES)
+        else:
+            angles = _on_both_sides(_WHOLE_ANGLES if framing.is_whole else _CLOSE_ANGLES)
+        distances = np.full(len(angles), self._distance(framing, frames))
+        if partner != ALONE and not framing.is_whole:
+            apart = float(np.median(length(framing.blocking.courses[partner, frames] - mark.place)))
+            if apart < _OVER_THE_SHOULDER * framing.scale:
+                beside = np.arctan2(_BESIDE_THE_SHOULDER * framing.scale, apart)
+                angles[:2] = [beside, -beside]
+                distances[:2] = max(distances[0], apart + _BEHIND_THE_SHOULDER * framing.scale * min(self.reach, 1))
+        return angles, distances
+
+    @property
+    def _unit_span(self) -> float:
+        """The span of a 1 mm lens at one metre."""
+        return float(Lens(self.picture).spans_at(np.ones(())))
+
+    def _usual_distance(self, framing: Framing) -> float:
+        size = SIZES[framing.size]
+        return self.reach * size.distance * framing.span / size.span
+
+    def _distance(self, framing: Framing, frames: Ints) -> float:
+        """A group needs more room the more it is spread out, and the narrower the picture is."""
+        narrowness = self.picture.max() / self.picture[0]
+        return self._usual_distance(framing) + narrowness * spread_of(framing, frames)
+
+    def _fitted(
+        self, framing: Framing, frames: Ints, middles: Floats, way: Floats, distance: float, most: float
+    ) -> tuple[Floats, float]:
+        """An offset (3,) from the actors of about some distance and at `most` another, and the lens for it."""
+        distance = min(distance, most)
+        millimetres = self._lens_for(framing, frames, middles + way * distance, distance)
+        if framing.is_single:  # a step forward or back gives its very size on that lens
+            unit_span = self._unit_span
+            if framing.span * millimetres / unit_span > most:
+                millimetres = _longest_prime(most * unit_span / framing.span)
+            distance = min(framing.span * millimetres / unit_span, most)
+        return way * distance, millimetres
+
+    def _lens_for(self, framing: Framing, frames: Ints, eyes: Floats, distance: float) -> float:
+        """The prime that gives a single its size, or the longest that holds all of a group."""
+        for_size = distance * self._unit_span / framing.span
+        if framing.is_single:
+            return float(PRIMES[abs(np.log(PRIMES / (for_size + TINY))).argmin()])
+        least, most = framing.angles(np.broadcast_to(eyes, (len(frames), 3)), frames, framing.points)
+        needed = np.tan(np.minimum((most - least) / 2, 1.5)) / _FILLED
+        return _longest_prime(min(for_size, 1 / np.percentile((needed / self.picture).max(axis=1), _MOSTLY)))
+
+    def _keeps_its_size(self, framing: Framing, offset: Floats, millimetres: float) -> bool:
+        span = length(offset) * self._unit_span / millimetres
+        return framing.is_whole or bool(span < _LOOSEST * framing.span)
+
+
+def _longest_prime(millimetres: float) -> float:
+    return float(PRIMES[max(np.searchsorted(PRIMES, millimetres, side="right") - 1, 0)])
+
+
+def _on_both_sides(degrees: tuple[int, ...]) -> Floats:
+    return np.radians(np.outer(degrees, [1, -1]).ravel())
+
+
+def _with_setting_off(framing: Framing, samples: Ints) -> Ints:
+    is_near = np.isin(np.arange(len(framing.wanted)), samples)
+    return np.flatnonzero(widened(is_near, round(_SETTING_OFF / INTERVAL)) & framing.wanted)
+
+
+def _ways_ahead(framing: Framing) -> Floats:
+    """What angles count from at each sample (s, 3): a group's line, the way to a partner, or else a face's front."""
+    blocking = framing.blocking
+    samples = blocking.samples
+    first = framing.actors[0]
+    others = blocking.partners[first] if framing.is_single else framing.actors[1]
+    line, _ = split((blocking.courses[others, samples] - blocking.courses[first, samples]) * [1, 1, 0])
+    if not framing.is_single:
+        return line
+    facing = blocking.facing[first, samples]
+    plays_to_partner = (others != ALONE) & (dot(line, facing) > _PLAYS_TO)
+    return np.where(plays_to_partner[:, None], line, facing)
+
+
+def _partner_on(framing: Framing, mark: Mark) -> int:
+    """Whom a single's actor plays to on a mark, if its bearing is the line to anyone."""
+    if not framing.is_single:
+        return ALONE
+    blocking = framing.blocking
+    partner = int(np.bincount(blocking.partners[framing.actors[0], mark.own] - ALONE).argmax()) + ALONE
+    line, _ = split((blocking.courses[partner, blocking.samples[mark.own]].mean(axis=0) - mark.place) * [1, 1, 0])
+    return partner if line @ around(mark.bearing, 1.0, 0.0) > np.cos(_TURN / 2) else ALONE
+
+
+def _further_along(framing: Framing, metres: float) -> Floats:
+    """The course (n, 3) that is so far ahead of the actors on their own path. Beyond its ends, that goes straight."""
+    blocking = framing.blocking
+    facing = blocking.facing[framing.actors[0]]
+    parts = []
+    for frames in between_cuts(blocking.jumps, blocking.count):
+        path = framing.course[frames]
+        reach = 2 * abs(metres)
+        path = np.vstack([path[0] - reach * facing[frames][0], path, path[-1] + reach * facing[frames][-1]])
+        along = np.append(0, (length(np.diff(path, axis=0)) + TINY).cumsum())
+        parts.append(resample(path, along, along[1:-1] + metres))
+    return smoothed(np.concatenate(parts), _ON_THE_PATH * blocking.fps, blocking.jumps)

@@ -1,0 +1,151 @@
+"""The steps of an edit, about half a second each, and the pictures that each has to choose from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, Ints, ranges
+from ..shot.treatment import SIZES, size_numbers
+from .beats import Beats
+from .blocking import Blocking
+from .coverage import Coverage
+from .pictures import Pictures
+from .setups import OwnCamera, Setup
+from .weights import WEIGHTS
+
+_MOST_OFF_SIZE = 1.3  # as a natural logarithm
+
+
+class Demand(NamedTuple):
+    """A note, for the frame indices from `start` to before `stop`. `camera` is the index of a setup."""
+
+    start: int
+    stop: int
+    actor: int | None = None
+    size: str | None = None
+    camera: int | None = None
+    cut: bool = False
+
+
+@dataclass(frozen=True)
+class Steps:
+    """t steps between some `edges` (t + 1,), which are frame indices. The film must cut at those that are `forced`.
+
+    Each of r options is a `setup` through one `step`, with its `picture` and its cost. They are in order of step, and
+    `firsts` (t + 1,) says where each step's options start. `off_beat` (t + 1,) is what a cut costs at each edge.
+    """
+
+    edges: Ints
+    forced: Bools
+    off_beat: Floats
+    firsts: Ints
+    step: Ints
+    setup: Ints
+    pictures: Pictures
+    costs: Floats
+
+    @classmethod
+    def of(cls, blocking: Blocking, coverage: Coverage, beats: Beats, demands: Sequence[Demand], cuts: Ints) -> Self:
+        """`cuts` (n + 1,) has, for each frame, the nearest one at which the scene can cut."""
+        edges, forced, off_beat = _edges(blocking, beats, demands, cuts)
+        samples = blocking.sample_at((edges[:-1] + edges[1:] - 1) // 2)
+        order = coverage.sample.argsort(kind="stable")
+        starts, stops = (np.searchsorted(coverage.sample[order], samples, side) for side in ("left", "right"))
+        places, step = ranges(starts, stops - starts)
+        rows = order[places]
+        is_allowed = _allowed(coverage, demands, edges[step], edges[step + 1] - 1, coverage.setup[rows])
+        rows = rows[is_allowed]
+        step = step[is_allowed]
+
+        pictures = coverage.pictures[rows]
+        setup = coverage.setup[rows]
+        costs = pictures.costs + _against_the_story(blocking, beats, edges, step, pictures)
+        for demand in demands:
+            options = slice(*np.searchsorted(edges[step], [demand.start, demand.stop]))
+            costs[options] += WEIGHTS.against_a_note * ~meets(demand, coverage, setup[options], pictures[options])
+        seconds = np.diff(edges) / blocking.fps
+        firsts = np.searchsorted(step, np.arange(len(edges)))
+        return cls(edges, forced, off_beat, firsts, step, setup, pictures, costs * seconds[step])
+
+    @property
+    def count(self) -> int:
+        return len(self.edges) - 1
+
+    def options_of(self, setup: int, first: int, stop: int) -> Ints:
+        """A setup's options, from one step to before another."""
+        return self.firsts[first] + np.flatnonzero(self.setup[self.firsts[first] : self.firsts[stop]] == setup)
+
+
+def meets(demand: Demand, coverage: Coverage, setups: Ints, pictures: Pictures) -> Bools:
+    """Whether (m,) the pictures of some setups have the actor and the size that a note asks for."""
+    met = np.ones(len(setups), bool)
+    if demand.actor is not None:
+        is_of_one = np.array([not isinstance(one, Setup) or one.framing.is_single for one in coverage.setups])
+        met &= is_of_one[setups] & (pictures.lead == demand.actor) & (pictures.shown >> demand.actor & 1 == 1)
+    if demand.size:
+        met &= size_numbers(pictures.span) == list(SIZES).index(demand.size)
+    return met
+
+
+def _edges(blocking: Blocking, beats: Beats, demands: Sequence[Demand], cuts: Ints) -> tuple[Ints, Bools, Floats]:
+    """An edge between each sample and the next, on the best turn there, and one wherever a note needs it."""
+    samples = blocking.samples
+    edges = (samples[:-1] + samples[1:] + 1) // 2
+    merits = np.zeros(len(edges))
+    for frame, merit in beats.turns.items():
+        between = np.searchsorted(samples, frame) - 1
+        if 0 <= between < len(edges) and merit > merits[between]:
+            edges[between] = frame
+            merits[between] = merit
+    merit_at = dict(zip(cuts[edges].tolist(), merits, strict=True))
+
+    forced = {0, blocking.count, *cuts[list(blocking.jumps)].tolist()}
+    for demand in demands:
+        if demand.actor is not None or demand.size:
+            merit_at |= dict.fromkeys(cuts[[demand.start, demand.stop]].tolist(), 1.0)
+        if demand.cut or demand.camera is not None:
+            forced.add(int(cuts[demand.start]))
+        if demand.camera is not None:
+            forced.add(int(cuts[demand.stop]))
+    edges = np.array(sorted({*merit_at, *forced}))
+    is_forced = np.isin(edges, list(forced))
+    merits = np.array([merit_at.get(edge, 1.0) for edge in edges])
+    return edges, is_forced, WEIGHTS.off_beat * (1 - merits)
+
+
+def _allowed(coverage: Coverage, demands: Sequence[Demand], firsts: Ints, lasts: Ints, setups: Ints) -> Bools:
+    """Which options the edit may take, by their first and last frames. A locked shot has only its own camera."""
+    allowed = np.ones(len(setups), bool)
+    for index, setup in enumerate(coverage.setups):
+        if isinstance(setup, OwnCamera):
+            own = setups == index
+            allowed[own] = np.isin(firsts[own], setup.frames) & np.isin(lasts[own], setup.frames)
+    for demand in demands:
+        if demand.camera is not None:
+            options = slice(*np.searchsorted(firsts, [demand.start, demand.stop]))
+            allowed[options] = setups[options] == demand.camera
+    return allowed
+
+
+def _against_the_story(blocking: Blocking, beats: Beats, edges: Ints, step: Ints, pictures: Pictures) -> Floats:
+    """What each option costs a second for showing other than the beats call for."""
+
+    def in_each_step(values: Floats) -> Floats:
+        return (np.add.reduceat(values, edges[:-1]).T / np.diff(edges)).T[step]
+
+    attention = in_each_step(beats.attention)
+    establishing = in_each_step(beats.establishing)
+    count = attention.shape[1]
+    company = blocking.together[blocking.sample_at(edges[step]), attention.argmax(axis=1), :count]
+    is_whole = pictures.whole[:, None] >> np.arange(count) & 1 == 1
+    is_master = (is_whole | ~company).all(axis=1)
+
+    # A face counts for less in someone else's close shot.
+    is_lead = pictures.lead[:, None] == np.arange(count)
+    faces = pictures.faces * np.where(is_lead, 1, 0.9)
+    off_size = np.minimum(abs(np.log(pictures.span) - in_each_step(np.log(beats.spans))), _MOST_OFF_SIZE)
+    costs = WEIGHTS.unattended * (attention * (1 - faces)).sum(axis=1) * (1 - establishing / 2)
+    costs += WEIGHTS.wrong_size * off_size * (1 - establishing)
+    return costs + WEIGHTS.not_established * establishing * ~is_master
