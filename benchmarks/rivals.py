@@ -1,6 +1,6 @@
 """The cameras that people use today, as whole programs.
 
-python rivals.py bake_action|spring_arm SCENE.blend OUT.blend
+python rivals.py bake_action|spring_arm SCENE.blend OUT.blend [TARGET]
 python rivals.py step SCENE.blend OUT.blend    only steps through the timeline, and writes nothing
 """
 
@@ -52,13 +52,13 @@ def spring_arm(scene: bpy.types.Scene, target: bpy.types.Object, middle: Vector)
 
 
 if __name__ == "__main__":
-    rival, source, output = sys.argv[1:]
+    rival, source, output, *named = sys.argv[1:]
     bpy.ops.wm.open_mainfile(filepath=source)
     if rival == "step":
         for frame in range(bpy.context.scene.frame_start, bpy.context.scene.frame_end + 1):
             bpy.context.scene.frame_set(frame)
         sys.exit()
-    followed = bpy.data.objects["Target"]
+    followed = bpy.data.objects[named[0] if named else "Target"]
     centre = sum(map(Vector, followed.bound_box), Vector()) / 8
     {"bake_action": bake_action, "spring_arm": spring_arm}[rival](bpy.context.scene, followed, centre)
     bpy.context.scene.camera.data.lens = 24

@@ -5,6 +5,13 @@ from .bake_chase import CAMERAI_OT_bake_chase
 from .bake_profile import CAMERAI_OT_bake_profile, CAMERAI_OT_frame_shot
 from .corrections import CAMERAI_OT_fix_span, CAMERAI_OT_rebake_range, CAMERAI_OT_repair_camera
 from .delete_bake import CAMERAI_OT_delete_bake
+from .directing import (
+    CAMERAI_OT_add_note,
+    CAMERAI_OT_audit_cut,
+    CAMERAI_OT_cast_selected,
+    CAMERAI_OT_direct,
+    CAMERAI_OT_swap_shot,
+)
 from .editing import CAMERAI_OT_edit_list
 from .pins import CAMERAI_OT_pin, CAMERAI_OT_switch_pin
 from .profiles import CAMERAI_OT_choose_profile, CAMERAI_OT_load_profile, CAMERAI_OT_save_profile
@@ -33,6 +40,11 @@ CLASSES = (
     CAMERAI_OT_cut_to_shot,
     CAMERAI_OT_bind_shot,
     CAMERAI_OT_rebake_all,
+    CAMERAI_OT_direct,
+    CAMERAI_OT_cast_selected,
+    CAMERAI_OT_add_note,
+    CAMERAI_OT_swap_shot,
+    CAMERAI_OT_audit_cut,
     CAMERAI_OT_record_take,
     CAMERAI_OT_profile_from_camera,
 )

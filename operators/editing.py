@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from bpy.props import EnumProperty
+import bpy
+from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Operator
 
+from ..camerai_addon.blender.saved.film import film_of
 from ..camerai_addon.support.errors import CameraiError
 from .selection import panel_settings
 from .stepwise import redraw
 
+_ROWS = ("constraint", "zone", "collection", "pin", "volume", "actor", "voice", "offer", "note")
 _CHANGES = {
-    "ADD": "Add a {}",
+    "ADD": "Add another {}",
     "REMOVE": "Remove the chosen {}",
     "UP": "Move the chosen {} up",
     "DOWN": "Move the chosen {} down",
@@ -38,7 +41,8 @@ class CAMERAI_OT_edit_list(EditOperator):
     bl_label = "Edit List"
     bl_options = {"UNDO", "INTERNAL"}
     __annotations__ = {
-        "row": EnumProperty(items=[(name, name, "") for name in ("constraint", "zone", "collection", "pin", "volume")]),
+        "row": EnumProperty(items=[(name, name, "") for name in _ROWS]),
+        "of_film": BoolProperty(description="Whether the list is the director's, and not the shot's"),
         "change": EnumProperty(items=[(name, name, "") for name in _CHANGES]),
     }
 
@@ -50,6 +54,8 @@ class CAMERAI_OT_edit_list(EditOperator):
         row = self.properties.row
         change = self.properties.change
         holder = settings.profile if row == "constraint" else settings
+        if self.properties.of_film:
+            holder = film_of(bpy.context.scene)
         rows = getattr(holder, f"{row}s")
         chosen = getattr(holder, row)
         if change == "ADD":

@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.types import Context, Event, Operator
 
-from ..camerai_addon.audit.report import Report, headline
+from ..camerai_addon.audit.report import Report, headline, name_of
 from ..camerai_addon.blender.saved.shot import shown_camera
 from ..camerai_addon.blender.ui.time_slicing import in_slices
 from ..camerai_addon.support.errors import CameraiError
@@ -83,7 +83,7 @@ class StepwiseOperator(Operator):
             if isinstance(report, str):
                 self.report({"INFO"}, report)
                 continue
-            self.report({"INFO"}, "{}, frames {} to {}. {}".format(report.camera, *report.frames, headline(report)))
+            self.report({"INFO"}, "{}, frames {} to {}. {}".format(name_of(report), *report.frames, headline(report)))
             for note in report.notes:
                 self.report({"WARNING"}, note)
         return {"FINISHED"}

@@ -3,6 +3,7 @@
 from .audit import CAMERAI_PT_audit, CAMERAI_UL_problems
 from .cameras import CAMERAI_PT_shots, CAMERAI_PT_takes, CAMERAI_UL_shots, CAMERAI_UL_takes
 from .directing import CAMERAI_PT_bounds, CAMERAI_PT_direct, CAMERAI_UL_pins, CAMERAI_UL_volumes
+from .director import CAMERAI_PT_cast, CAMERAI_PT_director, CAMERAI_PT_notes, CAMERAI_UL_notes, CAMERAI_UL_objects
 from .first_screen import CAMERAI_PT_camera
 from .menus import CAMERAI_MT_shots, CAMERAI_MT_zone_profiles
 from .obstacles import CAMERAI_PT_obstacles, CAMERAI_UL_collections
@@ -22,7 +23,12 @@ CLASSES = (
     CAMERAI_UL_volumes,
     CAMERAI_UL_takes,
     CAMERAI_UL_shots,
+    CAMERAI_UL_objects,
+    CAMERAI_UL_notes,
     CAMERAI_PT_camera,
+    CAMERAI_PT_director,
+    CAMERAI_PT_cast,
+    CAMERAI_PT_notes,
     CAMERAI_PT_settings,
     CAMERAI_PT_profile,
     CAMERAI_PT_zones,

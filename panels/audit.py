@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from bpy.types import Context, UIList
+from bpy.types import Context, Object, UIList
 
 from ..camerai_addon.blender.saved.shot import shown_camera
 from .sidebar import SubPanel, paragraph
 
-_ICONS: dict[str, Any] = {
+ICONS: dict[str, Any] = {
     "collision": "ERROR",
     "clipping": "ERROR",
     "hidden": "HIDE_ON",
@@ -27,6 +27,11 @@ _ICONS: dict[str, Any] = {
     "missed_pin": "PINNED",
     "out_of_bounds": "CUBE",
     "too_fast": "TIME",
+    "crossing": "ARROW_LEFTRIGHT",
+    "jump_cut": "MARKER",
+    "flash_frames": "TIME",
+    "speaker_unseen": "SPEAKER",
+    "unmet_note": "TEXT",
     "choice": "PRESET",
     "met": "CHECKMARK",
     "gave_way": "INFO",
@@ -38,8 +43,9 @@ class CAMERAI_UL_problems(UIList):
         self, context: Context, layout: Any, data: Any, item: Any, icon: Any, active: Any, active_name: Any, index: int
     ) -> None:
         short = item.name.removeprefix("frames ").removeprefix("frame ")
-        layout.label(text=short, icon=_ICONS.get(item.kind, "DOT"), translate=False)
-        layout.operator("camerai.fix_span", text="", icon="FILE_REFRESH", emboss=False).row = index
+        layout.label(text=short, icon=ICONS.get(item.kind, "DOT"), translate=False)
+        if isinstance(data.id_data, Object):  # a cut's problems are not one camera's to fix
+            layout.operator("camerai.fix_span", text="", icon="FILE_REFRESH", emboss=False).row = index
 
 
 class CAMERAI_PT_audit(SubPanel):
@@ -53,10 +59,10 @@ class CAMERAI_PT_audit(SubPanel):
             return
         paragraph(layout, context, f"{camera.name}. {settings.verdict}", "CAMERA_DATA")
         for outcome in settings.outcomes:
-            paragraph(layout, context, outcome.name, _ICONS[outcome.kind])
+            paragraph(layout, context, outcome.name, ICONS[outcome.kind])
         if settings.problems:
             layout.template_list("CAMERAI_UL_problems", "", settings, "problems", settings, "problem", rows=4)
         if 0 <= settings.problem < len(settings.problems):
             chosen = settings.problems[settings.problem]
-            paragraph(layout, context, chosen.name, _ICONS.get(chosen.kind, "DOT"))
+            paragraph(layout, context, chosen.name, ICONS.get(chosen.kind, "DOT"))
             layout.operator("camerai.fix_span", icon="FILE_REFRESH").row = settings.problem

@@ -44,6 +44,9 @@ class CAMERAI_PT_camera(SidebarPanel):
         if settings.use_profile:
             layout.operator("camerai.frame_shot", icon="VIEW_CAMERA")
         layout.operator("camerai.delete_bake", icon="TRASH")
+        button = layout.row()
+        button.scale_y = 1.5
+        button.operator("camerai.direct", icon="SEQUENCE")
 
         if settings.verdict:
             paragraph(layout, context, settings.verdict, verdict_icon(settings))

@@ -8,6 +8,7 @@ from bpy.types import Context, Panel, UILayout
 
 from ..camerai_addon.audit.report import BAD, CLEAN, FLAWED
 from ..camerai_addon.blender.saved.callbacks import roles_named
+from ..camerai_addon.blender.saved.film_properties import CAMERAI_PG_film
 from ..operators.selection import panel_settings
 
 _LETTER_WIDTH = 6.2  # pixels at a UI scale of 1
@@ -74,12 +75,13 @@ def chosen_in_list(layout: Any, kind: str, holder: Any, row: str, changes: Itera
     rows = getattr(holder, f"{row}s")
     chosen = getattr(holder, row)
     beside = layout.row()
-    beside.template_list(kind, "", holder, f"{row}s", holder, row, rows=2 if changes != _LIST_BUTTONS else 4)
+    beside.template_list(kind, row, holder, f"{row}s", holder, row, rows=2 if changes != _LIST_BUTTONS else 4)
     buttons = beside.column(align=True)
     for change in changes:
         button = buttons.operator("camerai.edit_list", text="", icon=_LIST_BUTTONS[change])
         button.row = row
         button.change = change
+        button.of_film = isinstance(holder, CAMERAI_PG_film)
     return rows[chosen] if 0 <= chosen < len(rows) else None
 
 

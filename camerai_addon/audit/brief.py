@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, length
-from ..goals.composition.kinds import Moment, bearing_error, span_at, verdict_on
+from ..geometry.lens import Lens
+from ..goals.composition.kinds import Moment, bearing_error, verdict_on
 from ..goals.composition.scoring import Scoring, is_guarded
 from ..goals.composition.terms import HEAVY, Term
 
@@ -72,7 +73,7 @@ def _enlargement(term: Term, moment: Moment) -> Floats:
     if term.constraint.kind == "size":
         return moment.picture.sizes[term.subject] / term.value("size", frames)
     distances = length(moment.picture.offsets[:, term.subject].T)
-    return term.value("span", frames) / (span_at(distances, moment.batch.half_size) + TINY)
+    return term.value("span", frames) / (Lens(moment.batch.half_size.T).spans_at(distances) + TINY)
 
 
 def _misses_of(term: Term, moment: Moment) -> Iterator[tuple[Miss, Bools]]:

@@ -12,7 +12,7 @@ from ..geometry.rays.caster import RayCaster
 from ..scene.excerpt import Excerpt, teleports
 from ..shot.treatment import MOST_PRINCIPALS
 from ..speech.speech import Line
-from ..visibility.actors import LEGIBLE, Sighting, sighting
+from ..visibility.actors import LEGIBLE, Sighting, persons_spans, sighting
 from .continuity import Sides, actors_of_line, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
 from .report import Problem
 
@@ -39,8 +39,7 @@ def continuity_of(
     """The excerpt's subjects are the cast. `film` is the camera at each frame, and `cuts` are frame indices."""
     actors = excerpt.subjects[:MOST_PRINCIPALS]
     seen = sighting(film, actors, np.arange(len(excerpt.times)), excerpt.times, rays)
-    spans = np.column_stack([actor.face.as_a_persons(seen.framed.spans[:, row]) for row, actor in enumerate(actors)])
-    is_legible = seen.faces & (spans <= LEGIBLE)
+    is_legible = seen.faces & (persons_spans(seen, actors) <= LEGIBLE)
     speaking = _speaking_alone(excerpt, lines, len(actors))
     elsewhere = {frame for actor in actors for frame in teleports(actor.centres)}
     continuous = np.array([cut for cut in cuts if cut not in elsewhere], int)
@@ -71,7 +70,7 @@ def _crossings(excerpt: Excerpt, cameras: Floats, seen: Sighting, cuts: np.ndarr
 def _jump_cuts(excerpt: Excerpt, seen: Sighting, cuts: np.ndarray) -> Iterator[Problem]:
     """The same actors are on both sides, and each looks much the same."""
     ways = seen.framed.ways
-    spans = seen.framed.spans + 1e-9
+    spans = seen.framed.spans
     shown = seen.shown
     for cut in cuts.tolist():
         alike = is_alike(dot(ways[cut - 1], ways[cut]), spans[cut - 1] / spans[cut])
@@ -86,7 +85,7 @@ def _flash_frames(excerpt: Excerpt, cuts: Sequence[int]) -> Iterator[Problem]:
 
 
 def _speaking_alone(excerpt: Excerpt, lines: Sequence[Line], count: int) -> Bools:
-    """Who (n, p) is the only one to speak, in a line that is long enough to be seen. An absent actor is a voice-over."""
+    """Who (n, p) is the only one to speak, in a line that is long enough. An absent actor is a voice-over."""
     speaking = np.zeros((len(excerpt.times), count), bool)
     for line in lines:
         if line.actor < count and line.stop - line.start >= round(_A_LINE * excerpt.fps):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, length
+from ..geometry.arrays import TINY, Floats, length
 from ..scene.excerpt import Excerpt
 from ..shot.treatment import SIZES, size_numbers
 from ..visibility.actors import Sighting
@@ -80,7 +80,7 @@ def _listed(excerpt: Excerpt, footage: Footage, seen: Sighting, shot: JudgedShot
     rows = slice(first - excerpt.first_frame, last - excerpt.first_frame + 1)
     actor = excerpt.subjects[lead_of(seen, rows) if shot.actor is None else shot.actor]
     spans = footage.lens[rows].spans_at(length(footage.eyes[rows] - actor.face.eyes[rows]))
-    size = list(SIZES)[size_numbers(np.median(actor.face.as_a_persons(spans)) + 1e-6)]
+    size = list(SIZES)[size_numbers(float(np.median(actor.face.as_a_persons(spans))) + TINY)]
     return CutShot(
         first=first,
         last=last,

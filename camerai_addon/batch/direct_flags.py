@@ -1,15 +1,39 @@
-"""The flags of `camerai direct` that take more than one value. The command line reads them, and so does a batch."""
+"""The flags of `camerai direct` that a bake does not have. The command line reads them, and so does a batch."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..shot.shot import check_frames
-from ..shot.treatment import Note
+from ..shot.treatment import Note, Treatment
+from ..support.entries import flag, is_whole_number, pairs
 from ..support.errors import CameraiError
 
+KEYS = ("cast", "speech", "voice", "pace", "style", "show", "size", "lock_shot", "lock_cut", "offer", "clear_notes")
 
-def voices_from(pairs: Sequence[str]) -> dict[str, str]:
-    return dict(_pair("voice", "NAME=ACTOR", pair) for pair in pairs)
+
+def checked(key: str, value: Any) -> Any:
+    """Checks a job's value for one of the `KEYS`, and gives it in one form."""
+    if key == "clear_notes":
+        return flag(key, value)
+    if key in ("pace", "style"):
+        return getattr(Treatment(**{key: value}), key)
+    if key == "voice":
+        return [f"{name}={actor}" for name, actor in voices_from(pairs(key, value)).items()]
+    if key in ("show", "size"):
+        notes_from({key: pairs(key, value)})
+        return pairs(key, value)
+    values = value if isinstance(value, list) else [value]
+    if key == "cast":
+        return Treatment(cast=values).cast
+    if key == "offer":
+        return Treatment(offered=values).offered
+    if not all(map(is_whole_number, values)):
+        raise CameraiError(f"{key} must be a frame or a list of frames, not {value!r}")
+    return values
+
+
+def voices_from(lines: Sequence[str]) -> dict[str, str]:
+    return dict(_pair("voice", "NAME=ACTOR", pair) for pair in lines)
 
 
 def notes_from(given: Mapping[str, Any]) -> list[Note]:
@@ -24,8 +48,8 @@ def notes_from(given: Mapping[str, Any]) -> list[Note]:
     return notes
 
 
-def _pair(flag: str, form: str, text: str) -> tuple[str, str]:
+def _pair(name: str, form: str, text: str) -> tuple[str, str]:
     key, _, value = text.partition("=")
     if not (key.strip() and value.strip()):
-        raise CameraiError(f"--{flag} must be {form}, not {text!r}")
+        raise CameraiError(f"--{name} must be {form}, not {text!r}")
     return key.strip(), value.strip()

@@ -1,4 +1,4 @@
-"""The flags of `camerai bake`, as the keys of a job."""
+"""The flags of `camerai bake` and `camerai direct`, as the keys of a job."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -10,9 +10,11 @@ from ..shot.presets import FILM, GAME
 from ..shot.profile import Profile
 from ..shot.shot import SETTINGS, Shot
 from ..style.adapting import Style
-from ..support.entries import flag, line, number, spelt
+from ..support.entries import flag, line, number, pairs, spelt
+from . import direct_flags
 from .flag_rules import OUTPUT_FLAGS, check_flags, check_not_blend
 
+DIRECT = "direct"
 OUTPUTS = tuple(name for name in OUTPUT_FLAGS if name != "plot")  # a bake draws no plot
 _SWITCHES = (
     "preview",
@@ -23,13 +25,32 @@ _SWITCHES = (
     *(f"no_{name}" for name in SETTINGS if SETTINGS[name].kind is bool),
 )
 _PAIRS = ("role", "zone", "span")
-SINGLE = ("profile", *(name for name in SETTINGS if SETTINGS[name].kind is not list))  # a list of these is many jobs
-KEYS = (*SETTINGS, "profile", *_PAIRS, *OUTPUTS, "require_visible", *_SWITCHES)
+# A list of any of these is many jobs.
+SINGLE = ("profile", "pace", "speech", *(name for name in SETTINGS if SETTINGS[name].kind is not list))
+_SHARED = (
+    "frames",
+    "seed",
+    "ignore",
+    "see_through",
+    *OUTPUTS,
+    "require_visible",
+    "preview",
+    "strict",
+    "enable_autoexec",
+)
+KEYS = {
+    "bake": (*SETTINGS, "profile", *_PAIRS, *OUTPUTS, "require_visible", *_SWITCHES),
+    DIRECT: (*direct_flags.KEYS, *_SHARED),
+}
 _PRESETS = {spelt(name) for name in (*FILM, *GAME)}
 
 
-def checked(key: str, value: Any, folder: Path) -> Any:
+def checked(key: str, value: Any, folder: Path, job_kind: str = "bake") -> Any:
     """Checks a job's value for a key, and gives it in one form. The path of an input is made absolute."""
+    if key == "speech":
+        return _absolute(key, value, folder)
+    if job_kind == DIRECT and key in direct_flags.KEYS:
+        return direct_flags.checked(key, value)
     if key in _SWITCHES:
         return flag(key, value)
     if key in OUTPUTS:
@@ -41,8 +62,7 @@ def checked(key: str, value: Any, folder: Path) -> Any:
     if key == "style":
         return _readable(Style.load, _absolute(key, value, folder))
     if key in _PAIRS:
-        pairs = [f"{name}={one}" for name, one in value.items()] if isinstance(value, dict) else value
-        return [line(key, pair) for pair in (pairs if isinstance(pairs, list) else [pairs])]
+        return pairs(key, value)
     kind = SETTINGS[key].kind
     if kind is os.PathLike:
         return _absolute(key, value, folder)
@@ -77,7 +97,8 @@ def check_job(settings: Mapping[str, Any]) -> None:
     """Refuses settings that are each valid, but do not go together."""
     check_flags(settings)
     check_not_blend(settings)
-    Shot(**{key: value for key, value in settings.items() if key in SETTINGS and key != "style"})
+    if settings.get("kind") != DIRECT:
+        Shot(**{key: value for key, value in settings.items() if key in SETTINGS and key != "style"})
 
 
 def _absolute(key: str, value: Any, folder: Path) -> Path:

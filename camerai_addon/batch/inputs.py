@@ -4,10 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..support.destinations import FileUse, check_apart, check_writable, is_same_file, real_path
 from ..support.errors import CameraiError
 from ..support.files import read_text
+from .flags import DIRECT
 from .job import Job
 from .sources import files_read
 
@@ -57,8 +59,8 @@ def _is_a_summary(path: Path) -> bool:
 def _inputs(jobs: Sequence[Job], jobs_file: Path) -> Iterator[FileUse]:
     yield FileUse("the jobs file", jobs_file)
     yield from _scenes_to_keep(jobs)
-    for profiles, model, style, events in {_sources(job) for job in jobs}:
-        yield from files_read(profiles, model, style, events)
+    for sources in {_sources(job) for job in jobs}:
+        yield from files_read(*sources)
 
 
 def _scenes_to_keep(jobs: Sequence[Job]) -> Iterator[FileUse]:
@@ -69,14 +71,15 @@ def _scenes_to_keep(jobs: Sequence[Job]) -> Iterator[FileUse]:
             yield FileUse(f"the scene of the job {job.name}", scene)
 
 
-def _sources(job: Job) -> tuple[tuple[str | Path, ...], Path | None, Path | None, Path | None]:
+def _sources(job: Job) -> tuple[Any, ...]:
     """The arguments of `files_read`."""
     settings = job.settings
     zones = [*settings.get("zone", ()), *settings.get("span", ())]
     profiles = [zone.partition("=")[2].strip() for zone in zones]
     if "profile" in settings:
         profiles.append(settings["profile"])
-    return tuple(profiles), settings.get("model"), settings.get("style"), settings.get("events")
+    style = None if settings.get("kind") == DIRECT else settings.get("style")
+    return tuple(profiles), settings.get("model"), style, settings.get("events"), settings.get("speech")
 
 
 def _outputs(jobs: Sequence[Job]) -> Iterator[FileUse]:

@@ -1,4 +1,4 @@
-"""One bake of a batch."""
+"""One job of a batch: a bake, or a scene to direct."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -45,3 +45,8 @@ class Job:
     def flags(self) -> list[str]:
         """The job's settings as command-line flags, without the report's."""
         return flags_of({key: value for key, value in self.settings.items() if key != "report"})
+
+    @property
+    def command(self) -> list[str]:
+        """The name of the command, and then its flags. Only a job that is no bake has its kind among its settings."""
+        return [self.settings.get("kind", "bake"), *(flag for flag in self.flags if not flag.startswith("--kind="))]

@@ -11,17 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from ..shot.shot import SETTINGS
-from ..support.entries import is_whole_number, line, number, spelt, table_of
+from ..support.entries import choice, is_whole_number, line, number, spelt, table_of
 from ..support.errors import CameraiError, within
 from ..support.files import read_text
-from .flags import KEYS, SINGLE, checked, typed_path
+from .flags import DIRECT, KEYS, SINGLE, checked, typed_path
 from .job import Job
 from .naming import named, placed, word_for
 
 JOBS_FORMAT = 1
 MOST_JOBS = 100_000
 _MOST_BYTES = 20_000_000
-_KEYS = ("scene", "name", "count", "timeout", *KEYS)
+_OWN_KEYS = ("scene", "kind", "name", "count", "timeout")
+_KEYS = tuple(dict.fromkeys([*_OWN_KEYS, *(key for keys in KEYS.values() for key in keys)]))
 _TIMEOUT = 4 * 3600.0  # seconds
 _TIMEOUT_LIMITS = (0.1, 1e6)
 
@@ -40,7 +41,7 @@ def read_jobs(path: Path) -> list[Job]:
 
 
 def _tables(text: str) -> Iterator[dict[str, Any]]:
-    """The entries of each [[job]] table, with the defaults filled in."""
+    """The entries of each [[job]] table, with those of the defaults filled in that its kind has."""
     try:
         file = table_of(tomllib.loads(text), ("version", "defaults", "job"))
     except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
@@ -54,17 +55,22 @@ def _tables(text: str) -> Iterator[dict[str, Any]]:
     for place, table in enumerate(file["job"], 1):
         with within(f"job {place}"):
             entries = table_of(table, _KEYS)
-        yield defaults | entries
+            kind = choice("kind", (defaults | entries).get("kind", "bake"), KEYS)
+            allowed = {*_OWN_KEYS, *KEYS[kind]}
+            if strays := [key for key in entries if key not in allowed]:
+                raise CameraiError(f'{strays[0]} is no key of a job with kind = "{kind}"')
+        yield {key: value for key, value in defaults.items() if key in allowed} | entries | {"kind": kind}
 
 
 def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: int) -> Iterator[Job]:
     """The jobs of one table: one for each scene, each choice from each list, and each of `count` seeds."""
     timeout = number("timeout", entries.pop("timeout", _TIMEOUT), _TIMEOUT_LIMITS, " seconds")
     name = line("name", entries.pop("name", ""), may_be_empty=True)
+    kind = entries.pop("kind")
     count = entries.pop("count", 1)
     if not is_whole_number(count) or count < 1:
         raise CameraiError(f"count must be a whole number from 1 on, not {count!r}")
-    lists = {key: value for key, value in entries.items() if key in SINGLE and _is_choices(key, value)}
+    lists = {key: value for key, value in entries.items() if _is_single(key, kind) and _is_choices(key, value)}
     total = count * len(scenes) * prod(map(len, lists.values()))
     if not total:
         raise CameraiError("one of its lists is empty")
@@ -75,16 +81,20 @@ def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: 
         settings = entries | dict(zip(lists, values, strict=True))
         if count > 1:
             settings["seed"] = checked("seed", settings.get("seed", 0), folder) * count + copy
-        drawn = _drawn(settings, [name, scene.stem], varied)
-        settings = {key: checked(key, value, folder) for key, value in (settings | drawn).items()}
+        drawn = _drawn(settings, kind, [name, scene.stem], varied)
+        settings = {key: checked(key, value, folder, kind) for key, value in (settings | drawn).items()}
+        if "speech" in settings:
+            settings["speech"] = Path(str(settings["speech"]).replace("{scene}", scene.stem))
+        if kind == DIRECT:
+            settings["kind"] = kind
         yield named(Job("", scene, settings, tuple(drawn), timeout), name, varied)
 
 
-def _drawn(settings: Mapping[str, Any], names: list[str], varied: Iterable[str]) -> dict[str, Any]:
+def _drawn(settings: Mapping[str, Any], kind: str, names: list[str], varied: Iterable[str]) -> dict[str, Any]:
     """A value for each range. It depends on which job this is, and not on what else the file holds."""
     known = {"seed": 0, "target": "", "profile": ""} | {**settings}
     salt = [*names, *(word_for(key, known[key]) for key in sorted({*varied, "seed", "target", "profile"}))]
-    ranges = {key: value for key, value in settings.items() if key in SINGLE and isinstance(value, dict)}
+    ranges = {key: value for key, value in settings.items() if _is_single(key, kind) and isinstance(value, dict)}
     return {key: _draw(key, value, random.Random(f"{salt} {key}")) for key, value in ranges.items()}
 
 
@@ -105,6 +115,11 @@ def _scenes(value: Any, folder: Path) -> dict[Path, bool]:
     return scenes
 
 
+def _is_single(key: str, kind: str) -> bool:
+    """Whether a key has one value. A bake's size does, but the director's has one for each of several ranges."""
+    return key in SINGLE and not (kind == DIRECT and key == "size")
+
+
 def _is_choices(key: str, value: Any) -> bool:
     is_range = key in SETTINGS and SETTINGS[key].kind is tuple
     return isinstance(value, list) and not (is_range and all(isinstance(one, int) for one in value))
@@ -114,10 +129,10 @@ def _draw(key: str, table: Mapping[str, Any], rng: random.Random) -> Any:
     entries = {spelt(name): value for name, value in table.items()}
     if entries.keys() == {"choose"} and entries["choose"] and isinstance(choices := entries["choose"], list):
         return rng.choice(choices)
-    kind = SETTINGS[key].kind if key in SETTINGS else str
+    kind = SETTINGS[key].kind if key in SETTINGS else {"pace": float}.get(key, str)
     if entries.keys() != {"min", "max"} or kind not in (int, float):
         raise CameraiError(f"{key} can be drawn from {{choose = [...]}}, or a number from {{min = ..., max = ...}}")
-    low, high = (checked(key, entries[end], Path()) for end in ("min", "max"))
+    low, high = (checked(key, entries[end], Path(), DIRECT if key == "pace" else "bake") for end in ("min", "max"))
     if low > high:
         raise CameraiError(f"{key} has a min above its max")
     return rng.randint(low, high) if kind is int else min(max(float(f"{rng.uniform(low, high):.5g}"), low), high)

@@ -58,7 +58,7 @@ def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> l
 
 
 def word_for(key: str, value: Any) -> str:
-    return Path(str(value)).stem if key in ("profile", "model", "style", "events") else str(value)
+    return Path(str(value)).stem if key in ("profile", "model", "style", "events", "speech") else str(value)
 
 
 def _told_apart(job: Job, jobs_file: Path) -> Job:

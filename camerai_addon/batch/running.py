@@ -102,7 +102,7 @@ def _bake(job: Job, scratch: Path, threads: int | None, stop: Event) -> tuple[in
 
     The process ends itself when its standard input closes, so it never outlives the batch.
     """
-    command = [*_PROGRAM, "bake", *job.flags, f"--report={scratch / 'report.json'}", str(job.scene)]
+    command = [*_PROGRAM, *job.command, f"--report={scratch / 'report.json'}", str(job.scene)]
     variables = _environment(job, scratch, threads)
     with (
         (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log,

@@ -71,18 +71,15 @@ def shots_to_write(arguments: Namespace) -> list[Shot]:
     return [shot]
 
 
-def shot_on_film(arguments: Namespace, composed: bool = False) -> Shot:
-    """Opens the scene, and joins the flags to the shot of a camera that is only read.
+def shot_on_film(scene: Any, given: dict[str, Any], arguments: Namespace, composed: bool = False) -> Shot:
+    """Joins the given settings to the shot of a camera that is only read.
 
     A shot that must be `composed` has its saved zones and roles.
     """
-    given = given_settings(arguments)
-    scene = open_scene(arguments)
-    given = _respelt_settings(given)
-
     from ..blender.data.names import find_camera
     from ..blender.saved.shot import load_shot, settings_of
 
+    given = _respelt_settings(given)
     camera = find_camera(scene, given["camera"]) if arguments.camera else scene.camera
     if not arguments.camera and len({marker.camera for marker in scene.timeline_markers} - {None}) > 1:
         given.setdefault("frames", None)  # the whole cut, and not just one camera's own range

@@ -14,7 +14,7 @@ from ..support.progress import finish
 from . import DONE
 from .composing import add_cast_arguments
 from .file_checks import check_inputs_are_kept
-from .shots import SUBJECT_AND_SET, add_shot_arguments, shot_on_film
+from .shots import SUBJECT_AND_SET, add_shot_arguments, given_settings, open_scene, shot_on_film
 
 if TYPE_CHECKING:
     from ..style.learning import Lesson
@@ -53,7 +53,8 @@ def execute(arguments: Namespace) -> int:
 
 
 def _record(arguments: Namespace) -> list[str]:
-    shot = shot_on_film(arguments, composed=True)
+    given = given_settings(arguments)
+    shot = shot_on_film(open_scene(arguments), given, arguments, composed=True)
     check_inputs_are_kept(arguments, [shot])
 
     from ..blender.styles import Recording, record

@@ -8,7 +8,8 @@ from ..audit.continuity import is_alike
 from ..geometry.arrays import dot, steady_runs
 from ..support.errors import CameraiError
 from ..visibility.actors import framed_by
-from .coverage import Coverage, Location
+from .blocking import Location
+from .coverage import Coverage
 from .director import Directed, Instructions, clips_of, editor_for, note_faults
 from .edit import Pick
 from .reels import film_of, reels_of

@@ -23,9 +23,10 @@ _REACTIONS = 0.07  # the share of all speech over which a listener may be shown
 _REACTION = (0.45, 1.3, 3.0)  # a reaction's length: a share of the pace, and its least and most seconds
 _ESTABLISHING = (0.7, 2.5, 5.0)  # the same, for a master
 _MOVED = 2.0  # metres by which people must have moved about each other, for the place to be established again
-_STALE = 75.0  # seconds after which it is anyway
+_STALE = (7.0, 24.0, 90.0)  # as for a reaction: the time after which it is anyway, once nobody has the floor alone
 _GESTURE = 0.5  # seconds over which movement is smoothed
 _TURNS = 0.5  # how much being left out of the last shots adds to an actor's claim
+_SIZE_WHIM = 0.15  # the deviation of a size from shot to shot, as a natural logarithm
 _WIDE = 3.0  # metres of span
 _ACTION_CLOSE = 1.0  # metres of span
 
@@ -67,8 +68,8 @@ def beats_of(
     progress = np.linspace(0, 1, blocking.count)
     closing_in = style.opens * (style.closes / style.opens) ** progress
     spans = np.where(is_dialogue, closing_in, np.where(is_wide, _WIDE, _ACTION_CLOSE))
-    spans *= np.exp(rng.normal(0, 0.2, rhythm.shots))[rhythm.shot_at]
-    establishing = np.maximum(_establishing(blocking, rhythm.pace), 0.3 * is_wide)
+    spans *= np.exp(rng.normal(0, _SIZE_WHIM, rhythm.shots))[rhythm.shot_at]
+    establishing = np.maximum(_establishing(blocking, (voices > 0).sum(axis=1) == 1, rhythm.pace), 0.3 * is_wide)
 
     turns = dict.fromkeys(_turns_of_action(movement, fps), 0.6)
     for line in lines:
@@ -116,7 +117,8 @@ def _reactions(
     listener = np.full(len(speaker), NOBODY)
     speeches = [(start, stop) for start, stop in steady_runs(speaker) if speaker[start] != NOBODY]
     allowed = round(_REACTIONS * (speaker != NOBODY).sum() / max(frames, 1) - 0.25)
-    for _ in range(allowed):
+    is_a_shot = frames >= _REACTION[0] * pace * blocking.fps - 1  # at a slow pace, a glance at a listener is none
+    for _ in range(allowed if is_a_shot else 0):
         start, stop = max(speeches, key=lambda speech: speech[1] - speech[0])
         earliest = start + round(1.3 * frames)
         latest = stop - round(2.3 * frames)
@@ -176,7 +178,7 @@ def _wide_shots(movement: Floats, rhythm: Rhythm, style: DirectingStyle, rng: np
     return is_wide
 
 
-def _establishing(blocking: Blocking, pace: float) -> Floats:
+def _establishing(blocking: Blocking, is_solo: Bools, pace: float) -> Floats:
     """1 (n,) at the start, when someone comes or goes, when people have moved about each other, and once in a while."""
     frames = round(_seconds(pace, _ESTABLISHING) * blocking.fps)
     count = len(blocking.principals)
@@ -190,7 +192,8 @@ def _establishing(blocking: Blocking, pace: float) -> Floats:
         since = frame - blocking.samples[last]
         moved = length(places[:, sample] - places[:, last]).max() > _MOVED and is_settled[sample]
         has_changed = (together[sample] != together[last]).any()
-        if since > frames and (has_changed or moved or since > _STALE * blocking.fps):
+        is_stale = since > _seconds(pace, _STALE) * blocking.fps and is_solo[frame : frame + frames].mean() < 0.5
+        if since > frames and (has_changed or moved or is_stale):
             wanted[frame : frame + frames] = 1 if has_changed else 0.6
             last = sample
     for jump in blocking.jumps:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, split
-from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.caster import Casters, RayCaster
 from ..geometry.track import between_cuts, slopes_of
 from ..scene.excerpt import Excerpt, teleports
 from ..scene.subject import Subject
@@ -104,6 +104,19 @@ class Blocking:
     def sample_at(self, frames: Ints) -> Ints:
         """The index of the sample that stands for each frame."""
         return (np.asarray(frames) * len(self.samples) // self.count).clip(0, len(self.samples) - 1)
+
+    def through_sample(self, frames: Ints) -> list[Ints]:
+        """Some frames, and those a third of a sample before and after them."""
+        reach = round(INTERVAL * self.fps / 3)
+        return [(frames + step).clip(0, self.count - 1) for step in (-reach, 0, reach)]
+
+
+class Location(NamedTuple):
+    """The blocking, casters on all that is there, and one on the set alone."""
+
+    blocking: Blocking
+    casters: Casters
+    set_rays: RayCaster
 
 
 def smoothed(values: Floats, sigma: float, jumps: Sequence[int]) -> Floats:

@@ -4,16 +4,15 @@ It depends on no pace, seed or note, so it is kept from one edit to the next.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints
-from ..geometry.rays.caster import Casters, RayCaster
 from ..support.progress import Work
-from .blocking import Blocking
-from .framing import Framing, framings_of
+from .blocking import Location
+from .framing import framings_of
 from .pictures import Pictures, pictures_of
 from .placing import Placed, Placer
 from .setups import AnySetup, OwnCamera
@@ -22,14 +21,6 @@ from .weights import WEIGHTS
 _POOR = 12.0  # a picture's cost from which it is of no use, unless there is no other
 _BRIEFEST = 2  # samples in a row for which a setup must be of use
 _KEPT = 10  # setups of one framing that stay in the running at each sample
-
-
-class Location(NamedTuple):
-    """The blocking, casters on all that is there, and one on the set alone."""
-
-    blocking: Blocking
-    casters: Casters
-    set_rays: RayCaster
 
 
 @dataclass(frozen=True)
@@ -44,18 +35,17 @@ class Coverage:
     @classmethod
     def joined(cls, parts: Sequence["Coverage"]) -> Self:
         firsts = np.cumsum([0, *(len(one.setups) for one in parts)])
-        columns = [np.concatenate([getattr(one.pictures, key.name) for one in parts]) for key in fields(Pictures)]
         return cls(
             [setup for one in parts for setup in one.setups],
             np.concatenate([one.setup + first for one, first in zip(parts, firsts, strict=False)]),
             np.concatenate([one.sample for one in parts]),
-            Pictures(*columns),
+            Pictures.joined([one.pictures for one in parts]),
         )
 
     @property
     def size(self) -> int:
         """Its bytes, roughly."""
-        return sum(getattr(self.pictures, key.name).nbytes for key in fields(Pictures))
+        return sum(column.nbytes for column in self.pictures.columns)
 
 
 def cover(location: Location, picture: Floats, reach: float) -> Work[Coverage]:
@@ -63,11 +53,11 @@ def cover(location: Location, picture: Floats, reach: float) -> Work[Coverage]:
     placer = Placer(location.set_rays, picture, reach)
     framings = list(framings_of(location.blocking))
     first_actor = next(framing for framing in framings if framing.size == "full")
-    parts = [_rated(location, first_actor, [placer.last_resort(first_actor)])]
+    parts = [_rated(location, [placer.last_resort(first_actor)])]
     for done, framing in enumerate(framings):
         yield done / len(framings)
         if placed := list(placer.setups(framing)):
-            parts.append(_worth_keeping(_rated(location, framing, placed)))
+            parts.append(_worth_keeping(_rated(location, placed)))
     return Coverage.joined(parts)
 
 
@@ -77,16 +67,16 @@ def with_own_cameras(coverage: Coverage, location: Location, cameras: Sequence[O
     for camera in cameras:
         samples = np.unique(location.blocking.sample_at(camera.frames))
         chosen = np.zeros(len(samples), int)
-        pictures = pictures_of([camera], chosen, samples, None, *location)
+        pictures = pictures_of([camera], chosen, samples, location)
         parts.append(Coverage([camera], chosen, samples, pictures))
     return Coverage.joined(parts)
 
 
-def _rated(location: Location, framing: Framing, placed: Sequence[Placed]) -> Coverage:
+def _rated(location: Location, placed: Sequence[Placed]) -> Coverage:
     setups = [one.setup for one in placed]
     chosen = np.repeat(np.arange(len(placed)), [len(one.samples) for one in placed])
     samples = np.concatenate([one.samples for one in placed])
-    return Coverage(setups, chosen, samples, pictures_of(setups, chosen, samples, framing, *location))
+    return Coverage(setups, chosen, samples, pictures_of(setups, chosen, samples, location))
 
 
 def _worth_keeping(coverage: Coverage) -> Coverage:

@@ -48,7 +48,8 @@ class Cuts:
         """The costs (b, a) of cutting from some options of one step to some of the next."""
         steps = self._steps
         edge = steps.step[after[0]]
-        costs = np.full((len(before), len(after)), steps.off_beat[edge])
+        pictures = steps.pictures.costs
+        costs = steps.off_beat[edge] + WEIGHTS.first_look * (pictures[before, None] / 2 + pictures[after])
         if self._is_continuous[edge]:
             costs += WEIGHTS.crossing * self._crosses(before, after, edge)
             costs += WEIGHTS.jump_cut * self._jumps(before, after)
@@ -106,4 +107,4 @@ def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, frames: 
     rightwards = dot(blocking.facing[steps.pictures.lead, frames], cameras.axes[:, 0])
     looks = np.sign(rightwards) * (abs(rightwards) > _LOOKING)
     sides = sides_of(cameras.eyes, lines, ON_THE_LINE / 2)
-    return _Side(sides, maybe, surely & steps.pictures.shown, framed.ways, framed.spans + 1e-6, looks)
+    return _Side(sides, maybe, surely & steps.pictures.shown, framed.ways, framed.spans, looks)

@@ -13,8 +13,10 @@ from ..geometry.track import between_cuts
 from ..scene.excerpt import CLEARANCE
 from ..speech.speech import Line
 from ..support.progress import Work, part
+from ..visibility.actors import EYES, MOUTH, Sighting
 from .beats import Beats, beats_of
-from .coverage import Coverage, Location
+from .blocking import Location
+from .coverage import Coverage
 from .cuts import Cuts
 from .edit import Editor, Pick
 from .pace import Rhythm
@@ -105,10 +107,20 @@ def note_faults(
         if isinstance(clip.setup, Setup):
             editor.faults[options] += in_each_step[pick.first : pick.stop]
             gravity += in_each_step[pick.first : pick.stop].sum()
+            if _starts_hidden(clip.setup, clip.start, continuity.seen):
+                editor.bad_cuts[options[0]] += WEIGHTS.hidden_at_first
+                gravity += WEIGHTS.hidden_at_first
         if clip.start in broken:
             editor.bad_cuts[options[0]] += WEIGHTS.crossing
             gravity += WEIGHTS.crossing
     return gravity
+
+
+def _starts_hidden(setup: Setup, frame: int, seen: Sighting) -> bool:
+    """Whether the eyes or the mouth of anyone whom a setup is for are in the picture at a frame, but covered."""
+    own = setup.framing.principals
+    is_in_picture = (abs(seen.framed.places[frame, own]) <= 1).all(axis=-1)
+    return bool((is_in_picture & ~seen.seen[frame, own])[:, [EYES, MOUTH]].any())
 
 
 def _touches(location: Location, eyes: Floats, cuts: Sequence[int]) -> Bools:

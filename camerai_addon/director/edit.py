@@ -18,6 +18,7 @@ _LONGEST = 4.0  # times the pace. A shot is longer only where it follows itself.
 _LEADERS = 32  # the best ways to end a shot at each edge, from which every cut is tried
 _ROUNDS = 6
 _ON_PACE = 0.08  # as a natural logarithm
+_LEAST_SPREAD = 0.42  # of the logarithms of the lengths
 _URGING = 6.0  # what is taken off each cut, for each natural logarithm by which there are too few
 _FIRST_USES = 3  # shots that a camera is expected to get, before there is any edit
 
@@ -30,6 +31,14 @@ class Pick(NamedTuple):
     stop: int
 
 
+class _Terms(NamedTuple):
+    """What changes from round to round: each setup's fee for a shot, what is taken off each cut, and length costs."""
+
+    fees: Floats
+    urging: float
+    length_costs: Floats
+
+
 class Editor:
     """Edits one scene. What `faults` (r,) has is added to each option, and `bad_cuts` (r,) to each cut to one."""
 
@@ -39,34 +48,42 @@ class Editor:
         self.faults = np.zeros(len(steps.setup))
         self.bad_cuts = np.zeros(len(steps.setup))
         self._cuts = cuts
-        self._shots = rhythm.shots
+        self._rhythm = rhythm
+        self._fps = fps
         self._costs = steps.costs + whims[steps.setup] * np.diff(steps.edges)[steps.step] / fps
-        self._length_costs = _length_costs(steps, rhythm, fps)
         self._earlier = _same_setup_a_step_earlier(steps)
-        self._fees = np.full(len(whims), WEIGHTS.new_camera / _FIRST_USES)
-        self._urging = 0.0
+        fees = np.full(len(whims), WEIGHTS.new_camera / _FIRST_USES)
+        self._terms = _Terms(fees, 0.0, _length_costs(steps, rhythm, fps))
 
     def best(self) -> Work[list[Pick]]:
         """An edit at the pace that was asked for, on few cameras.
 
         A chain of shots cannot remember which cameras it has used. So each round shares a camera's cost among the
-        shots that it had in the last one, and an unused camera costs in full.
+        shots that it had in the last one, and an unused camera costs in full. Nor can it count its shots, so
+        each round also corrects their number and the spread of their lengths.
         """
-        tried = []
+        wanted = self._rhythm.shots
+        tried: list[tuple[float, list[Pick], _Terms]] = []
         for done in range(_ROUNDS):
             picks, cost = self._cheapest()
             uses = Counter(pick.setup for pick in picks)
-            too_few = np.log(self._shots / len(picks))
-            cost += WEIGHTS.new_camera * len(uses) + _URGING * self._shots * too_few**2
-            is_settled = any(picks == earlier for _, earlier, _, _ in tried)
-            tried.append((cost, picks, self._fees, self._urging))
-            if is_settled and abs(too_few) < _ON_PACE:
+            cuts = self.steps.edges[[0, *(pick.stop for pick in picks)]]
+            too_few = float(np.log(wanted / len(picks)))
+            too_even = max(_LEAST_SPREAD - float(np.log(np.diff(cuts)).std()), 0) if len(picks) > 2 else 0.0
+            cost += WEIGHTS.new_camera * len(uses) + wanted * (_URGING * too_few**2 + WEIGHTS.monotony * too_even)
+            is_settled = any(picks == earlier for _, earlier, _ in tried)
+            tried.append((cost, picks, self._terms))
+            if is_settled and abs(too_few) < _ON_PACE and not too_even:
                 break
-            self._fees = np.full(len(self._fees), WEIGHTS.new_camera)
-            self._fees[list(uses)] /= np.array(list(uses.values()))
-            self._urging += _URGING * too_few
+
+            fees = np.full(len(self._terms.fees), WEIGHTS.new_camera)
+            fees[list(uses)] /= np.array(list(uses.values()))
+            length_costs = self._terms.length_costs
+            if too_even:
+                length_costs = _length_costs(self.steps, self._rhythm.after(cuts), self._fps, firmness=done + 1)
+            self._terms = _Terms(fees, self._terms.urging + _URGING * too_few, length_costs)
             yield (done + 1) / _ROUNDS
-        _, picks, self._fees, self._urging = min(tried, key=lambda attempt: attempt[0])
+        _, picks, self._terms = min(tried, key=lambda attempt: attempt[0])
         return picks
 
     def again(self) -> list[Pick]:
@@ -92,14 +109,15 @@ class Editor:
         return [setup for setup in totals.argsort().tolist() if lasts[setup] and totals[setup] < WEIGHTS.jump_cut]
 
     def _cheapest(self) -> tuple[list[Pick], float]:
-        """The chain, and its cost without the fees and the urging."""
+        """The chain, and what its pictures and cuts cost."""
         steps = self.steps
+        fees, urging, length_costs = self._terms
         costs = self._costs + self.faults
-        openings = self._fees[steps.setup] - self._urging + self.bad_cuts
+        openings = fees[steps.setup] - urging + self.bad_cuts
         cut_from = np.full(len(costs), -1)
         lengths = np.zeros(len(costs), int)
         # For each option of a step, and each number of steps that its shot has lasted: the least cost so far.
-        running = np.empty((0, self._length_costs.shape[1]))
+        running = np.empty((0, length_costs.shape[1]))
         ended = np.zeros(0)
         for step in range(steps.count):
             options = np.arange(steps.firsts[step], steps.firsts[step + 1])
@@ -113,7 +131,7 @@ class Editor:
                 earlier = self._earlier[options]
                 going_on[earlier >= 0, 1:] = running[earlier[earlier >= 0] - steps.firsts[step - 1], :-1]
             running = going_on + costs[options, None]
-            finished = running + self._length_costs[step]
+            finished = running + length_costs[step]
             lengths[options] = finished.argmin(axis=1) + 1
             ended = finished.min(axis=1)
 
@@ -124,7 +142,8 @@ class Editor:
             pick = Pick(int(steps.setup[option]), stop - int(lengths[option]), stop)
             picks.append(pick)
             option = cut_from[steps.options_of(pick.setup, pick.first, pick.first + 1)[0]]
-        extras = sum(self._fees[pick.setup] - self._urging for pick in picks)
+        extras = sum(fees[pick.setup] - urging for pick in picks)
+        extras += sum(min(length_costs[stop - 1, stop - first - 1], WEIGHTS.too_short / 2) for _, first, stop in picks)
         return _merged(picks[::-1]), float(ended.min() - extras)
 
 
@@ -139,12 +158,12 @@ def _merged(picks: Sequence[Pick]) -> list[Pick]:
     return merged
 
 
-def _length_costs(steps: Steps, rhythm: Rhythm, fps: float) -> Floats:
+def _length_costs(steps: Steps, rhythm: Rhythm, fps: float, firmness: float = 1.0) -> Floats:
     """The cost (t, l) of a shot that ends with each step, and has lasted from 1 to l steps."""
     longest = min(round(_LONGEST * rhythm.pace / INTERVAL), steps.count)
     stops = steps.edges[1:, None]
     starts = steps.edges[(np.arange(steps.count)[:, None] - np.arange(longest)).clip(0)]
-    costs = WEIGHTS.off_pace * np.log(rhythm.clock[stops] - rhythm.clock[starts]) ** 2
+    costs = firmness * WEIGHTS.off_pace * np.log(rhythm.clock[stops] - rhythm.clock[starts]) ** 2
     return costs + WEIGHTS.too_short * (stops - starts < rhythm.shortest * fps)
 
 

@@ -43,6 +43,11 @@ class Framing:
         return SIZES[self.size].is_whole
 
     @property
+    def principals(self) -> list[int]:
+        """Those of its actors who are not of a crowd. They come first."""
+        return [actor for actor in self.actors if actor < len(self.blocking.principals)]
+
+    @property
     def subjects(self) -> list[Subject]:
         return [self.blocking.excerpt.subjects[actor] for actor in self.actors]
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import TINY, Floats, Ints
 
 _SPREAD = 0.55  # the deviation of a length's logarithm. Over whole films it is about 0.8, and within a scene less.
 _SHORTEST = 1.1  # seconds, or half the pace if that is less
@@ -28,6 +28,14 @@ class Rhythm:
         lengths = np.exp(rng.permutation(logarithms))
         cuts = np.append(0, lengths.cumsum()) / lengths.sum() * count
         return cls(pace, np.interp(np.arange(count + 1), cuts, np.arange(shots + 1)))
+
+    def after(self, cuts: Ints) -> "Rhythm":
+        """The rhythm of an edit with some cuts, the ends among them, with its lengths spread as they should be."""
+        lengths = np.diff(cuts)
+        logarithms = np.log(lengths)
+        wanted = np.exp((logarithms - logarithms.mean()) * _SPREAD / (logarithms.std() + TINY))
+        clock = np.append(0, np.repeat(1 / wanted, lengths).cumsum())
+        return Rhythm(self.pace, clock / clock[-1] * self.clock[-1])
 
     @property
     def shots(self) -> int:

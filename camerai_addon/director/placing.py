@@ -28,12 +28,13 @@ _TRAVELLING_ANGLES = (12, 35, 60, 90)
 _TURN = np.radians(32)  # by which actors may turn and keep their mark
 _STRAY = (0.2, 0.4)  # and how far they may go: so many metres, and so many spans
 _PLAYS_TO = 0.45  # the cosine within which an actor faces a partner
-_BESIDE_THE_SHOULDER = 0.45  # metres from a partner's eyes, for the line of sight of a shot over that shoulder
+_AT_THE_EDGE = 0.95  # of half the picture: from the actor to a partner in the foreground
+_BESIDE_THE_SHOULDER = (0.3, 0.55)  # metres from that partner's eyes to the line of sight, at least and at most
 _BEHIND_THE_SHOULDER = 1.1  # metres
 _OVER_THE_SHOULDER = 2.6  # metres between two, up to which there is such a shot
 _FROM_WALLS = 0.35  # metres
 _NEAREST = 0.55  # of the usual distance
-_FILLED = np.array([0.86, 0.84])  # the share of the picture that a group takes
+_FILLED = np.array([0.8, 0.84])  # the share of the picture that a group takes
 _MOSTLY = 85  # per cent of its mark's samples in which a group fits the lens
 _LOOSEST = 1.75  # times its size's span, beyond which a close shot of two would cut them off at the shins
 _SETTING_OFF = 1.5  # seconds that a travelling camera may run before its actors do, and after
@@ -131,10 +132,16 @@ class Placer:
         if partner != ALONE and not framing.is_whole:
             apart = float(np.median(length(framing.blocking.courses[partner, frames] - mark.place)))
             if apart < _OVER_THE_SHOULDER * framing.scale:
-                beside = np.arctan2(_BESIDE_THE_SHOULDER * framing.scale, apart)
-                angles[:2] = [beside, -beside]
-                distances[:2] = max(distances[0], apart + _BEHIND_THE_SHOULDER * framing.scale * min(self.reach, 1))
+                angle, distances[:2] = self._over_the_shoulder(framing, apart, distances[0])
+                angles[:2] = [angle, -angle]
         return angles, distances
+
+    def _over_the_shoulder(self, framing: Framing, apart: float, usual: float) -> tuple[float, float]:
+        """The angle and the distance that put a partner, who is so far `apart`, just inside the picture's edge."""
+        distance = max(usual, apart + _BEHIND_THE_SHOULDER * framing.scale * min(self.reach, 1))
+        half_width = framing.span * self.picture[0] / self._unit_span * (1 - apart / distance)
+        least, most = np.multiply(_BESIDE_THE_SHOULDER, framing.scale)
+        return float(np.arctan2(np.clip(_AT_THE_EDGE * half_width, least, most), apart)), distance
 
     @property
     def _unit_span(self) -> float:

@@ -101,7 +101,7 @@ def _angle(reel: Reel, partner: int | None) -> Iterator[dict[str, Any]]:
         if abs(sines).min() > np.sin(_OFF_THE_LINE) and not np.ptp(np.sign(sines)):
             yield {"kind": "line", "other": PARTNER, "side": "left" if sines[0] > 0 else "right"}
     reference = min(angles, key=lambda name: _range_of(angles[name]) > _STEADY)
-    table = {"kind": "vantage", "part": "eyes", "reference": reference}
+    table: dict[str, Any] = {"kind": "vantage", "part": "eyes", "reference": reference}
     table["weight"] = 1.0 if _range_of(angles[reference]) <= _STEADY else 0.3
     table["horizontal"] = round(float(np.degrees(_middle_of(angles[reference]))))
     yield table | ({"other": PARTNER} if reference == "line" else {})

@@ -26,7 +26,7 @@ def why(clip: Clip, blocking: Blocking, beats: Beats, demands: Sequence[Demand])
 
     framing = clip.setup.framing
     if framing.is_whole and (beats.establishing[frames] > 0.5).mean() >= _MOSTLY:
-        return "it shows where everyone now is" if clip.start else "it establishes the place"
+        return "it establishes the place again" if clip.start else "it establishes the place"
     speakers = _often(beats.speaker[frames], framing.actors)
     listeners = _often(beats.listener[frames], framing.actors)
     if listeners and not speakers:

@@ -15,6 +15,8 @@ from .pictures import Pictures
 from .setups import OwnCamera, Setup
 from .weights import WEIGHTS
 
+_CLOSE = 1.3  # metres of span
+_ASIDE = 0.8  # how much a face counts in someone else's close shot
 _MOST_OFF_SIZE = 1.3  # as a natural logarithm
 
 
@@ -61,7 +63,7 @@ class Steps:
 
         pictures = coverage.pictures[rows]
         setup = coverage.setup[rows]
-        costs = pictures.costs + _against_the_story(blocking, beats, edges, step, pictures)
+        costs: Floats = pictures.costs + _against_the_story(blocking, beats, edges, step, pictures)
         for demand in demands:
             options = slice(*np.searchsorted(edges[step], [demand.start, demand.stop]))
             costs[options] += WEIGHTS.against_a_note * ~meets(demand, coverage, setup[options], pictures[options])
@@ -142,9 +144,8 @@ def _against_the_story(blocking: Blocking, beats: Beats, edges: Ints, step: Ints
     is_whole = pictures.whole[:, None] >> np.arange(count) & 1 == 1
     is_master = (is_whole | ~company).all(axis=1)
 
-    # A face counts for less in someone else's close shot.
-    is_lead = pictures.lead[:, None] == np.arange(count)
-    faces = pictures.faces * np.where(is_lead, 1, 0.9)
+    is_aside = (pictures.lead[:, None] != np.arange(count)) & (pictures.span[:, None] < _CLOSE)
+    faces = pictures.faces * np.where(is_aside, _ASIDE, 1)
     off_size = np.minimum(abs(np.log(pictures.span) - in_each_step(np.log(beats.spans))), _MOST_OFF_SIZE)
     costs = WEIGHTS.unattended * (attention * (1 - faces)).sum(axis=1) * (1 - establishing / 2)
     costs += WEIGHTS.wrong_size * off_size * (1 - establishing)

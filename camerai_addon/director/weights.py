@@ -8,8 +8,9 @@ class Weights:
     # Of a picture, for each second that it is shown.
     unusable: float = 300.0  # the camera touches something, or shows nobody
     hidden: float = 8.0  # an actor whom the setup is for
-    turned_away: float = 2.5  # the same, in a close shot
+    turned_away: float = 5.0  # the same, in a close shot
     faceless: float = 6.0  # no face at all
+    covered: float = 3.0  # all the corners of a whole body
     cropped: float = 3.0  # a head or a foot, in a shot that is meant to have it
     off_size: float = 6.0  # for each natural logarithm
     panning: float = 2.5  # at one width of the picture a second
@@ -25,8 +26,8 @@ class Weights:
     offered: float = -1.5  # a camera of the user's own
 
     # Of a picture at a moment of the story, for each second.
-    unattended: float = 7.0  # not showing the face that holds the attention
-    wrong_size: float = 1.3  # for each natural logarithm
+    unattended: float = 10.0  # not showing the face that holds the attention
+    wrong_size: float = 2.2  # for each natural logarithm
     not_established: float = 7.0
     against_a_note: float = 60.0
     whim: float = 0.12  # what a seed adds to each setup, at random
@@ -37,10 +38,13 @@ class Weights:
     eye_lines: float = 3.0  # two singles in which both look the same way
     unmatched: float = 0.9  # two singles of another size, and half as much each for the lens and the angle
     off_beat: float = 1.0  # at no turn of speech or action
+    first_look: float = 0.6  # seconds more for which the first picture of a shot counts, and half that for its last
+    hidden_at_first: float = 6.0  # a shot that starts with its actor behind something
     no_cut: float = 3.0  # staying on one setup for a second shot's length
 
     # Of a shot.
     off_pace: float = 2.2  # times the squared logarithm of its length over the length that was drawn
+    monotony: float = 12.0  # for each unit by which the spread of all the lengths falls short
     too_short: float = 100.0
     new_camera: float = 2.5  # shared among the shots that use the camera
 

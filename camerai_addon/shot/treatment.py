@@ -80,9 +80,7 @@ class Note:
         if not (flag("cut", self.cut) or self.actor or self.size or self.camera):
             raise CameraiError("a note needs an actor, a size, a camera or a cut")
         if sum(map(bool, [self.cut, self.camera, self.actor or self.size])) > 1:
-            raise CameraiError(
-                "a note locks a cut, or locks a camera, or asks for an actor and a size; give each its own"
-            )
+            raise CameraiError("a note locks a cut, or locks a camera, or asks for a picture; give each its own")
         if self.cut and self.frames[0] != self.frames[1]:
             raise CameraiError(f"a cut is at one frame, and not at {self.frames[0]}:{self.frames[1]}")
 
@@ -123,7 +121,7 @@ class Treatment:
             raise CameraiError(f"speech must be a path, not {self.speech!r}")
 
 
-def size_numbers(spans: Floats) -> Ints:
+def size_numbers(spans: Floats | float) -> Ints:
     """The place in `SIZES` of the size that is nearest to each of some spans."""
     return abs(np.log(spans)[..., None] - _SPANS).argmin(axis=-1)
 

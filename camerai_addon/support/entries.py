@@ -69,6 +69,12 @@ def line(key: str, value: Any, may_be_empty: bool = False) -> str:
     return value
 
 
+def pairs(key: str, value: Any) -> list[str]:
+    """Lines such as "partner=Ben", from a table, a list of such lines, or just one."""
+    lines = [f"{name}={one}" for name, one in value.items()] if isinstance(value, dict) else value
+    return [line(key, one) for one in (lines if isinstance(lines, list) else [lines])]
+
+
 def offer(name: str, names: Iterable[str]) -> str:
     """The end of a message about a name that is not among `names`."""
     by_spelling = {one.casefold(): one for one in names}

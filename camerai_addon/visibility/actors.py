@@ -89,6 +89,11 @@ def sighting(
     return Sighting(framed, seen)
 
 
+def persons_spans(seen: Sighting, actors: Sequence[Subject]) -> Floats:
+    """The spans (m, a) at which the actors are seen, as those that would show as much of a person."""
+    return np.column_stack([actor.face.as_a_persons(seen.framed.spans[:, row]) for row, actor in enumerate(actors)])
+
+
 def _points_of(actor: Subject, frames: Ints) -> Floats:
     face = actor.face[frames]
     chest = face.eyes + _CHEST * (actor.centres[frames] - face.eyes)

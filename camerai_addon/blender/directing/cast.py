@@ -1,6 +1,7 @@
 """Finds the actors of a scene: by their names, among what is selected, or by their being animated."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import bpy
 from bpy.types import Object, Scene
@@ -62,7 +63,7 @@ def _named(scene: Scene, name: str) -> list[Object]:
     """The object of that name, in any letter case, or else the characters in the collection of that name."""
     objects = [] if name.startswith(COLLECTION) else list(scene.objects)
     bare = name.removeprefix(COLLECTION)
-    players = [*objects, *scene.collection.children_recursive]
+    players: list[Any] = [*objects, *scene.collection.children_recursive]
     alike = [one for one in players if one.name == bare] or [one for one in players if spelt(one.name) == spelt(bare)]
     if not alike:
         known = [obj.name for obj in animated_characters(scene)[:10]]

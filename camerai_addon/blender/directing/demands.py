@@ -9,7 +9,8 @@ from bpy.types import Object
 
 from ...audit.film import JudgedShot
 from ...audit.report import Problem
-from ...director.coverage import Coverage, Location, with_own_cameras
+from ...director.blocking import Location
+from ...director.coverage import Coverage, with_own_cameras
 from ...director.setups import OwnCamera
 from ...director.steps import Demand
 from ...geometry.arrays import Ints

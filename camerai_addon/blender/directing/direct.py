@@ -5,7 +5,7 @@ Nothing is written before the last yield, so stopping leaves no trace.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import bpy
@@ -16,7 +16,7 @@ from ...audit.footage import Footage
 from ...audit.report import Report
 from ...director import director
 from ...director.alternatives import alternative
-from ...director.coverage import Location
+from ...director.blocking import Location
 from ...director.director import Directed, Instructions
 from ...director.profiles import title_of
 from ...director.reasons import why
@@ -192,8 +192,5 @@ def _stray_notes(treatment: Treatment, frames: range) -> Iterator[str]:
 def _unused(name: str, taken: set[str]) -> str:
     """The name or, where that is taken, the same with the first number that is not."""
     name = name.encode()[:_LONGEST_NAME].decode(errors="ignore")
-    return (
-        name
-        if name not in taken
-        else next(f"{name} {number}" for number in count(2) if f"{name} {number}" not in taken)
-    )
+    numbered = (f"{name} {number}" for number in count(2))
+    return next(one for one in chain([name], numbered) if one not in taken)

@@ -16,7 +16,7 @@ from .speech import find_speech
 
 
 def heard(cast: Sequence[Character], treatment: Treatment, frames: range) -> Work[tuple[list[Character], Speech]]:
-    """The cast with its principals first, and its speech. Those are the ones who speak most, and then the first named."""
+    """The cast with its principals first, and its speech. Those are who speaks most, and then the first named."""
     scene = bpy.context.scene
     voices = {}
     for name, actor in treatment.voices.items():

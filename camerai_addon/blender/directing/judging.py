@@ -22,7 +22,7 @@ from ...shot.intent import resolve
 from ...shot.profile import Profile
 from ...shot.shot import Shot
 from ...shot.treatment import MOST_ACTORS, Treatment
-from ...support.errors import within
+from ...support.errors import CameraiError, within
 from ...support.progress import Work, part
 from ..bake import inspect
 from ..camera.reading import CameraReader, FootageRecorder
@@ -46,6 +46,8 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     scene = bpy.context.scene
     frames = frame_range(scene, treatment.frames)
     cameras = list(dict.fromkeys(shot.camera for shot in marked_shots(scene) if overlap(shot.frames, frames)))
+    if not cameras:
+        raise CameraiError("no timeline marker shows a camera, so there is no cut to audit")
     cast = cast_of(scene, treatment.cast or _filmed(scene, cameras), treatment.ignore)
     cast, speech = yield from part(heard(cast, treatment, frames), 0, 0.1)
     reader = CameraReader(scene, filmed=FootageRecorder(scene, None))
@@ -61,9 +63,8 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
             with within(camera.name):
                 hull = (runs[0][0], runs[-1][-1])
                 shot = load_shot(scene, camera, **given | {"frames": hull, "shown_only": True})
-                inspection = yield from part(
-                    inspect(shot, runs), *0.4 + 0.6 * np.array([done, done + 1]) / len(cameras)
-                )
+                share = 0.6 / len(cameras)
+                inspection = yield from part(inspect(shot, runs), 0.4 + done * share, 0.4 + (done + 1) * share)
             actor = next((place for place, one in enumerate(cast) if scene.objects[shot.target] in one.parts), None)
             mount = camera.camerai.found_mount.partition(",")[0] or None
             judged += [JudgedShot(replace(report, mount=mount), actor) for report in inspection.audit.parts]
@@ -77,7 +78,7 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
 def judged_on_its_lead(
     camera: str, frames: range, excerpt: Excerpt, film: Footage, continuity: Continuity, casters: Casters
 ) -> Work[JudgedShot]:
-    """A shot with no brief of its own must keep clear of the set, and show the head of the actor whom it is most about."""
+    """A shot with no brief must keep clear of the set, and show the head of the actor whom it is most about."""
     rows = np.array(frames) - excerpt.first_frame
     lead = lead_of(continuity.seen, slice(rows[0], rows[-1] + 1))
     own = excerpt.recast(lead, {}).only(rows)

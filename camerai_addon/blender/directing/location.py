@@ -9,8 +9,8 @@ import numpy as np
 from bpy.types import Object
 
 from ...audit.footage import Footage
-from ...director.blocking import Blocking
-from ...director.coverage import Coverage, Location, cover
+from ...director.blocking import Blocking, Location
+from ...director.coverage import Coverage, cover
 from ...geometry.arrays import Ints
 from ...geometry.obstacles import NOBODY
 from ...scene.excerpt import Excerpt

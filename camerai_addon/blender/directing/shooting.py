@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...director.coverage import Location
+from ...director.blocking import Location
 from ...director.profiles import described
 from ...director.reels import Reel
 from ...director.styles import DIRECTING_STYLES

@@ -7,7 +7,6 @@ from ...geometry.camera_states import CameraStates
 from ...geometry.lens import Lens
 from ...geometry.pose import aim_along, around
 from .batch import Batch
-from .kinds import span_at
 from .scoring import Scoring
 from .terms import Term
 
@@ -38,9 +37,7 @@ def ideal_places(scoring: Scoring, lens: Lens, asked_at: Ints | None = None) -> 
         return distances[:, None] * around(bearings, np.cos(rises), np.sin(rises))
 
     if "span" in sized.values:
-        return centres, offsets_at(
-            sized.value("span", asked_at) / span_at(np.ones(len(frames)), lens.half_size[asked_at].T)
-        )
+        return centres, offsets_at(sized.value("span", asked_at) / lens[asked_at].spans_at(np.ones(len(frames))))
     distances = 10 * girth
     for _ in range(_CORRECTIONS):
         cameras = CameraStates(centres + offsets_at(distances), lens[asked_at])

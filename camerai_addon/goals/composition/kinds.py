@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, ease
+from ...geometry.lens import Lens
 from ...geometry.pose import wrap
 from ...scene.face import PROFILE
 from ..weights import WEIGHTS
@@ -36,7 +37,6 @@ _SLACK = 0.7  # of an error's scale
 _EXACTNESS = 1.5  # how many times larger an error counts in a size that is the move
 _FAR_OUT = 8.0  # scales, beyond which the leash pulls no harder, so that a clear view still comes first
 _ALL_THE_ROOM = 0.35  # the sine of the angle between a look and the camera, from which on it gets all its room
-_UPRIGHT = 1.5  # the most that a picture's height counts for, in its widths
 
 
 class Moment(NamedTuple):
@@ -159,14 +159,9 @@ def _line(term: Term, moment: Moment) -> Verdict:
     return Verdict(_gate(across, moment.caution * _LINE_MARGIN, _ANGLE_SCALE), np.degrees(np.maximum(across, 0)))
 
 
-def span_at(distances: Floats, half_size: Floats) -> Floats:
-    """The picture's height (m,) at some distances. An upright picture counts as no higher than its width allows."""
-    return 2 * distances * np.minimum(half_size[1], _UPRIGHT * half_size[0])
-
-
 def _span(term: Term, moment: Moment) -> Verdict:
     offsets = moment.picture.offsets[:, term.subject]
-    span = span_at(np.sqrt((offsets * offsets).sum(axis=0)), moment.batch.half_size)
+    span = Lens(moment.batch.half_size.T).spans_at(np.sqrt((offsets * offsets).sum(axis=0)))
     wanted = term.value("span", moment.batch.frames)
     widening = np.log(span / wanted + 1e-9) / _SIZE_SCALE
     return Verdict(peak(widening) - _leash(term, moment, widening), abs(span - wanted))

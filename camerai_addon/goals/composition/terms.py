@@ -8,8 +8,8 @@ import numpy as np
 from ...geometry.arrays import Floats, Ints, blurred
 from ...geometry.pose import aim_along, around
 from ...geometry.track import between_cuts, slopes_of
-from ...scene.excerpt import PERSON, Excerpt
-from ...scene.face import FACE_PARTS, Face
+from ...scene.excerpt import Excerpt
+from ...scene.face import FACE_PARTS
 from ...scene.subject import Subject
 from ...shot.constraints import Constraint
 from ...shot.intent import Intent
@@ -21,8 +21,6 @@ _AMBLING = 0.4  # metres a second at which a subject's travel counts as much as 
 _HIPS = 0.58  # of the way from the soles to the eyes
 _SHINS = 0.25  # the same, for a camera on the ground
 _GROUND = (0.2, 0.45)  # metres that such a camera is above the soles, at least and at most
-_CLOSE_UP = 0.5  # metres of span
-_FULL_SHOT = 2.4
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def values_of(constraint: Constraint, subject: Subject, excerpt: Excerpt, intent
     if "size" in values:
         values["size"] = values["size"] * enlargement
     if "span" in values:
-        values["span"] = _span_on(subject.face, values["span"]) / enlargement
+        values["span"] = subject.face.span_for(values["span"]) / enlargement
     if "x" in values:
         values["x"] = values["x"] + intent.screen_x
     if "y" in values and constraint.part in FACE_PARTS and not subject.face.has_body:
@@ -84,14 +82,6 @@ def ahead_of(constraint: Constraint, subject: Subject, other: Subject, excerpt: 
     else:
         return subject.heading.astype(np.float32)
     return np.unwrap(aim_along(way)[:, 0]).astype(np.float32)
-
-
-def _span_on(face: Face, spans: Floats) -> Floats:
-    """Spans that show as much of a body as they would of a person's, though its head is larger or smaller."""
-    close_up = 1.8 * face.size + 0.04 * face.stature
-    full_shot = max(_FULL_SHOT * face.stature / PERSON, 1.25 * close_up)
-    beyond = np.maximum(spans / _FULL_SHOT, 1)
-    return np.interp(spans, [0, _CLOSE_UP, _FULL_SHOT], [0, close_up, full_shot]) * beyond
 
 
 def _level_of(subject: Subject, level: str) -> Floats:
