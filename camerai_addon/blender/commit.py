@@ -64,7 +64,7 @@ def write_camera(scene: Any, rehearsal: Rehearsal) -> tuple[Any, list[str]]:
     store_shot(scene, camera, replace(shot, frames=range_to_save(scene, shot, camera)))
     store_look(camera, rehearsal.intent.look)
     follow_anchors(camera.camerai, rehearsal.direction.anchors)
-    camera.camerai.fingerprint = fingerprint(scene, camera.camerai.target) if keying else ""
+    camera.camerai.fingerprint = _fingerprint(scene, camera.camerai.target) if keying else ""
     camera.camerai.key_digest = key_digest(camera) if keying else ""
     if not shot.rebake:
         if keying and zoom is not None:
@@ -83,6 +83,15 @@ def conclude(scene: Any, camera: Any, rehearsal: Rehearsal, notes: Sequence[str]
     audit = with_notes(rehearsal.audit, [*notes, *marker_advice(scene, camera, baked)])
     store_audit(camera, audit)
     return replace(audit.report, camera=camera.name)
+
+
+def _fingerprint(scene: Any, target: Any) -> str:
+    """Reading all of a rig's keys is slow, so the capture keeps the result for other cameras on the same target."""
+    capture = cache.current_capture()
+    key = ("fingerprint", target)
+    if capture.get(key) is None:
+        capture.put(key, fingerprint(scene, target), 0)
+    return str(capture.get(key))
 
 
 def _bind(scene: Any, camera: Any, rehearsal: Rehearsal) -> None:

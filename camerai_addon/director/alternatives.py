@@ -10,11 +10,13 @@ from ..support.errors import CameraiError
 from ..visibility.actors import framed_by
 from .blocking import Location
 from .coverage import Coverage
-from .director import Directed, Instructions, clips_of, editor_for, note_faults
+from .director import Directed, Instructions, clips_of, editor_for
 from .edit import Pick
+from .faults import faults_of
 from .reels import film_of, reels_of
 from .setups import Setup, cameras_of
 from .steps import Demand, Steps
+from .weights import WEIGHTS
 
 _MOST = 10  # alternatives
 _ALIKE = 0.6  # of the angle and the change of size that a cut needs: two setups that differ by less are one choice
@@ -42,11 +44,9 @@ def alternative(location: Location, coverage: Coverage, asked: Instructions, sho
         picks = [Pick(int(chosen[start]), start, end) for start, end in steady_runs(chosen)]
         clips = clips_of(coverage, steps, picks)
         reels = reels_of(clips, asked.spare, {})
-        editor.bad_cuts[:] = 0
-        note_faults(location, editor, picks, clips, film_of(clips, reels))
-        own = steps.options_of(setup, first, stop)
-        cuts_beside = np.isin(steps.step, [first, stop])
-        if not (editor.faults[own].any() or editor.bad_cuts[cuts_beside].any()):
+        faults = faults_of(location, steps, picks, clips, film_of(clips, reels))
+        gravest = max(faults.in_shots.max(), faults.at_cuts[np.isin(steps.step, [first, stop])].max())
+        if gravest < WEIGHTS.unusable / 10:
             return Directed(clips, reels, beats)
     raise CameraiError("no other camera can take this shot and cut with the ones beside it; move a cut, or add a note")
 

@@ -20,10 +20,11 @@ _EARLY = 0.1  # seconds by which a cut comes before its line
 _NEWCOMER = 1.5  # how many times more one who breaks in counts than one who is speaking already
 _IN_SILENCE = 0.35  # how much the attention counts where nobody speaks, and 1 where someone does
 _REACTIONS = 0.07  # the share of all speech over which a listener may be shown
-_REACTION = (0.45, 1.3, 3.0)  # a reaction's length: a share of the pace, and its least and most seconds
+_REACTION = (0.36, 1.2, 2.4)  # a reaction's length: a share of the pace, and its least and most seconds
 _ESTABLISHING = (0.7, 2.5, 5.0)  # the same, for a master
 _MOVED = 2.0  # metres by which people must have moved about each other, for the place to be established again
-_STALE = (7.0, 24.0, 90.0)  # as for a reaction: the time after which it is anyway, once nobody has the floor alone
+_STALE = (7.0, 24.0, 90.0)  # as for a reaction: the time after which it is anyway
+_PATIENCE = 1.4  # times that, for which a lull is waited for
 _GESTURE = 0.5  # seconds over which movement is smoothed
 _TURNS = 0.5  # how much being left out of the last shots adds to an actor's claim
 _SIZE_WHIM = 0.15  # the deviation of a size from shot to shot, as a natural logarithm
@@ -37,7 +38,8 @@ class Beats:
 
     `attention` (n, p) is how much it matters to see each face, `spans` (n,) is the size that suits, and `establishing`
     (n,) how much a master is called for, from 0 to 1. `speaker` (n,) is who has the floor and `listener` (n,) whose
-    reaction is wanted, or NOBODY. `turns` maps the frames at which a cut would fall well to how well, up to 1.
+    reaction is wanted, or NOBODY. It `is_solo` (n,) where only one speaks. `turns` maps the frames at which a cut
+    would fall well to how well, up to 1.
     """
 
     attention: Floats
@@ -45,6 +47,7 @@ class Beats:
     establishing: Floats
     speaker: np.ndarray
     listener: np.ndarray
+    is_solo: Bools
     turns: dict[int, float]
 
 
@@ -55,6 +58,7 @@ def beats_of(
     count = len(blocking.principals)
     voices = _voices(blocking, lines)
     is_spoken = voices.any(axis=1)
+    is_solo = (voices > 0).sum(axis=1) == 1
     speaker = np.where(is_spoken, voices.argmax(axis=1), NOBODY)
     listener = _reactions(blocking, lines, speaker, rhythm.pace, rng)
     movement = _movement(blocking)
@@ -69,7 +73,7 @@ def beats_of(
     closing_in = style.opens * (style.closes / style.opens) ** progress
     spans = np.where(is_dialogue, closing_in, np.where(is_wide, _WIDE, _ACTION_CLOSE))
     spans *= np.exp(rng.normal(0, _SIZE_WHIM, rhythm.shots))[rhythm.shot_at]
-    establishing = np.maximum(_establishing(blocking, (voices > 0).sum(axis=1) == 1, rhythm.pace), 0.3 * is_wide)
+    establishing = np.maximum(_establishing(blocking, is_solo, rhythm.pace), 0.3 * is_wide)
 
     turns = dict.fromkeys(_turns_of_action(movement, fps), 0.6)
     for line in lines:
@@ -77,7 +81,7 @@ def beats_of(
     for start, _ in steady_runs(np.column_stack([speaker, listener])):
         if speaker[start] != NOBODY:
             turns[start] = 1.0
-    return Beats(attention, spans, establishing, speaker, listener, turns)
+    return Beats(attention, spans, establishing, speaker, listener, is_solo, turns)
 
 
 def _voices(blocking: Blocking, lines: Sequence[Line]) -> Floats:
@@ -192,7 +196,8 @@ def _establishing(blocking: Blocking, is_solo: Bools, pace: float) -> Floats:
         since = frame - blocking.samples[last]
         moved = length(places[:, sample] - places[:, last]).max() > _MOVED and is_settled[sample]
         has_changed = (together[sample] != together[last]).any()
-        is_stale = since > _seconds(pace, _STALE) * blocking.fps and is_solo[frame : frame + frames].mean() < 0.5
+        is_lull = is_solo[frame : frame + frames].mean() < 0.5
+        is_stale = since > _seconds(pace, _STALE) * blocking.fps * (1 if is_lull else _PATIENCE)
         if since > frames and (has_changed or moved or is_stale):
             wanted[frame : frame + frames] = 1 if has_changed else 0.6
             last = sample

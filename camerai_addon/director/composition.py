@@ -74,7 +74,7 @@ def _of_faces(views: Views) -> Floats:
     is_missing = ~views.seen.seen[:, own] & present[..., None]
     heads = is_missing[..., [EYES, MOUTH]].mean(axis=2)
     is_chest_hidden = is_missing[..., CHEST] & framed.within()[:, own, CHEST]
-    costs = WEIGHTS.hidden * (heads + is_chest_hidden / 3).sum(axis=1) / np.sqrt(len(own))
+    costs = WEIGHTS.hidden * (heads + is_chest_hidden / 3).mean(axis=1) * np.sqrt(min(len(own), 2))
     if views.framing.is_whole:
         return costs
     return costs + WEIGHTS.turned_away * (1 - np.interp(framed.turns[:, own], *BY_TURN)).mean(axis=1)

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import Floats, Ints, ranks_within
 from ..support.progress import Work
 from .blocking import Location
 from .framing import framings_of
@@ -82,10 +82,7 @@ def _rated(location: Location, placed: Sequence[Placed]) -> Coverage:
 def _worth_keeping(coverage: Coverage) -> Coverage:
     """Leaves out the rows at which a camera cannot be used, and the setups that are never among the best for long."""
     costs = coverage.pictures.costs
-    order = np.lexsort([costs, coverage.sample])
-    ranks = np.empty(len(costs), int)
-    ranks[order] = np.arange(len(costs)) - np.searchsorted(coverage.sample[order], coverage.sample[order])
-    is_good = (ranks < _KEPT) & (costs < _POOR)
+    is_good = (ranks_within(coverage.sample, costs) < _KEPT) & (costs < _POOR)
     times_good = np.bincount(coverage.setup, is_good)
     is_kept = times_good >= min(_BRIEFEST, times_good.max())
     rows = np.flatnonzero(is_kept[coverage.setup] & (costs < WEIGHTS.unusable))

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..audit.continuity import ON_THE_LINE, Sides, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
+from ..audit.continuity import (
+    ON_THE_LINE,
+    Lines,
+    Sides,
+    as_bits,
+    crossed,
+    is_alike,
+    lines_at,
+    lines_that_count,
+    sides_of,
+)
 from ..geometry.arrays import Floats, Ints, dot
 from ..visibility.actors import CHEST, EYES, framed_by
 from .blocking import Blocking
@@ -38,14 +48,18 @@ class Cuts:
         self._steps = steps
         self._count = len(blocking.principals)
         self._present = as_bits(blocking.present[: self._count, steps.edges[:-1]].T)
-        last_frames = steps.edges[steps.step + 1] - 1
-        self._outgoing = _side(blocking, setups, steps, last_frames, np.minimum(last_frames + 1, blocking.count - 1))
-        self._incoming = _side(blocking, setups, steps, steps.edges[steps.step], steps.edges[steps.step])
+        starts = steps.edges[:-1]
+        stops = steps.edges[1:]
+        self._outgoing = _side(blocking, setups, steps, stops - 1, np.minimum(stops, blocking.count - 1))
+        self._incoming = _side(blocking, setups, steps, starts, starts)
         self._matching = np.array([_what_must_match(setup) for setup in setups])[steps.setup]
         self._is_continuous = ~np.isin(steps.edges, blocking.jumps)
 
-    def between(self, before: Ints, after: Ints) -> Floats:
-        """The costs (b, a) of cutting from some options of one step to some of the next."""
+    def between(self, before: Ints, after: Ints, urging: float = 0.0) -> Floats:
+        """The costs (b, a) of cutting from some options of one step to some of the next.
+
+        What is taken off each new shot as `urging` is put back where the setup stays the same.
+        """
         steps = self._steps
         edge = steps.step[after[0]]
         pictures = steps.pictures.costs
@@ -54,7 +68,7 @@ class Cuts:
             costs += WEIGHTS.crossing * self._crosses(before, after, edge)
             costs += WEIGHTS.jump_cut * self._jumps(before, after)
             costs += self._between_singles(before, after)
-        staying = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut
+        staying = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut + max(urging, 0)
         costs[steps.setup[before, None] == steps.setup[after]] = staying
         return costs
 
@@ -97,12 +111,14 @@ def _what_must_match(setup: AnySetup) -> tuple[float, float, float]:
     return setup.framing.nominal_span, setup.millimetres, abs(setup.angle)
 
 
-def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, frames: Ints, cut_frames: Ints) -> _Side:
-    """The options at some frames (r,), against the lines as those lie at the frames of the cuts."""
+def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, moments: Ints, cut_frames: Ints) -> _Side:
+    """The options at one moment (t,) of each step, against the lines as those lie at the frames (t,) of the cuts."""
+    frames = moments[steps.step]
     cameras = cameras_of(setups, steps.setup, frames)
     assert cameras.axes is not None
     framed = framed_by(cameras, blocking.principals, frames)
-    lines = lines_at(blocking.eyes, blocking.present[: len(blocking.eyes)], cut_frames, blocking.fps)
+    at_edges = lines_at(blocking.eyes, blocking.present[: len(blocking.eyes)], cut_frames, blocking.fps)
+    lines = Lines(*(values[steps.step] for values in at_edges))
     maybe, surely = (as_bits(framed.within(share)[..., [EYES, CHEST]].any(axis=2)) for share in (_MAYBE_IN, _SURELY_IN))
     rightwards = dot(blocking.facing[steps.pictures.lead, frames], cameras.axes[:, 0])
     looks = np.sign(rightwards) * (abs(rightwards) > _LOOKING)

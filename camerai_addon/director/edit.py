@@ -11,15 +11,17 @@ from ..support.progress import Work
 from .blocking import INTERVAL
 from .cuts import Cuts
 from .pace import Rhythm
+from .quotas import Quotas
 from .steps import Steps
 from .weights import WEIGHTS
 
 _LONGEST = 4.0  # times the pace. A shot is longer only where it follows itself.
 _LEADERS = 32  # the best ways to end a shot at each edge, from which every cut is tried
-_ROUNDS = 6
+_ROUNDS = 7
 _ON_PACE = 0.08  # as a natural logarithm
 _LEAST_SPREAD = 0.42  # of the logarithms of the lengths
-_URGING = 6.0  # what is taken off each cut, for each natural logarithm by which there are too few
+_URGING = 2.5  # what is taken off each cut, times the pace, for each natural logarithm by which there are too few
+_RAISE = 1.0  # in a quota's price, for each round in which it falls short, and half of that price on top
 _FIRST_USES = 3  # shots that a camera is expected to get, before there is any edit
 
 
@@ -32,35 +34,39 @@ class Pick(NamedTuple):
 
 
 class _Terms(NamedTuple):
-    """What changes from round to round: each setup's fee for a shot, what is taken off each cut, and length costs."""
+    """What changes from round to round: each setup's fee for a shot, what is taken off each cut, and length costs.
+
+    Each quota has one of the `prices`, which is taken off for each second that goes towards it.
+    """
 
     fees: Floats
     urging: float
     length_costs: Floats
+    prices: Floats
 
 
 class Editor:
-    """Edits one scene. What `faults` (r,) has is added to each option, and `bad_cuts` (r,) to each cut to one."""
+    """Edits one scene."""
 
-    def __init__(self, steps: Steps, cuts: Cuts, rhythm: Rhythm, fps: float, whims: Floats) -> None:
+    def __init__(self, steps: Steps, cuts: Cuts, rhythm: Rhythm, quotas: Quotas, fps: float, whims: Floats) -> None:
         """`whims` has a cost a second for each setup."""
         self.steps = steps
-        self.faults = np.zeros(len(steps.setup))
-        self.bad_cuts = np.zeros(len(steps.setup))
+        self._bad_cuts = np.zeros(len(steps.setup))
         self._cuts = cuts
         self._rhythm = rhythm
+        self._quotas = quotas
         self._fps = fps
         self._costs = steps.costs + whims[steps.setup] * np.diff(steps.edges)[steps.step] / fps
         self._earlier = _same_setup_a_step_earlier(steps)
         fees = np.full(len(whims), WEIGHTS.new_camera / _FIRST_USES)
-        self._terms = _Terms(fees, 0.0, _length_costs(steps, rhythm, fps))
+        self._terms = _Terms(fees, 0.0, _length_costs(steps, rhythm, fps), np.zeros(len(quotas.needs)))
 
     def best(self) -> Work[list[Pick]]:
         """An edit at the pace that was asked for, on few cameras.
 
         A chain of shots cannot remember which cameras it has used. So each round shares a camera's cost among the
         shots that it had in the last one, and an unused camera costs in full. Nor can it count its shots, so
-        each round also corrects their number and the spread of their lengths.
+        each round also corrects their number, the spread of their lengths, and any quota that falls short.
         """
         wanted = self._rhythm.shots
         tried: list[tuple[float, list[Pick], _Terms]] = []
@@ -70,10 +76,14 @@ class Editor:
             cuts = self.steps.edges[[0, *(pick.stop for pick in picks)]]
             too_few = float(np.log(wanted / len(picks)))
             too_even = max(_LEAST_SPREAD - float(np.log(np.diff(cuts)).std()), 0) if len(picks) > 2 else 0.0
-            cost += WEIGHTS.new_camera * len(uses) + wanted * (_URGING * too_few**2 + WEIGHTS.monotony * too_even)
+            off_pace = max(abs(too_few) - _ON_PACE, 0)
+            cost += WEIGHTS.new_camera * len(uses) + wanted * WEIGHTS.monotony * too_even
+            cost += WEIGHTS.wrong_pace * off_pace * wanted * self._rhythm.pace
+            lacking = self._quotas.shortfalls(np.concatenate([self.steps.options_of(*pick) for pick in picks]))
+            cost += WEIGHTS.under_quota * lacking.sum() / self._fps
             is_settled = any(picks == earlier for _, earlier, _ in tried)
             tried.append((cost, picks, self._terms))
-            if is_settled and abs(too_few) < _ON_PACE and not too_even:
+            if is_settled and not (off_pace or too_even or lacking.any()):
                 break
 
             fees = np.full(len(self._terms.fees), WEIGHTS.new_camera)
@@ -81,13 +91,17 @@ class Editor:
             length_costs = self._terms.length_costs
             if too_even:
                 length_costs = _length_costs(self.steps, self._rhythm.after(cuts), self._fps, firmness=done + 1)
-            self._terms = _Terms(fees, self._terms.urging + _URGING * too_few, length_costs)
+            urging = self._terms.urging + _URGING * self._rhythm.pace * too_few
+            prices = self._terms.prices + (lacking > 0) * (_RAISE + self._terms.prices / 2)
+            self._terms = _Terms(fees, urging, length_costs, prices)
             yield (done + 1) / _ROUNDS
         _, picks, self._terms = min(tried, key=lambda attempt: attempt[0])
         return picks
 
-    def again(self) -> list[Pick]:
-        """The edit once more, after faults have been added."""
+    def again(self, in_shots: Floats, at_cuts: Floats) -> list[Pick]:
+        """The edit once more, with lasting costs (r,) added for showing each option, and for cutting to it."""
+        self._costs = self._costs + in_shots
+        self._bad_cuts = self._bad_cuts + at_cuts
         picks, _ = self._cheapest()
         return picks
 
@@ -111,9 +125,10 @@ class Editor:
     def _cheapest(self) -> tuple[list[Pick], float]:
         """The chain, and what its pictures and cuts cost."""
         steps = self.steps
-        fees, urging, length_costs = self._terms
-        costs = self._costs + self.faults
-        openings = fees[steps.setup] - urging + self.bad_cuts
+        fees, urging, length_costs, prices = self._terms
+        rebates = prices @ self._quotas.gains / self._fps
+        costs = self._costs - rebates
+        openings = fees[steps.setup] - urging + self._bad_cuts
         cut_from = np.full(len(costs), -1)
         lengths = np.zeros(len(costs), int)
         # For each option of a step, and each number of steps that its shot has lasted: the least cost so far.
@@ -125,7 +140,7 @@ class Editor:
             going_on[:, 0] = openings[options]
             if step:
                 leaders = ended.argsort()[:_LEADERS]
-                by_cut = ended[leaders, None] + self._cuts.between(steps.firsts[step - 1] + leaders, options)
+                by_cut = ended[leaders, None] + self._cuts.between(steps.firsts[step - 1] + leaders, options, urging)
                 cut_from[options] = steps.firsts[step - 1] + leaders[by_cut.argmin(axis=0)]
                 going_on[:, 0] += by_cut.min(axis=0)
                 earlier = self._earlier[options]
@@ -144,6 +159,7 @@ class Editor:
             option = cut_from[steps.options_of(pick.setup, pick.first, pick.first + 1)[0]]
         extras = sum(fees[pick.setup] - urging for pick in picks)
         extras += sum(min(length_costs[stop - 1, stop - first - 1], WEIGHTS.too_short / 2) for _, first, stop in picks)
+        extras -= sum(rebates[steps.options_of(*pick)].sum() for pick in picks)
         return _merged(picks[::-1]), float(ended.min() - extras)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..geometry.arrays import TINY, Floats, Ints
 
 _SPREAD = 0.55  # the deviation of a length's logarithm. Over whole films it is about 0.8, and within a scene less.
+_ONE_MORE = 0.25  # of a shot: in doubt, a short scene has one more
 _SHORTEST = 1.1  # seconds, or half the pace if that is less
 
 
@@ -23,7 +24,7 @@ class Rhythm:
     @classmethod
     def drawn(cls, count: int, fps: float, pace: float, rng: np.random.Generator) -> Self:
         """For `count` frames. The lengths are evenly spaced in a log-normal distribution, and in random order."""
-        shots = max(round(count / fps / pace), 1)
+        shots = max(round(count / fps / pace + _ONE_MORE), 1)
         logarithms = [NormalDist(0, _SPREAD).inv_cdf((place + 0.5) / shots) for place in range(shots)]
         lengths = np.exp(rng.permutation(logarithms))
         cuts = np.append(0, lengths.cumsum()) / lengths.sum() * count

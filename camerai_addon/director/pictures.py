@@ -57,11 +57,12 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
     frames = blocking.samples[samples]
     cameras = cameras_of(setups, chosen, frames)
     neighbours = _neighbours(blocking, setups, chosen, frames)
-    seen = sighting(cameras, blocking.principals, frames, blocking.excerpt.times[frames], location.casters.bulk)
+    times = blocking.excerpt.times[frames]
+    seen = sighting(cameras, blocking.principals, frames, times, location.casters.bulk, is_rough=True)
     spans = persons_spans(seen, blocking.principals)
     facing = _facing(blocking, seen, frames)
     faces = facing * np.interp(spans, *_BY_SPAN)
-    whole = seen.shown & _is_whole(blocking, cameras, frames)
+    whole = _is_whole(blocking, cameras, frames)
     claims = (faces + seen.shown) / spans
 
     is_lost = ~seen.shown.any(axis=1) & blocking.present[:, frames].any(axis=0)
@@ -76,6 +77,7 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
         whole &= is_framed
     else:
         costs += WEIGHTS.offered
+        whole &= seen.shown
     lead = claims.argmax(axis=1)
     lead_spans = spans[np.arange(len(lead)), lead]
     return Pictures(costs, faces.astype(np.float32), as_bits(seen.shown), as_bits(whole), lead, lead_spans)

@@ -33,6 +33,8 @@ _BESIDE_THE_SHOULDER = (0.3, 0.55)  # metres from that partner's eyes to the lin
 _BEHIND_THE_SHOULDER = 1.1  # metres
 _OVER_THE_SHOULDER = 2.6  # metres between two, up to which there is such a shot
 _FROM_WALLS = 0.35  # metres
+_OVER_EACH_HEAD = 0.3  # metres that a camera rises for each actor beyond three
+_HIGHEST = 1.5  # metres of that, at most
 _NEAREST = 0.55  # of the usual distance
 _FILLED = np.array([0.8, 0.84])  # the share of the picture that a group takes
 _MOSTLY = 85  # per cent of its mark's samples in which a group fits the lens
@@ -77,7 +79,7 @@ class Placer:
             frames = samples[mark.own]
             partner = _partner_on(framing, mark)
             angles, distances = self._round_mark(framing, mark, partner)
-            ways = around(mark.bearing + angles, 1.0, 0.0)
+            ways, _ = split(around(mark.bearing + angles, distances, _rise(framing, mark)))
             margin = _FROM_WALLS * framing.scale
             time = blocking.excerpt.times[frames[len(frames) // 2]]
             room = self.set_rays.cast(mark.place, ways, distances * 1.2 + margin, time).distance - margin
@@ -182,6 +184,13 @@ class Placer:
     def _keeps_its_size(self, framing: Framing, offset: Floats, millimetres: float) -> bool:
         span = length(offset) * self._unit_span / millimetres
         return framing.is_whole or bool(span < _LOOSEST * framing.span)
+
+
+def _rise(framing: Framing, mark: Mark) -> float:
+    """How far above a mark its cameras are. One on many looks over the nearest heads, but stays in the room."""
+    wanted = min(_OVER_EACH_HEAD * max(len(framing.actors) - 3, 0), _HIGHEST) * framing.scale
+    ceiling = framing.blocking.excerpt.ceiling_at(framing.blocking.samples[mark.own]).min()
+    return float(np.clip(ceiling - _FROM_WALLS * framing.scale - mark.place[2], 0, wanted))
 
 
 def _longest_prime(millimetres: float) -> float:

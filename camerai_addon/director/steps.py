@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, ranges
+from ..geometry.arrays import Bools, Floats, Ints, ranges, ranks_within
 from ..shot.treatment import SIZES, size_numbers
 from .beats import Beats
 from .blocking import Blocking
@@ -15,7 +15,9 @@ from .pictures import Pictures
 from .setups import OwnCamera, Setup
 from .weights import WEIGHTS
 
-_CLOSE = 1.3  # metres of span
+_BEST = 16  # close options of each step, and as many wide ones
+_NEARBY = 5  # steps
+CLOSE = 1.25  # metres of span
 _ASIDE = 0.8  # how much a face counts in someone else's close shot
 _MOST_OFF_SIZE = 1.3  # as a natural logarithm
 
@@ -35,7 +37,7 @@ class Demand(NamedTuple):
 class Steps:
     """t steps between some `edges` (t + 1,), which are frame indices. The film must cut at those that are `forced`.
 
-    Each of r options is a `setup` through one `step`, with its `picture` and its cost. They are in order of step, and
+    Each of r options is a `setup` through one `step`, with its picture and its cost. They are in order of step, and
     `firsts` (t + 1,) says where each step's options start. `off_beat` (t + 1,) is what a cut costs at each edge.
     """
 
@@ -46,6 +48,7 @@ class Steps:
     step: Ints
     setup: Ints
     pictures: Pictures
+    is_master: Bools
     costs: Floats
 
     @classmethod
@@ -63,13 +66,26 @@ class Steps:
 
         pictures = coverage.pictures[rows]
         setup = coverage.setup[rows]
-        costs: Floats = pictures.costs + _against_the_story(blocking, beats, edges, step, pictures)
+        is_master = _are_masters(blocking, beats, edges, step, pictures)
+        costs: Floats = pictures.costs + _against_the_story(beats, edges, step, pictures, is_master)
         for demand in demands:
             options = slice(*np.searchsorted(edges[step], [demand.start, demand.stop]))
             costs[options] += WEIGHTS.against_a_note * ~meets(demand, coverage, setup[options], pictures[options])
+        kept = np.flatnonzero(_in_the_running(step, pictures.span < CLOSE, setup, costs))
+        step = step[kept]
         seconds = np.diff(edges) / blocking.fps
         firsts = np.searchsorted(step, np.arange(len(edges)))
-        return cls(edges, forced, off_beat, firsts, step, setup, pictures, costs * seconds[step])
+        return cls(
+            edges,
+            forced,
+            off_beat,
+            firsts,
+            step,
+            setup[kept],
+            pictures[kept],
+            is_master[kept],
+            costs[kept] * seconds[step],
+        )
 
     @property
     def count(self) -> int:
@@ -131,7 +147,26 @@ def _allowed(coverage: Coverage, demands: Sequence[Demand], firsts: Ints, lasts:
     return allowed
 
 
-def _against_the_story(blocking: Blocking, beats: Beats, edges: Ints, step: Ints, pictures: Pictures) -> Floats:
+def _in_the_running(step: Ints, is_close: Bools, setup: Ints, costs: Floats) -> Bools:
+    """Which options are among the best close or wide ones of their step, or of a setup that is so nearby."""
+    order = np.lexsort([step, setup])
+    places = (setup * (step.max() + 2 * _NEARBY + 1) + step)[order]
+    best = places[ranks_within(2 * step + is_close, costs)[order] < _BEST]
+    is_near = np.empty(len(order), bool)
+    is_near[order] = np.searchsorted(best, places + _NEARBY, "right") > np.searchsorted(best, places - _NEARBY)
+    return is_near
+
+
+def _are_masters(blocking: Blocking, beats: Beats, edges: Ints, step: Ints, pictures: Pictures) -> Bools:
+    """Which options have, from head to foot, all who are with the actor who holds the attention."""
+    count = beats.attention.shape[1]
+    attended = np.add.reduceat(beats.attention, edges[:-1]).argmax(axis=1)
+    company = blocking.together[blocking.sample_at(edges[:-1]), attended, :count][step]
+    is_whole = pictures.whole[:, None] >> np.arange(count) & 1 == 1
+    return (is_whole | ~company).all(axis=1)
+
+
+def _against_the_story(beats: Beats, edges: Ints, step: Ints, pictures: Pictures, is_master: Bools) -> Floats:
     """What each option costs a second for showing other than the beats call for."""
 
     def in_each_step(values: Floats) -> Floats:
@@ -139,12 +174,7 @@ def _against_the_story(blocking: Blocking, beats: Beats, edges: Ints, step: Ints
 
     attention = in_each_step(beats.attention)
     establishing = in_each_step(beats.establishing)
-    count = attention.shape[1]
-    company = blocking.together[blocking.sample_at(edges[step]), attention.argmax(axis=1), :count]
-    is_whole = pictures.whole[:, None] >> np.arange(count) & 1 == 1
-    is_master = (is_whole | ~company).all(axis=1)
-
-    is_aside = (pictures.lead[:, None] != np.arange(count)) & (pictures.span[:, None] < _CLOSE)
+    is_aside = (pictures.lead[:, None] != np.arange(attention.shape[1])) & (pictures.span[:, None] < CLOSE)
     faces = pictures.faces * np.where(is_aside, _ASIDE, 1)
     off_size = np.minimum(abs(np.log(pictures.span) - in_each_step(np.log(beats.spans))), _MOST_OFF_SIZE)
     costs = WEIGHTS.unattended * (attention * (1 - faces)).sum(axis=1) * (1 - establishing / 2)

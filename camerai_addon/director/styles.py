@@ -17,7 +17,7 @@ class DirectingStyle(NamedTuple):
 
 
 DIRECTING_STYLES = {
-    "classic": DirectingStyle(opens=1.25, closes=0.42, wide=0.55),
+    "classic": DirectingStyle(opens=1.25, closes=0.46, wide=0.55),
     "intimate": DirectingStyle(opens=0.7, closes=0.4, wide=0.3, reach=1.2),
     "hand_held": DirectingStyle(opens=1.2, closes=0.6, wide=0.45, reach=0.72, shake=1.0),
 }

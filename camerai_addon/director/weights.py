@@ -29,6 +29,8 @@ class Weights:
     unattended: float = 10.0  # not showing the face that holds the attention
     wrong_size: float = 2.2  # for each natural logarithm
     not_established: float = 7.0
+    wrong_pace: float = 5.0  # for each natural logarithm by which the mean length is off
+    under_quota: float = 12.0
     against_a_note: float = 60.0
     whim: float = 0.12  # what a seed adds to each setup, at random
 

@@ -80,6 +80,14 @@ def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     return np.arange(len(entry)) + (starts - counts.cumsum() + counts)[entry], entry
 
 
+def ranks_within(groups: Ints, values: Floats) -> Ints:
+    """For each of the values (n,), how many in the same one of the groups (n,) come before it, from the least on."""
+    order = np.lexsort([values, groups])
+    ranks = np.empty(len(values), int)
+    ranks[order] = np.arange(len(values)) - np.searchsorted(groups[order], groups[order])
+    return ranks
+
+
 def batches(count: int, size: int) -> list[slice]:
     return [slice(first, first + size) for first in range(0, count, size)]
 

@@ -17,6 +17,7 @@ from ..visibility import visibility
 
 _USUAL_DISTANCE = 4.0  # metres at which a turn may shift the picture by as much as the tolerance
 _ROUNDING = 1e-4  # metres
+_SAME = 1e-6  # of the tolerance
 _ON_THE_MOUNT = 0.0005  # metres that keys may stray from a crane's arm, a curve or a carrier
 _UNSEEN = 0.0005  # of the picture's width, which is about a pixel
 _OF_A_SHAKE = np.array([0.002, 0.0007])  # metres and radians, for each unit of it
@@ -77,11 +78,20 @@ def camera_keys(
         return np.array(figures)
 
     poses = track.poses
-    before = merits(poses, np.arange(len(poses)))
+    before: dict[int, Floats] = {}
     scales = 1 / np.repeat(tolerance, 3)
 
     def is_harmed(fitted: Floats, frames: Ints) -> Bools:
-        return (merits(fitted / scales, frames) < before[:, frames] - _ROUNDING).any(axis=0)
+        """Only frames that the keys move are looked at, and a camera at rest has none."""
+        is_moved = ~np.isclose(fitted[frames], poses[frames] * scales, rtol=0, atol=_SAME).all(axis=1)
+        moved = frames[is_moved].tolist()
+        harmed = np.zeros(len(frames), bool)
+        if new := [frame for frame in moved if frame not in before]:
+            before.update(zip(new, merits(poses, np.array(new)).T, strict=True))
+        if moved:
+            earlier = np.array([before[frame] for frame in moved]).T
+            harmed[is_moved] = (merits(fitted / scales, np.array(moved)) < earlier - _ROUNDING).any(axis=0)
+        return harmed
 
     return fitting_keys(poses * scales, track.cuts, needed, is_harmed)
 

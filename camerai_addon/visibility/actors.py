@@ -1,6 +1,8 @@
 """What cameras show of each of several actors. The director and the continuity audit both ask here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..scene.face import PROFILE
 from ..scene.subject import Subject
-from .visibility import true_blockers
+from .visibility import blockers, true_blockers
 
 LEGIBLE = 3.0  # metres of span up to which a face shows who is speaking
 _TINY = 12.0  # metres of span from which an actor is too small to count as shown
@@ -44,18 +46,19 @@ class Framed(NamedTuple):
         return (abs(self.places) <= share).all(axis=-1) & (self.spans < _TINY)[..., None]
 
 
-class Sighting(NamedTuple):
+@dataclass(frozen=True)
+class Sighting:
     """The same, and which points (m, a, 3) are `seen`: in the picture and unblocked."""
 
     framed: Framed
     seen: Bools
 
-    @property
+    @cached_property
     def shown(self) -> Bools:
         """Whether (m, a) each actor's eyes or chest are seen."""
         return self.seen[..., EYES] | self.seen[..., CHEST]
 
-    @property
+    @cached_property
     def faces(self) -> Bools:
         """Whether (m, a) each actor's face is seen."""
         return self.seen[..., EYES] & self.framed.within()[..., MOUTH] & (self.framed.turns <= PROFILE)
@@ -78,14 +81,23 @@ def framed_by(cameras: CameraStates, actors: Sequence[Subject], frames: Ints) ->
 
 
 def sighting(
-    cameras: CameraStates, actors: Sequence[Subject], frames: Ints, times: Floats, rays: RayCaster
+    cameras: CameraStates,
+    actors: Sequence[Subject],
+    frames: Ints,
+    times: Floats,
+    rays: RayCaster,
+    is_rough: bool = False,
 ) -> Sighting:
-    """As `framed_by`, with rays to the points that are in the picture. `times` (m,) are those of the frames."""
+    """As `framed_by`, with rays to the points that are in the picture. `times` (m,) are those of the frames.
+
+    A look that `is_rough` is far quicker, and takes the whole box round another actor's limb to be in the way.
+    """
+    find = blockers if is_rough else true_blockers
     framed = framed_by(cameras, actors, frames)
     seen = framed.within()
     rows, members, _ = np.nonzero(seen)
     numbers = np.array([actor.number[0] for actor in actors])
-    seen[seen] = true_blockers(rays, cameras.eyes[rows], framed.points[seen], times[rows], numbers[members]) == MISS
+    seen[seen] = find(rays, cameras.eyes[rows], framed.points[seen], times[rows], numbers[members]) == MISS
     return Sighting(framed, seen)
 
 

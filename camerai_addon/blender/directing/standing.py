@@ -45,7 +45,9 @@ def standing_in(scene: Any, frames: range, pace: float) -> Standing:
             standing.cuts.append(Note(frames=(own[0], own[0]), cut=True))
             standing.remarks.append(f"The cut at frame {own[0]} was placed by hand, so it is now locked.")
         elif is_new and shot.camera not in made and max(frame_of(scene, shot.marker), scene.frame_start) in frames:
-            kept = own[: round(pace * frame_rate(scene))] if shot == shots[-1] else own
+            kept = range(max(frame_of(scene, shot.marker), own.start), own.stop)
+            if shot == shots[-1]:
+                kept = kept[: round(pace * frame_rate(scene))]
             standing.locks.append(Note(frames=(kept[0], kept[-1]), camera=shot.camera.name))
             standing.remarks.append(f"Your marker for {shot.camera.name} was kept, for frames {kept[0]} to {kept[-1]}.")
     return standing._replace(remarks=list(dict.fromkeys(standing.remarks)))

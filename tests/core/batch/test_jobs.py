@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 import pytest
 from camerai.camerai_addon.batch.flags import KEYS
 from camerai.camerai_addon.batch.jobs_file import read_jobs
-from camerai.camerai_addon.cli import bake
+from camerai.camerai_addon.cli import bake, direct
 from camerai.camerai_addon.exports.render_paths import pattern_of
 from camerai.camerai_addon.support.errors import CameraiError
 
@@ -22,7 +22,9 @@ def read(tmp_path):
 
 def test_every_flag_of_bake_is_a_key():
     bake.add_arguments(parser := ArgumentParser(add_help=False))
-    assert {flag[2:].replace("-", "_") for action in parser._actions for flag in action.option_strings} == {*KEYS}
+    assert {flag[2:].replace("-", "_") for action in parser._actions for flag in action.option_strings} == {
+        *KEYS["bake"]
+    }
 
 
 def test_patterns_and_lists_multiply_and_a_job_overrides_the_defaults(read, tmp_path):
@@ -127,4 +129,42 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
 )
 def test_a_mistake_in_the_file_is_named_before_any_job_runs(read, entries, cause):
     with pytest.raises(CameraiError, match=cause):
+        read(f'[[job]]\nscene = "a.blend"\n{entries}')
+
+
+def test_every_flag_of_direct_but_the_swap_is_a_key():
+    direct.add_arguments(parser := ArgumentParser(add_help=False))
+    flags = {flag[2:].replace("-", "_") for action in parser._actions for flag in action.option_strings}
+    assert flags == {*KEYS["direct"], "swap"}
+
+
+def test_a_job_that_directs_takes_only_its_own_defaults_and_a_cast_is_no_list_of_jobs(read, tmp_path):
+    jobs = read("""[defaults]
+        lens = 35
+        seed = 3
+        [[job]]
+        Kind = "Direct"
+        scene = "a.blend"
+        cast = ["Ana", "Ben"]
+        speech = "{scene}.vtt"
+        voice = {Annie = "Ana"}
+        size = {"1:50" = "wide"}
+        style = "hand-held"
+        pace = [2, 6]
+    """)
+    flags = ["--cast=Ana", "--cast=Ben", "--pace=2.0", "--seed=3", "--size=1:50=wide", f"--speech={tmp_path / 'a.vtt'}"]
+    assert [job.name for job in jobs] == ["a_2.0", "a_6.0"]
+    assert jobs[0].command == ["direct", *flags, "--style=hand_held", "--voice=Annie=Ana"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "words"),
+    [
+        ('kind = "direct"\nlens = 35', "lens is no key of a job"),
+        ("pace = 3", "pace is no key"),
+        ("kind = 1", "kind must"),
+    ],
+)
+def test_a_key_of_the_other_kind_of_job_is_refused(read, entries, words):
+    with pytest.raises(CameraiError, match=words):
         read(f'[[job]]\nscene = "a.blend"\n{entries}')

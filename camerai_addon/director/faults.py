@@ -1,0 +1,107 @@
+"""Checks an edit at every frame, as its cameras were operated. The coverage knew only samples, and the ideal aim."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..audit.cuts import continuity_of
+from ..geometry.arrays import Bools, Floats, length
+from ..geometry.camera_states import CameraStates
+from ..geometry.rays.tree import MISS
+from ..geometry.track import between_cuts
+from ..scene.excerpt import CLEARANCE
+from ..visibility.actors import EYES, MOUTH, Sighting, persons_spans
+from .blocking import Location
+from .edit import Pick
+from .reels import Clip
+from .setups import Setup
+from .steps import Steps
+from .weights import WEIGHTS
+
+_WHIP = 1.3  # widths of the picture a second squared
+_CLOSE = 1.4  # metres of span
+_EYE_LINE = (0.1, 0.66)  # the lowest and highest that eyes may be in a close shot, where the picture runs from -1 to 1
+_NOTICEABLE = 0.3  # the share of a step in which a face may be missing
+
+
+class Faults(NamedTuple):
+    """Costs to add for each of r options: for showing it, and for cutting to it."""
+
+    in_shots: Floats
+    at_cuts: Floats
+
+
+def faults_of(
+    location: Location, steps: Steps, picks: Sequence[Pick], clips: Sequence[Clip], film: CameraStates
+) -> Faults:
+    """A camera that was in the scene already is taken as it is, but the cuts to it and from it are checked."""
+    blocking = location.blocking
+    cuts = [clip.start for clip in clips[1:]]
+    problems, seen, _ = continuity_of(blocking.excerpt, film, cuts, (), location.casters.bulk)
+    broken = {one.first - blocking.excerpt.first_frame for one in problems if one.kind in ("crossing", "jump_cut")}
+    whips = _whips(film, cuts, blocking.fps)
+    is_lost = ~seen.shown.any(axis=1) & blocking.present.any(axis=0)
+    costs = WEIGHTS.unusable * (_touches(location, film.eyes, cuts) + is_lost / 10)
+    costs += WEIGHTS.whipping * np.where(whips > _WHIP, whips, 0)
+    costs += WEIGHTS.cropped * _off_the_eye_line(location, seen)
+
+    faults = Faults(np.zeros(len(steps.setup)), np.zeros(len(steps.setup)))
+    for pick, clip in zip(picks, clips, strict=True):
+        options = steps.options_of(*pick)
+        if clip.start in broken:
+            faults.at_cuts[options[0]] += WEIGHTS.crossing
+        if isinstance(clip.setup, Setup):
+            edges = steps.edges[pick.first : pick.stop + 1] - clip.start
+            faults.in_shots[options] = np.maximum.reduceat(costs[clip.start : clip.stop], edges[:-1])
+            faceless = np.add.reduceat(_faceless(clip, seen).astype(float), edges[:-1]) / np.diff(edges)
+            faults.in_shots[options] += WEIGHTS.hidden * faceless * (faceless > _NOTICEABLE)
+            faults.at_cuts[options[0]] += WEIGHTS.hidden_at_first * _starts_hidden(clip.setup, clip.start, seen)
+    return faults
+
+
+def _faceless(clip: Clip, seen: Sighting) -> Bools:
+    """The frames of a close shot that show the face of nobody whom it is for."""
+    assert isinstance(clip.setup, Setup)
+    framing = clip.setup.framing
+    frames = slice(clip.start, clip.stop)
+    return ~seen.faces[frames, framing.principals].any(axis=1) & (not framing.is_whole)
+
+
+def _starts_hidden(setup: Setup, frame: int, seen: Sighting) -> bool:
+    """Whether the eyes or the mouth of anyone whom a setup is for are in the picture at a frame, but covered."""
+    own = setup.framing.principals
+    is_in_picture = (abs(seen.framed.places[frame, own]) <= 1).all(axis=-1)
+    return bool((is_in_picture & ~seen.seen[frame, own])[:, [EYES, MOUTH]].any())
+
+
+def _off_the_eye_line(location: Location, seen: Sighting) -> Bools:
+    """The frames (n,) in which the face that is most turned to the camera is close, and too high or too low."""
+    principals = location.blocking.principals
+    frames = np.arange(len(seen.seen))
+    leads = np.where(seen.faces, seen.framed.turns, np.inf).argmin(axis=1)
+    heights = seen.framed.places[frames, leads, EYES, 1]
+    is_close = seen.faces[frames, leads] & (persons_spans(seen, principals)[frames, leads] < _CLOSE)
+    has_body = np.array([actor.face.has_body for actor in principals])[leads]
+    return is_close & has_body & ((heights < _EYE_LINE[0]) | (heights > _EYE_LINE[1]))
+
+
+def _touches(location: Location, eyes: Floats, cuts: Sequence[int]) -> Bools:
+    """The frames (n,) in which the camera is too near to a surface, or has gone through one."""
+    times = location.blocking.excerpt.times
+    rays = location.casters.exact
+    earlier = np.concatenate([eyes[:1], eyes[:-1]])
+    earlier[cuts] = eyes[cuts]
+    touches = rays.clearance(eyes, CLEARANCE, times).face != MISS
+    moves = (earlier != eyes).any(axis=1)
+    touches[moves] |= rays.passed_through(earlier[moves], eyes[moves], times[moves]) != MISS
+    return touches
+
+
+def _whips(film: CameraStates, cuts: Sequence[int], fps: float) -> Floats:
+    """How hard (n,) the aim speeds up or slows down, in widths of the picture a second squared."""
+    assert film.axes is not None
+    whips = np.zeros(len(film.eyes))
+    for shot in between_cuts(cuts, len(whips)):
+        whips[shot][1:-1] = length(np.diff(film.axes[shot, 2], 2, axis=0)) * fps**2
+    return whips / (2 * np.arctan(film.lens.half_size[:, 0]))

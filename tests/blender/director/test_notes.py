@@ -1,0 +1,169 @@
+"""The director takes notes, and keeps what the user has done."""
+
+import bpy
+import pytest
+from camerai import api
+from camerai.camerai_addon import cli
+from camerai.camerai_addon.blender.directing.direct import direct
+from camerai.camerai_addon.shot.treatment import Treatment
+from films import aimed, crossings, cut_by_hand, is_in_picture, marked, place_at, seen_at, talk
+from scenes import keys_of
+
+
+@pytest.fixture
+def directed():
+    talk()
+    return api.direct()
+
+
+def shot_at(frame):
+    return next(shot for shot in marked() if shot.first <= frame <= shot.last)
+
+
+def test_a_locked_shot_and_a_locked_cut_outlast_another_pace_and_saving(scene, directed, save):
+    locked = shot_at(180)
+    keys = keys_of(scene.objects[locked.camera])
+    scene.frame_set(180)
+    bpy.ops.camerai.add_note(kind="shot")
+    scene.frame_set(480)
+    bpy.ops.camerai.add_note(kind="cut")
+    last_cut = marked()[-1].first
+    save()
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+    assert bpy.context.scene.camerai.film.version == 1
+    report = api.direct(pace=1.5, seed=5)
+    shots = marked()
+    assert locked in shots and last_cut in [shot.first for shot in shots] and not crossings(shots)
+    assert keys_of(bpy.data.objects[locked.camera]) == keys
+    assert next(shot.why for shot in report.edit if shot.first == locked.first) == "it is locked"
+
+
+def test_a_note_gets_an_actor_at_a_size_though_another_speaks():
+    talk()
+    report = api.direct(notes=[api.Note(frames=(230, 290), actor="ana", size="Close-Up")])
+    assert all(is_in_picture(frame, "Ana") and seen_at(frame, "Ana")[2] < 0.65 for frame in (230, 260, 290))
+    assert "unmet_note" not in {problem.kind for problem in report.problems}
+
+
+def test_notes_that_cannot_both_be_met_are_reported_with_their_frames():
+    talk()
+    report = api.direct(notes=[api.Note(frames=(100, 160), size=size) for size in ("close_up", "wide")])
+    assert report.verdict == "flawed"
+    unmet = [range(one.first, one.last + 1) for one in report.problems if one.kind == "unmet_note"]
+    assert {frame for frames in unmet for frame in frames} == set(range(100, 161))
+
+
+def test_where_two_locks_cross_the_line_the_report_names_the_cut():
+    talk()
+    aimed("North", (0, 4, 1.5), (0, 0, 1.2))
+    aimed("South", (0, -4, 1.5), (0, 0, 1.2))
+    notes = [api.Note(frames=(100, 149), camera="North"), api.Note(frames=(150, 200), camera="South")]
+    report = api.direct(notes=notes)
+    assert [problem.first for problem in report.problems if problem.kind == "crossing"] == crossings(marked()) == [150]
+
+
+def test_stepping_through_the_alternatives_changes_one_shot_and_comes_back(scene, directed):
+    shots = marked()
+    own = shot_at(180)
+    places = [tuple(place_at(180))]
+    for step in ("NEXT", "NEXT", "NEXT", "PREVIOUS"):
+        scene.frame_set(180)
+        assert bpy.ops.camerai.swap_shot(step=step) == {"FINISHED"}
+        places.append(tuple(place_at(180)))
+        now = marked()
+        assert [shot[:2] for shot in now] == [shot[:2] for shot in shots] and not crossings(now)
+        assert [shot for shot in now if shot.first != own.first] == [shot for shot in shots if shot != own]
+    assert len(set(places[:4])) == 4 and places[4] == places[2]
+    assert len(scene.camerai.film.notes) == 1
+    api.direct(seed=3)
+    assert tuple(place_at(180)) == places[-1]
+
+
+def test_an_offered_camera_is_cut_to_and_never_keyed(scene):
+    talk()
+    mine = aimed("Mine", (0.8, -1.6, 1.65), (-0.55, 0, 1.55), lens=55)
+    assert "Mine" in {shot.camera for shot in api.direct(offered=["Mine"]).edit}
+    assert not mine.animation_data and mine.data.lens == 55 and not crossings(marked())
+    assert "Mine" not in {shot.camera for shot in api.direct(offered=[]).edit} and "Mine" in scene.objects
+
+
+def test_the_users_own_markers_and_cameras_stay(scene):
+    talk()
+    theirs = aimed("Master", (0, -4, 1.5), (0, 0, 1.2))
+    cut_by_hand((200, theirs))
+    before = {(marker.name, marker.frame, marker.camera) for marker in scene.timeline_markers}
+    for seed in (0, 1):
+        report = api.direct(seed=seed)
+        assert before <= {(marker.name, marker.frame, marker.camera) for marker in scene.timeline_markers}
+        assert shot_at(200) == (200, 295, "Master") and not theirs.animation_data
+    assert "Your marker for Master was kept" in report.notes[0]
+
+
+def test_a_cut_that_was_dragged_stays_there(scene, directed):
+    marker = next(marker for marker in scene.timeline_markers if marker.camera and marker.frame == marked()[2].first)
+    marker.frame += 7
+    moved = marker.frame
+    for seed in (1, 2):
+        assert moved in [shot.first for shot in api.direct(seed=seed).edit]
+
+
+@pytest.mark.parametrize("change", ["pin", "key", "lens"])
+def test_a_camera_that_the_user_has_worked_on_keeps_its_shots(scene, directed, change):
+    own = [shot for shot in marked() if shot.camera == shot_at(180).camera]
+    camera = scene.camerai.camera = scene.objects[own[0].camera]
+    scene.frame_set(180)
+    if change == "pin":
+        camera.location.z += 0.2
+        bpy.context.view_layer.update()
+        bpy.ops.camerai.pin(source="CAMERA")
+        bpy.ops.camerai.bake_profile()
+    elif change == "key":
+        camera.location.z += 0.2
+        camera.keyframe_insert("location")
+    else:
+        camera.data.lens += 5
+    keys = keys_of(camera)
+    report = api.direct(pace=2)
+    assert set(own) <= set(marked()) and keys_of(camera) == keys and "has been changed" in report.notes[0]
+
+
+def test_a_renamed_camera_is_still_replaced_and_a_deleted_one_leaves_no_marker(scene, directed):
+    first, second = (scene.objects[shot.camera] for shot in directed.edit[:2])
+    first.name = "Renamed"
+    bpy.data.objects.remove(second)
+    report = api.direct()
+    assert report.edit == directed.edit
+    assert len([marker for marker in scene.timeline_markers if marker.name not in ("Ana", "Ben")]) == len(report.edit)
+
+
+def test_directing_a_part_leaves_the_rest(scene, directed):
+    outside = [1, 60, 99, 301, 400, 480]
+    before = [tuple(place_at(frame)) for frame in outside]
+    report = api.direct(frames=(100, 300), pace=2)
+    assert [tuple(place_at(frame)) for frame in outside] == before
+    assert [shot[:2] for shot in marked() if 100 < shot.first <= 300] == [
+        (one.first, one.last) for one in report.edit[1:]
+    ]
+
+
+def test_stopping_at_any_step_changes_nothing(scene, directed):
+    before = marked()
+    objects = set(scene.objects)
+    work = direct(Treatment(cast=["Ana", "Ben"], pace=2))
+    while next(work) < 0.9:
+        pass
+    work.close()
+    assert marked() == before and set(scene.objects) == objects
+
+
+def test_the_flags_add_to_the_saved_notes_until_they_are_cleared(run):
+    talk(seconds=10)
+    assert run("direct", "--output scene.blend --lock-cut 60 --show=100:150=Ana") == 0
+    again = ["direct", "scene.blend", "--output", "scene.blend"]
+    assert cli.main([*again, "--size", "200:240=medium", "--lock-shot", "5", "--pace", "3"]) == 0
+    assert cli.main([*again, "--swap", "120"]) == 0
+    film = bpy.context.scene.camerai.film
+    assert [note.kind for note in film.notes] == ["cut", "ask", "ask", "shot", "shot"] and film.pace == 3
+    assert is_in_picture(120, "Ana") and 60 in [shot.first for shot in marked()]
+    assert cli.main([*again, "--clear-notes"]) == 0
+    assert not bpy.context.scene.camerai.film.notes
