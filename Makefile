@@ -47,6 +47,7 @@ gallery: $(VENV)/.demo
 	$(BIN)/python scripts/gallery.py
 	$(BIN)/python scripts/side_by_side.py
 	$(BIN)/python scripts/mounts.py
+	$(BIN)/python scripts/director.py
 
 benchmark: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py

@@ -1,8 +1,8 @@
 """The CamerAI tab in the 3D Viewport's sidebar. Panels draw, and do nothing else."""
 
+from .adjusting import CAMERAI_PT_bounds, CAMERAI_PT_direct, CAMERAI_UL_pins, CAMERAI_UL_volumes
 from .audit import CAMERAI_PT_audit, CAMERAI_UL_problems
 from .cameras import CAMERAI_PT_shots, CAMERAI_PT_takes, CAMERAI_UL_shots, CAMERAI_UL_takes
-from .directing import CAMERAI_PT_bounds, CAMERAI_PT_direct, CAMERAI_UL_pins, CAMERAI_UL_volumes
 from .director import CAMERAI_PT_cast, CAMERAI_PT_director, CAMERAI_PT_notes, CAMERAI_UL_notes, CAMERAI_UL_objects
 from .first_screen import CAMERAI_PT_camera
 from .menus import CAMERAI_MT_shots, CAMERAI_MT_zone_profiles

@@ -179,6 +179,7 @@ class Report:
     constraints: tuple[Outcome, ...] = ()
     takes: tuple[Rival, ...] = ()
     edit: tuple[CutShot, ...] = ()
+    speech: str | None = None
     speaker_in_view: float | None = None
     notes: tuple[str, ...] = ()
 

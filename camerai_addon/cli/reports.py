@@ -87,7 +87,7 @@ def _face(report: Report) -> Iterator[str]:
 
 def _edit(report: Report) -> Iterator[str]:
     if report.speaker_in_view is not None:
-        yield f"  speaker in view {percent(report.speaker_in_view)}"
+        yield f"  speaker in view {percent(report.speaker_in_view)} (by {report.speech})"
     yield from (f"  {shot}" for shot in report.edit)
 
 

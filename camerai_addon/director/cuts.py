@@ -19,6 +19,7 @@ from ..audit.continuity import (
 from ..geometry.arrays import Floats, Ints, dot
 from ..visibility.actors import CHEST, EYES, framed_by
 from .blocking import Blocking
+from .framing import LOOKING
 from .setups import AnySetup, Setup, cameras_of
 from .steps import Steps
 from .weights import WEIGHTS
@@ -26,7 +27,6 @@ from .weights import WEIGHTS
 _MARGIN = 1.12  # times the angle and the change of size that a cut needs
 _MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
 _SURELY_IN = 0.7
-_LOOKING = 0.2  # the sine from which on an actor looks to one side
 _SAME_ANGLE = np.radians(8)
 
 
@@ -121,6 +121,6 @@ def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, moments:
     lines = Lines(*(values[steps.step] for values in at_edges))
     maybe, surely = (as_bits(framed.within(share)[..., [EYES, CHEST]].any(axis=2)) for share in (_MAYBE_IN, _SURELY_IN))
     rightwards = dot(blocking.facing[steps.pictures.lead, frames], cameras.axes[:, 0])
-    looks = np.sign(rightwards) * (abs(rightwards) > _LOOKING)
+    looks = np.sign(rightwards) * (abs(rightwards) > LOOKING)
     sides = sides_of(cameras.eyes, lines, ON_THE_LINE / 2)
     return _Side(sides, maybe, surely & steps.pictures.shown, framed.ways, framed.spans, looks)

@@ -67,12 +67,12 @@ def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[
         reels = reels_of(clips, asked.spare, known)
         faults = faults_of(location, editor.steps, picks, clips, film_of(clips, reels))
         gravity = faults.in_shots.sum() + faults.at_cuts.sum()
-        tried.append((gravity, Directed(clips, reels, beats)))
+        tried.append((gravity + editor.review(picks).cost, Directed(clips, reels, beats)))
         if not gravity or done == _RETAKES:
             break
         yield 0.7 + 0.3 * done / _RETAKES
         earlier = picks
-        picks = editor.again(faults.in_shots, faults.at_cuts)
+        picks = editor.again(picks, faults.in_shots, faults.at_cuts)
         if picks == earlier:
             break
     return min(tried, key=lambda attempt: attempt[0])[1]

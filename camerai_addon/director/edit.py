@@ -1,6 +1,5 @@
 """Chooses the cheapest chain of shots, by semi-Markov dynamic programming (Galvane et al. 2015)."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,17 +10,17 @@ from ..support.progress import Work
 from .blocking import INTERVAL
 from .cuts import Cuts
 from .pace import Rhythm
-from .quotas import Quotas
+from .quotas import WORTH, Quotas
+from .review import Review, review_of
 from .steps import Steps
 from .weights import WEIGHTS
 
 _LONGEST = 4.0  # times the pace. A shot is longer only where it follows itself.
 _LEADERS = 32  # the best ways to end a shot at each edge, from which every cut is tried
 _ROUNDS = 7
-_ON_PACE = 0.08  # as a natural logarithm
-_LEAST_SPREAD = 0.42  # of the logarithms of the lengths
-_URGING = 2.5  # what is taken off each cut, times the pace, for each natural logarithm by which there are too few
-_RAISE = 1.0  # in a quota's price, for each round in which it falls short, and half of that price on top
+_URGING = 1.5  # what is taken off each cut, times the pace, for each natural logarithm by which there are too few
+_RAISE = 0.15  # of a quota's worth: how its price rises when it falls short, with half of that price on top
+_LOYALTY = 0.5  # for each step that stays as it was
 _FIRST_USES = 3  # shots that a camera is expected to get, before there is any edit
 
 
@@ -68,41 +67,39 @@ class Editor:
         shots that it had in the last one, and an unused camera costs in full. Nor can it count its shots, so
         each round also corrects their number, the spread of their lengths, and any quota that falls short.
         """
-        wanted = self._rhythm.shots
         tried: list[tuple[float, list[Pick], _Terms]] = []
+        urgency = _URGING * self._rhythm.pace
         for done in range(_ROUNDS):
             picks, cost = self._cheapest()
-            uses = Counter(pick.setup for pick in picks)
-            cuts = self.steps.edges[[0, *(pick.stop for pick in picks)]]
-            too_few = float(np.log(wanted / len(picks)))
-            too_even = max(_LEAST_SPREAD - float(np.log(np.diff(cuts)).std()), 0) if len(picks) > 2 else 0.0
-            off_pace = max(abs(too_few) - _ON_PACE, 0)
-            cost += WEIGHTS.new_camera * len(uses) + wanted * WEIGHTS.monotony * too_even
-            cost += WEIGHTS.wrong_pace * off_pace * wanted * self._rhythm.pace
-            lacking = self._quotas.shortfalls(np.concatenate([self.steps.options_of(*pick) for pick in picks]))
-            cost += WEIGHTS.under_quota * lacking.sum() / self._fps
+            review = self.review(picks)
             is_settled = any(picks == earlier for _, earlier, _ in tried)
-            tried.append((cost, picks, self._terms))
-            if is_settled and not (off_pace or too_even or lacking.any()):
+            tried.append((cost + review.cost, picks, self._terms))
+            if is_settled and not review.has_shortcomings:
                 break
-
-            fees = np.full(len(self._terms.fees), WEIGHTS.new_camera)
-            fees[list(uses)] /= np.array(list(uses.values()))
-            length_costs = self._terms.length_costs
-            if too_even:
-                length_costs = _length_costs(self.steps, self._rhythm.after(cuts), self._fps, firmness=done + 1)
-            urging = self._terms.urging + _URGING * self._rhythm.pace * too_few
-            prices = self._terms.prices + (lacking > 0) * (_RAISE + self._terms.prices / 2)
-            self._terms = _Terms(fees, urging, length_costs, prices)
+            if review.too_few * self._terms.urging < 0:  # it has overshot
+                urgency /= 2
+            self._terms = self._corrected(picks, review, urgency, firmness=done + 1)
             yield (done + 1) / _ROUNDS
         _, picks, self._terms = min(tried, key=lambda attempt: attempt[0])
         return picks
 
-    def again(self, in_shots: Floats, at_cuts: Floats) -> list[Pick]:
-        """The edit once more, with lasting costs (r,) added for showing each option, and for cutting to it."""
+    def review(self, picks: Sequence[Pick]) -> Review:
+        options = np.concatenate([self.steps.options_of(*pick) for pick in picks])
+        lengths = np.diff(self._cuts_of(picks))
+        cameras = len({pick.setup for pick in picks})
+        return review_of(lengths, cameras, self._quotas.shortfalls(options) / self._fps, self._rhythm)
+
+    def again(self, picks: Sequence[Pick], in_shots: Floats, at_cuts: Floats) -> list[Pick]:
+        """An edit made once more, with lasting costs (r,) added for showing each option, and for cutting to it.
+
+        It stays as it was wherever that costs little, so that it keeps its pace and its quotas.
+        """
         self._costs = self._costs + in_shots
         self._bad_cuts = self._bad_cuts + at_cuts
-        picks, _ = self._cheapest()
+        loyalty = np.zeros(len(self._costs))
+        for pick in picks:
+            loyalty[self.steps.options_of(*pick)] = _LOYALTY
+        picks, _ = self._cheapest(loyalty)
         return picks
 
     def ranked_for(self, first: int, stop: int) -> list[int]:
@@ -122,11 +119,25 @@ class Editor:
         lasts = np.bincount(setups) == stop - first
         return [setup for setup in totals.argsort().tolist() if lasts[setup] and totals[setup] < WEIGHTS.jump_cut]
 
-    def _cheapest(self) -> tuple[list[Pick], float]:
-        """The chain, and what its pictures and cuts cost."""
+    def _cuts_of(self, picks: Sequence[Pick]) -> Ints:
+        return self.steps.edges[[0, *(pick.stop for pick in picks)]]
+
+    def _corrected(self, picks: Sequence[Pick], review: Review, urgency: float, firmness: float) -> _Terms:
+        """The terms for the round after an edit."""
+        fees, urging, length_costs, prices = self._terms
+        uses = np.bincount([pick.setup for pick in picks], minlength=len(fees))
+        if review.too_even:
+            length_costs = _length_costs(self.steps, self._rhythm.after(self._cuts_of(picks)), self._fps, firmness)
+        raises = (review.lacking > 0) * (_RAISE * WORTH + prices / 2)
+        return _Terms(
+            WEIGHTS.new_camera / np.maximum(uses, 1), urging + urgency * review.too_few, length_costs, prices + raises
+        )
+
+    def _cheapest(self, loyalty: Floats | float = 0.0) -> tuple[list[Pick], float]:
+        """The chain, and what its pictures and cuts cost. `loyalty` (r,) is taken off each option."""
         steps = self.steps
         fees, urging, length_costs, prices = self._terms
-        rebates = prices @ self._quotas.gains / self._fps
+        rebates = prices @ self._quotas.gains / self._fps + loyalty
         costs = self._costs - rebates
         openings = fees[steps.setup] - urging + self._bad_cuts
         cut_from = np.full(len(costs), -1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..audit.cuts import continuity_of
-from ..geometry.arrays import Bools, Floats, length
+from ..geometry.arrays import Bools, Floats, dot, length
 from ..geometry.camera_states import CameraStates
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts
@@ -14,6 +14,7 @@ from ..scene.excerpt import CLEARANCE
 from ..visibility.actors import EYES, MOUTH, Sighting, persons_spans
 from .blocking import Location
 from .edit import Pick
+from .framing import LOOKING
 from .reels import Clip
 from .setups import Setup
 from .steps import Steps
@@ -22,6 +23,7 @@ from .weights import WEIGHTS
 _WHIP = 1.3  # widths of the picture a second squared
 _CLOSE = 1.4  # metres of span
 _EYE_LINE = (0.1, 0.66)  # the lowest and highest that eyes may be in a close shot, where the picture runs from -1 to 1
+_OFF_CENTRE = 0.06  # of half the picture
 _NOTICEABLE = 0.3  # the share of a step in which a face may be missing
 
 
@@ -57,7 +59,20 @@ def faults_of(
             faceless = np.add.reduceat(_faceless(clip, seen).astype(float), edges[:-1]) / np.diff(edges)
             faults.in_shots[options] += WEIGHTS.hidden * faceless * (faceless > _NOTICEABLE)
             faults.at_cuts[options[0]] += WEIGHTS.hidden_at_first * _starts_hidden(clip.setup, clip.start, seen)
+            faults.in_shots[options] += WEIGHTS.short_sided * _is_short_sided(clip, film, seen) / len(options)
     return faults
+
+
+def _is_short_sided(clip: Clip, film: CameraStates, seen: Sighting) -> bool:
+    """Whether a close single's actor mostly looks out of the nearer edge, as one who turns while walking may."""
+    assert isinstance(clip.setup, Setup) and film.axes is not None
+    framing = clip.setup.framing
+    frames = clip.start + np.flatnonzero(seen.faces[clip.start : clip.stop, framing.actors[0]])
+    if framing.is_whole or not framing.is_single or not len(frames):
+        return False
+    rightwards = np.median(dot(framing.subjects[0].face.axes[frames, 0], film.axes[frames, 0]))
+    place = np.median(seen.framed.places[frames, framing.actors[0], EYES, 0])
+    return bool(abs(rightwards) > LOOKING and place * np.sign(rightwards) > _OFF_CENTRE)
 
 
 def _faceless(clip: Clip, seen: Sighting) -> Bools:

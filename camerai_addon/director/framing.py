@@ -16,7 +16,8 @@ from .blocking import INTERVAL, Blocking, smoothed
 
 EYE_LINE = 0.36  # where the eyes are in a close shot, from -1 at the bottom of the picture to 1 at the top
 LOOKING_ROOM = 0.2  # how far an actor stands back from the way that they look, as a share of half the picture
-_ALL_THE_ROOM = 0.35  # the sine of the angle between a look and the camera, from which on it gets all its room
+LOOKING = 0.2  # the sine of the angle between a look and the camera, from which on it goes to one side
+_ALL_THE_ROOM = 0.35  # the same, from which on it gets all its room
 _HEADROOM = 0.88  # the highest that a crown is, in a shot of the whole body
 _SWAY = 0.6  # seconds of an actor's movement that an operator does not follow
 _SHOULDERS = 0.3  # metres beside the eyes

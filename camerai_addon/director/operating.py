@@ -5,6 +5,7 @@ import numpy as np
 from ..geometry.arrays import UP, Floats, Ints, dot, split
 from ..geometry.pose import whole_turns
 from ..goals.aim import held_aims
+from ..scene.face import PROFILE
 from .setups import Setup
 
 # These are shares of half the picture, across and up.
@@ -58,5 +59,9 @@ def _looks_rightwards(setup: Setup, frames: Ints) -> float:
     framing = setup.framing
     if not framing.is_single:
         return 0.0
-    ahead, _ = split((framing.course[frames] - setup.eyes(frames)) * [1, 1, 0])
-    return float(np.median(dot(framing.subjects[0].face.axes[frames, 0], np.cross(ahead, UP))))
+    face = framing.subjects[0].face[frames]
+    eyes = setup.eyes(frames)
+    ahead, _ = split((framing.course[frames] - eyes) * [1, 1, 0])
+    rightwards = dot(face.axes[:, 0], np.cross(ahead, UP))
+    shows_face = face.turns_from(eyes) <= PROFILE
+    return float(np.median(rightwards[shows_face] if shows_face.any() else rightwards))

@@ -18,7 +18,7 @@ from .movement import Neighbours, movement_costs
 from .setups import AnySetup, Setup, cameras_of
 from .weights import WEIGHTS
 
-_BY_SPAN = ([1.3, 0.92 * LEGIBLE, 1.05 * LEGIBLE, 8], [1, 0.9, 0.4, 0.1])  # how well a face reads, by metres of span
+_BY_SPAN = ([1.3, 0.87 * LEGIBLE, LEGIBLE, 8], [1, 0.9, 0.4, 0.1])  # how well a face reads, by metres of span
 _CLEARANCE = 0.22  # metres from any surface
 _PERSONAL_SPACE = 0.5  # metres from anyone's eyes, in plan
 

@@ -8,11 +8,14 @@ import numpy as np
 from ..geometry.arrays import Bools, Floats
 from .beats import Beats
 from .steps import CLOSE, Steps
+from .weights import WEIGHTS
 
-_SPEAKER_SEEN = 0.92  # of the time in which one actor alone speaks
+_SPEAKER_SEEN = 0.91  # of the time in which one actor alone speaks
 _LEGIBLE = 0.6  # how well a face must read for that
 _OF_THE_BEATS = 0.7  # the share of the time for which the beats call for a size, that the edit has it at least
 _CLOSE_UP = 0.63  # metres of span
+# Of each second that a quota lacks. They are speakers, masters, close-ups and other close shots.
+WORTH = np.array([WEIGHTS.lacks_speakers, WEIGHTS.lacks_masters, WEIGHTS.lacks_sizes, WEIGHTS.lacks_sizes])
 
 
 class Quotas(NamedTuple):

@@ -29,8 +29,6 @@ class Weights:
     unattended: float = 10.0  # not showing the face that holds the attention
     wrong_size: float = 2.2  # for each natural logarithm
     not_established: float = 7.0
-    wrong_pace: float = 5.0  # for each natural logarithm by which the mean length is off
-    under_quota: float = 12.0
     against_a_note: float = 60.0
     whim: float = 0.12  # what a seed adds to each setup, at random
 
@@ -41,14 +39,21 @@ class Weights:
     unmatched: float = 0.9  # two singles of another size, and half as much each for the lens and the angle
     off_beat: float = 1.0  # at no turn of speech or action
     first_look: float = 0.6  # seconds more for which the first picture of a shot counts, and half that for its last
+    short_sided: float = 20.0  # a close shot of someone who looks out of the nearer edge
     hidden_at_first: float = 6.0  # a shot that starts with its actor behind something
     no_cut: float = 3.0  # staying on one setup for a second shot's length
 
     # Of a shot.
     off_pace: float = 2.2  # times the squared logarithm of its length over the length that was drawn
-    monotony: float = 12.0  # for each unit by which the spread of all the lengths falls short
     too_short: float = 100.0
     new_camera: float = 2.5  # shared among the shots that use the camera
+
+    # Of a whole edit.
+    wrong_pace: float = 12.0  # for each second, and each natural logarithm by which the mean length is off
+    monotony: float = 20.0  # for each shot, and each unit by which the spread of the lengths falls short
+    lacks_speakers: float = 40.0  # for each second that a quota lacks
+    lacks_masters: float = 14.0
+    lacks_sizes: float = 6.0
 
 
 WEIGHTS = Weights()

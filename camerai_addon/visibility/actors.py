@@ -16,7 +16,7 @@ from ..scene.face import PROFILE
 from ..scene.subject import Subject
 from .visibility import blockers, true_blockers
 
-LEGIBLE = 3.0  # metres of span up to which a face shows who is speaking
+LEGIBLE = 3.2  # metres of span up to which a face shows who is speaking
 _TINY = 12.0  # metres of span from which an actor is too small to count as shown
 _CHEST = 0.5  # of the way from the eyes to the middle of the body
 

@@ -54,6 +54,7 @@ class _Prepared(NamedTuple):
     location: Location
     demanded: Demanded
     asked: Instructions
+    source_of_speech: str
     notes: list[str]
 
 
@@ -100,7 +101,9 @@ def _prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[_P
     cuts = possible_cuts(scene, frames)
     asked = Instructions(speech.lines, found.demands, treatment.pace, style, treatment.seed, cuts, Shot.spare)
     remarks = [*speech.notes, *remarks, *_stray_notes(treatment, frames)]
-    return _Prepared(_with_own_names(scene, treatment, named), frames, cast, location, found, asked, remarks)
+    return _Prepared(
+        _with_own_names(scene, treatment, named), frames, cast, location, found, asked, speech.source, remarks
+    )
 
 
 def _deliver(scene: Any, prepared: _Prepared, directed: Directed, lock: range | None = None) -> Work[Report]:
@@ -153,7 +156,8 @@ def _audited(
         shots.append(shot._replace(why=why(clip, blocking, directed.beats, prepared.asked.demands)))
     sizes = [shot.size for shot in film_report(excerpt, film, shots, continuity).edit]
     unmet = list(unmet_notes(prepared.asked.demands, shots, sizes, frames[0]))
-    return replace(film_report(excerpt, film, shots, continuity, unmet), notes=tuple(prepared.notes))
+    report = film_report(excerpt, film, shots, continuity, unmet)
+    return replace(report, speech=prepared.source_of_speech or None, notes=tuple(prepared.notes))
 
 
 def _footage_of(clip: Any, rehearsals: dict[Setup, Rehearsal], first_frame: int) -> Footage:

@@ -72,7 +72,8 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
             for run in runs:
                 judged.append((yield from judged_on_its_lead(camera.name, run, excerpt, footage, continuity, casters)))
     judged.sort(key=lambda shot: shot.report.frames)
-    return replace(film_report(excerpt, footage, judged, continuity), notes=(*speech.notes, *notes))
+    report = film_report(excerpt, footage, judged, continuity)
+    return replace(report, speech=speech.source or None, notes=(*speech.notes, *notes))
 
 
 def judged_on_its_lead(

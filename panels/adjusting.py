@@ -27,7 +27,7 @@ class CAMERAI_UL_volumes(UIList):
 
 
 class CAMERAI_PT_direct(SubPanel):
-    bl_label = "Direct"
+    bl_label = "Adjust"
 
     def draw(self, context: Context) -> None:
         layout = self.form()

@@ -1,0 +1,40 @@
+"""Reviews an edit as a whole, for what no single shot or cut can tell: its pace, its variety and its quotas."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints
+from .pace import Rhythm
+from .quotas import WORTH
+from .weights import WEIGHTS
+
+_ON_PACE = 0.1  # as a natural logarithm
+_LEAST_SPREAD = 0.42  # of the logarithms of the lengths
+
+
+class Review(NamedTuple):
+    """`too_few` is the logarithm of the shots that are wanted over those that there are.
+
+    The spread of their lengths is `too_even` by so much, and each quota is `lacking` (q,) so many seconds. `cost`
+    is for all that, and for the cameras.
+    """
+
+    too_few: float
+    too_even: float
+    lacking: Floats
+    cost: float
+
+    @property
+    def has_shortcomings(self) -> bool:
+        return bool(abs(self.too_few) > _ON_PACE or self.too_even or self.lacking.any())
+
+
+def review_of(lengths: Ints, cameras: int, lacking: Floats, rhythm: Rhythm) -> Review:
+    """For an edit with shots of some lengths, on so many cameras."""
+    too_few = float(np.log(rhythm.shots / len(lengths)))
+    too_even = max(_LEAST_SPREAD - float(np.log(lengths).std()), 0) if len(lengths) > 2 else 0.0
+    cost = WEIGHTS.new_camera * cameras + WORTH @ lacking
+    cost += WEIGHTS.monotony * too_even * rhythm.shots
+    cost += WEIGHTS.wrong_pace * max(abs(too_few) - _ON_PACE, 0) * rhythm.shots * rhythm.pace
+    return Review(too_few, too_even, lacking, float(cost))
