@@ -25,7 +25,8 @@ _LONG_UNSEEN = 5.0  # seconds
 class Continuity(NamedTuple):
     """The problems of a cut, and what each of its frames shows of the principals.
 
-    `speaker_in_view` is the per cent of the frames in which one actor alone speaks that show that face, if any.
+    `speaker_in_view` is the per cent of the frames in which one actor alone speaks that show that face large
+    enough to read, or None if nobody does.
     """
 
     problems: list[Problem]
@@ -47,7 +48,7 @@ def continuity_of(
         *_crossings(excerpt, film.eyes, seen, continuous),
         *_jump_cuts(excerpt, seen, continuous),
         *_flash_frames(excerpt, cuts),
-        *_unseen_speakers(excerpt, speaking, is_legible),
+        *_unseen_speakers(excerpt, speaking, seen.faces),
     ]
     share = round(100 * float(is_legible[speaking].mean()), 4) if speaking.any() else None
     return Continuity(sorted(problems, key=lambda problem: problem.first), seen, share)
@@ -94,11 +95,11 @@ def _speaking_alone(excerpt: Excerpt, lines: Sequence[Line], count: int) -> Bool
     return speaking & present & (speaking.sum(axis=1, keepdims=True) == 1)
 
 
-def _unseen_speakers(excerpt: Excerpt, speaking: Bools, is_legible: Bools) -> Iterator[Problem]:
-    """A reaction shot is no fault, so a speaker must be missing for most of a line, or for long."""
+def _unseen_speakers(excerpt: Excerpt, speaking: Bools, faces: Bools) -> Iterator[Problem]:
+    """A reaction or a wide shot is no fault, so a speaker's face must be missing for most of a line, or for long."""
     for actor, subject in enumerate(excerpt.subjects[: speaking.shape[1]]):
         for start, stop in runs(speaking[:, actor]):
-            seen = is_legible[start:stop, actor]
+            seen = faces[start:stop, actor]
             if stop - start >= _A_LINE * excerpt.fps and seen.mean() < _GLIMPSE:
                 gaps = [(0, len(seen))]
             else:

@@ -28,6 +28,8 @@ from .trace import face_trace_of, trace_of
 from .verdict import Gaps, with_verdict
 from .whips import aim_changes
 
+_IN_PASSING = 0.25  # seconds
+_MOST_PARDONED = 0.2  # of a shot
 _Span = TypeVar("_Span", Problem, ProfileSpan)
 
 
@@ -99,7 +101,7 @@ def judge(
         notes = tuple(lens_advice(excerpt, footage, findings, casters.bulk))
     report = _report(evidence, range(len(speeds))[reported])
     trace = trace_of(excerpt, subject, footage, findings, problems, objective, casters.bulk)
-    on_parts = tuple(_report(evidence, rows) for rows in rows_of_parts)
+    on_parts = tuple(_report(evidence, rows, _pardoned(rows, excerpt.fps)) for rows in rows_of_parts)
     return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt), on_parts), notes)
 
 
@@ -116,7 +118,12 @@ def _rows_of(excerpt: Excerpt, frames: range) -> range:
     return range(rows.start, rows.stop)
 
 
-def _report(evidence: _Evidence, indices: range) -> Report:
+def _pardoned(rows: range, fps: float) -> float:
+    """The per cent of a shot in a cut that a passing hand may take. In a short shot, one frame is several per cent."""
+    return 100 * min(_IN_PASSING * fps / len(rows), _MOST_PARDONED)
+
+
+def _report(evidence: _Evidence, indices: range, pardoned: float = 0.0) -> Report:
     excerpt = evidence.excerpt
     footage = evidence.footage
     findings = evidence.findings
@@ -158,7 +165,7 @@ def _report(evidence: _Evidence, indices: range) -> Report:
         profiles=_within(profile_spans(evidence.objective), frames) if evidence.objective else (),
         constraints=tuple(outcomes(evidence.constraints, indices)),
     )
-    return with_verdict(report, Gaps(_share(is_faceless), max(gaps, default=0) / excerpt.fps))
+    return with_verdict(report, Gaps(_share(is_faceless), max(gaps, default=0) / excerpt.fps), pardoned)
 
 
 def _faces_in(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float | None, Bools]:

@@ -24,12 +24,13 @@ class Gaps(NamedTuple):
     longest_seconds: float
 
 
-def with_verdict(report: Report, gaps: Gaps) -> Report:
-    verdict, reason = next(_reasons(report, gaps), (CLEAN, ""))
+def with_verdict(report: Report, gaps: Gaps, pardoned: float = 0.0) -> Report:
+    """A subject or a face that is lacking in no more than the `pardoned` per cent of frames is no fault."""
+    verdict, reason = next(_reasons(report, gaps, pardoned), (CLEAN, ""))
     return replace(report, verdict=verdict, reason=reason, score=_score(report, gaps.faceless))
 
 
-def _reasons(report: Report, gaps: Gaps) -> Iterator[tuple[str, str]]:
+def _reasons(report: Report, gaps: Gaps, pardoned: float) -> Iterator[tuple[str, str]]:
     """What is wrong with the shot, gravest first."""
     kinds = {problem.kind for problem in report.problems}
     lost = max(report.not_in_view, report.mostly_hidden)
@@ -40,11 +41,11 @@ def _reasons(report: Report, gaps: Gaps) -> Iterator[tuple[str, str]]:
     if breaches := frames_in_breach(report.problems):
         frames = "1 frame breaks" if breaches == 1 else f"{breaches} frames break"
         yield BAD, f"{frames} a pin or a bound"
-    if lost >= _RUINOUS:
+    if lost >= _RUINOUS and lost > pardoned:
         yield BAD, without_subject
-    if gaps.faceless >= _FACELESS:
+    if gaps.faceless >= _FACELESS and gaps.faceless > pardoned:
         yield BAD, without_face
-    if lost > _BLINK or gaps.faceless > _NOTICEABLE or gaps.longest_seconds >= _A_MOMENT:
+    if lost > max(_BLINK, pardoned) or gaps.faceless > max(_NOTICEABLE, pardoned) or gaps.longest_seconds >= _A_MOMENT:
         yield FLAWED, without_subject if lost >= gaps.faceless else without_face
     if "whip" in kinds or report.whip > _SHAKING:
         yield FLAWED, "the camera whips" if "whip" in kinds else "the camera shakes"
@@ -52,7 +53,7 @@ def _reasons(report: Report, gaps: Gaps) -> Iterator[tuple[str, str]]:
         longest = max(missed, key=lambda problem: problem.last - problem.first)
         words = f"{longest.subject or 'it'} is {PROBLEM_WORDS[longest.kind]}"
         yield FLAWED, f"the shot is off its brief in {percent(report.off_brief)} of frames: {words}"
-    if report.partly_in_view > _NOTICEABLE:
+    if report.partly_in_view > max(_NOTICEABLE, pardoned):
         yield FLAWED, f"the subject is cropped or partly hidden in {percent(report.partly_in_view)} of frames"
 
 

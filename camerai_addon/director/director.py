@@ -53,7 +53,7 @@ def editor_for(location: Location, coverage: Coverage, asked: Instructions) -> t
     steps = Steps.of(blocking, coverage, beats, asked.demands, asked.cuts)
     whims = rng.normal(0, WEIGHTS.whim, len(coverage.setups))
     cuts = Cuts(blocking, coverage.setups, steps)
-    return Editor(steps, cuts, rhythm, quotas_of(steps, beats), blocking.fps, whims), beats
+    return Editor(steps, cuts, rhythm, quotas_of(steps, beats, blocking.fps), blocking.fps, whims), beats
 
 
 def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[Directed]:
@@ -65,8 +65,8 @@ def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[
     for done in range(_RETAKES + 1):
         clips = clips_of(coverage, editor.steps, picks)
         reels = reels_of(clips, asked.spare, known)
-        faults = faults_of(location, editor.steps, picks, clips, film_of(clips, reels))
-        gravity = faults.in_shots.sum() + faults.at_cuts.sum()
+        faults = faults_of(location, editor.steps, picks, clips, film_of(clips, reels), asked.lines)
+        gravity = faults.in_shots[editor.options_of(picks)].sum() + faults.at_cuts.sum()
         tried.append((gravity + editor.review(picks).cost, Directed(clips, reels, beats)))
         if not gravity or done == _RETAKES:
             break

@@ -10,7 +10,7 @@ from ..support.progress import Work
 from .blocking import INTERVAL
 from .cuts import Cuts
 from .pace import Rhythm
-from .quotas import WORTH, Quotas
+from .quotas import Quotas
 from .review import Review, review_of
 from .steps import Steps
 from .weights import WEIGHTS
@@ -83,11 +83,14 @@ class Editor:
         _, picks, self._terms = min(tried, key=lambda attempt: attempt[0])
         return picks
 
+    def options_of(self, picks: Sequence[Pick]) -> Ints:
+        return np.concatenate([self.steps.options_of(*pick) for pick in picks])
+
     def review(self, picks: Sequence[Pick]) -> Review:
-        options = np.concatenate([self.steps.options_of(*pick) for pick in picks])
+        options = self.options_of(picks)
         lengths = np.diff(self._cuts_of(picks))
         cameras = len({pick.setup for pick in picks})
-        return review_of(lengths, cameras, self._quotas.shortfalls(options) / self._fps, self._rhythm)
+        return review_of(lengths, cameras, self._quotas.shortfalls(options), self._quotas.worth, self._rhythm)
 
     def again(self, picks: Sequence[Pick], in_shots: Floats, at_cuts: Floats) -> list[Pick]:
         """An edit made once more, with lasting costs (r,) added for showing each option, and for cutting to it.
@@ -97,8 +100,7 @@ class Editor:
         self._costs = self._costs + in_shots
         self._bad_cuts = self._bad_cuts + at_cuts
         loyalty = np.zeros(len(self._costs))
-        for pick in picks:
-            loyalty[self.steps.options_of(*pick)] = _LOYALTY
+        loyalty[self.options_of(picks)] = _LOYALTY
         picks, _ = self._cheapest(loyalty)
         return picks
 
@@ -128,7 +130,7 @@ class Editor:
         uses = np.bincount([pick.setup for pick in picks], minlength=len(fees))
         if review.too_even:
             length_costs = _length_costs(self.steps, self._rhythm.after(self._cuts_of(picks)), self._fps, firmness)
-        raises = (review.lacking > 0) * (_RAISE * WORTH + prices / 2)
+        raises = (review.lacking > 0) * (_RAISE * self._quotas.worth + prices / 2)
         return _Terms(
             WEIGHTS.new_camera / np.maximum(uses, 1), urging + urgency * review.too_few, length_costs, prices + raises
         )
@@ -137,7 +139,7 @@ class Editor:
         """The chain, and what its pictures and cuts cost. `loyalty` (r,) is taken off each option."""
         steps = self.steps
         fees, urging, length_costs, prices = self._terms
-        rebates = prices @ self._quotas.gains / self._fps + loyalty
+        rebates = prices @ self._quotas.gains + loyalty
         costs = self._costs - rebates
         openings = fees[steps.setup] - urging + self._bad_cuts
         cut_from = np.full(len(costs), -1)
@@ -170,7 +172,7 @@ class Editor:
             option = cut_from[steps.options_of(pick.setup, pick.first, pick.first + 1)[0]]
         extras = sum(fees[pick.setup] - urging for pick in picks)
         extras += sum(min(length_costs[stop - 1, stop - first - 1], WEIGHTS.too_short / 2) for _, first, stop in picks)
-        extras -= sum(rebates[steps.options_of(*pick)].sum() for pick in picks)
+        extras -= rebates[self.options_of(picks)].sum()
         return _merged(picks[::-1]), float(ended.min() - extras)
 
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..audit.cuts import continuity_of
+from ..audit.report import Problem
 from ..geometry.arrays import Bools, Floats, dot, length
 from ..geometry.camera_states import CameraStates
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts
 from ..scene.excerpt import CLEARANCE
+from ..speech.speech import Line
 from ..visibility.actors import EYES, MOUTH, Sighting, persons_spans
 from .blocking import Location
 from .edit import Pick
@@ -35,12 +37,17 @@ class Faults(NamedTuple):
 
 
 def faults_of(
-    location: Location, steps: Steps, picks: Sequence[Pick], clips: Sequence[Clip], film: CameraStates
+    location: Location,
+    steps: Steps,
+    picks: Sequence[Pick],
+    clips: Sequence[Clip],
+    film: CameraStates,
+    lines: Sequence[Line] = (),
 ) -> Faults:
     """A camera that was in the scene already is taken as it is, but the cuts to it and from it are checked."""
     blocking = location.blocking
     cuts = [clip.start for clip in clips[1:]]
-    problems, seen, _ = continuity_of(blocking.excerpt, film, cuts, (), location.casters.bulk)
+    problems, seen, _ = continuity_of(blocking.excerpt, film, cuts, lines, location.casters.bulk)
     broken = {one.first - blocking.excerpt.first_frame for one in problems if one.kind in ("crossing", "jump_cut")}
     whips = _whips(film, cuts, blocking.fps)
     is_lost = ~seen.shown.any(axis=1) & blocking.present.any(axis=0)
@@ -57,10 +64,21 @@ def faults_of(
             edges = steps.edges[pick.first : pick.stop + 1] - clip.start
             faults.in_shots[options] = np.maximum.reduceat(costs[clip.start : clip.stop], edges[:-1])
             faceless = np.add.reduceat(_faceless(clip, seen).astype(float), edges[:-1]) / np.diff(edges)
-            faults.in_shots[options] += WEIGHTS.hidden * faceless * (faceless > _NOTICEABLE)
+            faults.in_shots[options] += WEIGHTS.loses_its_face * faceless * (faceless > _NOTICEABLE)
             faults.at_cuts[options[0]] += WEIGHTS.hidden_at_first * _starts_hidden(clip.setup, clip.start, seen)
             faults.in_shots[options] += WEIGHTS.short_sided * _is_short_sided(clip, film, seen) / len(options)
+    for problem in problems:
+        if problem.kind == "speaker_unseen":
+            faults.in_shots[_without_speaker(location, steps, problem)] += WEIGHTS.speaks_unseen
     return faults
+
+
+def _without_speaker(location: Location, steps: Steps, problem: Problem) -> Bools:
+    """The options, in the frames of a line whose speaker was not seen, that would not show that face either."""
+    excerpt = location.blocking.excerpt
+    speaker = [subject.name for subject in excerpt.subjects].index(problem.subject or "")
+    frames = excerpt.first_frame + steps.edges[steps.step]
+    return (problem.first <= frames) & (frames <= problem.last) & (steps.pictures.faces[:, speaker] == 0)
 
 
 def _is_short_sided(clip: Clip, film: CameraStates, seen: Sighting) -> bool:

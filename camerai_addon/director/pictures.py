@@ -19,6 +19,8 @@ from .setups import AnySetup, Setup, cameras_of
 from .weights import WEIGHTS
 
 _BY_SPAN = ([1.3, 0.87 * LEGIBLE, LEGIBLE, 8], [1, 0.9, 0.4, 0.1])  # how well a face reads, by metres of span
+LEGIBLE_FACE = 0.6  # how well a face must read, to show who is speaking
+_IN_PROFILE = 0.75  # how well a face reads that is only just seen
 _CLEARANCE = 0.22  # metres from any surface
 _PERSONAL_SPACE = 0.5  # metres from anyone's eyes, in plan
 
@@ -27,13 +29,14 @@ _PERSONAL_SPACE = 0.5  # metres from anyone's eyes, in plan
 class Pictures:
     """For m pictures of p principals. `costs` (m,) are for each second that one is shown.
 
-    `faces` (m, p) say how well each face reads, from 0 to 1. `shown` (m,) and `whole` (m,) are sets of actors, as
-    bits: those who are seen, and those who are framed from head to foot. Each picture is mainly of its `lead` (m,), at
-    a `span` (m,) in a person's metres.
+    `faces` (m, p) say how well each face reads, and `has_face` (m,) whether any is seen at all, both from 0 to 1.
+    `shown` (m,) and `whole` (m,) are sets of actors, as bits: those who are seen, and those who are framed from head to
+    foot. Each picture is mainly of its `lead` (m,), at a `span` (m,) in a person's metres.
     """
 
     costs: Floats
     faces: Floats
+    has_face: Floats
     shown: Ints
     whole: Ints
     lead: Ints
@@ -67,7 +70,8 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
 
     is_lost = ~seen.shown.any(axis=1) & blocking.present[:, frames].any(axis=0)
     costs = WEIGHTS.unusable * (_touches(location, cameras.eyes, neighbours, frames) + is_lost / 2)
-    costs += WEIGHTS.faceless * (1 - np.minimum(2 * facing.max(axis=1), 1))
+    has_face = np.minimum(facing.max(axis=1) / _IN_PROFILE, 1)
+    costs += WEIGHTS.faceless * (1 - has_face)
     if planned := [setup for setup in setups if isinstance(setup, Setup)]:
         views = Views(planned[0].framing, cameras, frames, seen)
         costs += composition_costs(views, location) + movement_costs(views, neighbours, planned, chosen)
@@ -80,7 +84,7 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
         whole &= seen.shown
     lead = claims.argmax(axis=1)
     lead_spans = spans[np.arange(len(lead)), lead]
-    return Pictures(costs, faces.astype(np.float32), as_bits(seen.shown), as_bits(whole), lead, lead_spans)
+    return Pictures(costs, faces.astype(np.float32), has_face, as_bits(seen.shown), as_bits(whole), lead, lead_spans)
 
 
 def _neighbours(blocking: Blocking, setups: Sequence[AnySetup], chosen: Ints, frames: Ints) -> Neighbours:

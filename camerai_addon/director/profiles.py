@@ -63,7 +63,9 @@ def _usual_partner(reel: Reel) -> int:
 
 
 def _visibility(framing: Framing, role: str) -> list[dict[str, Any]]:
-    if framing.is_whole:
+    if len(framing.actors) > 2:  # some of so many always stand behind others
+        weights = {"head": 1.0, "whole": 0.3}
+    elif framing.is_whole:
         weights = {"waist_up": 1.0, "whole": 0.3}
     elif framing.is_single:
         weights = {"face": 1.0, "head": 0.5}

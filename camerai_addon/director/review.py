@@ -6,10 +6,9 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints
 from .pace import Rhythm
-from .quotas import WORTH
 from .weights import WEIGHTS
 
-_ON_PACE = 0.1  # as a natural logarithm
+_ON_PACE = 0.13  # as a natural logarithm
 _LEAST_SPREAD = 0.42  # of the logarithms of the lengths
 
 
@@ -30,11 +29,11 @@ class Review(NamedTuple):
         return bool(abs(self.too_few) > _ON_PACE or self.too_even or self.lacking.any())
 
 
-def review_of(lengths: Ints, cameras: int, lacking: Floats, rhythm: Rhythm) -> Review:
-    """For an edit with shots of some lengths, on so many cameras."""
+def review_of(lengths: Ints, cameras: int, lacking: Floats, worth: Floats, rhythm: Rhythm) -> Review:
+    """For an edit with shots of some lengths, on so many cameras. `worth` is as in `Quotas`."""
     too_few = float(np.log(rhythm.shots / len(lengths)))
     too_even = max(_LEAST_SPREAD - float(np.log(lengths).std()), 0) if len(lengths) > 2 else 0.0
-    cost = WEIGHTS.new_camera * cameras + WORTH @ lacking
+    cost = WEIGHTS.new_camera * cameras + worth @ lacking
     cost += WEIGHTS.monotony * too_even * rhythm.shots
     cost += WEIGHTS.wrong_pace * max(abs(too_few) - _ON_PACE, 0) * rhythm.shots * rhythm.pace
     return Review(too_few, too_even, lacking, float(cost))

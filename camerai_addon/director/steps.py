@@ -18,7 +18,7 @@ from .weights import WEIGHTS
 _BEST = 16  # close options of each step, and as many wide ones
 _NEARBY = 5  # steps
 CLOSE = 1.25  # metres of span
-_ASIDE = 0.8  # how much a face counts in someone else's close shot
+_ASIDE = 0.6  # how much a face counts in someone else's close shot
 _MOST_OFF_SIZE = 1.3  # as a natural logarithm
 
 

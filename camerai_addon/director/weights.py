@@ -39,6 +39,8 @@ class Weights:
     unmatched: float = 0.9  # two singles of another size, and half as much each for the lens and the angle
     off_beat: float = 1.0  # at no turn of speech or action
     first_look: float = 0.6  # seconds more for which the first picture of a shot counts, and half that for its last
+    loses_its_face: float = 24.0  # for each step of a close shot
+    speaks_unseen: float = 30.0  # for each step of a line whose speaker is never shown
     short_sided: float = 20.0  # a close shot of someone who looks out of the nearer edge
     hidden_at_first: float = 6.0  # a shot that starts with its actor behind something
     no_cut: float = 3.0  # staying on one setup for a second shot's length
@@ -46,12 +48,14 @@ class Weights:
     # Of a shot.
     off_pace: float = 2.2  # times the squared logarithm of its length over the length that was drawn
     too_short: float = 100.0
-    new_camera: float = 2.5  # shared among the shots that use the camera
+    new_camera: float = 4.0  # shared among the shots that use the camera
 
     # Of a whole edit.
     wrong_pace: float = 12.0  # for each second, and each natural logarithm by which the mean length is off
     monotony: float = 20.0  # for each shot, and each unit by which the spread of the lengths falls short
     lacks_speakers: float = 40.0  # for each second that a quota lacks
+    lacks_faces: float = 14.0
+    lacks_opening: float = 120.0
     lacks_masters: float = 14.0
     lacks_sizes: float = 6.0
 

@@ -46,6 +46,13 @@ def start(tmp_path):
         yield start
 
 
+def test_a_job_can_direct_its_scene(start, tmp_path):
+    (tmp_path / "jobs.toml").write_text(DEFAULTS + '[[job]]\nkind = "direct"\nname = "cut"\ncast = "Hero"\n')
+    assert start("camerai", "batch", "jobs.toml").wait() == 0
+    report = json.loads((tmp_path / "jobs_reports/cut.json").read_text())
+    assert (report["job"]["status"], report["edit"][0]["subject"]) == ("done", "Hero")
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 120
     while not (found := condition()):

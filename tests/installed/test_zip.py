@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BLENDER = os.environ.get("BLENDER", "blender")
 BAKE_BUTTON = (130, 184)  # pixels from the sidebar's top left corner
+DIRECT_BUTTON = (130, 243)
 
 BUILD_SCENE = """
 import bpy
@@ -56,6 +57,14 @@ def test_the_command_composes_with_the_bundled_presets(home):
     for command in ("bake", "frame"):
         done = blender("-b", home / "scene.blend", "--command", "camerai", command, *flags)
         assert done.returncode == 0, done.stderr
+
+
+def test_the_command_directs_with_the_bundled_subtitle_reader(home):
+    (home / "lines.srt").write_text("1\n00:00:04,000 --> 00:00:06,000\nWALKER: Which way?\n")
+    flags = ["--speech", home / "lines.srt", "--frames=1:200", "--report", home / "cut.json"]
+    done = blender("-b", home / "scene.blend", "--command", "camerai", "direct", *flags)
+    assert done.returncode == 0, done.stderr
+    assert json.loads((home / "cut.json").read_text())["speech"] == "lines.srt"
 
 
 @pytest.mark.parametrize("platform", ["linux_x64", "windows_x64", "macos_arm64", "macos_x64"])
@@ -136,3 +145,11 @@ def test_the_button_bakes_and_escape_cancels_and_one_undo_takes_it_back(window):
     window(busy=False, frame=1, verdict="Clean: 100.0% fully in view, no collisions")
     xdotool("mousemove 500 400 sleep 1 key ctrl+z")
     window(verdict=None)
+
+
+def test_direct_scene_is_one_undo_step(window):
+    x, y = (corner + offset for corner, offset in zip(window(tab="CamerAI")["corner"], DIRECT_BUTTON, strict=True))
+    xdotool(f"sleep 1 mousemove {x} {y - 2} sleep 1 mousemove {x} {y} sleep 1 click 1")
+    window(busy=False, frame=1, is_cut=True)
+    xdotool("mousemove 500 400 sleep 1 key ctrl+z")
+    window(is_cut=False, verdict=None)

@@ -24,6 +24,7 @@ def tell():
         "corner": [window.x + sidebar.x, window.height - sidebar.y - sidebar.height],
         "busy": len(window.modal_operators) > 0,
         "frame": scene.frame_current,
+        "is_cut": any(marker.camera for marker in scene.timeline_markers),
         "verdict": scene.camera.camerai.verdict if scene.camera else None,
     }
     STATE.with_suffix(".new").write_text(json.dumps(state))

@@ -85,8 +85,9 @@ def judged_on_its_lead(
     own = excerpt.recast(lead, {}).only(rows)
     footage = replace(film.only(rows), camera=camera)
     intent = resolve(Shot(target=own.target.name, profile=_HEAD_IN_VIEW), own, Direction(footage.lens), frames)
-    audit = yield from part(judge(own, intent, footage, casters, Objective(own, intent, casters.bulk)), 1, 1)
-    return JudgedShot(replace(audit.report, profiles=()), lead)
+    objective = Objective(own, intent, casters.bulk)
+    audit = yield from part(judge(own, intent, footage, casters, objective, parts=[frames]), 1, 1)
+    return JudgedShot(replace(audit.parts[0], profiles=()), lead)
 
 
 def _filmed(scene: Any, cameras: Sequence[Any]) -> list[str]:

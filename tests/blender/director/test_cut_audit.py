@@ -61,6 +61,18 @@ def test_flash_frames_and_an_unseen_speaker_have_their_frames(singles):
     assert report.speaker_in_view == pytest.approx(100 * (216 - 4 - 48) / 216, abs=0.01)
 
 
+@pytest.mark.parametrize(("frames", "verdict"), [(3, "clean"), (9, "bad")])
+def test_something_that_passes_for_a_moment_is_listed_and_does_not_flaw_the_shot(singles, frames, verdict):
+    cut_by_hand((1, singles[0]), (97, singles[1]), (145, singles[0]))
+    board = cuboid("Board", (-0.1, -0.7, 0.5), (0.3, -0.65, 2))
+    for frame, is_hidden in [(1, True), (110, False), (110 + frames, True)]:
+        board.hide_render = is_hidden
+        board.keyframe_insert("hide_render", frame=frame)
+    report = api.audit_cut()
+    assert [(one.first, one.last, one.obstacle) for one in report.problems] == [(110, 109 + frames, "Board")]
+    assert report.verdict == verdict
+
+
 def test_one_walkers_line_is_the_way_that_she_goes():
     walker()
     left, right = (aimed(name, (2, y, 1.5), (2, 0, 1), 20) for name, y in (("Left", 5), ("Right", -5)))
