@@ -53,6 +53,9 @@ class Cuts:
         self._outgoing = _side(blocking, setups, steps, stops - 1, np.minimum(stops, blocking.count - 1))
         self._incoming = _side(blocking, setups, steps, starts, starts)
         self._matching = np.array([_what_must_match(setup) for setup in setups])[steps.setup]
+        numbers: dict[object, int] = {}
+        shown = [setup.framing if isinstance(setup, Setup) else setup for setup in setups]
+        self._framings = np.array([numbers.setdefault(one, len(numbers)) for one in shown])[steps.setup]
         self._is_continuous = ~np.isin(steps.edges, blocking.jumps)
 
     def between(self, before: Ints, after: Ints, urging: float = 0.0) -> Floats:
@@ -68,6 +71,7 @@ class Cuts:
             costs += WEIGHTS.crossing * self._crosses(before, after, edge)
             costs += WEIGHTS.jump_cut * self._jumps(before, after)
             costs += self._between_singles(before, after)
+            costs += WEIGHTS.nothing_new * (self._framings[before, None] == self._framings[after])
         staying = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut + max(urging, 0)
         costs[steps.setup[before, None] == steps.setup[after]] = staying
         return costs

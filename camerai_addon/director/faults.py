@@ -65,7 +65,8 @@ def faults_of(
             faults.in_shots[options] = np.maximum.reduceat(costs[clip.start : clip.stop], edges[:-1])
             faceless = np.add.reduceat(_faceless(clip, seen).astype(float), edges[:-1]) / np.diff(edges)
             faults.in_shots[options] += WEIGHTS.loses_its_face * faceless * (faceless > _NOTICEABLE)
-            faults.at_cuts[options[0]] += WEIGHTS.hidden_at_first * _starts_hidden(clip.setup, clip.start, seen)
+            faults.at_cuts[options[0]] += WEIGHTS.hidden_at_first * _is_hidden(clip.setup, clip.start, seen)
+            faults.in_shots[options[-1]] += WEIGHTS.hidden_at_first / 2 * _is_hidden(clip.setup, clip.stop - 1, seen)
             faults.in_shots[options] += WEIGHTS.short_sided * _is_short_sided(clip, film, seen) / len(options)
     for problem in problems:
         if problem.kind == "speaker_unseen":
@@ -77,7 +78,7 @@ def _without_speaker(location: Location, steps: Steps, problem: Problem) -> Bool
     """The options, in the frames of a line whose speaker was not seen, that would not show that face either."""
     excerpt = location.blocking.excerpt
     speaker = [subject.name for subject in excerpt.subjects].index(problem.subject or "")
-    frames = excerpt.first_frame + steps.edges[steps.step]
+    frames = excerpt.first_frame + (steps.edges[steps.step] + steps.edges[steps.step + 1]) // 2
     return (problem.first <= frames) & (frames <= problem.last) & (steps.pictures.faces[:, speaker] == 0)
 
 
@@ -101,9 +102,11 @@ def _faceless(clip: Clip, seen: Sighting) -> Bools:
     return ~seen.faces[frames, framing.principals].any(axis=1) & (not framing.is_whole)
 
 
-def _starts_hidden(setup: Setup, frame: int, seen: Sighting) -> bool:
-    """Whether the eyes or the mouth of anyone whom a setup is for are in the picture at a frame, but covered."""
+def _is_hidden(setup: Setup, frame: int, seen: Sighting) -> bool:
+    """Whether the eyes or the mouth of anyone whom a setup is for are covered at a frame, or it is close with no face."""
     own = setup.framing.principals
+    if not (setup.framing.is_whole or seen.faces[frame, own].any()):
+        return True
     is_in_picture = (abs(seen.framed.places[frame, own]) <= 1).all(axis=-1)
     return bool((is_in_picture & ~seen.seen[frame, own])[:, [EYES, MOUTH]].any())
 

@@ -36,13 +36,14 @@ class Weights:
     crossing: float = 200.0
     jump_cut: float = 200.0
     eye_lines: float = 3.0  # two singles in which both look the same way
-    unmatched: float = 0.9  # two singles of another size, and half as much each for the lens and the angle
+    unmatched: float = 2.2  # two singles of another size, and half as much each for the lens and the angle
+    nothing_new: float = 3.0  # the same actors at the same size, from another side
     off_beat: float = 1.0  # at no turn of speech or action
     first_look: float = 0.6  # seconds more for which the first picture of a shot counts, and half that for its last
     loses_its_face: float = 24.0  # for each step of a close shot
     speaks_unseen: float = 30.0  # for each step of a line whose speaker is never shown
     short_sided: float = 20.0  # a close shot of someone who looks out of the nearer edge
-    hidden_at_first: float = 6.0  # a shot that starts with its actor behind something
+    hidden_at_first: float = 14.0  # a shot that starts with its actor hidden or turned away, and half that for its end
     no_cut: float = 3.0  # staying on one setup for a second shot's length
 
     # Of a shot.
