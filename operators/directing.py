@@ -12,7 +12,7 @@ from ..camerai_addon.blender.camera.shot_list import marked_shots
 from ..camerai_addon.blender.directing.cast import selected_characters
 from ..camerai_addon.blender.directing.direct import direct, swap_shot
 from ..camerai_addon.blender.directing.judging import audit_cut
-from ..camerai_addon.blender.directing.standing import lock_on_shot, shot_at
+from ..camerai_addon.blender.directing.standing import lock_on, shot_at
 from ..camerai_addon.blender.saved.film import add_note, film_of, load_notes, load_treatment, store_film_report
 from ..camerai_addon.blender.saved.film_properties import NOTE_KINDS
 from ..camerai_addon.shot.treatment import Note
@@ -89,7 +89,7 @@ class CAMERAI_OT_add_note(EditOperator):
             _add_request(scene, frame)
             return
         if self.properties.kind == "shot":
-            note = lock_on_shot(scene, frame)
+            note = lock_on(shot_at(scene, frame))
         else:
             first = shot_at(scene, frame).first
             note = Note(frames=(first, first), cut=True)

@@ -79,7 +79,7 @@ class CAMERAI_PT_cast(_DirectorPanel):
             paragraph(layout, context, "With no cast: the selected characters, else the animated ones", "INFO")
         layout.label(text="Voices")
         chosen_in_list(layout, "CAMERAI_UL_objects", film, "voice", _ADD_AND_REMOVE)
-        layout.label(text="No Obstacles")
+        layout.label(text="Not Obstacles")
         if row := chosen_in_list(layout, "CAMERAI_UL_collections", film, "collection", _ADD_AND_REMOVE):
             layout.prop(row, "collection", text="")
             layout.prop(row, "rule", text="")

@@ -47,7 +47,7 @@ def film_report(
     has_face = ~np.isnan(faces)
     of_the_edit = [*continuity.problems, *unmet]
     problems = [*(problem for report in reports for problem in report.problems), *of_the_edit]
-    listed = [_listed(excerpt, footage, continuity.seen, shot) for shot in shots]
+    listed = [cut_shot(excerpt, footage, continuity.seen, shot) for shot in shots]
     verdict, reason = _verdict(listed, of_the_edit)
     report = Report(
         camera=", ".join(dict.fromkeys(report.camera for report in reports)),
@@ -74,7 +74,8 @@ def lead_of(seen: Sighting, rows: slice) -> int:
     return int((claims / np.sqrt(np.median(seen.framed.spans[rows], axis=0) + 1e-6)).argmax())
 
 
-def _listed(excerpt: Excerpt, footage: Footage, seen: Sighting, shot: JudgedShot) -> CutShot:
+def cut_shot(excerpt: Excerpt, footage: Footage, seen: Sighting, shot: JudgedShot) -> CutShot:
+    """A shot as a report lists it, with the size and the lens that the cut's footage has there."""
     report = shot.report
     first, last = report.frames
     rows = slice(first - excerpt.first_frame, last - excerpt.first_frame + 1)

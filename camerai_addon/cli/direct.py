@@ -70,13 +70,13 @@ def given_treatment(arguments: Namespace, names: tuple[str, ...]) -> dict[str, A
 
 def _with_saved(scene: Any, given: dict[str, Any], notes: list[Note], arguments: Namespace) -> Treatment:
     """Voices, offered cameras and notes add to the saved ones. Any other flag takes its setting's place."""
-    from ..blender.directing.standing import lock_on_shot
+    from ..blender.directing.standing import lock_on, shot_at
     from ..blender.saved.film import load_treatment
 
     saved = load_treatment(scene, **({"notes": [], "offered": []} if arguments.clear_notes else {}))
     if arguments.swap is not None and given.keys() & {"cast", "pace", "frames"}:
         raise CameraiError("--swap changes one shot, and cannot go with --cast, --pace or --frames")
-    locks = [lock_on_shot(scene, frame) for frame in arguments.lock_shot or ()]
+    locks = [lock_on(shot_at(scene, frame)) for frame in arguments.lock_shot or ()]
     added = {
         "voices": {**({} if "cast" in given else saved.voices), **given.get("voices", {})},
         "offered": [*saved.offered, *given.get("offered", ())],

@@ -13,6 +13,7 @@ from ..geometry.arrays import Floats, Ints, ranks_within
 from ..support.progress import Work
 from .blocking import Location
 from .framing import framings_of
+from .lenses import Lenses
 from .pictures import Pictures, pictures_of
 from .placing import Placed, Placer
 from .setups import AnySetup, OwnCamera
@@ -49,8 +50,8 @@ class Coverage:
 
 
 def cover(location: Location, picture: Floats, reach: float) -> Work[Coverage]:
-    """Places and rates the setups of every framing. `picture` and `reach` are as for a `Placer`."""
-    placer = Placer(location.set_rays, picture, reach)
+    """Places and rates the setups of every framing. `picture` is as for `Lenses`, and `reach` as for a `Placer`."""
+    placer = Placer(location.set_rays, Lenses(picture), reach)
     framings = list(framings_of(location.blocking))
     first_actor = next(framing for framing in framings if framing.size == "full")
     parts = [_rated(location, [placer.last_resort(first_actor)])]

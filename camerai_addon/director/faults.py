@@ -103,7 +103,7 @@ def _faceless(clip: Clip, seen: Sighting) -> Bools:
 
 
 def _is_hidden(setup: Setup, frame: int, seen: Sighting) -> bool:
-    """Whether the eyes or the mouth of anyone whom a setup is for are covered at a frame, or it is close with no face."""
+    """Whether the face of anyone whom a setup is for is covered at a frame, or it is close and shows no face."""
     own = setup.framing.principals
     if not (setup.framing.is_whole or seen.faces[frame, own].any()):
         return True

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,17 @@ from ..geometry.arrays import TINY, Floats, Ints
 _SPREAD = 0.55  # the deviation of a length's logarithm. Over whole films it is about 0.8, and within a scene less.
 _ONE_MORE = 0.25  # of a shot: in doubt, a short scene has one more
 _SHORTEST = 1.1  # seconds, or half the pace if that is less
+
+
+class Duration(NamedTuple):
+    """A length of so many `paces`, within its `least` and `most` seconds."""
+
+    paces: float
+    least: float
+    most: float
+
+    def at(self, pace: float) -> float:
+        return float(np.clip(self.paces * pace, self.least, self.most))
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import TINY, Floats, Ints, dot, length, resample, split, widened
-from ..geometry.lens import Lens
 from ..geometry.pose import around
 from ..geometry.rays.caster import RayCaster
 from ..geometry.track import between_cuts, slopes_of
 from ..shot.treatment import SIZES
 from .blocking import ALONE, INTERVAL, TRAVELLING, smoothed
 from .framing import Framing, spread_of
+from .lenses import Lenses
 from .marks import Mark, marks_of
 from .setups import Setup
-
-PRIMES = np.array([12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200], float)  # millimetres
 
 # Degrees from the way ahead, each on both sides.
 _CLOSE_ANGLES = (20, 36, 56)
@@ -36,9 +34,6 @@ _FROM_WALLS = 0.35  # metres
 _OVER_EACH_HEAD = 0.3  # metres that a camera rises for each actor beyond three
 _HIGHEST = 1.5  # metres of that, at most
 _NEAREST = 0.55  # of the usual distance
-_FILLED = np.array([0.8, 0.84])  # the share of the picture that a group takes
-_MOSTLY = 85  # per cent of its mark's samples in which a group fits the lens
-_LOOSEST = 1.75  # times its size's span, beyond which a close shot of two would cut them off at the shins
 _SETTING_OFF = 1.5  # seconds that a travelling camera may run before its actors do, and after
 _ON_THE_PATH = 0.5  # seconds over which a course along the actors' own path is smoothed
 
@@ -52,10 +47,10 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True)
 class Placer:
-    """Places setups in a set. `picture` (2,) is the half size of a 1 mm lens, and `reach` scales every distance."""
+    """Places setups in a set. `reach` scales every distance."""
 
     set_rays: RayCaster
-    picture: Floats
+    lenses: Lenses
     reach: float
 
     def setups(self, framing: Framing) -> Iterator[Placed]:
@@ -86,10 +81,10 @@ class Placer:
             near = np.union1d(mark.near, empty_stage) if framing.is_whole else mark.near
             for angle, way, distance, most in zip(angles, ways, distances, room, strict=True):
                 if most >= _NEAREST * min(distance, self._usual_distance(framing)):
-                    offset, millimetres = self._fitted(framing, frames, mark.place, way, distance, most)
+                    offset, millimetres = self.lenses.fitted(framing, frames, mark.place, way, distance, most)
                     cramped = max(distance / length(offset), 1)
-                    lens = (millimetres, self.picture / millimetres)
-                    if self._keeps_its_size(framing, offset, millimetres):
+                    lens = (millimetres, self.lenses.picture / millimetres)
+                    if self.lenses.keeps_its_size(framing, offset, millimetres):
                         yield Placed(Setup(framing, mark.place + offset, *lens, None, partner, angle, cramped), near)
 
     def _travelling(self, framing: Framing) -> Iterator[Placed]:
@@ -103,9 +98,9 @@ class Placer:
             distance = self._distance(framing, frames)
             for angle in _on_both_sides(_TRAVELLING_ANGLES):
                 way = around(mark.bearing + angle, 1.0, 0.0)
-                offset, millimetres = self._fitted(framing, frames, framing.course[frames], way, distance, np.inf)
-                lens = (millimetres, self.picture / millimetres)
-                if self._keeps_its_size(framing, offset, millimetres):
+                offset, millimetres = self.lenses.fitted(framing, frames, framing.course[frames], way, distance, np.inf)
+                lens = (millimetres, self.lenses.picture / millimetres)
+                if self.lenses.keeps_its_size(framing, offset, millimetres):
                     yield Placed(Setup(framing, offset, *lens, framing.course, ALONE, angle), near)
 
     def _on_the_path(self, framing: Framing) -> Iterator[Placed]:
@@ -119,9 +114,9 @@ class Placer:
         distance = self._distance(framing, frames)
         course = _further_along(framing, lead * distance)
         gap = float(np.median(length(course - framing.course)[frames]))
-        millimetres = self._lens_for(framing, frames, course[frames], gap)
+        millimetres = self.lenses.lens_for(framing, frames, course[frames], gap)
         angle = 0.0 if lead > 0 else np.pi
-        return Setup(framing, np.zeros(3), millimetres, self.picture / millimetres, course, ALONE, angle)
+        return Setup(framing, np.zeros(3), millimetres, self.lenses.picture / millimetres, course, ALONE, angle)
 
     def _round_mark(self, framing: Framing, mark: Mark, partner: int) -> tuple[Floats, Floats]:
         """Angles from a mark's bearing, and the distance for each. The first two of a single are over a shoulder."""
@@ -141,14 +136,9 @@ class Placer:
     def _over_the_shoulder(self, framing: Framing, apart: float, usual: float) -> tuple[float, float]:
         """The angle and the distance that put a partner, who is so far `apart`, just inside the picture's edge."""
         distance = max(usual, apart + _BEHIND_THE_SHOULDER * framing.scale * min(self.reach, 1))
-        half_width = framing.span * self.picture[0] / self._unit_span * (1 - apart / distance)
+        half_width = framing.span * self.lenses.picture[0] / self.lenses.unit_span * (1 - apart / distance)
         least, most = np.multiply(_BESIDE_THE_SHOULDER, framing.scale)
         return float(np.arctan2(np.clip(_AT_THE_EDGE * half_width, least, most), apart)), distance
-
-    @property
-    def _unit_span(self) -> float:
-        """The span of a 1 mm lens at one metre."""
-        return float(Lens(self.picture).spans_at(np.ones(())))
 
     def _usual_distance(self, framing: Framing) -> float:
         size = SIZES[framing.size]
@@ -156,34 +146,8 @@ class Placer:
 
     def _distance(self, framing: Framing, frames: Ints) -> float:
         """A group needs more room the more it is spread out, and the narrower the picture is."""
-        narrowness = self.picture.max() / self.picture[0]
+        narrowness = self.lenses.picture.max() / self.lenses.picture[0]
         return self._usual_distance(framing) + narrowness * spread_of(framing, frames)
-
-    def _fitted(
-        self, framing: Framing, frames: Ints, middles: Floats, way: Floats, distance: float, most: float
-    ) -> tuple[Floats, float]:
-        """An offset (3,) from the actors of about some distance and at `most` another, and the lens for it."""
-        distance = min(distance, most)
-        millimetres = self._lens_for(framing, frames, middles + way * distance, distance)
-        if framing.is_single:  # a step forward or back gives its very size on that lens
-            unit_span = self._unit_span
-            if framing.span * millimetres / unit_span > most:
-                millimetres = _longest_prime(most * unit_span / framing.span)
-            distance = min(framing.span * millimetres / unit_span, most)
-        return way * distance, millimetres
-
-    def _lens_for(self, framing: Framing, frames: Ints, eyes: Floats, distance: float) -> float:
-        """The prime that gives a single its size, or the longest that holds all of a group."""
-        for_size = distance * self._unit_span / framing.span
-        if framing.is_single:
-            return float(PRIMES[abs(np.log(PRIMES / (for_size + TINY))).argmin()])
-        least, most = framing.angles(np.broadcast_to(eyes, (len(frames), 3)), frames, framing.points)
-        needed = np.tan(np.minimum((most - least) / 2, 1.5)) / _FILLED
-        return _longest_prime(min(for_size, 1 / np.percentile((needed / self.picture).max(axis=1), _MOSTLY)))
-
-    def _keeps_its_size(self, framing: Framing, offset: Floats, millimetres: float) -> bool:
-        span = length(offset) * self._unit_span / millimetres
-        return framing.is_whole or bool(span < _LOOSEST * framing.span)
 
 
 def _rise(framing: Framing, mark: Mark) -> float:
@@ -191,10 +155,6 @@ def _rise(framing: Framing, mark: Mark) -> float:
     wanted = min(_OVER_EACH_HEAD * max(len(framing.actors) - 3, 0), _HIGHEST) * framing.scale
     ceiling = framing.blocking.excerpt.ceiling_at(framing.blocking.samples[mark.own]).min()
     return float(np.clip(ceiling - _FROM_WALLS * framing.scale - mark.place[2], 0, wanted))
-
-
-def _longest_prime(millimetres: float) -> float:
-    return float(PRIMES[max(np.searchsorted(PRIMES, millimetres, side="right") - 1, 0)])
 
 
 def _on_both_sides(degrees: tuple[int, ...]) -> Floats:

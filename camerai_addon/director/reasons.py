@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .beats import NOBODY, Beats
+from .beats import Beats
 from .blocking import TRAVELLING, Blocking
+from .dialogue import NOBODY
 from .reels import Clip
 from .setups import OwnCamera
 from .steps import Demand

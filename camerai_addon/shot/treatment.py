@@ -69,6 +69,10 @@ class Note:
     camera: str | None = None
     cut: bool = False
 
+    @property
+    def span(self) -> range:
+        return range(self.frames[0], self.frames[1] + 1)
+
     def __post_init__(self) -> None:
         frames = (self.frames, self.frames) if is_whole_number(self.frames) else self.frames
         object.__setattr__(self, "frames", check_frames(frames))

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object
 
-from ...audit.film import JudgedShot
-from ...audit.report import Problem
+from ...audit.report import CutShot, Problem
 from ...director.blocking import Location
 from ...director.coverage import Coverage, with_own_cameras
 from ...director.setups import OwnCamera
 from ...director.steps import Demand
 from ...geometry.arrays import Ints
+from ...scene.excerpt import Excerpt
 from ...scene.frame_runs import overlap
 from ...shot.treatment import Note
 from ...support.errors import CameraiError, within
@@ -95,21 +95,20 @@ def demanded(
     return Demanded(with_own_cameras(coverage, location, own), demands, setups)
 
 
-def unmet_notes(
-    demands: Sequence[Demand], shots: Sequence[JudgedShot], sizes: Sequence[str], first: int
-) -> Iterator[Problem]:
-    """The frames in which the film, which starts at frame `first`, has another actor or size than a note asks for."""
+def unmet_notes(demands: Sequence[Demand], shots: Sequence[CutShot], excerpt: Excerpt) -> Iterator[Problem]:
+    """The frames in which a film of the excerpt's cast has another actor or size than a note asks for."""
     for demand in demands:
-        wanted = range(first + demand.start, first + demand.stop)
-        for shot, size in zip(shots, sizes, strict=True):
-            own = overlap(wanted, range(shot.report.frames[0], shot.report.frames[1] + 1))
-            if own and (demand.actor not in (None, shot.actor) or demand.size not in (None, size)):
+        wanted = range(excerpt.first_frame + demand.start, excerpt.first_frame + demand.stop)
+        actor = None if demand.actor is None else excerpt.subjects[demand.actor].name
+        for shot in shots:
+            own = overlap(wanted, range(shot.first, shot.last + 1))
+            if own and (actor not in (None, shot.subject) or demand.size not in (None, shot.size)):
                 yield Problem(own[0], own[-1], "unmet_note", None)
 
 
 def _span_of(note: Note, frames: range, cuts: Ints) -> range:
     """The indices of a note's frames, between possible cuts. It is empty where the note is outside the frames."""
-    own = overlap(range(note.frames[0], note.frames[1] + 1), frames)
+    own = overlap(note.span, frames)
     if not own:
         return own
     start = int(cuts[own.start - frames[0]])

@@ -60,9 +60,7 @@ def shot_at(scene: Any, frame: int) -> MarkedShot:
     raise CameraiError(f"no marker shows a camera at frame {frame}; direct the scene first")
 
 
-def lock_on_shot(scene: Any, frame: int) -> Note:
-    """The note that locks the shot which is shown at a frame."""
-    shot = shot_at(scene, frame)
+def lock_on(shot: MarkedShot) -> Note:
     return Note(frames=(shot.first, shot.last), camera=shot.camera.name)
 
 

@@ -28,9 +28,11 @@ NOTE_KINDS = {
 }
 
 
-def _frame(label: str) -> Any:
+def _frame(label: str, default: int = 1) -> Any:
     low, high = FRAME_LIMITS
-    return IntProperty(name=label, description=f"The {label.lower()} frame", min=low, max=high, options=set())
+    return IntProperty(
+        name=label, description=f"The {label.lower()} frame", default=default, min=low, max=high, options=set()
+    )
 
 
 def _actor(tip: str) -> Any:
@@ -110,7 +112,7 @@ class CAMERAI_PG_film(PropertyGroup):
         ),
         "use_range": BoolProperty(name="Own Range", description="Direct other frames than the scene's", options=set()),
         "frame_start": _frame("First"),
-        "frame_end": _frame("Last"),
+        "frame_end": _frame("Last", 250),
         "offers": CollectionProperty(type=CAMERAI_PG_offer),
         "offer": _chosen("offer"),
         "notes": CollectionProperty(type=CAMERAI_PG_note),
