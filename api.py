@@ -16,8 +16,8 @@ import bpy as _bpy
 from .camerai_addon.audit.report import Report
 from .camerai_addon.blender import bake as _blender
 from .camerai_addon.blender.data.names import respelt as _respelt
+from .camerai_addon.blender.directing import cut_audit as _cut_audit
 from .camerai_addon.blender.directing import direct as _director
-from .camerai_addon.blender.directing import judging as _judging
 from .camerai_addon.blender.saved.film import load_treatment as _load_treatment
 from .camerai_addon.blender.saved.properties import ensure_registered as _ensure_registered
 from .camerai_addon.shot.profile import Profile
@@ -82,7 +82,7 @@ def audit_cut(
     """Judges each shot that the markers make, and the continuity of the cuts between them. Nothing is changed."""
     _ensure_registered()
     given = _without_nones(cast=cast, speech=speech, voices=voices)
-    return _finish(_judging.audit_cut(_load_treatment(_bpy.context.scene, **given, frames=frames)))
+    return _finish(_cut_audit.audit_cut(_load_treatment(_bpy.context.scene, **given, frames=frames)))
 
 
 def _without_nones(**settings: _Any) -> dict[str, _Any]:

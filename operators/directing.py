@@ -10,8 +10,8 @@ from bpy.types import Context
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.camera.shot_list import marked_shots
 from ..camerai_addon.blender.directing.cast import selected_characters
+from ..camerai_addon.blender.directing.cut_audit import audit_cut
 from ..camerai_addon.blender.directing.direct import direct, swap_shot
-from ..camerai_addon.blender.directing.judging import audit_cut
 from ..camerai_addon.blender.directing.standing import lock_on, shot_at
 from ..camerai_addon.blender.saved.film import add_note, film_of, load_notes, load_treatment, store_film_report
 from ..camerai_addon.blender.saved.film_properties import NOTE_KINDS

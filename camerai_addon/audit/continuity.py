@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools, Floats, Ints, length
+from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, length, split
+from ..geometry.rays.caster import RayCaster
+from ..scene.excerpt import Excerpt
+from ..shot.treatment import MOST_PRINCIPALS
 
 JUMP_ANGLE = np.radians(30)  # a cut between shots of the same actors turns by this much
 JUMP_RATIO = 1.5  # or changes their size by this much
 ON_THE_LINE = np.radians(5)  # a camera this near to the line is on neither side
 _ELSEWHERE = 25.0  # metres from which two actors are in different places, with no line between them
+_WALL = 2.4  # metres of width from which something between two actors parts them
 _GOING = 0.5  # metres a second from which one actor's way is a line
 _AROUND_A_CUT = 0.23  # seconds on either side over which that way is measured
 
@@ -26,6 +30,9 @@ class Lines(NamedTuple):
     ends: Floats
     hold: Bools
 
+    def at(self, rows: Ints) -> "Lines":
+        return Lines(self.starts[rows], self.ends[rows], self.hold[rows])
+
 
 class Sides(NamedTuple):
     """Sets of lines (m,), one bit for each: those that a camera is to the left of, and to the right of."""
@@ -34,8 +41,12 @@ class Sides(NamedTuple):
     right: Ints
 
 
-def lines_at(eyes: Floats, present: Bools, frames: Ints, fps: float) -> Lines:
-    """For actors with eyes (a, n, 3), who are there in some frames (a, n). An actor's way counts only if alone."""
+def lines_at(excerpt: Excerpt, frames: Ints, rays: RayCaster) -> Lines:
+    """For the principals of a cast. An actor's way counts only if alone, and two in different places have no line."""
+    actors = excerpt.subjects[:MOST_PRINCIPALS]
+    eyes = np.array([actor.face.eyes for actor in actors])
+    present = np.array([actor.rendered for actor in actors])
+    fps = excerpt.fps
     first, second = _pairs(len(eyes)).T
     reach = max(round(_AROUND_A_CUT * fps), 1)
     earlier = eyes[:, np.maximum(frames - reach, 0)]
@@ -44,6 +55,7 @@ def lines_at(eyes: Floats, present: Bools, frames: Ints, fps: float) -> Lines:
     is_going = length(later - earlier) * fps / (2 * reach - 1) > _GOING
     now = eyes[:, frames]
     are_near = length(now[first] - now[second]) < _ELSEWHERE
+    are_near &= ~_walled_off(now[first], now[second], excerpt.times[frames], rays)
     return Lines(
         np.concatenate([now[first], earlier]).swapaxes(0, 1),
         np.concatenate([now[second], later]).swapaxes(0, 1),
@@ -89,6 +101,14 @@ def actors_of_line(count: int, line: int) -> tuple[int, ...]:
     """The two actors at the ends of a line, or the one whose way it is."""
     pairs = _pairs(count)
     return tuple(pairs[line].tolist()) if line < len(pairs) else (line - len(pairs),)
+
+
+def _walled_off(starts: Floats, ends: Floats, times: Floats, rays: RayCaster) -> Bools:
+    """Whether (p, m) the set is between places (p, m, 3), and on both sides too, as a pillar would not be."""
+    aside, _ = split(np.cross(UP, ends - starts))
+    shifts = np.multiply.outer([-_WALL / 2, 0, _WALL / 2], aside)
+    faces = rays.between(starts + shifts, ends + shifts, times, 0).face
+    return rays.is_of_the_set(faces).all(axis=0)
 
 
 def _pairs(count: int) -> Ints:

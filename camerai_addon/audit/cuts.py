@@ -45,7 +45,7 @@ def continuity_of(
     elsewhere = {frame for actor in actors for frame in teleports(actor.centres)}
     continuous = np.array([cut for cut in cuts if cut not in elsewhere], int)
     problems = [
-        *_crossings(excerpt, film.eyes, seen, continuous),
+        *_crossings(excerpt, film.eyes, seen, continuous, rays),
         *_jump_cuts(excerpt, seen, continuous),
         *_flash_frames(excerpt, cuts),
         *_unseen_speakers(excerpt, speaking, seen.faces),
@@ -54,10 +54,12 @@ def continuity_of(
     return Continuity(sorted(problems, key=lambda problem: problem.first), seen, share)
 
 
-def _crossings(excerpt: Excerpt, cameras: Floats, seen: Sighting, cuts: np.ndarray) -> Iterator[Problem]:
+def _crossings(
+    excerpt: Excerpt, cameras: Floats, seen: Sighting, cuts: np.ndarray, rays: RayCaster
+) -> Iterator[Problem]:
     actors = excerpt.subjects[:MOST_PRINCIPALS]
     present = np.array([actor.rendered for actor in actors])
-    lines = lines_at(np.array([actor.face.eyes for actor in actors]), present, cuts, excerpt.fps)
+    lines = lines_at(excerpt, cuts, rays)
     sides: list[Sides] = [sides_of(cameras[frames], lines) for frames in (cuts - 1, cuts)]
     shown = as_bits(seen.shown)
     either = shown[cuts - 1] | shown[cuts]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats, length
+from ..geometry.arrays import TINY, Floats, Ints, length
 from ..scene.excerpt import Excerpt
 from ..shot.treatment import SIZES, size_numbers
 from ..visibility.actors import Sighting
@@ -68,7 +68,7 @@ def film_report(
     return replace(report, score=round(report.score, 1))
 
 
-def lead_of(seen: Sighting, rows: slice) -> int:
+def lead_of(seen: Sighting, rows: Ints | slice) -> int:
     """The principal whom some frames are most about: the one whose face they show most, and largest."""
     claims = (seen.shown[rows] + 2 * seen.faces[rows] * np.cos(seen.framed.turns[rows] / 2)).mean(axis=0)
     return int((claims / np.sqrt(np.median(seen.framed.spans[rows], axis=0) + 1e-6)).argmax())

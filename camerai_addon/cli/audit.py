@@ -43,7 +43,7 @@ def execute(arguments: Namespace) -> int:
         raise CameraiError("--cast, --speech and --voice are for a whole cut, and cannot go with --target or --camera")
     scene = open_scene(arguments)
 
-    from ..blender.directing.judging import is_cut
+    from ..blender.directing.cut_audit import is_cut
 
     is_of_a_cut = bool(of_the_cast) or (is_cut(scene) and not is_of_one)
     with ExitStack() as outputs:
@@ -73,7 +73,7 @@ def _audit_target(outputs: ExitStack, scene: Any, given: dict[str, Any], argumen
 
 
 def _audit_cut(scene: Any, given: dict[str, Any], of_the_cast: dict[str, Any], arguments: Namespace) -> Report:
-    from ..blender.directing.judging import audit_cut
+    from ..blender.directing.cut_audit import audit_cut
     from ..blender.saved.film import load_treatment
 
     of_the_set = {name: given[name] for name in ("ignore", "see_through") if name in given}

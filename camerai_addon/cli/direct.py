@@ -1,7 +1,6 @@
 """`camerai direct`: covers a scene and cuts it, and writes, exports or renders the result."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 from ..batch.direct_flags import notes_from, voices_from
@@ -39,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def add_speaker_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--cast", action="append", metavar="NAME", help=TIPS["cast"])
-    parser.add_argument("--speech", type=Path, metavar="FILE", help=TIPS["speech"])
+    parser.add_argument("--speech", metavar="FILE", help=f"{TIPS['speech']}; an empty name drops the saved file")
     parser.add_argument("--voice", action="append", metavar="NAME=ACTOR", help="Who speaks under a name in the speech")
 
 
@@ -54,7 +53,7 @@ def execute(arguments: Namespace) -> int:
     from ..blender.directing.direct import direct, swap_shot
 
     treatment = _with_saved(scene, given, notes, arguments)
-    arguments.speech = treatment.speech and Path(treatment.speech)
+    arguments.speech = treatment.speech
     work = direct(treatment) if arguments.swap is None else swap_shot(treatment, arguments.swap)
     return deliver(work, frame_range(scene, treatment.frames), [], lambda: _of_the_cast(scene), arguments)
 

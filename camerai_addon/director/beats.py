@@ -51,8 +51,14 @@ class Beats:
 
 
 def beats_of(
-    blocking: Blocking, lines: Sequence[Line], rhythm: Rhythm, style: DirectingStyle, rng: np.random.Generator
+    blocking: Blocking,
+    lines: Sequence[Line],
+    rhythm: Rhythm,
+    style: DirectingStyle,
+    opens: bool,
+    rng: np.random.Generator,
 ) -> Beats:
+    """A scene that `opens` here starts by establishing its place. One that goes on from other shots does not."""
     fps = blocking.fps
     count = len(blocking.principals)
     voices = voices_of(blocking, lines)
@@ -72,7 +78,7 @@ def beats_of(
     closing_in = style.opens * (style.closes / style.opens) ** progress
     spans = np.where(is_dialogue, closing_in, np.where(is_wide, _WIDE, _ACTION_CLOSE))
     spans *= np.exp(rng.normal(0, _SIZE_WHIM, rhythm.shots))[rhythm.shot_at]
-    establishing = np.maximum(_establishing(blocking, is_solo, rhythm.pace), _FOR_ACTION * is_wide)
+    establishing = np.maximum(_establishing(blocking, speaker, is_solo, rhythm.pace, opens), _FOR_ACTION * is_wide)
 
     turns = dict.fromkeys(turns_of_action(movement, fps), _ON_A_MOVE)
     for line in lines:
@@ -83,15 +89,20 @@ def beats_of(
     return Beats(attention, spans, establishing, speaker, listener, is_solo, turns)
 
 
-def _establishing(blocking: Blocking, is_solo: Bools, pace: float) -> Floats:
-    """1 (n,) at the start, when someone comes or goes, when people have moved about each other, and once in a while."""
+def _establishing(blocking: Blocking, speaker: np.ndarray, is_solo: Bools, pace: float, opens: bool) -> Floats:
+    """How much (n,) a master is called for.
+
+    That is at the start, when someone comes, goes or first speaks elsewhere, when people have moved, and now and then.
+    """
     frames = round(_ESTABLISHING.at(pace) * blocking.fps)
     count = len(blocking.principals)
     places = blocking.courses[:count, blocking.samples]
     together = blocking.together[:, :count, :count]
     is_settled = blocking.speeds[:count, blocking.samples].max(axis=0) < TRAVELLING
     wanted = np.zeros(blocking.count)
-    wanted[:frames] = 1
+    wanted[:frames] = opens
+    first_speakers = speaker[speaker != NOBODY]
+    is_placed = together[0, first_speakers[0] if len(first_speakers) else 0].copy()
     last = 0
     for sample, frame in enumerate(blocking.samples):
         since = frame - blocking.samples[last]
@@ -99,8 +110,12 @@ def _establishing(blocking: Blocking, is_solo: Bools, pace: float) -> Floats:
         has_changed = (together[sample] != together[last]).any()
         is_lull = is_solo[frame : frame + frames].mean() < 0.5
         is_stale = since > _STALE.at(pace) * blocking.fps * (1 if is_lull else _PATIENCE)
-        if since > frames and (has_changed or moved or is_stale):
-            wanted[frame : frame + frames] = 1 if has_changed else _AGAIN
+        is_elsewhere = speaker[frame] != NOBODY and not is_placed[speaker[frame]]
+        if since > frames and (has_changed or is_elsewhere or moved or is_stale):
+            wanted[frame : frame + frames] = 1 if has_changed or is_elsewhere else _AGAIN
+            is_placed |= together[sample, is_placed].any(axis=0)
+            if is_elsewhere:
+                is_placed |= together[sample, speaker[frame]]
             last = sample
     for jump in blocking.jumps:
         wanted[jump : jump + frames] = 1

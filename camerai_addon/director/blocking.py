@@ -68,11 +68,6 @@ class Blocking:
         return self.excerpt.subjects[:MOST_PRINCIPALS]
 
     @cached_property
-    def eyes(self) -> Floats:
-        """The principals' eyes (p, n, 3)."""
-        return np.array([actor.face.eyes for actor in self.principals])
-
-    @cached_property
     def present(self) -> Bools:
         """Whether (a, n) each actor is there."""
         return np.array([actor.rendered for actor in self.excerpt.subjects])

@@ -24,8 +24,10 @@ _TOO_CENTRAL = ([0.2, 0.58], [2, 0])  # for a shoulder, by the share of half the
 _LOOMING = ([2.6, 3.6], [0, 1])  # and by how many times larger than the actor it is
 _IN_LINE = ([0.2, 0.4], [1, 0])  # by the metres between two heads, as seen from the camera
 _CROPPED_BODY = ([0.95, 1.25], [0, 3])  # by the share of half the picture that it reaches from the middle
+_CROPPED_SKULL = ([0.95, 1.15], [0, 1])
 _CROPPED_HEAD = ([0.75, 1.05], [0, 3])
 
+_SKULL = (0.3, 0.38)  # head sizes from the eyes back to its middle, and from there to its side
 _IN_FRONT = 1.25  # times larger than the actor, from which someone is in the foreground
 _BACK_TURNED = np.radians(100)
 _SIZE_SLACK = 0.12  # as a natural logarithm, and three times that for a whole body
@@ -88,11 +90,21 @@ def _of_size(views: Views) -> Floats:
         errors = abs(np.log(views.seen.framed.spans[:, framing.actors[0]] / framing.span))
         slack = 3 * _SIZE_SLACK if framing.is_whole else _SIZE_SLACK
         costs += WEIGHTS.off_size * np.maximum(errors - slack, 0)
-    if framing.is_whole or not framing.is_single:
+    if framing.is_single and not framing.is_whole:
+        costs += WEIGHTS.cropped * np.interp(_reach_of_head(views), *_CROPPED_SKULL)
+    else:
         offsets = framing.points[views.frames] - views.cameras.eyes[:, None]
         reaches = abs(views.cameras.lens.places(in_camera(views.axes, offsets))).max(axis=(1, 2))
         costs += WEIGHTS.cropped * np.interp(reaches, *(_CROPPED_BODY if framing.is_whole else _CROPPED_HEAD))
     return costs
+
+
+def _reach_of_head(views: Views) -> Floats:
+    """How far (m,) a single's head reaches sideways, as a share of half the picture. An upright one has little room."""
+    face = views.framing.subjects[0].face[views.frames]
+    middles = face.eyes - _SKULL[0] * face.size * face.axes[:, 0]
+    across, _, depths = in_camera(views.axes, (middles - views.cameras.eyes)[:, None])[:, 0].T
+    return (abs(across) + _SKULL[1] * face.size) / (abs(depths) * views.cameras.lens.half_size[:, 0] + 1e-6)
 
 
 def _intrusion(views: Views) -> Floats:
@@ -135,9 +147,15 @@ def _clutter(views: Views, location: Location) -> Floats:
 
 
 def _hidden_corners(views: Views, location: Location) -> Floats:
-    """How much (m,) of the principals' boxes the set hides, from 0 to 1. The first corner counts most."""
-    corners = views.framing.points[views.frames, : 8 * len(views.framing.principals)]
-    is_hidden = visibility.hidden(location.set_rays, views.cameras.eyes[:, None], corners, views.times[:, None], 0)
+    """How much (m,) of the principals' boxes is hidden, from 0 to 1. The first corner counts most.
+
+    Of more than two, some always stand behind others, so only the set counts there.
+    """
+    framing = views.framing
+    corners = framing.points[views.frames, : 8 * len(framing.principals)]
+    numbers = np.repeat([subject.number[0] for subject in framing.subjects[: len(framing.principals)]], 8)
+    rays = location.casters.bulk if len(framing.actors) == 2 else location.set_rays
+    is_hidden = visibility.hidden(rays, views.cameras.eyes[:, None], corners, views.times[:, None], numbers)
     return np.sqrt(is_hidden.mean(axis=1))
 
 

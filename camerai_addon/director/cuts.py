@@ -18,7 +18,7 @@ from ..audit.continuity import (
 )
 from ..geometry.arrays import Floats, Ints, dot
 from ..visibility.actors import CHEST, EYES, framed_by
-from .blocking import Blocking
+from .blocking import Blocking, Location
 from .framing import LOOKING
 from .setups import AnySetup, Setup, cameras_of
 from .steps import Steps
@@ -44,14 +44,14 @@ class _Side(NamedTuple):
 class Cuts:
     """The costs of the cuts among the options of some steps."""
 
-    def __init__(self, blocking: Blocking, setups: Sequence[AnySetup], steps: Steps) -> None:
+    def __init__(self, location: Location, setups: Sequence[AnySetup], steps: Steps) -> None:
+        blocking = location.blocking
         self._steps = steps
         self._count = len(blocking.principals)
         self._present = as_bits(blocking.present[: self._count, steps.edges[:-1]].T)
-        starts = steps.edges[:-1]
-        stops = steps.edges[1:]
-        self._outgoing = _side(blocking, setups, steps, stops - 1, np.minimum(stops, blocking.count - 1))
-        self._incoming = _side(blocking, setups, steps, starts, starts)
+        lines = lines_at(blocking.excerpt, np.minimum(steps.edges, blocking.count - 1), location.casters.bulk)
+        self._outgoing = _side(blocking, setups, steps, steps.edges[steps.step + 1] - 1, lines.at(steps.step + 1))
+        self._incoming = _side(blocking, setups, steps, steps.edges[steps.step], lines.at(steps.step))
         self._matching = np.array([_what_must_match(setup) for setup in setups])[steps.setup]
         numbers: dict[object, int] = {}
         shown = [setup.framing if isinstance(setup, Setup) else setup for setup in setups]
@@ -115,14 +115,11 @@ def _what_must_match(setup: AnySetup) -> tuple[float, float, float]:
     return setup.framing.nominal_span, setup.millimetres, abs(setup.angle)
 
 
-def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, moments: Ints, cut_frames: Ints) -> _Side:
-    """The options at one moment (t,) of each step, against the lines as those lie at the frames (t,) of the cuts."""
-    frames = moments[steps.step]
+def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, frames: Ints, lines: Lines) -> _Side:
+    """The options at some frames (r,), against the lines as those lie at each one's cut."""
     cameras = cameras_of(setups, steps.setup, frames)
     assert cameras.axes is not None
     framed = framed_by(cameras, blocking.principals, frames)
-    at_edges = lines_at(blocking.eyes, blocking.present[: len(blocking.eyes)], cut_frames, blocking.fps)
-    lines = Lines(*(values[steps.step] for values in at_edges))
     maybe, surely = (as_bits(framed.within(share)[..., [EYES, CHEST]].any(axis=2)) for share in (_MAYBE_IN, _SURELY_IN))
     rightwards = dot(blocking.facing[steps.pictures.lead, frames], cameras.axes[:, 0])
     looks = np.sign(rightwards) * (abs(rightwards) > LOOKING)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints
+from ..scene.frame_runs import overlap
 from ..speech.speech import Line
 from ..support.progress import Work, part
 from .beats import Beats, beats_of
@@ -22,6 +23,7 @@ from .steps import Demand, Steps
 from .styles import DirectingStyle
 from .weights import WEIGHTS
 
+_SHORTER = 1.0  # seconds by which a line may be shorter than half the pace, and its speaker must still be shown
 _RETAKES = 6  # times that the scene is edited again, at most
 
 
@@ -49,11 +51,12 @@ def editor_for(location: Location, coverage: Coverage, asked: Instructions) -> t
     blocking = location.blocking
     rng = np.random.default_rng(asked.seed)
     rhythm = Rhythm.drawn(blocking.count, blocking.fps, asked.pace, rng)
-    beats = beats_of(blocking, asked.lines, rhythm, asked.style, rng)
+    opens = not any(demand.is_beside and not demand.start for demand in asked.demands)
+    beats = beats_of(blocking, asked.lines, rhythm, asked.style, opens, rng)
     steps = Steps.of(blocking, coverage, beats, asked.demands, asked.cuts)
     whims = rng.normal(0, WEIGHTS.whim, len(coverage.setups))
-    cuts = Cuts(blocking, coverage.setups, steps)
-    return Editor(steps, cuts, rhythm, quotas_of(steps, beats, blocking.fps), blocking.fps, whims), beats
+    cuts = Cuts(location, coverage.setups, steps)
+    return Editor(steps, cuts, rhythm, quotas_of(steps, beats, blocking), blocking.fps, whims), beats
 
 
 def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[Directed]:
@@ -62,12 +65,15 @@ def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[
     picks = yield from part(editor.best(), 0.1, 0.7)
     known: dict[tuple[Setup, int, int], Floats] = {}
     tried = []
+    lines = _lines_to_show(asked, location.blocking.fps)
     for done in range(_RETAKES + 1):
         clips = clips_of(coverage, editor.steps, picks)
         reels = reels_of(clips, asked.spare, known)
-        faults = faults_of(location, editor.steps, picks, clips, film_of(clips, reels), asked.lines)
-        gravity = faults.in_shots[editor.options_of(picks)].sum() + faults.at_cuts.sum()
-        tried.append((gravity + editor.review(picks).cost, Directed(clips, reels, beats)))
+        faults = faults_of(location, editor.steps, picks, clips, film_of(clips, reels), lines)
+        options = editor.options_of(picks)
+        gravity = faults.in_shots[options].sum() + faults.at_cuts.sum()
+        cost = gravity + editor.steps.costs[options].sum() + editor.review(picks).cost
+        tried.append((cost, Directed(clips, reels, beats)))
         if not gravity or done == _RETAKES:
             break
         yield 0.7 + 0.3 * done / _RETAKES
@@ -81,3 +87,10 @@ def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[
 def clips_of(coverage: Coverage, steps: Steps, picks: Sequence[Pick]) -> list[Clip]:
     edges = steps.edges.tolist()
     return [Clip(coverage.setups[pick.setup], edges[pick.first], edges[pick.stop]) for pick in picks]
+
+
+def _lines_to_show(asked: Instructions, fps: float) -> list[Line]:
+    """Those that are long enough for the pace, and over which no note has asked for something else."""
+    spans = [range(demand.start, demand.stop) for demand in asked.demands if not demand.cut]
+    lasting = [line for line in asked.lines if line.stop - line.start >= (asked.pace / 2 - _SHORTER) * fps]
+    return [line for line in lasting if not any(overlap(range(line.start, line.stop), span) for span in spans)]

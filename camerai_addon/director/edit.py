@@ -131,9 +131,9 @@ class Editor:
         if review.too_even:
             length_costs = _length_costs(self.steps, self._rhythm.after(self._cuts_of(picks)), self._fps, firmness)
         raises = (review.lacking > 0) * (_RAISE * self._quotas.worth + prices / 2)
-        return _Terms(
-            WEIGHTS.new_camera / np.maximum(uses, 1), urging + urgency * review.too_few, length_costs, prices + raises
-        )
+        prices = np.minimum(prices + raises, self._quotas.worth)
+        fees = WEIGHTS.new_camera / np.maximum(uses, 1)
+        return _Terms(fees, urging + urgency * review.too_few, length_costs, prices)
 
     def _cheapest(self, loyalty: Floats | float = 0.0) -> tuple[list[Pick], float]:
         """The chain, and what its pictures and cuts cost. `loyalty` (r,) is taken off each option."""

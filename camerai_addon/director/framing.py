@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..geometry.arrays import UP, Bools, Floats, Ints, dot, length, split, widened
+from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, dot, length, split, widened
 from ..geometry.pose import aim_along
 from ..scene.excerpt import PERSON
 from ..scene.subject import Subject
@@ -18,6 +18,7 @@ EYE_LINE = 0.36  # where the eyes are in a close shot, from -1 at the bottom of 
 LOOKING_ROOM = 0.2  # how far an actor stands back from the way that they look, as a share of half the picture
 LOOKING = 0.2  # the sine of the angle between a look and the camera, from which on it goes to one side
 _ALL_THE_ROOM = 0.35  # the same, from which on it gets all its room
+_BACK_OF_THE_HEAD = 0.7  # head sizes beside the eyes, as seen three quarters on
 _HEADROOM = 0.88  # the highest that a crown is, in a shot of the whole body
 _SWAY = 0.6  # seconds of an actor's movement that an operator does not follow
 _SHOULDERS = 0.3  # metres beside the eyes
@@ -116,12 +117,17 @@ class Framing:
         yaws, pitches = ((least + most) / 2).T
         if rightwards is None:
             rightwards = self.rightwards(eyes, frames)
-        room = LOOKING_ROOM * np.clip(rightwards / _ALL_THE_ROOM, -1, 1)
+        room = self._most_room(eyes, frames, half_size) * np.clip(rightwards / _ALL_THE_ROOM, -1, 1)
         if self.is_whole:
             pitches = np.maximum(pitches, most[:, 1] - np.arctan(_HEADROOM * half_size[:, 1]))
         elif self.subjects[0].face.has_body:
             pitches = pitches - np.arctan(EYE_LINE * half_size[:, 1])
         return np.column_stack([yaws - np.arctan(room * half_size[:, 0]), pitches])
+
+    def _most_room(self, eyes: Floats, frames: Ints, half_size: Floats) -> Floats:
+        """The looking room (m,), or less in a picture so narrow that the back of the head would leave it."""
+        half_widths = length(self.course[frames] - eyes) * half_size[:, 0]
+        return np.clip(1 - _BACK_OF_THE_HEAD * self.subjects[0].face.size / (half_widths + TINY), 0, LOOKING_ROOM)
 
 
 def framings_of(blocking: Blocking) -> Iterator[Framing]:

@@ -15,7 +15,7 @@ from ..visibility.actors import EYES, LEGIBLE, MOUTH, Sighting, persons_spans, s
 from .blocking import INTERVAL, Blocking, Location
 from .composition import BY_TURN, Views, composition_costs
 from .movement import Neighbours, movement_costs
-from .setups import AnySetup, Setup, cameras_of
+from .setups import AnySetup, OwnCamera, Setup, cameras_of
 from .weights import WEIGHTS
 
 _BY_SPAN = ([1.3, 0.87 * LEGIBLE, LEGIBLE, 8], [1, 0.9, 0.4, 0.1])  # how well a face reads, by metres of span
@@ -80,7 +80,8 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
         claims = np.where(is_framed, claims, -1)
         whole &= is_framed
     else:
-        costs += WEIGHTS.offered
+        is_offered = np.array([isinstance(setup, OwnCamera) and setup.is_offered for setup in setups])
+        costs += np.where(is_offered, WEIGHTS.offered, WEIGHTS.kept)[chosen]
         whole &= seen.shown
     lead = claims.argmax(axis=1)
     lead_spans = spans[np.arange(len(lead)), lead]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import TINY, Floats, Ints, dot, length, resample, split, widened
-from ..geometry.pose import around
+from ..geometry.pose import aim_along, around, wrap
 from ..geometry.rays.caster import RayCaster
 from ..geometry.track import between_cuts, slopes_of
 from ..shot.treatment import SIZES
@@ -125,6 +125,8 @@ class Placer:
             angles = _on_both_sides(_GROUP_ANGLES)
         else:
             angles = _on_both_sides(_WHOLE_ANGLES if framing.is_whole else _CLOSE_ANGLES)
+        if framing.is_single and partner == ALONE:
+            angles = np.append(angles, _on_the_line(framing, mark))
         distances = np.full(len(angles), self._distance(framing, frames))
         if partner != ALONE and not framing.is_whole:
             apart = float(np.median(length(framing.blocking.courses[partner, frames] - mark.place)))
@@ -188,6 +190,16 @@ def _partner_on(framing: Framing, mark: Mark) -> int:
     partner = int(np.bincount(blocking.partners[framing.actors[0], mark.own] - ALONE).argmax()) + ALONE
     line, _ = split((blocking.courses[partner, blocking.samples[mark.own]].mean(axis=0) - mark.place) * [1, 1, 0])
     return partner if line @ around(mark.bearing, 1.0, 0.0) > np.cos(_TURN / 2) else ALONE
+
+
+def _on_the_line(framing: Framing, mark: Mark) -> Floats:
+    """For an actor who does not face a partner, the angle on their line, from which a cut may go to either side."""
+    blocking = framing.blocking
+    partners = blocking.partners[framing.actors[0], mark.own]
+    if (partners == ALONE).any():
+        return np.empty(0)
+    away = mark.place - blocking.courses[partners, blocking.samples[mark.own]].mean(axis=0)
+    return wrap(aim_along(away)[:1] - mark.bearing)
 
 
 def _further_along(framing: Framing, metres: float) -> Floats:

@@ -37,7 +37,7 @@ def title_of(framing: Framing) -> str:
         return "Master"
     if len(names) > 2:
         return f"Group of {len(names)}"
-    return f"{names[0]} and {names[1]} {'Two-Shot' if framing.is_whole else 'Medium Two-Shot'}"
+    return f"{names[0]} and {names[1]} {'Full Two-Shot' if framing.is_whole else 'Two-Shot'}"
 
 
 def described(reel: Reel) -> Described:

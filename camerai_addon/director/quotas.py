@@ -1,4 +1,4 @@
-"""What a whole edit should have enough of, however hard that is to shoot: speakers, faces, masters and sizes."""
+"""What a whole edit should have enough of, however hard that is to shoot: speakers, faces, masters, sizes, actors."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints
+from ..geometry.arrays import Bools, Floats, Ints, runs
 from .beats import Beats
+from .blocking import Blocking
 from .pictures import LEGIBLE_FACE
 from .steps import CLOSE, Steps
 from .weights import WEIGHTS
@@ -16,10 +17,15 @@ _SPEAKER_SEEN = 0.91  # of the time in which one actor alone speaks
 _A_FACE_SEEN = 0.96  # of the time in which anyone is there
 _OF_THE_OPENING = 0.85  # the share of the first beat that is a master
 _OF_THE_BEATS = 0.7  # the share of the time for which the beats call for a size, that the edit has it at least
+_OF_A_TURN = 0.3  # the same, for close shots of each actor
+_ENTRANCE = 5.0  # seconds after joining others or before leaving them, within which an actor is shown
+_GLIMPSE = 1.5  # seconds for which they are
 _CLOSE_UP = 0.63  # metres of span
 
 
 class _Quota(NamedTuple):
+    """One of the `Quotas`, counted in frames."""
+
     gains: Floats
     need: float
     worth: float
@@ -40,25 +46,21 @@ class Quotas(NamedTuple):
         return np.maximum(self.needs - self.gains[:, options].sum(axis=1), 0)
 
 
-def quotas_of(steps: Steps, beats: Beats, fps: float) -> Quotas:
-    gains, needs, worth = zip(*_in_frames(steps, beats), strict=True)
-    return Quotas(np.array(gains) / fps, np.array(needs) / fps, np.array(worth))
+def quotas_of(steps: Steps, beats: Beats, blocking: Blocking) -> Quotas:
+    gains, needs, worth = zip(*_of_the_story(steps, beats), *_of_each_actor(steps, beats, blocking), strict=True)
+    return Quotas(np.array(gains) / blocking.fps, np.array(needs) / blocking.fps, np.array(worth))
 
 
-def _in_frames(steps: Steps, beats: Beats) -> Iterator[_Quota]:
+def _of_the_story(steps: Steps, beats: Beats) -> Iterator[_Quota]:
     pictures = steps.pictures
     lengths = np.diff(steps.edges)[steps.step]
-
-    def frames_in_step(flags: Bools) -> Floats:
-        return np.add.reduceat(flags.astype(float), steps.edges[:-1])[steps.step]
-
     speaking = (beats.speaker[:, None] == np.arange(pictures.faces.shape[1])) & beats.is_solo[:, None]
-    speakers_seen = (frames_in_step(speaking) * (pictures.faces > LEGIBLE_FACE)).sum(axis=1)
+    speakers_seen = (_frames_in_step(steps, speaking) * (pictures.faces > LEGIBLE_FACE)).sum(axis=1)
     yield _Quota(speakers_seen, _SPEAKER_SEEN * speaking.sum(), WEIGHTS.lacks_speakers)
     yield _Quota(lengths * pictures.has_face, _A_FACE_SEEN * beats.attention.any(axis=1).sum(), WEIGHTS.lacks_faces)
 
     is_opening = np.logical_and.accumulate(beats.establishing == 1)
-    opening = frames_in_step(is_opening) * steps.is_master
+    opening = _frames_in_step(steps, is_opening) * steps.is_master
     yield _Quota(opening, _OF_THE_OPENING * is_opening.sum(), WEIGHTS.lacks_opening)
     is_wide = beats.establishing > 0
     yield _Quota(lengths * steps.is_master, _OF_THE_BEATS * is_wide.sum(), WEIGHTS.lacks_masters)
@@ -66,3 +68,35 @@ def _in_frames(steps: Steps, beats: Beats) -> Iterator[_Quota]:
         has_size = (least <= pictures.span) & (pictures.span < most)
         wants_size = ~is_wide & (least <= beats.spans) & (beats.spans < most)
         yield _Quota(lengths * has_size, _OF_THE_BEATS * wants_size.sum(), WEIGHTS.lacks_sizes)
+
+
+def _of_each_actor(steps: Steps, beats: Beats, blocking: Blocking) -> Iterator[_Quota]:
+    """Each principal has close shots for a share of the attention that they hold, and is seen to come and to go."""
+    pictures = steps.pictures
+    lengths = np.diff(steps.edges)[steps.step]
+    attended = beats.attention[(beats.establishing == 0) & (beats.spans < CLOSE)].argmax(axis=1)
+    for actor in range(len(blocking.principals)):
+        is_close = (pictures.lead == actor) & (pictures.span < CLOSE)
+        yield _Quota(lengths * is_close, _OF_A_TURN * (attended == actor).sum(), WEIGHTS.lacks_sizes)
+        is_shown = pictures.shown >> actor & 1
+        for frames in _comings_and_goings(blocking, actor):
+            is_then = np.zeros(blocking.count, bool)
+            is_then[frames] = True
+            need = min(_GLIMPSE * blocking.fps, is_then.sum() / 2)
+            yield _Quota(_frames_in_step(steps, is_then) * is_shown, need, WEIGHTS.lacks_entrances)
+
+
+def _comings_and_goings(blocking: Blocking, actor: int) -> Iterator[slice]:
+    """The frames just after an actor has joined others, and just before leaving them."""
+    has_company = blocking.together[:, actor].sum(axis=1) > 1
+    reach = round(_ENTRANCE * blocking.fps)
+    for start, stop in runs(has_company[blocking.sample_at(np.arange(blocking.count))]):
+        if start > 0:
+            yield slice(start, min(start + reach, stop))
+        if stop < blocking.count:
+            yield slice(max(stop - reach, start), stop)
+
+
+def _frames_in_step(steps: Steps, flags: Bools) -> Floats:
+    """For each option, in how many frames of its step some flags (n, ...) are true."""
+    return np.add.reduceat(flags.astype(float), steps.edges[:-1])[steps.step]

@@ -18,14 +18,17 @@ def why(clip: Clip, blocking: Blocking, beats: Beats, demands: Sequence[Demand])
     frames = slice(clip.start, clip.stop)
     names = [actor.name for actor in blocking.excerpt.subjects]
     notes = [demand for demand in demands if demand.start < clip.stop and clip.start < demand.stop]
+    if any(note.is_beside for note in notes):
+        return "it reaches beyond the range"
     if any(note.camera is not None for note in notes):
         return "it is locked"
-    if any(note.actor is not None or note.size for note in notes):
-        return "a note asks for it"
     if isinstance(clip.setup, OwnCamera):
         return "it was there already, and shows this well"
 
     framing = clip.setup.framing
+    for note in notes:
+        if (note.actor is not None and framing.actors == (note.actor,)) or note.size == framing.size:
+            return "a note asks for it"
     if framing.is_whole and (beats.establishing[frames] > 0.5).mean() >= _MOSTLY:
         return "it establishes the place again" if clip.start else "it establishes the place"
     speakers = _often(beats.speaker[frames], framing.actors)

@@ -45,11 +45,12 @@ class Setup:
 class OwnCamera:
     """A camera that is in the scene already, with its footage at some ascending `frames`. It is never keyed.
 
-    The edit may use it at just those frames.
+    The edit may use it at just those frames, and prefers one that `is_offered`.
     """
 
     footage: Footage
     frames: Ints
+    is_offered: bool
 
     def at(self, frames: Ints) -> CameraStates:
         """The camera at some frames. Where it has no footage, it is as it is next."""

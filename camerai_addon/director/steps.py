@@ -23,7 +23,10 @@ _MOST_OFF_SIZE = 1.3  # as a natural logarithm
 
 
 class Demand(NamedTuple):
-    """A note, for the frame indices from `start` to before `stop`. `camera` is the index of a setup."""
+    """A note, for the frame indices from `start` to before `stop`. `camera` is the index of a setup.
+
+    A locked shot starts and ends with a cut, unless it only `is_beside` the frames that are to be directed.
+    """
 
     start: int
     stop: int
@@ -31,6 +34,7 @@ class Demand(NamedTuple):
     size: str | None = None
     camera: int | None = None
     cut: bool = False
+    is_beside: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,8 @@ class Steps:
         for demand in demands:
             options = slice(*np.searchsorted(edges[step], [demand.start, demand.stop]))
             costs[options] += WEIGHTS.against_a_note * ~meets(demand, coverage, setup[options], pictures[options])
-        kept = np.flatnonzero(_in_the_running(step, pictures.span < CLOSE, setup, costs))
+        is_own = np.array([isinstance(one, OwnCamera) for one in coverage.setups])[setup]
+        kept = np.flatnonzero(is_own | _in_the_running(step, pictures.span < CLOSE, setup, costs))
         step = step[kept]
         seconds = np.diff(edges) / blocking.fps
         firsts = np.searchsorted(step, np.arange(len(edges)))
@@ -121,12 +126,13 @@ def _edges(blocking: Blocking, beats: Beats, demands: Sequence[Demand], cuts: In
 
     forced = {0, blocking.count, *cuts[list(blocking.jumps)].tolist()}
     for demand in demands:
-        if demand.actor is not None or demand.size:
-            merit_at |= dict.fromkeys(cuts[[demand.start, demand.stop]].tolist(), 1.0)
-        if demand.cut or demand.camera is not None:
-            forced.add(int(cuts[demand.start]))
-        if demand.camera is not None:
-            forced.add(int(cuts[demand.stop]))
+        ends = cuts[[demand.start, demand.stop]].tolist()
+        if demand.cut:
+            forced.add(ends[0])
+        elif demand.camera is None or demand.is_beside:
+            merit_at |= dict.fromkeys(ends, 1.0)
+        else:
+            forced.update(ends)
     edges = np.array(sorted({*merit_at, *forced}))
     is_forced = np.isin(edges, list(forced))
     merits = np.array([merit_at.get(edge, 1.0) for edge in edges])

@@ -24,12 +24,13 @@ class Weights:
     intruder: float = 2.5  # someone else, cut by the edge or in front
     distorted: float = 1.2  # for each natural logarithm by which a wall has forced the camera nearer
     offered: float = -1.5  # a camera of the user's own
+    kept: float = 0.5  # any other that is there already, in place of what its composition would cost
 
     # Of a picture at a moment of the story, for each second.
     unattended: float = 10.0  # not showing the face that holds the attention
     wrong_size: float = 2.2  # for each natural logarithm
     not_established: float = 7.0
-    against_a_note: float = 60.0
+    against_a_note: float = 150.0  # which is more than any quota is worth
     whim: float = 0.12  # what a seed adds to each setup, at random
 
     # Of a cut.
@@ -57,8 +58,9 @@ class Weights:
     lacks_speakers: float = 40.0  # for each second that a quota lacks
     lacks_faces: float = 14.0
     lacks_opening: float = 120.0
+    lacks_entrances: float = 60.0
     lacks_masters: float = 14.0
-    lacks_sizes: float = 6.0
+    lacks_sizes: float = 10.0
 
 
 WEIGHTS = Weights()

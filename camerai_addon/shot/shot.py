@@ -168,6 +168,12 @@ class Shot:
 SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Shot) if entry.metadata}
 
 
+def unusual_settings(shot: Shot) -> dict[str, Any]:
+    """Those that are not at their default."""
+    usual = Shot()
+    return {name: value for name, value in vars(shot).items() if value != getattr(usual, name)}
+
+
 def lens_of(shot: Shot) -> float | None:
     """The lens that the bake puts on the camera, if any. A profile's would change the frames that a re-bake keeps."""
     if shot.lens or shot.rebake or not shot.profile:

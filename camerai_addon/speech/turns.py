@@ -105,6 +105,8 @@ def _name_in_brackets(text: str, names: CastNames, has_bracketed_names: bool) ->
         rest = text[found.end() :].strip()
         if _is_actor(name, names):
             return name, rest
+        if found[0].endswith(":") and rest and _looks_like_name(name, rest) and not _SOUND.search(name):
+            return name, rest
         if has_bracketed_names and rest and name.istitle() and _looks_like_name(name, rest) and not _SOUND.search(name):
             return name, rest
     return "", text

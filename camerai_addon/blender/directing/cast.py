@@ -1,6 +1,6 @@
 """Finds the actors of a scene: by their names, among what is selected, or by their being animated."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import bpy
@@ -14,7 +14,8 @@ from ..data.curves import all_curves
 from ..data.names import COLLECTION, objects_in
 from ..saved.callbacks import can_be_target
 
-NO_CAST = "there is nobody to film: name the cast, select its characters, or animate them"
+_NAMED = 10  # actors in a message
+_NO_CAST = "there is nobody to film: name the cast, select its characters, or animate them"
 
 
 def cast_of(scene: Scene, names: Sequence[str], ignore: Sequence[str] = ()) -> list[Character]:
@@ -26,7 +27,7 @@ def cast_of(scene: Scene, names: Sequence[str], ignore: Sequence[str] = ()) -> l
         picked = likely_cast(scene)
     cast = list(dict.fromkeys(ties.character(obj) for obj in picked))
     if not cast:
-        raise CameraiError(NO_CAST)
+        raise CameraiError(_NO_CAST)
     if len(cast) > MOST_ACTORS:
         raise CameraiError(f"a cast has at most {MOST_ACTORS} actors, and this one has {len(cast):,}; name fewer")
     return cast
@@ -45,9 +46,20 @@ def selected_characters(scene: Scene) -> list[Object]:
 
 def animated_characters(scene: Scene) -> list[Object]:
     """Those with a rig, if there are any. What moves without one is then a prop or a door."""
-    in_layer = [obj for obj in bpy.context.view_layer.objects if obj.type == "ARMATURE" or moves_itself(obj)]
+    bpy.context.view_layer.update()  # takes in objects that a script has only just added
+    in_layer = [obj for obj in bpy.context.view_layer.objects if _may_be_animated(obj)]
     animated = [one for one in _characters_among(scene, in_layer) if _is_animated(one) and _renders(one)]
     return [one.root for one in animated if one.rig] or [one.root for one in animated]
+
+
+def cast_advice(scene: Scene, names: Sequence[str], cast: Sequence[Character]) -> Iterator[str]:
+    """A selection is often only left over from the last edit, so a cast that comes from one says who was left out."""
+    roots = {one.root for one in cast}
+    if not names and (others := [root.name for root in animated_characters(scene) if root not in roots]):
+        yield (
+            f"The cast is the selection, which leaves out {', '.join(others[:_NAMED])}. "
+            "To change it, use Cast Selected or --cast."
+        )
 
 
 def actor_named(scene: Scene, cast: Sequence[Character], name: str) -> int:
@@ -66,7 +78,7 @@ def _named(scene: Scene, name: str) -> list[Object]:
     players: list[Any] = [*objects, *scene.collection.children_recursive]
     alike = [one for one in players if one.name == bare] or [one for one in players if spelt(one.name) == spelt(bare)]
     if not alike:
-        known = [obj.name for obj in animated_characters(scene)[:10]]
+        known = [obj.name for obj in animated_characters(scene)[:_NAMED]]
         others = f"; the animated characters are {', '.join(known)}" if known else ""
         raise CameraiError(f"unknown actor {name!r}{offer(bare, scene.objects.keys()) or others}")
     if not isinstance(alike[0], Object):
@@ -90,10 +102,15 @@ def _characters_among(scene: Scene, objects: Iterable[Object]) -> list[Character
     return [one for one in characters if one.has_body and one.root not in carried | carriers]
 
 
+def _may_be_animated(obj: Object) -> bool:
+    return obj.type == "ARMATURE" or obj.instance_type == "COLLECTION" or moves_itself(obj)
+
+
 def _is_animated(character: Character) -> bool:
     parent = character.parent
     is_carried_along = bool(character.rig and parent and moves_itself(parent))
-    return is_carried_along or any(any(all_curves(part)) or moves_itself(part) for part in character.parts)
+    parts = character.parts | {character.rig} if character.rig else character.parts  # an instanced rig is no part
+    return is_carried_along or any(any(all_curves(part)) or moves_itself(part) for part in parts)
 
 
 def _renders(character: Character) -> bool:

@@ -18,10 +18,11 @@ from ...director.setups import AnySetup, OwnCamera, Setup
 from ...shot.treatment import Note
 from ...support.progress import Work, part
 from ..capture import cache
+from ..data.timeline import frame_range
 from ..rehearsal import Rehearsal
-from ..saved.film import store_film_report, store_treatment
+from ..saved.film import film_of, store_film_report, store_treatment
 from .demands import unmet_notes
-from .judging import judged_on_its_lead
+from .judging import Film, judged_shots
 from .preparing import Prepared
 from .shooting import rehearsed
 from .writing import spent_cameras, write_edit
@@ -37,8 +38,9 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         prepared.demanded.coverage.setups[setup]: camera.name for camera, setup in prepared.demanded.setups.items()
     }
     kept = [scene.objects[names[clip.setup]] for clip in directed.clips if clip.setup in names]
-    spent = spent_cameras(scene, frames, kept, treatment)
-    taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent}
+    asked_for = frame_range(scene, treatment.frames)
+    spent = spent_cameras(scene, asked_for, kept, treatment)
+    taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent if len(camera.users_scene) == 1}
     rehearsals = {}
     share = 1 / max(len(directed.reels), 1)
     for done, reel in enumerate(directed.reels):
@@ -47,13 +49,18 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         rehearsing = rehearsed(reel, names[reel.setup], shots, prepared.location, prepared.cast, treatment)
         rehearsals[reel.setup] = yield from part(rehearsing, done * share, (done + 1) * share)
     report = yield from _audited(prepared, directed, rehearsals, names)
+    if lock:
+        report = _with_earlier_reasons(scene, report, lock)
+    if unused := [name for name in treatment.offered if scene.objects[name] not in kept]:
+        remark = f"No shot suited {', '.join(unused)} well enough. To have it all the same, bind it to a marker."
+        report = replace(report, notes=(*report.notes, remark))
 
-    cuts = [(frames[clip.start], names[clip.setup]) for clip in directed.clips]
+    cuts = [(frames[clip.start], names[clip.setup]) for clip in directed.clips if frames[clip.start] in asked_for]
     if lock:
         locked = Note(frames=(lock[0], lock[-1]), camera=dict(cuts)[lock[0]])
         treatment = replace(treatment, notes=[*treatment.notes, locked])
     with cache.camera_edits():
-        write_edit(scene, frames, cuts, list(rehearsals.values()), spent)
+        write_edit(scene, asked_for, cuts, list(rehearsals.values()), spent)
         store_treatment(scene, treatment)
         store_film_report(scene, report)
     return report
@@ -65,21 +72,31 @@ def _audited(
     blocking, casters, _ = prepared.location
     excerpt = blocking.excerpt
     frames = prepared.frames
-    film = Footage.joined([_footage_of(clip, rehearsals) for clip in directed.clips])
-    continuity = continuity_of(excerpt, film.cameras, film.switches, prepared.asked.lines, casters.bulk)
-    parts = {report.frames[0]: report for rehearsal in rehearsals.values() for report in rehearsal.audit.parts}
-    shots = []
-    for clip in directed.clips:
-        own = frames[clip.start : clip.stop]
-        if isinstance(clip.setup, Setup):
-            shot = JudgedShot(replace(parts[own[0]], camera=names[clip.setup]), clip.setup.framing.actors[0])
+    footage = Footage.joined([_footage_of(clip, rehearsals) for clip in directed.clips])
+    continuity = continuity_of(excerpt, footage.cameras, footage.switches, prepared.asked.lines, casters.bulk)
+    film = Film(prepared.cast, excerpt, footage, continuity, casters)
+    judged = []
+    for setup in dict.fromkeys(clip.setup for clip in directed.clips):
+        if isinstance(setup, Setup):
+            reports = [replace(report, camera=names[setup]) for report in rehearsals[setup].audit.parts]
+            judged += [JudgedShot(report, setup.framing.actors[0]) for report in reports]
         else:
-            shot = yield from judged_on_its_lead(names[clip.setup], own, excerpt, film, continuity, casters)
-        shots.append(shot._replace(why=why(clip, blocking, directed.beats, prepared.asked.demands)))
-    listed = [cut_shot(excerpt, film, continuity.seen, shot) for shot in shots]
+            runs = [frames[clip.start : clip.stop] for clip in directed.clips if clip.setup is setup]
+            judged += yield from part(judged_shots(bpy.context.scene.objects[names[setup]], runs, film), 1, 1)
+    judged.sort(key=lambda shot: shot.report.frames)
+    reasons = [why(clip, blocking, directed.beats, prepared.asked.demands) for clip in directed.clips]
+    shots = [shot._replace(why=reason) for shot, reason in zip(judged, reasons, strict=True)]
+    listed = [cut_shot(excerpt, footage, continuity.seen, shot) for shot in shots]
     unmet = list(unmet_notes(prepared.asked.demands, listed, excerpt))
-    report = film_report(excerpt, film, shots, continuity, unmet)
+    report = film_report(excerpt, footage, shots, continuity, unmet)
     return replace(report, speech=prepared.source_of_speech or None, notes=tuple(prepared.remarks))
+
+
+def _with_earlier_reasons(scene: Any, report: Report, swapped: range) -> Report:
+    """The report on a swap. The other shots were only held meanwhile, and are there for the reasons that they had."""
+    reasons = {(row.first, row.last): row.name for row in film_of(scene).shots}
+    reasons[swapped[0], swapped[-1]] = "it was swapped in"
+    return replace(report, edit=tuple(replace(one, why=reasons.get((one.first, one.last), "")) for one in report.edit))
 
 
 def _footage_of(clip: Clip, rehearsals: dict[Setup, Rehearsal]) -> Footage:

@@ -12,10 +12,10 @@ from ...director.blocking import Location
 from ...director.coverage import Coverage, with_own_cameras
 from ...director.setups import OwnCamera
 from ...director.steps import Demand
-from ...geometry.arrays import Ints
+from ...geometry.arrays import Ints, steady_runs
 from ...scene.excerpt import Excerpt
 from ...scene.frame_runs import overlap
-from ...shot.treatment import Note
+from ...shot.treatment import SIZES, Note
 from ...support.errors import CameraiError, within
 from ...support.progress import Work, part
 from ..camera.keys import baked_runs, has_whole_bake
@@ -63,13 +63,17 @@ def demanded(
     coverage: Coverage,
     cast: Sequence[Character],
     notes: Sequence[Note],
+    beside: Sequence[Note],
     offered: Sequence[str],
 ) -> Work[Demanded]:
-    """A camera that is offered may be used anywhere, and a locked one of the director's wherever it has keys."""
+    """A camera that is offered may be used anywhere, and a locked one of the director's wherever it has keys.
+
+    The locks `beside` the range are on the shots that the edit starts and ends against. Locks are the last demands.
+    """
     excerpt = location.blocking.excerpt
     frames = range(excerpt.first_frame, excerpt.first_frame + location.blocking.count)
     cuts = possible_cuts(scene, frames)
-    spans = {note: span for note in notes if (span := _span_of(note, frames, cuts))}
+    spans = {note: span for note in [*beside, *notes] if (span := _span_of(note, frames, cuts))}
 
     usable: dict[Object, list[range]] = defaultdict(list)
     for note, span in spans.items():
@@ -85,13 +89,14 @@ def demanded(
     for done, (camera, runs) in enumerate(usable.items()):
         rows = np.intersect1d(np.concatenate(runs), np.arange(len(frames)))
         footage = yield from part(footage_of(camera, excerpt, rows), done / len(usable), (done + 1) / len(usable))
-        own.append(OwnCamera(footage, rows))
+        own.append(OwnCamera(footage, rows, camera.name in offered))
     setups = {camera: len(coverage.setups) + place for place, camera in enumerate(usable)}
-    demands = []
+    demands = _requests(scene, cast, spans, len(frames))
+    demands += [Demand(span.start, span.stop, cut=True) for note, span in spans.items() if note.cut]
     for note, span in spans.items():
-        actor = actor_named(scene, cast, note.actor) if note.actor else None
-        camera = setups[scene.objects[note.camera]] if note.camera else None
-        demands.append(Demand(span.start, span.stop, actor, note.size, camera, note.cut))
+        if note.camera:
+            setup = setups[scene.objects[note.camera]]
+            demands.append(Demand(span.start, span.stop, camera=setup, is_beside=note in beside))
     return Demanded(with_own_cameras(coverage, location, own), demands, setups)
 
 
@@ -104,6 +109,20 @@ def unmet_notes(demands: Sequence[Demand], shots: Sequence[CutShot], excerpt: Ex
             own = overlap(wanted, range(shot.first, shot.last + 1))
             if own and (actor not in (None, shot.subject) or demand.size not in (None, shot.size)):
                 yield Problem(own[0], own[-1], "unmet_note", None)
+
+
+def _requests(scene: Any, cast: Sequence[Character], spans: dict[Note, range], count: int) -> list[Demand]:
+    """What the notes ask for, run by run. Where two ask for an actor, or two for a size, the later one holds."""
+    sizes = [None, *SIZES]
+    actors = [None, *range(len(cast))]
+    asked = np.zeros((count, 2), int)
+    for note, span in spans.items():
+        if note.actor:
+            asked[span.start : span.stop, 0] = actors.index(actor_named(scene, cast, note.actor))
+        if note.size:
+            asked[span.start : span.stop, 1] = sizes.index(note.size)
+    runs = [(start, stop) for start, stop in steady_runs(asked) if asked[start].any()]
+    return [Demand(start, stop, actors[asked[start, 0]], sizes[asked[start, 1]]) for start, stop in runs]
 
 
 def _span_of(note: Note, frames: range, cuts: Ints) -> range:

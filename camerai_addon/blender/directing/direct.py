@@ -23,8 +23,8 @@ from .standing import lock_on, shot_at, standing_in
 
 def direct(treatment: Treatment) -> Work[Report]:
     scene = bpy.context.scene
-    standing = standing_in(scene, frame_range(scene, treatment.frames), treatment.pace)
-    treatment = replace(treatment, notes=[*treatment.notes, *standing.cuts])
+    standing = standing_in(scene, frame_range(scene, treatment.frames), treatment)
+    treatment = replace(treatment, notes=standing.notes)
     prepared = yield from part(prepare(scene, treatment, [*standing.locks, *treatment.notes]), 0, 0.65)
     directing = director.direct(prepared.location, prepared.demanded.coverage, prepared.asked)
     directed = yield from part(directing, 0.65, 0.8)

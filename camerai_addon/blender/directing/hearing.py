@@ -8,7 +8,7 @@ import bpy
 
 from ...shot.treatment import MOST_PRINCIPALS, Treatment
 from ...speech.speech import Speech
-from ...support.errors import within
+from ...support.errors import CameraiError, within
 from ...support.progress import Work
 from ..data.character import Character
 from .cast import actor_named
@@ -23,6 +23,8 @@ def heard(cast: Sequence[Character], treatment: Treatment, frames: range) -> Wor
         with within(f"the voice {name}"):
             voices[name] = cast[actor_named(scene, cast, actor)].name
     path = Path(treatment.speech) if treatment.speech else None
+    if path and not path.exists():
+        raise CameraiError(f'the speech {path} is missing; choose another file, or clear Speech (--speech="")')
     speech = yield from find_speech(scene, cast, frames, path, voices)
     if len(cast) <= MOST_PRINCIPALS:
         return list(cast), speech

@@ -1,97 +1,103 @@
-"""Audits a whole cut, whoever made it: each shot by its own subject and profile, and then the cuts between them."""
+"""Judges the shots of a camera that is in the scene, each by its own subject and profile."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
-from ...audit.cuts import Continuity, continuity_of
-from ...audit.film import JudgedShot, film_report, lead_of
+from ...audit.cuts import Continuity
+from ...audit.film import JudgedShot, lead_of
 from ...audit.footage import Footage
 from ...audit.judge import judge
 from ...audit.report import Report
+from ...geometry.arrays import Ints
 from ...geometry.rays.caster import Casters
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import Excerpt
-from ...scene.frame_runs import overlap
-from ...shot.constraints import Constraint
-from ...shot.direction import Direction
+from ...scene.subject import WHOLE
+from ...shot.constraints import TARGET, Constraint
+from ...shot.direction import KEYABLE, Direction
 from ...shot.intent import resolve
 from ...shot.profile import Profile
-from ...shot.shot import Shot
-from ...shot.treatment import MOST_ACTORS, Treatment
-from ...support.errors import CameraiError, within
+from ...shot.shot import Shot, unusual_settings
+from ...shot.treatment import MOST_PRINCIPALS
+from ...support.entries import spelt
+from ...support.errors import within
 from ...support.progress import Work, part
 from ..bake import inspect
-from ..camera.reading import CameraReader, FootageRecorder
-from ..camera.shot_list import marked_shots, shown_runs
-from ..data.timeline import frame_range
+from ..data.character import Character
+from ..data.curves import is_animated
 from ..saved.shot import load_shot, saved_target
-from .cast import animated_characters, cast_of
-from .hearing import heard
-from .location import survey_of_cast
+from .location import PARTS
 
-_HEAD_IN_VIEW = Profile("Own Camera", (Constraint("visibility", part="head"),))
-
-
-def is_cut(scene: Any) -> bool:
-    """Whether markers cut between cameras."""
-    return len({shot.camera for shot in marked_shots(scene)}) > 1
+# The light second constraint says that the shot is not about the face, which may then be turned away.
+_HEAD_IN_VIEW = Profile("Own Camera", (Constraint("visibility", part="head"), Constraint("visibility", weight=0.01)))
+# The settings that need nothing more to be read of the scene.
+_HARMLESS = {"target", "camera", "frames", "profile", "roles", "lens", "mount", "shake", "seed", "shown_only", "focus"}
 
 
-def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
-    """The treatment has the cast, the speech and the frames. Settings that are `given` apply to every shot."""
+class Film(NamedTuple):
+    """A whole cut: its cast, the excerpt of that, its footage and its continuity."""
+
+    cast: Sequence[Character]
+    excerpt: Excerpt
+    footage: Footage
+    continuity: Continuity
+    casters: Casters
+
+
+def judged_shots(camera: Any, runs: Sequence[range], film: Film, **given: Any) -> Work[list[JudgedShot]]:
+    """One for each run of frames in which the camera is shown. Settings that are `given` replace its saved ones.
+
+    With no saved shot, it must keep clear of the set, and show the head of the actor whom each run is most about.
+    """
     scene = bpy.context.scene
-    frames = frame_range(scene, treatment.frames)
-    cameras = list(dict.fromkeys(shot.camera for shot in marked_shots(scene) if overlap(shot.frames, frames)))
-    if not cameras:
-        raise CameraiError("no timeline marker shows a camera, so there is no cut to audit")
-    cast = cast_of(scene, treatment.cast or _filmed(scene, cameras), treatment.ignore)
-    cast, speech = yield from part(heard(cast, treatment, frames), 0, 0.1)
-    reader = CameraReader(scene, filmed=FootageRecorder(scene, None))
-    reading, casters, notes = yield from part(survey_of_cast(cast, treatment, frames, reader), 0.1, 0.4)
-    excerpt = reading.excerpt
-    footage = reading.footage
-    continuity = continuity_of(excerpt, footage.cameras, footage.switches, speech.lines, casters.bulk)
+    if not saved_target(scene, camera):
+        judged = []
+        for run in runs:
+            lead = lead_of(film.continuity.seen, _rows(film, [run]))
+            shot = Shot(target=film.cast[lead].root.name, camera=camera.name, profile=_HEAD_IN_VIEW)
+            (report,) = yield from part(_on_the_film(shot, {TARGET: lead}, [run], film), 1, 1)
+            judged.append(JudgedShot(replace(report, profiles=()), lead))
+        return judged
 
-    judged = []
-    for done, camera in enumerate(cameras):
-        runs = [own for run in shown_runs(scene, camera) if (own := overlap(run, frames))]
-        if saved_target(scene, camera):
-            with within(camera.name):
-                hull = (runs[0][0], runs[-1][-1])
-                shot = load_shot(scene, camera, **given | {"frames": hull, "shown_only": True})
-                share = 0.6 / len(cameras)
-                inspection = yield from part(inspect(shot, runs), 0.4 + done * share, 0.4 + (done + 1) * share)
-            actor = next((place for place, one in enumerate(cast) if scene.objects[shot.target] in one.parts), None)
-            mount = camera.camerai.found_mount.partition(",")[0] or None
-            judged += [JudgedShot(replace(report, mount=mount), actor) for report in inspection.audit.parts]
+    with within(camera.name):
+        shot = load_shot(scene, camera, **given | {"frames": (runs[0][0], runs[-1][-1]), "shown_only": True})
+        actors = {role: _place_in(film.cast, name) for role, name in {**shot.roles, TARGET: shot.target}.items()}
+        principals = {role: actor for role, actor in actors.items() if actor is not None and actor < MOST_PRINCIPALS}
+        if principals == actors and _is_plain(shot, camera):
+            reports = yield from _on_the_film(shot, principals, runs, film)
         else:
-            for run in runs:
-                judged.append((yield from judged_on_its_lead(camera.name, run, excerpt, footage, continuity, casters)))
-    judged.sort(key=lambda shot: shot.report.frames)
-    report = film_report(excerpt, footage, judged, continuity)
-    return replace(report, speech=speech.source or None, notes=(*speech.notes, *notes))
+            reports = (yield from inspect(shot, runs)).audit.parts
+    mount = camera.camerai.found_mount.partition(",")[0] or None
+    return [JudgedShot(replace(report, mount=mount), actors[TARGET]) for report in reports]
 
 
-def judged_on_its_lead(
-    camera: str, frames: range, excerpt: Excerpt, film: Footage, continuity: Continuity, casters: Casters
-) -> Work[JudgedShot]:
-    """A shot with no brief must keep clear of the set, and show the head of the actor whom it is most about."""
-    rows = np.array(frames) - excerpt.first_frame
-    lead = lead_of(continuity.seen, slice(rows[0], rows[-1] + 1))
-    own = excerpt.recast(lead, {}).only(rows)
-    footage = replace(film.only(rows), camera=camera)
-    intent = resolve(Shot(target=own.target.name, profile=_HEAD_IN_VIEW), own, Direction(footage.lens), frames)
-    objective = Objective(own, intent, casters.bulk)
-    audit = yield from part(judge(own, intent, footage, casters, objective, parts=[frames]), 1, 1)
-    return JudgedShot(replace(audit.parts[0], profiles=()), lead)
+def _is_plain(shot: Shot, camera: Any) -> bool:
+    """Whether the cast's excerpt has all that a shot is judged by, so that the scene need not be read again for it."""
+    if not shot.profile or camera.camerai.take_of or any(is_animated(camera.camerai, name) for name in KEYABLE):
+        return False
+    has_its_cast = all(spelt(role) in (TARGET, *shot.roles) for role in shot.profile.roles)
+    has_its_parts = all(one.part in (WHOLE, *PARTS) for one in shot.profile.constraints)
+    return has_its_cast and has_its_parts and unusual_settings(shot).keys() <= _HARMLESS
 
 
-def _filmed(scene: Any, cameras: Sequence[Any]) -> list[str]:
-    """The targets of some cameras' shots, and any other animated characters with a rig. It is empty with no target."""
-    targets = [target.name for camera in cameras if (target := saved_target(scene, camera))]
-    others = [root.name for root in animated_characters(scene) if root.type == "ARMATURE"] if targets else []
-    return list(dict.fromkeys([*targets, *others]))[:MOST_ACTORS]
+def _on_the_film(shot: Shot, actors: dict[str, int], runs: Sequence[range], film: Film) -> Work[tuple[Report, ...]]:
+    rows = _rows(film, runs)
+    own = film.excerpt.recast(actors[TARGET], {role: [actor] for role, actor in actors.items()}).only(rows)
+    footage = replace(film.footage.only(rows), camera=shot.camera or "")
+    intent = resolve(shot, own, Direction(footage.lens), range(runs[0].start, runs[-1].stop))
+    objective = Objective(own, intent, film.casters.bulk)
+    audit = yield from judge(own, intent, footage, film.casters, objective, parts=runs)
+    return audit.parts
+
+
+def _rows(film: Film, runs: Sequence[range]) -> Ints:
+    return np.concatenate(runs) - film.excerpt.first_frame
+
+
+def _place_in(cast: Sequence[Character], name: str) -> int | None:
+    obj: Any = bpy.context.scene.objects.get(name)
+    return next((place for place, one in enumerate(cast) if obj in one.parts), None)

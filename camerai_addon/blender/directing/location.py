@@ -30,7 +30,7 @@ from ..data.timeline import frame_rate, included, visiting
 from ..resolving import reach_for
 from ..survey import Survey, survey
 
-_PARTS = ("face", "eyes", "head", "waist_up")  # all that the director's profiles name
+PARTS = ("face", "eyes", "head", "waist_up")  # all that the director's profiles name
 _WIDEST = Constraint("span", values={"span": (6.0, 6.0)})  # which sets how much of the set is read
 _BYTES_AN_ACTOR_A_FRAME = 20_000
 
@@ -48,7 +48,7 @@ def shot_of_cast(cast: Sequence[Character], treatment: Treatment) -> Shot:
     roles = {f"actor_{place}": one.root.name for place, one in enumerate(cast[1:], 2)}
     constraints = [_WIDEST]
     for place, role in enumerate([TARGET, *roles]):
-        constraints += [Constraint("visibility", role, part) for part in _PARTS if place < MOST_PRINCIPALS]
+        constraints += [Constraint("visibility", role, part) for part in PARTS if place < MOST_PRINCIPALS]
         constraints.append(Constraint("visibility", role))
     return Shot(
         target=cast[0].root.name,

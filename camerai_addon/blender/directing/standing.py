@@ -1,56 +1,104 @@
 """What of the present edit must stand when a scene is directed again, and what is the director's to replace."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bpy.types import Object
 
 from ...scene.frame_runs import overlap
-from ...shot.treatment import Note
+from ...shot.shot import unusual_settings
+from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
 from ..camera.keys import has_whole_bake, key_digest
+from ..camera.optics import Optics
 from ..camera.shot_list import MarkedShot, frame_of, marked_shots
 from ..data.timeline import frame_rate
 from ..saved.film import film_of
 from ..saved.shot import in_scene, load_shot
 
+_BESIDE = 2.0  # seconds of a shot beside the range that the edit looks at
+
 
 class Standing(NamedTuple):
-    """The `cuts` that the user has moved or added, the `locks` that the user's own work implies, and words on both."""
+    """The `notes` as the user's own work leaves them, the `locks` that it implies for now, and words on both."""
 
-    cuts: list[Note]
+    notes: list[Note]
     locks: list[Note]
     remarks: list[str]
 
 
-def standing_in(scene: Any, frames: range, pace: float) -> Standing:
+def standing_in(scene: Any, frames: range, treatment: Treatment) -> Standing:
     """A marker of the user's own holds until the next one or, where there is none, for one shot's length."""
-    standing = Standing([], [], [])
+    shots = marked_shots(scene)
+    moved = {frame_of(scene, shot.marker) for shot in shots if not is_directors_marker(scene, shot.marker)}
+    notes = [_following_markers(note, shots, moved) for note in treatment.notes]
+    locks = []
+    remarks = list(_lost_locks(scene))
     made = directors_cameras(scene)
     changed = {camera for camera in made if is_changed(scene, camera)}
-    shots = marked_shots(scene)
     for shot in shots:
+        start = frame_of(scene, shot.marker)
+        name = shot.camera.name
         own = overlap(shot.frames, frames)
-        if not own:
+        if own and shot.camera in changed:
+            locks.append(Note(frames=(own[0], own[-1]), camera=name))
+            remarks.append(f"{name} has been changed, so its shots were kept. Delete it to have them planned again.")
+        elif not own or start not in moved or max(start, scene.frame_start) not in frames:
             continue
-        is_new = not is_directors_marker(scene, shot.marker)
-        if shot.camera in changed:
-            standing.locks.append(Note(frames=(own[0], own[-1]), camera=shot.camera.name))
-            standing.remarks.append(
-                f"{shot.camera.name} has been changed, so its shots were kept. Delete it to have them planned again."
-            )
-        elif is_new and shot.camera in made and frame_of(scene, shot.marker) in frames[1:]:
-            standing.cuts.append(Note(frames=(own[0], own[0]), cut=True))
-            standing.remarks.append(f"The cut at frame {own[0]} was placed by hand, so it is now locked.")
-        elif is_new and shot.camera not in made and max(frame_of(scene, shot.marker), scene.frame_start) in frames:
-            kept = range(max(frame_of(scene, shot.marker), own.start), own.stop)
+        elif shot.camera not in made:
+            kept = range(max(start, own.start), own.stop)
             if shot == shots[-1]:
-                kept = kept[: round(pace * frame_rate(scene))]
-            standing.locks.append(Note(frames=(kept[0], kept[-1]), camera=shot.camera.name))
-            standing.remarks.append(f"Your marker for {shot.camera.name} was kept, for frames {kept[0]} to {kept[-1]}.")
-    return standing._replace(remarks=list(dict.fromkeys(standing.remarks)))
+                kept = kept[: round(treatment.pace * frame_rate(scene))]
+            locks.append(Note(frames=(kept[0], kept[-1]), camera=name))
+            remarks.append(f"Your marker for {name} was kept, for frames {kept[0]} to {kept[-1]}.")
+        elif _has_more_markers(scene, shot.camera):
+            notes.append(Note(frames=(own[0], own[-1]), camera=name))
+            remarks.append(f"The cut to {name} at frame {own[0]} was made by hand, so that shot is now locked.")
+        elif start in frames[1:]:
+            notes.append(Note(frames=(start, start), cut=True))
+            remarks.append(f"The cut at frame {start} was moved by hand, so it is now locked.")
+    return Standing(notes, locks, list(dict.fromkeys(remarks)))
+
+
+def shots_beside(scene: Any, frames: range) -> list[Note]:
+    """Locks on the end of the shot before some frames, and on the start of the one after them."""
+    reach = round(_BESIDE * frame_rate(scene))
+    before = range(max(frames.start - reach, scene.frame_start), frames.start)
+    after = range(frames.stop, min(frames.stop + reach, scene.frame_end + 1))
+    locks = []
+    for shot in marked_shots(scene):
+        for near, edge in ((before, frames.start - 1), (after, frames.stop)):
+            own = overlap(shot.frames, near)
+            if edge in own and shot.camera.type == "CAMERA" and shot.camera.data.type == "PERSP":
+                locks.append(Note(frames=(own[0], own[-1]), camera=shot.camera.name))
+    return locks
+
+
+def _following_markers(note: Note, shots: Sequence[MarkedShot], moved: set[int]) -> Note:
+    """A locked shot goes with its markers, where the user has dragged those."""
+    shot = next((one for one in shots if one.camera.name == note.camera and overlap(one.frames, note.span)), None)
+    if not shot:
+        return note
+    first, last = note.frames
+    if shot.first in moved:
+        first = shot.first
+    if shot.last + 1 in moved:
+        last = shot.last
+    return replace(note, frames=(first, last))
+
+
+def _has_more_markers(scene: Any, camera: Object) -> bool:
+    """Whether the user has added a cut to a camera, and not just moved one."""
+    written = sum(row.camera == camera for row in film_of(scene).markers)
+    return sum(marker.camera == camera for marker in scene.timeline_markers) > written
+
+
+def _lost_locks(scene: Any) -> Iterator[str]:
+    for row in film_of(scene).notes:
+        if row.kind == "shot" and not in_scene(scene, row.camera):
+            yield f"The camera of the locked shot at frame {row.first} has been deleted, so the lock is gone."
 
 
 def shot_at(scene: Any, frame: int) -> MarkedShot:
@@ -82,17 +130,15 @@ def is_changed(scene: Any, camera: Any) -> bool:
 
 
 def settings_digest(scene: Any, camera: Any) -> str:
-    """Stands for a camera's shot and optics. No name goes into it, since renaming changes nothing in a picture."""
-    shot = replace(load_shot(scene, camera), target="", camera=None, roles={}, ignore=(), see_through=())
+    """Stands for all that a user may change on a camera but its keys. An actor's new name changes nothing in it."""
+    shot = replace(load_shot(scene, camera), target="", roles={}, ignore=(), see_through=())
+    settings = unusual_settings(shot)  # so that a new setting in a later version changes no digest
+    if shot.profile:
+        settings["profile"] = [one.to_table() for one in shot.profile.constraints]
     data = camera.data
-    optics = (data.lens, data.sensor_width, data.shift_x, data.shift_y, data.dof.use_dof, bool(data.animation_data))
-    ties = (bool(camera.parent), len(camera.constraints), len(camera.children))
-    return hashlib.blake2b(repr((sorted(_asked(shot)), optics, ties)).encode(), digest_size=8).hexdigest()
-
-
-def _asked(shot: Any) -> Iterator[tuple[str, str]]:
-    """The settings that are not at their default, so that a new setting in a later version changes no digest."""
-    default = type(shot)()
-    for name, value in vars(shot).items():
-        if value != getattr(default, name):
-            yield name, str([one.to_table() for one in value.constraints]) if name == "profile" else repr(value)
+    optics = [getattr(data, name) for name in (*Optics._fields, "type")]
+    extras = [data.dof.use_dof, bool(data.animation_data), len(data.background_images)]
+    ties = [bool(camera.parent), len(camera.constraints), len(camera.children)]
+    own = [camera.delta_location[:], camera.delta_rotation_euler[:], sorted(set(camera.keys()) - set(dir(camera)))]
+    facts = [sorted(settings.items()), optics, extras, ties, own]
+    return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()

@@ -29,6 +29,8 @@ def write_edit(
     """Each cut has its frame and the name of its camera, which is a rehearsal's or is in the scene."""
     film = film_of(scene)
     beside = _cuts_beside(scene, frames)
+    if cuts and beside and beside[-1][0] == frames.stop and beside[-1][1].name == cuts[-1][1]:
+        beside.pop()  # the last shot simply goes on
     _remove_markers(scene, frames, spent)
     _remove_cameras(scene, spent)
     written = [write_camera(scene, rehearsal) for rehearsal in rehearsals]
@@ -85,15 +87,20 @@ def _remove_markers(scene: Any, frames: range, spent: Sequence[Object]) -> None:
 
 
 def _remove_cameras(scene: Any, spent: Sequence[Any]) -> None:
-    """A camera that the user deleted is only held by our pointer, and goes too."""
+    """A camera that the user deleted is only held by our pointer, and goes too. Another scene keeps its own."""
     film = film_of(scene)
     made = directors_cameras(scene)
     deleted = [row.camera for row in film.cameras if row.camera and not row.camera.users_collection]
     for index in reversed(range(len(film.cameras))):
         if film.cameras[index].camera in spent or film.cameras[index].camera not in made:
             film.cameras.remove(index)
-    blocks = [*spent, *deleted]
-    for camera in [*spent, *deleted]:
+    shared = [camera for camera in spent if len(camera.users_scene) > 1]
+    for camera in shared:
+        if camera.name in scene.collection.objects:
+            scene.collection.objects.unlink(camera)
+    gone = [camera for camera in [*spent, *deleted] if camera not in shared]
+    blocks = list(gone)
+    for camera in gone:
         action = camera.camerai.action
         if camera.data.users == 1:
             blocks.append(camera.data)

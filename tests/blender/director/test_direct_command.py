@@ -6,12 +6,13 @@ from pathlib import Path
 import bpy
 import pytest
 from camerai import api
+from camerai.camerai_addon import cli
 from films import is_in_picture, seen_at, talk
 from scenes import cuboid
 
 SPEECH = """1
 00:00:03,000 --> 00:00:06,500
-ANNIE: It was you.
+[SPEAKER_00]: It was you.
 
 2
 00:00:06,600 --> 00:00:10,000
@@ -22,7 +23,9 @@ ben: It was not.
 def test_subtitles_with_a_mapped_name_decide_whom_it_cuts_to(run):
     talk(seconds=10)
     Path("lines.srt").write_text(SPEECH)
-    flags = "--cast Ana --cast Ben --speech lines.srt --voice annie=Ana --output out.blend --report out.json --strict"
+    flags = (
+        "--cast Ana --cast Ben --speech lines.srt --voice speaker_00=Ana --output out.blend --report out.json --strict"
+    )
     assert run("direct", flags, "--transforms poses.json --trajectory poses.txt") == 0
     report = json.loads(Path("out.json").read_text())
     assert report["speaker_in_view"] == 100 and not report["notes"]
@@ -30,6 +33,11 @@ def test_subtitles_with_a_mapped_name_decide_whom_it_cuts_to(run):
     bpy.ops.wm.open_mainfile(filepath=str(Path("out.blend").absolute()))
     for frame, name in [(120, "Ana"), (200, "Ben")]:
         assert is_in_picture(frame, name) and seen_at(frame, name)[2] < 1.3
+
+    Path("lines.srt").unlink()
+    assert cli.main(["audit", "out.blend"]) == 2
+    assert cli.main(["direct", "out.blend", "--speech=", "--output", "out.blend"]) == 0
+    assert not bpy.context.scene.camerai.film.speech
 
 
 def test_a_render_follows_the_cut(run, scene):

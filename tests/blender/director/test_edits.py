@@ -9,7 +9,7 @@ from camerai import api
 from camerai.camerai_addon.blender.capture import cache
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from films import crossings, is_in_picture, marked, place_at, seen_at, talk
-from scenes import collection_of, cuboid, hero_on_a_floor, keys_of, poses_of
+from scenes import collection_of, cuboid, hero_on_a_floor, instance_of, keys_of, poses_of
 
 OF_THE_EDIT = {"crossing", "jump_cut", "flash_frames", "speaker_unseen", "collision"}
 
@@ -98,6 +98,24 @@ def test_one_who_enters_is_shown_with_the_others_and_nobody_is_filmed_while_abse
     assert all(is_in_picture(290, name) for name in ("Ana", "Ben", "Cy"))
 
 
+def test_one_who_passes_through_a_dialogue_is_seen(scene):
+    talk(seconds=16)
+    cuboid("Screen", (-3.1, 2, 0), (3, 2.1, 3))
+    walk(build_figure("Cy"), np.array([[2.0, 4, 0], [-4, 4, 0], [-4, 1.2, 0], [4, 1.2, 0], [4, 4, 0], [0, 4, 0]]), 24)
+    api.direct(["Ana", "Ben", "Cy"])
+    assert sum(is_in_picture(frame, "Cy") for frame in range(120, 250)) > 30
+
+
+def test_two_whom_a_wall_parts_have_no_line_and_each_is_shown_speaking():
+    ana, ben = talk()
+    cuboid("Wall", (-0.1, -5, 0), (0.1, 5, 3))
+    ana.location.x, ben.location.x = 2.5, -2.5
+    ana.rotation_euler.z, ben.rotation_euler.z = 0, np.pi
+    report = api.direct()
+    assert not faults(report)
+    assert {shot.subject for shot in report.edit if shot.size in ("full", "wide")} == {"Ana", "Ben"}
+
+
 def test_a_crowd_has_eight_principals_and_a_master_of_all():
     names = [f"Extra {number}" for number in range(10)]
     collection_of("Guests", *talk(names, seconds=8))
@@ -119,7 +137,14 @@ def test_without_a_cast_it_takes_the_selected_characters_else_the_animated_ones(
     assert api.direct().target == "Ana, Ben, Cy"
     ana.children[0].select_set(True)
     assert api.direct().target == "Ana, Ben, Cy"  # which was saved
-    assert api.direct([]).target == "Ana"
+    report = api.direct([])
+    assert report.target == "Ana" and "leaves out Ben, Cy" in report.notes[0]
+
+
+def test_an_instanced_rig_is_an_animated_character(scene):
+    ana, _ = talk(seconds=3)
+    instance_of(collection_of("Asset", ana, *ana.children, linked=False), "Guest")
+    assert api.direct().target == "Ben, Guest"
 
 
 @pytest.mark.parametrize("new", [200, 130, 50])

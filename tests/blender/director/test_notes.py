@@ -45,12 +45,13 @@ def test_a_note_gets_an_actor_at_a_size_though_another_speaks():
     assert "unmet_note" not in {problem.kind for problem in report.problems}
 
 
-def test_notes_that_cannot_both_be_met_are_reported_with_their_frames():
+def test_a_later_note_overrides_an_earlier_and_one_that_a_lock_defeats_is_reported_with_its_frames():
     talk()
-    report = api.direct(notes=[api.Note(frames=(100, 160), size=size) for size in ("close_up", "wide")])
-    assert report.verdict == "flawed"
-    unmet = [range(one.first, one.last + 1) for one in report.problems if one.kind == "unmet_note"]
-    assert {frame for frames in unmet for frame in frames} == set(range(100, 161))
+    aimed("Mine", (0, -4, 1.5), (0, 0, 1.2), lens=24)
+    notes = [api.Note(frames=(100, 160), actor=name, size="close_up") for name in ("Ben", "Ana")]
+    report = api.direct(notes=[*notes, api.Note(frames=(140, 200), camera="Mine")])
+    assert is_in_picture(120, "Ana") and seen_at(120, "Ana")[2] < 0.65 and not is_in_picture(120, "Ben")
+    assert [(one.first, one.last) for one in report.problems if one.kind == "unmet_note"] == [(140, 160)]
 
 
 def test_where_two_locks_cross_the_line_the_report_names_the_cut():
@@ -107,7 +108,7 @@ def test_a_cut_that_was_dragged_stays_there(scene, directed):
         assert moved in [shot.first for shot in api.direct(seed=seed).edit]
 
 
-@pytest.mark.parametrize("change", ["pin", "key", "lens"])
+@pytest.mark.parametrize("change", ["pin", "key", "lens", "name", "picture"])
 def test_a_camera_that_the_user_has_worked_on_keeps_its_shots(scene, directed, change):
     own = [shot for shot in marked() if shot.camera == shot_at(180).camera]
     camera = scene.camerai.camera = scene.objects[own[0].camera]
@@ -120,30 +121,65 @@ def test_a_camera_that_the_user_has_worked_on_keeps_its_shots(scene, directed, c
     elif change == "key":
         camera.location.z += 0.2
         camera.keyframe_insert("location")
-    else:
+    elif change == "lens":
         camera.data.lens += 5
+    elif change == "name":
+        camera.name = "Keeper"
+        own = [shot._replace(camera="Keeper") for shot in own]
+    else:
+        camera.data.background_images.new()
     keys = keys_of(camera)
     report = api.direct(pace=2)
     assert set(own) <= set(marked()) and keys_of(camera) == keys and "has been changed" in report.notes[0]
 
 
-def test_a_renamed_camera_is_still_replaced_and_a_deleted_one_leaves_no_marker(scene, directed):
-    first, second = (scene.objects[shot.camera] for shot in directed.edit[:2])
-    first.name = "Renamed"
-    bpy.data.objects.remove(second)
+def test_a_locked_shot_goes_with_its_marker_and_a_cut_to_another_camera_stays(scene, directed):
+    shots = marked()
+    markers = {marker.frame: marker for marker in scene.timeline_markers if marker.camera}
+    scene.frame_set(shots[2].first)
+    bpy.ops.camerai.add_note(kind="shot")
+    markers[shots[2].first].frame += 6
+    markers[shots[-1].first].camera = scene.objects["Master"]
+    api.direct(seed=1)
+    assert {shots[2]._replace(first=shots[2].first + 6), shots[-1]._replace(camera="Master")} <= set(marked())
+
+
+def test_a_shot_that_has_lost_its_actor_can_still_be_swapped(scene, directed):
+    scene.objects[shot_at(180).camera].data.lens = 2000
+    scene.objects["Ana"].location.x += 1
+    scene.frame_set(180)
+    assert bpy.ops.camerai.swap_shot() == {"FINISHED"} and is_in_picture(180, "Ana")
+
+
+def test_directing_a_linked_copy_leaves_the_first_scenes_edit(scene, directed):
+    before = [(marker.frame, marker.camera) for marker in scene.timeline_markers]
+    bpy.ops.scene.new(type="LINK_COPY")
+    report = api.direct(seed=3, style="intimate")
+    assert [(marker.frame, marker.camera) for marker in scene.timeline_markers] == before
+    assert {shot.camera for shot in directed.edit} <= set(scene.objects.keys())
+    assert marked() == [(shot.first, shot.last, shot.camera) for shot in report.edit]
+
+
+def test_a_deleted_camera_leaves_no_marker_and_its_lock_is_reported_gone(scene, directed):
+    scene.frame_set(directed.edit[1].first)
+    bpy.ops.camerai.add_note(kind="shot")
+    bpy.data.objects.remove(scene.objects[directed.edit[1].camera])
     report = api.direct()
-    assert report.edit == directed.edit
+    assert report.edit == directed.edit and "the lock is gone" in report.notes[0]
     assert len([marker for marker in scene.timeline_markers if marker.name not in ("Ana", "Ben")]) == len(report.edit)
 
 
-def test_directing_a_part_leaves_the_rest(scene, directed):
-    outside = [1, 60, 99, 301, 400, 480]
+@pytest.mark.parametrize("seed", range(3))
+def test_directing_a_part_leaves_the_rest_and_cuts_with_it(scene, directed, seed):
+    first = directed.edit[1].first + 4
+    last = directed.edit[-1].first - 5
+    outside = [1, 60, first - 1, last + 1, 480]
     before = [tuple(place_at(frame)) for frame in outside]
-    report = api.direct(frames=(100, 300), pace=2)
+    report = api.direct(frames=(first, last), pace=2, seed=seed)
+    shots = marked()
     assert [tuple(place_at(frame)) for frame in outside] == before
-    assert [shot[:2] for shot in marked() if 100 < shot.first <= 300] == [
-        (one.first, one.last) for one in report.edit[1:]
-    ]
+    assert {shot.first for shot in shots} >= set(report.cuts)
+    assert not crossings(shots) and min(shot.last - shot.first for shot in shots) > 12
 
 
 def test_stopping_at_any_step_changes_nothing(scene, directed):

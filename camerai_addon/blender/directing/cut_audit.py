@@ -1,0 +1,62 @@
+"""Audits a whole cut, whoever made it: each shot by its own subject and profile, and then the cuts between them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from ...audit.cuts import continuity_of
+from ...audit.film import film_report
+from ...audit.report import Report
+from ...scene.frame_runs import overlap
+from ...shot.treatment import MOST_ACTORS, Treatment
+from ...support.errors import CameraiError
+from ...support.progress import Work, part
+from ..camera.reading import CameraReader, FootageRecorder
+from ..camera.shot_list import marked_shots, shown_runs
+from ..data.timeline import frame_range
+from ..saved.shot import saved_target
+from .cast import animated_characters, cast_of
+from .hearing import heard
+from .judging import Film, judged_shots
+from .location import survey_of_cast
+
+
+def is_cut(scene: Any) -> bool:
+    """Whether markers cut between cameras."""
+    return len({shot.camera for shot in marked_shots(scene)}) > 1
+
+
+def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
+    """The treatment has the cast, the speech and the frames. Settings that are `given` apply to every shot."""
+    scene = bpy.context.scene
+    frames = frame_range(scene, treatment.frames)
+    cameras = list(dict.fromkeys(shot.camera for shot in marked_shots(scene) if overlap(shot.frames, frames)))
+    if not cameras:
+        raise CameraiError("no timeline marker shows a camera, so there is no cut to audit")
+    cast = cast_of(scene, treatment.cast or _filmed(scene, cameras), treatment.ignore)
+    cast, speech = yield from part(heard(cast, treatment, frames), 0, 0.1)
+    reader = CameraReader(scene, filmed=FootageRecorder(scene, None))
+    reading, casters, notes = yield from part(survey_of_cast(cast, treatment, frames, reader), 0.1, 0.4)
+    excerpt = reading.excerpt
+    footage = reading.footage
+    continuity = continuity_of(excerpt, footage.cameras, footage.switches, speech.lines, casters.bulk)
+
+    film = Film(cast, excerpt, footage, continuity, casters)
+    judged = []
+    share = 0.6 / len(cameras)
+    for done, camera in enumerate(cameras):
+        runs = [own for run in shown_runs(scene, camera) if (own := overlap(run, frames))]
+        judging = judged_shots(camera, runs, film, **given)
+        judged += yield from part(judging, 0.4 + done * share, 0.4 + (done + 1) * share)
+    judged.sort(key=lambda shot: shot.report.frames)
+    report = film_report(excerpt, footage, judged, continuity)
+    return replace(report, speech=speech.source or None, notes=(*speech.notes, *notes))
+
+
+def _filmed(scene: Any, cameras: Sequence[Any]) -> list[str]:
+    """The targets of some cameras' shots, and any other animated characters with a rig. It is empty with no target."""
+    targets = [target.name for camera in cameras if (target := saved_target(scene, camera))]
+    others = [root.name for root in animated_characters(scene) if root.type == "ARMATURE"] if targets else []
+    return list(dict.fromkeys([*targets, *others]))[:MOST_ACTORS]
