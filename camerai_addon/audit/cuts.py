@@ -12,7 +12,7 @@ from ..geometry.rays.caster import RayCaster
 from ..scene.excerpt import Excerpt, teleports
 from ..shot.treatment import MOST_PRINCIPALS
 from ..speech.speech import Line
-from ..visibility.actors import LEGIBLE, Sighting, persons_spans, sighting
+from ..visibility.actors import LEGIBLE, Sighting, persons_heights, sighting
 from .continuity import Sides, actors_of_line, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
 from .report import Problem
 
@@ -40,7 +40,7 @@ def continuity_of(
     """The excerpt's subjects are the cast. `film` is the camera at each frame, and `cuts` are frame indices."""
     actors = excerpt.subjects[:MOST_PRINCIPALS]
     seen = sighting(film, actors, np.arange(len(excerpt.times)), excerpt.times, rays)
-    is_legible = seen.faces & (persons_spans(seen, actors) <= LEGIBLE)
+    is_legible = seen.faces & (persons_heights(seen, actors, film.lens) <= LEGIBLE)
     speaking = _speaking_alone(excerpt, lines, len(actors))
     elsewhere = {frame for actor in actors for frame in teleports(actor.centres)}
     continuous = np.array([cut for cut in cuts if cut not in elsewhere], int)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, length, split
+from ..geometry.arrays import TINY, Floats, Ints, length, split
 from ..geometry.camera_states import CameraStates
 from ..geometry.pose import in_camera
 from ..geometry.rays.tree import MISS
@@ -27,7 +27,6 @@ _CROPPED_BODY = ([0.95, 1.25], [0, 3])  # by the share of half the picture that 
 _CROPPED_SKULL = ([0.95, 1.15], [0, 1])
 _CROPPED_HEAD = ([0.75, 1.05], [0, 3])
 
-_SKULL = (0.3, 0.38)  # head sizes from the eyes back to its middle, and from there to its side
 _IN_FRONT = 1.25  # times larger than the actor, from which someone is in the foreground
 _BACK_TURNED = np.radians(100)
 _SIZE_SLACK = 0.12  # as a natural logarithm, and three times that for a whole body
@@ -101,10 +100,9 @@ def _of_size(views: Views) -> Floats:
 
 def _reach_of_head(views: Views) -> Floats:
     """How far (m,) a single's head reaches sideways, as a share of half the picture. An upright one has little room."""
-    face = views.framing.subjects[0].face[views.frames]
-    middles = face.eyes - _SKULL[0] * face.size * face.axes[:, 0]
-    across, _, depths = in_camera(views.axes, (middles - views.cameras.eyes)[:, None])[:, 0].T
-    return (abs(across) + _SKULL[1] * face.size) / (abs(depths) * views.cameras.lens.half_size[:, 0] + 1e-6)
+    middles, radius = views.framing.skull
+    across, _, depths = in_camera(views.axes, (middles[views.frames] - views.cameras.eyes)[:, None])[:, 0].T
+    return (abs(across) + radius) / (abs(depths) * views.cameras.lens.half_size[:, 0] + TINY)
 
 
 def _intrusion(views: Views) -> Floats:

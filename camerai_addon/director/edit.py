@@ -19,7 +19,7 @@ _LONGEST = 4.0  # times the pace. A shot is longer only where it follows itself.
 _LEADERS = 32  # the best ways to end a shot at each edge, from which every cut is tried
 _ROUNDS = 7
 _URGING = 1.5  # what is taken off each cut, times the pace, for each natural logarithm by which there are too few
-_RAISE = 0.15  # of a quota's worth: how its price rises when it falls short, with half of that price on top
+_RAISE = 0.2  # of a quota's worth: how its price rises when it falls short, with half of that price on top
 _LOYALTY = 0.5  # for each step that stays as it was
 _FIRST_USES = 3  # shots that a camera is expected to get, before there is any edit
 

@@ -19,6 +19,7 @@ LOOKING_ROOM = 0.2  # how far an actor stands back from the way that they look, 
 LOOKING = 0.2  # the sine of the angle between a look and the camera, from which on it goes to one side
 _ALL_THE_ROOM = 0.35  # the same, from which on it gets all its room
 _BACK_OF_THE_HEAD = 0.7  # head sizes beside the eyes, as seen three quarters on
+_SKULL = (0.3, 0.38)  # head sizes from the eyes back to its middle, and from there to its side
 _HEADROOM = 0.88  # the highest that a crown is, in a shot of the whole body
 _SWAY = 0.6  # seconds of an actor's movement that an operator does not follow
 _SHOULDERS = 0.3  # metres beside the eyes
@@ -74,6 +75,13 @@ class Framing:
         if not self.is_whole:
             return np.stack([subject.face.eyes for subject in self.subjects], axis=1)
         return np.concatenate([subject.corners for subject in self.subjects], axis=1)
+
+    @cached_property
+    def skull(self) -> tuple[Floats, float]:
+        """The middle (n, 3) of the first actor's head, without its quickest moves, and its radius."""
+        face = self.subjects[0].face
+        middles = face.eyes - _SKULL[0] * face.size * face.axes[:, 0]
+        return smoothed(middles, _SWAY / 2 * self.blocking.fps, self.blocking.jumps), _SKULL[1] * face.size
 
     @cached_property
     def calm_points(self) -> Floats:

@@ -32,14 +32,15 @@ class Lenses:
         distance = min(distance, most)
         millimetres = self.lens_for(framing, frames, middles + way * distance, distance)
         if framing.is_single:  # a step forward or back gives its very size on that lens
-            if framing.span * millimetres / self.unit_span > most:
-                millimetres = _longest_prime(most * self.unit_span / framing.span)
-            distance = min(framing.span * millimetres / self.unit_span, most)
+            per_metre = self._millimetres_a_metre(framing)
+            if millimetres / per_metre > most:
+                millimetres = _longest_prime(most * per_metre)
+            distance = min(millimetres / per_metre, most)
         return way * distance, millimetres
 
     def lens_for(self, framing: Framing, frames: Ints, eyes: Floats, distance: float) -> float:
         """The prime that gives a single its size, or the longest that holds all of a group."""
-        for_size = distance * self.unit_span / framing.span
+        for_size = distance * self._millimetres_a_metre(framing)
         if framing.is_single:
             return float(_PRIMES[abs(np.log(_PRIMES / (for_size + TINY))).argmin()])
         least, most = framing.angles(np.broadcast_to(eyes, (len(frames), 3)), frames, framing.points)
@@ -49,6 +50,10 @@ class Lenses:
     def keeps_its_size(self, framing: Framing, offset: Floats, millimetres: float) -> bool:
         span = length(offset) * self.unit_span / millimetres
         return framing.is_whole or bool(span < _LOOSEST * framing.span)
+
+    def _millimetres_a_metre(self, framing: Framing) -> float:
+        """The focal length that gives a framing its size from 1 m. A whole body uses all of an upright picture."""
+        return float(2 * self.picture[1] if framing.is_whole else self.unit_span) / framing.span
 
 
 def _longest_prime(millimetres: float) -> float:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..geometry.arrays import UP, Floats, Ints, dot, split
-from ..geometry.pose import whole_turns
+from ..geometry.arrays import UP, Floats, Ints, dot, length, split
+from ..geometry.pose import aim_along, whole_turns, wrap
 from ..goals.aim import held_aims
 from ..scene.face import PROFILE
+from .framing import LOOKING
 from .setups import Setup
 
 # These are shares of half the picture, across and up.
@@ -22,18 +23,14 @@ def aims_for(setup: Setup, frames: Ints, shown: Ints) -> Floats:
     framing = setup.framing
     eyes = setup.eyes(frames)
     half_size = np.tile(setup.half_size, (len(frames), 1))
-    wanted = framing.aims(eyes, frames, half_size, np.full(len(frames), _looks_rightwards(setup, shown)))
+    facing = _showing_the_face(setup, shown)
+    rightwards = _looks_rightwards(setup, facing)
+    wanted = framing.aims(eyes, frames, half_size, np.full(len(frames), rightwards))
     least, most = framing.angles(eyes, frames, framing.points)
     turns = np.column_stack([whole_turns(np.unwrap(wanted[:, 0]) - wanted[:, 0]), np.zeros(len(frames))])
     wanted, least, most = (angles + turns for angles in (wanted, least, most))
 
-    area = _area_of(setup)
-    # The yaw grows to the left, and the area's x to the right. It is the same on both sides.
-    low = most - np.arctan(area[1] * half_size)
-    high = least - np.arctan(area[0] * half_size)
-    # Where not all of it fits, the middle is kept across, and the top is kept.
-    middle = np.column_stack([(low[:, 0] + high[:, 0]) / 2, low[:, 1]])
-    low, high = np.minimum(low, middle), np.maximum(high, middle)
+    low, high = _leeway(setup, frames, least, most)
     roaming = np.arctan(_ROAMING * half_size)
     allowed = np.array([np.clip(wanted - roaming, low, high), np.clip(wanted + roaming, low, high)])
 
@@ -42,7 +39,32 @@ def aims_for(setup: Setup, frames: Ints, shown: Ints) -> Floats:
     allowed[:, is_spare] += np.array([-1, 1])[:, None, None] * roaming[is_spare]
     centre = allowed.mean(axis=0)
     safe = centre + _SAFE * (allowed - centre)
-    return held_aims(wanted.clip(*safe), safe, allowed, framing.blocking.fps, eyes, _SMOOTHING)
+    aims = held_aims(wanted.clip(*safe), safe, allowed, framing.blocking.fps, eyes, _SMOOTHING)
+    if not framing.is_whole and abs(rightwards) > LOOKING:
+        # A calm aim lags behind an actor who turns, who must still not end up looking out of the nearer edge.
+        right_of_middle = np.median((aims - least)[np.isin(frames, facing), 0])
+        if right_of_middle * rightwards > 0:
+            aims[:, 0] -= right_of_middle
+    return aims
+
+
+def _leeway(setup: Setup, frames: Ints, least: Floats, most: Floats) -> tuple[Floats, Floats]:
+    """The lowest and highest aims (m, 2) that keep a framing's points, which lie between two such, in their area."""
+    framing = setup.framing
+    eyes = setup.eyes(frames)
+    area = _area_of(setup)
+    # The yaw grows to the left, and the area's x to the right. It is the same on both sides.
+    low = most - np.arctan(area[1] * setup.half_size)
+    high = least - np.arctan(area[0] * setup.half_size)
+    if framing.is_single and not framing.is_whole:  # in an upright picture, the head is what reaches the edge
+        middles, radius = framing.skull
+        bearings = least[:, 0] + wrap(aim_along(middles[frames] - eyes)[:, 0] - least[:, 0])
+        spare = np.arctan(setup.half_size[0]) - np.arctan(radius / length(middles[frames] - eyes))
+        low[:, 0] = np.maximum(low[:, 0], bearings - spare)
+        high[:, 0] = np.minimum(high[:, 0], bearings + spare)
+    # Where not all of it fits, the middle is kept across, and the top is kept.
+    middle = np.column_stack([(low[:, 0] + high[:, 0]) / 2, low[:, 1]])
+    return np.minimum(low, middle), np.maximum(high, middle)
 
 
 def _area_of(setup: Setup) -> Floats:
@@ -54,14 +76,16 @@ def _area_of(setup: Setup) -> Floats:
     return _EYES if framing.is_single else _HEADS
 
 
+def _showing_the_face(setup: Setup, frames: Ints) -> Ints:
+    """Those of some frames in which the first actor is not turned away, or all where that is always so."""
+    shows_face = setup.framing.subjects[0].face[frames].turns_from(setup.eyes(frames)) <= PROFILE
+    return frames[shows_face] if shows_face.any() else frames
+
+
 def _looks_rightwards(setup: Setup, frames: Ints) -> float:
     """How far a single's actor usually looks to the right in some frames. The room is not changed for a glance."""
     framing = setup.framing
     if not framing.is_single:
         return 0.0
-    face = framing.subjects[0].face[frames]
-    eyes = setup.eyes(frames)
-    ahead, _ = split((framing.course[frames] - eyes) * [1, 1, 0])
-    rightwards = dot(face.axes[:, 0], np.cross(ahead, UP))
-    shows_face = face.turns_from(eyes) <= PROFILE
-    return float(np.median(rightwards[shows_face] if shows_face.any() else rightwards))
+    ahead, _ = split((framing.course[frames] - setup.eyes(frames)) * [1, 1, 0])
+    return float(np.median(dot(framing.subjects[0].face.axes[frames, 0], np.cross(ahead, UP))))

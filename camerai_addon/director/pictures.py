@@ -11,14 +11,14 @@ from ..geometry.camera_states import CameraStates
 from ..geometry.rays.tree import MISS
 from ..scene.excerpt import PERSON
 from ..visibility import visibility
-from ..visibility.actors import EYES, LEGIBLE, MOUTH, Sighting, persons_spans, sighting
+from ..visibility.actors import EYES, LEGIBLE, MOUTH, Sighting, persons_heights, persons_spans, sighting
 from .blocking import INTERVAL, Blocking, Location
 from .composition import BY_TURN, Views, composition_costs
 from .movement import Neighbours, movement_costs
 from .setups import AnySetup, OwnCamera, Setup, cameras_of
 from .weights import WEIGHTS
 
-_BY_SPAN = ([1.3, 0.87 * LEGIBLE, LEGIBLE, 8], [1, 0.9, 0.4, 0.1])  # how well a face reads, by metres of span
+_BY_HEIGHT = ([1.3, 0.87 * LEGIBLE, LEGIBLE, 8], [1, 0.9, 0.4, 0.1])  # how well a face reads, by metres of picture
 LEGIBLE_FACE = 0.6  # how well a face must read, to show who is speaking
 _IN_PROFILE = 0.75  # how well a face reads that is only just seen
 _CLEARANCE = 0.22  # metres from any surface
@@ -64,7 +64,7 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
     seen = sighting(cameras, blocking.principals, frames, times, location.casters.bulk, is_rough=True)
     spans = persons_spans(seen, blocking.principals)
     facing = _facing(blocking, seen, frames)
-    faces = facing * np.interp(spans, *_BY_SPAN)
+    faces = facing * np.interp(persons_heights(seen, blocking.principals, cameras.lens), *_BY_HEIGHT)
     whole = _is_whole(blocking, cameras, frames)
     claims = (faces + seen.shown) / spans
 

@@ -67,10 +67,8 @@ class Placer:
     def _standing(self, framing: Framing) -> Iterator[Placed]:
         blocking = framing.blocking
         samples = blocking.samples
-        radius = _STRAY[0] * framing.scale + _STRAY[1] * framing.span
-        turn = np.pi if framing.is_whole and not framing.is_single else _TURN
         empty_stage = np.flatnonzero(~blocking.present[:, samples].any(axis=0))
-        for mark in marks_of(framing.course[samples], _ways_ahead(framing), framing.wanted, radius, turn):
+        for mark in _marks_for(framing):
             frames = samples[mark.own]
             partner = _partner_on(framing, mark)
             angles, distances = self._round_mark(framing, mark, partner)
@@ -150,6 +148,19 @@ class Placer:
         """A group needs more room the more it is spread out, and the narrower the picture is."""
         narrowness = self.lenses.picture.max() / self.lenses.picture[0]
         return self._usual_distance(framing) + narrowness * spread_of(framing, frames)
+
+
+def _marks_for(framing: Framing) -> list[Mark]:
+    """A master serves however its actors turn. Two who circle each other also get tighter ones, for each way round."""
+    places = framing.course[framing.blocking.samples]
+    ways = _ways_ahead(framing)
+    radius = _STRAY[0] * framing.scale + _STRAY[1] * framing.span
+    by_heading = list(marks_of(places, ways, framing.wanted, radius, _TURN))
+    if framing.is_single or not framing.is_whole:
+        return by_heading
+    by_place = list(marks_of(places, ways, framing.wanted, radius, np.pi))
+    is_circling = len(framing.actors) == 2 and len(by_heading) > len(by_place)
+    return by_place + by_heading if is_circling else by_place
 
 
 def _rise(framing: Framing, mark: Mark) -> float:

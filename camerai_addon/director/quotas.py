@@ -9,15 +9,17 @@ import numpy as np
 from ..geometry.arrays import Bools, Floats, Ints, runs
 from .beats import Beats
 from .blocking import Blocking
+from .dialogue import NOBODY
 from .pictures import LEGIBLE_FACE
 from .steps import CLOSE, Steps
 from .weights import WEIGHTS
 
 _SPEAKER_SEEN = 0.91  # of the time in which one actor alone speaks
 _A_FACE_SEEN = 0.96  # of the time in which anyone is there
-_OF_THE_OPENING = 0.85  # the share of the first beat that is a master
+_OF_THE_OPENING = 0.85  # the share of a beat that establishes the place, in which there is a master
 _OF_THE_BEATS = 0.7  # the share of the time for which the beats call for a size, that the edit has it at least
 _OF_A_TURN = 0.3  # the same, for close shots of each actor
+_FAIR_SHARE = 0.75  # of an equal share of the silence, in which each actor's face is seen
 _ENTRANCE = 5.0  # seconds after joining others or before leaving them, within which an actor is shown
 _GLIMPSE = 1.5  # seconds for which they are
 _CLOSE_UP = 0.63  # metres of span
@@ -63,21 +65,27 @@ def _of_the_story(steps: Steps, beats: Beats) -> Iterator[_Quota]:
     opening = _frames_in_step(steps, is_opening) * steps.is_master
     yield _Quota(opening, _OF_THE_OPENING * is_opening.sum(), WEIGHTS.lacks_opening)
     is_wide = beats.establishing > 0
-    yield _Quota(lengths * steps.is_master, _OF_THE_BEATS * is_wide.sum(), WEIGHTS.lacks_masters)
+    masters = np.where(beats.establishing > 0.5, _OF_THE_OPENING, _OF_THE_BEATS) @ is_wide
+    yield _Quota(lengths * steps.is_master, masters, WEIGHTS.lacks_masters)
     for least, most in pairwise([0, _CLOSE_UP, CLOSE]):
         has_size = (least <= pictures.span) & (pictures.span < most)
         wants_size = ~is_wide & (least <= beats.spans) & (beats.spans < most)
-        yield _Quota(lengths * has_size, _OF_THE_BEATS * wants_size.sum(), WEIGHTS.lacks_sizes)
+        yield _Quota(
+            _frames_in_step(steps, wants_size) * has_size, _OF_THE_BEATS * wants_size.sum(), WEIGHTS.lacks_sizes
+        )
 
 
 def _of_each_actor(steps: Steps, beats: Beats, blocking: Blocking) -> Iterator[_Quota]:
-    """Each principal has close shots for a share of the attention that they hold, and is seen to come and to go."""
+    """Each principal has a share of the close shots and of the action, and is seen to come and to go."""
     pictures = steps.pictures
     lengths = np.diff(steps.edges)[steps.step]
     attended = beats.attention[(beats.establishing == 0) & (beats.spans < CLOSE)].argmax(axis=1)
     for actor in range(len(blocking.principals)):
         is_close = (pictures.lead == actor) & (pictures.span < CLOSE)
         yield _Quota(lengths * is_close, _OF_A_TURN * (attended == actor).sum(), WEIGHTS.lacks_sizes)
+        in_silence = (beats.speaker == NOBODY) & blocking.present[actor]
+        has_face = _frames_in_step(steps, in_silence) * (pictures.faces[:, actor] > 0)
+        yield _Quota(has_face, _FAIR_SHARE * in_silence.sum() / len(blocking.principals), WEIGHTS.lacks_faces)
         is_shown = pictures.shown >> actor & 1
         for frames in _comings_and_goings(blocking, actor):
             is_then = np.zeros(blocking.count, bool)

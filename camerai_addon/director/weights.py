@@ -43,7 +43,7 @@ class Weights:
     first_look: float = 0.6  # seconds more for which the first picture of a shot counts, and half that for its last
     loses_its_face: float = 24.0  # for each step of a close shot
     speaks_unseen: float = 30.0  # for each step of a line whose speaker is never shown
-    short_sided: float = 20.0  # a close shot of someone who looks out of the nearer edge
+    short_sided: float = 100.0  # a close shot of someone who looks out of the nearer edge
     hidden_at_first: float = 14.0  # a shot that starts with its actor hidden or turned away, and half that for its end
     no_cut: float = 3.0  # staying on one setup for a second shot's length
 
@@ -59,8 +59,8 @@ class Weights:
     lacks_faces: float = 14.0
     lacks_opening: float = 120.0
     lacks_entrances: float = 60.0
-    lacks_masters: float = 14.0
-    lacks_sizes: float = 10.0
+    lacks_masters: float = 25.0
+    lacks_sizes: float = 12.0
 
 
 WEIGHTS = Weights()

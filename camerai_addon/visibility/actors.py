@@ -9,6 +9,7 @@ import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, dot, split
 from ..geometry.camera_states import CameraStates
+from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
@@ -16,7 +17,7 @@ from ..scene.face import PROFILE
 from ..scene.subject import Subject
 from .visibility import blockers, true_blockers
 
-LEGIBLE = 3.2  # metres of span up to which a face shows who is speaking
+LEGIBLE = 3.2  # metres of picture height up to which a face shows who is speaking
 _TINY = 12.0  # metres of span from which an actor is too small to count as shown
 _CHEST = 0.5  # of the way from the eyes to the middle of the body
 
@@ -104,6 +105,12 @@ def sighting(
 def persons_spans(seen: Sighting, actors: Sequence[Subject]) -> Floats:
     """The spans (m, a) at which the actors are seen, as those that would show as much of a person."""
     return np.column_stack([actor.face.as_a_persons(seen.framed.spans[:, row]) for row, actor in enumerate(actors)])
+
+
+def persons_heights(seen: Sighting, actors: Sequence[Subject], lens: Lens) -> Floats:
+    """The same, but with all of an upright picture's height, which says how small a face is in it."""
+    taller = 2 * lens.half_size[:, 1] / lens.spans_at(np.ones(()))
+    return persons_spans(seen, actors) * taller[:, None]
 
 
 def _points_of(actor: Subject, frames: Ints) -> Floats:
