@@ -19,7 +19,7 @@ _A_FACE_SEEN = 0.96  # of the time in which anyone is there
 _OF_THE_OPENING = 0.85  # the share of a beat that establishes the place, in which there is a master
 _OF_THE_BEATS = 0.7  # the share of the time for which the beats call for a size, that the edit has it at least
 _OF_A_TURN = 0.3  # the same, for close shots of each actor
-_FAIR_SHARE = 0.75  # of an equal share of the silence, in which each actor's face is seen
+_FAIR_SHARE = 0.8  # of an equal share of the silence, in which each actor's face is seen
 _ENTRANCE = 5.0  # seconds after joining others or before leaving them, within which an actor is shown
 _GLIMPSE = 1.5  # seconds for which they are
 _CLOSE_UP = 0.63  # metres of span
@@ -66,7 +66,9 @@ def _of_the_story(steps: Steps, beats: Beats) -> Iterator[_Quota]:
     yield _Quota(opening, _OF_THE_OPENING * is_opening.sum(), WEIGHTS.lacks_opening)
     is_wide = beats.establishing > 0
     masters = np.where(beats.establishing > 0.5, _OF_THE_OPENING, _OF_THE_BEATS) @ is_wide
-    yield _Quota(lengths * steps.is_master, masters, WEIGHTS.lacks_masters)
+    shows_speaker = speakers_seen == _frames_in_step(steps, beats.is_solo)
+    is_welcome = shows_speaker | (_frames_in_step(steps, is_wide) > 0)
+    yield _Quota(lengths * (steps.is_master & is_welcome), masters, WEIGHTS.lacks_masters)
     for least, most in pairwise([0, _CLOSE_UP, CLOSE]):
         has_size = (least <= pictures.span) & (pictures.span < most)
         wants_size = ~is_wide & (least <= beats.spans) & (beats.spans < most)
