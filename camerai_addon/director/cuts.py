@@ -56,24 +56,30 @@ class Cuts:
         numbers: dict[object, int] = {}
         shown = [setup.framing if isinstance(setup, Setup) else setup for setup in setups]
         self._framings = np.array([numbers.setdefault(one, len(numbers)) for one in shown])[steps.setup]
+        self._known: dict[int, Floats] = {}
         self._is_continuous = ~np.isin(steps.edges, blocking.jumps)
 
     def between(self, before: Ints, after: Ints, urging: float = 0.0) -> Floats:
-        """The costs (b, a) of cutting from some options of one step to some of the next.
+        """The costs (b, a) of cutting from some options of one step to all those (a,) of the next.
 
         What is taken off each new shot as `urging` is put back where the setup stays the same.
         """
         steps = self._steps
-        edge = steps.step[after[0]]
-        pictures = steps.pictures.costs
-        costs = steps.off_beat[edge] + WEIGHTS.first_look * (pictures[before, None] / 2 + pictures[after])
+        edge = int(steps.step[after[0]])
+        first = steps.firsts[edge - 1]
+        if edge not in self._known:  # every round of the edit asks again
+            self._known[edge] = self._costs(np.arange(first, after[0]), after, edge).astype(np.float32)
+        staying = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut + max(urging, 0)
+        return np.where(steps.setup[before, None] == steps.setup[after], staying, self._known[edge][before - first])
+
+    def _costs(self, before: Ints, after: Ints, edge: int) -> Floats:
+        pictures = self._steps.pictures.costs
+        costs = self._steps.off_beat[edge] + WEIGHTS.first_look * (pictures[before, None] / 2 + pictures[after])
         if self._is_continuous[edge]:
             costs += WEIGHTS.crossing * self._crosses(before, after, edge)
             costs += WEIGHTS.jump_cut * self._jumps(before, after)
             costs += self._between_singles(before, after)
             costs += WEIGHTS.nothing_new * (self._framings[before, None] == self._framings[after])
-        staying = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut + max(urging, 0)
-        costs[steps.setup[before, None] == steps.setup[after]] = staying
         return costs
 
     def _crosses(self, before: Ints, after: Ints, edge: int) -> np.ndarray:
@@ -100,13 +106,14 @@ class Cuts:
         return is_alike(cosines, ratios, _MARGIN) & (new.maybe[after] >> leads[:, None] & 1 == 1)
 
     def _between_singles(self, before: Ints, after: Ints) -> Floats:
-        """Close shots of two actors should match, and look towards each other."""
+        """Close shots of two actors should match, and look towards each other. One actor should not turn about."""
         leads = self._steps.pictures.lead
         span, lens, angle = abs(self._matching[before, None] - self._matching[after]).transpose(2, 0, 1)
-        are_singles = ~np.isnan(span) & (leads[before, None] != leads[after])
+        is_same_actor = leads[before, None] == leads[after]
         unmatched = (span > 0) + (lens > 0) / 2 + (angle > _SAME_ANGLE) / 2
-        look_the_same_way = self._outgoing.looks[before, None] * self._incoming.looks[after] > 0
-        return are_singles * (WEIGHTS.unmatched * unmatched + WEIGHTS.eye_lines * look_the_same_way)
+        looks = self._outgoing.looks[before, None] * self._incoming.looks[after]
+        of_two = WEIGHTS.unmatched * unmatched + WEIGHTS.eye_lines * (looks > 0)
+        return ~np.isnan(span) * np.where(is_same_actor, WEIGHTS.about_face * (looks < 0), of_two)
 
 
 def _what_must_match(setup: AnySetup) -> tuple[float, float, float]:

@@ -37,6 +37,7 @@ class Weights:
     crossing: float = 200.0
     jump_cut: float = 200.0
     eye_lines: float = 3.0  # two singles in which both look the same way
+    about_face: float = 20.0  # two singles of one actor, who looks left in one and right in the other
     unmatched: float = 2.2  # two singles of another size, and half as much each for the lens and the angle
     nothing_new: float = 3.0  # the same actors at the same size, from another side
     off_beat: float = 1.0  # at no turn of speech or action

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon import cli
@@ -26,10 +27,10 @@ def test_subtitles_with_a_mapped_name_decide_whom_it_cuts_to(run):
     flags = (
         "--cast Ana --cast Ben --speech lines.srt --voice speaker_00=Ana --output out.blend --report out.json --strict"
     )
-    assert run("direct", flags, "--transforms poses.json --trajectory poses.txt") == 0
+    assert run("direct", flags, "--trajectory poses.txt") == 0
     report = json.loads(Path("out.json").read_text())
     assert report["speaker_in_view"] == 100 and not report["notes"]
-    assert len(json.loads(Path("poses.json").read_text())["frames"]) == 240
+    assert len(np.loadtxt("poses.txt")) == 240
     bpy.ops.wm.open_mainfile(filepath=str(Path("out.blend").absolute()))
     for frame, name in [(120, "Ana"), (200, "Ben")]:
         assert is_in_picture(frame, name) and seen_at(frame, name)[2] < 1.3
@@ -47,7 +48,8 @@ def test_a_render_follows_the_cut(run, scene):
     scene.cycles.samples = 1
     scene.cycles.use_denoising = False
     scene.render.resolution_percentage = 2
-    assert run("direct", "--lock-cut 2 --render frames/") == 0
+    assert run("direct", "--lock-cut 2 --render frames/ --transforms poses.json") == 0
+    assert len(json.loads(Path("poses.json").read_text())["frames"]) == 2
     assert len(list(Path("frames").iterdir())) == 2
     assert len({marker.camera for marker in bpy.context.scene.timeline_markers} - {None}) == 2
 
