@@ -76,7 +76,8 @@ def key_digest(camera: Any) -> str:
     """Stands for the keys of a whole bake and their modifiers, to tell later whether they were edited by hand."""
     digest = hashlib.blake2b(repr(modifiers_on(camera)).encode(), digest_size=8)
     for curve in baked_curves(camera):
-        digest.update(read_keys(curve, ["co"])["co"].tobytes())
+        for values in read_keys(curve, ["co", "handle_left", "handle_right", "interpolation"]).values():
+            digest.update(values.tobytes())
     return digest.hexdigest()
 
 

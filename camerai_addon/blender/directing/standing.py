@@ -11,9 +11,10 @@ from ...scene.frame_runs import overlap
 from ...shot.shot import unusual_settings
 from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
-from ..camera.keys import has_whole_bake, key_digest
+from ..camera.keys import baked_curves, has_whole_bake, key_digest
 from ..camera.optics import Optics
 from ..camera.shot_list import MarkedShot, frame_of, marked_shots
+from ..data.curves import all_curves
 from ..data.timeline import frame_rate
 from ..saved.film import film_of
 from ..saved.shot import in_scene, load_shot
@@ -123,10 +124,13 @@ def is_directors_marker(scene: Any, marker: Any) -> bool:
 
 def is_changed(scene: Any, camera: Any) -> bool:
     """Whether the user has put work into one of the director's cameras. A plain re-bake is none."""
-    if not has_whole_bake(camera):
-        return False
     digest = next(row.digest for row in film_of(scene).cameras if row.camera == camera)
-    return digest != settings_digest(scene, camera) or camera.camerai.key_digest != key_digest(camera)
+    if digest != settings_digest(scene, camera):
+        return True
+    curves = list(all_curves(camera))
+    if not has_whole_bake(camera):
+        return bool(curves)
+    return len(curves) > len(baked_curves(camera)) or camera.camerai.key_digest != key_digest(camera)
 
 
 def settings_digest(scene: Any, camera: Any) -> str:

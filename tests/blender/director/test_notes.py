@@ -108,7 +108,7 @@ def test_a_cut_that_was_dragged_stays_there(scene, directed):
         assert moved in [shot.first for shot in api.direct(seed=seed).edit]
 
 
-@pytest.mark.parametrize("change", ["pin", "key", "lens", "name", "picture"])
+@pytest.mark.parametrize("change", ["pin", "key", "lens", "name", "own keys", "picture"])
 def test_a_camera_that_the_user_has_worked_on_keeps_its_shots(scene, directed, change):
     own = [shot for shot in marked() if shot.camera == shot_at(180).camera]
     camera = scene.camerai.camera = scene.objects[own[0].camera]
@@ -123,6 +123,9 @@ def test_a_camera_that_the_user_has_worked_on_keeps_its_shots(scene, directed, c
         camera.keyframe_insert("location")
     elif change == "lens":
         camera.data.lens += 5
+    elif change == "own keys":
+        bpy.ops.camerai.delete_bake()
+        camera.keyframe_insert("location")
     elif change == "name":
         camera.name = "Keeper"
         own = [shot._replace(camera="Keeper") for shot in own]
