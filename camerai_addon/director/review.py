@@ -9,6 +9,7 @@ from .pace import Rhythm
 from .weights import WEIGHTS
 
 _ON_PACE = 0.13  # as a natural logarithm
+_ANOTHER_PACE = 0.15  # beyond that, from which the edit is no longer what was asked for
 _LEAST_SPREAD = 0.42  # of the logarithms of the lengths
 
 
@@ -38,5 +39,6 @@ def review_of(lengths: Ints, cameras: int, lacking: Floats, worth: Floats, rhyth
     off_pace = max(abs(too_few) - max(_ON_PACE, float(np.log1p(1 / rhythm.shots))), 0)
     cost = WEIGHTS.new_camera * cameras + worth @ lacking
     cost += WEIGHTS.monotony * too_even * rhythm.shots
-    cost += WEIGHTS.wrong_pace * off_pace * rhythm.shots * rhythm.pace
+    seconds = rhythm.shots * rhythm.pace
+    cost += seconds * (WEIGHTS.wrong_pace * off_pace + WEIGHTS.another_pace * max(off_pace - _ANOTHER_PACE, 0))
     return Review(too_few, off_pace, too_even, lacking, float(cost))

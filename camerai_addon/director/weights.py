@@ -55,6 +55,7 @@ class Weights:
 
     # Of a whole edit.
     wrong_pace: float = 12.0  # for each second, and each natural logarithm by which the mean length is off
+    another_pace: float = 36.0  # on top of that, for what goes far beyond
     monotony: float = 20.0  # for each shot, and each unit by which the spread of the lengths falls short
     lacks_speakers: float = 60.0  # for each second that a quota lacks
     lacks_faces: float = 14.0
