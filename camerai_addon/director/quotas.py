@@ -15,7 +15,7 @@ from .steps import CLOSE, Steps
 from .weights import WEIGHTS
 
 _SPEAKER_SEEN = 0.91  # of the time in which one actor alone speaks
-_A_FACE_SEEN = 0.96  # of the time in which anyone is there
+_A_FACE_SEEN = 0.97  # of the time in which anyone is there
 _OF_THE_OPENING = 0.85  # the share of a beat that establishes the place, in which there is a master
 _OF_THE_BEATS = 0.7  # the share of the time for which the beats call for a size, that the edit has it at least
 _OF_A_TURN = 0.3  # the same, for close shots of each actor
@@ -87,7 +87,7 @@ def _of_each_actor(steps: Steps, beats: Beats, blocking: Blocking) -> Iterator[_
         yield _Quota(lengths * is_close, _OF_A_TURN * (attended == actor).sum(), WEIGHTS.lacks_sizes)
         in_silence = (beats.speaker == NOBODY) & blocking.present[actor]
         has_face = _frames_in_step(steps, in_silence) * (pictures.faces[:, actor] > 0)
-        yield _Quota(has_face, _FAIR_SHARE * in_silence.sum() / len(blocking.principals), WEIGHTS.lacks_faces)
+        yield _Quota(has_face, _FAIR_SHARE * in_silence.sum() / len(blocking.principals), WEIGHTS.lacks_an_actor)
         is_shown = pictures.shown >> actor & 1
         for frames in _comings_and_goings(blocking, actor):
             is_then = np.zeros(blocking.count, bool)

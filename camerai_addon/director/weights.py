@@ -58,7 +58,8 @@ class Weights:
     another_pace: float = 36.0  # on top of that, for what goes far beyond
     monotony: float = 20.0  # for each shot, and each unit by which the spread of the lengths falls short
     lacks_speakers: float = 60.0  # for each second that a quota lacks
-    lacks_faces: float = 14.0
+    lacks_faces: float = 50.0
+    lacks_an_actor: float = 14.0
     lacks_opening: float = 120.0
     lacks_entrances: float = 60.0
     lacks_masters: float = 25.0
