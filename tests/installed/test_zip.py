@@ -104,11 +104,11 @@ def test_a_missing_file_is_not_taken_for_the_default_cube(home):
 
 
 @pytest.fixture
-def window(home, monkeypatch):
+def window(home, tmp_path, monkeypatch):
     """A function that waits for the window's state to match, and returns it."""
     with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24"], stdout=subprocess.PIPE) as screen:
         monkeypatch.setenv("DISPLAY", f":{int(screen.stdout.readline())}")
-        monkeypatch.setenv("CAMERAI_TEST_STATE", str(path := home / "state.json"))
+        monkeypatch.setenv("CAMERAI_TEST_STATE", str(path := tmp_path / "state.json"))
         geometry = ["--window-geometry", "0", "0", "1400", "900"]
         program = subprocess.Popen(
             [BLENDER, *geometry, home / "scene.blend", "--python", Path(__file__).with_name("watch.py")], cwd=ROOT
