@@ -158,7 +158,7 @@ def test_time_starts_at_the_scenes_first_frame_and_lines_are_clipped_to_the_rang
 @pytest.mark.parametrize(
     ("text", "options", "words"),
     [
-        (None, {}, "No such file"),
+        (None, {}, "talk.txt: .*(No such file|not found|cannot find)"),  # Each system has its own words.
         (" \n", {}, "empty"),
         ("WEBVTT\n", {}, "no cue with speech"),
         (subrip("[music]"), {}, "no cue with speech"),
