@@ -8,7 +8,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
-from ..camerai_addon.blender.camera.shot_list import marked_shots
+from ..camerai_addon.blender.camera.shot_list import marked_shot_at, marked_shots
 from ..camerai_addon.blender.directing.cast import selected_characters
 from ..camerai_addon.blender.directing.cut_audit import audit_cut
 from ..camerai_addon.blender.directing.direct import direct, swap_shot
@@ -116,7 +116,7 @@ class CAMERAI_OT_cast_selected(EditOperator):
 def _add_request(scene: Any, frame: int) -> None:
     """Adds a note that is yet to be filled in, for the shot at a frame or, where there is none, for the scene."""
     film = film_of(scene)
-    shot = next((shot for shot in marked_shots(scene) if frame in shot.frames), None)
+    shot = marked_shot_at(scene, frame)
     row = film.notes.add()
     row.first = shot.first if shot else scene.frame_start
     row.last = shot.last if shot else scene.frame_end

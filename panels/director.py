@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ..camerai_addon.blender.camera.shot_list import marked_shots
+from ..camerai_addon.blender.camera.shot_list import marked_shot_at
 from ..camerai_addon.blender.saved.film_properties import ANY_SIZE
 from ..camerai_addon.shot.treatment import SIZES
 from .audit import ICONS
@@ -111,7 +111,7 @@ class CAMERAI_PT_notes(_DirectorPanel):
 
 def _why(scene: Any) -> str:
     """Why the director chose the shot at the playhead, if that is still as it left it."""
-    shot = next((shot for shot in marked_shots(scene) if scene.frame_current in shot.frames), None)
+    shot = marked_shot_at(scene, scene.frame_current)
     for row in scene.camerai.film.shots if shot else ():
         if row.name and (row.first, row.last) == (shot.first, shot.last):
             return f"{shot.camera.name}, as {row.name}"

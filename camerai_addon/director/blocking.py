@@ -9,7 +9,7 @@ import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, split
 from ..geometry.rays.caster import Casters, RayCaster
-from ..geometry.track import between_cuts, slopes_of
+from ..geometry.track import blurred_between, slopes_of
 from ..scene.excerpt import Excerpt, teleports
 from ..scene.subject import Subject
 from ..shot.treatment import MOST_PRINCIPALS
@@ -48,8 +48,8 @@ class Blocking:
         steps = min(max(round(count / (INTERVAL * fps)), 1), count)
         samples = ((np.arange(steps) + 0.5) * count / steps).astype(int)
         jumps = tuple(sorted({frame for actor in actors[:MOST_PRINCIPALS] for frame in teleports(actor.centres)}))
-        courses = np.array([smoothed(actor.face.eyes, _STRIDES * fps, jumps) for actor in actors])
-        fronts = np.array([smoothed(actor.face.axes[:, 0], _GLANCES * fps, jumps) for actor in actors])
+        courses = np.array([blurred_between(jumps, actor.face.eyes, _STRIDES * fps) for actor in actors])
+        fronts = np.array([blurred_between(jumps, actor.face.axes[:, 0], _GLANCES * fps) for actor in actors])
         facing, _ = split(fronts * [1, 1, 0])
         return cls(excerpt, samples, jumps, courses, facing, _together(excerpt, samples, set_rays))
 
@@ -112,11 +112,6 @@ class Location(NamedTuple):
     blocking: Blocking
     casters: Casters
     set_rays: RayCaster
-
-
-def smoothed(values: Floats, sigma: float, jumps: Sequence[int]) -> Floats:
-    """Values (n, ...) under a Gaussian of `sigma` frames, which does not reach over the jumps."""
-    return np.concatenate([blurred(values[frames], sigma) for frames in between_cuts(jumps, len(values))])
 
 
 def _together(excerpt: Excerpt, samples: Ints, set_rays: RayCaster) -> Bools:

@@ -9,15 +9,16 @@ import numpy as np
 
 from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, dot, length, split, widened
 from ..geometry.pose import aim_along
+from ..geometry.track import blurred_between
+from ..goals.composition.kinds import ALL_THE_ROOM
 from ..scene.excerpt import PERSON
 from ..scene.subject import Subject
 from ..shot.treatment import SIZES
-from .blocking import INTERVAL, Blocking, smoothed
+from .blocking import INTERVAL, Blocking
 
 EYE_LINE = 0.36  # where the eyes are in a close shot, from -1 at the bottom of the picture to 1 at the top
 LOOKING_ROOM = 0.2  # how far an actor stands back from the way that they look, as a share of half the picture
 LOOKING = 0.2  # the sine of the angle between a look and the camera, from which on it goes to one side
-_ALL_THE_ROOM = 0.35  # the same, from which on it gets all its room
 _BACK_OF_THE_HEAD = 0.7  # head sizes beside the eyes, as seen three quarters on
 _SKULL = (0.3, 0.38)  # head sizes from the eyes back to its middle, and from there to its side
 _HEADROOM = 0.88  # the highest that a crown is, in a shot of the whole body
@@ -81,11 +82,11 @@ class Framing:
         """The middle (n, 3) of the first actor's head, without its quickest moves, and its radius."""
         face = self.subjects[0].face
         middles = face.eyes - _SKULL[0] * face.size * face.axes[:, 0]
-        return smoothed(middles, _SWAY / 2 * self.blocking.fps, self.blocking.jumps), _SKULL[1] * face.size
+        return blurred_between(self.blocking.jumps, middles, _SWAY / 2 * self.blocking.fps), _SKULL[1] * face.size
 
     @cached_property
     def calm_points(self) -> Floats:
-        return smoothed(self.points, _SWAY * self.blocking.fps, self.blocking.jumps)
+        return blurred_between(self.blocking.jumps, self.points, _SWAY * self.blocking.fps)
 
     @cached_property
     def course(self) -> Floats:
@@ -125,7 +126,7 @@ class Framing:
         yaws, pitches = ((least + most) / 2).T
         if rightwards is None:
             rightwards = self.rightwards(eyes, frames)
-        room = self._most_room(eyes, frames, half_size) * np.clip(rightwards / _ALL_THE_ROOM, -1, 1)
+        room = self._most_room(eyes, frames, half_size) * np.clip(rightwards / ALL_THE_ROOM, -1, 1)
         if self.is_whole:
             pitches = np.maximum(pitches, most[:, 1] - np.arctan(_HEADROOM * half_size[:, 1]))
         elif self.subjects[0].face.has_body:

@@ -9,9 +9,9 @@ import numpy as np
 from ..geometry.arrays import TINY, Floats, Ints, dot, length, resample, split, widened
 from ..geometry.pose import aim_along, around, wrap
 from ..geometry.rays.caster import RayCaster
-from ..geometry.track import between_cuts, slopes_of
+from ..geometry.track import between_cuts, blurred_between, slopes_of
 from ..shot.treatment import SIZES
-from .blocking import ALONE, INTERVAL, TRAVELLING, smoothed
+from .blocking import ALONE, INTERVAL, TRAVELLING
 from .framing import Framing, spread_of
 from .lenses import Lenses
 from .marks import Mark, marks_of
@@ -83,7 +83,7 @@ class Placer:
                     cramped = max(distance / length(offset), 1)
                     lens = (millimetres, self.lenses.picture / millimetres)
                     if self.lenses.keeps_its_size(framing, offset, millimetres):
-                        yield Placed(Setup(framing, mark.place + offset, *lens, None, partner, angle, cramped), near)
+                        yield Placed(Setup(framing, mark.place + offset, *lens, None, angle, cramped), near)
 
     def _travelling(self, framing: Framing) -> Iterator[Placed]:
         """Each keeps one offset from the actors, as a dolly on a track beside them would."""
@@ -99,7 +99,7 @@ class Placer:
                 offset, millimetres = self.lenses.fitted(framing, frames, framing.course[frames], way, distance, np.inf)
                 lens = (millimetres, self.lenses.picture / millimetres)
                 if self.lenses.keeps_its_size(framing, offset, millimetres):
-                    yield Placed(Setup(framing, offset, *lens, framing.course, ALONE, angle), near)
+                    yield Placed(Setup(framing, offset, *lens, framing.course, angle), near)
 
     def _on_the_path(self, framing: Framing) -> Iterator[Placed]:
         """One leads the actors along their own path, and one follows them. These get round any corner."""
@@ -114,7 +114,7 @@ class Placer:
         gap = float(np.median(length(course - framing.course)[frames]))
         millimetres = self.lenses.lens_for(framing, frames, course[frames], gap)
         angle = 0.0 if lead > 0 else np.pi
-        return Setup(framing, np.zeros(3), millimetres, self.lenses.picture / millimetres, course, ALONE, angle)
+        return Setup(framing, np.zeros(3), millimetres, self.lenses.picture / millimetres, course, angle)
 
     def _round_mark(self, framing: Framing, mark: Mark, partner: int) -> tuple[Floats, Floats]:
         """Angles from a mark's bearing, and the distance for each. The first two of a single are over a shoulder."""
@@ -224,4 +224,4 @@ def _further_along(framing: Framing, metres: float) -> Floats:
         path = np.vstack([path[0] - reach * facing[frames][0], path, path[-1] + reach * facing[frames][-1]])
         along = np.append(0, (length(np.diff(path, axis=0)) + TINY).cumsum())
         parts.append(resample(path, along, along[1:-1] + metres))
-    return smoothed(np.concatenate(parts), _ON_THE_PATH * blocking.fps, blocking.jumps)
+    return blurred_between(blocking.jumps, np.concatenate(parts), _ON_THE_PATH * blocking.fps)

@@ -10,7 +10,6 @@ from ..geometry.arrays import Floats, Ints
 from ..geometry.camera_states import CameraStates
 from ..geometry.lens import Lens
 from ..geometry.pose import axes_of
-from .blocking import ALONE
 from .framing import Framing
 
 
@@ -18,8 +17,8 @@ from .framing import Framing
 class Setup:
     """A camera that stands at a `place` (3,) or, with a `course` (n, 3), travels at that offset from it.
 
-    Its lens has a focal length in `millimetres`, and a `half_size` (2,). A single plays to a `partner`, and is `angle`
-    radians off their line. Where a wall left too little room, it is `cramped` times nearer than a crew would like.
+    Its lens has a focal length in `millimetres`, and a `half_size` (2,). It is `angle` radians off the way ahead of
+    its actors. Where a wall left too little room, it is `cramped` times nearer than a crew would like.
     """
 
     framing: Framing
@@ -27,7 +26,6 @@ class Setup:
     millimetres: float
     half_size: Floats
     course: Floats | None = None
-    partner: int = ALONE
     angle: float = 0.0
     cramped: float = 1.0
 

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Bools, Floats, runs
+from .arrays import Bools, Floats, blurred, runs
 
 EYES = slice(0, 3)  # the columns of a pose that have its position
 ANGLES = slice(3, 6)
@@ -47,6 +47,11 @@ def runs_between(cuts: Sequence[int], flags: Bools) -> list[tuple[int, int]]:
     for frames in between_cuts(cuts, len(flags)):
         found += [(frames.start + start, frames.start + stop) for start, stop in runs(flags[frames])]
     return found
+
+
+def blurred_between(cuts: Sequence[int], values: Floats, sigma: float) -> Floats:
+    """Values (n, ...) under a Gaussian of `sigma` frames, which reaches over no cut."""
+    return np.concatenate([blurred(values[frames], sigma) for frames in between_cuts(cuts, len(values))])
 
 
 def slopes_of(values: Floats, cuts: Sequence[int]) -> Floats:

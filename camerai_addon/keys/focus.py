@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, blurred, dot
+from ..geometry.arrays import Floats, Ints, dot
 from ..geometry.pose import banked_axes
-from ..geometry.track import Track, between_cuts
+from ..geometry.track import Track, blurred_between
 from ..scene.excerpt import NEAR_PLANE_REACH, Excerpt
 from ..scene.subject import Subject
 from .key_fitting import fitting_keys
@@ -18,8 +18,7 @@ _TOLERANCE = 0.005  # of the nearest distance
 def focus_depths(excerpt: Excerpt, track: Track, subject: Subject) -> Floats:
     """The distance (n,) to the subject's head, along the line of sight, since the plane of focus is flat."""
     depths = dot(subject.body[:, 0] - track.eyes, banked_axes(track.poses[:, 3:])[:, 2])
-    steady = [blurred(depths[part], _STEADYING * excerpt.fps) for part in between_cuts(excerpt.cuts, len(depths))]
-    return np.maximum(np.concatenate(steady), NEAR_PLANE_REACH)
+    return np.maximum(blurred_between(excerpt.cuts, depths, _STEADYING * excerpt.fps), NEAR_PLANE_REACH)
 
 
 def focus_keys(depths: Floats, cuts: Sequence[int], needed: Collection[int]) -> Ints:

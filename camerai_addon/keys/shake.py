@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, blurred, ease, length
+from ..geometry.arrays import Floats, ease, length
 from ..geometry.lens import Lens
 from ..geometry.pose import yaw_matrices
-from ..geometry.track import Track, between_cuts, slopes_of
+from ..geometry.track import Track, blurred_between, slopes_of
 
 
 class Gait(NamedTuple):
@@ -68,7 +68,7 @@ def room_for_shake(speeds: Floats, amounts: Floats, lens: Lens) -> tuple[float, 
 def speeds_of(places: Floats, cuts: Sequence[int], fps: float) -> Floats:
     """The pace (n,) over the ground along a track (n, 3), in metres a second."""
     speeds = length(slopes_of(places, cuts)) * fps
-    return np.concatenate([blurred(speeds[frames], _PACE * fps) for frames in between_cuts(cuts, len(speeds))])
+    return blurred_between(cuts, speeds, _PACE * fps)
 
 
 def _shares_of_gaits(speeds: Floats) -> Floats:

@@ -26,7 +26,7 @@ from .recovery.trouble import Means
 from .search.path import Path
 from .search.search import EFFORTS, Search
 
-_TALLEST = 3.0  # metres of a tripod's legs, or of a crane's column
+TALLEST = 3.0  # metres of a tripod's legs, or of a crane's column
 
 
 class Refined(NamedTuple):
@@ -102,5 +102,5 @@ def _marks(path: Path) -> Floats:
     marks = path.costs.mount.marks(path.values)
     if path.costs.mount.name != "dolly" and not np.isnan(marks).any():
         target = path.costs.goal.stretch.target.number[0]
-        marks[1] -= UP * safety.casters.bulk.cast(marks[1], -UP, _TALLEST, safety.times[0], past=target).distance
+        marks[1] -= UP * safety.casters.bulk.cast(marks[1], -UP, TALLEST, safety.times[0], past=target).distance
     return marks

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..geometry.arrays import TINY, UP, Floats, Ints, blurred, ease, length
 from ..geometry.lens import Lens
-from ..geometry.track import between_cuts
+from ..geometry.track import blurred_between
 from .subject import Subject
 
 _FOOTSTEP = 0.1  # seconds
@@ -61,8 +61,7 @@ class Stretch:
 
     def smoothed(self, values: Floats, seconds: float) -> Floats:
         """Values (n, ...) blurred over some seconds, but never across a gap."""
-        runs = between_cuts(self.joins, len(values))
-        return np.concatenate([blurred(values[frames], seconds * self.fps) for frames in runs])
+        return blurred_between(self.joins, values, seconds * self.fps)
 
     def in_slow_motion(self) -> "Stretch":
         """The stretch at a frame rate that slows a racing target to a runner's pace, so that the same costs serve."""

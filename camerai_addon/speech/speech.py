@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..scene.frame_runs import overlap
+
 
 class Line(NamedTuple):
     """A run of frames in which one actor speaks. Frames count from the first of the directed range, and lie in it."""
@@ -21,4 +23,5 @@ class Speech(NamedTuple):
 
 def clipped(span: range, frames: range) -> range:
     """The part of a span of the scene's frames that lies in the directed `frames`, counted from the first of those."""
-    return range(max(span.start, frames.start) - frames.start, min(span.stop, frames.stop) - frames.start)
+    inside = overlap(span, frames)
+    return range(inside.start - frames.start, inside.stop - frames.start)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...scene.frame_runs import frames_in, overlap
+from ...scene.frame_runs import frames_in, merged, overlap
 from ...shot.shot import Shot
 from ..saved.callbacks import shot_name
 
@@ -104,15 +104,13 @@ def marked_shots(scene: Scene) -> list[MarkedShot]:
     return [MarkedShot(marker, marker.camera, first, stop - 1) for marker, first, stop in spans if first < stop]
 
 
+def marked_shot_at(scene: Scene, frame: int) -> MarkedShot | None:
+    return next((shot for shot in marked_shots(scene) if frame in shot.frames), None)
+
+
 def shown_runs(scene: Scene, camera: Object | None) -> list[range]:
     """Each unbroken run of frames at which markers make this camera the scene's."""
-    runs: list[range] = []
-    for shot in marked_shots(scene):
-        if shot.camera == camera:
-            goes_on = bool(runs) and runs[-1].stop == shot.first
-            start = runs.pop().start if goes_on else shot.first
-            runs.append(range(start, shot.last + 1))
-    return runs
+    return merged(shot.frames for shot in marked_shots(scene) if shot.camera == camera)
 
 
 def marked_frames(scene: Scene, camera: Object | None) -> tuple[int, int] | None:

@@ -16,6 +16,7 @@ from ...goals.composition.objective import Objective
 from ...keys.shake import speeds_of
 from ...plan.plan import shaken
 from ...plan.planned import Planned
+from ...plan.refine import TALLEST
 from ...shot.direction import Direction
 from ...shot.intent import resolve
 from ...shot.shot import Shot
@@ -24,8 +25,6 @@ from ...support.progress import Work
 from ..data.character import Character
 from ..rehearsal import Rehearsal, rehearsal_of
 from ..resolving import Resolved
-
-_TALLEST = 3.0  # metres of a tripod's legs
 
 
 def rehearsed(
@@ -55,7 +54,7 @@ def rehearsed(
     track = Track(reel.eyes, reel.aims, excerpt.cuts)
     planned = replace(Planned.of(track), mounts=np.full(count, profile.mount, "U8"))
     if not reel.setup.travels:
-        legs = location.set_rays.cast(reel.eyes[0], -UP, _TALLEST).distance
+        legs = location.set_rays.cast(reel.eyes[0], -UP, TALLEST).distance
         planned.marks[:] = [reel.eyes[0], reel.eyes[0] - UP * legs]
     planned = shaken(planned, speeds_of(track.eyes, track.cuts, excerpt.fps), excerpt, intent, casters)
     return (yield from rehearsal_of(shot, None, found, planned, is_keyed=True, parts=shots))

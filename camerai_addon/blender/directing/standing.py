@@ -13,7 +13,7 @@ from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
 from ..camera.keys import baked_curves, has_whole_bake, key_digest
 from ..camera.optics import Optics
-from ..camera.shot_list import MarkedShot, frame_of, marked_shots
+from ..camera.shot_list import MarkedShot, frame_of, marked_shot_at, marked_shots
 from ..data.curves import all_curves
 from ..data.timeline import frame_rate
 from ..saved.film import film_of
@@ -103,9 +103,8 @@ def _lost_locks(scene: Any) -> Iterator[str]:
 
 
 def shot_at(scene: Any, frame: int) -> MarkedShot:
-    for shot in marked_shots(scene):
-        if frame in shot.frames:
-            return shot
+    if shot := marked_shot_at(scene, frame):
+        return shot
     raise CameraiError(f"no marker shows a camera at frame {frame}; direct the scene first")
 
 

@@ -36,7 +36,7 @@ _TURNING = np.radians(22)  # short of the angle at which a face is turned away
 _SLACK = 0.7  # of an error's scale
 _EXACTNESS = 1.5  # how many times larger an error counts in a size that is the move
 _FAR_OUT = 8.0  # scales, beyond which the leash pulls no harder, so that a clear view still comes first
-_ALL_THE_ROOM = 0.35  # the sine of the angle between a look and the camera, from which on it gets all its room
+ALL_THE_ROOM = 0.35  # the sine of the angle between a look and the camera, from which on it gets all its room
 
 
 class Moment(NamedTuple):
@@ -135,7 +135,7 @@ def place_of(term: Term, quantity: str, frames: Ints, offsets: Floats) -> Floats
         return place
     x, y, _ = offsets[:, term.subject]
     rightwards = np.sin(term.ahead[frames] - np.arctan2(y, x))
-    return place - term.value("room", frames) * np.clip(rightwards / _ALL_THE_ROOM, -1, 1)
+    return place - term.value("room", frames) * np.clip(rightwards / ALL_THE_ROOM, -1, 1)
 
 
 def _position(term: Term, moment: Moment) -> Verdict:
