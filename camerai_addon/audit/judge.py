@@ -89,7 +89,9 @@ def judge(
         excerpt, footage, subject.name, cuts, findings, faces, speeds, whips, problems, constraints, objective
     )
 
-    whole = _report(evidence, range(len(speeds)))
+    all_rows = range(len(speeds))
+    reported_rows = all_rows[reported]
+    whole = _report(evidence, all_rows)
     if objective:
         notes = (
             *zone_advice(objective),
@@ -99,7 +101,7 @@ def judge(
         )
     else:
         notes = tuple(lens_advice(excerpt, footage, findings, casters.bulk))
-    report = _report(evidence, range(len(speeds))[reported])
+    report = whole if reported_rows == all_rows else _report(evidence, reported_rows)
     trace = trace_of(excerpt, subject, footage, findings, problems, objective, casters.bulk)
     on_parts = tuple(_report(evidence, rows, _pardoned(rows, excerpt.fps)) for rows in rows_of_parts)
     return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt), on_parts), notes)

@@ -13,7 +13,7 @@ from .coverage import Coverage
 from .director import Directed, Instructions, clips_of, editor_for
 from .edit import Pick
 from .faults import faults_of
-from .reels import film_of, reels_of
+from .reels import reels_of, shown_cameras
 from .setups import Setup, cameras_of
 from .steps import Demand, Steps
 from .weights import WEIGHTS
@@ -44,7 +44,7 @@ def alternative(location: Location, coverage: Coverage, asked: Instructions, sho
         picks = [Pick(int(chosen[start]), start, end) for start, end in steady_runs(chosen)]
         clips = clips_of(coverage, steps, picks)
         reels = reels_of(clips, asked.spare, {})
-        faults = faults_of(location, steps, picks, clips, film_of(clips, reels))
+        faults = faults_of(location, steps, picks, clips, shown_cameras(clips, reels))
         gravest = max(faults.in_shots.max(), faults.at_cuts[np.isin(steps.step, [first, stop])].max())
         if gravest < WEIGHTS.unusable / 10:
             return Directed(clips, reels, beats)

@@ -52,27 +52,26 @@ class Cuts:
         lines = lines_at(blocking.excerpt, np.minimum(steps.edges, blocking.count - 1), location.casters.bulk)
         self._outgoing = _side(blocking, setups, steps, steps.edges[steps.step + 1] - 1, lines.at(steps.step + 1))
         self._incoming = _side(blocking, setups, steps, steps.edges[steps.step], lines.at(steps.step))
-        self._matching = np.array([_what_must_match(setup) for setup in setups])[steps.setup]
+        self._matching = np.array([_what_must_match(setup) for setup in setups]).T.take(steps.setup, axis=1)
         numbers: dict[object, int] = {}
         shown = [setup.framing if isinstance(setup, Setup) else setup for setup in setups]
         self._framings = np.array([numbers.setdefault(one, len(numbers)) for one in shown])[steps.setup]
         self._known: dict[int, Floats] = {}
         self._is_continuous = ~np.isin(steps.edges, blocking.jumps)
 
-    def between(self, before: Ints, after: Ints, urging: float = 0.0) -> Floats:
-        """The costs (b, a) of cutting from some options of one step to all those (a,) of the next.
+    def at(self, edge: int, urging: float = 0.0) -> Floats:
+        """The costs (b, a) of cutting from each option of the step before an edge to each of the step after it.
 
         What is taken off each new shot as `urging` is put back where the setup stays the same.
         """
         steps = self._steps
-        edge = int(steps.step[after[0]])
-        first = steps.firsts[edge - 1]
         if edge not in self._known:  # every round of the edit asks again
-            self._known[edge] = self._costs(np.arange(first, after[0]), after, edge).astype(np.float32)
-        staying = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut + max(urging, 0)
-        return np.where(steps.setup[before, None] == steps.setup[after], staying, self._known[edge][before - first])
+            self._known[edge] = self._costs(steps.options_at(edge - 1), steps.options_at(edge), edge).astype(np.float32)
+        costs = self._known[edge].copy()
+        costs[steps.stays[edge]] = WEIGHTS.jump_cut * 2 if steps.forced[edge] else WEIGHTS.no_cut + max(urging, 0)
+        return costs
 
-    def _costs(self, before: Ints, after: Ints, edge: int) -> Floats:
+    def _costs(self, before: slice, after: slice, edge: int) -> Floats:
         pictures = self._steps.pictures.costs
         costs = self._steps.off_beat[edge] + WEIGHTS.first_look * (pictures[before, None] / 2 + pictures[after])
         if self._is_continuous[edge]:
@@ -82,7 +81,7 @@ class Cuts:
             costs += WEIGHTS.nothing_new * (self._framings[before, None] == self._framings[after])
         return costs
 
-    def _crosses(self, before: Ints, after: Ints, edge: int) -> np.ndarray:
+    def _crosses(self, before: slice, after: slice, edge: int) -> np.ndarray:
         old = self._outgoing
         new = self._incoming
         leads = self._steps.pictures.lead
@@ -96,19 +95,20 @@ class Cuts:
             counting |= lines_that_count(self._count, 0, the_leads, the_leads, the_leads)
         return over & counting != 0
 
-    def _jumps(self, before: Ints, after: Ints) -> np.ndarray:
+    def _jumps(self, before: slice, after: slice) -> np.ndarray:
         """Whether the actor whom a shot is of looks the same in the next."""
         old = self._outgoing
         new = self._incoming
         leads = self._steps.pictures.lead[before]
-        cosines = dot(old.ways[before, leads, None], new.ways[after, leads[:, None]])
-        ratios = old.spans[before, leads, None] / new.spans[after, leads[:, None]]
+        rows = np.arange(before.start, before.stop)
+        cosines = (new.ways[after].swapaxes(0, 1)[leads] @ old.ways[rows, leads, :, None])[..., 0]
+        ratios = old.spans[rows, leads, None] / new.spans[after].T[leads]
         return is_alike(cosines, ratios, _MARGIN) & (new.maybe[after] >> leads[:, None] & 1 == 1)
 
-    def _between_singles(self, before: Ints, after: Ints) -> Floats:
+    def _between_singles(self, before: slice, after: slice) -> Floats:
         """Close shots of two actors should match, and look towards each other. One actor should not turn about."""
         leads = self._steps.pictures.lead
-        span, lens, angle = abs(self._matching[before, None] - self._matching[after]).transpose(2, 0, 1)
+        span, lens, angle = abs(self._matching[:, before, None] - self._matching[:, None, after])
         is_same_actor = leads[before, None] == leads[after]
         unmatched = (span > 0) + (lens > 0) / 2 + (angle > _SAME_ANGLE) / 2
         looks = self._outgoing.looks[before, None] * self._incoming.looks[after]

@@ -17,7 +17,7 @@ from .edit import Editor, Pick
 from .faults import faults_of
 from .pace import Rhythm
 from .quotas import quotas_of
-from .reels import Clip, Reel, film_of, reels_of
+from .reels import Clip, Reel, reels_of, shown_cameras
 from .setups import Setup
 from .steps import Demand, Steps
 from .styles import DirectingStyle
@@ -69,7 +69,7 @@ def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[
     for done in range(_RETAKES + 1):
         clips = clips_of(coverage, editor.steps, picks)
         reels = reels_of(clips, asked.spare, known)
-        faults = faults_of(location, editor.steps, picks, clips, film_of(clips, reels), lines)
+        faults = faults_of(location, editor.steps, picks, clips, shown_cameras(clips, reels), lines)
         options = editor.options_of(picks)
         gravity = faults.in_shots[options].sum() + faults.at_cuts.sum()
         cost = gravity + editor.steps.costs[options].sum() + editor.review(picks).cost

@@ -56,7 +56,6 @@ class Editor:
         self._quotas = quotas
         self._fps = fps
         self._costs = steps.costs + whims[steps.setup] * np.diff(steps.edges)[steps.step] / fps
-        self._earlier = _same_setup_a_step_earlier(steps)
         fees = np.full(len(whims), WEIGHTS.new_camera / _FIRST_USES)
         self._terms = _Terms(fees, 0.0, _length_costs(steps, rhythm, fps), np.zeros(len(quotas.needs)))
 
@@ -110,14 +109,10 @@ class Editor:
         options = slice(steps.firsts[first], steps.firsts[stop])
         setups = steps.setup[options]
         totals = np.bincount(setups, self._costs[options])
-        starts = np.arange(steps.firsts[first], steps.firsts[first + 1])
-        ends = np.arange(steps.firsts[stop - 1], steps.firsts[stop])
         if first:
-            before = np.arange(steps.firsts[first - 1], steps.firsts[first])
-            totals[steps.setup[starts]] += self._cuts.between(before, starts).min(axis=0)
+            totals[steps.setup[steps.options_at(first)]] += self._cuts.at(first).min(axis=0)
         if stop < steps.count:
-            after = np.arange(steps.firsts[stop], steps.firsts[stop + 1])
-            totals[steps.setup[ends]] += self._cuts.between(ends, after).min(axis=1)
+            totals[steps.setup[steps.options_at(stop - 1)]] += self._cuts.at(stop).min(axis=1)
         lasts = np.bincount(setups) == stop - first
         return [setup for setup in totals.argsort().tolist() if lasts[setup] and totals[setup] < WEIGHTS.jump_cut]
 
@@ -148,16 +143,17 @@ class Editor:
         running = np.empty((0, length_costs.shape[1]))
         ended = np.zeros(0)
         for step in range(steps.count):
-            options = np.arange(steps.firsts[step], steps.firsts[step + 1])
-            going_on = np.full((len(options), running.shape[1]), np.inf)
+            options = steps.options_at(step)
+            going_on = np.full((options.stop - options.start, running.shape[1]), np.inf)
             going_on[:, 0] = openings[options]
             if step:
                 leaders = ended.argsort()[:_LEADERS]
-                by_cut = ended[leaders, None] + self._cuts.between(steps.firsts[step - 1] + leaders, options, urging)
+                by_cut = ended[leaders, None] + self._cuts.at(step, urging)[leaders]
                 cut_from[options] = steps.firsts[step - 1] + leaders[by_cut.argmin(axis=0)]
                 going_on[:, 0] += by_cut.min(axis=0)
-                earlier = self._earlier[options]
-                going_on[earlier >= 0, 1:] = running[earlier[earlier >= 0] - steps.firsts[step - 1], :-1]
+                if not steps.forced[step]:
+                    earlier, later = steps.stays[step]
+                    going_on[later, 1:] = running[earlier, :-1]
             running = going_on + costs[options, None]
             finished = running + length_costs[step]
             lengths[options] = finished.argmin(axis=1) + 1
@@ -194,13 +190,3 @@ def _length_costs(steps: Steps, rhythm: Rhythm, fps: float, firmness: float = 1.
     starts = steps.edges[(np.arange(steps.count)[:, None] - np.arange(longest)).clip(0)]
     costs = firmness * WEIGHTS.off_pace * np.log(rhythm.clock[stops] - rhythm.clock[starts]) ** 2
     return costs + WEIGHTS.too_short * (stops - starts < rhythm.shortest * fps)
-
-
-def _same_setup_a_step_earlier(steps: Steps) -> Ints:
-    """For each option, the one that it would go on from, or -1. No shot goes on over a forced cut."""
-    order = np.lexsort([steps.step, steps.setup])
-    goes_on = (np.diff(steps.setup[order]) == 0) & (np.diff(steps.step[order]) == 1)
-    earlier = np.full(len(order), -1)
-    earlier[order[1:][goes_on]] = order[:-1][goes_on]
-    earlier[steps.forced[steps.step]] = -1
-    return earlier

@@ -58,7 +58,7 @@ def reels_of(clips: Sequence[Clip], spare: int, known: dict[tuple[Setup, int, in
     return reels
 
 
-def film_of(clips: Sequence[Clip], reels: Sequence[Reel]) -> CameraStates:
+def shown_cameras(clips: Sequence[Clip], reels: Sequence[Reel]) -> CameraStates:
     """The camera that is shown at each frame."""
     reel_of = {reel.setup: reel for reel in reels}
     parts = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -95,6 +96,15 @@ class Steps:
     @property
     def count(self) -> int:
         return len(self.edges) - 1
+
+    @cached_property
+    def stays(self) -> dict[int, tuple[Ints, ...]]:
+        """For each inner edge, where the setups that are on both sides of it are among the options before and after."""
+        setups = [self.setup[self.options_at(step)] for step in range(self.count)]
+        return {edge: np.nonzero(setups[edge - 1][:, None] == setups[edge]) for edge in range(1, self.count)}
+
+    def options_at(self, step: int) -> slice:
+        return slice(self.firsts[step], self.firsts[step + 1])
 
     def options_of(self, setup: int, first: int, stop: int) -> Ints:
         """A setup's options, from one step to before another."""

@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .runs import runs_of
+from .runs import spoken_runs
 from .speech import Line
 
 _SILENT = 1e-4  # of full scale, which is -80 dB
@@ -38,7 +38,7 @@ def lines_from_loudness(levels: np.ndarray, fps: float) -> list[Line]:
             bleed = share * _windows(heard[source], _ECHO * fps).max(axis=1)
             active[into] &= heard[into] > _ABOVE_BLEED * bleed
 
-    lines = [Line(actor, run.start, run.stop) for actor, own in enumerate(active) for run in runs_of(own, fps)]
+    lines = [Line(actor, run.start, run.stop) for actor, own in enumerate(active) for run in spoken_runs(own, fps)]
     return sorted(lines, key=lambda line: line.start)
 
 

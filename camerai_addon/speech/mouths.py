@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .runs import runs_of
+from .runs import spoken_runs
 from .speech import Line
 
 _LEAST_STROKE = 0.05  # of a wide-open mouth
@@ -28,7 +28,7 @@ def _speaking(openings: np.ndarray, fps: float) -> list[range]:
     shapes = openings.reshape(len(openings), -1).T
     least = max(_LEAST_STROKE, _LEAST_SHARE * np.ptp(shapes, axis=1).max())
     strokes = np.array([_strokes(shape, least, fps) for shape in shapes])
-    runs = runs_of(strokes.any(axis=0), fps)
+    runs = spoken_runs(strokes.any(axis=0), fps)
     return [run for run in runs if _reverses(strokes[:, run.start : run.stop])]
 
 

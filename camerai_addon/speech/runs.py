@@ -8,7 +8,7 @@ _LONGEST_PAUSE = 0.4  # seconds, within one line
 _SHORTEST_LINE = 0.2  # seconds
 
 
-def runs_of(active: np.ndarray, fps: float) -> list[range]:
+def spoken_runs(active: np.ndarray, fps: float) -> list[range]:
     """The runs of true frames in (n,), with short gaps bridged and blips dropped."""
     lines: list[range] = []
     for start, stop in runs(active):
