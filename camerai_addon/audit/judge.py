@@ -167,6 +167,8 @@ def _report(evidence: _Evidence, indices: range, pardoned: float = 0.0) -> Repor
         profiles=_within(profile_spans(evidence.objective), frames) if evidence.objective else (),
         constraints=tuple(outcomes(evidence.constraints, indices)),
     )
+    if any(problem.kind == "out_of_frame" for problem in problems):  # which is the camera's own fault
+        pardoned = 0.0
     return with_verdict(report, Gaps(_share(is_faceless), max(gaps, default=0) / excerpt.fps), pardoned)
 
 

@@ -10,12 +10,13 @@ from ..support.errors import CameraiError
 from ..visibility.actors import framed_by
 from .blocking import Location
 from .coverage import Coverage
+from .demands import Demand
 from .director import Directed, Instructions, clips_of, editor_for
 from .edit import Pick
 from .faults import faults_of
 from .reels import reels_of, shown_cameras
 from .setups import Setup, cameras_of
-from .steps import Demand, Steps
+from .steps import Steps
 from .weights import WEIGHTS
 
 _MOST = 10  # alternatives

@@ -49,6 +49,11 @@ class Beats:
     is_solo: Bools
     turns: dict[int, float]
 
+    @property
+    def is_establishing(self) -> Bools:
+        """Where (n,) a master is called for to show the place, and not just the action."""
+        return self.establishing > _FOR_ACTION
+
 
 def beats_of(
     blocking: Blocking,

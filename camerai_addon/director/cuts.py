@@ -17,10 +17,12 @@ from ..audit.continuity import (
     sides_of,
 )
 from ..geometry.arrays import Floats, Ints, dot
+from ..shot.treatment import SIZES, size_numbers
 from ..visibility.actors import CHEST, EYES, framed_by
 from .blocking import Blocking, Location
 from .framing import LOOKING
-from .setups import AnySetup, Setup, cameras_of
+from .pictures import CLOSE
+from .setups import AnySetup, OwnCamera, Setup, cameras_of, rows_of_each
 from .steps import Steps
 from .weights import WEIGHTS
 
@@ -52,7 +54,7 @@ class Cuts:
         lines = lines_at(blocking.excerpt, np.minimum(steps.edges, blocking.count - 1), location.casters.bulk)
         self._outgoing = _side(blocking, setups, steps, steps.edges[steps.step + 1] - 1, lines.at(steps.step + 1))
         self._incoming = _side(blocking, setups, steps, steps.edges[steps.step], lines.at(steps.step))
-        self._matching = np.array([_what_must_match(setup) for setup in setups]).T.take(steps.setup, axis=1)
+        self._matching = _what_must_match(setups, steps)
         numbers: dict[object, int] = {}
         shown = [setup.framing if isinstance(setup, Setup) else setup for setup in setups]
         self._framings = np.array([numbers.setdefault(one, len(numbers)) for one in shown])[steps.setup]
@@ -72,13 +74,15 @@ class Cuts:
         return costs
 
     def _costs(self, before: slice, after: slice, edge: int) -> Floats:
-        pictures = self._steps.pictures.costs
-        costs = self._steps.off_beat[edge] + WEIGHTS.first_look * (pictures[before, None] / 2 + pictures[after])
+        steps = self._steps
+        pictures = steps.pictures.costs
+        costs = steps.off_beat[edge] + WEIGHTS.first_look * (pictures[before, None] / 2 + pictures[after])
         if self._is_continuous[edge]:
             costs += WEIGHTS.crossing * self._crosses(before, after, edge)
             costs += WEIGHTS.jump_cut * self._jumps(before, after)
             costs += self._between_singles(before, after)
             costs += WEIGHTS.nothing_new * (self._framings[before, None] == self._framings[after])
+            costs += WEIGHTS.established_twice * (steps.establishes[before, None] & steps.establishes[after])
         return costs
 
     def _crosses(self, before: slice, after: slice, edge: int) -> np.ndarray:
@@ -116,10 +120,22 @@ class Cuts:
         return ~np.isnan(span) * np.where(is_same_actor, WEIGHTS.about_face * (looks < 0), of_two)
 
 
-def _what_must_match(setup: AnySetup) -> tuple[float, float, float]:
-    if not (isinstance(setup, Setup) and setup.framing.is_single) or setup.framing.is_whole:
-        return np.nan, np.nan, np.nan
-    return setup.framing.nominal_span, setup.millimetres, abs(setup.angle)
+def _what_must_match(setups: Sequence[AnySetup], steps: Steps) -> Floats:
+    """The span, lens and angle (3, r) of each option that is a close single, and NaN for any other.
+
+    A camera that was there already goes by its picture, and has no angle.
+    """
+    matching = np.full((3, len(steps.setup)), np.nan)
+    spans = steps.pictures.span
+    for index, options in rows_of_each(steps.setup):
+        setup = setups[index]
+        if isinstance(setup, OwnCamera):
+            close = options[spans[options] < CLOSE]
+            matching[0, close] = np.take([size.span for size in SIZES.values()], size_numbers(spans[close]))
+            matching[1, close] = np.median(setup.footage.millimetres)
+        elif setup.framing.is_single and not setup.framing.is_whole:
+            matching[:, options] = [[setup.framing.nominal_span], [setup.millimetres], [abs(setup.angle)]]
+    return matching
 
 
 def _side(blocking: Blocking, setups: Sequence[AnySetup], steps: Steps, frames: Ints, lines: Lines) -> _Side:

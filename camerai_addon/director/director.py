@@ -13,13 +13,14 @@ from .beats import Beats, beats_of
 from .blocking import Location
 from .coverage import Coverage
 from .cuts import Cuts
+from .demands import Demand, with_notes
 from .edit import Editor, Pick
 from .faults import faults_of
 from .pace import Rhythm
 from .quotas import quotas_of
 from .reels import Clip, Reel, reels_of, shown_cameras
 from .setups import Setup
-from .steps import Demand, Steps
+from .steps import Steps
 from .styles import DirectingStyle
 from .weights import WEIGHTS
 
@@ -51,12 +52,16 @@ def editor_for(location: Location, coverage: Coverage, asked: Instructions) -> t
     blocking = location.blocking
     rng = np.random.default_rng(asked.seed)
     rhythm = Rhythm.drawn(blocking.count, blocking.fps, asked.pace, rng)
+    for demand in asked.demands:
+        if demand.actor is not None and demand.size:  # which leaves nothing to cut to
+            rhythm = rhythm.held(slice(demand.start, demand.stop))
     opens = not any(demand.is_beside and not demand.start for demand in asked.demands)
-    beats = beats_of(blocking, asked.lines, rhythm, asked.style, opens, rng)
+    beats = with_notes(beats_of(blocking, asked.lines, rhythm, asked.style, opens, rng), asked.demands)
     steps = Steps.of(blocking, coverage, beats, asked.demands, asked.cuts)
     whims = rng.normal(0, WEIGHTS.whim, len(coverage.setups))
     cuts = Cuts(location, coverage.setups, steps)
-    return Editor(steps, cuts, rhythm, quotas_of(steps, beats, blocking), blocking.fps, whims), beats
+    is_new = np.array([isinstance(setup, Setup) for setup in coverage.setups])
+    return Editor(steps, cuts, rhythm, quotas_of(steps, beats, blocking), blocking.fps, whims, is_new), beats
 
 
 def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[Directed]:

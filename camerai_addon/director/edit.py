@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import Bools, Floats, Ints
 from ..support.progress import Work
 from .blocking import INTERVAL
 from .cuts import Cuts
@@ -47,8 +47,10 @@ class _Terms(NamedTuple):
 class Editor:
     """Edits one scene."""
 
-    def __init__(self, steps: Steps, cuts: Cuts, rhythm: Rhythm, quotas: Quotas, fps: float, whims: Floats) -> None:
-        """`whims` has a cost a second for each setup."""
+    def __init__(
+        self, steps: Steps, cuts: Cuts, rhythm: Rhythm, quotas: Quotas, fps: float, whims: Floats, is_new: Bools
+    ) -> None:
+        """For each setup, `whims` has a cost a second, and `is_new` says whether it needs a camera to be made."""
         self.steps = steps
         self._bad_cuts = np.zeros(len(steps.setup))
         self._cuts = cuts
@@ -56,7 +58,8 @@ class Editor:
         self._quotas = quotas
         self._fps = fps
         self._costs = steps.costs + whims[steps.setup] * np.diff(steps.edges)[steps.step] / fps
-        fees = np.full(len(whims), WEIGHTS.new_camera / _FIRST_USES)
+        self._is_new = is_new
+        fees = is_new * WEIGHTS.new_camera / _FIRST_USES
         self._terms = _Terms(fees, 0.0, _length_costs(steps, rhythm, fps), np.zeros(len(quotas.needs)))
 
     def best(self) -> Work[list[Pick]]:
@@ -88,7 +91,7 @@ class Editor:
     def review(self, picks: Sequence[Pick]) -> Review:
         options = self.options_of(picks)
         lengths = np.diff(self._cuts_of(picks))
-        cameras = len({pick.setup for pick in picks})
+        cameras = len({pick.setup for pick in picks if self._is_new[pick.setup]})
         return review_of(lengths, cameras, self._quotas.shortfalls(options), self._quotas.worth, self._rhythm)
 
     def again(self, picks: Sequence[Pick], in_shots: Floats, at_cuts: Floats) -> list[Pick]:
@@ -127,7 +130,7 @@ class Editor:
             length_costs = _length_costs(self.steps, self._rhythm.after(self._cuts_of(picks)), self._fps, firmness)
         raises = (review.lacking > 0) * (_RAISE * self._quotas.worth + prices / 2)
         prices = np.minimum(prices + raises, self._quotas.worth)
-        fees = WEIGHTS.new_camera / np.maximum(uses, 1)
+        fees = self._is_new * WEIGHTS.new_camera / np.maximum(uses, 1)
         return _Terms(fees, urging + urgency * review.too_few, length_costs, prices)
 
     def _cheapest(self, loyalty: Floats | float = 0.0) -> tuple[list[Pick], float]:

@@ -49,6 +49,13 @@ class Rhythm:
         clock = np.append(0, np.repeat(1 / wanted, lengths).cumsum())
         return Rhythm(self.pace, clock / clock[-1] * self.clock[-1])
 
+    def held(self, frames: slice) -> "Rhythm":
+        """The rhythm with no more than one shot in some frames."""
+        gains = np.diff(self.clock)
+        gains[frames] /= max(gains[frames].sum(), 1)
+        clock = np.append(0, gains.cumsum())
+        return Rhythm(self.pace, clock / clock[-1] * max(round(clock[-1]), 1))
+
     @property
     def shots(self) -> int:
         return round(self.clock[-1])

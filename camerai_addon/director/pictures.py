@@ -19,6 +19,7 @@ from .setups import AnySetup, OwnCamera, Setup, cameras_of
 from .weights import WEIGHTS
 
 _BY_HEIGHT = ([1.3, 0.87 * LEGIBLE, LEGIBLE, 8], [1, 0.9, 0.4, 0.1])  # how well a face reads, by metres of picture
+CLOSE = 1.25  # metres of span
 LEGIBLE_FACE = 0.6  # how well a face must read, to show who is speaking
 _IN_PROFILE = 0.75  # how well a face reads that is only just seen
 _CLEARANCE = 0.22  # metres from any surface

@@ -10,8 +10,8 @@ from ..geometry.arrays import Bools, Floats, Ints, runs
 from .beats import Beats
 from .blocking import Blocking
 from .dialogue import NOBODY
-from .pictures import LEGIBLE_FACE
-from .steps import CLOSE, Steps
+from .pictures import CLOSE, LEGIBLE_FACE
+from .steps import Steps
 from .weights import WEIGHTS
 
 _SPEAKER_SEEN = 0.91  # of the time in which one actor alone speaks
@@ -65,7 +65,7 @@ def _of_the_story(steps: Steps, beats: Beats) -> Iterator[_Quota]:
     opening = _frames_in_step(steps, is_opening) * steps.is_master
     yield _Quota(opening, _OF_THE_OPENING * is_opening.sum(), WEIGHTS.lacks_opening)
     is_wide = beats.establishing > 0
-    masters = np.where(beats.establishing > 0.5, _OF_THE_OPENING, _OF_THE_BEATS) @ is_wide
+    masters = np.where(beats.is_establishing, _OF_THE_OPENING, _OF_THE_BEATS) @ is_wide
     shows_speaker = speakers_seen == _frames_in_step(steps, beats.is_solo)
     is_welcome = shows_speaker | (_frames_in_step(steps, is_wide) > 0)
     yield _Quota(lengths * (steps.is_master & is_welcome), masters, WEIGHTS.lacks_masters)

@@ -6,10 +6,10 @@ import numpy as np
 
 from .beats import Beats
 from .blocking import TRAVELLING, Blocking
+from .demands import Demand
 from .dialogue import NOBODY
 from .reels import Clip
 from .setups import OwnCamera
-from .steps import Demand
 
 _MOSTLY = 0.3  # the share of a shot that a beat must take up, to be its reason
 
@@ -29,7 +29,7 @@ def why(clip: Clip, blocking: Blocking, beats: Beats, demands: Sequence[Demand])
     for note in notes:
         if (note.actor is not None and framing.actors == (note.actor,)) or note.size == framing.size:
             return "a note asks for it"
-    if framing.is_whole and (beats.establishing[frames] > 0.5).mean() >= _MOSTLY:
+    if framing.is_whole and beats.is_establishing[frames].mean() >= _MOSTLY:
         return "it establishes the place again" if clip.start else "it establishes the place"
     speakers = _often(beats.speaker[frames], framing.actors)
     listeners = _often(beats.listener[frames], framing.actors)

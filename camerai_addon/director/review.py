@@ -33,7 +33,7 @@ class Review(NamedTuple):
 
 
 def review_of(lengths: Ints, cameras: int, lacking: Floats, worth: Floats, rhythm: Rhythm) -> Review:
-    """For an edit with shots of some lengths, on so many cameras. `worth` is as in `Quotas`."""
+    """For an edit with shots of some lengths, on so many new cameras. `worth` is as in `Quotas`."""
     too_few = float(np.log(rhythm.shots / len(lengths)))
     too_even = max(_LEAST_SPREAD - float(np.log(lengths).std()), 0) if len(lengths) > 2 else 0.0
     off_pace = max(abs(too_few) - max(_ON_PACE, float(np.log1p(1 / rhythm.shots))), 0)

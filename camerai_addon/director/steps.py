@@ -3,39 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, ranges, ranks_within
-from ..shot.treatment import SIZES, size_numbers
 from .beats import Beats
 from .blocking import Blocking
 from .coverage import Coverage
-from .pictures import Pictures
-from .setups import OwnCamera, Setup
+from .demands import Demand, misses
+from .pictures import CLOSE, Pictures
+from .setups import OwnCamera
 from .weights import WEIGHTS
 
 _BEST = 16  # close options of each step, and as many wide ones
 _NEARBY = 5  # steps
-CLOSE = 1.25  # metres of span
 _ASIDE = 0.6  # how much a face counts in someone else's close shot
 _MOST_OFF_SIZE = 1.3  # as a natural logarithm
-
-
-class Demand(NamedTuple):
-    """A note, for the frame indices from `start` to before `stop`. `camera` is the index of a setup.
-
-    A locked shot starts and ends with a cut, unless it only `is_beside` the frames that are to be directed.
-    """
-
-    start: int
-    stop: int
-    actor: int | None = None
-    size: str | None = None
-    camera: int | None = None
-    cut: bool = False
-    is_beside: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +28,7 @@ class Steps:
 
     Each of r options is a `setup` through one `step`, with its picture and its cost. They are in order of step, and
     `firsts` (t + 1,) says where each step's options start. `off_beat` (t + 1,) is what a cut costs at each edge.
+    An option `establishes` where it is a master, and the beats call for one to show the place.
     """
 
     edges: Ints
@@ -54,6 +39,7 @@ class Steps:
     setup: Ints
     pictures: Pictures
     is_master: Bools
+    establishes: Bools
     costs: Floats
 
     @classmethod
@@ -75,7 +61,7 @@ class Steps:
         costs: Floats = pictures.costs + _against_the_story(beats, edges, step, pictures, is_master)
         for demand in demands:
             options = slice(*np.searchsorted(edges[step], [demand.start, demand.stop]))
-            costs[options] += WEIGHTS.against_a_note * ~meets(demand, coverage, setup[options], pictures[options])
+            costs[options] += WEIGHTS.against_a_note * misses(demand, coverage, setup[options], pictures[options])
         is_own = np.array([isinstance(one, OwnCamera) for one in coverage.setups])[setup]
         kept = np.flatnonzero(is_own | _in_the_running(step, pictures.span < CLOSE, setup, costs))
         step = step[kept]
@@ -90,6 +76,7 @@ class Steps:
             setup[kept],
             pictures[kept],
             is_master[kept],
+            is_master[kept] & beats.is_establishing[(edges[step] + edges[step + 1]) // 2],
             costs[kept] * seconds[step],
         )
 
@@ -109,17 +96,6 @@ class Steps:
     def options_of(self, setup: int, first: int, stop: int) -> Ints:
         """A setup's options, from one step to before another."""
         return self.firsts[first] + np.flatnonzero(self.setup[self.firsts[first] : self.firsts[stop]] == setup)
-
-
-def meets(demand: Demand, coverage: Coverage, setups: Ints, pictures: Pictures) -> Bools:
-    """Whether (m,) the pictures of some setups have the actor and the size that a note asks for."""
-    met = np.ones(len(setups), bool)
-    if demand.actor is not None:
-        is_of_one = np.array([not isinstance(one, Setup) or one.framing.is_single for one in coverage.setups])
-        met &= is_of_one[setups] & (pictures.lead == demand.actor) & (pictures.shown >> demand.actor & 1 == 1)
-    if demand.size:
-        met &= size_numbers(pictures.span) == list(SIZES).index(demand.size)
-    return met
 
 
 def _edges(blocking: Blocking, beats: Beats, demands: Sequence[Demand], cuts: Ints) -> tuple[Ints, Bools, Floats]:

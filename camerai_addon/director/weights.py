@@ -40,6 +40,7 @@ class Weights:
     about_face: float = 20.0  # two singles of one actor, who looks left in one and right in the other
     unmatched: float = 2.2  # two singles of another size, and half as much each for the lens and the angle
     nothing_new: float = 3.0  # the same actors at the same size, from another side
+    established_twice: float = 15.0  # from one master to another, while the place is being shown
     off_beat: float = 1.0  # at no turn of speech or action
     first_look: float = 0.6  # seconds more for which the first picture of a shot counts, and half that for its last
     loses_its_face: float = 24.0  # for each step of a close shot

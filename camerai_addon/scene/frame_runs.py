@@ -43,3 +43,8 @@ def starts_among(rows: Ints, starts: Sequence[int]) -> tuple[int, ...]:
     """Where something starts, once only some rows are left. What started in a gap starts after that."""
     places = np.unique(np.searchsorted(rows, starts))
     return tuple(place for place in places.tolist() if 0 < place < len(rows))
+
+
+def uncovered(runs: Iterable[range], covers: Sequence[range]) -> list[range]:
+    """Those of some runs that lie wholly within none of the `covers`."""
+    return [run for run in runs if not any(overlap(run, cover) == run for cover in covers)]

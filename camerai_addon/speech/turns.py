@@ -42,9 +42,13 @@ def turns_of(cues: Sequence[Cue], names: CastNames) -> list[list[Turn]]:
     """The turns in each cue."""
     in_brackets = {name for cue in cues for name in _BRACKETED.findall(cue.text)}
     has_bracketed_names = any(names.called(name) for name in in_brackets if not name.isupper())
+    has_headings = any(names.called(_heading_of(cue.text)) for cue in cues)
     turns = []
     for cue in cues:
-        before, *voiced = _VOICE.split(cue.text)
+        text = cue.text
+        if has_headings and _heading_of(text):
+            text = text.replace("\n", ":\n", 1)
+        before, *voiced = _VOICE.split(text)
         spans = [(cue.name, before), *zip(voiced[::2], voiced[1::2], strict=True)]
         turns.append([turn for voice, text in spans for turn in _split(voice, text, names, has_bracketed_names)])
     return turns
@@ -60,6 +64,16 @@ def name_before_colon(text: str, names: CastNames) -> tuple[str, str]:
     if _is_actor(name, names) or _looks_like_name(name, rest):
         return name, rest
     return "", text
+
+
+def _heading_of(text: str) -> str:
+    """The name that stands alone above a cue's words, as in a screenplay, or ""."""
+    first, _, rest = _plain(text).partition("\n")
+    label = _ASIDE.sub("", first).strip()
+    starts_a_sentence = rest[:1].isupper() and not rest.isupper()
+    if starts_a_sentence and not label.endswith(".") and _looks_like_name(label, rest):
+        return label
+    return ""
 
 
 def _split(voice: str, text: str, names: CastNames, has_bracketed_names: bool) -> list[Turn]:

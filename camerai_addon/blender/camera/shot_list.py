@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...scene.frame_runs import frames_in, merged, overlap
+from ...scene.frame_runs import frames_in, merged, uncovered
 from ...shot.shot import Shot
 from ..saved.callbacks import shot_name
 
@@ -150,7 +150,7 @@ def cut_to(scene: Scene, camera: Object, frame: int) -> None:
     """Cuts to the camera at that frame, and no longer to another. Its other markers stay where they are."""
     marker = marker_at(scene, frame)
     if not marker:
-        marker = scene.timeline_markers.new(camera.name, frame=_time_of_cut(scene, frame))
+        marker = scene.timeline_markers.new(camera.name, frame=time_of_cut(scene, frame))
     elif marker.name == marker.camera.name:
         marker.name = camera.name
     marker.camera = camera
@@ -161,7 +161,7 @@ def bind(scene: Scene, camera: Object, frame: int) -> None:
     own = [marker for marker in scene.timeline_markers if marker.camera == camera]
     there = marker_at(scene, frame)
     if len(own) == 1 and not there:
-        own[0].frame = _time_of_cut(scene, frame)
+        own[0].frame = time_of_cut(scene, frame)
     elif len(own) == 1 and own[0] != there:
         unbind(scene, camera)
     cut_to(scene, camera, frame)
@@ -177,7 +177,7 @@ def unbind(scene: Scene, camera: Object) -> None:
 
 def runs_beyond(scene: Scene, camera: Object, baked: Sequence[range]) -> list[range]:
     """The runs in which markers show the camera, and which none of the `baked` runs covers."""
-    return [run for run in shown_runs(scene, camera) if not any(overlap(run, one) == run for one in baked)]
+    return uncovered(shown_runs(scene, camera), baked)
 
 
 def marker_advice(scene: Scene, camera: Object, baked: Sequence[range]) -> Iterator[str]:
@@ -191,7 +191,8 @@ def marker_advice(scene: Scene, camera: Object, baked: Sequence[range]) -> Itera
             return
 
 
-def _time_of_cut(scene: Scene, frame: int) -> int:
+def time_of_cut(scene: Scene, frame: int) -> int:
+    """Where on the timeline the marker for a cut at a frame stands."""
     return _time_at(scene, frame_of_cut(scene, frame))
 
 

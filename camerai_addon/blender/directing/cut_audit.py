@@ -19,7 +19,7 @@ from ..data.timeline import frame_range
 from ..saved.shot import saved_target
 from .cast import animated_characters, cast_of
 from .hearing import heard
-from .judging import Film, judged_shots
+from .judging import Film, bake_advice, judged_shots
 from .location import survey_of_cast
 
 
@@ -52,7 +52,7 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
         judged += yield from part(judging, 0.4 + done * share, 0.4 + (done + 1) * share)
     judged.sort(key=lambda shot: shot.report.frames)
     report = film_report(excerpt, footage, judged, continuity)
-    return replace(report, speech=speech.source or None, notes=(*speech.notes, *notes))
+    return replace(report, speech=speech.source or None, notes=(*speech.notes, *notes, *bake_advice(scene, cameras)))
 
 
 def _filmed(scene: Any, cameras: Sequence[Any]) -> list[str]:

@@ -21,8 +21,8 @@ from ..capture import cache
 from ..data.timeline import frame_range
 from ..rehearsal import Rehearsal
 from ..saved.film import film_of, store_film_report, store_treatment
-from .demands import unmet_notes
-from .judging import Film, judged_shots
+from .demands import lock_advice, unmet_notes
+from .judging import Film, bake_advice, judged_shots
 from .preparing import Prepared
 from .shooting import rehearsed
 from .writing import spent_cameras, write_edit
@@ -49,11 +49,14 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         rehearsing = rehearsed(reel, names[reel.setup], shots, prepared.location, prepared.cast, treatment)
         rehearsals[reel.setup] = yield from part(rehearsing, done * share, (done + 1) * share)
     report = yield from _audited(prepared, directed, rehearsals, names)
+    notes = list(report.notes)
     if lock:
         report = _with_earlier_reasons(scene, report, lock)
+    else:
+        unmet = [problem for problem in report.problems if problem.kind == "unmet_note"]
+        notes += lock_advice(prepared.asked.demands, unmet, prepared.location.blocking.excerpt)
     if unused := [name for name in treatment.offered if scene.objects[name] not in kept]:
-        remark = f"No shot suited {', '.join(unused)} well enough. To have it all the same, bind it to a marker."
-        report = replace(report, notes=(*report.notes, remark))
+        notes.append(f"No shot suited {', '.join(unused)} well enough. To have it all the same, bind it to a marker.")
 
     cuts = [(frames[clip.start], names[clip.setup]) for clip in directed.clips if frames[clip.start] in asked_for]
     if lock:
@@ -62,6 +65,7 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     with cache.camera_edits():
         write_edit(scene, asked_for, cuts, list(rehearsals.values()), spent)
         store_treatment(scene, treatment)
+        report = replace(report, notes=(*notes, *bake_advice(scene, kept)))
         store_film_report(scene, report)
     return report
 

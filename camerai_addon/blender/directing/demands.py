@@ -10,8 +10,8 @@ from bpy.types import Object
 from ...audit.report import CutShot, Problem
 from ...director.blocking import Location
 from ...director.coverage import Coverage, with_own_cameras
+from ...director.demands import Demand
 from ...director.setups import OwnCamera
-from ...director.steps import Demand
 from ...geometry.arrays import Ints, steady_runs
 from ...scene.excerpt import Excerpt
 from ...scene.frame_runs import overlap
@@ -101,14 +101,28 @@ def demanded(
 
 
 def unmet_notes(demands: Sequence[Demand], shots: Sequence[CutShot], excerpt: Excerpt) -> Iterator[Problem]:
-    """The frames in which a film of the excerpt's cast has another actor or size than a note asks for."""
+    """The frames in which a film of the excerpt's cast lacks the actor, the size or the cut that a note asks for."""
+    cuts = {shot.first for shot in shots}
     for demand in demands:
-        wanted = range(excerpt.first_frame + demand.start, excerpt.first_frame + demand.stop)
+        wanted = _frames_of(demand, excerpt)
+        if demand.cut and wanted.start not in cuts:
+            yield Problem(wanted.start, wanted.start, "unmet_note", None)
         actor = None if demand.actor is None else excerpt.subjects[demand.actor].name
         for shot in shots:
             own = overlap(wanted, range(shot.first, shot.last + 1))
             if own and (actor not in (None, shot.subject) or demand.size not in (None, shot.size)):
                 yield Problem(own[0], own[-1], "unmet_note", None)
+
+
+def lock_advice(demands: Sequence[Demand], unmet: Sequence[Problem], excerpt: Excerpt) -> Iterator[str]:
+    """Names each locked shot that stands in the way of a note."""
+    for locked in [_frames_of(demand, excerpt) for demand in demands if demand.camera is not None]:
+        if any(overlap(locked, range(problem.first, problem.last + 1)) for problem in unmet):
+            yield f"The shot at frames {locked[0]} to {locked[-1]} is locked or kept, which overrides the note there."
+
+
+def _frames_of(demand: Demand, excerpt: Excerpt) -> range:
+    return range(excerpt.first_frame + demand.start, excerpt.first_frame + demand.stop)
 
 
 def _requests(scene: Any, cast: Sequence[Character], spans: dict[Note, range], count: int) -> list[Demand]:

@@ -1,6 +1,6 @@
 """Judges the shots of a camera that is in the scene, each by its own subject and profile."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from ...geometry.arrays import Ints
 from ...geometry.rays.caster import Casters
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import Excerpt
+from ...scene.frame_runs import uncovered
 from ...scene.subject import WHOLE
 from ...shot.constraints import TARGET, Constraint
 from ...shot.direction import KEYABLE, Direction
@@ -27,6 +28,8 @@ from ...support.entries import spelt
 from ...support.errors import within
 from ...support.progress import Work, part
 from ..bake import inspect
+from ..camera.keys import baked_runs, has_whole_bake
+from ..camera.shot_list import marker_advice, shown_runs
 from ..data.character import Character
 from ..data.curves import is_animated
 from ..saved.shot import load_shot, saved_target
@@ -63,8 +66,9 @@ def judged_shots(camera: Any, runs: Sequence[range], film: Film, **given: Any) -
             judged.append(JudgedShot(replace(report, profiles=()), lead))
         return judged
 
+    is_marked = not uncovered(runs, shown_runs(scene, camera))  # a new edit's markers are yet to be made
     with within(camera.name):
-        shot = load_shot(scene, camera, **given | {"frames": (runs[0][0], runs[-1][-1]), "shown_only": True})
+        shot = load_shot(scene, camera, **given | {"frames": (runs[0][0], runs[-1][-1]), "shown_only": is_marked})
         actors = {role: _place_in(film.cast, name) for role, name in {**shot.roles, TARGET: shot.target}.items()}
         principals = {role: actor for role, actor in actors.items() if actor is not None and actor < MOST_PRINCIPALS}
         if principals == actors and _is_plain(shot, camera):
@@ -73,6 +77,13 @@ def judged_shots(camera: Any, runs: Sequence[range], film: Film, **given: Any) -
             reports = (yield from inspect(shot, runs)).audit.parts
     mount = camera.camerai.found_mount.partition(",")[0] or None
     return [JudgedShot(replace(report, mount=mount), actors[TARGET]) for report in reports]
+
+
+def bake_advice(scene: Any, cameras: Sequence[Any]) -> Iterator[str]:
+    """Notes on those of some baked cameras that markers show where they have no keys, as after a cut is moved."""
+    for camera in filter(has_whole_bake, dict.fromkeys(cameras)):
+        for advice in marker_advice(scene, camera, baked_runs(camera, scene)):
+            yield f"{advice} Bake it again."
 
 
 def _is_plain(shot: Shot, camera: Any) -> bool:

@@ -13,6 +13,7 @@ from ...support.progress import Work, part
 from ..camera.shot_list import frame_of
 from ..data.character import Character
 from ..data.timeline import frame_rate
+from ..saved.film import film_of, is_among
 from .mouths import speech_from_mouths
 from .sounds import speech_from_sounds
 
@@ -33,11 +34,17 @@ def find_speech(
     speech = yield from part(speech_from_sounds(scene, cast, names, frames), 0, _SOUNDS_SHARE)
     notes = speech.notes
     if not speech.lines:
-        markers = [(frame_of(scene, marker), marker.name) for marker in scene.timeline_markers if not marker.camera]
-        speech = speech_from_markers(markers, names, frames)
+        speech = speech_from_markers(_plain_markers(scene), names, frames)
         notes += speech.notes
     if not speech.lines:
         speech = yield from part(speech_from_mouths(scene, cast, frames), _SOUNDS_SHARE, 1)
     if not speech.lines:
         return Speech(notes=notes)
     return speech._replace(notes=notes)
+
+
+def _plain_markers(scene: Scene) -> list[tuple[int, str]]:
+    """The frame and name of each marker that is no cut. One that was a cut has the name of a shot, and not a line."""
+    former_cuts = film_of(scene).former_cuts
+    plain = [marker for marker in scene.timeline_markers if not marker.camera and not is_among(former_cuts, marker)]
+    return [(frame_of(scene, marker), marker.name) for marker in plain]

@@ -13,7 +13,7 @@ from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
 from ..camera.keys import baked_curves, has_whole_bake, key_digest
 from ..camera.optics import Optics
-from ..camera.shot_list import MarkedShot, frame_of, marked_shot_at, marked_shots
+from ..camera.shot_list import MarkedShot, frame_of, marked_shot_at, marked_shots, marker_at, time_of_cut
 from ..data.curves import all_curves
 from ..data.timeline import frame_rate
 from ..saved.film import film_of
@@ -34,7 +34,7 @@ def standing_in(scene: Any, frames: range, treatment: Treatment) -> Standing:
     """A marker of the user's own holds until the next one or, where there is none, for one shot's length."""
     shots = marked_shots(scene)
     moved = {frame_of(scene, shot.marker) for shot in shots if not is_directors_marker(scene, shot.marker)}
-    notes = [_following_markers(note, shots, moved) for note in treatment.notes]
+    notes = [_following_markers(note, shots, moved) for note in treatment.notes if not _is_taken_back(scene, note)]
     locks = []
     remarks = list(_lost_locks(scene))
     made = directors_cameras(scene)
@@ -75,6 +75,17 @@ def shots_beside(scene: Any, frames: range) -> list[Note]:
             if edge in own and shot.camera.type == "CAMERA" and shot.camera.data.type == "PERSP":
                 locks.append(Note(frames=(own[0], own[-1]), camera=shot.camera.name))
     return locks
+
+
+def _is_taken_back(scene: Any, note: Note) -> bool:
+    """Whether a note is a saved lock on a cut, whose marker the user has since dragged away or deleted."""
+    film = film_of(scene)
+    frame = note.frames[0]
+    if not (note.cut and any(row.kind == "cut" and row.first == frame for row in film.notes)):
+        return False
+    time = time_of_cut(scene, frame)
+    was_written = any(row.time == time and in_scene(scene, row.camera) for row in film.markers)
+    return was_written and not marker_at(scene, frame)
 
 
 def _following_markers(note: Note, shots: Sequence[MarkedShot], moved: set[int]) -> Note:

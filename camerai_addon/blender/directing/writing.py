@@ -7,17 +7,18 @@ import bpy
 from bpy.types import Object
 
 from ...shot.treatment import Treatment
-from ..camera.shot_list import cut_to, frame_of, marked_shots, marker_at
+from ..camera.shot_list import cut_to, frame_of, frame_of_cut, marked_shot_at, marked_shots, marker_at
 from ..commit import conclude, write_camera
 from ..rehearsal import Rehearsal
-from ..saved.film import film_of
+from ..saved.film import film_of, is_among
 from .standing import directors_cameras, is_changed, is_directors_marker, settings_digest
 
 
 def spent_cameras(scene: Any, frames: range, kept: Sequence[Object], treatment: Treatment) -> list[Object]:
     """The director's cameras that nothing will need, once some frames are shot on the `kept` ones and on new ones."""
     named = {*treatment.offered, *(note.camera for note in treatment.notes)}
-    elsewhere = {shot.camera for shot in marked_shots(scene) if shot.first < frames[0] or shot.last > frames[-1]}
+    start = min(frame_of_cut(scene, frames[0]), frames[0])
+    elsewhere = {shot.camera for shot in marked_shots(scene) if shot.first < start or shot.last > frames[-1]}
     needed = {*kept, *elsewhere}
     unused = [camera for camera in directors_cameras(scene) if camera not in needed and camera.name not in named]
     return [camera for camera in unused if not is_changed(scene, camera)]
@@ -60,26 +61,30 @@ def _cuts_beside(scene: Any, frames: range) -> list[tuple[int, Object]]:
     cuts = []
     if scene.frame_start < frames[0] and not any(frame_of(scene, shot.marker) < frames[0] for shot in shots):
         cuts.append((scene.frame_start, shots[0].camera if shots else scene.camera))
-    if frames[-1] < scene.frame_end:
-        cuts.append((frames.stop, next((shot.camera for shot in shots if frames.stop in shot.frames), scene.camera)))
+    if after := marked_shot_at(scene, frames.stop):
+        cuts.append((frames.stop, after.camera))
+    elif frames[-1] < scene.frame_end:
+        cuts.append((frames.stop, scene.camera))
     return [(frame, camera) for frame, camera in cuts if camera]
 
 
 def _remove_markers(scene: Any, frames: range, spent: Sequence[Object]) -> None:
-    """A marker that the user has named stays, without its camera."""
+    """A marker that the user has named stays, without its camera, and is listed among the former cuts."""
     film = film_of(scene)
     made = directors_cameras(scene)
+    own = range(min(frame_of_cut(scene, frames[0]), frames[0]), frames.stop)
     for marker in list(scene.timeline_markers):
         is_ours = marker.camera in made or is_directors_marker(scene, marker)
-        is_within = max(frame_of(scene, marker), min(scene.frame_start, frames[0])) in frames
-        is_orphan = not marker.camera and any(
-            row.time == marker.frame and row.name == marker.name for row in film.markers
-        )
-        if (is_ours and is_within) or marker.camera in spent or is_orphan:
+        is_orphan = not marker.camera and is_among(film.markers, marker)
+        if (is_ours and frame_of(scene, marker) in own) or marker.camera in spent or is_orphan:
             names = {row.name for row in film.markers} | {marker.camera.name if marker.camera else ""}
             marker.camera = None
             if marker.name in names:
                 scene.timeline_markers.remove(marker)
+            else:
+                row = film.former_cuts.add()
+                row.name = marker.name
+                row.time = marker.frame
     standing = {(marker.frame, marker.camera) for marker in scene.timeline_markers if marker.camera}
     for index in reversed(range(len(film.markers))):
         if (film.markers[index].time, film.markers[index].camera) not in standing:

@@ -24,6 +24,11 @@ def film_of(scene: Any) -> Any:
     return film
 
 
+def is_among(rows: Any, marker: Any) -> bool:
+    """Whether one of some saved rows has a marker's name and time."""
+    return any(row.time == marker.frame and row.name == marker.name for row in rows)
+
+
 def load_treatment(scene: Any, /, **given: Any) -> Treatment:
     """The scene's treatment, with some settings given in place of its own. What has been deleted is left out."""
     film = film_of(scene)

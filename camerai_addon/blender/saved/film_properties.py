@@ -121,6 +121,7 @@ class CAMERAI_PG_film(PropertyGroup):
         "collection": _chosen("collection"),
         "cameras": CollectionProperty(type=CAMERAI_PG_made),
         "markers": CollectionProperty(type=CAMERAI_PG_made),
+        "former_cuts": CollectionProperty(type=CAMERAI_PG_made),
         "verdict": StringProperty(description="The last report's headline"),
         "shots": CollectionProperty(type=CAMERAI_PG_line),
         "remarks": CollectionProperty(type=CAMERAI_PG_line),

@@ -55,7 +55,7 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         "pins": load_pins(settings),
     }
     if not target or given.get("target", target.name) == target.name:
-        saved |= {"bone": settings.bone, "head": settings.head or None}
+        saved |= {"bone": settings.bone or None, "head": settings.head or None}
     else:
         saved["part_only"] = False
     saved |= load_collections(settings)

@@ -73,6 +73,17 @@ def test_something_that_passes_for_a_moment_is_listed_and_does_not_flaw_the_shot
     assert report.verdict == verdict
 
 
+def test_a_camera_that_looks_away_for_a_moment_is_not_pardoned(singles):
+    on_ana, on_ben = singles
+    cut_by_hand((1, on_ana), (97, on_ben), (145, on_ana))
+    for frame, shift in [(99, 1), (100, 0)]:
+        on_ben.data.shift_x = shift
+        on_ben.data.keyframe_insert("shift_x", frame=frame)
+    report = api.audit_cut()
+    assert [(one.kind, one.first, one.last) for one in report.problems] == [("out_of_frame", 97, 99)]
+    assert report.verdict == "flawed"
+
+
 def test_one_walkers_line_is_the_way_that_she_goes():
     walker()
     left, right = (aimed(name, (2, y, 1.5), (2, 0, 1), 20) for name, y in (("Left", 5), ("Right", -5)))

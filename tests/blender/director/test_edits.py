@@ -8,7 +8,7 @@ import pytest
 from camerai import api
 from camerai.camerai_addon.blender.capture import cache
 from camerai.camerai_addon.demo.figure import build_figure, walk
-from films import crossings, is_in_picture, marked, place_at, seen_at, talk
+from films import FPS, crossings, is_in_picture, marked, place_at, seen_at, talk
 from scenes import collection_of, cuboid, hero_on_a_floor, instance_of, keys_of, poses_of
 
 OF_THE_EDIT = {"crossing", "jump_cut", "flash_frames", "speaker_unseen", "collision"}
@@ -56,6 +56,14 @@ def test_the_pace_sets_the_mean_length_and_a_seed_gives_its_own_edit_every_time(
     assert first == again != other
     cache.forget()
     assert api.direct().edit == first
+
+
+def test_a_brisk_edit_does_not_cut_from_master_to_master_in_its_first_two_seconds(scene):
+    talk(seconds=10)
+    scene.timeline_markers.clear()
+    for seed in range(6):
+        second = api.direct(pace=2, seed=seed).edit[1]
+        assert second.first > 2 * FPS or not second.camera.startswith("Master")
 
 
 def test_the_styles_are_closer_or_hand_held():

@@ -20,6 +20,10 @@ def shot_at(frame):
     return next(shot for shot in marked() if shot.first <= frame <= shot.last)
 
 
+def cut_at(frame):
+    return next(marker for marker in bpy.context.scene.timeline_markers if marker.camera and marker.frame == frame)
+
+
 def test_a_locked_shot_and_a_locked_cut_outlast_another_pace_and_saving(scene, directed, save):
     locked = shot_at(180)
     keys = keys_of(scene.objects[locked.camera])
@@ -52,6 +56,55 @@ def test_a_later_note_overrides_an_earlier_and_one_that_a_lock_defeats_is_report
     report = api.direct(notes=[*notes, api.Note(frames=(140, 200), camera="Mine")])
     assert is_in_picture(120, "Ana") and seen_at(120, "Ana")[2] < 0.65 and not is_in_picture(120, "Ben")
     assert [(one.first, one.last) for one in report.problems if one.kind == "unmet_note"] == [(140, 160)]
+    assert report.notes == ("The shot at frames 140 to 200 is locked or kept, which overrides the note there.",)
+
+
+def test_a_cut_inside_a_locked_shot_is_reported_as_not_met(directed):
+    locked = shot_at(180)
+    inside = locked.first + 20
+    report = api.direct(notes=[api.Note(frames=locked[:2], camera=locked.camera), api.Note(frames=inside, cut=True)])
+    assert [(one.first, one.last) for one in report.problems if one.kind == "unmet_note"] == [(inside, inside)]
+    assert f"{locked.first} to {locked.last} is locked" in report.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_actor_at_one_size_for_the_whole_scene_is_one_shot(seed):
+    talk()
+    report = api.direct(notes=[api.Note(frames=(1, 480), actor="Ana", size="close_up")], seed=seed)
+    assert [(shot.subject, shot.size) for shot in report.edit] == [("Ana", "close_up")]
+
+
+def test_a_note_for_an_actor_is_not_met_with_a_wide_shot_of_both():
+    talk()
+    api.direct(notes=[api.Note(frames=(10, 30), actor="Ben"), api.Note(frames=(31, 70), actor="Ana")])
+    assert is_in_picture(20, "Ben") and (seen_at(20, "Ben")[2] < 1.3 or not is_in_picture(20, "Ana"))
+
+
+def test_the_reverse_of_a_locked_single_matches_it(scene, directed):
+    locked = next(shot for shot in directed.edit if shot.first <= 120 <= shot.last)
+    lock = api.Note(frames=(locked.first, locked.last), camera=locked.camera)
+    for seed in range(1, 4):
+        reverse = next(shot for shot in api.direct(notes=[lock], seed=seed).edit if shot.first == locked.last + 1)
+        assert (locked.subject, reverse.subject, reverse.size) == ("Ben", "Ana", locked.size)
+
+
+def test_locking_a_shot_makes_no_second_camera_in_the_same_place(scene, directed):
+    cameras = [shot.camera for shot in directed.edit]
+    twice = next(shot for shot in directed.edit if cameras.count(shot.camera) > 1)
+    report = api.direct(notes=[api.Note(frames=(twice.first, twice.last), camera=twice.camera)])
+    places = {shot.camera: tuple(place_at(shot.first).round(2)) for shot in report.edit}
+    assert len(set(places.values())) == len(places)
+
+
+@pytest.mark.parametrize("has_a_setting", [False, True])
+def test_a_kept_camera_can_be_cut_to_where_it_has_keys_but_no_marker(scene, directed, has_a_setting):
+    cameras = [shot.camera for shot in directed.edit]
+    kept, dropped, *_ = (shot for shot in directed.edit if shot.camera == max(cameras, key=cameras.count))
+    scene.timeline_markers.remove(cut_at(dropped.first))
+    if has_a_setting:
+        scene.objects[kept.camera].camerai.spare = 5
+    locks = [api.Note(frames=(shot.first, shot.last), camera=shot.camera) for shot in (kept, dropped)]
+    assert (dropped.first, kept.camera) in [(shot.first, shot.camera) for shot in api.direct(notes=locks).edit]
 
 
 def test_where_two_locks_cross_the_line_the_report_names_the_cut():
@@ -101,11 +154,49 @@ def test_the_users_own_markers_and_cameras_stay(scene):
 
 
 def test_a_cut_that_was_dragged_stays_there(scene, directed):
-    marker = next(marker for marker in scene.timeline_markers if marker.camera and marker.frame == marked()[2].first)
+    marker = cut_at(marked()[2].first)
     marker.frame += 7
     moved = marker.frame
     for seed in (1, 2):
         assert moved in [shot.first for shot in api.direct(seed=seed).edit]
+
+
+def test_a_cut_that_is_dragged_again_does_not_come_back(scene, directed):
+    first = directed.edit[2].first
+    for frame in (first, first + 7):
+        cut_at(frame).frame += 7
+        report = api.direct()
+    assert first + 14 in report.cuts and first + 7 not in report.cuts
+    assert [note.first for note in scene.camerai.film.notes] == [first + 14]
+
+
+def test_a_kept_shot_that_is_dragged_beyond_its_keys_is_reported(scene, directed):
+    shot = directed.edit[2]
+    scene.objects[shot.camera].name = "Keeper"
+    cut_at(shot.first).frame -= 20
+    advice = f"Markers show Keeper from frame {shot.first - 20} to {shot.last}, which is beyond its bake."
+    assert f"{advice} Bake it again." in api.audit_cut().notes
+    assert f"{advice} Bake it again." in api.direct().notes
+
+
+def test_a_cut_that_the_user_named_after_an_actor_never_becomes_speech(scene):
+    talk(seconds=10)
+    scene.timeline_markers.clear()
+    first = api.direct()
+    cut_at(first.edit[1].first).name = "Ben"
+    reports = [api.direct(), api.direct()]
+    assert "Ben" in scene.timeline_markers and first.speech != "markers"
+    assert [(report.speech, report.cuts) for report in reports] == [(first.speech, first.cuts)] * 2
+
+
+@pytest.mark.parametrize("end", ["frame_start", "frame_end"])
+def test_directing_a_shortened_scene_leaves_the_edit_outside_it(scene, directed, end):
+    middle = directed.edit[2].first + 15
+    outside = range(1, middle, 6) if end == "frame_start" else range(middle + 1, 481, 6)
+    before = [tuple(place_at(frame)) for frame in outside]
+    setattr(scene, end, middle)
+    api.direct(seed=1, style="intimate")
+    assert [tuple(place_at(frame)) for frame in outside] == before
 
 
 @pytest.mark.parametrize("change", ["pin", "key", "lens", "name", "own keys", "picture"])

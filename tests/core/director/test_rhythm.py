@@ -12,6 +12,11 @@ def test_the_lengths_have_the_pace_as_their_mean_and_are_skewed_as_in_films(seed
     assert np.median(seconds) == pytest.approx(4 * np.exp(-np.log(seconds).var() / 2), rel=0.05)
 
 
+def test_a_held_stretch_is_one_shot_and_the_rest_keeps_its_pace():
+    rhythm = Rhythm(pace=4, clock=np.linspace(0, 10, 41)).held(slice(8, 28))
+    assert np.diff(rhythm.clock[[0, 8, 28, 40]]) == pytest.approx([2, 1, 3])
+
+
 def test_an_actor_who_comes_back_to_a_place_has_two_marks_and_none_for_the_way_between():
     places = np.zeros((32, 3))
     places[10:22, 0] = [2, *[4] * 10, 2]

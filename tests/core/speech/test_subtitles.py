@@ -88,6 +88,8 @@ def test_ass_gives_the_names_in_its_name_field_in_the_order_of_time(read):
         "ben:hello",
         "BEN (O.S.): Hello",
         "BEN:\nHello",
+        "BEN\nHello",
+        "<b>Ben (O.S.)</b>\nHello",
         "[Ben] Hello",
         "[Ben, whispering] Hello",
         "{\\an8}<font color='red'><b>Ben:</b></font> Hello",
@@ -126,6 +128,11 @@ def test_two_speakers_share_a_cue_by_the_length_of_their_words(read, text):
     assert read(subrip("ANA: Hi", text)).lines[1:] == ((ANA, 10, 18), (BEN, 18, 20))
 
 
+@pytest.mark.parametrize("text", ["Ben!\nCome here", "Ben\nis here", "BEN\nIS HERE", "Ben.\nCome here", "Ben"])
+def test_a_name_that_is_spoken_on_a_line_of_its_own_is_no_heading(read, text):
+    assert read(subrip("ANA: Hi", text)).lines == ((ANA, 0, 10), (ANA, 10, 20))
+
+
 def test_two_actors_can_say_one_line_together(read):
     assert read(subrip("ANA & BEN: No!")).lines == ((ANA, 0, 10), (BEN, 0, 10))
 
@@ -140,7 +147,7 @@ def test_a_lone_actor_has_every_line_of_a_file_with_no_names(read):
     assert read(subrip("Hi", "- Hello"), cast=["Ana"]).lines == ((ANA, 0, 10), (ANA, 10, 20))
 
 
-@pytest.mark.parametrize("form", ["{}: Hello", "[{}] Hello", "<v {}>Hello"])
+@pytest.mark.parametrize("form", ["{}: Hello", "[{}] Hello", "<v {}>Hello", "{}\nHello"])
 def test_a_stranger_is_reported_with_the_actors_and_can_be_mapped_to_one(read, form):
     text = subrip(form.format("Ana"), form.format("Dr. Lee"), "And more")
     speech = read(text)
