@@ -89,7 +89,7 @@ def _of_size(views: Views) -> Floats:
         errors = abs(np.log(views.seen.framed.spans[:, framing.actors[0]] / framing.span))
         slack = 3 * _SIZE_SLACK if framing.is_whole else _SIZE_SLACK
         costs += WEIGHTS.off_size * np.maximum(errors - slack, 0)
-    if framing.is_single and not framing.is_whole:
+    if framing.is_close_single:
         costs += WEIGHTS.cropped * np.interp(_reach_of_head(views), *_CROPPED_SKULL)
     else:
         offsets = framing.points[views.frames] - views.cameras.eyes[:, None]

@@ -133,7 +133,7 @@ def _what_must_match(setups: Sequence[AnySetup], steps: Steps) -> Floats:
             close = options[spans[options] < CLOSE]
             matching[0, close] = np.take([size.span for size in SIZES.values()], size_numbers(spans[close]))
             matching[1, close] = np.median(setup.footage.millimetres)
-        elif setup.framing.is_single and not setup.framing.is_whole:
+        elif setup.framing.is_close_single:
             matching[:, options] = [[setup.framing.nominal_span], [setup.millimetres], [abs(setup.angle)]]
     return matching
 

@@ -1,6 +1,7 @@
 """Checks an edit at every frame, as its cameras were operated. The coverage knew only samples, and the ideal aim."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..geometry.track import between_cuts
 from ..scene.excerpt import CLEARANCE
 from ..speech.speech import Line
 from ..visibility.actors import EYES, MOUTH, Sighting, persons_spans
+from ..visibility.visibility import true_blockers
 from .blocking import Location
 from .edit import Pick
 from .framing import LOOKING
@@ -26,6 +28,7 @@ _WHIP = 1.3  # widths of the picture a second squared
 _CLOSE = 1.4  # metres of span
 _EYE_LINE = (0.1, 0.66)  # the lowest and highest that eyes may be in a close shot, where the picture runs from -1 to 1
 _OFF_CENTRE = 0.06  # of half the picture
+_CHEEKS = (-0.25, 0.25)  # head sizes across the picture from the eyes
 _NOTICEABLE = 0.3  # the share of a step in which a face may be missing
 
 
@@ -55,6 +58,7 @@ def faults_of(
     costs += WEIGHTS.whipping * np.where(whips > _WHIP, whips, 0)
     costs += WEIGHTS.cropped * _off_the_eye_line(location, seen)
 
+    half_hidden = _half_hidden_at_first(location, clips, film)
     faults = Faults(np.zeros(len(steps.setup)), np.zeros(len(steps.setup)))
     for pick, clip in zip(picks, clips, strict=True):
         options = steps.options_of(*pick)
@@ -65,7 +69,8 @@ def faults_of(
             faults.in_shots[options] = np.maximum.reduceat(costs[clip.start : clip.stop], edges[:-1])
             faceless = np.add.reduceat(_faceless(clip, seen).astype(float), edges[:-1]) / np.diff(edges)
             faults.in_shots[options] += WEIGHTS.loses_its_face * faceless * (faceless > _NOTICEABLE)
-            faults.at_cuts[options[0]] += WEIGHTS.hidden_at_first * _is_hidden(clip.setup, clip.start, seen)
+            starts_hidden = _is_hidden(clip.setup, clip.start, seen) or clip in half_hidden
+            faults.at_cuts[options[0]] += WEIGHTS.hidden_at_first * starts_hidden
             faults.in_shots[options[-1]] += WEIGHTS.hidden_at_first / 2 * _is_hidden(clip.setup, clip.stop - 1, seen)
             faults.in_shots[options] += WEIGHTS.short_sided * _is_short_sided(clip, film, seen) / len(options)
     for problem in problems:
@@ -87,7 +92,7 @@ def _is_short_sided(clip: Clip, film: CameraStates, seen: Sighting) -> bool:
     assert isinstance(clip.setup, Setup) and film.axes is not None
     framing = clip.setup.framing
     frames = clip.start + np.flatnonzero(seen.faces[clip.start : clip.stop, framing.actors[0]])
-    if framing.is_whole or not framing.is_single or not len(frames):
+    if not framing.is_close_single or not len(frames):
         return False
     rightwards = np.median(dot(framing.subjects[0].face.axes[frames, 0], film.axes[frames, 0]))
     place = np.median(seen.framed.places[frames, framing.actors[0], EYES, 0])
@@ -109,6 +114,26 @@ def _is_hidden(setup: Setup, frame: int, seen: Sighting) -> bool:
         return True
     is_in_picture = (abs(seen.framed.places[frame, own]) <= 1).all(axis=-1)
     return bool((is_in_picture & ~seen.seen[frame, own])[:, [EYES, MOUTH]].any())
+
+
+def _half_hidden_at_first(location: Location, clips: Sequence[Clip], film: CameraStates) -> set[Clip]:
+    """The close singles that start with something, such as a partner's arm, over one side of the face."""
+    assert film.axes is not None
+    singles = []
+    cheeks = []
+    numbers = []
+    for clip in clips:
+        if isinstance(clip.setup, Setup) and clip.setup.framing.is_close_single:
+            actor = clip.setup.framing.subjects[0]
+            singles.append(clip)
+            cheeks.append(actor.face.eyes[clip.start] + actor.face.size * np.outer(_CHEEKS, film.axes[clip.start, 0]))
+            numbers.append([actor.number[0]])
+    if not singles:
+        return set()
+    starts = np.array([[clip.start] for clip in singles])
+    times = location.blocking.excerpt.times[starts]
+    faces = true_blockers(location.casters.bulk, film.eyes[starts], np.array(cheeks), times, np.array(numbers))
+    return set(compress(singles, (faces != MISS).any(axis=1)))
 
 
 def _off_the_eye_line(location: Location, seen: Sighting) -> Bools:

@@ -47,6 +47,10 @@ class Framing:
         return SIZES[self.size].is_whole
 
     @property
+    def is_close_single(self) -> bool:
+        return self.is_single and not self.is_whole
+
+    @property
     def principals(self) -> list[int]:
         """Those of its actors who are not of a crowd. They come first."""
         return [actor for actor in self.actors if actor < len(self.blocking.principals)]

@@ -56,7 +56,7 @@ def _leeway(setup: Setup, frames: Ints, least: Floats, most: Floats) -> tuple[Fl
     # The yaw grows to the left, and the area's x to the right. It is the same on both sides.
     low = most - np.arctan(area[1] * setup.half_size)
     high = least - np.arctan(area[0] * setup.half_size)
-    if framing.is_single and not framing.is_whole:  # in an upright picture, the head is what reaches the edge
+    if framing.is_close_single:  # in an upright picture, the head is what reaches the edge
         middles, radius = framing.skull
         bearings = least[:, 0] + wrap(aim_along(middles[frames] - eyes)[:, 0] - least[:, 0])
         spare = np.arctan(setup.half_size[0]) - np.arctan(radius / length(middles[frames] - eyes))

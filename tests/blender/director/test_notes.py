@@ -5,6 +5,9 @@ import pytest
 from camerai import api
 from camerai.camerai_addon import cli
 from camerai.camerai_addon.blender.directing.direct import direct
+from camerai.camerai_addon.blender.directing.standing import settings_digest
+from camerai.camerai_addon.blender.saved.shot import store_shot
+from camerai.camerai_addon.shot.constraints import Constraint
 from camerai.camerai_addon.shot.treatment import Treatment
 from films import aimed, crossings, cut_by_hand, is_in_picture, marked, place_at, seen_at, talk
 from scenes import keys_of
@@ -225,6 +228,16 @@ def test_a_camera_that_the_user_has_worked_on_keeps_its_shots(scene, directed, c
     keys = keys_of(camera)
     report = api.direct(pace=2)
     assert set(own) <= set(marked()) and keys_of(camera) == keys and "has been changed" in report.notes[0]
+
+
+def test_the_digest_that_tells_a_changed_camera_stays_as_saved_files_have_it(scene):
+    """With another digest, every camera in a saved edit would count as the user's own work."""
+    talk(seconds=1)
+    camera = aimed("Saved", (0, -4, 1.5), (0, 0, 1.2))
+    camera.data.clip_end = 100
+    profile = api.Profile("Saved", (Constraint("visibility", part="face"),), mount="tripod")
+    store_shot(scene, camera, api.Shot(target="Ana", camera="Saved", profile=profile, shown_only=True))
+    assert settings_digest(scene, camera) == "0ffa84334850fe79"
 
 
 def test_a_locked_shot_goes_with_its_marker_and_a_cut_to_another_camera_stays(scene, directed):
