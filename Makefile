@@ -15,11 +15,11 @@ demo: $(VENV)/.demo
 test: lint
 	$(BIN)/pytest $(ON_TWO_CORES)
 
-# The Blender tests on another version of the module, such as: make test-bpy BPY=4.2 NUMPY=1.24
+# The Blender tests, without the generated scenes, on another version of the module, such as: make test-bpy BPY=4.2 NUMPY=1.24
 test-bpy:
 	$(PYTHON) -m venv build/bpy-$(BPY)
 	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' pytest pytest-xdist hypothesis onnx scipy --editable .
-	build/bpy-$(BPY)/bin/pytest $(ON_TWO_CORES) tests/core tests/blender tests/released
+	build/bpy-$(BPY)/bin/pytest $(ON_TWO_CORES) --ignore tests/blender/test_any_shot.py tests/core tests/blender tests/released
 
 # A thousand generated scenes, half of them on each of two cores.
 soak: $(VENV)/.dev
