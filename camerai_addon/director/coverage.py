@@ -52,7 +52,7 @@ class Coverage:
 def cover(location: Location, picture: Floats, reach: float) -> Work[Coverage]:
     """Places and rates the setups of every framing. `picture` is as for `Lenses`, and `reach` as for a `Placer`."""
     placer = Placer(location.set_rays, Lenses(picture), reach)
-    framings = list(framings_of(location.blocking))
+    framings = list(framings_of(location.blocking, is_upright=picture[1] > picture[0]))
     first_actor = next(framing for framing in framings if framing.size == "full")
     parts = [_rated(location, [placer.last_resort(first_actor)])]
     for done, framing in enumerate(framings):

@@ -17,7 +17,7 @@ from .demands import Demand, with_notes
 from .edit import Editor, Pick
 from .faults import faults_of
 from .pace import Rhythm
-from .quotas import quotas_of
+from .quotas import as_filmed, quotas_of
 from .reels import Clip, Reel, reels_of, shown_cameras
 from .setups import Setup
 from .steps import Steps
@@ -25,6 +25,7 @@ from .styles import DirectingStyle
 from .weights import WEIGHTS
 
 _SHORTER = 1.0  # seconds by which a line may be shorter than half the pace, and its speaker must still be shown
+_MISSED = 0.5  # seconds that a quota may lose when an edit is made again
 _RETAKES = 6  # times that the scene is edited again, at most
 
 
@@ -71,20 +72,24 @@ def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[
     known: dict[tuple[Setup, int, int], Floats] = {}
     tried = []
     lines = _lines_to_show(asked, location.blocking.fps)
+    lacking_at_first = editor.review(picks).lacking
     for done in range(_RETAKES + 1):
         clips = clips_of(coverage, editor.steps, picks)
         reels = reels_of(clips, asked.spare, known)
         faults = faults_of(location, editor.steps, picks, clips, shown_cameras(clips, reels), lines)
         options = editor.options_of(picks)
         gravity = faults.in_shots[options].sum() + faults.at_cuts.sum()
-        cost = gravity + editor.steps.costs[options].sum() + editor.review(picks).cost
+        editor.quotas = as_filmed(editor.quotas, editor.steps, beats, options, faults.faces, location.blocking.fps)
+        review = editor.review(picks)
+        cost = gravity + editor.steps.costs[options].sum() + review.cost
         tried.append((cost, Directed(clips, reels, beats)))
-        if not gravity or done == _RETAKES:
+        neglected = review.lacking > lacking_at_first + _MISSED
+        if not (gravity or neglected.any()) or done == _RETAKES:
             break
         yield 0.7 + 0.3 * done / _RETAKES
         earlier = picks
-        picks = editor.again(picks, faults.in_shots, faults.at_cuts)
-        if picks == earlier:
+        picks = editor.again(picks, faults.in_shots, faults.at_cuts, neglected)
+        if picks == earlier and not neglected.any():
             break
     return min(tried, key=lambda attempt: attempt[0])[1]
 

@@ -55,7 +55,7 @@ class Editor:
         self._bad_cuts = np.zeros(len(steps.setup))
         self._cuts = cuts
         self._rhythm = rhythm
-        self._quotas = quotas
+        self.quotas = quotas
         self._fps = fps
         self._costs = steps.costs + whims[steps.setup] * np.diff(steps.edges)[steps.step] / fps
         self._is_new = is_new
@@ -92,13 +92,15 @@ class Editor:
         options = self.options_of(picks)
         lengths = np.diff(self._cuts_of(picks))
         cameras = len({pick.setup for pick in picks if self._is_new[pick.setup]})
-        return review_of(lengths, cameras, self._quotas.shortfalls(options), self._quotas.worth, self._rhythm)
+        return review_of(lengths, cameras, self.quotas.shortfalls(options), self.quotas.worth, self._rhythm)
 
-    def again(self, picks: Sequence[Pick], in_shots: Floats, at_cuts: Floats) -> list[Pick]:
+    def again(self, picks: Sequence[Pick], in_shots: Floats, at_cuts: Floats, neglected: Bools) -> list[Pick]:
         """An edit made once more, with lasting costs (r,) added for showing each option, and for cutting to it.
 
-        It stays as it was wherever that costs little, so that it keeps its pace and its quotas.
+        It stays as it was wherever that costs little, so that it keeps its pace and its quotas. The price rises of any
+        quota (q,) that was `neglected` all the same.
         """
+        self._terms = self._terms._replace(prices=self._raised_prices(neglected))
         self._costs = self._costs + in_shots
         self._bad_cuts = self._bad_cuts + at_cuts
         loyalty = np.zeros(len(self._costs))
@@ -124,20 +126,23 @@ class Editor:
 
     def _corrected(self, picks: Sequence[Pick], review: Review, urgency: float, firmness: float) -> _Terms:
         """The terms for the round after an edit."""
-        fees, urging, length_costs, prices = self._terms
+        fees, urging, length_costs, _ = self._terms
         uses = np.bincount([pick.setup for pick in picks], minlength=len(fees))
         if review.too_even:
             length_costs = _length_costs(self.steps, self._rhythm.after(self._cuts_of(picks)), self._fps, firmness)
-        raises = (review.lacking > 0) * (_RAISE * self._quotas.worth + prices / 2)
-        prices = np.minimum(prices + raises, self._quotas.worth)
         fees = self._is_new * WEIGHTS.new_camera / np.maximum(uses, 1)
-        return _Terms(fees, urging + urgency * review.too_few, length_costs, prices)
+        return _Terms(fees, urging + urgency * review.too_few, length_costs, self._raised_prices(review.lacking > 0))
+
+    def _raised_prices(self, is_short: Bools) -> Floats:
+        prices = self._terms.prices
+        worth = self.quotas.worth
+        return np.minimum(prices + is_short * (_RAISE * worth + prices / 2), worth)
 
     def _cheapest(self, loyalty: Floats | float = 0.0) -> tuple[list[Pick], float]:
         """The chain, and what its pictures and cuts cost. `loyalty` (r,) is taken off each option."""
         steps = self.steps
         fees, urging, length_costs, prices = self._terms
-        rebates = prices @ self._quotas.gains + loyalty
+        rebates = prices @ self.quotas.gains + loyalty
         costs = self._costs - rebates
         openings = fees[steps.setup] - urging + self._bad_cuts
         cut_from = np.full(len(costs), -1)

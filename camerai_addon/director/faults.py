@@ -19,6 +19,7 @@ from ..visibility.visibility import true_blockers
 from .blocking import Location
 from .edit import Pick
 from .framing import LOOKING
+from .pictures import legibility
 from .reels import Clip
 from .setups import Setup
 from .steps import Steps
@@ -29,14 +30,18 @@ _CLOSE = 1.4  # metres of span
 _EYE_LINE = (0.1, 0.66)  # the lowest and highest that eyes may be in a close shot, where the picture runs from -1 to 1
 _OFF_CENTRE = 0.06  # of half the picture
 _CHEEKS = (-0.25, 0.25)  # head sizes across the picture from the eyes
-_NOTICEABLE = 0.3  # the share of a step in which a face may be missing
+_NOTICEABLE = 0.3  # the share of a step in which a face may be missing, or of a shot in which it may be alone
 
 
 class Faults(NamedTuple):
-    """Costs to add for each of r options: for showing it, and for cutting to it."""
+    """Costs to add for each of r options: for showing it, and for cutting to it.
+
+    `faces` (n, p) say how well each face reads at each frame, and are 0 where it is not seen.
+    """
 
     in_shots: Floats
     at_cuts: Floats
+    faces: Floats
 
 
 def faults_of(
@@ -54,12 +59,13 @@ def faults_of(
     broken = {one.first - blocking.excerpt.first_frame for one in problems if one.kind in ("crossing", "jump_cut")}
     whips = _whips(film, cuts, blocking.fps)
     is_lost = ~seen.shown.any(axis=1) & blocking.present.any(axis=0)
-    costs = WEIGHTS.unusable * (_touches(location, film.eyes, cuts) + is_lost / 10)
+    costs = WEIGHTS.unusable * (_touches(location, film.eyes, cuts) + is_lost / 2)
     costs += WEIGHTS.whipping * np.where(whips > _WHIP, whips, 0)
     costs += WEIGHTS.cropped * _off_the_eye_line(location, seen)
 
     half_hidden = _half_hidden_at_first(location, clips, film)
-    faults = Faults(np.zeros(len(steps.setup)), np.zeros(len(steps.setup)))
+    faces = seen.faces * legibility(seen, blocking, film)
+    faults = Faults(np.zeros(len(steps.setup)), np.zeros(len(steps.setup)), faces)
     for pick, clip in zip(picks, clips, strict=True):
         options = steps.options_of(*pick)
         if clip.start in broken:
@@ -88,14 +94,20 @@ def _without_speaker(location: Location, steps: Steps, problem: Problem) -> Bool
 
 
 def _is_short_sided(clip: Clip, film: CameraStates, seen: Sighting) -> bool:
-    """Whether a close single's actor mostly looks out of the nearer edge, as one who turns while walking may."""
+    """Whether a close shot shows one face, which mostly looks out of the nearer edge.
+
+    That happens to one who turns while walking, and in a two-shot in which the other has turned away.
+    """
     assert isinstance(clip.setup, Setup) and film.axes is not None
     framing = clip.setup.framing
-    frames = clip.start + np.flatnonzero(seen.faces[clip.start : clip.stop, framing.actors[0]])
-    if not framing.is_close_single or not len(frames):
+    faces = seen.faces[clip.start : clip.stop, framing.principals]
+    is_only_face = faces & (faces.sum(axis=1, keepdims=True) == 1)
+    member = is_only_face.sum(axis=0).argmax()
+    if framing.is_whole or is_only_face[:, member].mean() < _NOTICEABLE:
         return False
-    rightwards = np.median(dot(framing.subjects[0].face.axes[frames, 0], film.axes[frames, 0]))
-    place = np.median(seen.framed.places[frames, framing.actors[0], EYES, 0])
+    frames = clip.start + np.flatnonzero(is_only_face[:, member])
+    rightwards = np.median(dot(framing.subjects[member].face.axes[frames, 0], film.axes[frames, 0]))
+    place = np.median(seen.framed.places[frames, framing.actors[member], EYES, 0])
     return bool(abs(rightwards) > LOOKING and place * np.sign(rightwards) > _OFF_CENTRE)
 
 

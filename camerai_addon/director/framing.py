@@ -1,7 +1,7 @@
 """A framing: who is in the picture and at what size, and the aim that gives it from any place."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -31,12 +31,16 @@ _ENTRANCE = 2.0  # seconds before and after that, in which the shot may wait
 
 @dataclass(frozen=True, eq=False)
 class Framing:
-    """Some actors at one of `SIZES`. It is of use at the samples (s,) that are `wanted`."""
+    """Some actors at one of `SIZES`. It is of use at the samples (s,) that are `wanted`.
+
+    One that `is_tight` holds their bodies from head to foot, but lets an outstretched hand leave the picture.
+    """
 
     blocking: Blocking
     actors: tuple[int, ...]
     size: str
     wanted: Bools
+    is_tight: bool = False
 
     @property
     def is_single(self) -> bool:
@@ -79,7 +83,8 @@ class Framing:
         """What must be in the picture (n, k, 3): each actor's eyes or, for whole bodies, their boxes' corners."""
         if not self.is_whole:
             return np.stack([subject.face.eyes for subject in self.subjects], axis=1)
-        return np.concatenate([subject.corners for subject in self.subjects], axis=1)
+        boxes = [_without_arms(subject) if self.is_tight else subject.corners for subject in self.subjects]
+        return np.concatenate(boxes, axis=1)
 
     @cached_property
     def skull(self) -> tuple[Floats, float]:
@@ -143,8 +148,18 @@ class Framing:
         return np.clip(1 - _BACK_OF_THE_HEAD * self.subjects[0].face.size / (half_widths + TINY), 0, LOOKING_ROOM)
 
 
-def framings_of(blocking: Blocking) -> Iterator[Framing]:
-    """Every size of each principal, two-shots of partners, and a master of each company."""
+def _without_arms(subject: Subject) -> Floats:
+    """The corners (n, 8, 3) of an actor's box, drawn in to the shoulders' width."""
+    outwards, reaches = split((subject.corners - subject.face.eyes[:, None]) * [1, 1, 0])
+    excess = np.maximum(reaches - _SHOULDERS * subject.face.stature / PERSON, 0)
+    return subject.corners - outwards * excess[..., None]
+
+
+def framings_of(blocking: Blocking, is_upright: bool) -> Iterator[Framing]:
+    """Every size of each principal, two-shots of partners, and a master of each company.
+
+    In an upright picture, room for two people's arms makes their faces too small to read, so they get a tight one too.
+    """
     samples = blocking.samples
     principals = range(len(blocking.principals))
     for actor in principals:
@@ -162,7 +177,10 @@ def framings_of(blocking: Blocking) -> Iterator[Framing]:
             groups[tuple(np.flatnonzero(company).tolist()), "full"] = (companies == company).all(axis=2).any(axis=1)
     for (actors, size), wanted in groups.items():
         if wanted.sum() >= min(_BRIEFEST / INTERVAL, len(samples)):
-            yield Framing(blocking, actors, size, widened(wanted, round(_ENTRANCE / INTERVAL)))
+            framing = Framing(blocking, actors, size, widened(wanted, round(_ENTRANCE / INTERVAL)))
+            yield framing
+            if is_upright and framing.is_whole and len(actors) == 2:
+                yield replace(framing, is_tight=True)
 
 
 def spread_of(framing: Framing, frames: Ints) -> float:

@@ -11,6 +11,7 @@ from .framing import Framing
 _PRIMES = np.array([12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200], float)  # millimetres
 _FILLED = np.array([0.8, 0.84])  # the share of the picture that a group takes
 _MOSTLY = 85  # per cent of its mark's samples in which a group fits the lens
+_OFTEN = 25  # the same for a tight framing, which need serve only while its actors are close or in line
 _LOOSEST = 1.75  # times its size's span, beyond which a close shot of two would cut them off at the shins
 
 
@@ -45,7 +46,8 @@ class Lenses:
             return float(_PRIMES[abs(np.log(_PRIMES / (for_size + TINY))).argmin()])
         least, most = framing.angles(np.broadcast_to(eyes, (len(frames), 3)), frames, framing.points)
         needed = np.tan(np.minimum((most - least) / 2, 1.5)) / _FILLED
-        return _longest_prime(min(for_size, 1 / np.percentile((needed / self.picture).max(axis=1), _MOSTLY)))
+        share = _OFTEN if framing.is_tight else _MOSTLY
+        return _longest_prime(min(for_size, 1 / np.percentile((needed / self.picture).max(axis=1), share)))
 
     def keeps_its_size(self, framing: Framing, offset: Floats, millimetres: float) -> bool:
         span = length(offset) * self.unit_span / millimetres

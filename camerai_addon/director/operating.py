@@ -11,6 +11,8 @@ from .setups import Setup
 
 # These are shares of half the picture, across and up.
 _ROAMING = np.array([0.2, 0.5])  # how far the aim may be from the framing's
+_GIVE = np.array([0.15, 0])  # the least that it may stray, so that the pan does not jerk with a head that turns
+_LEAST_ROOM = 0.06  # how far the eyes usually stand back from the middle, against the way that they look
 _EYES = np.array([[-0.6, 0.16], [0.6, 0.58]])  # the least and most for the eyes of a close shot
 _HEADS = np.array([[-0.98, 0.14], [0.98, 0.62]])  # for the shoulders and eyes of several
 _BODIES = np.array([[-0.96, -0.97], [0.96, 0.95]])  # for whole bodies
@@ -38,13 +40,16 @@ def aims_for(setup: Setup, frames: Ints, shown: Ints) -> Floats:
     is_spare = ~np.isin(frames, shown)
     allowed[:, is_spare] += np.array([-1, 1])[:, None, None] * roaming[is_spare]
     centre = allowed.mean(axis=0)
+    give = np.arctan(_GIVE * half_size)
+    allowed = np.array([np.minimum(allowed[0], centre - give), np.maximum(allowed[1], centre + give)])
     safe = centre + _SAFE * (allowed - centre)
     aims = held_aims(wanted.clip(*safe), safe, allowed, framing.blocking.fps, eyes, _SMOOTHING)
     if not framing.is_whole and abs(rightwards) > LOOKING:
         # A calm aim lags behind an actor who turns, who must still not end up looking out of the nearer edge.
         right_of_middle = np.median((aims - least)[np.isin(frames, facing), 0])
-        if right_of_middle * rightwards > 0:
-            aims[:, 0] -= right_of_middle
+        too_far_right = right_of_middle + np.sign(rightwards) * np.arctan(_LEAST_ROOM * setup.half_size[0])
+        if too_far_right * rightwards > 0:
+            aims[:, 0] -= too_far_right
     return aims
 
 

@@ -65,7 +65,7 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
     seen = sighting(cameras, blocking.principals, frames, times, location.casters.bulk, is_rough=True)
     spans = persons_spans(seen, blocking.principals)
     facing = _facing(blocking, seen, frames)
-    faces = facing * np.interp(persons_heights(seen, blocking.principals, cameras.lens), *_BY_HEIGHT)
+    faces = facing * legibility(seen, blocking, cameras)
     whole = _is_whole(blocking, cameras, frames)
     claims = (faces + seen.shown) / spans
 
@@ -87,6 +87,11 @@ def pictures_of(setups: Sequence[AnySetup], chosen: Ints, samples: Ints, locatio
     lead = claims.argmax(axis=1)
     lead_spans = spans[np.arange(len(lead)), lead]
     return Pictures(costs, faces.astype(np.float32), has_face, as_bits(seen.shown), as_bits(whole), lead, lead_spans)
+
+
+def legibility(seen: Sighting, blocking: Blocking, cameras: CameraStates) -> Floats:
+    """How well (m, p) each principal's face would read at its size, from 0 to 1."""
+    return np.interp(persons_heights(seen, blocking.principals, cameras.lens), *_BY_HEIGHT)
 
 
 def _neighbours(blocking: Blocking, setups: Sequence[AnySetup], chosen: Ints, frames: Ints) -> Neighbours:

@@ -16,6 +16,7 @@ from .weights import WEIGHTS
 
 _SPEAKER_SEEN = 0.91  # of the time in which one actor alone speaks
 _A_FACE_SEEN = 0.97  # of the time in which anyone is there
+_OF_THE_REACTIONS = 0.45  # of the time for which the beats call for a listener
 _OF_THE_OPENING = 0.85  # the share of a beat that establishes the place, in which there is a master
 _OF_THE_BEATS = 0.7  # the share of the time for which the beats call for a size, that the edit has it at least
 _OF_A_TURN = 0.3  # the same, for close shots of each actor
@@ -48,18 +49,36 @@ class Quotas(NamedTuple):
         return np.maximum(self.needs - self.gains[:, options].sum(axis=1), 0)
 
 
+def as_filmed(quotas: Quotas, steps: Steps, beats: Beats, options: Ints, faces: Floats, fps: float) -> Quotas:
+    """The quotas, with what an edit's options add to the first two counted from its `faces` (n, p) at every frame."""
+    shows_speaker = (_speaking(beats) & (faces > LEGIBLE_FACE)).any(axis=1)
+    gains = quotas.gains.copy()
+    gains[0, options] = _frames_in_step(steps, shows_speaker)[options] / fps
+    gains[1, options] = _frames_in_step(steps, faces.any(axis=1))[options] / fps
+    return quotas._replace(gains=gains)
+
+
 def quotas_of(steps: Steps, beats: Beats, blocking: Blocking) -> Quotas:
     gains, needs, worth = zip(*_of_the_story(steps, beats), *_of_each_actor(steps, beats, blocking), strict=True)
     return Quotas(np.array(gains) / blocking.fps, np.array(needs) / blocking.fps, np.array(worth))
 
 
+def _speaking(beats: Beats) -> Bools:
+    """Whether (n, p) each principal is the only one who speaks."""
+    return (beats.speaker[:, None] == np.arange(beats.attention.shape[1])) & beats.is_solo[:, None]
+
+
 def _of_the_story(steps: Steps, beats: Beats) -> Iterator[_Quota]:
+    """The speaker comes first, and then any face."""
     pictures = steps.pictures
     lengths = np.diff(steps.edges)[steps.step]
-    speaking = (beats.speaker[:, None] == np.arange(pictures.faces.shape[1])) & beats.is_solo[:, None]
+    speaking = _speaking(beats)
     speakers_seen = (_frames_in_step(steps, speaking) * (pictures.faces > LEGIBLE_FACE)).sum(axis=1)
     yield _Quota(speakers_seen, _SPEAKER_SEEN * speaking.sum(), WEIGHTS.lacks_speakers)
     yield _Quota(lengths * pictures.has_face, _A_FACE_SEEN * beats.attention.any(axis=1).sum(), WEIGHTS.lacks_faces)
+    listening = beats.listener[:, None] == np.arange(pictures.faces.shape[1])
+    listeners_seen = (_frames_in_step(steps, listening) * (pictures.faces > LEGIBLE_FACE)).sum(axis=1)
+    yield _Quota(listeners_seen, _OF_THE_REACTIONS * listening.sum(), WEIGHTS.lacks_reactions)
 
     is_opening = np.logical_and.accumulate(beats.establishing == 1)
     opening = _frames_in_step(steps, is_opening) * steps.is_master

@@ -37,7 +37,7 @@ def review_of(lengths: Ints, cameras: int, lacking: Floats, worth: Floats, rhyth
     too_few = float(np.log(rhythm.shots / len(lengths)))
     too_even = max(_LEAST_SPREAD - float(np.log(lengths).std()), 0) if len(lengths) > 2 else 0.0
     off_pace = max(abs(too_few) - max(_ON_PACE, float(np.log1p(1 / rhythm.shots))), 0)
-    cost = WEIGHTS.new_camera * cameras + worth @ lacking
+    cost = WEIGHTS.each_camera * cameras + worth @ lacking
     cost += WEIGHTS.monotony * too_even * rhythm.shots
     seconds = rhythm.shots * rhythm.pace
     cost += seconds * (WEIGHTS.wrong_pace * off_pace + WEIGHTS.another_pace * max(off_pace - _ANOTHER_PACE, 0))

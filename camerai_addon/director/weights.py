@@ -43,7 +43,7 @@ class Weights:
     established_twice: float = 15.0  # from one master to another, while the place is being shown
     off_beat: float = 1.0  # at no turn of speech or action
     first_look: float = 0.6  # seconds more for which the first picture of a shot counts, and half that for its last
-    loses_its_face: float = 24.0  # for each step of a close shot
+    loses_its_face: float = 45.0  # for each step of a close shot
     speaks_unseen: float = 30.0  # for each step of a line whose speaker is never shown
     short_sided: float = 100.0  # a close shot of someone who looks out of the nearer edge
     hidden_at_first: float = 14.0  # a shot that starts with its actor hidden or turned away, and half that for its end
@@ -55,12 +55,14 @@ class Weights:
     new_camera: float = 4.0  # shared among the shots that use the camera
 
     # Of a whole edit.
+    each_camera: float = 9.0
     wrong_pace: float = 12.0  # for each second, and each natural logarithm by which the mean length is off
     another_pace: float = 36.0  # on top of that, for what goes far beyond
-    monotony: float = 20.0  # for each shot, and each unit by which the spread of the lengths falls short
-    lacks_speakers: float = 60.0  # for each second that a quota lacks
-    lacks_faces: float = 50.0
-    lacks_an_actor: float = 14.0
+    monotony: float = 40.0  # for each shot, and each unit by which the spread of the lengths falls short
+    lacks_speakers: float = 120.0  # for each second that a quota lacks
+    lacks_faces: float = 100.0
+    lacks_reactions: float = 25.0
+    lacks_an_actor: float = 25.0
     lacks_opening: float = 120.0
     lacks_entrances: float = 60.0
     lacks_masters: float = 25.0

@@ -37,7 +37,7 @@ def test_a_dialogue_is_established_and_cut_to_the_speaker_on_one_side_of_the_lin
 def test_singles_match_and_look_at_each_other_and_a_long_speech_gets_a_reaction():
     talk(seconds=40)
     report = api.direct()
-    singles = [shot for shot in report.edit if shot.size not in ("full", "wide")]
+    singles = [shot for shot in report.edit if shot.size not in ("full", "wide") and "Two-Shot" not in shot.camera]
     places = {name: [seen_at(one.first, name)[0] for one in singles if one.subject == name] for name in ("Ana", "Ben")}
     assert max(places["Ana"]) < 0.5 < min(places["Ben"]) or max(places["Ben"]) < 0.5 < min(places["Ana"])
     reverses = [
@@ -84,6 +84,29 @@ def test_an_upright_picture_keeps_the_eyes_high_and_the_master_whole(scene):
     assert not faults(report) and all(is_in_picture(1, name) for name in ("Ana", "Ben"))
     close = [shot for shot in report.edit if shot.size not in ("full", "wide")]
     assert close and all(0.55 < seen_at(shot.first, shot.subject)[1] < 0.83 for shot in close)
+
+
+def test_an_upright_master_of_two_who_stand_close_shows_who_speaks(scene):
+    for rig in talk():
+        rig.location.x *= 0.85
+    scene.render.resolution_x, scene.render.resolution_y = 1080, 1920
+    assert api.direct().edit[0].camera == "Master"
+    assert seen_at(1, "Ana")[2] < 3.2
+
+
+def test_an_upright_close_up_does_not_jerk_when_its_actor_dodges(scene):
+    ana, _ = talk(seconds=6)
+    scene.render.resolution_x, scene.render.resolution_y = 1080, 1920
+    head = ana.pose.bones["head"]
+    for frame, turn, aside in [(61, 0, 0), (73, -1.2, 0.5), (85, 0, 0)]:
+        head.rotation_euler = (0, turn, 0)
+        head.keyframe_insert("rotation_euler", frame=frame)
+        ana.location.y = aside
+        ana.keyframe_insert("location", frame=frame)
+    (shot,) = api.direct(notes=[api.Note(frames=(1, 144), actor="Ana", size="close_up")]).edit
+    sights = poses_of(scene.camera, range(1, 145))[:, :3, 2]
+    width = 2 * np.arctan(18 * 1080 / 1920 / shot.lens)
+    assert np.linalg.norm(np.diff(sights, 2, axis=0), axis=1).max() * FPS**2 < 0.6 * width
 
 
 def test_a_walker_is_followed_round_a_corner(scene):
