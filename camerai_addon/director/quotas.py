@@ -73,12 +73,11 @@ def _of_the_story(steps: Steps, beats: Beats) -> Iterator[_Quota]:
     pictures = steps.pictures
     lengths = np.diff(steps.edges)[steps.step]
     speaking = _speaking(beats)
-    speakers_seen = (_frames_in_step(steps, speaking) * (pictures.faces > LEGIBLE_FACE)).sum(axis=1)
+    speakers_seen = _frames_with_face(steps, speaking)
     yield _Quota(speakers_seen, _SPEAKER_SEEN * speaking.sum(), WEIGHTS.lacks_speakers)
     yield _Quota(lengths * pictures.has_face, _A_FACE_SEEN * beats.attention.any(axis=1).sum(), WEIGHTS.lacks_faces)
     listening = beats.listener[:, None] == np.arange(pictures.faces.shape[1])
-    listeners_seen = (_frames_in_step(steps, listening) * (pictures.faces > LEGIBLE_FACE)).sum(axis=1)
-    yield _Quota(listeners_seen, _OF_THE_REACTIONS * listening.sum(), WEIGHTS.lacks_reactions)
+    yield _Quota(_frames_with_face(steps, listening), _OF_THE_REACTIONS * listening.sum(), WEIGHTS.lacks_reactions)
 
     is_opening = np.logical_and.accumulate(beats.establishing == 1)
     opening = _frames_in_step(steps, is_opening) * steps.is_master
@@ -124,6 +123,11 @@ def _comings_and_goings(blocking: Blocking, actor: int) -> Iterator[slice]:
             yield slice(start, min(start + reach, stop))
         if stop < blocking.count:
             yield slice(max(stop - reach, start), stop)
+
+
+def _frames_with_face(steps: Steps, wanted: Bools) -> Floats:
+    """For each option, in how many frames of its step the face that is wanted (n, p) can be read."""
+    return (_frames_in_step(steps, wanted) * (steps.pictures.faces > LEGIBLE_FACE)).sum(axis=1)
 
 
 def _frames_in_step(steps: Steps, flags: Bools) -> Floats:
