@@ -12,8 +12,6 @@ from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work, finish
 from .selection import NO_TARGET, picked_target
 
-_SLICE = 0.1  # seconds of work between two redraws
-
 Outcome = Report | Sequence[Report | str]
 
 
@@ -38,7 +36,7 @@ class StepwiseOperator(Operator):
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         try:
-            self._work = in_slices(self.work(context), _SLICE)
+            self._work = in_slices(self.work(context))
         except CameraiError as error:
             return self._refuse(error)
         self._timer = context.window_manager.event_timer_add(0.01, window=context.window)

@@ -69,7 +69,7 @@ def test_undo_and_redo_step_between_the_file_before_and_after(proxy):
 
 
 def begun(share):
-    work = in_slices(baking.bake(api.Shot(target="Hero")), seconds=0)
+    work = in_slices(baking.bake(api.Shot(target="Hero")), seconds=lambda pause: 0)
     next(done for done in work if done > share)
     return work
 

@@ -1,6 +1,7 @@
 """Long work in slices, while Blender goes on running between them."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -16,11 +17,23 @@ _EVENTS = {
     "redo_pre": "of a redo",
     "save_pre": "the file was saved",
 }
+_FIRST_SLICE = 1.0  # seconds: work that is done by then needs no progress, and is not held up by a redraw
+_SHORTEST_SLICE = 0.1
+_LONGEST_SLICE = 3.0  # which is how long Esc may have to wait
+_WORK_A_PAUSE = 5.0  # seconds of work for each second that Blender takes to redraw
 
 
-def in_slices(work: Work[Result], seconds: float) -> Work[Result]:
-    """The same work, yielding only once in so many seconds. It ends with an error if the scene changes under it."""
+def slice_after(pause: float | None) -> float:
+    """The seconds to work for after a pause of some seconds, or at the start. A slow window is redrawn less often."""
+    if pause is None:
+        return _FIRST_SLICE
+    return min(max(_WORK_A_PAUSE * pause, _SHORTEST_SLICE), _LONGEST_SLICE)
+
+
+def in_slices(work: Work[Result], seconds: Callable[[float | None], float] = slice_after) -> Work[Result]:
+    """The same work, yielding only once in each slice. It ends with an error if the scene changes under it."""
     causes: list[str] = []
+    pause = None
     with ExitStack() as undo:
         undo.enter_context(closing(work))
         for event, cause in _EVENTS.items():
@@ -32,7 +45,7 @@ def in_slices(work: Work[Result], seconds: float) -> Work[Result]:
             getattr(bpy.app.handlers, event).append(bpy.app.handlers.persistent(stop))
             undo.callback(getattr(bpy.app.handlers, event).remove, stop)
         while not causes:
-            deadline = time.monotonic() + seconds
+            deadline = time.monotonic() + seconds(pause)
             try:
                 share = next(work)
                 while time.monotonic() < deadline:
@@ -40,7 +53,9 @@ def in_slices(work: Work[Result], seconds: float) -> Work[Result]:
             except StopIteration as done:
                 return done.value
             census = _census()
+            paused_at = time.monotonic()
             yield share
+            pause = time.monotonic() - paused_at
             if _census() != census:
                 causes.append("objects were added or deleted, or the scene was switched")
     raise CameraiError(f"stopped because {causes[0]}; nothing was changed")
