@@ -9,8 +9,11 @@ from . import operators, panels
 from .camerai_addon import cli
 from .camerai_addon.blender.camera import staleness
 from .camerai_addon.blender.capture import cache
+from .camerai_addon.blender.preview import live
 from .camerai_addon.blender.saved import properties
+from .camerai_addon.blender.ui import following, wireframes
 from .camerai_addon.support.cores import end_threads
+from .panels import session
 
 _registered = ExitStack()
 
@@ -26,19 +29,32 @@ def register() -> None:
         _registered.callback(bpy.utils.unregister_class, kind)
     command = bpy.utils.register_cli_command("camerai", partial(cli.main, inside_blender=True))
     _registered.callback(bpy.utils.unregister_cli_command, command)
-    for event, handler in staleness.HANDLERS.items():
-        getattr(bpy.app.handlers, event).append(handler)
-        _registered.callback(getattr(bpy.app.handlers, event).remove, handler)
+    session.register()
+    _registered.callback(session.unregister)
+    _registered.callback(live.switch_off)
+    _registered.callback(wireframes.show_all)
+    for module in (staleness, live, following, wireframes):
+        for event, handler in module.HANDLERS.items():
+            getattr(bpy.app.handlers, event).append(handler)
+            _registered.callback(getattr(bpy.app.handlers, event).remove, handler)
     if not bpy.app.background:
         _add_overlay()
+        bpy.app.timers.register(following.tick, persistent=True)
+        _registered.callback(_stop_following)
+
+
+def _stop_following() -> None:
+    if bpy.app.timers.is_registered(following.tick):  # Blender drops a timer that has raised an error
+        bpy.app.timers.unregister(following.tick)
 
 
 def _add_overlay() -> None:
-    from .camerai_addon.blender.ui import overlay
+    from .camerai_addon.blender.ui import draft_overlay, overlay
 
-    for stage, draw in {"POST_VIEW": overlay.draw_in_scene, "POST_PIXEL": overlay.draw_on_screen}.items():
-        handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
-        _registered.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
+    for module in (overlay, draft_overlay):
+        for stage, draw in {"POST_VIEW": module.draw_in_scene, "POST_PIXEL": module.draw_on_screen}.items():
+            handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
+            _registered.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
 
 
 def unregister() -> None:

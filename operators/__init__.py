@@ -14,7 +14,9 @@ from .directing import (
 )
 from .editing import CAMERAI_OT_edit_list
 from .pins import CAMERAI_OT_pin, CAMERAI_OT_switch_pin
+from .previews import CAMERAI_OT_live_preview, CAMERAI_OT_preview_movie
 from .profiles import CAMERAI_OT_choose_profile, CAMERAI_OT_load_profile, CAMERAI_OT_save_profile
+from .remedy import CAMERAI_OT_go_to_frame, CAMERAI_OT_remedy
 from .shot_list import CAMERAI_OT_add_shot, CAMERAI_OT_bind_shot, CAMERAI_OT_cut_to_shot, CAMERAI_OT_rebake_all
 from .styles import CAMERAI_OT_profile_from_camera, CAMERAI_OT_record_take
 from .takes import CAMERAI_OT_bake_takes, CAMERAI_OT_keep_take
@@ -45,6 +47,10 @@ CLASSES = (
     CAMERAI_OT_add_note,
     CAMERAI_OT_swap_shot,
     CAMERAI_OT_audit_cut,
+    CAMERAI_OT_remedy,
+    CAMERAI_OT_go_to_frame,
+    CAMERAI_OT_live_preview,
+    CAMERAI_OT_preview_movie,
     CAMERAI_OT_record_take,
     CAMERAI_OT_profile_from_camera,
 )

@@ -10,9 +10,9 @@ from ..camerai_addon.blender.bake import bake, fix_span
 from ..camerai_addon.blender.camera.choice import repair_of
 from ..camerai_addon.blender.camera.keys import has_bake
 from ..camerai_addon.blender.saved.shot import current_camera, load_shot, shown_camera
+from ..camerai_addon.blender.ui.selection import panel_settings, panel_shot, picked_target
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
-from .selection import panel_settings, panel_shot, picked_target
 from .stepwise import CameraOperator, StepwiseOperator
 
 

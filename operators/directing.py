@@ -10,10 +10,10 @@ from bpy.types import Context
 from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.camera.shot_list import marked_shot_at, marked_shots
 from ..camerai_addon.blender.directing.cast import selected_characters
-from ..camerai_addon.blender.directing.cut_audit import audit_cut
+from ..camerai_addon.blender.directing.cut_audit import audit_cut, keep_cut_report
 from ..camerai_addon.blender.directing.direct import direct, swap_shot
 from ..camerai_addon.blender.directing.standing import lock_on, shot_at
-from ..camerai_addon.blender.saved.film import add_note, film_of, load_notes, load_treatment, store_film_report
+from ..camerai_addon.blender.saved.film import add_note, film_of, load_notes, load_treatment
 from ..camerai_addon.blender.saved.film_properties import NOTE_KINDS
 from ..camerai_addon.shot.treatment import Note
 from ..camerai_addon.support.errors import CameraiError
@@ -125,5 +125,5 @@ def _add_request(scene: Any, frame: int) -> None:
 
 def _audit_and_list(scene: Any) -> Work[Report]:
     report = yield from audit_cut(replace(load_treatment(scene, notes=[]), frames=None))
-    store_film_report(scene, report)
+    keep_cut_report(scene, report)
     return report

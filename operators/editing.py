@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Operator
 
 from ..camerai_addon.blender.saved.film import film_of
+from ..camerai_addon.blender.ui.selection import panel_settings
 from ..camerai_addon.support.errors import CameraiError
-from .selection import panel_settings
 from .stepwise import redraw
 
 _ROWS = ("constraint", "zone", "collection", "pin", "volume", "actor", "voice", "offer", "note")
@@ -48,7 +48,7 @@ class CAMERAI_OT_edit_list(EditOperator):
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
-        return _CHANGES[properties.change].format(properties.row)
+        return _CHANGES[properties.change].format("rule" if properties.row == "constraint" else properties.row)
 
     def edit(self, settings: Any) -> None:
         row = self.properties.row

@@ -13,9 +13,9 @@ from ..camerai_addon.blender.capture.directing import anchor
 from ..camerai_addon.blender.data.timeline import frame_rate
 from ..camerai_addon.blender.saved.pins import put_pin
 from ..camerai_addon.blender.saved.shot import current_camera
+from ..camerai_addon.blender.ui.selection import panel_shot
 from ..camerai_addon.support.errors import CameraiError
 from .editing import EditOperator
-from .selection import panel_shot
 
 _TRIP = 4.0  # seconds on either side of a new pin that Re-bake Range is set to
 _SOURCES = {
@@ -51,7 +51,7 @@ class CAMERAI_OT_pin(EditOperator):
 class CAMERAI_OT_switch_pin(EditOperator):
     bl_idname = "camerai.switch_pin"
     bl_label = "Switch Pin"
-    bl_description = "Fix the chosen pin in the world, or make it relative to the target. It stays where it is"
+    bl_description = "Fix the chosen pin in the world, or make it relative to the subject. It stays where it is"
     bl_options = {"UNDO", "INTERNAL"}
 
     def edit(self, settings: Any) -> None:

@@ -9,11 +9,11 @@ from bpy.types import Context, Event
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..camerai_addon.blender.saved.profile import load_profile, own_presets_folder, store_profile, store_zone_profile
+from ..camerai_addon.blender.ui.selection import panel_settings
 from ..camerai_addon.shot.profile import Profile
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.files import write_text
 from .editing import EditOperator
-from .selection import panel_settings
 
 _TOML = {"filter_glob": StringProperty(default="*.toml", options={"HIDDEN"})}
 _FOR_ZONE = {
@@ -25,7 +25,7 @@ _FOR_ZONE = {
 
 class CAMERAI_OT_choose_profile(EditOperator):
     bl_idname = "camerai.choose_profile"
-    bl_label = "Choose Profile"
+    bl_label = "Choose Preset"
     __annotations__ = {
         "profile": StringProperty(description="A preset's name, a TOML file, or nothing", options={"SKIP_SAVE"}),
         **_FOR_ZONE,
@@ -34,7 +34,7 @@ class CAMERAI_OT_choose_profile(EditOperator):
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
         if not properties.profile:
-            return "Take the profile from the zone's category" if properties.for_zone else "Follow with the network"
+            return "Take the preset from the zone's category" if properties.for_zone else "Chase the subject"
         try:
             return Profile.load(properties.profile).description
         except CameraiError as error:
@@ -46,8 +46,8 @@ class CAMERAI_OT_choose_profile(EditOperator):
 
 class CAMERAI_OT_load_profile(EditOperator, ImportHelper):  # type: ignore[misc]
     bl_idname = "camerai.load_profile"
-    bl_label = "Load Profile"
-    bl_description = "Read a profile from a TOML file"
+    bl_label = "Load Preset"
+    bl_description = "Read a preset from a TOML file"
     __annotations__ = _TOML | _FOR_ZONE
 
     def edit(self, settings: Any) -> None:
@@ -56,8 +56,8 @@ class CAMERAI_OT_load_profile(EditOperator, ImportHelper):  # type: ignore[misc]
 
 class CAMERAI_OT_save_profile(EditOperator, ExportHelper):  # type: ignore[misc]
     bl_idname = "camerai.save_profile"
-    bl_label = "Save Profile"
-    bl_description = "Write the profile to a TOML file. Those in the folder that opens are listed in the Shot menu"
+    bl_label = "Save Preset"
+    bl_description = "Write these rules to a TOML file. Those in the folder that opens are among the pictures"
     bl_options: set[Any] = set()
     filename_ext = ".toml"
     __annotations__ = dict(_TOML)

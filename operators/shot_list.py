@@ -28,10 +28,10 @@ from ..camerai_addon.blender.capture.cast import find_target
 from ..camerai_addon.blender.data.names import find_camera
 from ..camerai_addon.blender.saved.pins import hand_over_pins
 from ..camerai_addon.blender.saved.shot import current_camera, store_shot
+from ..camerai_addon.blender.ui.selection import panel_shot
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
 from .editing import EditOperator
-from .selection import panel_shot
 from .stepwise import StepwiseOperator
 
 

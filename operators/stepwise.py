@@ -7,10 +7,10 @@ from bpy.types import Context, Event, Operator
 
 from ..camerai_addon.audit.report import Report, headline, name_of
 from ..camerai_addon.blender.saved.shot import shown_camera
+from ..camerai_addon.blender.ui.selection import NO_TARGET, picked_target
 from ..camerai_addon.blender.ui.time_slicing import in_slices
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work, finish
-from .selection import NO_TARGET, picked_target
 
 Outcome = Report | Sequence[Report | str]
 

@@ -1,4 +1,4 @@
-"""The Record Take and Profile from This Camera buttons."""
+"""The Record Take and Preset from This Camera buttons."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +10,11 @@ from bpy.types import Context
 from ..camerai_addon.blender.saved.callbacks import recorded_roles
 from ..camerai_addon.blender.saved.profile import load_profile, own_presets_folder, store_profile
 from ..camerai_addon.blender.styles import Recording, measure, record
+from ..camerai_addon.blender.ui.selection import panel_settings, shown_shot
 from ..camerai_addon.shot.shot import Shot
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.files import unused, write_text
 from ..camerai_addon.support.progress import Work
-from .selection import panel_settings, shown_shot
 from .stepwise import CameraOperator
 
 
@@ -34,8 +34,8 @@ class CAMERAI_OT_record_take(CameraOperator):
 
 class CAMERAI_OT_profile_from_camera(CameraOperator):
     bl_idname = "camerai.profile_from_camera"
-    bl_label = "Profile from This Camera"
-    bl_description = "Measure this camera's framing of the target, and save it as a profile in the Shot menu"
+    bl_label = "Preset from This Camera"
+    bl_description = "Measure this camera's framing of the subject, and save it as a preset"
     bl_options = {"UNDO"}
 
     def work(self, context: Context) -> Work[list[str]]:

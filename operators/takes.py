@@ -8,8 +8,8 @@ from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.takes import keep_take, takes_of
+from ..camerai_addon.blender.ui.selection import panel_shot
 from ..camerai_addon.support.progress import Work
-from .selection import panel_shot
 from .stepwise import StepwiseOperator
 
 

@@ -1,4 +1,4 @@
-"""The menus of presets."""
+"""The menu of presets for a zone."""
 
 from functools import cache
 from typing import Any
@@ -10,36 +10,24 @@ from ..camerai_addon.shot.presets import SETS
 from ..camerai_addon.shot.profile import Profile
 
 
-class CAMERAI_MT_shots(Menu):
-    bl_label = "Shot"
-    bl_description = "Chase the target, or compose the picture to a profile"
-
-    def draw(self, context: Context) -> None:
-        _draw_presets(self.layout, "Chase", for_zone=False)
-
-
 class CAMERAI_MT_zone_profiles(Menu):
-    bl_label = "Profile"
-    bl_description = "The profile that is used in this zone"
+    bl_label = "Preset"
+    bl_description = "The kind of shot that is used in this zone"
 
     def draw(self, context: Context) -> None:
-        _draw_presets(self.layout, "By Category", for_zone=True)
-
-
-def _draw_presets(layout: Any, without: str, for_zone: bool) -> None:
-    columns = layout.row()
-    sets = {title: {name: _label(name) for name in names} for title, names in SETS.items()}
-    sets["Film"] = {"": without} | sets["Film"]
-    for title, labels in (sets | {"Your Own": {str(path): path.stem for path in own_presets()}}).items():
-        column = columns.column()
-        column.label(text=title)
-        column.separator()
-        for source, label in labels.items():
-            entry = column.operator("camerai.choose_profile", text=label, translate=False)
-            entry.profile = source
-            entry.for_zone = for_zone
-    column.operator_context = "INVOKE_DEFAULT"
-    column.operator("camerai.load_profile", text="Load…", icon="FILE_FOLDER").for_zone = for_zone
+        columns: Any = self.layout.row()
+        sets = {title: {name: _label(name) for name in names} for title, names in SETS.items()}
+        sets["Film"] = {"": "By Category"} | sets["Film"]
+        for title, labels in (sets | {"Your Own": {str(path): path.stem for path in own_presets()}}).items():
+            column = columns.column()
+            column.label(text=title)
+            column.separator()
+            for source, label in labels.items():
+                entry = column.operator("camerai.choose_profile", text=label, translate=False)
+                entry.profile = source
+                entry.for_zone = True
+        column.operator_context = "INVOKE_DEFAULT"
+        column.operator("camerai.load_profile", text="Load…", icon="FILE_FOLDER").for_zone = True
 
 
 @cache

@@ -4,8 +4,7 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ..operators.selection import panel_settings
-from .sidebar import ProfilePanel, chosen_in_list, labelled
+from .sidebar import chosen_in_list, labelled
 
 
 class CAMERAI_UL_zones(UIList):
@@ -26,24 +25,13 @@ class CAMERAI_UL_zones(UIList):
         layout.label(text=text, icon=icon, translate=False)
 
 
-class CAMERAI_PT_zones(ProfilePanel):
-    bl_label = "Zones"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return super().poll(context) or context.scene.camerai.cut == "zone"  # type: ignore[attr-defined]
-
-    def draw(self, context: Context) -> None:
-        layout = self.form()
-        settings = panel_settings(context)
-        if zone := chosen_in_list(layout, "CAMERAI_UL_zones", settings, "zone"):
-            layout.prop(zone, "volume")
-            if not zone.volume:
-                for name in ("marker", "until"):
-                    layout.prop_search(zone, name, context.scene, "timeline_markers", icon="MARKER_HLT")
-            labelled(layout, "Profile").menu(
-                "CAMERAI_MT_zone_profiles", text=zone.title or "By Category", translate=False
-            )
-            for name in ("category", "contents", "then"):
-                layout.prop(zone, name)
-        layout.prop(settings, "zone_delay")
+def draw_zones(layout: Any, context: Context, settings: Any) -> None:
+    if zone := chosen_in_list(layout, "CAMERAI_UL_zones", settings, "zone"):
+        layout.prop(zone, "volume")
+        if not zone.volume:
+            for name in ("marker", "until"):
+                layout.prop_search(zone, name, context.scene, "timeline_markers", icon="MARKER_HLT")
+        labelled(layout, "Preset").menu("CAMERAI_MT_zone_profiles", text=zone.title or "By Category", translate=False)
+        for name in ("category", "contents", "then"):
+            layout.prop(zone, name)
+    layout.prop(settings, "zone_delay")

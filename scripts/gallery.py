@@ -1,4 +1,7 @@
-"""Bakes each preset in a town square, and renders four of its frames to docs/images/presets."""
+"""Bakes each preset in a town square, and renders four of its frames to docs/images/presets.
+
+The thumbnails in the panel are made from those.
+"""
 
 import argparse
 from pathlib import Path
@@ -11,13 +14,16 @@ from camerai.camerai_addon.demo import town
 from camerai.camerai_addon.demo.contact_sheet import render_contact_sheet
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import Colour, Point, box, bush, drum
-from camerai.camerai_addon.shot.presets import FILM, GAME
+from camerai.camerai_addon.shot.presets import CHASE, FILM, GAME, OWN, thumbnail_of
+from PIL import Image, ImageOps
 
 FOLDER = Path(__file__).parents[1] / "docs/images/presets"
 BLUE = (0.03, 0.2, 0.7)
 GREEN = (0.05, 0.4, 0.12)
 YELLOW = (0.9, 0.6, 0.02)
 BLACK = (0.02, 0.02, 0.02)
+THUMBNAIL = (256, 144)  # pixels
+MOVES = {"orbit": (0, 2), "push_in": (0, 3), "zoom_in": (0, 3), "dolly_zoom": (0, 3)}  # and the frames that show each
 PATH = np.array([[-5.0, 0, 0], [5, 0, 0]])
 
 
@@ -87,17 +93,35 @@ def cast(roles: tuple[str, ...]) -> None:
         gather("Enemy", [bystander("Guard", x, y, 180, BLACK) for x, y in [(7, -3), (8, 1)]])
 
 
+def shoot(preset: str) -> None:
+    build_square()
+    profile = None if preset == CHASE else api.Profile.load(preset)
+    if profile and profile.zoom:  # which shows best on someone who stands still
+        converse(bystander("Hero", 0, 0, -90))
+        bpy.context.scene.frame_end = 96
+    else:
+        cast(profile.roles if profile else ())
+    report = api.bake(api.Shot(target="Hero", profile=profile))
+    render_contact_sheet(bpy.context.scene, FOLDER / f"{preset}.jpg", columns=4, rows=1)
+    print(preset, *report.constraints, *report.problems, *report.notes, sep="\n  ", flush=True)
+
+
+def write_thumbnail(preset: str) -> None:
+    """One frame of the preset's sheet. A move has two, one above the other."""
+    sheet = Image.open(FOLDER / f"{preset}.jpg")
+    width = sheet.width // 4
+    frames = [ImageOps.crop(sheet.crop((width * one, 0, width * (one + 1), sheet.height)), 4) for one in range(4)]
+    shown = [frames[one].resize(THUMBNAIL) for one in MOVES.get(preset, [1])]
+    thumbnail = Image.fromarray(np.vstack(shown))
+    thumbnail_of(preset).parent.mkdir(exist_ok=True)
+    thumbnail.save(thumbnail_of(preset), quality=85)
+    if preset == "medium":  # a preset of the user's own has no picture, so it gets a blank one of the same shape
+        Image.new("RGB", THUMBNAIL, thumbnail.resize((1, 1)).getpixel((0, 0))).save(thumbnail_of(OWN))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("presets", nargs="*", default=[*FILM, *GAME])
+    parser.add_argument("presets", nargs="*", default=[CHASE, *FILM, *GAME])
     for preset in parser.parse_args().presets:
-        build_square()
-        profile = api.Profile.load(preset)
-        if profile.zoom:  # which shows best on someone who stands still
-            converse(bystander("Hero", 0, 0, -90))
-            bpy.context.scene.frame_end = 96
-        else:
-            cast(profile.roles)
-        report = api.bake(api.Shot(target="Hero", profile=preset))
-        render_contact_sheet(bpy.context.scene, FOLDER / f"{preset}.jpg", columns=4, rows=1)
-        print(preset, *report.constraints, *report.problems, *report.notes, sep="\n  ", flush=True)
+        shoot(preset)
+        write_thumbnail(preset)

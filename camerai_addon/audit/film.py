@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats, Ints, length
+from ..geometry.arrays import Floats, Ints
 from ..scene.excerpt import Excerpt
-from ..shot.treatment import SIZES, size_numbers
 from ..visibility.actors import Sighting
 from .cuts import Continuity
 from .footage import Footage
 from .report import BAD, CLEAN, FLAWED, CutShot, Problem, Report
+from .sizes import size_of
 
 _MEANS = ("fully_in_view", "partly_in_view", "not_in_view", "body_hidden", "mostly_hidden", "off_brief", "score")
 _ROOT_MEAN_SQUARES = ("acceleration", "jerk", "turn_acceleration", "whip")
@@ -80,14 +80,12 @@ def cut_shot(excerpt: Excerpt, footage: Footage, seen: Sighting, shot: JudgedSho
     first, last = report.frames
     rows = slice(first - excerpt.first_frame, last - excerpt.first_frame + 1)
     actor = excerpt.subjects[lead_of(seen, rows) if shot.actor is None else shot.actor]
-    spans = footage.lens[rows].spans_at(length(footage.eyes[rows] - actor.face.eyes[rows]))
-    size = list(SIZES)[size_numbers(float(np.median(actor.face.as_a_persons(spans))) + TINY)]
     return CutShot(
         first=first,
         last=last,
         camera=report.camera,
         subject=report.target if shot.actor is None else actor.name,
-        size=size,
+        size=size_of(actor, footage, rows),
         lens=round(float(np.median(footage.millimetres[rows])), 2),
         mount=report.mount,
         verdict=report.verdict,

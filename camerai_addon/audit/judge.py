@@ -24,6 +24,7 @@ from .footage import Footage
 from .outcomes import Judged, judged_constraints, outcomes, profile_spans
 from .problems import Case, problems_in
 from .report import Problem, ProfileSpan, Report
+from .sizes import size_of
 from .trace import face_trace_of, trace_of
 from .verdict import Gaps, with_verdict
 from .whips import aim_changes
@@ -36,7 +37,7 @@ _Span = TypeVar("_Span", Problem, ProfileSpan)
 class Audit(NamedTuple):
     """`report` is on the frames that were asked about, and `whole` on all. The traces and findings have all too.
 
-    `parts` has a report on each run of frames that was asked about by itself.
+    `size` is the shot size at the target. `parts` has a report on each run of frames that was asked about by itself.
     """
 
     report: Report
@@ -44,6 +45,7 @@ class Audit(NamedTuple):
     trace: np.ndarray
     findings: Findings
     face_trace: Floats
+    size: str
     parts: tuple[Report, ...] = ()
 
 
@@ -104,7 +106,8 @@ def judge(
     report = whole if reported_rows == all_rows else _report(evidence, reported_rows)
     trace = trace_of(excerpt, subject, footage, findings, problems, objective, casters.bulk)
     on_parts = tuple(_report(evidence, rows, _pardoned(rows, excerpt.fps)) for rows in rows_of_parts)
-    return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt), on_parts), notes)
+    size = size_of(excerpt.target, footage)
+    return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt), size, on_parts), notes)
 
 
 def with_notes(audit: Audit, notes: Iterable[str]) -> Audit:

@@ -101,6 +101,15 @@ def fix_span(shot: Shot, first: int, last: int) -> Work[Report]:
     return commit(best._replace(shot=shot))
 
 
+def bake_if_better(baked: Shot, changed: Shot, change: str) -> Work[Report]:
+    """Bakes a shot in place of the one that is `baked`, if that is a gain. `change` is what differs, for a message."""
+    standing = yield from part(Rehearser(baked).as_it_stands(), 0, 0.2)
+    tried = yield from part(Rehearser(changed).rehearse(), 0.2, 1)
+    if demerit(tried.audit.report) >= demerit(standing.audit.report):
+        raise CameraiError(f"{change} did no better, so nothing was changed; try a pin, or other takes")
+    return commit(tried)
+
+
 def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     """Poses the camera for one frame of a composed shot, with no keys. The shot's range says how far its ramps are."""
     scene = bpy.context.scene

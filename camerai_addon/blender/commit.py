@@ -6,11 +6,11 @@ from typing import Any
 
 import bpy
 
-from ..audit.judge import with_notes
+from ..audit.judge import Audit, with_notes
 from ..audit.report import Report, mount_words
 from ..scene.frame_runs import runs_of
+from .camera.basis import reader_for_work, store_basis
 from .camera.choice import camera_to_write
-from .camera.fingerprint import fingerprint
 from .camera.keys import baked_runs, key_digest, modifiers_on, write_keys, write_pose
 from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
 from .camera.shot_list import bind, cut_to, marker_advice, range_to_save, shots_apart_from
@@ -64,7 +64,7 @@ def write_camera(scene: Any, rehearsal: Rehearsal) -> tuple[Any, list[str]]:
     store_shot(scene, camera, replace(shot, frames=range_to_save(scene, shot, camera)))
     store_look(camera, rehearsal.intent.look)
     follow_anchors(camera.camerai, rehearsal.direction.anchors)
-    camera.camerai.fingerprint = _fingerprint(scene, camera.camerai.target) if keying else ""
+    camera.camerai.fingerprint = reader_for_work().fingerprint(scene, camera.camerai.target) if keying else ""
     camera.camerai.key_digest = key_digest(camera) if keying else ""
     if not shot.rebake:
         if keying and zoom is not None:
@@ -81,17 +81,14 @@ def conclude(scene: Any, camera: Any, rehearsal: Rehearsal, notes: Sequence[str]
     """Saves the report on a camera that has been written, once the markers are as they will stay."""
     baked = baked_runs(camera, scene) if rehearsal.keying else runs_of(rehearsal.excerpt.frames)
     audit = with_notes(rehearsal.audit, [*notes, *marker_advice(scene, camera, baked)])
-    store_audit(camera, audit)
+    keep_audit(scene, camera, audit)
     return replace(audit.report, camera=camera.name)
 
 
-def _fingerprint(scene: Any, target: Any) -> str:
-    """Reading all of a rig's keys is slow, so the capture keeps the result for other cameras on the same target."""
-    capture = cache.current_capture()
-    key = ("fingerprint", target)
-    if capture.get(key) is None:
-        capture.put(key, fingerprint(scene, target), 0)
-    return str(capture.get(key))
+def keep_audit(scene: Any, camera: Any, audit: Audit) -> None:
+    """Saves an audit on its camera, with what it rests on."""
+    store_audit(camera, audit)
+    store_basis(scene, camera, runs_of(audit.trace["frame"].tolist()))
 
 
 def _bind(scene: Any, camera: Any, rehearsal: Rehearsal) -> None:

@@ -62,7 +62,7 @@ class Rehearser:
         self._chosen = camera_for(self._scene, shot)
         is_original = self._chosen and self._chosen.name == shot.repair
         self.look = AS_ASKED if is_original else load_look(self._chosen)
-        self._policy = None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
+        self._policy = policy_for(shot)
         self._timing = timing_of(self._scene, shot, self._chosen)
         self._survey: Survey | None = None
         self._strayed: list[Floats] = []
@@ -72,7 +72,7 @@ class Rehearser:
         shot = shot or self.shot
         while True:
             found = yield from part(self._resolved(shot, look or self.look), 0, 0.3)
-            planning = plan(found.excerpt, found.intent, found.casters, partial(self._proposer, found))
+            planning = plan(found.excerpt, found.intent, found.casters, partial(proposer_for, found, self._policy))
             planned = yield from part(planning, 0.3, 0.9)
             if found.excerpt.reach.holds(planned.track.eyes, _WITHIN_REACH):
                 return (yield from part(rehearsal_of(shot, self._chosen, found, planned, is_keyed=True), 0.9, 1))
@@ -134,15 +134,6 @@ class Rehearser:
             tracks.append(self._footage_to_repair(reading).eyes)
         return reach_for(self.shot, self.look, reading, tracks)
 
-    def _proposer(self, found: Resolved, excerpt: Excerpt, intent: Intent, casters: Casters) -> Proposer:
-        """For the shot that was found, or for the same shot in a carrier's space."""
-        if found.objective:
-            objective = found.objective if excerpt is found.excerpt else Objective(excerpt, intent, casters.bulk)
-            return Composition(objective, intent, casters)
-        if self._policy:
-            return Chase(self._policy, intent, casters)
-        return Repair(intent)
-
     def _advice(self, found: Resolved) -> Iterator[str]:
         shot = self.shot
         frames = self._timing.planned
@@ -163,6 +154,23 @@ class Rehearser:
             yield from _follower_advice(self._chosen, found.excerpt)
         if shot.rebake:
             yield from part_advice(self._scene, self._chosen, shot, frames)
+
+
+def policy_for(shot: Shot) -> Policy | None:
+    """Only a chase has one."""
+    return None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
+
+
+def proposer_for(
+    found: Resolved, policy: Policy | None, excerpt: Excerpt, intent: Intent, casters: Casters
+) -> Proposer:
+    """For the shot that was found, or for the same shot in a carrier's space."""
+    if found.objective:
+        objective = found.objective if excerpt is found.excerpt else Objective(excerpt, intent, casters.bulk)
+        return Composition(objective, intent, casters)
+    if policy:
+        return Chase(policy, intent, casters)
+    return Repair(intent)
 
 
 def _follower_advice(camera: Object, excerpt: Excerpt) -> Iterator[str]:

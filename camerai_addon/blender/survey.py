@@ -25,7 +25,7 @@ from ..visibility.rooms import ceilings
 from .camera.reading import CameraReader
 from .camera.shot_list import Timing
 from .capture import cache
-from .capture.cast import find_cast
+from .capture.cast import Cast, find_cast
 from .capture.excerpting import excerpt_of
 from .capture.markers import breaks_of, events_of, marker_zones
 from .capture.scene_advice import scene_advice
@@ -59,15 +59,23 @@ class Survey(NamedTuple):
 
 
 def survey(
-    shot: Shot, timing: Timing, camera: CameraReader, reach_of: Callable[[Reading], Reach], cut: str = ""
+    shot: Shot,
+    timing: Timing,
+    camera: CameraReader,
+    reach_of: Callable[[Reading], Reach],
+    cut: str = "",
+    cast: Cast | None = None,
 ) -> Work[Survey]:
-    """`reach_of` says where obstacles are needed. A recording for a style has something to `cut` its segments by."""
+    """`reach_of` says where obstacles are needed. A recording for a style has something to `cut` its segments by.
+
+    The `cast` is the shot's own, unless one is given.
+    """
     scene = bpy.context.scene
     style = Style.load(Path(shot.style)) if shot.style else None
     if cut == "marker" or (style and not shot.zones):
         shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
     has_segments = bool(cut or style)
-    cast = find_cast(scene, shot, zones_count=not has_segments)
+    cast = cast or find_cast(scene, shot, zones_count=not has_segments)
     events = events_of(scene, shot, timing.frames) if has_segments else {}
     breaks = breaks_of(scene, shot, timing, cut or ("zone" if shot.zones else "time")) if has_segments else ()
 

@@ -17,11 +17,10 @@ from .camera.choice import copy_of_data
 from .camera.keys import remove_keys
 from .camera.optic_keys import remove_focus, remove_zoom
 from .capture import cache
-from .commit import commit, needs_no_repair
+from .commit import commit, keep_audit, needs_no_repair
 from .rehearsal import Rehearsal
 from .rehearser import Rehearser
 from .saved.callbacks import shot_name, show_camera
-from .saved.report import store_audit
 
 _AS_BAKED = "as baked"
 
@@ -99,7 +98,7 @@ def _frames_that_can_differ(intent: Intent) -> slice | list[int]:
 def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> list[tuple[Any, Report]]:
     (name, first), *others = takes.items()
     if name == _AS_BAKED:
-        store_audit(first.chosen, first.audit)
+        keep_audit(scene, first.chosen, first.audit)
         own: Any = first.chosen
         written = [(own, first.audit.report)]
     else:

@@ -20,6 +20,7 @@ from .costs.costs import Costs
 from .mounts.free import FreeMount
 from .placing.choice import Choice
 from .placing.given import Given
+from .placing.rough import RoughChoice
 from .placing.tracks import own_track
 from .recovery.corrections import last_check
 from .recovery.trouble import Means
@@ -64,7 +65,8 @@ def refine(
 
     costs = costs_for(FixedFrames(poses, goal.stretch.fps))
     search = Search(EFFORTS[intent.quality], np.random.default_rng(intent.seed))
-    choice = Choice(costs, Means(search, pins.keys(), costs_for), given, intent.track)
+    kind = RoughChoice if intent.is_rough else Choice
+    choice = kind(costs, Means(search, pins.keys(), costs_for), given, intent.track)
     stands_already = intent.mount in STANDING and len(given.frames) > 0 and not costs.fixed.runs
     if len(poses) == 1 and not stands_already:
         path = _at_the_proposal(costs.on(own_track(costs, intent.track, given)) if intent.track else costs)

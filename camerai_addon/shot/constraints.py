@@ -50,6 +50,15 @@ KINDS = {
     "span": ("span",),
     "height": ("level", "above"),
 }
+KIND_LABELS = {
+    "visibility": "In View",
+    "size": "Fill",
+    "vantage": "Angle",
+    "position": "Place",
+    "line": "Side of Line",
+    "span": "Shot Size",
+    "height": "Height",
+}
 _COMMON_KEYS = ("kind", "subject", "part", "weight", "optional", "extra")
 
 

@@ -52,6 +52,7 @@ class Intent:
     track: Polyline | None  # the user's own, for a dolly
     carriers: Carriers | None  # None where the camera is not to ride along
     shake: Floats  # (n,): 1 for a real operator
+    is_rough: bool = False  # whether a first guess will do, as for a live preview
     look: Look = AS_ASKED  # it is already in the ring and the spans
     original: Floats | None = None  # (n, 6): the poses that a repair stays close to
     existing: Floats | None = None  # (n, 6): the poses of a camera of which only a part is planned

@@ -30,6 +30,8 @@ FILM = (
     "group",
 )
 GAME = ("default", "C1", "C2", "J1", "J2", "J3", "F1", "F2", "F3")  # Burelli and Yannakakis's
+CHASE = "chase"  # which has a thumbnail, and no profile
+OWN = "own"  # the thumbnail for a preset that has none
 SETS = {"Film": FILM, "Game": GAME}
 
 
@@ -39,6 +41,10 @@ def path_of(source: str | os.PathLike[str]) -> Path:
     if isinstance(source, str) and spelt(source) in names:
         return FOLDER / f"{names[spelt(source)]}.toml"
     return Path(source)
+
+
+def thumbnail_of(name: str) -> Path:
+    return FOLDER / "thumbnails" / f"{name}.jpg"
 
 
 def locate(source: str | os.PathLike[str]) -> Path:

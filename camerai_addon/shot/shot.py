@@ -50,7 +50,7 @@ class Shot:
     to the camera's own. With a `profile`, `zones` or a `style`, the shot is composed and not a chase.
     """
 
-    target: str = _setting("", "Target", "Any part of the character or object to follow", str)
+    target: str = _setting("", "Subject", "Any part of the character or object to follow", str)
     bone: str | None = _setting(None, "Bone", "Follow only this bone of the target's rig, and those under it", str)
     part_only: bool = _setting(False, "This Part Only", "Film only the picked object, such as a car's wheel", bool)
     head: str | None = _setting(None, "Head", "The bone or part that is the head, where the guess is wrong", str)
@@ -64,7 +64,7 @@ class Shot:
         1.5, "Height", "Metres above a person-sized subject's middle; grows as Distance does", float, limits=(-20, 100)
     )
     screen_size: float = _setting(
-        1.0, "Screen Size", "How many times larger the subjects are than the profile asks", float, limits=(0.05, 20)
+        1.0, "Screen Size", "How many times larger the subjects are than the preset asks", float, limits=(0.05, 20)
     )
     screen_x: float = _setting(
         0.0, "Screen X", "The share of the frame that the subjects are further right", float, limits=(-1, 1)
@@ -75,7 +75,7 @@ class Shot:
     mount: str = _setting(
         DEFAULT_MOUNT,
         "Mount",
-        "What carries the camera; Default is the profile's, and Free for a chase",
+        "What carries the camera; Default is the preset's, and Free for a chase",
         str,
         choices=_titled(DEFAULT_MOUNT, *MOUNTS),
     )
@@ -102,7 +102,7 @@ class Shot:
         choices=_titled("auto", "+x", "-x", "+y", "-y", "+z", "-z"),
     )
     size: float = _setting(
-        1.8, "Size", "Metres of height for a target with no body, such as an Empty", float, limits=(1e-4, 1e4)
+        1.8, "Body Height", "Metres of height for a subject with no body, such as an Empty", float, limits=(1e-4, 1e4)
     )
     model: str | os.PathLike[str] | None = _setting(
         None, "Model", "An ONNX file from camerai train, in place of the shipped policy", os.PathLike

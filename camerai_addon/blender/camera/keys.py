@@ -37,7 +37,7 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
                     new_curves(camera, path, index=index, group="Object Transforms")
     camera.rotation_mode = "XYZ"
     camera.camerai.action = camera.animation_data.action
-    for column, (curve, values) in enumerate(zip(baked_curves(camera), _channels(excerpt, track).T, strict=True)):
+    for column, (curve, values) in enumerate(zip(baked_curves(camera), channels_of(excerpt, track).T, strict=True)):
         table = key_table(scene, excerpt, values, track.cuts, keying)
         if keying.joins:
             splice(curve, table, keying.joins, is_angle=column >= 3)
@@ -48,7 +48,7 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
 
 def write_pose(camera: Any, excerpt: Excerpt, track: Track) -> None:
     """Puts the camera where the track starts, with no keys."""
-    pose = _channels(excerpt, track)[0]
+    pose = channels_of(excerpt, track)[0]
     camera.rotation_mode = "XYZ"
     camera.location = pose[:3]
     camera.rotation_euler = pose[3:]
@@ -136,6 +136,6 @@ def _turns(excerpt: Excerpt) -> Floats:
     return np.array([np.pi / 2, 0, np.arctan2(excerpt.to_world[1, 0], excerpt.to_world[0, 0]) - np.pi / 2])
 
 
-def _channels(excerpt: Excerpt, track: Track) -> Floats:
+def channels_of(excerpt: Excerpt, track: Track) -> Floats:
     """Location and rotation in the world, (n, 6)."""
     return np.hstack([transform(excerpt.to_world, track.eyes), track.poses[:, _EULER[3:]] + _turns(excerpt)])

@@ -168,11 +168,17 @@ def bind(scene: Scene, camera: Object, frame: int) -> None:
 
 
 def unbind(scene: Scene, camera: Object) -> None:
-    """Removes the cuts to a camera. A marker that the user named stays, since a zone may start at it."""
+    """Removes the cuts to a camera."""
     for marker in [marker for marker in scene.timeline_markers if marker.camera == camera]:
-        marker.camera = None
-        if marker.name == camera.name:
-            scene.timeline_markers.remove(marker)
+        remove_cut(scene, marker)
+
+
+def remove_cut(scene: Scene, marker: Any) -> None:
+    """A marker that the user named stays without its camera, since a zone may start at it."""
+    is_named = marker.name != marker.camera.name
+    marker.camera = None
+    if not is_named:
+        scene.timeline_markers.remove(marker)
 
 
 def runs_beyond(scene: Scene, camera: Object, baked: Sequence[range]) -> list[range]:

@@ -13,10 +13,10 @@ from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import Camera, Depsgraph, Object, Scene
+from bpy.types import Depsgraph, Scene
 
 from ...support.progress import Result, Work
-from ..data.dependence import follows_a_camera, runs_scripts
+from ..data.dependence import follows_a_camera, is_a_camera, runs_scripts
 from .store import Capture
 
 
@@ -36,7 +36,7 @@ def current_capture() -> Capture:
     place = (bpy.context.scene.session_uid, bpy.context.view_layer.name)
     if not _is_watching() or place != _state.place:
         forget()
-    if runs_scripts(ours=set(_HANDLERS.values())):  # what those do at each frame leaves no trace in the graph
+    if runs_scripts():  # what those do at each frame leaves no trace in the graph
         forget()
         return Capture()
     if _state.capture is None:
@@ -116,7 +116,7 @@ def _notice_update(_: Scene, graph: Depsgraph) -> None:
     if _state.capture is None or _state.edits_are_ours:
         return
     updated = [update.id.original for update in graph.updates]
-    if not updated or not all(map(_is_a_camera, updated)) or follows_a_camera():
+    if not updated or not all(map(is_a_camera, updated)) or follows_a_camera():
         forget()
 
 
@@ -129,10 +129,6 @@ def _notice_edits_before_frame_change(scene: Scene, _: Any = None) -> None:
     layer: Any = scene.view_layers.get(layer_name)
     if not layer or not layer.depsgraph or any(map(layer.depsgraph.id_type_updated, _id_types())):
         forget()
-
-
-def _is_a_camera(block: Any) -> bool:
-    return isinstance(block, Camera) or (isinstance(block, Object) and block.type == "CAMERA")
 
 
 @cache

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 import bpy
-from bpy.types import Object
+from bpy.types import Camera, Object
 
 _DRIVEN = (
     *("objects", "armatures", "shape_keys", "curves", "meshes", "lattices", "metaballs"),
     *("node_groups", "particles", "textures", "cameras", "scenes"),
 )
+_OWN_MODULES = __name__.removesuffix("data.dependence")
 _MOVED_BY_OTHERS = ("OBJECT", "NODETREE", "ARMATURE", "KEY", "CURVE", "MESH", "LATTICE", "META", "PARTICLE", "TEXTURE")
 
 
@@ -26,12 +27,16 @@ def needs_python(driver: Any) -> bool:
     return driver.type == "SCRIPTED" and not driver.is_simple_expression
 
 
-def runs_scripts(ours: Collection[Any]) -> bool:
-    """Whether Python code runs at each frame: a handler that is not among `ours`, or a driver's expression."""
+def runs_scripts() -> bool:
+    """Whether Python code runs at each frame: a handler that is not the add-on's own, or a driver's expression."""
     handlers: list[Any] = [*bpy.app.handlers.frame_change_pre, *bpy.app.handlers.frame_change_post]
-    if any(handler not in ours for handler in handlers):
+    if not all(str(getattr(handler, "__module__", "")).startswith(_OWN_MODULES) for handler in handlers):
         return True
     return not bpy.app.autoexec_fail and any(needs_python(driver) for _, driver in drivers())
+
+
+def is_a_camera(block: Any) -> bool:
+    return isinstance(block, Camera) or (isinstance(block, Object) and block.type == "CAMERA")
 
 
 def follows_a_camera() -> bool:

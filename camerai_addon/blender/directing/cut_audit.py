@@ -13,9 +13,11 @@ from ...scene.frame_runs import overlap
 from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
+from ..camera.basis import cast_digest, reader_for_work
 from ..camera.reading import CameraReader, FootageRecorder
 from ..camera.shot_list import marked_shots, shown_runs
 from ..data.timeline import frame_range
+from ..saved.film import film_of, store_film_report
 from ..saved.shot import saved_target
 from .cast import animated_characters, cast_of
 from .hearing import heard
@@ -53,6 +55,17 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     judged.sort(key=lambda shot: shot.report.frames)
     report = film_report(excerpt, footage, judged, continuity)
     return replace(report, speech=speech.source or None, notes=(*speech.notes, *notes, *bake_advice(scene, cameras)))
+
+
+def keep_cut_report(scene: Any, report: Report) -> None:
+    """Saves a report on the cut that the markers now make, with what it rests on."""
+    store_film_report(scene, report)
+    film = film_of(scene)
+    film.basis = cast_digest(film)
+    reader = reader_for_work()
+    bases = {name: reader.basis(scene, scene.objects[name]) for name in {shot.camera for shot in report.edit}}
+    for row, shot in zip(film.shots, report.edit, strict=True):
+        row.basis = bases[shot.camera].text
 
 
 def _filmed(scene: Any, cameras: Sequence[Any]) -> list[str]:

@@ -20,7 +20,8 @@ from ...support.progress import Work, part
 from ..capture import cache
 from ..data.timeline import frame_range
 from ..rehearsal import Rehearsal
-from ..saved.film import film_of, store_film_report, store_treatment
+from ..saved.film import film_of, store_treatment
+from .cut_audit import keep_cut_report
 from .demands import lock_advice, unmet_notes
 from .judging import Film, bake_advice, judged_shots
 from .preparing import Prepared
@@ -66,7 +67,7 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         write_edit(scene, asked_for, cuts, list(rehearsals.values()), spent)
         store_treatment(scene, treatment)
         report = replace(report, notes=(*notes, *bake_advice(scene, kept)))
-        store_film_report(scene, report)
+        keep_cut_report(scene, report)
     return report
 
 

@@ -41,7 +41,7 @@ def set_up(scene: Any, files: RenderFiles, is_preview: bool, is_labelled: bool) 
     render = scene.render
     render.use_sequencer = False  # its strips would take the camera's place
     if is_preview:
-        _make_quick(scene)
+        make_quick(scene)
     if is_labelled:  # labels are for one whole picture at every frame
         scene.frame_step = 1
         render.use_border = False
@@ -70,8 +70,8 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
         render.save_output = True
 
 
-def fit_to_preview(render: Any) -> None:
-    fitting = 100 * _PREVIEW_SIDE // max(render.resolution_x, render.resolution_y)
+def fit_to_preview(render: Any, side: int = _PREVIEW_SIDE) -> None:
+    fitting = 100 * side // max(render.resolution_x, render.resolution_y)
     render.resolution_percentage = max(min(render.resolution_percentage, fitting), 1)
 
 
@@ -142,7 +142,7 @@ def _even_span(low: float, high: float, pixels: int) -> tuple[float, float]:
     return (first + 0.5) / pixels, min((first + size + 0.5) / pixels, 1.0)
 
 
-def _make_quick(scene: Any) -> None:
+def make_quick(scene: Any) -> None:
     """Sets a scene up for a preview, in Cycles, which alone needs no graphics driver.
 
     Ambient occlusion lights even a scene that has no lamps yet.

@@ -106,6 +106,9 @@ def store_film_report(scene: Any, report: Report) -> None:
         row.first = shot.first
         row.last = shot.last
         row.kind = shot.verdict
+        row.reason = shot.reason
+        row.subject = shot.subject
+        row.size = shot.size
     film.remarks.clear()
     for note in report.notes:
         film.remarks.add().name = note

@@ -83,6 +83,16 @@ class CAMERAI_PG_made(PropertyGroup):
     __annotations__ = {"camera": PointerProperty(type=Object), "digest": StringProperty(), "time": IntProperty()}
 
 
+class CAMERAI_PG_judged(PropertyGroup):
+    """A shot of the last report on the cut. Its name says why the director chose it, and its kind is its verdict."""
+
+    __annotations__ = {
+        "first": IntProperty(),
+        "last": IntProperty(),
+        **{name: StringProperty() for name in ("kind", "reason", "subject", "size", "basis")},
+    }
+
+
 class CAMERAI_PG_film(PropertyGroup):
     __annotations__ = {
         "version": IntProperty(description="The format of these settings, or 0 until the scene has been directed"),
@@ -123,7 +133,8 @@ class CAMERAI_PG_film(PropertyGroup):
         "markers": CollectionProperty(type=CAMERAI_PG_made),
         "former_cuts": CollectionProperty(type=CAMERAI_PG_made),
         "verdict": StringProperty(description="The last report's headline"),
-        "shots": CollectionProperty(type=CAMERAI_PG_line),
+        "basis": StringProperty(description="Stands for the cast and the speech that it rests on"),
+        "shots": CollectionProperty(type=CAMERAI_PG_judged),
         "remarks": CollectionProperty(type=CAMERAI_PG_line),
         "problems": CollectionProperty(type=CAMERAI_PG_line),
         "problem": IntProperty(
@@ -132,4 +143,12 @@ class CAMERAI_PG_film(PropertyGroup):
     }
 
 
-CLASSES = (CAMERAI_PG_actor, CAMERAI_PG_voice, CAMERAI_PG_offer, CAMERAI_PG_note, CAMERAI_PG_made, CAMERAI_PG_film)
+CLASSES = (
+    CAMERAI_PG_actor,
+    CAMERAI_PG_voice,
+    CAMERAI_PG_offer,
+    CAMERAI_PG_note,
+    CAMERAI_PG_made,
+    CAMERAI_PG_judged,
+    CAMERAI_PG_film,
+)

@@ -15,10 +15,12 @@ from bpy.types import Collection, Object, PropertyGroup
 
 from ...geometry.lens import LENS_LIMITS
 from ...scene.subject import PARTS
-from ...shot.constraints import KINDS, LEVELS, QUANTITIES, REFERENCES, SIDES, TARGET, WEIGHTS
+from ...shot.constraints import KIND_LABELS, KINDS, LEVELS, QUANTITIES, REFERENCES, SIDES, TARGET, WEIGHTS
 from ...shot.mounts import MOUNTS
 from ...shot.profile import SPEEDS, ZOOMS
 from .callbacks import list_roles, offer_as_target, offer_as_volume, offer_categories
+
+_KINDS = [(kind, KIND_LABELS[kind], "") for kind in KINDS]
 
 
 def _field(make: Any, label: str, tip: str, **details: Any) -> Any:
@@ -50,10 +52,10 @@ def _quantity(name: str) -> dict[str, Any]:
 
 class CAMERAI_PG_constraint(PropertyGroup):
     __annotations__ = {
-        "kind": _choice("Kind", "What is asked of the picture", KINDS, update=list_roles),
+        "kind": _field(EnumProperty, "Kind", "What is asked of the picture", items=_KINDS, update=list_roles),
         "subject": _role("Subject", "The target, a role, or the name of an object or collection", default=TARGET),
         "part": _choice("Part", "The part of the subject that it applies to", PARTS),
-        "weight": _number("Weight", "In a conflict, the lighter constraint gives way", 1, WEIGHTS, soft_max=10),
+        "weight": _number("Weight", "In a conflict, the lighter rule gives way", 1, WEIGHTS, soft_max=10),
         "optional": _field(BoolProperty, "Optional", "Leave it out where nothing plays its role"),
         "extra": _field(BoolProperty, "Extra", "Count it only where its role is picked for this shot"),
         "reference": _choice("From", "What counts as ahead of the subject", REFERENCES, update=list_roles),
@@ -69,17 +71,17 @@ class CAMERAI_PG_constraint(PropertyGroup):
 
 class CAMERAI_PG_profile(PropertyGroup):
     __annotations__ = {
-        "name": _field(StringProperty, "Name", "What the profile is called"),
+        "name": _field(StringProperty, "Name", "What the preset is called"),
         "description": _field(StringProperty, "Description", "One line on what the shot looks like"),
-        "use_speed": _field(BoolProperty, "Speed", "Limit how fast the camera moves about the target"),
-        "speed": _number("Speed", "The most that the camera moves about the target, in metres a second", 4, SPEEDS),
-        "use_lens": _field(BoolProperty, "Lens", "Put the profile's own lens on the camera"),
-        "lens": _number("Lens", "The profile's focal length in millimetres", 35, LENS_LIMITS, step=100),
+        "use_speed": _field(BoolProperty, "Speed", "Limit how fast the camera moves about the subject"),
+        "speed": _number("Speed", "The most that the camera moves about the subject, in metres a second", 4, SPEEDS),
+        "use_lens": _field(BoolProperty, "Lens", "Put the preset's own lens on the camera"),
+        "lens": _number("Lens", "The shot's focal length in millimetres", 35, LENS_LIMITS, step=100),
         "use_zoom": _field(BoolProperty, "Zoom", "Key the lens, so that it changes over the shot"),
         "zoom": _number("Zoom", "How many times longer the lens is at the end than at the start", 2, ZOOMS, step=10),
         "mount": _choice("Mount", "What carries the camera, unless the shot's own Mount says otherwise", MOUNTS),
         "constraints": CollectionProperty(type=CAMERAI_PG_constraint),
-        "constraint": _field(IntProperty, "Constraint", "The constraint that is being edited"),
+        "constraint": _field(IntProperty, "Rule", "The rule that is being edited"),
     }
 
 
@@ -99,7 +101,7 @@ class CAMERAI_PG_zone(PropertyGroup):
         ),
         "marker": _field(StringProperty, "From", "In place of a volume: the timeline marker at which the zone starts"),
         "until": _field(StringProperty, "Until", "The marker at which it ends; by default, the next one"),
-        "category": _role("Category", "Gives its profile, if it has none of its own", search=offer_categories),
+        "category": _role("Category", "Gives its preset, if it has none of its own", search=offer_categories),
         "contents": _role("Contents", "The role whose members keep the category alive"),
         "then": _role("Then", "Its category once those are gone", search=offer_categories),
         "profile": StringProperty(description="Its own profile, as TOML"),

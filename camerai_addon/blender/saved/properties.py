@@ -143,6 +143,9 @@ class CAMERAI_PG_shot(PropertyGroup):
         "trace": StringProperty(description="The last audit frame by frame, as base 64"),
         "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
         "verdict": StringProperty(description="The last report's headline"),
+        "basis": StringProperty(description="Stands for all that the last report rests on, as JSON"),
+        "found_size": StringProperty(description="The shot size that the last report found"),
+        "figures": StringProperty(description="The last report's figures that takes are compared by"),
         "score": FloatProperty(description="The last report's score, or -1 where it had none", default=-1),
         "found_head": StringProperty(description="The bone or part that the last report took for the head"),
         "face_trace": StringProperty(description="The target's eyes and gaze frame by frame, as base 64"),
@@ -166,14 +169,20 @@ class CAMERAI_PG_scene(PropertyGroup):
         "rebake_start": _frame("Start", 1),
         "rebake_end": _frame("End", 100),
         "pin_relative": BoolProperty(
-            name="Relative to Target",
-            description="New pins move with the target, so that they outlast a change to its animation",
+            name="Pins Go with the Subject",
+            description="New pins move with the subject, so that they outlast a change to its animation",
             options=set(),
         ),
         "table": StringProperty(name="Table", description="The CSV file to add to", default="//segments.csv", **FILE),
         "gaze": StringProperty(name="Gaze", description="An eye tracker's table of time, x and y", **FILE),
         "cut": EnumProperty(
             name="Cut", items=[(name, name.title(), tip) for name, tip in _CUTS.items()], options=set()
+        ),
+        "hide_cameras": BoolProperty(
+            name="Hide Other Cameras",
+            description="Keep cameras out of a viewport while it looks through a shot",
+            default=True,
+            options=set(),
         ),
         "show_overlay": BoolProperty(
             name="Overlay", description="Draw the path, pins and framing in the viewport", default=True, options=set()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...audit.judge import Audit
-from ...audit.report import Problem, headline
+from ...audit.report import Problem, headline, percent
 from ...audit.trace import RECORD
 
 _MET = 0.95  # the satisfaction below which the panel says that a constraint gave way
@@ -30,6 +30,8 @@ def store_audit(camera: Any, audit: Audit) -> None:
         line.kind = "met" if outcome.satisfaction >= _MET else "gave_way"
     settings.verdict = headline(whole)
     settings.score = whole.score
+    settings.found_size = audit.size
+    settings.figures = f"{percent(whole.fully_in_view)} in view, {whole.acceleration:.1f} m/s²"
     settings.found_head = whole.head or ""
     settings.face_trace = base64.b64encode(audit.face_trace.tobytes()).decode()
     settings.trace = base64.b64encode(trace.tobytes()).decode()
@@ -49,11 +51,15 @@ def store_problems(settings: Any, problems: Sequence[Problem]) -> None:
         row.last = problem.last
         row.kind = problem.kind
         row.obstacle = problem.obstacle or ""
+        row.subject = problem.subject or ""
 
 
 def clear_audit(camera: Any) -> None:
     settings = camera.camerai
     settings.verdict = ""
+    settings.basis = ""
+    settings.found_size = ""
+    settings.figures = ""
     settings.trace = ""
     settings.face_trace = ""
     settings.found_head = ""

@@ -23,6 +23,7 @@ class CAMERAI_PG_line(PropertyGroup):
         "last": IntProperty(),
         "kind": StringProperty(),
         "obstacle": StringProperty(),
+        "subject": StringProperty(),
     }
 
 

@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-import blf
 import bpy
-import gpu
 import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
-from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
 from ...audit.trace import GRADES
@@ -19,17 +16,22 @@ from ...shot.profile import Profile
 from ...shot.ramps import ramp_over
 from ...support.errors import CameraiError
 from ..camera.shot_list import listed_frames
+from ..camera.staleness import why_outdated
 from ..data.timeline import frame_rate
+from ..preview.stand_in import stand_in
 from ..saved.mount_trace import decoded_mounts
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
 from ..saved.report import decoded, decoded_face
 from ..saved.shot import shown_camera
+from .drawing import draw_label, draw_lines
 from .mount_shapes import mount_lines
+from .time_slicing import is_working
 
 _COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
 _PIN = (1.0, 1.0, 1.0, 1.0)
 _MOUNT = (0.55, 0.75, 1.0, 1.0)
+_OUTDATED = (0.6, 0.6, 0.6, 0.5)
 _GUIDE = (1.0, 0.8, 0.2, 0.9)
 _FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
 _PYRAMID = np.array([(0, 0, 0), (-1, -0.6, -2), (1, -0.6, -2), (1, 0.6, -2), (-1, 0.6, -2)])
@@ -48,13 +50,16 @@ def draw_in_scene() -> None:
     now = trace[(trace["frame"] == context.scene.frame_current) & ~np.isnan(trace["block"][:, 0])]
     pyramid = _PYRAMID[_PYRAMID_EDGES] * _PIN_SIZE * camera.data.display_size
     pins = [transform(np.array(last_seen(row)), pyramid) for row in camera.camerai.pins]
-    _lines(path[0], path[1] * _FAINT, 2)
-    _lines(*path, 4, behind_the_set=False)
-    _lines(sights[0], sights[1] * _FAINT, 1)
-    _lines(*_sights(now), 3)
-    _lines(np.reshape(pins, (-1, 3)), _PIN, 2)
-    _lines(_face_marks(context.scene, camera), _GUIDE, 2.5)
-    _lines(_mount_now(context.scene, camera), _MOUNT, 2.5)
+    draw_lines(np.reshape(pins, (-1, 3)), _PIN, 2)
+    if not _holds(context.scene, camera):
+        draw_lines(path[0], _OUTDATED, 2)
+        return
+    draw_lines(path[0], path[1] * _FAINT, 2)
+    draw_lines(*path, 4, behind_the_set=False)
+    draw_lines(sights[0], sights[1] * _FAINT, 1)
+    draw_lines(*_sights(now), 3)
+    draw_lines(_face_marks(context.scene, camera), _GUIDE, 2.5)
+    draw_lines(_mount_now(context.scene, camera), _MOUNT, 2.5)
 
 
 def draw_on_screen() -> None:
@@ -62,14 +67,18 @@ def draw_on_screen() -> None:
     if not (camera := _camera(context)):
         return
     if _looks_through(context, camera):
-        _draw_framing(context, camera)
+        _draw_framing(context, camera, context.space_data.camera)
         return
     marks = _face_marks(context.scene, camera)
-    if len(marks) and (spot := location_3d_to_region_2d(context.region, context.region_data, marks[1])):
-        _label(f"Face: {camera.camerai.found_head or 'a guess'}", spot, _GUIDE)
+    if (
+        len(marks)
+        and _holds(context.scene, camera)
+        and (spot := location_3d_to_region_2d(context.region, context.region_data, marks[1]))
+    ):
+        draw_label(f"Face: {camera.camerai.found_head or 'a guess'}", spot, _GUIDE)
     for row in camera.camerai.pins:
         if spot := location_3d_to_region_2d(context.region, context.region_data, last_seen(row).translation):
-            _label(f"Pin {row.frame}", spot - Vector((20, 30)), _PIN)
+            draw_label(f"Pin {row.frame}", spot - Vector((20, 30)), _PIN)
 
 
 def framings(profile: Profile, progress: float) -> Iterator[tuple[str, float | None, float | None, float | None]]:
@@ -88,8 +97,12 @@ def _camera(context: Any) -> Any:
     return camera if is_on and camera and camera.type == "CAMERA" else None
 
 
+def _holds(scene: Any, camera: Any) -> bool:
+    return not (is_working() or why_outdated(scene, camera))
+
+
 def _looks_through(context: Any, camera: Any) -> bool:
-    return context.region_data.view_perspective == "CAMERA" and context.space_data.camera == camera
+    return context.region_data.view_perspective == "CAMERA" and context.space_data.camera in (camera, stand_in())
 
 
 @lru_cache(maxsize=2)
@@ -134,9 +147,9 @@ def _sights(trace: np.ndarray) -> tuple[Floats, Floats]:
     return np.stack([trace["eye"], trace["block"]], axis=1).reshape(-1, 3), _COLOURS[trace["grade"].repeat(2)]
 
 
-def _draw_framing(context: Any, camera: Any) -> None:
+def _draw_framing(context: Any, camera: Any, viewer: Any) -> None:
     """Draws a cross where each subject's middle should be, in a frame that its width or height should fill."""
-    outline = [camera.matrix_world.normalized() @ corner for corner in camera.data.view_frame(scene=context.scene)]
+    outline = [viewer.matrix_world.normalized() @ corner for corner in viewer.data.view_frame(scene=context.scene)]
     corners = np.array([location_3d_to_region_2d(context.region, context.region_data, one) for one in outline])
     low = corners.min(axis=0)
     span = np.ptp(corners, axis=0)
@@ -145,8 +158,8 @@ def _draw_framing(context: Any, camera: Any) -> None:
         half = size / 2
         box = middle + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[[0, 1, 1, 2, 2, 3, 3, 0]]
         cross = middle + 10 / span * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
-        _lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
-        _label(role, low + span * (middle + half * np.array([-1, 1])), _GUIDE)
+        draw_lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
+        draw_label(role, low + span * (middle + half * np.array([-1, 1])), _GUIDE)
 
 
 def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
@@ -170,28 +183,3 @@ def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
             x = (0.5 if x is None else x) + settings.screen_x
             y = (0.5 if y is None else y) + settings.screen_y
             yield role, x, y, (size or 0) * settings.screen_size
-
-
-def _lines(ends: Floats, colours: Any, width: float, behind_the_set: bool = True) -> None:
-    if not len(ends):
-        return
-    shader: Any = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
-    colours = np.ascontiguousarray(np.broadcast_to(colours, (len(ends), 4)), np.float32)
-    vertices: Any = {"pos": np.ascontiguousarray(ends, np.float32), "color": colours}
-    batch = batch_for_shader(shader, "LINES", vertices)
-    region = bpy.context.region
-    shader.uniform_float("viewportSize", (region.width, region.height))
-    shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
-    gpu.state.blend_set("ALPHA")
-    gpu.state.depth_test_set("NONE" if behind_the_set else "LESS_EQUAL")
-    batch.draw(shader)
-    gpu.state.depth_test_set("NONE")
-    gpu.state.blend_set("NONE")
-
-
-def _label(text: str, spot: Any, colour: tuple[float, ...]) -> None:
-    scale = bpy.context.preferences.system.ui_scale
-    blf.size(0, 11 * scale)
-    blf.color(0, *colour)
-    blf.position(0, spot[0] + 4 * scale, spot[1] + 5 * scale, 0)
-    blf.draw(0, text)

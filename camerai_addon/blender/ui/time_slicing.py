@@ -22,6 +22,13 @@ _SHORTEST_SLICE = 0.1
 _LONGEST_SLICE = 3.0  # which is how long Esc may have to wait
 _WORK_A_PAUSE = 5.0  # seconds of work for each second that Blender takes to redraw
 
+_running: list[Work[Any]] = []
+
+
+def is_working() -> bool:
+    """Whether work is under way. Between its slices, the scene may be at any frame and have temporary changes."""
+    return bool(_running)
+
 
 def slice_after(pause: float | None) -> float:
     """The seconds to work for after a pause of some seconds, or at the start. A slow window is redrawn less often."""
@@ -35,6 +42,8 @@ def in_slices(work: Work[Result], seconds: Callable[[float | None], float] = sli
     causes: list[str] = []
     pause = None
     with ExitStack() as undo:
+        _running.append(work)
+        undo.callback(_running.remove, work)
         undo.enter_context(closing(work))
         for event, cause in _EVENTS.items():
 

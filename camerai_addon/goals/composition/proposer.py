@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...geometry.pose import aim_along
 from ...geometry.rays.caster import Casters
 from ...geometry.track import Track
 from ...scene.stretch import Stretch
@@ -29,6 +30,8 @@ class Composition:
         return Solver(self.objective, self.casters.bulk, self.casters.exact, np.random.default_rng(self.intent.seed))
 
     def propose(self, stretch: Stretch) -> Work[Track]:
+        if self.intent.is_rough and self.intent.is_mounted:  # the search for the mount looks all round anyway
+            return self._ideal(stretch)
         return tracking.propose(self.solver(), stretch, is_sketch=self.intent.refine)
 
     def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
@@ -37,3 +40,8 @@ class Composition:
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
         return profile_goal(self.solver(), stretch, proposal.eyes, self.intent.smoothing)
+
+    def _ideal(self, stretch: Stretch) -> Work[Track]:
+        eyes = self.objective.ideal[stretch.frames]
+        yield 1.0
+        return Track(eyes, aim_along(self.objective.pivots[stretch.frames] - eyes))

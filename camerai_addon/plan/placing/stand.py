@@ -30,11 +30,11 @@ _SHRINKINGS = (0.6, 0.35, 0.2)
 _OVER_ITS_HEAD = 0.8  # metres above its centre
 
 
-def look_out(costs: Costs, rng: np.random.Generator) -> Lookout:
-    """A first look at places all round the subject, for the tripod that the costs have."""
+def look_out(costs: Costs, rng: np.random.Generator, looks: int = FIRST_LOOK) -> Lookout:
+    """A first look at places all round the subject, at so many frames, for the tripod that the costs have."""
     tripod = costs.mount
     assert isinstance(tripod, Tripod)
-    frames = some_frames(costs, FIRST_LOOK)
+    frames = some_frames(costs, looks)
     if not isinstance(tripod, LockedOff):
         return lookout(costs, places_round(costs, frames, rng), frames)
 

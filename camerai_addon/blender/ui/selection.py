@@ -5,15 +5,15 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..camerai_addon.blender.saved.callbacks import can_be_target
-from ..camerai_addon.blender.saved.shot import current_camera, load_shot, saved_target, settings_of, shown_camera
-from ..camerai_addon.shot.shot import Shot
+from ...shot.shot import Shot
+from ..saved.callbacks import can_be_target
+from ..saved.shot import current_camera, load_shot, saved_target, settings_of, shown_camera
 
 NO_TARGET = "Select the character to follow"
 
 
 def picked_target(context: Context) -> Object | None:
-    """The Target field, or where that is empty the active object."""
+    """The Subject field, or where that is empty the active object."""
     active = context.view_layer.objects.active
     selected = active if active and can_be_target(active) else None
     return saved_target(context.scene, current_camera(context.scene)) or selected

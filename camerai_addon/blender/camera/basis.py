@@ -1,0 +1,149 @@
+"""What a verdict rests on. It is saved with the verdict, to tell later whether that still holds."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ...scene.frame_runs import merged
+from ...shot.direction import KEYABLE
+from ...shot.shot import Shot, unusual_settings
+from ...support.errors import CameraiError
+from ..capture import cache
+from ..data.curves import is_animated
+from ..data.digests import Digests, digest_of_text, keys_digest, motion_digest
+from ..data.timeline import frame_range
+from ..saved.callbacks import shot_name
+from ..saved.properties import OBJECT_SETTINGS
+from ..saved.shot import in_scene, load_look, load_shot, saved_target
+from .fingerprint import fingerprint, with_leaders
+from .optics import Optics
+from .shot_list import marked_shots
+
+
+class Basis(NamedTuple):
+    """A digest of each thing that a camera's verdict depends on."""
+
+    subject: str
+    set: int
+    lens: int
+    format: int
+    settings: int
+    keys: int
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(str, self))
+
+
+class Reader:
+    """Reads the bases of cameras. It keeps what they share until it is told of an edit."""
+
+    def __init__(self) -> None:
+        self.digests = Digests()
+        self._fingerprints: dict[int, str] = {}
+
+    def forget(self, blocks: list[Any]) -> None:
+        self.digests.forget(blocks)
+        self._fingerprints.clear()
+
+    def fingerprint(self, scene: Any, target: Any) -> str:
+        if target.session_uid not in self._fingerprints:
+            self._fingerprints[target.session_uid] = fingerprint(scene, target, self.digests)
+        return self._fingerprints[target.session_uid]
+
+    def basis(self, scene: Any, camera: Any) -> Basis:
+        target = saved_target(scene, camera)
+        leaders = with_leaders([camera]) - {camera}
+        return Basis(
+            subject=self.fingerprint(scene, target) if target else "",
+            set=self.set_digest(scene, camera.camerai),
+            lens=lens_digest(camera),
+            format=format_digest(scene),
+            settings=digest_of_text([_settings(scene, camera), self.named_digests(scene, camera.camerai)]),
+            keys=motion_digest(camera) + sum(map(self.digests.motion, leaders)) + len(camera.constraints),
+        )
+
+    def set_digest(self, scene: Any, settings: Any) -> int:
+        rows = [row for row in settings.collections if row.collection and row.rule == "ignore"]
+        return self.digests.of_set(scene, [obj for row in rows for obj in row.collection.all_objects])
+
+    def named_digests(self, scene: Any, settings: Any) -> list[int]:
+        """Digests of the objects that a shot's settings name, such as its partner and its bounds."""
+        return [self.digests.whole(obj) for obj in _named_objects(settings) if in_scene(scene, obj)]
+
+
+def reader_for_work() -> Reader:
+    """The reader for a bake or an audit. The capture keeps it, so it is dropped whenever the scene is edited."""
+    capture = cache.current_capture()
+    if capture.get(Reader) is None:
+        capture.put(Reader, Reader(), 0)
+    return capture.get(Reader)
+
+
+def store_basis(scene: Any, camera: Any, audited: list[range]) -> None:
+    """Saves the present basis of a camera that has just been audited at some runs of frames."""
+    reader = reader_for_work()
+    reader.digests.forget([camera])  # our own edits to a camera keep the capture
+    runs = [(run.start, run.stop) for run in merged([*audited, *frames_of_shot(scene, camera)])]
+    camera.camerai.basis = json.dumps({"digests": reader.basis(scene, camera)._asdict(), "frames": runs})
+
+
+def load_basis(camera: Any) -> tuple[dict[str, Any], list[range]]:
+    """The saved digests by their names, and the frames that they go for."""
+    saved = json.loads(camera.camerai.basis)
+    return saved["digests"], [range(*run) for run in saved["frames"]]
+
+
+def frames_of_shot(scene: Any, camera: Any) -> list[range]:
+    """The runs of frames at which markers show a camera or another take of its shot, else the range of its bake."""
+    settings = camera.camerai
+    marked = [shot.frames for shot in marked_shots(scene) if shot_name(shot.camera) == shot_name(camera)]
+    if marked or settings.use_range:
+        return merged(marked or [range(settings.frame_start, settings.frame_end + 1)])
+    try:
+        return [frame_range(scene)]
+    except CameraiError:  # the scene is too long to bake
+        return [range(scene.frame_start, scene.frame_end + 1)]
+
+
+def lens_digest(camera: Any) -> int:
+    optics = [getattr(camera.data, name) for name in Optics._fields if not is_animated(camera.data, name)]
+    return digest_of_text([camera.data.type, optics, keys_digest(camera.data)])
+
+
+def format_digest(scene: Any) -> int:
+    """Stands for the picture's shape and the frame rate."""
+    render = scene.render
+    shape = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
+    return digest_of_text([round(shape, 3), render.fps, render.fps_base, render.frame_map_old, render.frame_map_new])
+
+
+def unkeyed_settings(settings: Any) -> dict[str, Any]:
+    """The defaults of those settings that have keys. Given to a shot, they make it the same at every frame."""
+    return {name: getattr(Shot, name) for name in KEYABLE if is_animated(settings, name)}
+
+
+def cast_digest(film: Any) -> str:
+    """Stands for the director's settings that the audit of a cut goes by."""
+    voices = [row.name for row in film.voices]
+    return f"{digest_of_text([len(film.actors), film.speech, voices, len(film.collections)]):x}"
+
+
+def _settings(scene: Any, camera: Any) -> Any:
+    """A shot's settings, without the names of its cast, and without those whose keys change them at each frame."""
+    try:
+        shot = load_shot(scene, camera, **unkeyed_settings(camera.camerai))
+    except CameraiError as error:
+        return str(error)
+    unnamed = replace(shot, target="", camera=None, roles=dict.fromkeys(shot.roles, "someone"))
+    return sorted(unusual_settings(unnamed).items()), load_look(camera)
+
+
+def _named_objects(settings: Any) -> Iterator[Any]:
+    yield from (getattr(settings, name) for name in (*OBJECT_SETTINGS, "repair"))
+    yield from (row.object for row in settings.volumes)
+    if settings.use_profile:
+        yield from (row.volume for row in settings.zones)
+        for row in settings.roles:
+            yield from row.collection.all_objects if row.collection and not row.object else [row.object]

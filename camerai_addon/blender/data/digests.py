@@ -1,0 +1,196 @@
+"""Numbers that stand for what objects are and how they move. They are the same at every frame, and under any name."""
+
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from operator import attrgetter
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene
+
+from .as_rendered import rendered_branches
+from .assemblies import SHAPED
+from .curves import all_curves, read_keys, strips_of
+from .dependence import is_a_camera
+from .presence import ever_rendered
+
+_PROBES = np.linspace(0.03, 0.97, 7)  # along a curve, where its interpolation and modifiers show
+_TIMING = attrgetter("frame_start", "frame_end", "action_frame_start", "action_frame_end", "repeat", "mute")
+_PLACEMENT = ("location", "rotation_euler", "rotation_quaternion", "scale")
+_PLAIN = ("BOOLEAN", "INT", "FLOAT", "ENUM")
+# Settings that change only what the viewport or an editor shows.
+_ONLY_SHOWN = {"show_expanded", "show_viewport", "show_in_editmode", "show_on_cage", "is_active", "active", "levels"}
+
+
+class Digests:
+    """Keeps each object's digests until it is told to forget them, since reading a rig's keys or a mesh is slow."""
+
+    def __init__(self) -> None:
+        self._motions: dict[int, int] = {}
+        self._shapes: dict[int, int] = {}
+        self._meshes: dict[int, int] = {}
+        self._animated: set[int] = set()
+        self._sets: dict[tuple[int, frozenset[Object]], int] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._motions)
+
+    def forget(self, blocks: Iterable[Any]) -> None:
+        """Takes note that some data-blocks have been edited."""
+        for block in blocks:
+            if not is_a_camera(block):
+                self._sets.clear()
+            edited = {block.session_uid}
+            if isinstance(block, Object) and block.data:
+                edited.add(block.data.session_uid)
+            if isinstance(block, bpy.types.Action):
+                edited = self._animated
+            for uid in edited:
+                for known in (self._motions, self._shapes, self._meshes):
+                    known.pop(uid, None)
+
+    def motion(self, obj: Object) -> int:
+        """Stands for an object's own keys, and for its place where that has none."""
+        if obj.session_uid not in self._motions:
+            self._motions[obj.session_uid] = motion_digest(obj)
+            if obj.animation_data or getattr(obj.data, "animation_data", None):
+                self._animated.add(obj.session_uid)
+        return self._motions[obj.session_uid]
+
+    def whole(self, obj: Any) -> int:
+        """Stands for its motion, its shape, and all that is set on it which could change those."""
+        if obj.session_uid not in self._shapes:
+            self._shapes[obj.session_uid] = digest_of_text(list(_shaping(obj)))
+        mesh = self._mesh(obj.data) if obj.type == "MESH" else 0
+        parent = self.motion(obj.parent) if obj.parent else None
+        return digest_of_text((self.motion(obj), self._shapes[obj.session_uid], mesh, parent))
+
+    def of_set(self, scene: Scene, ignored: Collection[Object] = ()) -> int:
+        """Stands for all that renders in a scene, its actors too, and for what moves or shapes that."""
+        key = (scene.session_uid, frozenset(ignored))
+        if key not in self._sets:
+            self._sets[key] = sum(self.whole(obj) for obj in _set_of(scene) - key[1])
+        return self._sets[key]
+
+    def _mesh(self, mesh: Any) -> int:
+        if mesh.session_uid not in self._meshes:
+            self._meshes[mesh.session_uid] = _digest_of_numbers(_mesh_numbers(mesh))
+        return self._meshes[mesh.session_uid]
+
+
+def digest_of_text(facts: Any) -> int:
+    """Stands for anything that is fully told by its `repr`."""
+    return zlib.crc32(repr(facts).encode())
+
+
+def motion_digest(obj: Object) -> int:
+    return _digest_of_numbers(_motion_numbers(obj))
+
+
+def keys_digest(holder: Any) -> int:
+    """Stands for whatever animates a data-block."""
+    return _digest_of_numbers(_key_numbers(all_curves(holder)))
+
+
+def _digest_of_numbers(arrays: Iterable[Any]) -> int:
+    digest = 0
+    for numbers in arrays:
+        digest = zlib.crc32(np.asarray(numbers, np.float32).tobytes(), digest)
+    return digest
+
+
+def _key_numbers(curves: Iterable[Any]) -> Iterator[Any]:
+    for curve in curves:
+        first, last = curve.range()
+        yield from read_keys(curve, ("co", "handle_left", "handle_right")).values()
+        yield [curve.mute, *(curve.evaluate(first + share * (last - first)) for share in _PROBES if not curve.driver)]
+        yield list(curve.driver.expression.encode()) if curve.driver else ()
+
+
+def _motion_numbers(obj: Any) -> Iterator[Any]:
+    curves = [*all_curves(obj), *(all_curves(obj.data) if obj.type == "CURVE" else ())]
+    yield from _key_numbers(curves)
+    yield [_TIMING(strip) for strip in strips_of(obj)] if obj.animation_data else ()
+    animated = {(curve.data_path, curve.array_index) for curve in curves}
+    yield [one for path in _PLACEMENT for index, one in enumerate(getattr(obj, path)) if (path, index) not in animated]
+    if obj.type == "CURVE":
+        for spline in obj.data.splines:
+            yield [point.co[:] for point in spline.points]
+            yield [(*point.co, *point.handle_left, *point.handle_right) for point in spline.bezier_points]
+
+
+def _mesh_numbers(mesh: Any) -> Iterator[Any]:
+    places = np.empty(3 * len(mesh.vertices), np.float32)
+    if len(places):
+        mesh.attributes["position"].data.foreach_get("vector", places)
+    yield places
+    yield len(mesh.polygons), len(mesh.loops)
+
+
+def _set_of(scene: Any) -> set[Object]:
+    layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+    branches = rendered_branches(layer.layer_collection)
+    shown = {obj for branch, _ in branches for obj in branch.collection.objects if ever_rendered(obj)}
+    members = {obj for obj in shown if obj.type in SHAPED or obj.instance_type != "NONE"}
+    for obj in list(members):
+        if obj.instance_collection:
+            members.update(obj.instance_collection.all_objects)
+    users: Any = bpy.data.user_map(subset=bpy.data.objects, value_types={"OBJECT", "NODETREE"})
+    members.update(obj for obj, some in users.items() if not all(map(is_a_camera, some)))
+    return {obj for obj in members if not is_a_camera(obj)}
+
+
+def _shaping(obj: Any) -> Iterator[Any]:
+    """What is set on an object, apart from its keys, its place and its mesh."""
+    animated = {curve.data_path for curve in all_curves(obj)}
+    bones = obj.pose.bones if obj.pose else ()
+    yield obj.instance_type, obj.parent_bone
+    yield _unkeyed(obj, ("visible_camera", "delta_location", "delta_rotation_euler", "delta_scale"), animated)
+    for bone in bones:
+        yield bone.bone.head_local[:], bone.bone.tail_local[:], _unkeyed(bone, _PLACEMENT, animated)
+    for part in [*obj.modifiers, *obj.constraints, *(one for bone in bones for one in bone.constraints)]:
+        yield _changed_settings(part, animated)
+        if getattr(part, "node_group", None):
+            yield list(_node_inputs(part))
+    if obj.type in SHAPED - {"MESH"}:
+        yield _changed_settings(obj.data, {curve.data_path for curve in all_curves(obj.data)})
+    if shape_keys := getattr(obj.data, "shape_keys", None):
+        keyed = {curve.data_path for curve in all_curves(shape_keys)}
+        yield keys_digest(shape_keys), [_unkeyed(block, ["value"], keyed) for block in shape_keys.key_blocks]
+
+
+def _unkeyed(holder: Any, names: Iterable[str], animated: Collection[str]) -> dict[str, Any]:
+    free = [name for name in names if not animated or holder.path_from_id(name) not in animated]
+    return {name: _plain(getattr(holder, name)) for name in free}
+
+
+def _changed_settings(holder: Any, animated: Collection[str]) -> dict[str, Any]:
+    """Those that are off their default, so that one which a later Blender adds changes nothing."""
+    inherited = bpy.types.ID.bl_rna.properties.keys()  # type: ignore[attr-defined]
+    defaults = {
+        one.identifier: _plain(one.default_array if getattr(one, "is_array", False) else one.default)
+        for one in holder.bl_rna.properties
+        if one.type in _PLAIN and not one.is_readonly and one.identifier not in {*_ONLY_SHOWN, *inherited}
+    }
+    return {name: value for name, value in _unkeyed(holder, defaults, animated).items() if value != defaults[name]}
+
+
+def _node_inputs(modifier: Any) -> Iterator[Any]:
+    """What is typed into a Geometry Nodes modifier and into its nodes, unless any of that has keys."""
+    tree = modifier.node_group
+    yield len(tree.nodes), len(tree.links), keys_digest(tree)
+    if not tree.animation_data:
+        yield [_plain(getattr(socket, "default_value", None)) for node in tree.nodes for socket in node.inputs]
+    path = modifier.path_from_id()
+    if not any(curve.data_path.startswith(path) for curve in all_curves(modifier.id_data)):
+        yield [_plain(value) for value in modifier.values()]
+
+
+def _plain(value: Any) -> Any:
+    """A value as numbers and text, with no address or name of a data-block in its `repr`."""
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, set):
+        return sorted(value)
+    return [_plain(one) for one in value] if hasattr(value, "__len__") else None

@@ -1,0 +1,185 @@
+"""Plans a few seconds of a shot roughly. The scene is read once, and that serves for any framing of the same cast."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ...geometry.arrays import Floats, transform
+from ...geometry.reach import Reach
+from ...goals.chase.policy import Policy
+from ...plan.plan import plan
+from ...scene.frame_runs import overlap
+from ...scene.subject import PARTS, WHOLE
+from ...shot.mounts import ON_THE_GROUND
+from ...shot.shot import Shot, mount_of
+from ...shot.zoom import zoomed
+from ...support.errors import CameraiError
+from ...support.progress import finish
+from ..camera.choice import lens_is_kept, optics_to_set, planned_optics
+from ..camera.keys import channels_of
+from ..camera.optics import picture_of
+from ..camera.reading import CameraReader
+from ..camera.shot_list import Timing
+from ..camera.timing import timing_to_bake
+from ..capture.cast import Cast, find_cast
+from ..data.timeline import frame_rate
+from ..rehearser import policy_for, proposer_for
+from ..resolving import reach_for, resolved
+from ..saved.shot import load_look, settings_of
+from ..survey import Reading, Survey, survey
+
+_LENGTH = 4.0  # seconds of a draft
+_BEFORE = 0.25  # the share of it that comes before the playhead
+_PATIENCE = 3.0  # seconds that reading more of the scene may take
+_SPARE_REACH = 10.0  # metres beyond the shot's reach that are read too, so that Distance can grow without a new survey
+# Those that change what is read of the scene.
+_SURVEYED_SETTINGS = (
+    *("forward", "size", "ignore", "see_through", "zones", "style", "events", "segment", "pins"),
+    *("keep_out", "stay_inside", "lowest", "highest", "speed_limit", "track", "carrier"),
+)
+
+
+class Draft(NamedTuple):
+    """A camera's location and XYZ rotation (n, 6) in the world at some frames, and what is to be set on its data.
+
+    It has `lenses` (n,) where it zooms. `course` (n, 3) is the subject's. `runs` are all that a bake plans.
+    """
+
+    frames: range
+    runs: Sequence[range]
+    course: Floats
+    channels: Floats
+    optics: dict[str, float]
+    lenses: Floats | None
+    mount: str
+
+    def row_at(self, frame: int) -> int:
+        return min(max(frame, self.frames[0]), self.frames[-1]) - self.frames[0]
+
+    def serves(self, frame: int) -> bool:
+        """Whether another draft would come no nearer to a frame."""
+        run = _nearest(self.runs, frame)
+        return min(max(frame, run[0]), run[-1]) in self.frames
+
+
+class Drafter:
+    """Keeps its survey of the scene until it is told to `forget` that, or needs other frames or another cast.
+
+    It first reads a few seconds round the playhead. If that was quick, it reads more when more is needed.
+    """
+
+    def __init__(self) -> None:
+        self._survey: Survey | None = None
+        self._surveyed: Any = None
+        self._frames_a_second = 0.0  # that the first survey read
+        self._policies: dict[Any, Policy | None] = {}
+
+    def forget(self) -> None:
+        self._survey = None
+        self._frames_a_second = 0.0
+
+    def draft(self, shot: Shot, camera: Any, frame: int) -> Draft:
+        """A draft that takes in the frame, or the nearest that a bake would. `camera` is None for a new one."""
+        if shot.repair:
+            raise CameraiError("a repair has no live preview")
+        scene = bpy.context.scene
+        timing = timing_to_bake(scene, shot, camera)
+        whole = _nearest(timing.planned_runs, frame)
+        frames = _frames_round(frame, round(_LENGTH * frame_rate(scene)), whole)
+        cast = _with_every_part(find_cast(scene, shot, zones_count=not shot.style))
+        wanted = (timing, cast, [getattr(shot, name) for name in _SURVEYED_SETTINGS])
+        if wanted != self._surveyed:
+            self.forget()
+            self._surveyed = wanted
+        if not self._survey:
+            began = time.perf_counter()
+            self._survey = _survey_of(shot, camera, cast, Timing(frames, timing.shown))
+            self._frames_a_second = len(frames) / (time.perf_counter() - began)
+
+        affordable = _frames_round(frame, max(round(_PATIENCE * self._frames_a_second), len(frames)), whole)
+        if mount_of(shot) in ON_THE_GROUND and affordable == whole:  # where it stands depends on all of the shot
+            frames = whole
+        surveyed = _part_for(self._survey, shot, camera, frames)
+        if not surveyed:
+            self._survey = _survey_of(shot, camera, cast, Timing(affordable, timing.shown))
+            surveyed = _with_optics(_only(self._survey, frames), shot, camera)
+        return self._planned(shot, camera, surveyed, timing.planned_runs)
+
+    def _planned(self, shot: Shot, camera: Any, surveyed: Survey, runs: Sequence[range]) -> Draft:
+        found = resolved(shot, surveyed, load_look(camera))
+        excerpt = found.excerpt
+        kind = (bool(shot.profile), shot.model)
+        if kind not in self._policies:
+            self._policies[kind] = policy_for(shot)
+        intent = replace(found.intent, is_rough=True)
+        planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, self._policies[kind])))
+        optics, _ = optics_to_set(camera, shot, excerpt, found.direction, planned.track)
+        frames = range(excerpt.frames[0], excerpt.frames[-1] + 1)
+        mount = ", ".join(planned.mount_names)
+        course = transform(excerpt.to_world, excerpt.target.centres)
+        return Draft(frames, runs, course, channels_of(excerpt, planned.track), optics, found.direction.zoom, mount)
+
+
+def _nearest(runs: Sequence[range], frame: int) -> range:
+    return min(runs, key=lambda run: max(run.start - frame, frame - run[-1]))
+
+
+def _frames_round(frame: int, count: int, whole: range) -> range:
+    """So many of the frames of a run, most of which come after a frame."""
+    first = max(min(frame - round(_BEFORE * count), whole.stop - count), whole.start)
+    return overlap(range(first, first + count), whole)
+
+
+def _survey_of(shot: Shot, camera: Any, cast: Cast, timing: Timing) -> Survey:
+    scene = bpy.context.scene
+    optics = planned_optics(scene, camera, shot)._replace(zooms=False)
+    reader = CameraReader(scene, planned=optics, settings=settings_of(scene, camera))
+
+    def wide_reach(reading: Reading) -> Reach:
+        reach = reach_for(shot, load_look(camera), reading)
+        return Reach(reach.low - _SPARE_REACH, reach.high + _SPARE_REACH)
+
+    return finish(survey(shot, timing, reader, wide_reach, cast=cast))
+
+
+def _part_for(kept: Survey, shot: Shot, camera: Any, frames: range) -> Survey | None:
+    """A kept survey at some frames and with the shot's lens, if it has those frames and enough of the set."""
+    excerpt = kept.reading.excerpt
+    if frames[0] not in excerpt.frames or frames[-1] not in excerpt.frames:
+        return None
+    part = _with_optics(_only(kept, frames), shot, camera)
+    needed = reach_for(shot, load_look(camera), part.reading)
+    return part if excerpt.reach.holds(np.vstack([needed.low, needed.high]), 0) else None
+
+
+def _only(surveyed: Survey, frames: range) -> Survey:
+    reading = surveyed.reading
+    return surveyed._replace(reading=reading.only(np.subtract(frames, reading.excerpt.frames[0])))
+
+
+def _with_every_part(cast: Cast) -> Cast:
+    """So that a chase and every size of shot can share a survey."""
+    parts = defaultdict(set, cast.parts)
+    parts[0] = set(PARTS) - {WHOLE}
+    return replace(cast, parts=parts, notes=[])
+
+
+def _with_optics(surveyed: Survey, shot: Shot, camera: Any) -> Survey:
+    """The survey with the lens and the zoom that the shot has now. Keys on the lens stay as they were read."""
+    if camera and lens_is_kept(camera, shot):
+        return surveyed
+    scene = bpy.context.scene
+    reading = surveyed.reading
+    planned = planned_optics(scene, camera, shot)
+    optics = planned.read(bpy.context.evaluated_depsgraph_get(), scene.frame_current)
+    lens = picture_of([optics], scene)[np.zeros(len(reading.excerpt.frames), int)]
+    direction = replace(reading.direction, lens=lens)
+    if planned.zooms:
+        direction = zoomed(direction, optics.lens, shot, reading.excerpt, reading.shown)
+    return surveyed._replace(reading=reading._replace(direction=direction))

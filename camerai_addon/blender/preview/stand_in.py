@@ -1,0 +1,66 @@
+"""The camera that viewports look through during a live preview.
+
+It is in no scene, so it never renders, and nothing can depend on it. Each viewport has it as its local camera.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+from mathutils import Euler, Matrix
+
+from ..camera.optics import Optics
+from .drafting import Draft
+
+_NAME = ".CamerAI Preview"  # Blender leaves a name with a dot out of its menus
+_LOOKS = (*Optics._fields, "show_passepartout", "passepartout_alpha", "show_composition_thirds", "show_safe_areas")
+
+
+def stand_in() -> Any:
+    """The stand-in, if there is one."""
+    return bpy.data.objects.get((_NAME, None))
+
+
+def show(draft: Draft, like: Any, frame: int) -> None:
+    """Has the open viewports look through a draft, but for those with a local camera of the user's.
+
+    It has the sensor and the guides of the camera `like`, if that is given.
+    """
+    camera = stand_in() or bpy.data.objects.new(_NAME, bpy.data.cameras.new(_NAME))
+    for name in _LOOKS:
+        setattr(camera.data, name, getattr(like.data, name) if like else camera.data.bl_rna.properties[name].default)
+    for name, value in draft.optics.items():
+        setattr(camera.data, name, value)
+    pose(draft, like, frame)
+    for window in bpy.context.window_manager.windows:
+        for space in viewports(window.screen):
+            if not space.use_local_camera:
+                space.use_local_camera = True  # first, or the scene would get the camera too
+                space.camera = camera
+
+
+def pose(draft: Draft, like: Any, frame: int) -> None:
+    """Puts the stand-in where the draft is at a frame, or at the nearest that it has."""
+    if not (camera := stand_in()):
+        return
+    row = draft.row_at(frame)
+    camera.matrix_world = Matrix.LocRotScale(draft.channels[row, :3].tolist(), Euler(draft.channels[row, 3:]), None)
+    if draft.lenses is not None:
+        camera.data.lens = draft.lenses[row]
+    elif "lens" not in draft.optics:  # it may have keys
+        camera.data.lens = like.data.lens
+
+
+def remove() -> None:
+    """Gives the viewports back to the scene's camera, and deletes the stand-in."""
+    camera = stand_in()
+    for screen in bpy.data.screens if camera else ():
+        for space in viewports(screen):
+            if space.camera == camera:
+                space.use_local_camera = False
+    if leftovers := [block for block in (camera, bpy.data.cameras.get((_NAME, None))) if block]:
+        bpy.data.batch_remove(leftovers)
+
+
+def viewports(screen: Any) -> Iterator[Any]:
+    return (space for area in screen.areas for space in area.spaces if space.type == "VIEW_3D")

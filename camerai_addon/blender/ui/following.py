@@ -1,0 +1,89 @@
+"""Keeps the window in step with the playhead: the panel's shot, the live preview, and a picture clear of cameras.
+
+It runs on a timer and not at each frame, so a script's own `frame_set` never changes the panel's camera under it.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..camera.shot_list import marked_shot_at, shown_runs
+from ..preview import live
+from ..saved.shot import current_camera
+from . import wireframes
+from .time_slicing import is_working
+
+_INTERVAL = 0.1  # seconds
+_LIVE_INTERVAL = 0.02
+
+
+@dataclass
+class _Seen:
+    """The playhead at the last look, and the first frame and the camera of the shot that was there."""
+
+    frame: int | None = None
+    shot: tuple[int, int] | None = None
+
+
+_seen = _Seen()
+
+
+def tick() -> float:
+    """Returns the seconds until it is to be called again, as a timer does."""
+    windows = bpy.context.window_manager.windows
+    if windows and not (is_working() or bpy.app.is_job_running("RENDER")):
+        with bpy.context.temp_override(window=windows[0]):  # a timer has no window, and so not its view layer
+            if follow_playhead(bpy.context.scene):
+                redraw("UI")
+            if live.refresh(bpy.context):
+                redraw("UI", "WINDOW")
+            wireframes.keep_clear(bpy.context)
+    return _LIVE_INTERVAL if live.preview() else _INTERVAL
+
+
+def follow_playhead(scene: Any) -> bool:
+    """Gives the panel the camera that the playhead is on. Says whether that is on another shot than at the last look.
+
+    A camera that is not in the cut stays in the panel until the playhead crosses a cut, so that it can be worked on.
+    """
+    marked = marked_shot_at(scene, scene.frame_current)
+    shown = marked.camera if marked else scene.camera
+    shot = (marked.first if marked else 0, shown.session_uid) if shown else None
+    camera = current_camera(scene)
+    is_another = shot != _seen.shot
+    has_moved = scene.frame_current != _seen.frame
+    is_first_look = _seen.frame is None
+    _seen.shot = shot
+    _seen.frame = scene.frame_current
+    if shown == camera or not shown or shown.type != "CAMERA" or not (marked or shown.camerai.version):
+        return is_another
+    is_chosen = camera == scene.camera or (is_first_look and not marked)
+    if (is_another and not is_chosen) or (has_moved and shown_runs(scene, camera)):
+        scene.camerai.camera = shown
+        return True
+    return is_another
+
+
+def look_through(space: Any) -> None:
+    """Takes a viewport to its camera. Any other kind of space is left alone."""
+    if getattr(space, "region_3d", None):
+        space.region_3d.view_perspective = "CAMERA"
+
+
+def redraw(*kinds: str) -> None:
+    """Has each 3D Viewport draw some kinds of its regions again. During playback, Blender leaves the sidebar out."""
+    areas = [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
+    for region in [region for area in areas if area.type == "VIEW_3D" for region in area.regions]:
+        if region.type in kinds:
+            region.tag_redraw()
+
+
+@persistent
+def _forget(*_: Any) -> None:
+    _seen.frame = None
+    _seen.shot = None
+
+
+HANDLERS = {"load_post": _forget}

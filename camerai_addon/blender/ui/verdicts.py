@@ -1,0 +1,115 @@
+"""What the panel may say of a shot, or of the cut: the last audit that still holds, or why none does."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...audit.report import BAD, CLEAN, FLAWED
+from ..camera.basis import Basis, cast_digest
+from ..camera.keys import has_bake
+from ..camera.listing import ListedShot, listed_shots
+from ..camera.staleness import reader, why_outdated, why_stale
+
+OUTDATED = "out of date"
+UNBAKED = "not baked"
+UNCHECKED = "not audited"
+OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
+OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "speaker_unseen", "unmet_note")
+
+
+class Verdict(NamedTuple):
+    """`level` is an audit's own word, or one of those above. `problems` are saved rows, and `size` is in `SIZES`."""
+
+    level: str
+    reason: str = ""
+    subject: str = ""
+    size: str = ""
+    problems: Sequence[Any] = ()
+    notes: Sequence[str] = ()
+    why: str = ""
+
+    @property
+    def holds(self) -> bool:
+        return self.level in (CLEAN, FLAWED, BAD)
+
+    def __str__(self) -> str:
+        return f"{self.level.capitalize()}: {self.reason}" if self.reason else self.level.capitalize()
+
+
+def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
+    """The cut's audit comes first, since it is about just these frames. A camera's own takes in its other shots."""
+    camera = shot.camera
+    settings = camera.camerai
+    now = reader().basis(scene, camera)
+    own = Verdict(UNBAKED, subject=settings.target.name if settings.target else "", size=settings.found_size)
+    if not settings.verdict:
+        own = own._replace(level=UNBAKED if settings.version and not has_bake(camera) else UNCHECKED)
+    elif reason := why_outdated(scene, camera, now):
+        own = own._replace(level=OUTDATED, reason=reason[0].lower() + reason[1:].rstrip("."))
+    else:
+        level, _, reason = settings.verdict.partition(": ")
+        notes = [*filter(None, [why_stale(scene, camera)]), *(note.name for note in settings.notes)]
+        own = own._replace(level=level.lower(), reason=reason, problems=_within(settings.problems, shot), notes=notes)
+
+    if row := _judged(scene, shot, now):
+        return _from_the_cut(scene, shot, row, own)
+    return own
+
+
+def verdict_on_cut(scene: Any) -> Verdict:
+    film = scene.camerai.film
+    if not film.verdict:
+        return Verdict(UNCHECKED)
+    if not _cut_holds(scene):
+        return Verdict(OUTDATED, "a shot, a cut or the scene has changed")
+    level, _, reason = film.verdict.partition(": ")
+    return Verdict(level.lower(), reason, problems=list(film.problems), notes=[row.name for row in film.remarks])
+
+
+def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict) -> Verdict:
+    problems = _within(scene.camerai.film.problems, shot)
+    if any(problem.kind in OF_A_CUT for problem in problems) and not _shot_before_holds(scene, shot):
+        problems = [problem for problem in problems if problem.kind not in OF_A_CUT]
+    level = row.kind
+    reason = row.reason
+    if level == CLEAN and (breaks := [problem for problem in problems if problem.kind in OF_THE_EDIT]):
+        level = FLAWED
+        reason = breaks[0].name
+    return Verdict(level, reason, own.subject or row.subject, row.size, problems, own.notes, row.name)
+
+
+def _judged(scene: Any, shot: ListedShot, now: Basis) -> Any:
+    """What the cut's audit found of a shot, if that still holds."""
+    film = scene.camerai.film
+    rows = film.shots if shot.is_marked and film.basis == cast_digest(film) else ()
+    return next((row for row in rows if _is_of(scene, row, shot) and row.basis == now.text), None)
+
+
+def _is_of(scene: Any, row: Any, shot: ListedShot) -> bool:
+    """An audit leaves out what a shot has beyond the scene's ends, or beyond the range that was directed."""
+    rows = scene.camerai.film.shots
+    starts_alike = row.first == shot.first or (row == rows[0] and row.first in shot.frames)
+    ends_alike = row.last == shot.last or (row == rows[-1] and row.last in shot.frames)
+    return starts_alike and ends_alike
+
+
+def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
+    before = [one for one in listed_shots(scene) if one.is_marked and one.last + 1 == shot.first]
+    return all(_judged(scene, one, reader().basis(scene, one.camera)) for one in before)
+
+
+def _cut_holds(scene: Any) -> bool:
+    rows = scene.camerai.film.shots
+    shots = [
+        one for one in listed_shots(scene) if one.is_marked and rows and _overlaps(one, rows[0].first, rows[-1].last)
+    ]
+    bases = {camera: reader().basis(scene, camera) for camera in {shot.camera for shot in shots}}
+    return bool(shots) and all(_judged(scene, shot, bases[shot.camera]) for shot in shots)
+
+
+def _within(problems: Any, shot: ListedShot) -> list[Any]:
+    """A camera that is not in the cut has all its problems."""
+    return [problem for problem in problems if not shot.is_marked or _overlaps(shot, problem.first, problem.last)]
+
+
+def _overlaps(shot: ListedShot, first: int, last: int) -> bool:
+    return shot.first <= last and shot.last >= first

@@ -1,0 +1,80 @@
+"""The Live Preview and Preview Movie buttons."""
+
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context, Event, Operator
+
+from ..camerai_addon.blender.camera.listing import chosen_shot
+from ..camerai_addon.blender.data.timeline import frame_range
+from ..camerai_addon.blender.output.preview_movie import preview_movie, preview_path
+from ..camerai_addon.blender.preview import live
+from ..camerai_addon.support.errors import CameraiError
+from ..camerai_addon.support.progress import Work
+from .stepwise import StepwiseOperator, redraw
+
+_MOVIES = {
+    "SHOT": "Render a small movie of this shot beside the .blend file, and play it",
+    "CUT": "Render a small movie of the whole cut beside the .blend file, and play it",
+}
+
+
+class CAMERAI_OT_live_preview(Operator):
+    bl_idname = "camerai.live_preview"
+    bl_label = "Live Preview"
+    bl_description = "Show each change through the camera at once, as a draft. Nothing is keyed until you bake"
+    bl_options = {"INTERNAL"}
+
+    def execute(self, context: Context) -> set[Any]:
+        if live.preview():
+            live.switch_off()
+        else:
+            live.switch_on(context.space_data)
+        redraw(context)
+        return {"FINISHED"}
+
+
+class CAMERAI_OT_preview_movie(StepwiseOperator):
+    bl_idname = "camerai.preview_movie"
+    bl_label = "Preview Movie"
+    __annotations__ = {
+        "of": EnumProperty(name="Of", items=[(name, name.title(), tip) for name, tip in _MOVIES.items()]),
+        "filepath": StringProperty(description="An .mp4 file, in place of the usual one", options={"SKIP_SAVE"}),
+    }
+    _plays = False
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Bake a shot, or direct the scene")
+        return bool(chosen_shot(context.scene))
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        return _MOVIES[properties.of]
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        self._plays = True
+        return super().invoke(context, event)
+
+    def work(self, context: Context) -> Work[list[str]]:
+        scene = context.scene
+        shot = chosen_shot(scene) if self.properties.of == "SHOT" else None
+        path = preview_path(f"{shot.camera.name} {shot.first}" if shot else "cut")
+        if self.properties.filepath:
+            path = Path(bpy.path.abspath(self.properties.filepath)).absolute()
+        if path.suffix.lower() != ".mp4":
+            raise CameraiError(f"a preview movie is an .mp4 file, and {path.name} is not")
+        asked = frame_range(scene, (shot.first, shot.last) if shot else None)
+        frames = yield from preview_movie(scene, asked, shot.camera if shot else None, path)
+        if self._plays:
+            _play(scene, path)
+        return [f"Rendered frames {frames[0]} to {frames[-1]} to {path}"]
+
+
+def _play(scene: Any, movie: Path) -> None:
+    """Opens Blender's own animation player."""
+    rate = ["-f", str(scene.render.fps), str(scene.render.fps_base)]
+    subprocess.Popen([bpy.app.binary_path, "-a", *rate, str(movie)])

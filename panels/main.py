@@ -1,0 +1,94 @@
+"""The panel itself. Whatever it says of a shot takes the same room, so that no button moves under the pointer."""
+
+from typing import Any
+
+from bpy.types import Context
+
+from ..camerai_addon.blender.camera.listing import chosen_shot, listed_shots
+from ..camerai_addon.blender.data.character import Ties
+from ..camerai_addon.blender.saved.shot import current_camera
+from ..camerai_addon.blender.ui.selection import NO_TARGET, panel_settings, picked_target
+from ..camerai_addon.blender.ui.verdicts import verdict_on
+from .framing import draw_framing, draw_live_preview
+from .shot_list import draw_shot_list
+from .sidebar import VERDICT_ICONS, SidebarPanel, labelled, paragraph, role_pickers
+from .thumbnails import title
+
+_BUTTON_HEIGHT = 1.4  # rows
+_STATUS_LINES = 4
+
+
+class CAMERAI_PT_camera(SidebarPanel):
+    bl_label = "Shots"
+
+    def draw(self, context: Context) -> None:
+        if shots := listed_shots(context.scene):
+            _draw_shots(self.layout, context, len(shots))
+        else:
+            _draw_first_screen(self.layout, context)
+
+
+def _draw_first_screen(layout: Any, context: Context) -> None:
+    settings = panel_settings(context)
+    _draw_subject_and_kind(layout, context, settings)
+    _draw_main_buttons(layout, settings)
+    paragraph(layout, context, _whom(context, settings), "INFO", lines=2)
+    if settings.use_profile:
+        role_pickers(layout, settings)
+
+
+def _draw_shots(layout: Any, context: Any, count: int) -> None:
+    settings = panel_settings(context)
+    draw_shot_list(layout, context, count)
+    edits = layout.row()
+    edits.operator("camerai.add_shot", icon="ADD")
+    swaps = edits.row(align=True)
+    swaps.operator("camerai.swap_shot", text="", icon="TRIA_LEFT").step = "PREVIOUS"
+    swaps.operator("camerai.swap_shot", icon="TRIA_RIGHT").step = "NEXT"
+    _draw_subject_and_kind(layout, context, settings)
+    draw_framing(layout, context, settings)
+    draw_live_preview(layout)
+    _draw_main_buttons(layout, settings)
+    movies = layout.split(factor=0.5, align=True)
+    movies.label(text="Preview Movie", icon="RENDER_ANIMATION")
+    movies.operator("camerai.preview_movie", text="Shot").of = "SHOT"
+    movies.operator("camerai.preview_movie", text="Cut").of = "CUT"
+
+    if current_camera(context.scene):
+        verdict = verdict_on(context.scene, chosen_shot(context.scene))
+        paragraph(layout, context, str(verdict), VERDICT_ICONS[verdict.level], _STATUS_LINES)
+    else:
+        paragraph(layout, context, f"A new shot. {_whom(context, settings)}", "INFO", _STATUS_LINES)
+
+
+def _draw_subject_and_kind(layout: Any, context: Any, settings: Any) -> None:
+    target = picked_target(context)
+    labelled(layout, "Subject").prop(settings, "target", text="", placeholder=target.name if target else "Selected")
+    row = layout.split(factor=0.3)
+    row.template_icon_view(context.window_manager.camerai, "preset", show_labels=True, scale=3, scale_popup=6.5)
+    words = row.column(align=True)
+    words.label(text=title(settings), translate=False)
+    hint = words.column(align=True)
+    hint.active = False
+    hint.scale_y = 0.8
+    hint.label(text="Click the picture for")
+    hint.label(text="another kind of shot")
+
+
+def _draw_main_buttons(layout: Any, settings: Any) -> None:
+    buttons = layout.column()
+    buttons.scale_y = _BUTTON_HEIGHT
+    buttons.operator(_bake_operator(settings), icon="OUTLINER_OB_CAMERA")
+    buttons.operator("camerai.direct", icon="SEQUENCE")
+
+
+def _whom(context: Context, settings: Any) -> str:
+    if target := picked_target(context):
+        return f"Follows {Ties(context.scene).character(target, settings.part_only).describe()}"
+    return f"{NO_TARGET}, or direct the whole scene"
+
+
+def _bake_operator(settings: Any) -> str:
+    if settings.use_repair:
+        return "camerai.repair_camera"
+    return "camerai.bake_profile" if settings.use_profile else "camerai.bake_chase"

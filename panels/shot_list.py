@@ -1,0 +1,66 @@
+"""The list of shots. Each has two lines, so that all of it can be read in a narrow sidebar."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Context, UILayout, UIList
+
+from ..camerai_addon.blender.camera.listing import ListedShot, chosen_row, go_to, listed_shots
+from ..camerai_addon.blender.capture import cache
+from ..camerai_addon.blender.ui.following import look_through, redraw
+from ..camerai_addon.blender.ui.verdicts import verdict_on
+from ..camerai_addon.shot.treatment import SIZES
+from .sidebar import VERDICT_ICONS, tall_list, two_lines
+
+
+class CAMERAI_UL_shots(UIList):
+    def draw_filter(self, context: Context, layout: UILayout) -> None:
+        pass
+
+    def draw_item(
+        self, context: Context, layout: Any, data: Any, item: Any, icon: Any, active: Any, active_name: Any, index: int
+    ) -> None:
+        for shot in listed_shots(context.scene)[index : index + 1]:
+            verdict = verdict_on(context.scene, shot)
+            upper, lower = two_lines(layout, VERDICT_ICONS[verdict.level])
+            upper.label(text=f"{shot.first}–{shot.last}  {verdict.subject or shot.camera.name}", translate=False)
+            level = upper.row()
+            level.alignment = "RIGHT"
+            level.label(text=verdict.level.capitalize())
+            lower.label(text=_details(context.scene, shot, verdict.size), translate=False)
+
+
+def draw_shot_list(layout: Any, context: Any, count: int) -> None:
+    """A list can only show a collection, so the session has one with as many blanks as there are shots."""
+    session = context.window_manager.camerai
+    while len(session.rows) > count:
+        session.rows.remove(0)
+    while len(session.rows) < count:
+        session.rows.add()
+    tall_list(layout, "CAMERAI_UL_shots", session, "rows", session, "row")
+
+
+def shown_row() -> int:
+    scene = bpy.context.scene
+    return chosen_row(scene, listed_shots(scene))
+
+
+def show_row(row: int) -> None:
+    scene = bpy.context.scene
+    for shot in listed_shots(scene)[row : row + 1] if row >= 0 else ():
+        with cache.camera_edits():
+            go_to(scene, shot)
+        look_through(bpy.context.space_data)
+        redraw("UI", "WINDOW")
+
+
+def _details(scene: Any, shot: ListedShot, size: str) -> str:
+    settings = shot.camera.camerai
+    words = [SIZES[size].label] if size in SIZES else []
+    if settings.found_mount:
+        words.append(settings.found_mount.partition(", riding")[0].title())
+    if not settings.version:
+        words.append("your own camera")
+    if not shot.is_marked and any(marker.camera for marker in scene.timeline_markers):
+        words.append("not cut to")
+    return ", ".join(words)
