@@ -46,9 +46,8 @@ def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Resu
         check_writable(job.report)
         real_path(job.report).unlink(missing_ok=True)
         status, cause, report = _outcome(job, threads, stop or Event())
-        if status == FAILED or "render" in job.outputs:  # a render is long, so an earlier batch may have died in it
-            for path in job.homes.values():
-                remove_scratch(path)
+        for path in job.homes.values():  # this process, or one of an earlier batch, may have died while it wrote
+            remove_scratch(path)
         report["job"] = {
             "name": job.name,
             "scene": job.scene,
