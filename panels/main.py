@@ -56,7 +56,8 @@ def _draw_shots(layout: Any, context: Any, count: int) -> None:
 
     if current_camera(context.scene):
         verdict = verdict_on(context.scene, chosen_shot(context.scene))
-        paragraph(layout, context, str(verdict), VERDICT_ICONS[verdict.level], _STATUS_LINES)
+        words = f"{verdict}. Chosen as {verdict.why}" if verdict.why and not verdict.reason else str(verdict)
+        paragraph(layout, context, words, VERDICT_ICONS[verdict.level], _STATUS_LINES)
     else:
         paragraph(layout, context, f"A new shot. {_whom(context, settings)}", "INFO", _STATUS_LINES)
 

@@ -71,7 +71,7 @@ def _draw_shot(layout: Any, context: Any, shot: ListedShot) -> None:
     pages = ceil(len(verdict.problems) / _A_PAGE)
     session = context.window_manager.camerai
     if pages > 1:
-        layout.prop(session, "page", text=f"Page, of {pages}")
+        layout.prop(session, "page", text=f"Page (1 to {pages})")
     start = (min(session.page, pages) - 1) * _A_PAGE
     for problem in verdict.problems[start : start + _A_PAGE]:
         _draw_problem(layout.box(), context, problem)

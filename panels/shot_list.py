@@ -63,4 +63,5 @@ def _details(scene: Any, shot: ListedShot, size: str) -> str:
         words.append("your own camera")
     if not shot.is_marked and any(marker.camera for marker in scene.timeline_markers):
         words.append("not cut to")
-    return ", ".join(words)
+    text = ", ".join(words)
+    return text[:1].upper() + text[1:]

@@ -1,7 +1,8 @@
 """The kinds of shot as a grid of pictures: the chase, the film set, the game set, and then the user's own."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
@@ -11,15 +12,23 @@ from ..camerai_addon.blender.saved.profile import own_presets
 from ..camerai_addon.blender.ui.selection import panel_settings
 from ..camerai_addon.shot.presets import CHASE, FILM, GAME, OWN, thumbnail_of
 from ..camerai_addon.shot.profile import Profile
+from ..camerai_addon.support.errors import CameraiError
+
+# For the presets whose names would be cut short under a picture.
+_SHORT_LABELS = {"J2": "Jumping, Platforms", "J3": "Jumping, Quick", "F2": "Fighting, Enemies"}
 
 
 class Kind(NamedTuple):
-    """`source` is what Choose Preset takes, or None for the shot's present one. `picture` names a thumbnail."""
+    """`source` is what Choose Preset takes, or None where there is nothing to choose. `picture` names a thumbnail."""
 
     source: str | None
-    label: str
+    title: str
     tip: str
     picture: str
+
+    @property
+    def label(self) -> str:
+        return _SHORT_LABELS.get(self.source, self.title)
 
 
 @dataclass
@@ -43,8 +52,8 @@ def title(settings: Any) -> str:
 
 def kinds(settings: Any) -> list[Kind]:
     """A shot that is none of the others comes last, with the picture of its size."""
-    listed = [*_shipped(), *(Kind(str(path), path.stem, "A preset of your own", OWN) for path in own_presets())]
-    if title(settings) not in [kind.label for kind in listed]:
+    listed = [*_shipped(), *(_own(path, path.stat().st_mtime_ns) for path in own_presets() if path.is_file())]
+    if title(settings) not in [kind.title for kind in listed]:
         listed.append(Kind(None, title(settings), "This shot, as it is", settings.found_size or OWN))
     return listed
 
@@ -57,7 +66,7 @@ def items() -> list[Any]:
 
 def chosen() -> int:
     settings = panel_settings(bpy.context)
-    return [kind.label for kind in kinds(settings)].index(title(settings))
+    return [kind.title for kind in kinds(settings)].index(title(settings))
 
 
 def choose(number: int) -> None:
@@ -78,6 +87,16 @@ def _shipped() -> list[Kind]:
     profiles = {name: Profile.load(name) for name in (*FILM, *GAME)}
     presets = [Kind(name, profile.name, profile.description, name) for name, profile in profiles.items()]
     return [Kind("", "Chase", "Follow the subject, and keep all of it in view", CHASE), *presets]
+
+
+@lru_cache(maxsize=1000)
+def _own(path: Path, _modified: int) -> Kind:
+    """A file that cannot be read says why in its tooltip."""
+    try:
+        profile = Profile.load(path)
+    except CameraiError as error:
+        return Kind(None, f"{path.stem} (unreadable)", str(error), OWN)
+    return Kind(str(path), profile.name, profile.description or path.name, OWN)
 
 
 def _icon(picture: str) -> int:

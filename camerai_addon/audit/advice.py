@@ -58,13 +58,13 @@ def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
         if missed := [label_of(outcome) for outcome in heavy if outcome.satisfaction < _MISSED]:
             yield (
                 f"{profile} misses its {', '.join(missed)} for much of the time. "
-                "The camera may lack the room, or the time to get there, or another constraint may be against it."
+                "The camera may lack the room, or the time to get there, or another rule may be against it."
             )
 
 
 def tightness_advice(report: Report) -> Iterator[str]:
     if any(problem.kind == "too_tight" for problem in report.problems):
-        yield "The shot is tighter than its profile asks. If there is no room to go further back, try a shorter lens."
+        yield "The shot is tighter than its preset asks. If there is no room to go further back, try a shorter lens."
 
 
 def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
@@ -72,7 +72,7 @@ def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
     excess = speeds / (objective.strides * objective.excerpt.fps)
     if excess.max() > _SPEEDING:
         frame = objective.excerpt.frames[int(excess.argmax())]
-        yield f"The camera is {excess.max() - 1:.0%} over the profile's speed at frame {frame}."
+        yield f"The camera is {excess.max() - 1:.0%} over the preset's speed at frame {frame}."
 
 
 def lens_advice(excerpt: Excerpt, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:

@@ -37,6 +37,7 @@ PROBLEM_WORDS = {
     "speaker_unseen": "speaks unseen",
     "unmet_note": "a note is not met",
 }
+_PLAIN_KINDS = {"vantage": "angle", "span": "shot size"}
 _ERRORS = {
     "degrees": "off by {:.1f}°",
     "metres": "off by {:.2f} m",
@@ -188,7 +189,7 @@ class Report:
 
 
 def label_of(outcome: Outcome) -> str:
-    return f"{outcome.kind} of {name_of_part(outcome.subject, outcome.part)}"
+    return f"{_PLAIN_KINDS.get(outcome.kind, outcome.kind)} of {name_of_part(outcome.subject, outcome.part)}"
 
 
 def name_of(report: Report) -> str:

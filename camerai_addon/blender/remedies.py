@@ -116,7 +116,7 @@ def _drop_note(_: Shot, problem: Problem) -> Work[Outcome]:
 
 def _select_subject(shot: Shot, problem: Problem) -> Work[Outcome]:
     scene = bpy.context.scene
-    subject = scene.objects.get(shot.target)
+    subject: Any = scene.objects.get(shot.target)
     if not (subject and subject.visible_get()):
         raise CameraiError("the subject is hidden; find it in the Outliner, and enable it in renders")
     yield 1.0

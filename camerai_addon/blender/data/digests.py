@@ -122,8 +122,7 @@ def _motion_numbers(obj: Any) -> Iterator[Any]:
 
 def _mesh_numbers(mesh: Any) -> Iterator[Any]:
     places = np.empty(3 * len(mesh.vertices), np.float32)
-    if len(places):
-        mesh.attributes["position"].data.foreach_get("vector", places)
+    mesh.vertices.foreach_get("co", places)
     yield places
     yield len(mesh.polygons), len(mesh.loops)
 
@@ -167,7 +166,7 @@ def _unkeyed(holder: Any, names: Iterable[str], animated: Collection[str]) -> di
 
 def _changed_settings(holder: Any, animated: Collection[str]) -> dict[str, Any]:
     """Those that are off their default, so that one which a later Blender adds changes nothing."""
-    inherited = bpy.types.ID.bl_rna.properties.keys()  # type: ignore[attr-defined]
+    inherited = bpy.types.ID.bl_rna.properties.keys()
     defaults = {
         one.identifier: _plain(one.default_array if getattr(one, "is_array", False) else one.default)
         for one in holder.bl_rna.properties

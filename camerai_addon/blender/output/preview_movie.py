@@ -14,10 +14,9 @@ from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..camera.shot_list import marked_shots
 from .blend_file import cause_of
-from .console import hushed
 from .graphics import check_driver
 from .render_settings import fit_to_preview, make_quick, set_output_format
-from .rendering import as_output_path, render
+from .rendering import render, render_straight_to
 
 _SOLID_SIDE = 640  # pixels along the picture, at most
 _ENCODING = 0.05  # the share of the work
@@ -43,7 +42,7 @@ def preview_movie(scene: Any, frames: range, camera: Any, path: Path) -> Work[ra
     with _copy_of(scene) as copy, TemporaryDirectory() as folder:
         _set_up_for_stills(copy, camera, files)
         stills = [Path(folder, f"{frame}.png") for frame in frames]
-        yield from part(_render_stills(copy, frames, stills), 0, 1 - _ENCODING)
+        yield from part(_render_stills(copy, frames, Path(folder)), 0, 1 - _ENCODING)
         _set_up_for_encoding(copy, frames, stills, files)
         render(copy, frames, files, path, lambda frame: None)
     return frames
@@ -97,13 +96,13 @@ def _set_up_for_stills(copy: Any, camera: Any, files: RenderFiles) -> None:
         copy.camera = camera
 
 
-def _render_stills(copy: Any, frames: range, stills: list[Path]) -> Work[None]:
-    for done, (frame, still) in enumerate(zip(frames, stills, strict=True)):
-        copy.frame_current = frame
-        copy.render.filepath = as_output_path(still)
+def _render_stills(copy: Any, frames: range, folder: Path) -> Work[None]:
+    """Each is an animation of one frame, since Blender renders a still of another scene at the open scene's frame."""
+    for done, frame in enumerate(frames):
+        copy.frame_end = frame
+        copy.frame_start = frame
         try:
-            with hushed():
-                bpy.ops.render.render(write_still=True, scene=copy.name)
+            render_straight_to(copy, folder / "#.png")
         except RuntimeError as error:
             raise CameraiError(f"the render failed: {cause_of(error)}") from error
         yield (done + 1) / len(frames)

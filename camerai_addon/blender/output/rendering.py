@@ -61,7 +61,7 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
 
 def render_straight_to(scene: Any, path: Path) -> None:
     """Renders the scene's range, with no check on what is written. Raises Blender's own RuntimeError."""
-    scene.render.filepath = as_output_path(path)
+    scene.render.filepath = _literal(path)
     with hushed():
         bpy.ops.render.render(animation=True, scene=scene.name)
 
@@ -153,7 +153,7 @@ def _length_of(movie: Path) -> int:
     return length
 
 
-def as_output_path(path: Path) -> str:
+def _literal(path: Path) -> str:
     """From Blender 4.5 on, braces in an output path start a template."""
     text = str(path)
     return text.replace("{", "{{").replace("}", "}}") if bpy.app.version >= (4, 5) else text

@@ -11,6 +11,7 @@ import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats, transform
+from ...geometry.lens import Lens
 from ...geometry.reach import Reach
 from ...goals.chase.policy import Policy
 from ...plan.plan import plan
@@ -23,7 +24,7 @@ from ...support.errors import CameraiError
 from ...support.progress import finish
 from ..camera.choice import lens_is_kept, optics_to_set, planned_optics
 from ..camera.keys import channels_of
-from ..camera.optics import picture_of
+from ..camera.optics import Optics, picture_of
 from ..camera.reading import CameraReader
 from ..camera.shot_list import Timing
 from ..camera.timing import timing_to_bake
@@ -48,7 +49,7 @@ _SURVEYED_SETTINGS = (
 class Draft(NamedTuple):
     """A camera's location and XYZ rotation (n, 6) in the world at some frames, and what is to be set on its data.
 
-    It has `lenses` (n,) where it zooms. `course` (n, 3) is the subject's. `runs` are all that a bake plans.
+    `lenses` (n,) are focal lengths. `course` (n, 3) is the subject's. `runs` are all that a bake plans.
     """
 
     frames: range
@@ -56,7 +57,7 @@ class Draft(NamedTuple):
     course: Floats
     channels: Floats
     optics: dict[str, float]
-    lenses: Floats | None
+    lenses: Floats
     mount: str
 
     def row_at(self, frame: int) -> int:
@@ -105,14 +106,18 @@ class Drafter:
         affordable = _frames_round(frame, max(round(_PATIENCE * self._frames_a_second), len(frames)), whole)
         if mount_of(shot) in ON_THE_GROUND and affordable == whole:  # where it stands depends on all of the shot
             frames = whole
-        surveyed = _part_for(self._survey, shot, camera, frames)
-        if not surveyed:
-            self._survey = _survey_of(shot, camera, cast, Timing(affordable, timing.shown))
-            surveyed = _with_optics(_only(self._survey, frames), shot, camera)
-        return self._planned(shot, camera, surveyed, timing.planned_runs)
+        surveyed = self._survey.reading.excerpt.frames
+        if frames[0] in surveyed and frames[-1] in surveyed:
+            draft, is_within_reach = self._planned(shot, camera, frames, timing)
+            if is_within_reach:
+                return draft
+        self._survey = _survey_of(shot, camera, cast, Timing(affordable, timing.shown))
+        draft, _ = self._planned(shot, camera, frames, timing)
+        return draft
 
-    def _planned(self, shot: Shot, camera: Any, surveyed: Survey, runs: Sequence[range]) -> Draft:
-        found = resolved(shot, surveyed, load_look(camera))
+    def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Draft, bool]:
+        """The draft, and whether it keeps to the part of the set that was read."""
+        found = resolved(shot, _with_optics(_only(self._survey, frames), shot, camera), load_look(camera))
         excerpt = found.excerpt
         kind = (bool(shot.profile), shot.model)
         if kind not in self._policies:
@@ -120,10 +125,16 @@ class Drafter:
         intent = replace(found.intent, is_rough=True)
         planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, self._policies[kind])))
         optics, _ = optics_to_set(camera, shot, excerpt, found.direction, planned.track)
-        frames = range(excerpt.frames[0], excerpt.frames[-1] + 1)
-        mount = ", ".join(planned.mount_names)
-        course = transform(excerpt.to_world, excerpt.target.centres)
-        return Draft(frames, runs, course, channels_of(excerpt, planned.track), optics, found.direction.zoom, mount)
+        draft = Draft(
+            frames=frames,
+            runs=timing.planned_runs,
+            course=transform(excerpt.to_world, excerpt.target.centres),
+            channels=channels_of(excerpt, planned.track),
+            optics=optics,
+            lenses=_focal_lengths(found.direction.lens, shot, camera),
+            mount=", ".join(planned.mount_names),
+        )
+        return draft, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)
 
 
 def _nearest(runs: Sequence[range], frame: int) -> range:
@@ -148,16 +159,6 @@ def _survey_of(shot: Shot, camera: Any, cast: Cast, timing: Timing) -> Survey:
     return finish(survey(shot, timing, reader, wide_reach, cast=cast))
 
 
-def _part_for(kept: Survey, shot: Shot, camera: Any, frames: range) -> Survey | None:
-    """A kept survey at some frames and with the shot's lens, if it has those frames and enough of the set."""
-    excerpt = kept.reading.excerpt
-    if frames[0] not in excerpt.frames or frames[-1] not in excerpt.frames:
-        return None
-    part = _with_optics(_only(kept, frames), shot, camera)
-    needed = reach_for(shot, load_look(camera), part.reading)
-    return part if excerpt.reach.holds(np.vstack([needed.low, needed.high]), 0) else None
-
-
 def _only(surveyed: Survey, frames: range) -> Survey:
     reading = surveyed.reading
     return surveyed._replace(reading=reading.only(np.subtract(frames, reading.excerpt.frames[0])))
@@ -176,10 +177,20 @@ def _with_optics(surveyed: Survey, shot: Shot, camera: Any) -> Survey:
         return surveyed
     scene = bpy.context.scene
     reading = surveyed.reading
-    planned = planned_optics(scene, camera, shot)
-    optics = planned.read(bpy.context.evaluated_depsgraph_get(), scene.frame_current)
+    optics = _present_optics(shot, camera)
     lens = picture_of([optics], scene)[np.zeros(len(reading.excerpt.frames), int)]
     direction = replace(reading.direction, lens=lens)
-    if planned.zooms:
+    if planned_optics(scene, camera, shot).zooms:
         direction = zoomed(direction, optics.lens, shot, reading.excerpt, reading.shown)
     return surveyed._replace(reading=reading._replace(direction=direction))
+
+
+def _present_optics(shot: Shot, camera: Any) -> Optics:
+    scene = bpy.context.scene
+    return planned_optics(scene, camera, shot).read(bpy.context.evaluated_depsgraph_get(), scene.frame_current)
+
+
+def _focal_lengths(lens: Lens, shot: Shot, camera: Any) -> Floats:
+    """The millimetres (n,) that give some pictures, on the sensor of the shot's camera."""
+    optics = _present_optics(shot, camera)
+    return optics.lens * lens.millimetres / picture_of([optics], bpy.context.scene).millimetres

@@ -10,7 +10,6 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ..camera.basis import format_digest, lens_digest, unkeyed_settings
 from ..camera.keys import has_whole_bake
@@ -66,7 +65,8 @@ def switch_on(space: Any = None) -> None:
 
 @persistent
 def switch_off(*_: Any) -> None:
-    withdraw()
+    with cache.own_edits():
+        withdraw()
     if _state.preview:
         bpy.app.handlers.frame_change_post.remove(_follow_frame)
     _state.preview = None
@@ -150,13 +150,9 @@ def _redraft(own: Preview, context: Any, camera: Any) -> None:
         own.is_behind = False
         return
     own.is_behind = _must_wait(own, context, is_edited, has_left)
-    if not own.is_behind:
-        _draft(own, shot, camera, frame, is_edited, asked, state)
-
-
-def _draft(own: Preview, shot: Shot, camera: Any, frame: int, is_edited: bool, asked: Any, state: Any) -> None:
-    """What was asked is noted first, so that a shot which cannot be drafted is not tried over and over."""
-    own.asked = asked
+    if own.is_behind:
+        return
+    own.asked = asked  # first, so that a shot which cannot be drafted is not tried over and over
     own.read = state
     if is_edited:
         own.drafter.forget()
@@ -210,8 +206,8 @@ def _open_viewports() -> list[Any]:
 @persistent
 def _follow_frame(scene: Any, _: Any = None) -> None:
     own = _state.preview
-    if own and own.draft and not (is_working() or bpy.app.is_job_running("RENDER")):
-        stand_in.pose(own.draft, current_camera(scene), scene.frame_current)
+    if own and own.draft and scene == bpy.context.scene and not (is_working() or bpy.app.is_job_running("RENDER")):
+        stand_in.pose(own.draft, scene.frame_current)
 
 
 HANDLERS = {

@@ -26,12 +26,12 @@ def show(draft: Draft, like: Any, frame: int) -> None:
 
     It has the sensor and the guides of the camera `like`, if that is given.
     """
-    camera = stand_in() or bpy.data.objects.new(_NAME, bpy.data.cameras.new(_NAME))
+    camera: Any = stand_in() or bpy.data.objects.new(_NAME, bpy.data.cameras.new(_NAME))
     for name in _LOOKS:
         setattr(camera.data, name, getattr(like.data, name) if like else camera.data.bl_rna.properties[name].default)
     for name, value in draft.optics.items():
         setattr(camera.data, name, value)
-    pose(draft, like, frame)
+    pose(draft, frame)
     for window in bpy.context.window_manager.windows:
         for space in viewports(window.screen):
             if not space.use_local_camera:
@@ -39,16 +39,14 @@ def show(draft: Draft, like: Any, frame: int) -> None:
                 space.camera = camera
 
 
-def pose(draft: Draft, like: Any, frame: int) -> None:
+def pose(draft: Draft, frame: int) -> None:
     """Puts the stand-in where the draft is at a frame, or at the nearest that it has."""
     if not (camera := stand_in()):
         return
     row = draft.row_at(frame)
-    camera.matrix_world = Matrix.LocRotScale(draft.channels[row, :3].tolist(), Euler(draft.channels[row, 3:]), None)
-    if draft.lenses is not None:
-        camera.data.lens = draft.lenses[row]
-    elif "lens" not in draft.optics:  # it may have keys
-        camera.data.lens = like.data.lens
+    channels = draft.channels[row].tolist()
+    camera.matrix_world = Matrix.LocRotScale(channels[:3], Euler(channels[3:]), None)
+    camera.data.lens = draft.lenses[row]
 
 
 def remove() -> None:

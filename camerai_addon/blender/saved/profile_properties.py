@@ -76,7 +76,7 @@ class CAMERAI_PG_profile(PropertyGroup):
         "use_speed": _field(BoolProperty, "Speed", "Limit how fast the camera moves about the subject"),
         "speed": _number("Speed", "The most that the camera moves about the subject, in metres a second", 4, SPEEDS),
         "use_lens": _field(BoolProperty, "Lens", "Put the preset's own lens on the camera"),
-        "lens": _number("Lens", "The shot's focal length in millimetres", 35, LENS_LIMITS, step=100),
+        "lens": _number("Lens", "The shot's focal length in millimetres", 35, LENS_LIMITS, step=100, unit="CAMERA"),
         "use_zoom": _field(BoolProperty, "Zoom", "Key the lens, so that it changes over the shot"),
         "zoom": _number("Zoom", "How many times longer the lens is at the end than at the start", 2, ZOOMS, step=10),
         "mount": _choice("Mount", "What carries the camera, unless the shot's own Mount says otherwise", MOUNTS),

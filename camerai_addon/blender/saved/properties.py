@@ -163,7 +163,7 @@ class CAMERAI_PG_scene(PropertyGroup):
         "camera": _declared(PointerProperty, "camera", type=Object, poll=offer_as_camera),
         "new_shot": PointerProperty(type=CAMERAI_PG_shot, description="The settings for a camera yet to be made"),
         "film": PointerProperty(type=CAMERAI_PG_film, description="The director's settings, and its last edit"),
-        "new_lens": _plain("lens", DEFAULT_LENS),
+        "new_lens": _plain("lens", DEFAULT_LENS, unit="CAMERA"),
         "row": _row("camera", get=shown_row, set=show_row),
         "takes": _plain("takes", 4),
         "rebake_start": _frame("Start", 1),

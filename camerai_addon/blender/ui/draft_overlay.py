@@ -39,7 +39,7 @@ def draw_on_screen() -> None:
     now = draft.row_at(context.scene.frame_current)
     if _looks_through(context):
         _draw_plan(draft, now, scale)
-    elif spot := location_3d_to_region_2d(context.region, context.region_data, draft.channels[now, :3]):
+    elif spot := location_3d_to_region_2d(context.region, context.region_data, draft.channels[now, :3].tolist()):
         draw_label("Draft", spot, _PATH)
 
 

@@ -59,8 +59,11 @@ def follow_playhead(scene: Any) -> bool:
     _seen.frame = scene.frame_current
     if shown == camera or not shown or shown.type != "CAMERA" or not (marked or shown.camerai.version):
         return is_another
-    is_chosen = camera == scene.camera or (is_first_look and not marked)
-    if (is_another and not is_chosen) or (has_moved and shown_runs(scene, camera)):
+    if shown_runs(scene, camera):
+        follows = is_another or has_moved
+    else:  # a bake that has just made it the scene's camera may also have changed the cut
+        follows = is_another and camera != scene.camera and bool(marked or not is_first_look)
+    if follows:
         scene.camerai.camera = shown
         return True
     return is_another

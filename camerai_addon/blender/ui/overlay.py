@@ -11,6 +11,7 @@ from mathutils import Vector
 
 from ...audit.trace import GRADES
 from ...geometry.arrays import UP, Floats, length, transform
+from ...scene.subject import TARGET
 from ...shot.mounts import DEFAULT_MOUNT
 from ...shot.profile import Profile
 from ...shot.ramps import ramp_over
@@ -40,6 +41,8 @@ _PIN_SIZE = 0.4  # of the camera's own size in the viewport
 _EYES_APART = 0.5  # of the head's size
 _SIGHT_LINES = 200
 _CUT = 20.0  # times the usual step
+
+_held: dict[int, bool] = {}  # the last answer of `_holds` for each camera
 
 
 def draw_in_scene() -> None:
@@ -98,7 +101,11 @@ def _camera(context: Any) -> Any:
 
 
 def _holds(scene: Any, camera: Any) -> bool:
-    return not (is_working() or why_outdated(scene, camera))
+    """Whether the camera's last audit holds. That is not worked out again at each frame of a playback."""
+    is_busy = is_working() or bpy.context.screen.is_animation_playing
+    if not (is_busy and camera.session_uid in _held):
+        _held[camera.session_uid] = not why_outdated(scene, camera)
+    return _held[camera.session_uid]
 
 
 def _looks_through(context: Any, camera: Any) -> bool:
@@ -159,7 +166,9 @@ def _draw_framing(context: Any, camera: Any, viewer: Any) -> None:
         box = middle + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[[0, 1, 1, 2, 2, 3, 3, 0]]
         cross = middle + 10 / span * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
         draw_lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
-        draw_label(role, low + span * (middle + half * np.array([-1, 1])), _GUIDE)
+        draw_label(
+            "Subject" if role == TARGET else role.title(), low + span * (middle + half * np.array([-1, 1])), _GUIDE
+        )
 
 
 def _wanted(scene: Any, camera: Any) -> Iterator[Any]:

@@ -52,6 +52,8 @@ def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
 
     if row := _judged(scene, shot, now):
         return _from_the_cut(scene, shot, row, own)
+    if own.level == UNCHECKED and any(_is_of(scene, row, shot) for row in scene.camerai.film.shots):
+        return own._replace(level=OUTDATED, reason="the camera or the scene has changed since the cut's audit")
     return own
 
 

@@ -33,7 +33,7 @@ def test_of_two_that_conflict_the_lighter_gives_way_and_the_report_says_so():
 def test_a_heavy_constraint_that_cannot_be_met_gets_a_note():
     walls = [box("Wall", (-30, y, 0), (30, y + 1, 30)) for y in (0.8, -1.8)]
     _, report = composed(excerpt_of(*standing(24), *walls), profile_of(SHOWN, THIRD, vantage(90)))
-    assert "misses its vantage of target" in report.notes[0]
+    assert "misses its angle of target" in report.notes[0]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -84,7 +84,7 @@ def test_a_camera_over_the_profiles_speed_gets_a_note():
     excerpt = excerpt_of(*standing(24))
     eyes = np.array([-5, 0, 2]) + np.outer(np.arange(24) >= 10, [0, 3 / FPS, 0])
     report = judged(excerpt, eyes, aim_along(excerpt.target.centres - eyes), profile=profile_of(SHOWN, speed=2))
-    assert report.notes == ("The camera is 50% over the profile's speed at frame 11.",)
+    assert report.notes == ("The camera is 50% over the preset's speed at frame 11.",)
 
 
 def test_a_wall_where_the_camera_wants_to_be_costs_the_vantage_and_not_the_view():

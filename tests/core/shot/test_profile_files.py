@@ -23,7 +23,8 @@ def loaded(folder, content):
 
 
 def test_the_menu_lists_every_preset_and_each_survives_saving():
-    assert {path.stem for path in FOLDER.iterdir()} == {*FILM, *GAME}
+    assert {path.stem for path in FOLDER.glob("*.toml")} == {*FILM, *GAME}
+    assert {path.stem for path in FOLDER.glob("thumbnails/*.jpg")} == {"chase", "own", *FILM, *GAME}
     for profile in map(Profile.load, (*FILM, *GAME)):
         assert Profile.from_toml(profile.to_toml()) == profile
 

@@ -1,0 +1,189 @@
+import bpy
+import pytest
+from camerai import api
+from camerai.camerai_addon.blender.camera import staleness
+from camerai.camerai_addon.blender.data.curves import fcurves_of
+from camerai.camerai_addon.demo.shapes import link
+from films import aimed, cut_by_hand, talk
+from layouts import drawn, listed, words
+from scenes import camera, collection_of, cuboid, key, walker
+
+
+def moved(obj):
+    obj.location.x += 1
+
+
+def rekeyed(obj):
+    fcurves_of(obj)[0].keyframe_points[0].co.y += 1
+    obj.update_tag()
+
+
+def reshaped(obj):
+    obj.data.vertices[0].co.z += 1
+    obj.data.update()
+
+
+def thing(name):
+    return bpy.data.objects[name]
+
+
+def shot():
+    return bpy.context.scene.camera.camerai
+
+
+CHANGES = {
+    "the subject's keys": (lambda: rekeyed(thing("Hero")), "the subject or its animation"),
+    "another subject": (lambda: setattr(shot(), "target", thing("Door")), "the subject"),
+    "the subject's mesh": (lambda: reshaped(thing("Hero")), "the set or an actor"),
+    "a wall's place": (lambda: moved(thing("Wall")), "the set"),
+    "a wall's mesh": (lambda: reshaped(thing("Wall")), "the set"),
+    "a wall's parent": (lambda: moved(thing("Root")), "the set"),
+    "a new modifier": (lambda: thing("Floor").modifiers.new("Array", "ARRAY"), "the set"),
+    "a modifier's setting": (lambda: setattr(thing("Wall").modifiers[0], "count", 3), "the set"),
+    "a door's keys": (lambda: rekeyed(thing("Door")), "the set"),
+    "a new wall": (lambda: cuboid("New", (3, 0, 0), (4, 1, 1)), "the set"),
+    "a deleted wall": (lambda: bpy.data.objects.remove(thing("Wall")), "the set"),
+    "a wall that no longer renders": (lambda: setattr(thing("Door"), "hide_render", True), "the set"),
+    "a keep-out volume's place": (lambda: moved(thing("Volume")), "the shot's settings"),
+    "distance": (lambda: setattr(shot(), "distance", 5), "the shot's settings"),
+    "mount": (lambda: setattr(shot(), "mount", "dolly"), "the shot's settings"),
+    "preset": (lambda: bpy.ops.camerai.choose_profile(profile="wide"), "the shot's settings"),
+    "a pin": (lambda: bpy.ops.camerai.pin(source="CAMERA"), "the shot's settings"),
+    "lens": (lambda: setattr(bpy.context.scene.camera.data, "lens", 50), "the lens"),
+    "the camera's keys": (lambda: rekeyed(bpy.context.scene.camera), "the camera has been"),
+    "aspect": (lambda: setattr(bpy.context.scene.render, "resolution_x", 1080), "the picture's shape"),
+    "a longer scene": (lambda: setattr(bpy.context.scene, "frame_end", 99), "the shot now has other frames"),
+}
+HARMLESS = {
+    "the frame": lambda: bpy.context.scene.frame_set(30),
+    "the selection": lambda: thing("Wall").select_set(True),
+    "names": lambda: [setattr(obj, "name", f"{obj.name} 2") for obj in (thing("Hero"), thing("Wall"), shot().id_data)],
+    "a lamp": lambda: link("Lamp", bpy.data.lights.new("Lamp", "SUN")),
+    "a loose Empty": lambda: link("Note", None),
+    "another camera": lambda: camera("Other", (0, 0, 0)),
+    "an ignored tuft": lambda: moved(thing("Tuft")),
+    "a folded modifier": lambda: setattr(thing("Wall").modifiers[0], "show_expanded", False),
+    "the size of the render": lambda: setattr(bpy.context.scene.render, "resolution_percentage", 50),
+}
+
+
+@pytest.fixture
+def baked(scene, hero):
+    wall = cuboid("Wall", (9, 0, 0), (10, 1, 1))
+    wall.parent = link("Root", None)
+    wall.modifiers.new("Array", "ARRAY")
+    key(cuboid("Door", (-9, 0, 0), (-8, 1, 1)), "location", [(0, 0, 0), (0, 1, 0)])
+    link("Volume", None).location.x = 20
+    collection_of("Grass", cuboid("Tuft", (5, 5, 0), (6, 6, 1)))
+    stray = {"frame": 999, "location": (0, 0, 9), "rotation": (0, 0, 0)}
+    api.bake(api.Shot(target="Hero", keep_out=["Volume"], ignore=["Grass"], pins=[stray], quality="draft"))
+    assert listed()[0][1] == "Clean"
+    assert "Pins outside the range" in words("problems")
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_verdict_is_out_of_date_and_its_notes_go_after_a_change_to(baked, change):
+    edit, cause = CHANGES[change]
+    edit()
+    bpy.context.view_layer.update()
+    assert listed()[0][1] == "Out of date"
+    assert f"Out of date: {cause}" in words("camera")
+    assert "Pins outside" not in words("problems")
+
+
+@pytest.mark.parametrize("change", HARMLESS)
+def test_a_verdict_still_holds_after_a_change_to(baked, change):
+    HARMLESS[change]()
+    bpy.context.view_layer.update()
+    assert listed()[0][1] == "Clean"
+
+
+def test_an_edit_that_only_a_change_of_frame_takes_in_is_noticed(scene, baked):
+    moved(thing("Wall"))
+    scene.frame_set(9)
+    assert listed()[0][1] == "Out of date"
+
+
+def test_a_verdict_holds_again_once_the_edit_is_taken_back_or_audited(baked):
+    levels = []
+    for x in (1, 0, 2):
+        thing("Wall").location.x = x
+        bpy.context.view_layer.update()
+        levels.append(listed()[0][1])
+    bpy.ops.camerai.audit()
+    assert [*levels, listed()[0][1]] == ["Out of date", "Clean", "Out of date", "Clean"]
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_saved_file_knows_whether_its_verdicts_hold(baked, save, is_edited):
+    thing("Wall").location.x = is_edited
+    save()
+    bpy.ops.wm.open_mainfile(filepath="scene.blend")
+    assert listed()[0][1] == ("Out of date" if is_edited else "Clean")
+
+
+def test_what_has_keys_does_not_outdate_a_verdict_as_it_plays(scene):
+    cuboid("Floor", (-50, -50, -1), (50, 50, 0))
+    walker()
+    wall = cuboid("Wall", (9, 9, 0), (10, 10, 1))
+    key(wall.modifiers.new("Array", "ARRAY"), "count", [1, 2, 3])
+    key(wall, "hide_render", [False, True])
+    wall.shape_key_add()
+    key(wall.shape_key_add(), "value", [0, 1])
+    tree = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")
+    tree.interface.new_socket("Count", socket_type="NodeSocketInt")
+    cuboid("Hedge", (-9, 9, 0), (-8, 10, 1)).modifiers.new("Nodes", "NODES").node_group = tree
+    api.bake(api.Shot(target="Walker", quality="draft"))
+    key(shot(), "distance", [3, 4, 5])
+    key(scene.camera.data, "lens", [24, 25, 26])
+    bpy.ops.camerai.bake_chase()
+    for frame in (1, 3, 30):
+        scene.frame_set(frame)
+        staleness.forget()
+        assert listed()[0][1] == "Clean"
+
+
+def test_a_verdict_with_no_basis_is_not_passed_off_as_current(baked):
+    shot().basis = ""
+    assert "Out of date: an earlier CamerAI" in words("camera")
+
+
+@pytest.fixture
+def directed(scene):
+    talk(seconds=12)
+    bpy.ops.camerai.direct()
+    assert {row[1] for row in listed()} == {"Clean"}
+    assert "The Whole Cut Clean" in words("problems")
+
+
+def test_a_change_to_one_shot_outdates_that_one_and_the_cut_but_no_other(scene, directed):
+    scene.camerai.camera.camerai.screen_size = 2
+    first, *others = [row[1] for row in listed()]
+    assert (first, set(others)) == ("Out of date", {"Clean"})
+    assert "The Whole Cut Out of date" in words("problems")
+
+
+def test_a_cut_that_is_dragged_beyond_a_bake_outdates_the_shot_that_grows(scene, directed):
+    second = sorted((one for one in scene.timeline_markers if one.camera), key=lambda one: one.frame)[1]
+    second.frame += 20
+    assert [row[1] for row in listed()][:2] == ["Out of date", "Clean"]
+    assert "The Whole Cut Out of date" in words("problems")
+
+
+def test_a_swap_leaves_no_verdict_out_of_date(scene, directed):
+    scene.frame_set(120)
+    bpy.ops.camerai.swap_shot()
+    assert "Out of date" not in [row[1] for row in listed()]
+    assert "Out of date" not in words("problems")
+
+
+def test_a_crossing_flaws_the_shot_after_it_until_the_shot_before_changes(scene):
+    talk(seconds=4)
+    north = aimed("North", (0, 4, 1.6), (0, 0, 1.2), 30)
+    cut_by_hand((1, north), (49, aimed("South", (0, -4, 1.6), (0, 0, 1.2), 30)))
+    bpy.ops.camerai.audit_cut()
+    bpy.context.window_manager.camerai.row = 1
+    assert [row[1] for row in listed()] == ["Clean", "Flawed"]
+    assert [item.settings.kind for item in drawn("problems") if item.name == "camerai.remedy"] == ["crossing"]
+    moved(north)
+    assert [row[1] for row in listed()] == ["Out of date", "Clean"]
