@@ -18,8 +18,6 @@ Outcome = Report | Sequence[Report | str]
 class StepwiseOperator(Operator):
     """A button that runs long work. From the panel it shows progress, and Esc cancels. From a script it blocks."""
 
-    _report: Outcome | None = None
-
     def work(self, context: Context) -> Work[Outcome]:
         raise NotImplementedError
 
@@ -35,20 +33,23 @@ class StepwiseOperator(Operator):
             return self._refuse(error)
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
+        """Work that fits into the first slice ends here, with no redraw to wait for."""
         try:
             self._work = in_slices(self.work(context))
         except CameraiError as error:
             return self._refuse(error)
-        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+        context.window.cursor_set("WAIT")
+        outcome = self._advance(context)
+        context.window.cursor_set("DEFAULT")
+        if outcome == {"RUNNING_MODAL"}:
+            self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+            context.window_manager.modal_handler_add(self)
+        return outcome
 
     def modal(self, context: Context, event: Event) -> set[Any]:
         outcome = {"CANCELLED"}
         try:
-            if self._report:
-                outcome = self._succeed(self._report)
-            elif event.type != "ESC":
+            if event.type != "ESC":
                 outcome = self._advance(context) if event.type == "TIMER" else {"RUNNING_MODAL"}
         finally:
             if outcome != {"RUNNING_MODAL"}:
@@ -66,10 +67,8 @@ class StepwiseOperator(Operator):
         try:
             share = next(self._work)
         except StopIteration as done:
-            # Ending at the next event gives the sidebar the two redraws that it needs to make room for the report.
-            self._report = done.value
             redraw(context)
-            return {"RUNNING_MODAL"}
+            return self._succeed(done.value)
         except CameraiError as error:
             return self._refuse(error)
         context.workspace.status_text_set(f"{self.bl_label}: {share:.0%}    Esc to cancel")

@@ -23,6 +23,35 @@ bpy.context.preferences.view.show_tooltips = False
 bpy.context.preferences.view.smooth_view = 0
 bpy.ops.wm.save_userpref()
 """
+_SCENES = """
+import bpy
+from {package}.camerai_addon.demo.conversation import build_conversation
+from {package}.camerai_addon.demo.courtyard import build_demo
+build_demo()
+bpy.ops.wm.save_as_mainfile(filepath={walk!r})
+bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.name.startswith("Walker")])
+bpy.context.scene.frame_end = 288
+for rig in build_conversation(["Ana", "Ben"], 288, 24, (0, -4.5, 0)):
+    rig.select_set(False)
+bpy.ops.wm.save_as_mainfile(filepath={talk!r})
+"""
+
+# Pixels from the sidebar's top left corner, before there is any shot.
+FIRST_PICTURE = (50, 95)
+FIRST_BAKE = (130, 144)
+FIRST_DIRECT = (130, 176)
+# The same, once there is one. They hold whatever the shot and its verdict are.
+ROWS = [(130, 52), (130, 87), (130, 122), (130, 157)]
+SWAP = (215, 228)
+DISTANCE = (170, 389)
+LIVE_PREVIEW = (130, 457)
+BAKE = (130, 487)
+DIRECT = (130, 519)
+SHOT_MOVIE = (165, 549)
+CUT_MOVIE = (222, 549)
+PROBLEMS = (130, 757)
+# On the screen.
+CLOSE_UP = (1044, 278)  # once the first picture has been clicked
 
 
 def blender(home, *arguments):
@@ -37,11 +66,12 @@ def run_script(home, script):
 
 
 def install(home):
-    """Installs the zip from `make zip`."""
+    """Installs the zip from `make zip`. It leaves the demo's walk.blend there, and talk.blend, in which two talk."""
     (archive,) = (ROOT / "dist").glob("camerai-*-linux_x64.zip")
     command = ["--command", "extension", "install-file", "--repo", "user_default", "--enable", archive]
     blender(home, *command).check_returncode()
     run_script(home, _PREFERENCES)
+    run_script(home, _SCENES.format(package=PACKAGE, walk=str(home / "walk.blend"), talk=str(home / "talk.blend")))
 
 
 class Window:
@@ -50,7 +80,6 @@ class Window:
     def __init__(self, folder, display):
         self.folder = folder
         self.display = display
-        self.clicks = 0
 
     def ask(self, expression="None", after=""):
         """The value of an expression in Blender, after some statements. See watch.py for the names that it has."""
@@ -97,7 +126,6 @@ class Window:
     def click_at(self, x, y):
         self.point_at(x, y)
         self.xdotool("click 1")
-        self.clicks += 1
 
     def press(self, place):
         """Clicks at a place in the sidebar, and waits for any work to end."""
@@ -114,9 +142,21 @@ class Window:
         self.point_at(*start)
         self.xdotool("mousedown 1")
         self.settle()
-        self.point_at((start[0] + end[0]) // 2, end[1])
         self.point_at(*end)
         self.xdotool("mouseup 1")
+        self.finish()
+
+    def move_marker(self, frame, frames):
+        """Makes the timeline tall enough for its markers, clicks the one at a frame, and grabs it on by some frames."""
+        self.ask(after="(timeline,) = [one for one in window.screen.areas if one.type == 'DOPESHEET_EDITOR']")
+        edge = self.ask("window.height - timeline.y - timeline.height") - 2
+        self.drag((400, edge), (400, edge - 80))
+        self.ask(after="(keys,) = [one for one in timeline.regions if one.type == 'WINDOW']")
+        x = self.ask(f"keys.x + keys.view2d.view_to_region({frame}, 0, clip=False)[0]")
+        self.click_at(x, self.ask("window.height - keys.y") - 25)
+        for words in ("key g", f"type {frames}", "key Return"):
+            self.settle()
+            self.xdotool(words)
         self.finish()
 
     def key(self, keys):

@@ -151,6 +151,7 @@ def cut_to(scene: Scene, camera: Object, frame: int) -> None:
     marker = marker_at(scene, frame)
     if not marker:
         marker = scene.timeline_markers.new(camera.name, frame=time_of_cut(scene, frame))
+        marker.select = False  # or a drag of one cut would move them all
     elif marker.name == marker.camera.name:
         marker.name = camera.name
     marker.camera = camera

@@ -183,7 +183,14 @@ def _node_inputs(modifier: Any) -> Iterator[Any]:
         yield [_plain(getattr(socket, "default_value", None)) for node in tree.nodes for socket in node.inputs]
     path = modifier.path_from_id()
     if not any(curve.data_path.startswith(path) for curve in all_curves(modifier.id_data)):
-        yield [_plain(value) for value in modifier.values()]
+        yield [_plain(value) for value in _modifier_inputs(modifier)]
+
+
+def _modifier_inputs(modifier: Any) -> list[Any]:
+    if not hasattr(modifier, "properties"):  # they are custom properties up to Blender 5.0 at least
+        return list(modifier.values())
+    inputs = modifier.properties.inputs
+    return [getattr(getattr(inputs, one.identifier), "value", None) for one in inputs.bl_rna.properties]
 
 
 def _plain(value: Any) -> Any:

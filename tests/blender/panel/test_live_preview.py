@@ -184,7 +184,7 @@ def test_a_saved_file_has_no_trace_of_it_and_loading_switches_it_off(scene, shot
     save()
     following.tick()
     assert stand_in()
-    bpy.ops.wm.open_mainfile(filepath="scene.blend")
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
     spaces = [space for screen in bpy.data.screens for area in screen.areas for space in area.spaces]
     assert (census(), live.preview()) == (before, None)
     assert not any(space.use_local_camera for space in spaces if space.type == "VIEW_3D")

@@ -1,8 +1,11 @@
+from contextlib import suppress
+
 import bpy
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.camera import staleness
 from camerai.camerai_addon.blender.data.curves import fcurves_of
+from camerai.camerai_addon.blender.data.digests import Digests
 from camerai.camerai_addon.demo.shapes import link
 from films import aimed, cut_by_hand, talk
 from layouts import drawn, listed, words
@@ -118,7 +121,7 @@ def test_a_verdict_holds_again_once_the_edit_is_taken_back_or_audited(baked):
 def test_a_saved_file_knows_whether_its_verdicts_hold(baked, save, is_edited):
     thing("Wall").location.x = is_edited
     save()
-    bpy.ops.wm.open_mainfile(filepath="scene.blend")
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
     assert listed()[0][1] == ("Out of date" if is_edited else "Clean")
 
 
@@ -141,6 +144,25 @@ def test_what_has_keys_does_not_outdate_a_verdict_as_it_plays(scene):
         scene.frame_set(frame)
         staleness.forget()
         assert listed()[0][1] == "Clean"
+
+
+def test_a_set_with_every_kind_of_object_modifier_and_constraint_has_a_steady_digest(scene, hero):
+    kinds = bpy.ops.object.add.get_rna_type().properties["type"].enum_items.keys()
+    for kind in set(kinds) - {"GPENCIL" if bpy.app.version >= (4, 3) else "GREASEPENCIL"}:
+        bpy.ops.object.add(type=kind, location=(30, 30, 0))
+        key(bpy.context.object, "location", [(30, 30, 0)])
+    for kind in bpy.types.Modifier.bl_rna.properties["type"].enum_items.keys():  # noqa: SIM118
+        holder = cuboid(kind, (40, 40, 0), (41, 41, 1))
+        key(holder, "location", [(0, 0, 0)])
+        with suppress(RuntimeError, TypeError):  # it is not for a mesh
+            holder.modifiers.new(kind, kind)
+    for kind in bpy.types.Constraint.bl_rna.properties["type"].enum_items.keys():  # noqa: SIM118
+        holder.constraints.new(kind)
+    digests = set()
+    for frame in (1, 2):
+        scene.frame_set(frame)
+        digests.add(Digests().of_set(scene))
+    assert len(digests) == 1
 
 
 def test_a_verdict_with_no_basis_is_not_passed_off_as_current(baked):

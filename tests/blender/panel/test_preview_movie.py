@@ -66,6 +66,7 @@ def test_a_shot_has_just_its_own_frames_and_its_cameras_name_stays_a_name(scene,
     assert [mean > 0.5 for mean in brightness(tmp_path / "scene_Lit_Up_1_preview.mp4", tmp_path)] == [True, True]
 
 
+@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this build of Blender has no sound")
 def test_the_scenes_sound_is_in_the_movie(scene, cut, tmp_path):
     with wave.open(str(tmp_path / "tone.wav"), "wb") as file:
         file.setparams((1, 2, 8000, 0, "NONE", ""))
