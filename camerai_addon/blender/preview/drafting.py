@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...geometry.arrays import Floats, transform
+from ...geometry.arrays import Floats, resample, transform
 from ...geometry.lens import Lens
 from ...geometry.reach import Reach
 from ...goals.chase.policy import Policy
@@ -34,6 +34,7 @@ from ..rehearser import policy_for, proposer_for
 from ..resolving import reach_for, resolved
 from ..saved.shot import load_look, settings_of
 from ..survey import Reading, Survey, survey
+from .sampling import sampled, step_for
 
 _LENGTH = 4.0  # seconds of a draft
 _BEFORE = 0.25  # the share of it that comes before the playhead
@@ -117,7 +118,9 @@ class Drafter:
 
     def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Draft, bool]:
         """The draft, and whether it keeps to the part of the set that was read."""
-        found = resolved(shot, _with_optics(_only(self._survey, frames), shot, camera), load_look(camera))
+        surveyed = _with_optics(_only(self._survey, frames), shot, camera)
+        every_frame = surveyed.reading
+        found = resolved(shot, sampled(surveyed, step_for(surveyed)), load_look(camera))
         excerpt = found.excerpt
         kind = (bool(shot.profile), shot.model)
         if kind not in self._policies:
@@ -128,10 +131,10 @@ class Drafter:
         draft = Draft(
             frames=frames,
             runs=timing.planned_runs,
-            course=transform(excerpt.to_world, excerpt.target.centres),
-            channels=channels_of(excerpt, planned.track),
+            course=transform(excerpt.to_world, every_frame.excerpt.target.centres),
+            channels=resample(channels_of(excerpt, planned.track), excerpt.times, every_frame.excerpt.times),
             optics=optics,
-            lenses=_focal_lengths(found.direction.lens, shot, camera),
+            lenses=_focal_lengths(every_frame.direction.lens, shot, camera),
             mount=", ".join(planned.mount_names),
         )
         return draft, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)

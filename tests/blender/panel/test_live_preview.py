@@ -214,3 +214,20 @@ def test_a_shot_that_cannot_be_drafted_says_why_and_recovers(scene, shot):
     shot.bone = "head"
     following.tick()
     assert (live.preview().trouble, bool(stand_in())) == ("", True)
+
+
+def test_a_tripod_is_placed_for_all_of_a_long_shot_and_keeps_its_subject(scene, hero, space):
+    key(hero, "location", [(0, -0.02 * frame, 0) for frame in range(600)])
+    scene.frame_end = 600
+    scene.camerai.new_shot.mount = "tripod"
+    live.switch_on(space)
+    following.tick()
+    places = set()
+    for frame in (1, 203, 600):
+        scene.frame_set(frame)
+        following.tick()
+        places.add(stand_in().matrix_world.translation.to_tuple(4))
+        x, y, depth = world_to_camera_view(scene, stand_in(), hero.matrix_world @ hero.data.vertices[0].co)
+        assert (0 < x < 1, 0 < y < 1, depth > 0) == (True, True, True)
+    live.switch_off()
+    assert len(places) == 1
