@@ -8,14 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-import windows
+import real_window
 
 ROUNDS = 3  # each time is the median of these
 # The button's time runs from the click's arrival to the operator's end, with every redraw in between.
 STOPWATCH = f"""
 import time
-from {windows.PACKAGE}.camerai_addon.blender.capture import cache
-from {windows.PACKAGE}.operators.stepwise import StepwiseOperator
+from {real_window.PACKAGE}.camerai_addon.blender.capture import cache
+from {real_window.PACKAGE}.operators.stepwise import StepwiseOperator
 
 times = []
 
@@ -31,10 +31,10 @@ StepwiseOperator.invoke = noting_the_time(StepwiseOperator.invoke)
 StepwiseOperator.modal = noting_the_time(StepwiseOperator.modal)
 """
 CASES = {
-    "A chase of 27 s": ("walk", "", "bake_chase", windows.BAKE),
-    "A chase of 2 minutes": ("walk", "scene.frame_end = 2880", "bake_chase", windows.BAKE),
-    "A chase of 10 minutes": ("walk", "scene.frame_end = 14400", "bake_chase", windows.BAKE),
-    "Directing 12 s": ("talk", "", "direct", windows.DIRECT),
+    "A chase of 27 s": ("walk", "", "bake_chase", real_window.BAKE),
+    "A chase of 2 minutes": ("walk", "scene.frame_end = 2880", "bake_chase", real_window.BAKE),
+    "A chase of 10 minutes": ("walk", "scene.frame_end = 14400", "bake_chase", real_window.BAKE),
+    "Directing 12 s": ("talk", "", "direct", real_window.DIRECT),
 }
 
 
@@ -43,7 +43,7 @@ def row(home: Path, title: str) -> str:
     script = f"cache.forget(); began = time.perf_counter(); bpy.ops.camerai.{operator}()"
     scripted = []
     pressed = []
-    with TemporaryDirectory() as folder, windows.opened(home, home / f"{scene}.blend", Path(folder)) as window:
+    with TemporaryDirectory() as folder, real_window.opened(home, home / f"{scene}.blend", Path(folder)) as window:
         window.ask(after=f"{STOPWATCH}\n{setup}\n{script}\narea.tag_redraw()")
         for _ in range(ROUNDS):
             scripted.append(window.ask("time.perf_counter() - began", after=script))
@@ -58,6 +58,6 @@ def row(home: Path, title: str) -> str:
 if __name__ == "__main__":
     print("| Work | Script, s | Button, s | Ratio |")
     with TemporaryDirectory() as home:
-        windows.install(Path(home))
+        real_window.install(Path(home))
         for title in CASES:
             print(row(Path(home), title), flush=True)

@@ -12,25 +12,13 @@ from .sidebar import SubPanel, chosen_in_list, form, role_pickers, section, swit
 from .style import draw_style
 from .zones import draw_zones
 
-_ICONS: dict[str, Any] = {
-    "visibility": "HIDE_OFF",
-    "size": "FULLSCREEN_ENTER",
-    "vantage": "DRIVER_ROTATIONAL_DIFFERENCE",
-    "position": "MESH_GRID",
-    "line": "ARROW_LEFTRIGHT",
-    "span": "FULLSCREEN_ENTER",
-    "height": "EMPTY_SINGLE_ARROW",
-}
-
 
 class CAMERAI_UL_constraints(UIList):
     def draw_item(
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
-        icon = "HIDE_ON" if item.kind == "visibility" and not item.visible else _ICONS.get(item.kind, "DOT")
-        layout.label(
-            text=f"{KIND_LABELS[item.kind]}: {name_of_part(item.subject, item.part)}", icon=icon, translate=False
-        )
+        kind = "Out of View" if item.kind == "visibility" and not item.visible else KIND_LABELS[item.kind]
+        layout.label(text=f"{kind}: {name_of_part(item.subject, item.part)}", translate=False)
 
 
 class CAMERAI_PT_composition(SubPanel):

@@ -1,5 +1,5 @@
 import pytest
-from windows import install
+from real_window import install
 
 
 @pytest.fixture(scope="session")

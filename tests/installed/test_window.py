@@ -4,8 +4,8 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-import windows as at
-from windows import PACKAGE, opened
+import real_window as at
+from real_window import PACKAGE, opened
 
 CLEAN = "Clean: 100.0% fully in view, no collisions"
 CUTS = "sorted([marker.frame, marker.camera.name] for marker in scene.timeline_markers if marker.camera)"

@@ -6,7 +6,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from windows import ROOT, blender
+from real_window import ROOT, blender
 
 
 def test_the_command_bakes_the_open_file_with_the_bundled_wheels(home):

@@ -1,4 +1,4 @@
-"""Runs inside Blender's window: opens the CamerAI tab, and answers the questions that `windows.py` leaves for it."""
+"""Runs inside Blender's window: opens the CamerAI tab, and answers the questions that `real_window.py` leaves for it."""
 
 import json
 import os

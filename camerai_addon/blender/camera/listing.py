@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ..saved.callbacks import show_camera
 from ..saved.shot import current_camera, shown_camera
-from .shot_list import listed_frames, marked_shots, shots_of
+from .shot_list import listed_frames, marked_shots, shot_cameras
 
 
 class ListedShot(NamedTuple):
@@ -22,8 +22,10 @@ def listed_shots(scene: Any) -> list[ListedShot]:
     marked = [ListedShot(one.camera, one.first, one.last, True) for one in marked_shots(scene)]
     marked = [shot for shot in marked if shot.camera.type == "CAMERA"]
     in_the_cut = {shot.camera for shot in marked}
-    others = [camera for camera in shots_of(scene) if camera not in in_the_cut]
-    return [*marked, *(ListedShot(camera, *listed_frames(scene, camera), False) for camera in others)]
+    others = [
+        ListedShot(one, *listed_frames(scene, one), False) for one in shot_cameras(scene) if one not in in_the_cut
+    ]
+    return [*marked, *sorted(others, key=lambda shot: (shot.first, shot.camera.name))]
 
 
 def chosen_row(scene: Any, shots: list[ListedShot]) -> int:

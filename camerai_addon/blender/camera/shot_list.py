@@ -46,12 +46,17 @@ class MarkedShot(NamedTuple):
 
 
 def shots_of(scene: Scene) -> list[Object]:
-    """The cameras that hold a shot, in order of time. Takes that are yet to be chosen from count as one."""
+    """The cameras that hold a shot, in order of time."""
+    return sorted(shot_cameras(scene), key=lambda camera: (listed_frames(scene, camera)[0], camera.name))
+
+
+def shot_cameras(scene: Scene) -> list[Object]:
+    """The same, in any order. Takes that are yet to be chosen from count as one."""
     cameras: list[Any] = [obj for obj in scene.objects if obj.type == "CAMERA"]
     saved = [one for one in cameras if one.camerai.version and not one.library]
-    shown = [scene.camerai.camera, *(marker.camera for marker in scene.timeline_markers)]  # type: ignore[attr-defined]
+    shown = {scene.camerai.camera, *(marker.camera for marker in scene.timeline_markers)}  # type: ignore[attr-defined]
     shots = {shot_name(one): one for one in sorted(saved, key=lambda one: (one in shown, -one.camerai.rank))}
-    return sorted(shots.values(), key=lambda camera: (listed_frames(scene, camera)[0], camera.name))
+    return list(shots.values())
 
 
 def listed_frames(scene: Scene, camera: Any) -> tuple[int, int]:

@@ -84,14 +84,14 @@ def draw_on_screen() -> None:
             draw_label(f"Pin {row.frame}", spot - Vector((20, 30)), _PIN)
 
 
-def framings(profile: Profile, progress: float) -> Iterator[tuple[str, float | None, float | None, float | None]]:
-    """For each subject that has a position or a size: its role, and its x, y and size, so far along the ramps."""
+def framings(profile: Profile, progress: float) -> dict[str, dict[str, float]]:
+    """For each role that has a position or a size, the values of those so far along the ramps."""
     wanted: dict[str, dict[str, float]] = {}
     for one in sorted(profile.constraints, key=lambda one: one.weight):
         if one.kind in ("position", "size") and one.weight:
             values = {key: start + (end - start) * progress for key, (start, end) in one.values.items()}
             wanted.setdefault(one.subject, {}).update(values)
-    return ((role, values.get("x"), values.get("y"), values.get("size")) for role, values in wanted.items())
+    return wanted
 
 
 def _camera(context: Any) -> Any:
@@ -155,16 +155,19 @@ def _sights(trace: np.ndarray) -> tuple[Floats, Floats]:
 
 
 def _draw_framing(context: Any, camera: Any, viewer: Any) -> None:
-    """Draws a cross where each subject's middle should be, in a frame that its width or height should fill."""
+    """Draws a cross where each subject's middle should be, in a frame that its width or height should fill.
+
+    Looking room moves the subject to either side, so the cross is that much wider.
+    """
     outline = [viewer.matrix_world.normalized() @ corner for corner in viewer.data.view_frame(scene=context.scene)]
     corners = np.array([location_3d_to_region_2d(context.region, context.region_data, one) for one in outline])
     low = corners.min(axis=0)
     span = np.ptp(corners, axis=0)
-    for role, x, y, size in _wanted(context.scene, camera):
+    for role, x, y, size, room in _wanted(context.scene, camera):
         middle = np.array([x, y])
         half = size / 2
         box = middle + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[[0, 1, 1, 2, 2, 3, 3, 0]]
-        cross = middle + 10 / span * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+        cross = middle + np.maximum(10 / span, [room, 0]) * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
         draw_lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
         draw_label(
             "Subject" if role == TARGET else role.title(), low + span * (middle + half * np.array([-1, 1])), _GUIDE
@@ -188,7 +191,7 @@ def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
         mount = settings.profile.mount if settings.mount == DEFAULT_MOUNT else settings.mount
         now = range(scene.frame_current, scene.frame_current + 1)
         progress = float(ramp_over(now, first, last, frame_rate(scene), mount)[0])
-        for role, x, y, size in framings(profile, progress):
-            x = (0.5 if x is None else x) + settings.screen_x
-            y = (0.5 if y is None else y) + settings.screen_y
-            yield role, x, y, (size or 0) * settings.screen_size
+        for role, values in framings(profile, progress).items():
+            x = values.get("x", 0.5) + settings.screen_x
+            y = values.get("y", 0.5) + settings.screen_y
+            yield role, x, y, values.get("size", 0) * settings.screen_size, abs(values.get("room", 0))

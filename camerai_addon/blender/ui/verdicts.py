@@ -1,6 +1,8 @@
 """What the panel may say of a shot, or of the cut: the last audit that still holds, or why none does."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ...audit.report import BAD, CLEAN, FLAWED
@@ -52,7 +54,7 @@ def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
 
     if row := _judged(scene, shot, now):
         return _from_the_cut(scene, shot, row, own)
-    if own.level == UNCHECKED and any(_is_of(scene, row, shot) for row in scene.camerai.film.shots):
+    if own.level == UNCHECKED and _row_of(scene, shot):
         return own._replace(level=OUTDATED, reason="the camera or the scene has changed since the cut's audit")
     return own
 
@@ -82,16 +84,20 @@ def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict) -> Verdi
 def _judged(scene: Any, shot: ListedShot, now: Basis) -> Any:
     """What the cut's audit found of a shot, if that still holds."""
     film = scene.camerai.film
-    rows = film.shots if shot.is_marked and film.basis == cast_digest(film) else ()
-    return next((row for row in rows if _is_of(scene, row, shot) and row.basis == now.text), None)
+    row = _row_of(scene, shot)
+    return row if row and row.basis == now.text and film.basis == cast_digest(film) else None
 
 
-def _is_of(scene: Any, row: Any, shot: ListedShot) -> bool:
-    """An audit leaves out what a shot has beyond the scene's ends, or beyond the range that was directed."""
+def _row_of(scene: Any, shot: ListedShot) -> Any:
+    """The row of the cut's audit that has a shot's frames. That audit may have stopped short of its ends."""
     rows = scene.camerai.film.shots
-    starts_alike = row.first == shot.first or (row == rows[0] and row.first in shot.frames)
-    ends_alike = row.last == shot.last or (row == rows[-1] and row.last in shot.frames)
-    return starts_alike and ends_alike
+    place = bisect_left(rows, shot.first, key=attrgetter("first"))
+    if not shot.is_marked or place == len(rows):
+        return None
+    row = rows[place]
+    starts_alike = row.first == shot.first or (place == 0 and row.first in shot.frames)
+    ends_alike = row.last == shot.last or (place == len(rows) - 1 and row.last in shot.frames)
+    return row if starts_alike and ends_alike else None
 
 
 def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
