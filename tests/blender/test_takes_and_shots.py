@@ -102,7 +102,7 @@ def test_the_command_line_lists_shots_bakes_them_all_and_plots(hero, tmp_path, m
 def test_the_overlay_has_a_profiles_framing_along_its_ramps():
     text = """version = 1
     constraint = [{kind = "size", size = [0.2, 0.6]}, {kind = "position", x = 0.3}, {kind = "visibility"}]"""
-    assert list(framings(api.Profile.from_toml(text), 0.5)) == [("target", 0.3, None, pytest.approx(0.4))]
+    assert framings(api.Profile.from_toml(text), 0.5) == {"target": {"x": 0.3, "size": pytest.approx(0.4)}}
 
 
 def test_takes_keep_the_bake_that_is_there_and_a_take_that_was_renamed(scene, hero):

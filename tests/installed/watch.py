@@ -1,4 +1,4 @@
-"""Runs inside Blender's window: opens the CamerAI tab, and answers the questions that `real_window.py` leaves for it."""
+"""Runs inside Blender's window: opens the CamerAI tab, and answers the questions of `real_window.py`."""
 
 import json
 import os
