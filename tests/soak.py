@@ -11,7 +11,10 @@ import bpy
 import camerai
 import numpy as np
 from camerai import api
+from camerai.camerai_addon.blender.camera.staleness import why_outdated
 from camerai.camerai_addon.blender.capture import cache
+from camerai.camerai_addon.blender.preview.drafting import Drafter
+from camerai.camerai_addon.blender.saved.shot import load_shot
 from camerai.camerai_addon.geometry.arrays import length
 from camerai.camerai_addon.shot.mounts import MOUNTS
 from scenes import camera, cuboid, key, keys_of, poses_of
@@ -149,7 +152,18 @@ def check(seed):
     spans = [range(problem.first, problem.last + 1) for problem in report.problems if problem.kind == "collision"]
     assert found <= {frame for span in spans for frame in span}
     assert len(found) <= report.collisions
+    check_panel(bpy.data.objects[report.camera], (first + last) // 2)
     return len(found)
+
+
+def check_panel(shot, frame):
+    """Checks that a new verdict holds, and that the shot can be drafted."""
+    scene = bpy.context.scene
+    assert why_outdated(scene, shot) is None
+    if shot.camerai.version and not shot.camerai.use_repair:
+        draft = Drafter().draft(load_shot(scene, shot), shot, frame)
+        assert draft.serves(frame)
+        assert np.isfinite(draft.channels).all() and (draft.lenses > 0).all()
 
 
 def check_mount(mount, seed):

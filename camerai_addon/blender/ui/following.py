@@ -3,6 +3,7 @@
 It runs on a timer and not at each frame, so a script's own `frame_set` never changes the panel's camera under it.
 """
 
+import traceback
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,10 +38,20 @@ def tick() -> float:
         with bpy.context.temp_override(window=windows[0]):  # a timer has no window, and so not its view layer
             if follow_playhead(bpy.context.scene):
                 redraw("UI")
-            if live.refresh(bpy.context):
-                redraw("UI", "WINDOW")
+            _refresh_preview()
             wireframes.keep_clear(bpy.context)
     return _LIVE_INTERVAL if live.preview() else _INTERVAL
+
+
+def _refresh_preview() -> None:
+    try:
+        has_changed = live.refresh(bpy.context)
+    except Exception:  # Blender would drop the timer, and the viewports would be left on a draft for good
+        traceback.print_exc()
+        live.switch_off()
+        has_changed = True
+    if has_changed:
+        redraw("UI", "WINDOW")
 
 
 def follow_playhead(scene: Any) -> bool:
