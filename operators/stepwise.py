@@ -49,7 +49,9 @@ class StepwiseOperator(Operator):
     def modal(self, context: Context, event: Event) -> set[Any]:
         outcome = {"CANCELLED"}
         try:
-            if event.type != "ESC":
+            if event.type == "ESC":
+                self.report({"INFO"}, f"{self.bl_label}: cancelled, and nothing was changed")
+            else:
                 outcome = self._advance(context) if event.type == "TIMER" else {"RUNNING_MODAL"}
         finally:
             if outcome != {"RUNNING_MODAL"}:

@@ -4,18 +4,22 @@ from typing import Any
 
 from bpy.types import Context
 
+from ..camerai_addon.audit.report import BAD, FLAWED
 from ..camerai_addon.blender.camera.listing import chosen_shot, listed_shots
+from ..camerai_addon.blender.camera.shot_list import shown_runs
 from ..camerai_addon.blender.data.character import Ties
+from ..camerai_addon.blender.directing.cut_audit import is_cut
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.ui.selection import NO_TARGET, panel_settings, picked_target
 from ..camerai_addon.blender.ui.verdicts import verdict_on
 from .framing import draw_framing, draw_live_preview
+from .problems import draw_remedy
 from .shot_list import draw_shot_list
 from .sidebar import VERDICT_ICONS, SidebarPanel, labelled, paragraph, role_pickers
 from .thumbnails import title
 
 _BUTTON_HEIGHT = 1.4  # rows
-_STATUS_LINES = 4
+_STATUS_LINES = 3
 
 
 class CAMERAI_PT_camera(SidebarPanel):
@@ -54,12 +58,28 @@ def _draw_shots(layout: Any, context: Any, count: int) -> None:
     movies.operator("camerai.preview_movie", text="Shot").of = "SHOT"
     movies.operator("camerai.preview_movie", text="Cut").of = "CUT"
 
-    if current_camera(context.scene):
-        verdict = verdict_on(context.scene, chosen_shot(context.scene))
-        words = f"{verdict}. Chosen as {verdict.why}" if verdict.why and not verdict.reason else str(verdict)
-        paragraph(layout, context, words, VERDICT_ICONS[verdict.level], _STATUS_LINES)
-    else:
+    _draw_status(layout, context, settings)
+
+
+def _draw_status(layout: Any, context: Any, settings: Any) -> None:
+    """The verdict, and under it the gravest problem's remedy, or else the audit that would check it again."""
+    scene = context.scene
+    shot = chosen_shot(scene) if scene.camerai.camera else None
+    if not shot:
         paragraph(layout, context, f"A new shot. {_whom(context, settings)}", "INFO", _STATUS_LINES)
+        layout.operator("camerai.audit")
+        return
+    verdict = verdict_on(scene, shot)
+    words = f"{verdict}. Chosen because {verdict.why}" if verdict.why and not verdict.reason else str(verdict)
+    paragraph(layout, context, words, VERDICT_ICONS[verdict.level], _STATUS_LINES)
+    if verdict.level in (FLAWED, BAD) and verdict.problems:
+        draw_remedy(layout, context, max(verdict.problems, key=_gravity))
+    else:
+        layout.operator("camerai.audit_cut" if shot.is_marked and is_cut(scene) else "camerai.audit")
+
+
+def _gravity(problem: Any) -> tuple[bool, int]:
+    return problem.kind in ("collision", "clipping"), problem.last - problem.first
 
 
 def _draw_subject_and_kind(layout: Any, context: Any, settings: Any) -> None:
@@ -72,8 +92,10 @@ def _draw_subject_and_kind(layout: Any, context: Any, settings: Any) -> None:
     hint = words.column(align=True)
     hint.active = False
     hint.scale_y = 0.8
-    hint.label(text="Click the picture for")
-    hint.label(text="another kind of shot")
+    camera = current_camera(context.scene)
+    shots = len(shown_runs(context.scene, camera)) if camera else 0
+    hint.label(text="A change goes for all" if shots > 1 else "Click the picture for")
+    hint.label(text=f"{shots} shots of this camera" if shots > 1 else "another kind of shot")
 
 
 def _draw_main_buttons(layout: Any, settings: Any) -> None:

@@ -10,9 +10,10 @@ from ..camerai_addon.blender.camera.staleness import why_outdated
 from ..camerai_addon.blender.ui.verdicts import UNCHECKED, Verdict, verdict_on, verdict_on_cut
 from ..camerai_addon.support.errors import CameraiError
 from ..operators.remedy import panel_remedy
-from .sidebar import VERDICT_ICONS, SubPanel, paragraph, section
+from .sidebar import VERDICT_ICONS, SubPanel, at_least, paragraph, section
 
 _A_PAGE = 5  # problems
+_ROOM = 30  # rows, which a full page and its notes seldom pass
 _ICONS: dict[str, Any] = {
     "collision": "ERROR",
     "clipping": "ERROR",
@@ -59,11 +60,28 @@ class CAMERAI_PT_problems(SubPanel):
         audits.operator("camerai.audit")
         audits.operator("camerai.audit_cut")
         layout.operator("camerai.rebake_all", icon="FILE_REFRESH")
-        if shot := chosen_shot(context.scene):
-            _draw_shot(layout, context, shot)
-        cut = verdict_on_cut(context.scene)
-        if cut.level != UNCHECKED and (body := section(layout, "The Whole Cut", is_open=True)):
-            _draw_words(body, context, cut)
+        shot = chosen_shot(context.scene)
+        if (body := section(layout, "Details")) and shot:
+            _draw_details(body, context, shot.camera)
+        findings = at_least(layout, _ROOM)
+        if shot:
+            _draw_shot(findings, context, shot)
+        if (cut := verdict_on_cut(context.scene)).level != UNCHECKED:
+            findings.separator()
+            findings.label(text="The Whole Cut")
+            _draw_words(findings, context, cut)
+
+
+def draw_remedy(layout: Any, context: Context, problem: Any) -> None:
+    buttons = layout.split(factor=0.25, align=True)
+    buttons.operator("camerai.go_to_frame", text="Go To").frame = problem.first
+    try:
+        label = panel_remedy(context, problem.kind).label
+    except CameraiError:  # its settings are half edited
+        return
+    remedy = buttons.operator("camerai.remedy", text=label)
+    for name in ("kind", "first", "last", "subject"):
+        setattr(remedy, name, getattr(problem, name))
 
 
 def _draw_shot(layout: Any, context: Any, shot: ListedShot) -> None:
@@ -74,37 +92,26 @@ def _draw_shot(layout: Any, context: Any, shot: ListedShot) -> None:
         layout.prop(session, "page", text=f"Page (1 to {pages})")
     start = (min(session.page, pages) - 1) * _A_PAGE
     for problem in verdict.problems[start : start + _A_PAGE]:
-        _draw_problem(layout.box(), context, problem)
+        box = layout.box()
+        paragraph(box, context, problem.name[0].upper() + problem.name[1:], _ICONS.get(problem.kind, "DOT"))
+        draw_remedy(box, context, problem)
     _draw_words(layout, context, verdict)
-    if verdict.why:
-        paragraph(layout, context, f"Chosen as {verdict.why}", "QUESTION")
 
-    settings = shot.camera.camerai
-    if settings.verdict and not why_outdated(context.scene, shot.camera) and (body := section(layout, "Details")):
-        paragraph(body, context, shot.camera.name, "CAMERA_DATA")
-        if settings.found_mount:
-            paragraph(body, context, f"Mount: {settings.found_mount}", "CON_CAMERASOLVER")
-        if settings.found_head:
-            paragraph(body, context, f"Head found: {settings.found_head}", "USER")
-        for outcome in settings.outcomes:
-            paragraph(body, context, outcome.name, _ICONS[outcome.kind])
+
+def _draw_details(layout: Any, context: Context, camera: Any) -> None:
+    settings = camera.camerai
+    paragraph(layout, context, camera.name, "CAMERA_DATA")
+    if not settings.verdict or why_outdated(context.scene, camera):
+        return
+    if settings.found_mount:
+        paragraph(layout, context, f"Mount: {settings.found_mount}", "CON_CAMERASOLVER")
+    if settings.found_head:
+        paragraph(layout, context, f"Head found: {settings.found_head}", "USER")
+    for outcome in settings.outcomes:
+        paragraph(layout, context, outcome.name, _ICONS[outcome.kind])
 
 
 def _draw_words(layout: Any, context: Context, verdict: Verdict) -> None:
     paragraph(layout, context, str(verdict), VERDICT_ICONS[verdict.level])
     for note in verdict.notes:
         paragraph(layout, context, note, "INFO")
-
-
-def _draw_problem(layout: Any, context: Context, problem: Any) -> None:
-    paragraph(layout, context, problem.name[0].upper() + problem.name[1:], _ICONS.get(problem.kind, "DOT"))
-    buttons = layout.split(factor=0.25, align=True)
-    jump = buttons.operator("camerai.go_to_frame", text="Go To")
-    jump.frame = problem.first
-    try:
-        label = panel_remedy(context, problem.kind).label
-    except CameraiError:  # its settings are half edited
-        return
-    remedy = buttons.operator("camerai.remedy", text=label)
-    for name in ("kind", "first", "last", "subject"):
-        setattr(remedy, name, getattr(problem, name))

@@ -7,8 +7,8 @@ from bpy.types import Context, UILayout, UIList
 
 from ..camerai_addon.blender.camera.listing import ListedShot, chosen_row, go_to, listed_shots
 from ..camerai_addon.blender.capture import cache
-from ..camerai_addon.blender.ui.following import look_through, redraw
 from ..camerai_addon.blender.ui.verdicts import verdict_on
+from ..camerai_addon.blender.ui.viewports import look_through, redraw_viewports
 from ..camerai_addon.shot.treatment import SIZES
 from .sidebar import VERDICT_ICONS, tall_list, two_lines
 
@@ -51,17 +51,16 @@ def show_row(row: int) -> None:
         with cache.camera_edits():
             go_to(scene, shot)
         look_through(bpy.context.space_data)
-        redraw("UI", "WINDOW")
+        redraw_viewports("UI", "WINDOW")
 
 
 def _details(scene: Any, shot: ListedShot, size: str) -> str:
     settings = shot.camera.camerai
     words = [SIZES[size].label] if size in SIZES else []
-    if settings.found_mount:
-        words.append(settings.found_mount.partition(", riding")[0].title())
-    if not settings.version:
-        words.append("your own camera")
     if not shot.is_marked and any(marker.camera for marker in scene.timeline_markers):
-        words.append("not cut to")
-    text = ", ".join(words)
-    return text[:1].upper() + text[1:]
+        return ", ".join(["Unused", *words])
+    if not settings.version:
+        words.append("own camera" if words else "Own camera")
+    elif settings.found_mount:
+        words.append(settings.found_mount.partition(", riding")[0].title())
+    return ", ".join(words)

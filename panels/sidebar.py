@@ -9,7 +9,7 @@ from bpy.types import Context, Panel, UILayout
 from ..camerai_addon.audit.report import BAD, CLEAN, FLAWED
 from ..camerai_addon.blender.saved.callbacks import roles_named
 from ..camerai_addon.blender.saved.film_properties import CAMERAI_PG_film
-from ..camerai_addon.blender.ui.verdicts import OUTDATED, UNBAKED, UNCHECKED
+from ..camerai_addon.blender.ui.verdicts import CUT_UNCHECKED, DELETED, OUTDATED, UNBAKED, UNCHECKED
 
 VERDICT_ICONS: dict[str, Any] = {
     CLEAN: "CHECKMARK",
@@ -18,6 +18,8 @@ VERDICT_ICONS: dict[str, Any] = {
     OUTDATED: "FILE_REFRESH",
     UNBAKED: "RADIOBUT_OFF",
     UNCHECKED: "QUESTION",
+    CUT_UNCHECKED: "QUESTION",
+    DELETED: "TRASH",
 }
 _MARGINS = 92  # pixels beside a label at a UI scale of 1: the tabs, the panel's edges, a box's, and an icon
 _LABEL_SHARE = 0.4  # of a row, as in Blender's own forms
@@ -83,6 +85,16 @@ def two_lines(layout: Any, icon: Any) -> tuple[Any, Any]:
     lines = row.column(align=True)
     lines.scale_y = 0.5
     return lines.row(align=True), lines.row(align=True)
+
+
+def at_least(layout: Any, rows: int) -> Any:
+    """A column that takes up so many rows or more. A sidebar that is scrolled down jumps when a panel gets shorter."""
+    both = layout.row(align=True)
+    strut = both.column()
+    strut.ui_units_x = 0.01
+    strut.scale_y = rows
+    strut.label(text="")
+    return both.column()
 
 
 def role_pickers(layout: Any, settings: Any) -> None:

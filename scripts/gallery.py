@@ -15,7 +15,7 @@ from camerai.camerai_addon.demo.contact_sheet import render_contact_sheet
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import Colour, Point, box, bush, drum
 from camerai.camerai_addon.shot.presets import CHASE, FILM, GAME, OWN, thumbnail_of
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 FOLDER = Path(__file__).parents[1] / "docs/images/presets"
 BLUE = (0.03, 0.2, 0.7)
@@ -115,8 +115,8 @@ def write_thumbnail(preset: str) -> None:
     thumbnail = Image.fromarray(np.vstack(shown))
     thumbnail_of(preset).parent.mkdir(exist_ok=True)
     thumbnail.save(thumbnail_of(preset), quality=85)
-    if preset == "medium":  # a preset of the user's own has no picture, so it gets a blank one of the same shape
-        Image.new("RGB", THUMBNAIL, thumbnail.resize((1, 1)).getpixel((0, 0))).save(thumbnail_of(OWN))
+    if preset == "medium":  # a preset of the user's own has no picture, so it gets a grey blur
+        thumbnail.convert("L").filter(ImageFilter.GaussianBlur(5)).save(thumbnail_of(OWN))
 
 
 if __name__ == "__main__":

@@ -49,7 +49,8 @@ BAKE = (130, 487)
 DIRECT = (130, 519)
 SHOT_MOVIE = (165, 549)
 CUT_MOVIE = (222, 549)
-PROBLEMS = (130, 757)
+REMEDY = (160, 633)
+PROBLEMS = (130, 765)
 # On the screen.
 CLOSE_UP = (1044, 278)  # once the first picture has been clicked
 

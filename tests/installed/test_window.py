@@ -73,7 +73,10 @@ def test_a_scene_is_directed_a_shot_swapped_a_cut_moved_and_directing_again_undo
     swapped = window.ask(CUTS)
     assert [row for row, (old, new) in enumerate(zip(directed, swapped, strict=True)) if old != new] == [1]
 
+    rows = (*window.in_sidebar(20, 35), *window.in_sidebar(230, 175))
+    listed = window.picture().crop(rows)
     window.move_marker(directed[2][0], 15)
+    assert window.picture().crop(rows).tobytes() != listed.tobytes()
     moved = window.ask(CUTS)
     assert moved[2][0] == directed[2][0] + 15
     window.press(at.DIRECT)
@@ -127,6 +130,37 @@ def test_a_change_is_previewed_and_baked_and_nothing_is_left_behind(open_window)
     window.press(at.LIVE_PREVIEW)
     window.key("ctrl+z")  # to a step that was made during a preview
     assert not window.ask(LEFT_BEHIND)
+
+
+def test_a_preview_outlasts_a_visit_to_another_scene_or_workspace_and_leaves_no_local_camera(open_window):
+    window = open_window("walk")
+    window.press(at.FIRST_BAKE)
+    window.press(at.LIVE_PREVIEW)
+    window.type_into(at.DISTANCE, "6")
+    window.ask(after="home = scene; layout = window.workspace; viewport = space")
+    visits = (
+        "window.workspace = bpy.data.workspaces['Sculpting']",
+        "bpy.ops.wm.save_mainfile()",
+        "window.workspace = layout",
+    )
+    for visit in visits:
+        window.ask(after=visit)
+        window.settle()
+    assert window.ask("viewport.region_3d.view_perspective") == "CAMERA"
+    for visit in ("window.scene = bpy.data.scenes.new('Other')", "window.scene = home"):
+        window.ask(after=visit)
+        window.settle()
+    window.press(at.LIVE_PREVIEW)
+    assert window.ask(f"space.camera == scene.camera, {LEFT_BEHIND}") == [True, False]
+
+
+def test_the_button_under_a_bad_verdict_is_its_remedy(open_window):
+    window = open_window("walk")
+    window.ask(after="scene.camerai.new_shot.mount = 'tripod'")
+    window.press(at.FIRST_BAKE)
+    assert window.ask("scene.camera.camerai.verdict").startswith("Bad")
+    window.press(at.REMEDY)
+    assert window.ask("scene.camera.camerai.verdict") == CLEAN
 
 
 def test_two_clicks_make_a_movie_of_a_cut_and_change_no_output_setting(open_window, tmp_path):

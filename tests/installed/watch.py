@@ -13,7 +13,7 @@ names = {"bpy": bpy}
 
 def look_round():
     window = bpy.context.window_manager.windows[0]
-    (area,) = [area for area in window.screen.areas if area.type == "VIEW_3D"]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
     (sidebar,) = [region for region in area.regions if region.type == "UI"]
     space = area.spaces.active
     if not space.show_region_ui:

@@ -11,7 +11,7 @@ from ...shot.shot import Shot, unusual_settings
 from ...support.errors import CameraiError
 from ..capture import cache
 from ..data.curves import is_animated
-from ..data.digests import Digests, digest_of_text, keys_digest, motion_digest
+from ..data.digests import Digests, digest_of_text, keys_digest, motion_digest, shaping_digest
 from ..data.timeline import frame_range
 from ..saved.callbacks import shot_name
 from ..saved.properties import OBJECT_SETTINGS
@@ -61,7 +61,7 @@ class Reader:
             lens=lens_digest(camera),
             format=format_digest(scene),
             settings=digest_of_text([_settings(scene, camera), self.named_digests(scene, camera.camerai)]),
-            keys=motion_digest(camera) + sum(map(self.digests.motion, leaders)) + len(camera.constraints),
+            keys=motion_digest(camera) + shaping_digest(camera) + sum(map(self.digests.motion, leaders)),
         )
 
     def set_digest(self, scene: Any, settings: Any) -> int:

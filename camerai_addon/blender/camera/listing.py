@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from ..saved.callbacks import show_camera
-from ..saved.shot import current_camera, shown_camera
+from ..saved.shot import shown_camera
 from .shot_list import listed_frames, marked_shots, shot_cameras
 
 
@@ -30,7 +30,7 @@ def listed_shots(scene: Any) -> list[ListedShot]:
 
 def chosen_row(scene: Any, shots: list[ListedShot]) -> int:
     """The row of the panel's camera that is nearest to the playhead, or -1 where it has none."""
-    camera = current_camera(scene)
+    camera = scene.camerai.camera  # even a deleted one, which a marker may still show
     frame = scene.frame_current
     own = [row for row, shot in enumerate(shots) if shot.camera == camera]
     return min(own, key=lambda row: max(shots[row].first - frame, frame - shots[row].last), default=-1)

@@ -26,6 +26,7 @@ _EDITABLE = ("OBJECT", "MESH", "CURVE", "ARMATURE", "ACTION", "COLLECTION", "NOD
 @dataclass
 class _State:
     reader: Reader = field(default_factory=Reader)
+    edits: int = 0
 
 
 _state = _State()
@@ -34,6 +35,11 @@ _state = _State()
 def reader() -> Reader:
     """The reader for the panel. Edits reach it through `HANDLERS`."""
     return _state.reader
+
+
+def edits_noticed() -> int:
+    """A count that grows whenever the scene is edited."""
+    return _state.edits
 
 
 def why_stale(scene: Scene, camera: Any) -> str | None:
@@ -75,6 +81,7 @@ def forget(*_: Any) -> None:
 
 @bpy.app.handlers.persistent
 def _notice_edits(_: Scene, graph: Depsgraph) -> None:
+    _state.edits += 1
     if reader().digests:
         reader().forget([update.id.original for update in graph.updates])
 

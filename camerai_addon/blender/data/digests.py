@@ -61,7 +61,7 @@ class Digests:
     def whole(self, obj: Any) -> int:
         """Stands for its motion, its shape, and all that is set on it which could change those."""
         if obj.session_uid not in self._shapes:
-            self._shapes[obj.session_uid] = digest_of_text(list(_shaping(obj)))
+            self._shapes[obj.session_uid] = shaping_digest(obj)
         mesh = self._mesh(obj.data) if obj.type == "MESH" else 0
         parent = self.motion(obj.parent) if obj.parent else None
         return digest_of_text((self.motion(obj), self._shapes[obj.session_uid], mesh, parent))
@@ -86,6 +86,10 @@ def digest_of_text(facts: Any) -> int:
 
 def motion_digest(obj: Object) -> int:
     return _digest_of_numbers(_motion_numbers(obj))
+
+
+def shaping_digest(obj: Object) -> int:
+    return digest_of_text(list(_shaping(obj)))
 
 
 def keys_digest(holder: Any) -> int:
@@ -144,8 +148,10 @@ def _shaping(obj: Any) -> Iterator[Any]:
     """What is set on an object, apart from its keys, its place and its mesh."""
     animated = {curve.data_path for curve in all_curves(obj)}
     bones = obj.pose.bones if obj.pose else ()
-    yield obj.instance_type, obj.parent_bone
-    yield _unkeyed(obj, ("visible_camera", "delta_location", "delta_rotation_euler", "delta_scale"), animated)
+    yield obj.instance_type, obj.parent_bone, _plain(obj.matrix_parent_inverse)
+    yield _unkeyed(
+        obj, ("visible_camera", "delta_location", "delta_rotation_euler", "delta_scale", "rotation_mode"), animated
+    )
     for bone in bones:
         yield bone.bone.head_local[:], bone.bone.tail_local[:], _unkeyed(bone, _PLACEMENT, animated)
     for part in [*obj.modifiers, *obj.constraints, *(one for bone in bones for one in bone.constraints)]:

@@ -17,8 +17,9 @@ from ..camera.staleness import reader, why_outdated, why_stale
 from ..capture import cache
 from ..data.digests import keys_digest
 from ..saved.shot import current_camera, load_look
-from ..ui.selection import NO_TARGET, panel_settings, panel_shot, picked_target
+from ..ui.selection import NO_TARGET, hold_target, panel_settings, panel_shot, picked_target
 from ..ui.time_slicing import is_working
+from ..ui.viewports import all_viewports, is_in_camera_view, look_through, open_viewports
 from . import stand_in
 from .drafting import Draft, Drafter
 
@@ -70,6 +71,7 @@ def switch_off(*_: Any) -> None:
     if _state.preview:
         bpy.app.handlers.frame_change_post.remove(_follow_frame)
     _state.preview = None
+    hold_target(None)
 
 
 @persistent
@@ -80,7 +82,7 @@ def withdraw(*_: Any) -> None:
     """
     camera = stand_in.stand_in()
     if camera and _state.preview:
-        looking = [space for space in _open_viewports() if space.camera == camera and is_in_camera_view(space)]
+        looking = [space for space in all_viewports() if space.camera == camera and is_in_camera_view(space)]
         _state.preview.waiting_views += [space.as_pointer() for space in looking]
     stand_in.remove()
 
@@ -105,25 +107,22 @@ def refresh(context: Any) -> bool:
         own.draft = None
         own.trouble = str(error)
     is_new = own.draft is not before[0] or bool(own.draft) != bool(stand_in.stand_in())
-    if is_new or (own.draft and not all(space.use_local_camera for space in _open_viewports())):
+    if is_new or (own.draft and stand_in.viewports_to_attach()):
         with cache.own_edits():
             if own.draft:
                 stand_in.show(own.draft, camera, context.scene.frame_current)
             else:
                 stand_in.remove()
-    for space in _open_viewports():
+    for space in open_viewports():
         if space.camera and space.as_pointer() in own.waiting_views:
-            space.region_3d.view_perspective = "CAMERA"
+            look_through(space)
             own.waiting_views = [address for address in own.waiting_views if address != space.as_pointer()]
     return is_new or (own.trouble, own.is_behind) != before[1:]
 
 
-def is_in_camera_view(space: Any) -> bool:
-    return bool(space.region_3d) and space.region_3d.view_perspective == "CAMERA"
-
-
 def _redraft(own: Preview, context: Any, camera: Any) -> None:
     scene = context.scene
+    hold_target(picked_target(context))
     if not picked_target(context):
         own.asked = None
         raise CameraiError(NO_TARGET)
@@ -197,10 +196,6 @@ def _scene_state(context: Any, camera: Any) -> Any:
             scene.frame_preview_end,
         ),
     )
-
-
-def _open_viewports() -> list[Any]:
-    return [space for window in bpy.context.window_manager.windows for space in stand_in.viewports(window.screen)]
 
 
 @persistent

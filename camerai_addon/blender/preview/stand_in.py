@@ -3,17 +3,20 @@
 It is in no scene, so it never renders, and nothing can depend on it. Each viewport has it as its local camera.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
 from mathutils import Euler, Matrix
 
 from ..camera.optics import Optics
+from ..ui.viewports import all_viewports, open_viewports
 from .drafting import Draft
 
 _NAME = ".CamerAI Preview"  # Blender leaves a name with a dot out of its menus
 _LOOKS = (*Optics._fields, "show_passepartout", "passepartout_alpha", "show_composition_thirds", "show_safe_areas")
+
+# The addresses of the viewports that have it. Blender gives those another camera when their scene is switched.
+_attached: set[int] = set()
 
 
 def stand_in() -> Any:
@@ -32,11 +35,17 @@ def show(draft: Draft, like: Any, frame: int) -> None:
     for name, value in draft.optics.items():
         setattr(camera.data, name, value)
     pose(draft, frame)
-    for window in bpy.context.window_manager.windows:
-        for space in viewports(window.screen):
-            if not space.use_local_camera:
-                space.use_local_camera = True  # first, or the scene would get the camera too
-                space.camera = camera
+    for space in viewports_to_attach():
+        space.use_local_camera = True  # first, or the scene would get the camera too
+        space.camera = camera
+        _attached.add(space.as_pointer())
+
+
+def viewports_to_attach() -> list[Any]:
+    """The open viewports that do not have the stand-in yet, or no longer."""
+    camera = stand_in()
+    free = [space for space in open_viewports() if not space.use_local_camera or space.as_pointer() in _attached]
+    return [space for space in free if not (camera and space.camera == camera and space.use_local_camera)]
 
 
 def pose(draft: Draft, frame: int) -> None:
@@ -52,13 +61,10 @@ def pose(draft: Draft, frame: int) -> None:
 def remove() -> None:
     """Gives the viewports back to the scene's camera, and deletes the stand-in."""
     camera = stand_in()
-    for screen in bpy.data.screens if camera else ():
-        for space in viewports(screen):
-            if space.camera == camera:
-                space.use_local_camera = False
+    for space in all_viewports() if camera or _attached else ():
+        if space.as_pointer() in _attached or (camera and space.camera == camera):
+            space.camera = bpy.context.scene.camera  # which Blender itself does only in a workspace that is open
+            space.use_local_camera = False
+    _attached.clear()
     if leftovers := [block for block in (camera, bpy.data.cameras.get((_NAME, None))) if block]:
         bpy.data.batch_remove(leftovers)
-
-
-def viewports(screen: Any) -> Iterator[Any]:
-    return (space for area in screen.areas for space in area.spaces if space.type == "VIEW_3D")

@@ -16,6 +16,7 @@ _PATH = (0.3, 0.85, 1.0, 1.0)
 _COURSE = (1.0, 0.8, 0.2, 1.0)
 _BACKING = (0.0, 0.0, 0.0, 0.6)
 _PLAN = 110.0  # pixels along the side of the plan, at a UI scale of 1
+_CORNER = (61.0, 118.0)  # pixels from the top left, which is under the name of the view
 _EDGE = 14.0  # pixels round it
 
 
@@ -33,12 +34,13 @@ def draw_on_screen() -> None:
     if not (preview := live.preview()):
         return
     scale = context.preferences.system.ui_scale
-    draw_label(f"Live preview: {_status(preview)}", (_EDGE * scale, _EDGE * scale / 2), _PATH)
+    corner = np.array([_CORNER[0] * scale, context.region.height - _CORNER[1] * scale])
+    draw_label(f"Live preview: {_status(preview)}", corner, _PATH)
     if not (draft := _draft(context)):
         return
     now = draft.row_at(context.scene.frame_current)
     if _looks_through(context):
-        _draw_plan(draft, now, scale)
+        _draw_plan(draft, now, corner, scale)
     elif spot := location_3d_to_region_2d(context.region, context.region_data, draft.channels[now, :3].tolist()):
         draw_label("Draft", spot, _PATH)
 
@@ -60,12 +62,12 @@ def _looks_through(context: Any) -> bool:
     return context.region_data.view_perspective == "CAMERA" and context.space_data.camera == stand_in()
 
 
-def _draw_plan(draft: Draft, now: int, scale: float) -> None:
+def _draw_plan(draft: Draft, now: int, corner: Floats, scale: float) -> None:
     """The path and the subject's course from above, since a camera cannot see its own path."""
     points = np.stack([draft.channels[:, :2], draft.course[:, :2]])
     low = points.min(axis=(0, 1))
     high = points.max(axis=(0, 1))
-    middle = scale * (np.array([_EDGE, 2.5 * _EDGE]) + _PLAN / 2)
+    middle = corner + scale * (_PLAN + _EDGE / 2) / 2 * np.array([1, -1])
     zoom = scale * (_PLAN - _EDGE) / max((high - low).max(), 1e-6)
     path, course = np.pad(middle + zoom * (points - (low + high) / 2), [(0, 0), (0, 0), (0, 1)])
     across = scale * np.array([(-_PLAN / 2, 0), (_PLAN / 2, 0)])

@@ -10,11 +10,14 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
+from ..camera.basis import format_digest
 from ..camera.shot_list import marked_shot_at, shown_runs
+from ..camera.staleness import edits_noticed
 from ..preview import live
 from ..saved.shot import current_camera
 from . import wireframes
 from .time_slicing import is_working
+from .viewports import redraw_viewports
 
 _INTERVAL = 0.1  # seconds
 _LIVE_INTERVAL = 0.02
@@ -26,6 +29,7 @@ class _Seen:
 
     frame: int | None = None
     shot: tuple[int, int] | None = None
+    news: Any = None  # stands for all that the sidebar was last drawn from
 
 
 _seen = _Seen()
@@ -36,8 +40,9 @@ def tick() -> float:
     windows = bpy.context.window_manager.windows
     if windows and not (is_working() or bpy.app.is_job_running("RENDER")):
         with bpy.context.temp_override(window=windows[0]):  # a timer has no window, and so not its view layer
-            if follow_playhead(bpy.context.scene):
-                redraw("UI")
+            has_followed = follow_playhead(bpy.context.scene)
+            if _has_news(bpy.context.scene) or has_followed:
+                redraw_viewports("UI")
             _refresh_preview()
             wireframes.keep_clear(bpy.context)
     return _LIVE_INTERVAL if live.preview() else _INTERVAL
@@ -51,7 +56,7 @@ def _refresh_preview() -> None:
         live.switch_off()
         has_changed = True
     if has_changed:
-        redraw("UI", "WINDOW")
+        redraw_viewports("UI", "WINDOW")
 
 
 def follow_playhead(scene: Any) -> bool:
@@ -80,18 +85,13 @@ def follow_playhead(scene: Any) -> bool:
     return is_another
 
 
-def look_through(space: Any) -> None:
-    """Takes a viewport to its camera. Any other kind of space is left alone."""
-    if getattr(space, "region_3d", None):
-        space.region_3d.view_perspective = "CAMERA"
-
-
-def redraw(*kinds: str) -> None:
-    """Has each 3D Viewport draw some kinds of its regions again. During playback, Blender leaves the sidebar out."""
-    areas = [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
-    for region in [region for area in areas if area.type == "VIEW_3D" for region in area.regions]:
-        if region.type in kinds:
-            region.tag_redraw()
+def _has_news(scene: Any) -> bool:
+    """Whether the list or a verdict may have changed. Blender redraws a sidebar for few of the edits that do that."""
+    cuts = [(marker.frame, marker.camera and marker.camera.session_uid) for marker in scene.timeline_markers]
+    news = (edits_noticed(), cuts, scene.frame_start, scene.frame_end, scene.use_preview_range, format_digest(scene))
+    is_new = news != _seen.news
+    _seen.news = news
+    return is_new
 
 
 @persistent

@@ -9,11 +9,15 @@ from ...audit.report import BAD, CLEAN, FLAWED
 from ..camera.basis import Basis, cast_digest
 from ..camera.keys import has_bake
 from ..camera.listing import ListedShot, listed_shots
+from ..camera.shot_list import marked_shots
 from ..camera.staleness import reader, why_outdated, why_stale
+from ..saved.shot import in_scene
 
 OUTDATED = "out of date"
 UNBAKED = "not baked"
 UNCHECKED = "not audited"
+CUT_UNCHECKED = "cut unchecked"  # for a clean shot, where the audit of the cut to it does not hold
+DELETED = "deleted"
 OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
 OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "speaker_unseen", "unmet_note")
 
@@ -31,7 +35,7 @@ class Verdict(NamedTuple):
 
     @property
     def holds(self) -> bool:
-        return self.level in (CLEAN, FLAWED, BAD)
+        return self.level in (CLEAN, FLAWED, BAD, CUT_UNCHECKED)
 
     def __str__(self) -> str:
         return f"{self.level.capitalize()}: {self.reason}" if self.reason else self.level.capitalize()
@@ -39,24 +43,32 @@ class Verdict(NamedTuple):
 
 def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
     """The cut's audit comes first, since it is about just these frames. A camera's own takes in its other shots."""
+    if not in_scene(scene, shot.camera):
+        return Verdict(DELETED, "its camera is gone; direct again, or delete its marker")
+    now = reader().basis(scene, shot.camera)
+    verdict = _own_verdict(scene, shot, now)
+    row = _judged(scene, shot, now)
+    is_cut_judged = bool(row) and _shot_before_holds(scene, shot)
+    if row:
+        verdict = _from_the_cut(scene, shot, row, verdict, is_cut_judged)
+    elif verdict.level == UNCHECKED and _row_of(scene, shot):
+        return verdict._replace(level=OUTDATED, reason="the camera or the scene has changed since the cut's audit")
+    if verdict.level == CLEAN and shot.is_marked and not is_cut_judged and len(marked_shots(scene)) > 1:
+        return verdict._replace(level=CUT_UNCHECKED, reason="the shot is clean, but how it cuts is not known")
+    return verdict
+
+
+def _own_verdict(scene: Any, shot: ListedShot, now: Basis) -> Verdict:
     camera = shot.camera
     settings = camera.camerai
-    now = reader().basis(scene, camera)
-    own = Verdict(UNBAKED, subject=settings.target.name if settings.target else "", size=settings.found_size)
+    blank = Verdict(UNCHECKED, subject=settings.target.name if settings.target else "", size=settings.found_size)
     if not settings.verdict:
-        own = own._replace(level=UNBAKED if settings.version and not has_bake(camera) else UNCHECKED)
-    elif reason := why_outdated(scene, camera, now):
-        own = own._replace(level=OUTDATED, reason=reason[0].lower() + reason[1:].rstrip("."))
-    else:
-        level, _, reason = settings.verdict.partition(": ")
-        notes = [*filter(None, [why_stale(scene, camera)]), *(note.name for note in settings.notes)]
-        own = own._replace(level=level.lower(), reason=reason, problems=_within(settings.problems, shot), notes=notes)
-
-    if row := _judged(scene, shot, now):
-        return _from_the_cut(scene, shot, row, own)
-    if own.level == UNCHECKED and _row_of(scene, shot):
-        return own._replace(level=OUTDATED, reason="the camera or the scene has changed since the cut's audit")
-    return own
+        return blank._replace(level=UNBAKED) if settings.version and not has_bake(camera) else blank
+    if reason := why_outdated(scene, camera, now):
+        return blank._replace(level=OUTDATED, reason=reason[0].lower() + reason[1:].rstrip("."))
+    level, _, reason = settings.verdict.partition(": ")
+    notes = [*filter(None, [why_stale(scene, camera)]), *(note.name for note in settings.notes)]
+    return blank._replace(level=level.lower(), reason=reason, problems=_within(settings.problems, shot), notes=notes)
 
 
 def verdict_on_cut(scene: Any) -> Verdict:
@@ -69,9 +81,9 @@ def verdict_on_cut(scene: Any) -> Verdict:
     return Verdict(level.lower(), reason, problems=list(film.problems), notes=[row.name for row in film.remarks])
 
 
-def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict) -> Verdict:
+def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict, is_cut_judged: bool) -> Verdict:
     problems = _within(scene.camerai.film.problems, shot)
-    if any(problem.kind in OF_A_CUT for problem in problems) and not _shot_before_holds(scene, shot):
+    if not is_cut_judged:
         problems = [problem for problem in problems if problem.kind not in OF_A_CUT]
     level = row.kind
     reason = row.reason
@@ -101,7 +113,10 @@ def _row_of(scene: Any, shot: ListedShot) -> Any:
 
 
 def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
-    before = [one for one in listed_shots(scene) if one.is_marked and one.last + 1 == shot.first]
+    before = [
+        ListedShot(one.camera, one.first, one.last, True) for one in marked_shots(scene) if one.last + 1 == shot.first
+    ]
+    before = [one for one in before if one.camera.type == "CAMERA" and one.last >= scene.camerai.film.shots[0].first]
     return all(_judged(scene, one, reader().basis(scene, one.camera)) for one in before)
 
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import bpy
 from bpy.app.handlers import persistent
 
-from ..preview.live import is_in_camera_view
-from ..preview.stand_in import stand_in, viewports
+from ..preview.stand_in import stand_in
+from .viewports import all_viewports, is_in_camera_view, open_viewports
 
 _cleared: set[int] = set()  # the addresses of the viewports in which we have hidden them
 
@@ -16,21 +15,19 @@ def keep_clear(context: Any) -> None:
     active = context.view_layer.objects.active
     is_in_hand = bool(active) and active.type == "CAMERA" and active.select_get()
     is_wanted = context.scene.camerai.hide_cameras and not is_in_hand
-    for window in context.window_manager.windows:
-        for space in viewports(window.screen):
-            if not (is_wanted and _looks_through_a_shot(space)):
-                _show(space)
-            elif space.show_object_viewport_camera and space.as_pointer() not in _cleared:
-                space.show_object_viewport_camera = False
-                _cleared.add(space.as_pointer())
+    for space in open_viewports():
+        if not (is_wanted and _looks_through_a_shot(space)):
+            _show(space)
+        elif space.show_object_viewport_camera and space.as_pointer() not in _cleared:
+            space.show_object_viewport_camera = False
+            _cleared.add(space.as_pointer())
 
 
 @persistent
 def show_all(*_: Any) -> None:
     """Puts every viewport back as the user had it, which is how it must be saved."""
-    for screen in bpy.data.screens if _cleared else ():
-        for space in viewports(screen):
-            _show(space)
+    for space in all_viewports() if _cleared else ():
+        _show(space)
     _cleared.clear()
 
 

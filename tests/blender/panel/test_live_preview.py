@@ -207,6 +207,16 @@ def test_a_shot_with_no_camera_yet_is_previewed(scene, hero, space):
     live.switch_off()
 
 
+def test_a_prop_can_be_selected_without_becoming_the_subject(scene, hero, space):
+    live.switch_on(space)
+    following.tick()
+    bpy.context.view_layer.objects.active = scene.objects["Floor"]
+    following.tick()
+    bpy.ops.camerai.bake_chase()
+    live.switch_off()
+    assert scene.camera.camerai.target == hero
+
+
 def test_a_shot_that_cannot_be_drafted_says_why_and_recovers(scene, shot):
     shot.bone = "tail"
     following.tick()

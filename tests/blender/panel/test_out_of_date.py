@@ -54,6 +54,7 @@ CHANGES = {
     "a pin": (lambda: bpy.ops.camerai.pin(source="CAMERA"), "the shot's settings"),
     "lens": (lambda: setattr(bpy.context.scene.camera.data, "lens", 50), "the lens"),
     "the camera's keys": (lambda: rekeyed(bpy.context.scene.camera), "the camera has been"),
+    "a delta transform": (lambda: setattr(shot().id_data, "delta_location", (0, 0, 3)), "the camera has been"),
     "aspect": (lambda: setattr(bpy.context.scene.render, "resolution_x", 1080), "the picture's shape"),
     "a longer scene": (lambda: setattr(bpy.context.scene, "frame_end", 99), "the shot now has other frames"),
 }
@@ -178,17 +179,32 @@ def directed(scene):
     assert "The Whole Cut Clean" in words("problems")
 
 
-def test_a_change_to_one_shot_outdates_that_one_and_the_cut_but_no_other(scene, directed):
+def test_a_change_to_one_shot_outdates_that_one_and_the_cut_from_it(scene, directed):
     scene.camerai.camera.camerai.screen_size = 2
-    first, *others = [row[1] for row in listed()]
-    assert (first, set(others)) == ("Out of date", {"Clean"})
+    first, second, *others = [row[1] for row in listed()]
+    assert (first, second, set(others)) == ("Out of date", "Cut unchecked", {"Clean"})
     assert "The Whole Cut Out of date" in words("problems")
+
+
+def test_a_shot_that_is_baked_again_is_not_clean_until_its_cuts_are_audited(scene, directed):
+    scene.camerai.camera.camerai.screen_size = 0.9
+    bpy.ops.camerai.bake_profile()
+    assert [row[1] for row in listed()][:2] == ["Cut unchecked"] * 2
+    assert drawn("camera")[-1].text == "Audit Cut"
+    bpy.ops.camerai.audit_cut()
+    assert {row[1] for row in listed()} <= {"Clean", "Flawed"}
+
+
+def test_a_shot_whose_camera_is_deleted_says_so(scene, directed):
+    scene.collection.objects.unlink(scene.camerai.camera)  # as deleting does, while a marker holds on to it
+    assert listed()[0][1] == "Deleted"
+    assert "its camera is gone" in words("camera")
 
 
 def test_a_cut_that_is_dragged_beyond_a_bake_outdates_the_shot_that_grows(scene, directed):
     second = sorted((one for one in scene.timeline_markers if one.camera), key=lambda one: one.frame)[1]
     second.frame += 20
-    assert [row[1] for row in listed()][:2] == ["Out of date", "Clean"]
+    assert [row[1] for row in listed()][:2] == ["Out of date", "Cut unchecked"]
     assert "The Whole Cut Out of date" in words("problems")
 
 
@@ -208,4 +224,4 @@ def test_a_crossing_flaws_the_shot_after_it_until_the_shot_before_changes(scene)
     assert [row[1] for row in listed()] == ["Clean", "Flawed"]
     assert [item.settings.kind for item in drawn("problems") if item.name == "camerai.remedy"] == ["crossing"]
     moved(north)
-    assert [row[1] for row in listed()] == ["Out of date", "Clean"]
+    assert [row[1] for row in listed()] == ["Out of date", "Cut unchecked"]

@@ -56,7 +56,7 @@ def test_a_click_on_a_row_goes_to_that_shot(scene, cut, session):
 
 def test_a_camera_that_is_not_cut_to_comes_last_and_stays_until_a_cut_is_crossed(scene, cut, session):
     api.bake(api.Shot(target="Hero", camera="Spare", quality="draft"))
-    assert listed()[-1][-1].endswith("not cut to")
+    assert listed()[-1][-1].startswith("Unused")
     go(scene, 5)
     assert session.row == 3
     go(scene, 20)
@@ -72,7 +72,7 @@ def test_a_marker_that_is_dragged_past_the_playhead_takes_the_panel_with_it(scen
 
 def test_a_camera_of_the_users_own_in_the_cut_is_listed(scene, cut):
     scene.timeline_markers.new("Mine", frame=40).camera = camera("Mine", (0, -9, 1))
-    assert listed()[-1] == ["40–48  Mine", "Not audited", "Your own camera"]
+    assert listed()[-1] == ["40–48  Mine", "Not audited", "Own camera"]
 
 
 def test_cameras_are_hidden_only_while_a_viewport_looks_through_a_shot_and_never_in_a_saved_file(scene, cut, save):
