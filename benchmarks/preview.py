@@ -30,6 +30,7 @@ CHANGES = {
     "Size": ("screen_size", 0.7),
 }
 PLAYHEADS = (0.2, 0.5, 0.8)  # shares of the shot
+SHORT = 96  # frames of a shot that a draft takes in whole
 ROUNDS = 3  # each time is the best of these
 
 
@@ -85,6 +86,8 @@ if __name__ == "__main__":
     print("| Scene | Update, ms | Bake, s |", " | ".join(CHANGES), "|")
     build_demo()
     print(row("Demo", FIGURE), flush=True)
+    bpy.context.scene.frame_end = SHORT
+    print(row(f"Demo, {SHORT} frames", FIGURE), flush=True)
     with TemporaryDirectory() as scratch:
         for path in parser.parse_args().scenes or write_scenes(Path(scratch), 60):
             open_blend(path)

@@ -4,9 +4,10 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..camerai_addon.audit.report import BAD, FLAWED
+from ..camerai_addon.audit.report import BAD, CLEAN, FLAWED
 from ..camerai_addon.blender.camera.listing import chosen_shot, listed_shots
 from ..camerai_addon.blender.camera.shot_list import shown_runs
+from ..camerai_addon.blender.camera.staleness import why_stale
 from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.directing.cut_audit import is_cut
 from ..camerai_addon.blender.saved.shot import current_camera
@@ -70,7 +71,11 @@ def _draw_status(layout: Any, context: Any, settings: Any) -> None:
         layout.operator("camerai.audit")
         return
     verdict = verdict_on(scene, shot)
-    words = f"{verdict}. Chosen because {verdict.why}" if verdict.why and not verdict.reason else str(verdict)
+    words = str(verdict)
+    if verdict.level == CLEAN and (stale := why_stale(scene, shot.camera)):
+        words = f"Clean. {stale}"
+    elif verdict.why and not verdict.reason:
+        words = f"{verdict}. Chosen because {verdict.why}"
     paragraph(layout, context, words, VERDICT_ICONS[verdict.level], _STATUS_LINES)
     if verdict.level in (FLAWED, BAD) and verdict.problems:
         draw_remedy(layout, context, max(verdict.problems, key=_gravity))

@@ -9,7 +9,7 @@ import bpy
 from ..audit.judge import Audit, with_notes
 from ..audit.report import Report, mount_words
 from ..scene.frame_runs import runs_of
-from .camera.basis import reader_for_work, store_basis
+from .camera.basis import reader_for_work, settings_text, store_basis
 from .camera.choice import camera_to_write
 from .camera.keys import baked_runs, key_digest, modifiers_on, write_keys, write_pose
 from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
@@ -82,6 +82,7 @@ def conclude(scene: Any, camera: Any, rehearsal: Rehearsal, notes: Sequence[str]
     baked = baked_runs(camera, scene) if rehearsal.keying else runs_of(rehearsal.excerpt.frames)
     audit = with_notes(rehearsal.audit, [*notes, *marker_advice(scene, camera, baked)])
     keep_audit(scene, camera, audit)
+    camera.camerai.baked_settings = settings_text(scene, camera)
     return replace(audit.report, camera=camera.name)
 
 

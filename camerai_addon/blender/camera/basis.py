@@ -60,7 +60,7 @@ class Reader:
             set=self.set_digest(scene, camera.camerai),
             lens=lens_digest(camera),
             format=format_digest(scene),
-            settings=digest_of_text([_settings(scene, camera), self.named_digests(scene, camera.camerai)]),
+            settings=digest_of_text([settings_text(scene, camera), self.named_digests(scene, camera.camerai)]),
             keys=motion_digest(camera) + shaping_digest(camera) + sum(map(self.digests.motion, leaders)),
         )
 
@@ -130,14 +130,14 @@ def cast_digest(film: Any) -> str:
     return f"{digest_of_text([len(film.actors), film.speech, voices, len(film.collections)]):x}"
 
 
-def _settings(scene: Any, camera: Any) -> Any:
-    """A shot's settings, without the names of its cast, and without those whose keys change them at each frame."""
+def settings_text(scene: Any, camera: Any) -> str:
+    """Stands for a shot's settings, but not for the names of its cast, nor for what keys change at each frame."""
     try:
         shot = load_shot(scene, camera, **unkeyed_settings(camera.camerai))
     except CameraiError as error:
         return str(error)
     unnamed = replace(shot, target="", camera=None, roles=dict.fromkeys(shot.roles, "someone"))
-    return sorted(unusual_settings(unnamed).items()), load_look(camera)
+    return f"{digest_of_text([sorted(unusual_settings(unnamed).items()), load_look(camera)]):x}"
 
 
 def _named_objects(settings: Any) -> Iterator[Any]:

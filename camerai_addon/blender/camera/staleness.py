@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Depsgraph, Scene
 
 from ...scene.frame_runs import uncovered
-from .basis import Basis, Reader, frames_of_shot, load_basis
+from .basis import Basis, Reader, frames_of_shot, load_basis, settings_text
 from .choice import lens_has_changed
 from .keys import baked_runs, has_whole_bake
 from .shot_list import runs_beyond
@@ -56,6 +56,8 @@ def why_stale(scene: Scene, camera: Any) -> str | None:
         return "Motion blur is on, and this bake was made without it, so its first and last frames may smear."
     if runs_beyond(scene, camera, baked_runs(camera, scene)):
         return "Its markers now reach beyond this bake."
+    if camera.camerai.baked_settings not in ("", settings_text(scene, camera)):
+        return "The settings have changed since this bake."
     return None
 
 

@@ -139,6 +139,7 @@ class CAMERAI_PG_shot(PropertyGroup):
         "mount_trace": StringProperty(description="Its mount and its shake frame by frame, as base 64"),
         "key_digest": StringProperty(description="Stands for the keys as they were last baked"),
         "fingerprint": StringProperty(description="Stands for the target's animation when it was baked"),
+        "baked_settings": StringProperty(description="Stands for the settings of the last bake"),
         "baked_lens": FloatProperty(description="The focal length at the last whole bake"),
         "trace": StringProperty(description="The last audit frame by frame, as base 64"),
         "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),

@@ -12,6 +12,7 @@ from camerai.camerai_addon.blender.preview.stand_in import stand_in
 from camerai.camerai_addon.blender.ui import following
 from camerai.camerai_addon.shot.mounts import MOUNTS
 from films import eyes_of
+from layouts import words
 from scenes import cuboid, key, keys_of, walker
 
 
@@ -188,6 +189,13 @@ def test_a_saved_file_has_no_trace_of_it_and_loading_switches_it_off(scene, shot
     spaces = [space for screen in bpy.data.screens for area in screen.areas for space in area.spaces]
     assert (census(), live.preview()) == (before, None)
     assert not any(space.use_local_camera for space in spaces if space.type == "VIEW_3D")
+
+
+def test_an_audit_of_the_old_keys_does_not_pass_for_a_bake_of_new_settings(shot):
+    shot.distance = 6
+    bpy.ops.camerai.audit()
+    assert offset()[0] == pytest.approx(-6, abs=1)
+    assert "Clean. The settings have changed since this bake" in words("camera")
 
 
 def test_a_bake_makes_it_final(scene, shot, space):
