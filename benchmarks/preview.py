@@ -79,17 +79,21 @@ def row(title: str, target: str) -> str:
     return f"| {title} | {times} | {ratios} |"
 
 
+def print_rows(title: str, target: str) -> None:
+    print(row(title, target), flush=True)
+    bpy.context.scene.frame_end = SHORT
+    print(row(f"{title}, {SHORT} frames", target), flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*", type=Path, help=".blend files with an object called Target")
     camerai.register()
     print("| Scene | Update, ms | Bake, s |", " | ".join(CHANGES), "|")
     build_demo()
-    print(row("Demo", FIGURE), flush=True)
-    bpy.context.scene.frame_end = SHORT
-    print(row(f"Demo, {SHORT} frames", FIGURE), flush=True)
+    print_rows("Demo", FIGURE)
     with TemporaryDirectory() as scratch:
         for path in parser.parse_args().scenes or write_scenes(Path(scratch), 60):
             open_blend(path)
-            print(row(path.stem, TARGET), flush=True)
+            print_rows(path.stem, TARGET)
     os._exit(0)

@@ -173,7 +173,7 @@ def _must_wait(own: Preview, context: Any, is_edited: bool, has_left: bool) -> b
 
 def _is_up_to_date(scene: Any, camera: Any) -> bool:
     has_verdict = has_whole_bake(camera) and camera.camerai.verdict
-    return bool(has_verdict) and not (why_outdated(scene, camera) or why_stale(scene, camera))
+    return bool(has_verdict) and not (why_stale(scene, camera) or why_outdated(scene, camera))
 
 
 def _scene_state(context: Any, camera: Any) -> Any:

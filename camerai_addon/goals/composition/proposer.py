@@ -27,7 +27,8 @@ class Composition:
     casters: Casters
 
     def solver(self) -> Solver:
-        return Solver(self.objective, self.casters.bulk, self.casters.exact, np.random.default_rng(self.intent.seed))
+        rng = np.random.default_rng(self.intent.seed)
+        return Solver(self.objective, self.casters.bulk, self.casters.exact, rng, self.intent.is_rough)
 
     def propose(self, stretch: Stretch) -> Work[Track]:
         if self.intent.is_rough and self.intent.is_mounted:  # the search for the mount looks all round anyway

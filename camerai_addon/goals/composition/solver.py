@@ -22,6 +22,7 @@ _WIDEST_STEP = 0.35  # radians, and the logarithm of distance
 _LOOKS = 1300  # pairs of an eye and a subject that a population casts rays between
 _FEWEST_EYES = 30  # that get rays, however many subjects there are
 _HEAT = 3  # rounds of polish after which the worse half drops out
+_ROUGH_ROUNDS = 2  # enough to settle on a side, for a live preview
 
 
 class Effort(NamedTuple):
@@ -46,6 +47,7 @@ class Solver:
     bulk: RayCaster
     exact: RayCaster
     rng: np.random.Generator
+    is_rough: bool = False
 
     @property
     def excerpt(self) -> Excerpt:
@@ -58,7 +60,7 @@ class Solver:
         chosen = self._leaders(eyes, costs, frame, effort.polished)
         eyes = eyes[chosen]
         costs = costs[chosen]
-        for done in range(effort.rounds):
+        for done in range(_ROUGH_ROUNDS if self.is_rough else effort.rounds):
             if done and not done % _HEAT:
                 kept = costs.argsort()[: max(len(costs) // 2, 1)]
                 eyes = eyes[kept]
