@@ -31,7 +31,7 @@ CHANGES = {
 }
 PLAYHEADS = (0.2, 0.5, 0.8)  # shares of the shot
 SHORT = 96  # frames of a shot that a draft takes in whole
-ROUNDS = 3  # each time is the best of these
+ROUNDS = 7  # each time is the best of these
 
 
 def change(camera: Any, name: str, value: Any) -> None:

@@ -164,6 +164,8 @@ def _survey_of(shot: Shot, camera: Any, cast: Cast, timing: Timing) -> Survey:
 
 def _only(surveyed: Survey, frames: range) -> Survey:
     reading = surveyed.reading
+    if len(frames) == len(reading.excerpt.frames):
+        return surveyed
     return surveyed._replace(reading=reading.only(np.subtract(frames, reading.excerpt.frames[0])))
 
 
