@@ -12,7 +12,7 @@ from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.directing.cut_audit import is_cut
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.ui.selection import NO_TARGET, panel_settings, picked_target
-from ..camerai_addon.blender.ui.verdicts import verdict_on
+from ..camerai_addon.blender.ui.verdicts import DELETED, verdict_on
 from .framing import draw_framing, draw_live_preview
 from .problems import draw_remedy
 from .shot_list import draw_shot_list
@@ -63,7 +63,7 @@ def _draw_shots(layout: Any, context: Any, count: int) -> None:
 
 
 def _draw_status(layout: Any, context: Any, settings: Any) -> None:
-    """The verdict, and under it the gravest problem's remedy, or else the audit that would check it again."""
+    """The verdict, and under it the remedy for its cause, or else the audit that would check it again."""
     scene = context.scene
     shot = chosen_shot(scene) if scene.camerai.camera else None
     if not shot:
@@ -78,13 +78,11 @@ def _draw_status(layout: Any, context: Any, settings: Any) -> None:
         words = f"{verdict}. Chosen because {verdict.why}"
     paragraph(layout, context, words, VERDICT_ICONS[verdict.level], _STATUS_LINES)
     if verdict.level in (FLAWED, BAD) and verdict.problems:
-        draw_remedy(layout, context, max(verdict.problems, key=_gravity))
+        draw_remedy(layout, context, verdict.cause)
+    elif verdict.level == DELETED:
+        layout.operator("camerai.direct")
     else:
         layout.operator("camerai.audit_cut" if shot.is_marked and is_cut(scene) else "camerai.audit")
-
-
-def _gravity(problem: Any) -> tuple[bool, int]:
-    return problem.kind in ("collision", "clipping"), problem.last - problem.first
 
 
 def _draw_subject_and_kind(layout: Any, context: Any, settings: Any) -> None:

@@ -93,6 +93,15 @@ def test_a_scene_is_directed_a_shot_swapped_a_cut_moved_and_directing_again_undo
     assert undone[-3:] == [swapped, directed, []]  # selecting the marker took steps of Blender's own
 
 
+def test_a_viewport_stays_in_the_camera_when_the_scene_is_directed_again(open_window):
+    window = open_window("talk")
+    window.press(at.FIRST_DIRECT)
+    window.press(at.ROWS[1])
+    for button in (at.DIRECT, at.SWAP):
+        window.press(button)
+        assert window.ask("space.region_3d.view_perspective, space.camera == scene.camera") == ["CAMERA", True]
+
+
 def test_the_panel_follows_playback(open_window):
     window = open_window("talk")
     window.press(at.FIRST_DIRECT)

@@ -13,7 +13,9 @@ from bpy.types import Object, Scene
 
 from ...scene.frame_runs import frames_in, merged, uncovered
 from ...shot.shot import Shot
+from ...support.errors import CameraiError
 from ..saved.callbacks import shot_name
+from ..saved.shot import in_scene
 
 
 class Timing(NamedTuple):
@@ -107,6 +109,16 @@ def marked_shots(scene: Scene) -> list[MarkedShot]:
     stops = [*firsts[1:], max(scene.frame_end, firsts[-1]) + 1]
     spans = zip(markers, firsts, stops, strict=True)
     return [MarkedShot(marker, marker.camera, first, stop - 1) for marker, first, stop in spans if first < stop]
+
+
+def check_cameras(scene: Scene, shots: Sequence[MarkedShot]) -> None:
+    """Refuses a shot whose camera has been deleted, which its marker still holds on to."""
+    for shot in shots:
+        if not in_scene(scene, shot.camera):
+            raise CameraiError(
+                f"the marker at frame {shot.marker.frame} shows {shot.camera.name}, which is no longer in the scene; "
+                "delete that marker, or bind another camera to it"
+            )
 
 
 def marked_shot_at(scene: Scene, frame: int) -> MarkedShot | None:

@@ -15,7 +15,7 @@ from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..camera.basis import cast_digest, reader_for_work
 from ..camera.reading import CameraReader, FootageRecorder
-from ..camera.shot_list import marked_shots, shown_runs
+from ..camera.shot_list import check_cameras, marked_shots, shown_runs
 from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
 from ..saved.shot import saved_target
@@ -34,7 +34,9 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     """The treatment has the cast, the speech and the frames. Settings that are `given` apply to every shot."""
     scene = bpy.context.scene
     frames = frame_range(scene, treatment.frames)
-    cameras = list(dict.fromkeys(shot.camera for shot in marked_shots(scene) if overlap(shot.frames, frames)))
+    shots = [shot for shot in marked_shots(scene) if overlap(shot.frames, frames)]
+    check_cameras(scene, shots)
+    cameras = list(dict.fromkeys(shot.camera for shot in shots))
     if not cameras:
         raise CameraiError("no timeline marker shows a camera, so there is no cut to audit")
     cast = cast_of(scene, treatment.cast or _filmed(scene, cameras), treatment.ignore)

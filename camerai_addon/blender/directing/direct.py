@@ -14,7 +14,7 @@ from ...scene.frame_runs import overlap
 from ...shot.treatment import Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
-from ..camera.shot_list import marked_shots
+from ..camera.shot_list import check_cameras, marked_shots
 from ..data.timeline import frame_range
 from .delivering import deliver
 from .preparing import prepare
@@ -39,6 +39,7 @@ def swap_shot(treatment: Treatment, frame: int, step: int = 1) -> Work[Report]:
     swapped = shot_at(scene, frame)
     if frame not in frames:
         raise CameraiError(f"frame {frame} is outside the directed frames, which are {frames[0]} to {frames[-1]}")
+    check_cameras(scene, marked_shots(scene))
     own = overlap(swapped.frames, frames)
     others = [shot for shot in marked_shots(scene) if shot != swapped]
     locks = [lock_on(shot) for shot in [*others, swapped]]

@@ -13,7 +13,7 @@ from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
 from ..camera.keys import baked_curves, has_whole_bake, key_digest
 from ..camera.optics import Optics
-from ..camera.shot_list import MarkedShot, frame_of, marked_shot_at, marked_shots, marker_at, time_of_cut
+from ..camera.shot_list import MarkedShot, check_cameras, frame_of, marked_shot_at, marked_shots, marker_at, time_of_cut
 from ..data.curves import all_curves
 from ..data.timeline import frame_rate
 from ..saved.film import film_of
@@ -33,6 +33,7 @@ class Standing(NamedTuple):
 def standing_in(scene: Any, frames: range, treatment: Treatment) -> Standing:
     """A marker of the user's own holds until the next one or, where there is none, for one shot's length."""
     shots = marked_shots(scene)
+    check_cameras(scene, [shot for shot in shots if _needs_its_camera(scene, shot, frames)])
     moved = {frame_of(scene, shot.marker) for shot in shots if not is_directors_marker(scene, shot.marker)}
     notes = [_following_markers(note, shots, moved) for note in treatment.notes if not _is_taken_back(scene, note)]
     locks = []
@@ -75,6 +76,12 @@ def shots_beside(scene: Any, frames: range) -> list[Note]:
             if edge in own and shot.camera.type == "CAMERA" and shot.camera.data.type == "PERSP":
                 locks.append(Note(frames=(own[0], own[-1]), camera=shot.camera.name))
     return locks
+
+
+def _needs_its_camera(scene: Any, shot: MarkedShot, frames: range) -> bool:
+    """Whether directing some frames would keep any of a shot in or beside them."""
+    is_replaced = is_directors_marker(scene, shot.marker) and shot.first in frames and shot.last in frames
+    return not is_replaced and shot.first <= frames.stop and shot.last >= frames.start - 1
 
 
 def _is_taken_back(scene: Any, note: Note) -> bool:

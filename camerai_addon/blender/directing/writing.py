@@ -11,6 +11,7 @@ from ..camera.shot_list import cut_to, frame_of, frame_of_cut, marked_shot_at, m
 from ..commit import conclude, write_camera
 from ..rehearsal import Rehearsal
 from ..saved.film import film_of, is_among
+from ..ui.viewports import all_viewports, is_in_camera_view, look_through
 from .standing import directors_cameras, is_changed, is_directors_marker, settings_digest
 
 
@@ -32,6 +33,7 @@ def write_edit(
     beside = _cuts_beside(scene, frames)
     if cuts and beside and beside[-1][0] == frames.stop and beside[-1][1].name == cuts[-1][1]:
         beside.pop()  # the last shot simply goes on
+    looking = [space for space in all_viewports() if is_in_camera_view(space)]
     _remove_markers(scene, frames, spent)
     _remove_cameras(scene, spent)
     written = [write_camera(scene, rehearsal) for rehearsal in rehearsals]
@@ -53,6 +55,8 @@ def write_edit(
     shown = next((shot for shot in reversed(shots) if shot.first <= scene.frame_current), shots[0])
     scene.camera = shown.camera
     scene.camerai.camera = shown.camera
+    for space in looking:  # Blender takes a viewport out of a camera that is removed
+        look_through(space)
 
 
 def _cuts_beside(scene: Any, frames: range) -> list[tuple[int, Object]]:

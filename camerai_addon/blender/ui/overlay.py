@@ -24,7 +24,7 @@ from ..saved.mount_trace import decoded_mounts
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
 from ..saved.report import decoded, decoded_face
-from ..saved.shot import shown_camera
+from ..saved.shot import in_scene, shown_camera
 from .drawing import draw_label, draw_lines
 from .mount_shapes import mount_lines
 from .time_slicing import is_working
@@ -95,7 +95,7 @@ def framings(profile: Profile, progress: float) -> dict[str, dict[str, float]]:
 
 
 def _camera(context: Any) -> Any:
-    camera = shown_camera(context.scene)
+    camera = in_scene(context.scene, shown_camera(context.scene))
     is_on = context.scene.camerai.show_overlay and context.space_data.overlay.show_overlays
     return camera if is_on and camera and camera.type == "CAMERA" else None
 

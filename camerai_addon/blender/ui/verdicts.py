@@ -37,6 +37,17 @@ class Verdict(NamedTuple):
     def holds(self) -> bool:
         return self.level in (CLEAN, FLAWED, BAD, CUT_UNCHECKED)
 
+    @property
+    def cause(self) -> Any:
+        """The problem that the reason names, or else the gravest. The shot's own come before those of the edit."""
+
+        def gravity(problem: Any) -> tuple[bool, bool, bool, int]:
+            is_named = problem.name == self.reason
+            is_unsafe = problem.kind in ("collision", "clipping")
+            return is_named, is_unsafe, problem.kind not in OF_THE_EDIT, problem.last - problem.first
+
+        return max(self.problems, key=gravity)
+
     def __str__(self) -> str:
         return f"{self.level.capitalize()}: {self.reason}" if self.reason else self.level.capitalize()
 
@@ -44,7 +55,8 @@ class Verdict(NamedTuple):
 def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
     """The cut's audit comes first, since it is about just these frames. A camera's own takes in its other shots."""
     if not in_scene(scene, shot.camera):
-        return Verdict(DELETED, "its camera is gone; direct again, or delete its marker")
+        target = shot.camera.camerai.target
+        return Verdict(DELETED, "its camera is gone; direct again, or delete its marker", target.name if target else "")
     now = reader().basis(scene, shot.camera)
     verdict = _own_verdict(scene, shot, now)
     row = _judged(scene, shot, now)
@@ -96,7 +108,7 @@ def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict, is_cut_j
 def _judged(scene: Any, shot: ListedShot, now: Basis) -> Any:
     """What the cut's audit found of a shot, if that still holds."""
     film = scene.camerai.film
-    row = _row_of(scene, shot)
+    row = _row_of(scene, shot) if in_scene(scene, shot.camera) else None
     return row if row and row.basis == now.text and film.basis == cast_digest(film) else None
 
 

@@ -276,6 +276,33 @@ def test_a_deleted_camera_leaves_no_marker_and_its_lock_is_reported_gone(scene, 
     assert len([marker for marker in scene.timeline_markers if marker.name not in ("Ana", "Ben")]) == len(report.edit)
 
 
+def delete(scene, shot):
+    """Deletes a shot's camera as the viewport does, which leaves it on its marker."""
+    scene.collection.objects.unlink(scene.objects[shot.camera])
+
+
+@pytest.mark.parametrize("work", ["audit", "swap", "direct beside it", "direct with its marker moved"])
+def test_work_that_needs_a_deleted_camera_names_its_marker(scene, directed, work):
+    shot = directed.edit[2]
+    (marker,) = [one for one in scene.timeline_markers if one.camera and one.frame == shot.first]
+    marker.frame += 5 if work == "direct with its marker moved" else 0
+    delete(scene, shot)
+    works = {
+        "audit": bpy.ops.camerai.audit_cut,
+        "swap": bpy.ops.camerai.swap_shot,
+        "direct beside it": lambda: api.direct(frames=(directed.edit[1].first, shot.first - 1)),
+        "direct with its marker moved": api.direct,
+    }
+    with pytest.raises((RuntimeError, api.CameraiError), match=f"shows {shot.camera}, which is no longer in the scene"):
+        works[work]()
+
+
+def test_directing_again_replaces_a_camera_that_was_deleted_in_the_viewport(scene, directed):
+    delete(scene, directed.edit[2])
+    assert api.direct().cuts == directed.cuts
+    assert all(shot.camera in scene.objects for shot in marked())
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_directing_a_part_leaves_the_rest_and_cuts_with_it(scene, directed, seed):
     first = directed.edit[1].first + 4

@@ -197,8 +197,21 @@ def test_a_shot_that_is_baked_again_is_not_clean_until_its_cuts_are_audited(scen
 
 def test_a_shot_whose_camera_is_deleted_says_so(scene, directed):
     scene.collection.objects.unlink(scene.camerai.camera)  # as deleting does, while a marker holds on to it
-    assert listed()[0][1] == "Deleted"
+    assert [row[1] for row in listed()][:2] == ["Deleted", "Cut unchecked"]
+    assert listed()[0][0].split()[-1] in ("Ana", "Ben")
     assert "its camera is gone" in words("camera")
+    assert drawn("camera")[-1].text == "Direct Scene"
+
+
+def test_the_remedy_under_a_verdict_is_for_the_problem_that_it_names(scene, directed):
+    _, second, third, *_ = sorted((one for one in scene.timeline_markers if one.camera), key=lambda one: one.frame)
+    third.frame = second.frame + 6
+    bpy.ops.camerai.audit_cut()
+    bpy.context.window_manager.camerai.row = 1
+    kinds = [item.settings.kind for item in drawn("problems") if item.name == "camerai.remedy"]
+    assert "speaker_unseen" in kinds
+    assert "too short to be read" in words("camera")
+    assert drawn("camera")[-1].text == "Remove This Cut"
 
 
 def test_a_cut_that_is_dragged_beyond_a_bake_outdates_the_shot_that_grows(scene, directed):
