@@ -16,7 +16,6 @@ from ..camera.keys import has_whole_bake
 from ..camera.staleness import reader, why_outdated, why_stale
 from ..capture import cache
 from ..data.digests import keys_digest
-from ..data.timeline import frame_range
 from ..saved.shot import current_camera, load_look
 from ..ui.selection import NO_TARGET, hold_target, panel_settings, panel_shot, picked_target
 from ..ui.time_slicing import is_working
@@ -189,7 +188,8 @@ def _scene_state(context: Any, camera: Any) -> Any:
         format_digest(scene),
         [keys_digest(holder) for holder in keyed],
         [(marker.name, marker.frame) for marker in scene.timeline_markers],
-        frame_range(scene),
+        (scene.frame_start, scene.frame_end),  # unchecked, since a shot may have its own range in too long a scene
+        (scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end),
     )
 
 

@@ -198,6 +198,14 @@ def test_an_audit_of_the_old_keys_does_not_pass_for_a_bake_of_new_settings(shot)
     assert "Clean. The settings have changed since this bake" in words("camera")
 
 
+def test_a_shot_with_its_own_range_is_drafted_in_a_scene_that_is_too_long_to_bake(scene, shot):
+    shot.use_range = True
+    shot.frame_start, shot.frame_end = scene.frame_start, scene.frame_end
+    scene.frame_end = 300_000
+    shot.distance = 6
+    assert offset()[0] == pytest.approx(-6, abs=1)
+
+
 def test_a_bake_makes_it_final(scene, shot, space):
     shot.distance = 6
     drafted = offset()
