@@ -83,6 +83,13 @@ def reports_in(folder):
     return {path.stem: path.stat().st_mtime_ns for path in folder.glob("jobs_reports/[!.]*.json")}
 
 
+def done_in(folder):
+    """The reports of the jobs that are done. A job that failed has one too, and is rightly run again."""
+    reports = reports_in(folder)
+    jobs = {name: json.loads((folder / f"jobs_reports/{name}.json").read_text())["job"] for name in reports}
+    return {name: written for name, written in reports.items() if jobs[name]["status"] == "done"}
+
+
 def test_a_broken_file_an_unknown_target_and_a_killed_process_cost_only_their_own_jobs(start, tmp_path):
     (tmp_path / "broken.blend").write_bytes(b"BLENDER")
     (tmp_path / "jobs.toml").write_text(f"""{DEFAULTS}
@@ -125,10 +132,10 @@ def test_a_killed_batch_leaves_no_process(start, tmp_path):
 def test_a_killed_batch_redoes_only_what_is_unfinished(start, tmp_path):
     (tmp_path / "jobs.toml").write_text(f'{DEFAULTS}[[job]]\ncount = 8\noutput = "out/{{name}}.blend"')
     batch = start("camerai", "batch", "jobs.toml")
-    wait_for(lambda: len(reports_in(tmp_path)) >= 3)
+    wait_for(lambda: len(done := done_in(tmp_path)) >= 3 and "scene_0" in done)
     batch.kill()
     batch.wait()
-    before = reports_in(tmp_path)
+    before = done_in(tmp_path)
     (tmp_path / "out/scene_0.blend").unlink()
     assert [start("camerai", "batch", "jobs.toml", "--shard", shard).wait() for shard in ("1/2", "2/2")] == [0, 0]
     after = reports_in(tmp_path)
