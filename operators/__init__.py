@@ -13,6 +13,7 @@ from .directing import (
     CAMERAI_OT_swap_shot,
 )
 from .editing import CAMERAI_OT_edit_list
+from .editorial import CAMERAI_OT_export, CAMERAI_OT_to_sequencer
 from .pins import CAMERAI_OT_pin, CAMERAI_OT_switch_pin
 from .previews import CAMERAI_OT_live_preview, CAMERAI_OT_preview_movie
 from .profiles import CAMERAI_OT_choose_profile, CAMERAI_OT_load_profile, CAMERAI_OT_save_profile
@@ -51,6 +52,8 @@ CLASSES = (
     CAMERAI_OT_go_to_frame,
     CAMERAI_OT_live_preview,
     CAMERAI_OT_preview_movie,
+    CAMERAI_OT_export,
+    CAMERAI_OT_to_sequencer,
     CAMERAI_OT_record_take,
     CAMERAI_OT_profile_from_camera,
 )

@@ -1,17 +1,20 @@
 """The Live Preview and Preview Movie buttons."""
 
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
-from ..camerai_addon.blender.camera.listing import chosen_shot
+from ..camerai_addon.blender.camera.listing import ListedShot, chosen_shot, listed_shots
 from ..camerai_addon.blender.data.timeline import frame_range
+from ..camerai_addon.blender.editorial.cut import read_cut
 from ..camerai_addon.blender.output.preview_movie import preview_movie, preview_path
 from ..camerai_addon.blender.preview import live
+from ..camerai_addon.exports.edit.edit import Event as EditEvent
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
 from .stepwise import StepwiseOperator, redraw
@@ -43,6 +46,7 @@ class CAMERAI_OT_preview_movie(StepwiseOperator):
     __annotations__ = {
         "of": EnumProperty(name="Of", items=[(name, name.title(), tip) for name, tip in _MOVIES.items()]),
         "filepath": StringProperty(description="An .mp4 file, in place of the usual one", options={"SKIP_SAVE"}),
+        "burn_in": BoolProperty(description="Write the shot, the lens and the frame on it", options={"SKIP_SAVE"}),
     }
     _plays = False
 
@@ -68,10 +72,19 @@ class CAMERAI_OT_preview_movie(StepwiseOperator):
         if path.suffix.lower() != ".mp4":
             raise CameraiError(f"a preview movie is an .mp4 file, and {path.name} is not")
         asked = frame_range(scene, (shot.first, shot.last) if shot else None)
-        frames = yield from preview_movie(scene, asked, shot.camera if shot else None, path)
+        burnt_in = _shots_to_burn_in(scene, shot, asked) if self.properties.burn_in else ()
+        frames = yield from preview_movie(scene, asked, shot.camera if shot else None, path, burnt_in)
         if self._plays:
             _play(scene, path)
         return [f"Rendered frames {frames[0]} to {frames[-1]} to {path}"]
+
+
+def _shots_to_burn_in(scene: Any, shot: ListedShot | None, frames: range) -> Sequence[EditEvent]:
+    """One shot has the number of its row in the shot list."""
+    if not shot:
+        return read_cut(scene, frames).events
+    rows = listed_shots(scene)
+    return [EditEvent(number=rows.index(shot) + 1 if shot in rows else 1, frames=frames, camera=shot.camera.name)]
 
 
 def _play(scene: Any, movie: Path) -> None:

@@ -33,6 +33,9 @@ class StepwiseOperator(Operator):
             return self._refuse(error)
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
+        return self.start(context)
+
+    def start(self, context: Context) -> set[Any]:
         """Work that fits into the first slice ends here, with no redraw to wait for."""
         try:
             self._work = in_slices(self.work(context))

@@ -14,7 +14,9 @@ def draw_framing(layout: Any, context: Any, settings: Any) -> None:
     labelled(fields, "Mount").prop(settings, "mount", text="")
     labelled(fields, "Lens").prop(*_lens(context.scene, settings), text="")
     if not settings.use_profile:
-        for name in ("distance", "height", "side"):
+        height = "elevation" if settings.use_elevation else "height"
+        side = "bearing" if settings.use_bearing else "side"
+        for name in ("distance", height, side):
             labelled(fields, name.title()).prop(settings, name, text="")
         return
     labelled(fields, "Size").prop(settings, "screen_size", text="")

@@ -54,12 +54,22 @@ def _draw_shots(layout: Any, context: Any, count: int) -> None:
     draw_framing(layout, context, settings)
     draw_live_preview(layout)
     _draw_main_buttons(layout, settings)
-    movies = layout.split(factor=0.5, align=True)
-    movies.label(text="Preview Movie", icon="RENDER_ANIMATION")
-    movies.operator("camerai.preview_movie", text="Shot").of = "SHOT"
-    movies.operator("camerai.preview_movie", text="Cut").of = "CUT"
-
+    _draw_delivery(layout, context.window_manager.camerai)
     _draw_status(layout, context, settings)
+
+
+def _draw_delivery(layout: Any, session: Any) -> None:
+    movies = layout.split(factor=0.42, align=True)
+    movies.label(text="Preview Movie")
+    buttons = movies.row(align=True)
+    for of in ("SHOT", "CUT"):
+        button = buttons.operator("camerai.preview_movie", text=of.title())
+        button.of = of
+        button.burn_in = session.burn_in
+    buttons.prop(session, "burn_in", text="", icon="FILE_FONT")
+    exports = layout.row()
+    exports.operator("camerai.export", text="Export...", icon="EXPORT")
+    exports.operator("camerai.to_sequencer")
 
 
 def _draw_status(layout: Any, context: Any, settings: Any) -> None:

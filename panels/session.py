@@ -1,7 +1,7 @@
 """What the panel needs properties for, though it is no setting. They are the window manager's, so nothing is undone."""
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty
 from bpy.types import PropertyGroup, WindowManager
 
 from . import session_callbacks as callbacks
@@ -15,6 +15,7 @@ class CAMERAI_PG_session(PropertyGroup):
             name="Shot", description="Go to this shot, and look through it", get=callbacks.row, set=callbacks.go_to_row
         ),
         "preset": EnumProperty(name="Shot", items=callbacks.presets, get=callbacks.preset, set=callbacks.choose_preset),
+        "burn_in": BoolProperty(name="Burn In", description="Write the shot, the lens and the frame on preview movies"),
         "page": IntProperty(name="Page", description="Show more of the problems", default=1, min=1),
     }
 

@@ -7,7 +7,7 @@ from bpy.types import Context, UILayout, UIList
 from ..camerai_addon.blender.camera.listing import listed_shots
 from ..camerai_addon.blender.camera.shot_list import shown_runs
 from ..camerai_addon.blender.data.character import Ties
-from ..camerai_addon.blender.saved.properties import SWITCHED_SETTINGS
+from ..camerai_addon.blender.saved.properties import SWITCHED_ANGLES, SWITCHED_BOUNDS
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.ui.selection import panel_settings, picked_target
 from ..camerai_addon.shot.shot import SETTINGS
@@ -93,7 +93,7 @@ def _draw_bounds(layout: Any, context: Context, settings: Any) -> None:
     layout.label(text="Keep Out")
     chosen_in_list(layout, "CAMERAI_UL_volumes", settings, "volume", ["ADD", "REMOVE"])
     layout.prop(settings, "stay_inside")
-    for name in SWITCHED_SETTINGS:
+    for name in SWITCHED_BOUNDS:
         switched(layout, settings, name, [name], SETTINGS[name].label)
 
 
@@ -105,6 +105,8 @@ def _draw_obstacles(layout: Any, context: Context, settings: Any) -> None:
 
 
 def _draw_advanced(layout: Any, context: Context, settings: Any) -> None:
+    for name in SWITCHED_ANGLES:
+        switched(layout, settings, name, [name], SETTINGS[name].label)
     tick_box(layout, settings, "refine")
     layout.prop(settings, "seed")
     if not settings.use_profile:

@@ -1,6 +1,7 @@
 """Whether a camera shows a face: its eyes and mouth are in the picture, mostly unblocked, and not turned away."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -62,27 +63,34 @@ class FaceView(NamedTuple):
         return ~self.framed | self.hidden | self.looks_away
 
 
+def face_view(
+    excerpt: Excerpt,
+    footage: Footage,
+    rays: RayCaster,
+    subject: Subject,
+    frames: Ints,
+    matters: bool = False,
+    leads: bool = False,
+) -> FaceView:
+    face = subject.face[frames]
+    eyes = footage.eyes[frames]
+    features = face.features
+    whole = excerpt.numbered(subject.number[0])
+    if subject is whole.parts.get(EYES):  # a shot of the eyes may leave the mouth out
+        features[:, 2] = face.eyes
+    points = np.stack([face.eyes, features[:, 2]], axis=1)
+    framed = visibility.in_picture(footage.lens[frames], footage.axes[frames], eyes, points, footage.clipping[frames])
+    starts = footage.on_near_plane(features, frames)
+    times = excerpt.times[frames, None]
+    blockers = visibility.true_blockers(rays, starts, features, times, subject.number[frames, None])
+    is_away = face.turns_from(eyes) > PROFILE
+    is_shown = framed.all(axis=1) & subject.rendered[frames]
+    return FaceView(int(frames[0]), whole.name, face.head, is_shown, blockers, is_away, matters, leads)
+
+
 def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, rays: RayCaster) -> Iterator[FaceView]:
     """The face of the subject that is audited, if it has one, and every other face that the shot is about."""
-
-    def view(subject: Subject, frames: Ints, matters: bool, leads: bool) -> FaceView:
-        face = subject.face[frames]
-        eyes = footage.eyes[frames]
-        features = face.features
-        whole = excerpt.numbered(subject.number[0])
-        if subject is whole.parts.get(EYES):  # a shot of the eyes may leave the mouth out
-            features[:, 2] = face.eyes
-        points = np.stack([face.eyes, features[:, 2]], axis=1)
-        framed = visibility.in_picture(
-            footage.lens[frames], footage.axes[frames], eyes, points, footage.clipping[frames]
-        )
-        starts = footage.on_near_plane(features, frames)
-        times = excerpt.times[frames, None]
-        blockers = visibility.true_blockers(rays, starts, features, times, subject.number[frames, None])
-        is_away = face.turns_from(eyes) > PROFILE
-        is_shown = framed.all(axis=1) & subject.rendered[frames]
-        return FaceView(int(frames[0]), whole.name, face.head, is_shown, blockers, is_away, matters, leads)
-
+    view = partial(face_view, excerpt, footage, rays)
     if not objective:
         if excerpt.target.known_face:
             yield view(excerpt.target, np.arange(len(excerpt.times)), matters=False, leads=True)

@@ -5,10 +5,28 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..exports import colmap
+from ..exports.edit.writing import check_edit_path
+from ..exports.render_paths import camera_paths, render_home
+from ..shot.angles import check_camera_count
 from ..support.errors import CameraiError
 
-OUTPUT_FLAGS = ("output", "report", "plot", "transforms", "trajectory", "render")  # of any command
-_OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind")
+# Those of any command. Stored fingerprints depend on this order.
+OUTPUT_FLAGS = (
+    "output",
+    "report",
+    "plot",
+    "transforms",
+    "trajectory",
+    "render",
+    "colmap",
+    "edit",
+    "clips",
+    "storyboard",
+)
+RENDER_FLAGS = ("render", "clips")
+_OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind", "cameras")
+_OF_ONE_CAMERA = ("repair", "rebake", "takes", "bind", "track", "trajectory")
 _BLEND_OR_BACKUP = re.compile(r"\.blend\d*", re.IGNORECASE)
 
 
@@ -19,12 +37,22 @@ def render_of(given: Mapping[str, Any]) -> Path | None:
     return given.get("render")
 
 
+def homes_of(given: Mapping[str, Any]) -> dict[str, list[Path]]:
+    """The files that each flag writes. One path stands for all the files of a render, whatever its scene's format."""
+    homes = {name: _paths(given, name) for name in OUTPUT_FLAGS if given.get(name)}
+    for name in homes.keys() & RENDER_FLAGS:
+        homes[name] = [render_home(path) for path in camera_paths(given[name], given.get("cameras"))]
+    if "colmap" in homes:
+        homes["colmap"] = [given["colmap"] / name for name in colmap.FILES]
+    return homes
+
+
 def check_not_blend(given: Mapping[str, Any]) -> None:
     """Refuses a report, render or export that has the name of a .blend file, or of the backup of one."""
     for name in OUTPUT_FLAGS:
-        path = given.get(name)
-        if name != "output" and path and _BLEND_OR_BACKUP.fullmatch(path.suffix):
-            raise CameraiError(f"--{name} must not be the .blend file {path}")
+        for path in _paths(given, name):
+            if name != "output" and _BLEND_OR_BACKUP.fullmatch(path.suffix):
+                raise CameraiError(f"--{name} must not be the .blend file {path}")
 
 
 def check_flags(given: Mapping[str, Any]) -> None:
@@ -33,7 +61,22 @@ def check_flags(given: Mapping[str, Any]) -> None:
     is_all = given.get("all")
     if output and output.suffix.lower() != ".blend":
         raise CameraiError(f"the output {output} must end in .blend")
-    if given.get("preview") and not (given.get("render") or output):
+    is_rendered = bool(render_of(given) or given.get("clips"))
+    if given.get("preview") and not is_rendered:
         raise CameraiError("a preview needs a render path or an output, to know where to go")
+    if given.get("burn_in") and not is_rendered:
+        raise CameraiError("--burn-in is for a render or a preview, and there is none")
+    for path in _paths(given, "edit"):
+        check_edit_path(path)
     if is_all and (clashes := [name for name in _OF_ONE_SHOT if given.get(name) is not None]):
         raise CameraiError(f"--{clashes[0]} is for one shot, and cannot go with --all")
+    if given.get("cameras") is not None:
+        check_camera_count(given["cameras"])
+        if clashes := [name for name in _OF_ONE_CAMERA if given.get(name)]:
+            raise CameraiError(f"--{clashes[0]} is for one camera, and cannot go with --cameras")
+
+
+def _paths(given: Mapping[str, Any], name: str) -> list[Path]:
+    """A flag's path, or each of them where it can be repeated."""
+    paths = given.get(name) or []
+    return paths if isinstance(paths, list) else [paths]

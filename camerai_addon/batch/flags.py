@@ -6,18 +6,23 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..shot.angles import check_camera_count
 from ..shot.presets import FILM, GAME
 from ..shot.profile import Profile
 from ..shot.shot import SETTINGS, Shot
+from ..shot.treatment import SIZES
 from ..style.adapting import Style
 from ..support.entries import flag, line, number, pairs, spelt
+from ..support.errors import CameraiError
 from . import direct_flags
 from .flag_rules import OUTPUT_FLAGS, check_flags, check_not_blend
 
 DIRECT = "direct"
-OUTPUTS = tuple(name for name in OUTPUT_FLAGS if name != "plot")  # a bake draws no plot
+OUTPUTS = tuple(name for name in OUTPUT_FLAGS if name not in ("plot", "clips", "storyboard"))  # those that jobs have
+_OF_EITHER_KIND = tuple(name for name in OUTPUTS if name != "edit")
 _SWITCHES = (
     "preview",
+    "burn_in",
     "all",
     "strict",
     "enable_autoexec",
@@ -26,7 +31,7 @@ _SWITCHES = (
 )
 _PAIRS = ("role", "zone", "span")
 # A list of any of these is many jobs.
-SINGLE = ("profile", "pace", "speech", *(name for name in SETTINGS if SETTINGS[name].kind is not list))
+SINGLE = ("profile", "cameras", "pace", "speech", *(name for name in SETTINGS if SETTINGS[name].kind is not list))
 _SHARED = (
     "frames",
     "seed",
@@ -35,11 +40,12 @@ _SHARED = (
     *OUTPUTS,
     "require_visible",
     "preview",
+    "burn_in",
     "strict",
     "enable_autoexec",
 )
 KEYS = {
-    "bake": (*SETTINGS, "profile", *_PAIRS, *OUTPUTS, "require_visible", *_SWITCHES),
+    "bake": (*SETTINGS, "profile", "cameras", *_PAIRS, *_OF_EITHER_KIND, "require_visible", *_SWITCHES),
     DIRECT: (*direct_flags.KEYS, *_SHARED),
 }
 _PRESETS = {spelt(name) for name in (*FILM, *GAME)}
@@ -55,6 +61,10 @@ def checked(key: str, value: Any, folder: Path, job_kind: str = "bake") -> Any:
         return flag(key, value)
     if key in OUTPUTS:
         return line(key, value)
+    if key == "cameras":
+        return check_camera_count(value)
+    if key == "size" and isinstance(value, str) and spelt(value) in SIZES:
+        raise CameraiError(f'size is the height of a subject with no body; for a shot size, give profile = "{value}"')
     if key == "require_visible":
         return number(key, value, (0, 100))
     if key == "profile":

@@ -84,5 +84,5 @@ def _sources(job: Job) -> tuple[Any, ...]:
 
 def _outputs(jobs: Sequence[Job]) -> Iterator[FileUse]:
     for job in jobs:
-        for key, path in job.homes.items():
-            yield FileUse(f"the {key} of the job {job.name}", path)
+        for key, paths in job.homes.items():
+            yield from (FileUse(f"the {key} of the job {job.name}", path) for path in paths)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..exports.render_paths import render_home
-from .flag_rules import render_of
+from .flag_rules import homes_of, render_of
 from .flags import OUTPUTS, flags_of
 
 
@@ -37,9 +36,9 @@ class Job:
         return {key: given[key] for key in OUTPUTS if given.get(key)}
 
     @property
-    def homes(self) -> dict[str, Path]:
-        """The job's outputs, with one path that stands for all of the render's files."""
-        return {key: render_home(path) if key == "render" else path for key, path in self.outputs.items()}
+    def homes(self) -> dict[str, list[Path]]:
+        """The files of the job's outputs, with one path that stands for all those of each camera's render."""
+        return homes_of({**self.outputs, "cameras": self.settings.get("cameras")})
 
     @property
     def flags(self) -> list[str]:

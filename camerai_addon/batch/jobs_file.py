@@ -129,7 +129,7 @@ def _draw(key: str, table: Mapping[str, Any], rng: random.Random) -> Any:
     entries = {spelt(name): value for name, value in table.items()}
     if entries.keys() == {"choose"} and entries["choose"] and isinstance(choices := entries["choose"], list):
         return rng.choice(choices)
-    kind = SETTINGS[key].kind if key in SETTINGS else {"pace": float}.get(key, str)
+    kind = SETTINGS[key].kind if key in SETTINGS else {"pace": float, "cameras": int}.get(key, str)
     if entries.keys() != {"min", "max"} or kind not in (int, float):
         raise CameraiError(f"{key} can be drawn from {{choose = [...]}}, or a number from {{min = ..., max = ...}}")
     low, high = (checked(key, entries[end], Path(), DIRECT if key == "pace" else "bake") for end in ("min", "max"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..exports.render_paths import as_folder, is_folder
-from ..support.destinations import unreserved
+from ..support.destinations import safe_name, unreserved
 from ..support.entries import spelt
 from ..support.errors import CameraiError, within
 from .flags import OUTPUTS, SINGLE, check_job, typed_path
@@ -18,7 +18,6 @@ from .job import Job
 from .reserving import with_rivals
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
-_LONGEST_WORD = 60
 _LONGEST_NAME = 180
 
 
@@ -29,8 +28,8 @@ def reports_folder(jobs_file: Path) -> Path:
 def named(job: Job, template: str, varied: Iterable[str]) -> Job:
     """The job with its name. Without a template, that is made of its scene and the settings that were varied."""
     words = [job.scene.stem, *(word_for(key, job.settings[key]) for key in varied)]
-    name = _filled(template, job) if template else "_".join(map(_safe, words))
-    return replace(job, name=unreserved(_safe(name, _LONGEST_NAME)))
+    name = _filled(template, job) if template else "_".join(map(safe_name, words))
+    return replace(job, name=unreserved(safe_name(name, _LONGEST_NAME)))
 
 
 def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> list[Job]:
@@ -104,11 +103,6 @@ def _filled(template: str, job: Job) -> str:
     def word(found: re.Match[str]) -> str:
         if (key := spelt(found[1])) != "name" and key not in words:
             raise CameraiError(f"{found[0]} in {template!r} is none of name, {', '.join(words)}")
-        return (job.name if key == "name" else _safe(words[key])).zfill(int(found[2] or 0))
+        return (job.name if key == "name" else safe_name(words[key])).zfill(int(found[2] or 0))
 
     return _PLACEHOLDER.sub(word, template)
-
-
-def _safe(word: str, longest: int = _LONGEST_WORD) -> str:
-    """A word with only the characters that a file's name may have on any system."""
-    return re.sub(r"[^\w.-]+", "_", word)[:longest].strip("._") or "_"

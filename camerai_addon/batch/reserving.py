@@ -6,8 +6,9 @@ tells that process, in its environment, which files are spoken for.
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from ..exports.render_paths import MOVIE_IN_A_FOLDER, RenderFiles, suffix_of
@@ -18,12 +19,12 @@ _VARIABLE = "CAMERAI_RESERVED"
 
 
 def with_rivals(jobs: Sequence[Job]) -> list[Job]:
-    homes = [job.homes.get("render") for job in jobs]
+    homes = [job.homes.get("render", []) for job in jobs]
     by_stem: dict[Path, list[Path]] = {}
-    for home in homes:
-        if home and suffix_of(home):
+    for home in chain(*homes):
+        if suffix_of(home):
             by_stem.setdefault(home.with_suffix(""), []).append(home)
-    return [replace(job, rivals=_rivals(home, by_stem)) for job, home in zip(jobs, homes, strict=True)]
+    return [replace(job, rivals=tuple(_rivals(own, by_stem))) for job, own in zip(jobs, homes, strict=True)]
 
 
 def reservations(job: Job) -> dict[str, str]:
@@ -39,7 +40,8 @@ def check_not_reserved(files: RenderFiles, frames: range) -> None:
         check_apart([FileUse("--render", path) for path in {files.path, *files.all(frames)}], reserved)
 
 
-def _rivals(home: Path | None, by_stem: dict[Path, list[Path]]) -> tuple[Path, ...]:
-    if not home or suffix_of(home):
-        return ()
-    return (*by_stem.get(home, ()), *by_stem.get(home.with_name(MOVIE_IN_A_FOLDER), ()))
+def _rivals(homes: Sequence[Path], by_stem: dict[Path, list[Path]]) -> Iterator[Path]:
+    for home in homes:
+        if not suffix_of(home):
+            yield from by_stem.get(home, ())
+            yield from by_stem.get(home.with_name(MOVIE_IN_A_FOLDER), ())

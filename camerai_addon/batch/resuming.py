@@ -48,17 +48,17 @@ def _inputs(job: Job) -> list[Path]:
 def _outputs(job: Job, audits: list[dict[str, Any]]) -> dict[str, list[Path]]:
     """For each output but the report, those of its files that are there."""
     outputs = {}
-    for key, path in job.outputs.items():
+    for key, homes in job.homes.items():
         if key == "render":
-            outputs[key] = files_there(path, _frames(job, audits))
+            outputs[key] = [file for home in homes for file in files_there(home, _frames(job, audits))]
         elif key != "report":
-            outputs[key] = [path] if path.exists() else []
+            outputs[key] = [path for path in homes if path.exists()]
     return outputs
 
 
 def _frames(job: Job, audits: list[dict[str, Any]]) -> range | None:
     """The frames that the job renders, or None where they may go beyond the ones that it bakes."""
-    if len(audits) != 1 or job.settings.get("all") or "rebake" in job.settings:
+    if len(audits) != job.settings.get("cameras", 1) or job.settings.get("all") or "rebake" in job.settings:
         return None
     first, last = audits[0]["frames"]
     return range(first, last + 1)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -46,7 +47,8 @@ def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Resu
         check_writable(job.report)
         real_path(job.report).unlink(missing_ok=True)
         status, cause, report = _outcome(job, threads, stop or Event())
-        for path in job.homes.values():  # this process, or one of an earlier batch, may have died while it wrote
+        # This process, or one of an earlier batch, may have died while it wrote.
+        for path in chain(*job.homes.values()):
             remove_scratch(path)
         report["job"] = {
             "name": job.name,

@@ -140,7 +140,7 @@ class Rehearser:
         if not (shot.profile or shot.rebake or shot.repair):
             yield from travel_advice(found.excerpt)
         if found.intent.refine and not shot.refine:
-            yield "Refine is off, but mounts, pins, bounds and partial bakes need it, so it was used."
+            yield "Refine is off, but mounts, pins, bounds, bearings and partial bakes need it, so it was used."
         if shot.track and not (found.intent.track or shot.repair):
             yield f"The track {shot.track} has no effect, since the mount is not Dolly."
         if shot.repair and (shot.mount not in (DEFAULT_MOUNT, "free") or shot.shake):

@@ -13,7 +13,7 @@ from ..support.progress import finish
 from .composing import add_profile_arguments, check_roles
 from .direct import add_speaker_arguments, given_treatment
 from .file_checks import check_inputs_are_kept
-from .outputs import add_export_arguments, check_labels, export, own_pictures
+from .outputs import add_export_arguments, check_labels, export, own_pictures, wants_exports
 from .reports import add_report_arguments, conclude, write_report
 from .shots import BOUNDS, SUBJECT_AND_SET, add_shot_arguments, given_settings, open_scene, shot_on_film
 
@@ -47,7 +47,7 @@ def execute(arguments: Namespace) -> int:
 
     is_of_a_cut = bool(of_the_cast) or (is_cut(scene) and not is_of_one)
     with ExitStack() as outputs:
-        if not is_of_a_cut or arguments.plot or arguments.transforms or arguments.trajectory:
+        if not is_of_a_cut or arguments.plot or wants_exports(arguments):
             report = _audit_target(outputs, scene, given, arguments)
         if is_of_a_cut:
             report = _audit_cut(scene, given, of_the_cast, arguments)
@@ -62,13 +62,13 @@ def _audit_target(outputs: ExitStack, scene: Any, given: dict[str, Any], argumen
     shot = shot_on_film(scene, given, arguments)
     check_roles(shot, arguments)
     check_inputs_are_kept(arguments, [shot])
-    check_labels(scene, arguments)
+    check_labels(scene, [], arguments)
     found, footage, audit = finish(inspect(shot))
     if arguments.plot:
         from ..audit import plot
 
         plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.excerpt, found.casters.bulk)
-    export(outputs, arguments, shot, (found, footage), own_pictures(scene))
+    export(outputs, arguments, shot, [(found, footage)], own_pictures(scene))
     return audit.report
 
 

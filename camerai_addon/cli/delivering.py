@@ -9,13 +9,21 @@ from typing import Any
 from ..audit.report import Report
 from ..batch.flag_rules import OUTPUT_FLAGS, render_of
 from ..batch.reserving import check_not_reserved
-from ..exports.render_paths import RenderFiles
+from ..exports.render_paths import camera_paths
 from ..shot.shot import Shot
 from ..support.errors import CameraiError
 from ..support.progress import Work, finish
 from .file_checks import check_inputs_are_kept
-from .outputs import add_export_arguments, check_labels, export, own_pictures
-from .renders import add_render_arguments, frames_to_render, planned_render, render
+from .outputs import add_export_arguments, check_labels, export, export_edit, own_pictures, wants_exports
+from .renders import (
+    Render,
+    add_render_arguments,
+    check_renders,
+    frames_to_render,
+    planned_render,
+    render_all,
+    set_up_renders,
+)
 from .reports import add_report_arguments, conclude, is_missed, write_report
 
 
@@ -44,48 +52,52 @@ def deliver(
     from ..blender.output.blend_file import saving
 
     scene = bpy.context.scene
+    cut_frames = frames
+    renders = []
     if arguments.render:
         frames = frames_to_render(frames)
-    check_labels(scene, arguments)
-    files = planned_render(scene, frames, arguments) if arguments.render else None
-    check_inputs_are_kept(arguments, shots, files.all(frames) if files else ())
-    if files:
-        check_not_reserved(files, frames)
+        paths = camera_paths(arguments.render, getattr(arguments, "cameras", None))
+        renders = [planned_render(scene, path, frames, arguments) for path in paths]
+    check_labels(scene, renders, arguments)
+    check_renders(scene, renders, arguments)
+    check_inputs_are_kept(arguments, shots, renders)
+    for render in renders:
+        check_not_reserved(render.files, frames)
 
     outcome = finish(work)
     reports = [outcome] if isinstance(outcome, Report) else outcome
-    is_skipped = bool(files) and is_missed(reports, arguments)
+    cameras = [None] if arguments.follows_markers else [report.camera for report in reports]
+    renders = [render._replace(camera=camera) for render, camera in zip(renders, cameras, strict=False)]
+    is_skipped = bool(renders) and is_missed(reports, arguments)
+    notes = []
     # A render that fails leaves the bake and its report, but no exports for pictures that are not there.
     with ExitStack() as after_render:
         with ExitStack() as before_render:
             if arguments.output:
                 before_render.enter_context(saving(arguments.output))
             write_report(before_render, reports, arguments)
-            notes = [] if is_skipped else _set_up_and_export(after_render, scene, labelled, frames, files, arguments)
+            if not is_skipped:
+                export_edit(before_render, scene, cut_frames, reports[0], arguments)
+                notes = set_up_renders(scene, renders, arguments)  # exports are measured in the render's size
+            if wants_exports(arguments) and not is_skipped:
+                shot = replace(labelled(), frames=(frames[0], frames[-1]), takes=1, rebake=None)
+                _export_cameras(after_render, scene, shot, cameras, renders, arguments)
         status = conclude(reports, arguments, notes)
-        if files and not is_skipped:
-            render(scene, frames, files, arguments)
+        if not is_skipped:
+            render_all(scene, renders, arguments)
     return status
 
 
-def _set_up_and_export(
+def _export_cameras(
     outputs: ExitStack,
     scene: Any,
-    labelled: Callable[[], Shot],
-    frames: range,
-    files: RenderFiles | None,
+    shot: Shot,
+    cameras: Sequence[str | None],
+    renders: Sequence[Render],
     arguments: Namespace,
-) -> list[str]:
-    """Sets the render up, and then writes the exports, which are measured in its size. Returns notes for the user."""
-    notes = []
-    if files:
-        from ..blender.output.render_settings import set_up
+) -> None:
+    from ..blender.resolving import follow
 
-        notes = set_up(scene, files, arguments.preview, bool(arguments.transforms))
-    if arguments.transforms or arguments.trajectory:
-        from ..blender.resolving import follow
-
-        camera = None if arguments.follows_markers else scene.camera.name
-        shot = replace(labelled(), camera=camera, frames=(frames[0], frames[-1]), takes=1, rebake=None)
-        export(outputs, arguments, shot, finish(follow(shot)), files.picture if files else own_pictures(scene))
-    return notes
+    followed = [finish(follow(replace(shot, camera=camera))) for camera in cameras]
+    pictures = [render.files.picture for render in renders] or own_pictures(scene, getattr(arguments, "cameras", None))
+    export(outputs, arguments, shot, followed, pictures)

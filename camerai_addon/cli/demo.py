@@ -1,13 +1,17 @@
-"""`camerai demo`: builds a small set, bakes it and renders a contact sheet."""
+"""`camerai demo`: builds a small set, chases one figure through it, and directs two who talk."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from ..shot.shot import Shot
+from ..shot.treatment import Treatment
 from ..support.destinations import check_writable
 from ..support.progress import finish
 from . import DONE
 from .reports import describe
+
+_FILES = ("demo.blend", "contact_sheet.png", "talk.blend", "storyboard.png")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,11 +19,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    blend = arguments.output / "demo.blend"
-    sheet = arguments.output / "contact_sheet.png"
-    check_writable(blend)
-    check_writable(sheet)
+    paths = [arguments.output / name for name in _FILES]
+    for path in paths:
+        check_writable(path)
+    walk, contact_sheet, talk, storyboard = paths
+    _chase(walk, contact_sheet)
+    _direct(talk, storyboard)
+    return DONE
 
+
+def _chase(blend: Path, sheet: Path) -> None:
     import bpy
 
     from ..blender.bake import bake
@@ -34,4 +43,23 @@ def execute(arguments: Namespace) -> int:
     with saving(blend):
         render_contact_sheet(bpy.context.scene, sheet)
     print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")
-    return DONE
+
+
+def _direct(blend: Path, sheet: Path) -> None:
+    import bpy
+
+    from ..blender.data.timeline import frame_range
+    from ..blender.directing.direct import direct
+    from ..blender.editorial.cut import described, read_cut
+    from ..blender.editorial.storyboard import draw_storyboard
+    from ..blender.output.blend_file import saving
+    from ..demo.courtyard import SPEAKERS, build_talk
+
+    build_talk()
+    scene = bpy.context.scene
+    assert scene
+    report = finish(direct(Treatment(cast=SPEAKERS)))
+    edit = described(read_cut(scene, frame_range(scene)), report.edit)
+    with saving(blend):
+        finish(draw_storyboard(scene, replace(edit, title=blend.stem), sheet))
+    print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")

@@ -9,6 +9,7 @@ from ..shot.shot import Shot
 from ..shot.treatment import SIZES, STYLES, TIPS, Note, Treatment
 from ..support.errors import CameraiError
 from .delivering import add_delivery_arguments, deliver, settle_outputs
+from .outputs import add_edit_argument
 from .shots import add_output_argument, add_shot_arguments, open_scene
 
 _PLAIN = ("cast", "speech", "pace", "style", "seed", "frames", "offered", "ignore", "see_through")
@@ -31,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--swap", type=int, metavar="FRAME", help="Only swap the shot at this frame for its next alternative"
     )
     add_output_argument(parser, required=False)
+    add_edit_argument(parser)
     add_delivery_arguments(parser)
     parser.epilog = "A setting that is not given comes from the scene, if it has been directed before."
     parser.set_defaults(follows_markers=True)

@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..batch.flag_rules import OUTPUT_FLAGS, check_not_blend
+from ..batch.flag_rules import RENDER_FLAGS, check_not_blend, homes_of
 from ..batch.sources import files_read
-from ..exports.render_paths import render_home
 from ..shot.shot import Shot
 from ..support.destinations import FileUse, check_apart, check_writable, is_same_file
+from .renders import Render
 
 
 def check_outputs(arguments: Namespace) -> None:
@@ -20,7 +20,7 @@ def check_outputs(arguments: Namespace) -> None:
     check_apart(outputs)
 
 
-def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered: Sequence[Path] = ()) -> None:
+def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], renders: Sequence[Render] = ()) -> None:
     """Refuses outputs that would replace a file that the open scene or its shots read.
 
     The scene alone may be saved over, and then leaves a backup, as it does in Blender.
@@ -30,8 +30,8 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered:
     from ..blender.output.blend_file import backups_of, files_used
 
     scene = Path(bpy.data.filepath)
-    written = [use for use in _outputs(arguments) if use.label != "--render"]
-    written += [FileUse("--render", path) for path in rendered]
+    written = [use for use in _outputs(arguments) if use.label.removeprefix("--") not in RENDER_FLAGS]
+    written += [use for render in renders for use in render.uses]
     read = [*files_used(), *_named_inputs(arguments)]
     for shot in shots:
         read += files_read(model=shot.model, style=shot.style, events=shot.events)
@@ -49,9 +49,8 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], rendered:
 
 
 def _outputs(arguments: Namespace) -> Iterator[FileUse]:
-    for name in OUTPUT_FLAGS:
-        if path := getattr(arguments, name, None):
-            yield FileUse(f"--{name}", render_home(path) if name == "render" else path)
+    for name, paths in homes_of(vars(arguments)).items():
+        yield from (FileUse(f"--{name}", path) for path in paths)
 
 
 def _named_inputs(arguments: Namespace) -> Iterator[FileUse]:

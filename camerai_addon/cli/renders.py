@@ -1,15 +1,37 @@
-"""The render that a command can make of its camera or its cut."""
+"""The renders that a command can make: of its camera or its cut, of each of several cameras, or of each shot."""
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from ..exports.edit.edit import Event
 from ..exports.render_paths import RenderFiles, render_home, render_path
-from ..support.destinations import check_writable
+from ..support.destinations import FileUse, check_writable
 from ..support.errors import CameraiError
 
 _LINES_IN_A_LOG = 10  # of progress, where standard error is no terminal
+
+
+class Render(NamedTuple):
+    """The files that a flag's path stands for, and their frames.
+
+    It goes through the `camera` of that name, or else as the scene cuts. A clip's is of one `event`.
+    """
+
+    flag: str
+    path: Path
+    files: RenderFiles
+    frames: range
+    camera: str | None = None
+    event: Event | None = None
+
+    @property
+    def uses(self) -> list[FileUse]:
+        return [FileUse(self.flag, path) for path in self.files.all(self.frames)]
 
 
 def add_render_arguments(parser: ArgumentParser) -> None:
@@ -20,42 +42,70 @@ def add_render_arguments(parser: ArgumentParser) -> None:
         help="Render to a folder, to frames such as f_####.png, or to a movie",
     )
     parser.add_argument("--preview", action="store_true", help="Render small and fast; by default, to OUT.mp4")
+    parser.add_argument("--burn-in", action="store_true", help="Write the shot, the lens and the frame on a render")
 
 
 def frames_to_render(frames: range) -> range:
     if frames[-1] < 0:
-        raise CameraiError("Blender renders no frames below 0, and the bake has no others")
+        raise CameraiError("Blender renders no frames below 0, and there are no others")
     return range(max(frames[0], 0), frames.stop)
 
 
-def planned_render(scene: Any, frames: range, arguments: Namespace) -> RenderFiles:
-    """The files of the render, once all has been checked that can be before the bake."""
-    from ..blender.output.encoder_trial import check_encoder
-    from ..blender.output.graphics import check_driver
+def planned_render(scene: Any, path: Path, frames: range, arguments: Namespace) -> Render:
     from ..blender.output.render_settings import render_files
 
-    files = render_files(scene, arguments.render, bool(arguments.transforms))
-    for path in files.all(frames):
-        if path.exists():
-            check_writable(path)
-    if not arguments.preview:
+    return Render("--render", path, render_files(scene, path, _is_whole(arguments)), frames)
+
+
+def check_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -> None:
+    """Checks all that can be before any work. The renders have one format."""
+    from ..blender.output.encoder_trial import check_encoder
+    from ..blender.output.graphics import check_driver
+
+    for render in renders:
+        for use in render.uses:
+            if use.path.exists():
+                check_writable(use.path)
+    if renders and not arguments.preview:
         check_driver(scene)
-    if files.is_movie:
-        check_encoder(scene, files, arguments.preview, bool(arguments.transforms))
-    return files
+    if renders and renders[0].files.is_movie:
+        check_encoder(scene, renders[0].files, arguments.preview, _is_whole(arguments))
 
 
-def render(scene: Any, frames: range, files: RenderFiles, arguments: Namespace) -> None:
-    """Renders through the scene's camera or, for a whole cut, as its markers cut it."""
+def set_up_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -> list[str]:
+    """Changes the scene's settings for good. Returns notes for the user."""
+    from ..blender.output.render_settings import set_up
+
+    return set_up(scene, renders[0].files, arguments.preview, _is_whole(arguments)) if renders else []
+
+
+def render_all(scene: Any, renders: Sequence[Render], arguments: Namespace) -> None:
+    """Renders a scene that has been set up."""
+    import bpy
+
+    from ..blender.editorial.cut import read_cut
     from ..blender.output import rendering
+    from ..blender.output.burn_in import burning_in
+    from ..blender.output.stills import look_through
 
-    if not arguments.follows_markers:
-        for marker in scene.timeline_markers:
-            marker.camera = None
-    progress = partial(_show_progress, frames[:: scene.frame_step])
-    rendering.render(scene, frames, files, render_home(arguments.render), progress)
-    places = " and ".join(str(files.file(0, view)) for view in files.views) if files.is_movie else arguments.render
-    print(f"Rendered frames {frames[0]} to {frames[-1]} to {places}")
+    for render in renders:
+        frames = render.frames
+        files = render.files
+        if render.camera:
+            look_through(scene, bpy.data.objects[render.camera])
+        burning: Any = nullcontext()
+        if arguments.burn_in:
+            burning = burning_in(scene, [render.event] if render.event else read_cut(scene, frames).events)
+        with burning:
+            progress = partial(_show_progress, frames[:: scene.frame_step])
+            rendering.render(scene, frames, files, render_home(render.path), progress)
+        places = " and ".join(str(files.file(0, view)) for view in files.views) if files.is_movie else render.path
+        print(f"Rendered frames {frames[0]} to {frames[-1]} to {places}")
+
+
+def _is_whole(arguments: Namespace) -> bool:
+    """Whether another file refers to the render, and so needs one whole picture of each frame."""
+    return any(getattr(arguments, name, None) for name in ("transforms", "colmap", "clips"))
 
 
 def _show_progress(frames: range, frame: int) -> None:

@@ -27,7 +27,8 @@ def write_report(outputs: ExitStack, reports: Sequence[Report], arguments: Names
     """Writes the report, if one was asked for. It takes its place when `outputs` closes."""
     if arguments.report:
         texts = [report.to_json() for report in reports]
-        text = "[" + ", ".join(texts) + "]" if getattr(arguments, "all", False) else texts[0]
+        is_a_list = getattr(arguments, "all", False) or getattr(arguments, "cameras", None)
+        text = "[" + ", ".join(texts) + "]" if is_a_list else texts[0]
         outputs.enter_context(writing(arguments.report, text + "\n"))
 
 

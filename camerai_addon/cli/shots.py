@@ -14,6 +14,7 @@ from .file_checks import check_outputs
 
 SUBJECT_AND_SET = ("target", "bone", "part_only", "head", "frames", "forward", "size", "ignore", "see_through")
 BOUNDS = ("keep_out", "stay_inside", "lowest", "highest", "speed_limit")
+_ANGLES = {"side": "bearing", "height": "elevation"}
 _METAVARS = {str: "NAME", float: "X", int: "N", tuple: "A:B", os.PathLike: "FILE"}
 
 
@@ -49,6 +50,9 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
     """The settings that have a flag on this command line, checked."""
     given = {name: value for name, value in vars(arguments).items() if name in SETTINGS and value is not None}
     given |= given_composition(arguments)
+    for setting, angle in _ANGLES.items():
+        if setting in given:
+            given.setdefault(angle, None)  # or a saved one would take its place
     checked = Shot(**given)
     return {name: getattr(checked, name) for name in given}
 

@@ -1,1 +1,1 @@
-"""A small set with a walking figure, and a contact sheet of its shot."""
+"""A small set, with a figure who walks through it or two who talk in it."""

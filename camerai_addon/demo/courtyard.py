@@ -1,19 +1,40 @@
 """The demo's set: a lane, a gateway, a courtyard with a fountain, and a colonnade."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 
+from .conversation import build_conversation
 from .figure import build_figure, walk
 from .shapes import box, bush, drum
 from .town import CHALK, LEAF, OCHRE, ROSE, TILE, WOOD, daylight, house, paving, tree
 
 FIGURE = "Walker"
+SPEAKERS = ("Ana", "Ben")
+_TALK = 27  # seconds
+_MEETING_PLACE = (0, -3, 0)
 _WAYPOINTS = [(-13, -9), (-13, 0), (-6.5, 0), (-3.5, -2.6), (1.5, -3), (4, 0), (4, 3), (4, 7.4), (-6, 7.4)]
 _WATER = (0.05, 0.3, 0.42)
 
 
 def build_demo() -> None:
     """Replaces the open file with the set and its walker."""
+    scene = _build_set()
+    scene.frame_end = walk(build_figure(FIGURE), np.pad(_WAYPOINTS, [(0, 0), (0, 1)]) * 1.0, scene.render.fps)
+    scene.frame_set(1)
+
+
+def build_talk() -> None:
+    """Replaces the open file with the set, and two figures who talk by its fountain."""
+    scene = _build_set()
+    scene.frame_end = _TALK * scene.render.fps
+    for rig in build_conversation(SPEAKERS, scene.frame_end, scene.render.fps, _MEETING_PLACE):
+        rig.select_set(False)
+    scene.frame_set(1)
+
+
+def _build_set() -> Any:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     paving()
@@ -21,8 +42,7 @@ def build_demo() -> None:
     _garden()
     _colonnade()
     daylight(scene)
-    scene.frame_end = walk(build_figure(FIGURE), np.pad(_WAYPOINTS, [(0, 0), (0, 1)]) * 1.0, scene.render.fps)
-    scene.frame_set(1)
+    return scene
 
 
 def _houses() -> None:

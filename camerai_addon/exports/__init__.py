@@ -1,1 +1,1 @@
-"""A camera and its subjects frame by frame, in the formats that computer vision reads."""
+"""What other programs read: a cut for editors, and cameras and labels for computer vision."""

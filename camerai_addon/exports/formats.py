@@ -1,72 +1,72 @@
 """Nerfstudio's transforms.json, and the trajectories of the TUM RGB-D benchmark. Lengths are metres."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..audit.footage import Footage
 from ..geometry.arrays import Floats, transform
-from ..geometry.pose import quaternions_of
+from ..geometry.pose import in_camera, quaternions_of
 from ..scene.excerpt import Excerpt
+from ..scene.face import Face
+from ..support.destinations import seen_from
 from .labels import Label
 
 TRANSFORMS_FORMAT = 1
+OPTICAL_AXES = (1, -1, 1)  # right, down and forward
+_BLENDER_AXES = (1, 1, -1)  # right, up and backwards
 _NO_DISTORTION = dict.fromkeys(("k1", "k2", "p1", "p2"), 0.0)
+
+Labels = Sequence[Sequence[Label | None]]  # at each frame, one for each subject that is there
 
 
 @dataclass(frozen=True)
 class Export:
     """A camera and its subjects, ready to be written out.
 
-    `metres` is the length of one of the scene's units, and `size` the picture's in pixels.
+    `metres` is the length of one of the scene's units, `size` the picture's in pixels, and `pictures` has the path of
+    each frame's.
     """
 
     excerpt: Excerpt
     footage: Footage
     metres: float
     size: tuple[int, int]
+    pictures: Sequence[Path]
 
-    def transforms(self, images: Sequence[str], labels: Sequence[Sequence[Label | None]]) -> str:
-        """The text of transforms.json, from each frame's image path and its labels, one for each subject there."""
-        poses = self._poses([1, 1, -1])
-        frames = []
-        for index, image in enumerate(images):
-            frame = {"file_path": image, "frame": self.excerpt.frames[index], "time": self.excerpt.times[index]}
-            subjects = [self._subject(number, index, one) for number, one in enumerate(labels[index]) if one]
-            frames.append(
-                frame | self._intrinsics(index) | {"transform_matrix": poses[index].tolist(), "subjects": subjects}
-            )
-        lens = self.footage.lens
-        is_fixed = not (np.ptp(lens.half_size, axis=0).any() or np.ptp(lens.shift, axis=0).any())
-        shared = self._intrinsics(0) if is_fixed else {}  # Nerfstudio would take these over a frame's own
-        head = {
-            "version": TRANSFORMS_FORMAT,
-            "camera_model": "OPENCV",
-            **_NO_DISTORTION,
-            **shared,
-            "fps": self.excerpt.fps,
-        }
-        return json.dumps(head | {"frames": frames}, ensure_ascii=False) + "\n"
+    def frames(self, folder: Path, labels: Labels) -> Iterator[dict[str, Any]]:
+        """The frames of a transforms.json in the folder."""
+        poses = self.poses(_BLENDER_AXES)
+        for index, picture in enumerate(self.pictures):
+            yield {
+                "file_path": seen_from(folder, picture),
+                "frame": self.excerpt.frames[index],
+                "time": self.excerpt.times[index],
+                **self.intrinsics(index),
+                "transform_matrix": poses[index].tolist(),
+                "subjects": [self._subject(number, index, one) for number, one in enumerate(labels[index]) if one],
+            }
 
     def trajectory(self) -> str:
-        poses = self._poses([1, -1, 1])  # the optical frame: right, down and forward
+        poses = self.poses(OPTICAL_AXES)
         rows = np.column_stack(
             [self.excerpt.times, poses[:, :3, 3], np.roll(quaternions_of(poses[:, :3, :3]), -1, axis=1)]
         )
         lines = (" ".join(f"{number:.7f}" for number in row) for row in rows.tolist())
         return "\n".join(["# timestamp tx ty tz qx qy qz qw", *lines, ""])
 
-    def _poses(self, signs: list[int]) -> Floats:
+    def poses(self, signs: Sequence[int]) -> Floats:
         """The camera-to-world matrices (n, 4, 4), for axes that are right, up and forward times the signs."""
         poses = np.tile(np.eye(4), (len(self.excerpt.times), 1, 1))
         poses[:, :3, :3] = self.excerpt.to_world[:3, :3] / self.excerpt.unit @ self.footage.axes.swapaxes(1, 2) * signs
         poses[:, :3, 3] = self._in_metres(self.footage.eyes)
         return poses
 
-    def _intrinsics(self, index: int) -> dict[str, float]:
+    def intrinsics(self, index: int) -> dict[str, float]:
         lens = self.footage.lens[index]
         fl_x, fl_y = np.divide(self.size, 2 * lens.half_size)
         cx, cy = self._pixels(-lens.shift / lens.half_size)
@@ -81,6 +81,19 @@ class Export:
             "visible_box_2d": self._box(label.visible),
             "visible_share": round(label.share, 4),
             "box_3d": self._in_metres(subject.box[index]).round(6).tolist(),
+            **self._face(subject.known_face, index, label),
+        }
+
+    def _face(self, face: Face | None, index: int, label: Label) -> dict[str, Any]:
+        if not face:
+            return dict.fromkeys(("eyes_2d", "eyes_3d", "face_visible"))
+        eyes = face[index : index + 1].features[0, :2]
+        seen = in_camera(self.footage.axes[index], eyes - self.footage.eyes[index])
+        is_ahead = (seen[:, 2] > 0).all()
+        return {
+            "eyes_2d": self._pixels(self.footage.lens[index].places(seen)).round(2).tolist() if is_ahead else None,
+            "eyes_3d": self._in_metres(eyes).round(6).tolist(),
+            "face_visible": label.shows_face,
         }
 
     def _box(self, corners: Floats | None) -> list[float] | None:
@@ -91,3 +104,21 @@ class Export:
 
     def _in_metres(self, points: Floats) -> Floats:
         return self.metres * transform(self.excerpt.to_world, points)
+
+
+def transforms_json(exports: Sequence[Export], labels: Sequence[Labels], folder: Path) -> str:
+    """The text of a transforms.json in the folder, with the frames of one camera after those of another."""
+    frames = []
+    for export, own in zip(exports, labels, strict=True):
+        name = {"camera": export.footage.camera} if len(exports) > 1 else {}
+        frames += [frame | name for frame in export.frames(folder, own)]
+    first = exports[0].intrinsics(0)
+    is_fixed = all(frame[key] == value for frame in frames for key, value in first.items())
+    head = {
+        "version": TRANSFORMS_FORMAT,
+        "camera_model": "OPENCV",
+        **_NO_DISTORTION,
+        **(first if is_fixed else {}),  # Nerfstudio would take these over a frame's own
+        "fps": exports[0].excerpt.fps,
+    }
+    return json.dumps(head | {"frames": frames}, ensure_ascii=False) + "\n"

@@ -35,6 +35,7 @@ class Label(NamedTuple):
     whole: Floats | None = None
     visible: Floats | None = None
     share: float = 0.0
+    shows_face: bool = False
 
 
 def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scenery: RayCaster, time: float) -> Label:

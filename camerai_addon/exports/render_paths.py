@@ -40,6 +40,12 @@ class RenderFiles:
         stem = self.path.stem if self.is_movie else _numbered(self.path.stem, frame)
         return self.path.with_name(f"{stem}{view}{self.path.suffix}")
 
+    @property
+    def numbering(self) -> tuple[str, int, str]:
+        """What stands before the number in a frame's name, how many digits that has at least, and what follows it."""
+        start, digits, end = _NUMBERED.findall(self.path.stem)[0]
+        return start, len(digits), end + self.path.suffix
+
     def all(self, frames: range) -> list[Path]:
         frames = frames[:1] if self.is_movie else frames
         return [self.file(frame, view) for frame in frames for view in self.views]
@@ -78,6 +84,27 @@ def pattern_of(path: Path) -> Path:
     if is_folder(path):
         return path / "####"
     return path if "#" in path.name else path.with_name(f"{path.stem}####{path.suffix}")
+
+
+def part_path(path: Path, name: str) -> Path:
+    """The render path for one part of what a path asks for, such as one shot or one camera.
+
+    The part's name goes on the end of a movie's, and its frames go in a folder of that name.
+    """
+    if suffix_of(path) in MOVIES:
+        return path.with_stem(f"{path.stem}_{name}")
+    pattern = pattern_of(path)
+    return pattern.parent / name / pattern.name
+
+
+def camera_names(count: int) -> list[str]:
+    """What the files of each of several synchronised cameras go by."""
+    return [f"cam{number:02}" for number in range(1, count + 1)]
+
+
+def camera_paths(path: Path, count: int | None) -> list[Path]:
+    """The render path of each of several synchronised cameras or, without a count, of the only one."""
+    return [part_path(path, name) for name in camera_names(count)] if count else [path]
 
 
 def render_home(path: Path) -> Path:

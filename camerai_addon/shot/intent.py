@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from math import radians, tan
 
 import numpy as np
 
@@ -11,9 +13,11 @@ from ..geometry.lens import Lens
 from ..geometry.polyline import Polyline
 from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
+from .angles import seen_from
 from .direction import Direction
 from .look import AS_ASKED, Look
 from .mounts import UNBOUND, ZOOMING
+from .profile import Profile
 from .ramps import ramp_over
 from .schedule import NO_ZONE, Span, schedule
 from .shot import Shot, mount_of
@@ -33,6 +37,7 @@ class Intent:
     distance: Floats  # (n,)
     height: Floats  # (n,)
     side: np.ndarray  # (n,) of names
+    bearing: float | None = None  # radians from the target's front, which a chase takes in place of the side
     screen_size: Floats  # (n,): a factor on every size in the profiles
     screen_x: Floats  # (n,): added to every position
     screen_y: Floats
@@ -92,15 +97,19 @@ def resolve(
     spans: Sequence[Span] = schedule(excerpt, shot.zones, shot.profile, shot.zone_delay) if shot.profile else ()
     if adapt:
         spans = adapt(excerpt, shot.zones, spans)
+    spans = _with_profiles(spans, partial(seen_from, bearing=shot.bearing, elevation=shot.elevation))
     mount = mount_of(shot)
     # A camera that only reacts cannot stay on a mount, meet a pin, keep to bounds or join a track that stays.
     is_bound = mount not in UNBOUND or direction.pins or direction.bounds or shot.rebake or shot.repair
+    distance = each_frame("distance")
+    height = each_frame("height") if shot.elevation is None else distance * tan(radians(shot.elevation))
     rides = (shot.ride or mount == "attached") and not shot.repair
     intent = Intent(
         lens=direction.lens,
-        distance=each_frame("distance"),
-        height=each_frame("height"),
+        distance=distance,
+        height=height,
         side=each_frame("side"),
+        bearing=None if shot.bearing is None else radians(shot.bearing),
         screen_size=each_frame("screen_size"),
         screen_x=each_frame("screen_x"),
         screen_y=each_frame("screen_y"),
@@ -111,7 +120,7 @@ def resolve(
         pins=direction.pins,
         bounds=direction.bounds,
         smoothing=shot.smoothing,
-        refine=bool(shot.refine or is_bound),
+        refine=bool(shot.refine or is_bound or shot.bearing is not None),
         quality=shot.quality,
         seed=shot.seed,
         tolerance=shot.tolerance if shot.editable else None,
@@ -139,7 +148,10 @@ def _ramp(excerpt: Excerpt, shown: range, spans: Sequence[Span], mount: str) -> 
 def _with_look(intent: Intent, look: Look) -> Intent:
     distance, height = look.ring(intent.distance, intent.height)
     side = np.array([look.side(side) for side in intent.side])
-    spans = [
-        span._replace(stage=span.stage._replace(profile=look.profile(span.stage.profile))) for span in intent.spans
-    ]
-    return replace(intent, distance=distance, height=height, side=side, spans=spans, look=look)
+    bearing = None if intent.bearing is None else intent.bearing + radians(look.turn)
+    spans = _with_profiles(intent.spans, look.profile)
+    return replace(intent, distance=distance, height=height, side=side, bearing=bearing, spans=spans, look=look)
+
+
+def _with_profiles(spans: Sequence[Span], changed: Callable[[Profile], Profile]) -> list[Span]:
+    return [span._replace(stage=span.stage._replace(profile=changed(span.stage.profile))) for span in spans]

@@ -91,6 +91,16 @@ class Shot:
         str,
         choices=_titled("behind", "left", "right", "front", "any"),
     )
+    bearing: float | None = _setting(
+        None,
+        "Bearing",
+        "Degrees round from the subject's front to its left, in place of Side",
+        float,
+        limits=(-360, 360),
+    )
+    elevation: float | None = _setting(
+        None, "Elevation", "Degrees above the subject, in place of Height or the preset's", float, limits=(-60, 80)
+    )
     refine: bool = _setting(True, "Refine", "Plan the whole shot, instead of only reacting as a game camera does", bool)
     quality: str = _setting("final", "Quality", "How hard to search", str, choices=_titled("draft", "final"))
     seed: int = _setting(0, "Seed", "Another seed gives another refined shot", int, limits=(0, 2**31 - 1))

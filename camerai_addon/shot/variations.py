@@ -42,7 +42,8 @@ def variations(shot: Shot, look: Look, has_keyed_settings: bool) -> Iterator[Var
     Where plain settings can say how a take differs, they do, so that the user finds it in the usual fields.
     """
     yield Variation("as asked", shot, look)
-    is_plain = look == AS_ASKED and not (has_keyed_settings or shot.zones or shot.style or shot.repair)
+    has_angles = shot.bearing is not None or shot.elevation is not None
+    is_plain = look == AS_ASKED and not (has_keyed_settings or has_angles or shot.zones or shot.style or shot.repair)
     for number, (name, other) in enumerate(_LOOKS.items(), 1):
         reseeded = replace(shot, seed=(shot.seed + number) % 2**31)
         if is_plain:

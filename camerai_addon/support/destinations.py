@@ -1,4 +1,4 @@
-"""Checks on where a run will write, made before any work is spent."""
+"""Where a run will write: names for its files, and checks on those that are made before any work is spent."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from .errors import CameraiError
 
 _LONGEST_NAME = 255  # bytes, or on Windows characters
+_LONGEST_WORD = 60
 _WRITE_BITS = 0o222
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[1-9¹²³])(?= *(\.|$))", re.IGNORECASE)
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$')
@@ -67,6 +68,18 @@ def unreserved(name: str) -> str:
     if not device:
         return name
     return f"{device[0]}_{name[device.end() :]}"
+
+
+def safe_name(word: str, longest: int = _LONGEST_WORD) -> str:
+    """A word with only the characters that a file's name may have on any system."""
+    return re.sub(r"[^\w.-]+", "_", word)[:longest].strip("._") or "_"
+
+
+def seen_from(folder: Path, file: Path) -> str:
+    """A file's path relative to a folder, with forward slashes. On another drive, it is absolute."""
+    folder = folder.absolute()
+    file = file.absolute()
+    return Path(os.path.relpath(file, folder) if file.anchor == folder.anchor else file).as_posix()
 
 
 def _identity(path: Path) -> Hashable:

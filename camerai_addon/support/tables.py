@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +15,7 @@ import numpy as np
 
 from .entries import spelt
 from .errors import CameraiError
-from .files import read_text, replacing
+from .files import read_text, write_text
 
 MOST_BYTES = 200_000_000
 _DELIMITERS = ",;\t|"
@@ -80,23 +81,15 @@ class Table:
         return bool(numbers) and bool(np.isclose(np.nansum(numbers), last, rtol=0.01))
 
     def spelling_of(self, value: str | float) -> str:
-        """A value as a cell.
-
-        A name that a spreadsheet would take for a formula, a number or a date gets an apostrophe.
-        """
+        """A value as a cell."""
         if isinstance(value, str):
-            return value if value[:1].isalpha() or not value else f"'{value}"
+            return as_text(value)
         if np.isnan(value):
             return ""
         return f"{round(value, 4):.10g}".replace(".", self._decimal_mark or ".")
 
     def write(self, path: Path) -> None:
-        """Writes the table. One that is not plain ASCII gets a byte-order mark, which Excel needs to read it."""
-        rows = [self.header, *self.rows.values()]
-        is_plain = all(cell.isascii() for row in [self.preamble, *rows] for cell in row)
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8" if is_plain else "utf-8-sig") as file:
-            file.writelines(self.preamble)
-            csv.writer(file, delimiter=self.delimiter, lineterminator="\n").writerows(rows)
+        write_text(path, csv_text([self.header, *self.rows.values()], self.delimiter, self.preamble, os.linesep))
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -116,6 +109,22 @@ class Table:
         if not _NUMBER.fullmatch(plain):
             raise CameraiError(f"{place}, which is not a number")
         return float(plain) / (100 if text.endswith("%") else 1)
+
+
+def as_text(name: str) -> str:
+    """A name as a cell. One that a spreadsheet would take for a formula, a number or a date gets an apostrophe."""
+    return name if name[:1].isalpha() or not name else f"'{name}"
+
+
+def csv_text(
+    rows: Iterable[Sequence[str]], delimiter: str = ",", preamble: Sequence[str] = (), end: str = "\r\n"
+) -> str:
+    """The text of a CSV file. One that is not plain ASCII gets a byte-order mark, which Excel needs to read it."""
+    file = io.StringIO()
+    file.writelines(line.replace("\n", end) for line in preamble)
+    csv.writer(file, delimiter=delimiter, lineterminator=end).writerows(rows)
+    text = file.getvalue()
+    return text if text.isascii() else f"\N{BYTE ORDER MARK}{text}"
 
 
 def _is_decimal(cell: str, mark: str) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bpy.types import Object, Scene
 
 from ..data.curves import is_animated, strips_of
+from ..data.strips import renamed, shown_frames, strips_in
 from ..data.timeline import frame_rate
 
 
@@ -35,19 +36,19 @@ def clips_of(scene: Scene) -> list[Clip]:
 
 def _strips_clips(holder: Any, fps: float) -> Iterator[Clip]:
     """The clips of the sequencer, or of a meta strip."""
-    for strip in _renamed(holder, "strips", "sequences"):
+    for strip in strips_in(holder):
         channel = holder.channels[strip.channel]
         if strip.mute or channel.mute:
             continue
-        start = _renamed(strip, "left_handle", "frame_final_start")
-        stop = _renamed(strip, "right_handle", "frame_final_end")
+        start = shown_frames(strip).start
+        stop = shown_frames(strip).stop
         if strip.type == "META":
             for clip in _strips_clips(strip, fps):
                 titles = (*clip.titles, strip.name, channel.name)
                 yield clip._replace(titles=titles, start=max(clip.start, start), stop=min(clip.stop, stop))
         elif strip.type == "SOUND" and strip.sound:
-            origin = _renamed(strip, "content_start", "frame_start")
-            origin -= _renamed(strip, "content_trim_start", "animation_offset_start")
+            origin = renamed(strip, "content_start", "frame_start")
+            origin -= renamed(strip, "content_trim_start", "animation_offset_start")
             origin += getattr(strip, "sound_offset", 0) * fps  # Blender 4.2 has none
             titles = (strip.name, _file_name(strip.sound), channel.name)
             is_retimed = len(strip.retiming_keys) > 0
@@ -76,8 +77,3 @@ def _volume(player: Any) -> float:
 
 def _file_name(sound: Any) -> str:
     return PureWindowsPath(sound.filepath.lstrip("/")).stem  # that kind of path takes either slash
-
-
-def _renamed(holder: Any, name: str, older_name: str) -> Any:
-    """A property that has another name in older versions of Blender."""
-    return getattr(holder, name if hasattr(holder, name) else older_name)

@@ -27,7 +27,7 @@ _ENCODING = (
 _COLOUR = ("color_mode", "color_depth")
 
 
-def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_labelled: bool) -> None:
+def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_whole: bool) -> None:
     """Refuses a movie that could not be written. The trial has a scene to itself, and leaves nothing behind."""
     images = set(bpy.data.images)
     trial: Any = bpy.data.scenes.new("CamerAI")
@@ -38,7 +38,7 @@ def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_labelled:
         trial.render.engine = "CYCLES"
         trial.cycles.samples = 1
         trial.cycles.use_denoising = False
-        _copy(scene.render, trial.render, _SIZE_AND_RATE if is_labelled else _SIZE_AND_RATE + _REGION)
+        _copy(scene.render, trial.render, _SIZE_AND_RATE if is_whole else _SIZE_AND_RATE + _REGION)
         # Each of these decides which values the next can have.
         _copy(scene.render.image_settings, trial.render.image_settings, _FORMAT)
         _copy(scene.render.ffmpeg, trial.render.ffmpeg, _ENCODING)

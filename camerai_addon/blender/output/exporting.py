@@ -1,26 +1,31 @@
-"""A camera, as Blender evaluates it, and its subjects' labels, as the text of other programs' files."""
+"""Cameras, as Blender evaluates them, and their subjects' labels, as the text of other programs' files."""
 
-import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Object
 
+from ...audit.faces import face_view
 from ...audit.footage import Footage
-from ...exports.formats import Export
-from ...exports.labels import Body, Label, label
+from ...exports.formats import Export, Labels, transforms_json
+from ...exports.labels import Body, label
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import BOX_TRIANGLES, Mesh
 from ...geometry.rays.caster import RayCaster
+from ...scene.excerpt import Excerpt
 from ...shot.shot import Shot
 from ...support.progress import Work
 from ..camera.optics import rendered_size
+from ..capture import cache
 from ..capture.cast import find_cast
 from ..capture.excerpting import owned_pieces
 from ..capture.pieces import Piece, revisit
 from ..capture.stage import Stage
+from ..capture.trees import casters_of
 from ..data.assemblies import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
 from ..data.presence import WORKBENCH, is_held_out, is_there
@@ -28,39 +33,29 @@ from ..data.timeline import metres_a_unit, visiting
 from ..resolving import Resolved
 
 
-def trajectory_text(found: Resolved, footage: Footage) -> str:
-    return _export(found, footage).trajectory()
-
-
-def transforms_text(
-    path: Path, shot: Shot, found: Resolved, footage: Footage, image_of: Callable[[int], Path]
-) -> Work[str]:
-    """The text of a transforms.json at the path. `image_of` gives the path of a frame's picture."""
-    frames = found.excerpt.frames
-    images = [_seen_from(path.absolute().parent, image_of(frame)) for frame in frames]
-    labels = yield from _labels(shot, found, footage, frames)
-    return _export(found, footage).transforms(images, labels)
-
-
-def _export(found: Resolved, footage: Footage) -> Export:
+def export_of(found: Resolved, footage: Footage, picture_of: Callable[[int], Path]) -> Export:
+    """`picture_of` gives the path of a frame's picture."""
     scene = bpy.context.scene
-    return Export(found.excerpt, footage, metres_a_unit(scene), rendered_size(scene.render))
+    pictures = [picture_of(frame) for frame in found.excerpt.frames]
+    return Export(found.excerpt, footage, metres_a_unit(scene), rendered_size(scene.render), pictures)
 
 
-def _seen_from(folder: Path, image: Path) -> str:
-    image = image.absolute()
-    return Path(os.path.relpath(image, folder) if image.anchor == folder.anchor else image).as_posix()
+def transforms_text(path: Path, shot: Shot, exports: Sequence[Export]) -> Work[str]:
+    """The text of a transforms.json at the path, for cameras that film the same subjects over the same frames."""
+    labels = yield from _labels(shot, exports)
+    return transforms_json(exports, labels, path.parent)
 
 
-def _labels(shot: Shot, found: Resolved, footage: Footage, frames: Sequence[int]) -> Work[list[list[Label | None]]]:
-    """Each subject's label at each frame. It steps through the timeline again, since an excerpt has no meshes."""
+def _labels(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
+    """The labels for each camera. It steps through the timeline again, since an excerpt has no meshes."""
     scene = bpy.context.scene
-    excerpt = found.excerpt
-    build = found.casters.bulk.build
-    scenery = RayCaster([one for one in excerpt.obstacles if one.subject < 0], build, excerpt.fps)
+    excerpt = exports[0].excerpt
+    frames = excerpt.frames
+    sceneries = [_rays_on_the_set(export.excerpt) for export in exports]
+    faces = [_faces_seen(export) for export in exports]
     characters = find_cast(scene, shot).characters
     from_world = np.linalg.inv(excerpt.to_world)
-    labels: list[list[Label | None]] = []
+    labels: list[Any] = [[[None] * len(excerpt.subjects) for _ in frames] for _ in exports]
     bodies: dict[int, Body] = {}
     with visiting(scene, bpy.context.view_layer, {part for one in characters for part in one.parts}):
         stage = Stage.at_start_of(range(frames[0], frames[-1] + 1))
@@ -72,15 +67,29 @@ def _labels(shot: Shot, found: Resolved, footage: Footage, frames: Sequence[int]
                 surface = _surface(stage, meshed[number], from_world)
                 mesh, held_out = surface or _box_surface(subject.box[index], owned[number])
                 is_still = number in bodies and np.array_equal(bodies[number].mesh.vertices, mesh.vertices)
-                bodies[number] = Body(mesh, bodies[number].tree if is_still else build(mesh), held_out)
+                bodies[number] = Body(mesh, bodies[number].tree if is_still else sceneries[0].build(mesh), held_out)
             there = {number: body for number, body in bodies.items() if excerpt.subjects[number].present[index]}
             hiders = {number: body for number, body in there.items() if meshed[number]}
-            labels.append([None] * len(bodies))
             for number, body in there.items():
                 others = [other for key, other in hiders.items() if key != number]
-                labels[-1][number] = label(body, others, footage, index, scenery, excerpt.times[index])
+                for camera, export in enumerate(exports):
+                    found = label(body, others, export.footage, index, sceneries[camera], excerpt.times[index])
+                    labels[camera][index][number] = found._replace(shows_face=bool(faces[camera][number, index]))
             yield index / len(frames)
     return labels
+
+
+def _rays_on_the_set(excerpt: Excerpt) -> RayCaster:
+    the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject < 0])
+    return casters_of(cache.current_capture(), the_set).bulk
+
+
+def _faces_seen(export: Export) -> Bools:
+    """Whether (subjects, n) each subject's face is seen, just as the audit decides that."""
+    excerpt = export.excerpt
+    rays = casters_of(cache.current_capture(), excerpt).bulk
+    rows = np.arange(len(excerpt.frames))
+    return np.array([face_view(excerpt, export.footage, rays, subject, rows).seen for subject in excerpt.subjects])
 
 
 def _surface(stage: Stage, pieces: list[Piece], from_world: Floats) -> tuple[Mesh, Bools] | None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...support.errors import CameraiError
+from ..data.strips import strips_in
 from .compositor import compositor_trees, moving_nodes, shows_the_render
 
 
@@ -48,5 +49,4 @@ def check_own_output(scene: Any) -> None:
 def _has_picture_strips(scene: Any) -> bool:
     if not (editor := scene.sequence_editor):
         return False
-    strips = editor.strips if hasattr(editor, "strips") else editor.sequences  # its name before Blender 4.4
-    return any(strip.type != "SOUND" and not strip.mute for strip in strips)
+    return any(strip.type != "SOUND" and not strip.mute for strip in strips_in(editor))

@@ -8,6 +8,7 @@ import bpy
 from ...exports.render_paths import IMAGES, MOVIE_IN_A_FOLDER, MOVIES, RenderFiles, pattern_of, suffix_of
 from ...support.cores import thread_limit
 from ..camera.optics import rendered_size
+from ..data.strips import has_sound
 from .graphics import spare_the_driver
 
 _PREVIEW_SIDE = 480  # pixels along the picture, at most
@@ -21,11 +22,11 @@ _FOREIGN_AUDIO = {
 _OPUS_RATE = 48_000  # samples a second
 
 
-def render_files(scene: Any, path: Path, is_labelled: bool) -> RenderFiles:
-    """What a render of the scene to this path writes. A labelled render has one view."""
+def render_files(scene: Any, path: Path, is_whole: bool) -> RenderFiles:
+    """What a render of the scene to this path writes. One that `is_whole` has one uncropped picture of each frame."""
     render = scene.render
     suffix = suffix_of(path)
-    views = ("",) if is_labelled else _views_with_files(render, suffix)
+    views = ("",) if is_whole else _views_with_files(render, suffix)
     if suffix in MOVIES:
         return RenderFiles(path, True, views)
     pattern = pattern_of(path)
@@ -36,13 +37,14 @@ def render_files(scene: Any, path: Path, is_labelled: bool) -> RenderFiles:
     return RenderFiles(pattern.with_name(pattern.name + render.file_extension), False, views)
 
 
-def set_up(scene: Any, files: RenderFiles, is_preview: bool, is_labelled: bool) -> list[str]:
+def set_up(scene: Any, files: RenderFiles, is_preview: bool, is_whole: bool) -> list[str]:
     """Sets the scene up to render the files. Returns notes for the user on what will be missing from the picture."""
     render = scene.render
     render.use_sequencer = False  # its strips would take the camera's place
     if is_preview:
         make_quick(scene)
-    if is_labelled:  # labels are for one whole picture at every frame
+        carry_sound(scene)
+    if is_whole:
         scene.frame_step = 1
         render.use_border = False
         render.use_multiview = False
@@ -68,6 +70,12 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
     render.use_placeholder = False
     if hasattr(render, "save_output"):  # from Blender 5.3 on
         render.save_output = True
+
+
+def carry_sound(scene: Any) -> None:
+    """Has a movie of the scene take any sound that that has. Blender's default is a silent one."""
+    if scene.render.ffmpeg.audio_codec == "NONE" and has_sound(scene):
+        scene.render.ffmpeg.audio_codec = "AAC"
 
 
 def fit_to_preview(render: Any, side: int = _PREVIEW_SIDE) -> None:

@@ -43,7 +43,9 @@ from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line
 PLAIN_SETTINGS = [
     name for name in SETTINGS if getattr(Shot, name) not in (None, "", ()) and name not in ("bind", "takes")
 ]
-SWITCHED_SETTINGS = {"lowest": (0.5, "LENGTH"), "highest": (3.0, "LENGTH"), "speed_limit": (5.0, "VELOCITY")}
+SWITCHED_BOUNDS = {"lowest": (0.5, "LENGTH"), "highest": (3.0, "LENGTH"), "speed_limit": (5.0, "VELOCITY")}
+SWITCHED_ANGLES = {"bearing": (45.0, "NONE"), "elevation": (15.0, "NONE")}
+SWITCHED_SETTINGS = SWITCHED_BOUNDS | SWITCHED_ANGLES
 PATH_SETTINGS = [name for name in SETTINGS if SETTINGS[name].kind is os.PathLike]
 OBJECT_SETTINGS = ("stay_inside", "track", "carrier")
 _CUTS = {

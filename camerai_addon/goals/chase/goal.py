@@ -117,11 +117,11 @@ class ChaseGoal(Goal):
         return unbanked(aim_at_target(self.smoothing, self.stretch, eyes, rest, self.would_hold))
 
 
-def ring_of(scale: PolicyScale, sides: Iterable[str]) -> Floats:
+def ring_of(scale: PolicyScale, sides: Iterable[str], bearing: float | None = None) -> Floats:
     """A table with a row for each frame of the excerpt, and the columns of a `Ring`."""
     radii = scale.radius.ravel()
     heights = scale.height.ravel() / radii
-    by_side = np.array([_SIDES[side] for side in sides])
+    by_side = np.array([_SIDES[side] if bearing is None else (bearing, WEIGHTS.chosen_side, 0) for side in sides])
     return np.column_stack(np.broadcast_arrays(radii, heights, *by_side.T))
 
 

@@ -23,15 +23,18 @@ from .ring import policy_scale
 
 @dataclass(frozen=True)
 class Chase:
-    """Proposes the track that the policy flies. No mount could follow that, so for one it is the plain ring."""
+    """Proposes the track that the policy flies.
+
+    No mount could follow that, and it keeps to no bearing, so for either it is the plain ring.
+    """
 
     policy: Policy
     intent: Intent
     casters: Casters
 
     def propose(self, stretch: Stretch) -> Work[Track]:
-        if self.intent.is_mounted:
-            return self._behind(stretch)
+        if self.intent.is_mounted or self.intent.bearing is not None:
+            return self._on_the_ring(stretch)
         fly = flight.sketch if self.intent.refine else flight.propose
         return fly(
             self.casters.exact, self.policy, replace(stretch, ceiling=self._ceiling(stretch)), policy_scale(self.intent)
@@ -41,16 +44,17 @@ class Chase:
         return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.climb)
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
-        ring = ring_of(policy_scale(self.intent), self.intent.side)
+        ring = ring_of(policy_scale(self.intent), self.intent.side, self.intent.bearing)
         return chase_goal(stretch, proposal.eyes, ring, self._ceiling(stretch), self.intent)
 
-    def _behind(self, stretch: Stretch) -> Work[Track]:
-        """On the ring behind the target, or before any wall that is nearer."""
+    def _on_the_ring(self, stretch: Stretch) -> Work[Track]:
+        """At the bearing or else behind the target, or before any wall that is nearer."""
         scaling = policy_scale(self.intent)
         count = len(self.intent.side)
         radii = np.resize(scaling.radius, count)[stretch.frames]
         heights = np.resize(scaling.height, count)[stretch.frames]
-        offsets = around(stretch.target.heading + np.pi, radii, heights)
+        bearing = np.pi if self.intent.bearing is None else self.intent.bearing
+        offsets = around(stretch.target.heading + bearing, radii, heights)
         target = stretch.target
         eyes, _ = drawn_in(self.casters.bulk, target.centres, offsets, BODY_RADIUS, stretch.times, target.number[0])
         yield 1.0

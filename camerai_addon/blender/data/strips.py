@@ -1,0 +1,36 @@
+"""The sequencer's strips, whose properties have other names from one version of Blender to the next."""
+
+from typing import Any
+
+TOP_CHANNEL = 128
+
+
+def strips_in(holder: Any) -> Any:
+    """The strips of a sequence editor, or of a meta strip."""
+    return renamed(holder, "strips", "sequences")
+
+
+def shown_frames(strip: Any) -> range:
+    return range(renamed(strip, "left_handle", "frame_final_start"), renamed(strip, "right_handle", "frame_final_end"))
+
+
+def trim(strip: Any, frames: range) -> None:
+    """Moves a strip's handles in to some of its frames."""
+    setattr(strip, _name_on(strip, "left_handle", "frame_final_start"), frames.start)
+    setattr(strip, _name_on(strip, "right_handle", "frame_final_end"), frames.stop)
+
+
+def has_sound(scene: Any) -> bool:
+    """Whether a scene has strips or speakers that may be heard."""
+    strips = strips_in(scene.sequence_editor) if scene.sequence_editor else ()
+    has_speakers = any(obj.type == "SPEAKER" and obj.data.sound for obj in scene.objects)
+    return has_speakers or any(strip.type in ("SOUND", "META") for strip in strips)
+
+
+def renamed(holder: Any, name: str, older_name: str) -> Any:
+    """A property that has another name in older versions of Blender."""
+    return getattr(holder, _name_on(holder, name, older_name))
+
+
+def _name_on(holder: Any, name: str, older_name: str) -> str:
+    return name if hasattr(holder, name) else older_name

@@ -1,0 +1,106 @@
+"""Reads the scene's cut as an edit, whoever made it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...audit.report import CutShot
+from ...audit.sizes import size_of
+from ...exports.edit.edit import Edit, Event
+from ...exports.edit.timecode import Rate
+from ...scene.frame_runs import overlap, uncovered
+from ...support.errors import CameraiError
+from ...support.progress import Work
+from ..bake import inspect
+from ..camera.keys import baked_runs, has_whole_bake
+from ..camera.shot_list import check_cameras, marked_shots
+from ..data.timeline import frame_rate, visiting
+from ..directing.cut_audit import audit_cut
+from ..saved.film import load_treatment
+from ..saved.shot import load_shot, saved_target
+
+
+def read_cut(scene: Any, frames: range) -> Edit:
+    """The shots that Blender would render over some frames. A scene with no markers is one shot."""
+    marked = marked_shots(scene)
+    starts = [frames.start, *(shot.first for shot in marked[1:]), frames.stop]
+    runs = {shot: overlap(range(*starts[place : place + 2]), frames) for place, shot in enumerate(marked)}
+    shown = [shot for shot in marked if runs[shot]]
+    check_cameras(scene, shown)
+    shots = [(runs[shot], shot.camera) for shot in shown] or [(frames, scene.camera)]
+    if not shots[0][1]:
+        raise CameraiError("the scene has no camera; bake a shot, or direct the scene")
+    events = [Event(number=number, frames=run, camera=one.name) for number, (run, one) in enumerate(shots, 1)]
+    title = Path(bpy.data.filepath).stem or scene.name
+    return Edit(title, Rate.nearest(frame_rate(scene)), tuple(events))
+
+
+def audited(scene: Any, edit: Edit) -> Work[tuple[Edit, list[str]]]:
+    """The edit with what an audit finds of its shots, and notes. One that cannot be audited still has its lenses."""
+    try:
+        shots = yield from _audit(scene, edit)
+    except CameraiError as error:
+        return _with_lenses(scene, edit), [f"The shots have no subject, size or verdict: {error}."]
+    return described(edit, shots), []
+
+
+def described(edit: Edit, shots: Sequence[CutShot]) -> Edit:
+    """The edit with the findings of an audit that covers its frames."""
+
+    def with_findings(event: Event) -> Event:
+        shot = next(shot for shot in shots if shot.first <= event.frames[0] <= shot.last)
+        found = {name: getattr(shot, name) for name in ("subject", "size", "lens", "verdict", "reason")}
+        return replace(event, mount=shot.mount or "", **found)
+
+    return replace(edit, events=tuple(map(with_findings, edit.events)))
+
+
+def handle_advice(scene: Any, edit: Edit) -> Iterator[str]:
+    """A note where clips have handles for which their cameras were not planned."""
+    unplanned = []
+    for event in edit.events:
+        camera = scene.objects.get(event.camera)
+        if camera and has_whole_bake(camera) and uncovered([event.clip.frames], baked_runs(camera, scene)):
+            unplanned.append(str(event.number))
+    if unplanned:
+        yield (
+            f"The clips reach beyond their cameras' bakes in shot {', '.join(unplanned)}, where nothing keeps the "
+            "subject in view. Bake those with more Spare Frames, or use shorter handles."
+        )
+
+
+def _audit(scene: Any, edit: Edit) -> Work[Sequence[CutShot]]:
+    frames = (edit.frames[0], edit.frames[-1])
+    if marked_shots(scene):
+        return (yield from audit_cut(load_treatment(scene, frames=frames, notes=[]))).edit
+    camera = scene.camera
+    if not saved_target(scene, camera):
+        raise CameraiError(f"{camera.name} has no shot saved on it")
+    found, footage, audit = yield from inspect(load_shot(scene, camera, frames=frames))
+    shot = CutShot(
+        first=frames[0],
+        last=frames[1],
+        camera=camera.name,
+        subject=audit.report.target,
+        size=size_of(found.excerpt.target, footage),
+        lens=round(float(footage.millimetres[len(edit.frames) // 2]), 2),
+        mount=camera.camerai.found_mount.partition(",")[0],
+        verdict=audit.report.verdict,
+        reason=audit.report.reason,
+    )
+    return [shot]
+
+
+def _with_lenses(scene: Any, edit: Edit) -> Edit:
+    """The edit with the focal length at the middle of each shot that has one."""
+    events = []
+    with visiting(scene, bpy.context.view_layer):
+        for event in edit.events:
+            scene.frame_set(event.middle)
+            camera: Any = bpy.data.objects[event.camera]
+            has_lens = camera.type == "CAMERA" and camera.data.type == "PERSP"
+            events.append(replace(event, lens=round(camera.data.lens, 2) if has_lens else None))
+    return replace(edit, events=tuple(events))

@@ -1,0 +1,110 @@
+"""A storyboard: a captioned frame of each shot, over a plan of the set."""
+
+from math import ceil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...audit.report import BAD, FLAWED
+from ...exports.edit.edit import Edit, Event
+from ...geometry.arrays import Floats
+from ...support.errors import CameraiError
+from ...support.progress import Work, part
+from ..output.stills import look_through, preview_copy, render_still
+from .floor_plan import BADGE, Setup, draw_badge, draw_plan, read_layout, setups_of
+from .sheet import Sheet, blank_sheet
+
+MOST_SHOTS = 400
+SUFFIXES = (".png", ".jpg", ".jpeg")
+_SAMPLES = 8
+# Pixels.
+_WIDTH = 1600
+_GAP = 20
+_HEADING = 60
+_CAPTION = 72
+_LINE = 21
+_PLAN = 560
+_INK = (0.01, 0.01, 0.01)
+_GREY = (0.1, 0.1, 0.1)
+_RED = (0.5, 0.01, 0.01)
+
+
+def check_storyboard(path: Path, edit: Edit) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise CameraiError(f"cannot draw a storyboard as {path}: end it in {', '.join(SUFFIXES)}")
+    if len(edit.events) > MOST_SHOTS:
+        raise CameraiError(
+            f"a storyboard holds {MOST_SHOTS} shots, and this cut has {len(edit.events):,}; draw it in parts"
+        )
+    if edit.events[0].frames[-1] < 0:
+        raise CameraiError("Blender renders no frames below 0, and the storyboard's first shot has no others")
+
+
+def draw_storyboard(scene: Any, edit: Edit, path: Path) -> Work[None]:
+    """Writes a PNG or a JPEG. The scene stays as it is."""
+    check_storyboard(path, edit)
+    layout = yield from part(read_layout(scene, edit), 0, 0.1)
+    setups = setups_of(edit)
+    size, corners = _cells(scene.render, len(edit.events))
+    plan = np.array([(_GAP, corners[-1, 1] + size[1] + _CAPTION + _GAP), (_WIDTH - 2 * _GAP, _PLAN)])
+    with (
+        TemporaryDirectory() as folder,
+        preview_copy(scene) as copy,
+        blank_sheet(_WIDTH, int(plan[:, 1].sum()) + _GAP) as sheet,
+    ):
+        _set_up(copy, size)
+        sheet.text(_heading(edit), np.array([_GAP, _HEADING / 2]), 32, _INK, _WIDTH - 2 * _GAP)
+        for event, corner in zip(edit.events, corners, strict=True):
+            look_through(copy, bpy.data.objects[event.camera])
+            sheet.picture(render_still(copy, max(event.middle, 0), Path(folder)), corner, size)
+            _draw_caption(sheet, np.add(corner, [0, size[1]]), size[0], event, setups[event.camera])
+            yield 0.1 + 0.7 * event.number / len(edit.events)
+        draw_plan(sheet, plan, copy, max(edit.events[0].middle, 0), layout, setups, Path(folder, "plan"))
+        yield 0.9
+        sheet.save(path)
+
+
+def _cells(render: Any, count: int) -> tuple[Floats, Floats]:
+    """The size (2,) of a shot's picture, and each one's corner (n, 2)."""
+    aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
+    columns = 4 if aspect > 1 else 6
+    width = (_WIDTH - _GAP) // columns - _GAP
+    size = np.array([width, ceil(width / aspect)])
+    rows, places = np.divmod(np.arange(count), columns)
+    return size, np.column_stack([_GAP + places * (width + _GAP), _HEADING + rows * (size[1] + _CAPTION + _GAP)])
+
+
+def _set_up(copy: Any, size: Floats) -> None:
+    render = copy.render
+    render.resolution_y = round(size[0] * render.resolution_y / render.resolution_x)
+    render.resolution_x = int(size[0])
+    render.use_stamp = False
+    copy.cycles.samples = _SAMPLES
+    copy.cycles.use_denoising = True
+    copy.cycles.denoising_prefilter = "FAST"
+
+
+def _heading(edit: Edit) -> str:
+    frames = edit.frames
+    return f"{edit.title}: frames {frames[0]} to {frames[-1]}, {len(frames) / edit.rate.fps:.1f} s"
+
+
+def _draw_caption(sheet: Sheet, corner: Floats, width: float, event: Event, setup: Setup) -> None:
+    facts = [event.subject, event.size_label, f"{event.lens:.0f} mm" if event.lens else "", event.mount]
+    verdict = f"{event.verdict}: {event.reason}" if event.reason else event.verdict
+    lines = [
+        (f"{event.number}. {event.camera}", 22, _INK),
+        (", ".join(filter(None, facts)), 18, _GREY),
+        (
+            f"Frames {event.frames[0]} to {event.frames[-1]}, {verdict}",
+            18,
+            _RED if event.verdict in (FLAWED, BAD) else _GREY,
+        ),
+    ]
+    draw_badge(sheet, np.add(corner, [BADGE, 1.6 * BADGE]), setup)
+    indent = 2.6 * BADGE
+    for row, (words, size, colour) in enumerate(lines):
+        sheet.text(words, np.add(corner, [indent, (row + 0.8) * _LINE]), size, colour, width - indent)

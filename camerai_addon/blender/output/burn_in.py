@@ -1,0 +1,38 @@
+"""Burns the shot, its lens and the frame into a render, with Blender's own stamp."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from ...exports.edit.edit import Event
+from ..camera.optics import rendered_size
+
+_FIELDS = ("use_stamp_note", "use_stamp_camera", "use_stamp_lens", "use_stamp_frame", "use_stamp_labels")
+_LINES = 40  # of text, in the picture's longer side
+_SMALLEST = 8  # pixels, below which Blender takes a size of its own
+
+
+@contextmanager
+def burning_in(scene: Any, events: Sequence[Event]) -> Iterator[None]:
+    """For a scene whose size is set, and whose settings need not come back. Handles count as the nearest shot's."""
+    render = scene.render
+    for name in dir(render):
+        if name.startswith("use_stamp_"):
+            setattr(render, name, name in _FIELDS)
+    render.use_stamp = True
+    render.stamp_font_size = max(max(rendered_size(render)) // _LINES, _SMALLEST)
+    render.stamp_foreground = (1, 1, 1, 1)
+    render.stamp_background = (0, 0, 0, 0.6)
+    cuts = [event.frames.start for event in events[1:]]
+
+    def name_the_shot(*_: Any) -> None:
+        render.stamp_note_text = f"Shot {events[bisect_right(cuts, scene.frame_current)].number}"
+
+    bpy.app.handlers.render_pre.append(name_the_shot)
+    try:
+        yield
+    finally:
+        bpy.app.handlers.render_pre.remove(name_the_shot)

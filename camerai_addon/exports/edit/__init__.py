@@ -1,0 +1,1 @@
+"""A cut, in the formats that editors read."""

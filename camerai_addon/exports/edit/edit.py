@@ -1,0 +1,101 @@
+"""An edit: the shots of a cut in order, each with what is known of it and any clip that holds it."""
+
+from dataclasses import dataclass, replace
+from math import ceil
+from pathlib import Path
+from typing import NamedTuple
+
+from ...shot.shot import Shot
+from ...shot.treatment import SIZES
+from ...support.destinations import safe_name
+from ..render_paths import RenderFiles
+from .timecode import Rate
+
+NOT_AUDITED = "not audited"
+HANDLES = Shot.spare  # frames, for which a camera with a marker is baked anyway
+HANDLE_LIMITS = (0, 10_000)
+
+
+class Clip(NamedTuple):
+    """The render of one shot. Its frames take in the handles."""
+
+    files: RenderFiles
+    frames: range
+
+    @property
+    def start(self) -> int:
+        """The source time of its first frame. A movie counts from 0, and pictures by the numbers in their names."""
+        return 0 if self.files.is_movie else self.frames.start
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """One shot of an edit, numbered from 1. `size` is a name in `SIZES`, and `lens` is in millimetres."""
+
+    number: int
+    frames: range
+    camera: str
+    subject: str = ""
+    size: str = ""
+    lens: float | None = None
+    mount: str = ""
+    verdict: str = NOT_AUDITED
+    reason: str = ""
+    clip: Clip | None = None
+
+    @property
+    def clip_name(self) -> str:
+        """A name for its files, which sorts in the order of the edit."""
+        return f"{self.number:03}_{safe_name(self.camera)}"
+
+    @property
+    def size_label(self) -> str:
+        return SIZES[self.size].label if self.size else ""
+
+    @property
+    def middle(self) -> int:
+        return self.frames[len(self.frames) // 2]
+
+    def with_clip(self, files: RenderFiles, handles: int) -> "Event":
+        """The handle before it stops at frame 0, below which Blender renders nothing."""
+        return replace(self, clip=Clip(files, range(max(self.frames.start - handles, 0), self.frames.stop + handles)))
+
+
+@dataclass(frozen=True)
+class Edit:
+    """The events follow each other with no gap."""
+
+    title: str
+    rate: Rate
+    events: tuple[Event, ...]
+
+    def __str__(self) -> str:
+        shots = "1 shot" if len(self.events) == 1 else f"{len(self.events):,} shots"
+        return f"{shots}, frames {self.frames[0]} to {self.frames[-1]}"
+
+    @property
+    def frames(self) -> range:
+        return range(self.events[0].frames.start, self.events[-1].frames.stop)
+
+    @property
+    def lead(self) -> int:
+        """The frames that timecode runs ahead of the scene. It has no minus, so an edit from below 0 gains an hour."""
+        if self.frames.start >= 0 or not self.rate.base:
+            return 0
+        return self.rate.hour * ceil(-self.frames.start / self.rate.hour)
+
+    def source_of(self, event: Event) -> range:
+        """The part of its source that an event shows. With no clip, that is its camera running on the scene's time."""
+        shift = event.clip.start - event.clip.frames.start if event.clip else 0
+        return range(event.frames.start + shift, event.frames.stop + shift)
+
+    def timecodes(self, event: Event) -> list[str]:
+        """An event's source in and out, and its record in and out. An out is the first frame that is not shown."""
+        source = self.source_of(event)
+        counts = (source.start, source.stop, event.frames.start, event.frames.stop)
+        return [self.rate.timecode(count + self.lead) for count in counts]
+
+
+def clip_file(clip: Clip) -> Path:
+    """The movie, or the first of the pictures."""
+    return clip.files.file(clip.frames.start)
