@@ -5,6 +5,7 @@ BIN := $(VENV)/bin
 TORCH ?= torch==2.13.0
 PLATFORM ?= linux-x64
 ON_TWO_CORES := --numprocesses 2 --dist loadfile
+TEST_LIBRARIES := pytest pytest-xdist hypothesis onnx scipy opentimelineio pycmx
 SOURCE := $(wildcard *.py) camerai_addon operators panels training
 
 .PHONY: demo test test-bpy soak lint zip dist gallery benchmark
@@ -18,7 +19,7 @@ test: lint
 # The Blender tests, without the generated scenes, on another version of the module, such as: make test-bpy BPY=4.2 NUMPY=1.24
 test-bpy:
 	$(PYTHON) -m venv build/bpy-$(BPY)
-	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' pytest pytest-xdist hypothesis onnx scipy --editable .
+	build/bpy-$(BPY)/bin/pip install --quiet 'bpy==$(BPY).*' 'numpy$(NUMPY:%===%.*)' $(TEST_LIBRARIES) --editable .
 	build/bpy-$(BPY)/bin/pytest $(ON_TWO_CORES) --ignore tests/blender/test_any_shot.py tests/core tests/blender tests/released
 
 # A thousand generated scenes, half of them on each of two cores.

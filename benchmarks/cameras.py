@@ -7,20 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from camerai.camerai_addon.shot.angles import widest_gap
 from speed import CAMERAI, measure, own_scenes
 
 COUNT = 8
 ROUNDS = 3
 
 
-def widest_gap(transforms: Path) -> float:
-    """The widest angle round the subject that has no camera in it, in degrees, as the median over the frames."""
+def gap_in(transforms: Path) -> float:
     frames = json.loads(transforms.read_text(encoding="utf-8"))["frames"]
-    eyes = np.array([frame["transform_matrix"] for frame in frames])[:, :2, 3]
-    centres = np.array([frame["subjects"][0]["box_3d"] for frame in frames]).mean(axis=1)[:, :2]
-    x, y = (eyes - centres).T
-    bearings = np.sort(np.degrees(np.arctan2(y, x)).reshape(COUNT, -1), axis=0)
-    return float(np.median(np.diff(bearings, axis=0, append=bearings[:1] + 360).max(axis=0)))
+    eyes = np.array([frame["transform_matrix"] for frame in frames])[:, :3, 3]
+    centres = np.array([frame["subjects"][0]["box_3d"] for frame in frames]).mean(axis=1)
+    return widest_gap((eyes - centres).reshape(COUNT, -1, 3))
 
 
 def row(scene: Path, folder: Path, flags: list[str]) -> str:
@@ -35,7 +33,7 @@ def row(scene: Path, folder: Path, flags: list[str]) -> str:
     audits = json.loads(report.read_text(encoding="utf-8"))
     in_view = min(audit["fully_in_view"] for audit in audits)
     collisions = sum(audit["collisions"] for audit in audits)
-    return f"| {scene.stem} | {' | '.join(times)} | {in_view:.1f} | {collisions} | {widest_gap(transforms):.0f} |"
+    return f"| {scene.stem} | {' | '.join(times)} | {in_view:.1f} | {collisions} | {gap_in(transforms):.0f} |"
 
 
 if __name__ == "__main__":

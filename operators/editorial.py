@@ -40,7 +40,7 @@ class CAMERAI_OT_export(StepwiseOperator):
     bl_label = "Export"
     bl_description = "Write the cut as a timeline, an EDL, a shot list or a storyboard"
     __annotations__ = {
-        "filepath": StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"}),
+        "filepath": StringProperty(description="Its ending decides the format", options={"SKIP_SAVE"}),
         "filter_glob": StringProperty(default=";".join(f"*{suffix}" for suffix in _SUFFIXES), options={"HIDDEN"}),
         "check_existing": BoolProperty(default=True, options={"HIDDEN"}),
         "kind": EnumProperty(name="Format", items=_KINDS),

@@ -15,7 +15,7 @@ import real_window as at
 FOLDER = Path(__file__).parents[1] / "docs/images/panel"
 VIEWPORT = (0, 80, 1156, 902)
 SIDEBAR = (865, 80, 1156, 902)
-COMPOSITION = (130, 687)
+COMPOSITION = (130, 712)
 
 
 def save(picture: Image.Image, name: str) -> None:

@@ -47,10 +47,12 @@ DISTANCE = (170, 389)
 LIVE_PREVIEW = (130, 457)
 BAKE = (130, 487)
 DIRECT = (130, 519)
-SHOT_MOVIE = (165, 549)
-CUT_MOVIE = (222, 549)
-REMEDY = (160, 633)
-PROBLEMS = (130, 765)
+SHOT_MOVIE = (145, 549)
+CUT_MOVIE = (200, 549)
+EXPORT = (70, 574)
+TO_SEQUENCER = (190, 574)
+REMEDY = (160, 658)
+PROBLEMS = (130, 790)
 # On the screen.
 CLOSE_UP = (1044, 278)  # once the first picture has been clicked
 
@@ -158,6 +160,15 @@ class Window:
         for words in ("key g", f"type {frames}", "key Return"):
             self.settle()
             self.xdotool(words)
+        self.finish()
+
+    def confirm_file(self):
+        """Takes the name that an open file browser offers, and waits for the work to end."""
+        browser = "bpy.context.window_manager.windows[1]"
+        x, y = self.ask(f"{browser}.x + {browser}.width // 2, {HEIGHT} - {browser}.y - {browser}.height // 2")
+        self.point_at(x, y)
+        self.xdotool("key Return")
+        self.wait_for("len(bpy.context.window_manager.windows) == 1")
         self.finish()
 
     def key(self, keys):

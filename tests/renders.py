@@ -1,10 +1,11 @@
-"""What Cycles shows of an object."""
+"""What Blender renders, as pixels."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bpy
 import numpy as np
+from camerai.camerai_addon.blender.data.strips import strips_in
 from camerai.camerai_addon.demo.shapes import shader_nodes
 
 
@@ -69,3 +70,32 @@ def _group_that_flips():
     group.links.new(start.outputs[0], flip.inputs[0])
     group.links.new(flip.outputs[0], end.inputs[0])
     return group
+
+
+def pixels_of(path):
+    """A picture's red, green and blue, bottom row first."""
+    image = bpy.data.images.load(str(path))
+    pixels = np.reshape(image.pixels[:], (image.size[1], image.size[0], 4))[..., :3]
+    bpy.data.images.remove(image)
+    return pixels
+
+
+def frames_of(movie, folder, fps=24, fps_base=1):
+    """Each frame of a movie, as Blender's sequencer reads it."""
+    clip = bpy.data.movieclips.load(str(movie))
+    reader = bpy.data.scenes.new("Reader")
+    reader.render.fps = fps
+    reader.render.fps_base = fps_base
+    strips_in(reader.sequence_editor_create()).new_movie("Movie", str(movie), 1, 1)
+    reader.frame_end = clip.frame_duration
+    reader.render.engine = "CYCLES"
+    reader.render.resolution_x, reader.render.resolution_y = clip.size
+    reader.view_settings.view_transform = "Standard"
+    return rendered(reader, folder / f"read_{movie.stem}")
+
+
+def rendered(scene, folder):
+    """Each frame of Blender's own render of a scene."""
+    scene.render.filepath = str(folder / "####.png")
+    bpy.ops.render.render(animation=True, scene=scene.name)
+    return [pixels_of(path) for path in sorted(folder.iterdir())]

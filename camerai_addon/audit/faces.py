@@ -16,6 +16,7 @@ from ..goals.composition.terms import Term
 from ..scene.excerpt import Excerpt
 from ..scene.face import EYES, PROFILE
 from ..scene.subject import WHOLE, Subject
+from ..shot.constraints import FIXED
 from ..visibility import visibility
 from .footage import Footage
 
@@ -124,6 +125,8 @@ def _is_about_face(term: Term, scoring: Scoring) -> bool:
     if constraint.shows_face:
         return True
     if any(one.constraint.shows and one.constraint.part == WHOLE for one in _on(subject, scoring)):
+        return False
+    if any(one.constraint.reference == FIXED and "horizontal" in one.values for one in _on(subject, scoring)):
         return False
     angles = [one.values["horizontal"] for one in _on(subject, scoring) if "horizontal" in one.values]
     return bool(subject.face.head) and all(np.all(abs(wrap(np.radians(angle))) <= PROFILE) for angle in angles)

@@ -26,7 +26,7 @@ OUTPUT_FLAGS = (
 )
 RENDER_FLAGS = ("render", "clips")
 _OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind", "cameras")
-_OF_ONE_CAMERA = ("repair", "rebake", "takes", "bind", "track", "trajectory")
+_OF_ONE_CAMERA = ("camera", "repair", "rebake", "takes", "bind", "track", "trajectory")
 _BLEND_OR_BACKUP = re.compile(r"\.blend\d*", re.IGNORECASE)
 
 

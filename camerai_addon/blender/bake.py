@@ -3,7 +3,7 @@
 Nothing is written before the last yield, so stopping leaves no trace.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
@@ -65,7 +65,11 @@ def saved_shots(**given: Any) -> list[Shot]:
 
 def bake_all(shots: Sequence[Shot]) -> Work[list[Report]]:
     """Bakes all the shots, or none. The cameras that the scene and the panel show stay the same."""
-    scene: Any = bpy.context.scene
+    return commit_all(shots, (yield from rehearse_all(shots)))
+
+
+def rehearse_all(shots: Sequence[Shot]) -> Work[dict[str, Rehearsal]]:
+    """The rehearsals by the names of their cameras, in the order in which they must be written."""
     rehearsals: dict[str, Rehearsal] = {}
     for done, shot in enumerate(_originals_first(shots)):
         original = rehearsals.get(shot.repair)
@@ -74,6 +78,11 @@ def bake_all(shots: Sequence[Shot]) -> Work[list[Report]]:
         with within(shot.camera):
             rehearsing = Rehearser(shot, original).rehearse()
             rehearsals[shot.camera] = yield from part(rehearsing, done / len(shots), (done + 1) / len(shots))
+    return rehearsals
+
+
+def commit_all(shots: Sequence[Shot], rehearsals: Mapping[str, Rehearsal]) -> list[Report]:
+    scene: Any = bpy.context.scene
     with cache.camera_edits():
         shown = scene.camera
         edited = scene.camerai.camera

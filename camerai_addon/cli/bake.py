@@ -39,7 +39,7 @@ def execute(arguments: Namespace) -> int:
     if arguments.all:
         return deliver(bake_all(shots), range(scene.frame_start, scene.frame_end + 1), shots, lambda: first, arguments)
     if arguments.cameras:
-        ring = synchronised_shots(first, arguments.cameras, arguments.camera)
+        ring = synchronised_shots(first, arguments.cameras)
         return deliver(bake_synchronised(ring), frame_range(scene, ring[0].frames), ring, lambda: ring[0], arguments)
     frames = timing_of(scene, first, camera_for(scene, first)).frames
     return deliver(bake(first), frames, shots, lambda: first, arguments)

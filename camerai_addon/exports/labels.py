@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..audit.footage import Footage
-from ..geometry.arrays import Bools, Floats, length
+from ..geometry.arrays import Bools, Floats, length, split
 from ..geometry.obstacles import Mesh, extent_of
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
@@ -38,7 +38,7 @@ class Label(NamedTuple):
     shows_face: bool = False
 
 
-def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scenery: RayCaster, time: float) -> Label:
+def label(body: Body, others: Sequence[Body], footage: Footage, scenery: RayCaster, frame: int, time: float) -> Label:
     """Measures a subject with a grid of rays over its part of the picture. `scenery` has no subject in it."""
     eye = footage.eyes[frame]
     lens = footage.lens[frame]
@@ -49,19 +49,24 @@ def label(body: Body, others: Sequence[Body], footage: Footage, frame: int, scen
     if not np.ptp(framed := whole.clip(-1, 1), axis=0).all():
         return Label(whole)
 
-    def met(box: Floats) -> tuple[Floats, Floats]:
-        """The places and directions of the rays of a grid that meet the body, wherever the clipping planes are."""
+    def met(box: Floats) -> tuple[Floats, Floats, Hits]:
+        """The places, directions and hits of a grid's rays that meet the body, wherever the clipping planes are."""
         places = box[0] + _CELLS * (box[1] - box[0])
-        sights = footage.sights(np.full(len(places), frame), places)
-        is_met = _cast(body.tree, eye, sights, np.full(len(places), beyond)).face != MISS
-        return places[is_met], sights[is_met]
+        slopes = lens.shift + places * lens.half_size
+        sights, _ = split(footage.axes[frame, 2] + slopes @ footage.axes[frame, :2])
+        distances, faces = _cast(body.tree, eye, sights, np.full(len(places), beyond))
+        is_met = faces != MISS
+        return places[is_met], sights[is_met], Hits(distances[is_met], faces[is_met])
 
     beyond = length(points).max() + 1
-    places, sights = met(framed)
+    places, sights, hits = met(framed)
     # A render's rays run from the near plane to the far one, so nothing outside those is seen, or hides anything.
     near, far = np.outer(footage.clipping[frame], 1 / (sights @ footage.axes[frame, 2]))
     starts = eye + sights * near[:, None]
-    distances, faces = _cast(body.tree, starts, sights, (np.minimum(far, beyond) - near).clip(0))
+    if ((near < hits.distance) & (hits.distance < far)).all():
+        distances, faces = hits.distance - near, hits.face
+    else:
+        distances, faces = _cast(body.tree, starts, sights, (np.minimum(far, beyond) - near).clip(0))
     is_seen = (faces != MISS) & ~body.held_out[faces]
     is_seen &= ~visibility.hidden(scenery, starts, starts + sights * (distances - _LIFT).clip(0)[:, None], time, 0)
     for other in others:

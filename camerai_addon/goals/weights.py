@@ -44,6 +44,7 @@ class Weights:
     ring: float = 12
     straying: float = 300  # far outside the ring
     chosen_side: float = 8
+    bearing: float = 40  # heavier, or synchronised cameras would all take the easiest way
     behind: float = 2.5  # lighter than the other sides, since it is the default
     looking_down: float = 4000  # radians steeper than was asked, on a mount that the subject may pass close by
     proposal: float = 0.3  # away from the policy's track, not squared

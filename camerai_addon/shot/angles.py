@@ -1,18 +1,24 @@
 """A shot from a given angle, and several from all round a subject."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from math import atan2, degrees
 from typing import Any
 
-from ..scene.subject import WHOLE
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..scene.excerpt import Excerpt
+from ..scene.subject import HEAD, WHOLE
 from ..support.entries import is_whole_number, spelt
 from ..support.errors import CameraiError
-from .constraints import TARGET, Constraint
+from .constraints import FIXED, TARGET, Constraint
 from .profile import Profile
 from .shot import Shot
 
 MOST_CAMERAS = 200
 _NAME = "View"
-_ANGLE_WEIGHT = 0.9  # of the heaviest constraint, so that a clear view still comes first
+_GIVING_WAY = 0.75  # of the heaviest weight, so that a clear view comes before the bearing
 
 
 def check_camera_count(count: Any) -> int:
@@ -21,32 +27,58 @@ def check_camera_count(count: Any) -> int:
     return count
 
 
-def ring_of_shots(shot: Shot, count: int, name: str | None) -> list[Shot]:
-    """The shot on several cameras, at even steps of bearing from its own. They are numbered after the name."""
+def ring_of_shots(shot: Shot, count: int) -> list[Shot]:
+    """The shot on several cameras, at even steps of bearing from its own."""
     for setting, label in {"pins": "pins", "track": "a track", "repair": "a repair"}.items():
         if getattr(shot, setting):
             raise CameraiError(f"{label} would hold the cameras together, so they cannot be spread round the subject")
     bearings = [((shot.bearing or 0) + 360 * number / count) % 360 for number in range(count)]
     return [
-        replace(shot, camera=f"{name or _NAME} {number + 1:02}", bearing=bearing, seed=(shot.seed + number) % 2**31)
+        replace(shot, camera=f"{_NAME} {number + 1:02}", bearing=bearing, seed=(shot.seed + number) % 2**31)
         for number, bearing in enumerate(bearings)
     ]
 
 
+def widest_gap(offsets: Floats) -> float:
+    """The widest angle round a subject with no camera in it, in degrees, as the median over the frames.
+
+    `offsets` (cameras, n, 3) lead from the subject to each camera.
+    """
+    bearings = np.sort(np.degrees(np.arctan2(offsets[..., 1], offsets[..., 0])), axis=0)
+    return float(np.median(np.diff(bearings, axis=0, append=bearings[:1] + 360).max(axis=0)))
+
+
+def bearing_in(excerpt: Excerpt, bearing: float) -> float:
+    """A shot's bearing, as degrees from an excerpt's X axis."""
+    x, y, _ = excerpt.to_world[:3, 0]
+    return bearing - 90 - degrees(atan2(y, x))
+
+
 def seen_from(profile: Profile, bearing: float | None, elevation: float | None) -> Profile:
     """The profile with those of the angles that are given, in degrees, in place of what it says of them."""
-    angles = {"horizontal": bearing, "vertical": elevation}
-    given = {quantity: (angle, angle) for quantity, angle in angles.items() if angle is not None}
-    if not given:
-        return profile
-    replaced = {"horizontal": "line", "vertical": "height"}
+    parts = [one.part for one in profile.constraints if one.kind == "vantage" and spelt(one.subject) == TARGET]
+    weight = max((one.weight for one in profile.constraints), default=1)
+    angle = Constraint("vantage", part=parts[0] if parts else WHOLE, weight=weight, reference=FIXED)
+    constraints = profile.constraints
+    if bearing is not None:
+        constraints = tuple(map(_from_any_side, _without(constraints, "horizontal", "line")))
+        constraints += (replace(angle, values={"horizontal": (bearing, bearing)}, weight=_GIVING_WAY * weight),)
+    if elevation is not None:
+        constraints = _without(constraints, "vertical", "height")
+        constraints += (replace(angle, values={"vertical": (elevation, elevation)}),)
+    return replace(profile, constraints=constraints)
+
+
+def _without(constraints: Sequence[Constraint], angle: str, kind: str) -> tuple[Constraint, ...]:
+    """The constraints without one angle of their vantages, and without those of a kind."""
     kept = []
-    for constraint in profile.constraints:
-        values = {quantity: ramp for quantity, ramp in constraint.values.items() if quantity not in given}
-        is_replaced = constraint.kind in [replaced[quantity] for quantity in given]
-        if not is_replaced and (values or constraint.kind != "vantage"):
+    for constraint in constraints:
+        values = {quantity: ramp for quantity, ramp in constraint.values.items() if quantity != angle}
+        if constraint.kind != kind and (values or constraint.kind != "vantage"):
             kept.append(replace(constraint, values=values))
-    parts = (one.part for one in profile.constraints if one.kind == "vantage" and spelt(one.subject) == TARGET)
-    weight = _ANGLE_WEIGHT * max((one.weight for one in profile.constraints), default=1)
-    angle = Constraint("vantage", part=next(parts, WHOLE), weight=weight, values=given)
-    return replace(profile, constraints=(*kept, angle))
+    return tuple(kept)
+
+
+def _from_any_side(constraint: Constraint) -> Constraint:
+    """A camera that keeps to a bearing may be behind the subject, so it is asked for the head in place of the face."""
+    return replace(constraint, part=HEAD) if constraint.shows_face else constraint

@@ -12,6 +12,7 @@ from ..support.errors import CameraiError
 # Blender saves each of these by its place, so new ones go at the end.
 SIDES = ("left", "right", "auto")
 REFERENCES = ("body", "gaze", "line")
+FIXED = "fixed"  # the reference of a shot's own bearing, which no file has: the excerpt's X axis
 LEVELS = ("eye", "hip", "ground")
 WEIGHTS = (0.0, 1000.0)
 

@@ -13,7 +13,7 @@ from ..geometry.lens import Lens
 from ..geometry.polyline import Polyline
 from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
-from .angles import seen_from
+from .angles import bearing_in, seen_from
 from .direction import Direction
 from .look import AS_ASKED, Look
 from .mounts import UNBOUND, ZOOMING
@@ -37,7 +37,7 @@ class Intent:
     distance: Floats  # (n,)
     height: Floats  # (n,)
     side: np.ndarray  # (n,) of names
-    bearing: float | None = None  # radians from the target's front, which a chase takes in place of the side
+    bearing: float | None = None  # radians from the X axis, which a chase takes in place of the side
     screen_size: Floats  # (n,): a factor on every size in the profiles
     screen_x: Floats  # (n,): added to every position
     screen_y: Floats
@@ -97,7 +97,8 @@ def resolve(
     spans: Sequence[Span] = schedule(excerpt, shot.zones, shot.profile, shot.zone_delay) if shot.profile else ()
     if adapt:
         spans = adapt(excerpt, shot.zones, spans)
-    spans = _with_profiles(spans, partial(seen_from, bearing=shot.bearing, elevation=shot.elevation))
+    bearing = None if shot.bearing is None else bearing_in(excerpt, shot.bearing)
+    spans = _with_profiles(spans, partial(seen_from, bearing=bearing, elevation=shot.elevation))
     mount = mount_of(shot)
     # A camera that only reacts cannot stay on a mount, meet a pin, keep to bounds or join a track that stays.
     is_bound = mount not in UNBOUND or direction.pins or direction.bounds or shot.rebake or shot.repair
@@ -109,7 +110,7 @@ def resolve(
         distance=distance,
         height=height,
         side=each_frame("side"),
-        bearing=None if shot.bearing is None else radians(shot.bearing),
+        bearing=None if bearing is None else radians(bearing),
         screen_size=each_frame("screen_size"),
         screen_x=each_frame("screen_x"),
         screen_y=each_frame("screen_y"),

@@ -94,7 +94,7 @@ class Shot:
     bearing: float | None = _setting(
         None,
         "Bearing",
-        "Degrees round from the subject's front to its left, in place of Side",
+        "Degrees round the subject, from -Y towards +X, however it turns; in place of Side",
         float,
         limits=(-360, 360),
     )

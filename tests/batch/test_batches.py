@@ -47,10 +47,30 @@ def start(tmp_path):
 
 
 def test_a_job_can_direct_its_scene(start, tmp_path):
-    (tmp_path / "jobs.toml").write_text(DEFAULTS + '[[job]]\nkind = "direct"\nname = "cut"\ncast = "Hero"\n')
+    (tmp_path / "jobs.toml").write_text(
+        DEFAULTS + '[[job]]\nkind = "direct"\nname = "cut"\ncast = "Hero"\nedit = "{name}.edl"'
+    )
     assert start("camerai", "batch", "jobs.toml").wait() == 0
     report = json.loads((tmp_path / "jobs_reports/cut.json").read_text())
     assert (report["job"]["status"], report["edit"][0]["subject"]) == ("done", "Hero")
+    assert (tmp_path / "cut.edl").read_text().startswith("TITLE: scene")
+
+
+def test_a_data_set_draws_its_shots_and_is_done_again_only_where_a_cameras_file_is_lost(start, tmp_path):
+    (tmp_path / "jobs.toml").write_text(f"""{DEFAULTS}
+        [[job]]\ncount = 2\ncameras = 2\nframes = "1:2"\npreview = true
+        mount = {{choose = ["tripod", "crane"]}}\nshake = {{min = 0.5, max = 1}}\nelevation = {{min = 0, max = 30}}
+        profile = {{choose = ["medium", "full"]}}\nscreen_size = {{min = 0.8, max = 1.2}}
+        render = "{{name}}/images"\ncolmap = "{{name}}/sparse"\ntransforms = "{{name}}/transforms.json"
+    """)
+    assert start("camerai", "batch", "jobs.toml").wait() == 0
+    report = json.loads((tmp_path / "jobs_reports/scene_1.json").read_text())
+    drawn = report["job"]["drawn"]
+    assert drawn.keys() == {"mount", "shake", "elevation", "profile", "screen_size"}
+    assert [shot["mount"] for shot in report["shots"]] == [drawn["mount"]] * 2
+    (tmp_path / "scene_1/images/cam02/0002.png").unlink()
+    assert "2 done; 1 from before" in start("camerai", "batch", "jobs.toml").communicate()[0]
+    assert (tmp_path / "scene_1/images/cam02/0002.png").exists()
 
 
 def wait_for(condition):

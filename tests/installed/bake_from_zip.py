@@ -1,4 +1,4 @@
-"""Runs with Blender as a module: installs the zip, bakes a chase and a profile, and writes down what it found."""
+"""Runs with Blender as a module: installs the zip, bakes two shots, directs a scene, and notes what it found."""
 
 import json
 import os
@@ -10,7 +10,7 @@ import bpy
 archive, folder = map(Path, sys.argv[1:])
 bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
 
-from bl_ext.user_default.camerai.camerai_addon.demo.courtyard import build_demo  # noqa: E402
+from bl_ext.user_default.camerai.camerai_addon.demo.courtyard import build_demo, build_talk  # noqa: E402
 
 build_demo()
 scene = bpy.context.scene
@@ -22,6 +22,13 @@ found = {"chase": scene.camera.camerai.verdict}
 bpy.ops.camerai.choose_profile(profile="default")
 bpy.ops.camerai.bake_profile()
 found["profile"] = scene.camera.camerai.verdict
-found["libraries"] = [sys.modules[name].__file__ for name in ("onnxruntime", "embreex")]
+build_talk()
+(folder / "talk.srt").write_text("1\n00:00:05,000 --> 00:00:12,000\nBEN: Which way?\n")
+film = bpy.context.scene.camerai.film
+film.speech = str(folder / "talk.srt")
+bpy.ops.camerai.direct()
+bpy.ops.camerai.export(filepath=str(folder / "cut.otio"))
+found["cut"] = film.verdict
+found["libraries"] = [sys.modules[name].__file__ for name in ("onnxruntime", "embreex", "pysubs2")]
 (folder / "found.json").write_text(json.dumps(found))
 os._exit(0)  # the module can hang at exit with an add-on enabled

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 import real_window as at
+from edits import otio_cuts
 from real_window import PACKAGE, opened
 
 CLEAN = "Clean: 100.0% fully in view, no collisions"
@@ -182,3 +183,18 @@ def test_two_clicks_make_a_movie_of_a_cut_and_change_no_output_setting(open_wind
     movie = f"bpy.data.movieclips.load({str(tmp_path / 'talk_cut_preview.mp4')!r})"
     assert window.ask("movie.frame_duration, movie.size[:]", after=f"movie = {movie}") == [61, [634, 356]]
     assert window.ask(settings) == before
+
+
+def test_the_cut_is_exported_through_the_file_browser_and_laid_out_in_the_sequencer(open_window, tmp_path):
+    window = open_window("talk")
+    window.press(at.FIRST_DIRECT)
+    cuts = [frame for frame, _ in window.ask(CUTS)]
+    window.click_at(*window.in_sidebar(*at.EXPORT))
+    window.wait_for("len(bpy.context.window_manager.windows) == 2")
+    window.confirm_file()
+    assert otio_cuts(tmp_path / "talk.otio") == [*cuts, 289]
+    window.press(at.TO_SEQUENCER)
+    strips = "bpy.data.scenes['Scene Edit'].sequence_editor.sequences"
+    assert window.ask(f"sorted(strip.frame_final_start for strip in {strips})") == cuts
+    window.key("ctrl+z")
+    assert window.ask("len(bpy.data.scenes)") == 1

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from edits import otio_cuts
 from programs import run_program, windows_only
 
 ROOT = Path(__file__).parents[2]
@@ -31,7 +32,12 @@ def home(tmp_path_factory):
 def test_the_zips_own_wheels_bake_a_chase_and_a_profile(home):
     found = json.loads((home / "found.json").read_text())
     assert found["chase"] == found["profile"] == "Clean: 100.0% fully in view, no collisions"
-    assert [Path(file).is_relative_to(home) for file in found["libraries"]] == [True, True]
+    assert [Path(file).is_relative_to(home) for file in found["libraries"]] == [True, True, True]
+
+
+def test_they_direct_a_scene_and_export_its_cut(home):
+    assert json.loads((home / "found.json").read_text())["cut"].startswith("Clean")
+    assert len(otio_cuts(home / "cut.otio")) > 3
 
 
 def test_a_batch_of_two_jobs_ends_with_those_wheels(home):

@@ -6,6 +6,8 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from edits import path_of, timeline_in
+from PIL import Image
 from real_window import ROOT, blender
 
 
@@ -32,6 +34,19 @@ def test_the_command_directs_with_the_bundled_subtitle_reader(home):
     done = blender(home, "-b", home / "walk.blend", "--command", "camerai", "direct", *flags)
     assert done.returncode == 0, done.stderr
     assert json.loads((home / "cut.json").read_text())["speech"] == "lines.srt"
+
+
+def test_it_directs_a_scene_and_exports_the_cut_with_its_clips_and_its_storyboard(home):
+    command = ["--command", "camerai", "direct", "--output", home / "cut.blend"]
+    assert blender(home, "-b", home / "talk.blend", *command).returncode == 0
+    flags = ["--frames=95:98", "--edit", home / "cut.otio", "--storyboard", home / "board.jpg"]
+    flags += ["--clips", home / "clips", "--handles", "1", "--preview", "--burn-in"]
+    done = blender(home, "-b", home / "cut.blend", "--command", "camerai", "export", *flags)
+    assert done.returncode == 0, done.stderr
+    clips = list(timeline_in(home / "cut.otio").find_clips())
+    assert sum(clip.duration().value for clip in clips) == 4
+    assert [path_of(clip.media_reference.target_url) for clip in clips] == sorted((home / "clips").iterdir())
+    assert Image.open(home / "board.jpg").width == 1600
 
 
 @pytest.mark.parametrize("platform", ["linux_x64", "windows_x64", "macos_arm64", "macos_x64"])

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ...scene.frame_runs import overlap
+
 TOP_CHANNEL = 128
 
 
@@ -25,6 +27,31 @@ def has_sound(scene: Any) -> bool:
     strips = strips_in(scene.sequence_editor) if scene.sequence_editor else ()
     has_speakers = any(obj.type == "SPEAKER" and obj.data.sound for obj in scene.objects)
     return has_speakers or any(strip.type in ("SOUND", "META") for strip in strips)
+
+
+def keep_only_sounds(scene: Any) -> None:
+    """Removes the strips that would take the camera's place in a render, for good.
+
+    Turning the sequencer off would silence it too.
+    """
+    editor = scene.sequence_editor
+    while editor and (strip := next((one for one in strips_in(editor) if one.type != "SOUND"), None)):
+        if strip.type == "META" and not (strip.mute or editor.channels[strip.channel].mute):
+            _separate(strip)
+        else:
+            strips_in(editor).remove(strip)
+
+
+def _separate(meta: Any) -> None:
+    """Puts a meta strip's own strips in its place, with only the frames that it shows of them."""
+    shown = shown_frames(meta)
+    for strip in strips_in(meta):
+        frames = overlap(shown_frames(strip), shown)
+        if frames and not meta.channels[strip.channel].mute:
+            trim(strip, frames)
+        else:
+            strip.mute = True
+    meta.separate()
 
 
 def renamed(holder: Any, name: str, older_name: str) -> Any:

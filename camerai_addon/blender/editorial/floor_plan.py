@@ -113,7 +113,7 @@ def draw_plan(
         is_marked = any(other == setup and length(there - place) < _WEDGE for there, other in badges)
         _draw_line(sheet, on_sheet(mark.path), setup.colour)
         if not is_marked:
-            left, right = place + _WEDGE * split(mark.sides)[0] @ axes.T
+            left, right = place + _WEDGE * split(mark.sides @ axes.T)[0]
             _draw_line(sheet, np.array([place, left, right, place]), setup.colour)
             badges.append((_clear_of(badges, place, place - (left + right) / 2), setup))
     for place, setup in badges:

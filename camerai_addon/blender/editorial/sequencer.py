@@ -1,5 +1,6 @@
 """Lays the cut out as scene strips. They go in a scene of their own, since no scene can be a strip in itself."""
 
+from operator import attrgetter
 from typing import Any
 
 import bpy
@@ -12,6 +13,12 @@ from .cut import read_cut
 
 _SOURCE = "camerai_cut_of"  # on the edit's scene: the scene whose cut it holds
 _AS_LAID = "camerai_as_laid"  # on a strip: how it was laid, by which it is known to be untouched
+_CAMERA = "camerai_camera"  # on a strip: the camera that it was given, whatever that is called by now
+_EDITABLE = (
+    *("name", "channel", "mute", "lock", "blend_type", "blend_alpha", "volume"),
+    *(f"transform.{name}" for name in ("offset_x", "offset_y", "scale_x", "scale_y", "rotation")),
+    *(f"crop.{name}" for name in ("min_x", "max_x", "min_y", "max_y")),
+)
 _FORMAT = ("resolution_x", "resolution_y", "resolution_percentage", "pixel_aspect_x", "pixel_aspect_y")
 _COLOUR = ("view_transform", "look", "exposure", "gamma")
 
@@ -19,13 +26,13 @@ _COLOUR = ("view_transform", "look", "exposure", "gamma")
 def lay_out(scene: Any) -> tuple[Any, Edit]:
     """Returns the edit's scene, and the edit.
 
-    The strips replace those from last time, but for any that the user has moved, trimmed, renamed or copied.
+    The strips replace those from last time, but for any that the user has changed or copied.
     """
     edit = read_cut(scene, range(scene.frame_start, scene.frame_end + 1))
     holder = next((one for one in bpy.data.scenes if one.get(_SOURCE) == scene and not one.library), None)
     holder = holder or _new_holder(scene)
     strips = strips_in(holder.sequence_editor_create())
-    replaced = [strip for strip in strips if strip.get(_AS_LAID) == _state_of(strip)]
+    replaced = [strip for strip in strips if _is_untouched(strip)]
     channel = _free_channel([strip for strip in strips if strip not in replaced], edit.frames)
     for strip in replaced:
         strips.remove(strip)
@@ -41,6 +48,7 @@ def lay_out(scene: Any) -> tuple[Any, Edit]:
         trim(strip, event.frames)
         strip.channel = channel
         strip.scene_camera = bpy.data.objects[event.camera]
+        strip[_CAMERA] = strip.scene_camera
         strip[_AS_LAID] = _state_of(strip)
     return holder, edit
 
@@ -66,7 +74,9 @@ def _free_channel(strips: list[Any], frames: range) -> int:
     return free[0]
 
 
+def _is_untouched(strip: Any) -> bool:
+    return _AS_LAID in strip and strip[_AS_LAID] == _state_of(strip) and strip.get(_CAMERA) == strip.scene_camera
+
+
 def _state_of(strip: Any) -> str:
-    camera = getattr(strip, "scene_camera", None)
-    dressing = (len(strip.modifiers), strip.mute, strip.lock, strip.blend_alpha)
-    return repr((strip.name, strip.channel, shown_frames(strip), bool(camera), dressing))
+    return repr([shown_frames(strip), len(strip.modifiers), *attrgetter(*_EDITABLE)(strip)])

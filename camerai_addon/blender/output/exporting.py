@@ -1,7 +1,9 @@
 """Cameras, as Blender evaluates them, and their subjects' labels, as the text of other programs' files."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from ...geometry.obstacles import BOX_TRIANGLES, Mesh
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...shot.shot import Shot
+from ...support.cores import cores, thread_limit
 from ...support.progress import Work
 from ..camera.optics import rendered_size
 from ..capture import cache
@@ -57,7 +60,11 @@ def _labels(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
     from_world = np.linalg.inv(excerpt.to_world)
     labels: list[Any] = [[[None] * len(excerpt.subjects) for _ in frames] for _ in exports]
     bodies: dict[int, Body] = {}
-    with visiting(scene, bpy.context.view_layer, {part for one in characters for part in one.parts}):
+    footages = [export.footage for export in exports]
+    parts = {part for one in characters for part in one.parts}
+    # Not the shared pool, since Embree waits for that from within these threads.
+    with visiting(scene, bpy.context.view_layer, parts), ThreadPoolExecutor(thread_limit() or cores()) as pool:
+        each: Any = pool.map if len(exports) > 1 else map
         stage = Stage.at_start_of(range(frames[0], frames[-1] + 1))
         owned = owned_pieces(stage, characters)
         meshed = [[] if one.bone else pieces for one, pieces in zip(characters, owned, strict=True)]
@@ -72,8 +79,8 @@ def _labels(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
             hiders = {number: body for number, body in there.items() if meshed[number]}
             for number, body in there.items():
                 others = [other for key, other in hiders.items() if key != number]
-                for camera, export in enumerate(exports):
-                    found = label(body, others, export.footage, index, sceneries[camera], excerpt.times[index])
+                measure = partial(label, body, others, frame=index, time=excerpt.times[index])
+                for camera, found in enumerate(each(measure, footages, sceneries)):
                     labels[camera][index][number] = found._replace(shows_face=bool(faces[camera][number, index]))
             yield index / len(frames)
     return labels

@@ -62,7 +62,6 @@ def _set_up_for_encoding(copy: Any, frames: range, stills: list[Path], files: Re
     pictures.blend_type = "REPLACE"
     for still in stills[1:]:
         pictures.elements.append(still.name)
-    copy.render.use_sequencer = True
     copy.render.use_stamp = False  # the stills have it
     copy.render.frame_map_new = copy.render.frame_map_old
     copy.render.ffmpeg.audio_codec = "NONE"

@@ -8,7 +8,7 @@ import bpy
 from ...exports.render_paths import IMAGES, MOVIE_IN_A_FOLDER, MOVIES, RenderFiles, pattern_of, suffix_of
 from ...support.cores import thread_limit
 from ..camera.optics import rendered_size
-from ..data.strips import has_sound
+from ..data.strips import has_sound, keep_only_sounds
 from .graphics import spare_the_driver
 
 _PREVIEW_SIDE = 480  # pixels along the picture, at most
@@ -40,7 +40,7 @@ def render_files(scene: Any, path: Path, is_whole: bool) -> RenderFiles:
 def set_up(scene: Any, files: RenderFiles, is_preview: bool, is_whole: bool) -> list[str]:
     """Sets the scene up to render the files. Returns notes for the user on what will be missing from the picture."""
     render = scene.render
-    render.use_sequencer = False  # its strips would take the camera's place
+    keep_only_sounds(scene)
     if is_preview:
         make_quick(scene)
         carry_sound(scene)
@@ -74,6 +74,7 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
 
 def carry_sound(scene: Any) -> None:
     """Has a movie of the scene take any sound that that has. Blender's default is a silent one."""
+    scene.render.use_sequencer = True
     if scene.render.ffmpeg.audio_codec == "NONE" and has_sound(scene):
         scene.render.ffmpeg.audio_codec = "AAC"
 

@@ -117,11 +117,11 @@ class ChaseGoal(Goal):
         return unbanked(aim_at_target(self.smoothing, self.stretch, eyes, rest, self.would_hold))
 
 
-def ring_of(scale: PolicyScale, sides: Iterable[str], bearing: float | None = None) -> Floats:
+def ring_of(scale: PolicyScale, sides: Iterable[str]) -> Floats:
     """A table with a row for each frame of the excerpt, and the columns of a `Ring`."""
     radii = scale.radius.ravel()
     heights = scale.height.ravel() / radii
-    by_side = np.array([_SIDES[side] if bearing is None else (bearing, WEIGHTS.chosen_side, 0) for side in sides])
+    by_side = np.array([_SIDES[side] for side in sides])
     return np.column_stack(np.broadcast_arrays(radii, heights, *by_side.T))
 
 
@@ -131,6 +131,8 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
     fps = stretch.fps
     table = _eased(ring_table[stretch.frames], fps)
     ring = Ring(*table.T.copy())
+    if intent.bearing is not None:
+        ring = _at_a_bearing(ring, intent.bearing - target.heading)
     is_changing = length(slopes_of(table, ())) > 1e-6
 
     if intent.mount in _AT_HEAD_HEIGHT:
@@ -185,6 +187,11 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         would_hold=intent.prefers_rest,
         smoothing=intent.smoothing,
     )
+
+
+def _at_a_bearing(ring: Ring, bearings: Floats) -> Ring:
+    weights = np.full(len(bearings), WEIGHTS.bearing)
+    return ring._replace(bearing=bearings, side_weight=weights, proposal_weight=np.zeros(len(bearings)))
 
 
 def _eased(table: Floats, fps: float) -> Floats:

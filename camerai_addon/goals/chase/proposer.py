@@ -44,7 +44,7 @@ class Chase:
         return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.climb)
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
-        ring = ring_of(policy_scale(self.intent), self.intent.side, self.intent.bearing)
+        ring = ring_of(policy_scale(self.intent), self.intent.side)
         return chase_goal(stretch, proposal.eyes, ring, self._ceiling(stretch), self.intent)
 
     def _on_the_ring(self, stretch: Stretch) -> Work[Track]:
@@ -53,8 +53,10 @@ class Chase:
         count = len(self.intent.side)
         radii = np.resize(scaling.radius, count)[stretch.frames]
         heights = np.resize(scaling.height, count)[stretch.frames]
-        bearing = np.pi if self.intent.bearing is None else self.intent.bearing
-        offsets = around(stretch.target.heading + bearing, radii, heights)
+        bearings = stretch.target.heading + np.pi
+        if self.intent.bearing is not None:
+            bearings = np.full(len(bearings), self.intent.bearing)
+        offsets = around(bearings, radii, heights)
         target = stretch.target
         eyes, _ = drawn_in(self.casters.bulk, target.centres, offsets, BODY_RADIUS, stretch.times, target.number[0])
         yield 1.0

@@ -11,7 +11,7 @@ from ...geometry.track import between_cuts, slopes_of
 from ...scene.excerpt import Excerpt
 from ...scene.face import FACE_PARTS
 from ...scene.subject import Subject
-from ...shot.constraints import Constraint
+from ...shot.constraints import FIXED, Constraint
 from ...shot.intent import Intent
 
 HEAVY = 0.5  # of the heaviest weight on composition: a lighter term is meant to give way
@@ -72,6 +72,8 @@ def ahead_of(constraint: Constraint, subject: Subject, other: Subject, excerpt: 
     """The bearing (n,) that a vantage counts from, or that a position leaves room towards. Other terms have none."""
     if not constraint.values.keys() & {"horizontal", "room"}:
         return np.empty(0)
+    if constraint.reference == FIXED:
+        return np.zeros(len(excerpt.frames), np.float32)
     if constraint.reference == "gaze":
         way = _smoothed(subject.face.gaze, _GLANCE, excerpt)
     elif constraint.reference == "line":

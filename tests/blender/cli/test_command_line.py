@@ -119,8 +119,9 @@ def test_a_script_that_uses_the_api_ends_cleanly(camerai, tmp_path):
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=60).returncode == 0
 
 
-def test_the_demo_leaves_a_clean_shot_and_a_contact_sheet(camerai, tmp_path):
-    assert "100.0% fully in view, no collisions" in camerai("demo").stdout
-    assert (tmp_path / "demo/demo.blend").is_file()
-    sheet = bpy.data.images.load(str(tmp_path / "demo/contact_sheet.png"))
-    assert len(set(sheet.pixels[:])) > 150  # a picture, and not a blank
+def test_the_demo_leaves_a_clean_chase_and_a_clean_cut_and_a_sheet_of_each(camerai, tmp_path):
+    assert camerai("demo").stdout.count("Clean: 100.0% fully in view, no collisions") == 2
+    assert sorted(path.name for path in tmp_path.glob("demo/*.blend")) == ["demo.blend", "talk.blend"]
+    for name in ("contact_sheet", "storyboard"):
+        sheet = bpy.data.images.load(str(tmp_path / f"demo/{name}.png"))
+        assert len(set(sheet.pixels[:])) > 150  # a picture, and not a blank

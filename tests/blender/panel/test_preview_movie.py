@@ -6,6 +6,7 @@ import pytest
 from camerai.camerai_addon.blender.output.preview_movie import preview_movie
 from films import aimed, cut_by_hand
 from programs import contents
+from renders import frames_of
 from scenes import cuboid
 
 
@@ -23,18 +24,7 @@ def cut(scene, small, save):
 
 
 def brightness(movie, folder):
-    """The mean of each frame, as Blender's sequencer reads it."""
-    reader = bpy.data.scenes.new("Reader")
-    editor = reader.sequence_editor_create()
-    strips = editor.strips if bpy.app.version >= (4, 4) else editor.sequences
-    strips.new_movie("Movie", str(movie), 1, 1)
-    reader.frame_end = bpy.data.movieclips.load(str(movie)).frame_duration
-    reader.render.engine = "CYCLES"
-    reader.render.resolution_x = reader.render.resolution_y = 16
-    reader.render.filepath = str(folder / "read/#.png")
-    bpy.ops.render.render(animation=True, scene=reader.name)
-    images = [bpy.data.images.load(str(path)) for path in sorted((folder / "read").iterdir())]
-    return [float(np.reshape(image.pixels[:], (-1, 4))[:, :3].mean()) for image in images]
+    return [frame.mean() for frame in frames_of(movie, folder)]
 
 
 def state(scene):

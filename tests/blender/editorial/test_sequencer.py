@@ -1,0 +1,73 @@
+import bpy
+import numpy as np
+import pytest
+from camerai.camerai_addon.blender.data.strips import shown_frames, strips_in
+from films import aimed, cut_by_hand
+from renders import glow, rendered
+from scenes import cuboid, key
+
+
+@pytest.fixture(autouse=True)
+def cut(scene, small):
+    scene.frame_start = 3
+    scene.frame_end = 9
+    glow(lamp := cuboid("Lamp", (-0.3, -0.3, 20), (0.3, 0.3, 21)))
+    key(lamp, "location", [(0.3 * frame - 2, 0, 0) for frame in range(14)])
+    first = aimed("A", (0, -8, 19), (0, 0, 19.7))
+    cut_by_hand((1, first), (5, aimed("B", (1, 7, 22), (0, 0, 21.3))), (8, first))
+
+
+def strips_of(scene):
+    return strips_in(scene.sequence_editor_create())
+
+
+def laid_out():
+    strips = sorted(strips_of(bpy.data.scenes["Scene Edit"]), key=lambda one: (one.channel, shown_frames(one).start))
+    return [
+        (one.channel, shown_frames(one), one.scene_camera.name if one.type == "SCENE" else one.name) for one in strips
+    ]
+
+
+def add_title(scene, channel):
+    strip = strips_of(scene).new_image("Title", "title.png", channel, 6)
+    return strip.channel, shown_frames(strip), "Title"
+
+
+def test_the_strips_render_as_the_markers_cut(scene, tmp_path):
+    bpy.ops.camerai.to_sequencer()
+    assert laid_out() == [(1, range(3, 5), "A"), (1, range(5, 8), "B"), (1, range(8, 10), "A")]
+    whole = rendered(scene, tmp_path / "whole")
+    for marker in scene.timeline_markers:
+        marker.camera = scene.objects["B"]  # the strips have cameras of their own
+    holder = bpy.data.scenes["Scene Edit"]
+    holder.render.engine = "CYCLES"
+    assert np.array(rendered(holder, tmp_path / "strips")) == pytest.approx(np.array(whole), abs=0.02)
+
+
+def test_laying_out_again_replaces_its_own_strips_and_no_others(scene):
+    add_title(scene, 1)
+    bpy.ops.camerai.to_sequencer()
+    title = add_title(bpy.data.scenes["Scene Edit"], 2)
+    scene.timeline_markers[1].frame = 6
+    bpy.ops.camerai.to_sequencer()
+    assert laid_out() == [(1, range(3, 6), "A"), (1, range(6, 8), "B"), (1, range(8, 10), "A"), title]
+    assert ([strip.name for strip in strips_of(scene)], len(bpy.data.scenes)) == (["Title"], 2)
+
+
+@pytest.mark.parametrize("change", ["name", "mute", "scene_camera"])
+def test_a_strip_that_the_user_has_changed_is_theirs(scene, change):
+    bpy.ops.camerai.to_sequencer()
+    strip = strips_of(bpy.data.scenes["Scene Edit"])["002 B"]
+    setattr(strip, change, {"name": "Mine", "mute": True, "scene_camera": scene.objects["A"]}[change])
+    bpy.ops.camerai.to_sequencer()
+    assert [(channel, frames.start) for channel, frames, _ in laid_out()] == [(1, 5), (2, 3), (2, 5), (2, 8)]
+
+
+def test_it_finds_its_scene_again_after_a_save_and_a_rename(scene, save, tmp_path):
+    bpy.ops.camerai.to_sequencer()
+    scene.name = "Act One"
+    scene.objects["B"].name = "Reverse"
+    save()
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
+    bpy.ops.camerai.to_sequencer()
+    assert ([camera for *_, camera in laid_out()], len(bpy.data.scenes)) == (["A", "Reverse", "A"], 2)
