@@ -18,6 +18,8 @@ Outcome = Report | Sequence[Report | str]
 class StepwiseOperator(Operator):
     """A button that runs long work. From the panel it shows progress, and Esc cancels. From a script it blocks."""
 
+    _timer: Any = None
+
     def work(self, context: Context) -> Work[Outcome]:
         raise NotImplementedError
 
@@ -62,6 +64,8 @@ class StepwiseOperator(Operator):
         return outcome
 
     def cancel(self, context: Context) -> None:
+        if not self._timer:  # a file browser was closed, before any work
+            return
         context.window_manager.event_timer_remove(self._timer)
         self._work.close()
         if context.workspace:

@@ -55,6 +55,9 @@ REMEDY = (160, 658)
 PROBLEMS = (130, 790)
 # On the screen.
 CLOSE_UP = (1044, 278)  # once the first picture has been clicked
+BROWSER_NAME = (700, 790)
+BROWSER_CANCEL = (1043, 790)
+BROWSER_EXPORT = (1180, 790)
 
 
 def blender(home, *arguments):
@@ -162,12 +165,17 @@ class Window:
             self.xdotool(words)
         self.finish()
 
-    def confirm_file(self):
-        """Takes the name that an open file browser offers, and waits for the work to end."""
-        browser = "bpy.context.window_manager.windows[1]"
-        x, y = self.ask(f"{browser}.x + {browser}.width // 2, {HEIGHT} - {browser}.y - {browser}.height // 2")
-        self.point_at(x, y)
-        self.xdotool("key Return")
+    def export(self, name=None, button=BROWSER_EXPORT):
+        """Presses Export, types any name in the file browser, presses one of its buttons, and waits for the work."""
+        self.click_at(*self.in_sidebar(*EXPORT))
+        self.wait_for("len(bpy.context.window_manager.windows) == 2")
+        self.settle()
+        if name:
+            self.click_at(*BROWSER_NAME)
+            for words in ("key ctrl+a", f"type {name}", "key Return"):
+                self.settle()
+                self.xdotool(words)
+        self.click_at(*button)
         self.wait_for("len(bpy.context.window_manager.windows) == 1")
         self.finish()
 

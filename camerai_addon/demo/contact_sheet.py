@@ -9,13 +9,13 @@ import numpy as np
 
 from ..blender.output.blend_file import cause_of
 from ..blender.output.console import hushed
+from ..blender.output.render_settings import make_clean
 from ..geometry.arrays import Floats
 from ..support.errors import CameraiError
 from ..support.files import check_room_after, replacing
 
 _WIDTH, _HEIGHT = 400, 225  # pixels
 _BORDER = 3  # pixels
-_SAMPLES = 8
 
 
 def render_contact_sheet(scene: Any, path: Path, columns: int = 4, rows: int = 3) -> None:
@@ -23,12 +23,11 @@ def render_contact_sheet(scene: Any, path: Path, columns: int = 4, rows: int = 3
     render = scene.render
     render.engine = "CYCLES"
     render.use_persistent_data = True
-    scene.cycles.samples = _SAMPLES
+    make_clean(scene)
     scene.cycles.max_bounces = 3
     render.resolution_x = _WIDTH
     render.resolution_y = _HEIGHT
     render.resolution_percentage = 100
-    scene.cycles.denoising_prefilter = "FAST"
     frames = np.linspace(scene.frame_start, scene.frame_end, columns * rows).astype(int).reshape(rows, columns)
     pixels = np.vstack([np.hstack([_still(scene, frame) for frame in row]) for row in frames[::-1].tolist()])
     sheet: Any = bpy.data.images.new("Contact Sheet", pixels.shape[1], pixels.shape[0])

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 import real_window as at
 from edits import otio_cuts
+from PIL import Image
 from real_window import PACKAGE, opened
 
 CLEAN = "Clean: 100.0% fully in view, no collisions"
@@ -189,10 +190,12 @@ def test_the_cut_is_exported_through_the_file_browser_and_laid_out_in_the_sequen
     window = open_window("talk")
     window.press(at.FIRST_DIRECT)
     cuts = [frame for frame, _ in window.ask(CUTS)]
-    window.click_at(*window.in_sidebar(*at.EXPORT))
-    window.wait_for("len(bpy.context.window_manager.windows) == 2")
-    window.confirm_file()
+    window.export(button=at.BROWSER_CANCEL)
+    assert not (tmp_path / "talk.otio").exists()
+    window.export()
     assert otio_cuts(tmp_path / "talk.otio") == [*cuts, 289]
+    window.export("board.png")
+    assert Image.open(tmp_path / "board.png").width == 1600
     window.press(at.TO_SEQUENCER)
     strips = "bpy.data.scenes['Scene Edit'].sequence_editor.sequences"
     assert window.ask(f"sorted(strip.frame_final_start for strip in {strips})") == cuts

@@ -18,8 +18,8 @@ def shown_frames(strip: Any) -> range:
 
 def trim(strip: Any, frames: range) -> None:
     """Moves a strip's handles in to some of its frames."""
-    setattr(strip, _name_on(strip, "left_handle", "frame_final_start"), frames.start)
     setattr(strip, _name_on(strip, "right_handle", "frame_final_end"), frames.stop)
+    setattr(strip, _name_on(strip, "left_handle", "frame_final_start"), frames.start)
 
 
 def has_sound(scene: Any) -> bool:

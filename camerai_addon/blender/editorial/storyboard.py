@@ -13,13 +13,13 @@ from ...exports.edit.edit import Edit, Event
 from ...geometry.arrays import Floats
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
+from ..output.render_settings import make_clean
 from ..output.stills import look_through, preview_copy, render_still
 from .floor_plan import BADGE, Setup, draw_badge, draw_plan, read_layout, setups_of
 from .sheet import Sheet, blank_sheet
 
 MOST_SHOTS = 400
 SUFFIXES = (".png", ".jpg", ".jpeg")
-_SAMPLES = 8
 # Pixels.
 _WIDTH = 1600
 _GAP = 20
@@ -82,9 +82,7 @@ def _set_up(copy: Any, size: Floats) -> None:
     render.resolution_y = round(size[0] * render.resolution_y / render.resolution_x)
     render.resolution_x = int(size[0])
     render.use_stamp = False
-    copy.cycles.samples = _SAMPLES
-    copy.cycles.use_denoising = True
-    copy.cycles.denoising_prefilter = "FAST"
+    make_clean(copy)
 
 
 def _heading(edit: Edit) -> str:

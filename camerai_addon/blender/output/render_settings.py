@@ -1,5 +1,6 @@
 """Sets a scene up for a render. The changes are for good, so the scene is saved first."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from .graphics import spare_the_driver
 
 _PREVIEW_SIDE = 480  # pixels along the picture, at most
 _PREVIEW_SAMPLES = 3
+_DENOISED_SAMPLES = 8
+_PLAIN_SAMPLES = 32
 # The audio codecs that a container cannot hold, and the one to use in their place.
 _FOREIGN_AUDIO = {
     "QUICKTIME": (("FLAC", "OPUS"), "AAC"),
@@ -149,6 +152,14 @@ def _even_span(low: float, high: float, pixels: int) -> tuple[float, float]:
     size += size % 2
     first = min(first, pixels - size)
     return (first + 0.5) / pixels, min((first + size + 0.5) / pixels, 1.0)
+
+
+def make_clean(scene: Any) -> None:
+    """Has Cycles render a still quickly and without grain. Some builds, such as Debian's, have no denoiser."""
+    cycles = scene.cycles
+    cycles.use_denoising = import_module("_cycles").with_openimagedenoise
+    cycles.denoising_prefilter = "FAST"
+    cycles.samples = _DENOISED_SAMPLES if cycles.use_denoising else _PLAIN_SAMPLES
 
 
 def make_quick(scene: Any) -> None:
