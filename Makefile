@@ -46,9 +46,8 @@ dist: $(VENV)/.demo
 
 gallery: $(VENV)/.demo
 	$(BIN)/python scripts/gallery.py
-	$(BIN)/python scripts/side_by_side.py
+	$(BIN)/python scripts/front_page.py
 	$(BIN)/python scripts/mounts.py
-	$(BIN)/python scripts/director.py
 
 benchmark: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py

@@ -16,7 +16,7 @@ from camerai.camerai_addon.demo.shapes import box, link
 from gallery import build_square, bystander, walker
 from mathutils import Vector
 from PIL import Image, ImageDraw
-from side_by_side import HEIGHT, WIDTH, prepare_renders, still
+from stills import HEIGHT, WIDTH, prepare_renders, still
 
 FOLDER = Path(__file__).parents[1] / "docs/images/mounts"
 STEP = 3  # frames
