@@ -34,8 +34,8 @@ def film(title: str) -> list[Image.Image]:
 def film_the_talk() -> list[Image.Image]:
     build_talk()
     scene = bpy.context.scene
-    shots = api.direct(SPEAKERS).edit
-    edit = described(read_cut(scene, frame_range(scene)), shots)
+    report = api.direct(SPEAKERS)
+    edit = described(read_cut(scene, frame_range(scene)), report)
     finish(draw_storyboard(scene, replace(edit, title="talk"), IMAGES / "storyboard.jpg"))
     return film("Direct Scene")
 

@@ -1,12 +1,16 @@
 """What Blender renders, as pixels."""
 
+import wave
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bpy
 import numpy as np
+import pytest
 from camerai.camerai_addon.blender.data.strips import strips_in
 from camerai.camerai_addon.demo.shapes import shader_nodes
+
+with_audio = pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this build of Blender has no sound")
 
 
 def glow(obj):
@@ -99,3 +103,11 @@ def rendered(scene, folder):
     scene.render.filepath = str(folder / "####.png")
     bpy.ops.render.render(animation=True, scene=scene.name)
     return [pixels_of(path) for path in sorted(folder.iterdir())]
+
+
+def tone_in(folder):
+    """The path of a new sound, one second long."""
+    with wave.open(str(folder / "tone.wav"), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes((9000 * np.sin(np.arange(8000) / 3)).astype("<i2").tobytes())
+    return str(folder / "tone.wav")

@@ -37,6 +37,8 @@ PROBLEM_WORDS = {
     "speaker_unseen": "speaks unseen",
     "unmet_note": "a note is not met",
 }
+OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
+OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "speaker_unseen", "unmet_note")
 _PLAIN_KINDS = {"vantage": "angle", "span": "shot size"}
 _ERRORS = {
     "degrees": "off by {:.1f}°",

@@ -59,7 +59,7 @@ def _direct(blend: Path, sheet: Path) -> None:
     scene = bpy.context.scene
     assert scene
     report = finish(direct(Treatment(cast=SPEAKERS)))
-    edit = described(read_cut(scene, frame_range(scene)), report.edit)
+    edit = described(read_cut(scene, frame_range(scene)), report)
     with saving(blend):
         finish(draw_storyboard(scene, replace(edit, title=blend.stem), sheet))
     print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")

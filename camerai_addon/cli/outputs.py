@@ -94,7 +94,7 @@ def export_edit(outputs: ExitStack, scene: Any, frames: range, report: Report, a
     if getattr(arguments, "edit", None):
         from ..blender.editorial.cut import described, read_cut
 
-        outputs.enter_context(writing_edit(described(read_cut(scene, frames), report.edit), arguments.edit))
+        outputs.enter_context(writing_edit(described(read_cut(scene, frames), report), arguments.edit))
 
 
 def own_pictures(scene: Any, cameras: int | None = None) -> list[PictureOf]:

@@ -41,7 +41,9 @@ def add_render_arguments(parser: ArgumentParser) -> None:
         metavar="PATH",
         help="Render to a folder, to frames such as f_####.png, or to a movie",
     )
-    parser.add_argument("--preview", action="store_true", help="Render small and fast; by default, to OUT.mp4")
+    parser.add_argument(
+        "--preview", action="store_true", help="Render small and fast; with --output OUT, by default to OUT.mp4"
+    )
     parser.add_argument("--burn-in", action="store_true", help="Write the shot, the lens and the frame on a render")
 
 

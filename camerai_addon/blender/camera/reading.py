@@ -109,9 +109,12 @@ class CameraReader:
                 alone.camera = self._scene.camera
                 for marker in self._scene.timeline_markers:
                     alone.timeline_markers.new(marker.name, frame=marker.frame).camera = marker.camera
+            layer = alone.view_layers[0]
+            has_cameras = bool(self.cameras())  # one that is yet to be made is the same at every frame
             for frame in frames:
-                alone.frame_set(frame)
-                self.record(alone, alone.view_layers[0].depsgraph)
+                if has_cameras:
+                    alone.frame_set(frame)
+                self.record(alone, layer.depsgraph)
         yield 1.0
 
     def lens(self) -> Lens:

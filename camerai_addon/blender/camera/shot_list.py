@@ -5,13 +5,13 @@ what every frame and range here is in.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...scene.frame_runs import frames_in, merged, uncovered
+from ...scene.frame_runs import frames_in, merged, overlap, uncovered
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ..saved.callbacks import shot_name
@@ -109,6 +109,14 @@ def marked_shots(scene: Scene) -> list[MarkedShot]:
     stops = [*firsts[1:], max(scene.frame_end, firsts[-1]) + 1]
     spans = zip(markers, firsts, stops, strict=True)
     return [MarkedShot(marker, marker.camera, first, stop - 1) for marker, first, stop in spans if first < stop]
+
+
+def shots_over(scene: Scene, frames: range) -> list[MarkedShot]:
+    """The shots that Blender would render over some frames, even beyond the scene's range, cut down to those frames."""
+    marked = marked_shots(scene)
+    starts = [frames.start, *(shot.first for shot in marked[1:]), frames.stop]
+    runs = (overlap(range(start, stop), frames) for start, stop in pairwise(starts))
+    return [shot._replace(first=run[0], last=run[-1]) for shot, run in zip(marked, runs, strict=False) if run]
 
 
 def check_cameras(scene: Scene, shots: Sequence[MarkedShot]) -> None:

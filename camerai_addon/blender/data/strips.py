@@ -24,9 +24,12 @@ def trim(strip: Any, frames: range) -> None:
 
 def has_sound(scene: Any) -> bool:
     """Whether a scene has strips or speakers that may be heard."""
+    return has_sound_strips(scene) or any(obj.type == "SPEAKER" and obj.data.sound for obj in scene.objects)
+
+
+def has_sound_strips(scene: Any) -> bool:
     strips = strips_in(scene.sequence_editor) if scene.sequence_editor else ()
-    has_speakers = any(obj.type == "SPEAKER" and obj.data.sound for obj in scene.objects)
-    return has_speakers or any(strip.type in ("SOUND", "META") for strip in strips)
+    return any(strip.type in ("SOUND", "META") for strip in strips)
 
 
 def keep_only_sounds(scene: Any) -> None:

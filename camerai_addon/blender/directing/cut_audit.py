@@ -9,13 +9,13 @@ import bpy
 from ...audit.cuts import continuity_of
 from ...audit.film import film_report
 from ...audit.report import Report
-from ...scene.frame_runs import overlap
+from ...scene.frame_runs import merged, overlap
 from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..camera.basis import cast_digest, reader_for_work
 from ..camera.reading import CameraReader, FootageRecorder
-from ..camera.shot_list import check_cameras, marked_shots, shown_runs
+from ..camera.shot_list import MarkedShot, check_cameras, marked_shots
 from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
 from ..saved.shot import saved_target
@@ -35,6 +35,13 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     scene = bpy.context.scene
     frames = frame_range(scene, treatment.frames)
     shots = [shot for shot in marked_shots(scene) if overlap(shot.frames, frames)]
+    return (yield from audit_shots(shots, treatment, **given))
+
+
+def audit_shots(shots: Sequence[MarkedShot], treatment: Treatment, **given: Any) -> Work[Report]:
+    """Audits what some shots show of the treatment's frames."""
+    scene = bpy.context.scene
+    frames = frame_range(scene, treatment.frames)
     check_cameras(scene, shots)
     cameras = list(dict.fromkeys(shot.camera for shot in shots))
     if not cameras:
@@ -51,7 +58,7 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     judged = []
     share = 0.6 / len(cameras)
     for done, camera in enumerate(cameras):
-        runs = [own for run in shown_runs(scene, camera) if (own := overlap(run, frames))]
+        runs = merged(overlap(shot.frames, frames) for shot in shots if shot.camera == camera)
         judging = judged_shots(camera, runs, film, **given)
         judged += yield from part(judging, 0.4 + done * share, 0.4 + (done + 1) * share)
     judged.sort(key=lambda shot: shot.report.frames)

@@ -29,6 +29,8 @@ def with_clips(scene: Any, edit: Edit, path: Path, handles: int, is_preview: boo
         files = render_files(scene, part_path(path, event.clip_name), is_whole=True)
         if is_a_folder and files.is_movie:
             return RenderFiles(pattern.with_name(event.clip_name + files.path.suffix), is_movie=True)
+        if files.path.stem == "####":  # an editing program shows a clip's name, and not its folder's
+            return RenderFiles(files.path.with_stem(f"{event.clip_name}_####"), is_movie=False)
         return files
 
     return _with_files(edit, files_of, handles)

@@ -1,13 +1,13 @@
 """Reads the scene's cut as an edit, whoever made it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ...audit.report import CutShot
+from ...audit.report import CLEAN, FLAWED, OF_THE_EDIT, CutShot, Report
 from ...audit.sizes import size_of
 from ...exports.edit.edit import Edit, Event
 from ...exports.edit.timecode import Rate
@@ -16,24 +16,27 @@ from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..bake import inspect
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.shot_list import check_cameras, marked_shots
+from ..camera.shot_list import check_cameras, shots_over
 from ..data.timeline import frame_rate, visiting
-from ..directing.cut_audit import audit_cut
+from ..directing.cut_audit import audit_shots
 from ..saved.film import load_treatment
 from ..saved.shot import load_shot, saved_target
 
 
 def read_cut(scene: Any, frames: range) -> Edit:
-    """The shots that Blender would render over some frames. A scene with no markers is one shot."""
-    marked = marked_shots(scene)
-    starts = [frames.start, *(shot.first for shot in marked[1:]), frames.stop]
-    runs = {shot: overlap(range(*starts[place : place + 2]), frames) for place, shot in enumerate(marked)}
-    shown = [shot for shot in marked if runs[shot]]
-    check_cameras(scene, shown)
-    shots = [(runs[shot], shot.camera) for shot in shown] or [(frames, scene.camera)]
-    if not shots[0][1]:
+    """The shots that Blender would render over some frames. A scene with no markers is one shot.
+
+    They are numbered from the scene's start, so that a part of the cut has the numbers that it has in the whole.
+    """
+    shots = shots_over(scene, frames)
+    check_cameras(scene, shots)
+    if shots:
+        first = len(shots_over(scene, range(min(scene.frame_start, frames.start), frames.start + 1)))
+        events = [Event(number=n, frames=shot.frames, camera=shot.camera.name) for n, shot in enumerate(shots, first)]
+    elif scene.camera:
+        events = [Event(number=1, frames=frames, camera=scene.camera.name)]
+    else:
         raise CameraiError("the scene has no camera; bake a shot, or direct the scene")
-    events = [Event(number=number, frames=run, camera=one.name) for number, (run, one) in enumerate(shots, 1)]
     title = Path(bpy.data.filepath).stem or scene.name
     return Edit(title, Rate.nearest(frame_rate(scene)), tuple(events))
 
@@ -41,21 +44,24 @@ def read_cut(scene: Any, frames: range) -> Edit:
 def audited(scene: Any, edit: Edit) -> Work[tuple[Edit, list[str]]]:
     """The edit with what an audit finds of its shots, and notes. One that cannot be audited still has its lenses."""
     try:
-        shots = yield from _audit(scene, edit)
+        report = yield from _audit(scene, edit)
     except CameraiError as error:
         return _with_lenses(scene, edit), [f"The shots have no subject, size or verdict: {error}."]
-    return described(edit, shots), []
+    return described(edit, report), []
 
 
-def described(edit: Edit, shots: Sequence[CutShot]) -> Edit:
-    """The edit with the findings of an audit that covers its frames."""
-
-    def with_findings(event: Event) -> Event:
-        shot = next(shot for shot in shots if shot.first <= event.frames[0] <= shot.last)
+def described(edit: Edit, report: Report) -> Edit:
+    """The edit with the findings of a report on its cut. As in the panel, a fault of continuity flaws a shot."""
+    faults = [problem for problem in report.problems if problem.kind in OF_THE_EDIT]
+    events = []
+    for event in edit.events:
+        (shot,) = [one for one in report.edit if one.first <= event.frames[0] <= one.last]
+        own = [fault for fault in faults if overlap(range(fault.first, fault.last + 1), event.frames)]
+        if own and shot.verdict == CLEAN:
+            shot = replace(shot, verdict=FLAWED, reason=str(own[0]))
         found = {name: getattr(shot, name) for name in ("subject", "size", "lens", "verdict", "reason")}
-        return replace(event, mount=shot.mount or "", **found)
-
-    return replace(edit, events=tuple(map(with_findings, edit.events)))
+        events.append(replace(event, mount=shot.mount or "", **found))
+    return replace(edit, events=tuple(events))
 
 
 def handle_advice(scene: Any, edit: Edit) -> Iterator[str]:
@@ -72,10 +78,10 @@ def handle_advice(scene: Any, edit: Edit) -> Iterator[str]:
         )
 
 
-def _audit(scene: Any, edit: Edit) -> Work[Sequence[CutShot]]:
+def _audit(scene: Any, edit: Edit) -> Work[Report]:
     frames = (edit.frames[0], edit.frames[-1])
-    if marked_shots(scene):
-        return (yield from audit_cut(load_treatment(scene, frames=frames, notes=[]))).edit
+    if shots := shots_over(scene, edit.frames):
+        return (yield from audit_shots(shots, load_treatment(scene, frames=frames, notes=[])))
     camera = scene.camera
     if not saved_target(scene, camera):
         raise CameraiError(f"{camera.name} has no shot saved on it")
@@ -91,7 +97,7 @@ def _audit(scene: Any, edit: Edit) -> Work[Sequence[CutShot]]:
         verdict=audit.report.verdict,
         reason=audit.report.reason,
     )
-    return [shot]
+    return replace(audit.report, edit=(shot,))
 
 
 def _with_lenses(scene: Any, edit: Edit) -> Edit:

@@ -25,6 +25,7 @@ _MOST_SAMPLES = 120  # in a shot
 _HEADROOM = 0.1  # of an actor's height: the set is cut away from there up
 _MARGIN = 60  # pixels round all that is marked
 _WEDGE = 55  # pixels long
+_START = 5  # pixels of radius, for the dot at which a path starts
 _STROKE = 1.2  # pixels to each side of a line
 _GOLDEN = 0.618  # of the colour wheel, so that hues which follow each other differ most
 _INK = (0.01, 0.01, 0.01)
@@ -84,7 +85,7 @@ def read_layout(scene: Any, edit: Edit) -> Work[Layout]:
                 low, high = _extent_of(ties.character(subject).parts)
                 actors.setdefault(event.subject, (low + high) / 2)
                 tops.append(high[2] + _HEADROOM * (high[2] - low[2]))
-            yield event.number / len(edit.events)
+            yield len(marks) / len(edit.events)
     return Layout(marks, actors, max(tops or [mark.place[2] for mark in marks]))
 
 
@@ -106,11 +107,14 @@ def draw_plan(
 
     above = (middle[0], middle[1], layout.top)
     sheet.picture(_from_above(copy, frame, above, turn, size, size.max() / scale, folder), corner, size)
+    for name, place in layout.actors.items():
+        _draw_name(sheet, on_sheet(place), name)
     badges: list[tuple[Floats, Setup]] = []
     for mark in layout.marks:
         setup = setups[mark.camera]
         place = on_sheet(mark.place)
         is_marked = any(other == setup and length(there - place) < _WEDGE for there, other in badges)
+        sheet.polygon(on_sheet(mark.path[0]) + _START * _CIRCLE, setup.colour)
         _draw_line(sheet, on_sheet(mark.path), setup.colour)
         if not is_marked:
             left, right = place + _WEDGE * split(mark.sides @ axes.T)[0]
@@ -118,14 +122,12 @@ def draw_plan(
             badges.append((_clear_of(badges, place, place - (left + right) / 2), setup))
     for place, setup in badges:
         draw_badge(sheet, place, setup)
-    for name, place in layout.actors.items():
-        _draw_name(sheet, on_sheet(place), name)
 
 
 def draw_badge(sheet: Sheet, place: Floats, setup: Setup) -> None:
     sheet.polygon(place + (BADGE + 1.5) * _CIRCLE, WHITE)
     sheet.polygon(place + BADGE * _CIRCLE, setup.colour)
-    sheet.text(setup.letter, place, 1.6 * BADGE, WHITE)
+    sheet.text(setup.letter, place, 1.6 * BADGE / len(setup.letter) ** 0.6, WHITE)
 
 
 def _matrix_at(scene: Any, camera: Any, frame: int) -> Floats:

@@ -3,6 +3,7 @@
 from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import wrap
 from typing import Any
 
 import bpy
@@ -24,7 +25,8 @@ SUFFIXES = (".png", ".jpg", ".jpeg")
 _WIDTH = 1600
 _GAP = 20
 _HEADING = 60
-_CAPTION = 72
+_CAPTION = 96
+_LETTER = 6  # the least width for each, on average; a longer line is cut short
 _LINE = 21
 _PLAN = 560
 _INK = (0.01, 0.01, 0.01)
@@ -57,11 +59,11 @@ def draw_storyboard(scene: Any, edit: Edit, path: Path) -> Work[None]:
     ):
         _set_up(copy, size)
         sheet.text(_heading(edit), np.array([_GAP, _HEADING / 2]), 32, _INK, _WIDTH - 2 * _GAP)
-        for event, corner in zip(edit.events, corners, strict=True):
+        for done, (event, corner) in enumerate(zip(edit.events, corners, strict=True), 1):
             look_through(copy, bpy.data.objects[event.camera])
             sheet.picture(render_still(copy, max(event.middle, 0), Path(folder)), corner, size)
             _draw_caption(sheet, np.add(corner, [0, size[1]]), size[0], event, setups[event.camera])
-            yield 0.1 + 0.7 * event.number / len(edit.events)
+            yield 0.1 + 0.7 * done / len(edit.events)
         draw_plan(sheet, plan, copy, max(edit.events[0].middle, 0), layout, setups, Path(folder, "plan"))
         yield 0.9
         sheet.save(path)
@@ -91,18 +93,20 @@ def _heading(edit: Edit) -> str:
 
 
 def _draw_caption(sheet: Sheet, corner: Floats, width: float, event: Event, setup: Setup) -> None:
+    indent = 2.6 * BADGE
+    letters = int((width - indent) / _LETTER)
     facts = [event.subject, event.size_label, f"{event.lens:.0f} mm" if event.lens else "", event.mount]
-    verdict = f"{event.verdict}: {event.reason}" if event.reason else event.verdict
-    lines = [
-        (f"{event.number}. {event.camera}", 22, _INK),
-        (", ".join(filter(None, facts)), 18, _GREY),
-        (
-            f"Frames {event.frames[0]} to {event.frames[-1]}, {verdict}",
-            18,
-            _RED if event.verdict in (FLAWED, BAD) else _GREY,
-        ),
+    frames = f"Frames {event.frames[0]} to {event.frames[-1]}" if len(event.frames) > 1 else f"Frame {event.frames[0]}"
+    colour = _RED if event.verdict in (FLAWED, BAD) else _GREY
+    paragraphs = [
+        (f"{event.number}. {event.camera}", 1, 22, _INK),
+        (", ".join(filter(None, facts)), 1, 18, _GREY),
+        (f"{frames}, {event.verdict}", 1, 18, colour),
+        (event.reason, 2, 18, colour),
     ]
     draw_badge(sheet, np.add(corner, [BADGE, 1.6 * BADGE]), setup)
-    indent = 2.6 * BADGE
-    for row, (words, size, colour) in enumerate(lines):
-        sheet.text(words, np.add(corner, [indent, (row + 0.8) * _LINE]), size, colour, width - indent)
+    place = np.add(corner, [indent, 0.8 * _LINE])
+    for words, most_lines, size, ink in paragraphs:
+        for line in wrap(words, letters, max_lines=most_lines, placeholder="…"):
+            sheet.text(line, place, size, ink, width - indent)
+            place = np.add(place, [0, _LINE])

@@ -11,7 +11,7 @@ from ...exports.edit.edit import Event
 from ..camera.optics import rendered_size
 
 _FIELDS = ("use_stamp_note", "use_stamp_camera", "use_stamp_lens", "use_stamp_frame", "use_stamp_labels")
-_LINES = 40  # of text, in the picture's longer side
+_SIZES_ACROSS = 40  # font sizes in the picture's width
 _SMALLEST = 8  # pixels, below which Blender takes a size of its own
 
 
@@ -23,9 +23,9 @@ def burning_in(scene: Any, events: Sequence[Event]) -> Iterator[None]:
         if name.startswith("use_stamp_"):
             setattr(render, name, name in _FIELDS)
     render.use_stamp = True
-    render.stamp_font_size = max(max(rendered_size(render)) // _LINES, _SMALLEST)
+    render.stamp_font_size = max(rendered_size(render)[0] // _SIZES_ACROSS, _SMALLEST)
     render.stamp_foreground = (1, 1, 1, 1)
-    render.stamp_background = (0, 0, 0, 0.6)
+    render.stamp_background = (0, 0, 0, 0.9)
     cuts = [event.frames.start for event in events[1:]]
 
     def name_the_shot(*_: Any) -> None:

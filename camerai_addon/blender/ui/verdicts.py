@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from ...audit.report import BAD, CLEAN, FLAWED
+from ...audit.report import BAD, CLEAN, FLAWED, OF_A_CUT, OF_THE_EDIT
 from ..camera.basis import Basis, cast_digest
 from ..camera.keys import has_bake
 from ..camera.listing import ListedShot, listed_shots
@@ -18,8 +18,6 @@ UNBAKED = "not baked"
 UNCHECKED = "not audited"
 CUT_UNCHECKED = "cut unchecked"  # for a clean shot, where the audit of the cut to it does not hold
 DELETED = "deleted"
-OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
-OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "speaker_unseen", "unmet_note")
 
 
 class Verdict(NamedTuple):

@@ -30,7 +30,7 @@ class Clip(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """One shot of an edit, numbered from 1. `size` is a name in `SIZES`, and `lens` is in millimetres."""
+    """One shot, with its number in the scene's cut. `size` is a name in `SIZES`, and `lens` is in millimetres."""
 
     number: int
     frames: range

@@ -19,10 +19,10 @@ def edl_text(edit: Edit, path: Path) -> str:
     counting = "DROP FRAME" if edit.rate.dropped else "NON-DROP FRAME"
     lines = [f"TITLE: {_on_one_line(edit.title)[:_LONGEST_TITLE]}", f"FCM: {counting}"]
     cameras = list(dict.fromkeys(event.camera for event in edit.events))
-    for event in edit.events:
+    for place, event in enumerate(edit.events, 1):
         # A reel has at most eight letters and digits, so the names themselves go in comments.
-        reel = f"SHOT{event.number:03}" if event.clip else f"CAM{cameras.index(event.camera) + 1:03}"
-        lines += ["", f"{event.number:03}  {reel:8} V     C        {' '.join(edit.timecodes(event))}"]
+        reel = f"SH{event.number:03}" if event.clip else f"CAM{cameras.index(event.camera) + 1:03}"
+        lines += ["", f"{place:03}  {reel:8} V     C        {' '.join(edit.timecodes(event))}"]
         lines += [f"* {_on_one_line(comment)}" for comment in _comments(event, path)]
     return "\r\n".join([*lines, ""])
 

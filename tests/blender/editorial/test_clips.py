@@ -1,4 +1,3 @@
-import wave
 from pathlib import Path
 
 import bpy
@@ -10,7 +9,7 @@ from camerai.camerai_addon.blender.data.strips import strips_in, trim
 from edits import edl_events, frame_at, path_of, rows_in, timeline_in
 from films import aimed, cut_by_hand, talk
 from programs import contents
-from renders import frames_of, glow, pixels_of, rendered
+from renders import frames_of, glow, pixels_of, rendered, tone_in, with_audio
 from scenes import cuboid, key
 
 
@@ -64,6 +63,7 @@ def test_the_clips_of_a_directed_scene_conform_to_its_render_pixel_for_pixel(sce
     assert run("export", "--clips clips --handles 2 --edit cut.otio") == 0
     assert np.array_equal(conformed("cut.otio", pictures_of), whole)
     assert likest(whole, whole) == list(range(6))
+    assert (tmp_path / f"clips/001_Master/001_Master_{cut - 5:04}.png").exists()
     assert [len(list(folder.iterdir())) for folder in (tmp_path / "clips").iterdir()] == [7, 7]
 
 
@@ -138,18 +138,15 @@ def test_the_panels_preview_can_be_burnt_in_without_a_change_to_the_scenes_stamp
     assert (abs(burnt - plain).max() > 0.3, scene.render.use_stamp, scene.render.stamp_note_text) == (True, False, "")
 
 
-@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this build of Blender has no sound")
+@with_audio
 @pytest.mark.parametrize(("flags", "codec", "is_in_meta"), [("--preview", "NONE", False), ("", "AAC", True)])
 def test_each_clip_has_the_sound_of_its_own_frames_and_no_strips_picture(
     scene, cut, run, tmp_path, flags, codec, is_in_meta
 ):
     import aud
 
-    with wave.open(str(tmp_path / "tone.wav"), "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes((9000 * np.sin(np.arange(8000) / 3)).astype("<i2").tobytes())
     strips = strips_in(scene.sequence_editor_create())
-    tone = strips.new_sound("Tone", str(tmp_path / "tone.wav"), 1, 1 if is_in_meta else 7)
+    tone = strips.new_sound("Tone", tone_in(tmp_path), 1, 1 if is_in_meta else 7)
     if is_in_meta:
         tone.move_to_meta(meta := strips.new_meta("Dialogue", 2, 1))
         trim(meta, range(7, 20))

@@ -120,6 +120,26 @@ def test_a_hand_made_cut_is_audited_as_it_is_now(run):
     )
 
 
+@pytest.mark.parametrize(("frames", "numbers"), [("-5:60", ["1", "2"]), ("40:130", ["2", "3"]), ("200:230", ["3"])])
+def test_any_range_of_a_cut_is_audited_and_keeps_its_shots_numbers(run, frames, numbers):
+    talk(seconds=4)
+    single = aimed("On Ana", (-1, -1.2, 1.65), (0.65, 0, 1.65), 85)
+    cut_by_hand((1, single), (30, aimed("Both", (0, -4, 1.5), (0, 0, 1.2))), (70, single))
+    assert run("export", f"--frames={frames}", ALL) == 0
+    rows = rows_in("cut.csv")
+    assert [(row["shot"], bool(row["size"])) for row in rows] == [(number, True) for number in numbers]
+    assert f"{rows[0]['first']}:{rows[-1]['last']}" == frames
+
+
+def test_a_fault_of_continuity_flaws_its_shot(run):
+    talk(seconds=3)
+    single = aimed("On Ana", (-1, -1.2, 1.65), (0.65, 0, 1.65), 85)
+    cut_by_hand((1, single), (30, aimed("Both", (0, -4, 1.5), (0, 0, 1.2))), (33, single))
+    assert run("export", ALL) == 0
+    rows = rows_in("cut.csv")
+    assert ([row["verdict"] for row in rows], "too short" in rows[1]["reason"]) == (["clean", "flawed", "clean"], True)
+
+
 def test_a_rate_that_has_no_timecode_still_has_a_timeline_and_a_shot_list(scene, cameras, run, refused):
     scene.render.fps = 25
     scene.render.fps_base = 2

@@ -2,8 +2,11 @@ import bpy
 import numpy as np
 import pytest
 from camerai.camerai_addon.blender.data.strips import shown_frames, strips_in
+from camerai.camerai_addon.blender.output.render_settings import set_output_format
+from camerai.camerai_addon.blender.output.rendering import render_straight_to
+from camerai.camerai_addon.exports.render_paths import RenderFiles
 from films import aimed, cut_by_hand
-from renders import glow, rendered
+from renders import frames_of, glow, rendered, tone_in, with_audio
 from scenes import cuboid, key
 
 
@@ -54,19 +57,55 @@ def test_laying_out_again_replaces_its_own_strips_and_no_others(scene):
     assert ([strip.name for strip in strips_of(scene)], len(bpy.data.scenes)) == (["Title"], 2)
 
 
-@pytest.mark.parametrize("change", ["name", "mute", "scene_camera"])
-def test_a_strip_that_the_user_has_changed_is_theirs(scene, change):
+def add_glow(strip):
+    strips = strips_in(strip.id_data.sequence_editor)
+    if bpy.app.version >= (4, 5):
+        strips.new_effect("Glow", "GLOW", 9, 5, input1=strip)
+    else:
+        strips.new_effect("Glow", "GLOW", 9, 5, seq1=strip)
+
+
+CHANGES = {
+    "name": lambda strip: setattr(strip, "name", "Mine"),
+    "grade": lambda strip: setattr(strip, "color_saturation", 0),
+    "zoom": lambda strip: setattr(strip.transform, "scale_x", 2),
+    "camera": lambda strip: setattr(strip, "scene_camera", bpy.data.objects["A"]),
+    "keys": lambda strip: strip.keyframe_insert("blend_alpha", frame=6),
+    "effect": add_glow,
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_strip_that_the_user_has_changed_or_built_on_is_theirs(change):
     bpy.ops.camerai.to_sequencer()
-    strip = strips_of(bpy.data.scenes["Scene Edit"])["002 B"]
-    setattr(strip, change, {"name": "Mine", "mute": True, "scene_camera": scene.objects["A"]}[change])
+    CHANGES[change](strips_of(bpy.data.scenes["Scene Edit"])["002 B"])
     bpy.ops.camerai.to_sequencer()
-    assert [(channel, frames.start) for channel, frames, _ in laid_out()] == [(1, 5), (2, 3), (2, 5), (2, 8)]
+    effects = [(9, 5)] if change == "effect" else []
+    assert [(channel, frames.start) for channel, frames, _ in laid_out()] == [(1, 5), (2, 3), (2, 5), (2, 8), *effects]
+
+
+@with_audio
+def test_the_scenes_sound_strips_are_heard_in_the_edit(scene, tmp_path):
+    import aud
+
+    strips_of(scene).new_sound("Tone", tone_in(tmp_path), 1, 6)
+    for _ in range(2):
+        bpy.ops.camerai.to_sequencer()
+    holder = bpy.data.scenes["Scene Edit"]
+    set_output_format(holder.render, RenderFiles(tmp_path / "edit.mp4", True))
+    holder.render.engine = "CYCLES"
+    holder.render.ffmpeg.audio_codec = "AAC"
+    render_straight_to(holder, tmp_path / "edit.mp4")
+    is_loud = abs(aud.Sound(str(tmp_path / "edit.mp4")).data()[:, 0]) > 0.1
+    assert (is_loud.argmax() / 2000, len(strips_of(holder))) == (pytest.approx(3, abs=0.6), 4)  # frames from the start
+    assert frames_of(tmp_path / "edit.mp4", tmp_path)[0].max() > 0.3
 
 
 def test_it_finds_its_scene_again_after_a_save_and_a_rename(scene, save, tmp_path):
     bpy.ops.camerai.to_sequencer()
     scene.name = "Act One"
     scene.objects["B"].name = "Reverse"
+    scene.frame_end = 12
     save()
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     bpy.ops.camerai.to_sequencer()

@@ -33,7 +33,7 @@ def test_it_has_a_captioned_picture_of_each_shot_over_a_plan_and_leaves_nothing_
     is_inked = sheet[275:345].max(axis=2) < 0.5
     assert [is_inked[:, x : x + 300].any() for x in (60, 455, 850)] == [True, True, False]
     # On the plan, each camera has the colour of its badge, and stands by its own wall.
-    plan = sheet[370:]
+    plan = sheet[395:]
     for badge, wall in [(sheet[292, 23], 0), (sheet[292, 418], 1)]:
         columns = np.nonzero(abs(plan - badge).max(axis=2) < 0.02)[1]
         painted = np.nonzero(plan[100, :, wall] > 2 * plan[100, :, 1 - wall])[0]

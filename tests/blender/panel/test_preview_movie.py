@@ -1,12 +1,9 @@
-import wave
-
 import bpy
-import numpy as np
 import pytest
 from camerai.camerai_addon.blender.output.preview_movie import preview_movie
 from films import aimed, cut_by_hand
 from programs import contents
-from renders import frames_of
+from renders import frames_of, tone_in, with_audio
 from scenes import cuboid
 
 
@@ -56,14 +53,11 @@ def test_a_shot_has_just_its_own_frames_and_its_cameras_name_stays_a_name(scene,
     assert [mean > 0.5 for mean in brightness(tmp_path / "scene_Lit_Up_1_preview.mp4", tmp_path)] == [True, True]
 
 
-@pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this build of Blender has no sound")
+@with_audio
 def test_the_scenes_sound_is_in_the_movie(scene, cut, tmp_path):
-    with wave.open(str(tmp_path / "tone.wav"), "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes((9000 * np.sin(np.arange(8000) / 3)).astype("<i2").tobytes())
     editor = scene.sequence_editor_create()
     strips = editor.strips if bpy.app.version >= (4, 4) else editor.sequences
-    strips.new_sound("Tone", str(tmp_path / "tone.wav"), 1, 1)
+    strips.new_sound("Tone", tone_in(tmp_path), 1, 1)
     bpy.ops.camerai.preview_movie(of="CUT", filepath="//heard.mp4")
     assert (b"mp4a" in (tmp_path / "heard.mp4").read_bytes(), len(strips)) == (True, 1)
 
