@@ -107,8 +107,9 @@ def draw_plan(
 
     above = (middle[0], middle[1], layout.top)
     sheet.picture(_from_above(copy, frame, above, turn, size, size.max() / scale, folder), corner, size)
+    cameras = on_sheet(np.mean([mark.place for mark in layout.marks], axis=0))
     for name, place in layout.actors.items():
-        _draw_name(sheet, on_sheet(place), name)
+        _draw_name(sheet, on_sheet(place), name, cameras)
     badges: list[tuple[Floats, Setup]] = []
     for mark in layout.marks:
         setup = setups[mark.camera]
@@ -193,8 +194,9 @@ def _draw_line(sheet: Sheet, points: Floats, colour: Colour) -> None:
             sheet.polygon(np.array([start - aside, end - aside, end + aside, start + aside]), colour)
 
 
-def _draw_name(sheet: Sheet, place: Floats, name: str) -> None:
+def _draw_name(sheet: Sheet, place: Floats, name: str, cameras: Floats) -> None:
+    """Writes it above an actor or below, on the side away from the cameras."""
     half = np.array([5 * len(name) + 8, 11])
-    centre = place - [0, 3 * BADGE]
+    centre = np.add(place, [0, np.copysign(3 * BADGE, place[1] - cameras[1])])
     sheet.polygon(centre + half * [(-1, -1), (1, -1), (1, 1), (-1, 1)], WHITE)
     sheet.text(name, centre, 19, _INK)
