@@ -12,6 +12,8 @@ from programs import contents
 from renders import frames_of, glow, pixels_of, rendered, tone_in, with_audio
 from scenes import cuboid, key
 
+RATES = [(24, 1), (24, 1.001), (30, 1.001)]
+
 
 @pytest.fixture
 def cut(scene, small):
@@ -46,7 +48,10 @@ def likest(frames, whole):
     return [int(np.argmin([abs(frame - other).mean() for other in whole])) for frame in frames]
 
 
-def test_the_clips_of_a_directed_scene_conform_to_its_render_pixel_for_pixel(scene, run, tmp_path):
+@pytest.mark.parametrize(("fps", "base"), RATES)
+def test_the_clips_of_a_directed_scene_conform_to_its_render_pixel_for_pixel(scene, run, tmp_path, fps, base):
+    scene.render.fps = fps
+    scene.render.fps_base = base
     for rig in talk(seconds=7):
         for skin in rig.children:
             glow(skin)
@@ -67,7 +72,7 @@ def test_the_clips_of_a_directed_scene_conform_to_its_render_pixel_for_pixel(sce
     assert [len(list(folder.iterdir())) for folder in (tmp_path / "clips").iterdir()] == [7, 7]
 
 
-@pytest.mark.parametrize(("fps", "base"), [(24, 1), (24, 1.001), (30, 1.001)])
+@pytest.mark.parametrize(("fps", "base"), RATES)
 def test_movie_clips_conform_frame_for_frame_by_either_edit(scene, cut, run, tmp_path, fps, base):
     scene.render.fps = fps
     scene.render.fps_base = base
