@@ -29,9 +29,8 @@ def edl_events(path):
 
 
 def frame_at(timecode, fps):
-    return otio.opentime.from_timecode(
-        timecode, otio.opentime.RationalTime.nearest_smpte_timecode_rate(fps)
-    ).to_frames()
+    exact = fps if fps == round(fps) else round(fps) * 1000 / 1001  # it takes no other spelling of an NTSC rate
+    return otio.opentime.from_timecode(timecode, exact).to_frames()
 
 
 def edl_cuts(path, fps):
