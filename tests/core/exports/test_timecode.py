@@ -23,7 +23,7 @@ def test_only_ntsc_video_rates_drop_numbers(fps, count, timecode):
     assert Rate.nearest(fps).timecode(count) == timecode
 
 
-@pytest.mark.parametrize("fps", [24 * NTSC, 25, 30 * NTSC, 60 * NTSC])
+@pytest.mark.parametrize("fps", [24 * NTSC, 25, 30 * NTSC, 59.94])
 def test_every_timecode_is_that_of_opentimelineio(fps):
     rate = Rate.nearest(fps)
     counts = [*range(40_000), *range(1_000_000, 1_004_000)]
