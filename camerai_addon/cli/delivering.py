@@ -9,7 +9,7 @@ from typing import Any
 from ..audit.report import Report
 from ..batch.flag_rules import OUTPUT_FLAGS, render_of
 from ..batch.reserving import check_not_reserved
-from ..exports.render_paths import camera_paths
+from ..exports.render_paths import camera_paths, frames_to_render
 from ..shot.shot import Shot
 from ..support.errors import CameraiError
 from ..support.progress import Work, finish
@@ -19,7 +19,6 @@ from .renders import (
     Render,
     add_render_arguments,
     check_renders,
-    frames_to_render,
     planned_render,
     render_all,
     set_up_renders,

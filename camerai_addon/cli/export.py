@@ -8,7 +8,7 @@ from typing import Any
 from ..batch.flag_rules import check_flags
 from ..exports.edit.edit import HANDLE_LIMITS, HANDLES, Edit
 from ..exports.edit.writing import writing_edit
-from ..exports.render_paths import render_path
+from ..exports.render_paths import frames_to_render, render_path
 from ..shot.shot import check_frames
 from ..support.errors import CameraiError
 from ..support.progress import finish
@@ -19,7 +19,6 @@ from .renders import (
     Render,
     add_render_arguments,
     check_renders,
-    frames_to_render,
     planned_render,
     render_all,
     set_up_renders,

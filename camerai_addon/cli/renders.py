@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from ..exports.edit.edit import Event
 from ..exports.render_paths import RenderFiles, render_home, render_path
 from ..support.destinations import FileUse, check_writable
-from ..support.errors import CameraiError
 
 _LINES_IN_A_LOG = 10  # of progress, where standard error is no terminal
 
@@ -45,12 +44,6 @@ def add_render_arguments(parser: ArgumentParser) -> None:
         "--preview", action="store_true", help="Render small and fast; with --output OUT, by default to OUT.mp4"
     )
     parser.add_argument("--burn-in", action="store_true", help="Write the shot, the lens and the frame on a render")
-
-
-def frames_to_render(frames: range) -> range:
-    if frames[-1] < 0:
-        raise CameraiError("Blender renders no frames below 0, and there are no others")
-    return range(max(frames[0], 0), frames.stop)
 
 
 def planned_render(scene: Any, path: Path, frames: range, arguments: Namespace) -> Render:

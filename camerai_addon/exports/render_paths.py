@@ -55,6 +55,12 @@ class RenderFiles:
         return self.path.with_suffix("") / f"{frame:04d}.png" if self.is_movie else self.file(frame)
 
 
+def frames_to_render(frames: range) -> range:
+    if frames[-1] < 0:
+        raise CameraiError("Blender renders no frames below 0, and there are no others")
+    return range(max(frames[0], 0), frames.stop)
+
+
 def render_path(text: str) -> Path:
     """A render's path as it was typed. A separator at the end makes it a folder."""
     return as_folder(Path(text)) if text.endswith(("/", os.sep)) else Path(text)

@@ -54,7 +54,7 @@ def bearing_in(excerpt: Excerpt, bearing: float) -> float:
     return bearing - 90 - degrees(atan2(y, x))
 
 
-def seen_from(profile: Profile, bearing: float | None, elevation: float | None) -> Profile:
+def with_angles(profile: Profile, bearing: float | None, elevation: float | None) -> Profile:
     """The profile with those of the angles that are given, in degrees, in place of what it says of them."""
     parts = [one.part for one in profile.constraints if one.kind == "vantage" and spelt(one.subject) == TARGET]
     weight = max((one.weight for one in profile.constraints), default=1)

@@ -13,7 +13,7 @@ from ..geometry.lens import Lens
 from ..geometry.polyline import Polyline
 from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
-from .angles import bearing_in, seen_from
+from .angles import bearing_in, with_angles
 from .direction import Direction
 from .look import AS_ASKED, Look
 from .mounts import UNBOUND, ZOOMING
@@ -98,7 +98,7 @@ def resolve(
     if adapt:
         spans = adapt(excerpt, shot.zones, spans)
     bearing = None if shot.bearing is None else bearing_in(excerpt, shot.bearing)
-    spans = _with_profiles(spans, partial(seen_from, bearing=bearing, elevation=shot.elevation))
+    spans = _with_profiles(spans, partial(with_angles, bearing=bearing, elevation=shot.elevation))
     mount = mount_of(shot)
     # A camera that only reacts cannot stay on a mount, meet a pin, keep to bounds or join a track that stays.
     is_bound = mount not in UNBOUND or direction.pins or direction.bounds or shot.rebake or shot.repair

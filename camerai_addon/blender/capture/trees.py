@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from ...geometry.obstacles import Mesh, Obstacle
+from ...geometry.obstacles import NOBODY, Mesh, Obstacle
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.rays.elsewhere import TreeElsewhere
 from ...geometry.rays.tree import Tree, TreeBuilder
@@ -29,6 +30,12 @@ def casters_of(capture: Capture, excerpt: Excerpt) -> Casters:
         exact = caster(BlenderTree)
         return Casters(exact, exact)
     return Casters(caster(BlenderTree), caster(EmbreeTree))
+
+
+def rays_on_the_set(capture: Capture, excerpt: Excerpt) -> RayCaster:
+    """A bulk caster on an excerpt's obstacles, without its subjects."""
+    the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject <= NOBODY])
+    return casters_of(capture, the_set).bulk
 
 
 def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles: Sequence[Obstacle]) -> Tree:

@@ -1,7 +1,6 @@
 """Reads the scene once for a whole cast, and keeps that and its coverage for the next edit."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import bpy
@@ -12,7 +11,6 @@ from ...audit.footage import Footage
 from ...director.blocking import Blocking, Location
 from ...director.coverage import Coverage, cover
 from ...geometry.arrays import Ints
-from ...geometry.obstacles import NOBODY
 from ...scene.excerpt import Excerpt
 from ...shot.constraints import TARGET, Constraint
 from ...shot.look import AS_ASKED
@@ -24,7 +22,7 @@ from ..camera.optics import Optics, PlannedOptics, picture_of
 from ..camera.reading import CameraReader, FootageRecorder
 from ..camera.shot_list import Timing
 from ..capture import cache
-from ..capture.trees import casters_of
+from ..capture.trees import rays_on_the_set
 from ..data.character import Character
 from ..data.timeline import frame_rate, included, visiting
 from ..resolving import reach_for
@@ -68,8 +66,7 @@ def located(cast: Sequence[Character], treatment: Treatment, frames: range) -> W
         reader = CameraReader(scene, planned=PlannedOptics(None, None))
         surveyed = yield from survey_of_cast(cast, treatment, frames, reader)
         excerpt = surveyed.reading.excerpt
-        the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject <= NOBODY])
-        set_rays = casters_of(capture, the_set).bulk
+        set_rays = rays_on_the_set(capture, excerpt)
         found = Location(Blocking.of(excerpt, set_rays), surveyed.casters, set_rays), surveyed.notes
         capture.put(key, found, _BYTES_AN_ACTOR_A_FRAME * len(cast) * len(frames))
     return found

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,6 @@ from ...exports.formats import Export, Labels, transforms_json
 from ...exports.labels import Body, label
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import BOX_TRIANGLES, Mesh
-from ...geometry.rays.caster import RayCaster
-from ...scene.excerpt import Excerpt
 from ...shot.shot import Shot
 from ...support.cores import cores, thread_limit
 from ...support.progress import Work
@@ -28,7 +25,7 @@ from ..capture.cast import find_cast
 from ..capture.excerpting import owned_pieces
 from ..capture.pieces import Piece, revisit
 from ..capture.stage import Stage
-from ..capture.trees import casters_of
+from ..capture.trees import casters_of, rays_on_the_set
 from ..data.assemblies import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
 from ..data.presence import WORKBENCH, is_held_out, is_there
@@ -54,7 +51,7 @@ def _labels(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
     scene = bpy.context.scene
     excerpt = exports[0].excerpt
     frames = excerpt.frames
-    sceneries = [_rays_on_the_set(export.excerpt) for export in exports]
+    sceneries = [rays_on_the_set(cache.current_capture(), export.excerpt) for export in exports]
     faces = [_faces_seen(export) for export in exports]
     characters = find_cast(scene, shot).characters
     from_world = np.linalg.inv(excerpt.to_world)
@@ -84,11 +81,6 @@ def _labels(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
                     labels[camera][index][number] = found._replace(shows_face=bool(faces[camera][number, index]))
             yield index / len(frames)
     return labels
-
-
-def _rays_on_the_set(excerpt: Excerpt) -> RayCaster:
-    the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject < 0])
-    return casters_of(cache.current_capture(), the_set).bulk
 
 
 def _faces_seen(export: Export) -> Bools:

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ...exports.edit.edit import Event
-from ...exports.render_paths import RenderFiles
+from ...exports.render_paths import RenderFiles, frames_to_render
 from ...support.destinations import check_writable
 from ...support.errors import CameraiError
 from ...support.progress import Work
@@ -35,9 +35,7 @@ def preview_movie(scene: Any, frames: range, camera: Any, path: Path, burnt_in: 
 
     Given the shots that the frames belong to, it burns those in.
     """
-    frames = range(max(frames.start, 0), frames.stop)
-    if not frames:
-        raise CameraiError("Blender renders no frames below 0, and there are no others")
+    frames = frames_to_render(frames)
     if not (camera or scene.camera or marked_shots(scene)):
         raise CameraiError("the scene has no camera; bake a shot, or direct the scene")
     check_writable(path)
