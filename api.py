@@ -44,6 +44,7 @@ def direct(
     cast: _Sequence[str] | None = None,
     *,
     speech: str | _os.PathLike[str] | None = None,
+    speech_offset: float | None = None,
     voices: _Mapping[str, str] | None = None,
     pace: float | None = None,
     style: str | None = None,
@@ -58,6 +59,7 @@ def direct(
     given = _without_nones(
         cast=cast,
         speech=speech,
+        speech_offset=speech_offset,
         voices=voices,
         pace=pace,
         style=style,
@@ -76,12 +78,13 @@ def audit_cut(
     cast: _Sequence[str] | None = None,
     *,
     speech: str | _os.PathLike[str] | None = None,
+    speech_offset: float | None = None,
     voices: _Mapping[str, str] | None = None,
     frames: tuple[int, int] | None = None,
 ) -> Report:
     """Judges each shot that the markers make, and the continuity of the cuts between them. Nothing is changed."""
     _ensure_registered()
-    given = _without_nones(cast=cast, speech=speech, voices=voices)
+    given = _without_nones(cast=cast, speech=speech, speech_offset=speech_offset, voices=voices)
     return _finish(_cut_audit.audit_cut(_load_treatment(_bpy.context.scene, **given, frames=frames)))
 
 

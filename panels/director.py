@@ -45,6 +45,9 @@ class CAMERAI_PT_director(SubPanel):
         film = context.scene.camerai.film
         layout = form(self.layout)
         layout.prop(film, "speech", placeholder="Found")
+        offset = layout.row()
+        offset.active = bool(film.speech)
+        offset.prop(film, "speech_offset")
         for name in ("pace", "style", "seed"):
             layout.prop(film, name)
         switched(layout, film, "range", ["frame_start", "frame_end"], "Own Range")

@@ -8,14 +8,27 @@ from ..shot.treatment import Note, Treatment
 from ..support.entries import flag, is_whole_number, pairs
 from ..support.errors import CameraiError
 
-KEYS = ("cast", "speech", "voice", "pace", "style", "show", "size", "lock_shot", "lock_cut", "offer", "clear_notes")
+KEYS = (
+    "cast",
+    "speech",
+    "speech_offset",
+    "voice",
+    "pace",
+    "style",
+    "show",
+    "size",
+    "lock_shot",
+    "lock_cut",
+    "offer",
+    "clear_notes",
+)
 
 
 def checked(key: str, value: Any) -> Any:
     """Checks a job's value for one of the `KEYS`, and gives it in one form."""
     if key == "clear_notes":
         return flag(key, value)
-    if key in ("pace", "style"):
+    if key in ("speech_offset", "pace", "style"):
         return getattr(Treatment(**{key: value}), key)
     if key == "voice":
         return [f"{name}={actor}" for name, actor in voices_from(pairs(key, value)).items()]

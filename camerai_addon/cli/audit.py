@@ -37,10 +37,12 @@ def execute(arguments: Namespace) -> int:
 
         plot.check_plot_path(arguments.plot)
     given = given_settings(arguments)
-    of_the_cast = given_treatment(arguments, ("cast", "speech"))
+    of_the_cast = given_treatment(arguments, ("cast", "speech", "speech_offset"))
     is_of_one = bool(arguments.target or arguments.camera)
     if of_the_cast and is_of_one:
-        raise CameraiError("--cast, --speech and --voice are for a whole cut, and cannot go with --target or --camera")
+        raise CameraiError(
+            "--cast, --speech, --speech-offset and --voice are for a whole cut, and cannot go with --target or --camera"
+        )
     scene = open_scene(arguments)
 
     from ..blender.directing.cut_audit import is_cut

@@ -12,7 +12,7 @@ from .delivering import add_delivery_arguments, deliver, settle_outputs
 from .outputs import add_edit_argument
 from .shots import add_output_argument, add_shot_arguments, open_scene
 
-_PLAIN = ("cast", "speech", "pace", "style", "seed", "frames", "offered", "ignore", "see_through")
+_PLAIN = ("cast", "speech", "speech_offset", "pace", "style", "seed", "frames", "offered", "ignore", "see_through")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def add_speaker_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--cast", action="append", metavar="NAME", help=TIPS["cast"])
     parser.add_argument("--speech", metavar="FILE", help=f"{TIPS['speech']}; an empty name drops the saved file")
+    parser.add_argument("--speech-offset", type=float, metavar="SECONDS", help=TIPS["speech_offset"])
     parser.add_argument("--voice", action="append", metavar="NAME=ACTOR", help="Who speaks under a name in the speech")
 
 

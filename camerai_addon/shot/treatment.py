@@ -16,9 +16,11 @@ MOST_ACTORS = 200
 MOST_PRINCIPALS = 8  # the rest of a cast are a crowd, who are only in the master
 MOST_NOTES = 2000
 PACES = (1.0, 120.0)  # seconds
+SPEECH_OFFSETS = (-86_400.0, 86_400.0)  # seconds
 TIPS = {
     "cast": "An actor, or a collection of them; without any, the selected characters, else the animated ones",
     "speech": "Subtitles that say who speaks when: WebVTT with voices, or SubRip with names",
+    "speech_offset": "Seconds to add to every time in the subtitles",
     "pace": "The mean length of a shot, in seconds",
     "style": "Sets the sizes, the lenses and the mounts",
     "seed": "Another seed gives another edit",
@@ -98,6 +100,7 @@ class Treatment:
 
     cast: Sequence[str] = ()
     speech: str | os.PathLike[str] | None = None
+    speech_offset: float = 0.0
     voices: Mapping[str, str] = field(default_factory=dict, hash=False)
     pace: float = 4.0
     style: str = "classic"
@@ -112,6 +115,7 @@ class Treatment:
         like_a_shot = Shot(seed=self.seed, frames=self.frames, ignore=self.ignore, see_through=self.see_through)
         checked = {
             "cast": _names("cast", self.cast),
+            "speech_offset": number("speech_offset", self.speech_offset, SPEECH_OFFSETS, " seconds"),
             "voices": _voices(self.voices),
             "pace": number("pace", self.pace, PACES, " seconds"),
             "style": choice("style", self.style, STYLES),

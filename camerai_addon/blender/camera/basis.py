@@ -127,7 +127,10 @@ def unkeyed_settings(settings: Any) -> dict[str, Any]:
 def cast_digest(film: Any) -> str:
     """Stands for the director's settings that the audit of a cut goes by."""
     voices = [row.name for row in film.voices]
-    return f"{digest_of_text([len(film.actors), film.speech, voices, len(film.collections)]):x}"
+    facts = [len(film.actors), film.speech, voices, len(film.collections)]
+    if film.speech_offset:  # so that a verdict from version 1 of these settings holds
+        facts.append(film.speech_offset)
+    return f"{digest_of_text(facts):x}"
 
 
 def settings_text(scene: Any, camera: Any) -> str:

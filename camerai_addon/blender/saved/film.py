@@ -13,7 +13,7 @@ from .profile import as_typed
 from .report import store_problems
 from .shot import in_scene, load_collections, store_collections, store_path
 
-FILM_FORMAT = 1
+FILM_FORMAT = 2  # it only adds to version 1, and each addition does nothing at its default
 
 
 def film_of(scene: Any) -> Any:
@@ -35,6 +35,7 @@ def load_treatment(scene: Any, /, **given: Any) -> Treatment:
     saved = {
         "cast": [row.object.name for row in film.actors if in_scene(scene, row.object)],
         "speech": bpy.path.abspath(film.speech) or None,
+        "speech_offset": as_typed(film.speech_offset),
         "voices": {row.name: row.object.name for row in film.voices if row.name and in_scene(scene, row.object)},
         "pace": as_typed(film.pace),
         "style": film.style,
@@ -70,6 +71,7 @@ def store_treatment(scene: Any, treatment: Treatment) -> None:
     for row, name in zip(film.voices, treatment.voices, strict=True):
         row.name = name
     store_path(film, "speech", treatment.speech)
+    film.speech_offset = treatment.speech_offset
     film.pace = treatment.pace
     film.style = treatment.style
     film.seed = treatment.seed

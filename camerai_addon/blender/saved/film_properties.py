@@ -15,7 +15,7 @@ from bpy.types import Object, PropertyGroup
 
 from ...shot.pin import FRAME_LIMITS
 from ...shot.shot import SETTINGS
-from ...shot.treatment import PACES, SIZES, STYLES, TIPS, Treatment
+from ...shot.treatment import PACES, SIZES, SPEECH_OFFSETS, STYLES, TIPS, Treatment
 from .callbacks import jump_to_problem, offer_as_camera, offer_as_target
 from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line
 
@@ -99,6 +99,14 @@ class CAMERAI_PG_film(PropertyGroup):
         "actors": CollectionProperty(type=CAMERAI_PG_actor),
         "actor": _chosen("actor"),
         "speech": StringProperty(name="Speech", description=TIPS["speech"], **FILE),
+        "speech_offset": FloatProperty(
+            name="Offset",
+            description=TIPS["speech_offset"],
+            min=SPEECH_OFFSETS[0],
+            max=SPEECH_OFFSETS[1],
+            unit="TIME_ABSOLUTE",
+            options=set(),
+        ),
         "voices": CollectionProperty(type=CAMERAI_PG_voice),
         "voice": _chosen("voice"),
         "pace": FloatProperty(
