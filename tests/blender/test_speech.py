@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import rigs
 from camerai.camerai_addon.blender.data.character import Ties
-from camerai.camerai_addon.blender.directing.speech import find_speech
+from camerai.camerai_addon.blender.directing.speech.sources import find_speech
 from camerai.camerai_addon.speech.speech import Speech
 from camerai.camerai_addon.support.progress import finish
 from scenes import collection_of, cuboid, instance_of, key

@@ -20,9 +20,9 @@ from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
 from ..saved.shot import saved_target
 from .cast import animated_characters, cast_of
-from .hearing import heard
 from .judging import Film, bake_advice, judged_shots
 from .location import survey_of_cast
+from .speech.principals import heard
 
 
 def is_cut(scene: Any) -> bool:

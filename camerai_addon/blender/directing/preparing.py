@@ -15,8 +15,8 @@ from ..data.character import Character
 from ..data.timeline import frame_range
 from .cast import actor_named, cast_advice, cast_of
 from .demands import Demanded, check_notes, demanded, possible_cuts
-from .hearing import heard
 from .location import covered, located
+from .speech.principals import heard
 from .standing import shots_beside
 
 

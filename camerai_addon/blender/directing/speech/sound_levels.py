@@ -1,4 +1,4 @@
-"""Measures how loud a clip is at each frame. `aud` is imported only then, since some builds of Blender lack it."""
+"""Measures how loud a playback is at each frame. `aud` is imported only then, since some builds of Blender lack it."""
 
 import math
 from collections.abc import Iterator
@@ -11,36 +11,36 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...support.errors import CameraiError
-from ...support.progress import Work
-from .clips import Clip
+from ....support.errors import CameraiError
+from ....support.progress import Work
+from .playbacks import Playback
 
 _CHUNK = 20  # seconds of sound that are decoded at once
 
 
-def loudness_of(clip: Clip, frames: range, fps: float) -> Work[np.ndarray]:
-    """(n,): the root mean square of the clip in each of the frames, and NaN where it does not play."""
+def loudness_of(playback: Playback, frames: range, fps: float) -> Work[np.ndarray]:
+    """(n,): the root mean square of the playback in each of the frames, and NaN where it does not play."""
     if not bpy.app.build_options.audaspace:
         raise CameraiError("this build of Blender has no audio")
-    if clip.is_retimed:
+    if playback.is_retimed:
         raise CameraiError("it is retimed, and Blender does not tell add-ons how")
     aud: Any = import_module("aud")  # its stubs have no constructors
 
     levels = np.full(len(frames), np.nan)
-    start = math.ceil(max(clip.start, clip.origin, frames.start))
-    stop = math.ceil(min(clip.stop, frames.stop))
+    start = math.ceil(max(playback.start, playback.origin, frames.start))
+    stop = math.ceil(min(playback.stop, frames.stop))
     step = math.ceil(_CHUNK * fps)
-    with _file_of(clip.sound) as path:
+    with _file_of(playback.sound) as path:
         for first in range(start, stop, step):
             borders = np.arange(first, min(first + step, stop) + 1)
             try:
-                chunk = _levels(aud.Sound(str(path)), (borders - clip.origin) * clip.speed / fps)
+                chunk = _levels(aud.Sound(str(path)), (borders - playback.origin) * playback.speed / fps)
             except aud.error as error:
-                raise CameraiError(f"Blender cannot read {clip.sound.filepath}") from error
+                raise CameraiError(f"Blender cannot read {playback.sound.filepath}") from error
             if not len(chunk):
                 break
             offset = first - frames.start
-            levels[offset : offset + len(chunk)] = chunk * clip.volume
+            levels[offset : offset + len(chunk)] = chunk * playback.volume
             yield (first - start) / (stop - start)
     return levels
 

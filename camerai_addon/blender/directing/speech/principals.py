@@ -6,13 +6,13 @@ from pathlib import Path
 
 import bpy
 
-from ...shot.treatment import MOST_PRINCIPALS, Treatment
-from ...speech.speech import Speech
-from ...support.errors import CameraiError, within
-from ...support.progress import Work
-from ..data.character import Character
-from .cast import actor_named
-from .speech import find_speech
+from ....shot.treatment import MOST_PRINCIPALS, Treatment
+from ....speech.speech import Speech
+from ....support.errors import CameraiError, within
+from ....support.progress import Work
+from ...data.character import Character
+from ..cast import actor_named
+from .sources import find_speech
 
 
 def heard(cast: Sequence[Character], treatment: Treatment, frames: range) -> Work[tuple[list[Character], Speech]]:

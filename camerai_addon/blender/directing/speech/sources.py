@@ -5,17 +5,17 @@ from pathlib import Path
 
 from bpy.types import Scene
 
-from ...speech.markers import speech_from_markers
-from ...speech.names import CastNames
-from ...speech.speech import Speech
-from ...speech.subtitles import read_subtitles
-from ...support.progress import Work, part
-from ..camera.shot_list import frame_of
-from ..data.character import Character
-from ..data.timeline import frame_rate
-from ..saved.film import film_of, is_among
-from .mouths import speech_from_mouths
-from .sounds import speech_from_sounds
+from ....speech.markers import speech_from_markers
+from ....speech.names import CastNames
+from ....speech.speech import Speech
+from ....speech.subtitles import read_subtitles
+from ....support.progress import Work, part
+from ...camera.shot_list import frame_of
+from ...data.character import Character
+from ...data.timeline import frame_rate
+from ...saved.film import film_of, is_among
+from .from_mouths import speech_from_mouths
+from .from_sounds import speech_from_sounds
 
 _SOUNDS_SHARE = 0.3  # of the progress
 

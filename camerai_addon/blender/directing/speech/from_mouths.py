@@ -8,14 +8,14 @@ import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
-from ...speech.mouths import lines_from_mouths
-from ...speech.names import words_of
-from ...speech.speech import Speech
-from ...support.progress import Work
-from ..capture.cache import as_own_edits, current_capture
-from ..data.character import Character
-from ..data.curves import all_curves, is_animated
-from ..data.timeline import frame_rate, visiting
+from ....speech.mouths import lines_from_mouths
+from ....speech.names import words_of
+from ....speech.speech import Speech
+from ....support.progress import Work
+from ...capture.cache import as_own_edits, current_capture
+from ...data.character import Character
+from ...data.curves import all_curves, is_animated
+from ...data.timeline import frame_rate, visiting
 
 _WIDE_OPEN = 0.35  # radians that a jaw turns
 

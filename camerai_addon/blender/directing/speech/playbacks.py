@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from bpy.types import Object, Scene
 
-from ..data.curves import is_animated, strips_of
-from ..data.strips import renamed, shown_frames, strips_in
-from ..data.timeline import frame_rate
+from ...data.curves import is_animated, strips_of
+from ...data.strips import renamed, shown_frames, strips_in
+from ...data.timeline import frame_rate
 
 
-class Clip(NamedTuple):
+class Playback(NamedTuple):
     """One playing of a sound. Its times are rendered frames, since Time Stretching does not move sound."""
 
     sound: Any
@@ -26,16 +26,16 @@ class Clip(NamedTuple):
     is_retimed: bool = False
 
 
-def clips_of(scene: Scene) -> list[Clip]:
-    """The clips that are not muted."""
-    clips = list(_speakers_clips(scene))
+def playbacks_of(scene: Scene) -> list[Playback]:
+    """The playbacks that are not muted."""
+    playbacks = list(_speakers_playbacks(scene))
     if scene.sequence_editor:
-        clips += _strips_clips(scene.sequence_editor, frame_rate(scene))
-    return [clip for clip in clips if clip.volume > 0]
+        playbacks += _strips_playbacks(scene.sequence_editor, frame_rate(scene))
+    return [playback for playback in playbacks if playback.volume > 0]
 
 
-def _strips_clips(holder: Any, fps: float) -> Iterator[Clip]:
-    """The clips of the sequencer, or of a meta strip."""
+def _strips_playbacks(holder: Any, fps: float) -> Iterator[Playback]:
+    """The playbacks of the sequencer, or of a meta strip."""
     for strip in strips_in(holder):
         channel = holder.channels[strip.channel]
         if strip.mute or channel.mute:
@@ -43,19 +43,19 @@ def _strips_clips(holder: Any, fps: float) -> Iterator[Clip]:
         start = shown_frames(strip).start
         stop = shown_frames(strip).stop
         if strip.type == "META":
-            for clip in _strips_clips(strip, fps):
-                titles = (*clip.titles, strip.name, channel.name)
-                yield clip._replace(titles=titles, start=max(clip.start, start), stop=min(clip.stop, stop))
+            for playback in _strips_playbacks(strip, fps):
+                titles = (*playback.titles, strip.name, channel.name)
+                yield playback._replace(titles=titles, start=max(playback.start, start), stop=min(playback.stop, stop))
         elif strip.type == "SOUND" and strip.sound:
             origin = renamed(strip, "content_start", "frame_start")
             origin -= renamed(strip, "content_trim_start", "animation_offset_start")
             origin += getattr(strip, "sound_offset", 0) * fps  # Blender 4.2 has none
             titles = (strip.name, _file_name(strip.sound), channel.name)
             is_retimed = len(strip.retiming_keys) > 0
-            yield Clip(strip.sound, titles, origin, start, stop, _volume(strip), is_retimed=is_retimed)
+            yield Playback(strip.sound, titles, origin, start, stop, _volume(strip), is_retimed=is_retimed)
 
 
-def _speakers_clips(scene: Scene) -> Iterator[Clip]:
+def _speakers_playbacks(scene: Scene) -> Iterator[Playback]:
     """A Speaker plays its whole sound from the start of each of its NLA sound strips, however short the strip is."""
     obj: Any
     for obj in scene.objects:
@@ -67,7 +67,7 @@ def _speakers_clips(scene: Scene) -> Iterator[Clip]:
         for strip in strips_of(obj):
             if strip.type == "SOUND" and not strip.mute and strip not in muted:
                 start = strip.frame_start
-                yield Clip(speaker.sound, titles, start, start, math.inf, _volume(speaker), speaker.pitch, obj)
+                yield Playback(speaker.sound, titles, start, start, math.inf, _volume(speaker), speaker.pitch, obj)
 
 
 def _volume(player: Any) -> float:
