@@ -1,11 +1,16 @@
 """Compares what a release had with what there is now. A later version may add keys, but must keep the old ones."""
 
+import csv
 import json
 import math
 from collections.abc import Mapping
 from numbers import Real
+from pathlib import Path
 
 import bpy
+
+HERE = Path(__file__).parent
+RELEASES = ("v0_1_0", "b0ba1e3")
 
 SINGLE_PRECISION = 1e-6  # Blender's, as a share of a value
 MEASURED = 0.02  # for figures that come from rays and samples: a share of a value, or an amount near zero
@@ -15,6 +20,15 @@ _MISSING = object()
 
 def read_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def settings_by_name(holders):
+    return {holder.name: holder.camerai for holder in holders}
 
 
 def without(table, *keys):
@@ -41,6 +55,21 @@ def differences(released, today, tolerance=SINGLE_PRECISION, place=""):
     elif not _is_same(released, today, tolerance):
         found.append(f"{place} was {released!r}, and is {today!r}")
     return found
+
+
+def attribute_differences(names, reports):
+    """A line for each report attribute of a names.json that is not as in the reports' JSON, or has no rows in any."""
+    found = []
+    rows_seen = set()
+    for report in reports:
+        written = json.loads(report.to_json())
+        wanted = {name: written[name] for name in names["report_attributes"]}
+        for name, keys in names["report_rows"].items():
+            wanted[name] = [{key: row[key] for key in keys} for row in written[name]]
+            if written[name]:
+                rows_seen.add(name)
+        found += differences(wanted, report)
+    return found + [f"no report has {name}" for name in names["report_rows"].keys() - rows_seen]
 
 
 def layout(data, place=""):

@@ -3,6 +3,7 @@ import shutil
 import bpy
 import camerai
 import pytest
+from released.comparing import HERE
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -17,15 +18,21 @@ def add_on():
 
 
 @pytest.fixture
-def project(request, tmp_path, monkeypatch):
+def release(request):
+    """The name of the test's own folder. A test of several releases has this as a parameter."""
+    return request.path.parent.name
+
+
+@pytest.fixture
+def project(release, tmp_path, monkeypatch):
     """A copy of the release's files, which is also the current folder."""
-    copy = shutil.copytree(request.path.parent / "project", tmp_path / "project")
+    copy = shutil.copytree(HERE / release / "project", tmp_path / "project")
     monkeypatch.chdir(copy)
     return copy
 
 
 @pytest.fixture
 def scene(project):
-    """The scene of the release's .blend file."""
+    """The scene of the release's shots.blend."""
     bpy.ops.wm.open_mainfile(filepath=str(project / "shots.blend"))
     return bpy.context.scene

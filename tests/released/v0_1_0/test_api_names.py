@@ -1,11 +1,10 @@
 """The names that 0.1.0 offered in `camerai.api`."""
 
-import json
 from pathlib import Path
 
 import pytest
 from camerai import api
-from released.comparing import MEASURED, differences, read_json, without
+from released.comparing import MEASURED, attribute_differences, differences, read_json, without
 
 HERE = Path(__file__).parent
 NAMES = read_json(HERE / "names.json")
@@ -14,24 +13,6 @@ CAMERAS = read_json(HERE / "expected/settings.json")["cameras"]
 
 PATHS = ("model", "style", "events")
 SET_IN_THE_PANEL = ("zone", "collection", "pin", "volume", "recorded_roles")
-
-
-def test_the_module_offers_the_same_names():
-    assert set(NAMES["api"]) <= set(api.__all__)
-
-
-def test_a_shot_has_the_same_defaults():
-    assert differences(NAMES["shot_defaults"], api.Shot()) == []
-
-
-def test_a_shot_takes_every_keyword():
-    assert api.Shot(**NAMES["shot_defaults"]) == api.Shot()
-
-
-def test_a_shot_takes_every_choice_and_both_ends_of_every_range():
-    for keyword, values in (NAMES["shot_choices"] | NAMES["shot_limits"]).items():
-        for value in values:
-            assert getattr(api.Shot(**{keyword: value}), keyword) == value
 
 
 @pytest.mark.parametrize("camera", ["Chase", "Composed", "Styled", "Reactive", "Repaired"])
@@ -78,17 +59,7 @@ def test_each_attribute_of_a_report_and_of_its_rows_is_as_in_its_json(scene):
         api.audit(api.Shot(target="Hero", camera="By Hand", profile="wide")),
         api.bake(api.Shot(camera="New", **SHOTS["Wide"])),
     ]
-    rows_seen = set()
-    for report in reports:
-        written = json.loads(report.to_json())
-        for name in NAMES["report_attributes"]:
-            if name in NAMES["report_rows"]:
-                rows = [{key: row[key] for key in NAMES["report_rows"][name]} for row in written[name]]
-                assert differences(rows, getattr(report, name)) == []
-            else:
-                assert differences(written[name], getattr(report, name)) == []
-        rows_seen |= {name for name in NAMES["report_rows"] if written[name]}
-    assert rows_seen == NAMES["report_rows"].keys()
+    assert attribute_differences(NAMES, reports) == []
 
 
 def test_each_attribute_of_a_profile_outlasts_a_trip_through_toml(project):
@@ -98,14 +69,6 @@ def test_each_attribute_of_a_profile_outlasts_a_trip_through_toml(project):
         assert getattr(again, name) == getattr(profile, name)
     for name in NAMES["constraint_attributes"]:
         assert getattr(again.constraints[0], name) == getattr(profile.constraints[0], name)
-
-
-def test_each_preset_loads_by_its_name_and_has_the_same_roles():
-    for name, roles in NAMES["presets"].items():
-        profile = api.Profile.load(name)
-        assert set(profile.roles) == set(roles)
-        assert api.Shot(profile=name).profile == profile
-        assert api.Shot(profile=profile).profile == profile
 
 
 def test_bad_input_raises_the_same_error(scene):

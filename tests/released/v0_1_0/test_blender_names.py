@@ -1,14 +1,9 @@
 """The operators and properties that 0.1.0 offered to scripts."""
 
-import csv
-from pathlib import Path
-
 import bpy
 import pytest
 from camerai import api
-from released.comparing import differences, read_json
-
-NAMES = read_json(Path(__file__).parent / "names.json")
+from released.comparing import differences, read_rows
 
 
 @pytest.fixture
@@ -23,48 +18,6 @@ def place_at(camera, frame):
     return camera.location.copy()
 
 
-def new_settings(group):
-    """One of the groups of properties in names.json, with nothing set."""
-    if group == "scene":
-        return bpy.data.scenes.new("New").camerai
-    shot = bpy.data.objects.new("New", bpy.data.cameras.new("New")).camerai
-    if group == "shot":
-        return shot
-    if group == "profile":
-        return shot.profile
-    if group == "constraint":
-        return shot.profile.constraints.add()
-    return getattr(shot, f"{group}s").add()
-
-
-@pytest.mark.parametrize("group", NAMES["properties"])
-def test_each_property_has_the_same_default(scene, group):
-    defaults = {name: released["default"] for name, released in NAMES["properties"][group].items()}
-    assert differences(defaults, new_settings(group)) == []
-
-
-@pytest.mark.parametrize("group", NAMES["properties"])
-def test_each_property_takes_the_same_values(scene, group):
-    examples = {"Object": scene.objects["By Hand"], "Collection": bpy.data.collections["Goblins"]}
-    settings = new_settings(group)
-    for name, released in NAMES["properties"][group].items():
-        for value in released.get("takes", []):
-            setattr(settings, name, value)
-            assert differences({name: value}, settings) == []
-        if "points_to" in released:
-            setattr(settings, name, examples[released["points_to"]])
-            assert getattr(settings, name) == examples[released["points_to"]]
-
-
-def test_each_operator_has_the_same_properties_defaults_and_choices():
-    for operator, released in NAMES["operators"].items():
-        properties = getattr(bpy.ops.camerai, operator).get_rna_type().properties
-        for name, details in released.items():
-            assert properties[name].default == details["default"]
-            for choice in details.get("choices", []):
-                assert choice in properties[name].enum_items
-
-
 def test_bake_chase_makes_a_camera_from_the_scenes_settings_for_a_new_one(scene):
     scene.camerai.camera = None
     scene.camerai.new_shot.refine = False
@@ -72,13 +25,6 @@ def test_bake_chase_makes_a_camera_from_the_scenes_settings_for_a_new_one(scene)
     wanted = {"data": {"lens": 40.0}, "camerai": {"target": "Anna", "distance": 5.5, "use_profile": False}}
     assert differences(wanted, scene.camerai.camera) == []
     assert scene.camerai.camera.camerai.version > 0
-
-
-def test_choose_profile_takes_each_preset(camera):
-    for name in NAMES["presets"]:
-        bpy.ops.camerai.choose_profile(profile=name)
-        assert camera.camerai.use_profile
-        assert camera.camerai.profile.name == api.Profile.load(name).name
 
 
 def test_a_profile_may_be_chosen_or_loaded_for_a_zone_and_not_the_shot(project, scene):
@@ -189,6 +135,5 @@ def test_record_take_writes_the_scenes_table_with_its_cut_and_gaze(project, scen
     (project / "gaze.csv").write_text("\n".join(["time,x,y", *samples]), encoding="utf-8")
     scene.camerai.camera = scene.objects["By Hand"]
     bpy.ops.camerai.record_take()
-    with (project / "tables/more.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_rows(project / "tables/more.csv")
     assert differences([{"zone": "fight", "attention": "gaze"}] * 4, rows) == []

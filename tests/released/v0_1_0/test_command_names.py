@@ -6,8 +6,6 @@ import sys
 from pathlib import Path
 
 import bpy
-import pytest
-from camerai import api
 from camerai.camerai_addon.cli import main
 from released.comparing import differences, read_json, without
 
@@ -15,21 +13,6 @@ HERE = Path(__file__).parent
 NAMES = read_json(HERE / "names.json")
 STATUSES = NAMES["exit_statuses"]
 CAMERAS = read_json(HERE / "expected/settings.json")["cameras"]
-
-# For each command, the rest of a line that is right but for one missing input. A command that names that input in its
-# complaint has taken the flags, and has spent no time on them.
-LACKING_AN_INPUT = {
-    "bake": "missing.blend --output out.blend",
-    "frame": "missing.blend --output out.blend",
-    "audit": "missing.blend",
-    "batch": "missing.toml",
-    "demo": "",
-    "profiles": "--show missing",
-    "style record": "missing.blend --output out.csv",
-    "style learn": "missing.csv --output out",
-    "train": "--level missing --output out",
-    "evaluate": "--level missing",
-}
 
 
 def camerai(line):
@@ -39,27 +22,6 @@ def camerai(line):
 def saved_object(path, name):
     bpy.ops.wm.open_mainfile(filepath=str(path))
     return bpy.data.objects[name]
-
-
-def spellings(flag, values):
-    if not values:
-        return [flag]
-    return [f"{flag}={value}" for value in values]
-
-
-@pytest.mark.parametrize("command", NAMES["commands"])
-def test_a_command_takes_each_of_its_flags_and_choices(project, capsys, command):
-    if command in ("train", "evaluate"):
-        pytest.importorskip("stable_baselines3")
-    (project / "missing").touch()  # in the way of the demo's folder
-    flags = without(NAMES["commands"][command], "--resume")  # which the saved run is resumed with
-    for flag, values in flags.items():
-        for spelling in spellings(flag, values):
-            status = main([*command.split(), spelling, *LACKING_AN_INPUT[command].split()])
-            complaint = capsys.readouterr().err
-            assert status == STATUSES["bad_input"], spelling
-            assert "missing" in complaint, spelling
-            assert flag not in complaint
 
 
 def test_the_flags_of_a_chase_become_the_same_settings(project):
@@ -111,14 +73,6 @@ def test_frame_poses_a_camera_for_one_frame(project):
 def test_audit_draws_a_plot(project):
     assert camerai("audit shots.blend --camera Reactive --plot out.png") == STATUSES["done"]
     assert (project / "out.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_profiles_lists_and_shows_each_preset(capsys):
-    assert camerai("profiles") == STATUSES["done"]
-    assert NAMES["presets"].keys() <= set(capsys.readouterr().out.split())
-    for name in NAMES["presets"]:
-        assert camerai(f"profiles --show {name}") == STATUSES["done"]
-        assert api.Profile.from_toml(capsys.readouterr().out) == api.Profile.load(name)
 
 
 def test_a_camera_that_sees_too_little_is_reported_with_its_own_status(project):

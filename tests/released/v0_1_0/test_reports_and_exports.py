@@ -6,24 +6,6 @@ from camerai.camerai_addon.cli import main
 from released.comparing import MEASURED, differences, layout, read_json, without
 
 
-def figures_of(report):
-    """Without its sentences, which may be reworded, and its version."""
-    figures = without(report, "version", "notes")
-    figures["profiles"] = [without(span, "choice") for span in report["profiles"]]
-    return figures
-
-
-@pytest.mark.parametrize(
-    ("camera", "saved"), [("By Hand", "by_hand.json"), ("Composed", "composed.json"), ("Styled", "styled.json")]
-)
-def test_an_audit_of_a_saved_camera_reports_the_same_figures(project, camera, saved):
-    assert main(["audit", "shots.blend", "--camera", camera, "--report", "today.json"]) == 0
-    released = read_json(project / "reports" / saved)
-    today = read_json(project / "today.json")
-    assert differences(figures_of(released), today, MEASURED) == []
-    assert layout(released | {"notes": []}) <= layout(today)
-
-
 def test_an_audit_of_the_whole_scene_reports_the_same_cut(project):
     assert main(["audit", "shots.blend", "--report", "today.json"]) == 0
     released = read_json(project / "reports/cut.json")

@@ -5,30 +5,10 @@ from pathlib import Path
 import bpy
 import pytest
 from camerai.camerai_addon.cli import main
-from released.comparing import differences, read_json
+from released.comparing import differences, read_json, settings_by_name
 
 EXPECTED = Path(__file__).parent / "expected"
 SETTINGS = read_json(EXPECTED / "settings.json")
-
-
-def settings_by_name(holders):
-    return {holder.name: holder.camerai for holder in holders}
-
-
-def test_each_camera_has_every_setting_that_was_saved(scene):
-    assert differences(SETTINGS["cameras"], settings_by_name(scene.objects)) == []
-
-
-def test_each_scene_has_every_setting_that_was_saved(scene):
-    assert differences(SETTINGS["scenes"], settings_by_name(bpy.data.scenes)) == []
-
-
-def test_each_side_and_forward_axis_is_the_one_that_was_chosen(scene):
-    assert differences(SETTINGS["choices"], settings_by_name(bpy.data.objects)) == []
-
-
-def test_the_markers_cut_to_the_same_cameras(scene):
-    assert differences(SETTINGS["markers"], scene.timeline_markers) == []
 
 
 def test_what_the_add_on_noted_of_its_audits_takes_and_keys_is_kept(scene):

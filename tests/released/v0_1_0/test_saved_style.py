@@ -1,27 +1,15 @@
-"""A profile, a style and a segments table that 0.1.0 wrote."""
+"""A style and a segments table that 0.1.0 wrote."""
 
-import csv
 import tomllib
 from pathlib import Path
 
-import bpy
 import pytest
 from camerai import api
 from camerai.camerai_addon.cli import main
-from released.comparing import MEASURED, differences, read_json, without
+from released.comparing import MEASURED, differences, read_json, read_rows, without
 
 EXPECTED = Path(__file__).parent / "expected"
-PROFILES = {
-    "duel.toml": read_json(EXPECTED / "profile.json"),
-    "style/fight_1.toml": read_json(EXPECTED / "style.json")["fight_1.toml"],
-    "style/fight_2.toml": read_json(EXPECTED / "style.json")["fight_2.toml"],
-}
 RECORDING = ["--camera", "By Hand", "--role", "enemy=Goblins", "--events", "events.csv", "--cut=time", "--segment=1"]
-
-
-def read_rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def with_numbers(row):
@@ -29,20 +17,6 @@ def with_numbers(row):
     for column, cell in without(row, "take", "zone", "attention").items():
         numbers[column] = float(cell)
     return row | numbers
-
-
-@pytest.mark.parametrize("path", PROFILES)
-def test_a_profile_has_every_value_that_was_saved(project, path):
-    profile = api.Profile.load(path)
-    assert differences(PROFILES[path], profile) == []
-    for constraint, released in zip(profile.constraints, PROFILES[path]["constraints"], strict=True):
-        assert constraint.values.keys() == released["values"].keys()  # what was left free is still free
-
-
-def test_the_panel_loads_a_profile_and_saves_it_again_whole(project, scene):
-    bpy.ops.camerai.load_profile(filepath=str(project / "duel.toml"))
-    bpy.ops.camerai.save_profile(filepath=str(project / "again.toml"))
-    assert differences(PROFILES["duel.toml"], api.Profile.load("again.toml")) == []
 
 
 @pytest.mark.parametrize(
