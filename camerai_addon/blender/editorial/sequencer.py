@@ -1,6 +1,7 @@
 """Lays the cut out as scene strips. They go in a scene of their own, since no scene can be a strip in itself."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import bpy
@@ -23,14 +24,16 @@ _COLOUR = ("view_transform", "look", "exposure", "gamma")
 def lay_out(scene: Any) -> tuple[Any, Edit]:
     """Returns the edit's scene, and the edit.
 
-    The strips replace those from last time, but for any that the user has changed, copied or built on.
+    The strips replace those from last time, but for any that the user has changed, copied or built on. They go
+    under the user's pictures.
     """
     edit = read_cut(scene, range(scene.frame_start, scene.frame_end + 1))
     holder = next((one for one in bpy.data.scenes if one.get(_SOURCE) == scene and not one.library), None)
     holder = holder or _new_holder(scene)
     strips = strips_in(holder.sequence_editor_create())
     replaced = list(_untouched(holder))
-    picture_channel, sound_channel = _free_channels([one for one in strips if one not in replaced], edit.frames)
+    users = [one for one in strips if one not in replaced]
+    _check_room(users)
     if replaced or not len(strips):
         holder.frame_end = scene.frame_end
         holder.frame_start = scene.frame_start
@@ -38,6 +41,7 @@ def lay_out(scene: Any) -> tuple[Any, Edit]:
     holder.render.fps_base = scene.render.fps_base
     for strip in replaced:
         strips.remove(strip)
+    picture_channel = _channel_under(holder.sequence_editor, users, edit.frames)
 
     is_heard_apart = has_sound_strips(scene)
     for event in edit.events:
@@ -47,6 +51,7 @@ def lay_out(scene: Any) -> tuple[Any, Edit]:
         strip[_CAMERA] = strip.scene_camera
         strip[_AS_LAID] = _state_of(strip)
     if is_heard_apart:  # a strip of a camera has none of its scene's sound strips
+        sound_channel = _channel_under(holder.sequence_editor, users, edit.frames)
         strip = _new_strip(strips, "Sound", scene, edit.frames, sound_channel)
         strip.scene_input = "SEQUENCER"
         strip.blend_type = "ALPHA_OVER"
@@ -75,13 +80,48 @@ def _new_strip(strips: Any, name: str, scene: Any, frames: range, channel: int) 
     return strip
 
 
-def _free_channels(strips: list[Any], frames: range) -> list[int]:
-    """The two lowest channels in which none of the strips shows any of the frames."""
-    taken = {one.channel for one in strips if overlap(shown_frames(one), frames)}
-    free = [channel for channel in range(1, TOP_CHANNEL) if channel not in taken]
-    if len(free) < 2 or TOP_CHANNEL in taken:
+def _check_room(strips: list[Any]) -> None:
+    taken = {strip.channel for strip in strips}
+    if TOP_CHANNEL in taken or len(taken) > TOP_CHANNEL - 3:
         raise CameraiError("the edit's scene has too few free channels; clear its top channel and two more")
-    return free[:2]
+
+
+def _channel_under(editor: Any, users: list[Any], frames: range) -> int:
+    """The lowest channel that is free in some frames. Where that is over a picture of the user's, strips move up."""
+    strips = list(strips_in(editor))
+    taken = {one.channel for one in strips if overlap(shown_frames(one), frames)}
+    free = next(channel for channel in count(1) if channel not in taken)
+    pictures = [one.channel for one in users if one.type != "SOUND" and overlap(shown_frames(one), frames)]
+    if not pictures or free < min(pictures):
+        return free
+    _move_up(editor, strips, min(pictures))
+    return min(pictures)
+
+
+def _move_up(editor: Any, strips: list[Any], lowest: int) -> None:
+    """Moves each channel one up, with its switches and its name, from the lowest to the first that is empty."""
+    taken = {strip.channel for strip in strips}
+    empty = next(channel for channel in count(lowest) if channel not in taken)
+    for channel in reversed(range(lowest, empty)):
+        for strip in strips:
+            if strip.channel == channel:
+                strip.channel += 1
+        _swap_settings(editor.channels, channel)
+    for strip in strips:
+        if strip.type == "MULTICAM" and lowest <= strip.multicam_source < empty:
+            strip.multicam_source += 1
+
+
+def _swap_settings(channels: Any, number: int) -> None:
+    """Swaps the switches of a channel and of the one above it, and any names that the user gave them."""
+    lower = channels[number]
+    upper = channels[number + 1]
+    lower.mute, upper.mute = upper.mute, lower.mute
+    lower.lock, upper.lock = upper.lock, lower.lock
+    if not (lower.name.endswith(f" {number}") and upper.name.endswith(f" {number + 1}")):
+        names = upper.name, lower.name
+        upper.name = _AS_LAID  # for now, since no two channels may have one name
+        lower.name, upper.name = names
 
 
 def _untouched(holder: Any) -> Iterator[Any]:

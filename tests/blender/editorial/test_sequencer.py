@@ -57,6 +57,28 @@ def test_laying_out_again_replaces_its_own_strips_and_no_others(scene):
     assert ([strip.name for strip in strips_of(scene)], len(bpy.data.scenes)) == (["Title"], 2)
 
 
+@pytest.mark.parametrize("has_sound", [False, pytest.param(True, marks=with_audio)])
+def test_new_strips_go_under_a_title_and_its_channel_moves_up_with_it(scene, tmp_path, has_sound):
+    bpy.ops.camerai.to_sequencer()
+    holder = bpy.data.scenes["Scene Edit"]
+    for strip in list(strips_of(holder)):
+        strips_of(holder).remove(strip)
+    titles = [strips_of(holder).new_image("Title", "title.png", channel, 6) for channel in (1, 2, 9)]
+    channels = holder.sequence_editor.channels
+    channels[1].name = "Titles"
+    channels[1].lock = True
+    channels[2].mute = True
+    if has_sound:
+        strips_of(scene).new_sound("Tone", tone_in(tmp_path), 1, 6)
+    for _ in range(2):
+        bpy.ops.camerai.to_sequencer()
+    lowest = 3 if has_sound else 2
+    assert [title.channel for title in titles] == [lowest, lowest + 1, 9]
+    assert {strip.channel for strip in strips_of(holder) if strip.type == "SCENE"} == set(range(1, lowest))
+    assert [row for row in range(1, 9) if channels[row].name == "Titles" and channels[row].lock] == [lowest]
+    assert [row for row in range(1, 9) if channels[row].mute] == [lowest + 1]
+
+
 def add_glow(strip):
     strips = strips_in(strip.id_data.sequence_editor)
     if bpy.app.version >= (4, 5):
@@ -81,7 +103,7 @@ def test_a_strip_that_the_user_has_changed_or_built_on_is_theirs(change):
     CHANGES[change](strips_of(bpy.data.scenes["Scene Edit"])["002 B"])
     bpy.ops.camerai.to_sequencer()
     effects = [(9, 5)] if change == "effect" else []
-    assert [(channel, frames.start) for channel, frames, _ in laid_out()] == [(1, 5), (2, 3), (2, 5), (2, 8), *effects]
+    assert [(channel, frames.start) for channel, frames, _ in laid_out()] == [(1, 3), (1, 5), (1, 8), (2, 5), *effects]
 
 
 @with_audio
