@@ -12,7 +12,7 @@ from ..camerai_addon.blender.editorial.clips import render_preview_clips, with_p
 from ..camerai_addon.blender.editorial.cut import audited, handle_advice, read_cut
 from ..camerai_addon.blender.editorial.sequencer import lay_out
 from ..camerai_addon.blender.editorial.storyboard import SUFFIXES, draw_storyboard
-from ..camerai_addon.blender.output.blend_file import files_used
+from ..camerai_addon.blender.output.used_files import files_used, sparing_used_files
 from ..camerai_addon.exports.edit.edit import HANDLE_LIMITS, HANDLES
 from ..camerai_addon.exports.edit.writing import FORMATS, writing_edit
 from ..camerai_addon.support.destinations import FileUse, check_apart, check_writable
@@ -117,9 +117,10 @@ class CAMERAI_OT_export(StepwiseOperator):
         if options.clips:
             edit = with_preview_clips(edit, path.with_name(f"{path.stem}_clips"), options.handles)
             notes += handle_advice(scene, edit)
-        with writing_edit(edit, [path]):
+        clips = [event.clip.files.path for event in edit.events if event.clip]
+        with writing_edit(edit, [path]), sparing_used_files(clips) as kept:
             yield from part(render_preview_clips(scene, edit, options.burn_in), _AUDIT, 1)
-        return [*notes, f"Wrote {edit}, to {path}"]
+        return [*notes, *kept, f"Wrote {edit}, to {path}"]
 
 
 class CAMERAI_OT_to_sequencer(Operator):

@@ -13,6 +13,7 @@ from ..camerai_addon.blender.camera.listing import ListedShot, chosen_shot, list
 from ..camerai_addon.blender.data.timeline import frame_range
 from ..camerai_addon.blender.editorial.cut import read_cut
 from ..camerai_addon.blender.output.preview_movie import preview_movie, preview_path
+from ..camerai_addon.blender.output.used_files import sparing_used_files
 from ..camerai_addon.blender.preview import live
 from ..camerai_addon.exports.edit.edit import Event as EditEvent
 from ..camerai_addon.support.errors import CameraiError
@@ -73,10 +74,11 @@ class CAMERAI_OT_preview_movie(StepwiseOperator):
             raise CameraiError(f"a preview movie is an .mp4 file, and {path.name} is not")
         asked = frame_range(scene, (shot.first, shot.last) if shot else None)
         burnt_in = _shots_to_burn_in(scene, shot, asked) if self.properties.burn_in else ()
-        frames = yield from preview_movie(scene, asked, shot.camera if shot else None, path, burnt_in)
+        with sparing_used_files([path]) as kept:
+            frames = yield from preview_movie(scene, asked, shot.camera if shot else None, path, burnt_in)
         if self._plays:
             _play(scene, path)
-        return [f"Rendered frames {frames[0]} to {frames[-1]} to {path}"]
+        return [*kept, f"Rendered frames {frames[0]} to {frames[-1]} to {path}"]
 
 
 def _shots_to_burn_in(scene: Any, shot: ListedShot | None, frames: range) -> Sequence[EditEvent]:

@@ -111,3 +111,20 @@ def tone_in(folder):
         file.setparams((1, 2, 8000, 0, "NONE", ""))
         file.writeframes((9000 * np.sin(np.arange(8000) / 3)).astype("<i2").tobytes())
     return str(folder / "tone.wav")
+
+
+def write_passes(scene, folder, name="depth_", is_multilayer=False):
+    """Has the compositor write the render to a folder, as PNG or in a multilayer EXR."""
+    tree = composite(scene, "CompositorNodeInvert").id_data
+    scene.render.compositor_device = "CPU"
+    node = tree.nodes.new("CompositorNodeOutputFile")
+    if bpy.app.version >= (5, 0):
+        node.directory = folder
+        node.file_name = name
+        node.file_output_items.new("RGBA", "Layer" if is_multilayer else "pass")
+        node.format.media_type = "MULTI_LAYER_IMAGE" if is_multilayer else "IMAGE"
+    else:
+        node.base_path = f"{folder}/{name}" if is_multilayer else folder
+        node.file_slots[0].path = f"{name}pass"
+    node.format.file_format = "OPEN_EXR_MULTILAYER" if is_multilayer else "PNG"
+    tree.links.new(tree.nodes["Render Layers"].outputs["Image"], node.inputs[0])

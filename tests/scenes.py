@@ -1,6 +1,7 @@
 """Small Blender scenes."""
 
 from functools import partial
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -105,3 +106,14 @@ def captured(picked, **settings):
 def world_heading(excerpt):
     """Degrees from +X at the first frame."""
     return np.degrees(np.arctan2(excerpt.to_world[1, 0], excerpt.to_world[0, 0])) % 360
+
+
+def linked_from(library, obj):
+    """Moves an object to a new .blend file, and links it into the scene from there."""
+    path = str(Path(library).absolute())
+    name = obj.name
+    bpy.data.libraries.write(path, {obj})
+    bpy.data.objects.remove(obj)
+    with bpy.data.libraries.load(path, link=True) as (_, linked):
+        linked.objects = [name]
+    bpy.context.scene.collection.objects.link(linked.objects[0])

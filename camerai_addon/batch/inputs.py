@@ -19,13 +19,13 @@ _MOST_BYTES_IN_A_HEADER = 1000
 
 def check_inputs_are_kept(jobs: Sequence[Job], jobs_file: Path) -> None:
     """Refuses outputs that would replace an input. A job may save over its own scene, if no other job reads that."""
-    check_apart(_outputs(jobs), _inputs(jobs, jobs_file))
+    check_apart(_outputs(jobs), named_inputs(jobs, jobs_file))
 
 
 def check_summary(summary: Path, jobs: Sequence[Job], jobs_file: Path) -> None:
     """Refuses a summary that cannot be written, or that is a file which the jobs read or write."""
     check_writable(summary)
-    check_apart([*_outputs(jobs), FileUse("the batch's summary", summary)], _inputs(jobs, jobs_file))
+    check_apart([*_outputs(jobs), FileUse("the batch's summary", summary)], named_inputs(jobs, jobs_file))
     if summary.is_symlink() and summary.exists() and not _is_a_summary(summary):
         raise CameraiError(f"{summary} is a link to {real_path(summary)}, which is no summary; remove the link")
 
@@ -37,6 +37,14 @@ def check_replaces_a_report(report: Path) -> None:
     """
     if report.is_file() and report.stat().st_size and not _is_a_report(report):
         raise CameraiError(f"its report would replace {report}, which is no report; move that, or choose another path")
+
+
+def named_inputs(jobs: Sequence[Job], jobs_file: Path) -> Iterator[FileUse]:
+    """The files that the jobs file has the batch read, and that no job may replace."""
+    yield FileUse("the jobs file", jobs_file)
+    yield from _scenes_to_keep(jobs)
+    for sources in {_sources(job) for job in jobs}:
+        yield from files_read(*sources)
 
 
 def _is_a_report(path: Path) -> bool:
@@ -54,13 +62,6 @@ def _is_a_report(path: Path) -> bool:
 def _is_a_summary(path: Path) -> bool:
     with path.open("rb") as file:
         return b"name,status," in file.readline(_MOST_BYTES_IN_A_HEADER)
-
-
-def _inputs(jobs: Sequence[Job], jobs_file: Path) -> Iterator[FileUse]:
-    yield FileUse("the jobs file", jobs_file)
-    yield from _scenes_to_keep(jobs)
-    for sources in {_sources(job) for job in jobs}:
-        yield from files_read(*sources)
 
 
 def _scenes_to_keep(jobs: Sequence[Job]) -> Iterator[FileUse]:

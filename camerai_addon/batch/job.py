@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..support.destinations import FileUse
 from .flag_rules import homes_of, render_of
 from .flags import OUTPUTS, flags_of
 
@@ -15,7 +16,8 @@ class Job:
 
     `settings` are the flags by name, with absolute paths, and `drawn` names those that came from a range.
 
-    `rivals` are those outputs of other jobs that its render would replace, if its scene has their format.
+    `rivals` are those outputs of other jobs that its render would replace, if its scene has their format. `used` are
+    the files in its way that any job reads. Its compositor's passes go in a `subfolder`, where other jobs render too.
     """
 
     name: str
@@ -24,6 +26,8 @@ class Job:
     drawn: tuple[str, ...]
     timeout: float
     rivals: tuple[Path, ...] = ()
+    used: tuple[FileUse, ...] = ()
+    subfolder: str = ""
 
     @property
     def report(self) -> Path:
@@ -39,6 +43,11 @@ class Job:
     def homes(self) -> dict[str, list[Path]]:
         """The files of the job's outputs, with one path that stands for all those of each camera's render."""
         return homes_of({**self.outputs, "cameras": self.settings.get("cameras")})
+
+    @property
+    def may_write_passes(self) -> bool:
+        """Whether the job renders in full. A preview is not composited."""
+        return "render" in self.settings and not self.settings.get("preview")
 
     @property
     def flags(self) -> list[str]:

@@ -1,21 +1,31 @@
-"""Keeps a job's render off the batch's other files.
+"""Keeps a job off the batch's other files.
 
 A render's names depend on its scene's format and frames, which only the job's own process knows. The batch therefore
-tells that process, in its environment, which files are spoken for.
+tells that process, in its scratch folder, which files are spoken for.
 """
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from ..exports.render_paths import MOVIE_IN_A_FOLDER, RenderFiles, suffix_of
-from ..support.destinations import FileUse, check_apart
+from ..exports.render_paths import MOVIE_IN_A_FOLDER, suffix_of
+from ..support.destinations import FileUse
+from . import SCRATCH_VARIABLE
 from .job import Job
 
-_VARIABLE = "CAMERAI_RESERVED"
+_FILE = "reserved.json"
+
+
+class Reserved(NamedTuple):
+    """The files that the batch has `written` by others, those that it has `used`, and the job's folder for passes."""
+
+    written: Sequence[FileUse] = ()
+    used: Sequence[FileUse] = ()
+    subfolder: str = ""
 
 
 def with_rivals(jobs: Sequence[Job]) -> list[Job]:
@@ -24,20 +34,27 @@ def with_rivals(jobs: Sequence[Job]) -> list[Job]:
     for home in chain(*homes):
         if suffix_of(home):
             by_stem.setdefault(home.with_suffix(""), []).append(home)
+    if sum(job.may_write_passes for job in jobs) > 1:
+        jobs = [replace(job, subfolder=job.name) for job in jobs]
     return [replace(job, rivals=tuple(_rivals(own, by_stem))) for job, own in zip(jobs, homes, strict=True)]
 
 
-def reservations(job: Job) -> dict[str, str]:
-    """The environment variables for the job's process."""
-    uses = [FileUse("the job's report", job.report), *(FileUse("another job's render", path) for path in job.rivals)]
-    return {_VARIABLE: json.dumps(uses, default=str)}
+def reserve(job: Job, scratch: Path) -> None:
+    written = [FileUse("the job's report", job.report), *(FileUse("another job's render", path) for path in job.rivals)]
+    (scratch / _FILE).write_text(json.dumps(Reserved(written, job.used, job.subfolder), default=str), encoding="utf-8")
 
 
-def check_not_reserved(files: RenderFiles, frames: range) -> None:
-    """Refuses a render that would replace another file of the batch. Outside a batch, nothing is reserved."""
-    if _VARIABLE in os.environ:
-        reserved = [FileUse(label, Path(path)) for label, path in json.loads(os.environ[_VARIABLE])]
-        check_apart([FileUse("--render", path) for path in {files.path, *files.all(frames)}], reserved)
+def reserved() -> Reserved:
+    """What the batch has told this process. Outside a batch, nothing is reserved."""
+    if SCRATCH_VARIABLE not in os.environ:
+        return Reserved()
+    written, used, subfolder = json.loads(Path(os.environ[SCRATCH_VARIABLE], _FILE).read_bytes())
+    return Reserved(uses_from(written), uses_from(used), subfolder)
+
+
+def uses_from(rows: Iterable[Any]) -> list[FileUse]:
+    """Uses of files that have been through JSON."""
+    return [FileUse(label, Path(path), is_footage) for label, path, is_footage in rows]
 
 
 def _rivals(homes: Sequence[Path], by_stem: dict[Path, list[Path]]) -> Iterator[Path]:

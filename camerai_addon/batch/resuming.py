@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..exports.render_paths import files_there
+from ..support.files import stamp
 from .flags import OUTPUTS
 from .job import Job
 
@@ -20,8 +21,8 @@ def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     outputs = _outputs(job, audits)
     counts = [len(outputs[key]) if key == "render" else bool(outputs[key]) for key in _COUNTED if key in job.settings]
     return {
-        "fingerprint": _checksum([job.flags, [_stamp(file) for file in _inputs(job)], counts]),
-        "written": _checksum([_stamp(file) for files in outputs.values() for file in files]),
+        "fingerprint": _checksum([job.flags, [stamp(file) for file in _inputs(job)], counts]),
+        "written": _checksum([stamp(file) for files in outputs.values() for file in files]),
     }
 
 
@@ -33,7 +34,7 @@ def is_up_to_date(job: Job, kept: dict[str, Any], audits: list[dict[str, Any]]) 
     if "written" in kept:
         return kept["written"] == now["written"]
     # A report from CamerAI 0.1.0 has no `written`, but was the last thing that its job wrote.
-    stamps = [_stamp(file) for files in _outputs(job, audits).values() for file in files]
+    stamps = [stamp(file) for files in _outputs(job, audits).values() for file in files]
     return all(size and time <= job.report.stat().st_mtime_ns for size, time in stamps)
 
 
@@ -62,11 +63,6 @@ def _frames(job: Job, audits: list[dict[str, Any]]) -> range | None:
         return None
     first, last = audits[0]["frames"]
     return range(first, last + 1)
-
-
-def _stamp(file: Path) -> tuple[int, int]:
-    status = file.stat()
-    return status.st_size, status.st_mtime_ns
 
 
 def _checksum(facts: list[Any]) -> str:

@@ -7,16 +7,16 @@ import sys
 import time
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any, NamedTuple
 
 from ..audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
 from ..support.destinations import check_writable, real_path
 from ..support.errors import CameraiError, unspellable
-from ..support.files import remove_scratch, write_text
+from ..support.files import remove_scratch, scratch_folder, write_text
+from . import SCRATCH_VARIABLE
 from .job import Job
-from .reserving import reservations
+from .reserving import reserve
 from .resuming import fingerprints, is_up_to_date
 
 DONE = "done"
@@ -80,13 +80,41 @@ def earlier_result(job: Job) -> Result | None:
         return None
 
 
+def supervise(
+    command: list[str], scratch: Path, timeout: float, stop: Event, threads: int | None = None
+) -> tuple[int | None, str]:
+    """Runs one of the batch's processes, and gives its exit status and last message.
+
+    The process ends itself when its standard input closes, so it never outlives the batch.
+    """
+    variables = _environment(scratch, threads)
+    with (
+        (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables) as child,
+    ):
+        deadline = time.monotonic() + timeout
+        while (code := child.poll()) is None:
+            if stop.wait(_POLL) or time.monotonic() > deadline:
+                child.kill()
+                return None, "the batch was stopped" if stop.is_set() else f"it took more than its {timeout:g} s"
+        log.seek(0)
+        words = [line.strip().removeprefix("camerai: ") for line in log if line.strip()][-1:]
+    if code < 0:
+        words.insert(0, f"its process was ended by signal {-code}")
+    elif code >= _FIRST_WINDOWS_CRASH:
+        words.insert(0, f"its process crashed with the code {code:#X}")
+    return code, ": ".join(words) or f"exit status {code}"
+
+
 def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict[str, Any]]:
     """The status, its cause, and the report, which has no audit if the job failed."""
     bare = {"version": REPORT_FORMAT}
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # on Windows, a killed process lets go late
-        code, cause = _bake(job, Path(scratch), threads, stop)
+    with scratch_folder() as scratch:
+        reserve(job, scratch)
+        written = scratch / "report.json"
+        command = [*_PROGRAM, *job.command, f"--report={written}", str(job.scene)]
+        code, cause = supervise(command, scratch, job.timeout, stop, threads)
         status = _STATUSES.get(code)
-        written = Path(scratch, "report.json")
         if not status or not written.exists():
             return FAILED, cause, bare
         audit = json.loads(written.read_text(encoding="utf-8"))
@@ -98,36 +126,11 @@ def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict
     return status, "" if status == DONE else cause, report
 
 
-def _bake(job: Job, scratch: Path, threads: int | None, stop: Event) -> tuple[int | None, str]:
-    """Runs the job's process, and gives its exit status and last message.
-
-    The process ends itself when its standard input closes, so it never outlives the batch.
-    """
-    command = [*_PROGRAM, *job.command, f"--report={scratch / 'report.json'}", str(job.scene)]
-    variables = _environment(job, scratch, threads)
-    with (
-        (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables) as child,
-    ):
-        deadline = time.monotonic() + job.timeout
-        while (code := child.poll()) is None:
-            if stop.wait(_POLL) or time.monotonic() > deadline:
-                child.kill()
-                return None, "the batch was stopped" if stop.is_set() else f"it took more than its {job.timeout:g} s"
-        log.seek(0)
-        words = [line.strip().removeprefix("camerai: ") for line in log if line.strip()][-1:]
-    if code < 0:
-        words.insert(0, f"its process was ended by signal {-code}")
-    elif code >= _FIRST_WINDOWS_CRASH:
-        words.insert(0, f"its process crashed with the code {code:#X}")
-    return code, ": ".join(words) or f"exit status {code}"
-
-
-def _environment(job: Job, scratch: Path, threads: int | None) -> dict[str, str]:
-    """The job's environment variables. Blender's temporary files go in the scratch folder, so a kill leaves none."""
+def _environment(scratch: Path, threads: int | None) -> dict[str, str]:
+    """A process's environment variables. Blender's temporary files go in the scratch folder, so a kill leaves none."""
     defaults = {"OMP_NUM_THREADS": str(threads)} if threads else {}
-    own = {"PYTHONIOENCODING": "utf-8", "TMPDIR": str(scratch), "TEMP": str(scratch)}
-    return defaults | os.environ | own | reservations(job)
+    folders = dict.fromkeys(("TMPDIR", "TEMP", SCRATCH_VARIABLE), str(scratch))
+    return defaults | os.environ | {"PYTHONIOENCODING": "utf-8"} | folders
 
 
 def _audits(report: dict[str, Any]) -> list[dict[str, Any]]:

@@ -5,14 +5,12 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
-from pathlib import Path
 from typing import NoReturn
 
 from ..support.errors import CameraiError, unspellable
-from .interrupts import handle_interrupts
+from .interrupts import ending_cleanly, exit_at_once, handle_interrupts
 
 DONE = 0
 FAILURES = 1
@@ -45,8 +43,9 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str], inside_blender: bool = False) -> int:
     """Runs a command and returns its exit status. Inside Blender, the scene is the one that is already open."""
     try:
-        arguments = _parser(argv, inside_blender).parse_args(argv)
-        return int(arguments.execute(arguments))
+        with ending_cleanly():
+            arguments = _parser(argv, inside_blender).parse_args(argv)
+            return int(arguments.execute(arguments))
     except CameraiError as error:
         return _refuse(str(error))
     except OSError as error:
@@ -79,23 +78,11 @@ def run() -> NoReturn:
     status = main(sys.argv[1:])
     if status == INTERRUPTED and "bpy" not in sys.modules:
         exit_at_once(status)  # without waiting for any thread
-    if bpy := sys.modules.get("bpy"):
+    if "bpy" in sys.modules:
         # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.
-        with suppress(OSError):
-            Path(bpy.app.tempdir).rmdir()
         sys.stdout.flush()
         exit_at_once(status)
     sys.exit(status)
-
-
-def exit_at_once(status: int) -> NoReturn:
-    """Ends the process with no clean-up. On Windows, `os._exit` would still have Blender list its memory as leaked."""
-    if sys.platform == "win32":
-        from ctypes import c_void_p, windll
-
-        this_process = c_void_p(-1)
-        windll.kernel32.TerminateProcess(this_process, status)
-    os._exit(status)
 
 
 def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParser:
@@ -111,7 +98,7 @@ def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParse
         command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
         if name in argv[:1]:
             module = import_module(f".{name}", __name__)
-            command.set_defaults(execute=module.execute, inside_blender=inside_blender)
+            command.set_defaults(execute=module.execute, inside_blender=inside_blender, file_notes=[])
             module.add_arguments(command)
     return parser
 

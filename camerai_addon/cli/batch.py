@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..audit.report import percent
-from ..batch.inputs import check_summary
+from ..batch.inputs import check_summary, named_inputs
 from ..batch.jobs_file import read_jobs
 from ..batch.naming import reports_folder
 from ..batch.pools import on_a_cluster, on_this_machine
 from ..batch.running import DONE as JOB_DONE
 from ..batch.running import Result, earlier_result
+from ..batch.scene_files import with_used_files
 from ..support.cores import cores
 from ..support.errors import CameraiError
 from ..support.tables import Table
@@ -42,6 +43,7 @@ def execute(arguments: Namespace) -> int:
     jobs = all_jobs[index - 1 :: count]
     results = {job.name: result for job in jobs if (result := earlier_result(job))}
     if waiting := [job for job in jobs if job.name not in results]:
+        waiting = with_used_files(waiting, all_jobs, named_inputs(all_jobs, arguments.jobs), arguments.workers)
         ended = on_a_cluster(waiting, scheduler) if scheduler else on_this_machine(waiting, arguments.workers)
         results |= {result.name: result for result in tqdm(ended, total=len(jobs), initial=len(results), unit="job")}
     in_order = [results[job.name] for job in jobs]

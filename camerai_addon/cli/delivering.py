@@ -8,10 +8,10 @@ from typing import Any
 
 from ..audit.report import Report
 from ..batch.flag_rules import OUTPUT_FLAGS, render_of
-from ..batch.reserving import check_not_reserved
-from ..exports.render_paths import camera_paths, frames_to_render
+from ..exports.render_paths import camera_names, frames_to_render
 from ..shot.shot import Shot
 from ..support.errors import CameraiError
+from ..support.files import keeping_copies
 from ..support.progress import Work, finish
 from .file_checks import check_inputs_are_kept
 from .outputs import add_export_arguments, check_labels, export, export_edit, own_pictures, wants_exports
@@ -55,13 +55,11 @@ def deliver(
     renders = []
     if arguments.render:
         frames = frames_to_render(frames)
-        paths = camera_paths(arguments.render, getattr(arguments, "cameras", None))
-        renders = [planned_render(scene, path, frames, arguments) for path in paths]
+        parts = camera_names(arguments.cameras) if getattr(arguments, "cameras", None) else [""]
+        renders = [planned_render(scene, arguments.render, frames, arguments, part) for part in parts]
     check_labels(scene, renders, arguments)
     check_renders(scene, renders, arguments)
-    check_inputs_are_kept(arguments, shots, renders)
-    for render in renders:
-        check_not_reserved(render.files, frames)
+    footage = check_inputs_are_kept(arguments, shots, renders)
 
     outcome = finish(work)
     reports = [outcome] if isinstance(outcome, Report) else outcome
@@ -71,9 +69,11 @@ def deliver(
     notes = []
     # A render that fails leaves the bake and its report, but no exports for pictures that are not there.
     with ExitStack() as after_render:
+        if not is_skipped:
+            arguments.file_notes += after_render.enter_context(keeping_copies(footage))
         with ExitStack() as before_render:
             if arguments.output:
-                before_render.enter_context(saving(arguments.output))
+                arguments.file_notes += before_render.enter_context(saving(arguments.output))
             write_report(before_render, reports, arguments)
             if not is_skipped:
                 export_edit(before_render, scene, cut_frames, reports[0], arguments)

@@ -11,6 +11,7 @@ from ..exports.edit.writing import writing_edit
 from ..exports.render_paths import frames_to_render, render_path
 from ..shot.shot import check_frames
 from ..support.errors import CameraiError
+from ..support.files import keeping_copies
 from ..support.progress import finish
 from . import DONE
 from .file_checks import check_inputs_are_kept
@@ -55,7 +56,7 @@ def execute(arguments: Namespace) -> int:
     from ..blender.saved.film import load_treatment
 
     edit = read_cut(scene, frame_range(scene, asked))
-    notes: list[str] = []
+    notes: list[str] = arguments.file_notes
     if arguments.storyboard:
         check_storyboard(arguments.storyboard, edit)
     if arguments.clips:
@@ -65,7 +66,7 @@ def execute(arguments: Namespace) -> int:
     renders = _renders(scene, edit, arguments)
     check_renders(scene, renders, arguments)
     arguments.speech = load_treatment(scene, notes=[]).speech
-    check_inputs_are_kept(arguments, [], renders)
+    footage = check_inputs_are_kept(arguments, [], renders)
     if arguments.edit or arguments.storyboard:
         edit, remarks = finish(audited(scene, edit))
         notes += remarks
@@ -75,7 +76,9 @@ def execute(arguments: Namespace) -> int:
         if arguments.storyboard:
             finish(draw_storyboard(scene, edit, arguments.storyboard))
         notes += set_up_renders(scene, renders, arguments)
-        render_all(scene, renders, arguments)
+        with keeping_copies(footage) as kept:
+            render_all(scene, renders, arguments)
+        notes += kept
     written = [*(arguments.edit or ()), *filter(None, [arguments.storyboard])]
     if written:
         print(f"Wrote {edit}, to {', '.join(map(str, written))}")
@@ -98,9 +101,9 @@ def _renders(scene: Any, edit: Edit, arguments: Namespace) -> list[Render]:
     if arguments.render:
         return [planned_render(scene, arguments.render, frames_to_render(edit.frames), arguments)]
     return [
-        Render("--clips", event.clip.files.path, event.clip.files, event.clip.frames, event.camera, event)
+        Render("--clips", clip.files.path, clip.files, clip.frames, event.camera, event, event.clip_name)
         for event in edit.events
-        if event.clip
+        if (clip := event.clip)
     ]
 
 

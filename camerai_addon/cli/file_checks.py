@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..batch.flag_rules import RENDER_FLAGS, check_not_blend, homes_of
+from ..batch.reserving import reserved
 from ..batch.sources import files_read
 from ..shot.shot import Shot
-from ..support.destinations import FileUse, check_apart, check_writable, is_same_file
+from ..support.destinations import FileUse, check_apart, check_writable, footage_among, is_same_file
 from .renders import Render
 
 
@@ -20,19 +21,26 @@ def check_outputs(arguments: Namespace) -> None:
     check_apart(outputs)
 
 
-def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], renders: Sequence[Render] = ()) -> None:
-    """Refuses outputs that would replace a file that the open scene or its shots read.
+def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], renders: Sequence[Render] = ()) -> list[Path]:
+    """Refuses outputs that would replace a file that the open scene, its shots or its batch read.
 
-    The scene alone may be saved over, and then leaves a backup, as it does in Blender.
+    The scene alone may be saved over, and then leaves a backup, as it does in Blender. Returns the footage that
+    the renders would replace, of which copies must be kept.
     """
     import bpy
 
-    from ..blender.output.blend_file import backups_of, files_used
+    from ..blender.output.blend_file import backups_of
+    from ..blender.output.used_files import files_used
 
     scene = Path(bpy.data.filepath)
     written = [use for use in _outputs(arguments) if use.label.removeprefix("--") not in RENDER_FLAGS]
-    written += [use for render in renders for use in render.uses]
-    read = [*files_used(), *_named_inputs(arguments)]
+    rendered = [use for render in renders for use in render.uses]
+    batch = reserved()
+    patterns = [FileUse(render.flag, render.files.path) for render in renders]
+    check_apart(dict.fromkeys([*patterns, *rendered]), batch.written)
+    if renders and not arguments.preview:
+        rendered += _passes(renders)
+    read = [*batch.used, *files_used(), *_named_inputs(arguments)]
     for shot in shots:
         read += files_read(model=shot.model, style=shot.style, events=shot.events)
     output = getattr(arguments, "output", None)
@@ -46,6 +54,18 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], renders: 
         read.append(FileUse("the scene", scene))
         read += [FileUse("the scene's backup", backup) for backup in backups_of(scene)]
     check_apart(written, read)
+    check_apart([*written, *rendered])
+    return footage_among(rendered, read)
+
+
+def _passes(renders: Sequence[Render]) -> Iterator[FileUse]:
+    import bpy
+
+    from ..blender.output.passes import passes_there
+
+    for render in renders:
+        for path in passes_there(bpy.context.scene, render.subfolder, render.frames):
+            yield FileUse("a File Output node", path)
 
 
 def _outputs(arguments: Namespace) -> Iterator[FileUse]:

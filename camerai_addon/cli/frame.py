@@ -42,6 +42,6 @@ def execute(arguments: Namespace) -> int:
     report = finish(frame_shot(shot, scene.frame_current if arguments.frame is None else arguments.frame))
     scene.frame_set(report.frames[0])
     with ExitStack() as outputs:
-        outputs.enter_context(saving(arguments.output))
+        arguments.file_notes += outputs.enter_context(saving(arguments.output))
         write_report(outputs, [report], arguments)
     return conclude([report], arguments)

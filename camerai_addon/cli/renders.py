@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..batch.reserving import reserved
 from ..exports.edit.edit import Event
-from ..exports.render_paths import RenderFiles, render_home, render_path
+from ..exports.render_paths import RenderFiles, part_path, render_home, render_path
 from ..support.destinations import FileUse, check_writable
 
 _LINES_IN_A_LOG = 10  # of progress, where standard error is no terminal
@@ -18,7 +19,8 @@ _LINES_IN_A_LOG = 10  # of progress, where standard error is no terminal
 class Render(NamedTuple):
     """The files that a flag's path stands for, and their frames.
 
-    It goes through the `camera` of that name, or else as the scene cuts. A clip's is of one `event`.
+    It goes through the `camera` of that name, or else as the scene cuts. A clip's is of one `event`. Where a
+    scene has several renders, the passes of each go in a `subfolder`.
     """
 
     flag: str
@@ -27,6 +29,7 @@ class Render(NamedTuple):
     frames: range
     camera: str | None = None
     event: Event | None = None
+    subfolder: str = ""
 
     @property
     def uses(self) -> list[FileUse]:
@@ -46,10 +49,13 @@ def add_render_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--burn-in", action="store_true", help="Write the shot, the lens and the frame on a render")
 
 
-def planned_render(scene: Any, path: Path, frames: range, arguments: Namespace) -> Render:
+def planned_render(scene: Any, path: Path, frames: range, arguments: Namespace, part: str = "") -> Render:
+    """The render of a whole path, or of one `part` of it, such as one of several cameras."""
     from ..blender.output.render_settings import render_files
 
-    return Render("--render", path, render_files(scene, path, _is_whole(arguments)), frames)
+    path = part_path(path, part) if part else path
+    subfolder = "/".join(name for name in (reserved().subfolder, part) if name)
+    return Render("--render", path, render_files(scene, path, _is_whole(arguments)), frames, subfolder=subfolder)
 
 
 def check_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -> None:
@@ -81,6 +87,7 @@ def render_all(scene: Any, renders: Sequence[Render], arguments: Namespace) -> N
     from ..blender.editorial.cut import read_cut
     from ..blender.output import rendering
     from ..blender.output.burn_in import burning_in
+    from ..blender.output.passes import passes_in
     from ..blender.output.stills import look_through
 
     for render in renders:
@@ -91,7 +98,7 @@ def render_all(scene: Any, renders: Sequence[Render], arguments: Namespace) -> N
         burning: Any = nullcontext()
         if arguments.burn_in:
             burning = burning_in(scene, [render.event] if render.event else read_cut(scene, frames).events)
-        with burning:
+        with burning, passes_in(scene, render.subfolder):
             progress = partial(_show_progress, frames[:: scene.frame_step])
             rendering.render(scene, frames, files, render_home(render.path), progress)
         places = " and ".join(str(files.file(0, view)) for view in files.views) if files.is_movie else render.path

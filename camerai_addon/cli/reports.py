@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def add_report_arguments(parser: ArgumentParser) -> None:
 def write_report(outputs: ExitStack, reports: Sequence[Report], arguments: Namespace) -> None:
     """Writes the report, if one was asked for. It takes its place when `outputs` closes."""
     if arguments.report:
-        texts = [report.to_json() for report in reports]
+        texts = [replace(report, notes=(*report.notes, *arguments.file_notes)).to_json() for report in reports]
         is_a_list = getattr(arguments, "all", False) or getattr(arguments, "cameras", None)
         text = "[" + ", ".join(texts) + "]" if is_a_list else texts[0]
         outputs.enter_context(writing(arguments.report, text + "\n"))
@@ -38,7 +39,7 @@ def is_missed(reports: Sequence[Report], arguments: Namespace) -> bool:
 
 def conclude(reports: Sequence[Report], arguments: Namespace, notes: Sequence[str] = ()) -> int:
     """Shows the reports, and any further notes. Returns the exit status."""
-    print(*map(describe, reports), *(f"Note: {note}" for note in notes), sep="\n")
+    print(*map(describe, reports), *(f"Note: {note}" for note in (*arguments.file_notes, *notes)), sep="\n")
     if shortfall := _shortfall(reports, arguments):
         skipped = ", so nothing was rendered or exported" if getattr(arguments, "render", None) else ""
         print(f"camerai: {shortfall}{skipped}", file=sys.stderr)

@@ -100,15 +100,18 @@ def _respelt_settings(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def open_scene(arguments: Namespace) -> Any:
+    """What Blender says of the file is added to `arguments.file_notes`, which a command shows and reports."""
     import bpy
 
-    from ..blender.output.blend_file import open_blend
+    from ..blender.output.blend_file import follow_link, open_blend
     from ..blender.saved.properties import ensure_registered
 
     check_outputs(arguments)
-    if not arguments.inside_blender:
-        open_blend(arguments.scene, arguments.enable_autoexec)
-    elif not bpy.data.filepath:  # Blender carries on with its default cube when it cannot open the file
-        raise CameraiError("no .blend file is open: run blender -b FILE --command camerai ...")
     ensure_registered()
+    if not arguments.inside_blender:
+        arguments.file_notes += open_blend(arguments.scene, arguments.enable_autoexec)
+    elif bpy.data.filepath:
+        arguments.file_notes += follow_link()
+    else:  # Blender carries on with its default cube when it cannot open the file
+        raise CameraiError("no .blend file is open: run blender -b FILE --command camerai ...")
     return bpy.context.scene

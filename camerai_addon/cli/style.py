@@ -48,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     lines = _record(arguments) if arguments.step == "record" else _learn(arguments)
-    print(*lines, sep="\n")
+    print(*lines, *(f"Note: {note}" for note in arguments.file_notes), sep="\n")
     return DONE
 
 

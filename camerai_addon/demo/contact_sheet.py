@@ -1,7 +1,6 @@
 """A grid of rendered frames in one picture."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
@@ -12,7 +11,7 @@ from ..blender.output.console import hushed
 from ..blender.output.render_settings import make_clean
 from ..geometry.arrays import Floats
 from ..support.errors import CameraiError
-from ..support.files import check_room_after, replacing
+from ..support.files import check_room_after, replacing, scratch_folder
 
 _WIDTH, _HEIGHT = 400, 225  # pixels
 _BORDER = 3  # pixels
@@ -45,8 +44,8 @@ def _still(scene: Any, frame: int) -> Floats:
     """One frame with a black border, bottom row first."""
     scene.frame_set(frame)
     pixels = np.empty((_HEIGHT, _WIDTH, 4), np.float32)
-    with TemporaryDirectory() as folder:  # Blender gives a render's pixels only by way of a file
-        scene.render.filepath = str(Path(folder, "still.png"))
+    with scratch_folder() as folder:  # Blender gives a render's pixels only by way of a file
+        scene.render.filepath = str(folder / "still.png")
         with hushed():
             bpy.ops.render.render(write_still=True)
         image: Any = bpy.data.images.load(scene.render.filepath)

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +18,14 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$')
 
 
 class FileUse(NamedTuple):
-    """A file that a run reads or writes, and what a message calls it, such as "--report" or "the profile"."""
+    """A file that a run reads or writes, and what a message calls it, such as "--report" or "the profile".
+
+    Footage is the picture of a sequencer strip. No run reads that, so a render may replace it if it keeps a copy.
+    """
 
     label: str
     path: Path
+    is_footage: bool = False
 
 
 def check_writable(path: Path) -> None:
@@ -36,25 +40,32 @@ def check_writable(path: Path) -> None:
 
 def check_apart(written: Iterable[FileUse], read: Iterable[FileUse] = ()) -> None:
     """Refuses to write a file that is also read, to write one twice, or to use one as another's folder."""
-    readers = {_identity(use.path): use for use in read}
+    readers = {identity(use.path): use for use in read}
     writers: dict[Hashable, FileUse] = {}
     folders: dict[Path, FileUse] = {}
     for use in written:
-        identity = _identity(use.path)
-        if identity in readers:
-            raise CameraiError(f"{use.label} would replace {use.path}, which is {readers[identity].label}")
-        if identity in writers:
-            raise CameraiError(f"{writers[identity].label} and {use.label} are both {use.path}")
-        writers[identity] = use
+        key = identity(use.path)
+        if key in readers:
+            raise CameraiError(f"{use.label} would replace {use.path}, which is {readers[key].label}")
+        if key in writers:
+            raise CameraiError(f"{writers[key].label} and {use.label} are both {use.path}")
+        writers[key] = use
         folders.setdefault(use.path.absolute().parent, use)
     for folder, use in folders.items():
         for parent in (folder, *folder.parents):
-            if other := writers.get(_identity(parent)):
+            if other := writers.get(identity(parent)):
                 raise CameraiError(f"{other.label} is the file {other.path}, and {use.label} needs a folder there")
 
 
+def footage_among(rendered: Sequence[FileUse], used: Sequence[FileUse]) -> list[Path]:
+    """The footage that a render would replace. It is refused if it would replace any other file that is used."""
+    check_apart(rendered, [use for use in used if not use.is_footage])
+    footage = {identity(use.path) for use in used if use.is_footage and use.path.exists()}
+    return [use.path for use in rendered if footage and identity(use.path) in footage]
+
+
 def is_same_file(one: Path, other: Path) -> bool:
-    return _identity(one) == _identity(other)
+    return identity(one) == identity(other)
 
 
 def real_path(path: Path) -> Path:
@@ -82,7 +93,7 @@ def seen_from(folder: Path, file: Path) -> str:
     return Path(os.path.relpath(file, folder) if file.anchor == folder.anchor else file).as_posix()
 
 
-def _identity(path: Path) -> Hashable:
+def identity(path: Path) -> Hashable:
     """A value that is the same for every spelling of one file's path."""
     try:
         status = path.stat()

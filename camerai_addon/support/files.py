@@ -4,15 +4,19 @@ import os
 import re
 import shutil
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, count, pairwise
 from pathlib import Path
+from tempfile import mkdtemp
 
 from .destinations import check_writable, real_path
 from .errors import CameraiError
 
 _SPARE_ROOM = 65_536  # bytes; more than a disk's last block has left
+_COPIES = "replaced"  # the folder for old footage
+_clearings: list[Callable[[], None]] = []  # one for each scratch file that is in use
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -92,15 +96,69 @@ def scratch_beside(path: Path, place: Path | None = None) -> Iterator[Path]:
     place = (place or path).absolute()
     scratch = place.with_name(f"{_scratch_prefix(place)}{os.urandom(6).hex()}{path.suffix}")
     new_folders = [folder for folder in place.parents if not folder.exists()]
-    try:
-        with _as_failure_to_write(path):
-            place.parent.mkdir(parents=True, exist_ok=True)
-            yield scratch
-    finally:
+
+    def clear() -> None:
         _remove(scratch)
         with suppress(OSError):
             for folder in new_folders:
                 folder.rmdir()
+
+    with clearing(clear), _as_failure_to_write(path):
+        place.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A new folder among the system's temporary files, which is removed afterwards as far as it can be."""
+    folder = Path(mkdtemp())
+    with clearing(partial(shutil.rmtree, folder, ignore_errors=True)):
+        yield folder
+
+
+@contextmanager
+def clearing(clear: Callable[[], None]) -> Iterator[None]:
+    """Calls a function that removes scratch files when the block ends, or when the process must end before that."""
+    _clearings.append(clear)
+    try:
+        yield
+    finally:
+        clear()
+        _clearings.remove(clear)
+
+
+def clear_all_scratch() -> None:
+    """Removes the scratch files that are in use. It is for another thread, which then ends the process."""
+    for clear in reversed(_clearings.copy()):
+        clear()
+
+
+@contextmanager
+def keeping_copies(footage: Sequence[Path]) -> Iterator[list[str]]:
+    """Copies the footage that the block is to replace to a new folder beside it. Gives notes for the user.
+
+    The copy of a file that the block leaves as it was is removed again.
+    """
+    stamps = {real_path(file): stamp(file) for file in footage}
+    folders = {parent: unused(parent / _COPIES) for parent in dict.fromkeys(file.parent for file in stamps)}
+    copies = {file: folders[file.parent] / file.name for file in stamps}
+    try:
+        for file, copy in copies.items():
+            with replacing(copy) as scratch:
+                shutil.copy2(file, scratch)
+        yield [f"The render replaces a strip's footage, and keeps the old in {folder}." for folder in folders.values()]
+    finally:
+        for file, copy in copies.items():
+            with suppress(OSError):
+                if stamp(file) == stamps[file]:
+                    copy.unlink()
+                    copy.parent.rmdir()
+
+
+def stamp(file: Path) -> tuple[int, int]:
+    """A file's size and time, by which it is known to be unchanged."""
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def check_room_after(file: Path, path: Path) -> None:

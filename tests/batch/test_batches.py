@@ -175,7 +175,8 @@ def test_a_movie_that_a_kill_cut_short_is_cleared_away(start, tmp_path):
 
 
 @linux_only
-def test_an_interrupted_batch_keeps_the_old_movie_and_leaves_no_scratch_files(start, tmp_path, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_batch_keeps_the_old_movie_and_leaves_no_scratch_files(start, tmp_path, monkeypatch, number):
     (tmp_path / "temp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
     (tmp_path / "out").mkdir()
@@ -185,10 +186,11 @@ def test_an_interrupted_batch_keeps_the_old_movie_and_leaves_no_scratch_files(st
     batch = start("camerai", "batch", "jobs.toml")
     signal.signal(signal.SIGINT, before)
     wait_for(lambda: list(tmp_path.glob("out/.*/*")))
-    batch.send_signal(signal.SIGINT)
-    assert batch.wait() == 130
+    batch.send_signal(number)
+    status = batch.wait()
     assert contents(tmp_path / "out") == {"walk.mp4": b"old"}
     assert contents(tmp_path / "temp") == {}
+    assert status == 128 + number
 
 
 @pytest.mark.skipif(UNDER_WINE, reason="Dask never ends its measuring of Wine's clock, so no scheduler starts")

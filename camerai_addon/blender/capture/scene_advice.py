@@ -15,6 +15,9 @@ _JITTER = 0.003  # metres between one place that Blender can store and the next,
 
 def scene_advice(excerpt: Excerpt) -> Iterator[str]:
     scene = bpy.context.scene
+    if missing := _missing_linked_data():
+        more = f", and {len(missing) - 3} more" if len(missing) > 3 else ""
+        yield f"Linked data is missing, so the scene may not be whole: {', '.join(missing[:3])}{more}."
     if bpy.app.autoexec_fail and (names := _with_skipped_drivers()):
         yield (
             f"Scripts in this file are not run, so drivers of {', '.join(names[:3])} were skipped and the motion may "
@@ -31,6 +34,17 @@ def scene_advice(excerpt: Excerpt) -> Iterator[str]:
     farthest = abs(excerpt.to_world[:3, 3]).max() + excerpt.unit * abs(excerpt.target.centres).max()
     if np.spacing(np.float32(farthest)) > _JITTER * excerpt.unit:
         yield f"{excerpt.target.name} is so far from the origin, for its size, that Blender's keys will jitter."
+
+
+def _missing_linked_data() -> list[str]:
+    """The libraries that were not found, and then what was not found in the others."""
+    if not bpy.data.libraries:
+        return []
+    lists = [getattr(bpy.data, one.identifier) for one in bpy.data.bl_rna.properties if one.type == "COLLECTION"]
+    blocks = [block for blocks in lists for block in blocks if block.is_missing and block.library]
+    libraries = [f"the library {block.library.filepath}" for block in blocks if block.library.is_missing]
+    others = [f"{block.name} from {block.library.filepath}" for block in blocks if not block.library.is_missing]
+    return list(dict.fromkeys([*libraries, *others]))
 
 
 def _with_skipped_drivers() -> list[str]:

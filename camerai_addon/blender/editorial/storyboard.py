@@ -2,7 +2,6 @@
 
 from math import ceil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from textwrap import wrap
 from typing import Any
 
@@ -13,6 +12,7 @@ from ...audit.report import BAD, FLAWED
 from ...exports.edit.edit import Edit, Event
 from ...geometry.arrays import Floats
 from ...support.errors import CameraiError
+from ...support.files import scratch_folder
 from ...support.progress import Work, part
 from ..output.render_settings import make_clean
 from ..output.stills import look_through, preview_copy, render_still
@@ -53,7 +53,7 @@ def draw_storyboard(scene: Any, edit: Edit, path: Path) -> Work[None]:
     size, corners = _cells(scene.render, len(edit.events))
     plan = np.array([(_GAP, corners[-1, 1] + size[1] + _CAPTION + _GAP), (_WIDTH - 2 * _GAP, _PLAN)])
     with (
-        TemporaryDirectory() as folder,
+        scratch_folder() as folder,
         preview_copy(scene) as copy,
         blank_sheet(_WIDTH, int(plan[:, 1].sum()) + _GAP) as sheet,
     ):
@@ -61,7 +61,7 @@ def draw_storyboard(scene: Any, edit: Edit, path: Path) -> Work[None]:
         sheet.text(_heading(edit), np.array([_GAP, _HEADING / 2]), 32, _INK, _WIDTH - 2 * _GAP)
         for done, (event, corner) in enumerate(zip(edit.events, corners, strict=True), 1):
             look_through(copy, bpy.data.objects[event.camera])
-            sheet.picture(render_still(copy, max(event.middle, 0), Path(folder)), corner, size)
+            sheet.picture(render_still(copy, max(event.middle, 0), folder), corner, size)
             _draw_caption(sheet, np.add(corner, [0, size[1]]), size[0], event, setups[event.camera])
             yield 0.1 + 0.7 * done / len(edit.events)
         draw_plan(sheet, plan, copy, max(edit.events[0].middle, 0), layout, setups, Path(folder, "plan"))

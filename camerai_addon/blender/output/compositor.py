@@ -27,6 +27,7 @@ _MOVING = {
     )
 }
 _RENDER_LAYERS = "CompositorNodeRLayers"
+_FILE_OUTPUT = "CompositorNodeOutputFile"
 _INPUT = "NodeGroupInput"
 _OUTPUTS = ("CompositorNodeComposite", "NodeGroupOutput")
 
@@ -46,14 +47,20 @@ def compositor_trees(scene: Any) -> list[Any]:
 
 def compositor_scenes(scene: Any) -> list[Any]:
     """The scene, and each other one that its compositor has Blender render."""
-    nodes = [node for tree in compositor_trees(scene) for node in _render_layers_in(tree)]
+    nodes = [node for tree in compositor_trees(scene) for node in _nodes_in(tree, _RENDER_LAYERS)]
     return list(dict.fromkeys([scene, *(node.scene for node in nodes if node.scene)]))
+
+
+def file_outputs(scene: Any) -> list[Any]:
+    """The File Output nodes that a render of the scene runs, also inside groups."""
+    return list(dict.fromkeys(node for tree in compositor_trees(scene) for node in _nodes_in(tree, _FILE_OUTPUT)))
 
 
 def shows_the_render(tree: Any, scene: Any) -> bool:
     """Whether the scene's own render has any part in the tree's output."""
     for node in _between_render_and_output(tree, tree.links):
-        if node.bl_idname == _INPUT or any(layers.scene in (scene, None) for layers in _render_layers_of(node)):
+        scenes = [layers.scene for layers in _nodes_of(node, _RENDER_LAYERS)]
+        if node.bl_idname == _INPUT or scene in scenes or None in scenes:
             return True
     return False
 
@@ -86,22 +93,22 @@ def _between_render_and_output(tree: Any, links: Iterable[Any]) -> set[Any]:
     """The nodes on any route over these links, with those at its ends."""
     forwards = [(link.from_node, link.to_node) for link in links if not link.is_muted]
     backwards = [(end, start) for start, end in forwards]
-    sources = [node for node in tree.nodes if node.bl_idname == _INPUT or _render_layers_of(node)]
+    sources = [node for node in tree.nodes if node.bl_idname == _INPUT or _nodes_of(node, _RENDER_LAYERS)]
     outputs = [node for node in tree.nodes if node.bl_idname in _OUTPUTS]
     return _reached(sources, forwards) & _reached(outputs, backwards)
 
 
-def _render_layers_in(tree: Any) -> list[Any]:
-    return [layers for node in tree.nodes for layers in _render_layers_of(node)]
+def _nodes_in(tree: Any, kind: str) -> list[Any]:
+    return [found for node in tree.nodes for found in _nodes_of(node, kind)]
 
 
-def _render_layers_of(node: Any) -> list[Any]:
-    """The Render Layers nodes that a node is or, as a group, holds."""
+def _nodes_of(node: Any, kind: str) -> list[Any]:
+    """The nodes of a kind that a node is or, as a group, holds."""
     if node.mute:
         return []
     if group := getattr(node, "node_tree", None):
-        return _render_layers_in(group)
-    return [node] if node.bl_idname == _RENDER_LAYERS else []
+        return _nodes_in(group, kind)
+    return [node] if node.bl_idname == kind else []
 
 
 def _reached(starts: Iterable[Any], links: Iterable[tuple[Any, Any]]) -> set[Any]:

@@ -1,13 +1,12 @@
 """Tries a scene's movie settings on one empty frame, since only FFmpeg knows which of them go together."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
 
 from ...exports.render_paths import RenderFiles
 from ...support.errors import CameraiError
+from ...support.files import scratch_folder
 from .blend_file import cause_of
 from .render_settings import fit_to_preview, set_output_format
 from .rendering import render_straight_to
@@ -53,9 +52,9 @@ def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_whole: bo
 
 def _render_a_frame(trial: Any, files: RenderFiles) -> None:
     trial.frame_end = trial.frame_start
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # after a failure, Blender keeps the file open
+    with scratch_folder() as folder:
         try:
-            render_straight_to(trial, Path(folder, f"trial{files.path.suffix}"))
+            render_straight_to(trial, folder / f"trial{files.path.suffix}")
         except RuntimeError as error:
             ffmpeg = trial.render.ffmpeg
             codecs = f"the video codec {ffmpeg.codec} and the audio codec {ffmpeg.audio_codec}"

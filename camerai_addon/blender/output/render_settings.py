@@ -59,7 +59,10 @@ def set_up(scene: Any, files: RenderFiles, is_preview: bool, is_whole: bool) -> 
 
 
 def set_output_format(render: Any, files: RenderFiles) -> None:
-    """Has Blender write every frame, in the files' format, under just the name that it is given."""
+    """Has Blender write every frame, in the files' format, under just the name that it is given.
+
+    That has the format's extension, so Blender adds none. Its switch for that stays, since the passes go by it too.
+    """
     suffix = files.path.suffix.lower()
     if files.is_movie:
         _make_movie(render, MOVIES.get(suffix, render.ffmpeg.format))
@@ -68,7 +71,6 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
         _set_format(render, "IMAGE", IMAGES[suffix])
     if len(files.views) > 1:
         render.image_settings.views_format = "INDIVIDUAL"  # only an EXR holds several
-    render.use_file_extension = False
     render.use_overwrite = True
     render.use_placeholder = False
     if hasattr(render, "save_output"):  # from Blender 5.3 on

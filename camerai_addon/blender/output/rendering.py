@@ -12,6 +12,7 @@ import imbuf
 from ...exports.render_paths import RenderFiles
 from ...support.errors import CameraiError
 from ...support.files import check_room_after, move, scratch_beside
+from ...support.signals import ENDING_SIGNALS, handling
 from .blend_file import cause_of
 from .console import hushed
 
@@ -77,15 +78,15 @@ def _after_each_frame(handler: Callable[..., None]) -> Iterator[None]:
 
 @contextmanager
 def _noting_interrupts(failures: list[BaseException]) -> Iterator[None]:
-    """Notes Ctrl+C as a failure, or it would be raised in a handler and lost. Blender as a program needs no help."""
-    if bpy.app.binary_path:
+    """Notes a signal to stop as a failure, or it would be raised in a handler and lost.
+
+    Blender as a program sees to Ctrl+C itself.
+    """
+    numbers = [number for number in ENDING_SIGNALS if callable(signal.getsignal(number))]
+    if not bpy.app.binary_path:
+        numbers.append(signal.SIGINT)
+    with handling(numbers, lambda *_: failures.append(KeyboardInterrupt())):
         yield
-        return
-    before = signal.signal(signal.SIGINT, lambda *_: failures.append(KeyboardInterrupt()))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def _stop_rendering(scene: Any) -> None:

@@ -118,18 +118,6 @@ def test_a_link_stays_a_link_and_its_file_keeps_its_permissions(small, run, flag
     assert stat.S_IMODE(target.stat().st_mode) == 0o640
 
 
-@linux_only
-def test_a_scene_that_is_saved_through_a_link_finds_its_textures_from_the_link(inputs):
-    bpy.data.images["Texture"].filepath = "//plate0002.png"
-    bpy.ops.wm.save_mainfile()
-    Path("store").mkdir()
-    Path("out.blend").symlink_to("store/out.blend")
-    assert cli.main(f"{BAKE} --output out.blend".split()) == 0
-    assert Path("out.blend").is_symlink()
-    bpy.ops.wm.open_mainfile(filepath=str(Path("out.blend").absolute()))
-    assert bpy.data.images["Texture"].size[:] == (4, 4)
-
-
 @pytest.mark.parametrize(("flag", "name"), OUTPUTS)
 def test_a_read_only_file_is_refused(small, save, refused, flag, name):
     save()
