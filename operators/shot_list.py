@@ -11,6 +11,7 @@ from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake_all, saved_shots
 from ..camerai_addon.blender.camera.choice import new_shot_camera
 from ..camerai_addon.blender.camera.keys import copy_keyed_settings
+from ..camerai_addon.blender.camera.render_switch import is_enabled
 from ..camerai_addon.blender.camera.shot_list import (
     bind,
     cut_to,
@@ -73,7 +74,7 @@ class CAMERAI_OT_cut_to_shot(EditOperator):
         scene: Any = bpy.context.scene
         camera: Any = current_camera(scene)
         cut = frame_of_cut(scene, scene.frame_current)
-        if camera.hide_render:
+        if not is_enabled(scene, camera, cut):
             raise CameraiError(f"{camera.name} is disabled in renders, so Blender would not cut to it")
         if any(cut in run for run in shown_runs(scene, camera)):
             raise CameraiError(f"markers show {camera.name} at frame {cut} already; go to another frame")

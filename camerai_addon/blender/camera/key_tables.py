@@ -36,7 +36,7 @@ class Keying(NamedTuple):
     is_lean: bool = False
 
 
-def key_times(scene: Any, frames: Floats) -> Floats:
+def key_times(scene: Any, frames: Any) -> Any:
     """The times of the keys that play at some frames. Under Time Stretching, the two differ."""
     return frames * (scene.render.frame_map_old / scene.render.frame_map_new)
 

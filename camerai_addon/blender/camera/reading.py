@@ -19,6 +19,7 @@ from ...support.progress import Work
 from ..data.curves import is_animated
 from ..data.dependence import is_self_contained
 from ..data.finite import check_finite, check_matrix
+from ..data.temporary import temporary
 from .optics import Optics, PlannedOptics, picture_of, read_optics
 
 BLENDER_AXES = np.array([[1], [1], [-1]])  # from a Blender camera's axes to ours: it looks down its -Z
@@ -88,7 +89,9 @@ class CameraReader:
     def is_self_contained(self) -> bool:
         """Whether it can be read without the rest of the scene."""
         has_scene_keys = bool(self._keyed) and isinstance(self._settings.id_data, Scene)
-        return not has_scene_keys and all(map(is_self_contained, self.cameras()))
+        # Blender plays keys on that switch only in the scene that is open.
+        has_switches = self._follows_markers and any(is_animated(one, "hide_render") for one in self.cameras())
+        return not (has_scene_keys or has_switches) and all(map(is_self_contained, self.cameras()))
 
     def record(self, shown: Scene, graph: Depsgraph) -> None:
         if self.filmed:
@@ -144,12 +147,9 @@ class CameraReader:
 @contextmanager
 def scene_alone(like: Scene, cameras: Sequence[Object]) -> Iterator[Scene]:
     """A scene with the timing of another, and nothing in it but some cameras. It leaves nothing behind."""
-    alone = bpy.data.scenes.new("CamerAI")
-    try:
+    with temporary(bpy.data.scenes.new, "CamerAI") as alone:
         for camera in cameras:
             alone.collection.objects.link(camera)
         for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
             setattr(alone.render, name, getattr(like.render, name))
         yield alone
-    finally:
-        bpy.data.batch_remove([alone])  # scenes.remove crashes Blender 4.3 under --command, which has no window

@@ -5,7 +5,7 @@ what every frame and range here is in.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ..saved.callbacks import shot_name
 from ..saved.shot import in_scene
+from .render_switch import is_enabled, switch_frames
 
 
 class Timing(NamedTuple):
@@ -92,31 +93,50 @@ def shots_apart_from(scene: Scene, camera: Object | None, first: int, last: int)
     return [one for one in shots if one.camera == camera and is_apart(one)]
 
 
-def marked_shots(scene: Scene) -> list[MarkedShot]:
-    """The shots that the markers make, in order. The earliest also holds from the scene's start.
+def marked_shots(scene: Scene, frames: range | None = None) -> list[MarkedShot]:
+    """The shots that the markers make, in order. They reach at least over the scene's range, or over some frames.
 
     As in Blender, a camera that does not render is passed over, and of two markers on one frame the older counts.
     """
-    by_time: dict[int, Any] = {}
-    for marker in scene.timeline_markers:
-        if marker.camera and not marker.camera.hide_render:
-            by_time.setdefault(marker.frame, marker)
-    markers = [by_time[time] for time in sorted(by_time)]
-    if not markers:
+    frames = frames or range(scene.frame_start, scene.frame_end + 1)
+    markers = [marker for marker in scene.timeline_markers if marker.camera]
+    switches = switch_frames(scene, {marker.camera for marker in markers}, frames)
+    cuts = _cuts_at(scene, markers, frames.start)
+    for switch in switches:
+        later = _cuts_at(scene, markers, switch)
+        if later:
+            in_force = later[max(frame for frame in later if frame <= switch)]
+            cuts = {frame: marker for frame, marker in cuts.items() if frame < switch}
+            if in_force not in list(cuts.values())[-1:]:
+                cuts[switch if cuts else frames.start] = in_force
+            cuts |= {frame: marker for frame, marker in later.items() if frame > switch}
+    if not cuts:
         return []
-    firsts = [frame_of(scene, marker) for marker in markers]
-    firsts[0] = min(firsts[0], scene.frame_start)
-    stops = [*firsts[1:], max(scene.frame_end, firsts[-1]) + 1]
-    spans = zip(markers, firsts, stops, strict=True)
-    return [MarkedShot(marker, marker.camera, first, stop - 1) for marker, first, stop in spans if first < stop]
+    stops = [*list(cuts)[1:], max(frames[-1], *cuts) + 1]
+    spans = zip(cuts.items(), stops, strict=True)
+    return [MarkedShot(marker, marker.camera, first, stop - 1) for (first, marker), stop in spans]
+
+
+def _cuts_at(scene: Scene, markers: Sequence[Any], frame: int) -> dict[int, Any]:
+    """By their first frames, the markers that count while cameras are switched as at a frame.
+
+    The earliest also holds from that frame on.
+    """
+    by_time: dict[int, Any] = {}
+    for marker in markers:
+        if is_enabled(scene, marker.camera, frame):
+            by_time.setdefault(marker.frame, marker)
+    cuts: dict[int, Any] = {}
+    for time in sorted(by_time):
+        first = _first_frame_at(scene, time)
+        cuts[first if cuts else min(first, frame)] = by_time[time]
+    return cuts
 
 
 def shots_over(scene: Scene, frames: range) -> list[MarkedShot]:
     """The shots that Blender would render over some frames, even beyond the scene's range, cut down to those frames."""
-    marked = marked_shots(scene)
-    starts = [frames.start, *(shot.first for shot in marked[1:]), frames.stop]
-    runs = (overlap(range(start, stop), frames) for start, stop in pairwise(starts))
-    return [shot._replace(first=run[0], last=run[-1]) for shot, run in zip(marked, runs, strict=False) if run]
+    runs = [(shot, overlap(shot.frames, frames)) for shot in marked_shots(scene, frames)]
+    return [shot._replace(first=run[0], last=run[-1]) for shot, run in runs if run]
 
 
 def check_cameras(scene: Scene, shots: Sequence[MarkedShot]) -> None:
@@ -165,21 +185,29 @@ def frame_of_cut(scene: Scene, frame: int) -> int:
 
 
 def marker_at(scene: Scene, frame: int) -> Any:
-    """The camera marker that a cut at a frame would fall on, if any. Of several, it is the one that counts."""
+    """The marker that makes a cut where one at a frame would fall, if any. One that Blender passes over makes none."""
     cut = frame_of_cut(scene, frame)
-    there = [marker for marker in scene.timeline_markers if marker.camera and frame_of(scene, marker) == cut]
-    return max(there, key=lambda marker: (not marker.camera.hide_render, marker.frame), default=None)
+    there = [marker for marker in markers_at(scene, frame) if is_enabled(scene, marker.camera, cut)]
+    return max(there, key=lambda marker: marker.frame, default=None)
 
 
-def cut_to(scene: Scene, camera: Object, frame: int) -> None:
-    """Cuts to the camera at that frame, and no longer to another. Its other markers stay where they are."""
-    marker = marker_at(scene, frame)
+def markers_at(scene: Scene, frame: int) -> list[Any]:
+    """All the camera markers that stand where a cut at a frame would fall."""
+    cut = frame_of_cut(scene, frame)
+    return [marker for marker in scene.timeline_markers if marker.camera and frame_of(scene, marker) == cut]
+
+
+def cut_to(scene: Scene, camera: Object, frame: int) -> Any:
+    """Cuts to the camera at that frame, and no longer to another. Returns the marker. Its others stay as they are."""
+    own = (marker for marker in markers_at(scene, frame) if marker.camera == camera)
+    marker = marker_at(scene, frame) or next(own, None)
     if not marker:
         marker = scene.timeline_markers.new(camera.name, frame=time_of_cut(scene, frame))
         marker.select = False  # or a drag of one cut would move them all
     elif marker.name == marker.camera.name:
         marker.name = camera.name
     marker.camera = camera
+    return marker
 
 
 def bind(scene: Scene, camera: Object, frame: int) -> None:

@@ -20,6 +20,7 @@ from ...support.errors import CameraiError, within
 from ...support.progress import Work, part
 from ..camera.keys import baked_runs, has_whole_bake
 from ..camera.optics import read_optics
+from ..camera.render_switch import is_enabled, switch_frames
 from ..camera.shot_list import possible_cut
 from ..data.character import Character
 from ..data.names import find_camera
@@ -36,16 +37,19 @@ class Demanded(NamedTuple):
     setups: dict[Object, int]
 
 
-def check_notes(scene: Any, cast: Sequence[Character], notes: Sequence[Note], offered: Sequence[str]) -> None:
+def check_notes(
+    scene: Any, cast: Sequence[Character], notes: Sequence[Note], offered: Sequence[str], frames: range
+) -> None:
     """Refuses an unknown actor or a camera that cannot be cut to, before any time is spent."""
     for note in notes:
         if note.actor:
             with within(f"the note at frame {note.frames[0]}"):
                 actor_named(scene, cast, note.actor)
-    for name in [*offered, *(note.camera for note in notes if note.camera)]:
+    wanted = [(name, frames) for name in offered] + [(note.camera, note.span) for note in notes if note.camera]
+    for name, span in wanted:
         camera = find_camera(scene, name)
         read_optics(camera, scene.frame_current)
-        if camera.hide_render:
+        if not is_enabled(scene, camera, span[0]) or switch_frames(scene, [camera], span):
             raise CameraiError(f"{name!r} is disabled in renders, so a marker cannot cut to it")
 
 

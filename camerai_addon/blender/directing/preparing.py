@@ -44,7 +44,7 @@ def prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[Pre
     frames = range(min(ends), max(ends) + 1)
     notes = [own for note in notes if (own := _within(note, asked_for))]
     named = cast_of(scene, treatment.cast, treatment.ignore)
-    check_notes(scene, named, notes, treatment.offered)
+    check_notes(scene, named, notes, treatment.offered, asked_for)
     cast, speech = yield from part(heard(named, treatment, frames), 0, 0.05)
     location, remarks = yield from part(located(cast, treatment, frames), 0.05, 0.55)
     style = DIRECTING_STYLES[treatment.style]

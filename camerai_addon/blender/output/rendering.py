@@ -13,6 +13,8 @@ from ...exports.render_paths import RenderFiles
 from ...support.errors import CameraiError
 from ...support.files import check_room_after, move, scratch_beside
 from ...support.signals import ENDING_SIGNALS, handling
+from ..camera.render_switch import switch_keys
+from ..camera.shot_list import marked_shots
 from .blend_file import cause_of
 from .console import hushed
 
@@ -43,7 +45,11 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
         if failures:
             _stop_rendering(scene)
 
-    with scratch_beside(home) as folder, _after_each_frame(after_frame), _noting_interrupts(failures):
+    with (
+        scratch_beside(home) as folder,
+        _calling(bpy.app.handlers.render_write, after_frame),
+        _noting_interrupts(failures),
+    ):
         folder.mkdir()
         name = _SCRATCH_MOVIE if files.is_movie else "####"
         try:
@@ -63,17 +69,44 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
 def render_straight_to(scene: Any, path: Path) -> None:
     """Renders the scene's range, with no check on what is written. Raises Blender's own RuntimeError."""
     scene.render.filepath = _literal(path)
-    with hushed():
+    with hushed(), _cutting_as_played(scene):
         bpy.ops.render.render(animation=True, scene=scene.name)
 
 
 @contextmanager
-def _after_each_frame(handler: Callable[..., None]) -> Iterator[None]:
-    bpy.app.handlers.render_write.append(handler)
+def _cutting_as_played(scene: Any) -> Iterator[None]:
+    """Blender's render ignores keys that enable a camera, and keeps it as it is at the playhead. Playback does not.
+
+    So where there are such keys, the markers give up their cameras for a while, and a handler makes the cuts.
+    """
+    bound = [(marker, marker.camera) for marker in scene.timeline_markers if marker.camera]
+    if not any(switch_keys(camera) for _, camera in bound):
+        yield
+        return
+    cameras = {frame: shot.camera for shot in marked_shots(scene) for frame in shot.frames}
+
+    def cut(*_: Any) -> None:
+        if scene.camera:  # it has none once the render is to stop
+            scene.camera = cameras.get(scene.frame_current, scene.camera)
+
+    for marker, _ in bound:
+        marker.camera = None
+    scene.camera = cameras.get(scene.frame_start, scene.camera)
+    try:
+        with _calling(bpy.app.handlers.frame_change_pre, cut):
+            yield
+    finally:
+        for marker, camera in bound:
+            marker.camera = camera
+
+
+@contextmanager
+def _calling(handlers: Any, handler: Callable[..., None]) -> Iterator[None]:
+    handlers.append(handler)
     try:
         yield
     finally:
-        bpy.app.handlers.render_write.remove(handler)
+        handlers.remove(handler)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import bpy
 
 from ...exports.render_paths import RenderFiles
 from ...support.errors import CameraiError
+from ..data.temporary import temporary
 from .blend_file import cause_of
 from .graphics import check_driver
 from .render_settings import fit_to_preview, make_quick, set_output_format
@@ -24,16 +25,12 @@ def preview_copy(scene: Any) -> Iterator[Any]:
 
     In a window they look as the solid viewport does. Without one, there may be no graphics driver for that.
     """
-    actions = set(bpy.data.actions)
-    copy = scene.copy()
-    copy.world = scene.world.copy() if scene.world else bpy.data.worlds.new("Preview")
-    copied = [copy, copy.world, *(set(bpy.data.actions) - actions)]
-    try:
+    new_world = temporary(scene.world.copy) if scene.world else temporary(bpy.data.worlds.new, "Preview")
+    with new_world as world, temporary(scene.copy) as copy:
+        copy.world = world
         copy.animation_data_clear()  # or its keys would set the render's settings back
         _set_up(copy)
         yield copy
-    finally:
-        bpy.data.batch_remove(copied)
 
 
 def look_through(scene: Any, camera: Any) -> None:

@@ -1,0 +1,19 @@
+"""Data-blocks that are in the file only for a while."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+
+@contextmanager
+def temporary(make: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    """The data-block that a function makes. It leaves nothing behind, not even the actions that come with a copy."""
+    actions = set(bpy.data.actions)
+    block = make(*arguments)
+    made = [block, *(set(bpy.data.actions) - actions)]
+    try:
+        yield block
+    finally:
+        bpy.data.batch_remove(made)  # scenes.remove crashes Blender 4.3 under --command, which has no window
