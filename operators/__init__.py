@@ -4,7 +4,7 @@ from .audit_camera import CAMERAI_OT_audit
 from .bake_chase import CAMERAI_OT_bake_chase
 from .bake_profile import CAMERAI_OT_bake_profile, CAMERAI_OT_frame_shot
 from .corrections import CAMERAI_OT_fix_span, CAMERAI_OT_rebake_range, CAMERAI_OT_repair_camera
-from .delete_bake import CAMERAI_OT_delete_bake
+from .delete_bake import CAMERAI_OT_delete_bake, CAMERAI_OT_restore_keys
 from .directing import (
     CAMERAI_OT_add_note,
     CAMERAI_OT_audit_cut,
@@ -27,6 +27,7 @@ CLASSES = (
     CAMERAI_OT_bake_profile,
     CAMERAI_OT_frame_shot,
     CAMERAI_OT_delete_bake,
+    CAMERAI_OT_restore_keys,
     CAMERAI_OT_audit,
     CAMERAI_OT_choose_profile,
     CAMERAI_OT_load_profile,

@@ -35,5 +35,6 @@ class CAMERAI_OT_keep_take(Operator):
         return bool((camera := current_camera(context.scene)) and takes_of(context.scene, camera))
 
     def execute(self, context: Context) -> set[Any]:
-        keep_take(context.scene, current_camera(context.scene))
+        for note in keep_take(context.scene, current_camera(context.scene)):
+            self.report({"WARNING"}, note)
         return {"FINISHED"}

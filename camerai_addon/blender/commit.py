@@ -11,6 +11,7 @@ from ..audit.report import Report, mount_words
 from ..scene.frame_runs import runs_of
 from .camera.basis import reader_for_work, settings_text, store_basis
 from .camera.choice import camera_to_write
+from .camera.hand_keys import keep_hand_keys
 from .camera.keys import baked_runs, key_digest, modifiers_on, write_keys, write_pose
 from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
 from .camera.shot_list import bind, cut_to, marker_advice, range_to_save, shots_apart_from
@@ -53,6 +54,7 @@ def write_camera(scene: Any, rehearsal: Rehearsal) -> tuple[Any, list[str]]:
     zoom = rehearsal.direction.zoom
     camera, notes = camera_to_write(scene, rehearsal.chosen, shot, excerpt, rehearsal.direction, track, bool(keying))
     if keying:
+        notes += keep_hand_keys(camera, replaces_all=not keying.joins)
         write_keys(camera, excerpt, track, keying, scene)
         notes += _write_focus(camera, rehearsal)
         notes += _write_mount(camera, rehearsal)

@@ -14,6 +14,7 @@ from ..shot.shot import Shot
 from ..shot.variations import clearly_differ, variations
 from ..support.progress import Work, part
 from .camera.choice import copy_of_data
+from .camera.hand_keys import forget_hand_keys, keep_hand_keys
 from .camera.keys import remove_keys
 from .camera.optic_keys import remove_focus, remove_zoom
 from .capture import cache
@@ -47,7 +48,7 @@ def commit_takes(takes: dict[str, Rehearsal], wanted: int) -> Report:
     if needs_no_repair(first):
         return commit(first)
     with cache.camera_edits():
-        written = _write_each(bpy.context.scene, takes)
+        written, kept_keys = _write_each(bpy.context.scene, takes)
         ranked = sorted(written, key=lambda take: demerit(take[1]))
         rivals = []
         for rank, (camera, report) in enumerate(ranked, 1):
@@ -56,7 +57,7 @@ def commit_takes(takes: dict[str, Rehearsal], wanted: int) -> Report:
             rivals.append(Rival(camera.name, camera.camerai.look, *figures))
         camera, best = ranked[0]
         show_camera(bpy.context.scene, camera)
-    notes = best.notes
+    notes = tuple(dict.fromkeys([*kept_keys, *best.notes]))
     if len(takes) < wanted:
         notes = (f"Only {len(takes)} of {wanted} takes came out clearly different.", *notes)
     return replace(best, camera=camera.name, takes=tuple(rivals), notes=notes)
@@ -68,14 +69,17 @@ def takes_of(scene: Scene, camera: Any) -> list[Any]:
     return sorted(takes, key=lambda take: take.camerai.rank) if len(takes) > 1 else []
 
 
-def keep_take(scene: Scene, kept: Any) -> None:
-    """Deletes a take's rivals. It gets the shot's name, and their places wherever they were used."""
+def keep_take(scene: Scene, kept: Any) -> list[str]:
+    """Deletes a take's rivals. It gets the shot's name, and their places wherever they were used. Returns notes."""
     name = shot_name(kept)
+    notes = []
     for camera in takes_of(scene, kept):
         if camera != kept:
+            notes += keep_hand_keys(camera, heir=kept)
             _replace(camera, kept)
     kept.name = name
     kept.camerai.take_name = ""
+    return notes
 
 
 def _differ(first: Rehearsal, second: Rehearsal) -> bool:
@@ -95,8 +99,10 @@ def _frames_that_can_differ(intent: Intent) -> slice | list[int]:
     return frames
 
 
-def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> list[tuple[Any, Report]]:
+def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> tuple[list[tuple[Any, Report]], list[str]]:
+    """Returns each camera with its report, and notes on what became of the cameras that were there."""
     (name, first), *others = takes.items()
+    notes = []
     if name == _AS_BAKED:
         keep_audit(scene, first.chosen, first.audit)
         own: Any = first.chosen
@@ -105,18 +111,20 @@ def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> list[tuple[Any, Repo
         report = commit(first)
         own = scene.camera
         written = [(own, report)]
-    keep_take(scene, own)
+        notes += [note for note in report.notes if note not in first.audit.report.notes]
+    notes += keep_take(scene, own)
     _enlist(own, own.name, name)
     for name, rehearsal in others:
         copy = own.copy()
         copy.name = f"{own.name}, {name}"
         copy.data = copy_of_data(own)
+        forget_hand_keys(copy)
         for collection in own.users_collection:
             collection.objects.link(copy)
         _enlist(copy, own.name, name)
         show_camera(scene, copy)
         written.append((copy, commit(rehearsal._replace(chosen=copy))))
-    return written
+    return written, notes
 
 
 def _enlist(camera: Any, shot: str, look: str) -> None:

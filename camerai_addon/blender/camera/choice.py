@@ -15,6 +15,7 @@ from ..data.curves import TRANSFORM_PATHS, fcurves_of, has_linked_action, is_ani
 from ..data.names import find_camera
 from ..saved.profile import as_typed
 from ..saved.shot import current_camera, settings_of
+from .hand_keys import has_other_lens_keys, keep_lens_keys
 from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
 from .optic_keys import has_own_zoom, inherit_ownership, lens_is_the_users, remove_zoom
 from .optics import Optics, PlannedOptics, read_optics
@@ -159,7 +160,7 @@ def camera_to_write(
         copy_keyed_settings(settings_of(scene, chosen), camera)
         inherit_ownership(camera, settings_of(scene, chosen))
     if source != chosen:
-        _take_optics(camera, source)
+        notes += _take_optics(camera, source)
     is_keyed = shot.focus or direction.zoom is not None or has_own_zoom(camera)
     changes = is_keyed or any(getattr(camera.data, name) != value for name, value in settings.items())
     if camera.data.users > 1 and changes:
@@ -171,14 +172,16 @@ def camera_to_write(
     return camera, notes
 
 
-def _take_optics(camera: Any, source: Any) -> None:
-    """Gives an earlier repair the lens and sensor that its original has now."""
+def _take_optics(camera: Any, source: Any) -> list[str]:
+    """Gives an earlier repair the lens and sensor that its original has now. Returns notes for the user."""
     if camera.data.users > 1 or _has_animated_optics(source) or _has_animated_optics(camera):
+        notes = [keep_lens_keys(camera)] if has_other_lens_keys(camera, source) else []
         camera.data = copy_of_data(source)
         inherit_ownership(camera, source.camerai)
-        return
+        return notes
     for name in Optics._fields:
         setattr(camera.data, name, getattr(source.data, name))
+    return []
 
 
 def _has_animated_optics(camera: Any) -> bool:

@@ -13,7 +13,16 @@ from ...geometry.track import Track
 from ...scene.excerpt import Excerpt
 from ...scene.frame_runs import merged, overlap, runs_of
 from ...shot.direction import KEYABLE
-from ..data.curves import fcurves_of, keyed_values, new_curves, put_keys, read_keys, remove_curves, unshare
+from ..data.curves import (
+    SHAPE_OF_KEYS,
+    fcurves_of,
+    keyed_values,
+    new_curves,
+    put_keys,
+    read_keys,
+    remove_curves,
+    unshare,
+)
 from .key_tables import Keying, key_table, key_times, splice
 
 BAKED_PATHS = ("location", "rotation_euler")
@@ -28,13 +37,8 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
     if keying.joins:
         unshare(camera, camera)
     else:
-        if has_bake(camera):
-            remove_curves(camera, camera, BAKED_PATHS, but_modified=True)
+        renew_curves(camera)
         _store_gaps(camera, excerpt)
-        for path in BAKED_PATHS:
-            for index in range(3):
-                if not (fcurves_of(camera) and fcurves_of(camera).find(path, index=index)):
-                    new_curves(camera, path, index=index, group="Object Transforms")
     camera.rotation_mode = "XYZ"
     camera.camerai.action = camera.animation_data.action
     for column, (curve, values) in enumerate(zip(baked_curves(camera), channels_of(excerpt, track).T, strict=True)):
@@ -44,6 +48,16 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
         else:
             put_keys(curve, table)
     camera.update_tag(refresh={"TIME"})
+
+
+def renew_curves(camera: Any) -> None:
+    """Gives the camera six curves that are ready for keys. Only those with modifiers are the ones that it had."""
+    if has_bake(camera):
+        remove_curves(camera, camera, BAKED_PATHS, but_modified=True)
+    for path in BAKED_PATHS:
+        for index in range(3):
+            if not (fcurves_of(camera) and fcurves_of(camera).find(path, index=index)):
+                new_curves(camera, path, index=index, group="Object Transforms")
 
 
 def write_pose(camera: Any, excerpt: Excerpt, track: Track) -> None:
@@ -73,10 +87,10 @@ def baked_runs(camera: Any, scene: Scene) -> list[range]:
 
 
 def key_digest(camera: Any) -> str:
-    """Stands for the keys of a whole bake and their modifiers, to tell later whether they were edited by hand."""
-    digest = hashlib.blake2b(repr(modifiers_on(camera)).encode(), digest_size=8)
+    """Stands for the keys of a whole bake, to tell later whether they were edited by hand."""
+    digest = hashlib.blake2b(b"[]", digest_size=8)  # the digests in saved files start so
     for curve in baked_curves(camera):
-        for values in read_keys(curve, ["co", "handle_left", "handle_right", "interpolation"]).values():
+        for values in read_keys(curve, SHAPE_OF_KEYS).values():
             digest.update(values.tobytes())
     return digest.hexdigest()
 

@@ -1,6 +1,7 @@
 """The add-on's own keys on a camera's data: its focus distance, and the focal length of a zoom."""
 
 import zlib
+from collections.abc import Sequence
 from typing import Any
 
 from bpy.types import Scene
@@ -9,6 +10,7 @@ from ...geometry.arrays import Floats
 from ...keys.key_fitting import fitting_keys
 from ...scene.excerpt import Excerpt
 from ..data.curves import (
+    SHAPE_OF_KEYS,
     fcurves_of,
     has_linked_action,
     is_animated,
@@ -22,6 +24,7 @@ from .key_tables import Keying, key_table, splice
 
 _FOCUS = "dof.focus_distance"
 _LENS = "lens"
+_OF_VERSION_2 = ("co",)  # all that a zoom's digest stands for in that version of the settings
 _ZOOM_TOLERANCE = 0.0005  # of the shortest lens
 
 
@@ -30,11 +33,15 @@ def write_focus(camera: Any, excerpt: Excerpt, depths: Floats, keying: Keying, s
     table = key_table(scene, excerpt, excerpt.unit * depths, excerpt.cuts, keying)
     unshare(camera.data, camera)
     if not keying.joins:
-        put_keys(new_curves(camera.data.dof, "focus_distance")[0], table)
+        curve = new_curves(camera.data.dof, "focus_distance")[0]
+        put_keys(curve, table)
         camera.data.dof.use_dof = True
         camera.camerai.keys_focus = True
     elif curve := _own_focus(camera):
         splice(curve, table, keying.joins)
+    else:
+        return
+    camera.camerai.focus_digest = _digest(curve)
 
 
 def write_zoom(camera: Any, excerpt: Excerpt, millimetres: Floats, keying: Keying, scene: Scene) -> None:
@@ -51,6 +58,11 @@ def focus_is_the_users(camera: Any) -> bool:
     return bool(dof.focus_object) or (is_animated(dof, "focus_distance") and not _own_focus(camera))
 
 
+def has_unknown_focus(camera: Any) -> bool:
+    """Whether it has baked focus keys with no digest, as in settings before version 3, which hides any change."""
+    return not camera.camerai.focus_digest and bool(_own_focus(camera))
+
+
 def lens_is_the_users(camera: Any) -> bool:
     return is_animated(camera.data, _LENS) and not has_own_zoom(camera)
 
@@ -58,7 +70,7 @@ def lens_is_the_users(camera: Any) -> bool:
 def has_own_zoom(camera: Any) -> bool:
     """Once the user has changed those keys, they are the user's."""
     curve = _writable(camera, _LENS)
-    return bool(curve) and camera.camerai.zoom_digest == _digest(curve)
+    return bool(curve) and camera.camerai.zoom_digest in (_digest(curve), _digest(curve, _OF_VERSION_2))
 
 
 def remove_focus(camera: Any) -> None:
@@ -79,17 +91,21 @@ def remove_zoom(camera: Any) -> None:
 def inherit_ownership(heir: Any, settings: Any) -> None:
     """For a camera whose data is a copy: the keys that were the add-on's own on the original are so here too."""
     heir.camerai.keys_focus = settings.keys_focus
+    heir.camerai.focus_digest = settings.focus_digest
     heir.camerai.zoom_digest = settings.zoom_digest
     if settings.zoom_digest:
         heir.camerai.baked_lens = settings.baked_lens
 
 
-def _digest(curve: Any) -> str:
-    return f"{zlib.crc32(read_keys(curve, ['co'])['co'].tobytes()):x}"
+def _digest(curve: Any, names: Sequence[str] = SHAPE_OF_KEYS) -> str:
+    numbers = b"".join(values.tobytes() for values in read_keys(curve, names).values())
+    return f"{zlib.crc32(numbers):x}"
 
 
 def _own_focus(camera: Any) -> Any:
-    return _writable(camera, _FOCUS) if camera.camerai.keys_focus else None
+    """Once the user has changed those keys, they are the user's."""
+    curve = _writable(camera, _FOCUS) if camera.camerai.keys_focus else None
+    return curve if curve and camera.camerai.focus_digest in ("", _digest(curve)) else None
 
 
 def _writable(camera: Any, path: str) -> Any:

@@ -13,6 +13,7 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("back", "amplitude", "period"), np.float32),
 }
 TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_")  # how the paths of an object's own transform start
+SHAPE_OF_KEYS = ("co", "handle_left", "handle_right", "interpolation")  # those of the fields that a digest needs
 KeyTable = dict[str, np.ndarray]  # some of those, for each key of a curve
 
 
@@ -109,6 +110,26 @@ def unshare(holder: Any, camera: Any) -> bool:
         holder.animation_data.action = action.copy()
         return True
     return not players
+
+
+def kept_copy(holder: Any, name: str) -> Any:
+    """A copy of an ID's action that is saved with the file though nothing plays it. It has no other ID's slot."""
+    animation = holder.animation_data
+    action = animation.action.copy()
+    action.name = name
+    action.use_fake_user = True
+    if bpy.app.version >= (4, 4):
+        for slot in [slot for slot in action.slots if slot.handle != animation.action_slot_handle]:
+            action.slots.remove(slot)
+    return action
+
+
+def curves_in(action: Any) -> list[Any]:
+    """The F-curves of all of an action's slots."""
+    if bpy.app.version < (4, 4):
+        return list(action.fcurves)
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return [curve for bag in bags for curve in bag.fcurves]
 
 
 def _played_by(player: Any) -> Any:

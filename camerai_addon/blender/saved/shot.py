@@ -16,7 +16,16 @@ from .profile import as_typed, load_profile, load_roles, load_zones, store_profi
 from .properties import OBJECT_SETTINGS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
 from .row_properties import COLLECTION_LISTS
 
-SETTINGS_FORMAT = 2  # it only adds to version 1, and each addition does nothing at its default
+SETTINGS_FORMAT = 3  # it only adds to earlier versions, and each addition does nothing at its default
+
+
+def check_editable(scene: Any) -> None:
+    """Refuses a scene that no camera or marker can be written to."""
+    if source := scene.library or (scene.override_library and scene.override_library.reference.library):
+        raise CameraiError(
+            f"the scene {scene.name!r} is linked from {source.name}, and cannot be changed here; open that file, "
+            "or make the scene local"
+        )
 
 
 def current_camera(scene: Any) -> Object | None:
