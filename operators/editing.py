@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Operator
 
 from ..camerai_addon.blender.saved.film import film_of
+from ..camerai_addon.blender.saved.shot import check_editable
 from ..camerai_addon.blender.ui.selection import panel_settings
 from ..camerai_addon.support.errors import CameraiError
 from .stepwise import redraw
@@ -28,6 +29,7 @@ class EditOperator(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         try:
+            check_editable(context.scene)
             self.edit(panel_settings(context))
         except CameraiError as error:
             self.report({"ERROR"}, f"CamerAI: {error}")

@@ -30,7 +30,7 @@ from .data.timeline import frame_range, frame_rate
 from .rehearsal import Rehearsal, rehearsal_of
 from .rehearser import Rehearser
 from .resolving import Resolved, follow, reach_for, reader_for_bake, resolved
-from .saved.shot import load_look, load_shot
+from .saved.shot import check_editable, load_look, load_shot
 from .survey import survey
 from .takes import commit_takes, rehearse_takes
 
@@ -122,6 +122,7 @@ def bake_if_better(baked: Shot, changed: Shot, change: str) -> Work[Report]:
 def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     """Poses the camera for one frame of a composed shot, with no keys. The shot's range says how far its ramps are."""
     scene = bpy.context.scene
+    check_editable(scene)
     check_frames((frame, frame))
     chosen = chosen_camera(scene, shot.camera)
     look = load_look(chosen)

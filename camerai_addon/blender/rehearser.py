@@ -41,7 +41,7 @@ from .data.dependence import followers_of
 from .rehearsal import Rehearsal, rehearsal_of
 from .resolving import Resolved, reach_for, reader_for_bake, resolved
 from .saved.mount_trace import load_shake
-from .saved.shot import load_look, load_shot, settings_of
+from .saved.shot import check_editable, load_look, load_shot, settings_of
 from .survey import Reading, Survey, survey
 
 _WITHIN_REACH = 1.0  # metres that a track must keep from the edge of what was gathered
@@ -59,6 +59,7 @@ class Rehearser:
         self.shot = shot
         self._original = original
         self._scene = bpy.context.scene
+        check_editable(self._scene)
         self._chosen = camera_for(self._scene, shot)
         is_original = self._chosen and self._chosen.name == shot.repair
         self.look = AS_ASKED if is_original else load_look(self._chosen)

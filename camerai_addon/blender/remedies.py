@@ -20,7 +20,7 @@ from .camera.shot_list import remove_cut
 from .directing.direct import direct, swap_shot
 from .directing.standing import directors_cameras, shot_at
 from .saved.film import load_treatment
-from .saved.shot import load_shot
+from .saved.shot import check_editable, load_shot
 
 _SHORTER = 0.7  # times the lens
 _OF_THE_LENS = ("cropped", "too_tight")
@@ -94,6 +94,7 @@ def _swap(_: Shot, problem: Problem) -> Work[Outcome]:
 
 def _remove_cut(_: Shot, problem: Problem) -> Work[Outcome]:
     scene = bpy.context.scene
+    check_editable(scene)
     shot = shot_at(scene, problem.first)
     yield 1.0
     remove_cut(scene, shot.marker)

@@ -140,7 +140,9 @@ def _set_of(scene: Any) -> set[Object]:
         if obj.instance_collection:
             members.update(obj.instance_collection.all_objects)
     users: Any = bpy.data.user_map(subset=bpy.data.objects, value_types={"OBJECT", "NODETREE"})
-    members.update(obj for obj, some in users.items() if not all(map(is_a_camera, some)))
+    elsewhere = {obj for other in bpy.data.scenes if other != scene for obj in other.objects}
+    elsewhere.difference_update(scene.objects, members)
+    members.update(obj for obj, some in users.items() if not all(map(is_a_camera, some - elsewhere)))
     return {obj for obj in members if not is_a_camera(obj)}
 
 
@@ -155,11 +157,11 @@ def _shaping(obj: Any) -> Iterator[Any]:
     for bone in bones:
         yield bone.bone.head_local[:], bone.bone.tail_local[:], _unkeyed(bone, _PLACEMENT, animated)
     for part in [*obj.modifiers, *obj.constraints, *(one for bone in bones for one in bone.constraints)]:
-        yield _changed_settings(part, animated)
+        yield changed_settings(part, animated)
         if getattr(part, "node_group", None):
             yield list(_node_inputs(part))
     if obj.type in SHAPED - {"MESH"}:
-        yield _changed_settings(obj.data, {curve.data_path for curve in all_curves(obj.data)})
+        yield changed_settings(obj.data, {curve.data_path for curve in all_curves(obj.data)})
     if shape_keys := getattr(obj.data, "shape_keys", None):
         keyed = {curve.data_path for curve in all_curves(shape_keys)}
         yield keys_digest(shape_keys), [_unkeyed(block, ["value"], keyed) for block in shape_keys.key_blocks]
@@ -170,7 +172,7 @@ def _unkeyed(holder: Any, names: Iterable[str], animated: Collection[str]) -> di
     return {name: _plain(getattr(holder, name)) for name in free}
 
 
-def _changed_settings(holder: Any, animated: Collection[str]) -> dict[str, Any]:
+def changed_settings(holder: Any, animated: Collection[str]) -> dict[str, Any]:
     """Those that are off their default, so that one which a later Blender adds changes nothing."""
     inherited = bpy.types.ID.bl_rna.properties.keys()
     defaults = {

@@ -23,10 +23,12 @@ from ..rehearsal import Rehearsal
 from ..saved.film import film_of, store_treatment
 from .cut_audit import keep_cut_report
 from .demands import lock_advice, unmet_notes
+from .idle_cameras import advice_on_leaving, camera_of_setup, idle_cameras, reasons_to_leave
 from .judging import Film, bake_advice, judged_shots
 from .preparing import Prepared
 from .shooting import rehearsed
-from .writing import spent_cameras, write_edit
+from .standing import deleted_cameras
+from .writing import replaced_markers, write_edit
 
 _LONGEST_NAME = 55  # bytes, which leaves room for a number within Blender 4's 63
 
@@ -40,17 +42,27 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     }
     kept = [scene.objects[names[clip.setup]] for clip in directed.clips if clip.setup in names]
     asked_for = frame_range(scene, treatment.frames)
-    spent = spent_cameras(scene, asked_for, kept, treatment)
-    taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent if len(camera.users_scene) == 1}
+    idle = idle_cameras(scene, asked_for, kept, treatment)
+    markers = replaced_markers(scene, asked_for, idle)
+    reused = {}
+    for reel in directed.reels:
+        if camera := camera_of_setup(scene, idle, reel, prepared.location.blocking.excerpt, prepared.cast):
+            idle.remove(camera)
+            reused[reel.setup] = camera
+            names[reel.setup] = camera.name
+    with cache.own_edits():
+        left = reasons_to_leave(scene, [*idle, *deleted_cameras(scene)], markers)
+    spent = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in left]
+    taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent if not set(camera.users_scene) - {scene}}
     rehearsals = {}
     share = 1 / max(len(directed.reels), 1)
     for done, reel in enumerate(directed.reels):
-        names[reel.setup] = _unused(title_of(reel.setup.framing), {*taken, *names.values()})
+        name = names.setdefault(reel.setup, _unused(title_of(reel.setup.framing), {*taken, *names.values()}))
         shots = [frames[clip.start : clip.stop] for clip in directed.clips if clip.setup is reel.setup]
-        rehearsing = rehearsed(reel, names[reel.setup], shots, prepared.location, prepared.cast, treatment)
+        rehearsing = rehearsed(reel, name, reused.get(reel.setup), shots, prepared.location, prepared.cast, treatment)
         rehearsals[reel.setup] = yield from part(rehearsing, done * share, (done + 1) * share)
     report = yield from _audited(prepared, directed, rehearsals, names)
-    notes = list(report.notes)
+    notes = [*report.notes, *advice_on_leaving(scene, left)]
     if lock:
         report = _with_earlier_reasons(scene, report, lock)
     else:
@@ -64,7 +76,7 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         locked = Note(frames=(lock[0], lock[-1]), camera=dict(cuts)[lock[0]])
         treatment = replace(treatment, notes=[*treatment.notes, locked])
     with cache.camera_edits():
-        write_edit(scene, asked_for, cuts, list(rehearsals.values()), spent)
+        write_edit(scene, asked_for, cuts, list(rehearsals.values()), markers, spent)
         store_treatment(scene, treatment)
         report = replace(report, notes=(*notes, *bake_advice(scene, kept)))
         keep_cut_report(scene, report)

@@ -16,6 +16,7 @@ from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..camera.shot_list import check_cameras, marked_shots
 from ..data.timeline import frame_range
+from ..saved.shot import check_editable
 from .delivering import deliver
 from .preparing import prepare
 from .standing import lock_on, shot_at, standing_in
@@ -23,6 +24,7 @@ from .standing import lock_on, shot_at, standing_in
 
 def direct(treatment: Treatment) -> Work[Report]:
     scene = bpy.context.scene
+    check_editable(scene)
     standing = standing_in(scene, frame_range(scene, treatment.frames), treatment)
     treatment = replace(treatment, notes=standing.notes)
     prepared = yield from part(prepare(scene, treatment, [*standing.locks, *treatment.notes]), 0, 0.65)
@@ -35,6 +37,7 @@ def direct(treatment: Treatment) -> Work[Report]:
 def swap_shot(treatment: Treatment, frame: int, step: int = 1) -> Work[Report]:
     """Puts the next alternative in place of the shot at a frame, and locks it. With a `step` of -1, the one before."""
     scene = bpy.context.scene
+    check_editable(scene)
     frames = frame_range(scene, treatment.frames)
     swapped = shot_at(scene, frame)
     if frame not in frames:

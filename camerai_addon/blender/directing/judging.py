@@ -69,6 +69,7 @@ def judged_shots(camera: Any, runs: Sequence[range], film: Film, **given: Any) -
     is_marked = not uncovered(runs, shown_runs(scene, camera))  # a new edit's markers are yet to be made
     with within(camera.name):
         shot = load_shot(scene, camera, **given | {"frames": (runs[0][0], runs[-1][-1]), "shown_only": is_marked})
+        shot = _with_who_is_left(shot)
         actors = {role: _place_in(film.cast, name) for role, name in {**shot.roles, TARGET: shot.target}.items()}
         principals = {role: actor for role, actor in actors.items() if actor is not None and actor < MOST_PRINCIPALS}
         if principals == actors and _is_plain(shot, camera):
@@ -84,6 +85,15 @@ def bake_advice(scene: Any, cameras: Sequence[Any]) -> Iterator[str]:
     for camera in filter(has_whole_bake, dict.fromkeys(cameras)):
         for advice in marker_advice(scene, camera, baked_runs(camera, scene)):
             yield f"{advice} Bake it again."
+
+
+def _with_who_is_left(shot: Shot) -> Shot:
+    """A shot that has lost an actor is judged by what its profile asks of the others."""
+    if not shot.profile:
+        return shot
+    lost = {role for role in shot.profile.roles if spelt(role) not in (TARGET, *shot.roles)}
+    constraints = [replace(one, optional=True) if lost & set(one.roles) else one for one in shot.profile.constraints]
+    return replace(shot, profile=replace(shot.profile, constraints=tuple(constraints)))
 
 
 def _is_plain(shot: Shot, camera: Any) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from bpy.types import Object
 
 from ...director.blocking import Location
 from ...director.profiles import described
@@ -28,9 +29,18 @@ from ..resolving import Resolved
 
 
 def rehearsed(
-    reel: Reel, name: str, shots: Sequence[range], location: Location, cast: Sequence[Character], treatment: Treatment
+    reel: Reel,
+    name: str,
+    camera: Object | None,
+    shots: Sequence[range],
+    location: Location,
+    cast: Sequence[Character],
+    treatment: Treatment,
 ) -> Work[Rehearsal]:
-    """The reel on a new camera of that name. Its audit has a part for each of its `shots`, in the scene's frames."""
+    """The reel on the camera of that name, or on a new one. Its audit has a part for each of its `shots`.
+
+    Those are in the scene's frames.
+    """
     profile, target, roles = described(reel)
     shot = Shot(
         target=cast[target].root.name,
@@ -57,4 +67,4 @@ def rehearsed(
         legs = location.set_rays.cast(reel.eyes[0], -UP, TALLEST).distance
         planned.marks[:] = [reel.eyes[0], reel.eyes[0] - UP * legs]
     planned = shaken(planned, speeds_of(track.eyes, track.cuts, excerpt.fps), excerpt, intent, casters)
-    return (yield from rehearsal_of(shot, None, found, planned, is_keyed=True, parts=shots))
+    return (yield from rehearsal_of(shot, camera, found, planned, is_keyed=True, parts=shots))

@@ -1,6 +1,7 @@
 """What of the present edit must stand when a scene is directed again, and what is the director's to replace."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -11,15 +12,27 @@ from ...scene.frame_runs import overlap
 from ...shot.shot import unusual_settings
 from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
-from ..camera.keys import baked_curves, has_whole_bake, key_digest
+from ..camera.hand_keys import has_hand_keys
+from ..camera.keys import baked_curves, has_whole_bake
 from ..camera.optics import Optics
-from ..camera.shot_list import MarkedShot, check_cameras, frame_of, marked_shot_at, marked_shots, marker_at, time_of_cut
+from ..camera.render_switch import is_enabled
+from ..camera.shot_list import (
+    MarkedShot,
+    check_cameras,
+    frame_of,
+    marked_shot_at,
+    marked_shots,
+    marker_at,
+    markers_at,
+    time_of_cut,
+)
 from ..data.curves import all_curves
 from ..data.timeline import frame_rate
 from ..saved.film import film_of
 from ..saved.shot import in_scene, load_shot
 
 _BESIDE = 2.0  # seconds of a shot beside the range that the edit looks at
+_NUMBER_OF_A_COPY = re.compile(r"\.\d{3,}$")  # which Blender adds to a name when a scene is copied or appended
 
 
 class Standing(NamedTuple):
@@ -32,7 +45,7 @@ class Standing(NamedTuple):
 
 def standing_in(scene: Any, frames: range, treatment: Treatment) -> Standing:
     """A marker of the user's own holds until the next one or, where there is none, for one shot's length."""
-    shots = marked_shots(scene)
+    shots = [_by_the_users_marker(scene, shot) for shot in marked_shots(scene)]
     check_cameras(scene, [shot for shot in shots if _needs_its_camera(scene, shot, frames)])
     moved = {frame_of(scene, shot.marker) for shot in shots if not is_directors_marker(scene, shot.marker)}
     notes = [_following_markers(note, shots, moved) for note in treatment.notes if not _is_taken_back(scene, note)]
@@ -78,6 +91,15 @@ def shots_beside(scene: Any, frames: range) -> list[Note]:
     return locks
 
 
+def _by_the_users_marker(scene: Any, shot: MarkedShot) -> MarkedShot:
+    """A marker of the user's on the frame of one of the director's is passed over only until that is replaced."""
+    if is_directors_marker(scene, shot.marker):
+        for marker in markers_at(scene, frame_of(scene, shot.marker)):
+            if not is_directors_marker(scene, marker) and is_enabled(scene, marker.camera, shot.first):
+                return shot._replace(marker=marker, camera=marker.camera)
+    return shot
+
+
 def _needs_its_camera(scene: Any, shot: MarkedShot, frames: range) -> bool:
     """Whether directing some frames would keep any of a shot in or beside them."""
     is_replaced = is_directors_marker(scene, shot.marker) and shot.first in frames and shot.last in frames
@@ -85,14 +107,20 @@ def _needs_its_camera(scene: Any, shot: MarkedShot, frames: range) -> bool:
 
 
 def _is_taken_back(scene: Any, note: Note) -> bool:
-    """Whether a note is a saved lock on a cut, whose marker the user has since dragged away or deleted."""
+    """Whether a note is a saved lock that the user has since undone.
+
+    A cut's marker has been dragged away or deleted, or a shot's has been bound to another camera.
+    """
     film = film_of(scene)
     frame = note.frames[0]
-    if not (note.cut and any(row.kind == "cut" and row.first == frame for row in film.notes)):
-        return False
     time = time_of_cut(scene, frame)
-    was_written = any(row.time == time and in_scene(scene, row.camera) for row in film.markers)
-    return was_written and not marker_at(scene, frame)
+    written = [row.camera for row in film.markers if row.time == time and in_scene(scene, row.camera)]
+    saved = [row for row in film.notes if row.first == frame]
+    marker = marker_at(scene, frame)
+    if note.cut:
+        return bool(written) and any(row.kind == "cut" for row in saved) and not marker
+    locked = [row.camera for row in saved if row.camera in written and row.camera.name == note.camera]
+    return bool(locked and marker) and marker.camera not in locked
 
 
 def _following_markers(note: Note, shots: Sequence[MarkedShot], moved: set[int]) -> Note:
@@ -134,6 +162,11 @@ def directors_cameras(scene: Any) -> list[Object]:
     return [row.camera for row in film_of(scene).cameras if in_scene(scene, row.camera)]
 
 
+def deleted_cameras(scene: Any) -> list[Object]:
+    """The director's cameras that the user has deleted, and that its own pointers still hold."""
+    return [row.camera for row in film_of(scene).cameras if row.camera and not row.camera.users_collection]
+
+
 def is_directors_marker(scene: Any, marker: Any) -> bool:
     """Whether the director put the marker there, for that camera."""
     return any(row.time == marker.frame and row.camera == marker.camera for row in film_of(scene).markers)
@@ -147,12 +180,14 @@ def is_changed(scene: Any, camera: Any) -> bool:
     curves = list(all_curves(camera))
     if not has_whole_bake(camera):
         return bool(curves)
-    return len(curves) > len(baked_curves(camera)) or camera.camerai.key_digest != key_digest(camera)
+    is_tuned = any(curve.mute or curve.modifiers or (curve.group and curve.group.mute) for curve in curves)
+    return is_tuned or len(curves) > len(baked_curves(camera)) or has_hand_keys(camera)
 
 
 def settings_digest(scene: Any, camera: Any) -> str:
     """Stands for all that a user may change on a camera but its keys. An actor's new name changes nothing in it."""
-    shot = replace(load_shot(scene, camera), target="", roles={}, ignore=(), see_through=())
+    name = _NUMBER_OF_A_COPY.sub("", camera.name)
+    shot = replace(load_shot(scene, camera), camera=name, target="", roles={}, ignore=(), see_through=())
     settings = unusual_settings(shot)  # so that a new setting in a later version changes no digest
     if shot.profile:
         settings["profile"] = [one.to_table() for one in shot.profile.constraints]

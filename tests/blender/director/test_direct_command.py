@@ -92,7 +92,7 @@ def test_a_scene_with_nobody_in_it_is_refused(scene):
 
 def test_settings_from_a_later_version_are_refused_and_kept(scene):
     talk(seconds=1)
-    scene.camerai.film.version = 2
+    scene.camerai.film.version = 3
     with pytest.raises(api.CameraiError, match="newer CamerAI"):
         api.direct()
     assert scene.camerai.film.version == 2

@@ -1,0 +1,130 @@
+"""What becomes of the director's cameras that a new edit does not keep: they are used again, left, or deleted."""
+
+from collections.abc import Mapping, Sequence
+from math import isclose
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...director.reels import Reel
+from ...geometry.arrays import length
+from ...geometry.track import EYES
+from ...scene.excerpt import Excerpt
+from ...shot.treatment import Treatment
+from ..camera.choice import why_not_free
+from ..camera.keys import baked_poses, has_whole_bake
+from ..camera.shot_list import frame_of_cut, marked_shots
+from ..data.character import Character
+from ..data.digests import changed_settings
+from ..data.temporary import temporary
+from .standing import directors_cameras, is_changed
+
+_SAME_SETUP = 0.05  # of a camera's lens, and of its distance from its subject
+_BAKED = ("location", "rotation_euler", "matrix_", "lens", "angle", "clip_", "display_size")  # how their names start
+_OF_THE_INTERFACE = (bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
+
+
+def idle_cameras(scene: Any, frames: range, kept: Sequence[Object], treatment: Treatment) -> list[Object]:
+    """The director's cameras that no shot will need, once some frames are shot on the `kept` ones and on new ones."""
+    named = {*treatment.offered, *(note.camera for note in treatment.notes)}
+    start = min(frame_of_cut(scene, frames[0]), frames[0])
+    elsewhere = {shot.camera for shot in marked_shots(scene) if shot.first < start or shot.last > frames[-1]}
+    needed = {*kept, *elsewhere}
+    unused = [camera for camera in directors_cameras(scene) if camera not in needed and camera.name not in named]
+    return [camera for camera in unused if not is_changed(scene, camera)]
+
+
+def camera_of_setup(
+    scene: Any, cameras: Sequence[Any], reel: Reel, excerpt: Excerpt, cast: Sequence[Character]
+) -> Object | None:
+    """The one of some cameras that has a reel's subject, lens and place already, and may take its keys."""
+    actor = reel.setup.framing.actors[0]
+    distances = length(reel.eyes - excerpt.subjects[actor].centres[reel.frames])
+    gaps = {}
+    for camera in filter(_may_be_baked, cameras):
+        has_its_lens = isclose(camera.data.lens, reel.setup.millimetres, rel_tol=_SAME_SETUP)
+        if has_its_lens and camera.camerai.target == cast[actor].root:
+            eyes = baked_poses(camera, excerpt.only(reel.frames), scene)[:, EYES]
+            gaps[camera] = np.min(length(eyes - reel.eyes) / distances)
+    return min((camera for camera in gaps if gaps[camera] < _SAME_SETUP), key=gaps.__getitem__, default=None)
+
+
+def reasons_to_leave(scene: Any, cameras: Sequence[Any], markers: Sequence[Any]) -> dict[Object, str]:
+    """Why each of some cameras must not be deleted, for those that must not. The `markers` are about to go."""
+    if not cameras:
+        return {}
+    users = _other_users(scene, cameras, markers)
+    with temporary(bpy.data.cameras.new, "CamerAI") as data, temporary(bpy.data.objects.new, "CamerAI", data) as new:
+        as_made = _settings_of(new)
+    reasons = {}
+    for camera in cameras:
+        if users[camera]:
+            reasons[camera] = f"{min(user.name for user in users[camera])} refers to it"
+        elif set(camera.users_collection) - {one.collection for one in bpy.data.scenes}:
+            reasons[camera] = "you have put it in a collection"
+        elif _settings_of(camera) != as_made or camera.camerai.kept_action:
+            reasons[camera] = "you have changed its properties"
+    return reasons
+
+
+def remove_cameras(scene: Any, cameras: Sequence[Any]) -> None:
+    """One that another scene has too only leaves this one."""
+    blocks = []
+    for camera in cameras:
+        if set(camera.users_scene) - {scene}:
+            if camera.name in scene.collection.objects:
+                scene.collection.objects.unlink(camera)
+            continue
+        blocks += [camera, camera.data]
+        if (action := camera.camerai.action) and action.users <= 2:  # the camera plays it, and its settings point to it
+            blocks.append(action)
+    bpy.data.batch_remove(blocks)
+
+
+def advice_on_leaving(scene: Any, reasons: Mapping[Object, str]) -> list[str]:
+    """Notes on the cameras that the present cut shows, and that will stay in the scene without a shot."""
+    shown = {shot.camera for shot in marked_shots(scene)}
+    left = [camera for camera in directors_cameras(scene) if camera in reasons and camera in shown]
+    return [f"{camera.name} is no longer in the cut, and was not deleted since {reasons[camera]}." for camera in left]
+
+
+def _may_be_baked(camera: Any) -> bool:
+    is_shared = len(camera.users_scene) > 1
+    return has_whole_bake(camera) and not (is_shared or camera.hide_render or why_not_free(camera))
+
+
+def _other_users(scene: Any, cameras: Sequence[Any], markers: Sequence[Any]) -> dict[Object, set[Any]]:
+    """What refers to each camera or to its data, apart from the edit that is being replaced.
+
+    Blender names only the data-block that holds a reference, so it is asked about a copy of the scene without that
+    edit. Any reference that the copy has is a strip's, a driver's or another add-on's.
+    """
+    with temporary(scene.copy) as copy:
+        copy.property_unset("camerai")
+        for marker, copied in zip(scene.timeline_markers, copy.timeline_markers, strict=True):
+            if marker in markers:
+                copied.camera = None
+        copy.camera = None  # after the markers, since a change to one sets it
+        for camera in cameras:
+            if camera.name in copy.collection.objects:
+                copy.collection.objects.unlink(camera)
+        for layer in copy.view_layers:
+            _ = layer.objects.active  # reading that has the layer let go of what was unlinked
+        found: Any = bpy.data.user_map(subset=[block for camera in cameras for block in (camera, camera.data)])
+        users = {}
+        for camera in cameras:
+            own = {camera, scene, *camera.users_scene, *camera.users_collection}
+            others = (found[camera] | found[camera.data]) - own
+            users[camera] = {scene if one == copy else one for one in others if not isinstance(one, _OF_THE_INTERFACE)}
+    return users
+
+
+def _settings_of(camera: Any) -> list[Any]:
+    """All that can be set on a camera and that no bake sets."""
+    data = camera.data
+    settings = [changed_settings(holder, ()) for holder in (camera, data, data.dof, data.stereo)]
+    unbaked = [{name: value for name, value in one.items() if not name.startswith(_BAKED)} for one in settings]
+    custom = set(data.keys()) - {"cycles", *dir(data)}  # the first is Blender's own, in a file from version 4
+    return [unbaked, custom, data.dof.focus_object, camera.use_fake_user, data.use_fake_user]
