@@ -103,6 +103,7 @@ def _other_users(scene: Any, cameras: Sequence[Any], markers: Sequence[Any]) -> 
     """
     with temporary(scene.copy) as copy:
         copy.property_unset("camerai")
+        copy.pop("camerai", None)  # Blender 5 leaves an older file's settings among the custom properties too
         for marker, copied in zip(scene.timeline_markers, copy.timeline_markers, strict=True):
             if marker in markers:
                 copied.camera = None
