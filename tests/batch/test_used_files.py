@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import bpy
@@ -15,6 +16,12 @@ from scenes import cuboid, hero_on_a_floor, linked_from
 
 DEFAULTS = 'version = 1\n[defaults]\nscene = "plain.blend"\ntarget = "Hero"\nquality = "draft"\nframes = "1:1"\n'
 USER = '[[job]]\nname = "user"\nscene = "user.blend"\n'
+CRASHING_READER = """
+import os, pathlib, runpy
+is_file = pathlib.Path.is_file
+pathlib.Path.is_file = lambda path: os._exit(9) if path.name == "crashes.blend" else is_file(path)
+runpy.run_module("camerai.camerai_addon.cli.as_reader", run_name="__main__")
+"""
 
 
 def save(name):
@@ -87,6 +94,15 @@ def test_nor_when_that_job_is_in_another_shard_or_done_or_after_a_broken_scene()
     assert batch(USER) == 0
     assert batch(USER + writer) == 1
     assert Path("set.blend").read_bytes() == library
+
+
+def test_nor_after_a_scene_that_crashes_blender(monkeypatch):
+    monkeypatch.setattr("camerai.camerai_addon.batch.scene_files._PROGRAM", (sys.executable, "-c", CRASHING_READER))
+    add_texture("wood.png")
+    save("user.blend")
+    writer = '[[job]]\nname = "writer"\ntrajectory = "wood.png"\n'
+    assert batch(f'{writer}[[job]]\nscene = "crashes.blend"\n{USER}', "--shard", "1/3") == 1
+    assert "the scene of the job user" in cause_of("writer")
 
 
 def test_each_job_has_passes_of_its_own_and_keeps_another_scenes_textures_and_footage(scene):

@@ -56,10 +56,12 @@ def edit_with(name):
         strips.new_movie("Shot", path, 1, 1)
     else:
         strips.new_image("Shot", path, 1, 1).elements.append("0002.png")
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("scene.blend").absolute()))
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)  # which closes a movie, as Windows needs
 
 
 @pytest.mark.parametrize(("path", "first"), [("shot/", "0001.png"), ("shot/a.mp4", "a.mp4")])
-def test_a_shot_of_an_edit_is_rendered_again_and_every_older_take_is_kept(scene, run, capsys, path, first):
+def test_a_shot_of_an_edit_is_rendered_again_and_every_older_take_is_kept(run, capsys, path, first):
     assert run("export", "--render", path) == 0
     edit_with(f"shot/{first}")
     takes = [files_in("shot")]
@@ -71,23 +73,20 @@ def test_a_shot_of_an_edit_is_rendered_again_and_every_older_take_is_kept(scene,
     assert "replaced_2" in capsys.readouterr().out
 
 
-def test_no_other_output_replaces_footage_or_what_a_modifier_reads(scene, save, refused):
-    edit_with("0001.png")
+def test_no_other_output_replaces_footage_or_what_a_modifier_reads(scene, refused):
     scene.objects["Floor"].modifiers.new("Cache", "MESH_CACHE").filepath = "//floor.mdd"
+    edit_with("0001.png")
     for name in ("0002.png", "floor.mdd"):
         Path(name).write_text("mine")
-    save()
     assert "the footage of a strip" in refused("export scene.blend --storyboard 0002.png")
     assert "a file that the scene uses" in refused("audit scene.blend --target Hero --trajectory floor.mdd")
 
 
-def test_the_panels_previews_keep_old_footage_too(save):
+def test_the_panels_previews_keep_old_footage_too():
     Path("cut_clips").mkdir()
     assert bpy.ops.camerai.preview_movie(of="CUT", filepath="cut_clips/001_A.mp4") == {"FINISHED"}
     takes = [Path("cut_clips/001_A.mp4").read_bytes()]
     edit_with("cut_clips/001_A.mp4")
-    save()
-    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)  # which closes the movie, as Windows needs
     bpy.ops.camerai.export(filepath="cut.edl", clips=True, handles=0)
     takes.append(Path("cut_clips/001_A.mp4").read_bytes())
     bpy.ops.camerai.preview_movie(of="CUT", filepath="cut_clips/001_A.mp4")
