@@ -28,10 +28,20 @@ NOTICES = re.compile(r"(LICENSE|ThirdPartyNotices)[^/]*$")
 def download_wheels(folder: Path, platform: str) -> None:
     """Fetches the wheels without their dependencies. Blender brings NumPy, and a bake needs none of the others."""
     tag, runtime = PLATFORMS[platform]
+    download = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--quiet",
+        "--no-deps",
+        "--only-binary=:all:",
+        f"--dest={folder}",
+    ]
     for python in PYTHONS:
-        options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={python}", f"--platform={tag}"]
-        packages = [f"--dest={folder}", f"onnxruntime=={runtime}", "embreex==4.4.*", "pysubs2==1.8.*"]
-        subprocess.run([sys.executable, "-m", "pip", "download", *options, *packages], check=True)
+        compiled = [f"onnxruntime=={runtime}", "embreex==4.4.*"]
+        subprocess.run([*download, f"--python-version={python}", f"--platform={tag}", *compiled], check=True)
+    subprocess.run([*download, "--platform=any", "pysubs2==1.8.*", "charset-normalizer==3.*"], check=True)
 
 
 def copy_notices(wheel: Path, folder: Path) -> None:

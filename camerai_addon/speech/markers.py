@@ -4,9 +4,12 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from ..support.entries import spelt
-from .names import HOW_TO_MAP, CastNames
+from .cues import plain
+from .labels import label_before_colon, name_in
+from .names import HOW_TO_MAP, CastNames, listed
 from .speech import Line, Speech, clipped
-from .turns import name_before_colon
+
+MARKERS = "markers"  # the source's name in a report
 
 _SILENCE = "silence"
 
@@ -16,14 +19,18 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
     starts: set[tuple[int, int]] = set()  # a frame and an actor
     stops = {frames.stop}
     strangers = []
+    doubts = []
     for frame, title in markers:
-        label, _ = name_before_colon(title, names)
-        actors = names.called(label or title)
+        found = label_before_colon(plain(title), names)
+        label = found.name if found and found.is_clear and not found.is_guess else ""
+        actors = names.in_label(label) if label else names.called(name_in(plain(title), names))
         starts.update((frame, actor) for actor in actors)
         if actors or label or spelt(title) == _SILENCE:
             stops.add(frame)
         if label and not actors and frame in frames:
             strangers.append(label)
+        if found and not label and frame in frames:
+            doubts.append(found.name)
 
     ends = sorted(stops)
     lines = []
@@ -31,4 +38,6 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
         if frame < frames.stop and (inside := clipped(range(frame, ends[bisect_right(ends, frame)]), frames)):
             lines.append(Line(actor, inside.start, inside.stop))
     notes = [f"On the markers, the {names.unmatched('name', strangers)}. {HOW_TO_MAP}."] if strangers else []
-    return Speech(tuple(lines), "markers", tuple(notes))
+    if doubts:
+        notes.append(f"On the markers, {listed(doubts)} is not read as a speaker. If it is one, write only the name.")
+    return Speech(tuple(lines), MARKERS, tuple(notes))

@@ -4,12 +4,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support.entries import spelt
 from ..support.errors import CameraiError, within
 from .cues import Cue, read_cues
-from .names import HOW_TO_MAP, CastNames
+from .names import HOW_TO_MAP, CastNames, listed, spelling
+from .rolling import unrolled
+from .signs import may_be_signs, without_signs
 from .speech import Line, Speech, clipped
 from .turns import Turn, turns_of
+
+_HOUR = 3600  # seconds
+_LEAD = 120  # seconds before its hour, in which a programme may have a clock or an announcement
 
 
 class _Speaker(NamedTuple):
@@ -21,70 +25,80 @@ class _Speaker(NamedTuple):
 
 class _Spoken(NamedTuple):
     speaker: _Speaker
+    turn: Turn
     start: float  # seconds
     end: float
 
 
-def read_subtitles(path: Path, names: CastNames, frames: range, first_frame: int, fps: float) -> Speech:
-    """The speech that a file has in some frames. Its time 0 is at the scene's `first_frame`."""
+def read_subtitles(
+    path: Path, names: CastNames, frames: range, first_frame: int, fps: float, offset: float = 0.0
+) -> Speech:
+    """The speech that a file has in some frames.
+
+    With `offset` seconds added to its times, 0 is at the scene's `first_frame`. If all its speech then comes after the
+    frames, the hour at which its programme starts is taken off as well.
+    """
     with within(str(path)):
-        cues = read_cues(path)
+        cues = list(unrolled(without_signs(read_cues(path), names)))
         spoken = list(_spoken_in(cues, turns_of(cues, names), names))
         if not spoken:
             raise CameraiError("it has no cue with speech")
-        if len(names.actors) == 1 and not any(one.speaker.name for one in spoken):
-            spoken = [one._replace(speaker=_Speaker([0])) for one in spoken]
         _check_names(spoken, names)
 
-        spans = [_frames_of(one, first_frame, fps) for one in spoken]
-        heard = [(one.speaker, span) for one, span in zip(spoken, spans, strict=True) if clipped(span, frames)]
+        first = next(one for one in spoken if one.speaker.actors)
+        if _frames_of(first, offset, first_frame, fps).start >= frames.stop:
+            offset -= (first.start + _LEAD) // _HOUR * _HOUR
+        spans = [_frames_of(one, offset, first_frame, fps) for one in spoken]
+        heard = [(one, inside) for one, span in zip(spoken, spans, strict=True) if (inside := clipped(span, frames))]
         if not heard:
             last = max(span[-1] for span in spans)
             raise CameraiError(
                 f"its speech is in frames {spans[0].start} to {last}, and none of it in {frames[0]} to {frames[-1]}; "
-                "its time 0 is the scene's first frame"
+                "move it by some seconds with Offset (--speech-offset)"
             )
-    lines = []
-    for speaker, span in heard:
-        inside = clipped(span, frames)
-        lines += [Line(actor, inside.start, inside.stop) for actor in speaker.actors]
+    lines = [Line(actor, inside.start, inside.stop) for one, inside in heard for actor in one.speaker.actors]
     lines.sort(key=lambda line: line.start)
-    return Speech(tuple(lines), path.name, tuple(_notes([speaker for speaker, _ in heard], names, path.name)))
+    return Speech(tuple(lines), path.name, tuple(_notes([one for one, _ in heard], names, path.name)))
 
 
 def _spoken_in(cues: Sequence[Cue], turns: Sequence[Sequence[Turn]], names: CastNames) -> Iterator[_Spoken]:
     """Each turn that has words, with its speaker. The turns of a cue share its time by the length of their words."""
-    speaker = _Speaker()
-    for cue, own in zip(cues, turns, strict=True):
+    is_alone = len(names.actors) == 1 and not any(names.in_label(turn.name) for own in turns for turn in own)
+    unlabelled = _Speaker([0]) if is_alone else _Speaker()
+    speaker = unlabelled
+    for cue, own, may_be_sign in zip(cues, turns, may_be_signs(cues, turns), strict=True):
+        if may_be_sign:
+            yield from (_Spoken(_Speaker(), turn, cue.start, cue.end) for turn in own if turn.words)
+            continue
         letters = sum(len(turn.words) for turn in own)
         start = cue.start
         for index, turn in enumerate(own):
             if turn.name:
                 speaker = _named(turn.name, names)
             elif turn.is_change and turn.words:
-                speaker = _after_change(speaker, own[index + 1 : index + 2], names)
+                speaker = _after_change(speaker, own[index + 1 : index + 2], names) or unlabelled
             if turn.words:
                 end = start + (cue.end - cue.start) * len(turn.words) / letters
-                yield _Spoken(speaker, start, end)
+                yield _Spoken(speaker, turn, start, end)
                 start = end
 
 
 def _named(name: str, names: CastNames) -> _Speaker:
-    return _Speaker(names.called(name), name)
+    return _Speaker(names.in_label(name), name)
 
 
-def _after_change(last: _Speaker, replies: Sequence[Turn], names: CastNames) -> _Speaker:
+def _after_change(last: _Speaker, replies: Sequence[Turn], names: CastNames) -> _Speaker | None:
     """Of two actors, the one who does not reply in the same cue, or else the one who did not speak last."""
     others = [_named(reply.name, names) for reply in replies if reply.name]
     for other in [*others, last]:
         if len(names.actors) == 2 and len(other.actors) == 1:
             return _Speaker([1 - other.actors[0]])
-    return _Speaker()
+    return None
 
 
-def _frames_of(spoken: _Spoken, first_frame: int, fps: float) -> range:
-    start = first_frame + round(spoken.start * fps)
-    stop = first_frame + round(spoken.end * fps)
+def _frames_of(spoken: _Spoken, offset: float, first_frame: int, fps: float) -> range:
+    start = first_frame + round((spoken.start + offset) * fps)
+    stop = first_frame + round((spoken.end + offset) * fps)
     return range(start, max(stop, start + 1))
 
 
@@ -101,12 +115,17 @@ def _strangers(speakers: Sequence[_Speaker]) -> list[str]:
     spellings: dict[str, str] = {}
     for speaker in speakers:
         if speaker.name and not speaker.actors:
-            spellings.setdefault(spelt(speaker.name), speaker.name)
+            spellings.setdefault(spelling(speaker.name), speaker.name)
     return list(spellings.values())
 
 
-def _notes(speakers: Sequence[_Speaker], names: CastNames, file: str) -> Iterator[str]:
+def _notes(spoken: Sequence[_Spoken], names: CastNames, file: str) -> Iterator[str]:
+    speakers = [one.speaker for one in spoken]
     if strangers := _strangers(speakers):
         yield f"In {file}, the {names.unmatched('name', strangers)}, so those lines are left out. {HOW_TO_MAP}."
     if nameless := speakers.count(_Speaker()):
         yield f"{file} does not say who speaks {nameless} of its lines, so those are left out. Give each a name."
+    if guesses := list(dict.fromkeys(one.turn.name for one in spoken if one.turn.is_guess)):
+        yield f"{file} has {listed(guesses)}, read as an actor's label. If that is spoken, put NAME: before it."
+    if doubts := list(dict.fromkeys(doubt for one in spoken for doubt in one.turn.doubts)):
+        yield f"{file} has {listed(doubts)}, read as spoken words. If that is a speaker, write NAME: in capitals."

@@ -1,33 +1,24 @@
-"""Splits the text of cues into each speaker's turn, and tells names and sounds from what is said."""
+"""Splits the text of cues into each speaker's turn, by the labels that the file as a whole bears out."""
 
 import html
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from .cues import Cue
-from .names import CastNames
+from .cues import Cue, plain
+from .labels import ASIDE, Form, Label, label_before_colon, label_of, name_in
+from .names import CastNames, spelling
 
-_MOST_WORDS = 3  # in a name that matches no actor
-
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff]")
-_CHANGE = re.compile(r">>+|[-\u2010\u2013\u2014](?![-\d])")  # arrows, or one dash
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>", re.IGNORECASE)
+_CHANGE = re.compile(r">>+|[-\u2010\u2013-\u2015](?![-\d])")  # arrows, or one dash
 _CHANGE_WITHIN_LINE = re.compile(r"(?<!>)(?=>>)")
-_DASH_AFTER_SENTENCE = re.compile(r"(?<=[.!?…\])]) (?=[-\u2010\u2013\u2014])")
-_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*")  # a sound, or a direction such as (O.S.)
+_DASH_AFTER_SENTENCE = re.compile(r"(?<=[.!?。\])]) (?=[-\u2010\u2013-\u2015])")
+_AFTER_SENTENCE = re.compile(r"(?<=[.!?।])(?<!\b[DM][rs]\.)(?<!\bMrs\.) |(?<=。)", re.IGNORECASE)
+_UNFINISHED = re.compile(r"[\w,]$")
+_LEADS_TO_A_NAME = re.compile(r"\b(tell|told|ask|asked|(say|said) to)$", re.IGNORECASE)
 _MUSIC = re.compile("[♩♪♫♬🎵🎶]")
-_COLON = re.compile(r"(?<!\d):|:(?!\d)|\uff1a")  # not the one in 10:30
-_BRACKETED = re.compile(r"[\[(]([^\[\]()]+)[\])]:?")
-_NAME_LIKE = re.compile(r"[^\W\d_][\w .'\u2019#&/-]{0,30}")
-# Words that often stand before a colon, or in brackets, and are no name.
-_LEAD_IN = re.compile(
-    r"listen|look|remember|wait|well|yes|no|ok(ay)?|now|so|first|second|third|one|two|three|question|answer|problem"
-    r"|note|warning|todo|fix(me)?",
-    re.IGNORECASE,
-)
-_SOUND = re.compile(r"\b(laugh|chuckl|giggl|sigh|gasp|groan|grunt|cough|sob|scream|shout|whisper|music|applau)", re.I)
 
 
 class Turn(NamedTuple):
@@ -36,117 +27,145 @@ class Turn(NamedTuple):
     name: str  # as it is written, or empty
     words: str  # what is said; empty where there is only a sound
     is_change: bool  # whether a dash or ">>" says that the speaker has changed
+    is_guess: bool = False  # whether the name may be the start of a sentence after all
+    doubts: tuple[str, ...] = ()  # what was read as words, and may be a name after all
+
+
+class _Row(NamedTuple):
+    """A line of a cue, or the part of one that follows a change of speaker."""
+
+    text: str
+    is_change: bool
+    label: Label | None
+    voice: str  # from a voice tag or a Name field that starts here
+
+
+class _Habits(NamedTuple):
+    """The forms in which a file labels its actors, and the labels that it has before different words."""
+
+    forms: set[Form]
+    recurring: set[str]
+
+    def bear_out(self, label: Label, names: CastNames) -> bool:
+        if label.is_clear:
+            return True
+        recurs = spelling(label.name) in self.recurring
+        if label.form == Form.COLON:  # every file has sentences with colons
+            return recurs
+        if label.form in self.forms:
+            return recurs or not label.is_far_fetched
+        return recurs and names.is_known(label.name)
+
+    def leave_a_guess(self, label: Label, names: CastNames) -> bool:
+        is_usual = label.form in self.forms and names.is_known(label.name)
+        return label.is_guess and not is_usual and spelling(label.name) not in self.recurring
 
 
 def turns_of(cues: Sequence[Cue], names: CastNames) -> list[list[Turn]]:
     """The turns in each cue."""
-    in_brackets = {name for cue in cues for name in _BRACKETED.findall(cue.text)}
-    has_bracketed_names = any(names.called(name) for name in in_brackets if not name.isupper())
-    has_headings = any(names.called(_heading_of(cue.text)) for cue in cues)
-    turns = []
-    for cue in cues:
-        text = cue.text
-        if has_headings and _heading_of(text):
-            text = text.replace("\n", ":\n", 1)
-        before, *voiced = _VOICE.split(text)
-        spans = [(cue.name, before), *zip(voiced[::2], voiced[1::2], strict=True)]
-        turns.append([turn for voice, text in spans for turn in _split(voice, text, names, has_bracketed_names)])
-    return turns
+    rows = [list(_rows_of(cue, names)) for cue in cues]
+    habits = _habits_of(rows, names)
+    return [_turns_in(own, habits, names) for own in rows]
 
 
-def name_before_colon(text: str, names: CastNames) -> tuple[str, str]:
-    """The name and the rest of "ANA (O.S.): Hello". Where no name stands before a colon, they are "" and the text."""
-    label, *after = _COLON.split(text, maxsplit=1)
-    if not after:
-        return "", text
-    name = _ASIDE.sub("", label).strip()
-    rest = after[0].strip()
-    if _is_actor(name, names) or _looks_like_name(name, rest):
-        return name, rest
-    return "", text
+def _rows_of(cue: Cue, names: CastNames) -> Iterator[_Row]:
+    before, *voiced = _VOICE.split(cue.text)
+    for voice, text in [(cue.name, before), *zip(voiced[::2], voiced[1::2], strict=True)]:
+        name = name_in(plain(html.unescape(voice or "")).strip(), names)
+        lines = _lines_of(plain(html.unescape(text)), names)
+        for line, below in zip_longest(lines, lines[1:], fillvalue=""):
+            change = _CHANGE.match(line)
+            own = line[change.end() :].strip() if change else line
+            yield _Row(own, bool(change), label_of(own, _as_under_a_heading(below, bool(change)), names), name)
+            name = ""
 
 
-def _heading_of(text: str) -> str:
-    """The name that stands alone above a cue's words, as in a screenplay, or ""."""
-    first, _, rest = _plain(text).partition("\n")
-    label = _ASIDE.sub("", first).strip()
-    starts_a_sentence = rest[:1].isupper() and not rest.isupper()
-    if starts_a_sentence and not label.endswith(".") and _looks_like_name(label, rest):
-        return label
-    return ""
+def _as_under_a_heading(below: str, is_change: bool) -> str:
+    """Words may start with a dash under a name. Where the line above has one too, that line is no name."""
+    if change := _CHANGE.match(below):
+        return "" if is_change else below[change.end() :].strip()
+    return below
 
 
-def _split(voice: str, text: str, names: CastNames, has_bracketed_names: bool) -> list[Turn]:
-    """The turns in a cue's text, or in the part of it that has one voice tag."""
-    voice = _plain(voice).strip()
-    turns: list[Turn] = []
-    for line in _lines_of(_plain(text)):
-        change = _CHANGE.match(line)
-        if change:
-            line = line[change.end() :].strip()
-        name, rest = _name_in_brackets(line, names, has_bracketed_names)
-        if not name:
-            name, rest = name_before_colon(line, names)
-        if voice and not turns:
-            turns.append(Turn(_ASIDE.sub("", voice).strip(), rest, bool(change)))
-        elif change or not turns or (name and not voice):
-            turns.append(Turn(name, rest, bool(change)))
-        else:
-            turns[-1] = turns[-1]._replace(words=f"{turns[-1].words} {line}")
-    return [turn._replace(words=_spoken(turn)) for turn in turns]
-
-
-def _plain(text: str) -> str:
-    return _INVISIBLE.sub("", html.unescape(_TAG.sub("", text)))
-
-
-def _lines_of(text: str) -> list[str]:
+def _lines_of(text: str, names: CastNames) -> list[str]:
     """The lines of a text, broken again wherever the speaker changes within one."""
     lines = []
     for line in _CHANGE_WITHIN_LINE.sub("\n", text).splitlines():
         line = line.strip()
-        if _CHANGE.match(line):
-            lines += _DASH_AFTER_SENTENCE.split(line)
-        elif line:
-            lines.append(line)
-    return lines
+        for part in _DASH_AFTER_SENTENCE.split(line) if _CHANGE.match(line) else [line]:
+            lines += _split_at_labels(part, names)
+    return [line for line in lines if line]
 
 
-def _name_in_brackets(text: str, names: CastNames, has_bracketed_names: bool) -> tuple[str, str]:
-    """The name and the rest of "[Ana] Hello". A stranger's name looks like a sound, unless the file names actors so."""
-    if found := _BRACKETED.match(text):
-        name = found[1].partition(",")[0].strip()
-        rest = text[found.end() :].strip()
-        if _is_actor(name, names):
-            return name, rest
-        if found[0].endswith(":") and rest and _looks_like_name(name, rest) and not _SOUND.search(name):
-            return name, rest
-        if has_bracketed_names and rest and name.istitle() and _looks_like_name(name, rest) and not _SOUND.search(name):
-            return name, rest
-    return "", text
+def _split_at_labels(line: str, names: CastNames) -> list[str]:
+    """Breaks a line such as "ANA: Tea? BEN: No" before each label that follows a sentence."""
+    first, *sentences = _AFTER_SENTENCE.split(line)
+    parts = [[first]]
+    for sentence in sentences:
+        label = label_before_colon(sentence, names)
+        if label and (names.is_known(label.name) or (label.name.isupper() and not sentence.isupper())):
+            parts.append([])
+        parts[-1].append(sentence)
+    return [" ".join(part).strip() for part in parts]
 
 
-def _is_actor(name: str, names: CastNames) -> bool:
-    """Whether a label is an actor's name or a list of them, and not a phrase such as "Listen, Ana"."""
-    return all(names.called(one) for one in name.split(","))
+def _habits_of(rows: Sequence[Sequence[_Row]], names: CastNames) -> _Habits:
+    uses = {(row.label, tuple(one.text for one in own[at : at + 2])) for own in rows for at, row in enumerate(own)}
+    labels = [label for label, _ in uses if label]
+    of_actors = [label for label in labels if names.in_label(label.name)]
+    forms = {label.form for label in of_actors if label.is_clear and not label.is_guess}
+    has_voices = any(row.voice for own in rows for row in own)
+    if not forms and not has_voices:  # then the unclear ones are all that the file has
+        forms = {label.form for label in of_actors}
+    counts = Counter(spelling(label.name) for label in labels)
+    return _Habits(forms, {name for name, count in counts.items() if count > 1})
 
 
-def _looks_like_name(label: str, rest: str) -> bool:
-    """Whether a label that matches no actor is a stranger's name, and not the start of a sentence."""
-    words = label.split()
-    if not _NAME_LIKE.fullmatch(label) or len(words) > _MOST_WORDS or _LEAD_IN.fullmatch(label):
+def _turns_in(rows: Sequence[_Row], habits: _Habits, names: CastNames) -> list[Turn]:
+    turns: list[Turn] = []
+    words: list[list[str]] = []
+    for row in rows:
+        label = row.label
+        awaits_words = bool(turns and turns[-1].name) and words[-1] == [""]
+        is_change = row.is_change and not awaits_words
+        if label and turns and not is_change and _goes_on(label, turns[-1], words[-1][-1], names):
+            label = None
+        if row.voice:
+            turns.append(Turn(row.voice, "", is_change))
+            words.append([label.rest if label and label.is_clear and label.rest else row.text])
+        elif label and habits.bear_out(label, names):
+            turns.append(Turn(label.name, "", is_change, habits.leave_a_guess(label, names)))
+            words.append([label.rest])
+        else:
+            if is_change or not turns:
+                turns.append(Turn("", "", is_change))
+                words.append([])
+            words[-1].append(row.text)
+            if label and (label.form in habits.forms or not label.is_far_fetched):
+                turns[-1] = turns[-1]._replace(doubts=(*turns[-1].doubts, label.name))
+    return [turn._replace(words=_spoken(" ".join(own), turn.name)) for turn, own in zip(turns, words, strict=True)]
+
+
+def _goes_on(label: Label, turn: Turn, above: str, names: CastNames) -> bool:
+    """Whether a line goes on with the sentence on the line above, although it starts like a label."""
+    above = ASIDE.sub("", above).strip()
+    if not above:
+        return bool(turn.name) and label.form in (Form.HEADING, Form.DASH)  # a label's first words are still to come
+    if label.form == Form.HEADING:
+        return not (label.name.isupper() or (names.is_known(label.name) and not _UNFINISHED.search(above)))
+    if label.name.isupper() or not _UNFINISHED.search(above):
         return False
-    if label.isupper():
-        return True
-    return not any(word[:1].islower() for word in [*words, rest])
+    if names.in_label(label.name):
+        return bool(_LEADS_TO_A_NAME.search(above))
+    return label.name[0].islower() and not turn.name.islower() and not label.name[-1].isdigit()
 
 
-def _spoken(turn: Turn) -> str:
+def _spoken(text: str, name: str) -> str:
     """A turn's words without its sounds. A song counts only where it has a singer's name."""
-    if _MUSIC.search(turn.words) and not turn.name:
+    if _MUSIC.search(text) and not name:
         return ""
-    words = _MUSIC.sub("", _ASIDE.sub("", turn.words))
-    had_sounds = words != turn.words
+    words = _MUSIC.sub("", ASIDE.sub("", text))
+    had_sounds = words != text
     if had_sounds and not any(letter.isalnum() for letter in words):
         return ""
     return words.strip()

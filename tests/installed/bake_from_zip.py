@@ -23,9 +23,9 @@ bpy.ops.camerai.choose_profile(profile="default")
 bpy.ops.camerai.bake_profile()
 found["profile"] = scene.camera.camerai.verdict
 build_talk()
-(folder / "talk.srt").write_text("1\n00:00:05,000 --> 00:00:12,000\nBEN: Which way?\n")
+(folder / "talk.ass").write_text("[Events]\nDialogue: 0,0:00:05.00,0:00:12.00,,BEN,0,0,0,,Which way?\n", "utf-16")
 film = bpy.context.scene.camerai.film
-film.speech = str(folder / "talk.srt")
+film.speech = str(folder / "talk.ass")
 bpy.ops.camerai.direct()
 bpy.ops.camerai.export(filepath=str(folder / "cut.otio"))
 found["cut"] = film.verdict

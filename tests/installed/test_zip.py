@@ -29,11 +29,11 @@ def test_the_command_composes_with_the_bundled_presets(home):
 
 
 def test_the_command_directs_with_the_bundled_subtitle_reader(home):
-    (home / "lines.srt").write_text("1\n00:00:04,000 --> 00:00:06,000\nWALKER: Which way?\n")
-    flags = ["--speech", home / "lines.srt", "--frames=1:200", "--report", home / "cut.json"]
+    (home / "lines.ass").write_text("[Events]\nDialogue: 0,0:00:04.00,0:00:06.00,,WALKER,0,0,0,,¿Y?\n", "cp1252")
+    flags = ["--speech", home / "lines.ass", "--frames=1:200", "--report", home / "cut.json"]
     done = blender(home, "-b", home / "walk.blend", "--command", "camerai", "direct", *flags)
     assert done.returncode == 0, done.stderr
-    assert json.loads((home / "cut.json").read_text())["speech"] == "lines.srt"
+    assert json.loads((home / "cut.json").read_text())["speech"] == "lines.ass"
 
 
 def test_it_directs_a_scene_and_exports_the_cut_with_its_clips_and_its_storyboard(home):
@@ -58,8 +58,10 @@ def test_each_zip_is_valid_and_has_its_wheels_and_their_licences(home, platform)
     tag = {"linux_x64": "manylinux*x86_64", "windows_x64": "win_amd64", "macos_arm64": "macosx*arm64"}
     assert len(fnmatch.filter(names, f"wheels/*-cp31[13]-{tag.get(platform, 'macosx*x86_64')}.whl")) == 4
     assert len(fnmatch.filter(names, "wheels/pysubs2-*-py3-none-any.whl")) == 1
-    assert len(fnmatch.filter(names, "wheels/*.whl")) == 5
+    assert len(fnmatch.filter(names, "wheels/charset_normalizer-*-py3-none-any.whl")) == 1
+    assert len(fnmatch.filter(names, "wheels/*.whl")) == 6
     licences = ["embreex-LICENSE", "onnxruntime-LICENSE", "pysubs2-LICENSE.txt", "Apache-2.0.txt"]
+    licences.append("charset_normalizer-LICENSE")
     assert {f"licences/{name}" for name in licences} <= {*names}
 
 

@@ -77,7 +77,7 @@ def test_a_render_follows_the_cut(run, scene):
 def test_bad_input_gets_one_line_and_changes_nothing(save, refused, flags, words):
     talk(seconds=4)
     Path("lines.srt").write_text(SPEECH)
-    Path("late.srt").write_text(SPEECH.replace("00:00:", "01:00:"))
+    Path("late.srt").write_text(SPEECH.replace("00:00:", "00:20:"))
     Path("broken.vtt").write_text("WEBVTT\n\nnothing here has a time")
     save()
     assert words in refused(f"direct scene.blend --output out.blend {flags}")
@@ -95,4 +95,4 @@ def test_settings_from_a_later_version_are_refused_and_kept(scene):
     scene.camerai.film.version = 3
     with pytest.raises(api.CameraiError, match="newer CamerAI"):
         api.direct()
-    assert scene.camerai.film.version == 2
+    assert scene.camerai.film.version == 3

@@ -32,3 +32,11 @@ def test_a_marker_lasts_until_the_next_about_speech():
     speech = speech_from_markers(markers, CastNames(["Ana", "Ben"], {}), range(10, 100))
     assert speech.lines == ((0, 0, 20), (1, 20, 30), (0, 40, 50), (0, 60, 90), (1, 60, 90))
     assert "'Cy'" in speech.notes[0]
+
+
+def test_a_marker_may_have_a_full_name_and_one_that_may_be_a_remark_gets_a_note():
+    speech = speech_from_markers(
+        [(0, "Ben Smith: yeah"), (5, "Fix Ana: hand")], CastNames(["Ana", "Ben"], {}), range(9)
+    )
+    assert speech.lines == ((1, 0, 9),)
+    assert "'Fix Ana'" in speech.notes[0]

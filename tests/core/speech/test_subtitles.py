@@ -170,7 +170,7 @@ def test_time_starts_at_the_scenes_first_frame_and_lines_are_clipped_to_the_rang
         ("WEBVTT\n", {}, "no cue with speech"),
         (subrip("[music]"), {}, "no cue with speech"),
         ("ANA: Hello", {}, "no subtitles"),
-        (subrip("ANA: Hi").encode("utf-16"), {}, "UTF-8"),
+        (b"\x81\x20\x8d\x20\xff", {}, "not text in UTF-8, UTF-16"),
         pytest.param(b"x" * (MOST_BYTES + 1), {}, "at most 5,000,000 bytes", id="big"),
         (subrip("ANA: Hi") + "2\n00:00:02,000 --> 00:0", {}, "line 6"),
         ("1\n00:00:02,000 --> 00:00:01,000\nANA: Hi", {}, "ends before it starts"),
@@ -187,6 +187,7 @@ def test_bad_input_gets_one_line(read, text, options, words):
     assert "\n" not in str(caught.value)
 
 
-def test_pysubs2_is_not_imported_until_a_file_is_read():
-    script = "import sys, camerai.camerai_addon.speech.subtitles; sys.exit('pysubs2' in sys.modules)"
+def test_no_library_is_imported_until_a_file_is_read():
+    script = "import sys, camerai.camerai_addon.speech.subtitles\n"
+    script += "sys.exit('pysubs2' in sys.modules or 'charset_normalizer' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

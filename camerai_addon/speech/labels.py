@@ -1,0 +1,222 @@
+"""Finds what may be a speaker's label at the start of a line, and tells it from the start of a sentence.
+
+An actor's name is known in any language. The lists of English words below only spare the user some notes.
+"""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from .names import CastNames, words_of
+
+ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*")  # a sound, or a direction such as (O.S.)
+
+_MOST_WORDS = 5  # in a name
+_MOST_LOOSE_WORDS = 3  # in a name that has words in lower case
+_MOST_LETTERS = 48
+_MOST_UNSPACED = 12  # characters in a name, in a script such as Japanese that has neither spaces nor capitals
+_USUAL_UNSPACED = 4
+
+_COLON = re.compile(r"(?:(?<!\d):|:(?![0-5]\d(?!\d)))(?!//)")  # not the one in 10:30
+_QUOTED = re.compile(r"([^\s「『]+) ?([「『][^」』]*[」』]?)")  # as a Japanese script has it
+_BRACKETED = re.compile(r"[\[(<]([^\[\]()<>]+)[\])>](:?)")
+_DASH = re.compile(r" [-\u2013\u2014|]+ |> ")
+_CLOCK = re.compile(r"(?<!\d)\d{1,2}(:\d\d){1,2}")  # transcripts put one beside the name
+_PUNCTUATION = re.compile(r'[!?¡¿;:"“”„«»「」『』。।؟\[\]()<>=]|\.\.')
+_ORNAMENTS = ' "“«♩♪♫♬@#*_'
+_WITH_DIRECTION = re.compile(
+    r"(.+?)( to \w+|,? (on|over|via) (the )?(phone|radio|intercom|tv)|,? off.?(screen)?|,? (whisper|shout|laugh)ing"
+    r"|'s voice|の声|さん|ちゃん|くん|君|様)",
+    re.IGNORECASE,
+)
+_PARTICLES = {"al", "and", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "the", "van", "von"}
+# Words that stand alone before a colon, or on a line, and are no name.
+_LEAD_IN = re.compile(
+    r"listen|look|remember|wait|well|yes|yeah|no|ok(ay)?|oh|now|so|and|but|then|at|i|hey|hi|hello|please|sorry|thanks"
+    r"|first|second|third|finally|one|two|three|question|answer|problem|example|note|warning|todo|fix(me)?",
+    re.IGNORECASE,
+)
+# Words that make a sentence of several.
+_OF_A_SENTENCE = re.compile(
+    r"\b(i|you|he|she|we|they|it|me|us|am|is|are|was|were|has|have|not|this|that|here|there|what|things?|says?|said"
+    r"|tells?|told|asks?|asked|listen|look|remember|dear|hey|hi|hello|thanks|please|sorry|let's)\b|n't\b",
+    re.IGNORECASE,
+)
+_PREDICATE = re.compile(r"(is|was|has|had|did|does|will|would|can|could|said|says|told)(n't)?\b", re.IGNORECASE)
+_ROLE = re.compile(
+    r"\b(speaker|voice|narrator|man|woman|boy|girl|child|mother|father|doctor|guard|stranger|unknown|dr|mrs?|ms)(\b|_)"
+    r"|^(young|old|little) ",
+    re.IGNORECASE,
+)
+_SOUND = re.compile(
+    r"\b(laugh|chuckl|giggl|sigh|gasp|groan|grunt|cough|sob|scream|shout|yell|whisper|music|applau|scoff|sniff|pant"
+    r"|exhal|inhal|cr(y|ies)|clears|slam|knock|ring(s|ing)|softly|quietly|pause|beat\b|(to|in|on|over) )"
+    r"|ため息|笑|泣|音$",
+    re.IGNORECASE,
+)
+
+
+class Form(Enum):
+    """How a label is set off from the words. Many files have sounds in brackets, in another case than names."""
+
+    COLON = auto()
+    DASH = auto()
+    HEADING = auto()
+    BRACKETS = auto()
+    UPPER_BRACKETS = auto()
+    LOWER_BRACKETS = auto()
+
+
+class Label(NamedTuple):
+    """What may be a label. Unless it `is_clear`, it takes the rest of the file to tell."""
+
+    name: str
+    rest: str  # of its line
+    form: Form
+    is_clear: bool
+    is_guess: bool = False  # it has an actor's name, but so might a sentence that is said to them
+    is_far_fetched: bool = False  # it is far more likely a sound, or words
+
+
+def label_of(line: str, below: str, names: CastNames) -> Label | None:
+    """The likeliest label on a line of a cue. `below` is the next line, or empty."""
+    found = [
+        _in_brackets(line, below, names),
+        label_before_colon(line, names),
+        _before_quote(line, names),
+        _before_dash(line, names),
+        _heading(line, below, names),
+    ]
+    labels = [label for label in found if label]
+    known = [label for label in labels if label.is_clear and names.is_known(label.name)]
+    return next(iter(known + labels), None)
+
+
+def name_in(label: str, names: CastNames) -> str:
+    """The name in "ANA (O.S.)" or "Ben, on the phone"."""
+    if names.is_mapped(label) or label in names.actors:
+        return label
+    name = _without_asides(label)
+    if len(name) > _MOST_LETTERS or names.is_known(name):
+        return name
+    directed = _WITH_DIRECTION.fullmatch(name)
+    return directed[1] if directed and names.is_known(directed[1]) else name
+
+
+def label_before_colon(line: str, names: CastNames) -> Label | None:
+    """As in "ANA (O.S.): Hello"."""
+    colon = _COLON.search(ASIDE.sub(lambda aside: " " * len(aside[0]), line))
+    if not colon:
+        return None
+    name = name_in(line[: colon.start()].strip(), names)
+    rest = line[colon.end() :].strip()
+    if not _may_be_name(name, names):
+        return None
+    is_like_a_name = _has_name_case(name) or _starts_with_actor(name, names) or bool(_ROLE.search(name))
+    is_clear = "," not in name and (is_like_a_name or " " not in name or rest[:1].isupper())
+    return Label(name, rest, Form.COLON, is_clear or names.is_known(name), _is_guess(name, names))
+
+
+def _before_quote(line: str, names: CastNames) -> Label | None:
+    quoted = _QUOTED.fullmatch(line)
+    if not quoted or not _may_be_name(name := name_in(quoted[1], names), names):
+        return None
+    return Label(name, quoted[2], Form.DASH, names.is_known(name))
+
+
+def _before_dash(line: str, names: CastNames) -> Label | None:
+    """As in "ANA - Hello". But "Ben - come here" may be said to Ben."""
+    label, *rest = _DASH.split(line, maxsplit=1)
+    if not rest or not _may_be_name(name := name_in(label, names), names) or not _has_name_case(name):
+        return None
+    is_clear = name.isupper() and not _is_shouted(rest[0])
+    return Label(name, rest[0], Form.DASH, is_clear, _is_guess(name, names), not names.in_label(name))
+
+
+def _in_brackets(line: str, below: str, names: CastNames) -> Label | None:
+    """As in "[Ana] Hello". A stranger's name looks much like a sound."""
+    found = _BRACKETED.match(line)
+    if not found:
+        return None
+    name = name_in(found[1].partition(",")[0].strip(), names)
+    rest = line[found.end() :].strip()
+    form = Form.BRACKETS
+    if name.isupper():
+        form = Form.UPPER_BRACKETS
+    elif name.islower():
+        form = Form.LOWER_BRACKETS
+    has_words = bool(ASIDE.sub("", rest + below).strip())
+    if names.is_known(name) and (has_words or names.is_known(found[1]) or not _SOUND.search(found[1])):
+        return Label(name, rest, form, is_clear=True)
+    if not has_words or not _may_be_name(name, names):
+        return None
+    if _starts_with_actor(name, names):  # "[Ben sighs] Fine."
+        return Label(name, rest, form, is_clear=True, is_guess=_is_guess(name, names))
+    if _SOUND.search(name):
+        return None
+    is_clear = bool(found[2] or _ROLE.search(name)) or name.istitle()
+    is_far_fetched = name[:1].islower() or not _has_name_case(name)
+    return Label(name, rest, form, is_clear, _is_guess(name, names), is_far_fetched)
+
+
+def _heading(line: str, below: str, names: CastNames) -> Label | None:
+    """A name on a line of its own, as in a screenplay. With punctuation after it, it is a name that is called out."""
+    name = _without_asides(line)
+    if not below or not words_of(name[-1:]) or _PUNCTUATION.search(name) or not _may_be_name(name, names):
+        return None
+    is_known = names.is_known(name)
+    if not is_known and ("," in name or not _has_name_case(name)):
+        return None
+    is_set_off = not _is_shouted(below) if name.isupper() else not below[:1].islower()
+    if is_known or _starts_with_actor(name, names):
+        is_clear = is_set_off or not _PREDICATE.match(below)
+        return Label(name, "", Form.HEADING, is_clear, is_guess=not is_set_off)
+    is_numbered = bool(_ROLE.match(name)) and name[-1].isdigit()
+    is_clear = is_numbered or (is_set_off and not _is_caseless(name) and (name.isupper() or " " not in name))
+    is_far_fetched = _is_caseless(name) and len(name) > _USUAL_UNSPACED
+    return Label(name, "", Form.HEADING, is_clear, _is_guess(name, names), is_far_fetched)
+
+
+def _without_asides(label: str) -> str:
+    return _CLOCK.sub("", ASIDE.sub("", label)).strip(_ORNAMENTS)
+
+
+def _may_be_name(name: str, names: CastNames) -> bool:
+    if names.is_mapped(name) or (len(name) <= _MOST_LETTERS and names.is_known(name)):
+        return True
+    words = name.split()
+    if len(name) > _MOST_LETTERS or not words_of(name) or _PUNCTUATION.search(name) or _LEAD_IN.fullmatch(name):
+        return False
+    if len(words) == 1:
+        return not _is_caseless(name) or len(name) <= _MOST_UNSPACED
+    if _OF_A_SENTENCE.search(name):
+        return False
+    return len(words) <= (_MOST_WORDS if _has_name_case(name) or _ROLE.match(name) else _MOST_LOOSE_WORDS)
+
+
+def _has_name_case(name: str) -> bool:
+    """Whether each word starts with a capital. In a script that has none, it must be short."""
+    words = name.split()
+    if _is_caseless(name):
+        return len(words) <= 2
+    return not any(word[0].islower() for word in [words[0], *(word for word in words if word not in _PARTICLES)])
+
+
+def _starts_with_actor(name: str, names: CastNames) -> bool:
+    return bool(names.in_label(name)) and names.is_known(name.split()[0]) and "'" not in name.split()[0]
+
+
+def _is_guess(name: str, names: CastNames) -> bool:
+    """Whether it may be no label, as "Call Ben" or "Ben waves" may. "Ben Smith" and "Dr. Ben" are surely Ben."""
+    if names.is_known(name) or not names.in_label(name):
+        return False
+    return not (_has_name_case(name) and (_starts_with_actor(name, names) or _ROLE.match(name)))
+
+
+def _is_caseless(text: str) -> bool:
+    return text.lower() == text.upper()
+
+
+def _is_shouted(text: str) -> bool:
+    """Whether it is in capitals, and is more than "I..." or "OK"."""
+    return text.isupper() and sum(letter.isupper() for letter in text) > 2
