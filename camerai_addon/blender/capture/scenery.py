@@ -86,9 +86,7 @@ class Scenery:
         """
         idle = {one.piece.owner for one in self._skinned if not one.piece.instance and one.rig.visible_get()}
         idle |= {obj for obj in self._left_out if skinning_rig(obj) and skinning_rig(obj).visible_get()}
-        objects = bpy.context.view_layer.objects
-        if _MANY < len(objects) < _HIDDEN_A_FRAME * len(self._stage.frames):
-            idle |= {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers} - self._restless
+        idle |= idle_props(self._stage) - self._restless
         if self._watched or instances_are_listed:
             idle |= self._instancers(lambda owner, _: owner not in self._restless or owner in self._ignored)
         return {obj for obj in idle if not _is_felt(obj)} - self._watched - self._stage.blinking
@@ -194,6 +192,15 @@ def _harmless(cast: Cast) -> set[Object]:
         carried = {part for part in target.parts if part.parent == target.rig and part.parent_type == "BONE"}
         return {part for part in carried if target.rig.pose.bones.find(part.parent_bone) in target.bones}
     return set(target.parts) if len(cast.characters) == 1 else set()
+
+
+def idle_props(stage: Stage) -> set[Object]:
+    """The plain objects that never change, if there are so many that the timeline steps faster with them hidden."""
+    objects = bpy.context.view_layer.objects
+    if not _MANY < len(objects) < _HIDDEN_A_FRAME * len(stage.frames):
+        return set()
+    plain = {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers and not _is_felt(obj)}
+    return plain - stage.changing.moving - stage.changing.deforming - stage.blinking
 
 
 def _is_felt(obj: Any) -> bool:

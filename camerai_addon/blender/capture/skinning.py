@@ -125,13 +125,13 @@ def _has_large_shape_keys(source: Any) -> bool:
     keys = source.data.shape_keys
     if not keys or not keys.animation_data:
         return False
-    basis = _shape_of(keys.reference_key)
+    basis = shape_of(keys.reference_key)
     farthest = _SLIGHT * np.ptp(basis, axis=0).max()
     animated = [key for key in keys.key_blocks if not keys.use_relative or is_animated(key, "value")]
-    return any(length(_shape_of(key) - basis).max() > farthest for key in animated)
+    return any(length(shape_of(key) - basis).max() > farthest for key in animated)
 
 
-def _shape_of(key: Any) -> Floats:
+def shape_of(key: Any) -> Floats:
     points = np.empty((len(key.data), 3), np.float32)
     key.data.foreach_get("co", points.ravel())
     return points

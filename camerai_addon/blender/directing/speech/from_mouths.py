@@ -1,114 +1,146 @@
-"""Who speaks when, from the actors' jaw bones and mouth shape keys as Blender evaluates them."""
+"""Who speaks when, from how the actors' lower faces move as Blender evaluates them."""
 
-import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
+from ....geometry.arrays import Floats, rotate, transform
+from ....speech.lower_face import shifts_from_skull
 from ....speech.mouths import lines_from_mouths
-from ....speech.names import words_of
-from ....speech.speech import Speech
+from ....speech.speech import Line, Speech
 from ....support.progress import Work
+from ...camera.optics import PlannedOptics
+from ...camera.reading import CameraReader
 from ...capture.cache import as_own_edits, current_capture
+from ...capture.excerpting import owned_pieces
+from ...capture.motion import Motion, Needs
+from ...capture.pieces import Piece, revisit, vertices_now
+from ...capture.scenery import idle_props
+from ...capture.stage import Stage
+from ...capture.stepping import Request, recorded
+from ...capture.store import Capture
 from ...data.character import Character
-from ...data.curves import all_curves, is_animated
+from ...data.overrides import Overrides
 from ...data.timeline import frame_rate, visiting
+from .heads import Holder
+from .mouth_parts import Lever, Mouth, Shape, mouth_of
 
-_WIDE_OPEN = 0.35  # radians that a jaw turns
-
-# These are matched against a name's words, in lower case and with a space between them.
-_JAW = re.compile(r"\b((lower)?jaw(bone)?|mandible)\b")
-_MOUTH_SHAPE = re.compile(r"\b(jaw|mouth|mth\b|lips?\b|viseme|phoneme|talk|speak|vrc v\b)")
-_SOUND_SHAPE = re.compile(r"(v )?([aeiou]{1,2}|[aeiou]h|ch|etc|fv|mbp|th|wq|[あいうえお])")
-_EXPRESSION = re.compile(r"smile|frown|dimple|sneer|grin|sad|happy|angry|joy|sorrow")
-
-
-class _Mouth(NamedTuple):
-    """The names of an actor's jaw bones and mouth shape keys that may move, each with its object."""
-
-    jaws: tuple[tuple[Object, str], ...]
-    shapes: tuple[tuple[Object, str], ...]
+_BYTES_A_LINE = 200
+_BYTES_A_NUMBER = 32
+# Modifiers that only bend or smooth a skin. No simulation misses a mesh that has no others.
+_OF_A_SKIN = {
+    *("ARMATURE", "CORRECTIVE_SMOOTH", "LATTICE", "MASK", "MESH_DEFORM", "MIRROR", "MULTIRES", "SMOOTH", "SOLIDIFY"),
+    *("SUBSURF", "SURFACE_DEFORM", "WEIGHTED_NORMAL"),
+}
 
 
 def speech_from_mouths(scene: Scene, cast: Sequence[Character], frames: range) -> Work[Speech]:
-    """Steps through the timeline, unless no mouth can move or the capture has their motion already."""
-    mouths = tuple(_Mouth(_jaws_of(actor), _shapes_of(actor)) for actor in cast)
-    if not any(mouth.jaws or mouth.shapes for mouth in mouths):
-        return Speech()
+    """Steps through the timeline, unless no lower face can move or the capture has the lines already."""
     capture = current_capture()
-    key = ("mouths", frames, mouths)
-    openings = capture.get(key)
-    if openings is None:
-        openings = yield from as_own_edits(_record(scene, mouths, frames))
-        capture.put(key, openings, sum(own.nbytes for own in openings))
-    return Speech(tuple(lines_from_mouths(openings, frame_rate(scene))), "the motion of mouths")
+    key = ("mouths", tuple(cast), frames, frame_rate(scene))
+    lines = capture.get(key)
+    if lines is None:
+        lines = yield from as_own_edits(_lines(capture, scene, cast, frames))
+        capture.put(key, lines, _BYTES_A_LINE * len(lines))
+    return Speech(tuple(lines), "the motion of mouths")
 
 
-def _jaws_of(actor: Character) -> tuple[tuple[Object, str], ...]:
-    if not actor.rig:
-        return ()
-    bones = [bone for bone in actor.rig.pose.bones if bone.parent and _JAW.search(_spaced(bone.name))]
-    return tuple((actor.rig, bone.name) for bone in bones if _may_move(bone))
+class _MouthRecorder:
+    """Reads the values of some mouths' shape keys, and the places of their traced vertices, at each frame."""
+
+    def __init__(self, mouths: Sequence[Mouth], key: Hashable) -> None:
+        self.key = key
+        self.values: dict[Shape, list[float]] = {shape: [] for mouth in mouths for shape in mouth.shapes}
+        self.places: dict[Piece, list[Floats]] = {trace.piece: [] for mouth in mouths for trace in mouth.traces}
+        self._traces = [trace for mouth in mouths for trace in mouth.traces]
+
+    @property
+    def size(self) -> int:
+        places = sum(one.nbytes for own in self.places.values() for one in own)
+        return places + _BYTES_A_NUMBER * sum(map(len, self.values.values()))
+
+    def record(self, graph: Depsgraph) -> None:
+        objects: set[Any] = {shape.obj for shape in self.values}
+        blocks = {obj: obj.data.shape_keys.evaluated_get(graph).key_blocks[:] for obj in objects}
+        for shape, values in self.values.items():
+            values.append(blocks[shape.obj][shape.block].value)
+        found = {piece: (vertices_now(now), np.array(at)) for piece, now, at in revisit(graph, list(self.places))}
+        for trace in self._traces:
+            places = self.places[trace.piece]
+            vertices, matrix = found.get(trace.piece, ((), None))
+            if len(vertices) == len(trace.piece.mesh.vertices):
+                places.append(transform(matrix, vertices[np.append(trace.skull, trace.lips)]))
+            else:  # it is gone, or is another mesh by now
+                places.append(places[-1])
 
 
-def _may_move(bone: Any) -> bool:
-    path = bone.path_from_id()
-    is_keyed = any(curve.data_path.startswith(path) for curve in all_curves(bone.id_data))
-    return is_keyed or bool(bone.constraints) or bone.is_in_ik_chain
+def _lines(capture: Capture, scene: Scene, cast: Sequence[Character], frames: range) -> Work[list[Line]]:
+    """The capture keeps the motion of all the scene, so the director need not step through the timeline again."""
+    parts = {part for actor in cast for part in actor.parts}
+    with visiting(scene, bpy.context.view_layer, parts, plain_skins=True), Overrides() as overrides:
+        stage = Stage.at_start_of(frames)
+        mouths = [mouth_of(stage, *one) for one in zip(cast, owned_pieces(stage, cast), strict=True)]
+        if not any(map(any, mouths)):
+            return []
+        holders = [holder for mouth in mouths for lever in mouth.levers for holder in (lever.holder, lever.base)]
+        objects = {holder.obj for holder in holders}
+        bones = frozenset((holder.obj, holder.bone) for holder in holders if holder.bone is not None)
+        needs = Needs(frames, frozenset(objects & stage.changing.moving), bones)
+        recorder = _MouthRecorder(mouths, key=object())  # which is never asked for again, since the lines are kept
+        recorders = [recorder] if recorder.values or recorder.places else []
+        props = idle_props(stage) - parts
+        idle = (_spare_skins(overrides, stage, mouths) | props) - objects
+        no_camera = CameraReader(scene, planned=PlannedOptics(None, None))
+        motion, _ = yield from recorded(capture, stage, Request(needs, recorders, no_camera, idle))
+        moves = [list(_moves_of(mouth, recorder, motion)) for mouth in mouths]
+
+    openings = [np.hstack([np.empty((len(frames), 0)), *(values for values, _ in own)]) for own in moves]
+    named = [np.array([is_named for values, is_named in own for _ in values.T], bool) for own in moves]
+    return lines_from_mouths(openings, frame_rate(scene), named)
 
 
-def _shapes_of(actor: Character) -> tuple[tuple[Object, str], ...]:
-    objects: set[Any] = set(actor.parts)
-    if actor.instancer:
-        objects.update(actor.instancer.instance_collection.all_objects)
-    shapes = []
-    for obj in sorted(objects, key=lambda obj: obj.name_full):
-        if keys := getattr(obj.data, "shape_keys", None):
-            blocks = [block for block in keys.key_blocks if _is_mouth_shape(block.name) and not block.mute]
-            shapes += [(obj, block.name) for block in blocks if is_animated(block, "value")]
-    return tuple(shapes)
+def _spare_skins(overrides: Overrides, stage: Stage, mouths: Sequence[Mouth]) -> set[Object]:
+    """Bending skins takes most of a frame's time. Returns those that may be hidden.
+
+    A hidden skin's shape keys stand still, so one that has a mouth loses its modifiers, unless something follows it.
+    """
+    traced = {trace.piece.source for mouth in mouths for trace in mouth.traces}
+    shaped: set[Any] = {shape.obj for mouth in mouths for shape in mouth.shapes}
+    skins = set(filter(_is_only_a_skin, stage.changing.deforming - traced - stage.blinking))
+    followers: Any = bpy.data.user_map(subset=list(skins & shaped), value_types={"OBJECT", "NODETREE"})
+    for skin in skins & shaped:
+        if not followers[skin]:
+            for modifier in skin.modifiers:
+                overrides.put(modifier, "show_viewport", False)
+    return skins - shaped
 
 
-def _is_mouth_shape(name: str) -> bool:
-    words = _spaced(name)
-    return bool(_MOUTH_SHAPE.search(words) or _SOUND_SHAPE.fullmatch(words)) and not _EXPRESSION.search(words)
+def _is_only_a_skin(obj: Any) -> bool:
+    return obj.type == "MESH" and not obj.rigid_body and all(one.type in _OF_A_SKIN for one in obj.modifiers)
 
 
-def _spaced(name: str) -> str:
-    return " ".join(words_of(name))
+def _moves_of(mouth: Mouth, recorder: _MouthRecorder, motion: Motion) -> Iterator[tuple[Floats, bool]]:
+    """Each part's openings (n, k), and whether it is named as one of speech."""
+    for shape in mouth.shapes:
+        yield np.array(recorder.values[shape])[:, None], shape.is_named
+    for lever in mouth.levers:
+        yield _openings_of(lever, motion), lever.is_named
+    for trace in mouth.traces:
+        skull, lips = np.split(np.array(recorder.places[trace.piece]), [len(trace.skull)], axis=1)
+        yield shifts_from_skull(skull, lips).reshape(len(lips), -1) / trace.wide_open, False
 
 
-def _record(scene: Scene, mouths: Sequence[_Mouth], frames: range) -> Work[list[np.ndarray]]:
-    """For each mouth, its openings at each frame: (n, k)."""
-    needed = {obj for mouth in mouths for obj, _ in (*mouth.jaws, *mouth.shapes)}
-    rows: list[list[list[float]]] = [[] for _ in mouths]
-    with visiting(scene, bpy.context.view_layer, needed, plain_skins=True):
-        for done, frame in enumerate(frames):
-            scene.frame_set(frame)
-            graph = bpy.context.evaluated_depsgraph_get()
-            for own, mouth in zip(rows, mouths, strict=True):
-                own.append(_openings(mouth, graph))
-            yield done / len(frames)
-    return [np.array(own) for own in rows]
+def _openings_of(lever: Lever, motion: Motion) -> Floats:
+    """The places (n, 3p) of a lever's points as if its base stood still, in wide-open mouths."""
+    base = _matrices_of(lever.base, motion)
+    against_base = np.linalg.pinv(base) @ _matrices_of(lever.holder, motion)
+    places = rotate(base[0], transform(against_base[:, None], lever.points))
+    return places.reshape(len(places), -1) / lever.wide_open
 
 
-def _openings(mouth: _Mouth, graph: Depsgraph) -> list[float]:
-    openings = []
-    obj: Any
-    for obj, name in mouth.shapes:
-        openings.append(obj.data.shape_keys.evaluated_get(graph).key_blocks[name].value)
-    for rig, name in mouth.jaws:
-        openings += _jaw_openings(rig.evaluated_get(graph).pose.bones[name])
-    return openings
-
-
-def _jaw_openings(jaw: Any) -> list[float]:
-    """How far a jaw has turned about each axis, and slid along each in its own lengths, apart from its parent."""
-    at_rest = jaw.parent.bone.matrix_local.inverted_safe() @ jaw.bone.matrix_local
-    moved = (jaw.parent.matrix @ at_rest).inverted_safe() @ jaw.matrix
-    turns = [angle / _WIDE_OPEN for angle in moved.to_euler()]
-    slides = [distance / jaw.bone.length for distance in moved.translation]
-    return turns + slides
+def _matrices_of(holder: Holder, motion: Motion) -> Floats:
+    matrices = motion.matrices(holder.obj)
+    return matrices if holder.bone is None else matrices @ motion.poses(holder.obj, [holder.bone])[:, 0]

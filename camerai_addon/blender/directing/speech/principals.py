@@ -25,7 +25,7 @@ def heard(cast: Sequence[Character], treatment: Treatment, frames: range) -> Wor
     path = Path(treatment.speech) if treatment.speech else None
     if path and not path.exists():
         raise CameraiError(f'the speech {path} is missing; choose another file, or clear Speech (--speech="")')
-    speech = yield from find_speech(scene, cast, frames, path, voices)
+    speech = yield from find_speech(scene, cast, frames, path, voices, treatment.speech_offset)
     if len(cast) <= MOST_PRINCIPALS:
         return list(cast), speech
 

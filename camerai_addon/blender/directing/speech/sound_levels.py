@@ -22,8 +22,8 @@ def loudness_of(playback: Playback, frames: range, fps: float) -> Work[np.ndarra
     """(n,): the root mean square of the playback in each of the frames, and NaN where it does not play."""
     if not bpy.app.build_options.audaspace:
         raise CameraiError("this build of Blender has no audio")
-    if playback.is_retimed:
-        raise CameraiError("it is retimed, and Blender does not tell add-ons how")
+    if playback.obstacle:
+        raise CameraiError(playback.obstacle)
     aud: Any = import_module("aud")  # its stubs have no constructors
 
     levels = np.full(len(frames), np.nan)

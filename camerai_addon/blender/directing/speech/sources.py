@@ -1,10 +1,11 @@
-"""Finds who speaks when, in the first source that says."""
+"""Finds who speaks when, in the source that holds the dialogue."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from bpy.types import Scene
 
+from ....speech.choice import better_of, is_thin
 from ....speech.markers import speech_from_markers
 from ....speech.names import CastNames
 from ....speech.speech import Speech
@@ -21,26 +22,28 @@ _SOUNDS_SHARE = 0.3  # of the progress
 
 
 def find_speech(
-    scene: Scene, cast: Sequence[Character], frames: range, path: Path | None, voices: Mapping[str, str]
+    scene: Scene,
+    cast: Sequence[Character],
+    frames: range,
+    path: Path | None,
+    voices: Mapping[str, str],
+    offset: float = 0.0,
 ) -> Work[Speech]:
-    """The speech in the subtitle file, else in the scene's sounds, else on its markers, else in the actors' mouths.
+    """The speech in the subtitle file, else the best of that in the scene's sounds, its markers and the actors' mouths.
 
-    `voices` maps a name in any of those to an actor's. The notes of a source that gave nothing are kept.
+    `voices` maps a name in any of those to an actor's. `offset` is the seconds that are added to the file's times.
     """
     names = CastNames([actor.name for actor in cast], voices)
+    fps = frame_rate(scene)
     if path:
-        return read_subtitles(path, names, frames, scene.frame_start, frame_rate(scene))
+        return read_subtitles(path, names, frames, scene.frame_start, fps, offset)
 
     speech = yield from part(speech_from_sounds(scene, cast, names, frames), 0, _SOUNDS_SHARE)
-    notes = speech.notes
-    if not speech.lines:
-        speech = speech_from_markers(_plain_markers(scene), names, frames)
-        notes += speech.notes
-    if not speech.lines:
-        speech = yield from part(speech_from_mouths(scene, cast, frames), _SOUNDS_SHARE, 1)
-    if not speech.lines:
-        return Speech(notes=notes)
-    return speech._replace(notes=notes)
+    speech = better_of(speech, speech_from_markers(_plain_markers(scene), names, frames), fps)
+    if is_thin(speech, len(cast), frames, fps):  # mouths take a pass through the timeline
+        mouthed = yield from part(speech_from_mouths(scene, cast, frames), _SOUNDS_SHARE, 1)
+        speech = better_of(speech, mouthed, fps)
+    return speech if speech.lines else Speech(notes=speech.notes)
 
 
 def _plain_markers(scene: Scene) -> list[tuple[int, str]]:

@@ -1,23 +1,17 @@
 """The scenes run at 24 frames a second from frame 1, so a line's frames are the scene's less one."""
 
-import wave
-
 import bpy
 import numpy as np
 import pytest
-import rigs
 from camerai.camerai_addon.blender.data.character import Ties
 from camerai.camerai_addon.blender.directing.speech.sources import find_speech
 from camerai.camerai_addon.speech.speech import Speech
 from camerai.camerai_addon.support.progress import finish
-from scenes import collection_of, cuboid, instance_of, key
+from scenes import cuboid
+from talk import shape_key, speaker, strips, tone, with_audio
 
 ANA, BEN = range(2)
 FRAMES = range(1, 121)
-RATE = 12_000  # samples a second
-FLAPS = [0] * 24 + [0.5, 1, 0.5, 0] * 6 + [0] * 12 + [1] * 30  # speaks from 24 to 48, and then gapes
-
-with_audio = pytest.mark.skipif(not bpy.app.build_options.audaspace, reason="this build has no audio")
 
 
 @pytest.fixture(autouse=True)
@@ -37,39 +31,20 @@ def found(**options):
 
 @pytest.fixture
 def recording(tmp_path):
-    def recording(name, seconds=4, start=1):
-        """A stereo file with a tone for one second."""
-        times = np.arange(seconds * RATE) / RATE
-        samples = 9000 * np.sin(2000 * times) * ((times >= start) & (times < start + 1))
-        with wave.open(str(tmp_path / name), "wb") as file:
-            file.setparams((2, 2, RATE, 0, "NONE", ""))
-            file.writeframes(samples.repeat(2).astype("<i2").tobytes())
-        return str(tmp_path / name)
-
-    return recording
+    return lambda name, **options: tone(tmp_path / name, **options)
 
 
-def strips(scene):
-    editor = scene.sequence_editor_create()
-    return editor.strips if hasattr(editor, "strips") else editor.sequences
+def mixed_down(folder):
+    """The times, in frames from the first, at which Blender itself plays anything."""
+    import aud
+
+    bpy.context.scene.frame_end = FRAMES[-1]
+    bpy.ops.sound.mixdown(filepath=str(folder / "mix.wav"), container="WAV", codec="PCM", accuracy=128)
+    mix = aud.Sound(str(folder / "mix.wav"))
+    return np.flatnonzero(np.abs(mix.data()).max(axis=1) > 0.05) * 24 / mix.specs[0]
 
 
-def speaker(name, path, frame):
-    bpy.context.scene.frame_current = frame
-    bpy.ops.object.speaker_add()
-    made = bpy.context.object
-    made.name = name
-    made.data.sound = bpy.data.sounds.load(path)
-    return made
-
-
-def mouth_shape(obj, name):
-    obj.shape_key_add(name="Basis")
-    return obj.shape_key_add(name=name)
-
-
-def test_a_scene_with_no_source_has_no_speech_and_is_not_stepped_through(scene, actors):
-    key(mouth_shape(actors[ANA], "mouthSmileLeft"), "value", FLAPS)
+def test_a_scene_with_no_source_has_no_speech_and_is_not_stepped_through(scene):
     scene.timeline_markers.new("F_10", frame=10)
     assert list(search()) == []
     assert found() == Speech()
@@ -103,23 +78,20 @@ def test_strips_are_matched_by_their_file_their_channel_or_a_voice(scene, record
     speech = found()
     assert speech[:2] == (((ANA, 24, 48), (BEN, 54, 78)), "sound strips")
     assert "'Narrator' matches none" in speech.notes[0]
-    assert found(voices={"narrator": "Ana"}) == Speech((*speech.lines, (ANA, 84, 108)), "sound strips")
+    speech_of_all = found(voices={"narrator": "Ana"})
+    assert speech_of_all.lines == (*speech.lines, (ANA, 84, 108))
+    assert speech_of_all.notes == ("Speech is taken from sound strips. What there is in markers is passed over.",)
 
 
 @with_audio
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_trimmed_and_packed_strip_speaks_where_blenders_mixdown_has_it(scene, recording, tmp_path):
-    import aud
-
     strip = strips(scene).new_sound("Ana", recording("a.wav"), 1, 10)
     strip.animation_offset_start = 7
     strip.frame_final_end = 55
     if hasattr(strip, "sound_offset"):
         strip.sound_offset = 0.5
-    scene.frame_end = FRAMES[-1]
-    bpy.ops.sound.mixdown(filepath=str(tmp_path / "mix.wav"), container="WAV", codec="PCM", accuracy=128)
-    mix = aud.Sound(str(tmp_path / "mix.wav"))
-    heard = np.flatnonzero(np.abs(mix.data()).max(axis=1) > 0.05) * 24 / mix.specs[0]
+    heard = mixed_down(tmp_path)
     strip.sound.pack()
     (tmp_path / "a.wav").unlink()
     assert found().lines == ((ANA, round(heard[0]), round(heard[-1])),)
@@ -174,30 +146,40 @@ def test_a_build_without_audio_says_so(recording):
     assert found() == Speech(notes=("The sound 'ben' is left out: this build of Blender has no audio.",))
 
 
-@pytest.mark.parametrize("is_instanced", [False, True])
-def test_a_jaw_in_an_nla_strip_speaks_and_a_nodding_head_does_not(is_instanced):
-    box = ((0, 0, 1.5), (0.2, 0.2, 1.7))
-    rig = rigs.rigged([rigs.Bone(None, (0, 0, 1.5), box), rigs.Bone(0, (0, -0.1, 1.5), box)], ["Head", "DEF-jaw"])
-    key(rig.pose.bones["DEF-jaw"], "rotation_euler", [(0.2 * flap, 0, 0) for flap in FLAPS])
-    key(rig.pose.bones["Head"], "rotation_euler", [(0.3 * np.sin(frame), 0, 0) for frame in FRAMES])
-    animation = rig.animation_data
-    animation.nla_tracks.new().strips.new("Talk", 1, animation.action)
-    animation.action = None
-    actor = instance_of(collection_of("Cy", rig, *rig.children, linked=False)) if is_instanced else rig
-    assert found(names=["Ben", actor.name]) == Speech(((1, 24, 48),), "the motion of mouths")
+@with_audio
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("fps", [24, 48])
+def test_a_scene_strip_speaks_where_blenders_mixdown_has_it(scene, recording, tmp_path, fps):
+    dialogue = bpy.data.scenes.new("Dialogue")
+    dialogue.frame_start = 6
+    dialogue.render.fps = fps
+    strips(dialogue).new_sound("Line", recording("a.wav"), 1, 11)
+    strip = strips(scene).new_scene("Ana", dialogue, 1, 21)
+    strip.scene_input = "SEQUENCER"
+    strip.frame_final_end = 65
+    heard = mixed_down(tmp_path)
+    (line,) = found().lines
+    assert line == pytest.approx((ANA, heard[0], heard[-1]), abs=1.1)
+
+    strip.scene_input = "CAMERA"
+    assert not len(mixed_down(tmp_path))
+    assert "is Camera" in found().notes[0]
 
 
-def test_a_driven_shape_key_speaks_and_is_read_again_only_after_an_edit(scene, actors):
-    control = cuboid("Control", (0, 0, 0), (1, 1, 1))
-    key(control, "location", [(flap, 0, 0) for flap in FLAPS])
-    driver = mouth_shape(actors[BEN], "viseme_aa").driver_add("value").driver
-    driver.type = "SUM"
-    target = driver.variables.new().targets[0]
-    target.id = control
-    target.data_path = "location.x"
-    scene.frame_set(7)
-    assert found().lines == ((BEN, 24, 48),)
-    assert scene.frame_current == 7
-    assert list(search()) == []
-    target.data_path = "location.y"
-    assert found() == Speech()
+@with_audio
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_sounds_of_an_edit_speak_under_the_strips_that_show_the_scene(scene, recording):
+    edit = bpy.data.scenes.new("Edit")
+    strips(edit).new_scene("Shot", scene, 1, 101).frame_final_end = 200
+    strips(edit).new_sound("Ana", recording("a.wav"), 2, 91)
+    strips(edit).new_sound("Ben", recording("b.wav"), 3, 176)
+    assert found().lines == ((ANA, 14, 38),)
+
+
+@pytest.mark.parametrize(("marked", "source"), [(["Ana"], "the motion of mouths"), (["Ana", "Ana"], "markers")])
+def test_mouths_overrule_one_marker_and_not_two(scene, actors, marked, source):
+    for actor in actors:
+        shape_key(actor, "jawOpen", lambda _: 0)
+    for frame, name in enumerate(marked, 1):
+        scene.timeline_markers.new(name, frame=frame)
+    assert found().source == source

@@ -1,0 +1,256 @@
+"""Finds the shape keys, bones, objects and vertices that can move an actor's lower face."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ....anatomy.head import named_head
+from ....anatomy.skeleton import RestingSkin
+from ....geometry.arrays import Floats, Ints, rotate, transform
+from ....speech.lower_face import (
+    WIDE_OPEN,
+    Hint,
+    hint_in,
+    in_head,
+    is_called_a_jaw,
+    is_like_a_jaw,
+    shapes_the_mouth,
+)
+from ...capture.bones import skeleton_at_rest
+from ...capture.pieces import Piece
+from ...capture.skinning import shape_of
+from ...capture.stage import Stage
+from ...data.character import Character, moves_itself, skinning_rig
+from ...data.meshes import read_vertices
+from .animated import Animated
+from .heads import Head, Holder, head_of
+
+_JAW_TURN = 0.35  # radians, when it is wide open
+_MOST_WEIGHED = 2000  # vertices of a head whose groups are read
+_MOST_TRACED = 60  # vertices of a mouth, and of a skull
+_LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
+_CROWN = 0.15  # in face space, above which a head is rigid
+_PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
+
+
+class Shape(NamedTuple):
+    """A shape key by its index. One that `is_named` is called a part of speech."""
+
+    obj: Object
+    block: int
+    is_named: bool
+
+
+class Lever(NamedTuple):
+    """Points (p, 3) in the space of a bone or an object, which moves against a `base`.
+
+    They go `wide_open` far in the world as the mouth opens.
+    """
+
+    holder: Holder
+    base: Holder
+    points: Floats
+    wide_open: float
+    is_named: bool
+
+
+class Trace(NamedTuple):
+    """Vertices of a mesh that a cache deforms: some on the skull, and some round the mouth."""
+
+    piece: Piece
+    skull: Ints
+    lips: Ints
+    wide_open: float
+
+
+class Mouth(NamedTuple):
+    shapes: list[Shape]
+    levers: list[Lever]
+    traces: list[Trace]
+
+
+def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
+    """The stage is at its first frame."""
+    objects = _objects_of(actor)
+    if not any(_may_move_a_face(obj, actor, stage) for obj in objects):  # finding a head is slow, in a crowd
+        return Mouth([], [], [])
+    head = head_of(stage.graph, actor, pieces)
+    has_bone = head is not None and head.holder.bone is not None
+    animated = Animated(head.holder.obj.pose.bones[head.holder.bone] if has_bone else None)
+    shapes = [shape for obj in objects for shape in _shapes(obj, head, animated)]
+    levers = [lever for obj in objects if obj.pose for lever in _jaws(obj, animated)]
+    if not head:
+        return Mouth(shapes, levers, [])
+    levers += [lever for obj in objects if obj.pose for lever in _bones(obj, objects, head, animated)]
+    levers += [lever for obj in objects if (lever := _loose_part(obj, head))]
+    played = [piece for piece in pieces if piece.source in stage.changing.deforming and _is_played(piece.source)]
+    to_face = head.from_world @ np.linalg.pinv(actor.carrier(stage.graph))
+    return Mouth(shapes, levers, [trace for piece in played if (trace := _trace(piece, to_face, head.size))])
+
+
+def _objects_of(actor: Character) -> list[Any]:
+    objects: set[Any] = set(actor.parts)
+    for part in actor.parts:
+        if part.instance_type == "COLLECTION" and part.instance_collection:
+            objects.update(part.instance_collection.all_objects)
+    return sorted(objects, key=lambda obj: obj.name_full)
+
+
+def _may_move_a_face(obj: Any, actor: Character, stage: Stage) -> bool:
+    if obj.pose:
+        return obj != actor.rig or _may_have_face_bones(obj)
+    keys = getattr(obj.data, "shape_keys", None)
+    is_played = obj in stage.changing.deforming and _is_played(obj)
+    return bool(keys and keys.animation_data) or is_played or (obj != actor.root and moves_itself(obj))
+
+
+def _may_have_face_bones(rig: Any) -> bool:
+    """Unless a bone is called the head, any may be one. Else they hang from it, are as high, or are called jaws."""
+    skeleton = skeleton_at_rest(rig)
+    head = named_head(skeleton, RestingSkin(np.empty((0, 3)), np.empty(0, int)))
+    if head is None:
+        return True
+    heights = transform(np.array(rig.matrix_world), skeleton.joints)[:, 2]
+    near = {*skeleton.branch(head), *np.flatnonzero(heights >= heights[head]).tolist()}
+    animated = Animated(rig.pose.bones[head])
+    names = [name for bone, name in enumerate(skeleton.names) if bone in near or is_called_a_jaw(name)]
+    return any(animated.bone(rig, name) for name in names)
+
+
+def _to_face(obj: Any, head: Head) -> Floats:
+    """The matrix (4, 4) from an object's own data to face space."""
+    is_posed = obj.type == "ARMATURE" or skinning_rig(obj)
+    return (head.from_rest if is_posed else head.from_world) @ np.array(obj.matrix_world)
+
+
+def _shapes(obj: Any, head: Head | None, animated: Animated) -> Iterator[Shape]:
+    keys = getattr(obj.data, "shape_keys", None)
+    if not keys or not keys.use_relative:
+        return
+    for index, block in enumerate(keys.key_blocks):
+        if block.mute or not animated.setting(keys, block.path_from_id("value")):
+            continue
+        hint = hint_in(block.name)
+        if hint == Hint.MOUTH and (not head or head.is_a_guess):
+            yield Shape(obj, index, True)
+        elif head and shapes_the_mouth(*_shifts(obj, block, _to_face(obj, head)), hint):
+            yield Shape(obj, index, hint == Hint.MOUTH)
+
+
+def _shifts(obj: Any, block: Any, to_face: Floats) -> tuple[Floats, Floats]:
+    """The places (v, 3) that a shape key moves, and how far (v, 3), in face space."""
+    basis = shape_of(block.relative_key)
+    shifts = shape_of(block) - basis
+    moved = np.flatnonzero(shifts.any(axis=1))
+    shifts = shifts[moved]
+    if obj.type == "MESH" and (group := obj.vertex_groups.get(block.vertex_group)):
+        shifts *= _weights(obj, moved)[:, [group.index]]
+    return transform(to_face, basis[moved]), rotate(to_face, shifts)
+
+
+def _weights(obj: Any, vertices: Ints) -> Floats:
+    """The weight (v, groups) of some of a mesh's vertices in each of its groups."""
+    weights = np.zeros((len(vertices), len(obj.vertex_groups)), np.float32)
+    for row, vertex in enumerate(vertices.tolist()):
+        for tie in obj.data.vertices[vertex].groups:
+            if tie.group < weights.shape[1]:
+                weights[row, tie.group] = tie.weight
+    return weights
+
+
+def _jaws(rig: Any, animated: Animated) -> Iterator[Lever]:
+    """The bones that are called jaws, each against its parent. They need no skin, and no head that was found."""
+    for index, bone in enumerate(rig.pose.bones):
+        if bone.parent and is_called_a_jaw(bone.name) and animated.bone(rig, bone.name):
+            reach = bone.bone.length
+            base = Holder(rig, rig.pose.bones.find(bone.parent.name))
+            wide_open = _JAW_TURN * reach * rig.matrix_world.median_scale
+            yield Lever(Holder(rig, index), base, reach * np.eye(3)[1:], wide_open, True)
+
+
+def _bones(rig: Any, objects: Sequence[Any], head: Head, animated: Animated) -> Iterator[Lever]:
+    """The bones in the head that carry some of the lower face, each against the head."""
+    to_face = _to_face(rig, head)
+    bones = list(rig.pose.bones)
+    joints = transform(to_face, np.array([bone.bone.head_local for bone in bones]).reshape(-1, 3))
+    moving = [index for index in np.flatnonzero(in_head(joints)).tolist() if animated.bone(rig, bones[index].name)]
+    moving = [index for index in moving if hint_in(bones[index].name) in (Hint.NONE, Hint.MOUTH)]
+    carried = _carried(rig, objects, head) if moving else {}
+    for index in moving:
+        bone = bones[index]
+        if bone.name not in carried and not bone.bone.use_deform:
+            continue
+        place = carried.get(bone.name, transform(to_face, np.array(bone.bone.tail_local)))
+        base = head.holder
+        if base.bone is None and bone.parent:  # no bone is known as the head, and the skin's object does not turn
+            base = Holder(rig, rig.pose.bones.find(bone.parent.name))
+        if is_like_a_jaw(joints[index], place):
+            point = transform(np.linalg.pinv(to_face @ np.array(bone.bone.matrix_local)), place)
+            yield Lever(Holder(rig, index), base, point[None], WIDE_OPEN * head.size, False)
+
+
+def _carried(rig: Any, objects: Sequence[Any], head: Head) -> dict[str, Floats]:
+    """For each bone that moves some of the head, the middle (3,) of that in face space."""
+    totals: dict[str, Floats] = {}  # the sum of the weighted places, and then of the weights
+    for obj in objects:
+        is_skinned = skinning_rig(obj) == rig
+        if obj.type != "MESH" or not (is_skinned or (obj.parent == rig and obj.parent_type == "BONE")):
+            continue
+        places = transform(_to_face(obj, head), read_vertices(obj.data))
+        vertices = _some(np.flatnonzero(in_head(places)), _MOST_WEIGHED)
+        names = obj.vertex_groups.keys() if is_skinned else [obj.parent_bone]
+        weights = _weights(obj, vertices) if is_skinned else np.ones((len(vertices), 1))
+        sums = weights.T @ np.column_stack([places[vertices], np.ones(len(vertices))])
+        for name, own in zip(names, sums, strict=True):
+            totals[name] = totals.get(name, 0) + own
+    return {name: total[:3] / total[3] for name, total in totals.items() if total[3] > 0}
+
+
+def _loose_part(obj: Any, head: Head) -> Lever | None:
+    """A mouth or a jaw that is an object with motion of its own, or an Empty that a hook follows."""
+    if obj.pose or obj == head.holder.obj or skinning_rig(obj) or not moves_itself(obj):
+        return None
+    hint = hint_in(obj.name)
+    corners = np.array(obj.bound_box) if obj.data else np.zeros((1, 3))
+    places = transform(_to_face(obj, head), corners)
+    if hint not in (Hint.NONE, Hint.MOUTH) or not in_head(places).all() or not _hangs_from(obj, head):
+        return None
+    middle = places.mean(axis=0)
+    if not is_like_a_jaw(middle, middle):
+        return None
+    return Lever(Holder(obj), head.holder, corners, WIDE_OPEN * head.size, hint == Hint.MOUTH)
+
+
+def _hangs_from(obj: Any, head: Head) -> bool:
+    """Whether an object goes with the head. A cup at the lips goes with a hand."""
+    holder, bone = head.holder
+    while obj.parent and obj.parent != holder:
+        obj = obj.parent
+    if bone is None or not obj.parent:
+        return bool(obj.parent)
+    carrier = holder.pose.bones.get(obj.parent_bone) if obj.parent_type == "BONE" else None
+    return bool(carrier and in_head(transform(_to_face(holder, head), np.array(carrier.bone.head_local))))
+
+
+def _is_played(obj: Any) -> bool:
+    """Whether a cache, absolute shape keys or nodes deform a mesh, so that only its vertices tell how."""
+    keys = getattr(obj.data, "shape_keys", None)
+    kinds = {modifier.type for modifier in obj.modifiers}
+    return (
+        bool(kinds & _PLAYING) or bool(keys and not keys.use_relative) or ("NODES" in kinds and not skinning_rig(obj))
+    )
+
+
+def _trace(piece: Piece, to_face: Floats, size: float) -> Trace | None:
+    places = transform(to_face @ piece.matrix, piece.mesh.vertices)
+    skull = np.flatnonzero(in_head(places) & (places[:, 2] > _CROWN))
+    lips = np.flatnonzero(((places > _LIPS[0]) & (places < _LIPS[1])).all(axis=1))
+    if len(skull) < 3 or not len(lips):
+        return None
+    return Trace(piece, _some(skull, _MOST_TRACED), _some(lips, _MOST_TRACED), WIDE_OPEN * size)
+
+
+def _some(indices: Ints, most: int) -> Ints:
+    return indices[:: len(indices) // most + 1]
