@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import bpy
-import pytest
 from camerai import api
 from released.comparing import differences, read_json, settings_by_name, without
 
@@ -103,7 +102,6 @@ def test_a_cut_that_the_user_renamed_is_still_not_read_as_speech(talk):
     assert api.audit_cut(speech="", frames=(90, 133)).speech is not None
 
 
-@pytest.mark.xfail(bpy.app.version >= (4, 3), reason="the release knows its strips only in the Blender that laid them")
 def test_to_sequencer_replaces_its_own_strips_and_keeps_the_users(talk):
     talk.timeline_markers["Ben Medium"].frame = 140
     bpy.ops.camerai.to_sequencer()
