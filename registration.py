@@ -41,6 +41,8 @@ def register() -> None:
         _add_overlay()
         bpy.app.timers.register(following.tick, persistent=True)
         _registered.callback(_stop_following)
+        staleness.wait_for_pauses(True)
+        _registered.callback(staleness.wait_for_pauses, False)
 
 
 def _stop_following() -> None:

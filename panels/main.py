@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Context
 
 from ..camerai_addon.audit.report import BAD, CLEAN, FLAWED
-from ..camerai_addon.blender.camera.listing import chosen_shot, listed_shots
+from ..camerai_addon.blender.camera.listing import ListedShot, chosen_shot, listed_shots
 from ..camerai_addon.blender.camera.shot_list import shown_runs
 from ..camerai_addon.blender.camera.staleness import why_stale
 from ..camerai_addon.blender.data.character import Ties
@@ -28,7 +28,7 @@ class CAMERAI_PT_camera(SidebarPanel):
 
     def draw(self, context: Context) -> None:
         if shots := listed_shots(context.scene):
-            _draw_shots(self.layout, context, len(shots))
+            _draw_shots(self.layout, context, shots)
         else:
             _draw_first_screen(self.layout, context)
 
@@ -42,9 +42,9 @@ def _draw_first_screen(layout: Any, context: Context) -> None:
         role_pickers(layout, settings)
 
 
-def _draw_shots(layout: Any, context: Any, count: int) -> None:
+def _draw_shots(layout: Any, context: Any, shots: list[ListedShot]) -> None:
     settings = panel_settings(context)
-    draw_shot_list(layout, context, count)
+    draw_shot_list(layout, context, shots)
     edits = layout.row()
     edits.operator("camerai.add_shot", icon="ADD")
     swaps = edits.row(align=True)

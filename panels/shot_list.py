@@ -1,5 +1,7 @@
 """The list of shots. Each has two lines, so that all of it can be read in a narrow sidebar."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -13,6 +15,17 @@ from ..camerai_addon.shot.treatment import SIZES
 from .sidebar import VERDICT_ICONS, tall_list, two_lines
 
 
+@dataclass
+class _Drawn:
+    """The list as it was last drawn. Blender asks for its rows one by one, and dozens of times which is chosen."""
+
+    shots: Sequence[ListedShot] = ()
+    row: int = -1
+
+
+_drawn = _Drawn()
+
+
 class CAMERAI_UL_shots(UIList):
     def draw_filter(self, context: Context, layout: UILayout) -> None:
         pass
@@ -20,7 +33,7 @@ class CAMERAI_UL_shots(UIList):
     def draw_item(
         self, context: Context, layout: Any, data: Any, item: Any, icon: Any, active: Any, active_name: Any, index: int
     ) -> None:
-        for shot in listed_shots(context.scene)[index : index + 1]:
+        for shot in _drawn.shots[index : index + 1]:
             verdict = verdict_on(context.scene, shot)
             upper, lower = two_lines(layout, VERDICT_ICONS[verdict.level])
             upper.label(text=f"{shot.first}–{shot.last}  {verdict.subject or shot.camera.name}", translate=False)
@@ -30,19 +43,21 @@ class CAMERAI_UL_shots(UIList):
             lower.label(text=_details(context.scene, shot, verdict.size), translate=False)
 
 
-def draw_shot_list(layout: Any, context: Any, count: int) -> None:
+def draw_shot_list(layout: Any, context: Any, shots: list[ListedShot]) -> None:
     """A list can only show a collection, so the session has one with as many blanks as there are shots."""
     session = context.window_manager.camerai
-    while len(session.rows) > count:
+    while len(session.rows) > len(shots):
         session.rows.remove(0)
-    while len(session.rows) < count:
+    while len(session.rows) < len(shots):
         session.rows.add()
+    _drawn.shots = shots
+    _drawn.row = chosen_row(context.scene, shots)
     tall_list(layout, "CAMERAI_UL_shots", session, "rows", session, "row")
+    _drawn.shots = ()  # their cameras may be deleted
 
 
 def shown_row() -> int:
-    scene = bpy.context.scene
-    return chosen_row(scene, listed_shots(scene))
+    return _drawn.row
 
 
 def show_row(row: int) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
@@ -19,8 +20,9 @@ def look_round():
     if not space.show_region_ui:
         space.show_region_ui = True
     elif sidebar.active_panel_category not in ("CamerAI", "UNSUPPORTED"):
-        sidebar.active_panel_category = "CamerAI"
-        area.tag_redraw()
+        with suppress(TypeError):  # there is no such tab while the add-on is off
+            sidebar.active_panel_category = "CamerAI"
+            area.tag_redraw()
     names.update(window=window, area=area, sidebar=sidebar, space=space, scene=bpy.context.scene)
 
 

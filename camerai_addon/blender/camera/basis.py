@@ -98,7 +98,9 @@ def load_basis(camera: Any) -> tuple[dict[str, Any], list[range]]:
 def frames_of_shot(scene: Any, camera: Any) -> list[range]:
     """The runs of frames at which markers show a camera or another take of its shot, else the range of its bake."""
     settings = camera.camerai
-    marked = [shot.frames for shot in marked_shots(scene) if shot_name(shot.camera) == shot_name(camera)]
+    shots = marked_shots(scene)
+    takes = {one for one in {shot.camera for shot in shots} if shot_name(one) == shot_name(camera)}
+    marked = [shot.frames for shot in shots if shot.camera in takes]
     if marked or settings.use_range:
         return merged(marked or [range(settings.frame_start, settings.frame_end + 1)])
     try:

@@ -19,13 +19,17 @@ class ListedShot(NamedTuple):
 
 
 def listed_shots(scene: Any) -> list[ListedShot]:
-    marked = [ListedShot(one.camera, one.first, one.last, True) for one in marked_shots(scene)]
-    marked = [shot for shot in marked if shot.camera.type == "CAMERA"]
+    marked = shots_in_the_cut(scene)
     in_the_cut = {shot.camera for shot in marked}
     others = [
         ListedShot(one, *listed_frames(scene, one), False) for one in shot_cameras(scene) if one not in in_the_cut
     ]
     return [*marked, *sorted(others, key=lambda shot: (shot.first, shot.camera.name))]
+
+
+def shots_in_the_cut(scene: Any) -> list[ListedShot]:
+    marked = [ListedShot(one.camera, one.first, one.last, True) for one in marked_shots(scene)]
+    return [shot for shot in marked if shot.camera.type == "CAMERA"]
 
 
 def chosen_row(scene: Any, shots: list[ListedShot]) -> int:
@@ -38,9 +42,10 @@ def chosen_row(scene: Any, shots: list[ListedShot]) -> int:
 
 def chosen_shot(scene: Any) -> ListedShot | None:
     """The shot that the panel is about. Where it has no camera of its own, that is the scene's."""
-    shots = listed_shots(scene)
-    if (row := chosen_row(scene, shots)) >= 0:
-        return shots[row]
+    for listing in (shots_in_the_cut, listed_shots):  # the second goes through all the scene's objects
+        shots = listing(scene)
+        if (row := chosen_row(scene, shots)) >= 0:
+            return shots[row]
     camera = shown_camera(scene)
     return ListedShot(camera, *listed_frames(scene, camera), False) if camera and camera.type == "CAMERA" else None
 

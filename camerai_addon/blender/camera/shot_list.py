@@ -122,9 +122,10 @@ def _cuts_at(scene: Scene, markers: Sequence[Any], frame: int) -> dict[int, Any]
 
     The earliest also holds from that frame on.
     """
+    enabled = {camera for camera in {marker.camera for marker in markers} if is_enabled(scene, camera, frame)}
     by_time: dict[int, Any] = {}
     for marker in markers:
-        if is_enabled(scene, marker.camera, frame):
+        if marker.camera in enabled:
             by_time.setdefault(marker.frame, marker)
     cuts: dict[int, Any] = {}
     for time in sorted(by_time):

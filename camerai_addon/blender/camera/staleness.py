@@ -1,12 +1,17 @@
-"""Whether a bake or a verdict is out of date. The panel asks at each redraw, so digests are kept until an edit."""
+"""Whether a bake or a verdict is out of date.
+
+The panel asks at each redraw, so what is read of each camera is kept until an edit. In a window it is kept until the
+edits pause, since reading the scene again at each step of a drag would slow that down.
+"""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Depsgraph, Scene
 
 from ...scene.frame_runs import uncovered
+from ..saved.shot import saved_target
 from .basis import Basis, Reader, frames_of_shot, load_basis, settings_text
 from .choice import lens_has_changed
 from .keys import baked_runs, has_whole_bake
@@ -20,13 +25,23 @@ _CHANGES = {
     "settings": "The shot's settings have changed.",
     "keys": "The camera has been moved or keyed.",
 }
-_EDITABLE = ("OBJECT", "MESH", "CURVE", "ARMATURE", "ACTION", "COLLECTION", "NODETREE", "KEY")
+_EDITABLE = ("OBJECT", "MESH", "CURVE", "ARMATURE", "ACTION", "COLLECTION", "NODETREE", "KEY", "CAMERA")
+
+
+class _Reading(NamedTuple):
+    """A camera's basis and the text of its settings, and the saved values from which those were read."""
+
+    saved: list[Any]
+    basis: Basis
+    settings: str
 
 
 @dataclass
 class _State:
     reader: Reader = field(default_factory=Reader)
+    readings: dict[tuple[int, int], _Reading] = field(default_factory=dict)  # by scene and camera
     edits: int = 0
+    waits_for_a_pause: bool = False
 
 
 _state = _State()
@@ -42,13 +57,28 @@ def edits_noticed() -> int:
     return _state.edits
 
 
+def wait_for_pauses(is_on: bool) -> None:
+    """While this is on, an edit to anything but a camera shows only after `catch_up`."""
+    _state.waits_for_a_pause = is_on
+    catch_up()
+
+
+def catch_up() -> None:
+    _state.readings.clear()
+
+
+def present_basis(scene: Scene, camera: Any) -> Basis:
+    return _reading(scene, camera).basis
+
+
 def why_stale(scene: Scene, camera: Any) -> str | None:
     """Why a camera's bake no longer fits the scene, whatever its last audit found."""
-    target = camera.camerai.target
+    target = saved_target(scene, camera)
     baked = camera.camerai.fingerprint
     if not (target and baked and has_whole_bake(camera)):
         return None
-    if reader().fingerprint(scene, target) != baked:
+    reading = _reading(scene, camera)
+    if reading.basis.subject != baked:
         return "The subject's animation has changed since this bake."
     if lens_has_changed(camera):
         return "The lens has changed since this bake."
@@ -56,7 +86,7 @@ def why_stale(scene: Scene, camera: Any) -> str | None:
         return "Motion blur is on, and this bake was made without it, so its first and last frames may smear."
     if runs_beyond(scene, camera, baked_runs(camera, scene)):
         return "Its markers now reach beyond this bake."
-    if camera.camerai.baked_settings not in ("", settings_text(scene, camera)):
+    if camera.camerai.baked_settings not in ("", reading.settings):
         return "The settings have changed since this bake."
     return None
 
@@ -68,7 +98,7 @@ def why_outdated(scene: Scene, camera: Any, now: Basis | None = None) -> str | N
     if not camera.camerai.basis:
         return why_stale(scene, camera) or "An earlier CamerAI made this verdict."
     then, frames = load_basis(camera)
-    for name, digest in (now or reader().basis(scene, camera))._asdict().items():
+    for name, digest in (now or present_basis(scene, camera))._asdict().items():
         if digest != then.get(name):
             return _CHANGES[name]
     if uncovered(frames_of_shot(scene, camera), frames):
@@ -76,24 +106,52 @@ def why_outdated(scene: Scene, camera: Any, now: Basis | None = None) -> str | N
     return None
 
 
+def _reading(scene: Scene, camera: Any) -> _Reading:
+    """Blender tells of no update when a script changes an add-on's property, so the saved values are compared."""
+    key = (scene.session_uid, camera.session_uid)
+    saved = [_as_data(value) for value in camera.camerai.values()]
+    if key not in _state.readings or _state.readings[key].saved != saved:
+        _state.readings[key] = _Reading(saved, reader().basis(scene, camera), settings_text(scene, camera))
+    return _state.readings[key]
+
+
+def _as_data(value: Any) -> Any:
+    """A saved value as plain data, which stays as it is when the property changes."""
+    if isinstance(value, list):
+        return [row.to_dict() for row in value]
+    return value.to_dict() if hasattr(value, "to_dict") else value
+
+
+def _count_edit() -> None:
+    _state.edits += 1
+    if not _state.waits_for_a_pause:
+        catch_up()
+
+
 @bpy.app.handlers.persistent
 def forget(*_: Any) -> None:
     _state.reader = Reader()
+    catch_up()
 
 
 @bpy.app.handlers.persistent
-def _notice_edits(_: Scene, graph: Depsgraph) -> None:
-    _state.edits += 1
-    if reader().digests:
-        reader().forget([update.id.original for update in graph.updates])
+def _notice_edits(scene: Scene, graph: Depsgraph) -> None:
+    _count_edit()
+    if reader().digests or _state.readings:
+        edited = [update.id.original for update in graph.updates]
+        reader().forget(edited)
+        for block in edited:
+            _state.readings.pop((scene.session_uid, block.session_uid), None)
 
 
 @bpy.app.handlers.persistent
 def _notice_edits_before_frame_change(scene: Scene, _: Any = None) -> None:
     """A change of frame takes in a script's edits, and tells `_notice_edits` nothing of them."""
-    graphs: list[Any] = [layer.depsgraph for layer in scene.view_layers if layer.depsgraph] if reader().digests else []
+    is_in_use = reader().digests or _state.readings
+    graphs: list[Any] = [layer.depsgraph for layer in scene.view_layers if layer.depsgraph] if is_in_use else []
     if any(graph.id_type_updated(kind) for graph in graphs for kind in _EDITABLE):
-        forget()
+        _state.reader = Reader()
+        _count_edit()
 
 
 HANDLERS = {

@@ -3,6 +3,7 @@
 It runs on a timer and not at each frame, so a script's own `frame_set` never changes the panel's camera under it.
 """
 
+import time
 import traceback
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,7 @@ from bpy.app.handlers import persistent
 
 from ..camera.basis import format_digest
 from ..camera.shot_list import marked_shot_at, shown_runs
-from ..camera.staleness import edits_noticed
+from ..camera.staleness import catch_up, edits_noticed
 from ..preview import live
 from ..saved.shot import current_camera
 from . import wireframes
@@ -21,6 +22,7 @@ from .viewports import redraw_viewports
 
 _INTERVAL = 0.1  # seconds
 _LIVE_INTERVAL = 0.02
+_PAUSE = 0.15
 
 
 @dataclass
@@ -30,6 +32,8 @@ class _Seen:
     frame: int | None = None
     shot: tuple[int, int] | None = None
     news: Any = None  # stands for all that the sidebar was last drawn from
+    edits: int = 0
+    edited_at: float | None = None  # while edits are waiting to be taken in
 
 
 _seen = _Seen()
@@ -41,7 +45,8 @@ def tick() -> float:
     if windows and not (is_working() or bpy.app.is_job_running("RENDER")):
         with bpy.context.temp_override(window=windows[0]):  # a timer has no window, and so not its view layer
             has_followed = follow_playhead(bpy.context.scene)
-            if _has_news(bpy.context.scene) or has_followed:
+            has_caught_up = catch_up_after_a_pause(time.monotonic())
+            if _has_news(bpy.context.scene) or has_followed or has_caught_up:
                 redraw_viewports("UI")
             _refresh_preview()
             wireframes.keep_clear(bpy.context)
@@ -85,10 +90,22 @@ def follow_playhead(scene: Any) -> bool:
     return is_another
 
 
+def catch_up_after_a_pause(now: float) -> bool:
+    """Has the verdicts take in the edits, once there has been none for a moment. Says whether they just did."""
+    if edits_noticed() != _seen.edits:
+        _seen.edits = edits_noticed()
+        _seen.edited_at = now
+    if _seen.edited_at is None or now - _seen.edited_at < _PAUSE:
+        return False
+    _seen.edited_at = None
+    catch_up()
+    return True
+
+
 def _has_news(scene: Any) -> bool:
-    """Whether the list or a verdict may have changed. Blender redraws a sidebar for few of the edits that do that."""
+    """Whether the list may have changed. Blender redraws a sidebar for few of the edits that do that."""
     cuts = [(marker.frame, marker.camera and marker.camera.session_uid) for marker in scene.timeline_markers]
-    news = (edits_noticed(), cuts, scene.frame_start, scene.frame_end, scene.use_preview_range, format_digest(scene))
+    news = (cuts, scene.frame_start, scene.frame_end, scene.use_preview_range, format_digest(scene))
     is_new = news != _seen.news
     _seen.news = news
     return is_new

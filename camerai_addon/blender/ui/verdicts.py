@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from ...audit.report import BAD, CLEAN, FLAWED, OF_A_CUT, OF_THE_EDIT
 from ..camera.basis import Basis, cast_digest
 from ..camera.keys import has_bake
-from ..camera.listing import ListedShot, listed_shots
+from ..camera.listing import ListedShot, shots_in_the_cut
 from ..camera.shot_list import marked_shots
-from ..camera.staleness import reader, why_outdated, why_stale
+from ..camera.staleness import present_basis, why_outdated, why_stale
 from ..saved.shot import in_scene
 
 OUTDATED = "out of date"
@@ -55,7 +55,7 @@ def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
     if not in_scene(scene, shot.camera):
         target = shot.camera.camerai.target
         return Verdict(DELETED, "its camera is gone; direct again, or delete its marker", target.name if target else "")
-    now = reader().basis(scene, shot.camera)
+    now = present_basis(scene, shot.camera)
     verdict = _own_verdict(scene, shot, now)
     row = _judged(scene, shot, now)
     is_cut_judged = bool(row) and _shot_before_holds(scene, shot)
@@ -123,19 +123,15 @@ def _row_of(scene: Any, shot: ListedShot) -> Any:
 
 
 def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
-    before = [
-        ListedShot(one.camera, one.first, one.last, True) for one in marked_shots(scene) if one.last + 1 == shot.first
-    ]
-    before = [one for one in before if one.camera.type == "CAMERA" and one.last >= scene.camerai.film.shots[0].first]
-    return all(_judged(scene, one, reader().basis(scene, one.camera)) for one in before)
+    first_judged = scene.camerai.film.shots[0].first
+    before = [one for one in shots_in_the_cut(scene) if one.last + 1 == shot.first and one.last >= first_judged]
+    return all(_judged(scene, one, present_basis(scene, one.camera)) for one in before)
 
 
 def _cut_holds(scene: Any) -> bool:
     rows = scene.camerai.film.shots
-    shots = [
-        one for one in listed_shots(scene) if one.is_marked and rows and _overlaps(one, rows[0].first, rows[-1].last)
-    ]
-    bases = {camera: reader().basis(scene, camera) for camera in {shot.camera for shot in shots}}
+    shots = [one for one in shots_in_the_cut(scene) if rows and _overlaps(one, rows[0].first, rows[-1].last)]
+    bases = {camera: present_basis(scene, camera) for camera in {shot.camera for shot in shots}}
     return bool(shots) and all(_judged(scene, shot, bases[shot.camera]) for shot in shots)
 
 

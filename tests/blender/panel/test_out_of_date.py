@@ -6,7 +6,9 @@ from camerai import api
 from camerai.camerai_addon.blender.camera import staleness
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.digests import Digests
+from camerai.camerai_addon.blender.ui import following
 from camerai.camerai_addon.demo.shapes import link
+from camerai.camerai_addon.shot.constraints import Constraint
 from films import aimed, cut_by_hand, talk
 from layouts import drawn, listed, words
 from scenes import camera, collection_of, cuboid, key, walker
@@ -237,4 +239,31 @@ def test_a_crossing_flaws_the_shot_after_it_until_the_shot_before_changes(scene)
     assert [row[1] for row in listed()] == ["Clean", "Flawed"]
     assert [item.settings.kind for item in drawn("problems") if item.name == "camerai.remedy"] == ["crossing"]
     moved(north)
+    bpy.context.view_layer.update()
     assert [row[1] for row in listed()] == ["Out of date", "Cut unchecked"]
+
+
+def test_a_redraw_reads_no_profile_again_until_its_shot_or_the_scene_has_changed(scene, directed, monkeypatch):
+    listed()
+    read = []
+    from_table = Constraint.from_table
+    monkeypatch.setattr(Constraint, "from_table", lambda table: read.append(table) or from_table(table))
+    for frame in (60, 120):
+        scene.frame_set(frame)
+        drawn("camera")
+    assert not read
+    scene.camerai.camera.camerai.profile.constraints[0].weight = 0.25
+    assert "Out of date" in [row[1] for row in listed()] and read
+
+
+def test_in_a_window_a_drag_is_taken_in_once_it_pauses(baked, request):
+    staleness.wait_for_pauses(True)
+    request.addfinalizer(lambda: staleness.wait_for_pauses(False))
+    levels = [listed()[0][1]]
+    for second in range(3):
+        moved(thing("Wall"))
+        bpy.context.view_layer.update()
+        following.catch_up_after_a_pause(second)
+        levels.append(listed()[0][1])
+    assert following.catch_up_after_a_pause(3)
+    assert [*levels, listed()[0][1]] == [*["Clean"] * 4, "Out of date"]

@@ -21,6 +21,11 @@ def session():
     return bpy.context.window_manager.camerai
 
 
+def marked_row():
+    listed()
+    return bpy.context.window_manager.camerai.row
+
+
 def go(scene, frame):
     scene.frame_set(frame)
     following.tick()
@@ -36,10 +41,10 @@ def test_a_directed_scene_has_a_row_for_each_shot_that_blender_plays(scene):
     assert rows[0][2] == "Full Shot, Tripod"
 
 
-def test_the_list_and_the_panels_camera_follow_the_playhead(scene, cut, session):
+def test_the_list_and_the_panels_camera_follow_the_playhead(scene, cut):
     for frame, row, name in ((20, 1, "B"), (40, 2, "A"), (3, 0, "A"), (17, 1, "B")):
         go(scene, frame)
-        assert (session.row, scene.camerai.camera.name) == (row, name)
+        assert (marked_row(), scene.camerai.camera.name) == (row, name)
 
 
 def test_a_scripts_change_of_frame_leaves_it_the_camera_that_it_chose(scene, cut):
@@ -49,25 +54,25 @@ def test_a_scripts_change_of_frame_leaves_it_the_camera_that_it_chose(scene, cut
 
 def test_a_click_on_a_row_goes_to_that_shot(scene, cut, session):
     session.row = 2
-    assert (scene.frame_current, scene.camera.name, session.row) == (33, "A", 2)
+    assert (scene.frame_current, scene.camera.name, marked_row()) == (33, "A", 2)
     session.row = 1
     assert (scene.frame_current, scene.camera.name, scene.camerai.camera.name) == (17, "B", "B")
 
 
-def test_a_camera_that_is_not_cut_to_comes_last_and_stays_until_a_cut_is_crossed(scene, cut, session):
+def test_a_camera_that_is_not_cut_to_comes_last_and_stays_until_a_cut_is_crossed(scene, cut):
     api.bake(api.Shot(target="Hero", camera="Spare", quality="draft"))
     assert listed()[-1][-1].startswith("Unused")
     go(scene, 5)
-    assert session.row == 3
+    assert marked_row() == 3
     go(scene, 20)
-    assert session.row == 1
+    assert marked_row() == 1
 
 
-def test_a_marker_that_is_dragged_past_the_playhead_takes_the_panel_with_it(scene, cut, session):
+def test_a_marker_that_is_dragged_past_the_playhead_takes_the_panel_with_it(scene, cut):
     go(scene, 12)
     scene.timeline_markers["B"].frame = 10
     following.tick()
-    assert (session.row, scene.camerai.camera.name) == (1, "B")
+    assert (marked_row(), scene.camerai.camera.name) == (1, "B")
 
 
 def test_a_camera_of_the_users_own_in_the_cut_is_listed(scene, cut):
