@@ -13,12 +13,13 @@ from ..shot.intent import Intent
 from ..shot.shot import Shot
 from ..shot.variations import clearly_differ, variations
 from ..support.progress import Work, part
-from .camera.choice import copy_of_data
+from .camera.choice import copy_of_data, why_not_free
 from .camera.hand_keys import forget_hand_keys, keep_hand_keys
-from .camera.keys import remove_keys
+from .camera.keys import BAKED_PATHS, remove_keys
 from .camera.optic_keys import remove_focus, remove_zoom
 from .capture import cache
 from .commit import commit, keep_audit, needs_no_repair
+from .data.curves import all_curves
 from .rehearsal import Rehearsal
 from .rehearser import Rehearser
 from .saved.callbacks import shot_name, show_camera
@@ -112,6 +113,10 @@ def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> tuple[list[tuple[Any
         own = scene.camera
         written = [(own, report)]
         notes += [note for note in report.notes if note not in first.audit.report.notes]
+    for rival in takes_of(scene, own):
+        if rival != own and _has_users_work(rival, own):
+            rival.camerai.take_name = ""
+            notes.append(f"You have worked on the take {rival.name}, so it stays, as a shot of its own.")
     notes += keep_take(scene, own)
     _enlist(own, own.name, name)
     for name, rehearsal in others:
@@ -125,6 +130,13 @@ def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> tuple[list[tuple[Any
         show_camera(scene, copy)
         written.append((copy, commit(rehearsal._replace(chosen=copy))))
     return written, notes
+
+
+def _has_users_work(take: Any, like: Any) -> bool:
+    """Whether a take has constraints, animation or custom properties that the camera it was copied from lacks."""
+    paths = {curve.data_path for curve in all_curves(take)} - {curve.data_path for curve in all_curves(like)}
+    custom = set(take.keys()) - set(like.keys())
+    return bool(why_not_free(take) or paths - set(BAKED_PATHS) or custom)
 
 
 def _enlist(camera: Any, shot: str, look: str) -> None:

@@ -3,7 +3,7 @@
 import bpy
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.data.curves import fcurves_of
+from camerai.camerai_addon.blender.data.curves import curves_in, fcurves_of
 from scenes import camera as new_camera
 from scenes import cuboid, key, keys_of
 
@@ -117,3 +117,32 @@ def test_a_second_repair_keeps_the_lens_keys_that_were_set_on_the_first(scene, h
     key(scene.camera.data, "lens", [20, 21])
     notes = api.bake(api.Shot(**SHOT, repair="Mine")).notes
     assert kept() == ["Mine Repaired Lens Keys"] and any(kept()[0] in note for note in notes)
+
+
+@pytest.mark.parametrize("work", ["bake", "re-bake a range", "delete"])
+def test_an_action_with_a_fake_user_is_never_changed(camera, work):
+    approved = camera.animation_data.action
+    approved.use_fake_user = True
+    before = [[point.co[:] for point in curve.keyframe_points] for curve in curves_in(approved)]
+    camera.camerai.distance = 5
+    WORKS[work]()
+    assert [[point.co[:] for point in curve.keyframe_points] for curve in curves_in(approved)] == before
+    assert kept() == [approved.name] and camera.animation_data.action != approved
+
+
+def test_keys_that_were_turned_into_samples_come_back(camera):
+    raise_at(camera, 24)
+    for curve in fcurves_of(camera):
+        curve.convert_to_samples(1, 49)
+    bpy.ops.camerai.bake_chase()
+    bpy.ops.camerai.restore_keys()
+    heights = dict(keys_of(camera)["location", 2])
+    assert heights[24] == HEIGHT and list(heights) == list(range(1, 49))
+
+
+def test_a_take_with_a_constraint_outlasts_new_takes(scene, camera):
+    api.bake(api.Shot(**SHOT, takes=2))
+    (rival,) = [obj for obj in scene.objects if obj.type == "CAMERA" and obj != camera]
+    rival.constraints.new("LIMIT_ROTATION")
+    report = api.bake(api.Shot(**SHOT, camera=camera.name, takes=2))
+    assert rival.constraints and len(bpy.data.cameras) == 3 and rival.name in report.notes[0]

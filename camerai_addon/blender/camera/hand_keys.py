@@ -62,6 +62,9 @@ def restore_hand_keys(camera: Any) -> list[str]:
     renew_curves(camera)
     for curve in baked_curves(camera):
         if old := kept.get((curve.data_path, curve.array_index)):
+            if old.sampled_points:
+                first, last = old.range()
+                old.convert_to_keyframes(round(first), round(last) + 1)
             put_keys(curve, read_keys(old))
         else:
             fcurves_of(camera).remove(curve)
@@ -84,4 +87,5 @@ def _is_edited(camera: Any) -> bool:
     """Whether the keys differ from those last baked. Version 1 of the settings has no digest, so there they may."""
     if has_whole_bake(camera):
         return bool(camera.camerai.key_digest != key_digest(camera))
-    return has_bake(camera) and any(one.keyframe_points for one in fcurves_of(camera) if one.data_path in BAKED_PATHS)
+    curves = [curve for curve in fcurves_of(camera) if curve.data_path in BAKED_PATHS]
+    return has_bake(camera) and any(curve.keyframe_points or curve.sampled_points for curve in curves)

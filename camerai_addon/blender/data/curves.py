@@ -100,14 +100,15 @@ def remove_curves(holder: Any, camera: Any, paths: Collection[str], but_modified
 
 
 def unshare(holder: Any, camera: Any) -> bool:
-    """Gives the holder its own copy of an action that a duplicate plays too. Says whether it is now the only user.
+    """Gives the holder its own copy of an action that a duplicate plays too, or that the user has given a fake user.
 
-    From Blender 4.4 on, a camera and its data may have a slot each in one action.
+    Says whether it is now the only user. From Blender 4.4 on, a camera and its data may have a slot each in one action.
     """
     action = holder.animation_data.action if holder.animation_data else None
     players = bpy.data.user_map(subset=[action])[action] - {holder} if action else set()
-    if players - {camera, camera.data}:
+    if players - {camera, camera.data} or (action and action.use_fake_user):
         holder.animation_data.action = action.copy()
+        holder.animation_data.action.use_fake_user = False
         return True
     return not players
 
