@@ -7,6 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
+from ..camerai_addon.blender.capture.scene_advice import missing_data_advice
 from ..camerai_addon.blender.data.timeline import frame_range
 from ..camerai_addon.blender.editorial.clips import render_preview_clips, with_preview_clips
 from ..camerai_addon.blender.editorial.cut import audited, handle_advice, read_cut
@@ -111,6 +112,7 @@ class CAMERAI_OT_export(StepwiseOperator):
         check_writable(path)
         check_apart([FileUse("the export", path)], files_used())
         edit, notes = yield from part(audited(scene, read_cut(scene, frame_range(scene))), 0, _AUDIT)
+        notes += missing_data_advice()
         if path.suffix.lower() in SUFFIXES:
             yield from part(draw_storyboard(scene, edit, path), _AUDIT, 1)
             return [*notes, f"Drew {edit}, to {path}"]

@@ -49,6 +49,7 @@ def execute(arguments: Namespace) -> int:
     asked = check_frames(arguments.frames) if arguments.frames else None
     scene = open_scene(arguments)
 
+    from ..blender.capture.scene_advice import missing_data_advice
     from ..blender.data.timeline import frame_range
     from ..blender.editorial.clips import with_clips
     from ..blender.editorial.cut import audited, handle_advice, read_cut
@@ -56,7 +57,7 @@ def execute(arguments: Namespace) -> int:
     from ..blender.saved.film import load_treatment
 
     edit = read_cut(scene, frame_range(scene, asked))
-    notes: list[str] = arguments.file_notes
+    notes = [*arguments.file_notes, *missing_data_advice()]
     if arguments.storyboard:
         check_storyboard(arguments.storyboard, edit)
     if arguments.clips:

@@ -15,9 +15,7 @@ _JITTER = 0.003  # metres between one place that Blender can store and the next,
 
 def scene_advice(excerpt: Excerpt) -> Iterator[str]:
     scene = bpy.context.scene
-    if missing := _missing_linked_data():
-        more = f", and {len(missing) - 3} more" if len(missing) > 3 else ""
-        yield f"Linked data is missing, so the scene may not be whole: {', '.join(missing[:3])}{more}."
+    yield from missing_data_advice()
     if bpy.app.autoexec_fail and (names := _with_skipped_drivers()):
         yield (
             f"Scripts in this file are not run, so drivers of {', '.join(names[:3])} were skipped and the motion may "
@@ -34,6 +32,12 @@ def scene_advice(excerpt: Excerpt) -> Iterator[str]:
     farthest = abs(excerpt.to_world[:3, 3]).max() + excerpt.unit * abs(excerpt.target.centres).max()
     if np.spacing(np.float32(farthest)) > _JITTER * excerpt.unit:
         yield f"{excerpt.target.name} is so far from the origin, for its size, that Blender's keys will jitter."
+
+
+def missing_data_advice() -> Iterator[str]:
+    if missing := _missing_linked_data():
+        more = f", and {len(missing) - 3} more" if len(missing) > 3 else ""
+        yield f"Linked data is missing, so the scene may not be whole: {', '.join(missing[:3])}{more}."
 
 
 def _missing_linked_data() -> list[str]:

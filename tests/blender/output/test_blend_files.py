@@ -141,11 +141,15 @@ def test_a_file_with_a_bad_node_group_is_opened_with_a_note_and_half_of_one_is_r
 
 
 @pytest.mark.parametrize("lost", ["the library", "Rock from"])
-def test_missing_linked_data_gets_a_note_in_every_report(project, lost):
+def test_missing_linked_data_gets_a_note_in_every_report(project, capsys, lost):
     Path("show/set.blend").unlink()
     if lost == "Rock from":
         bpy.ops.wm.read_homefile(use_empty=True)
         bpy.data.libraries.write(str(Path("show/set.blend").absolute()), {bpy.data.meshes.new("Other")})
+    assert cli.main(f"bake show/shots/scene.blend {DRAFT} --report r.json --output out.blend".split()) == 0
+    capsys.readouterr()
+    assert cli.main(["export", "out.blend", "--edit", "cut.csv"]) == 0
+    assert "Note: Linked data is missing" in capsys.readouterr().out
     assert cli.main(f"bake show/shots/scene.blend {DRAFT} --report r.json".split()) == 0
     reports = [api.audit(api.Shot(target="Hero")), api.direct(["Hero"]), api.audit_cut()]
     bpy.ops.camerai.direct()
