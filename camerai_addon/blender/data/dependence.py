@@ -56,6 +56,14 @@ def followers_of(camera: Object) -> set[Object]:
     return {obj for user in users if user.type != "CAMERA" for obj in (user, *user.children_recursive)}
 
 
+def driven_by_name(obj: Object) -> Iterator[Any]:
+    """The data-blocks with a driver that names an object in a path or an expression, and so has no pointer to it."""
+    for block, driver in drivers():
+        paths = [target.data_path for variable in driver.variables for target in variable.targets]
+        if any(f"[{quote}{obj.name}{quote}]" in text for text in [driver.expression, *paths] for quote in "\"'"):
+            yield block
+
+
 def is_self_contained(camera: Object) -> bool:
     """Whether a camera's pose, lens and settings follow from its own keys alone."""
     holders: list[Any] = [camera, camera.data]

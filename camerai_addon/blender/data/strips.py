@@ -12,6 +12,11 @@ def strips_in(holder: Any) -> Any:
     return renamed(holder, "strips", "sequences")
 
 
+def all_strips(scene: Any) -> Any:
+    """A scene's strips, with those inside meta strips."""
+    return renamed(scene.sequence_editor, "strips_all", "sequences_all") if scene.sequence_editor else ()
+
+
 def shown_frames(strip: Any) -> range:
     return range(renamed(strip, "left_handle", "frame_final_start"), renamed(strip, "right_handle", "frame_final_end"))
 

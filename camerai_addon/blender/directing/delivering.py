@@ -23,7 +23,7 @@ from ..rehearsal import Rehearsal
 from ..saved.film import film_of, store_treatment
 from .cut_audit import keep_cut_report
 from .demands import lock_advice, unmet_notes
-from .idle_cameras import advice_on_leaving, camera_of_setup, idle_cameras, reasons_to_leave
+from .idle_cameras import advice_on_leaving, idle_cameras, reasons_to_leave, reused_cameras
 from .judging import Film, bake_advice, judged_shots
 from .preparing import Prepared
 from .shooting import rehearsed
@@ -44,15 +44,12 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     asked_for = frame_range(scene, treatment.frames)
     idle = idle_cameras(scene, asked_for, kept, treatment)
     markers = replaced_markers(scene, asked_for, idle)
-    reused = {}
-    for reel in directed.reels:
-        if camera := camera_of_setup(scene, idle, reel, prepared.location.blocking.excerpt, prepared.cast):
-            idle.remove(camera)
-            reused[reel.setup] = camera
-            names[reel.setup] = camera.name
     with cache.own_edits():
-        left = reasons_to_leave(scene, [*idle, *deleted_cameras(scene)], markers)
-    spent = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in left]
+        reused = reused_cameras(scene, idle, directed.reels, prepared.location.blocking.excerpt, prepared.cast)
+        spare = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in reused.values()]
+        left = reasons_to_leave(scene, spare, markers)
+    spent = [camera for camera in spare if camera not in left]
+    names.update((setup, camera.name) for setup, camera in reused.items())
     taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent if not set(camera.users_scene) - {scene}}
     rehearsals = {}
     share = 1 / max(len(directed.reels), 1)

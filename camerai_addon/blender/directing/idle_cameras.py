@@ -1,7 +1,7 @@
 """What becomes of the director's cameras that a new edit does not keep: they are used again, left, or deleted."""
 
 from collections.abc import Mapping, Sequence
-from math import isclose
+from math import inf, isclose
 from typing import Any
 
 import bpy
@@ -9,15 +9,19 @@ import numpy as np
 from bpy.types import Object
 
 from ...director.reels import Reel
+from ...director.setups import Setup
 from ...geometry.arrays import length
 from ...geometry.track import EYES
 from ...scene.excerpt import Excerpt
+from ...scene.frame_runs import runs_of, uncovered
 from ...shot.treatment import Treatment
 from ..camera.choice import why_not_free
-from ..camera.keys import baked_poses, has_whole_bake
+from ..camera.keys import baked_poses, baked_runs, has_whole_bake
 from ..camera.shot_list import frame_of_cut, marked_shots
 from ..data.character import Character
+from ..data.dependence import driven_by_name
 from ..data.digests import changed_settings
+from ..data.own_strips import cameras_in_users_strips
 from ..data.temporary import temporary
 from .standing import directors_cameras, is_changed
 
@@ -36,19 +40,24 @@ def idle_cameras(scene: Any, frames: range, kept: Sequence[Object], treatment: T
     return [camera for camera in unused if not is_changed(scene, camera)]
 
 
-def camera_of_setup(
-    scene: Any, cameras: Sequence[Any], reel: Reel, excerpt: Excerpt, cast: Sequence[Character]
-) -> Object | None:
-    """The one of some cameras that has a reel's subject, lens and place already, and may take its keys."""
-    actor = reel.setup.framing.actors[0]
-    distances = length(reel.eyes - excerpt.subjects[actor].centres[reel.frames])
-    gaps = {}
-    for camera in filter(_may_be_baked, cameras):
-        has_its_lens = isclose(camera.data.lens, reel.setup.millimetres, rel_tol=_SAME_SETUP)
-        if has_its_lens and camera.camerai.target == cast[actor].root:
-            eyes = baked_poses(camera, excerpt.only(reel.frames), scene)[:, EYES]
-            gaps[camera] = np.min(length(eyes - reel.eyes) / distances)
-    return min((camera for camera in gaps if gaps[camera] < _SAME_SETUP), key=gaps.__getitem__, default=None)
+def reused_cameras(
+    scene: Any, cameras: Sequence[Any], reels: Sequence[Reel], excerpt: Excerpt, cast: Sequence[Character]
+) -> dict[Setup, Object]:
+    """For each reel that has one, the one of some cameras that has its subject, lens and place already.
+
+    A camera in a strip of the user's must keep keys on all the frames that it has them on.
+    """
+    free = list(filter(_may_be_baked, cameras))
+    in_strips = cameras_in_users_strips(scene) if free else set()
+    reused = {}
+    for reel in reels:
+        runs = runs_of((excerpt.first_frame + reel.frames).tolist())
+        fitting = [one for one in free if one not in in_strips or not uncovered(baked_runs(one, scene), runs)]
+        gaps = {camera: _gap(scene, camera, reel, excerpt, cast) for camera in fitting}
+        if gaps and gaps[nearest := min(gaps, key=gaps.__getitem__)] < _SAME_SETUP:
+            reused[reel.setup] = nearest
+            free.remove(nearest)
+    return reused
 
 
 def reasons_to_leave(scene: Any, cameras: Sequence[Any], markers: Sequence[Any]) -> dict[Object, str]:
@@ -56,6 +65,8 @@ def reasons_to_leave(scene: Any, cameras: Sequence[Any], markers: Sequence[Any])
     if not cameras:
         return {}
     users = _other_users(scene, cameras, markers)
+    for camera in cameras:
+        users[camera].update(driven_by_name(camera))
     with temporary(bpy.data.cameras.new, "CamerAI") as data, temporary(bpy.data.objects.new, "CamerAI", data) as new:
         as_made = _settings_of(new)
     reasons = {}
@@ -93,6 +104,16 @@ def advice_on_leaving(scene: Any, reasons: Mapping[Object, str]) -> list[str]:
 def _may_be_baked(camera: Any) -> bool:
     is_shared = len(camera.users_scene) > 1
     return has_whole_bake(camera) and not (is_shared or camera.hide_render or why_not_free(camera))
+
+
+def _gap(scene: Any, camera: Any, reel: Reel, excerpt: Excerpt, cast: Sequence[Character]) -> float:
+    """How near a camera comes to a reel's place, as a share of the distance to their subject, if all else is alike."""
+    actor = reel.setup.framing.actors[0]
+    has_its_lens = isclose(camera.data.lens, reel.setup.millimetres, rel_tol=_SAME_SETUP)
+    if not has_its_lens or camera.camerai.target != cast[actor].root:
+        return inf
+    eyes = baked_poses(camera, excerpt.only(reel.frames), scene)[:, EYES]
+    return float(np.min(length(eyes - reel.eyes) / length(reel.eyes - excerpt.subjects[actor].centres[reel.frames])))
 
 
 def _other_users(scene: Any, cameras: Sequence[Any], markers: Sequence[Any]) -> dict[Object, set[Any]]:

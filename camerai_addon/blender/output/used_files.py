@@ -13,7 +13,7 @@ from ...style.adapting import Style
 from ...support.destinations import FileUse, footage_among
 from ...support.errors import CameraiError
 from ...support.files import keeping_copies
-from ..data.strips import renamed
+from ..data.strips import all_strips
 from ..saved.properties import PATH_SETTINGS, is_registered
 
 # The lists in `bpy.data` whose members are read from a file, and what a message calls each.
@@ -99,8 +99,7 @@ def _series_of(path: Path) -> list[Path]:
 def _footage() -> Iterator[Path]:
     """The files of the image and movie strips in every scene."""
     for scene in bpy.data.scenes:
-        strips = renamed(scene.sequence_editor, "strips_all", "sequences_all") if scene.sequence_editor else ()
-        for strip in strips:
+        for strip in all_strips(scene):
             if strip.type == "MOVIE":
                 yield whole_path(strip.filepath, scene.library)
             elif strip.type == "IMAGE":

@@ -54,6 +54,11 @@ WORK = {
     "aperture": lambda scene, camera: setattr(camera.data.dof, "aperture_fstop", 8),
     "custom property": lambda scene, camera: camera.data.__setitem__("filter", "ND4"),
     "collection": lambda scene, camera: collection_of("Cameras", camera),
+    "driver's path": lambda scene, camera: drive(
+        link("Dial", None), "pass_index", scene, f'objects["{camera.name}"].color[0]'
+    ),
+    "fake user": lambda scene, camera: setattr(camera, "use_fake_user", True),
+    "passepartout": lambda scene, camera: setattr(camera.data, "passepartout_alpha", 1),
     "muted curve": lambda scene, camera: setattr(fcurves_of(camera)[0], "mute", True),
 }
 
@@ -95,6 +100,14 @@ def test_the_same_edit_is_on_the_same_objects_and_a_camera_goes_once_nothing_ref
     unused = [obj for obj in scene.objects if obj.type == "CAMERA" and obj.name not in shown]
     assert set(unused) == set(cameras[1:3])
     assert len(bpy.data.cameras) == len(shown) + 2
+
+
+def test_a_camera_in_a_strip_of_the_users_is_not_used_again_for_fewer_frames(scene, cameras):
+    strip_of(bpy.data.scenes.new("Reel"), scene, cameras[0])
+    keys = keys_of(cameras[0])
+    first = marked()[0]
+    api.direct(notes=[api.Note(frames=(first.last - 40, first.last), actor="Ana", size="close_up")])
+    assert keys_of(cameras[0]) == keys and marked()[0].camera == f"{first.camera} 2"
 
 
 def test_a_marker_of_a_camera_that_is_switched_off_stays_bound_to_it(scene):

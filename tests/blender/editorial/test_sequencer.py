@@ -132,3 +132,17 @@ def test_it_finds_its_scene_again_after_a_save_and_a_rename(scene, save, tmp_pat
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     bpy.ops.camerai.to_sequencer()
     assert ([camera for *_, camera in laid_out()], len(bpy.data.scenes)) == (["A", "Reverse", "A"], 2)
+
+
+def test_a_copy_of_the_edits_scene_and_a_range_that_the_user_set_are_left_alone(scene):
+    bpy.ops.camerai.to_sequencer()
+    holder = bpy.data.scenes["Scene Edit"]
+    approved = holder.copy()
+    approved.name = "Approved"
+    holder.frame_end = 30
+    scene.frame_start = 2
+    scene.timeline_markers[1].frame = 6
+    bpy.ops.camerai.to_sequencer()
+    assert [shown_frames(strip).start for strip in strips_of(approved)] == [3, 5, 8]
+    assert [frames.start for _, frames, _ in laid_out()] == [2, 6, 8]
+    assert (holder.frame_start, holder.frame_end) == (2, 30)
