@@ -6,6 +6,7 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 from bpy_extras.object_utils import world_to_camera_view
+from camerai.camerai_addon.blender.data.curves import is_animated
 from camerai.camerai_addon.demo.conversation import build_conversation
 from mathutils import Vector
 from scenes import camera, cuboid
@@ -31,11 +32,16 @@ def talk(names=("Ana", "Ben"), seconds=20):
 
 
 def marked():
-    """The shots that Blender plays."""
+    """The shots that Blender plays. It is asked at each frame at which the camera could change."""
     scene = bpy.context.scene
+    markers = [marker for marker in scene.timeline_markers if marker.camera]
+    is_stretched = scene.render.frame_map_old != scene.render.frame_map_new
+    is_plain = not is_stretched and not any(is_animated(marker.camera, "hide_render") for marker in markers)
+    changes = {scene.frame_start, scene.frame_end, *(marker.frame for marker in markers)}
     shots = []
     for frame in range(scene.frame_start, scene.frame_end + 1):
-        scene.frame_set(frame)
+        if frame in changes or not is_plain:
+            scene.frame_set(frame)
         if shots and shots[-1].camera == scene.camera.name:
             shots[-1] = shots[-1]._replace(last=frame)
         else:

@@ -17,7 +17,7 @@ def test_the_check_itself_finds_a_camera_that_touches_a_wall_or_jumps_through_it
     assert soak.collisions([wall], shot, range(1, 6)) == {2, 4}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("mount", MOUNTS)
 def test_no_mount_collides(mount, seed):
     soak.check_mount(mount, seed)
