@@ -140,6 +140,13 @@ def test_a_bone_of_any_name_speaks_if_it_carries_the_lower_face(low, high, lines
     assert lines_of(rig) == lines
 
 
+def test_a_bone_under_the_chin_that_hangs_from_the_chest_is_no_mouth():
+    rig, skull = nodding(rigs.Bone(1, (0.02, -0.05, 1.58), ((0, -0.1, 1.55), (0.06, 0, 1.6))))
+    flap(rig.pose.bones["Bone.007"])
+    shape_key(skull, "Blink", brow)
+    assert lines_of(rig) == ()
+
+
 def test_a_jaw_that_follows_a_control_is_stepped_through_only_once_that_has_keys():
     rig, _ = nodding(rigs.Bone(2, (0, 0, 1.66), ((-0.06, -0.1, 1.55), (0.06, 0, 1.6))), rigs.Bone(2, (0.5, 0, 1.66)))
     follow = rig.pose.bones["Bone.007"].constraints.new("COPY_ROTATION")

@@ -21,7 +21,7 @@ class Animated:
 
     def __init__(self, head: Any) -> None:
         self._curves: dict[Any, dict[str, list[Any]]] = {}
-        self._with_head = _followed_by(head) if head else set()
+        self._with_head = followed_by(head) if head else set()
         self._moves: dict[_Bone, bool] = {}
         self._asked: set[Any] = set()  # the drivers that are being followed, which may read each other
 
@@ -77,10 +77,10 @@ class Animated:
         return self._curves[block][path]
 
 
-def _followed_by(head: Any) -> set[_Bone]:
-    """The head, what it follows, and so on."""
-    found = {(head.id_data, head.name)}
-    waiting = [head]
+def followed_by(bone: Any) -> set[_Bone]:
+    """A pose bone, what it follows, and so on."""
+    found = {(bone.id_data, bone.name)}
+    waiting = [bone]
     while waiting:
         for obj, name in _leaders(waiting.pop()):
             if name and (obj, name) not in found:

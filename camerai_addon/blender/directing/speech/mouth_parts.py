@@ -24,7 +24,7 @@ from ...capture.skinning import shape_of
 from ...capture.stage import Stage
 from ...data.character import Character, moves_itself, skinning_rig
 from ...data.meshes import read_vertices
-from .animated import Animated
+from .animated import Animated, followed_by
 from .heads import Head, Holder, head_of
 
 _JAW_TURN = 0.35  # radians, when it is wide open
@@ -32,6 +32,7 @@ _MOST_WEIGHED = 2000  # vertices of a head whose groups are read
 _MOST_TRACED = 60  # vertices of a mouth, and of a skull
 _LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
 _CROWN = 0.15  # in face space, above which a head is rigid
+_SAME_JOINT = 0.1  # head sizes
 _PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
@@ -186,7 +187,7 @@ def _bones(rig: Any, objects: Sequence[Any], head: Head, animated: Animated) -> 
         base = head.holder
         if base.bone is None and bone.parent:  # no bone is known as the head, and the skin's object does not turn
             base = Holder(rig, rig.pose.bones.find(bone.parent.name))
-        if is_like_a_jaw(joints[index], place):
+        if is_like_a_jaw(joints[index], place) and not _is_of_the_body(bone, head):
             point = transform(np.linalg.pinv(to_face @ np.array(bone.bone.matrix_local)), place)
             yield Lever(Holder(rig, index), base, point[None], WIDE_OPEN * head.size, False)
 
@@ -231,7 +232,17 @@ def _hangs_from(obj: Any, head: Head) -> bool:
     if bone is None or not obj.parent:
         return bool(obj.parent)
     carrier = holder.pose.bones.get(obj.parent_bone) if obj.parent_type == "BONE" else None
-    return bool(carrier and in_head(transform(_to_face(holder, head), np.array(carrier.bone.head_local))))
+    return bool(carrier) and not _is_of_the_body(carrier, head)
+
+
+def _is_of_the_body(bone: Any, head: Head) -> bool:
+    """Whether a bone of the head's rig follows nothing at the head's joint, where a control rig has several bones."""
+    rig = bone.id_data
+    if rig != head.holder.obj or head.holder.bone is None:
+        return False
+    joint = rig.pose.bones[head.holder.bone].bone.head_local
+    gaps = [(rig.data.bones[name].head_local - joint).length for obj, name in followed_by(bone) if obj == rig]
+    return bool(min(gaps) * rig.matrix_world.median_scale > _SAME_JOINT * head.size)
 
 
 def _is_played(obj: Any) -> bool:
