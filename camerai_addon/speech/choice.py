@@ -8,7 +8,6 @@ from .speech import Speech
 
 _A_MARKED_LINE = 2.0  # seconds that a marker counts for at most, since nothing says when its line ends
 _STRAY = 2.0  # seconds of speech in all, below which it may be a stray noise
-_SPARSE = 0.1  # of the frames; sounds that fill fewer may be only part of the dialogue
 _FAR_MORE = 2  # times as many turns, or as much speech
 _FAR_LESS = 0.25  # times as much speech
 
@@ -27,6 +26,8 @@ def better_of(trusted: Speech, other: Speech, fps: float) -> Speech:
     if _has_more(_extent_of(other, fps), _extent_of(trusted, fps), trusted.source == MARKERS):
         note = f"Speech is taken from {other.source}. The {trusted.source} have far less of it, and are passed over."
         return other._replace(notes=(*notes, note))
+    if len(_frames_of(other) - _frames_of(trusted)) * _FAR_MORE < len(_frames_of(other)):
+        return trusted._replace(notes=notes)  # they agree, as lip sync does with its recordings
     note = f"Speech is taken from {trusted.source}. What there is in {other.source} is passed over."
     return trusted._replace(notes=(*notes, note))
 
@@ -36,7 +37,7 @@ def is_thin(speech: Speech, actors: int, frames: range, fps: float) -> bool:
     if speech.source == MARKERS:
         return len(speech.lines) < min(actors, 2)
     extent = _extent_of(speech, fps)
-    return extent.speakers < min(actors, 2) or extent.seconds < max(_STRAY, _SPARSE * len(frames) / fps)
+    return extent.speakers < min(actors, 2) or _FAR_MORE * extent.seconds < len(frames) / fps
 
 
 def _has_more(other: _Extent, trusted: _Extent, is_marked: bool) -> bool:
@@ -47,6 +48,10 @@ def _has_more(other: _Extent, trusted: _Extent, is_marked: bool) -> bool:
     if is_marked or (other.speakers < trusted.speakers and trusted.seconds >= _STRAY):
         return False
     return other.turns >= _FAR_MORE * trusted.turns or other.seconds > _FAR_MORE * trusted.seconds
+
+
+def _frames_of(speech: Speech) -> set[tuple[int, int]]:
+    return {(line.actor, frame) for line in speech.lines for frame in range(line.start, line.stop)}
 
 
 def _extent_of(speech: Speech, fps: float) -> _Extent:

@@ -5,11 +5,13 @@ from itertools import permutations
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..geometry.arrays import runs
 from .runs import spoken_runs
 from .speech import Line
 
 _SILENT = 1e-4  # of full scale, which is -80 dB
 _FLOOR_PERCENTILE = 10  # of a recording's levels: its noise floor
+_ONE_BREATH = 1.5  # seconds; a shorter clip may have no pause in which its noise floor shows
 _ABOVE_FLOOR = 2.5  # times the noise floor, or 8 dB, from which a sound may be speech
 _BELOW_PEAK = 0.05  # times the peak, or -26 dB, under which it is breath or rustle
 _SYLLABLE = 0.2  # seconds; a peak must last for most of that, so that a click is none
@@ -23,7 +25,7 @@ def lines_from_loudness(levels: np.ndarray, fps: float) -> list[Line]:
     """`levels` is (actors, n): the root mean square of each actor's sound in each frame, and NaN where none plays."""
     heard = np.nan_to_num(levels)
     peaks = [np.median(_windows(level, _SYLLABLE / 2 * fps), axis=1).max() for level in heard]
-    thresholds = [_threshold(level, peak) for level, peak in zip(levels, peaks, strict=True)]
+    thresholds = [_threshold(level, peak, fps) for level, peak in zip(levels, peaks, strict=True)]
     active = heard > np.array(thresholds)[:, None]
 
     sounding = np.flatnonzero(active.any(axis=1)).tolist()
@@ -42,9 +44,9 @@ def lines_from_loudness(levels: np.ndarray, fps: float) -> list[Line]:
     return sorted(lines, key=lambda line: line.start)
 
 
-def _threshold(level: np.ndarray, peak: float) -> float:
-    played = level[np.isfinite(level)]
-    floor = float(np.percentile(played, _FLOOR_PERCENTILE)) if len(played) else 0.0
+def _threshold(level: np.ndarray, peak: float, fps: float) -> float:
+    clips = [level[start:stop] for start, stop in runs(np.isfinite(level)) if stop - start > _ONE_BREATH * fps]
+    floor = float(np.percentile(np.concatenate(clips), _FLOOR_PERCENTILE)) if clips else 0.0
     return max(_SILENT, _ABOVE_FLOOR * floor, _BELOW_PEAK * peak)
 
 

@@ -37,6 +37,12 @@ def test_a_microphone_with_only_bleed_or_hum_or_nothing_has_no_lines():
     assert_near(lines_from_loudness(levels, FPS), [(1, 24, 120)])
 
 
+def test_a_clip_that_is_trimmed_to_one_word_is_heard():
+    level = np.full(COUNT, np.nan)
+    level[24:32] = [0.5, 0.9, 1, 0.9, 0.8, 0.7, 0.5, 0.4]
+    assert lines_from_loudness(level[None], FPS) == [(0, 24, 32)]
+
+
 def test_a_breath_is_bridged_and_a_loud_click_is_dropped():
     level = 0.02 * syllables(np.random.default_rng(0), (24, 60), (66, 120))
     level[300] = 1
