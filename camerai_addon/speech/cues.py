@@ -3,14 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from ..support.errors import CameraiError
-from ..support.files import read_text
 from .subrip import subrip_cues
-
-MOST_BYTES = 5_000_000
 
 _ASS_SECTION = re.compile(r"^[ \t]*\[(Script Info|V4\+? Styles\+?|Events)\][ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PLACED = re.compile(r"\\(pos|move|i?clip|org)\(")
@@ -24,8 +20,12 @@ _STYLING = re.compile(
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-# Marks that NFKC leaves alone: more colons, brackets and apostrophes.
-_IN_ASCII = str.maketrans("\u2236\ua789{}【】\u3014\u3015〖〗\u2019", "::[][][][]'")
+# Marks that NFKC leaves alone. Square brackets hold sounds. Any other kind may hold speech, and becomes < and >.
+_ANGLES = {"Ps": "<", "Pe": ">"}  # by Unicode category
+_IN_ASCII = {
+    **{code: _ANGLES[kind] for code in range(0x2030, 0x3020) if (kind := unicodedata.category(chr(code))) in _ANGLES},
+    **str.maketrans("\u2236\ua789{}【】\u3014\u3015〖〗\u2019≪≫「」『』", "::[][][][]'<>「」「」"),
+}
 
 
 class Cue(NamedTuple):
@@ -39,9 +39,8 @@ class Cue(NamedTuple):
     is_placed: bool = False  # at a point of the picture, as a sign is
 
 
-def read_cues(path: Path) -> list[Cue]:
-    """A file's cues, in the order of their starts. Errors do not name the file, so call it `within` that."""
-    text = read_text(path, MOST_BYTES, only_utf8=False)
+def cues_in(text: str) -> list[Cue]:
+    """The cues in a file's text, in the order of their starts."""
     if not text.strip():
         raise CameraiError("it is empty")
     cues = list(_from_ass(text) if _ASS_SECTION.search(text) else _from_subrip(text))

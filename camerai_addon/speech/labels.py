@@ -4,28 +4,35 @@ An actor's name is known in any language. The lists of English words below only 
 """
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import islice
 from typing import NamedTuple
 
 from .names import CastNames, words_of
 
 ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*")  # a sound, or a direction such as (O.S.)
 
-_MOST_WORDS = 5  # in a name
+_MOST_WORDS = 6  # in a name
 _MOST_LOOSE_WORDS = 3  # in a name that has words in lower case
 _MOST_LETTERS = 48
 _MOST_UNSPACED = 12  # characters in a name, in a script such as Japanese that has neither spaces nor capitals
 _USUAL_UNSPACED = 4
 
 _COLON = re.compile(r"(?:(?<!\d):|:(?![0-5]\d(?!\d)))(?!//)")  # not the one in 10:30
-_QUOTED = re.compile(r"([^\s「『]+) ?([「『][^」』]*[」』]?)")  # as a Japanese script has it
-_BRACKETED = re.compile(r"[\[(<]([^\[\]()<>]+)[\])>](:?)")
-_DASH = re.compile(r" [-\u2013\u2014|]+ |> ")
+_QUOTED = re.compile(  # as a Japanese script has it. Kana in brackets only say how a word is read
+    r"([^\s「(\[<]+)( ?「(?:.*」|[^」]*)|(?!\([ぁ-ゖ]+\))[(\[<][^)\]>]*[)\]>].+)"
+)
+_BRACKETED = re.compile(r"[\[(<]((?:[^\[\]()<>]|\([^()]*\))+)[\])>](:?)")
+_DASH = re.compile(r"( [-\u2013\u2014|]+ |>)")
+_BYNAME = re.compile(r'(?<=\w) ?["“「<][^"“”「」<>]*["”」>]')  # a nickname or a direction, after a name
+_ABBREVIATION = re.compile(r"\b([a-z]|[b-df-hj-np-tv-z]{2,3}|prof)\.", re.IGNORECASE)  # an initial, or no vowels
 _CLOCK = re.compile(r"(?<!\d)\d{1,2}(:\d\d){1,2}")  # transcripts put one beside the name
-_PUNCTUATION = re.compile(r'[!?¡¿;:"“”„«»「」『』。।؟\[\]()<>=]|\.\.')
+_PUNCTUATION = re.compile(r'[!?¡¿;:"“”„«»「」。।؟\[\]()<>=]|\.\.')
+_STOPS = ".-\u2013\u2014"
 _ORNAMENTS = ' "“«♩♪♫♬@#*_'
 _WITH_DIRECTION = re.compile(
-    r"(.+?)( to \w+|,? (on|over|via) (the )?(phone|radio|intercom|tv)|,? off.?(screen)?|,? (whisper|shout|laugh)ing"
+    r"(.+?)(,? (to|in|on|over|via) .+|,? off.?(screen)?|,? (whisper|shout|laugh)ing"
     r"|'s voice|の声|さん|ちゃん|くん|君|様)",
     re.IGNORECASE,
 )
@@ -36,12 +43,13 @@ _LEAD_IN = re.compile(
     r"|first|second|third|finally|one|two|three|question|answer|problem|example|note|warning|todo|fix(me)?",
     re.IGNORECASE,
 )
-# Words that make a sentence of several.
+# Words that make a sentence of several, unless they are written as a name is: Said and He are names too.
 _OF_A_SENTENCE = re.compile(
     r"\b(i|you|he|she|we|they|it|me|us|am|is|are|was|were|has|have|not|this|that|here|there|what|things?|says?|said"
-    r"|tells?|told|asks?|asked|listen|look|remember|dear|hey|hi|hello|thanks|please|sorry|let's)\b|n't\b",
+    r"|tells|told|asks|asked|let's)\b|n't\b",
     re.IGNORECASE,
 )
+_APPEAL = re.compile(r"\b(tell|ask|listen|look|remember|dear|hey|hi|hello|thanks|please|sorry)\b", re.IGNORECASE)
 _PREDICATE = re.compile(r"(is|was|has|had|did|does|will|would|can|could|said|says|told)(n't)?\b", re.IGNORECASE)
 _ROLE = re.compile(
     r"\b(speaker|voice|narrator|man|woman|boy|girl|child|mother|father|doctor|guard|stranger|unknown|dr|mrs?|ms)(\b|_)"
@@ -49,22 +57,21 @@ _ROLE = re.compile(
     re.IGNORECASE,
 )
 _SOUND = re.compile(
-    r"\b(laugh|chuckl|giggl|sigh|gasp|groan|grunt|cough|sob|scream|shout|yell|whisper|music|applau|scoff|sniff|pant"
-    r"|exhal|inhal|cr(y|ies)|clears|slam|knock|ring(s|ing)|softly|quietly|pause|beat\b|(to|in|on|over) )"
-    r"|ため息|笑|泣|音$",
+    r"\b(laugh|chuckl|giggl|sigh|gasp|groan|grunt|cough|sob|scream|shout|yell|whisper|music|applaus|scoff|sniff|pant"
+    r"|exhal|inhal|cry|cri|clear|slam|knock|ring|soft|quiet|paus|beat|inaudibl)(e?[sd]?|\w?ing|ter|ly)\b"
+    r"|^(to|in|on|over) |^.*(ため息|笑|泣|音$)",
     re.IGNORECASE,
 )
+_VERB = re.compile(r"([^s]s|ing|ly)\b")  # as in [door opens]
 
 
 class Form(Enum):
-    """How a label is set off from the words. Many files have sounds in brackets, in another case than names."""
+    """How a label is set off from the words."""
 
     COLON = auto()
     DASH = auto()
     HEADING = auto()
     BRACKETS = auto()
-    UPPER_BRACKETS = auto()
-    LOWER_BRACKETS = auto()
 
 
 class Label(NamedTuple):
@@ -77,12 +84,17 @@ class Label(NamedTuple):
     is_guess: bool = False  # it has an actor's name, but so might a sentence that is said to them
     is_far_fetched: bool = False  # it is far more likely a sound, or words
 
+    @property
+    def style(self) -> tuple[Form, bool]:
+        """Its form, and whether it is in capitals. A file keeps to one style for its speakers."""
+        return self.form, self.name.isupper()
+
 
 def label_of(line: str, below: str, names: CastNames) -> Label | None:
     """The likeliest label on a line of a cue. `below` is the next line, or empty."""
     found = [
-        _in_brackets(line, below, names),
-        label_before_colon(line, names),
+        *(_in_brackets(brackets, below, names) for brackets in _leading_brackets(line)),
+        _before_colon(line, names),
         _before_quote(line, names),
         _before_dash(line, names),
         _heading(line, below, names),
@@ -90,6 +102,30 @@ def label_of(line: str, below: str, names: CastNames) -> Label | None:
     labels = [label for label in found if label]
     known = [label for label in labels if label.is_clear and names.is_known(label.name)]
     return next(iter(known + labels), None)
+
+
+def label_within(text: str, names: CastNames) -> Label | None:
+    """A label at the start of a text that is only part of a line, where it must look more like one."""
+    label = label_of(text, "", names)
+    if not label or "." in _ABBREVIATION.sub("", label.name):
+        return None
+    if label.form == Form.COLON:
+        is_likely = _has_name_case(label.name) or _ROLE.match(label.name) or names.is_known(label.name)
+        return label if is_likely else None
+    is_likely = (label.is_clear and names.in_label(label.name)) or (
+        label.form == Form.BRACKETS and label.name.istitle()
+    )
+    return label if is_likely and label.rest and not label.is_guess else None
+
+
+def label_of_marker(title: str, names: CastNames) -> Label | None:
+    """As in "Ana: Hello", or an actor's name with no words."""
+    if label := _before_colon(title, names):
+        return label
+    name = name_in(title, names)
+    if names.called(name) or (names.in_label(name) and _has_name_case(name) and _may_be_name(name, "", names)):
+        return Label(name, "", Form.HEADING, is_clear=True, is_guess=_is_guess(name, names))
+    return None
 
 
 def name_in(label: str, names: CastNames) -> str:
@@ -103,93 +139,114 @@ def name_in(label: str, names: CastNames) -> str:
     return directed[1] if directed and names.is_known(directed[1]) else name
 
 
-def label_before_colon(line: str, names: CastNames) -> Label | None:
+def _before_colon(line: str, names: CastNames) -> Label | None:
     """As in "ANA (O.S.): Hello"."""
     colon = _COLON.search(ASIDE.sub(lambda aside: " " * len(aside[0]), line))
     if not colon:
         return None
     name = name_in(line[: colon.start()].strip(), names)
     rest = line[colon.end() :].strip()
-    if not _may_be_name(name, names):
+    if not _may_be_name(name, rest, names):
         return None
-    is_like_a_name = _has_name_case(name) or _starts_with_actor(name, names) or bool(_ROLE.search(name))
-    is_clear = "," not in name and (is_like_a_name or " " not in name or rest[:1].isupper())
+    if _has_name_case(name) and names.in_label(name):
+        is_clear = True
+    elif name.istitle() and name[1:].isalpha():  # "Honestly: no" is written as "Carl: no" is
+        is_clear = not rest[:1].islower()
+    else:
+        is_like_a_name = _has_name_case(name) or _starts_with_actor(name, names) or bool(_ROLE.search(name))
+        is_clear = "," not in name and (is_like_a_name or " " not in name or rest[:1].isupper())
     return Label(name, rest, Form.COLON, is_clear or names.is_known(name), _is_guess(name, names))
 
 
 def _before_quote(line: str, names: CastNames) -> Label | None:
     quoted = _QUOTED.fullmatch(line)
-    if not quoted or not _may_be_name(name := name_in(quoted[1], names), names):
+    if not quoted or not _may_be_name(name := name_in(quoted[1], names), quoted[2], names):
         return None
-    return Label(name, quoted[2], Form.DASH, names.is_known(name))
+    return Label(name, quoted[2].strip(), Form.DASH, names.is_known(name), is_far_fetched=not _is_caseless(name))
 
 
 def _before_dash(line: str, names: CastNames) -> Label | None:
-    """As in "ANA - Hello". But "Ben - come here" may be said to Ben."""
-    label, *rest = _DASH.split(line, maxsplit=1)
-    if not rest or not _may_be_name(name := name_in(label, names), names) or not _has_name_case(name):
+    """As in "ANA - Hello" or "Ana> Hello". But "Ben - come here" may be said to Ben."""
+    if not _DASH.search(line):
         return None
-    is_clear = name.isupper() and not _is_shouted(rest[0])
-    return Label(name, rest[0], Form.DASH, is_clear, _is_guess(name, names), not names.in_label(name))
+    label, dash, rest = (part.strip() for part in _DASH.split(line, maxsplit=1))
+    if not _may_be_name(name := name_in(label, names), rest, names) or not _has_name_case(name):
+        return None
+    is_clear = (name.isupper() and not _is_shouted(rest)) or (dash == ">" and names.is_known(name))
+    return Label(name, rest, Form.DASH, is_clear, _is_guess(name, names), dash != ">" and not names.in_label(name))
 
 
-def _in_brackets(line: str, below: str, names: CastNames) -> Label | None:
+def _leading_brackets(line: str) -> Iterator[re.Match[str]]:
+    """The first few brackets before a line's first word, as in "[sighs] [Ana] Hello"."""
+    end = 0
+    for found in islice(_BRACKETED.finditer(line), _MOST_WORDS):
+        if words_of(line[end : found.start()]):
+            return
+        yield found
+        end = found.end()
+
+
+def _in_brackets(found: re.Match[str], below: str, names: CastNames) -> Label | None:
     """As in "[Ana] Hello". A stranger's name looks much like a sound."""
-    found = _BRACKETED.match(line)
-    if not found:
-        return None
     name = name_in(found[1].partition(",")[0].strip(), names)
-    rest = line[found.end() :].strip()
-    form = Form.BRACKETS
-    if name.isupper():
-        form = Form.UPPER_BRACKETS
-    elif name.islower():
-        form = Form.LOWER_BRACKETS
+    rest = found.string[found.end() :].strip()
     has_words = bool(ASIDE.sub("", rest + below).strip())
     if names.is_known(name) and (has_words or names.is_known(found[1]) or not _SOUND.search(found[1])):
-        return Label(name, rest, form, is_clear=True)
-    if not has_words or not _may_be_name(name, names):
+        return Label(name, rest, Form.BRACKETS, is_clear=True)
+    if len(name) <= _MOST_LETTERS and (directed := _WITH_DIRECTION.fullmatch(name)):
+        name = directed[1]
+    if not has_words or not _may_be_name(name, rest, names):
         return None
-    if _starts_with_actor(name, names):  # "[Ben sighs] Fine."
-        return Label(name, rest, form, is_clear=True, is_guess=_is_guess(name, names))
-    if _SOUND.search(name):
+    if found[2] or _starts_with_actor(name, names):  # "[Ben sighs] Fine."
+        return Label(name, rest, Form.BRACKETS, is_clear=True, is_guess=_is_guess(name, names))
+    has_sound = bool(_SOUND.search(name))
+    if _SOUND.match(name) or (name.islower() and (has_sound or _VERB.search(name))):
         return None
-    is_clear = bool(found[2] or _ROLE.search(name)) or name.istitle()
-    is_far_fetched = name[:1].islower() or not _has_name_case(name)
-    return Label(name, rest, form, is_clear, _is_guess(name, names), is_far_fetched)
+    is_far_fetched = has_sound or (" " in name and not _has_name_case(name))
+    is_clear = not has_sound and bool(_ROLE.search(name) or (names.in_label(name) and _has_name_case(name)))
+    return Label(name, rest, Form.BRACKETS, is_clear, _is_guess(name, names), is_far_fetched)
 
 
 def _heading(line: str, below: str, names: CastNames) -> Label | None:
-    """A name on a line of its own, as in a screenplay. With punctuation after it, it is a name that is called out."""
-    name = _without_asides(line)
-    if not below or not words_of(name[-1:]) or _PUNCTUATION.search(name) or not _may_be_name(name, names):
+    """A name on a line of its own, as in a screenplay. With punctuation after it, it may be one that is called out."""
+    written = _without_asides(line)
+    name = written.rstrip(_STOPS).strip()
+    if not below or not words_of(name[-1:]) or _PUNCTUATION.search(written) or not _may_be_name(name, below, names):
         return None
     is_known = names.is_known(name)
-    if not is_known and ("," in name or not _has_name_case(name)):
+    is_actor = bool(names.in_label(name))
+    if not is_known and (("," in name and not is_actor) or not _has_name_case(name)):
         return None
     is_set_off = not _is_shouted(below) if name.isupper() else not below[:1].islower()
-    if is_known or _starts_with_actor(name, names):
-        is_clear = is_set_off or not _PREDICATE.match(below)
-        return Label(name, "", Form.HEADING, is_clear, is_guess=not is_set_off)
-    is_numbered = bool(_ROLE.match(name)) and name[-1].isdigit()
-    is_clear = is_numbered or (is_set_off and not _is_caseless(name) and (name.isupper() or " " not in name))
-    is_far_fetched = _is_caseless(name) and len(name) > _USUAL_UNSPACED
-    return Label(name, "", Form.HEADING, is_clear, _is_guess(name, names), is_far_fetched)
+    is_guess = _is_guess(name, names)
+    if _ABBREVIATION.sub("", written).endswith(tuple(_STOPS)):
+        if not is_actor and not name.isupper():
+            return None
+        return Label(name, "", Form.HEADING, is_actor and name.isupper() and is_set_off, is_guess, is_set_off)
+    if is_actor:
+        is_clear = is_set_off or not (is_guess or _PREDICATE.match(below))
+        return Label(name, "", Form.HEADING, is_clear, is_guess or not is_set_off)
+    is_clear = (bool(_ROLE.match(name)) and name[-1].isdigit()) or (is_set_off and name.isupper())
+    return Label(name, "", Form.HEADING, is_clear, is_far_fetched=_is_caseless(name) and len(name) > _USUAL_UNSPACED)
 
 
 def _without_asides(label: str) -> str:
-    return _CLOCK.sub("", ASIDE.sub("", label)).strip(_ORNAMENTS)
+    return _CLOCK.sub("", ASIDE.sub("", _BYNAME.sub("", label))).strip(_ORNAMENTS)
 
 
-def _may_be_name(name: str, names: CastNames) -> bool:
+def _may_be_name(name: str, rest: str, names: CastNames) -> bool:
+    """Whether it may be a speaker's name, before the words `rest`."""
     if names.is_mapped(name) or (len(name) <= _MOST_LETTERS and names.is_known(name)):
         return True
     words = name.split()
-    if len(name) > _MOST_LETTERS or not words_of(name) or _PUNCTUATION.search(name) or _LEAD_IN.fullmatch(name):
+    if len(name) > _MOST_LETTERS or not words_of(name) or _PUNCTUATION.search(name):
+        return False
+    if _LEAD_IN.fullmatch(name.partition(",")[0]):
         return False
     if len(words) == 1:
         return not _is_caseless(name) or len(name) <= _MOST_UNSPACED
-    if _OF_A_SENTENCE.search(name):
+    stands_out = _has_name_case(name) and not _is_shouted(name + rest) and not re.search(r"'| I$", name)
+    if _APPEAL.search(name) or (_OF_A_SENTENCE.search(name) and not stands_out):
         return False
     return len(words) <= (_MOST_WORDS if _has_name_case(name) or _ROLE.match(name) else _MOST_LOOSE_WORDS)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..support.entries import spelt
 from .cues import plain
-from .labels import label_before_colon, name_in
+from .labels import label_of_marker
 from .names import HOW_TO_MAP, CastNames, listed
 from .speech import Line, Speech, clipped
 
@@ -21,16 +21,14 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
     strangers = []
     doubts = []
     for frame, title in markers:
-        found = label_before_colon(plain(title), names)
-        label = found.name if found and found.is_clear and not found.is_guess else ""
-        actors = names.in_label(label) if label else names.called(name_in(plain(title), names))
+        label = label_of_marker(plain(title), names)
+        is_sure = label is not None and label.is_clear and not label.is_guess
+        actors = names.in_label(label.name) if label and is_sure else []
         starts.update((frame, actor) for actor in actors)
-        if actors or label or spelt(title) == _SILENCE:
+        if actors or spelt(title) == _SILENCE:
             stops.add(frame)
-        if label and not actors and frame in frames:
-            strangers.append(label)
-        if found and not label and frame in frames:
-            doubts.append(found.name)
+        elif label and frame in frames:
+            (doubts if names.in_label(label.name) else strangers).append(label.name)
 
     ends = sorted(stops)
     lines = []

@@ -71,6 +71,11 @@ class CastNames:
                 return actors.pop()
         return None
 
+    def count_in(self, text: str) -> int:
+        """How many words of the actors' names, and of the mapped ones, are somewhere in a text."""
+        spelt_text = spelt(plain(text))
+        return sum(word in spelt_text for words in [*self._words, *map(words_of, self._voices)] for word in words)
+
     def is_mapped(self, name: str) -> bool:
         return spelling(name) in self._voices
 

@@ -8,7 +8,9 @@ from .cues import Cue
 from .names import CastNames, words_of
 from .turns import Turn
 
-_SIGN = re.compile(r"signs?|titles?|credits?|typeset(ting)?|onscreen|schild(er)?|cartel(es)?|看板|надпис[ьи]")
+_SIGN = re.compile(
+    r"\b(signs?|(?<!sub )titles?|credits?|typeset(ting)?|onscreen|schild(er)?|cartel(es)?|看板|надпис[ьи])\b"
+)
 _DIALOGUE = re.compile(r"default|main|dialog|italic|flashback", re.IGNORECASE)
 _PLAIN = ("", False)  # the look of a cue with no style of its own, at the usual place
 
@@ -35,4 +37,4 @@ def _look_of(cue: Cue) -> tuple[str, bool]:
 
 
 def _says_sign(title: str, names: CastNames) -> bool:
-    return any(map(_SIGN.fullmatch, words_of(title))) and not names.is_known(title)
+    return bool(_SIGN.search(" ".join(words_of(title)))) and not names.is_known(title)

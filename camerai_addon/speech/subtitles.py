@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..support.errors import CameraiError, within
-from .cues import Cue, read_cues
+from ..support.files import possible_texts
+from .cues import Cue, cues_in
 from .names import HOW_TO_MAP, CastNames, listed, spelling
 from .rolling import unrolled
 from .signs import may_be_signs, without_signs
 from .speech import Line, Speech, clipped
 from .turns import Turn, turns_of
+
+MOST_BYTES = 5_000_000
 
 _HOUR = 3600  # seconds
 _LEAD = 120  # seconds before its hour, in which a programme may have a clock or an announcement
@@ -39,7 +42,8 @@ def read_subtitles(
     frames, the hour at which its programme starts is taken off as well.
     """
     with within(str(path)):
-        cues = list(unrolled(without_signs(read_cues(path), names)))
+        text = max(possible_texts(path, MOST_BYTES), key=names.count_in)  # only the right encoding has the names
+        cues = list(unrolled(without_signs(cues_in(text), names)))
         spoken = list(_spoken_in(cues, turns_of(cues, names), names))
         if not spoken:
             raise CameraiError("it has no cue with speech")

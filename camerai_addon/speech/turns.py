@@ -4,18 +4,19 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from .cues import Cue, plain
-from .labels import ASIDE, Form, Label, label_before_colon, label_of, name_in
+from .labels import ASIDE, Form, Label, label_of, label_within, name_in
 from .names import CastNames, spelling
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>", re.IGNORECASE)
 _CHANGE = re.compile(r">>+|[-\u2010\u2013-\u2015](?![-\d])")  # arrows, or one dash
 _CHANGE_WITHIN_LINE = re.compile(r"(?<!>)(?=>>)")
 _DASH_AFTER_SENTENCE = re.compile(r"(?<=[.!?。\])]) (?=[-\u2010\u2013-\u2015])")
-_AFTER_SENTENCE = re.compile(r"(?<=[.!?।])(?<!\b[DM][rs]\.)(?<!\bMrs\.) |(?<=。)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"""(?<!^)(\.(?=\W? )|[!?।。」\u2014]|--|(?<=[a-z]),(?= [A-Z]{2,}:))["”'»」)\]]* *""")
+_LABEL_REACH = 100  # characters from the end of a sentence, in which a label is looked for
 _UNFINISHED = re.compile(r"[\w,]$")
 _LEADS_TO_A_NAME = re.compile(r"\b(tell|told|ask|asked|(say|said) to)$", re.IGNORECASE)
 _MUSIC = re.compile("[♩♪♫♬🎵🎶]")
@@ -41,24 +42,27 @@ class _Row(NamedTuple):
 
 
 class _Habits(NamedTuple):
-    """The forms in which a file labels its actors, and the labels that it has before different words."""
+    """The styles in which a file labels its actors, and the labels that it has before different words."""
 
-    forms: set[Form]
-    recurring: set[str]
+    styles: set[tuple[Form, bool]]
+    recurring: set[tuple[Form, str]]
 
-    def bear_out(self, label: Label, names: CastNames) -> bool:
-        if label.is_clear:
-            return True
-        recurs = spelling(label.name) in self.recurring
+    def bear_out(self, label: Label) -> bool:
+        is_usual = label.style in self.styles
         if label.form == Form.COLON:  # every file has sentences with colons
-            return recurs
-        if label.form in self.forms:
-            return recurs or not label.is_far_fetched
-        return recurs and names.is_known(label.name)
+            return label.is_clear or self._recurs(label) or (is_usual and " " not in label.name)
+        return label.is_clear or (is_usual and (self._recurs(label) or not label.is_far_fetched))
 
     def leave_a_guess(self, label: Label, names: CastNames) -> bool:
-        is_usual = label.form in self.forms and names.is_known(label.name)
-        return label.is_guess and not is_usual and spelling(label.name) not in self.recurring
+        is_usual = label.style in self.styles and names.is_known(label.name)
+        return label.is_guess and not is_usual and not self._recurs(label)
+
+    def leave_a_doubt(self, label: Label) -> bool:
+        is_like_a_sound = label.form == Form.BRACKETS and label.name.islower()
+        return label.style in self.styles or not (label.is_far_fetched or is_like_a_sound)
+
+    def _recurs(self, label: Label) -> bool:
+        return (label.form, spelling(label.name)) in self.recurring
 
 
 def turns_of(cues: Sequence[Cue], names: CastNames) -> list[list[Turn]]:
@@ -99,26 +103,26 @@ def _lines_of(text: str, names: CastNames) -> list[str]:
 
 def _split_at_labels(line: str, names: CastNames) -> list[str]:
     """Breaks a line such as "ANA: Tea? BEN: No" before each label that follows a sentence."""
-    first, *sentences = _AFTER_SENTENCE.split(line)
-    parts = [[first]]
-    for sentence in sentences:
-        label = label_before_colon(sentence, names)
-        if label and (names.is_known(label.name) or (label.name.isupper() and not sentence.isupper())):
-            parts.append([])
-        parts[-1].append(sentence)
-    return [" ".join(part).strip() for part in parts]
+    starts = [0]
+    label_end = 0
+    for start in [0, *(end.end() for end in _SENTENCE_END.finditer(line))]:
+        text = line[start : start + _LABEL_REACH]
+        if start >= label_end and (label := label_within(text, names)):
+            starts.append(start)
+            label_end = start + len(text) - len(label.rest)
+    return [line[start:stop].strip() for start, stop in pairwise([*starts, len(line)])]
 
 
 def _habits_of(rows: Sequence[Sequence[_Row]], names: CastNames) -> _Habits:
     uses = {(row.label, tuple(one.text for one in own[at : at + 2])) for own in rows for at, row in enumerate(own)}
     labels = [label for label, _ in uses if label]
     of_actors = [label for label in labels if names.in_label(label.name)]
-    forms = {label.form for label in of_actors if label.is_clear and not label.is_guess}
+    styles = {label.style for label in of_actors if label.is_clear and not label.is_guess}
     has_voices = any(row.voice for own in rows for row in own)
-    if not forms and not has_voices:  # then the unclear ones are all that the file has
-        forms = {label.form for label in of_actors}
-    counts = Counter(spelling(label.name) for label in labels)
-    return _Habits(forms, {name for name, count in counts.items() if count > 1})
+    if not styles and not has_voices:  # then the unclear ones are all that the file has; a lone actor needs none
+        styles = {label.style for label in (of_actors if of_actors or len(names.actors) == 1 else labels)}
+    counts = Counter((label.form, spelling(label.name)) for label in labels)
+    return _Habits(styles, {label for label, count in counts.items() if count > 1})
 
 
 def _turns_in(rows: Sequence[_Row], habits: _Habits, names: CastNames) -> list[Turn]:
@@ -133,7 +137,7 @@ def _turns_in(rows: Sequence[_Row], habits: _Habits, names: CastNames) -> list[T
         if row.voice:
             turns.append(Turn(row.voice, "", is_change))
             words.append([label.rest if label and label.is_clear and label.rest else row.text])
-        elif label and habits.bear_out(label, names):
+        elif label and habits.bear_out(label):
             turns.append(Turn(label.name, "", is_change, habits.leave_a_guess(label, names)))
             words.append([label.rest])
         else:
@@ -141,13 +145,15 @@ def _turns_in(rows: Sequence[_Row], habits: _Habits, names: CastNames) -> list[T
                 turns.append(Turn("", "", is_change))
                 words.append([])
             words[-1].append(row.text)
-            if label and (label.form in habits.forms or not label.is_far_fetched):
+            if label and habits.leave_a_doubt(label):
                 turns[-1] = turns[-1]._replace(doubts=(*turns[-1].doubts, label.name))
-    return [turn._replace(words=_spoken(" ".join(own), turn.name)) for turn, own in zip(turns, words, strict=True)]
+    return [turn._replace(words=_spoken(own, turn.name)) for turn, own in zip(turns, words, strict=True)]
 
 
 def _goes_on(label: Label, turn: Turn, above: str, names: CastNames) -> bool:
     """Whether a line goes on with the sentence on the line above, although it starts like a label."""
+    if turn.name and not above and not label.is_clear:
+        return True
     above = ASIDE.sub("", above).strip()
     if not above:
         return bool(turn.name) and label.form in (Form.HEADING, Form.DASH)  # a label's first words are still to come
@@ -160,12 +166,13 @@ def _goes_on(label: Label, turn: Turn, above: str, names: CastNames) -> bool:
     return label.name[0].islower() and not turn.name.islower() and not label.name[-1].isdigit()
 
 
-def _spoken(text: str, name: str) -> str:
+def _spoken(lines: Sequence[str], name: str) -> str:
     """A turn's words without its sounds. A song counts only where it has a singer's name."""
-    if _MUSIC.search(text) and not name:
+    text = " ".join(line for line in lines if _MUSIC.sub("", line).strip())
+    words = ASIDE.sub("", text)
+    if _MUSIC.search(words) and not name:
         return ""
-    words = _MUSIC.sub("", ASIDE.sub("", text))
-    had_sounds = words != text
-    if had_sounds and not any(letter.isalnum() for letter in words):
+    words = _MUSIC.sub("", words)
+    if words != text and not any(letter.isalnum() for letter in words):
         return ""
     return words.strip()

@@ -18,35 +18,36 @@ from .errors import CameraiError
 _SPARE_ROOM = 65_536  # bytes; more than a disk's last block has left
 _COPIES = "replaced"  # the folder for old footage
 _clearings: list[Callable[[], None]] = []  # one for each scratch file that is in use
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]  # the last is Shift-JIS as Windows writes it
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp932"]  # the last is Windows's Shift-JIS
 
 
-def read_text(path: Path, most_bytes: int, only_utf8: bool = True) -> str:
-    """The text of a file. Errors do not name the file, so call it `within` that.
-
-    TOML and JSON are UTF-8 by their specs. Other files may be in any of `_ENCODINGS`.
-    """
+def read_text(path: Path, most_bytes: int) -> str:
+    """The text of a UTF-8 file, as TOML and JSON are. Errors do not name the file, so call it `within` that."""
     try:
-        if path.stat().st_size > most_bytes:
-            raise CameraiError(f"it may have at most {most_bytes:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
+        return io.StringIO(_content(path, most_bytes).decode("utf-8-sig"), newline=None).read()
     except UnicodeDecodeError as error:
-        if only_utf8:
-            raise CameraiError("it is not UTF-8 text; save it with the encoding UTF-8") from error
-        return _decoded(path.read_bytes())
-    except OSError as error:
-        raise CameraiError(str(error.strerror)) from error
+        raise CameraiError("it is not UTF-8 text; save it with the encoding UTF-8") from error
 
 
-def _decoded(content: bytes) -> str:
-    """Only for what is not valid UTF-8: the library takes a short UTF-8 file with an é for Shift-JIS."""
+def possible_texts(path: Path, most_bytes: int) -> list[str]:
+    """As `read_text`, in each of `_ENCODINGS` that the file may have. UTF-8 comes first, and then the likeliest."""
     from charset_normalizer import from_bytes  # only here, so that a bake does not wait for it
 
     # At the usual threshold, a short file with a few accents counts as no text at all.
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None:
+    found = from_bytes(_content(path, most_bytes), cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    if not found:
         raise CameraiError("it is not text in UTF-8, UTF-16, Windows-1252 or Shift-JIS; save it as UTF-8")
-    return io.StringIO(str(match), newline=None).read()
+    matches = sorted(found, key=lambda match: match.encoding != "utf_8")
+    return [io.StringIO(str(match), newline=None).read() for match in matches]
+
+
+def _content(path: Path, most_bytes: int) -> bytes:
+    try:
+        if path.stat().st_size > most_bytes:
+            raise CameraiError(f"it may have at most {most_bytes:,} bytes")
+        return path.read_bytes()
+    except OSError as error:
+        raise CameraiError(str(error.strerror)) from error
 
 
 def utf8_text(key: str, value: str) -> str:

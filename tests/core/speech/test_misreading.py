@@ -55,6 +55,15 @@ def test_a_name_on_its_own_line_is_a_label_whatever_the_words_start_with(read, o
         "太郎「やあ」",
         "太郎﹕やあ",
         "太郎の声：やあ",
+        *(
+            "太郎＜電話＞：やあ",
+            "太郎「電話」：やあ",
+            "太郎『電話』：やあ",
+            "太郎（電話）やあ",
+            "太郎＞やあ",
+            "太郎≫やあ",
+        ),
+        *("《太郎》やあ", "〈太郎〉やあ", "（太郎(たろう)）やあ", "≪（太郎）やあ", "📱（太郎）やあ"),
     ],
 )
 def test_full_width_brackets_and_colons_set_off_a_label(read, text):
@@ -73,7 +82,9 @@ def test_names_that_differ_only_in_their_vowel_marks_differ(read, actor, strange
     [
         *("Ben Smith: yeah, hi", "Dr. Ben: hi", "Ben de la Cruz: hi", "BEN SMITH\nyeah", "[Ben Smith] hi"),
         *("Ben on the phone: hi", "Ben to Ana: hi", "BEN V.O.: hi", "<Ben> hi", "**Ben:** hi", "BEN - hi"),
-        *("Ben (00:12): hi", "\x1b[31mBen: hi\x1b[0m"),
+        *("Ben (00:12): hi", "\x1b[31mBen: hi\x1b[0m", "[sighs] [Ben] ok"),
+        *("BEN V.O.\nyeah", "Ben S.\nHello", "Ben Smith Jr.\n…by the well", "BEN.\nyeah", "BEN —\nyeah"),
+        *("Ben Said: yeah", "Ben I. Smith: yeah", 'Ben "Benny" Smith: yeah', "Ben Smith, PhD: yeah"),
     ],
 )
 def test_a_label_that_holds_one_actors_name_is_theirs(read, text):
@@ -85,13 +96,59 @@ def test_a_label_that_holds_one_actors_name_is_theirs(read, text):
     [
         *((f"{name}: and me", name) for name in ("Speaker 3", "carl", "Old man", "Ben's mother", "Bentley", "Guard 2")),
         *((f"{name}\n...and me", name) for name in ("CARL", "Carl", "Speaker 3")),
-        ("[Carl] and me", "Carl"),
+        ("CARL JR.\nHello", "CARL JR"),
+        *((f"[{name}] and me", name) for name in ("Carl", "Crystal", "waiter")),
+        *((f"[{name} on TV] and me", name) for name in ("Carl", "man")),
+        ("[Carl in Spanish] Go", "Carl"),
+        ("[Dr. Carl on phone]: Go", "Dr. Carl"),
     ],
 )
 def test_a_label_that_matches_nobody_is_left_out_with_a_note(read, text, name):
-    who, notes = read(subrip("ANA: Hi", text, "BEN: Hm"), cast=("Ana", "Ben", "Guard 1"))
-    assert who == "A-B"
+    who, notes = read(subrip("[Ana] Hi", text, "Ben: Hm", "Ana\nWell?"), cast=("Ana", "Ben", "Guard 1"))
+    assert who == "A-BA"
     assert name in notes
+
+
+@pytest.mark.parametrize(("actor", "label"), [("A.J.", "A.J.\n"), ("Wei", "He Wei: "), ("Ben", "Smith, Ben: ")])
+def test_a_full_name_may_have_stops_commas_and_english_words(read, actor, label):
+    assert read(subrip("Ana: Hi", f"{label}Hello", f"{label}Tea?"), cast=("Ana", actor)) == ("ABB", "")
+
+
+@pytest.mark.parametrize(
+    "text", ["Ana: Tea? Ben Smith: no", 'ANA: "Tea?" BEN: no', "ANA: I was-- BEN: ok", "[Ana] Hi. [Ben] ok"]
+)
+def test_a_second_label_may_follow_within_a_line(read, text):
+    assert read(subrip(text)) == ("AB", "")
+
+
+def test_a_second_label_may_be_a_strangers_or_have_no_space_before_it(read):
+    assert read(subrip("花子：お茶？太郎：いいえ"), cast=("花子", "太郎")) == ("AB", "")
+    who, notes = read(subrip("Ana: Tea? Speaker 3: no", "And more"))
+    assert who == "A"
+    assert "'Speaker 3'" in notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ben - come here",
+        "Ben -- wait",
+        "Ben\nis my brother",
+        "[Door Opens] Hi",
+        "(Risas) Sí",
+        "Maybe\nI go",
+        "Honestly: no",
+    ],
+)
+def test_what_is_unlike_the_files_labels_stays_with_its_speaker_with_a_note(read, text):
+    who, notes = read(subrip("BEN: Hm", "ANA: Hi", text, "And more"))
+    assert who == "BAAA"
+    assert "read as spoken words" in notes
+
+
+@pytest.mark.parametrize("sound", ["[Inaudible] ", "[door opens] ", "[in Spanish] ", "[♪ soft music]\n", "♪♪\n"])
+def test_a_sound_before_the_words_is_no_label(read, sound):
+    assert read(subrip("[Ana] Hi", f"{sound}And more")) == ("AA", "")
 
 
 @pytest.mark.parametrize(
@@ -99,7 +156,7 @@ def test_a_label_that_matches_nobody_is_left_out_with_a_note(read, text, name):
     [
         *("Ben,\ncome here", "Ben, darling\nI missed you", "I told Ben: no", "Tell Ben: no", "Le dije a Ben: no"),
         *("I told\nBen: no", "I need some\nrest: now", "The problem is: time", "Hello\nHow are you", "(To Ben) Come"),
-        "See https://example.org",
+        *("See https://example.org", "Ben and I\nwent home", "It's 5:3", "Ben.\nCome here"),
     ],
 )
 def test_a_sentence_that_has_a_name_or_a_colon_stays_with_its_speaker(read, text):
@@ -160,6 +217,10 @@ def test_an_ass_sign_is_no_speech_and_leaves_the_turn_where_it_was(read, sign):
     assert read(ass(("Default", "Ana", "Hi"), sign, ("Default", "", r"{\an8}Well?")))[0] == "A-A"
 
 
+def test_an_ass_style_for_subtitles_is_no_title(read):
+    assert read(ass(("SubTitle", "Ana", "Hi"), ("Sub Title", "Ben", "Hm"))) == ("AB", "")
+
+
 def test_an_ass_style_may_be_the_name(read):
     assert read(ass(("Ana", "", r"{\pos(9,9)}Hi"), ("Ben", "", "Hm"))) == ("AB", "")
 
@@ -168,14 +229,18 @@ def test_an_ass_style_may_be_the_name(read):
     ("encoding", "cast"),
     [
         ("utf-16", ("Zoë", "太郎")),
+        ("utf-16-le", ("Ana", "Ben")),
+        ("utf-16-be", ("Zoë", "太郎")),
         ("cp1252", ("Zoë", "José")),
+        ("cp1252", ("Léa_rig", "Ben")),
+        ("shift_jis", ("愛", "健")),
         ("shift_jis", ("花子", "太郎")),
         ("utf-8", ("Zoë", "André")),
     ],
 )
 def test_a_file_may_be_in_any_usual_encoding(read, encoding, cast):
-    text = subrip(*(f"{name}: Hi" for name in cast)).replace("\n", "\r\n")
-    assert read(text, cast, encoding) == ("AB", "")
+    text = subrip(*[f"{cast[0].removesuffix('_rig')}: Hi", f"{cast[1]}: ok"] * 2).replace("\n", "\r\n")
+    assert read(text, cast, encoding) == ("ABAB", "")
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from camerai.camerai_addon.speech.cues import MOST_BYTES
 from camerai.camerai_addon.speech.names import CastNames
-from camerai.camerai_addon.speech.subtitles import read_subtitles
+from camerai.camerai_addon.speech.subtitles import MOST_BYTES, read_subtitles
 from camerai.camerai_addon.support.errors import CameraiError
 
 ANA, BEN, CY = range(3)
