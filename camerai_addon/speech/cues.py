@@ -22,7 +22,7 @@ _STYLING = re.compile(
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 # Marks that NFKC leaves alone. Square brackets hold sounds. Any other kind may hold speech, and becomes < and >.
 _ANGLES = {"Ps": "<", "Pe": ">"}  # by Unicode category
-_IN_ASCII = {
+_IN_ASCII: dict[int, str | int] = {
     **{code: _ANGLES[kind] for code in range(0x2030, 0x3020) if (kind := unicodedata.category(chr(code))) in _ANGLES},
     **str.maketrans("\u2236\ua789{}【】\u3014\u3015〖〗\u2019≪≫「」『』", "::[][][][]'<>「」「」"),
 }

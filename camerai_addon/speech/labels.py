@@ -110,12 +110,10 @@ def label_within(text: str, names: CastNames) -> Label | None:
     if not label or "." in _ABBREVIATION.sub("", label.name):
         return None
     if label.form == Form.COLON:
-        is_likely = _has_name_case(label.name) or _ROLE.match(label.name) or names.is_known(label.name)
-        return label if is_likely else None
-    is_likely = (label.is_clear and names.in_label(label.name)) or (
-        label.form == Form.BRACKETS and label.name.istitle()
-    )
-    return label if is_likely and label.rest and not label.is_guess else None
+        return label if _has_name_case(label.name) or _ROLE.match(label.name) or names.is_known(label.name) else None
+    is_actor = label.is_clear and names.in_label(label.name)
+    is_stranger = label.form == Form.BRACKETS and label.name.istitle()
+    return label if (is_actor or is_stranger) and label.rest and not label.is_guess else None
 
 
 def label_of_marker(title: str, names: CastNames) -> Label | None:
@@ -173,7 +171,8 @@ def _before_dash(line: str, names: CastNames) -> Label | None:
     if not _may_be_name(name := name_in(label, names), rest, names) or not _has_name_case(name):
         return None
     is_clear = (name.isupper() and not _is_shouted(rest)) or (dash == ">" and names.is_known(name))
-    return Label(name, rest, Form.DASH, is_clear, _is_guess(name, names), dash != ">" and not names.in_label(name))
+    is_likely = names.in_label(name) or (dash == ">" and name.isalpha())
+    return Label(name, rest, Form.DASH, is_clear, _is_guess(name, names), not is_likely)
 
 
 def _leading_brackets(line: str) -> Iterator[re.Match[str]]:
@@ -224,7 +223,7 @@ def _heading(line: str, below: str, names: CastNames) -> Label | None:
             return None
         return Label(name, "", Form.HEADING, is_actor and name.isupper() and is_set_off, is_guess, is_set_off)
     if is_actor:
-        is_clear = is_set_off or not (is_guess or _PREDICATE.match(below))
+        is_clear = not is_guess and (is_set_off or not _PREDICATE.match(below))
         return Label(name, "", Form.HEADING, is_clear, is_guess or not is_set_off)
     is_clear = (bool(_ROLE.match(name)) and name[-1].isdigit()) or (is_set_off and name.isupper())
     return Label(name, "", Form.HEADING, is_clear, is_far_fetched=_is_caseless(name) and len(name) > _USUAL_UNSPACED)

@@ -11,7 +11,7 @@ from .speech import Line
 
 _SILENT = 1e-4  # of full scale, which is -80 dB
 _FLOOR_PERCENTILE = 10  # of a recording's levels: its noise floor
-_ONE_BREATH = 1.5  # seconds; a shorter clip may have no pause in which its noise floor shows
+_ONE_BREATH = 1.0  # seconds; a shorter clip may have no pause in which its noise floor shows
 _ABOVE_FLOOR = 2.5  # times the noise floor, or 8 dB, from which a sound may be speech
 _BELOW_PEAK = 0.05  # times the peak, or -26 dB, under which it is breath or rustle
 _SYLLABLE = 0.2  # seconds; a peak must last for most of that, so that a click is none

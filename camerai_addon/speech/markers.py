@@ -18,8 +18,7 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
     """Each marker is a frame and a name. An actor speaks from theirs until the next that is about speech."""
     starts: set[tuple[int, int]] = set()  # a frame and an actor
     stops = {frames.stop}
-    strangers = []
-    doubts = []
+    unread = []  # labels that start no line
     for frame, title in markers:
         label = label_of_marker(plain(title), names)
         is_sure = label is not None and label.is_clear and not label.is_guess
@@ -28,14 +27,12 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
         if actors or spelt(title) == _SILENCE:
             stops.add(frame)
         elif label and frame in frames:
-            (doubts if names.in_label(label.name) else strangers).append(label.name)
+            unread.append(label.name)
 
     ends = sorted(stops)
     lines = []
     for frame, actor in sorted(starts):
         if frame < frames.stop and (inside := clipped(range(frame, ends[bisect_right(ends, frame)]), frames)):
             lines.append(Line(actor, inside.start, inside.stop))
-    notes = [f"On the markers, the {names.unmatched('name', strangers)}. {HOW_TO_MAP}."] if strangers else []
-    if doubts:
-        notes.append(f"On the markers, {listed(doubts)} is not read as a speaker. If it is one, write only the name.")
-    return Speech(tuple(lines), MARKERS, tuple(notes))
+    note = f"Markers with {listed(list(dict.fromkeys(unread)))} start no line. Is that an actor? {HOW_TO_MAP}."
+    return Speech(tuple(lines), MARKERS, (note,) if unread else ())

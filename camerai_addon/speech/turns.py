@@ -15,7 +15,7 @@ _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>", re.IGNORECASE)
 _CHANGE = re.compile(r">>+|[-\u2010\u2013-\u2015](?![-\d])")  # arrows, or one dash
 _CHANGE_WITHIN_LINE = re.compile(r"(?<!>)(?=>>)")
 _DASH_AFTER_SENTENCE = re.compile(r"(?<=[.!?。\])]) (?=[-\u2010\u2013-\u2015])")
-_SENTENCE_END = re.compile(r"""(?<!^)(\.(?=\W? )|[!?।。」\u2014]|--|(?<=[a-z]),(?= [A-Z]{2,}:))["”'»」)\]]* *""")
+_SENTENCE_END = re.compile(r"""(?<!^)(\.(?=\W? )|[!?।。」\u2014]|--|(?<=[a-z]),(?= [A-Z]{2,}:))["”'»」)\]]* *(?=\S)""")
 _LABEL_REACH = 100  # characters from the end of a sentence, in which a label is looked for
 _UNFINISHED = re.compile(r"[\w,]$")
 _LEADS_TO_A_NAME = re.compile(r"\b(tell|told|ask|asked|(say|said) to)$", re.IGNORECASE)
@@ -103,9 +103,10 @@ def _lines_of(text: str, names: CastNames) -> list[str]:
 
 def _split_at_labels(line: str, names: CastNames) -> list[str]:
     """Breaks a line such as "ANA: Tea? BEN: No" before each label that follows a sentence."""
+    later = [end.end() for end in _SENTENCE_END.finditer(line)]
     starts = [0]
     label_end = 0
-    for start in [0, *(end.end() for end in _SENTENCE_END.finditer(line))]:
+    for start in [0, *later] if later else []:
         text = line[start : start + _LABEL_REACH]
         if start >= label_end and (label := label_within(text, names)):
             starts.append(start)

@@ -138,6 +138,7 @@ def test_a_second_label_may_be_a_strangers_or_have_no_space_before_it(read):
         "(Risas) Sí",
         "Maybe\nI go",
         "Honestly: no",
+        "Goodbye, Ben\nSee you",
     ],
 )
 def test_what_is_unlike_the_files_labels_stays_with_its_speaker_with_a_note(read, text):
