@@ -24,7 +24,7 @@ _QUOTED = re.compile(  # as a Japanese script has it. Kana in brackets only say 
     r"([^\s「(\[<]+)( ?「(?:.*」|[^」]*)|(?!\([ぁ-ゖ]+\))[(\[<][^)\]>]*[)\]>].+)"
 )
 _BRACKETED = re.compile(r"[\[(<]((?:[^\[\]()<>]|\([^()]*\))+)[\])>](:?)")
-_DASH = re.compile(r"( [-\u2013\u2014|]+ |>)")
+_DASH = re.compile(r"( [-\u2013\u2014|]+ |>|\.[-\u2013\u2014])")
 _BYNAME = re.compile(r'(?<=\w) ?["“「<][^"“”「」<>]*["”」>]')  # a nickname or a direction, after a name
 _ABBREVIATION = re.compile(r"\b([a-z]|[b-df-hj-np-tv-z]{2,3}|prof)\.", re.IGNORECASE)  # an initial, or no vowels
 _CLOCK = re.compile(r"(?<!\d)\d{1,2}(:\d\d){1,2}")  # transcripts put one beside the name
@@ -40,7 +40,7 @@ _PARTICLES = {"al", "and", "bin", "da", "de", "del", "der", "di", "du", "la", "l
 # Words that stand alone before a colon, or on a line, and are no name.
 _LEAD_IN = re.compile(
     r"listen|look|remember|wait|well|yes|yeah|no|ok(ay)?|oh|now|so|and|but|then|at|i|hey|hi|hello|please|sorry|thanks"
-    r"|first|second|third|finally|one|two|three|question|answer|problem|example|note|warning|todo|fix(me)?",
+    r"|first|second|third|finally|one|two|three|question|answer|problem|example|note|warning|todo|fix(me)?|[sv]?fx",
     re.IGNORECASE,
 )
 # Words that make a sentence of several, unless they are written as a name is: Said and He are names too.
@@ -148,8 +148,6 @@ def _before_colon(line: str, names: CastNames) -> Label | None:
         return None
     if _has_name_case(name) and names.in_label(name):
         is_clear = True
-    elif name.istitle() and name[1:].isalpha():  # "Honestly: no" is written as "Carl: no" is
-        is_clear = not rest[:1].islower()
     else:
         is_like_a_name = _has_name_case(name) or _starts_with_actor(name, names) or bool(_ROLE.search(name))
         is_clear = "," not in name and (is_like_a_name or " " not in name or rest[:1].isupper())

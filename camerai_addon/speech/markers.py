@@ -24,9 +24,9 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
         is_sure = label is not None and label.is_clear and not label.is_guess
         actors = names.in_label(label.name) if label and is_sure else []
         starts.update((frame, actor) for actor in actors)
-        if actors or spelt(title) == _SILENCE:
+        if is_sure or spelt(title) == _SILENCE:
             stops.add(frame)
-        elif label and frame in frames:
+        if label and not actors and frame in frames:
             unread.append(label.name)
 
     ends = sorted(stops)

@@ -137,7 +137,6 @@ def test_a_second_label_may_be_a_strangers_or_have_no_space_before_it(read):
         "[Door Opens] Hi",
         "(Risas) Sí",
         "Maybe\nI go",
-        "Honestly: no",
         "Goodbye, Ben\nSee you",
     ],
 )
@@ -145,6 +144,12 @@ def test_what_is_unlike_the_files_labels_stays_with_its_speaker_with_a_note(read
     who, notes = read(subrip("BEN: Hm", "ANA: Hi", text, "And more"))
     assert who == "BAAA"
     assert "read as spoken words" in notes
+
+
+def test_a_strangers_line_never_goes_to_the_last_speaker_whatever_its_case(read):
+    who, notes = read(subrip("ANA: Hi", "Carl: and me", "BEN.\u2014 Hola"))
+    assert who == "A-B"
+    assert "'Carl'" in notes
 
 
 @pytest.mark.parametrize("sound", ["[Inaudible] ", "[door opens] ", "[in Spanish] ", "[♪ soft music]\n", "♪♪\n"])

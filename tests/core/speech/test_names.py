@@ -27,11 +27,11 @@ def test_a_title_belongs_to_the_one_actor_that_it_names(title, actor):
 
 
 def test_a_marker_lasts_until_the_next_about_speech():
-    titles = {0: "Ana", 20: "F_20", 25: "TODO: Ben's hand", 30: "ben: hi", 40: "Silence", 50: "Ana", 60: "SFX: door"}
-    markers = [*titles.items(), (70, "Ana"), (70, "Ben"), (200, "Ben")]
+    titles = {0: "Ana", 20: "F_20", 25: "TODO: Ben's hand", 30: "ben: hi", 40: "Silence", 50: "Ana", 60: "Cy: Hm"}
+    markers = [*titles.items(), (55, "SFX: door"), (70, "Ana"), (70, "Ben"), (200, "Ben")]
     speech = speech_from_markers(markers, CastNames(["Ana", "Ben"], {}), range(10, 100))
-    assert speech.lines == ((0, 0, 20), (1, 20, 30), (0, 40, 60), (0, 60, 90), (1, 60, 90))
-    assert "'SFX'" in speech.notes[0]
+    assert speech.lines == ((0, 0, 20), (1, 20, 30), (0, 40, 50), (0, 60, 90), (1, 60, 90))
+    assert "'Cy'" in speech.notes[0]
 
 
 def test_a_marker_may_have_a_full_name_and_one_that_may_be_a_remark_gets_a_note():
