@@ -43,11 +43,10 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     kept = [scene.objects[names[clip.setup]] for clip in directed.clips if clip.setup in names]
     asked_for = frame_range(scene, treatment.frames)
     idle = idle_cameras(scene, asked_for, kept, treatment)
-    markers = replaced_markers(scene, asked_for, idle)
     with cache.own_edits():
         reused = reused_cameras(scene, idle, directed.reels, prepared.location.blocking.excerpt, prepared.cast)
         spare = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in reused.values()]
-        left = reasons_to_leave(scene, spare, markers)
+        left = reasons_to_leave(scene, spare, replaced_markers(scene, asked_for, idle))
     spent = [camera for camera in spare if camera not in left]
     names.update((setup, camera.name) for setup, camera in reused.items())
     taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent if not set(camera.users_scene) - {scene}}
@@ -73,7 +72,7 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         locked = Note(frames=(lock[0], lock[-1]), camera=dict(cuts)[lock[0]])
         treatment = replace(treatment, notes=[*treatment.notes, locked])
     with cache.camera_edits():
-        write_edit(scene, asked_for, cuts, list(rehearsals.values()), markers, spent)
+        write_edit(scene, asked_for, cuts, list(rehearsals.values()), idle, spent)
         store_treatment(scene, treatment)
         report = replace(report, notes=(*notes, *bake_advice(scene, kept)))
         keep_cut_report(scene, report)

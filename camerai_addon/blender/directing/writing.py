@@ -36,19 +36,19 @@ def write_edit(
     frames: range,
     cuts: Sequence[tuple[int, str]],
     rehearsals: Sequence[Rehearsal],
-    markers: Sequence[Any],
+    idle: Sequence[Object],
     spent: Sequence[Object],
 ) -> None:
     """Each cut has its frame and the name of its camera, which is a rehearsal's or is in the scene.
 
-    They replace some `markers`, and the `spent` cameras are deleted.
+    The `idle` cameras lose their markers, and the `spent` ones among them are deleted.
     """
     film = film_of(scene)
     beside = _cuts_beside(scene, frames)
     if cuts and beside and beside[-1][0] == frames.stop and beside[-1][1].name == cuts[-1][1]:
         beside.pop()  # the last shot simply goes on
     looking = [space for space in all_viewports() if is_in_camera_view(space)]
-    _remove_markers(scene, markers)
+    _remove_markers(scene, replaced_markers(scene, frames, idle))
     _forget_cameras(scene, [*spent, *(rehearsal.chosen for rehearsal in rehearsals)])
     remove_cameras(scene, spent)
     written = [write_camera(scene, rehearsal) for rehearsal in rehearsals]
