@@ -25,7 +25,7 @@ def test_an_export_and_its_render_cut_as_playback_does(scene, small, run, playhe
     assert run("export", "--edit cut.csv --render frames") == 0
     shots = [(int(row["first"]), int(row["last"]), row["camera"]) for row in rows_in("cut.csv")]
     assert shots == [(1, 3, "A"), (4, 5, "B"), (6, 7, "A")]
-    covered = [pixels_of(path).max(axis=-1).mean() > 0.3 for path in sorted(Path("frames").iterdir())]
+    covered = [pixels_of(path).max(axis=-1).mean() > 0.3 for path in sorted(Path("frames").absolute().iterdir())]
     assert np.flatnonzero(covered).tolist() == [3, 4]
 
 
