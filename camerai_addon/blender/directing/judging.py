@@ -69,7 +69,8 @@ def judged_shots(camera: Any, runs: Sequence[range], film: Film, **given: Any) -
     is_marked = not uncovered(runs, shown_runs(scene, camera))  # a new edit's markers are yet to be made
     with within(camera.name):
         shot = load_shot(scene, camera, **given | {"frames": (runs[0][0], runs[-1][-1]), "shown_only": is_marked})
-        shot = _with_who_is_left(shot)
+        if "profile" not in given:
+            shot = _with_who_is_left(shot)
         actors = {role: _place_in(film.cast, name) for role, name in {**shot.roles, TARGET: shot.target}.items()}
         principals = {role: actor for role, actor in actors.items() if actor is not None and actor < MOST_PRINCIPALS}
         if principals == actors and _is_plain(shot, camera):
@@ -91,16 +92,20 @@ def _with_who_is_left(shot: Shot) -> Shot:
     """A shot that has lost an actor is judged by what its profile asks of the others."""
     if not shot.profile:
         return shot
-    lost = {role for role in shot.profile.roles if spelt(role) not in (TARGET, *shot.roles)}
+    lost = _unbound_roles(shot)
     constraints = [replace(one, optional=True) if lost & set(one.roles) else one for one in shot.profile.constraints]
     return replace(shot, profile=replace(shot.profile, constraints=tuple(constraints)))
+
+
+def _unbound_roles(shot: Shot) -> set[str]:
+    return {role for role in shot.profile.roles if spelt(role) not in (TARGET, *shot.roles)}
 
 
 def _is_plain(shot: Shot, camera: Any) -> bool:
     """Whether the cast's excerpt has all that a shot is judged by, so that the scene need not be read again for it."""
     if not shot.profile or camera.camerai.take_of or any(is_animated(camera.camerai, name) for name in KEYABLE):
         return False
-    has_its_cast = all(spelt(role) in (TARGET, *shot.roles) for role in shot.profile.roles)
+    has_its_cast = not _unbound_roles(shot)
     has_its_parts = all(one.part in (WHOLE, *PARTS) for one in shot.profile.constraints)
     return has_its_cast and has_its_parts and unusual_settings(shot).keys() <= _HARMLESS
 

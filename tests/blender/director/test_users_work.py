@@ -179,3 +179,9 @@ def test_a_locked_shot_outlasts_the_deletion_of_its_partner_or_its_subject(scene
     assert run("direct", "--output scene.blend --report cut.json") == 0
     assert locked in marked() and tuple(place_at(locked.first)) == place
     assert deleted not in {shot["subject"] for shot in json.loads(Path("cut.json").read_text())["edit"]}
+
+
+def test_a_profile_that_an_audit_is_given_still_needs_its_roles(cameras, save, refused):
+    save()
+    Path("duel.toml").write_text('version = 2\n[[constraint]]\nkind = "visibility"\nsubject = "villain"\n')
+    assert "nothing plays the role villain" in refused("audit scene.blend --profile duel.toml")
