@@ -24,7 +24,7 @@ def keep_hand_keys(camera: Any, replaces_all: bool = True, heir: Any = None) -> 
     if has_unknown_focus(camera) or (heir and has_other_lens_keys(camera, heir)):
         notes.append(keep_lens_keys(camera))
     had_hand_keys = has_hand_keys(camera)
-    if _is_edited(camera) or (had_hand_keys and replaces_all):
+    if had_hand_keys and (replaces_all or _is_edited(camera)):  # those that a bake of a part spared have a copy
         keeper = (heir or camera).camerai
         keeper.kept_action = kept_copy(camera, f"{camera.name} Hand Keys")
         keeper.kept_gaps = settings.gaps
@@ -71,7 +71,8 @@ def restore_hand_keys(camera: Any) -> list[str]:
     settings.action = camera.animation_data.action
     settings.gaps = gaps
     camera.update_tag(refresh={"TIME"})
-    if action.users == action.use_fake_user and not action.library:
+    real_users = action.users - int(action.use_fake_user)
+    if not real_users and not action.library:
         bpy.data.actions.remove(action)
     return notes
 

@@ -100,16 +100,10 @@ def marked_shots(scene: Scene, frames: range | None = None) -> list[MarkedShot]:
     """
     frames = frames or range(scene.frame_start, scene.frame_end + 1)
     markers = [marker for marker in scene.timeline_markers if marker.camera]
-    switches = switch_frames(scene, {marker.camera for marker in markers}, frames)
     cuts = _cuts_at(scene, markers, frames.start)
-    for switch in switches:
-        later = _cuts_at(scene, markers, switch)
-        if later:
-            in_force = later[max(frame for frame in later if frame <= switch)]
-            cuts = {frame: marker for frame, marker in cuts.items() if frame < switch}
-            if in_force not in list(cuts.values())[-1:]:
-                cuts[switch if cuts else frames.start] = in_force
-            cuts |= {frame: marker for frame, marker in later.items() if frame > switch}
+    for switch in switch_frames(scene, {marker.camera for marker in markers}, frames):
+        if later := _cuts_at(scene, markers, switch):  # with no camera enabled, the last shot goes on
+            cuts = _joined(cuts, later, switch, frames.start)
     if not cuts:
         return []
     stops = [*list(cuts)[1:], max(frames[-1], *cuts) + 1]
@@ -132,6 +126,17 @@ def _cuts_at(scene: Scene, markers: Sequence[Any], frame: int) -> dict[int, Any]
         first = _first_frame_at(scene, time)
         cuts[first if cuts else min(first, frame)] = by_time[time]
     return cuts
+
+
+def _joined(earlier: dict[int, Any], later: dict[int, Any], switch: int, start: int) -> dict[int, Any]:
+    """The `earlier` cuts up to a switch, and the `later` ones from there on, or from the `start` if there were none."""
+    cuts = {frame: marker for frame, marker in earlier.items() if frame < switch}
+    in_force = later[max(frame for frame in later if frame <= switch)]
+    if not cuts:
+        cuts[start] = in_force
+    elif cuts[max(cuts)] != in_force:
+        cuts[switch] = in_force
+    return cuts | {frame: marker for frame, marker in later.items() if frame > switch}
 
 
 def shots_over(scene: Scene, frames: range) -> list[MarkedShot]:

@@ -37,7 +37,7 @@ def is_labelled(strip: Any) -> bool:
 
 
 def cameras_in_users_strips(scene: Any) -> set[Any]:
-    """The cameras of the strips that show a scene, apart from the strips that To Sequencer would replace."""
+    """The cameras of all the file's scene strips, apart from the strips that To Sequencer would replace for a scene."""
     cameras: set[Any] = set()
     for holder in bpy.data.scenes:
         strips = [strip for strip in all_strips(holder) if strip.type == "SCENE" and strip.scene_camera]

@@ -1,4 +1,4 @@
-"""Data-blocks that are in the file only for a while."""
+"""Data-blocks and handlers that are there only for a while."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,3 +17,13 @@ def temporary(make: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
         yield block
     finally:
         bpy.data.batch_remove(made)  # scenes.remove crashes Blender 4.3 under --command, which has no window
+
+
+@contextmanager
+def temporary_handler(handlers: Any, handler: Callable[..., None]) -> Iterator[None]:
+    """Has a function in one of the lists of `bpy.app.handlers` until the block ends."""
+    handlers.append(handler)
+    try:
+        yield
+    finally:
+        handlers.remove(handler)

@@ -11,6 +11,7 @@ from bpy.types import Depsgraph, Object, Scene, ViewLayer
 from ...shot.shot import check_frames
 from .as_rendered import INSTANCING, show_as_rendered
 from .overrides import Overrides
+from .temporary import temporary_handler
 
 _CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 
@@ -105,12 +106,8 @@ def _updated_at(scene: Scene, frame: int) -> Changing:
                     changing.deforming.add(obj)
 
     scene.frame_set(frame)  # takes in any edits, which would otherwise show as updates too
-    handlers: list[Any] = bpy.app.handlers.frame_change_post
-    handlers.append(note_updates)
-    try:
+    with temporary_handler(bpy.app.handlers.frame_change_post, note_updates):
         scene.frame_set(frame)
-    finally:
-        handlers.remove(note_updates)
     return changing
 
 

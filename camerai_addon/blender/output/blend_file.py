@@ -14,6 +14,7 @@ from ...support.destinations import is_same_file, real_path, seen_from
 from ...support.errors import CameraiError
 from ...support.files import check_room_after, clearing, replacing, scratch_beside
 from ..data.overrides import Overrides
+from ..data.temporary import temporary_handler
 from .console import hushed
 from .used_files import path_settings, relative_paths, whole_path
 
@@ -77,16 +78,13 @@ def _open(path: Path, **options: Any) -> list[str]:
     def after_loading(*_: Any) -> None:
         loaded.append(path)
 
-    bpy.app.handlers.load_post.append(after_loading)
     try:
-        with hushed():
+        with hushed(), temporary_handler(bpy.app.handlers.load_post, after_loading):
             bpy.ops.wm.open_mainfile(filepath=str(_for_blender(path)), **options)
     except RuntimeError as error:
         if not loaded:
             raise CameraiError(f"{path} is not a .blend file that Blender can open: {cause_of(error)}") from error
         return [f"Blender opened {path}, and says: {_complaints_in(error)}"]
-    finally:
-        bpy.app.handlers.load_post.remove(after_loading)
     return []
 
 

@@ -9,6 +9,7 @@ import bpy
 
 from ...exports.edit.edit import Event
 from ..camera.optics import rendered_size
+from ..data.temporary import temporary_handler
 
 _FIELDS = ("use_stamp_note", "use_stamp_camera", "use_stamp_lens", "use_stamp_frame", "use_stamp_labels")
 _SIZES_ACROSS = 40  # font sizes in the picture's width
@@ -31,8 +32,5 @@ def burning_in(scene: Any, events: Sequence[Event]) -> Iterator[None]:
     def name_the_shot(*_: Any) -> None:
         render.stamp_note_text = f"Shot {events[bisect_right(cuts, scene.frame_current)].number}"
 
-    bpy.app.handlers.render_pre.append(name_the_shot)
-    try:
+    with temporary_handler(bpy.app.handlers.render_pre, name_the_shot):
         yield
-    finally:
-        bpy.app.handlers.render_pre.remove(name_the_shot)

@@ -15,6 +15,7 @@ from ...support.files import check_room_after, move, scratch_beside
 from ...support.signals import ENDING_SIGNALS, handling
 from ..camera.render_switch import switch_keys
 from ..camera.shot_list import marked_shots
+from ..data.temporary import temporary_handler
 from .blend_file import cause_of
 from .console import hushed
 
@@ -47,7 +48,7 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
 
     with (
         scratch_beside(home) as folder,
-        _calling(bpy.app.handlers.render_write, after_frame),
+        temporary_handler(bpy.app.handlers.render_write, after_frame),
         _noting_interrupts(failures),
     ):
         folder.mkdir()
@@ -93,20 +94,11 @@ def _cutting_as_played(scene: Any) -> Iterator[None]:
         marker.camera = None
     scene.camera = cameras.get(scene.frame_start, scene.camera)
     try:
-        with _calling(bpy.app.handlers.frame_change_pre, cut):
+        with temporary_handler(bpy.app.handlers.frame_change_pre, cut):
             yield
     finally:
         for marker, camera in bound:
             marker.camera = camera
-
-
-@contextmanager
-def _calling(handlers: Any, handler: Callable[..., None]) -> Iterator[None]:
-    handlers.append(handler)
-    try:
-        yield
-    finally:
-        handlers.remove(handler)
 
 
 @contextmanager
