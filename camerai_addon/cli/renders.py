@@ -60,6 +60,8 @@ def planned_render(scene: Any, path: Path, frames: range, arguments: Namespace, 
 
 def check_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -> None:
     """Checks all that can be before any work. The renders have one format."""
+    if not renders:
+        return
     from ..blender.output.encoder_trial import check_encoder
     from ..blender.output.graphics import check_driver
 
@@ -67,21 +69,25 @@ def check_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -
         for use in render.uses:
             if use.path.exists():
                 check_writable(use.path)
-    if renders and not arguments.preview:
+    if not arguments.preview:
         check_driver(scene)
-    if renders and renders[0].files.is_movie:
+    if renders[0].files.is_movie:
         check_encoder(scene, renders[0].files, arguments.preview, _is_whole(arguments))
 
 
 def set_up_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -> list[str]:
     """Changes the scene's settings for good. Returns notes for the user."""
+    if not renders:
+        return []
     from ..blender.output.render_settings import set_up
 
-    return set_up(scene, renders[0].files, arguments.preview, _is_whole(arguments)) if renders else []
+    return set_up(scene, renders[0].files, arguments.preview, _is_whole(arguments))
 
 
 def render_all(scene: Any, renders: Sequence[Render], arguments: Namespace) -> None:
     """Renders a scene that has been set up."""
+    if not renders:
+        return
     import bpy
 
     from ..blender.editorial.cut import read_cut

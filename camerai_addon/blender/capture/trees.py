@@ -2,15 +2,16 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from ...geometry.arrays import Floats
 from ...geometry.obstacles import NOBODY, Mesh, Obstacle
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.rays.elsewhere import TreeElsewhere
-from ...geometry.rays.tree import Tree, TreeBuilder
+from ...geometry.rays.tree import Gaps, Hits, Tree, TreeBuilder
 from ...scene.excerpt import Excerpt
 from .bvh import BlenderTree
 from .store import Capture
@@ -18,24 +19,49 @@ from .store import Capture
 _BYTES_A_TRIANGLE = 150  # in either kind of tree, roughly
 
 
+@dataclass(frozen=True)
+class _TreePair:
+    """Two trees of one mesh. Embree's casts a ray some twenty times quicker, and only Blender's has true clearances."""
+
+    embree: Tree
+    blender: Tree
+
+    def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
+        return self.embree.cast(origins, directions, reach)
+
+    def clearance(self, points: Floats, reach: float) -> Gaps:
+        return self.blender.clearance(points, reach)
+
+
 def casters_of(capture: Capture, excerpt: Excerpt) -> Casters:
-    """Blender's tree is the exact one, and Embree's the bulk one. Where Embree has no wheel, Blender's does both."""
+    """Both casters send rays through Embree's tree of the set. Where Embree has no wheel, Blender's trees do it all."""
+    bulk = bulk_caster(capture, excerpt)
+    if bulk.build is BlenderTree:
+        return Casters(bulk, bulk)
 
-    def caster(build: TreeBuilder) -> RayCaster:
-        return RayCaster(excerpt.obstacles, build, excerpt.fps, partial(_set_tree, capture, excerpt, build))
+    def tree_pair(obstacles: Sequence[Obstacle]) -> Tree:
+        embree = _set_tree(capture, excerpt, bulk.build, obstacles)
+        return _TreePair(embree, _set_tree(capture, excerpt, BlenderTree, obstacles))
 
+    return Casters(RayCaster(excerpt.obstacles, BlenderTree, excerpt.fps, tree_pair), bulk)
+
+
+def bulk_caster(capture: Capture, excerpt: Excerpt) -> RayCaster:
+    """The bulk caster alone, which spares building the trees for true clearances."""
+    build: TreeBuilder
     try:
         from ...geometry.rays.embree import EmbreeTree
+
+        build = EmbreeTree
     except ImportError:
-        exact = caster(BlenderTree)
-        return Casters(exact, exact)
-    return Casters(caster(BlenderTree), caster(EmbreeTree))
+        build = BlenderTree
+    return RayCaster(excerpt.obstacles, build, excerpt.fps, partial(_set_tree, capture, excerpt, build))
 
 
 def rays_on_the_set(capture: Capture, excerpt: Excerpt) -> RayCaster:
     """A bulk caster on an excerpt's obstacles, without its subjects."""
     the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject <= NOBODY])
-    return casters_of(capture, the_set).bulk
+    return bulk_caster(capture, the_set)
 
 
 def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles: Sequence[Obstacle]) -> Tree:

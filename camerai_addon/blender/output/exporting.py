@@ -25,7 +25,7 @@ from ..capture.cast import find_cast
 from ..capture.excerpting import owned_pieces
 from ..capture.pieces import Piece, revisit
 from ..capture.stage import Stage
-from ..capture.trees import casters_of, rays_on_the_set
+from ..capture.trees import bulk_caster, rays_on_the_set
 from ..data.assemblies import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
 from ..data.presence import WORKBENCH, is_held_out, is_there
@@ -86,7 +86,7 @@ def _labels(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
 def _faces_seen(export: Export) -> Bools:
     """Whether (subjects, n) each subject's face is seen, just as the audit decides that."""
     excerpt = export.excerpt
-    rays = casters_of(cache.current_capture(), excerpt).bulk
+    rays = bulk_caster(cache.current_capture(), excerpt)
     rows = np.arange(len(excerpt.frames))
     return np.array([face_view(excerpt, export.footage, rays, subject, rows).seen for subject in excerpt.subjects])
 
