@@ -2,16 +2,15 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from ...geometry.arrays import Floats
 from ...geometry.obstacles import NOBODY, Mesh, Obstacle
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.rays.elsewhere import TreeElsewhere
-from ...geometry.rays.tree import Gaps, Hits, Tree, TreeBuilder
+from ...geometry.rays.tree import Tree, TreeBuilder
 from ...scene.excerpt import Excerpt
 from .bvh import BlenderTree
 from .store import Capture
@@ -19,35 +18,20 @@ from .store import Capture
 _BYTES_A_TRIANGLE = 150  # in either kind of tree, roughly
 
 
-@dataclass(frozen=True)
-class _TreePair:
-    """Two trees of one mesh. Embree's casts a ray some twenty times quicker, and only Blender's has true clearances."""
-
-    embree: Tree
-    blender: Tree
-
-    def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
-        return self.embree.cast(origins, directions, reach)
-
-    def clearance(self, points: Floats, reach: float) -> Gaps:
-        return self.blender.clearance(points, reach)
-
-
 def casters_of(capture: Capture, excerpt: Excerpt) -> Casters:
-    """Both casters send rays through Embree's tree of the set. Where Embree has no wheel, Blender's trees do it all."""
+    """The exact caster is on Blender's BVH trees, and a network flies on that one's ray casts.
+
+    The bulk one is on Embree's or, where Embree has no wheel, the same.
+    """
     bulk = bulk_caster(capture, excerpt)
     if bulk.build is BlenderTree:
         return Casters(bulk, bulk)
-
-    def tree_pair(obstacles: Sequence[Obstacle]) -> Tree:
-        embree = _set_tree(capture, excerpt, bulk.build, obstacles)
-        return _TreePair(embree, _set_tree(capture, excerpt, BlenderTree, obstacles))
-
-    return Casters(RayCaster(excerpt.obstacles, BlenderTree, excerpt.fps, tree_pair), bulk)
+    exact = RayCaster(excerpt.obstacles, BlenderTree, excerpt.fps, partial(_set_tree, capture, excerpt, BlenderTree))
+    return Casters(exact, bulk)
 
 
 def bulk_caster(capture: Capture, excerpt: Excerpt) -> RayCaster:
-    """The bulk caster alone, which spares building the trees for true clearances."""
+    """The bulk caster alone, which spares building Blender's trees."""
     build: TreeBuilder
     try:
         from ...geometry.rays.embree import EmbreeTree
