@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import copy
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -64,24 +65,10 @@ class RayCaster:
         self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0, past: Number = NOBODY
     ) -> Hits:
         """The first surface along each unit direction (..., 3)."""
-        shape = np.broadcast(origins, directions).shape
-        origins = _spread(origins, shape).reshape(-1, 3)
-        directions = _spread(directions, shape).reshape(-1, 3)
-        reach = _spread(reach, shape[:-1]).ravel()
-        if self._space is not None:
-            matrices = self._matrices(time, shape[:-1])
-            origins = transform(matrices, origins).astype(np.float32)
-            directions = rotate(matrices, directions).astype(np.float32)
-        if self._still and len(reach):
-            hits = self._still.cast(origins, directions, reach)
-        else:
-            hits = Hits(reach, np.full(len(reach), MISS))
-        if self._others and len(reach):
-            numbers = np.broadcast_to(past, shape[:-1]).ravel()
-            frames = self._frames(time, shape[:-1])
-            for others in self._others:
-                others.cast(origins, directions, frames, numbers, hits)
-        return Hits(hits.distance.reshape(shape[:-1]), hits.face.reshape(shape[:-1]))
+        shape = np.broadcast(origins, directions).shape[:-1]
+        reaches = np.empty(shape, np.float32)
+        reaches[...] = reach
+        return self._cast(_rows(origins, shape), _rows(directions, shape), reaches.ravel(), time, past, shape)
 
     def clearance(self, points: Floats, reach: float, time: Time = 0.0) -> Gaps:
         """The nearest surface to each point (..., 3), where there is one within reach."""
@@ -102,8 +89,10 @@ class RayCaster:
 
     def between(self, starts: Floats, ends: Floats, time: Time = 0.0, past: Number = NOBODY) -> Hits:
         """The first surface on each segment."""
-        directions, lengths = split(ends - starts)
-        return self.cast(starts, directions, lengths, time, past)
+        shape = np.broadcast(starts, ends).shape[:-1]
+        origins = _rows(starts, shape)
+        directions, lengths = split(_rows(ends, shape) - origins)
+        return self._cast(origins, directions, lengths, time, past, shape)
 
     def blocked(self, starts: Floats, ends: Floats, time: Time = 0.0) -> Bools:
         """Whether something is in the way of a move. In a moving space, the still set sweeps by meanwhile."""
@@ -111,8 +100,8 @@ class RayCaster:
         if self._space is None or not self._still or not is_blocked.size:
             return is_blocked
         shape = is_blocked.shape
-        starts = transform(self._matrices(time - 1 / self.fps, shape), _spread(starts, (*shape, 3)).reshape(-1, 3))
-        ends = transform(self._matrices(time, shape), _spread(ends, (*shape, 3)).reshape(-1, 3))
+        starts = transform(self._matrices(time - 1 / self.fps, shape), _rows(starts, shape))
+        ends = transform(self._matrices(time, shape), _rows(ends, shape))
         ways, lengths = split((ends - starts).astype(np.float32))
         return is_blocked | (self._still.cast(starts.astype(np.float32), ways, lengths).face != MISS).reshape(shape)
 
@@ -152,6 +141,25 @@ class RayCaster:
                 grazes[own] = ~obstacle.hull_meets(starts[own], ends[own], self._frames(times[own], (own.sum(),)))
         return grazes
 
+    def _cast(
+        self, origins: Floats, directions: Floats, reach: Floats, time: Time, past: Number, shape: tuple[int, ...]
+    ) -> Hits:
+        """The hits, in the caller's `shape`, of rays that have been laid out in rows (m, 3)."""
+        if self._space is not None:
+            matrices = self._matrices(time, shape)
+            origins = transform(matrices, origins).astype(np.float32)
+            directions = rotate(matrices, directions).astype(np.float32)
+        if self._still and len(reach):
+            hits = self._still.cast(origins, directions, reach)
+        else:
+            hits = Hits(reach, np.full(len(reach), MISS))
+        if self._others and len(reach):
+            numbers = np.broadcast_to(past, shape).ravel()
+            frames = self._frames(time, shape)
+            for others in self._others:
+                others.cast(origins, directions, frames, numbers, hits)
+        return Hits(hits.distance.reshape(shape), hits.face.reshape(shape))
+
     def _matrices(self, time: Time, shape: tuple[int, ...]) -> Floats:
         """The moving space's matrix (m, 4, 4) for each query."""
         assert self._space is not None
@@ -179,8 +187,11 @@ def _too_heavy_to_copy(obstacles: Sequence[Obstacle]) -> set[Mesh]:
     return {mesh for mesh, total in zip(shared, added, strict=True) if total > _COPIED}
 
 
-def _spread(values: Floats | float, shape: tuple[int, ...]) -> Floats:
-    """A broadcast copy, in the precision that both ray libraries work in."""
-    spread = np.empty(shape, np.float32)
-    spread[...] = values
-    return spread
+def _rows(vectors: Floats, shape: tuple[int, ...]) -> Floats:
+    """Vectors broadcast to (*shape, 3) and copied into rows (m, 3), in the precision that both ray libraries work in.
+
+    Each column lies together in memory, since NumPy is several times slower over many runs of three.
+    """
+    rows = np.empty((prod(shape), 3), np.float32, order="F")
+    rows.reshape(*shape, 3)[...] = vectors
+    return rows

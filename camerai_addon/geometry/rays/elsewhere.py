@@ -12,16 +12,18 @@ class TreeElsewhere:
     def __init__(self, tree: Tree, to_tree: Floats) -> None:
         self._tree = tree
         self._scale = np.float32(length(to_tree[:3, 0]))
-        # These multiply rows from the right.
-        self._linear = np.ascontiguousarray(to_tree[:3, :3].T, np.float32)
+        self._linear = to_tree[:3, :3].astype(np.float32)
         self._rotation = self._linear / self._scale
-        self._shift = to_tree[:3, 3].astype(np.float32)
+        self._shift = to_tree[:3, 3:].astype(np.float32)
 
     def cast(self, origins: Floats, directions: Floats, reach: Floats) -> Hits:
-        hits = self._tree.cast(origins @ self._linear + self._shift, directions @ self._rotation, reach * self._scale)
+        hits = self._tree.cast(self._in_tree(origins), (self._rotation @ directions.T).T, reach * self._scale)
         return Hits(np.where(hits.face == MISS, reach, hits.distance / self._scale), hits.face)
 
     def clearance(self, points: Floats, reach: float) -> Gaps:
-        gaps = self._tree.clearance(points @ self._linear + self._shift, float(reach * self._scale))
+        gaps = self._tree.clearance(self._in_tree(points), float(reach * self._scale))
         distance = np.where(gaps.face == MISS, reach, gaps.distance / self._scale)
-        return Gaps(distance, gaps.face, gaps.away @ self._rotation.T)
+        return Gaps(distance, gaps.face, gaps.away @ self._rotation)
+
+    def _in_tree(self, points: Floats) -> Floats:
+        return (self._linear @ points.T + self._shift).T  # long rows are quickest

@@ -50,8 +50,8 @@ class EmbreeTree:
         return Gaps(np.where(near, distance, reach), np.where(near, found["primID"][first], MISS), away)
 
     def _trace(self, origins: Floats, directions: Floats, reach: Floats) -> dict[str, np.ndarray]:
-        origins = np.ascontiguousarray(origins, np.float32)
-        directions = np.ascontiguousarray(directions, np.float32)
+        origins = np.asarray(origins, np.float32)
+        directions = np.asarray(directions, np.float32)
         reach = reach.astype(np.float32)
 
         def run(some: slice) -> dict[str, np.ndarray]:

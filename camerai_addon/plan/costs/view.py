@@ -42,7 +42,6 @@ class ViewCost:
         self._point_costs[HEAD_AND_CENTRE] = WEIGHTS.hidden_body
         self._flaw_costs = np.full(LANDMARKS, float(WEIGHTS.flaw))
         self._flaw_costs[CORNERS] *= watch.legs
-        self._hemmed_in = np.concatenate([self._probe(some) for some in batches(len(times), _PROBED_AT_ONCE)])
 
     def __call__(self, cameras: CameraStates, frames: Ints) -> Score:
         unseen, importance = self._hidden(cameras.eyes[..., None, :], frames[..., None])
@@ -73,6 +72,10 @@ class ViewCost:
         A corner that brushes a rail is hidden from most sides for a frame or two, which even sampling would miss.
         """
         return start + self._hemmed_in[start:stop].argmax(axis=0)
+
+    @cached_property
+    def _hemmed_in(self) -> Floats:
+        return np.concatenate([self._probe(some) for some in batches(len(self._times), _PROBED_AT_ONCE)])
 
     @cached_property
     def _passers(self) -> Passers:
