@@ -45,4 +45,4 @@ def _is_in_time(excerpt: Excerpt, intent: Intent, move: Floats, start: int, end:
     frames = abs(end - start)
     own = excerpt.target.centres[end] - excerpt.target.centres[start]
     is_allowed = bool(length(move) <= _AVERAGE * intent.bounds.stride * frames)
-    return is_allowed and not is_whip(move, own, frames / excerpt.fps)
+    return is_allowed and not is_whip(length(move), length(move - own), frames / excerpt.fps)

@@ -35,10 +35,10 @@ class Glimpse(NamedTuple):
         """The angle (2, m) from the line of sight to a place in the picture, which runs from -1 to 1."""
         return np.arctan(self.shift + place * self.half_size)
 
-    def fitting(self, subject: int, room: float) -> tuple[Floats, Floats]:
-        """The least and most shift (2, m) that keep a subject within a share of the picture."""
+    def fitting(self, subject: int) -> tuple[Floats, Floats]:
+        """The least and most shift (2, m) that keep a subject clear of the picture's edges."""
         low, high = np.arctan(self.low[:, subject]), np.arctan(self.high[:, subject])
-        return self.angle_of(-room) - low, self.angle_of(room) - high
+        return self.angle_of(-_ROOM) - low, self.angle_of(_ROOM) - high
 
 
 def best_shift(glimpse: Glimpse, terms: Sequence[Term], frames: Ints, exposed: Bools) -> Floats:
@@ -55,12 +55,12 @@ def best_shift(glimpse: Glimpse, terms: Sequence[Term], frames: Ints, exposed: B
     least = np.full_like(wanted, -_HALF_TURN)
     most = np.full_like(wanted, _HALF_TURN)
     for place, term in enumerate(term for term in terms if term.constraint.shows):
-        low, high = glimpse.fitting(term.subject, _ROOM)
+        low, high = glimpse.fitting(term.subject)
         low, high = np.maximum(least, low), np.minimum(most, high)
         fits = (low - high < 2 * (1 - _ROOM) * glimpse.half_size).all(axis=0) | (place == 0)
         low, high = np.minimum(low, (low + high) / 2), np.maximum(high, (low + high) / 2)
         if place == 0:  # where it cannot fit, the legs go and the head stays
-            flush = glimpse.fitting(term.subject, _HEADROOM)[1][1]
+            flush = glimpse.angle_of(_HEADROOM)[1] - np.arctan(glimpse.high[1, term.subject])
             low[1] = np.minimum(low[1], flush)
             high[1] = np.minimum(high[1], flush)
         if firmness.any() and term.weight / 2 < firmness.sum():

@@ -77,12 +77,14 @@ class SmoothnessCost:
     def of_speed(self, moves: Floats, frames: Ints | int, step: int) -> Score:
         """For moves (..., 3) that took `step` frames to arrive at `frames`."""
         own = self.course[frames] - self.course[np.maximum(frames - step, 0)]
-        shares = length(moves - own) / (step * self.strides[frames])
-        has_moved = moves.any(axis=-1)  # a path's first sample has not
+        in_the_world = length(moves)
+        about_the_subject = length(moves - own)
+        shares = about_the_subject / (step * self.strides[frames])
+        has_moved = in_the_world > 0  # a path's first sample has not
         excess = np.where(has_moved, np.maximum(shares - _BRISK, 0), 0)
         unlimited = WEIGHTS.speeding * excess**2
         cost = unlimited / (1 + unlimited / WEIGHTS.worst_speeding)
-        whips = is_whip(moves, own, step * self.frame_seconds)
+        whips = is_whip(in_the_world, about_the_subject, step * self.frame_seconds)
         return Score(cost, flagged(Fault.HURRIED, excess > (1 - _BRISK) / 4) | flagged(Fault.WHIP, whips))
 
     def of_panning(self, starts: Floats, ends: Floats, frames: Ints | int, step: int) -> Floats | float:
@@ -123,6 +125,6 @@ def _turn(before: Floats, after: Floats) -> Floats:
     return length(split(after)[0] - split(before)[0])
 
 
-def is_whip(moves: Floats, own: Floats, seconds: float) -> Bools:
-    """Whether moves (..., 3) are too fast to read as moves. The subject made its `own` in the same time."""
-    return np.minimum(length(moves), length(moves - own)) > _WHIP * seconds
+def is_whip(in_the_world: Floats, about_the_subject: Floats, seconds: float) -> Bools:
+    """Whether moves are too fast to read as moves, given their metres in the world and about the subject."""
+    return np.minimum(in_the_world, about_the_subject) > _WHIP * seconds

@@ -44,9 +44,10 @@ class ViewCost:
         self._flaw_costs[CORNERS] *= watch.legs
 
     def __call__(self, cameras: CameraStates, frames: Ints) -> Score:
-        unseen, importance = self._hidden(cameras.eyes[..., None, :], frames[..., None])
+        points = self._points.take(frames, axis=0)
+        unseen, importance = self._hidden(cameras.eyes[..., None, :], points, frames[..., None])
         if cameras.axes is not None:
-            unseen |= ~visibility.in_picture(cameras.lens, cameras.axes, cameras.eyes, self._points[frames])
+            unseen |= ~visibility.in_picture(cameras.lens, cameras.axes, cameras.eyes, points)
         grave = flagged(Fault.LOST, visibility.is_lost(unseen)) | flagged(Fault.HIDDEN, visibility.is_masked(unseen))
         is_partly_hidden = unseen.any(axis=-1)
         needs_it_whole = importance * self._watch.legs > _WORTH_A_FLAG
@@ -57,7 +58,7 @@ class ViewCost:
 
     def roughly(self, eyes: Floats, frames: Ints) -> Floats:
         """A quick stand-in for the cost over a span: each landmark has one eye (..., 10, 3) and one frame (..., 10)."""
-        unseen, importance = self._hidden(eyes, frames)
+        unseen, importance = self._hidden(eyes, self._points[frames, _EACH], frames)
         return importance * self._cost_of(unseen)
 
     def at_a_glance(self, eyes: Floats, frames: Ints) -> Floats:
@@ -81,11 +82,10 @@ class ViewCost:
     def _passers(self) -> Passers:
         return Passers(self._times, self._watch.subject, self._rays)
 
-    def _hidden(self, eyes: Floats, frames: Ints) -> tuple[Bools, Floats]:
-        """Which landmarks (..., 10) are hidden, and how much (...) that matters."""
-        points = self._points[frames, _EACH]
+    def _hidden(self, eyes: Floats, points: Floats, frames: Ints) -> tuple[Bools, Floats]:
+        """Which (..., 10) of the landmarks at `points` are hidden, and how much (...) that matters."""
         numbers = self._watch.subject.number[frames]
-        faces = visibility.blockers(self._rays, eyes.astype(np.float32), points, self._times[frames], numbers)
+        faces = visibility.blockers(self._rays, eyes, points, self._times[frames], numbers)
         hidden = faces != MISS
         if self._watch.landmarks is not None:
             hidden &= self._watch.landmarks[frames, _EACH]
