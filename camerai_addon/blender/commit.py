@@ -33,8 +33,8 @@ def commit(rehearsal: Rehearsal) -> Report:
             return replace(audit.report, camera=rehearsal.chosen.name)
         scene: Any = bpy.context.scene
         camera, notes = write_camera(scene, rehearsal)
+        scene.camera = camera  # before the update, since each change to the graph has Blender build all of it again
         bpy.context.view_layer.update()
-        scene.camera = camera
         scene.camerai.camera = camera
         return conclude(scene, camera, rehearsal, notes)
 
@@ -66,7 +66,6 @@ def write_camera(scene: Any, rehearsal: Rehearsal) -> tuple[Any, list[str]]:
     store_shot(scene, camera, replace(shot, frames=range_to_save(scene, shot, camera)))
     store_look(camera, rehearsal.intent.look)
     follow_anchors(camera.camerai, rehearsal.direction.anchors)
-    camera.camerai.fingerprint = reader_for_work().fingerprint(scene, camera.camerai.target) if keying else ""
     camera.camerai.key_digest = key_digest(camera) if keying else ""
     if not shot.rebake:
         if keying and zoom is not None:
@@ -83,6 +82,8 @@ def conclude(scene: Any, camera: Any, rehearsal: Rehearsal, notes: Sequence[str]
     """Saves the report on a camera that has been written, once the markers are as they will stay."""
     baked = baked_runs(camera, scene) if rehearsal.keying else runs_of(rehearsal.excerpt.frames)
     audit = with_notes(rehearsal.audit, [*notes, *marker_advice(scene, camera, baked)])
+    target = camera.camerai.target
+    camera.camerai.fingerprint = reader_for_work().fingerprint(scene, target) if rehearsal.keying else ""
     keep_audit(scene, camera, audit)
     camera.camerai.baked_settings = settings_text(scene, camera)
     return replace(audit.report, camera=camera.name)

@@ -35,14 +35,20 @@ class _Shared:
 
 def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) -> tuple[list[Found], float]:
     """The still obstacles within reach, and how far from the origin the whole set ends, both in excerpt space."""
+    meshes = list(_shared_meshes(graph, counts))
+    if not meshes:
+        return [], 0.0
+    places = [shared.matrices.stacked() for shared in meshes]
+    users = [len(matrices) for matrices in places]
+    extents = np.repeat([extent_of(read_vertices(shared.data)) for shared in meshes], users, axis=0)
+    low, high = boxes_round(extents, from_world @ np.concatenate(places))
+    horizon = float(length(np.maximum(-low, high)).max())
+    in_reach = np.split(reach.meets(low, high), np.cumsum(users)[:-1])
+
     near = []
-    horizon = 0.0
     instances: Counter[str] = Counter()
-    for shared in _shared_meshes(graph, counts):
-        matrices = shared.matrices.stacked()
-        low, high = boxes_round(extent_of(read_vertices(shared.data)), from_world @ matrices)
-        horizon = max(horizon, float(length(np.maximum(-low, high)).max()))
-        if len(within := np.flatnonzero(reach.meets(low, high))):
+    for shared, matrices, is_near in zip(meshes, places, in_reach, strict=True):
+        if len(within := np.flatnonzero(is_near)):
             near.append((shared, within, matrices[within]))
             instances.update(shared.users[index][0].name for index in within.tolist())
     limits.check_limit(instances, limits.MOST_INSTANCES, "objects and instances within reach")
