@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from ..support.errors import CameraiError, unspellable
 from .interrupts import ending_cleanly, exit_at_once, handle_interrupts
+from .preloading import preload
 
 DONE = 0
 FAILURES = 1
@@ -97,6 +98,7 @@ def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParse
             continue
         command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
         if name in argv[:1]:
+            preload(name)
             module = import_module(f".{name}", __name__)
             command.set_defaults(execute=module.execute, inside_blender=inside_blender, file_notes=[])
             module.add_arguments(command)

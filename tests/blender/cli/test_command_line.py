@@ -30,6 +30,13 @@ def camerai(hero, tmp_path):
     return run
 
 
+def test_a_plain_bake_loads_neither_the_director_nor_the_renderer(camerai):
+    imported = camerai(f"{BAKE} --no-refine", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "camerai_addon.blender.bake" in imported
+    assert "camerai_addon.director" not in imported
+    assert "camerai_addon.blender.output.rendering" not in imported
+
+
 def test_a_bake_writes_its_output_and_a_later_one_starts_from_the_saved_shot(camerai, tmp_path):
     original = (tmp_path / "scene.blend").read_bytes()
     assert (
