@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, dot, split
+from .arrays import Floats, dot, length, split
 from .rays.caster import RayCaster, Time
 from .rays.tree import MISS
 
@@ -15,11 +15,12 @@ def slide(rays: RayCaster, starts: Floats, ends: Floats, radius: float, time: Ti
 
     The straight line from each start to its result is free.
     """
-    directions, lengths = split(ends - starts)
+    moves = ends - starts
     # Most moves are in the open, which one look round each end shows.
-    gaps = rays.clearance(ends, max(radius, float(lengths.max())), time)
+    gaps = rays.clearance(ends, max(radius, float(length(moves).max())), time)
     if (gaps.face == MISS).all():
         return ends
+    directions, lengths = split(moves)
     hits = rays.cast(starts, directions, lengths, time)
     touched = (hits.face != MISS) | ((gaps.face != MISS) & (gaps.distance < radius))
     if not touched.any():

@@ -26,6 +26,7 @@ _PAST = np.repeat([NOBODY, 0], [_RAYS, 8])  # the fan feels glass, and looks at 
 # The fan turns with the camera's yaw, so it is linear in the x and y of the camera's right.
 _FAN_BY_RIGHT = np.array([_FAN[:, [1, 0, 2]] * [-1, 1, 0], _FAN * [-1, -1, 0]]).reshape(2, -1)
 _FAN_RISES = _FAN * [0, 0, 1]
+_FAN_CLIMBS = np.maximum(_FAN[:, 2], TINY)
 
 # A target's corners run back right, back left, front right, front left, each low then high. Row k puts them in the
 # order near right, near left, far right, far left for a target that has turned k quarter turns from the camera.
@@ -65,7 +66,7 @@ def observe(
     inputs = np.empty((len(eyes), INPUTS), np.float32)
     inputs[:, AIM] = np.degrees(wrap(agents.aims))
     headroom = np.maximum(ceiling - agents.eyes[:, 2], 0) + BODY_RADIUS
-    to_roof = headroom[:, None] / np.maximum(_FAN[:, 2], TINY)
+    to_roof = headroom[:, None] / _FAN_CLIMBS
     inputs[:, FAN] = np.minimum(hits.distance[:, :_RAYS], to_roof) / scale
     inputs[:, POSITION] = in_camera(axes, scaling.raised(target.centre)[:, None] - eyes)[:, 0] / scale
     inputs[:, HEADING] = np.degrees(heading)
