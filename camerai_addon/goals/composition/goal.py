@@ -28,7 +28,8 @@ _STEEPER = 0.15  # radians beyond the elevation that was asked for
 _NOTICEABLE = 0.05  # metres that ramps and keys must move the camera, to be a move
 _PATIENCE = 1.0  # seconds over which a sway is smoothed away, for a camera that would rather rest
 _MEDIUM_SHOT = 2.0  # metres across the picture
-_FASTEST_PAN = 1.0  # picture widths a second
+_FASTEST_PAN = 1.0  # picture widths a second, for a camera that would rather rest
+_WHIRL = np.pi  # radians a second, for any other, which a pass over the subject's head would break
 _CREEPING = 0.005  # metres a second
 _CHANGEOVER = 3.0  # the least seconds on either side of a change of terms in which the camera is free to move
 _WORTH_A_TRIP = 20.0  # seconds that a span between markers counts for, however brief it is
@@ -88,6 +89,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=activity + _ramp_activity(ramping, fps),
         strides=objective.strides[frames],
+        fastest_pan=_WHIRL,
     )
     if objective.rests:
         may_wait = length(ramp_steps[frames]) * fps < _CREEPING

@@ -5,16 +5,17 @@ Filtering the path instead would put the camera back into the walls that the rou
 
 import numpy as np
 
-from ...geometry.arrays import Floats, blurred, dot, ease
+from ...geometry.arrays import TINY, Floats, Ints, blurred, dot, ease, ranks_within
 from ...geometry.pose import BEARING, aim_along, axes_of, from_orbits, orbits_of, whole_turns
 from ...goals.score import ANY_FAULT, Fault, has
 from .path import Path
 from .windows import Windows
 
 _TRIES = 2  # bumps in a window that has no fault
-_TRIES_AT_A_FAULT = 4  # for each of the mount's values
+_TRIES_AT_A_FAULT = 32  # for each of the mount's values
+_KEPT_AT_A_FAULT = 8  # of those, which are tried on the whole window
 _WORTH_TRYING = 0.01  # the least fall in cost to hope for
-_WIDEST_SPREAD = 1.5  # metres
+_WIDEST_SPREAD = 5.0  # metres
 _LEAST_CURVATURE = 0.05
 _NUDGE = 0.1  # metres over which the goal's slope is measured
 _STEEPEST = 100.0  # cost a metre, beyond which a slope is really a step
@@ -60,10 +61,28 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_faults: Faul
     first_tries = (counts.cumsum() - counts)[counts > 0]
     peaks[first_tries] = best[counts > 0]
     peaks *= path.costs.mount.play
-
-    samples, try_of, _ = windows.samples(tries)
     changes = dot(motion_slope[tries], peaks) + stiffness[tries] * dot(peaks, peaks)
-    windows.keep_best(path, tries, heights[samples] * peaks[try_of], changes)
+
+    # Of the many tries at a fault, only the few that do best at its worst sample are tried on the whole window.
+    worst = windows.largest(fault_costs * abs(shape))[tries]
+    shares = at_stake[tries] / np.maximum(fault_costs[worst], TINY)
+    guesses = changes + shares * _gains_at(path, worst, shape, peaks)
+    is_kept = (shares == 0) | ((guesses < 0) & (ranks_within(tries, guesses) < _KEPT_AT_A_FAULT))
+    is_kept[first_tries] |= not only_faults
+    if not is_kept.any():
+        return
+    samples, try_of, _ = windows.samples(tries[is_kept])
+    windows.keep_best(path, tries[is_kept], heights[samples] * peaks[is_kept][try_of], changes[is_kept])
+
+
+def _gains_at(path: Path, samples: Ints, shape: Floats, peaks: Floats) -> Floats:
+    """How the cost of one sample each (m,) changes under bumps of a shape (n,) with some peaks (m, k)."""
+    before = np.maximum(samples - 1, 0)
+    starts = path.values[before] + shape[before, None] * peaks
+    values = path.values[samples] + shape[samples, None] * peaks
+    frames = path.frames[samples]
+    score = path.costs.of_places(values, frames) + path.costs.of_moves(starts, values, frames, path.step)
+    return score.cost - path.sample_costs[samples]
 
 
 def blur(path: Path, seconds: float, rng: np.random.Generator) -> None:
@@ -87,7 +106,10 @@ def swing(path: Path, seconds: float, rng: np.random.Generator) -> None:
     swings = orbits_of(guidance.ideal[path.frames] - centres) - own
     bearings = np.unwrap(swings[:, BEARING])
     swings[:, BEARING] = bearings - whole_turns(windows.sums(bearings) / windows.counts)[windows.of]
-    eyes = centres + from_orbits(own + _plateau(windows, 3) * swings)
+    shares = _plateau(windows, 3)
+    shares[(windows.of == 0) & (windows.phases < 0.5)] = 1  # nothing comes before the path, or after it
+    shares[(windows.of == windows.of[-1]) & (windows.phases > 0.5)] = 1
+    eyes = centres + from_orbits(own + shares * swings)
     _try_once(path, windows, path.costs.mount.nearest(eyes, path.frames) - path.values)
 
 

@@ -32,6 +32,10 @@ class Windows(NamedTuple):
     def sums(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts)
 
+    def largest(self, values: Floats) -> Ints:
+        """The sample in each window that has the largest of the values (n,)."""
+        return np.lexsort([-values, self.of])[self.starts]
+
     def samples(self, tries: Ints) -> tuple[Ints, Ints, Ints]:
         """For the window of each try: all their samples, the try that each is of, and where each try's first one is."""
         counts = self.counts[tries]
