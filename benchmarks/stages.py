@@ -1,9 +1,10 @@
-"""What each stage of a bake adds, at two lenses. Figures are means over the scenes; collisions are summed."""
+"""What each network and the search add to a chase, at two lenses. Figures are means, and collisions are summed."""
 
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,11 +17,9 @@ from camerai.camerai_addon.blender.rehearsal import rehearsal_of
 from camerai.camerai_addon.blender.resolving import reach_for, reader_for_bake, resolved
 from camerai.camerai_addon.blender.saved.properties import ensure_registered
 from camerai.camerai_addon.blender.survey import survey
-from camerai.camerai_addon.geometry.pose import aim_along, around
 from camerai.camerai_addon.geometry.track import Track
-from camerai.camerai_addon.goals.chase.policy import Policy
+from camerai.camerai_addon.goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
 from camerai.camerai_addon.goals.chase.proposer import Chase
-from camerai.camerai_addon.goals.chase.ring import policy_scale
 from camerai.camerai_addon.plan.plan import plan
 from camerai.camerai_addon.scene.stretch import Stretch
 from camerai.camerai_addon.shot.look import AS_ASKED
@@ -28,37 +27,37 @@ from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.support.progress import Work, finish
 from scenes import TARGET, write_scenes
 
-FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceleration")
+FIGURES = ("fully_in_view", "not_in_view", "acceleration", "jerk", "turn_acceleration", "rerouted")
 
 
-class WithoutPolicy(Chase):
-    """A chase that proposes the track of a camera parented to the target."""
+class PlainRing(Chase):
+    """A chase with no network. Its flight is the ring behind the target, drawn in before any wall."""
 
     def propose(self, stretch: Stretch) -> Work[Track]:
-        scaling = policy_scale(self.intent)
-        boom = around(stretch.target.heading + np.pi, scaling.radius, scaling.height)
-        yield 1.0
-        return Track(stretch.target.centres + boom, aim_along(-boom))
+        return self._on_the_ring(stretch)
+
+
+FLIGHTS = {
+    "Plain ring": (PlainRing, LOOK_AHEAD_MODEL),
+    "The paper's": (Chase, PAPER_MODEL),
+    "Look-ahead": (Chase, LOOK_AHEAD_MODEL),
+}
 
 
 def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
-    """Each stage's name, and the audit of a camera that stops there."""
+    """For each flight, with Lerp and Slerp alone and then with the search too: the row's name, and the audit."""
     open_blend(path)
     ensure_registered()
     shot = Shot(target=TARGET, lens=lens)
     timing = timing_of(bpy.context.scene, shot, None)
     surveyed = finish(survey(shot, timing, reader_for_bake(shot, None), partial(reach_for, shot, AS_ASKED)))
-    variants = {
-        "Policy": (replace(shot, refine=False, smoothing=0), Chase),
-        "Smoothed": (replace(shot, refine=False), Chase),
-        "Refined": (shot, Chase),
-        "Refined without the policy": (shot, WithoutPolicy),
-    }
-    for name, (variant, proposer) in variants.items():
+    for refine, (name, (proposer, model)) in product((False, True), FLIGHTS.items()):
+        variant = replace(shot, refine=refine)
         found = resolved(variant, surveyed)
-        chase = proposer(Policy(), found.intent, found.casters)
+        chase = proposer(Policy(model), found.intent, found.casters)
         planned = finish(plan(found.excerpt, found.intent, found.casters, lambda *_, chase=chase: chase))
-        yield name, finish(rehearsal_of(variant, None, found, planned, is_keyed=True)).audit.report
+        rehearsal = finish(rehearsal_of(variant, None, found, planned, is_keyed=True))
+        yield f"{name} | {'Yes' if refine else 'No'}", rehearsal.audit.report
 
 
 if __name__ == "__main__":
@@ -67,8 +66,8 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         scenes = parser.parse_args().scenes or write_scenes(Path(scratch), 60)
         print(
-            "| Lens | Stage | Fully in view % | Lost % | m/s² | m/s³ | °/s² | Collisions |",
-            "| --- " * 8 + "|",
+            "| Lens | Flight | Search | Fully in view, % | Lost, % | m/s² | m/s³ | °/s² | Rerouted, % | Collisions |",
+            "| --- " * 10 + "|",
             sep="\n",
         )
         for millimetres in (24, 50):

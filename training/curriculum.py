@@ -1,6 +1,6 @@
 """The mix of levels and bots that a policy is trained on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,14 +14,27 @@ from .levels.numbered import NUMBERED
 
 WALK_METRES = 500.0
 
-# Walks for each kind of level in the standard mix. A generated kind is made anew for every walk.
-STANDARD_MIX = {"I": 6, "II": 12, "III": 14, "IV": 32, "town": 48, "interior": 72, "tunnels": 72, "flat": 110}
+# Walks for each kind of level in each network's standard mix. A generated kind is made anew for every walk.
+PAPER_MIX = {"I": 6, "II": 12, "III": 14, "IV": 32, "town": 48, "interior": 72, "tunnels": 72, "flat": 110}
+LOOK_AHEAD_MIX = {
+    "I": 70,
+    "II": 50,
+    "IV": 14,
+    "town": 50,
+    "interior": 80,
+    "tunnels": 90,
+    "flat": 90,
+    "hall": 110,
+    "terraces": 120,
+}
 _WALKS_ON_A_CHOSEN_LEVEL = 32
 
 
-def lessons(chosen: Sequence[str | Level], rng: np.random.Generator) -> Iterator[tuple[Level, list[Build]]]:
+def lessons(
+    chosen: Sequence[str | Level], standard: Mapping[str, int], rng: np.random.Generator
+) -> Iterator[tuple[Level, list[Build]]]:
     """Each level with the bots that walk it: the chosen ones, or the standard mix where none is chosen."""
-    mix = [(level, _WALKS_ON_A_CHOSEN_LEVEL) for level in chosen] or list(STANDARD_MIX.items())
+    mix = [(level, _WALKS_ON_A_CHOSEN_LEVEL) for level in chosen] or list(standard.items())
     for level, walks in mix:
         if isinstance(level, str) and level in GENERATED:
             yield from ((_turned(GENERATED[level](rng), rng), [_build(rng)]) for _ in range(walks))

@@ -8,16 +8,21 @@ import numpy as np
 from ..camerai_addon.geometry.arrays import Floats, Ints
 from ..camerai_addon.geometry.lens import Lens
 from ..camerai_addon.geometry.pose import aim_along, around, axes_of, in_camera
+from ..camerai_addon.geometry.rays.caster import Casters
 from ..camerai_addon.geometry.track import Track
-from ..camerai_addon.goals.chase.agent import RING_HEIGHT, RING_RADIUS, STEP, STEPS_PER_DECISION, PolicyScale, Target
-from ..camerai_addon.goals.chase.flight import decision_times, fly, track_of
+from ..camerai_addon.goals.chase.agent import RING_HEIGHT, RING_RADIUS, PolicyScale, Target
 from ..camerai_addon.goals.chase.lerp import LAG, trail
+from ..camerai_addon.goals.chase.paper.flight import decision_times, fly, track_of
+from ..camerai_addon.goals.chase.paper.motion import STEP, STEPS_PER_DECISION
 from ..camerai_addon.goals.chase.policy import Policy
+from ..camerai_addon.goals.chase.proposer import Chase
+from ..camerai_addon.shot.shot import Shot
 from ..camerai_addon.support.progress import finish
 from ..camerai_addon.visibility.visibility import in_sight
 from .bot import SPEED, Build
-from .environment import PAPER_LENS
 from .levels.level import Level
+from .look_ahead.shots import practice
+from .paper.environment import PAPER_LENS
 from .world import World, build_world
 
 RUN_SECONDS = 600.0
@@ -48,18 +53,33 @@ def evaluate(policy: Policy, level: Level, runs: int, seed: int) -> dict[str, Si
 
 def _film(policy: Policy, world: World) -> Iterator[tuple[str, Ints]]:
     """For each run and camera, the number of corners in sight at each time step."""
+    steps = np.arange(round(RUN_SECONDS / STEP))
+    flights = _look_ahead_flights if policy.looks_ahead else _paper_flights
+    for walk, (leader, follower) in enumerate(flights(policy, world, steps)):
+        bot = world.target(np.array(walk), steps)
+        for camera, track in {"AI": leader, "Lerp": follower, "Parented": _parented(bot)}.items():
+            framed = _LENS.frames(in_camera(axes_of(track.aims), bot.corners - track.eyes[:, None]))
+            yield camera, (framed & in_sight(world.rays, track.eyes, bot.corners)).sum(axis=1)
+
+
+def _paper_flights(policy: Policy, world: World, steps: Ints) -> Iterator[tuple[Track, Track]]:
+    """The AI camera and the Lerp camera on each walk. All the walks are flown at once."""
     walks = np.arange(len(world.counts))
     decisions = decision_times(0, RUN_SECONDS)
     targets = world.target(walks, STEPS_PER_DECISION * np.arange(len(decisions))[:, None])
     flown = finish(fly(world.rays, policy, targets, PolicyScale.of(_LENS), decisions))
-    steps = np.arange(round(RUN_SECONDS / STEP))
     for walk in walks:
-        bot = world.target(walk, steps)
         leader = track_of(flown, walk, decisions, STEP * steps)
-        cameras = {"AI": leader, "Lerp": trail(world.rays, leader, STEP * steps, LAG), "Parented": _parented(bot)}
-        for camera, track in cameras.items():
-            framed = _LENS.frames(in_camera(axes_of(track.aims), bot.corners - track.eyes[:, None]))
-            yield camera, (framed & in_sight(world.rays, track.eyes, bot.corners)).sum(axis=1)
+        yield leader, trail(world.rays, leader, STEP * steps, LAG)
+
+
+def _look_ahead_flights(policy: Policy, world: World, steps: Ints) -> Iterator[tuple[Track, Track]]:
+    """The AI camera and the Lerp camera on each walk, as a bake with Refine off flies them."""
+    for walk in range(len(world.counts)):
+        stretch, intent = practice(world, walk, steps, 1 / STEP, Shot(lens=PAPER_LENS, refine=False))
+        chase = Chase(policy, intent, Casters(world.rays, world.rays))
+        leader = finish(chase.propose(stretch))
+        yield leader, chase.smoothed(stretch, leader)
 
 
 def _parented(bot: Target) -> Track:

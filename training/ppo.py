@@ -7,9 +7,10 @@ import numpy as np
 from stable_baselines3 import PPO
 from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import VecEnv
+from torch import nn
 
-from .environment import ChaseEnv
 from .network import ChasePolicy
+from .vector_env import ManyChases
 
 AGENTS = 1024
 DECISIONS_PER_ROLLOUT = 32
@@ -21,7 +22,7 @@ _REWARD_SCALE = 0.2  # keeps returns near 1, where the critic starts out
 class Adapter(VecEnv):
     """A Gymnasium vector environment behind Stable-Baselines3's own vector interface."""
 
-    def __init__(self, env: ChaseEnv) -> None:
+    def __init__(self, env: ManyChases) -> None:
         self.env = env
         self._means: list[tuple[float, float]] = []
         super().__init__(env.num_envs, env.single_observation_space, env.single_action_space)
@@ -42,8 +43,8 @@ class Adapter(VecEnv):
         observations, rewards, _, truncated, info = self.env.step(self._actions)
         self._means.append((rewards.mean(), info["fully_in_sight"].mean()))
         infos: list[dict[str, Any]] = [{}] * self.num_envs
-        if truncated.any():
-            infos = [{"terminal_observation": last, "TimeLimit.truncated": True} for last in info["final_obs"]]
+        for agent in np.flatnonzero(truncated):
+            infos[agent] = {"terminal_observation": info["final_obs"][agent], "TimeLimit.truncated": True}
         return observations, _REWARD_SCALE * rewards, truncated, infos
 
     def close(self) -> None:
@@ -64,7 +65,7 @@ class Adapter(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
 
-def new_ppo(env: Adapter, seed: int, normalise: bool, learning_rate: float = FROM_SCRATCH) -> PPO:
+def paper_ppo(env: Adapter, seed: int, normalise: bool, learning_rate: float = FROM_SCRATCH) -> PPO:
     return PPO(
         ChasePolicy,
         env,
@@ -76,6 +77,27 @@ def new_ppo(env: Adapter, seed: int, normalise: bool, learning_rate: float = FRO
         learning_rate=LinearSchedule(learning_rate, 1e-5, 1.0),
         ent_coef=0.005,
         policy_kwargs={"log_std_init": -1.0, "normalise": normalise},
+        seed=seed,
+        device="cpu",
+    )
+
+
+def look_ahead_ppo(env: Adapter, seed: int) -> PPO:
+    """Its network has been taught or trained already, so it explores less and learns more gently."""
+    return PPO(
+        "MlpPolicy",
+        env,
+        n_steps=DECISIONS_PER_ROLLOUT,
+        batch_size=2048,
+        n_epochs=2,
+        gamma=0.93,
+        gae_lambda=0.85,
+        learning_rate=LinearSchedule(4e-4, 1e-5, 1.0),
+        policy_kwargs={
+            "log_std_init": -1.9,
+            "net_arch": {"pi": [256, 128], "vf": [128, 128]},
+            "activation_fn": nn.SiLU,
+        },
         seed=seed,
         device="cpu",
     )

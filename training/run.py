@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.files import replacing
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2
 RECORD = "run.json"
 CHECKPOINT = "checkpoint.zip"
 CURVE = "curve.png"
@@ -35,6 +35,7 @@ class Run:
     steps: int
     seed: int
     normalise: bool
+    looks_ahead: bool = False
     curve: list[Point] = field(default_factory=list)
 
     @classmethod
@@ -43,8 +44,8 @@ class Run:
             raise CameraiError(f"{folder} holds no training run to resume")
         try:
             record = json.loads((folder / RECORD).read_bytes())
-            if (version := record.pop("version")) != RUN_FORMAT:
-                raise CameraiError(f"{folder / RECORD} has version {version}, and this CamerAI reads {RUN_FORMAT}")
+            if (version := record.pop("version")) not in range(1, RUN_FORMAT + 1):
+                raise CameraiError(f"{folder / RECORD} has version {version}, and the latest known is {RUN_FORMAT}")
             return cls(**record | {"curve": [Point(*point) for point in record["curve"]]})
         except (ValueError, KeyError, TypeError) as error:
             raise CameraiError(f"{folder / RECORD} is damaged: {error}") from error

@@ -13,15 +13,20 @@ from tqdm import tqdm
 
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.files import replacing
-from .curriculum import WALK_METRES, lessons
-from .environment import ChaseEnv
+from .curriculum import LOOK_AHEAD_MIX, PAPER_MIX, WALK_METRES, lessons
+from .export import take_weights, to_onnx
 from .levels.level import Level
-from .network import take_weights, to_onnx
-from .ppo import AGENTS, FROM_A_MODEL, Adapter, new_ppo
+from .look_ahead.environment import LookAheadEnv
+from .look_ahead.shots import Practice, random_practice
+from .look_ahead.teaching import teach
+from .paper.environment import ChaseEnv
+from .ppo import AGENTS, FROM_A_MODEL, FROM_SCRATCH, Adapter, look_ahead_ppo, paper_ppo
 from .run import CHECKPOINT, MODEL, Point, Run
-from .world import build_world
+from .world import World, build_world
 
 _ROLLOUTS_PER_CHECKPOINT = 30
+_SHOTS_ON_A_WALK = 6
+_DECISIONS_PER_TAUGHT_SHOT = 200_000  # so that teaching takes a small share of any run's time
 
 
 def train(run: Run, levels: Sequence[str | Level], folder: Path, model: Path | None = None) -> None:
@@ -31,20 +36,38 @@ def train(run: Run, levels: Sequence[str | Level], folder: Path, model: Path | N
     """
     torch.set_num_threads(1)  # more threads gain little on a network this small, and would change the result
     rng = np.random.default_rng(run.seed)
-    world = build_world(tqdm(lessons(levels, rng), "Laying out", unit=" levels", disable=None), WALK_METRES, rng)
-    env = Adapter(ChaseEnv(world, AGENTS))
-    ppo = _resumed(folder, env, run) if run.curve else _started(env, run, model)
+    walked = lessons(levels, LOOK_AHEAD_MIX if run.looks_ahead else PAPER_MIX, rng)
+    world = build_world(tqdm(walked, "Laying out", unit=" levels", disable=None), WALK_METRES, rng)
+    if run.looks_ahead:
+        shots = [random_practice(world, walk, rng) for walk in np.arange(len(world.counts)).repeat(_SHOTS_ON_A_WALK)]
+        env = Adapter(LookAheadEnv(world.rays, tqdm(shots, "Looking ahead", unit=" shots", disable=None), AGENTS))
+    else:
+        env = Adapter(ChaseEnv(world, AGENTS))
+
+    if run.curve:
+        ppo = _resumed(folder, env, run)
+    elif model:
+        ppo = _new(env, run, FROM_A_MODEL)
+        take_weights(ppo.policy, onnx.load(model))
+    else:
+        ppo = _new(env, run, FROM_SCRATCH)
+        if run.looks_ahead:
+            _teach(ppo, world, shots, run.steps, rng)
     with tqdm(desc="Training", total=run.steps, initial=ppo.num_timesteps, unit=" decisions", unit_scale=True) as bar:
         recorder = _Recorder(run, folder, env, bar)
         ppo.learn(run.steps - ppo.num_timesteps, recorder, reset_num_timesteps=False)
 
 
-def _started(env: Adapter, run: Run, model: Path | None) -> PPO:
-    if not model:
-        return new_ppo(env, run.seed, run.normalise)
-    ppo = new_ppo(env, run.seed, run.normalise, FROM_A_MODEL)
-    take_weights(ppo.policy, onnx.load(model))
-    return ppo
+def _new(env: Adapter, run: Run, learning_rate: float) -> PPO:
+    if run.looks_ahead:
+        return look_ahead_ppo(env, run.seed)
+    return paper_ppo(env, run.seed, run.normalise, learning_rate)
+
+
+def _teach(ppo: PPO, world: World, shots: Sequence[Practice], steps: int, rng: np.random.Generator) -> None:
+    count = steps // _DECISIONS_PER_TAUGHT_SHOT + 1
+    chosen = [shots[index] for index in rng.permutation(len(shots))[:count]]
+    teach(ppo.policy, world.rays, tqdm(chosen, "Teaching", unit=" shots", disable=None), rng)
 
 
 def _resumed(folder: Path, env: Adapter, run: Run) -> PPO:

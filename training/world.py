@@ -26,6 +26,7 @@ class World:
     firsts: Ints
     counts: Ints
     collision_radii: Floats
+    sizes: Floats  # (walks, 3) of the bots
 
     def target(self, walks: Ints, strides: Floats) -> Target:
         """The bots that are `strides` (..., n) along their walks (n,), which loop."""
@@ -38,12 +39,14 @@ def build_world(levels: Iterable[tuple[Level, Sequence[Build]]], metres: float, 
     meshes = []
     walks = []
     radii = []
+    sizes = []
     for level, builds in levels:
         rays = _caster([level.mesh])
         floor = find_floor(rays, level.mesh, level.entrance, level.elbow_room)
         meshes.append(level.mesh)
         walks.append([embody(rays, wander(floor, metres, rng), build) for build in builds])
         radii += [level.collision_radius] * len(builds)
+        sizes += [build.size for build in builds]
     shifts = _plots(meshes)
     placed = [
         Target(walk.centre + shift, walk.heading, walk.corners + shift)
@@ -53,7 +56,7 @@ def build_world(levels: Iterable[tuple[Level, Sequence[Build]]], metres: float, 
     counts = np.array([len(walk.heading) for walk in placed])
     rays = _caster([Mesh(mesh.vertices + shift, mesh.triangles) for mesh, shift in zip(meshes, shifts, strict=True)])
     samples = Target(*map(np.concatenate, zip(*placed, strict=True)))
-    return World(rays, samples, counts.cumsum() - counts, counts, np.array(radii))
+    return World(rays, samples, counts.cumsum() - counts, counts, np.array(radii), np.array(sizes))
 
 
 def _plots(meshes: Sequence[Mesh]) -> Floats:

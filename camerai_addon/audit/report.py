@@ -161,6 +161,7 @@ class Report:
     reason: str = ""
     mount: str | None = None
     carrier: str | None = None
+    rerouted: float | None = None
     score: float = 100.0
     fully_in_view: float
     partly_in_view: float

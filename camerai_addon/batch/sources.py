@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..goals.chase.policy import SHIPPED_MODEL
+from ..goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL
 from ..shot.presets import path_of
 from ..style.adapting import Style
 from ..support.destinations import FileUse
@@ -23,7 +23,8 @@ def files_read(
     for profile in profiles:
         if (path := path_of(profile)).is_file():
             yield FileUse("the profile", path)
-    yield FileUse("the model", Path(model or SHIPPED_MODEL))
+    models = [Path(model)] if model else [LOOK_AHEAD_MODEL, PAPER_MODEL]
+    yield from (FileUse("the model", file) for file in models)
     if style:
         yield from (FileUse("a file of the style", file) for file in Style.load(Path(style)).files)
     if events:

@@ -113,7 +113,7 @@ def _with_mount(audit: Audit, planned: Planned) -> Audit:
     carriers = [mover_of(objects[name]).name if name in objects else name for name in planned.carriers]
     mount = ", ".join(planned.mount_names) or None
     carrier = ", ".join(dict.fromkeys(carriers)) or None
-    report = replace(audit.report, mount=mount, carrier=carrier)
-    whole = replace(audit.whole, mount=mount, carrier=carrier)
+    report = replace(audit.report, mount=mount, carrier=carrier, rerouted=planned.rerouted)
+    whole = replace(audit.whole, mount=mount, carrier=carrier, rerouted=planned.rerouted)
     parts = tuple(replace(one, mount=mount, carrier=carrier) for one in audit.parts)
     return audit._replace(report=report, whole=whole, parts=parts)

@@ -17,7 +17,7 @@ from ..geometry.pose import angles_of
 from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..geometry.track import EYES, Track
-from ..goals.chase.policy import SHIPPED_MODEL, Policy
+from ..goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
 from ..goals.chase.proposer import Chase
 from ..goals.composition.objective import Objective
 from ..goals.composition.proposer import Composition
@@ -158,8 +158,11 @@ class Rehearser:
 
 
 def policy_for(shot: Shot) -> Policy | None:
-    """Only a chase has one."""
-    return None if shot.profile or shot.repair else Policy(Path(shot.model or SHIPPED_MODEL))
+    """Only a chase has one. Unless it names its own, that is the paper's network with Refine off."""
+    if shot.profile or shot.repair:
+        return None
+    shipped = LOOK_AHEAD_MODEL if shot.refine else PAPER_MODEL
+    return Policy(Path(shot.model or shipped))
 
 
 def proposer_for(

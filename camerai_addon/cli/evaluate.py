@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..goals.chase.policy import SHIPPED_MODEL, Policy
+from ..goals.chase.policy import PAPER_MODEL, Policy
 from ..support.errors import CameraiError
 from . import DONE
 from .levels import find_level
@@ -13,7 +13,7 @@ _MOST_HOURS = 1000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", type=Path, default=SHIPPED_MODEL, metavar="FILE", help="default: the shipped model")
+    parser.add_argument("--model", type=Path, default=PAPER_MODEL, metavar="FILE", help="default: the paper's network")
     parser.add_argument("--level", action="append", help="I, II, III, IV or a .blend file (default: the four)")
     parser.add_argument("--hours", type=float, default=10, help="game time a level, in 10-minute runs (default: 10)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="chooses the bots' walks (default: 0)")

@@ -68,6 +68,7 @@ def describe(report: Report) -> str:
         f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
         f"turning {report.turn_acceleration:.0f} °/s², whip {report.whip:.2f} widths/s²",
         *([f"  mount: {mount_words(report)}"] if report.mount else []),
+        *([f"  rerouted {percent(report.rerouted)}"] if report.rerouted else []),
         *_face(report),
         *_composition(report),
         *_edit(report),

@@ -25,11 +25,8 @@ _ROUNDS = 12
 _FIRMER = 4.0
 
 
-def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats, would_hold: bool = False) -> Floats:
-    """Aims (n, 2) from the eyes (n, 3). `rest` (n,) is how far the subject is at rest.
-
-    An operator who `would_hold` keeps one aim for as long as that serves.
-    """
+def aim_limits(stretch: Stretch, eyes: Floats) -> tuple[Floats, Floats, Floats]:
+    """The aims (n, 2) from eyes (n, 3) that frame the target best, and the `safe` and `allowed` ones of `calm_aims`."""
     centred = np.unwrap(aim_along(stretch.target.centres - eyes), axis=0)
     corners = in_camera(axes_of(centred), stretch.target.corners - eyes[:, None])
     angles = np.arctan2(corners[..., :2].copy(), corners[..., [2, 2]].copy())  # copies, as in `aim_along`
@@ -37,10 +34,7 @@ def aim_at_target(smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats
     leeway = _leeway(stretch, angles, _SAFE_AREA)
     safe = centred + gearing * leeway
     allowed = centred + gearing * _leeway(stretch, angles, _SAFE_AREA + _SLACK * (1 - _SAFE_AREA))
-    wanted = centred + leeway.mean(axis=0)
-    if would_hold:
-        return held_aims(wanted, safe, allowed, stretch.fps, eyes, smoothing)
-    return calm_aims(wanted, safe, allowed, stretch.fps, rest, smoothing)
+    return centred + leeway.mean(axis=0), safe, allowed
 
 
 def calm_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, rest: Floats, smoothing: float) -> Floats:

@@ -19,6 +19,7 @@ SWAY = 0.25  # seconds over which a subject's place is smoothed
 TURNING = 0.7  # seconds over which its heading is smoothed
 SETTLING = 0.35  # seconds that it takes to come to rest
 RESTING_SPEED = 0.2  # metres a second
+WORTH_A_FLAG = 0.5  # the importance below which not seeing a subject, or its legs, is no grave fault
 _END_EMPHASIS = 6.0  # times more at the first and last frame
 
 
@@ -29,6 +30,7 @@ class Guidance:
     centres: Floats  # what the camera circles
     radius: float  # about how far from those it starts
     proposal: Floats
+    is_flown: bool = False  # whether the proposal is a network's flight, which is the path to start from
     ideal: Floats  # the best track on an empty stage
     is_ideal_worth_a_swing: bool  # whether to try swinging round the subject to reach it
     is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
@@ -103,7 +105,7 @@ class Goal(ABC):
 
 
 class Proposer(Protocol):
-    """One kind of shot. It proposes a track without looking ahead, and then says what the search should improve."""
+    """One kind of shot. It proposes a track, and then says what the search should improve."""
 
     def propose(self, stretch: Stretch) -> Work[Track]: ...
 

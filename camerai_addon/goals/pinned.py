@@ -66,12 +66,15 @@ def pinned(goal: Goal, fixed: FixedFrames, rays: RayCaster) -> Goal:
         return goal
     guidance = goal.guidance
     pins = fixed.pins
-    own = orbits_of(guidance.ideal - guidance.centres)
-    own[:, BEARING] = np.unwrap(own[:, BEARING])
+    own = _unwrapped_orbits(guidance.ideal - guidance.centres)
     given = orbits_of(fixed.poses[:, EYES] - guidance.centres)
     transition = PinTransition(fixed, _clock(goal), _trip_seconds(fixed, own, given))
     orbits = transition.blend(own, given)
     track = guidance.centres + from_orbits(orbits)
+
+    if guidance.is_flown:
+        flown = transition.blend(_unwrapped_orbits(guidance.proposal - guidance.centres), given)
+        guidance = replace(guidance, proposal=guidance.centres + from_orbits(flown))
 
     on_the_way = transition.on_the_way(pins)
     is_swinging = widened(length(slopes_of(orbits - own, ())) > 1e-5, 1)
@@ -104,6 +107,12 @@ def pinned(goal: Goal, fixed: FixedFrames, rays: RayCaster) -> Goal:
         pull=pull / (orbits[:, DISTANCE] + 0.5) ** 2,
         heed=1 - transition.on_the_way(pins[is_odd]),
     )
+
+
+def _unwrapped_orbits(offsets: Floats) -> Floats:
+    orbits = orbits_of(offsets)
+    orbits[:, BEARING] = np.unwrap(orbits[:, BEARING])
+    return orbits
 
 
 def _clock(goal: Goal) -> Floats:

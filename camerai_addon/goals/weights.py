@@ -47,7 +47,6 @@ class Weights:
     bearing: float = 40  # heavier, or synchronised cameras would all take the easiest way
     behind: float = 2.5  # lighter than the other sides, since it is the default
     looking_down: float = 4000  # radians steeper than was asked, on a mount that the subject may pass close by
-    proposal: float = 0.3  # away from the policy's track, not squared
 
     # A composed shot
     profile: float = 25  # the heaviest constraint on composition, wholly unmet

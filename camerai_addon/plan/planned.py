@@ -16,12 +16,14 @@ class Planned:
 
     At each frame, `mounts` (n,) has a mount's name or is empty, `marks` (n, 2, 3) has the two points that draw it, and
     `shake` (n, 6) is the part of the pose that a shake added. `better_mounts` look for one that would do better.
+    `rerouted` is the per cent of a free chase's planned frames that the search routed again.
     """
 
     track: Track
     mounts: np.ndarray
     marks: Floats
     shake: Floats
+    rerouted: float | None = None
     carriers: tuple[str, ...] = ()
     better_mounts: Sequence[Callable[[], str | None]] = ()
     notes: Sequence[str] = ()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import UP, Floats
+from ..geometry.arrays import UP, Bools, Floats
 from ..geometry.bounds import Fence
 from ..geometry.pose import angles_of
 from ..geometry.rays.caster import Casters
@@ -33,12 +33,14 @@ TALLEST = 3.0  # metres of a tripod's legs, or of a crane's column
 class Refined(NamedTuple):
     """A track, the name of its mount, and the marks (2, 3) that draw that.
 
-    `better_mount` looks for the name of one that would do better, which takes some time.
+    `better_mount` looks for the name of one that would do better, which takes some time. `rerouted` (n,)
+    flags the frames that are the search's own route.
     """
 
     track: Track
     mount: str
     marks: Floats
+    rerouted: Bools
     better_mount: Callable[[], str | None]
 
 
@@ -70,7 +72,8 @@ def refine(
     stands_already = intent.mount in STANDING and len(given.frames) > 0 and not costs.fixed.runs
     if len(poses) == 1 and not stands_already:
         path = _at_the_proposal(costs.on(own_track(costs, intent.track, given)) if intent.track else costs)
-        return Refined(_aimed(path), "locked" if intent.mount == "auto" else intent.mount, _marks(path), lambda: None)
+        mount = "locked" if intent.mount == "auto" else intent.mount
+        return Refined(_aimed(path), mount, _marks(path), path.rerouted, lambda: None)
 
     path = yield from choice.path_on(intent.mount)
     track = _aimed(path)
@@ -79,7 +82,7 @@ def refine(
         track = Track.of(np.hstack([track.eyes, np.tile(given.poses[0, ANGLES], (len(poses), 1))]))
     if mount == "tripod" and intent.mount in ("auto", "locked") and not np.ptp(track.poses, axis=0).any():
         mount = "locked"
-    return Refined(track, mount, _marks(path), partial(choice.better_than, path, intent.mount))
+    return Refined(track, mount, _marks(path), path.rerouted, partial(choice.better_than, path, intent.mount))
 
 
 def _at_the_proposal(costs: Costs) -> Path:

@@ -32,6 +32,7 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
     poses = kept.copy()
     planned = Planned.of(Track.of(poses))
     better_mounts = []
+    rerouted = []
 
     stretches = [_with_room_for_shake(stretch, intent) for stretch in open_stretches(excerpt, intent)]
     ends = np.cumsum([0, *(len(stretch.frames) for stretch in stretches)])
@@ -51,6 +52,8 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
             if not intent.refine:
                 poses[stretch.frames] = proposer.smoothed(stretch, proposal).poses
                 planned.mounts[stretch.frames] = "free"
+                if intent.is_a_chase:
+                    rerouted += [False] * len(stretch.frames)
                 continue
             goal = proposer.goal(stretch.in_slow_motion(), proposal)
             first, last = stretch.frames[[0, -1]]
@@ -61,7 +64,10 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
             planned.mounts[frames] = refined.mount
             planned.marks[frames] = refined.marks
             better_mounts.append(refined.better_mount)
-    return replace(planned, track=Track.of(poses, excerpt.cuts), better_mounts=better_mounts)
+            if refined.mount == "free" and intent.is_a_chase:
+                rerouted += refined.rerouted.tolist()
+    share = round(100 * float(np.mean(rerouted)), 2) if rerouted else None
+    return replace(planned, track=Track.of(poses, excerpt.cuts), better_mounts=better_mounts, rerouted=share)
 
 
 def _one_pose(

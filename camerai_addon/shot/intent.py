@@ -65,6 +65,10 @@ class Intent:
     free: Bools | None = None  # (n,): which of those may change
 
     @property
+    def is_a_chase(self) -> bool:
+        return not self.spans and self.original is None
+
+    @property
     def is_mounted(self) -> bool:
         """Whether the camera may not go just anywhere."""
         return self.mount not in UNBOUND

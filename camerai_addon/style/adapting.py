@@ -16,7 +16,7 @@ from ..shot.zones import Zone
 from ..support.entries import spelt
 from ..support.errors import CameraiError, within
 from ..support.files import read_text
-from ..support.network import Network
+from ..support.network import FIRST_FORMAT, Network
 from .history import ANYWHERE, inputs_of, owners_of, segments_of
 from .segments import COUNT, EVENT
 
@@ -52,7 +52,7 @@ class Habit:
         if len(self.profiles) == 1 or not self.features:
             return [(self.profiles[0], "the commonest" if self.profiles[1:] else "the only one")] * len(facts)
         columns = {name: np.array([one.get(name, 0) for one in facts]) for name in self.features}
-        network = Network(self.predictor, len(owners_of(self.features)), len(self.profiles))
+        network = Network(self.predictor, {FIRST_FORMAT: (len(owners_of(self.features)), len(self.profiles))})
         inputs = inputs_of(self.features, columns, len(facts))
         reason = f"predicted from {', '.join(self.features)}"
         later = [(self.profiles[int(network(row[None].copy()).argmax())], reason) for row in inputs[1:]]

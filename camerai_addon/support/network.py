@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
@@ -11,14 +12,14 @@ from .errors import CameraiError
 from .files import utf8_text
 
 MODEL_FORMAT_KEY = "camerai_format"
-MODEL_FORMAT = 1
+FIRST_FORMAT = "1"  # which a model has if it names none
 _NEEDS_NEWER_RUNTIME = [1, 21]  # on Windows, than the Visual C++ runtime 14.29 that Blender 4 is built with
 
 
 class Network:
-    """Turns rows of so many inputs into rows of so many outputs."""
+    """Turns rows of inputs into rows of outputs. `widths` has how many of each, for every format that may be read."""
 
-    def __init__(self, path: Path, inputs: int, outputs: int) -> None:
+    def __init__(self, path: Path, widths: Mapping[str, tuple[int, int]]) -> None:
         if not path.is_file():
             raise CameraiError(f"there is no model at {path}")
         utf8_text("the model's path", str(path))
@@ -31,16 +32,16 @@ class Network:
         except Exception as error:  # onnxruntime's errors have no base class of their own
             raise CameraiError(f"{path} is not an ONNX model that can be run: {_first_line(error)}") from error
         self.path = path
-        self._check_format(inputs, outputs)
+        self.format = self._session.get_modelmeta().custom_metadata_map.get(MODEL_FORMAT_KEY, FIRST_FORMAT)
+        if self.format not in widths:
+            raise CameraiError(f"{path} has model format {self.format}, and this CamerAI reads {' and '.join(widths)}")
+        self._check_widths(*widths[self.format])
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
         return self._session.run(None, {self._input: rows})[0]
 
-    def _check_format(self, inputs: int, outputs: int) -> None:
-        version = self._session.get_modelmeta().custom_metadata_map.get(MODEL_FORMAT_KEY, str(MODEL_FORMAT))
-        if version != str(MODEL_FORMAT):
-            raise CameraiError(f"{self.path} has model format {version}, and this CamerAI reads {MODEL_FORMAT}")
+    def _check_widths(self, inputs: int, outputs: int) -> None:
         sides = {"input": (self._session.get_inputs(), inputs), "output": (self._session.get_outputs(), outputs)}
         for side, (tensors, width) in sides.items():
             found = [(tensor.type, *(n if isinstance(n, int) else 1 for n in tensor.shape)) for tensor in tensors]

@@ -5,7 +5,10 @@ from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.bake import bake
 from camerai.camerai_addon.blender.camera.optics import picture_of, read_optics
+from camerai.camerai_addon.blender.capture.bvh import BlenderTree
 from camerai.camerai_addon.demo.courtyard import build_demo
+from camerai.camerai_addon.goals.chase.look_ahead.observation import INPUTS
+from camerai.camerai_addon.goals.chase.policy import Policy
 from mathutils import Vector
 from scenes import camera, captured, cuboid, key, keys_of
 
@@ -27,6 +30,18 @@ def test_one_press_keys_a_camera_that_blender_itself_finds_the_hero_in(scene, he
         for corner in hero.bound_box:
             x, y, depth = world_to_camera_view(scene, scene.camera, hero.matrix_world @ Vector(corner))
             assert 0 < x < 1 and 0 < y < 1 and depth > 0
+
+
+@pytest.mark.parametrize(("refine", "inputs"), [(True, INPUTS), (False, 48)])
+def test_a_network_decides_each_move_from_ray_casts_on_blenders_own_tree(scene, hero, monkeypatch, refine, inputs):
+    steps = []
+    cast, decide = BlenderTree.cast, Policy.__call__
+    monkeypatch.setattr(BlenderTree, "cast", lambda *arguments: steps.append("cast") or cast(*arguments))
+    monkeypatch.setattr(Policy, "__call__", lambda policy, seen: steps.append(seen.shape) or decide(policy, seen))
+    assert api.bake(api.Shot(target="Hero", refine=refine)).rerouted == 0
+    decisions = [index for index, step in enumerate(steps) if step != "cast"]
+    assert len(decisions) > 10
+    assert {(steps[index - 1], steps[index]) for index in decisions} == {("cast", (1, inputs))}
 
 
 @pytest.mark.parametrize("mode", ["EDIT", "SCULPT"])

@@ -11,7 +11,7 @@ from camerai import api
 from camerai.camerai_addon import cli
 from camerai.camerai_addon.blender import bake as baking
 from camerai.camerai_addon.blender.ui.time_slicing import in_slices
-from camerai.camerai_addon.goals.chase.policy import SHIPPED_MODEL
+from camerai.camerai_addon.goals.chase.policy import PAPER_MODEL
 from camerai.camerai_addon.support.progress import finish
 from scenes import camera, collection_of, cuboid, instance_of, key, keys_of
 
@@ -113,7 +113,7 @@ def test_a_camera_that_shares_its_data_does_not_change_the_others_lens(scene, he
 
 def test_relative_paths_resolve_from_the_outputs_folder(scene, hero, tmp_path):
     (folder := tmp_path / "shots").mkdir()
-    (folder / "policy.onnx").write_bytes(SHIPPED_MODEL.read_bytes())
+    (folder / "policy.onnx").write_bytes(PAPER_MODEL.read_bytes())
     image = bpy.data.images.new("Bricks", 4, 4)
     image.filepath_raw = str(folder / "bricks.png")
     image.use_fake_user = True

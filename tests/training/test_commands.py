@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 import torch
 from camerai.camerai_addon.cli import main
-from camerai.camerai_addon.goals.chase.policy import SHIPPED_MODEL, Policy
-from camerai.training.environment import HINTS
+from camerai.camerai_addon.goals.chase.look_ahead.observation import INPUTS
+from camerai.camerai_addon.goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
+from camerai.training.paper.environment import HINTS
 from camerai.training.ppo import AGENTS, DECISIONS_PER_ROLLOUT
 from stable_baselines3 import PPO
 
@@ -65,8 +66,38 @@ def test_an_unknown_level_is_named(capsys):
 
 
 def test_a_run_may_start_from_a_model_and_keeps_what_that_had_learned(tmp_path, capsys):
-    assert train(tmp_path / "on", "--level", "flat", "--steps", str(ROLLOUT), "--model", str(SHIPPED_MODEL)) == 0
+    assert train(tmp_path / "on", "--level", "flat", "--steps", str(ROLLOUT), "--model", str(PAPER_MODEL)) == 0
     (point,) = json.loads((tmp_path / "on/run.json").read_text())["curve"]
     assert point[-1] > 0.5  # the share fully in sight, which a new network loses within a second
-    assert train(tmp_path / "raw", "--level", "I", "--no-normalise", "--model", str(SHIPPED_MODEL)) == 2
+    assert train(tmp_path / "raw", "--level", "I", "--no-normalise", "--model", str(PAPER_MODEL)) == 2
     assert "--no-normalise" in capsys.readouterr().err
+
+
+def test_a_look_ahead_run_is_taught_by_the_search_and_its_model_acts_as_the_trained_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("camerai.training.curriculum._WALKS_ON_A_CHOSEN_LEVEL", 1)
+    monkeypatch.setattr("camerai.training.trainer._DECISIONS_PER_TAUGHT_SHOT", ROLLOUT // 5)
+    assert train(tmp_path, "--look-ahead", "--level", "I", "--steps", str(ROLLOUT)) == 0
+    (point,) = json.loads((tmp_path / "run.json").read_text())["curve"]
+    assert point[-1] > 0.6  # the share fully in sight
+    policy = Policy(tmp_path / "model.onnx")
+    observations = np.random.default_rng(0).uniform(-1, 1, (16, INPUTS)).astype(np.float32)
+    trained, _ = PPO.load(tmp_path / "checkpoint.zip").predict(observations, deterministic=True)
+    assert policy.looks_ahead
+    assert policy(observations) == pytest.approx(trained, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--look-ahead", "--model", str(PAPER_MODEL)], "is of the paper's kind"),
+        (["--no-normalise", "--model", str(LOOK_AHEAD_MODEL)], "only for the paper's kind"),
+    ],
+)
+def test_the_two_kinds_of_network_are_not_mixed(tmp_path, capsys, flags, cause):
+    assert train(tmp_path, *flags) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_look_ahead_model_can_be_evaluated_too(capsys):
+    assert main(["evaluate", "--level", "IV", "--hours", "0.1", "--model", str(LOOK_AHEAD_MODEL)]) == 0
+    assert float(re.findall(r"IV +Lerp +([\d.]+)", capsys.readouterr().out)[0]) >= 96.41

@@ -5,12 +5,12 @@ from camerai.camerai_addon.geometry.rays.caster import RayCaster
 from camerai.camerai_addon.geometry.rays.embree import EmbreeTree
 from camerai.camerai_addon.support.errors import CameraiError
 from camerai.training.bot import Build, wander
-from camerai.training.environment import ChaseEnv
 from camerai.training.floor import find_floor
 from camerai.training.levels.blocks import block
 from camerai.training.levels.generated import GENERATED
 from camerai.training.levels.numbered import NUMBERED
-from camerai.training.reward import reward
+from camerai.training.paper.environment import ChaseEnv
+from camerai.training.paper.reward import reward
 from camerai.training.world import build_world
 
 
@@ -44,7 +44,9 @@ def test_the_bot_keeps_to_the_floor_and_out_of_the_walls(name):
     assert not rays.blocked(chests[:-1], chests[1:]).any()
     assert np.median(rays.cast(chests, np.array([0, 0, -1.0]), 9).distance) == pytest.approx(1.2, abs=0.02)
     strides = np.linalg.norm(np.diff(chests, axis=0), axis=1)
-    straight = 0.8 if name == "flat" else 0.5  # it slows in a corner, and a flat is mostly corners
+    straight = (
+        0.8 if name in ("flat", "terraces") else 0.5
+    )  # it slows at a corner or a step, and these are full of them
     assert np.quantile(strides, straight) == pytest.approx(3.5 * 0.02, rel=0.05)
 
 

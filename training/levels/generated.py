@@ -12,7 +12,9 @@ from ...camerai_addon.geometry.pose import around
 from .blocks import block, carved, ramp, span, stairs, wall, yard
 from .clutter import furniture, street_prop
 from .flats import flat
+from .halls import hall
 from .level import Level
+from .terraces import terraces
 
 
 def town(rng: np.random.Generator) -> Level:
@@ -49,8 +51,8 @@ def interior(rng: np.random.Generator) -> Level:
     size = rng.uniform(12, 26, 2)
     storey = rng.choice([rng.uniform(2.5, 3.2), rng.uniform(3, 5)])
     storeys = rng.integers(1, 3)
-    hall = rng.uniform(2.8, 4.5)
-    low, high = -size / 2 + [0, hall], size / 2
+    hallway = rng.uniform(2.8, 4.5)
+    low, high = -size / 2 + [0, hallway], size / 2
     room = rng.uniform(4.5, 11)
     crowding = rng.uniform(0.02, 0.14)
     pieces = [yard(size, storeys * storey), block((0, 0), size, storeys * storey, storeys * storey + 0.2)]
@@ -63,11 +65,13 @@ def interior(rng: np.random.Generator) -> Level:
         places = rng.uniform(low + 1, high, (int(crowding * np.prod(high - low)), 2))
         pieces += [furniture(rng, place, floor, ceiling) for place in places]
     if storeys == 2:
-        width = rng.uniform(1.3, hall - 1.2)
+        width = rng.uniform(1.3, hallway - 1.2)
         landing = high[0] - 3
         y = -size[1] / 2 + width / 2 + 0.15
         pieces.append(stairs((landing - 1.5 * storey, y), (landing, y), width, 0, storey))
-        pieces.append(span((landing, low[1] - hall / 2), (high[0], low[1] - hall / 2), hall, storey - 0.2, storey))
+        pieces.append(
+            span((landing, low[1] - hallway / 2), (high[0], low[1] - hallway / 2), hallway, storey - 0.2, storey)
+        )
         pieces.append(block((low + high) / 2, high - low, storey - 0.2, storey))
     return Level(Mesh.joined(pieces), np.array([low[0] + 1, low[1] - 1, 0]))
 
@@ -127,4 +131,4 @@ def _warp(rng: np.random.Generator, count: int, cell: float) -> Callable[[Floats
     return lambda points: points + shift(points[:, :2])
 
 
-GENERATED = {"town": town, "interior": interior, "tunnels": tunnels, "flat": flat}
+GENERATED = {"town": town, "interior": interior, "tunnels": tunnels, "flat": flat, "hall": hall, "terraces": terraces}

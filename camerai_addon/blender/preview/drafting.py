@@ -122,7 +122,7 @@ class Drafter:
         every_frame = surveyed.reading
         found = resolved(shot, sampled(surveyed, step_for(surveyed)), load_look(camera))
         excerpt = found.excerpt
-        kind = (bool(shot.profile), shot.model)
+        kind = (bool(shot.profile), shot.refine, shot.model)
         if kind not in self._policies:
             self._policies[kind] = policy_for(shot)
         intent = replace(found.intent, is_rough=True)

@@ -1,30 +1,23 @@
-"""The AI camera: where it wants to be, where it starts, and how an action moves it."""
+"""The AI camera: where it wants to be, and where it starts."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...geometry.arrays import UP, Floats, length, split
+from ...geometry.arrays import UP, Floats, split
 from ...geometry.lens import Lens
-from ...geometry.pose import PITCH_LIMIT, aim_along, around, axes_of
+from ...geometry.pose import PITCH_LIMIT, aim_along, around
 from ...geometry.rays.caster import RayCaster, Time
-from ...geometry.sliding import pushed_clear, slide
+from ...geometry.sliding import pushed_clear
 from ...visibility.visibility import in_sight
 
-STEP = 0.02  # seconds
-STEPS_PER_DECISION = 4
-DECISION = STEP * STEPS_PER_DECISION
-ACTIONS = 5  # right, up, forward, yaw, pitch; each from -1 to 1
-TOP_SPEED = 10.0  # metres a second along each of the camera's axes
-TOP_TURN = np.radians([360.0, 180.0])  # a second, in yaw and pitch
 BODY_RADIUS = 0.25  # metres that the AI camera keeps from surfaces
 
 RING_RADIUS = 3.5  # metres out from the target's centre to the paper's ideal places
 RING_HEIGHT = 1.5  # metres up from that centre
 RING_LENS = 24.0  # millimetres beyond which the ring grows with the lens
 
-_SINKING = 2.0  # metres a second at which an agent comes down to a ceiling
 _START_TURNS = np.radians([0, *(side * turn for turn in range(15, 181, 15) for side in (1, -1))])
 _START_RISES = np.array([1.0, 0.5, 0.0])
 
@@ -46,7 +39,7 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class PolicyScale:
-    """How one network serves any lens, distance and height.
+    """How the paper's network serves any lens, distance and height.
 
     It sees the world shrunk by `scale` (n,) and the target raised by `lift` (n,), so its ring is always the paper's.
     One that changes has (t, n) of each.
@@ -103,27 +96,3 @@ def start(
     merit = 4 * seen + 2 * reach / lengths - cramped - abs(turns) / np.pi + 0.2 * rises
     eyes = pushed_clear(rays, places[np.arange(len(places)), merit.argmax(axis=1)], BODY_RADIUS, time)
     return Agents(eyes, aim_along(scaling.raised(target.centre) - eyes))
-
-
-def act(
-    rays: RayCaster,
-    agents: Agents,
-    actions: Floats,
-    scaling: PolicyScale,
-    time: Time = 0.0,
-    lift: Floats | float = 0.0,
-    ceiling: Floats | float = np.inf,
-) -> Agents:
-    """The agents one decision later. Actions (n, 5) are in each camera's own space, and `lift` carries them too."""
-    moves = (actions[:, None, :3] @ axes_of(agents.aims))[:, 0] * (TOP_SPEED * DECISION * scaling.scale)[:, None]
-    aims = agents.aims + actions[:, 3:] * (TOP_TURN * DECISION)
-    aims[:, 1] = np.minimum(np.maximum(aims[:, 1], -PITCH_LIMIT), PITCH_LIMIT)
-    ends = agents.eyes + moves + lift
-    ends[:, 2] = np.minimum(ends[:, 2], np.maximum(ceiling, agents.eyes[:, 2] - _SINKING * DECISION))
-    return Agents(slide(rays, agents.eyes, ends, BODY_RADIUS, time), aims)
-
-
-def ring_distance(eyes: Floats, centres: Floats, scaling: PolicyScale) -> Floats:
-    """How far eyes (..., n, 3) are from their ring of ideal places, as the network sees it."""
-    offsets = eyes - centres
-    return np.hypot(length(offsets[..., :2]) - scaling.radius, offsets[..., 2] - scaling.height) / scaling.scale

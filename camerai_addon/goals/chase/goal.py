@@ -1,24 +1,23 @@
-"""A chase's goal: on the ring, on the chosen side, near the policy's track, and with room for the subject."""
+"""A chase's goal: on the ring, on the chosen side, and with room for the subject."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import UP, Floats, Ints, blurred, dot, length, split
+from ...geometry.arrays import UP, Floats, Ints, blurred, dot, split
 from ...geometry.camera_states import CameraStates
-from ...geometry.pose import around, in_camera, unbanked
-from ...geometry.track import slopes_of
+from ...geometry.pose import in_camera, unbanked
 from ...scene.stretch import Stretch
 from ...shot.intent import Intent
-from ..aim import aim_at_target
-from ..climbing import climbing, highest_allowed
+from ..aim import aim_limits, calm_aims, held_aims
+from ..climbing import climbing
 from ..closeness import crowding, overhead
-from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
+from ..goal import TURNING, WORTH_A_FLAG, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
 from ..weights import WEIGHTS
-from .agent import RING_LENS, RING_RADIUS, PolicyScale
+from .agent import RING_LENS, RING_RADIUS
+from .lerp import LAG, slerp_on_time
 from .outline import Outline
+from .ring import CHANGEOVER, Ring, ring_of
 
 _LEASH = 1.35  # ring radii beyond which the camera is straying
 _STEEP = 0.55  # the cosine of the elevation at which a pan starts to whirl
@@ -31,44 +30,20 @@ _FULL = 0.985  # the share at which it is cropped
 _FAR_OUTSIDE = 10.0
 _LEAST_LEGS = 0.03  # how much the legs still matter to the longest lens
 _LEAST_LEGS_ON_A_MOUNT = 0.3  # which can stand back, and need not swing about
+_OFTEN_CROPPED = 0.5  # the share of a flight's frames at which there is taken to be no room for them
 _NORMAL_LENS = 50.0  # millimetres, beyond which a lens magnifies the camera's every move
-_AT_HEAD_HEIGHT = ("locked", "tripod", "dolly")  # the mounts that a longer lens takes further off, and no higher
-_CHANGEOVER = 0.8  # seconds over which a keyed setting is smoothed
-
-
-class Ring(NamedTuple):
-    """Where a chase wants its camera, at each frame (n,). The height is in radii, and the bearing is from the front."""
-
-    radius: Floats
-    height: Floats
-    bearing: Floats
-    side_weight: Floats
-    proposal_weight: Floats
-
-
-# The last three of those, for each side.
-_SIDES = {
-    "behind": (np.pi, WEIGHTS.behind, WEIGHTS.proposal),
-    "left": (np.pi / 2, WEIGHTS.chosen_side, 0),
-    "right": (-np.pi / 2, WEIGHTS.chosen_side, 0),
-    "front": (0, WEIGHTS.chosen_side, 0),
-    "any": (np.pi, 0, WEIGHTS.proposal),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChaseGoal(Goal):
-    """`sides` (n, 3) point to the chosen side. They shrink where the subject turns about, and the preference too.
+    """`closeness` (n,) is how many times larger than would fit the subject is asked to be.
 
-    `highest` (n,) is how high the camera may go. `closeness` (n,) is how many times larger than would fit the subject
-    is asked to be. A camera that `is_mounted` cannot follow it everywhere, so being far off counts for less.
+    A camera that `is_mounted` cannot follow it everywhere, so being far off counts for less.
     """
 
     ring: Ring
-    sides: Floats
     outline: Outline
     steep: float
-    highest: Floats
     closeness: Floats
     is_mounted: bool
     would_hold: bool
@@ -80,13 +55,11 @@ class ChaseGoal(Goal):
         offsets = (cameras.eyes - self.guidance.centres[frames]) / radius[..., None]
         out = np.hypot(offsets[..., 0], offsets[..., 1]) + 1e-6
         up = offsets[..., 2]
-        aside = cameras.eyes - self.guidance.proposal[frames]
         away = np.minimum(out, 1 + np.log(np.maximum(out, 1)) / 2) if self.is_mounted else out
         preference = (
             WEIGHTS.ring * ((away - 1) ** 2 + (up - ring.height[frames]) ** 2)
             + WEIGHTS.straying * np.maximum(away - _LEASH, 0) ** 2
-            + ring.side_weight[frames] * (1 - dot(offsets, self.sides[frames]) / out)
-            + ring.proposal_weight[frames] * np.sqrt(dot(aside, aside) / radius**2 + 0.1)
+            + ring.side_weight[frames] * (1 - dot(offsets, ring.sides[frames]) / out)
         )
 
         if self.is_mounted:
@@ -104,9 +77,10 @@ class ChaseGoal(Goal):
             self.watch.legs * (WEIGHTS.tight * tightness**2 + cropping)
             + crowding(gaps, _PERSONAL_SPACE)
             + overhead(out / np.sqrt(out * out + up * up), self.steep)
-            + climbing(cameras.eyes, self.highest[frames])
+            + climbing(cameras.eyes, ring.highest[frames])
         )
-        return Rating(preference, penalty, is_cropped)
+        is_a_fault = self.is_mounted or self.watch.legs > WORTH_A_FLAG
+        return Rating(preference, penalty, is_cropped & is_a_fault)
 
     def _off_centre(self, cameras: CameraStates, axes: Floats, frames: Ints | int) -> Floats:
         """How far out in each picture the subject reaches, where 1 is the edge."""
@@ -114,37 +88,23 @@ class ChaseGoal(Goal):
         return np.minimum(abs(cameras.lens.places(corners)).max(axis=(-1, -2)), _FAR_OUTSIDE)
 
     def aim(self, eyes: Floats, rest: Floats) -> Floats:
-        return unbanked(aim_at_target(self.smoothing, self.stretch, eyes, rest, self.would_hold))
+        """A flight's aim is smoothed by Slerp, before it is calmed as any other is."""
+        stretch = self.stretch
+        wanted, safe, allowed = aim_limits(stretch, eyes)
+        if self.guidance.is_flown:
+            wanted = slerp_on_time(wanted, stretch.times, LAG * self.smoothing)
+        if self.would_hold:
+            return unbanked(held_aims(wanted, safe, allowed, stretch.fps, eyes, self.smoothing))
+        return unbanked(calm_aims(wanted, safe, allowed, stretch.fps, rest, self.smoothing))
 
 
-def ring_of(scale: PolicyScale, sides: Iterable[str]) -> Floats:
-    """A table with a row for each frame of the excerpt, and the columns of a `Ring`."""
-    radii = scale.radius.ravel()
-    heights = scale.height.ravel() / radii
-    by_side = np.array([_SIDES[side] for side in sides])
-    return np.column_stack(np.broadcast_arrays(radii, heights, *by_side.T))
-
-
-def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: Floats, intent: Intent) -> ChaseGoal:
-    """The goal for a stretch, given the policy's eyes (n, 3), the table of `ring_of`, and the room's ceiling (n,)."""
+def chase_goal(stretch: Stretch, proposal: Floats, intent: Intent, is_flown: bool = False) -> ChaseGoal:
+    """The goal for a stretch, given the proposal's eyes (n, 3)."""
     target = stretch.target
     fps = stretch.fps
-    table = _eased(ring_table[stretch.frames], fps)
-    ring = Ring(*table.T.copy())
-    if intent.bearing is not None:
-        ring = _at_a_bearing(ring, intent.bearing - target.heading)
-    is_changing = length(slopes_of(table, ())) > 1e-6
-
-    if intent.mount in _AT_HEAD_HEIGHT:
-        ring = ring._replace(height=np.minimum(ring.height, intent.height[stretch.frames] / ring.radius))
-
-    centres = stretch.smoothed(target.centres, SWAY)
-    ideal_heights = centres[:, 2] + ring.radius * ring.height
-    highest = highest_allowed(ideal_heights, ring.radius, ceiling, intent.bounds, fps)
-    ring = ring._replace(height=ring.height - blurred((ideal_heights - highest).clip(0), TURNING * fps) / ring.radius)
-    proposal = blurred(proposal, SWAY * fps)
-    sides = stretch.smoothed(around(target.heading + ring.bearing, 1.0, 0.0), TURNING)
-    bearings = sides if ring.side_weight.any() else blurred(proposal - centres, TURNING * fps)
+    ring = ring_of(stretch, intent)
+    centres = ring.centres
+    bearings = ring.sides if ring.side_weight.any() else blurred(proposal - centres, TURNING * fps)
     outwards, _ = split(bearings * [1, 1, 0])
     offsets = ring.radius[:, None] * (outwards + ring.height[:, None] * UP)
     lens = stretch.lens.typical()
@@ -153,35 +113,33 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
         centres=centres,
         radius=float(ring.radius[0]),
         proposal=proposal,
+        is_flown=is_flown,
         ideal=centres + blurred(offsets, TURNING * fps),
-        is_ideal_worth_a_swing=bool(is_changing.any()),
-        may_wait=~is_changing if intent.prefers_rest else None,
+        is_ideal_worth_a_swing=is_flown or bool(ring.is_changing.any()),
+        may_wait=~ring.is_changing if intent.prefers_rest else None,
         pacer=centres,
         carrier=unavoidable_motion(stretch, centres),
-        activity=is_changing.astype(float),
+        activity=ring.is_changing.astype(float),
         strides=np.full(len(centres), np.inf),
         fastest_pan=fastest_pan * 2 * float(np.arctan(lens.half_size[0])),
         steadiness=max(float(lens.millimetres) / _NORMAL_LENS, 1) ** 2,
     )
 
-    # A long lens often has no room for the legs. It should let them go, and not swing about to keep them.
-    legs = np.clip((RING_LENS / lens.millimetres) ** 4, _LEAST_LEGS_ON_A_MOUNT if intent.is_mounted else _LEAST_LEGS, 1)
     passing = WEIGHTS.passing if intent.prefers_rest else 1.0
     outline = Outline.of(target)
+    legs = _worth_of_the_legs(stretch, outline, guidance, intent)
     fill, _ = outline.seen_by(CameraStates(guidance.ideal, stretch.lens), np.arange(len(centres)))
-    nearness = blurred(RING_RADIUS / intent.distance[stretch.frames], _CHANGEOVER * fps)
+    nearness = blurred(RING_RADIUS / intent.distance[stretch.frames], CHANGEOVER * fps)
     closeness = np.maximum(np.minimum(blurred(fill, TURNING * fps) / _SNUG, nearness), 1)
     steepest_asked_for = 1 / np.hypot(1, abs(ring.height).max())
     return ChaseGoal(
         stretch=stretch,
         guidance=guidance,
-        watch=Watch(target, np.ones(len(centres)), float(legs), passing=passing),
+        watch=Watch(target, np.ones(len(centres)), legs, passing=passing),
         emphasis=end_emphasis(stretch),
         ring=ring,
-        sides=sides,
         outline=outline,
         steep=min(_STEEP, 0.8 * steepest_asked_for),
-        highest=highest,
         closeness=closeness,
         is_mounted=intent.is_mounted,
         would_hold=intent.prefers_rest,
@@ -189,15 +147,14 @@ def chase_goal(stretch: Stretch, proposal: Floats, ring_table: Floats, ceiling: 
     )
 
 
-def _at_a_bearing(ring: Ring, bearings: Floats) -> Ring:
-    weights = np.full(len(bearings), WEIGHTS.bearing)
-    return ring._replace(bearing=bearings, side_weight=weights, proposal_weight=np.zeros(len(bearings)))
+def _worth_of_the_legs(stretch: Stretch, outline: Outline, guidance: Guidance, intent: Intent) -> float:
+    """From 0 to 1. A long lens often has no room for the legs, and should let them go sooner than swing about.
 
-
-def _eased(table: Floats, fps: float) -> Floats:
-    """The ring's table with each step smoothed out. A change of side goes the short way round."""
-    if not np.ptp(table, axis=0).any():
-        return table
-    ring = Ring(*table.T)
-    table = np.column_stack(ring._replace(bearing=np.unwrap(ring.bearing)))
-    return blurred(table, _CHANGEOVER * fps).clip(table.min(axis=0), table.max(axis=0))
+    A flight that mostly fits the whole subject in shows that there is room.
+    """
+    least = _LEAST_LEGS_ON_A_MOUNT if intent.is_mounted else _LEAST_LEGS
+    worth = float(np.clip((RING_LENS / stretch.lens.typical().millimetres) ** 4, least, 1))
+    if guidance.is_flown:
+        fill, _ = outline.seen_by(CameraStates(guidance.proposal, stretch.lens), np.arange(len(stretch.frames)))
+        worth = max(worth, 1 - float(np.mean(fill > _FULL)) / _OFTEN_CROPPED)
+    return worth

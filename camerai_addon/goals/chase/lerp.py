@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ...geometry.arrays import Floats, length
-from ...geometry.pose import aim_along, axes_of
+from ...geometry.arrays import Floats, blurred, length, resample
+from ...geometry.pose import PITCH_LIMIT, aim_along, axes_of, whole_turns
 from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.tree import MISS
 from ...geometry.sliding import slide
@@ -13,7 +13,9 @@ from ...geometry.track import Track
 
 LAG = 0.15  # seconds, at a Smoothing of 1
 RADIUS = 0.18  # metres kept from surfaces: less than the AI camera keeps, so that it fits wherever that one went
-_STRIDE = 24  # frames that are tried at once, in the hope that nothing is in their way
+_COURSE = 1.5  # lags over which the leader is averaged, for its mean course
+_SETTLING = 5  # delays that a Slerp needs to get under way
+_STRIDE = 48  # frames that are tried at once, in the hope that nothing is in their way
 
 
 def trail(rays: RayCaster, leader: Track, times: Floats, lag: float, course: Floats | None = None) -> Track:
@@ -21,10 +23,35 @@ def trail(rays: RayCaster, leader: Track, times: Floats, lag: float, course: Flo
 
     It is carried along a `course` (n, 3) without lag.
     """
-    dt = times[1] - times[0] if len(times) > 1 else 0
-    share = -math.expm1(-dt / lag) if lag else 1.0
+    share = _share(times, lag)
     course = np.zeros_like(leader.eyes) if course is None else course
     return Track(_lerp(rays, leader.eyes, course, times, share), _slerp(leader.aims, share))
+
+
+def lerp_on_time(rays: RayCaster, leader: Floats, times: Floats, lag: float) -> Floats:
+    """Eyes (n, 3) as `trail` smooths them, which do not fall behind. The leader's own mean course carries them."""
+    course = blurred(leader, _COURSE * lag / _frame_seconds(times))
+    return _lerp(rays, leader, course, times, _share(times, lag))
+
+
+def slerp_on_time(aims: Floats, times: Floats, lag: float) -> Floats:
+    """Unwrapped aims (n, 2) as `trail` smooths them, which do not fall behind. They are played early by their delay."""
+    share = _share(times, lag)
+    delay = (1 - share) / share
+    spare = math.ceil(_SETTLING * delay)
+    padded = np.pad(aims, [(spare, spare), (0, 0)], "reflect", reflect_type="odd")
+    padded[:, 1] = padded[:, 1].clip(-PITCH_LIMIT, PITCH_LIMIT)
+    smooth = resample(_slerp(padded, share), np.arange(len(padded)), spare + delay + np.arange(len(aims)))
+    return smooth + whole_turns(aims[0] - smooth[0])
+
+
+def _frame_seconds(times: Floats) -> float:
+    return times[1] - times[0] if len(times) > 1 else math.inf
+
+
+def _share(times: Floats, lag: float) -> float:
+    """How much of its gap to the leader the Lerp camera closes in one frame."""
+    return -math.expm1(-_frame_seconds(times) / lag) if lag else 1.0
 
 
 def _lerp(rays: RayCaster, leader: Floats, course: Floats, times: Floats, share: float) -> Floats:

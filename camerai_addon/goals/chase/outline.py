@@ -1,7 +1,6 @@
 """How much of the picture a subject fills from a place, worked out without aiming a camera at it."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,11 +10,10 @@ from ...geometry.pose import yaw_matrices
 from ...scene.subject import Subject
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     """An upright box round a subject, at each frame.
 
-    The rows of `shape` (6, n) are the cosine and sine of its heading, its half depth and half width, and its bottom
+    The columns of `shape` (n, 6) are the cosine and sine of its heading, its half depth and half width, and its bottom
     and top as seen from its centre.
     """
 
@@ -29,11 +27,11 @@ class Outline:
         half_depth, half_width = abs(corners[..., :2]).max(axis=1).T
         heights = corners[..., 2]
         shape = [np.cos(heading), np.sin(heading), half_depth, half_width, heights.min(axis=1), heights.max(axis=1)]
-        return cls(subject.centres, np.array(shape))
+        return cls(subject.centres, np.column_stack(shape))
 
     def seen_by(self, cameras: CameraStates, frames: Ints | int) -> tuple[Floats, Floats]:
         """The share of each camera's picture that it fills, and how far outside it each camera is."""
-        cos, sin, half_depth, half_width, bottom, top = self.shape[:, frames]
+        cos, sin, half_depth, half_width, bottom, top = self.shape.T[:, frames]
         offsets = cameras.eyes - self.centres[frames]
         x, y, z = offsets[..., 0], offsets[..., 1], offsets[..., 2]
         out = np.sqrt(x * x + y * y) + 1e-6

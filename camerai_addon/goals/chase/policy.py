@@ -6,18 +6,30 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...support.errors import CameraiError
-from ...support.network import Network
-from .agent import ACTIONS
-from .observation import INPUTS
+from ...support.network import FIRST_FORMAT, Network
+from .look_ahead import motion as look_ahead_motion
+from .look_ahead import observation as look_ahead_observation
+from .paper import motion as paper_motion
+from .paper import observation as paper_observation
 
-SHIPPED_MODEL = Path(__file__).parents[3] / "models" / "chase.onnx"
+_MODELS = Path(__file__).parents[3] / "models"
+PAPER_MODEL = _MODELS / "chase.onnx"
+LOOK_AHEAD_MODEL = _MODELS / "look_ahead.onnx"
+
+PAPER_FORMAT = FIRST_FORMAT
+LOOK_AHEAD_FORMAT = "2"
+_WIDTHS = {
+    PAPER_FORMAT: (paper_observation.INPUTS, paper_motion.ACTIONS),
+    LOOK_AHEAD_FORMAT: (look_ahead_observation.INPUTS, look_ahead_motion.ACTIONS),
+}
 
 
 class Policy:
-    """Turns observations (n, 48) into actions (n, 5)."""
+    """Turns observations into actions, a row for each camera. It is the paper's kind, or one that looks ahead."""
 
-    def __init__(self, path: Path = SHIPPED_MODEL) -> None:
-        self._network = Network(path, INPUTS, ACTIONS)
+    def __init__(self, path: Path) -> None:
+        self._network = Network(path, _WIDTHS)
+        self.looks_ahead = self._network.format == LOOK_AHEAD_FORMAT
 
     def __call__(self, observations: Floats) -> Floats:
         actions = self._network(observations)

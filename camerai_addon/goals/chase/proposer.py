@@ -13,39 +13,57 @@ from ...scene.stretch import Stretch
 from ...shot.intent import Intent
 from ...support.progress import Work
 from ..goal import Goal
-from . import flight
-from .agent import BODY_RADIUS, RING_HEIGHT
-from .goal import chase_goal, ring_of
-from .lerp import LAG, trail
+from .agent import BODY_RADIUS
+from .goal import chase_goal
+from .lerp import LAG, lerp_on_time, slerp_on_time, trail
+from .look_ahead import flight as look_ahead
+from .paper import flight as paper
 from .policy import Policy
-from .ring import policy_scale
+from .ring import ceiling_of, policy_scale, ring_of
 
 
 @dataclass(frozen=True)
 class Chase:
-    """Proposes the track that the policy flies.
-
-    No mount could follow that, and it keeps to no bearing, so for either it is the plain ring.
-    """
+    """Proposes the track that the policy flies or, where that is of no use, the plain ring."""
 
     policy: Policy
     intent: Intent
     casters: Casters
 
     def propose(self, stretch: Stretch) -> Work[Track]:
-        if self.intent.is_mounted or self.intent.bearing is not None:
+        if not self._is_flown:
             return self._on_the_ring(stretch)
-        fly = flight.sketch if self.intent.refine else flight.propose
-        return fly(
-            self.casters.exact, self.policy, replace(stretch, ceiling=self._ceiling(stretch)), policy_scale(self.intent)
-        )
+        if self.policy.looks_ahead:
+            slowed = stretch.in_slow_motion()
+            return look_ahead.fly(self.casters, self.policy, slowed, ring_of(slowed, self.intent))
+        roofed = replace(stretch, ceiling=ceiling_of(stretch, self.intent))
+        return paper.propose(self.casters.exact, self.policy, roofed, policy_scale(self.intent))
 
     def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
-        return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.climb)
+        """The Lerp camera. It trails the paper's network, but a lag would undo the timing of one that looks ahead."""
+        if self.policy.looks_ahead:
+            return Track(self._lerped(stretch, proposal), slerp_on_time(proposal.aims, stretch.times, self._lag))
+        return trail(self.casters.exact, proposal, stretch.times, self._lag, stretch.climb)
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
-        ring = ring_of(policy_scale(self.intent), self.intent.side)
-        return chase_goal(stretch, proposal.eyes, ring, self._ceiling(stretch), self.intent)
+        eyes = self._lerped(stretch, proposal) if self._is_flown else proposal.eyes
+        return chase_goal(stretch, eyes, self.intent, self._is_flown)
+
+    def _lerped(self, stretch: Stretch, flight: Track) -> Floats:
+        return lerp_on_time(self.casters.exact, flight.eyes, stretch.times, self._lag)
+
+    @property
+    def _lag(self) -> float:
+        return LAG * self.intent.smoothing
+
+    @property
+    def _is_flown(self) -> bool:
+        """No mount could follow a flight. The paper's network knows no side or bearing, so a route must find it."""
+        intent = self.intent
+        if intent.is_mounted:
+            return False
+        has_a_side = intent.bearing is not None or not np.isin(intent.side, ("behind", "any")).all()
+        return self.policy.looks_ahead or not (has_a_side and intent.refine)
 
     def _on_the_ring(self, stretch: Stretch) -> Work[Track]:
         """At the bearing or else behind the target, or before any wall that is nearer."""
@@ -61,7 +79,3 @@ class Chase:
         eyes, _ = drawn_in(self.casters.bulk, target.centres, offsets, BODY_RADIUS, stretch.times, target.number[0])
         yield 1.0
         return Track(eyes, aim_along(-offsets))
-
-    def _ceiling(self, stretch: Stretch) -> Floats:
-        """The room's ceiling (n,), except where a Height above the usual one asks for a look over the walls."""
-        return np.where(self.intent.height[stretch.frames] > RING_HEIGHT, np.inf, stretch.ceiling)

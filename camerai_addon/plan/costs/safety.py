@@ -76,11 +76,15 @@ class SafetyCost:
             return eyes
         return self.fence.pushed_in(eyes, self.times[frames], _COMFORT)
 
+    def levelled(self, eyes: Floats) -> Floats:
+        """Each eye brought within the limits on height."""
+        return self.fence.levelled(eyes, _HEADROOM) if self.fence else eyes
+
     def reined_in(self, starts: Floats, ends: Floats, step: int) -> Floats:
         """The ends of moves, brought within the limits on speed and height."""
         if not self.fence:
             return ends
-        along, lengths = split(self.fence.levelled(ends, _HEADROOM) - starts)
+        along, lengths = split(self.levelled(ends) - starts)
         longest = _CRUISING * step * self.fence.bounds.stride
         return starts + along * np.minimum(lengths, longest)[..., None]
 

@@ -9,7 +9,7 @@ from ...geometry.camera_states import CameraStates
 from ...geometry.pose import around
 from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.tree import MISS
-from ...goals.goal import Watch
+from ...goals.goal import WORTH_A_FLAG, Watch
 from ...goals.score import Fault, Score, flagged
 from ...goals.weights import WEIGHTS
 from ...visibility import visibility
@@ -17,7 +17,6 @@ from ...visibility.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_
 from .passers import Passers
 
 _EACH = np.arange(LANDMARKS)
-_WORTH_A_FLAG = 0.5  # the importance below which losing the subject is no grave fault
 
 # Rays outwards from each landmark, which tell how hemmed in it is.
 _PROBE_RISES = np.resize([0.55, 0.2], 8)
@@ -50,8 +49,8 @@ class ViewCost:
             unseen |= ~visibility.in_picture(cameras.lens, cameras.axes, cameras.eyes, points)
         grave = flagged(Fault.LOST, visibility.is_lost(unseen)) | flagged(Fault.HIDDEN, visibility.is_masked(unseen))
         is_partly_hidden = unseen.any(axis=-1)
-        needs_it_whole = importance * self._watch.legs > _WORTH_A_FLAG
-        faults = np.where(importance > _WORTH_A_FLAG, grave, 0)
+        needs_it_whole = importance * self._watch.legs > WORTH_A_FLAG
+        faults = np.where(importance > WORTH_A_FLAG, grave, 0)
         faults |= flagged(Fault.NOT_WHOLE, is_partly_hidden & needs_it_whole)
         faults |= flagged(Fault.PARTLY_HIDDEN, is_partly_hidden)
         return Score(importance * self._cost_of(unseen), faults)

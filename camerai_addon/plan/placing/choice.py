@@ -14,9 +14,10 @@ from ...support.progress import Work, finish, part
 from ..costs.costs import Costs
 from ..mounts.tripod import LockedOff, Tripod
 from ..recovery.corrections import last_check
-from ..recovery.loop import recover
+from ..recovery.loop import needs_a_route, recover, recover_flight
 from ..recovery.trouble import Means
 from ..search.path import Path
+from ..search.search import coarse_path
 from .cranes import LONGEST_ARM, Cranes
 from .given import Given, MountConflictError
 from .places import Lookout
@@ -97,17 +98,32 @@ class Choice:
         return min([*filter(is_safe, paths), free], key=_handicapped)
 
     def _free(self) -> Work[Path]:
-        search = self.means.search
+        first = self._flown() if self.costs.goal.guidance.is_flown else self._routed()
+        path = yield from part(first, 0, 0.72)
+        path = yield from part(recover(path, self.means), 0.72, 0.95)
+        yield from part(self.means.search.finish(path), 0.95, 1)
+        return last_check(path)
+
+    def _flown(self) -> Work[Path]:
+        """The network's flight, calmed. It knew nothing of the bounds or the fixed frames."""
+        costs = self.costs
+        eyes = costs.safety.levelled(costs.goal.guidance.proposal)
+        flight = Path(costs, costs.frames, costs.fixed.met(eyes, costs.fixed_values))
+        coarse = coarse_path(costs, flight.values)
+        if needs_a_route(coarse):
+            flight = yield from part(recover_flight(flight, self.means), 0, 0.3)
+            coarse = coarse_path(costs, flight.values)
+        path = yield from part(self.means.search.calmed(coarse), 0.3, 1)
+        path.rerouted = flight.rerouted
+        return path
+
+    def _routed(self) -> Work[Path]:
         # The way round to a pin is partly luck, and no later stage changes it, so there are two tries at that.
         tries = 2 if len(self.costs.fixed.pins) else 1
         paths = []
         for done in range(tries):
-            searching = part(search.first_path(self.costs), done / tries, (done + 1) / tries)
-            paths.append((yield from part(searching, 0, 0.72)))
-        path = min(paths, key=Path.rank)
-        path = yield from part(recover(path, self.means), 0.72, 0.95)
-        yield from part(search.finish(path), 0.95, 1)
-        return last_check(path)
+            paths.append((yield from part(self.means.search.first_path(self.costs), done / tries, (done + 1) / tries)))
+        return min(paths, key=Path.rank)
 
     def _standing(self, mount: str, insists: bool) -> Work[Path]:
         given = self.given

@@ -24,7 +24,7 @@ class RoughChoice(Choice):
             is_enough = self._may_stand and self._seen.at_best_stand < self._seen.attainable + WEIGHTS.moving
             mount = "tripod" if is_enough else "free"
         if mount == "free":
-            return (yield from self._routed())
+            return (yield from self._flown() if self.costs.goal.guidance.is_flown else self._routed())
         if mount in ("dolly", "crane"):
             sketch = yield from self._sketch(mount, self._seen, hopeless=-np.inf)
             frames = self.costs.frames
@@ -39,6 +39,15 @@ class RoughChoice(Choice):
     @cached_property
     def _seen(self) -> Lookout:
         return look_out(self._on_tripod, self._rng, _LOOKS)
+
+    def _flown(self) -> Work[Path]:
+        """The flight or, in the open, the ideal track that a bake would swing it over to."""
+        costs = self.costs
+        eyes = costs.safety.in_bounds(costs.goal.guidance.proposal, costs.frames)
+        flight = Path(costs, costs.frames, costs.fixed.met(eyes, costs.fixed_values))
+        ideal = Path(costs, costs.frames, costs.fixed.met(costs.goal.guidance.ideal, costs.fixed_values))
+        yield 1.0
+        return min(flight, ideal, key=Path.rank)
 
     def _routed(self) -> Work[Path]:
         costs = self.costs

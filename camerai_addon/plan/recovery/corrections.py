@@ -69,4 +69,6 @@ def _moved_to(path: Path, eyes: Floats) -> Path:
     """The path nearest to some eyes (n, 3) that keeps to the mount, and meets the fixed frames."""
     costs = path.costs
     values = costs.fixed.met(costs.mount.following(eyes, path.frames), costs.fixed_values)
-    return Path(costs, path.frames, values)
+    moved = Path(costs, path.frames, values)
+    moved.rerouted = path.rerouted
+    return moved

@@ -28,6 +28,14 @@ def reroute(trouble: Trouble, means: Means) -> Work[Path]:
     return _rerouted(trouble, means, _router(trouble.path, means))
 
 
+def reroute_quickly(trouble: Trouble, means: Means) -> Work[Path]:
+    """A span's first route, in place of the flight. It gets no more effort than a route of a whole shot would."""
+    effort = means.search.effort
+    router = replace(_router(trouble.path, means), width=effort.width)
+    search = replace(means.search, effort=effort._replace(clearing=1))
+    return _rerouted(trouble, replace(means, search=search), router, search.shortest_knot)
+
+
 def reroute_backwards(trouble: Trouble, means: Means) -> Work[Path]:
     """Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it."""
     return _rerouted(trouble, means, replace(_router(trouble.path, means), direction=-1))
@@ -70,8 +78,8 @@ def _router(path: Path, means: Means) -> Router:
     return Router(path.costs, _WIDER * means.search.effort.width, means.search.rng, footsteps + _FOOTSTEP_RISE * UP)
 
 
-def _rerouted(trouble: Trouble, means: Means, router: Router) -> Work[Path]:
-    knots = _knots(trouble, _KNOT)
+def _rerouted(trouble: Trouble, means: Means, router: Router, spacing: float = _KNOT) -> Work[Path]:
+    knots = _knots(trouble, spacing)
     in_order = knots[:: router.direction]
     departure = _departure(trouble.path, router, in_order[0])
     route = yield from part(router.route(departure, in_order, _rejoining(trouble)), 0, 0.7)
@@ -106,6 +114,7 @@ def _joined(trouble: Trouble, means: Means, route: Floats, knots: Ints) -> Work[
     joined = path.in_place_of(start, values[start:stop])
     if joined.rank() < path.part(start, stop).rank():
         path.adopt(start, joined)
+        path.rerouted[start:stop] = True
         yield from part(means.search.clear(path), 0.8, 1)
     return path
 

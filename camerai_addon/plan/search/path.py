@@ -27,6 +27,7 @@ class Path:
         self.costs = costs
         self.frames = frames
         self.values = values.copy()
+        self.rerouted = np.zeros(len(frames), bool)  # where a route has taken the place of a flight
         self.step = int(frames[1] - frames[0]) if len(frames) > 1 else 1
         self.dt = self.step / costs.fps
         self.of_places = costs.of_places(values, frames)

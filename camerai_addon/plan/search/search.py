@@ -39,7 +39,7 @@ _LEAST_EFFORT = Effort(12, 1, 1)
 _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
 _SWINGING = tuple((swing, seconds) for seconds in (24.0, 12.0, 8.0, 16.0, 6.0, 10.0, 4.0))
 _CALMING = ((blur, 3.0), (bump, 3.0), (bump, 8.0), (bump, 1.8), (blur, 1.6), (bump, 5.0))
-_CLEARING = (1.5, 0.7, 1.0, 2.5, 0.5)
+_CLEARING = (7.0, 1.5, 4.5, 3.0, 0.8)
 _FINISHING = ((ease_joins, 1.5), (ease_joins, 0.8), (blur, 2.5), (blur, 1.2), (blur, 2.0), (blur, 1.0))
 
 
@@ -64,9 +64,9 @@ class Search:
         return Search(effort, self.rng, faults, values * _KNOT_SECONDS[0])
 
     def first_path(self, costs: Costs, sketch: Floats | None = None) -> Work[Path]:
-        """A route at the knots, calmed at a few samples a second, and then cleared of faults at every frame.
+        """A route through the whole stretch, calmed.
 
-        The route steers for the ideal track, and for the eyes (n, 3) of a sketch or else of the goal's proposal.
+        It steers for the ideal track, and for the eyes (n, 3) of a sketch or else of the goal's proposal.
         """
         guidance = costs.goal.guidance
         count = len(costs.frames)
@@ -76,21 +76,30 @@ class Search:
         knots = costs.fixed.knots(0, count, max(_knot_seconds(costs), self.shortest_knot) * costs.fps)
         route = yield from part(router.route(router.opening(0), knots), 0, 0.6)
 
-        step = min(max(round(_COARSE_STEP * costs.fps), 1), count - 1)
-        coarse = costs.frames[::step]
-        path = Path(costs, coarse, costs.through(route, knots, count)[coarse])
+        path = coarse_path(costs, costs.through(route, knots, count))
         if sketch is not None:  # a narrow beam can miss what that has foreseen
             sketched = costs.through(costs.mount.following(sketch[knots], knots), knots, count)
-            path = min(path, Path(costs, coarse, sketched[coarse]), key=Path.rank)
-        yield from part(self._sweep(path, self._calming_sweeps(guidance, sketch is not None)), 0.6, 0.85)
+            path = min(path, coarse_path(costs, sketched), key=Path.rank)
+        path = yield from part(self.calmed(path, is_sketched=sketch is not None), 0.6, 1)
+        path.rerouted[:] = True
+        return path
 
-        path = Path(costs, costs.frames, costs.through(path.values, coarse, count))
-        yield from part(self.clear(path), 0.85, 1)
+    def calmed(self, coarse: Path, is_sketched: bool = False) -> Work[Path]:
+        """A `coarse_path` is calmed, and then cleared of faults at every frame."""
+        costs = coarse.costs
+        yield from part(self._sweep(coarse, self._calming_sweeps(costs.goal.guidance, is_sketched)), 0, 0.6)
+        path = Path(costs, costs.frames, costs.through(coarse.values, coarse.frames, len(costs.frames)))
+        yield from part(self.clear(path), 0.6, 1)
         return path
 
     def clear(self, path: Path) -> Work[None]:
-        """Bumps the path wherever it has a fault."""
-        return self._sweep(path, self._clearing * self.effort.clearing)
+        """Bumps the path wherever it has a fault, until a round of that mends none."""
+        rounds = self.effort.clearing
+        for done in range(rounds):
+            before = path.faults
+            yield from part(self._sweep(path, self._clearing), done / rounds, (done + 1) / rounds)
+            if np.array_equal(path.faults, before):
+                return
 
     def polish(self, path: Path) -> Work[None]:
         """Both clears and calms a short path that has every frame."""
@@ -113,7 +122,7 @@ class Search:
             return (_SWINGING + _CALMING) * rounds * _DETOUR
         if is_sketched:  # which has tried every side
             return _CALMING * rounds
-        if guidance.is_slow_to_rate:  # swings after the first round gain too little to be worth their time
+        if guidance.is_flown or guidance.is_slow_to_rate:  # later swings gain too little to be worth their time
             return _SWINGING + _CALMING * rounds
         return (_SWINGING + _CALMING) * rounds
 
@@ -121,6 +130,12 @@ class Search:
         for done, (change, seconds) in enumerate(sweeps):
             change(path, seconds, self.rng)
             yield done / len(sweeps)
+
+
+def coarse_path(costs: Costs, values: Floats) -> Path:
+    """The path through a few samples a second of the values (n, k) at every frame."""
+    step = min(max(round(_COARSE_STEP * costs.fps), 1), len(values) - 1)
+    return Path(costs, costs.frames[::step], values[::step])
 
 
 def _knot_seconds(costs: Costs) -> float:

@@ -10,7 +10,7 @@ import bpy
 import pytest
 from camerai import api
 from camerai.camerai_addon import cli
-from camerai.camerai_addon.goals.chase.policy import SHIPPED_MODEL
+from camerai.camerai_addon.goals.chase.policy import PAPER_MODEL
 from camerai.camerai_addon.shot.presets import FOLDER
 from programs import contents, linux_only, run_program
 from scenes import camera
@@ -22,7 +22,7 @@ BAKE = "bake scene.blend --target Hero --quality draft"
 def inputs(small, save, tmp_path):
     """A file of each kind that a bake reads."""
     shutil.copy(FOLDER / "wide.toml", "my.toml")
-    shutil.copy(SHIPPED_MODEL, "my.onnx")
+    shutil.copy(PAPER_MODEL, "my.onnx")
     Path("events.csv").write_text("event,frame\njump,2\n")
     Path("style").mkdir()
     shutil.copy(FOLDER / "wide.toml", "style/any_1.toml")

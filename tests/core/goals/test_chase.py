@@ -4,12 +4,15 @@ import pytest
 from camerai.camerai_addon.geometry.lens import Lens
 from camerai.camerai_addon.geometry.pose import aim_along
 from camerai.camerai_addon.geometry.track import Track
-from camerai.camerai_addon.goals.chase import observation as inputs
-from camerai.camerai_addon.goals.chase.agent import Agents, PolicyScale, Target, act
-from camerai.camerai_addon.goals.chase.lerp import trail
-from camerai.camerai_addon.goals.chase.policy import SHIPPED_MODEL, Policy
+from camerai.camerai_addon.goals.chase.agent import Agents, PolicyScale, Target
+from camerai.camerai_addon.goals.chase.lerp import lerp_on_time, slerp_on_time, trail
+from camerai.camerai_addon.goals.chase.paper import observation as inputs
+from camerai.camerai_addon.goals.chase.paper.motion import act
+from camerai.camerai_addon.goals.chase.policy import PAPER_MODEL, Policy
 from camerai.camerai_addon.support.errors import CameraiError
 from sets import box, caster, excerpt_of, filmed, planned, standing, stroll
+
+from models import model_file
 
 WIDE = PolicyScale.of(Lens.widescreen(10.125))
 
@@ -73,6 +76,17 @@ def test_the_lerp_camera_closes_its_gap_at_the_same_rate_at_any_frame_rate(fps):
     assert track.aims[:, 0] == pytest.approx(1 - np.exp(-times / 0.5))
 
 
+@pytest.mark.parametrize("fps", [24, 60])
+def test_lerp_and_slerp_on_time_take_out_jitter_and_leave_a_steady_move_where_it_is(fps):
+    times = np.arange(4 * fps + 1) / fps
+    jitter = 0.02 * np.sin(8 * np.pi * times)[:, None]
+    eyes = np.outer(times, [3.0, 0, 0]) + np.array([0, 0, 5])
+    aims = np.outer(times, [0.5, 0]) + np.array([9.0, 0])
+    rays = caster(excerpt_of(*standing(1)))
+    assert lerp_on_time(rays, eyes + jitter, times, 0.15) == pytest.approx(eyes, abs=0.01)
+    assert slerp_on_time(aims + jitter, times, 0.15) == pytest.approx(aims, abs=0.01)
+
+
 def test_a_lagging_camera_goes_round_a_thin_wall_and_is_not_left_behind_it():
     feet, _ = stroll([(-5, 0.4), (0.4, 0.4), (0.4, -0.4), (-5, -0.4)], speed=4)
     eyes = np.pad(np.add(feet, [0, 0, 2]), [(0, 72), (0, 0)], "edge")
@@ -83,7 +97,7 @@ def test_a_lagging_camera_goes_round_a_thin_wall_and_is_not_left_behind_it():
 
 
 def test_the_shipped_network_is_48_by_128_by_128_by_5():
-    weights = [tuple(array.dims) for array in onnx.load(SHIPPED_MODEL).graph.initializer if len(array.dims) == 2]
+    weights = [tuple(array.dims) for array in onnx.load(PAPER_MODEL).graph.initializer if len(array.dims) == 2]
     assert weights == [(128, 48), (128, 128), (5, 128)]
 
 
@@ -95,6 +109,7 @@ def test_it_is_the_network_that_moves_the_camera():
         decisions.append(observations)
         return np.zeros((1, 5))
 
+    idle.looks_ahead = False
     track = planned(excerpt, idle, refine=False)
     assert np.ptp(track.eyes, axis=0) == pytest.approx(0)
     assert len(decisions) == 100  # 8 s, at one decision in 4 steps of 0.02 s
@@ -127,28 +142,13 @@ def test_the_policy_keeps_its_own_clock():
     assert slow.eyes == pytest.approx(fast.eyes[::4][: len(slow.eyes)], abs=0.05)
 
 
-def model_file(path, inputs=48, outputs=5, weight=0.0, **about):
-    helper = onnx.helper
-    floats = onnx.TensorProto.FLOAT
-    graph = helper.make_graph(
-        [helper.make_node("MatMul", ["x", "w"], ["y"])],
-        "test",
-        [helper.make_tensor_value_info("x", floats, ["n", inputs])],
-        [helper.make_tensor_value_info("y", floats, ["n", outputs])],
-        [onnx.numpy_helper.from_array(np.full((inputs, outputs), weight, np.float32), "w")],
-    )
-    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
-    helper.set_model_props(model, about)
-    onnx.save(model, path)
-    return path
-
-
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
         ({"inputs": 49}, "wrong shape: its input"),
         ({"outputs": 6}, "wrong shape: its output"),
-        ({"camerai_format": "2"}, "model format 2"),
+        ({"camerai_format": "2"}, "wrong shape: its input"),
+        ({"camerai_format": "3"}, "model format 3"),
         ({"weight": np.nan}, "not numbers"),
     ],
 )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from camerai.camerai_addon.geometry.bounds import Bounds, fence_of
 from camerai.camerai_addon.geometry.track import Track
-from camerai.camerai_addon.goals.chase.proposer import Chase
+from camerai.camerai_addon.goals.chase.goal import chase_goal
 from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.goals.composition.proposer import Composition
 from camerai.camerai_addon.goals.fixed_frames import FixedFrames
@@ -22,10 +22,12 @@ def costs_of(*obstacles, **settings):
     excerpt = excerpt_of(*standing(12), *obstacles)
     intent = intent_for(excerpt, **settings)
     rays = casters(excerpt)
-    proposer = (
-        Composition(Objective(excerpt, intent, rays.bulk), intent, rays) if intent.spans else Chase(None, intent, rays)
-    )
-    goal = proposer.goal(excerpt.whole(intent.lens), Track(np.tile(BEHIND, (12, 1)), np.zeros((12, 2))))
+    stretch = excerpt.whole(intent.lens)
+    proposal = Track(np.tile(BEHIND, (12, 1)), np.zeros((12, 2)))
+    if intent.spans:
+        goal = Composition(Objective(excerpt, intent, rays.bulk), intent, rays).goal(stretch, proposal)
+    else:
+        goal = chase_goal(stretch, proposal.eyes, intent)
     free = FixedFrames(np.full((12, 6), np.nan), FPS)
     return Costs.of(goal, FreeMount(goal.stretch.lens), free, rays, fence_of(intent.bounds, rays.exact), 1)
 

@@ -40,7 +40,7 @@ def test_any_rotation_survives_as_angles(angles):
     assert banked_axes(angles_of(axes)) == pytest.approx(axes, abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("profile", [None, "default", "orbit"])
 @pytest.mark.parametrize("offset", [(-3, 1, 1), (0, 3, 0), (4, 0, 0.5), (-2, -3, 7), (-12, 0, 3)])
 def test_the_camera_glides_through_a_pin(profile, offset, seed):

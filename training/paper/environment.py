@@ -1,19 +1,17 @@
-"""The training environment: a natively vectorised Gymnasium environment, one step to a decision."""
+"""The training environment of the paper's network, with one step to a decision."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
 
-from ..camerai_addon.geometry.arrays import Bools, Floats
-from ..camerai_addon.geometry.pose import axes_of, in_camera
-from ..camerai_addon.goals.chase.agent import ACTIONS, DECISION, STEP, STEPS_PER_DECISION, ring_distance
-from ..camerai_addon.goals.chase.observation import FAN, INPUTS
+from ...camerai_addon.geometry.arrays import Bools, Floats
+from ...camerai_addon.geometry.pose import axes_of, in_camera
+from ...camerai_addon.goals.chase.paper.motion import ACTIONS, DECISION, STEP, STEPS_PER_DECISION, ring_distance
+from ...camerai_addon.goals.chase.paper.observation import FAN, INPUTS
+from ..vector_env import ManyChases
+from ..world import World
 from .game import Game
 from .reward import reward
-from .world import World
 
 INTERVAL = 500 // STEPS_PER_DECISION  # decisions in a training interval
 PAPER_LENS = 10.125  # millimetres: 90° from top to bottom
@@ -28,18 +26,12 @@ _FORESIGHT = np.array([[0.2], [0.7], [1.5]])  # seconds
 HINTS = 3 * len(_FORESIGHT) + 3
 
 
-class ChaseEnv(VectorEnv[Floats, Floats, np.ndarray]):
+class ChaseEnv(ManyChases):
     """Many chases at once. An episode is one of the paper's intervals; after it, a camera in trouble is put back."""
 
-    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.SAME_STEP}  # type: ignore[misc]
-
     def __init__(self, world: World, agents: int) -> None:
+        super().__init__(agents, INPUTS + HINTS, ACTIONS)
         self.world = world
-        self.num_envs = agents
-        self.single_observation_space = Box(-np.inf, np.inf, (INPUTS + HINTS,), np.float32)
-        self.single_action_space = Box(-1, 1, (ACTIONS,), np.float32)
-        self.observation_space = batch_space(self.single_observation_space, agents)
-        self.action_space = batch_space(self.single_action_space, agents)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
         super().reset(seed=seed)

@@ -1,13 +1,13 @@
-"""The network's 48 inputs. Training and baking both build them here."""
+"""The paper's 48 inputs. Training and baking both build them here."""
 
 import numpy as np
 
-from ...geometry.arrays import TINY, Floats, split
-from ...geometry.obstacles import NOBODY
-from ...geometry.pose import around, axes_of, in_camera, wrap
-from ...geometry.rays.caster import RayCaster, Time
-from ...geometry.rays.tree import MISS
-from .agent import BODY_RADIUS, Agents, PolicyScale, Target
+from ....geometry.arrays import TINY, Floats, split
+from ....geometry.obstacles import NOBODY
+from ....geometry.pose import around, axes_of, in_camera, wrap
+from ....geometry.rays.caster import RayCaster, Time
+from ....geometry.rays.tree import MISS
+from ..agent import BODY_RADIUS, Agents, PolicyScale, Target
 
 INPUTS = 48
 AIM = slice(0, 2)  # yaw and pitch, in degrees

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..camerai_addon.geometry.arrays import Bools, Floats
+from ...camerai_addon.geometry.arrays import Bools, Floats
 
 RING_WIDTH = 2.0  # metres: the Gaussian's c
 

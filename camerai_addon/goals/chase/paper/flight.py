@@ -1,48 +1,24 @@
-"""The policy at work: AI cameras follow their targets on the paper's own clock."""
+"""The paper's network at work: AI cameras follow their targets on the paper's own clock."""
 
 import numpy as np
 
-from ...geometry.arrays import TINY, Floats, length, resample
-from ...geometry.rays.caster import RayCaster
-from ...geometry.track import Track, slopes_of
-from ...scene.stretch import Stretch
-from ...support.progress import Work
-from .agent import DECISION, Agents, PolicyScale, Target, act, start
+from ....geometry.arrays import Floats, length, resample
+from ....geometry.rays.caster import RayCaster
+from ....geometry.track import Track
+from ....scene.stretch import Stretch
+from ....support.progress import Work
+from ..agent import Agents, PolicyScale, Target, start
+from ..policy import Policy
+from .motion import DECISION, act
 from .observation import FRAMED, UNBLOCKED, observe
-from .policy import Policy
 
 _RESTING = 0.2  # metres a second
-_LEG = 8.0  # seconds of a sketch that one agent flies
-_BRISK = 5.5  # metres a second that a sketch may speed its target up to, which is well within what the policy knows
-_MOST_LAPSE = 4.0  # times that it may be sped up
 
 
 def propose(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicyScale) -> Work[Track]:
     """The AI camera at each frame of a stretch. A scale that changes has a moment for each frame of the excerpt."""
     decisions = decision_times(stretch.times[0], stretch.times[-1])
-    flown = yield from _fly_at(rays, policy, stretch, scaling, decisions[:, None])
-    return track_of(flown, 0, decisions, stretch.times)
-
-
-def sketch(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicyScale) -> Work[Track]:
-    """A rough flight of the policy, as a guide for the search. It takes a fraction of the time of a true one.
-
-    A slow target is sped up, and a long stretch is cut into legs that are all flown at once.
-    """
-    speeds = length(slopes_of(stretch.course, ())) * stretch.fps
-    lapse = np.clip(_BRISK / (np.quantile(speeds, 0.9) + TINY), 1, _MOST_LAPSE)
-    first = stretch.times[0]
-    seconds = stretch.times[-1] - stretch.times[0]
-    legs = max(round(seconds / _LEG), 1)
-    steps = int(seconds / legs / (lapse * DECISION)) + 2
-    decisions = first + lapse * DECISION * np.arange(legs * steps)
-    flown = yield from _fly_at(rays, policy, stretch, scaling, decisions.reshape(legs, steps).T)
-    eyes, aims = (values.swapaxes(0, 1).reshape(len(decisions), 1, -1) for values in flown)
-    return track_of(Agents(eyes, np.unwrap(aims, axis=0)), 0, decisions, stretch.times)
-
-
-def _fly_at(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicyScale, times: Floats) -> Work[Agents]:
-    """Agents (t, k, ...) that each follow the stretch's target through their own times (t, k)."""
+    times = decisions[:, None]
 
     def sampled(values: Floats) -> Floats:
         return resample(values, stretch.times, times)
@@ -54,7 +30,8 @@ def _fly_at(rays: RayCaster, policy: Policy, stretch: Stretch, scaling: PolicySc
         lift = scaling.lift[stretch.frames, 0]
         scaling = PolicyScale(scaling.lens, sampled(scale), sampled(lift))
     ceiling = stretch.ceiling[np.searchsorted(stretch.times, times).clip(max=len(stretch.times) - 1)]
-    return fly(rays, policy, targets, scaling, times, sampled(stretch.climb), ceiling)
+    flown = yield from fly(rays, policy, targets, scaling, times, sampled(stretch.climb), ceiling)
+    return track_of(flown, 0, decisions, stretch.times)
 
 
 def track_of(flown: Agents, agent: int, decisions: Floats, times: Floats) -> Track:

@@ -1,0 +1,1 @@
+"""Trains the paper's network, on its own clock and for its own reward."""
