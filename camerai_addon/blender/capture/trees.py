@@ -23,29 +23,33 @@ def casters_of(capture: Capture, excerpt: Excerpt) -> Casters:
 
     The bulk one is on Embree's or, where Embree has no wheel, the same.
     """
-    bulk = bulk_caster(capture, excerpt)
-    if bulk.build is BlenderTree:
-        return Casters(bulk, bulk)
-    exact = RayCaster(excerpt.obstacles, BlenderTree, excerpt.fps, partial(_set_tree, capture, excerpt, BlenderTree))
-    return Casters(exact, bulk)
+    exact = _caster(capture, excerpt, BlenderTree)  # first, since it needs the most memory while it is built
+    if _bulk_builder() is BlenderTree:
+        return Casters(exact, exact)
+    return Casters(exact, bulk_caster(capture, excerpt))
 
 
 def bulk_caster(capture: Capture, excerpt: Excerpt) -> RayCaster:
     """The bulk caster alone, which spares building Blender's trees."""
-    build: TreeBuilder
-    try:
-        from ...geometry.rays.embree import EmbreeTree
-
-        build = EmbreeTree
-    except ImportError:
-        build = BlenderTree
-    return RayCaster(excerpt.obstacles, build, excerpt.fps, partial(_set_tree, capture, excerpt, build))
+    return _caster(capture, excerpt, _bulk_builder())
 
 
 def rays_on_the_set(capture: Capture, excerpt: Excerpt) -> RayCaster:
     """A bulk caster on an excerpt's obstacles, without its subjects."""
     the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject <= NOBODY])
     return bulk_caster(capture, the_set)
+
+
+def _bulk_builder() -> TreeBuilder:
+    try:
+        from ...geometry.rays.embree import EmbreeTree
+    except ImportError:
+        return BlenderTree
+    return EmbreeTree
+
+
+def _caster(capture: Capture, excerpt: Excerpt, build: TreeBuilder) -> RayCaster:
+    return RayCaster(excerpt.obstacles, build, excerpt.fps, partial(_set_tree, capture, excerpt, build))
 
 
 def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles: Sequence[Obstacle]) -> Tree:
