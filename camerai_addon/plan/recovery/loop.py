@@ -65,8 +65,8 @@ _REMEDIES = (
     _Remedy(Fault.LOST, reroute),
     _Remedy(Fault.LOST, drop_pins, _RUINOUS),
     _Remedy(_INCOMPLETE, reroute_quickly, _GLIMPSE, only_flown=True),
-    _Remedy(_INCOMPLETE, reroute_quickly, _GLIMPSE, only_flown=True, run_up=_EARLY),
-    _Remedy(_INCOMPLETE, reroute_quickly, _GLIMPSE, only_flown=True, run_up=_EARLY),
+    _Remedy(_INCOMPLETE, reroute, _GLIMPSE, only_flown=True),
+    _Remedy(_INCOMPLETE, reroute, _GLIMPSE, only_flown=True, run_up=_EARLY),
     _Remedy(Fault.HIDDEN, reroute, _NOTICEABLE),
     _Remedy(Fault.NOT_WHOLE, reroute, share=_OFTEN),
 )
@@ -102,6 +102,7 @@ def _remedied(path: Path, means: Means, remedies: Sequence[_Remedy]) -> Work[Pat
     while found := _next_attempt(path, remedies, tried, means.search.faults):
         row, trouble = found
         tried[row, trouble.start : trouble.stop] = True
+        trouble = trouble.widened(round((remedies[row].run_up - 1) * run_up_frames(path)))
         reached = done + (1 - done) / 4  # nobody knows how many attempts are still to come
         better = yield from part(remedies[row].strategy(trouble, means), done, reached)
         if better.costs is not path.costs:
@@ -123,7 +124,7 @@ def _next_attempt(path: Path, remedies: Sequence[_Remedy], tried: Bools, wanted:
             faulty &= ~path.rerouted
         if faulty.mean() < remedy.share:
             continue
-        for start, stop in runs(widened(faulty, round(remedy.run_up * run_up))):
+        for start, stop in runs(widened(faulty, run_up)):
             untried = faulty[start:stop] & ~tried[row, start:stop]
             if untried.sum() * path.dt > remedy.seconds:
                 return row, Trouble(path, remedy.faults, start, stop)
