@@ -17,7 +17,7 @@ from ..geometry.pose import angles_of
 from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..geometry.track import EYES, Track
-from ..goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
+from ..goals.chase.policy import Policy, shipped_policy
 from ..goals.chase.proposer import Chase
 from ..goals.composition.objective import Objective
 from ..goals.composition.proposer import Composition
@@ -63,7 +63,7 @@ class Rehearser:
         self._chosen = camera_for(self._scene, shot)
         is_original = self._chosen and self._chosen.name == shot.repair
         self.look = AS_ASKED if is_original else load_look(self._chosen)
-        self._policy = policy_for(shot)
+        self._policy = own_policy(shot)
         self._timing = timing_of(self._scene, shot, self._chosen)
         self._survey: Survey | None = None
         self._strayed: list[Floats] = []
@@ -157,23 +157,22 @@ class Rehearser:
             yield from part_advice(self._scene, self._chosen, shot, frames)
 
 
-def policy_for(shot: Shot) -> Policy | None:
-    """Only a chase has one. Unless it names its own, that is the paper's network with Refine off."""
-    if shot.profile or shot.repair:
+def own_policy(shot: Shot) -> Policy | None:
+    """The model that a chase names, if any."""
+    if not shot.model or shot.profile or shot.repair:
         return None
-    shipped = LOOK_AHEAD_MODEL if shot.refine else PAPER_MODEL
-    return Policy(Path(shot.model or shipped))
+    return Policy(Path(shot.model))
 
 
 def proposer_for(
     found: Resolved, policy: Policy | None, excerpt: Excerpt, intent: Intent, casters: Casters
 ) -> Proposer:
-    """For the shot that was found, or for the same shot in a carrier's space."""
+    """For the shot that was found, or for the same shot in a carrier's space. `policy` is the shot's own."""
     if found.objective:
         objective = found.objective if excerpt is found.excerpt else Objective(excerpt, intent, casters.bulk)
         return Composition(objective, intent, casters)
-    if policy:
-        return Chase(policy, intent, casters)
+    if intent.is_a_chase:
+        return Chase(policy or shipped_policy(intent.refine), intent, casters)
     return Repair(intent)
 
 

@@ -44,6 +44,13 @@ def test_a_network_decides_each_move_from_ray_casts_on_blenders_own_tree(scene, 
     assert {(steps[index - 1], steps[index]) for index in decisions} == {("cast", (1, inputs))}
 
 
+def test_a_bound_that_needs_refine_gives_the_same_keys_with_it_off(scene, hero):
+    api.bake(api.Shot(target="Hero", lowest=2))
+    refined = keys_of(scene.camera)
+    api.bake(api.Shot(target="Hero", lowest=2, refine=False))
+    np.testing.assert_equal(keys_of(scene.camera), refined)
+
+
 @pytest.mark.parametrize("mode", ["EDIT", "SCULPT"])
 def test_the_mode_comes_back(hero, mode):
     bpy.ops.object.mode_set(mode=mode)

@@ -13,7 +13,6 @@ import numpy as np
 from ...geometry.arrays import Floats, resample, transform
 from ...geometry.lens import Lens
 from ...geometry.reach import Reach
-from ...goals.chase.policy import Policy
 from ...plan.plan import plan
 from ...scene.frame_runs import overlap
 from ...scene.subject import PARTS, WHOLE
@@ -30,7 +29,7 @@ from ..camera.shot_list import Timing
 from ..camera.timing import timing_to_bake
 from ..capture.cast import Cast, find_cast
 from ..data.timeline import frame_rate
-from ..rehearser import policy_for, proposer_for
+from ..rehearser import own_policy, proposer_for
 from ..resolving import reach_for, resolved
 from ..saved.shot import load_look, settings_of
 from ..survey import Reading, Survey, survey
@@ -80,7 +79,6 @@ class Drafter:
         self._survey: Survey | None = None
         self._surveyed: Any = None
         self._frames_a_second = 0.0  # that the first survey read
-        self._policies: dict[Any, Policy | None] = {}
 
     def forget(self) -> None:
         self._survey = None
@@ -122,11 +120,8 @@ class Drafter:
         every_frame = surveyed.reading
         found = resolved(shot, sampled(surveyed, step_for(surveyed)), load_look(camera))
         excerpt = found.excerpt
-        kind = (bool(shot.profile), shot.refine, shot.model)
-        if kind not in self._policies:
-            self._policies[kind] = policy_for(shot)
         intent = replace(found.intent, is_rough=True)
-        planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, self._policies[kind])))
+        planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, own_policy(shot))))
         optics, _ = optics_to_set(camera, shot, excerpt, found.direction, planned.track)
         draft = Draft(
             frames=frames,

@@ -1,5 +1,6 @@
 """A trained chase network."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -38,3 +39,9 @@ class Policy:
         if np.isnan(actions).any():
             raise CameraiError(f"the model {self._network.path} gives actions that are not numbers")
         return actions.clip(-1, 1)
+
+
+@cache
+def shipped_policy(is_refined: bool) -> Policy:
+    """The network that looks ahead for a chase that is refined, and else the paper's."""
+    return Policy(LOOK_AHEAD_MODEL if is_refined else PAPER_MODEL)

@@ -12,6 +12,7 @@ import onnxruntime
 import pytest
 from camerai import api
 from camerai.camerai_addon import cli
+from camerai.camerai_addon.goals.chase.policy import shipped_policy
 from camerai.camerai_addon.support.files import replacing
 from packaging.requirements import Requirement
 from programs import run_program, windows_only
@@ -50,6 +51,7 @@ def test_an_onnxruntime_that_will_not_load_gets_its_real_cause(hero, tmp_path, m
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "onnxruntime")
     monkeypatch.setattr(sys, "platform", "win32")
+    shipped_policy.cache_clear()
     with pytest.raises(api.CameraiError, match=cause):
         api.bake(api.Shot(target="Hero"))
 
@@ -64,6 +66,7 @@ def test_telemetry_is_turned_off_before_a_model_is_loaded(hero, monkeypatch):
 
     monkeypatch.setattr(onnxruntime, "disable_telemetry_events", lambda: calls.append("disable"))
     monkeypatch.setattr(onnxruntime, "InferenceSession", load)
+    shipped_policy.cache_clear()
     api.bake(api.Shot(target="Hero", quality="draft"))
     assert calls == ["disable", "load"]
 
