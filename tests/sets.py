@@ -12,7 +12,7 @@ from camerai.camerai_addon.geometry.obstacles import Mesh, Obstacle, box_corners
 from camerai.camerai_addon.geometry.pose import axes_of, banked_axes, yaw_matrices
 from camerai.camerai_addon.geometry.rays.caster import Casters, RayCaster
 from camerai.camerai_addon.geometry.rays.embree import EmbreeTree
-from camerai.camerai_addon.goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
+from camerai.camerai_addon.goals.chase.policy import shipped_policy
 from camerai.camerai_addon.goals.chase.proposer import Chase
 from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.goals.composition.proposer import Composition
@@ -106,13 +106,14 @@ def planned(excerpt, policy=None, **settings):
     return plan_of(excerpt, policy, **settings).track
 
 
-def plan_of(excerpt, policy=None, **settings):
+def plan_of(excerpt, policy=None, is_rough=False, **settings):
     def proposer_for(excerpt, intent, rays):
         if intent.spans:
             return Composition(Objective(excerpt, intent, rays.bulk), intent, rays)
-        return Chase(policy or Policy(LOOK_AHEAD_MODEL if intent.refine else PAPER_MODEL), intent, rays)
+        return Chase(policy or shipped_policy(intent.refine), intent, rays)
 
-    return finish(plan(excerpt, intent_for(excerpt, **settings), casters(excerpt), proposer_for))
+    intent = replace(intent_for(excerpt, **settings), is_rough=is_rough)
+    return finish(plan(excerpt, intent, casters(excerpt), proposer_for))
 
 
 def judged(excerpt, eyes, aims, near=0.1, **settings):

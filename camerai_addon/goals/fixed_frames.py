@@ -18,7 +18,8 @@ _RIGID = 1e6  # how much more a fixed frame counts than the curve's stiffness
 class FixedFrames:
     """The given poses of a stretch.
 
-    `poses` (n, 6) are NaN where they are free. A lone frame is a pin, and several in a row fix a velocity too.
+    `poses` (n, 6) are NaN where they are free. A lone frame is one of the `pins`. Several in a row are one of the
+    `spans`, which fix a velocity too.
     """
 
     def __init__(self, poses: Floats, fps: float) -> None:
@@ -27,6 +28,7 @@ class FixedFrames:
         self.at: Bools = ~np.isnan(poses[:, 0])
         self.runs = runs(self.at)
         self.pins = np.array([start for start, stop in self.runs if stop - start == 1], int)
+        self.spans = [(start, stop) for start, stop in self.runs if stop - start > 1]
 
     def without(self, frames: Sequence[int]) -> "FixedFrames":
         poses = self.poses.copy()
@@ -77,7 +79,7 @@ class FixedFrames:
 
     @cached_property
     def _apart_from_spans(self) -> Floats:
-        return self._apart_from([(start, stop) for start, stop in self.runs if stop - start > 1]) ** 2
+        return self._apart_from(self.spans) ** 2
 
     def _apart_from(self, spans: list[tuple[int, int]]) -> Floats:
         """A factor (n,) that is 0 in the spans, and rises to 1 away from them."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...geometry.arrays import length
+from ...geometry.arrays import Floats, length
 from ...geometry.polyline import Polyline
 from ...goals.aim import AT_REST
 from ...goals.score import has
@@ -98,17 +98,25 @@ class Choice:
         return min([*filter(is_safe, paths), free], key=_handicapped)
 
     def _free(self) -> Work[Path]:
-        first = self._flown() if self.costs.goal.guidance.is_flown else self._routed()
-        path = yield from part(first, 0, 0.72)
+        path = yield from part(self._first_path(), 0, 0.72)
         path = yield from part(recover(path, self.means), 0.72, 0.95)
         yield from part(self.means.search.finish(path), 0.95, 1)
         return last_check(path)
 
+    def _first_path(self) -> Work[Path]:
+        if not self.costs.goal.guidance.is_flown:
+            return (yield from self._routed())
+        if not self.costs.fixed.spans:
+            return (yield from self._flown())
+        # A flight is bent to the frames that a partial bake keeps, where a route plans for them from the start.
+        flown = yield from part(self._flown(), 0, 0.4)
+        routed = yield from part(self._routed(), 0.4, 1)
+        return min(flown, routed, key=Path.rank)
+
     def _flown(self) -> Work[Path]:
         """The network's flight, calmed. It knew nothing of the bounds or the fixed frames."""
         costs = self.costs
-        eyes = costs.safety.levelled(costs.goal.guidance.proposal)
-        flight = Path(costs, costs.frames, costs.fixed.met(eyes, costs.fixed_values))
+        flight = self._path_along(costs.goal.guidance.proposal)
         coarse = coarse_path(costs, flight.values)
         if needs_a_route(coarse):
             flight = yield from part(recover_flight(flight, self.means), 0, 0.3)
@@ -116,6 +124,11 @@ class Choice:
         path = yield from part(self.means.search.calmed(coarse), 0.3, 1)
         path.rerouted = flight.rerouted
         return path
+
+    def _path_along(self, eyes: Floats) -> Path:
+        """Eyes (n, 3), brought within the limits on height and bent through the fixed frames."""
+        costs = self.costs
+        return Path(costs, costs.frames, costs.fixed.met(costs.safety.levelled(eyes), costs.fixed_values))
 
     def _routed(self) -> Work[Path]:
         # The way round to a pin is partly luck, and no later stage changes it, so there are two tries at that.

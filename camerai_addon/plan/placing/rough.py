@@ -7,6 +7,7 @@ import numpy as np
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work
 from ..mounts.tripod import LockedOff
+from ..recovery.loop import needs_a_route
 from ..search.path import Path
 from ..search.route import Router
 from .choice import Choice
@@ -41,13 +42,16 @@ class RoughChoice(Choice):
         return look_out(self._on_tripod, self._rng, _LOOKS)
 
     def _flown(self) -> Work[Path]:
-        """The flight or, in the open, the ideal track that a bake would swing it over to."""
-        costs = self.costs
-        eyes = costs.safety.in_bounds(costs.goal.guidance.proposal, costs.frames)
-        flight = Path(costs, costs.frames, costs.fixed.met(eyes, costs.fixed_values))
-        ideal = Path(costs, costs.frames, costs.fixed.met(costs.goal.guidance.ideal, costs.fixed_values))
-        yield 1.0
-        return min(flight, ideal, key=Path.rank)
+        """The flight or, in the open, the ideal track that a bake would swing it over to.
+
+        As in a bake, a grave fault calls for a route.
+        """
+        guidance = self.costs.goal.guidance
+        path = min(self._path_along(guidance.proposal), self._path_along(guidance.ideal), key=Path.rank)
+        if not needs_a_route(path):
+            return path
+        routed = yield from self._routed()
+        return min(path, routed, key=Path.rank)
 
     def _routed(self) -> Work[Path]:
         costs = self.costs

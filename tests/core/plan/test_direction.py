@@ -6,7 +6,7 @@ from camerai.camerai_addon.geometry.bounds import Bounds
 from camerai.camerai_addon.geometry.pose import aim_along, angles_of, banked_axes
 from hypothesis import given
 from hypothesis import strategies as st
-from sets import FPS, box, excerpt_of, filmed, standing, stroll
+from sets import FPS, box, excerpt_of, filmed, planned, standing, stroll
 
 WALK = [(0, 0), (21, 0)]  # 360 frames
 CORNER = [(0, 0), (8, 0), (8, 12)]
@@ -142,6 +142,27 @@ def test_a_span_that_is_planned_again_joins_the_rest_smoothly(profile):
     assert_met(track, pins)
     assert (report.problems, surges(track).max() < 5) == ((), True)
     assert np.degrees(abs(np.diff(track.poses[:, 3:], 2, axis=0)).max()) * FPS**2 < 120
+
+
+@pytest.mark.parametrize("side", ["left", "front"])
+def test_a_short_span_goes_no_further_to_a_new_side_than_it_can_calmly(side):
+    excerpt = excerpt_of(*stroll(WALK))
+    free = np.zeros(len(excerpt.times), bool)
+    free[100:200] = True
+    track = planned(excerpt, existing=planned(excerpt).poses, free=free, side=side)
+    assert surges(track).max() < 4
+
+
+def test_a_preview_goes_round_a_keep_out_volume_without_a_jump():
+    bounds = Bounds(keep_out=[box("Stage", (-1, -1, -1), (1, 1, 9))])
+    eyes = planned(excerpt_of(*stroll([(0, 0), (6, 0)])), bounds=bounds, is_rough=True).eyes
+    assert abs(eyes[:, :2]).max(axis=1).min() > 1
+    assert length(np.diff(eyes, axis=0)).max() * FPS < 4
+
+
+def test_a_preview_keeps_to_the_speed_limit():
+    eyes = planned(excerpt_of(*stroll([(0, 0), (6, 0)], speed=2)), bounds=Bounds(stride=1 / FPS), is_rough=True).eyes
+    assert length(np.diff(eyes, axis=0)).max() * FPS <= 1
 
 
 def test_a_pin_that_would_shut_the_camera_out_for_the_whole_shot_is_left_out():
