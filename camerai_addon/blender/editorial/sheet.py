@@ -71,6 +71,7 @@ class Sheet:
         scene.render.resolution_x = width
         scene.render.resolution_y = height
         scene.render.dither_intensity = 0
+        scene.render.use_stamp_filename = False  # or the picture's metadata has the path of the .blend file
         scene.cycles.samples = _SAMPLES
         scene.cycles.use_denoising = False
         scene.cycles.filter_width = 1

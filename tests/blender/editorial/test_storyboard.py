@@ -40,6 +40,11 @@ def test_it_has_a_captioned_picture_of_each_shot_over_a_plan_and_leaves_nothing_
         assert np.median(columns) == pytest.approx(np.median(painted), abs=50)
 
 
+def test_it_does_not_tell_where_the_blend_file_is_kept(tmp_path):
+    bpy.ops.camerai.export(filepath="//board.jpg")
+    assert tmp_path.name.encode() not in (tmp_path / "board.jpg").read_bytes()
+
+
 def test_a_cancel_leaves_nothing(scene, tmp_path):
     before = blocks(), contents(tmp_path)
     work = storyboard.draw_storyboard(scene, read_cut(scene, range(1, 251)), tmp_path / "board.jpg")
