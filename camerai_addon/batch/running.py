@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
 from ..support.destinations import check_writable, real_path
-from ..support.errors import CameraiError, unspellable
+from ..support.errors import CameraiError, system_failure, unspellable
 from ..support.files import remove_scratch, scratch_folder, write_text
 from . import SCRATCH_VARIABLE
 from .job import Job
@@ -62,7 +62,7 @@ def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Resu
         }
         write_text(job.report, json.dumps(report, indent=2, ensure_ascii=False, default=str) + "\n")
     except OSError as error:
-        return Result(job.name, FAILED, time.monotonic() - began, f"{error.strerror}: {error.filename}")
+        return Result(job.name, FAILED, time.monotonic() - began, system_failure(error))
     except UnicodeEncodeError as error:
         return Result(job.name, FAILED, time.monotonic() - began, unspellable(error))
     except CameraiError as error:
@@ -88,15 +88,19 @@ def supervise(
     The process ends itself when its standard input closes, so it never outlives the batch.
     """
     variables = _environment(scratch, threads)
-    with (
-        (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables) as child,
-    ):
-        deadline = time.monotonic() + timeout
-        while (code := child.poll()) is None:
-            if stop.wait(_POLL) or time.monotonic() > deadline:
-                child.kill()
-                return None, "the batch was stopped" if stop.is_set() else f"it took more than its {timeout:g} s"
+    with (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log:
+        try:
+            child = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables
+            )
+        except OSError as error:
+            return None, f"its process could not be started: {system_failure(error)}"
+        with child:
+            deadline = time.monotonic() + timeout
+            while (code := child.poll()) is None:
+                if stop.wait(_POLL) or time.monotonic() > deadline:
+                    child.kill()
+                    return None, "the batch was stopped" if stop.is_set() else f"it took more than its {timeout:g} s"
         log.seek(0)
         words = [line.strip().removeprefix("camerai: ") for line in log if line.strip()][-1:]
     if code < 0:

@@ -9,7 +9,7 @@ from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
-from ..support.errors import CameraiError, unspellable
+from ..support.errors import CameraiError, system_failure, unspellable
 from .interrupts import ending_cleanly, exit_at_once, handle_interrupts
 from .preloading import preload
 
@@ -50,7 +50,7 @@ def main(argv: Sequence[str], inside_blender: bool = False) -> int:
     except CameraiError as error:
         return _refuse(str(error))
     except OSError as error:
-        return _refuse(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+        return _refuse(system_failure(error))
     except UnicodeEncodeError as error:
         return _refuse(unspellable(error))
     except ModuleNotFoundError as error:

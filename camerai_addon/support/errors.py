@@ -8,6 +8,11 @@ class CameraiError(Exception):
     """Bad input. The message is one line that names the cause, and nothing was changed."""
 
 
+def system_failure(error: OSError) -> str:
+    """The message for an error from the system, with the file that it is about, if any."""
+    return f"{error.strerror}: {error.filename}" if error.filename else str(error)
+
+
 def unspellable(error: UnicodeEncodeError) -> str:
     """The message for a path or an argument with a letter that the system's encoding lacks."""
     return f"this system's encoding, {error.encoding}, cannot spell {error.object!r}; set PYTHONUTF8=1"

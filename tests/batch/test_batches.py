@@ -120,7 +120,9 @@ def test_a_broken_file_an_unknown_target_and_a_killed_process_cost_only_their_ow
     """)
     batch = start("camerai", "batch", "jobs.toml")
     hanging_process(tmp_path).kill()
-    assert ("37 done, 3 failed" in batch.communicate()[0], batch.returncode) == (True, 1)
+    said, _ = batch.communicate()
+    assert "37 done, 3 failed" in said, said
+    assert batch.returncode == 1
     with (tmp_path / "jobs_reports/summary.csv").open() as file:
         causes = [row["cause"] for row in csv.DictReader(file)]
     killed = "exit status 15" if sys.platform == "win32" else "signal 9"

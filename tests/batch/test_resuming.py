@@ -172,6 +172,27 @@ def test_a_process_that_aborts_with_3_as_on_windows_has_failed_and_not_missed(ba
     assert "1 failed" in batch()
 
 
+def test_a_job_whose_process_cannot_start_has_a_report_that_says_so(batch, monkeypatch, tmp_path):
+    Path("jobs.toml").write_text(JOB)
+    with monkeypatch.context() as patched:
+        patched.setattr(running, "_PROGRAM", (str(tmp_path / "no_python"),))
+        assert "1 failed" in batch()
+    job = json.loads(Path("jobs_reports/scene.json").read_bytes())["job"]
+    assert job["status"] == "failed"
+    assert job["cause"].startswith("its process could not be started: ")
+    assert "1 done; 0 from before" in batch()
+
+
+def test_a_failure_of_the_system_that_is_about_no_file_names_none(batch, monkeypatch):
+    def reserve_on_a_full_disk(job, scratch):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(running, "reserve", reserve_on_a_full_disk)
+    Path("jobs.toml").write_text(JOB)
+    (job,) = read_jobs(Path("jobs.toml"))
+    assert running.run(job).cause.endswith("No space left on device")
+
+
 def test_a_job_reads_the_batchs_pipe_apart_from_its_standard_input():
     """On Windows, NumPy's import would wait for that read to end."""
     script = (
