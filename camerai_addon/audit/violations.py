@@ -8,6 +8,7 @@ from ..geometry.arrays import Floats, length
 from ..geometry.bounds import KEPT_FROM_VOLUMES, fence_of
 from ..geometry.pose import banked_axes
 from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.enclosure import walls_round
 from ..geometry.rays.tree import MISS
 from ..geometry.track import ANGLES, EYES
 from ..scene.excerpt import CLEARANCE, Excerpt
@@ -17,8 +18,6 @@ from .report import Problem
 
 BREACHES = ("missed_pin", "out_of_bounds", "too_fast")  # the kinds of problem that go against a direction
 SLACK = 0.002  # metres, and radians, that count as no miss: Blender's keys are single precision
-_FEELERS = np.vstack([np.eye(3), -np.eye(3)[:2]])  # not down, where a solid shares its face with the floor
-_FARTHEST = 1000.0  # metres
 
 
 def frames_in_breach(problems: Iterable[Problem]) -> int:
@@ -61,7 +60,7 @@ def _trouble(intent: Intent, frame: int, time: float, eye: Floats, rays: RayCast
 
 def _is_inside(name: str, point: Floats, time: float, rays: RayCaster) -> bool:
     """Whether a point is walled in on every side, and on most of them by the obstacle with that name."""
-    faces = rays.cast(point, _FEELERS, _FARTHEST, time).face
-    if (faces == MISS).any():
+    faces = walls_round(rays, point, time)
+    if faces is None:
         return False
     return 2 * [rays.name_of(face) for face in faces].count(name) > len(faces)

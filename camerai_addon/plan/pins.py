@@ -1,14 +1,19 @@
-"""Which pins a track could pass through at all. The others are left out before the search starts."""
+"""Which pins a track could pass through at all, and which have shut it in. Those are left out."""
+
+from collections.abc import Collection
 
 import numpy as np
 
 from ..geometry.arrays import Floats, length
 from ..geometry.bounds import KEPT_FROM_VOLUMES, Fence
 from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.enclosure import walls_round
 from ..geometry.rays.tree import MISS
 from ..geometry.track import EYES
 from ..scene.excerpt import CLEARANCE, Excerpt
+from ..scene.stretch import Stretch
 from ..shot.intent import Intent
+from ..visibility.visibility import hidden_landmarks
 from .costs.smoothness import is_whip
 
 _AVERAGE = 0.8  # the share of the speed limit that a trip can average
@@ -30,6 +35,16 @@ def usable_pins(
             usable[frame] = pose
             fixed[frame] = eye
     return usable
+
+
+def is_shut_in(stretch: Stretch, eyes: Floats, pins: Collection[int], rays: RayCaster) -> bool:
+    """Whether a pin is walled in, and the eyes (n, 3) that pass through it never see the target.
+
+    The search finds no fault in that. The way to a pin may hide the target, and a short shot is all on the way.
+    """
+    if all(walls_round(rays, eyes[pin], stretch.times[pin]) is None for pin in pins):
+        return False
+    return bool(hidden_landmarks(rays, eyes, stretch.target, stretch.times).all())
 
 
 def _is_in_the_open(eye: Floats, time: float, rays: RayCaster, fence: Fence | None) -> bool:

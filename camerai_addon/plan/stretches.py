@@ -14,13 +14,16 @@ from ..keys.shake import room_for_shake, speeds_of
 from ..scene.excerpt import Excerpt
 from ..scene.stretch import Stretch
 from ..shot.intent import Intent
+from ..shot.mounts import STANDING
 from ..support.progress import Work, part
 from .open_frames import open_stretches
-from .pins import usable_pins
+from .pins import is_shut_in, usable_pins
 from .placing.given import Given
 from .placing.one_place import joined, on_one_mount
 from .planned import Planned
 from .refine import refine
+
+_IN_ONE_PLACE = (*STANDING, "attached")
 
 
 def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer: Proposer) -> Work[Planned]:
@@ -60,6 +63,10 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
             own_pins = {frame - first: pose for frame, pose in pins.items() if first <= frame <= last}
             refining = refine(goal, intent, casters, fence, kept[stretch.frames], own_pins, given)
             refined = yield from part(refining, proposed, stop)
+            if intent.mount not in _IN_ONE_PLACE and is_shut_in(stretch, refined.track.eyes, own_pins, casters.bulk):
+                others = {frame: pose for frame, pose in pins.items() if not first <= frame <= last}
+                afresh = plan_stretches(excerpt, replace(intent, pins=others), casters, proposer)
+                return (yield from part(afresh, stop, 1))
             poses[stretch.frames] = refined.track.poses
             planned.mounts[frames] = refined.mount
             planned.marks[frames] = refined.marks
@@ -96,7 +103,7 @@ def _with_room_for_shake(stretch: Stretch, intent: Intent) -> Stretch:
     if not amounts.any():
         return stretch
     speeds = speeds_of(stretch.course, (), stretch.fps)
-    if intent.mount in ("locked", "tripod", "attached"):
+    if intent.mount in _IN_ONE_PLACE:
         speeds = np.zeros_like(speeds)
     sway, tremor = room_for_shake(speeds, amounts, stretch.lens)
     return replace(stretch, sway=sway, tremor=tremor)

@@ -1,12 +1,14 @@
-"""Which points are inside a closed surface."""
+"""Which points are inside a closed surface, or walled in."""
 
 import numpy as np
 
-from ..arrays import Bools, Floats, length, split
+from ..arrays import Bools, Floats, Ints, length, split
 from .caster import RayCaster, Time
 from .tree import MISS
 
 _ASKEW = split(np.sqrt([2.0, 3.0, 5.0]))[0]  # along no edge that anyone would model
+_FEELERS = np.vstack([np.eye(3), -np.eye(3)[:2]])  # not down, where a solid shares its face with the floor
+_FARTHEST = 1000.0  # metres
 
 
 def enclosed(rays: RayCaster, points: Floats, extent: Floats, time: Time = 0.0) -> Bools:
@@ -26,3 +28,9 @@ def enclosed(rays: RayCaster, points: Floats, extent: Floats, time: Time = 0.0) 
         going = going[hit]
         inside[going] = ~inside[going]
     return inside.reshape(shape)
+
+
+def walls_round(rays: RayCaster, point: Floats, time: float) -> Ints | None:
+    """The faces above a point (3,) and on its four sides, or None if it is open on any."""
+    faces = rays.cast(point, _FEELERS, _FARTHEST, time).face
+    return None if (faces == MISS).any() else faces

@@ -87,6 +87,44 @@ def test_a_pin_that_cannot_be_met_is_left_out_and_the_others_are_not(trouble):
     assert [(problem.first, problem.kind) for problem in report.problems] == [(frame + 1, "missed_pin")]
 
 
+SHED = box("Shed", (-2, 2, 0), (6, 6, 4))
+SHED_OF_PANELS = [
+    box("Roof", (-2, 2, 3.9), (6, 6, 4)),
+    *(box("Wall", (-2, y, 0), (6, y + 0.1, 4)) for y in (2, 5.9)),
+    *(box("Wall", (x, 2, 0), (x + 0.1, 6, 4)) for x in (-2, 5.9)),
+]
+
+
+@pytest.mark.parametrize("shed", [[SHED], SHED_OF_PANELS], ids=["solid", "panels"])
+@pytest.mark.parametrize("mount", ["free", "auto", "dolly", "crane"])
+@pytest.mark.parametrize("profile", [None, "medium"])
+def test_a_short_shot_is_not_spent_shut_in_with_its_pin(shed, mount, profile):
+    excerpt = excerpt_of(*stroll([(0, 0), (4, 0)]), *shed)
+    track, report = filmed(excerpt, pins={30: pin_at(excerpt, 30, (0, 4, 1))}, mount=mount, profile=profile)
+    assert track.poses == pytest.approx(planned(excerpt, mount=mount, profile=profile).poses)
+    assert (report.not_in_view, report.collisions) == (0, 0)
+    assert [problem.first for problem in report.problems if problem.kind == "missed_pin"] == [31]
+
+
+@pytest.mark.parametrize("mount", ["tripod", "locked", "attached"])
+def test_a_pin_that_gives_a_mount_its_place_is_met_though_it_is_walled_in(mount):
+    excerpt = excerpt_of(*standing(48), *SHED_OF_PANELS)
+    pins = {30: pin_at(excerpt, 30, (0, 4, 1))}
+    assert_met(planned(excerpt, pins=pins, mount=mount), pins)
+
+
+def test_a_pin_behind_a_screen_is_met_though_it_never_sees_the_subject():
+    excerpt = excerpt_of(*standing(48), box("Screen", (-9, 2, 0), (9, 2.1, 6)))
+    pins = {30: pin_at(excerpt, 30, (0, 4, 1))}
+    assert_met(planned(excerpt, pins=pins), pins)
+
+
+def test_a_pin_in_the_closed_room_that_the_subject_is_in_is_met():
+    excerpt = excerpt_of(*stroll([(0, 3), (4, 3)]), *SHED_OF_PANELS)
+    pins = {30: pin_at(excerpt, 30, (0, 2, 1))}
+    assert_met(planned(excerpt, pins=pins), pins)
+
+
 def test_keyframed_settings_move_the_ring():
     excerpt = excerpt_of(*stroll([(0, 0), (35, 0)]))
     later = np.arange(len(excerpt.times)) >= 300
