@@ -106,12 +106,11 @@ def _joined(trouble: Trouble, means: Means, route: Floats, knots: Ints) -> Work[
     path = trouble.path
     start = trouble.start
     stop = trouble.stop
-    fresh = path.in_place_of(start, path.costs.through(route, knots, stop))
-    yield from part(means.search.polish(fresh), 0, 0.8)  # a good route that grazes a corner would lose unpolished
-
-    values = path.values.copy()
-    values[start:stop] += _freedom(trouble)[:, None] * (fresh.values - values[start:stop])
-    joined = path.in_place_of(start, values[start:stop])
+    old = path.values[start:stop]
+    freedom = _freedom(trouble)
+    joined = path.in_place_of(start, old + freedom[:, None] * (path.costs.through(route, knots, stop) - old))
+    joined.freedom = freedom  # or its ends would drift off the path, and the way back would undo all that it gains
+    yield from part(means.search.polish(joined), 0, 0.8)  # a good route that grazes a corner would lose unpolished
     if joined.rank() < path.part(start, stop).rank():
         path.adopt(start, joined)
         path.rerouted[start:stop] = True

@@ -28,6 +28,7 @@ class Path:
         self.frames = frames
         self.values = values.copy()
         self.rerouted = np.zeros(len(frames), bool)  # where a route has taken the place of a flight
+        self.freedom = np.ones(len(frames))  # the share of any change that each sample takes
         self.step = int(frames[1] - frames[0]) if len(frames) > 1 else 1
         self.dt = self.step / costs.fps
         self.of_places = costs.of_places(values, frames)
@@ -87,6 +88,7 @@ class Path:
         part = copy(self)
         part.frames = self.frames[start:stop]
         part.values = self.values[start:stop]
+        part.freedom = self.freedom[start:stop]
         part.of_places = self.of_places[start:stop]
         part.of_moves = self.of_moves[start:stop]
         return part

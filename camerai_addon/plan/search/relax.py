@@ -32,7 +32,7 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_faults: Faul
     if only_faults and not fault_costs.any():
         return
     windows = Windows.over(path, seconds, rng)
-    shape = np.sin(np.pi * windows.phases) ** 3 * path.costs.fixed.freedom[path.frames]
+    shape = np.sin(np.pi * windows.phases) ** 3 * path.costs.fixed.freedom[path.frames] * path.freedom
     heights = shape[:, None]
     motion_slope = 2 * windows.sums(heights * path.strain(path.motion))
     stiffness = windows.stiffness(path, heights)
@@ -136,7 +136,7 @@ def _plateau(windows: Windows, steepness: float) -> Floats:
 
 def _try_once(path: Path, windows: Windows, shifts: Floats) -> None:
     """Gives each window one try: its own part of the shifts (n, k)."""
-    shifts = path.costs.fixed.spared(shifts, path.frames)
+    shifts = path.costs.fixed.spared(shifts * path.freedom[:, None], path.frames)
     changes = 2 * windows.sums(dot(shifts, path.strain(path.motion))) + windows.stiffness(path, shifts)
     windows.keep_best(path, np.arange(len(changes)), shifts, changes)
 
