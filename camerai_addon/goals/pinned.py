@@ -17,7 +17,8 @@ from .weights import WEIGHTS
 
 _BRISKNESS = 2.0  # m/s²: the most that the trip to a pin should need
 _EASE_PEAK = 5.8  # the greatest second derivative of `ease`
-_TRIPS = (2.0, 6.0)  # seconds that the trip takes, at least and at most
+_SHORTEST_TRIP = 2.0  # seconds
+LONGEST_TRIP = 6.0
 _YIELDING = 0.8  # how far the wrapped goal's preference gives way; the rest keeps the subject in the picture
 _DELIBERATE = 60.0  # a pin that still costs more than this is meant to be so near or so far
 
@@ -85,7 +86,6 @@ def pinned(goal: Goal, fixed: FixedFrames, rays: RayCaster) -> Goal:
         may_wait=None if fixed.spans else guidance.may_wait,  # a partial bake joins a move
         is_detour=guidance.is_detour or len(pins) > 0,
         activity=np.maximum(guidance.activity, is_swinging * on_the_way),
-        strides=guidance.strides * (1 + on_the_way),
     )
     emphasis = goal.emphasis * (1 - _YIELDING * on_the_way)
 
@@ -131,4 +131,4 @@ def _trip_seconds(fixed: FixedFrames, own: Floats, given: Floats) -> Floats:
     outwards = changes[:, DISTANCE]
     roundwards = length(wrap(changes[:, :DISTANCE])) * (own[starts, DISTANCE] + outwards / 2)
     metres = np.where(np.isin(starts, fixed.pins), np.hypot(roundwards, outwards), 0)
-    return np.sqrt(_EASE_PEAK * metres / _BRISKNESS).clip(*_TRIPS)
+    return np.sqrt(_EASE_PEAK * metres / _BRISKNESS).clip(_SHORTEST_TRIP, LONGEST_TRIP)

@@ -19,10 +19,8 @@ class Weights:
 
     # What is seen
     lost: float = 8000  # the whole top of the subject is hidden
-    flaw: float = 1200  # anything at all is hidden or cropped
-    hidden_body: float = 1200  # the head, or the centre
+    flaw: float = 1200  # anything is hidden or cropped; again for the head, the centre, and a picture's height cut off
     hidden_corner: float = 100
-    cropping: float = 1200  # for each picture's height that the subject overflows, not squared
     tight: float = 40  # the subject only just fits
     crowding: float = 30_000  # the camera is against the subject's box
     overhead: float = 600  # it is straight above the subject, where a pan whirls
@@ -32,17 +30,12 @@ class Weights:
     jerk: float = 0.12
     close_shot: float = 12  # how many times more acceleration costs on a mount, in a medium shot or closer
     whirling: float = 1350  # going over the fastest pan, as a share of that
-    drift: float = 60  # moving while the subject rests
-    wandering: float = 30  # moving otherwise than a ramp asks, while the subject rests
+    drift: float = 60  # moving while the subject rests, or half as much for straying from a ramp
     held_end: float = 600  # moving in the first or last moment of a shot on a mount
-    stillness: float = 10  # what may be given up to stand quite still then
-    moving: float = 8  # what the auto mount gives up to be on a stiller mount
-    speeding: float = 40_000  # going over a profile's speed, as a share of that
-    worst_speeding: float = 20_000  # the limit of that cost, which stays below `forbidden`
+    moving: float = 8  # what may be given up to stand quite still, or to be on a stiller mount
 
     # A chase. Lengths are in radii of its ring.
     ring: float = 12
-    straying: float = 300  # far outside the ring
     chosen_side: float = 8
     bearing: float = 40  # heavier, or synchronised cameras would all take the easiest way
     behind: float = 2.5  # lighter than the other sides, since it is the default

@@ -19,7 +19,6 @@ from .lerp import LAG, slerp_on_time
 from .outline import Outline
 from .ring import CHANGEOVER, Ring, ring_of
 
-_LEASH = 1.35  # ring radii beyond which the camera is straying
 _STEEP = 0.55  # the cosine of the elevation at which a pan starts to whirl
 _LOOKING_DOWN = np.radians(15)  # as a mounted camera may, even where less was asked for
 _FASTEST_PAN = 1.5  # picture widths a second
@@ -56,10 +55,8 @@ class ChaseGoal(Goal):
         out = np.hypot(offsets[..., 0], offsets[..., 1]) + 1e-6
         up = offsets[..., 2]
         away = np.minimum(out, 1 + np.log(np.maximum(out, 1)) / 2) if self.is_mounted else out
-        preference = (
-            WEIGHTS.ring * ((away - 1) ** 2 + (up - ring.height[frames]) ** 2)
-            + WEIGHTS.straying * np.maximum(away - _LEASH, 0) ** 2
-            + ring.side_weight[frames] * (1 - dot(offsets, ring.sides[frames]) / out)
+        preference = WEIGHTS.ring * ((away - 1) ** 2 + (up - ring.height[frames]) ** 2) + ring.side_weight[frames] * (
+            1 - dot(offsets, ring.sides[frames]) / out
         )
 
         if self.is_mounted:
@@ -72,7 +69,7 @@ class ChaseGoal(Goal):
             fill = np.maximum(fill, self._off_centre(cameras, cameras.axes, frames))
         is_cropped = fill > _FULL
         tightness = (fill.clip(_SNUG, 1) - _SNUG) / (1 - _SNUG)
-        cropping = np.where(is_cropped, WEIGHTS.flaw + self.watch.legs * WEIGHTS.cropping * (fill - _FULL), 0)
+        cropping = np.where(is_cropped, WEIGHTS.flaw * (1 + self.watch.legs * (fill - _FULL)), 0)
         penalty = (
             self.watch.legs * (WEIGHTS.tight * tightness**2 + cropping)
             + crowding(gaps, _PERSONAL_SPACE)

@@ -7,14 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, blurred
+from ...geometry.arrays import Floats, Ints
 from ...geometry.bounds import Fence
 from ...geometry.camera_states import CameraStates
 from ...geometry.rays.caster import Casters
 from ...geometry.splines import spline
 from ...geometry.track import EYES
 from ...goals.fixed_frames import FixedFrames
-from ...goals.goal import TURNING, Goal
+from ...goals.goal import Goal
 from ...goals.pinned import pinned
 from ...goals.score import Score
 from ...goals.weights import WEIGHTS
@@ -22,8 +22,6 @@ from ..mounts.mount import Mount
 from .safety import SafetyCost
 from .smoothness import SmoothnessCost
 from .view import ViewCost
-
-_UNATTAINABLE = 30.0  # the most that a preference should cost where the bounds forbid it
 
 MoveCost = Callable[[Floats, Floats, Ints, int], Score]  # takes what `Costs.of_moves` does
 
@@ -43,8 +41,6 @@ class Costs:
     def of(
         cls, goal: Goal, mount: Mount, fixed: FixedFrames, casters: Casters, fence: Fence | None, smoothing: float
     ) -> Self:
-        if fence:
-            goal = _within_bounds(goal, fence)
         goal = pinned(goal, fixed, casters.bulk)
         safety = SafetyCost(goal.stretch.times, casters, fence, goal.stretch.sway)
         view = ViewCost(goal.stretch.times, goal.watch, casters.bulk)
@@ -122,12 +118,3 @@ class Costs:
         curve = self.carrier[start:stop] + spline(values - self.carrier[knots], knots - start, stop - start)
         curve[fixed - start] = self.fixed_values[fixed]
         return curve
-
-
-def _within_bounds(goal: Goal, fence: Fence) -> Goal:
-    """The goal, with less emphasis wherever the bounds keep the camera from it. It would otherwise press on them."""
-    stretch = goal.stretch
-    allowed = fence.slowed(fence.pushed_in(goal.guidance.ideal, stretch.times))
-    costs = goal(CameraStates(allowed, stretch.lens), np.arange(len(allowed))).cost
-    unmet = blurred(costs, TURNING * stretch.fps).clip(0) / _UNATTAINABLE
-    return replace(goal, emphasis=goal.emphasis / (1 + unmet))

@@ -12,14 +12,14 @@ from ...goals.score import Fault, Score, flagged
 from ...goals.weights import WEIGHTS
 from ...scene.excerpt import CLEARANCE, TOUCHING
 
-_COMFORT = 0.35  # metres kept from surfaces and volumes, where that comes cheap
+COMFORT = 0.35  # metres kept from surfaces and volumes, where that comes cheap
 _CRUISING = 0.92  # the share of the speed limit that a route keeps to, since its curve is a little longer
 _HEADROOM = 0.08  # metres that it keeps from the height limits, for the same reason
 _OVERSHOOT = 0.005  # metres beyond those limits that the last check cuts off unnoticed
 _ROUNDING = 1e-6
 
 # Five parallel rays stand in for a ball on a long move. These are their places beside and above the line of travel.
-_TUBE = 0.19 * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])
+TUBE = 0.2 * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])
 _TUBE_COSTS = np.array([WEIGHTS.crossing, WEIGHTS.grazing, WEIGHTS.grazing, WEIGHTS.grazing, WEIGHTS.grazing])
 
 
@@ -46,9 +46,9 @@ class SafetyCost:
 
     def of_places(self, eyes: Floats, frames: Ints) -> Score:
         """For being near a surface."""
-        gaps = self.casters.exact.clearance(eyes, _COMFORT + self.sway, self.times[frames]).distance
+        gaps = self.casters.exact.clearance(eyes, COMFORT + self.sway, self.times[frames]).distance
         faults = flagged(Fault.COLLISION, gaps < TOUCHING) | flagged(Fault.CLIPPING, gaps < CLEARANCE)
-        cost = _intruding((_COMFORT - gaps) / (_COMFORT - CLEARANCE))
+        cost = _intruding((COMFORT - gaps) / (COMFORT - CLEARANCE))
         if self.sway:
             cost += WEIGHTS.near * np.clip((CLEARANCE + 2 * self.sway - gaps) / self.sway, 0, 2) ** 2
         return Score(cost, faults)
@@ -63,7 +63,7 @@ class SafetyCost:
         along, lengths = split(ends - starts)
         beside, _ = split(along[..., [1, 0, 2]] * [1, -1, 0] + [_ROUNDING, 0, 0])
         above = beside[..., [1, 2, 0]] * along[..., [2, 0, 1]] - beside[..., [2, 0, 1]] * along[..., [1, 2, 0]]
-        origins = starts[..., None, :] + _TUBE @ np.stack([beside, above], axis=-2)
+        origins = starts[..., None, :] + TUBE @ np.stack([beside, above], axis=-2)
         hits = self.casters.bulk.cast(origins, along[..., None, :], lengths[..., None], times[..., None])
         cost = (hits.face != MISS) @ _TUBE_COSTS
         if not self.fence:
@@ -74,7 +74,7 @@ class SafetyCost:
         """Each eye at the nearest place that is comfortably in bounds."""
         if not self.fence:
             return eyes
-        return self.fence.pushed_in(eyes, self.times[frames], _COMFORT)
+        return self.fence.pushed_in(eyes, self.times[frames], COMFORT)
 
     def levelled(self, eyes: Floats) -> Floats:
         """Each eye brought within the limits on height."""
@@ -94,7 +94,7 @@ def _trespass(fence: Fence, starts: Floats, ends: Floats, times: Floats) -> Scor
     crosses = fence.crossed(starts, ends, times)
     excess = fence.excess(ends)
     is_beyond_heights = excess > _OVERSHOOT
-    cost = _intruding((depths + _COMFORT) / (_COMFORT - KEPT_FROM_VOLUMES))
+    cost = _intruding((depths + COMFORT) / (COMFORT - KEPT_FROM_VOLUMES))
     cost += WEIGHTS.forbidden * (crosses + np.where(is_beyond_heights, 1 + excess, 0))
     return Score(cost, flagged(Fault.OUT_OF_BOUNDS, crosses | is_beyond_heights | (depths > 0)))
 

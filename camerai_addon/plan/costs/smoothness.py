@@ -26,7 +26,7 @@ class SmoothnessCost:
     `rest` (n,) goes from 0 while the subject travels to 1 once it has stopped. `waiting` (n,) flags the frames at the
     ends in which the camera should be at rest whatever its move. `strides` (n,) is the most that the camera should
     move in a frame, about the target's `course` (n, 3). A frame lasts `frame_seconds`.
-    The camera looks at `centres` (n, 3). It should turn by at most `fastest_pan` radians in a frame to do so.
+    The camera looks at `centres` (n, 3). It should turn by at most `fastest_pan` (n,) radians in a frame to do so.
     Nobody sees it turn at the `joins`, which follow a gap.
     """
 
@@ -39,7 +39,7 @@ class SmoothnessCost:
     course: Floats
     frame_seconds: float
     centres: Floats
-    fastest_pan: float
+    fastest_pan: Floats
     joins: tuple[int, ...] = ()
 
     @classmethod
@@ -53,7 +53,7 @@ class SmoothnessCost:
         if goal.guidance.ramp_activity is not None:
             subject_rest = rest
             rest = _rest(np.maximum(speeds, goal.guidance.ramp_activity), settling)
-            drift = np.maximum(WEIGHTS.drift * rest, WEIGHTS.wandering * subject_rest)
+            drift = np.maximum(WEIGHTS.drift * rest, WEIGHTS.drift * subject_rest / 2)
         waiting = _waiting(goal)
         weight = max(smoothing, _LEAST_SMOOTHING) ** 2 * goal.guidance.steadiness
         return cls(
@@ -66,7 +66,7 @@ class SmoothnessCost:
             course=stretch.course,
             frame_seconds=stretch.frame_seconds,
             centres=goal.guidance.centres,
-            fastest_pan=goal.guidance.fastest_pan / stretch.fps,
+            fastest_pan=_fastest_pan(goal),
             joins=stretch.joins,
         )
 
@@ -82,8 +82,7 @@ class SmoothnessCost:
         shares = about_the_subject / (step * self.strides[frames])
         has_moved = in_the_world > 0  # a path's first sample has not
         excess = np.where(has_moved, np.maximum(shares - _BRISK, 0), 0)
-        unlimited = WEIGHTS.speeding * excess**2
-        cost = unlimited / (1 + unlimited / WEIGHTS.worst_speeding)
+        cost = WEIGHTS.forbidden * excess**2 / (1 + 2 * excess**2)  # which stays below that of a broken bound
         whips = is_whip(in_the_world, about_the_subject, step * self.frame_seconds)
         return Score(cost, flagged(Fault.HURRIED, excess > (1 - _BRISK) / 4) | flagged(Fault.WHIP, whips))
 
@@ -92,15 +91,26 @@ class SmoothnessCost:
 
         Straight over the subject, the direction to it hardly changes, but a level camera spins round.
         """
-        if np.isinf(self.fastest_pan):
+        if np.isinf(self.fastest_pan[0]):
             return 0.0
         before = starts - self.centres[np.maximum(frames - step, 0)]
         after = ends - self.centres[frames]
         turns = np.maximum(_turn(before, after), _turn(before[..., :2], after[..., :2]))
         if self.joins:
             turns = np.where(np.isin(frames, self.joins), 0, turns)
-        shares = turns / (step * self.fastest_pan)
+        shares = turns / (step * self.fastest_pan[frames])
         return WEIGHTS.whirling * np.maximum(shares - 1, 0) ** 2
+
+
+def _fastest_pan(goal: Goal) -> Floats:
+    """Radians a frame (n,). A pan that a ramp asks for, as in an orbit, is never too fast."""
+    guidance = goal.guidance
+    fastest = np.full(len(guidance.centres), guidance.fastest_pan / goal.stretch.fps)
+    if guidance.ramp_activity is None:
+        return fastest
+    directions, _ = split(guidance.ideal - guidance.centres)
+    asked = np.where(guidance.ramp_activity > RESTING_SPEED, length(slopes_of(directions, ())), 0)
+    return np.maximum(fastest, asked)
 
 
 def _waiting(goal: Goal) -> Bools:

@@ -4,9 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, batches
+from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.camera_states import CameraStates
-from ...geometry.pose import around
 from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.tree import MISS
 from ...goals.goal import WORTH_A_FLAG, Watch
@@ -17,14 +16,6 @@ from ...visibility.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_
 from .passers import Passers
 
 _EACH = np.arange(LANDMARKS)
-
-# Rays outwards from each landmark, which tell how hemmed in it is.
-_PROBE_RISES = np.resize([0.55, 0.2], 8)
-_PROBES = around(0.2 + np.arange(8) * np.pi / 4, np.cos(_PROBE_RISES), np.sin(_PROBE_RISES))
-_PROBE_REACH = 3.0  # metres
-_PROBED_AT_ONCE = 2048  # frames
-# Ties go to different frames for different landmarks, so that between them they watch a whole span.
-_TIE_PHASES = np.array([0, 3, 4, 1, 2, 5, 5, 2, 0, 3])
 
 
 class ViewCost:
@@ -38,7 +29,7 @@ class ViewCost:
 
         self._point_costs = np.full(LANDMARKS, float(WEIGHTS.hidden_corner))
         self._point_costs[LOWER_CORNERS] *= watch.legs
-        self._point_costs[HEAD_AND_CENTRE] = WEIGHTS.hidden_body
+        self._point_costs[HEAD_AND_CENTRE] = WEIGHTS.flaw
         self._flaw_costs = np.full(LANDMARKS, float(WEIGHTS.flaw))
         self._flaw_costs[CORNERS] *= watch.legs
 
@@ -64,18 +55,7 @@ class ViewCost:
         """A stand-in for the cost that is quicker still: one ray, to the head."""
         head = self._points[frames, HEAD_AND_CENTRE.start]
         hidden = visibility.hidden(self._rays, eyes, head, self._times[frames], self._watch.subject.number[frames])
-        return self._watch.importance[frames] * (WEIGHTS.flaw + WEIGHTS.hidden_body) * hidden
-
-    def hardest(self, start: int, stop: int) -> Ints:
-        """For each landmark (10,), the frame in a span at which it is most hemmed in.
-
-        A corner that brushes a rail is hidden from most sides for a frame or two, which even sampling would miss.
-        """
-        return start + self._hemmed_in[start:stop].argmax(axis=0)
-
-    @cached_property
-    def _hemmed_in(self) -> Floats:
-        return np.concatenate([self._probe(some) for some in batches(len(self._times), _PROBED_AT_ONCE)])
+        return self._watch.importance[frames] * 2 * WEIGHTS.flaw * hidden
 
     @cached_property
     def _passers(self) -> Passers:
@@ -100,10 +80,3 @@ class ViewCost:
         unseen = unseen[is_flawed]
         costs[is_flawed] += (unseen * self._flaw_costs).max(axis=-1) + WEIGHTS.lost * visibility.is_lost(unseen)
         return costs
-
-    def _probe(self, frames: slice) -> Floats:
-        points = self._points[frames, :, None]
-        numbers = self._watch.subject.number[frames, None, None]
-        hits = self._rays.cast(points, _PROBES, _PROBE_REACH, self._times[frames, None, None], numbers)
-        tie_breaks = (np.arange(len(points))[:, None] + _TIE_PHASES) % 6 / 10
-        return (hits.face != MISS).sum(axis=-1) + tie_breaks

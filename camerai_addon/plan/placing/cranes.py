@@ -8,6 +8,7 @@ from ...geometry.arrays import UP, Floats, dot, length, split
 from ...geometry.bounds import Bounds
 from ...geometry.pose import aim_along, around
 from ..costs.costs import Costs
+from ..costs.safety import COMFORT
 from ..mounts.crane import Crane
 from ..mounts.mount import Mount
 from .given import ON_THE_MOUNT, Given
@@ -27,10 +28,10 @@ class Cranes:
     def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
         count = len(starts)
         chords, spans = split((ends - starts) * [1, 1, 0])
-        arms = np.clip(np.maximum(spans / 2, _ARMS[0]) * np.exp(rng.uniform(0, 1.8, count)), *_ARMS)
+        arms = np.clip(np.maximum(spans / 2, _ARMS[0]) * np.exp(rng.uniform(0, 2, count)), *_ARMS)
         across = np.cross(chords, UP) * rng.choice([-1, 1], (count, 1))
-        across = np.where(spans[:, None] > arms[:, None] / 8, across, around(rng.uniform(0, 7, count), 1.0, 0.0))
-        halves = np.minimum(spans / 2, 0.9 * arms)
+        across = np.where(spans[:, None] > COMFORT, across, around(rng.uniform(0, 2 * np.pi, count), 1.0, 0.0))
+        halves = np.minimum(spans / 2, arms)
         pivots = starts + chords * halves[:, None] + across * np.sqrt(arms**2 - halves**2)[:, None]
         feet = np.median(self.costs.goal.stretch.target.box[..., 2].min(axis=1))
         pivots[:, 2] = np.maximum(feet + _PIVOT, np.maximum(starts, ends)[:, 2] - arms / 2)

@@ -7,47 +7,45 @@ import numpy as np
 from ...geometry.arrays import Bools, Floats, Ints, knots_for, length
 from ...geometry.pose import around
 from ...geometry.rays.boom import drawn_in
+from ...goals.weights import WEIGHTS
 from ..costs.costs import Costs
+from ..costs.safety import COMFORT
 
-FROM_WALLS = 0.37  # metres
 FIRST_LOOK = 20  # frames that every place is rated at
+SECOND_LOOK = 60  # the most that the best are rated at
+SCATTER = 0.25  # how far from a good place others are tried, as a share of the distance to the subject
+NARROWING = 0.6  # the share of that which is left after each round
 _PLACES = 400  # that are rated with one ray
 _HOPEFUL = 50  # of those, which get all their rays
 
 
-class Lookout(NamedTuple):
-    """The values (m, k) of some places to stand, and what each costs (m, f) at some frames (f,)."""
+class Stands(NamedTuple):
+    """The values (m, k) of some places to stand, best first, and what each costs (m, f) at some frames (f,).
+
+    `attainable` is about the least that the shot could cost a second, on any mount.
+    """
 
     values: Floats
     costs: Floats
     frames: Ints
-
-    @property
-    def attainable(self) -> float:
-        """What the shot would cost a second if the camera could be at the best of them at every frame."""
-        return float(self.costs.min(axis=0).mean())
+    attainable: float
 
     @property
     def at_best_stand(self) -> float:
-        """What it costs a second from the best one of them."""
-        return float(self.costs.mean(axis=1).min())
-
-    @property
-    def best_first(self) -> Floats:
-        return self.values[self.costs.mean(axis=1).argsort()]
-
-    def with_first(self, best: Floats) -> "Lookout":
-        """The same, with the values (k,) of a place that is known to be better than all of them."""
-        return Lookout(np.vstack([best, self.values]), np.vstack([self.costs.min(axis=0), self.costs]), self.frames)
+        """What the shot costs a second from the first of them."""
+        return float(self.costs[0].mean())
 
 
-def lookout(costs: Costs, values: Floats, frames: Ints) -> Lookout:
-    """The best of the values (m, k) that lie apart, and the best for each frame."""
+def stands_among(costs: Costs, values: Floats, frames: Ints) -> Stands:
+    """The best of the values (m, k) at all of some frames, and the best at each."""
     everywhere = np.repeat(values[:, None], len(frames), axis=1)
     rated = costs.of_places(everywhere, frames).cost + costs.view.at_a_glance(everywhere[..., :3], frames)
-    for_all = apart(values[:, :3], rated.mean(axis=1), _HOPEFUL, 0.15 * costs.goal.guidance.radius)
-    hopeful = values[np.union1d(for_all, rated.argmin(axis=0))]
-    return Lookout(hopeful, costs_at(costs, hopeful, frames), frames)
+    hopeful = values[np.union1d(rated.mean(axis=1).argsort()[:_HOPEFUL], rated.argmin(axis=0))]
+    rated = costs_at(costs, hopeful, frames)
+    order = rated.mean(axis=1).argsort()
+    # While the subject rests, no camera hops about to the best place for each glance. It is held still, or pays.
+    attainable = rated.min(axis=0).mean() + WEIGHTS.moving * costs.smoothness.rest.mean()
+    return Stands(hopeful[order], rated[order], frames, float(attainable))
 
 
 def some_frames(costs: Costs, count: int) -> Ints:
@@ -63,8 +61,8 @@ def places_round(costs: Costs, frames: Ints, rng: np.random.Generator, widening:
     guidance = costs.goal.guidance
     moments = np.append(frames, rng.choice(frames, _PLACES))
     offsets = guidance.ideal[moments] - guidance.centres[moments]
-    reach = length(offsets[len(frames) :, :2]) * np.exp(rng.normal(0, 0.25, _PLACES))
-    heights = offsets[len(frames) :, 2] + rng.normal(0, 0.05, _PLACES) * reach
+    reach = length(offsets[len(frames) :, :2]) * np.exp(rng.normal(0, SCATTER, _PLACES))
+    heights = offsets[len(frames) :, 2]
     reach *= widening ** np.linspace(-0.5, 1, _PLACES).clip(0)
     offsets[len(frames) :] = around(rng.uniform(0, 2 * np.pi, _PLACES), reach, heights)
 
@@ -78,17 +76,7 @@ def before_walls(costs: Costs, offsets: Floats, frames: Ints) -> tuple[Floats, B
     """The places (m, 3) at offsets (m, 3) from the subject, drawn in front of any wall, and which (m,) had one."""
     centres = costs.goal.guidance.centres[frames]
     number = costs.goal.watch.subject.number[frames]
-    return drawn_in(costs.safety.casters.bulk, centres, offsets, FROM_WALLS, costs.safety.times[frames], number)
-
-
-def apart(places: Floats, costs: Floats, count: int, gap: float) -> Ints:
-    """The indices of the cheapest places that are not within `gap` of a cheaper one."""
-    chosen: list[int] = []
-    costs = costs.copy()
-    while len(chosen) < count and np.isfinite(costs).any():
-        chosen.append(int(costs.argmin()))
-        costs[length(places - places[chosen[-1]]) <= gap] = np.inf
-    return np.array(chosen)
+    return drawn_in(costs.safety.casters.bulk, centres, offsets, COMFORT, costs.safety.times[frames], number)
 
 
 def costs_at(costs: Costs, values: Floats, frames: Ints) -> Floats:

@@ -9,14 +9,13 @@ from ...geometry.polyline import Polyline
 from ...geometry.pose import around
 from ...geometry.rays.tree import MISS
 from ..costs.costs import Costs
+from ..costs.safety import COMFORT, TUBE
 from ..mounts.dolly import CurvedDolly, Dolly
 from .given import Given
-from .places import FROM_WALLS
+from .places import FIRST_LOOK
 
 _LONGEST = 1000.0  # metres either way
-_SHORTEST_MOVE = 0.3  # metres. A track may point anywhere, for a camera that would move less.
 _STEEPEST = 0.1  # the slope that a track takes on, between two pins that are not quite level
-_BERTH = 0.22 * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])  # metres beside and above the camera's line
 _ON_THE_FLOOR = 0.2  # metres
 
 
@@ -30,7 +29,7 @@ class StraightTracks:
     def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
         ways, lengths = split((ends - starts)[:, :2])
         any_ways = around(rng.uniform(0, np.pi, len(starts)), 1.0, 0.0)[:, :2]
-        ways = np.where(lengths[:, None] > _SHORTEST_MOVE, ways, any_ways)
+        ways = np.where(lengths[:, None] > COMFORT, ways, any_ways)  # a camera that hardly moves may point anywhere
         origins = np.column_stack([starts[:, :2], (starts[:, 2] + ends[:, 2]) / 2])
         return np.hstack([origins, 2 * self.costs.goal.guidance.radius * ways])
 
@@ -48,11 +47,11 @@ class StraightTracks:
     def _room(self, origins: Floats, ways: Floats) -> Floats:
         """How far (m,) a camera can go. What is only in the way at some times does not count."""
         safety = self.costs.safety
-        starts = origins[:, None] + _BERTH[:, :1] * np.cross(ways, UP)[:, None] + _BERTH[:, 1:] * UP
+        starts = origins[:, None] + TUBE[:, :1] * np.cross(ways, UP)[:, None] + TUBE[:, 1:] * UP
         times = safety.times[[0, len(safety.times) // 2, -1], None, None]
         target = self.costs.goal.stretch.target.number[0]
         hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, target)
-        return np.maximum(hits.distance.min(axis=2).max(axis=0) - FROM_WALLS, 0)
+        return np.maximum(hits.distance.min(axis=2).max(axis=0) - COMFORT, 0)
 
 
 def track_through(costs: Costs, given: Given) -> Dolly:
@@ -70,7 +69,7 @@ def track_through(costs: Costs, given: Given) -> Dolly:
 
 def own_track(costs: Costs, track: Polyline, given: Given) -> CurvedDolly:
     """A dolly on the user's curve. Where that lies on the floor, the camera rides above it at one height."""
-    marks = track.at(np.linspace(0, track.length, 20))
+    marks = track.at(np.linspace(0, track.length, FIRST_LOOK))
     floors = costs.safety.casters.bulk.cast(marks + _ON_THE_FLOOR * UP, -UP, 2 * _ON_THE_FLOOR, costs.safety.times[0])
     if (floors.face != MISS).mean() > 0.5:
         wanted = given.eyes if len(given.frames) else costs.safety.in_bounds(costs.goal.guidance.ideal, costs.frames)

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from ...goals.pinned import LONGEST_TRIP
 from ...support.progress import Work, part
 from ..search.path import Path
 from .trouble import Means, Trouble
-
-_TO_BLAME = 7.0  # seconds from a fault within which a pin may be its cause
 
 
 def drop_pins(trouble: Trouble, means: Means) -> Work[Path]:
@@ -15,7 +14,7 @@ def drop_pins(trouble: Trouble, means: Means) -> Work[Path]:
     fixed = path.costs.fixed
     faulty = trouble.start + np.flatnonzero(trouble.frames_of(path))
     gaps = {pin: abs(faulty - pin).min() * path.dt for pin in means.pins if fixed.at[pin]}
-    suspects = sorted((pin for pin in gaps if gaps[pin] < _TO_BLAME), key=gaps.__getitem__)
+    suspects = sorted((pin for pin in gaps if gaps[pin] <= LONGEST_TRIP), key=gaps.__getitem__)
     count = 0
     while count < len(suspects):
         # Twice as many go each time, so that a fault which is none of their doing is soon given up on.

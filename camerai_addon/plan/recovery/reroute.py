@@ -1,7 +1,5 @@
 """Strategies that find another route through a faulty span, and join it to the path on either side."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, dot, ease, length, resample
@@ -9,7 +7,7 @@ from ...goals.chase.agent import RING_RADIUS
 from ...goals.goal import Guidance
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work, part
-from ..search.escort import escort
+from ..search.escort import grid_route
 from ..search.path import Path
 from ..search.route import Beam, Penalty, Router
 from .trouble import Means, Trouble
@@ -24,39 +22,25 @@ _MOST_REMOTE = 4.0  # times the run-up and the gaps
 
 
 def reroute(trouble: Trouble, means: Means) -> Work[Path]:
-    """A wider beam, which also steers for the subject's own footsteps."""
-    return _rerouted(trouble, means, _router(trouble.path, means))
-
-
-def reroute_quickly(trouble: Trouble, means: Means) -> Work[Path]:
-    """A span's first route, in place of the flight. It gets no more effort than a route of a whole shot would."""
-    effort = means.search.effort
-    router = replace(_router(trouble.path, means), width=effort.width)
-    search = replace(means.search, effort=effort._replace(clearing=1))
-    return _rerouted(trouble, replace(means, search=search), router, search.shortest_knot)
+    """A route with a wide beam."""
+    return _rerouted(trouble, means, _WIDER * means.search.effort.width)
 
 
 def reroute_backwards(trouble: Trouble, means: Means) -> Work[Path]:
     """Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it."""
-    return _rerouted(trouble, means, replace(_router(trouble.path, means), direction=-1))
-
-
-def stay_close(trouble: Trouble, means: Means, spacing: float = _KNOT) -> Work[Path]:
-    """The route that never loses sight of the subject, however cramped that is."""
-    knots = _knots(trouble, spacing)
-    route = yield from part(escort(trouble.path.costs, knots, _rejoining(trouble)), 0, 0.5)
-    return (yield from part(_joined(trouble, means, route, knots), 0.5, 1))
-
-
-def stay_close_carefully(trouble: Trouble, means: Means) -> Work[Path]:
-    """Twice as many knots, between which a door has less time to catch the camera."""
-    return stay_close(trouble, means, _KNOT / 2)
+    return _rerouted(trouble, means, _WIDER * means.search.effort.width, direction=-1)
 
 
 def reroute_carefully(trouble: Trouble, means: Means) -> Work[Path]:
-    """Exact clearances at every frame, which notice the thin things that a quick route misses."""
-    router = replace(_router(trouble.path, means), width=means.search.effort.width, careful=True)
-    return _rerouted(trouble, means, router)
+    """A route with exact clearances at every frame, which notice the thin things that a quick route misses."""
+    return _rerouted(trouble, means, means.search.effort.width, careful=True)
+
+
+def stay_close(trouble: Trouble, means: Means) -> Work[Path]:
+    """The route that never loses sight of the subject, however cramped that is."""
+    knots = _knots(trouble)
+    route = yield from part(grid_route(trouble.path.costs, knots, _rejoining(trouble)), 0, 0.5)
+    return (yield from part(_joined(trouble, means, route, knots), 0.5, 1))
 
 
 def run_up_frames(path: Path) -> int:
@@ -69,25 +53,25 @@ def _remoteness(guidance: Guidance) -> float:
     return min(max(guidance.radius / RING_RADIUS, 1), _MOST_REMOTE)
 
 
-def _router(path: Path, means: Means) -> Router:
-    """Its guides follow in the subject's footsteps, and so fit through whatever that does."""
-    guidance = path.costs.goal.guidance
+def _footsteps(guidance: Guidance) -> Floats:
+    """Two tracks (2, n, 3) that follow in the subject's footsteps, and so fit through whatever that does."""
     travelled = np.append(0, length(np.diff(guidance.centres, axis=0)).cumsum())
     gaps = np.multiply(_FOOTSTEP_GAPS, _remoteness(guidance))
-    footsteps = np.array([resample(guidance.centres, travelled, travelled - gap) for gap in gaps])
-    return Router(path.costs, _WIDER * means.search.effort.width, means.search.rng, footsteps + _FOOTSTEP_RISE * UP)
+    return np.array([resample(guidance.centres, travelled, travelled - gap) for gap in gaps]) + _FOOTSTEP_RISE * UP
 
 
-def _rerouted(trouble: Trouble, means: Means, router: Router, spacing: float = _KNOT) -> Work[Path]:
-    knots = _knots(trouble, spacing)
-    in_order = knots[:: router.direction]
-    departure = _departure(trouble.path, router, in_order[0])
-    route = yield from part(router.route(departure, in_order, _rejoining(trouble)), 0, 0.7)
-    return (yield from part(_joined(trouble, means, route[:: router.direction], knots), 0.7, 1))
+def _rerouted(trouble: Trouble, means: Means, width: int, careful: bool = False, direction: int = 1) -> Work[Path]:
+    path = trouble.path
+    router = Router(path.costs, width, means.search.rng, _footsteps(path.costs.goal.guidance), careful, direction)
+    knots = _knots(trouble)
+    in_order = knots[::direction]
+    departure = _departure(path, router, in_order[0])
+    route = yield from part(router.route(departure, in_order, _rejoining(trouble)), 0, 0.5)
+    return (yield from part(_joined(trouble, means, route[::direction], knots), 0.5, 1))
 
 
-def _knots(trouble: Trouble, seconds: float) -> Ints:
-    return trouble.path.costs.fixed.knots(trouble.start, trouble.stop, seconds / trouble.path.dt)
+def _knots(trouble: Trouble) -> Ints:
+    return trouble.path.costs.fixed.knots(trouble.start, trouble.stop, _KNOT / trouble.path.dt)
 
 
 def _rejoining(trouble: Trouble) -> Penalty:
@@ -110,11 +94,11 @@ def _joined(trouble: Trouble, means: Means, route: Floats, knots: Ints) -> Work[
     freedom = _freedom(trouble)
     joined = path.in_place_of(start, old + freedom[:, None] * (path.costs.through(route, knots, stop) - old))
     joined.freedom = freedom  # or its ends would drift off the path, and the way back would undo all that it gains
-    yield from part(means.search.polish(joined), 0, 0.8)  # a good route that grazes a corner would lose unpolished
+    yield from part(means.search.polish(joined), 0, 0.5)  # a good route that grazes a corner would lose unpolished
     if joined.rank() < path.part(start, stop).rank():
         path.adopt(start, joined)
         path.rerouted[start:stop] = True
-        yield from part(means.search.clear(path), 0.8, 1)
+        yield from part(means.search.clear(path), 0.5, 1)
     return path
 
 

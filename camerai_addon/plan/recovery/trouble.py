@@ -1,7 +1,7 @@
-"""What a strategy is given to work on."""
+"""What a strategy is given."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...geometry.arrays import Bools
 from ...goals.fixed_frames import FixedFrames
@@ -29,10 +29,6 @@ class Trouble:
     faults: Fault
     start: int
     stop: int
-
-    def widened(self, frames: int) -> "Trouble":
-        """The same faults, with a run-up that is longer by some frames."""
-        return replace(self, start=max(self.start - frames, 0), stop=min(self.stop + frames, len(self.path.frames)))
 
     def frames_of(self, path: Path) -> Bools:
         """Which frames of the span have one of the faults, on this or another path."""

@@ -24,7 +24,7 @@ _HURRY = 60.0  # the weight of the camera's speed about the subject
 _ROUNDING_OFF = 0.6  # knots over which the grid's steps are smoothed
 
 
-def escort(costs: Costs, knots: Ints, penalty: Penalty) -> Work[Floats]:
+def grid_route(costs: Costs, knots: Ints, penalty: Penalty) -> Work[Floats]:
     """The cheapest chain of values (m, k) at the frames `knots`, among those with a clear line to the subject."""
     guidance = costs.goal.guidance
     offsets, neighbours = _grid(max(guidance.radius, 2 * _NEAREST))

@@ -38,6 +38,11 @@ class Path:
         """The path that has the same values (k,) at every frame."""
         return cls(costs, costs.frames, np.tile(values, (len(costs.frames), 1)))
 
+    @classmethod
+    def along(cls, costs: Costs, eyes: Floats) -> Self:
+        """The path nearest to some eyes (n, 3) that keeps to the mount, and meets the fixed frames."""
+        return cls(costs, costs.frames, costs.fixed.met(costs.mount.following(eyes, costs.frames), costs.fixed_values))
+
     @cached_property
     def of_moves(self) -> Score:
         """The part of its score that needs rays, which are cast only once it is asked for."""

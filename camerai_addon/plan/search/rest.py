@@ -94,7 +94,7 @@ def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> No
     drifts = [place + drift_shares * (offsets[first:last] - place) for place in places]
     holds = [path.in_place_of(first, course[first:last] + drift) for drift in drifts]
     to_beat = drifting.rank()
-    to_beat = to_beat._replace(cost=to_beat.cost + WEIGHTS.stillness * len(samples) * path.dt)
+    to_beat = to_beat._replace(cost=to_beat.cost + WEIGHTS.moving * len(samples) * path.dt)
     for held in sorted(holds, key=Path.least_cost):
         keeps_fixed_frames = np.array_equal(held.values[is_fixed], drifting.values[is_fixed])
         if keeps_fixed_frames and held.least_cost() < to_beat.cost and held.rank() < to_beat:

@@ -13,21 +13,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, dot, length
+from ...geometry.arrays import Bools, Floats, Ints, dot, length
 from ...geometry.pose import around
 from ...geometry.track import slopes_of
 from ...support.progress import Work
+from ...visibility.visibility import LANDMARKS
 from ..costs.costs import Costs
 
 # The spread of each of a camera's tries, in m/s². The first two have none, since they steer for the guides.
-_JOLTS = np.array([0.0, 0.0, 0.5, 0.8, 1.3, 1.3, 2.2, 3.8])
+_JOLTS = np.array([0.0, 0.0, 0.5, 1.0, 1.0, 1.0, 2.0, 4.0])
 _TRIES = len(_JOLTS)
-_PACING = slice(3, 5)  # the tries that also take up the subject's own acceleration
-_INERTIA = 0.4  # the share of its acceleration that a camera carries on to the next knot
+_BRISK = 8.0  # the subject's acceleration at which those spreads double
+_INERTIA = 0.5  # the share of its acceleration that a camera carries on to the next knot
 _FORESIGHT = 0.5  # seconds: cameras are compared by where they are heading
 # The size of each kind of neighbourhood in metres, and the handicap for not being the best in one.
-_NEIGHBOURHOODS = ((1.5, 600.0), (0.6, 60.0))
-_BUCKETS = 1 << 13  # that neighbourhoods are hashed into
+_NEIGHBOURHOODS = ((1.5, 600.0), (0.5, 60.0))
+# When each landmark is looked at, as a share of a move. Between them they watch all of it, low and high.
+_SIGHT_PHASES = np.arange(LANDMARKS) * 3 % LANDMARKS / LANDMARKS
 
 Penalty = Callable[[Floats, int], Floats]  # a further cost for values (m, k) at a frame
 
@@ -62,15 +64,15 @@ class Router:
     def opening(self, frame: int) -> Beam:
         """Cameras all round the subject, the guides among them, for a route that starts at an end of the stretch."""
         costs = self.costs
-        guidance = self.costs.goal.guidance
-        uniform = self.rng.uniform
+        guidance = costs.goal.guidance
         count = self.width * _TRIES
-        offsets = around(uniform(0, 2 * np.pi, count), uniform(0.2, 1.3, count), uniform(-0.1, 0.8, count))
-        eyes = guidance.centres[frame] + guidance.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
+        bearings = self.rng.uniform(0, 2 * np.pi, count)
+        offsets = around(bearings, self.rng.uniform(0, 1, count), self.rng.uniform(0, 0.5, count))
+        eyes = guidance.centres[frame] + guidance.radius * offsets
         eyes[: len(self.guides)] = self.guides[:, frame]
         values = costs.mount.nearest(costs.safety.in_bounds(eyes, frame), frame)
 
-        velocities = self._pace[frame] * uniform(0, 1.5, (count, 1)).clip(max=1)
+        velocities = np.tile(self._pace[frame], (count, 1))
         later = self._later(frame, max(round(_FORESIGHT * costs.fps), 1))
         velocities[: len(self.guides)] = (self._guides[:, later] - self._guides[:, frame]) / self._seconds(frame, later)
         if costs.fixed.at[frame]:
@@ -157,8 +159,8 @@ class Router:
         first = self.rng.integers(len(noise) - count)
         jolts = noise[first : first + count].reshape(len(beam.totals), _TRIES, -1) * _JOLTS[:, None]
         surge = (self._pace[frame] - self._pace[last]) / dt
-        tried = _INERTIA * beam.accelerations[:, None] + jolts * (1 + length(surge) / 8)
-        tried[:, _PACING] += (1 - _INERTIA) * surge
+        tried = _INERTIA * beam.accelerations[:, None] + jolts * (1 + length(surge) / _BRISK)
+        tried[:, 1::2] += (1 - _INERTIA) * surge  # every other try takes up the subject's own acceleration
 
         # The first tries would meet the guides one knot later still.
         later = self._later(frame, abs(frame - last))
@@ -179,25 +181,18 @@ class Router:
         """The cameras that are worth casting rays for, charged for so long by the goal, and their indices."""
         later = self._later(frame, round(_FORESIGHT * self.costs.fps))
         heading_for = beam.values + beam.velocities * self._seconds(frame, later)
-        here, ahead = self._goal_costs(beam, frame, heading_for, later)
-        beam = beam._replace(totals=beam.totals + seconds * here)
+        soon = (frame + later) // 2  # one place halfway serves for both, since the goal is slow to rate
+        goal_costs = self.costs.of_places(beam.values + beam.velocities * self._seconds(frame, soon), soon).cost
+        beam = beam._replace(totals=beam.totals + seconds * goal_costs)
         if len(beam.totals) <= self.width:
             return beam, np.arange(len(beam.totals))
 
-        ranks = beam.totals + _FORESIGHT * ahead
+        ranks = beam.totals + _FORESIGHT * goal_costs
         order = ranks.argsort()
-        ranks = ranks[order] + _handicaps(self.costs.eyes(heading_for[order], later))
+        eyes = self.costs.eyes(heading_for[order], later)
+        ranks = ranks[order] + sum(handicap * _is_outdone(eyes, size) for size, handicap in _NEIGHBOURHOODS)
         kept = order[ranks.argpartition(self.width)[: self.width]]
         return beam.chosen(kept), kept
-
-    def _goal_costs(self, beam: Beam, frame: int, heading_for: Floats, later: int) -> tuple[Floats, Floats]:
-        """What the goal makes of the cameras, and of the values that they are heading for."""
-        if self.costs.goal.guidance.is_slow_to_rate:  # so the place halfway serves for both
-            soon = (frame + later) // 2
-            halfway = self.costs.of_places(beam.values + beam.velocities * self._seconds(frame, soon), soon).cost
-            return halfway, halfway
-        here, ahead = self.costs.of_places(np.stack([beam.values, heading_for]), np.array([[frame], [later]])).cost
-        return here, ahead
 
     def _passage(self, beam: Beam, last: int, frame: int) -> Floats:
         """What rays say of each camera's way from the last knot to this one."""
@@ -219,21 +214,18 @@ class Router:
         stops = np.array(sorted({start, (start + stop) // 2, stop}))
         way = values_at(stops)
         eyes = costs.eyes(way, stops)
-        hardest = np.array([costs.view.hardest(first + 1, second + 1) for first, second in pairwise(stops)])
-        halves = costs.view.roughly(costs.eyes(values_at(hardest), hardest), hardest)
+        looks = stops[:-1, None] + 1 + np.outer(np.diff(stops), _SIGHT_PHASES).astype(int)
+        halves = costs.view.roughly(costs.eyes(values_at(looks), looks), looks)
         halves += costs.occlusion(costs.mount.cameras(way[:, 1:], stops[1:]), stops[1:])
         halves += costs.safety.roughly(eyes[:, :-1], eyes[:, 1:], stops[1:])
         panning = costs.smoothness.of_panning(eyes[:, 0], eyes[:, -1], stop, stop - start)
         return dt * (halves.mean(axis=1) + panning)
 
 
-def _handicaps(eyes: Floats) -> Floats:
-    """For eyes (m, 3) in order of merit: what each is set back by for not being the best in its neighbourhoods."""
-    positions = np.arange(len(eyes))
-    handicaps = np.zeros(len(eyes))
-    for size, handicap in _NEIGHBOURHOODS:
-        buckets = (np.floor(eyes / size) @ [1, 37, 1201]).astype(int) % _BUCKETS
-        best = np.empty(_BUCKETS, int)
-        best[buckets[::-1]] = positions[::-1]  # the last write stays, and that is the cheapest
-        handicaps += handicap * (best[buckets] != positions)
-    return handicaps
+def _is_outdone(eyes: Floats, size: float) -> Bools:
+    """For eyes (m, 3) in order of merit: whether a better one is in the same cube of that size."""
+    cells = ((eyes - eyes.min(axis=0)) / size).astype(int)
+    _, best = np.unique(np.ravel_multi_index(tuple(cells.T), cells.max(axis=0) + 1), return_index=True)
+    is_outdone = np.ones(len(eyes), bool)
+    is_outdone[best] = False
+    return is_outdone

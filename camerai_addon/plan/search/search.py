@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import TINY, Floats, length
-from ...geometry.track import slopes_of
-from ...goals.goal import Guidance
+from ...geometry.arrays import Floats
 from ...goals.score import ANY_FAULT, BREACH, UNSAFE, Fault
 from ...support.progress import Work, part
 from ..costs.costs import Costs
@@ -18,10 +16,9 @@ from .relax import blur, bump, ease_joins, swing
 from .rest import hold_ends, hold_still, keep_station
 from .route import Router
 
-_KNOT_SECONDS = (0.5, 1.0)  # between a route's knots, at least and at most
-_KNOT_METRES = 0.6  # that the subject may travel between two, within those limits
+_KNOT = 0.5  # seconds between a route's knots
 _COARSE_STEP = 1 / 8  # seconds between the samples that are calmed
-_DETOUR = 3  # times the rounds of calming, which is what a swing out to a pin or round a repair takes to settle
+_DETOUR = 3  # times the calming, which is what a swing out to a pin or round a repair takes to settle
 
 
 class Effort(NamedTuple):
@@ -33,63 +30,56 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {"draft": Effort(48, 2, 1), "final": Effort(128, 3, 4)}
-_LEAST_EFFORT = Effort(12, 1, 1)
 
 # A sweep is a kind of change, and the seconds of the windows that try it.
 _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
-_SWINGING = tuple((swing, seconds) for seconds in (24.0, 12.0, 8.0, 16.0, 6.0, 10.0, 4.0))
-_CALMING = ((blur, 3.0), (bump, 3.0), (bump, 8.0), (bump, 1.8), (blur, 1.6), (bump, 5.0))
-_CLEARING = (7.0, 1.5, 4.5, 3.0, 0.8)
-_FINISHING = ((ease_joins, 1.5), (ease_joins, 0.8), (blur, 2.5), (blur, 1.2), (blur, 2.0), (blur, 1.0))
+_SWINGING = ((swing, 32), (swing, 16), (swing, 8)) * 2
+_CALMING = ((blur, 4), (bump, 4), (bump, 8), (bump, 2), (blur, 2), (bump, 4))
+_CLEARING = (8, 2, 4, 2, 1)
+_FINISHING = ((ease_joins, 1), (blur, 2), (blur, 1), (blur, 2), (blur, 1))
 
 
 @dataclass(frozen=True)
 class Search:
-    """It goes out of its way only for some `faults`. A route's knots are at least `shortest_knot` seconds apart."""
+    """It goes out of its way only for some `faults`."""
 
     effort: Effort
     rng: np.random.Generator
     faults: Fault = ANY_FAULT
-    shortest_knot: float = _KNOT_SECONDS[0]
 
-    def narrowed(self, values: int, is_hopeless: bool) -> "Search":
-        """The search for a mount with only one or two values, which has few ways to go and no other way round.
+    def narrowed(self) -> "Search":
+        """The search for a mount with only one or two values, which has few ways to go and no other way round."""
+        effort = Effort(self.effort.width // 4, self.effort.calming - 1, 1)
+        return Search(effort, self.rng, UNSAFE | BREACH | Fault.WHIP)
 
-        A shot that the mount cannot get anyway is worth less effort still.
-        """
-        faults = UNSAFE | BREACH | Fault.WHIP
-        if is_hopeless:
-            return Search(_LEAST_EFFORT, self.rng, faults, _KNOT_SECONDS[1])
-        effort = Effort(max(self.effort.width // 5, _LEAST_EFFORT.width), self.effort.calming - 1, 1)
-        return Search(effort, self.rng, faults, values * _KNOT_SECONDS[0])
+    def route(self, costs: Costs, guide: Floats, spacing: float = _KNOT) -> Work[Floats]:
+        """Values (n, k) through the whole stretch, which steer for a guide's eyes (n, 3) and for the ideal track."""
+        count = len(costs.frames)
+        guides = costs.safety.in_bounds(np.stack([guide, costs.goal.guidance.ideal]), costs.frames)
+        router = Router(costs, self.effort.width, self.rng, guides)
+        knots = costs.fixed.knots(0, count, spacing * costs.fps)
+        route = yield from router.route(router.opening(0), knots)
+        return costs.through(route, knots, count)
 
     def first_path(self, costs: Costs, sketch: Floats | None = None) -> Work[Path]:
-        """A route through the whole stretch, calmed.
-
-        It steers for the ideal track, and for the eyes (n, 3) of a sketch or else of the goal's proposal.
-        """
-        guidance = costs.goal.guidance
-        count = len(costs.frames)
-        proposal = guidance.proposal if sketch is None else sketch
-        guides = costs.safety.in_bounds(np.stack([proposal, guidance.ideal]), costs.frames)
-        router = Router(costs, self.effort.width, self.rng, guides)
-        knots = costs.fixed.knots(0, count, max(_knot_seconds(costs), self.shortest_knot) * costs.fps)
-        route = yield from part(router.route(router.opening(0), knots), 0, 0.6)
-
-        path = coarse_path(costs, costs.through(route, knots, count))
+        """A route that is guided by the eyes (n, 3) of a sketch or else of the goal's proposal, calmed."""
+        guide = costs.goal.guidance.proposal if sketch is None else sketch
+        path = coarse_path(costs, (yield from part(self.route(costs, guide), 0, 0.5)))
         if sketch is not None:  # a narrow beam can miss what that has foreseen
-            sketched = costs.through(costs.mount.following(sketch[knots], knots), knots, count)
-            path = min(path, coarse_path(costs, sketched), key=Path.rank)
-        path = yield from part(self.calmed(path, is_sketched=sketch is not None), 0.6, 1)
+            path = min(path, coarse_path(costs, Path.along(costs, sketch).values), key=Path.rank)
+        path = yield from part(self.calmed(path), 0.5, 1)
         path.rerouted[:] = True
         return path
 
-    def calmed(self, coarse: Path, is_sketched: bool = False) -> Work[Path]:
+    def calmed(self, coarse: Path) -> Work[Path]:
         """A `coarse_path` is calmed, and then cleared of faults at every frame."""
         costs = coarse.costs
-        yield from part(self._sweep(coarse, self._calming_sweeps(costs.goal.guidance, is_sketched)), 0, 0.6)
+        sweeps = _SWINGING + _CALMING * self.effort.calming
+        if costs.goal.guidance.is_detour:
+            sweeps *= _DETOUR
+        yield from part(self._sweep(coarse, sweeps), 0, 0.5)
         path = Path(costs, costs.frames, costs.through(coarse.values, coarse.frames, len(costs.frames)))
-        yield from part(self.clear(path), 0.6, 1)
+        yield from part(self.clear(path), 0.5, 1)
         return path
 
     def clear(self, path: Path) -> Work[None]:
@@ -116,16 +106,6 @@ class Search:
     def _clearing(self) -> tuple[_Sweep, ...]:
         return tuple((partial(bump, only_faults=self.faults), seconds) for seconds in _CLEARING)
 
-    def _calming_sweeps(self, guidance: Guidance, is_sketched: bool) -> Sequence[_Sweep]:
-        rounds = self.effort.calming
-        if guidance.is_detour:
-            return (_SWINGING + _CALMING) * rounds * _DETOUR
-        if is_sketched:  # which has tried every side
-            return _CALMING * rounds
-        if guidance.is_flown or guidance.is_slow_to_rate:  # later swings gain too little to be worth their time
-            return _SWINGING + _CALMING * rounds
-        return (_SWINGING + _CALMING) * rounds
-
     def _sweep(self, path: Path, sweeps: Sequence[_Sweep]) -> Work[None]:
         for done, (change, seconds) in enumerate(sweeps):
             change(path, seconds, self.rng)
@@ -136,10 +116,3 @@ def coarse_path(costs: Costs, values: Floats) -> Path:
     """The path through a few samples a second of the values (n, k) at every frame."""
     step = min(max(round(_COARSE_STEP * costs.fps), 1), len(values) - 1)
     return Path(costs, costs.frames[::step], values[::step])
-
-
-def _knot_seconds(costs: Costs) -> float:
-    """A route needs fewer knots where the camera has little to keep up with, as in a conversation."""
-    guidance = costs.goal.guidance
-    speeds = np.maximum(length(slopes_of(guidance.pacer, ())) * costs.fps, guidance.activity)
-    return float(np.clip(_KNOT_METRES / (np.quantile(speeds, 0.9) + TINY), *_KNOT_SECONDS))
