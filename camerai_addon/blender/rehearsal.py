@@ -1,4 +1,4 @@
-"""Keys a track on a stand-in camera and audits that, with nothing written to the scene."""
+"""Fits keys to a track and audits what they will play, with nothing written to the scene."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from ..geometry.arrays import Floats, Ints
 from ..geometry.track import Track
 from ..keys.focus import focus_depths, focus_keys
 from ..keys.key_fitting import camera_keys, stands_still, tolerance_of
+from ..keys.key_tables import Keying
 from ..plan.mount_advice import mount_advice
 from ..plan.open_frames import margin
 from ..plan.planned import Planned
@@ -22,13 +23,11 @@ from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
 from ..shot.intent import Intent
 from ..shot.shot import Shot
-from ..support.progress import Work
+from ..support.progress import Work, part
 from .camera.choice import optics_source, optics_to_set
-from .camera.filming import film
-from .camera.key_tables import Keying
 from .camera.partial import joins_of
+from .camera.reading import film
 from .camera.shutter import runs_on
-from .capture import cache
 from .data.character import mover_of
 from .resolving import Resolved
 
@@ -74,8 +73,8 @@ def rehearsal_of(
 
     like = optics_source(scene, chosen, shot)
     settings, _ = optics_to_set(like, shot, excerpt, found.direction, track)
-    with cache.own_edits():
-        footage = film(scene, like, settings, found.direction.zoom, excerpt, track, Keying(keys, is_editable))
+    filming = film(like, settings, found.direction.zoom, excerpt, track, Keying(keys, is_editable))
+    footage = yield from part(filming, 0, 0)
     spare = margin(excerpt.fps)
     reported = slice(max(ends[0] - spare, 0), ends[1] + spare + 1)
     audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported, parts)

@@ -10,12 +10,14 @@ from bpy.types import Scene
 
 from ...geometry.arrays import Floats, transform
 from ...geometry.track import Track
+from ...keys.key_tables import Keying
 from ...scene.excerpt import Excerpt
 from ...scene.frame_runs import merged, overlap, runs_of
 from ...shot.direction import KEYABLE
 from ..data.curves import (
     SHAPE_OF_KEYS,
     fcurves_of,
+    key_times,
     keyed_values,
     new_curves,
     put_keys,
@@ -23,7 +25,7 @@ from ..data.curves import (
     remove_curves,
     unshare,
 )
-from .key_tables import Keying, key_table, key_times, splice
+from .key_tables import splice, table_in
 
 BAKED_PATHS = ("location", "rotation_euler")
 _EULER = [0, 1, 2, 4, 5, 3]  # where a pose has each of those channels
@@ -42,7 +44,7 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
     camera.rotation_mode = "XYZ"
     camera.camerai.action = camera.animation_data.action
     for column, (curve, values) in enumerate(zip(baked_curves(camera), channels_of(excerpt, track).T, strict=True)):
-        table = key_table(scene, excerpt, values, track.cuts, keying)
+        table = table_in(scene, excerpt, values, track.cuts, keying)
         if keying.joins:
             splice(curve, table, keying.joins, is_angle=column >= 3)
         else:

@@ -8,6 +8,7 @@ from bpy.types import Scene
 
 from ...geometry.arrays import Floats
 from ...keys.key_fitting import fitting_keys
+from ...keys.key_tables import Keying
 from ...scene.excerpt import Excerpt
 from ..data.curves import (
     SHAPE_OF_KEYS,
@@ -20,7 +21,7 @@ from ..data.curves import (
     remove_curves,
     unshare,
 )
-from .key_tables import Keying, key_table, splice
+from .key_tables import splice, table_in
 
 _FOCUS = "dof.focus_distance"
 _LENS = "lens"
@@ -30,7 +31,7 @@ _ZOOM_TOLERANCE = 0.0005  # of the shortest lens
 
 def write_focus(camera: Any, excerpt: Excerpt, depths: Floats, keying: Keying, scene: Scene) -> None:
     """Keys the focus distance. `depths` (n,) are in excerpt space."""
-    table = key_table(scene, excerpt, excerpt.unit * depths, excerpt.cuts, keying)
+    table = table_in(scene, excerpt, excerpt.unit * depths, excerpt.cuts, keying)
     unshare(camera.data, camera)
     if not keying.joins:
         curve = new_curves(camera.data.dof, "focus_distance")[0]
@@ -46,7 +47,7 @@ def write_focus(camera: Any, excerpt: Excerpt, depths: Floats, keying: Keying, s
 
 def write_zoom(camera: Any, excerpt: Excerpt, millimetres: Floats, keying: Keying, scene: Scene) -> None:
     keys = fitting_keys(millimetres[:, None] / (_ZOOM_TOLERANCE * millimetres.min()), excerpt.joins)
-    table = key_table(scene, excerpt, millimetres, excerpt.joins, keying._replace(frames=keys, is_editable=True))
+    table = table_in(scene, excerpt, millimetres, excerpt.joins, keying._replace(frames=keys, is_editable=True))
     unshare(camera.data, camera)
     curve = new_curves(camera.data, _LENS)[0]
     put_keys(curve, table)

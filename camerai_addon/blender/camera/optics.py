@@ -11,6 +11,7 @@ from bpy.types import Depsgraph, Object, Scene
 from ...geometry.lens import SENSOR_MM, Lens
 from ...shot.shot import DEFAULT_LENS
 from ...support.errors import CameraiError
+from ..data.curves import key_times, played
 from ..data.finite import not_a_number
 
 
@@ -46,6 +47,12 @@ class PlannedOptics(NamedTuple):
         optics = read_optics(self.camera.evaluated_get(graph), frame)
         return optics._replace(lens=self.lens) if self.lens else optics
 
+    def play(self, scene: Scene, frames: Sequence[int]) -> list[Optics]:
+        """The same at some frames, from the camera's F-curves."""
+        if not self.camera:
+            return [Optics(self.lens or DEFAULT_LENS)] * len(frames)
+        return [one._replace(lens=self.lens or one.lens) for one in played_optics(scene, self.camera, frames)]
+
 
 def read_optics(camera: Object, frame: int) -> Optics:
     """A camera's settings as they are now. `frame` is only for a message."""
@@ -54,10 +61,21 @@ def read_optics(camera: Object, frame: int) -> Optics:
         raise CameraiError(f"{camera.name!r} is not a camera")
     if data.type != "PERSP":
         raise CameraiError(f"{camera.name!r} is not a perspective camera, and CamerAI knows no other kind")
-    optics = Optics(*_read(data))
+    return _checked(Optics(*_read(data)), camera, frame)
+
+
+def played_optics(scene: Scene, camera: Object, frames: Sequence[int]) -> list[Optics]:
+    """A camera's settings at some frames, from its F-curves."""
+    read_optics(camera, frames[0])  # refuses what is no perspective camera
+    times = key_times(scene, np.array(frames)).tolist()
+    columns = [played(camera.data, name, times) for name in Optics._fields]
+    return [_checked(Optics(*row), camera, frame) for frame, *row in zip(frames, *columns, strict=True)]
+
+
+def _checked(optics: Optics, camera: Any, frame: int) -> Optics:
     if not isfinite(optics.lens + sum(optics[2:])):
         name = next(name for name, value in optics._asdict().items() if name != "sensor_fit" and not isfinite(value))
-        raise not_a_number(data.bl_rna.properties[name].name.lower(), camera.name, frame)
+        raise not_a_number(camera.data.bl_rna.properties[name].name.lower(), camera.name, frame)
     return optics
 
 

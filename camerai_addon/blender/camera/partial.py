@@ -11,10 +11,9 @@ from ...geometry.arrays import Bools, length
 from ...scene.frame_runs import overlap
 from ...shot.shot import Shot, lens_of
 from ...support.errors import CameraiError
-from ..data.curves import keyed_values
+from ..data.curves import key_times, keyed_values
 from ..saved.pins import last_seen
 from .choice import lens_has_changed, why_not_free
-from .key_tables import key_times
 from .keys import baked_curves, baked_runs, has_whole_bake
 from .shot_list import Timing
 from .timing import timing_to_bake, timing_to_bake_again

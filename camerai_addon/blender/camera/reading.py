@@ -1,28 +1,70 @@
-"""Reads a camera just as Blender evaluates it, frame by frame: its pose, its optics and its keyed settings."""
+"""Reads a camera at each frame: its pose, its optics and its keyed settings.
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+A camera that only its own F-curves move is read from those. Any other is read as the timeline is stepped through.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
+from mathutils import Euler, Matrix, Quaternion
 
 from ...audit.footage import Footage
-from ...geometry.arrays import transform
+from ...geometry.arrays import Floats, Ints, transform
 from ...geometry.lens import Lens
 from ...geometry.pose import quaternion_matrices
+from ...geometry.track import Track
+from ...keys.key_tables import Keying, key_table, played_at
 from ...scene.excerpt import Excerpt
 from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..data.curves import is_animated
-from ..data.dependence import is_self_contained
-from ..data.finite import check_finite, check_matrix
-from ..data.temporary import temporary
-from .optics import Optics, PlannedOptics, picture_of, read_optics
+from ..capture import cache
+from ..data.curves import fcurves_of, has_only_keys, is_animated, key_times, played
+from ..data.finite import check_each_frame, check_matrix
+from ..data.timeline import included, visiting
+from .keys import channels_of
+from .optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
+from .shot_list import shots_over
 
 BLENDER_AXES = np.array([[1], [1], [-1]])  # from a Blender camera's axes to ours: it looks down its -Z
+
+
+def footage_of(camera: Object, excerpt: Excerpt, rows: Ints) -> Work[Footage]:
+    """What a camera does at some frames, which count from the excerpt's `first_frame`."""
+    scene = bpy.context.scene
+    recorder = FootageRecorder(scene, camera)
+    yield from CameraReader(scene, filmed=recorder).read((excerpt.first_frame + np.asarray(rows)).tolist())
+    return recorder.footage(excerpt)
+
+
+def film(
+    like: Object | None,
+    settings: Mapping[str, float],
+    zoom: Floats | None,
+    excerpt: Excerpt,
+    track: Track,
+    keying: Keying,
+) -> Work[Footage]:
+    """The footage that a track's keys will give, on the camera `like` with other settings and any zoom."""
+    scene = bpy.context.scene
+    reader = CameraReader(scene, planned=PlannedOptics(like, settings.get("lens")))
+    yield from reader.read(excerpt.frames)
+    clipping = {name: value for name, value in settings.items() if name.startswith("clip_")}
+    unkeyed: Any = {name: value for name, value in clipping.items() if not (like and is_animated(like.data, name))}
+    optics = [one._replace(**unkeyed) for one in reader.optics]
+    if zoom is not None:
+        optics = [one._replace(lens=lens) for one, lens in zip(optics, zoom, strict=True)]
+
+    shutter = scene.render.motion_blur_position
+    tables = [key_table(excerpt, values, track.cuts, keying, shutter) for values in channels_of(excerpt, track).T]
+    channels = np.array([played_at(table, np.array(excerpt.frames)) for table in tables], np.float32).T
+    recorder = FootageRecorder(scene, None)
+    for frame, pose, own_optics in zip(excerpt.frames, channels.tolist(), optics, strict=True):
+        recorder.add("CamerAI", Matrix.LocRotScale(pose[:3], Euler(pose[3:]), None), own_optics, frame)
+    return recorder.footage(excerpt)
 
 
 class FootageRecorder:
@@ -35,18 +77,33 @@ class FootageRecorder:
         self._names: list[str] = []
         self._poses: list[Any] = []
 
-    def record(self, shown: Scene, graph: Depsgraph) -> None:
-        """`shown` is the scene that is being stepped through."""
-        camera = self.camera or shown.camera
-        evaluated = camera.evaluated_get(graph)
-        matrix = evaluated.matrix_world
-        check_matrix(matrix, camera.name, shown.frame_current)
+    def cameras(self) -> list[Object]:
+        marked = [marker.camera for marker in self._scene.timeline_markers]
+        return [self.camera] if self.camera else [one for one in (self._scene.camera, *marked) if one]
+
+    def record(self, graph: Depsgraph) -> None:
+        """Adds the current frame."""
+        frame = self._scene.frame_current
+        evaluated = (self.camera or self._scene.camera).evaluated_get(graph)
+        self.add(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
+
+    def play(self, frames: Sequence[int]) -> None:
+        """Adds some ascending frames, from the F-curves."""
+        shots = [] if self.camera else shots_over(self._scene, range(frames[0], frames[-1] + 1))
+        runs = [(shot.camera, [frame for frame in frames if frame in shot.frames]) for shot in shots]
+        for camera, run in runs or [(self.camera or self._scene.camera, list(frames))]:
+            matrices = _played_matrices(camera, key_times(self._scene, np.array(run)).tolist())
+            for frame, matrix, optics in zip(run, matrices, played_optics(self._scene, camera, run), strict=True):
+                self.add(camera.name, matrix, optics, frame)
+
+    def add(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
+        check_matrix(matrix, name, frame)
         location, rotation, scale = matrix.decompose()
         if min(scale[:]) <= 0:
-            raise CameraiError(f"{camera.name!r} has a negative or zero scale, which mirrors or flattens its picture")
-        self._names.append(camera.name)
+            raise CameraiError(f"{name!r} has a negative or zero scale, which mirrors or flattens its picture")
+        self._names.append(name)
         self._poses.append(location[:] + rotation[:])
-        self.optics.append(read_optics(evaluated, shown.frame_current))
+        self.optics.append(optics)
 
     def footage(self, excerpt: Excerpt) -> Footage:
         poses = np.array(self._poses)
@@ -82,74 +139,88 @@ class CameraReader:
         self.filmed = filmed
         self._planned = planned
         self._settings = settings
-        self._optics: list[Optics] = []
+        self.optics: list[Optics] = []  # the planned ones
         self._keyed: dict[str, list[Any]] = {name: [] for name in KEYABLE if settings and is_animated(settings, name)}
+
+    def cameras(self) -> list[Object]:
+        """All the cameras that it reads."""
+        planned = [self._planned.camera] if self._planned and self._planned.camera else []
+        return [*planned, *(self.filmed.cameras() if self.filmed else ())]
 
     @property
     def is_self_contained(self) -> bool:
-        """Whether it can be read without the rest of the scene."""
-        has_scene_keys = bool(self._keyed) and isinstance(self._settings.id_data, Scene)
-        # Blender plays keys on that switch only in the scene that is open.
-        has_switches = self._follows_markers and any(is_animated(one, "hide_render") for one in self.cameras())
-        return not (has_scene_keys or has_switches) and all(map(is_self_contained, self.cameras()))
+        """Whether F-curves alone give all that it reads, unless a script moves the cameras."""
+        if self._keyed and not has_only_keys(self._settings.id_data):
+            return False
+        if self.filmed and not all(map(_moves_by_its_keys, self.filmed.cameras())):
+            return False
+        lenses = [camera.data for camera in self.cameras() if camera.data]
+        return all(has_only_keys(lens) and not is_animated(lens, "type") for lens in lenses)
 
-    def record(self, shown: Scene, graph: Depsgraph) -> None:
+    def read(self, frames: Sequence[int]) -> Work[None]:
+        """Reads some ascending frames, in the quickest way that is right."""
+        if not self.cameras() or (self.is_self_contained and not cache.scripts_may_edit()):
+            return self.read_alone(frames)
+        return cache.as_own_edits(self._read_in_the_scene(frames))
+
+    def read_alone(self, frames: Sequence[int]) -> Work[None]:
+        """Reads a self-contained camera from its F-curves."""
         if self.filmed:
-            self.filmed.record(shown, graph)
+            self.filmed.play(frames)
         if self._planned:
-            self._optics.append(self._planned.read(graph, shown.frame_current))
-        for name, values in self._keyed.items():
-            holder = self._settings.id_data
-            value = holder.evaluated_get(graph).path_resolve(self._settings.path_from_id(name))
-            if isinstance(value, float):
-                check_finite(value, name.title(), holder.name, shown.frame_current)
-            values.append(value)
-
-    def read_alone(self, frames: range) -> Work[None]:
-        """Reads self-contained cameras in a scene of their own, which spares stepping through the set."""
-        with scene_alone(self._scene, self.cameras()) as alone:
-            if self._follows_markers:
-                alone.camera = self._scene.camera
-                for marker in self._scene.timeline_markers:
-                    alone.timeline_markers.new(marker.name, frame=marker.frame).camera = marker.camera
-            layer = alone.view_layers[0]
-            has_cameras = bool(self.cameras())  # one that is yet to be made is the same at every frame
-            for frame in frames:
-                if has_cameras:
-                    alone.frame_set(frame)
-                self.record(alone, layer.depsgraph)
+            self.optics = self._planned.play(self._scene, frames)
+        for name in self._keyed:
+            self._keyed[name] = played(self._settings, name, key_times(self._scene, np.array(frames)).tolist())
         yield 1.0
 
+    def record(self, scene: Scene, graph: Depsgraph) -> None:
+        """Adds the scene's current frame."""
+        if self.filmed:
+            self.filmed.record(graph)
+        if self._planned:
+            self.optics.append(self._planned.read(graph, scene.frame_current))
+        for name, values in self._keyed.items():
+            values.append(self._settings.id_data.evaluated_get(graph).path_resolve(self._settings.path_from_id(name)))
+
     def lens(self) -> Lens:
-        return picture_of(self._optics if self._planned else self.filmed.optics, self._scene)
+        return picture_of(self.optics if self._planned else self.filmed.optics, self._scene)
 
     @property
     def zoom_start(self) -> float | None:
         """The lens from which the bake zooms, if it does."""
-        return self._optics[0].lens if self._planned and self._planned.zooms else None
+        return self.optics[0].lens if self._planned and self._planned.zooms else None
 
-    def keyed(self) -> dict[str, np.ndarray]:
-        """A value at each frame, for the settings that have keys."""
-        return {name: np.array(values) for name, values in self._keyed.items()}
+    def keyed(self, frames: range) -> dict[str, np.ndarray]:
+        """A value at each of the frames that were read, for the settings that have keys."""
+        keyed = {name: np.array(values) for name, values in self._keyed.items()}
+        for name, values in keyed.items():
+            if values.dtype == float:
+                check_each_frame(values, name.title(), self._settings.id_data.name, frames)
+        return keyed
 
-    @property
-    def _follows_markers(self) -> bool:
-        return bool(self.filmed) and not self.filmed.camera
-
-    def cameras(self) -> list[Object]:
-        """All the cameras that it reads."""
-        cameras = [holder.camera for holder in (self.filmed, self._planned) if holder]
-        if self._follows_markers:
-            cameras += [self._scene.camera, *(marker.camera for marker in self._scene.timeline_markers)]
-        return [camera for camera in dict.fromkeys(cameras) if camera]
+    def _read_in_the_scene(self, frames: Sequence[int]) -> Work[None]:
+        scene = self._scene
+        layer = bpy.context.view_layer
+        with included(scene, layer, self.cameras()), visiting(scene, layer, self.cameras(), plain_skins=True):
+            for done, frame in enumerate(frames):
+                scene.frame_set(frame)
+                self.record(scene, bpy.context.evaluated_depsgraph_get())
+                yield done / len(frames)
 
 
-@contextmanager
-def scene_alone(like: Scene, cameras: Sequence[Object]) -> Iterator[Scene]:
-    """A scene with the timing of another, and nothing in it but some cameras. It leaves nothing behind."""
-    with temporary(bpy.data.scenes.new, "CamerAI") as alone:
-        for camera in cameras:
-            alone.collection.objects.link(camera)
-        for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
-            setattr(alone.render, name, getattr(like.render, name))
-        yield alone
+def _moves_by_its_keys(camera: Any) -> bool:
+    """Whether `_played_matrices` holds for a camera."""
+    if camera.parent or camera.constraints or camera.rigid_body or camera.rotation_mode == "AXIS_ANGLE":
+        return False
+    is_offset = any([*camera.delta_location, *camera.delta_rotation_euler, *camera.delta_rotation_quaternion[1:]])
+    has_other_keys = any(curve.data_path.startswith(("delta_", "rotation_mode")) for curve in fcurves_of(camera))
+    return has_only_keys(camera) and not (is_offset or has_other_keys) and set(camera.delta_scale) == {1}
+
+
+def _played_matrices(camera: Any, times: Sequence[float]) -> list[Any]:
+    rotations: list[Any]
+    if camera.rotation_mode == "QUATERNION":
+        rotations = [Quaternion(one).normalized() for one in played(camera, "rotation_quaternion", times)]
+    else:
+        rotations = [Euler(one, camera.rotation_mode) for one in played(camera, "rotation_euler", times)]
+    return list(map(Matrix.LocRotScale, played(camera, "location", times), rotations, played(camera, "scale", times)))

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from ..data.curves import fcurves_of
-from .key_tables import key_times
+from ..data.curves import fcurves_of, key_times
 
 
 def is_enabled(scene: Any, camera: Any, frame: int) -> bool:

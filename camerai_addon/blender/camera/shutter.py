@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
-from ..data.curves import fcurves_of
+from ..data.curves import fcurves_of, key_times
 from .fingerprint import movers_of
-from .key_tables import key_times
 
 
 def runs_on(scene: Any, target: Object, frames: Sequence[int]) -> tuple[bool, bool]:

@@ -46,6 +46,11 @@ def current_capture() -> Capture:
     return _state.capture
 
 
+def scripts_may_edit() -> bool:
+    """Whether Python code may change the scene at each frame."""
+    return runs_scripts()
+
+
 def kept_bytes() -> int:
     return 0 if _state.capture is None else _state.capture.size
 

@@ -71,7 +71,7 @@ class Directions:
             anchors[pin.frame] = place_and_turn(space)
         track = read_track(self.track, graph, from_world) if self.track else None
         return Direction(
-            camera.lens(), pins, camera.keyed(), bounds, anchors, track, self._carriers(motion, from_world)
+            camera.lens(), pins, camera.keyed(motion.frames), bounds, anchors, track, self._carriers(motion, from_world)
         )
 
     def _carriers(self, motion: Motion, from_world: Floats) -> Carriers:

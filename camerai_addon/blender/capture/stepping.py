@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, Protocol
 import bpy
 from bpy.types import Depsgraph, Object
 
-from ...support.progress import Work
+from ...support.progress import Work, part
 from ..camera.reading import CameraReader
 from ..data.as_rendered import instanced_objects
 from ..data.overrides import Overrides
+from .cache import scripts_may_edit
 from .facing import telling_bones
 from .motion import Motion, MotionRecorder, Needs
 from .stage import Stage
@@ -49,10 +50,11 @@ def recorded(capture: Capture, stage: Stage, request: Request) -> Work[tuple[Mot
         motion = MotionRecorder(_with_spares(stage, request), stage.blinking)
         missing.append(motion)
 
-    if missing or not request.camera.is_self_contained:
-        yield from _step(stage, request, missing)
-    else:
-        yield from request.camera.read_alone(stage.frames)
+    is_played = request.camera.is_self_contained and not scripts_may_edit()
+    if is_played:
+        yield from part(request.camera.read_alone(stage.frames), 0, 0)
+    if missing or not is_played:
+        yield from _step(stage, request, missing, None if is_played else request.camera)
     for recorder in missing:
         capture.put(recorder.key, recorder, recorder.size)
         done[recorder.key] = recorder
@@ -79,7 +81,7 @@ def _with_spares(stage: Stage, request: Request) -> Needs:
     return everything if everything.poses - needs.poses <= _MOST_SPARE_POSES else needs
 
 
-def _step(stage: Stage, request: Request, recorders: Sequence[Recorder]) -> Work[None]:
+def _step(stage: Stage, request: Request, recorders: Sequence[Recorder], camera: CameraReader | None) -> Work[None]:
     scene = bpy.context.scene
     with Overrides() as overrides:
         if request.idle:
@@ -89,6 +91,7 @@ def _step(stage: Stage, request: Request, recorders: Sequence[Recorder]) -> Work
             scene.frame_set(frame)
             for recorder in recorders:
                 recorder.record(stage.graph)
-            request.camera.record(scene, stage.graph)
+            if camera:
+                camera.record(scene, stage.graph)
             yield done / len(stage.frames)
     stage.graph.update()

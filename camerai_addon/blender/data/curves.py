@@ -1,10 +1,12 @@
 """F-curves, in any Blender version."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import bpy
 import numpy as np
+
+from ...keys.key_tables import KeyTable
 
 # All that a key holds, under Blender's own names.
 _FIELDS: dict[str, Any] = {
@@ -14,7 +16,6 @@ _FIELDS: dict[str, Any] = {
 }
 TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_")  # how the paths of an object's own transform start
 SHAPE_OF_KEYS = ("co", "handle_left", "handle_right", "interpolation")  # those of the fields that a digest needs
-KeyTable = dict[str, np.ndarray]  # some of those, for each key of a curve
 
 
 def fcurves_of(holder: Any) -> Any:
@@ -60,6 +61,35 @@ def new_curves(holder: Any, name: str, **how: Any) -> list[Any]:
     animation.action = animation.action or bpy.data.actions.new(f"{holder.id_data.name}Action")
     holder.keyframe_insert(name, **how)
     return [curve for curve in fcurves_of(holder.id_data) if curve.data_path == holder.path_from_id(name)]
+
+
+def key_times(scene: Any, frames: Any) -> Any:
+    """The times of the keys that play at some frames. Under Time Stretching, the two differ."""
+    return frames * (scene.render.frame_map_old / scene.render.frame_map_new)
+
+
+def has_only_keys(block: Any) -> bool:
+    """Whether nothing but its active action animates an ID, so that `played` holds for it."""
+    animation = block.animation_data
+    return not (animation and (animation.drivers or animation.nla_tracks))
+
+
+def played(holder: Any, name: str, times: Sequence[float]) -> list[Any]:
+    """A property's value at some times, by its F-curves. It is a float, an array of floats, or an enum."""
+    path = holder.path_from_id(name)
+    curves = [curve for curve in fcurves_of(holder.id_data) if curve.data_path == path and _plays(curve)]
+    value = getattr(holder, name)
+    if not curves:
+        return [value] * len(times)
+    setting = holder.bl_rna.properties[name]
+    if setting.type == "ENUM":
+        items = {item.value: item.identifier for item in setting.enum_items}
+        return [items.get(int(curves[0].evaluate(time)), value) for time in times]
+    values = np.tile(value, (len(times), 1))
+    for curve in curves:
+        values[:, curve.array_index] = [curve.evaluate(time) for time in times]
+    values = values.clip(setting.hard_min, setting.hard_max)
+    return values.tolist() if setting.is_array else values[:, 0].tolist()
 
 
 def keyed_values(curve: Any, times: Iterable[float]) -> list[float]:
@@ -131,6 +161,10 @@ def curves_in(action: Any) -> list[Any]:
         return list(action.fcurves)
     bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
     return [curve for bag in bags for curve in bag.fcurves]
+
+
+def _plays(curve: Any) -> bool:
+    return not (curve.mute or curve.is_empty or (curve.group and curve.group.mute))
 
 
 def _played_by(player: Any) -> Any:

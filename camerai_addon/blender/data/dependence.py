@@ -64,13 +64,6 @@ def driven_by_name(obj: Object) -> Iterator[Any]:
             yield block
 
 
-def is_self_contained(camera: Object) -> bool:
-    """Whether a camera's pose, lens and settings follow from its own keys alone."""
-    holders: list[Any] = [camera, camera.data]
-    has_drivers = any(holder.animation_data and holder.animation_data.drivers for holder in holders)
-    return not (camera.parent or camera.constraints or camera.rigid_body or has_drivers)
-
-
 def _reads_a_camera(driver: Any, cameras: Collection[Any]) -> bool:
     """A driver can also reach a camera by way of the scene."""
     for variable in driver.variables:
