@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Context, UILayout, UIList
 
 from ..camerai_addon.blender.saved.film_properties import ANY_SIZE
-from ..camerai_addon.shot.treatment import SIZES
+from ..camerai_addon.shot.sizes import SIZES
 from .sidebar import SubPanel, chosen_in_list, form, paragraph, section, switched
 
 _ADD_AND_REMOVE = ("ADD", "REMOVE")
@@ -48,8 +48,13 @@ class CAMERAI_PT_director(SubPanel):
         offset = layout.row()
         offset.active = bool(film.speech)
         offset.prop(film, "speech_offset")
-        for name in ("pace", "style", "seed"):
-            layout.prop(film, name)
+        layout.prop(film, "pace")
+        style = layout.row()
+        style.active = not film.style_file
+        style.prop(film, "style")
+        layout.prop(film, "style_file", placeholder="None")
+        layout.prop(film, "seed")
+        layout.prop(film, "focus")
         switched(layout, film, "range", ["frame_start", "frame_end"], "Own Range")
         if body := section(layout, "Notes", is_open=True):
             _draw_notes(body, context, film)

@@ -11,7 +11,7 @@ from ..camerai_addon.blender.camera.listing import ListedShot, chosen_row, go_to
 from ..camerai_addon.blender.capture import cache
 from ..camerai_addon.blender.ui.verdicts import verdict_on
 from ..camerai_addon.blender.ui.viewports import look_through, redraw_viewports
-from ..camerai_addon.shot.treatment import SIZES
+from ..camerai_addon.shot.sizes import SIZES
 from .sidebar import VERDICT_ICONS, tall_list, two_lines
 
 

@@ -1,4 +1,4 @@
-"""Finds what is wrong with a cut, whoever made it: crossings, jump cuts, flash frames and speakers who are not seen."""
+"""Finds where an edit breaks the rules of a cut, or does not show who speaks, whoever made it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,15 +9,15 @@ import numpy as np
 from ..geometry.arrays import Bools, Floats, dot, runs
 from ..geometry.camera_states import CameraStates
 from ..geometry.rays.caster import RayCaster
+from ..geometry.track import between_cuts
 from ..scene.excerpt import Excerpt, teleports
 from ..shot.treatment import MOST_PRINCIPALS
 from ..speech.speech import Line
-from ..visibility.actors import LEGIBLE, Sighting, persons_heights, sighting
-from .continuity import Sides, actors_of_line, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
+from ..visibility import rules
+from ..visibility.picture import LEGIBLE, Picture, measure
+from ..visibility.rules import A_LINE, FLASH, Sides, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
 from .report import Problem
 
-_FLASH = 0.45  # seconds under which a shot is gone before it can be read
-_A_LINE = 1.0  # seconds from which a speaker should be seen
 _GLIMPSE = 0.3  # the share of a line for which its speaker is seen, at least
 _LONG_UNSEEN = 5.0  # seconds
 
@@ -30,7 +30,7 @@ class Continuity(NamedTuple):
     """
 
     problems: list[Problem]
-    seen: Sighting
+    seen: Picture
     speaker_in_view: float | None
 
 
@@ -39,8 +39,8 @@ def continuity_of(
 ) -> Continuity:
     """The excerpt's subjects are the cast. `film` is the camera at each frame, and `cuts` are frame indices."""
     actors = excerpt.subjects[:MOST_PRINCIPALS]
-    seen = sighting(film, actors, np.arange(len(excerpt.times)), excerpt.times, rays)
-    is_legible = seen.faces & (persons_heights(seen, actors, film.lens) <= LEGIBLE)
+    seen = measure(film, actors, np.arange(len(excerpt.times)), excerpt.times, rays)
+    is_legible = seen.faces & (seen.heights <= LEGIBLE)
     speaking = _speaking_alone(excerpt, lines, len(actors))
     elsewhere = {frame for actor in actors for frame in teleports(actor.centres)}
     continuous = np.array([cut for cut in cuts if cut not in elsewhere], int)
@@ -48,6 +48,7 @@ def continuity_of(
         *_crossings(excerpt, film.eyes, seen, continuous, rays),
         *_jump_cuts(excerpt, seen, continuous),
         *_flash_frames(excerpt, cuts),
+        *_short_sided(excerpt, seen, cuts),
         *_unseen_speakers(excerpt, speaking, seen.faces),
     ]
     share = round(100 * float(is_legible[speaking].mean()), 4) if speaking.any() else None
@@ -55,7 +56,7 @@ def continuity_of(
 
 
 def _crossings(
-    excerpt: Excerpt, cameras: Floats, seen: Sighting, cuts: np.ndarray, rays: RayCaster
+    excerpt: Excerpt, cameras: Floats, seen: Picture, cuts: np.ndarray, rays: RayCaster
 ) -> Iterator[Problem]:
     actors = excerpt.subjects[:MOST_PRINCIPALS]
     present = np.array([actor.rendered for actor in actors])
@@ -66,14 +67,16 @@ def _crossings(
     counting = lines_that_count(len(actors), as_bits(present.T)[cuts], shown[cuts - 1] & shown[cuts], either, either)
     for cut, broken in zip(cuts.tolist(), (crossed(*sides) & counting).tolist(), strict=True):
         if broken:
-            names = " and ".join(actors[actor].name for actor in actors_of_line(len(actors), broken.bit_length() - 1))
+            names = " and ".join(
+                actors[actor].name for actor in rules.actors_of_line(len(actors), broken.bit_length() - 1)
+            )
             yield Problem(excerpt.frames[cut], excerpt.frames[cut], "crossing", None, names)
 
 
-def _jump_cuts(excerpt: Excerpt, seen: Sighting, cuts: np.ndarray) -> Iterator[Problem]:
+def _jump_cuts(excerpt: Excerpt, seen: Picture, cuts: np.ndarray) -> Iterator[Problem]:
     """The same actors are on both sides, and each looks much the same."""
-    ways = seen.framed.ways
-    spans = seen.framed.spans
+    ways = seen.ways
+    spans = seen.spans
     shown = seen.shown
     for cut in cuts.tolist():
         alike = is_alike(dot(ways[cut - 1], ways[cut]), spans[cut - 1] / spans[cut])
@@ -83,15 +86,22 @@ def _jump_cuts(excerpt: Excerpt, seen: Sighting, cuts: np.ndarray) -> Iterator[P
 
 def _flash_frames(excerpt: Excerpt, cuts: Sequence[int]) -> Iterator[Problem]:
     for start, stop in pairwise([0, *cuts, len(excerpt.times)]) if cuts else ():
-        if stop - start < _FLASH * excerpt.fps:
+        if stop - start < FLASH * excerpt.fps:
             yield Problem(excerpt.frames[start], excerpt.frames[stop - 1], "flash_frames", None)
+
+
+def _short_sided(excerpt: Excerpt, seen: Picture, cuts: Sequence[int]) -> Iterator[Problem]:
+    for shot in between_cuts(cuts, len(excerpt.times)):
+        if (actor := rules.short_sided(seen, shot)) is not None:
+            frames = excerpt.frames[shot]
+            yield Problem(frames[0], frames[-1], "short_sided", None, excerpt.subjects[actor].name)
 
 
 def _speaking_alone(excerpt: Excerpt, lines: Sequence[Line], count: int) -> Bools:
     """Who (n, p) is the only one to speak, in a line that is long enough. An absent actor is a voice-over."""
     speaking = np.zeros((len(excerpt.times), count), bool)
     for line in lines:
-        if line.actor < count and line.stop - line.start >= round(_A_LINE * excerpt.fps):
+        if line.actor < count and line.stop - line.start >= round(A_LINE * excerpt.fps):
             speaking[line.start : line.stop, line.actor] = True
     present = np.column_stack([actor.rendered for actor in excerpt.subjects[:count]])
     return speaking & present & (speaking.sum(axis=1, keepdims=True) == 1)
@@ -102,7 +112,7 @@ def _unseen_speakers(excerpt: Excerpt, speaking: Bools, faces: Bools) -> Iterato
     for actor, subject in enumerate(excerpt.subjects[: speaking.shape[1]]):
         for start, stop in runs(speaking[:, actor]):
             seen = faces[start:stop, actor]
-            if stop - start >= _A_LINE * excerpt.fps and seen.mean() < _GLIMPSE:
+            if stop - start >= A_LINE * excerpt.fps and seen.mean() < _GLIMPSE:
                 gaps = [(0, len(seen))]
             else:
                 gaps = [(first, last) for first, last in runs(~seen) if last - first >= _LONG_UNSEEN * excerpt.fps]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints
 from ..scene.excerpt import Excerpt
-from ..visibility.actors import Sighting
+from ..visibility.picture import Picture
 from .cuts import Continuity
 from .footage import Footage
 from .report import BAD, CLEAN, FLAWED, CutShot, Problem, Report
@@ -68,17 +68,16 @@ def film_report(
     return replace(report, score=round(report.score, 1))
 
 
-def lead_of(seen: Sighting, rows: Ints | slice) -> int:
+def lead_of(seen: Picture, rows: Ints | slice) -> int:
     """The principal whom some frames are most about: the one whose face they show most, and largest."""
-    claims = (seen.shown[rows] + 2 * seen.faces[rows] * np.cos(seen.framed.turns[rows] / 2)).mean(axis=0)
-    return int((claims / np.sqrt(np.median(seen.framed.spans[rows], axis=0) + 1e-6)).argmax())
+    return int(seen.prominence[rows].mean(axis=0).argmax())
 
 
-def cut_shot(excerpt: Excerpt, footage: Footage, seen: Sighting, shot: JudgedShot) -> CutShot:
+def cut_shot(excerpt: Excerpt, footage: Footage, seen: Picture, shot: JudgedShot) -> CutShot:
     """A shot as a report lists it, with the size and the lens that the cut's footage has there."""
     report = shot.report
     first, last = report.frames
-    rows = slice(first - excerpt.first_frame, last - excerpt.first_frame + 1)
+    rows = slice(first - excerpt.frames[0], last - excerpt.frames[0] + 1)
     actor = excerpt.subjects[lead_of(seen, rows) if shot.actor is None else shot.actor]
     return CutShot(
         first=first,

@@ -34,11 +34,12 @@ PROBLEM_WORDS = {
     "crossing": "the cut crosses the line",
     "jump_cut": "a jump cut",
     "flash_frames": "too short to be read",
+    "short_sided": "looks out of the nearer edge",
     "speaker_unseen": "speaks unseen",
     "unmet_note": "a note is not met",
 }
 OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
-OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "speaker_unseen", "unmet_note")
+OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "short_sided", "speaker_unseen", "unmet_note")
 _PLAIN_KINDS = {"vantage": "angle", "span": "shot size"}
 _ERRORS = {
     "degrees": "off by {:.1f}°",

@@ -140,6 +140,7 @@ _SWAP = Remedy("Swap This Shot", "Put another setup in its place, which cuts wit
 _BY_KIND = {
     "crossing": _SWAP,
     "jump_cut": _SWAP,
+    "short_sided": _SWAP,
     "flash_frames": Remedy("Remove This Cut", "Let the shot beside it take these frames", _remove_cut),
     "speaker_unseen": Remedy("Show the Speaker", "Ask for this actor here, and direct again", _show_speaker),
     "unmet_note": Remedy("Drop the Note", "Direct again without this note", _drop_note),

@@ -1,24 +1,29 @@
 """`camerai direct`: covers a scene and cuts it, and writes, exports or renders the result."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 from ..batch.direct_flags import notes_from, voices_from
 from ..batch.flag_rules import check_flags
+from ..shot.directing_style import STYLES
 from ..shot.shot import Shot
-from ..shot.treatment import SIZES, STYLES, TIPS, Note, Treatment
+from ..shot.sizes import SIZES
+from ..shot.treatment import TREATMENT_SETTINGS, Note, Treatment
 from ..support.errors import CameraiError
 from .delivering import add_delivery_arguments, deliver, settle_outputs
 from .outputs import add_edit_argument
 from .shots import add_output_argument, add_shot_arguments, open_scene
 
-_PLAIN = ("cast", "speech", "speech_offset", "pace", "style", "seed", "frames", "offered", "ignore", "see_through")
+TIPS = {name: setting.tip for name, setting in TREATMENT_SETTINGS.items()}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_speaker_arguments(parser)
     parser.add_argument("--pace", type=float, metavar="SECONDS", help=f"{TIPS['pace']} (default: {Treatment.pace:g})")
-    parser.add_argument("--style", metavar="|".join(STYLES), help=f"{TIPS['style']} (default: {Treatment.style})")
+    parser.add_argument(
+        "--style", metavar="|".join([*STYLES, "FILE"]), help=f"{TIPS['style']} (default: {Treatment.style})"
+    )
+    parser.add_argument("--focus", action=BooleanOptionalAction, help=TIPS["focus"])
     parser.add_argument("--seed", type=int, metavar="N", help=TIPS["seed"])
     add_shot_arguments(parser, ["frames", "ignore", "see_through"])
     notes = parser.add_argument_group("notes", "These are saved, and added to the ones that the scene has.")
@@ -48,7 +53,7 @@ def add_speaker_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     settle_outputs(arguments)
     check_flags(vars(arguments))
-    given = given_treatment(arguments, _PLAIN)
+    given = given_treatment(arguments, tuple(TREATMENT_SETTINGS))
     notes = notes_from(vars(arguments))
     scene = open_scene(arguments)
 

@@ -1,106 +1,140 @@
-"""The order of directing, once a scene is covered: beats, the edit, the shoot, and another edit where that failed."""
+"""The order of directing, once a scene is covered: edit, film that and audit it, and edit again where it failed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from ..geometry.arrays import Floats, Ints
+from ..audit.report import BAD, CLEAN, OF_A_CUT, OF_THE_EDIT, Problem, Report
 from ..scene.frame_runs import overlap
-from ..speech.speech import Line
+from ..support.errors import CameraiError
 from ..support.progress import Work, part
-from .beats import Beats, beats_of
-from .blocking import Location
-from .coverage import Coverage
-from .cuts import Cuts
-from .demands import Demand, with_notes
-from .edit import Editor, Pick
-from .faults import faults_of
-from .pace import Rhythm
-from .quotas import as_filmed, quotas_of
-from .reels import Clip, Reel, reels_of, shown_cameras
-from .setups import Setup
-from .steps import Steps
-from .styles import DirectingStyle
+from .coverage.setups import OwnCamera, Setup
+from .edit.editor import Editor
+from .edit.options import NOTES, Clip
 from .weights import WEIGHTS
 
-_SHORTER = 1.0  # seconds by which a line may be shorter than half the pace, and its speaker must still be shown
-_MISSED = 0.5  # seconds that a quota may lose when an edit is made again
-_RETAKES = 6  # times that the scene is edited again, at most
+_RETAKES = 5  # times that the scene is edited again, at most
+_REASONS = {
+    "establish": "it establishes the place",
+    "entrance": "{} comes or goes",
+    "speech": "{} speaks",
+    "reaction": "{} listens to a long speech",
+    "action": "{} holds the attention",
+    "note": "a note asks for it",
+    "size": "a note asks for it",
+}
 
-
-class Instructions(NamedTuple):
-    """All that an edit goes by, beside the coverage. `cuts` is as for `Steps`, and `spare` as for a shot."""
-
-    lines: Sequence[Line]
-    demands: Sequence[Demand]
-    pace: float
-    style: DirectingStyle
-    seed: int
-    cuts: Ints
-    spare: int
+Filming = Callable[[Sequence[Clip]], Work[Report]]  # plans the cameras of an edit, and audits it
 
 
 class Directed(NamedTuple):
-    """The shots of a film, what each of the director's own cameras films, and the beats that they were chosen for."""
+    """An edit, the report on it, and why it has each of its shots."""
 
     clips: list[Clip]
-    reels: list[Reel]
-    beats: Beats
+    report: Report
+    reasons: list[str]
 
 
-def editor_for(location: Location, coverage: Coverage, asked: Instructions) -> tuple[Editor, Beats]:
-    blocking = location.blocking
-    rng = np.random.default_rng(asked.seed)
-    rhythm = Rhythm.drawn(blocking.count, blocking.fps, asked.pace, rng)
-    for demand in asked.demands:
-        if demand.actor is not None and demand.size:  # which leaves nothing to cut to
-            rhythm = rhythm.held(slice(demand.start, demand.stop))
-    opens = not any(demand.is_beside and not demand.start for demand in asked.demands)
-    beats = with_notes(beats_of(blocking, asked.lines, rhythm, asked.style, opens, rng), asked.demands)
-    steps = Steps.of(blocking, coverage, beats, asked.demands, asked.cuts)
-    whims = rng.normal(0, WEIGHTS.whim, len(coverage.setups))
-    cuts = Cuts(location, coverage.setups, steps)
-    is_new = np.array([isinstance(setup, Setup) for setup in coverage.setups])
-    return Editor(steps, cuts, rhythm, quotas_of(steps, beats, blocking), blocking.fps, whims, is_new), beats
+class _Retake(NamedTuple):
+    """A problem that another edit could mend, the shot that has it, its frame indices there, and what it costs."""
+
+    problem: Problem
+    shot: Clip
+    frames: range
+    cost: float
 
 
-def direct(location: Location, coverage: Coverage, asked: Instructions) -> Work[Directed]:
-    """The coverage was rated at samples, so each edit is checked at every frame, and made again without its faults."""
-    editor, beats = editor_for(location, coverage, asked)
-    picks = yield from part(editor.best(), 0.1, 0.7)
-    known: dict[tuple[Setup, int, int], Floats] = {}
+def direct(editor: Editor, film: Filming, accepted: Collection[Problem] = ()) -> Work[Directed]:
+    """The coverage was rated at samples, so each edit is audited at every frame, and made again without its problems.
+
+    The edit that stands was delivered with the `accepted` ones, which are no reason to change it.
+    """
+    shots = yield from part(editor.first_edit(), 0, 0.2)
     tried = []
-    lines = _lines_to_show(asked, location.blocking.fps)
-    lacking_at_first = editor.review(picks).lacking
     for done in range(_RETAKES + 1):
-        clips = clips_of(coverage, editor.steps, picks)
-        reels = reels_of(clips, asked.spare, known)
-        faults = faults_of(location, editor.steps, picks, clips, shown_cameras(clips, reels), lines)
-        options = editor.options_of(picks)
-        gravity = faults.in_shots[options].sum() + faults.at_cuts.sum()
-        editor.quotas = as_filmed(editor.quotas, editor.steps, beats, options, faults.faces, location.blocking.fps)
-        review = editor.review(picks)
-        cost = gravity + editor.steps.costs[options].sum() + review.cost
-        tried.append((cost, Directed(clips, reels, beats)))
-        neglected = review.lacking > lacking_at_first + _MISSED
-        if not (gravity or neglected.any()) or done == _RETAKES:
+        report = yield from part(film(shots), 1 - 0.8 / (done + 1), 1 - 0.8 / (done + 2))
+        retakes = [
+            one for one in _retakes(report, shots, editor) if not _is_accepted(one, accepted, editor.asked.standing)
+        ]
+        tried.append((editor.cost_of(shots) + sum(one.cost for one in retakes), shots, report))
+        if not retakes or done == _RETAKES:
             break
-        yield 0.7 + 0.3 * done / _RETAKES
-        earlier = picks
-        picks = editor.again(picks, faults.in_shots, faults.at_cuts, neglected)
-        if picks == earlier and not neglected.any():
+        for problem, shot, frames, cost in retakes:
+            if problem.kind in OF_A_CUT:
+                editor.avoid_cut(shot, cost)
+            elif problem.kind == "speaker_unseen":
+                names = [actor.name for actor in editor.blocking.principals]
+                editor.insist_on_face(names.index(problem.subject or ""), frames, cost / 2)
+            else:
+                editor.avoid(shot, frames, cost)
+        shots = editor.revised(shots)
+        if any(shots == earlier for _, earlier, _ in tried):
             break
-    return min(tried, key=lambda attempt: attempt[0])[1]
+    _, shots, report = min(tried, key=lambda attempt: attempt[0])
+    return Directed(shots, report, [_why(shot, editor) for shot in shots])
 
 
-def clips_of(coverage: Coverage, steps: Steps, picks: Sequence[Pick]) -> list[Clip]:
-    edges = steps.edges.tolist()
-    return [Clip(coverage.setups[pick.setup], edges[pick.first], edges[pick.stop]) for pick in picks]
+def swap(editor: Editor, film: Filming, shot: Clip, step: int) -> Work[Directed]:
+    """The edit with one shot swapped for the next best, or for the one before it with a `step` of -1.
+
+    The instructions lock every other shot. After the last alternative comes the best again.
+    """
+    choices, place = editor.alternatives(shot)
+    if place is not None:
+        choices = [*choices[place + 1 :], *choices[:place]]
+    for setup in choices[::step]:
+        swapped = shot._replace(setup=setup)
+        shots = sorted([*editor.asked.locked, swapped], key=lambda one: one.start)
+        report = yield from part(film(shots), 0, 1)
+        own = [one for one in _retakes(report, shots, editor) if shot.start <= one.shot.start <= shot.stop]
+        if all(one.cost < WEIGHTS.broken_rule for one in own):
+            return Directed(shots, report, [""] * len(shots))
+    raise CameraiError("no other camera can take this shot and cut with the ones beside it; move a cut, or add a note")
 
 
-def _lines_to_show(asked: Instructions, fps: float) -> list[Line]:
-    """Those that are long enough for the pace, and over which no note has asked for something else."""
-    spans = [range(demand.start, demand.stop) for demand in asked.demands if not demand.cut]
-    lasting = [line for line in asked.lines if line.stop - line.start >= (asked.pace / 2 - _SHORTER) * fps]
-    return [line for line in lasting if not any(overlap(range(line.start, line.stop), span) for span in spans)]
+def _why(shot: Clip, editor: Editor) -> str:
+    """Says why the edit has a shot, by the need that it does most for."""
+    asked = editor.asked
+    for lock in asked.locked:
+        if overlap(range(shot.start, shot.stop), range(lock.start, lock.stop)):
+            return "it is locked" if {lock.start, lock.stop} <= set(asked.cuts) else "it reaches beyond the range"
+    if isinstance(shot.setup, OwnCamera):
+        return "it was there already, and shows this well"
+    gains = {need: editor.gain(shot, need) for need in asked.needs if need.start < shot.stop and shot.start < need.stop}
+    need = max(gains, key=gains.__getitem__, default=None)
+    if not need or not gains[need]:
+        return "it holds the action together"
+    if need.purpose == "establish" and shot.start:
+        return "it establishes the place again"
+    return _REASONS[need.purpose].format(*(editor.blocking.principals[actor].name for actor in need.subjects))
+
+
+def _retakes(report: Report, shots: Sequence[Clip], editor: Editor) -> Iterator[_Retake]:
+    """A camera that was in the scene already is taken as it is, but the cuts to it and from it count."""
+    asked = editor.asked
+    first = editor.blocking.frames[0]
+    noted = [range(need.start, need.stop) for need in asked.needs if need.purpose in NOTES]
+    for shot, judged in zip(shots, report.edit, strict=True):
+        for problem in report.problems:
+            frames = overlap(range(problem.first - first, problem.last + 1 - first), range(shot.start, shot.stop))
+            if not frames or problem.kind in ("flash_frames", "unmet_note"):
+                continue
+            if problem.kind in OF_A_CUT:
+                yield _Retake(problem, shot, frames, WEIGHTS.broken_rule)
+            elif not isinstance(shot.setup, Setup):
+                continue
+            elif problem.kind in ("collision", "clipping"):
+                yield _Retake(problem, shot, frames, WEIGHTS.unusable)
+            elif problem.kind == "speaker_unseen":
+                is_worth_a_cut = problem.last - problem.first >= (asked.rhythm.pace / 2 - 1) * editor.blocking.fps
+                if is_worth_a_cut and not any(overlap(frames, own) for own in noted):
+                    yield _Retake(problem, shot, frames, WEIGHTS.flawed)
+            elif problem.kind in OF_THE_EDIT or judged.verdict != CLEAN:
+                yield _Retake(problem, shot, frames, WEIGHTS.flawed * (2 if judged.verdict == BAD else 1))
+
+
+def _is_accepted(retake: _Retake, accepted: Collection[Problem], standing: Sequence[Clip]) -> bool:
+    problem = retake.problem
+    is_known = any(
+        one.kind == problem.kind and one.first <= problem.last and problem.first <= one.last for one in accepted
+    )
+    return is_known and retake.shot in standing

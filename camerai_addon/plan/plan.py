@@ -1,4 +1,7 @@
-"""The order of planning: board any carrier, plan each stretch on its mount, come back to the world, and shake."""
+"""The order of planning: board any carrier, plan each stretch on its mount, come back to the world, and shake.
+
+A mount that was set up before stays where it is, if it still serves.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,12 +12,14 @@ from ..geometry.arrays import Floats, transform
 from ..geometry.bounds import Bounds
 from ..geometry.rays.caster import Casters
 from ..geometry.track import Track
+from ..goals.composition.proposer import Composition
 from ..goals.goal import Proposer
 from ..keys.shake import shake_of, speeds_of
 from ..keys.steadying import steadied
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
 from ..support.progress import Work
+from .placed import plan_as_placed, still_serves
 from .planned import Planned
 from .riding.aboard import aboard, poses_in
 from .riding.ride import Ride, bounds_aboard, ride_of
@@ -25,13 +30,20 @@ ProposerFor = Callable[[Excerpt, Intent, Casters], Proposer]
 
 def plan(excerpt: Excerpt, intent: Intent, casters: Casters, proposer_for: ProposerFor) -> Work[Planned]:
     """The camera's pose at each frame of the excerpt. Frames that the intent does not free keep the poses they have."""
+    composition = proposer_for(excerpt, intent, casters) if intent.placement else None
+    if isinstance(composition, Composition) and still_serves(composition.objective, intent, casters):
+        planned = plan_as_placed(composition.objective, intent, casters)
+        return _shaken(planned, speeds_of(planned.track.eyes, excerpt.cuts, excerpt.fps), excerpt, intent, casters)
+
     ride, bounds, notes = _ride_in_bounds(excerpt, intent, casters)
+    if intent.placement:
+        notes.append("The place that the director chose no longer serves, so the camera has found another.")
     shot = aboard(ride.space, excerpt, intent, casters, bounds) if ride else (excerpt, intent, casters)
     planned = yield from plan_stretches(*shot, proposer_for(*shot))
     speeds = speeds_of(planned.track.eyes, planned.track.cuts, excerpt.fps)
     if ride:
         planned = _in_the_world(planned, ride, excerpt, intent)
-    return shaken(replace(planned, notes=notes), speeds, excerpt, intent, casters)
+    return _shaken(replace(planned, notes=notes), speeds, excerpt, intent, casters)
 
 
 def _ride_in_bounds(excerpt: Excerpt, intent: Intent, casters: Casters) -> tuple[Ride | None, Bounds, list[str]]:
@@ -60,7 +72,7 @@ def _in_the_world(planned: Planned, ride: Ride, excerpt: Excerpt, intent: Intent
     return replace(planned, track=track, mounts=mounts, marks=marks, carriers=ride.names)
 
 
-def shaken(planned: Planned, speeds: Floats, excerpt: Excerpt, intent: Intent, casters: Casters) -> Planned:
+def _shaken(planned: Planned, speeds: Floats, excerpt: Excerpt, intent: Intent, casters: Casters) -> Planned:
     """The plan with the shake that the intent asks for, by an operator who goes at some speeds (n,)."""
     if not intent.shake.any() and (intent.existing_shake is None or not intent.existing_shake.any()):
         return planned

@@ -61,15 +61,15 @@ def with_angles(profile: Profile, bearing: float | None, elevation: float | None
     angle = Constraint("vantage", part=parts[0] if parts else WHOLE, weight=weight, reference=FIXED)
     constraints = profile.constraints
     if bearing is not None:
-        constraints = tuple(map(_from_any_side, _without(constraints, "horizontal", "line")))
+        constraints = tuple(map(_from_any_side, without(constraints, "horizontal", "line")))
         constraints += (replace(angle, values={"horizontal": (bearing, bearing)}, weight=_GIVING_WAY * weight),)
     if elevation is not None:
-        constraints = _without(constraints, "vertical", "height")
+        constraints = without(constraints, "vertical", "height")
         constraints += (replace(angle, values={"vertical": (elevation, elevation)}),)
     return replace(profile, constraints=constraints)
 
 
-def _without(constraints: Sequence[Constraint], angle: str, kind: str) -> tuple[Constraint, ...]:
+def without(constraints: Sequence[Constraint], angle: str, kind: str) -> tuple[Constraint, ...]:
     """The constraints without one angle of their vantages, and without those of a kind."""
     kept = []
     for constraint in constraints:

@@ -7,7 +7,7 @@ from math import radians, tan
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats
+from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.bounds import Bounds
 from ..geometry.lens import Lens
 from ..geometry.polyline import Polyline
@@ -17,10 +17,11 @@ from .angles import bearing_in, with_angles
 from .direction import Direction
 from .look import AS_ASKED, Look
 from .mounts import UNBOUND, ZOOMING
+from .placement import Placement
 from .profile import Profile
 from .ramps import ramp_over
 from .schedule import NO_ZONE, Span, schedule
-from .shot import Shot, mount_of
+from .shot import Shot, mount_of, placing_digest
 from .zones import Zone
 
 Adapter = Callable[[Excerpt, Sequence[Zone], Sequence[Span]], Sequence[Span]]  # picks other profiles, as a style does
@@ -57,6 +58,8 @@ class Intent:
     track: Polyline | None  # the user's own, for a dolly
     carriers: Carriers | None  # None where the camera is not to ride along
     shake: Floats  # (n,): 1 for a real operator
+    placement: Placement | None = None  # where the mount was set up, if that was for these settings
+    in_focus: Ints | None = None  # (n,): the subject that is sharp, where that is not the lead throughout
     is_rough: bool = False  # whether a first guess will do, as for a live preview
     look: Look = AS_ASKED  # it is already in the ring and the spans
     original: Floats | None = None  # (n, 6): the poses that a repair stays close to
@@ -134,8 +137,27 @@ def resolve(
         track=direction.track if mount == "dolly" else None,
         carriers=direction.carriers if rides else None,
         shake=np.zeros(len(excerpt.frames)) if shot.repair else each_frame("shake"),
+        placement=_placement(shot, direction) if look == AS_ASKED else None,
+        in_focus=_in_focus(shot, excerpt),
     )
     return intent if look == AS_ASKED else _with_look(intent, look)
+
+
+def _placement(shot: Shot, direction: Direction) -> Placement | None:
+    """Pins, bounds and keyed settings all ask for a search, as does a bake of a part."""
+    if not (shot.placement and shot.profile) or direction.pins or direction.bounds or shot.rebake:
+        return None
+    is_as_it_was = shot.placement.made_for == placing_digest(shot) and "screen_size" not in direction.keyed
+    return shot.placement if is_as_it_was else None
+
+
+def _in_focus(shot: Shot, excerpt: Excerpt) -> Ints | None:
+    """A role that nothing plays any more takes no focus."""
+    racks = [(frame, excerpt.roles[role][0]) for frame, role in shot.racks if excerpt.roles.get(role)]
+    if not racks:
+        return None
+    frames, subjects = np.array(racks).T
+    return subjects[np.maximum(np.searchsorted(frames, excerpt.frames, side="right") - 1, 0)]
 
 
 def _ramp(excerpt: Excerpt, shown: range, spans: Sequence[Span], mount: str) -> Floats:

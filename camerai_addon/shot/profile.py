@@ -39,11 +39,11 @@ class Profile:
         """The preset of that name, or the file at that path."""
         path = locate(source)
         with within(str(path)):
-            return cls._parse(read_text(path, _MOST_BYTES), path.stem)
+            return cls._of(read_toml(path, PROFILE_FORMAT, "a profile"), path.stem)
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
-        return cls._parse(text, "Profile")
+        return cls._of(_parsed(text, PROFILE_FORMAT, "a profile"), "Profile")
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -56,6 +56,10 @@ class Profile:
         every = dict.fromkeys(role for one in self.constraints for role in one.roles)
         return tuple(role for role in every if role not in self.roles)
 
+    @property
+    def has_ramps(self) -> bool:
+        return any(start != end for one in self.constraints for start, end in one.values.values())
+
     def to_toml(self) -> str:
         """The profile as the text of a file. It refuses a name or description that could not be read again."""
         line("name", self.name, may_be_empty=True)
@@ -64,18 +68,7 @@ class Profile:
         return "\n[[constraint]]\n".join(map(_written, [head, *(one.to_table() for one in self.constraints)]))
 
     @classmethod
-    def _parse(cls, text: str, name: str) -> Self:
-        import tomllib
-
-        try:
-            table = tomllib.loads(_escaped(text))
-        except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
-            raise CameraiError(f"it is not valid TOML: {error}") from error
-        version = next((value for key, value in table.items() if spelt(key) == "version"), None)
-        if isinstance(version, int) and version > PROFILE_FORMAT:
-            raise CameraiError(f"version {version} is newer than this CamerAI's {PROFILE_FORMAT}; update CamerAI")
-        if version not in range(1, PROFILE_FORMAT + 1):
-            raise CameraiError(f"a profile must start with version = {PROFILE_FORMAT}, a number without quotes")
+    def _of(cls, table: dict[str, Any], name: str) -> Self:
         entries = table_of(table, _KEYS)
         given = line("name", entries.get("name", ""), may_be_empty=True)
         return cls(
@@ -87,6 +80,26 @@ class Profile:
             mount=choice("mount", entries.get("mount", "free"), MOUNTS),
             zoom=number("zoom", entries["zoom"], ZOOMS, " times") if "zoom" in entries else None,
         )
+
+
+def read_toml(path: Path, latest: int, kind: str) -> dict[str, Any]:
+    """A file's table, if its version is from 1 to the `latest`. `kind` names the file in a message."""
+    return _parsed(read_text(path, _MOST_BYTES), latest, kind)
+
+
+def _parsed(text: str, latest: int, kind: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        table = tomllib.loads(_escaped(text))
+    except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
+        raise CameraiError(f"it is not valid TOML: {error}") from error
+    version = next((value for key, value in table.items() if spelt(key) == "version"), None)
+    if isinstance(version, int) and version > latest:
+        raise CameraiError(f"version {version} is newer than this CamerAI's {latest}; update CamerAI")
+    if version not in range(1, latest + 1):
+        raise CameraiError(f"{kind} must start with version = {latest}, a number without quotes")
+    return table
 
 
 def as_profile(value: Any) -> Profile:

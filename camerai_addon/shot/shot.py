@@ -1,5 +1,6 @@
 """What the user asks for. Each setting is declared here once, and becomes a panel field and a flag."""
 
+import hashlib
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +15,7 @@ from ..support.errors import CameraiError, within
 from ..support.files import utf8_text
 from .mounts import DEFAULT_MOUNT, MOUNTS
 from .pin import FRAME_LIMITS, pins_from
+from .placement import Placement
 from .profile import as_profile
 from .zones import Zone
 
@@ -33,7 +35,8 @@ class Setting:
     choices: dict[str, str] | None = None
 
 
-def _setting(default: Any, *about: Any, **checks: Any) -> Any:
+def setting(default: Any, *about: Any, **checks: Any) -> Any:
+    """A dataclass field that is declared with the arguments of a `Setting`."""
     return field(default=default, metadata={"setting": Setting(*about, **checks)})
 
 
@@ -50,123 +53,127 @@ class Shot:
     to the camera's own. With a `profile`, `zones` or a `style`, the shot is composed and not a chase.
     """
 
-    target: str = _setting("", "Subject", "Any part of the character or object to follow", str)
-    bone: str | None = _setting(None, "Bone", "Follow only this bone of the target's rig, and those under it", str)
-    part_only: bool = _setting(False, "This Part Only", "Film only the picked object, such as a car's wheel", bool)
-    head: str | None = _setting(None, "Head", "The bone or part that is the head, where the guess is wrong", str)
-    camera: str | None = _setting(None, "Camera", "The camera to bake; a new one is made where there is none", str)
-    frames: tuple[int, int] | None = _setting(None, "Range", "The first and last frame", tuple)
-    lens: float | None = _setting(None, "Lens", "Focal length in millimetres", float, limits=LENS_LIMITS)
-    distance: float = _setting(
+    target: str = setting("", "Subject", "Any part of the character or object to follow", str)
+    bone: str | None = setting(None, "Bone", "Follow only this bone of the target's rig, and those under it", str)
+    part_only: bool = setting(False, "This Part Only", "Film only the picked object, such as a car's wheel", bool)
+    head: str | None = setting(None, "Head", "The bone or part that is the head, where the guess is wrong", str)
+    camera: str | None = setting(None, "Camera", "The camera to bake; a new one is made where there is none", str)
+    frames: tuple[int, int] | None = setting(None, "Range", "The first and last frame", tuple)
+    lens: float | None = setting(None, "Lens", "Focal length in millimetres", float, limits=LENS_LIMITS)
+    distance: float = setting(
         3.5, "Distance", "Metres from a person-sized subject; grows with lenses over 24 mm", float, limits=(0.5, 100)
     )
-    height: float = _setting(
+    height: float = setting(
         1.5, "Height", "Metres above a person-sized subject's middle; grows as Distance does", float, limits=(-20, 100)
     )
-    screen_size: float = _setting(
+    screen_size: float = setting(
         1.0, "Screen Size", "How many times larger the subjects are than the preset asks", float, limits=(0.05, 20)
     )
-    screen_x: float = _setting(
+    screen_x: float = setting(
         0.0, "Screen X", "The share of the frame that the subjects are further right", float, limits=(-1, 1)
     )
-    screen_y: float = _setting(
+    screen_y: float = setting(
         0.0, "Screen Y", "The share of the frame that the subjects are further up", float, limits=(-1, 1)
     )
-    mount: str = _setting(
+    mount: str = setting(
         DEFAULT_MOUNT,
         "Mount",
         "What carries the camera; Default is the preset's, and Free for a chase",
         str,
         choices=_titled(DEFAULT_MOUNT, *MOUNTS),
     )
-    track: str | None = _setting(None, "Track", "A curve for a dolly to run on", str)
-    ride: bool = _setting(True, "Ride Along", "Go with the train, car or lift that the subject is in", bool)
-    carrier: str | None = _setting(None, "Carrier", "What the camera rides on, where the guess is wrong", str)
-    shake: float = _setting(0.0, "Shake", "Hand-held shake; 1 is a real operator's", float, limits=(0, 5))
-    smoothing: float = _setting(1.0, "Smoothing", "Higher is calmer, and lower follows closer", float, limits=(0, 5))
-    side: str = _setting(
+    track: str | None = setting(None, "Track", "A curve for a dolly to run on", str)
+    ride: bool = setting(True, "Ride Along", "Go with the train, car or lift that the subject is in", bool)
+    carrier: str | None = setting(None, "Carrier", "What the camera rides on, where the guess is wrong", str)
+    shake: float = setting(0.0, "Shake", "Hand-held shake; 1 is a real operator's", float, limits=(0, 5))
+    smoothing: float = setting(1.0, "Smoothing", "Higher is calmer, and lower follows closer", float, limits=(0, 5))
+    side: str = setting(
         "behind",
         "Side",
         "The side of the subject to film from, where there is room",
         str,
         choices=_titled("behind", "left", "right", "front", "any"),
     )
-    bearing: float | None = _setting(
+    bearing: float | None = setting(
         None,
         "Bearing",
         "Degrees round the subject, from -Y towards +X, however it turns; in place of Side",
         float,
         limits=(-360, 360),
     )
-    elevation: float | None = _setting(
+    elevation: float | None = setting(
         None, "Elevation", "Degrees above the subject, in place of Height or the preset's", float, limits=(-60, 80)
     )
-    refine: bool = _setting(True, "Refine", "Plan the whole shot, instead of only reacting as a game camera does", bool)
-    quality: str = _setting("final", "Quality", "How hard to search", str, choices=_titled("draft", "final"))
-    seed: int = _setting(0, "Seed", "Another seed gives another refined shot", int, limits=(0, 2**31 - 1))
-    forward: str = _setting(
+    refine: bool = setting(True, "Refine", "Plan the whole shot, instead of only reacting as a game camera does", bool)
+    quality: str = setting("final", "Quality", "How hard to search", str, choices=_titled("draft", "final"))
+    seed: int = setting(0, "Seed", "Another seed gives another refined shot", int, limits=(0, 2**31 - 1))
+    forward: str = setting(
         "auto",
         "Forward",
         "The subject's axis that points ahead; Auto goes by its hips or its travel, or takes -Y",
         str,
         choices=_titled("auto", "+x", "-x", "+y", "-y", "+z", "-z"),
     )
-    size: float = _setting(
+    size: float = setting(
         1.8, "Body Height", "Metres of height for a subject with no body, such as an Empty", float, limits=(1e-4, 1e4)
     )
-    model: str | os.PathLike[str] | None = _setting(
+    model: str | os.PathLike[str] | None = setting(
         None, "Model", "An ONNX file from camerai train, in place of the shipped policy", os.PathLike
     )
-    ignore: Sequence[str] = _setting((), "Ignore", "A collection that is no obstacle, such as grass", list)
-    see_through: Sequence[str] = _setting(
+    ignore: Sequence[str] = setting((), "Ignore", "A collection that is no obstacle, such as grass", list)
+    see_through: Sequence[str] = setting(
         (), "See Through", "A collection that is solid but hides nothing, such as glass", list
     )
-    zone_delay: float = _setting(
+    zone_delay: float = setting(
         2.0, "Zone Delay", "Seconds that the target must spend in a zone before it counts", float, limits=(0, 600)
     )
-    style: str | os.PathLike[str] | None = _setting(
+    style: str | os.PathLike[str] | None = setting(
         None, "Style", "A folder from camerai style learn, which picks the profile in each zone", os.PathLike
     )
-    events: str | os.PathLike[str] | None = _setting(
+    events: str | os.PathLike[str] | None = setting(
         None, "Events", "A CSV file of what the target does, beside markers such as 'event: jump'", os.PathLike
     )
-    segment: float = _setting(
+    segment: float = setting(
         5.0, "Segment", "Seconds in each segment of a style, where there are no zones", float, limits=(0.1, 3600)
     )
-    keep_out: Sequence[str] = _setting((), "Keep Out", "A closed mesh or an Empty that the camera never enters", list)
-    stay_inside: str | None = _setting(None, "Stay Inside", "A closed mesh or an Empty that it never leaves", str)
-    lowest: float | None = _setting(None, "Lowest", "The camera's lowest Z in the scene", float, limits=_HEIGHTS)
-    highest: float | None = _setting(None, "Highest", "The camera's highest Z in the scene", float, limits=_HEIGHTS)
-    speed_limit: float | None = _setting(
+    keep_out: Sequence[str] = setting((), "Keep Out", "A closed mesh or an Empty that the camera never enters", list)
+    stay_inside: str | None = setting(None, "Stay Inside", "A closed mesh or an Empty that it never leaves", str)
+    lowest: float | None = setting(None, "Lowest", "The camera's lowest Z in the scene", float, limits=_HEIGHTS)
+    highest: float | None = setting(None, "Highest", "The camera's highest Z in the scene", float, limits=_HEIGHTS)
+    speed_limit: float | None = setting(
         None, "Speed Limit", "The camera's top speed, in the scene's units a second", float, limits=(1e-5, 1e6)
     )
-    editable: bool = _setting(False, "Editable Keys", "Fit a few Bézier keys, in place of one a frame", bool)
-    tolerance: float = _setting(
+    editable: bool = setting(False, "Editable Keys", "Fit a few Bézier keys, in place of one a frame", bool)
+    tolerance: float = setting(
         0.03, "Tolerance", "Metres that editable keys may stray, for a person-sized subject", float, limits=(1e-4, 1)
     )
-    focus: bool = _setting(False, "Follow Focus", "Key the depth of field's focus on the subject", bool)
-    repair: str | None = _setting(None, "Repair", "A camera to copy, changed only where it is blocked or collides", str)
-    spare: int = _setting(
+    focus: bool = setting(False, "Follow Focus", "Key the depth of field's focus on the subject", bool)
+    repair: str | None = setting(None, "Repair", "A camera to copy, changed only where it is blocked or collides", str)
+    spare: int = setting(
         8, "Spare Frames", "Frames to bake beyond each end of a shot that has a marker", int, limits=(0, 10_000)
     )
-    shown_only: bool = _setting(
+    shown_only: bool = setting(
         False, "Only Where Shown", "Plan only the frames at which markers show this camera, and its spare frames", bool
     )
     # These are for one bake, and are not saved.
-    bind: bool = _setting(False, "Bind", "Cut to the camera with a timeline marker at its first frame", bool)
-    rebake: tuple[int, int] | None = _setting(None, "Re-bake", "Bake only these frames again, and keep the rest", tuple)
-    takes: int = _setting(1, "Takes", "How many clearly different cameras to bake, and rank", int, limits=(1, 8))
+    bind: bool = setting(False, "Bind", "Cut to the camera with a timeline marker at its first frame", bool)
+    rebake: tuple[int, int] | None = setting(None, "Re-bake", "Bake only these frames again, and keep the rest", tuple)
+    takes: int = setting(1, "Takes", "How many clearly different cameras to bake, and rank", int, limits=(1, 8))
     # These take more than a field or a flag. Once the shot is made, they hold a Profile, spelt roles, Zones and Pins.
     profile: Any = None
     roles: Mapping[str, str] = field(default_factory=dict, hash=False)
     zones: Sequence[Any] = ()
     pins: Sequence[Any] = ()
 
+    # The director sets these. Each of the `racks` is a frame, and the role that is in focus from then on.
+    placement: Placement | None = None
+    racks: Sequence[tuple[int, str]] = ()
+
     def __post_init__(self) -> None:
         put: Callable[[str, Any], None] = partial(object.__setattr__, self)
-        for name, setting in SETTINGS.items():
+        for name, declared in SETTINGS.items():
             if getattr(self, name) is not None or getattr(Shot, name) is not None:
-                put(name, _checked(name, getattr(self, name), setting))
+                put(name, checked(name, getattr(self, name), declared))
         put("roles", _checked_roles(self.roles))
         put("zones", _checked_zones(self.zones))
         if self.profile is not None or self.zones or self.style:
@@ -200,6 +207,15 @@ def mount_of(shot: Shot) -> str:
     if shot.mount != DEFAULT_MOUNT:
         return shot.mount
     return shot.profile.mount if shot.profile else "free"
+
+
+def placing_digest(shot: Shot) -> str:
+    """Stands for the settings that decide where a composed shot's camera goes."""
+    constraints = [one.to_table() for one in shot.profile.constraints]
+    lens = float(shot.lens or shot.profile.lens or 0)
+    names = ("screen_size", "bearing", "elevation", "seed", "track", "zones", "style", "bone", "part_only")
+    facts = [constraints, lens, mount_of(shot), *(getattr(shot, name) or None for name in names)]
+    return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()
 
 
 def check_frames(frames: Any) -> tuple[int, int]:
@@ -245,7 +261,8 @@ def _checked_zones(zones: Any) -> tuple[Zone, ...]:
     return tuple(checked)
 
 
-def _checked(name: str, value: Any, setting: Setting) -> Any:
+def checked(name: str, value: Any, setting: Setting) -> Any:
+    """A setting's value in one form, if it is valid."""
     if setting.kind is tuple:
         return check_frames(value)
     if setting.kind is list:

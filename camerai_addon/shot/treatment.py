@@ -2,59 +2,20 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Any
 
-import numpy as np
-
-from ..geometry.arrays import Floats, Ints
-from ..support.entries import choice, flag, is_whole_number, line, number
+from ..support.entries import choice, flag, is_whole_number, line, spelt
 from ..support.errors import CameraiError, within
-from .shot import Shot, check_frames
+from .directing_style import STYLES
+from .shot import SETTINGS, Setting, check_frames, checked, setting
+from .sizes import SIZES
 
 MOST_ACTORS = 200
 MOST_PRINCIPALS = 8  # the rest of a cast are a crowd, who are only in the master
 MOST_NOTES = 2000
-PACES = (1.0, 120.0)  # seconds
-SPEECH_OFFSETS = (-86_400.0, 86_400.0)  # seconds
-TIPS = {
-    "cast": "An actor, or a collection of them; without any, the selected characters, else the animated ones",
-    "speech": "Subtitles that say who speaks when: WebVTT with voices, or SubRip with names",
-    "speech_offset": "Seconds to add to every time in the subtitles",
-    "pace": "The mean length of a shot, in seconds",
-    "style": "Sets the sizes, the lenses and the mounts",
-    "seed": "Another seed gives another edit",
-    "offered": "A camera of your own that the edit may cut to",
-}
-
-
-class Size(NamedTuple):
-    """A shot size. `span` is the picture's height at a person, and `distance` how far off a crew would stand."""
-
-    label: str
-    span: float
-    distance: float
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether it shows a person from head to foot."""
-        return self.span > 2
-
-
-# Blender saves a size and a style by its place, so new ones go at the end.
-SIZES = {
-    "close_up": Size("Close-Up", 0.5, 1.6),
-    "medium_close_up": Size("Medium Close-Up", 0.8, 1.9),
-    "medium": Size("Medium", 1.1, 2.1),
-    "full": Size("Full Shot", 2.5, 3.5),
-    "wide": Size("Wide", 4.5, 5.5),
-}
-_SPANS = np.log([size.span for size in SIZES.values()])
-STYLES = {
-    "classic": "Tripods, from medium shots to close-ups as the scene goes on",
-    "intimate": "Close-ups on longer lenses, and few wide shots",
-    "hand_held": "On the shoulder: nearer, with wider lenses and an operator's shake",
-}
+_DAY = 86_400  # seconds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,47 +52,57 @@ class Note:
             raise CameraiError(f"a cut is at one frame, and not at {self.frames[0]}:{self.frames[1]}")
 
 
+def _as_for_a_shot(name: str, default: Any) -> Any:
+    return field(default=default, metadata={"setting": SETTINGS[name]})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Treatment:
-    """The settings of one directed scene. `voices` maps a name in the speech to an actor's.
+    """The settings of one directed scene. Each is declared here once, and becomes a panel field and a flag."""
 
-    `offered` are the user's own cameras, which the edit may cut to.
-    """
+    cast: Sequence[str] = setting(
+        (),
+        "Cast",
+        "An actor, or a collection of them; without any, the selected characters, else the animated ones",
+        list,
+    )
+    speech: str | os.PathLike[str] | None = setting(
+        None, "Speech", "Subtitles that say who speaks when: WebVTT with voices, or SubRip with names", os.PathLike
+    )
+    speech_offset: float = setting(
+        0.0, "Offset", "Seconds to add to every time in the subtitles", float, limits=(-_DAY, _DAY)
+    )
+    pace: float = setting(4.0, "Pace", "The mean length of a shot, in seconds", float, limits=(1, 120))
+    style: str | os.PathLike[str] = setting(
+        "classic", "Style", "A directing style, which sets the sizes, the lenses and the mounts", os.PathLike
+    )
+    focus: bool = setting(False, "Depth of Field", "Focus on whoever holds the attention", bool)
+    seed: int = setting(0, "Seed", "Another seed gives another edit", int, limits=SETTINGS["seed"].limits)
+    frames: tuple[int, int] | None = _as_for_a_shot("frames", None)
+    offered: Sequence[str] = setting((), "Offered Cameras", "A camera of your own that the edit may cut to", list)
+    ignore: Sequence[str] = _as_for_a_shot("ignore", ())
+    see_through: Sequence[str] = _as_for_a_shot("see_through", ())
 
-    cast: Sequence[str] = ()
-    speech: str | os.PathLike[str] | None = None
-    speech_offset: float = 0.0
+    # These take more than a field or a flag. `voices` maps a name in the speech to an actor's.
     voices: Mapping[str, str] = field(default_factory=dict, hash=False)
-    pace: float = 4.0
-    style: str = "classic"
-    seed: int = 0
-    frames: tuple[int, int] | None = None
-    offered: Sequence[str] = ()
     notes: Sequence[Note] = ()
-    ignore: Sequence[str] = ()
-    see_through: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        like_a_shot = Shot(seed=self.seed, frames=self.frames, ignore=self.ignore, see_through=self.see_through)
-        checked = {
-            "cast": _names("cast", self.cast),
-            "speech_offset": number("speech_offset", self.speech_offset, SPEECH_OFFSETS, " seconds"),
-            "voices": _voices(self.voices),
-            "pace": number("pace", self.pace, PACES, " seconds"),
-            "style": choice("style", self.style, STYLES),
-            "frames": like_a_shot.frames,
-            "offered": _names("offered", self.offered),
-            "notes": _notes(self.notes),
-        }
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
-        if not isinstance(self.speech, str | os.PathLike | None):
-            raise CameraiError(f"speech must be a path, not {self.speech!r}")
+        put = partial(object.__setattr__, self)
+        for name in ("cast", "offered"):
+            put(name, _names(name, getattr(self, name)))
+        for name, declared in TREATMENT_SETTINGS.items():
+            if getattr(self, name) is not None or getattr(Treatment, name) is not None:
+                put(name, checked(name, getattr(self, name), declared))
+        if isinstance(self.style, str) and spelt(self.style) in STYLES:
+            put("style", spelt(self.style))
+        put("voices", _voices(self.voices))
+        put("notes", _notes(self.notes))
 
 
-def size_numbers(spans: Floats | float) -> Ints:
-    """The place in `SIZES` of the size that is nearest to each of some spans."""
-    return abs(np.log(spans)[..., None] - _SPANS).argmin(axis=-1)
+TREATMENT_SETTINGS: dict[str, Setting] = {
+    one.name: one.metadata["setting"] for one in fields(Treatment) if one.metadata
+}
 
 
 def _names(key: str, names: Any) -> tuple[str, ...]:

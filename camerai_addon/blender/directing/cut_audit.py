@@ -9,19 +9,20 @@ import bpy
 from ...audit.cuts import continuity_of
 from ...audit.film import film_report
 from ...audit.report import Report
+from ...scene.excerpt import PERSON
 from ...scene.frame_runs import merged, overlap
 from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..camera.basis import cast_digest, reader_for_work
-from ..camera.reading import CameraReader, FootageRecorder
+from ..camera.reading import footage_of
 from ..camera.shot_list import MarkedShot, check_cameras, marked_shots
 from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
 from ..saved.shot import saved_target
 from .cast import animated_characters, cast_of
 from .judging import Film, bake_advice, judged_shots
-from .location import survey_of_cast
+from .location import located
 from .speech.principals import heard
 
 
@@ -48,10 +49,13 @@ def audit_shots(shots: Sequence[MarkedShot], treatment: Treatment, **given: Any)
         raise CameraiError("no timeline marker shows a camera, so there is no cut to audit")
     cast = cast_of(scene, treatment.cast or _filmed(scene, cameras), treatment.ignore)
     cast, speech = yield from part(heard(cast, treatment, frames), 0, 0.1)
-    reader = CameraReader(scene, filmed=FootageRecorder(scene, None))
-    reading, casters, notes = yield from part(survey_of_cast(cast, treatment, frames, reader), 0.1, 0.4)
-    excerpt = reading.excerpt
-    footage = reading.footage
+    location, notes = yield from part(located(cast, treatment, frames), 0.1, 0.35)
+    excerpt = location.blocking.excerpt
+    footage = yield from part(footage_of(None, excerpt, excerpt.elapsed), 0.35, 0.4)
+    if excerpt.reach and not excerpt.reach.holds(footage.eyes, PERSON):
+        location, notes = yield from part(located(cast, treatment, frames, footage.eyes), 0.4, 0.4)
+        excerpt = location.blocking.excerpt
+    casters = location.casters
     continuity = continuity_of(excerpt, footage.cameras, footage.switches, speech.lines, casters.bulk)
 
     film = Film(cast, excerpt, footage, continuity, casters)

@@ -4,21 +4,24 @@ Nothing is written before the last yield, so stopping leaves no trace.
 """
 
 from dataclasses import replace
+from functools import partial
 
 import bpy
 
 from ...audit.report import Report
 from ...director import director
-from ...director.alternatives import alternative
+from ...director.edit.editor import Editor
 from ...scene.frame_runs import overlap
 from ...shot.treatment import Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..camera.shot_list import check_cameras, marked_shots
 from ..data.timeline import frame_range
+from ..saved.film import film_of
 from ..saved.shot import check_editable
 from .delivering import deliver
 from .preparing import prepare
+from .shooting import film
 from .standing import lock_on, shot_at, standing_in
 
 
@@ -28,10 +31,10 @@ def direct(treatment: Treatment) -> Work[Report]:
     standing = standing_in(scene, frame_range(scene, treatment.frames), treatment)
     treatment = replace(treatment, notes=standing.notes)
     prepared = yield from part(prepare(scene, treatment, [*standing.locks, *treatment.notes]), 0, 0.65)
-    directing = director.direct(prepared.location, prepared.demanded.coverage, prepared.asked)
-    directed = yield from part(directing, 0.65, 0.8)
+    editor = Editor(prepared.location, prepared.coverage, prepared.asked)
+    directed = yield from part(director.direct(editor, partial(film, prepared), prepared.accepted), 0.65, 0.95)
     prepared = prepared._replace(remarks=[*prepared.remarks, *standing.remarks])
-    return (yield from part(deliver(scene, prepared, directed), 0.8, 1))
+    return (yield from part(deliver(scene, prepared, directed), 0.95, 1))
 
 
 def swap_shot(treatment: Treatment, frame: int, step: int = 1) -> Work[Report]:
@@ -50,7 +53,14 @@ def swap_shot(treatment: Treatment, frame: int, step: int = 1) -> Work[Report]:
     asks = [note for note in notes if note.actor or note.size]
     prepared = yield from part(prepare(scene, replace(treatment, notes=notes), [*asks, *locks]), 0, 0.7)
     # The last lock only brought the present camera in, for the others to be compared with.
-    *demands, shot = prepared.asked.demands
-    asked = prepared.asked._replace(demands=demands)
-    directed = alternative(prepared.location, prepared.demanded.coverage, asked, shot, step)
-    return (yield from part(deliver(scene, prepared._replace(asked=asked), directed, lock=own), 0.8, 1))
+    *locked, present = prepared.asked.locked
+    prepared = prepared._replace(asked=prepared.asked._replace(locked=locked, standing=()))
+    editor = Editor(prepared.location, prepared.coverage, prepared.asked)
+    directed = yield from part(director.swap(editor, partial(film, prepared), present, step), 0.7, 0.95)
+
+    # The other shots were only held meanwhile, and are there for the reasons that they had.
+    reasons = {(row.first, row.last): row.name for row in film_of(scene).shots} | {
+        (own[0], own[-1]): "it was swapped in"
+    }
+    directed = directed._replace(reasons=[reasons.get((shot.first, shot.last), "") for shot in directed.report.edit])
+    return (yield from part(deliver(scene, prepared, directed, lock=own), 0.95, 1))

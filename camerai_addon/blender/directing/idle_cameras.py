@@ -1,32 +1,39 @@
 """What becomes of the director's cameras that a new edit does not keep: they are used again, left, or deleted."""
 
 from collections.abc import Mapping, Sequence
-from math import inf, isclose
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...director.reels import Reel
-from ...director.setups import Setup
+from ...director.coverage.setups import AnySetup, Setup
+from ...director.takes import Take
 from ...geometry.arrays import length
-from ...geometry.track import EYES
-from ...scene.excerpt import Excerpt
-from ...scene.frame_runs import runs_of, uncovered
+from ...scene.frame_runs import merged, uncovered
+from ...shot.shot import Shot
 from ...shot.treatment import Treatment
 from ..camera.choice import why_not_free
-from ..camera.keys import baked_poses, baked_runs, has_whole_bake
+from ..camera.keys import baked_runs, has_whole_bake
 from ..camera.shot_list import frame_of_cut, marked_shots
-from ..data.character import Character
 from ..data.dependence import driven_by_name
 from ..data.digests import changed_settings
 from ..data.own_strips import cameras_in_users_strips
 from ..data.temporary import temporary
 from .standing import directors_cameras, is_changed
 
-_SAME_SETUP = 0.05  # of a camera's lens, and of its distance from its subject
-_BAKED = ("location", "rotation_euler", "matrix_", "lens", "angle", "clip_", "display_size")  # how their names start
+_SAME_SETUP = 0.25  # of a camera's distance from its actors
+_BAKED = (
+    "location",
+    "rotation_euler",
+    "matrix_",
+    "lens",
+    "angle",
+    "clip_",
+    "display_size",
+    "use_dof",
+    "focus_distance",
+)  # how their names start
 _OF_THE_INTERFACE = (bpy.types.Screen, bpy.types.WorkSpace, bpy.types.WindowManager)
 
 
@@ -41,22 +48,24 @@ def idle_cameras(scene: Any, frames: range, kept: Sequence[Object], treatment: T
 
 
 def reused_cameras(
-    scene: Any, cameras: Sequence[Any], reels: Sequence[Reel], excerpt: Excerpt, cast: Sequence[Character]
-) -> dict[Setup, Object]:
-    """For each reel that has one, the one of some cameras that has its subject, lens and place already.
+    scene: Any, setups: Mapping[Object, AnySetup | None], takes: Sequence[Take], frames: range
+) -> dict[Take, Object]:
+    """For each take that has one, the nearest of some cameras whose setup is much the same.
 
     A camera in a strip of the user's must keep keys on all the frames that it has them on.
     """
-    free = list(filter(_may_be_baked, cameras))
+    free = [camera for camera, setup in setups.items() if isinstance(setup, Setup) and _may_be_baked(camera)]
     in_strips = cameras_in_users_strips(scene) if free else set()
-    reused = {}
-    for reel in reels:
-        runs = runs_of((excerpt.first_frame + reel.frames).tolist())
-        fitting = [one for one in free if one not in in_strips or not uncovered(baked_runs(one, scene), runs)]
-        gaps = {camera: _gap(scene, camera, reel, excerpt, cast) for camera in fitting}
-        if gaps and gaps[nearest := min(gaps, key=gaps.__getitem__)] < _SAME_SETUP:
-            reused[reel.setup] = nearest
-            free.remove(nearest)
+    gaps = {}
+    for take in takes:
+        runs = merged(range(frames[run[0]] - Shot.spare, frames[run[-1]] + 1 + Shot.spare) for run in take.runs)
+        for camera in free:
+            if camera not in in_strips or not uncovered(baked_runs(camera, scene), runs):
+                gaps[take, camera] = _gap(setups[camera], take)
+    reused: dict[Take, Object] = {}
+    for take, camera in sorted(gaps, key=gaps.__getitem__):
+        if gaps[take, camera] < _SAME_SETUP and take not in reused and camera not in reused.values():
+            reused[take] = camera
     return reused
 
 
@@ -89,6 +98,9 @@ def remove_cameras(scene: Any, cameras: Sequence[Any]) -> None:
                 scene.collection.objects.unlink(camera)
             continue
         blocks += [camera, camera.data]
+        focus = camera.data.animation_data
+        if focus and focus.action and focus.action.users == 1:
+            blocks.append(focus.action)
         if (action := camera.camerai.action) and action.users <= 2:  # the camera plays it, and its settings point to it
             blocks.append(action)
     bpy.data.batch_remove(blocks)
@@ -106,14 +118,12 @@ def _may_be_baked(camera: Any) -> bool:
     return has_whole_bake(camera) and not (is_shared or camera.hide_render or why_not_free(camera))
 
 
-def _gap(scene: Any, camera: Any, reel: Reel, excerpt: Excerpt, cast: Sequence[Character]) -> float:
-    """How near a camera comes to a reel's place, as a share of the distance to their subject, if all else is alike."""
-    actor = reel.setup.framing.actors[0]
-    has_its_lens = isclose(camera.data.lens, reel.setup.millimetres, rel_tol=_SAME_SETUP)
-    if not has_its_lens or camera.camerai.target != cast[actor].root:
-        return inf
-    eyes = baked_poses(camera, excerpt.only(reel.frames), scene)[:, EYES]
-    return float(np.min(length(eyes - reel.eyes) / length(reel.eyes - excerpt.subjects[actor].centres[reel.frames])))
+def _gap(setup: Any, take: Take) -> float:
+    """How far a setup of the same framing and lens is from a take's, as a share of the distance to the actors."""
+    if (setup.framing, setup.millimetres) != (take.setup.framing, take.setup.millimetres):
+        return np.inf
+    eyes = take.setup.eyes(take.shown)
+    return float(np.median(length(setup.eyes(take.shown) - eyes) / length(eyes - setup.framing.course[take.shown])))
 
 
 def _other_users(scene: Any, cameras: Sequence[Any], markers: Sequence[Any]) -> dict[Object, set[Any]]:

@@ -17,7 +17,6 @@ from ...geometry.rays.caster import Casters
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import Excerpt
 from ...scene.frame_runs import uncovered
-from ...scene.subject import WHOLE
 from ...shot.constraints import TARGET, Constraint
 from ...shot.direction import KEYABLE, Direction
 from ...shot.intent import resolve
@@ -33,12 +32,12 @@ from ..camera.shot_list import marker_advice, shown_runs
 from ..data.character import Character
 from ..data.curves import is_animated
 from ..saved.shot import load_shot, saved_target
-from .location import PARTS
 
 # The light second constraint says that the shot is not about the face, which may then be turned away.
 _HEAD_IN_VIEW = Profile("Own Camera", (Constraint("visibility", part="head"), Constraint("visibility", weight=0.01)))
 # The settings that need nothing more to be read of the scene.
 _HARMLESS = {"target", "camera", "frames", "profile", "roles", "lens", "mount", "shake", "seed", "shown_only", "focus"}
+_HARMLESS |= {"placement", "racks"}
 
 
 class Film(NamedTuple):
@@ -106,8 +105,7 @@ def _is_plain(shot: Shot, camera: Any) -> bool:
     if not shot.profile or camera.camerai.take_of or any(is_animated(camera.camerai, name) for name in KEYABLE):
         return False
     has_its_cast = not _unbound_roles(shot)
-    has_its_parts = all(one.part in (WHOLE, *PARTS) for one in shot.profile.constraints)
-    return has_its_cast and has_its_parts and unusual_settings(shot).keys() <= _HARMLESS
+    return has_its_cast and unusual_settings(shot).keys() <= _HARMLESS
 
 
 def _on_the_film(shot: Shot, actors: dict[str, int], runs: Sequence[range], film: Film) -> Work[tuple[Report, ...]]:
@@ -121,7 +119,7 @@ def _on_the_film(shot: Shot, actors: dict[str, int], runs: Sequence[range], film
 
 
 def _rows(film: Film, runs: Sequence[range]) -> Ints:
-    return np.concatenate(runs) - film.excerpt.first_frame
+    return np.concatenate(runs) - film.excerpt.frames[0]
 
 
 def _place_in(cast: Sequence[Character], name: str) -> int | None:

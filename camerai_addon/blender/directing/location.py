@@ -5,40 +5,31 @@ from functools import partial
 
 import bpy
 import numpy as np
-from bpy.types import Object
 
-from ...audit.footage import Footage
-from ...director.blocking import Blocking, Location
-from ...director.coverage import Coverage, cover
-from ...geometry.arrays import Ints
-from ...scene.excerpt import Excerpt
-from ...shot.constraints import TARGET, Constraint
+from ...director.coverage.coverage import Coverage, cover
+from ...director.story.blocking import Blocking, Location
+from ...geometry.arrays import Floats
+from ...scene.subject import PARTS, TARGET, WHOLE
+from ...shot.constraints import Constraint
+from ...shot.directing_style import DirectingStyle
 from ...shot.look import AS_ASKED
 from ...shot.profile import Profile
 from ...shot.shot import Shot
+from ...shot.sizes import SIZES
 from ...shot.treatment import MOST_PRINCIPALS, Treatment
 from ...support.progress import Work
 from ..camera.optics import Optics, PlannedOptics, picture_of
-from ..camera.reading import CameraReader, FootageRecorder
+from ..camera.reading import CameraReader
 from ..camera.shot_list import Timing
 from ..capture import cache
 from ..capture.trees import rays_on_the_set
 from ..data.character import Character
-from ..data.timeline import frame_rate, included, visiting
+from ..data.timeline import frame_rate
 from ..resolving import reach_for
-from ..survey import Survey, survey
+from ..survey import survey
 
-PARTS = ("face", "eyes", "head", "waist_up")  # all that the director's profiles name
-_WIDEST = Constraint("span", values={"span": (6.0, 6.0)})  # which sets how much of the set is read
+_WIDEST = Constraint("span", values={"span": (SIZES["wide"].span,) * 2})  # which sets how much of the set is read
 _BYTES_AN_ACTOR_A_FRAME = 20_000
-
-
-def survey_of_cast(
-    cast: Sequence[Character], treatment: Treatment, frames: range, camera: CameraReader
-) -> Work[Survey]:
-    """Its excerpt's subjects are the cast, in order."""
-    shot = shot_of_cast(cast, treatment)
-    return survey(shot, Timing(frames, frames), camera, partial(reach_for, shot, AS_ASKED))
 
 
 def shot_of_cast(cast: Sequence[Character], treatment: Treatment) -> Shot:
@@ -46,8 +37,9 @@ def shot_of_cast(cast: Sequence[Character], treatment: Treatment) -> Shot:
     roles = {f"actor_{place}": one.root.name for place, one in enumerate(cast[1:], 2)}
     constraints = [_WIDEST]
     for place, role in enumerate([TARGET, *roles]):
-        constraints += [Constraint("visibility", role, part) for part in PARTS if place < MOST_PRINCIPALS]
-        constraints.append(Constraint("visibility", role))
+        constraints += [
+            Constraint("visibility", role, part) for part in (PARTS if place < MOST_PRINCIPALS else [WHOLE])
+        ]
     return Shot(
         target=cast[0].root.name,
         profile=Profile("Cast", tuple(constraints)),
@@ -57,45 +49,39 @@ def shot_of_cast(cast: Sequence[Character], treatment: Treatment) -> Shot:
     )
 
 
-def located(cast: Sequence[Character], treatment: Treatment, frames: range) -> Work[tuple[Location, list[str]]]:
-    """The location, and notes for the user."""
+def located(
+    cast: Sequence[Character], treatment: Treatment, frames: range, eyes: Floats | None = None
+) -> Work[tuple[Location, list[str]]]:
+    """The location, whose subjects are the cast in order, and notes for the user.
+
+    It has the set round the cast, and round any camera's `eyes` (n, 3) too.
+    """
     scene = bpy.context.scene
     capture = cache.current_capture()
     key = ("location", tuple(cast), frames, frame_rate(scene), tuple(treatment.ignore), tuple(treatment.see_through))
-    if not (found := capture.get(key)):
-        reader = CameraReader(scene, planned=PlannedOptics(None, None))
-        surveyed = yield from survey_of_cast(cast, treatment, frames, reader)
-        excerpt = surveyed.reading.excerpt
-        set_rays = rays_on_the_set(capture, excerpt)
-        found = Location(Blocking.of(excerpt, set_rays), surveyed.casters, set_rays), surveyed.notes
+    if eyes is None and (found := capture.get(key)):
+        return found
+
+    shot = shot_of_cast(cast, treatment)
+    spare = shot.spare
+    tracks = [] if eyes is None else [np.pad(eyes, [(spare, spare), (0, 0)], "edge")]
+    timing = Timing(range(frames.start - spare, frames.stop + spare), frames)
+    reader = CameraReader(scene, planned=PlannedOptics(None, None))
+    surveyed = yield from survey(shot, timing, reader, partial(reach_for, shot, AS_ASKED, tracks=tracks))
+    excerpt = surveyed.reading.excerpt
+    set_rays = rays_on_the_set(capture, excerpt)
+    blocking = Blocking.of(excerpt.only(spare + np.arange(len(frames))), set_rays)
+    found = Location(blocking, excerpt, surveyed.casters, set_rays), surveyed.notes
+    if eyes is None:
         capture.put(key, found, _BYTES_AN_ACTOR_A_FRAME * len(cast) * len(frames))
     return found
 
 
-def covered(location: Location, reach: float) -> Work[Coverage]:
+def covered(location: Location, style: DirectingStyle) -> Work[Coverage]:
     picture = picture_of([Optics(1.0)], bpy.context.scene).half_size[0]
     capture = cache.current_capture()
-    key = ("coverage", location.blocking, tuple(picture), reach)
+    key = ("coverage", location.blocking, tuple(picture), tuple(style.shots.values()))
     if not (coverage := capture.get(key)):
-        coverage = yield from cover(location, picture, reach)
+        coverage = yield from cover(location, style, picture)
         capture.put(key, coverage, coverage.size)
     return coverage
-
-
-def footage_of(camera: Object, excerpt: Excerpt, rows: Ints) -> Work[Footage]:
-    """What a camera that is in the scene does at some of an excerpt's frames."""
-    scene = bpy.context.scene
-    layer = bpy.context.view_layer
-    recorder = FootageRecorder(scene, camera)
-    reader = CameraReader(scene, filmed=recorder)
-    frames = (excerpt.first_frame + np.asarray(rows)).tolist()
-
-    def read_in_the_scene() -> Work[None]:
-        with included(scene, layer, [camera]), visiting(scene, layer, [camera], plain_skins=True):
-            for done, frame in enumerate(frames):
-                scene.frame_set(frame)
-                reader.record(scene, bpy.context.evaluated_depsgraph_get())
-                yield done / len(frames)
-
-    yield from cache.as_own_edits(reader.read_alone(frames) if reader.is_self_contained else read_in_the_scene())
-    return recorder.footage(excerpt)

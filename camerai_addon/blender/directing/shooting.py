@@ -1,70 +1,114 @@
-"""Turns each reel into an ordinary shot, and rehearses it: keyed on a stand-in, and audited."""
+"""Films an edit: each of its cameras is planned and rehearsed as an ordinary shot, and then the cut is audited."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
+import bpy
 import numpy as np
-from bpy.types import Object
 
-from ...director.blocking import Location
-from ...director.profiles import described
-from ...director.reels import Reel
-from ...director.styles import DIRECTING_STYLES
-from ...geometry.arrays import UP
-from ...geometry.lens import Lens
-from ...geometry.track import Track
+from ...audit.cuts import continuity_of
+from ...audit.film import JudgedShot, cut_shot, film_report
+from ...audit.footage import Footage
+from ...audit.report import CutShot, Problem, Report
+from ...director.coverage.setups import OwnCamera
+from ...director.edit.options import NOTES, Clip
+from ...director.takes import Take, shot_of, takes_of
 from ...goals.composition.objective import Objective
-from ...keys.shake import speeds_of
-from ...plan.plan import shaken
-from ...plan.planned import Planned
-from ...plan.refine import TALLEST
+from ...plan.placed import cost_of_placement
+from ...plan.plan import plan
+from ...scene.frame_runs import overlap
 from ...shot.direction import Direction
 from ...shot.intent import resolve
 from ...shot.shot import Shot
-from ...shot.treatment import Treatment
-from ...support.progress import Work
-from ..data.character import Character
+from ...support.progress import Work, part
+from ..capture import cache
 from ..rehearsal import Rehearsal, rehearsal_of
+from ..rehearser import proposer_for
 from ..resolving import Resolved
+from .judging import Film, judged_shots
+from .preparing import Prepared
+
+_BYTES_A_FRAME = 5000  # of a rehearsal, roughly
 
 
-def rehearsed(
-    reel: Reel,
-    name: str,
-    camera: Object | None,
-    shots: Sequence[range],
-    location: Location,
-    cast: Sequence[Character],
-    treatment: Treatment,
-) -> Work[Rehearsal]:
-    """The reel on the camera of that name, or on a new one. Its audit has a part for each of its `shots`.
+def film(prepared: Prepared, clips: Sequence[Clip]) -> Work[Report]:
+    """The report on an edit. Its new cameras have no names yet, and nothing is written."""
+    blocking = prepared.location.blocking
+    casters = prepared.location.casters
+    takes = takes_of(clips)
+    rehearsals = {}
+    for done, take in enumerate(dict.fromkeys(takes.values())):
+        rehearsals[take] = yield from part(rehearsed(prepared, take), done / len(takes), (done + 1) / len(takes))
 
-    Those are in the scene's frames.
-    """
-    profile, target, roles = described(reel)
-    shot = Shot(
-        target=cast[target].root.name,
-        camera=name,
-        profile=profile,
-        roles={role: cast[actor].root.name for role, actor in roles.items()},
-        shake=DIRECTING_STYLES[treatment.style].shake,
+    footage = Footage.joined([_footage_of(clip, rehearsals.get(takes.get(clip)), prepared) for clip in clips])
+    continuity = continuity_of(blocking.excerpt, footage.cameras, footage.switches, prepared.speech.lines, casters.bulk)
+    whole = Film(prepared.cast, blocking.excerpt, footage, continuity, casters)
+    judged = [
+        JudgedShot(one, take.setup.framing.cast[0]) for take in rehearsals for one in rehearsals[take].audit.parts
+    ]
+    for camera, setup in prepared.setups.items():
+        runs = [prepared.frames[clip.start : clip.stop] for clip in clips if clip.setup is setup]
+        if runs and isinstance(setup, OwnCamera):
+            judged += yield from part(judged_shots(camera, runs, whole), 1, 1)
+    judged.sort(key=lambda shot: shot.report.frames)
+
+    listed = [cut_shot(blocking.excerpt, footage, continuity.seen, shot) for shot in judged]
+    return film_report(blocking.excerpt, footage, judged, continuity, list(_unmet_notes(prepared, listed)))
+
+
+def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
+    """Its audit has a part for each of the take's runs. It is kept with the capture, for any edit with the same take."""
+    treatment = prepared.treatment
+    like = Shot(
+        shake=prepared.asked.style.shake,
         seed=treatment.seed,
-        shown_only=True,
+        focus=treatment.focus,
         ignore=treatment.ignore,
         see_through=treatment.see_through,
     )
-    whole = location.blocking.excerpt
-    excerpt = whole.recast(target, {role: [actor] for role, actor in roles.items()}).only(reel.frames)
-    count = len(reel.frames)
-    direction = Direction(Lens(np.tile(reel.setup.half_size, (count, 1)), np.zeros((count, 2))))
-    intent = resolve(shot, excerpt, direction, range(shots[0][0], shots[-1].stop))
-    casters = location.casters
-    found = Resolved(excerpt, intent, direction, casters, Objective(excerpt, intent, casters.bulk), [])
+    shot, excerpt = shot_of(take, like, [one.root.name for one in prepared.cast], prepared.asked.needs)
+    render = bpy.context.scene.render
+    key = ("rehearsal", take, shot, render.use_motion_blur, render.motion_blur_position)
+    capture = cache.current_capture()
+    if rehearsal := capture.get(key):
+        return rehearsal
 
-    track = Track(reel.eyes, reel.aims, excerpt.cuts)
-    planned = replace(Planned.of(track), mounts=np.full(count, profile.mount, "U8"))
-    if not reel.setup.travels:
-        legs = location.set_rays.cast(reel.eyes[0], -UP, TALLEST).distance
-        planned.marks[:] = [reel.eyes[0], reel.eyes[0] - UP * legs]
-    planned = shaken(planned, speeds_of(track.eyes, track.cuts, excerpt.fps), excerpt, intent, casters)
-    return (yield from rehearsal_of(shot, camera, found, planned, is_keyed=True, parts=shots))
+    casters = prepared.location.casters
+    parts = [prepared.frames[run.start : run.stop] for run in take.runs]
+    direction = Direction(take.setup.framing.lens(np.full(len(excerpt.frames), take.setup.millimetres)))
+    intent = resolve(shot, excerpt, direction, range(parts[0].start, parts[-1].stop))
+    objective = Objective(excerpt, intent, casters.bulk)
+    found = Resolved(excerpt, intent, direction, casters, objective, [])
+    planned = yield from part(plan(excerpt, intent, casters, partial(proposer_for, found, None)), 0, 0.5)
+    assert shot.placement
+    shot = replace(shot, placement=replace(shot.placement, cost=cost_of_placement(objective, intent, casters)))
+    rehearsal = yield from part(rehearsal_of(shot, None, found, planned, is_keyed=True, parts=parts), 0.5, 1)
+    capture.put(key, rehearsal, _BYTES_A_FRAME * len(excerpt.frames))
+    return rehearsal
+
+
+def _footage_of(clip: Clip, rehearsal: Rehearsal | None, prepared: Prepared) -> Footage:
+    if isinstance(clip.setup, OwnCamera):
+        footage = clip.setup.footage
+        rows = clip.setup.frames
+    else:
+        assert rehearsal
+        footage = rehearsal.footage
+        rows = np.subtract(rehearsal.excerpt.frames, prepared.frames[0])
+    return footage.only(np.flatnonzero((rows >= clip.start) & (rows < clip.stop)))
+
+
+def _unmet_notes(prepared: Prepared, shots: Sequence[CutShot]) -> Iterator[Problem]:
+    """The frames in which a film lacks the actor, the size or the cut that a note asks for."""
+    frames = prepared.frames
+    cuts = {shot.first for shot in shots}
+    missing = {frames[cut] for cut in prepared.asked.cuts if cut < len(frames)} - cuts
+    locked_ends = {frames[0] + end for clip in prepared.asked.locked for end in (clip.start, clip.stop)}
+    unmet = {range(frame, frame + 1) for frame in missing - locked_ends}
+    for need in [need for need in prepared.asked.needs if need.purpose in NOTES]:
+        actors = [prepared.location.blocking.principals[actor].name for actor in need.subjects]
+        for shot in shots:
+            if (actors and shot.subject not in actors) or need.size not in (None, shot.size):
+                unmet.add(overlap(frames[need.start : need.stop], range(shot.first, shot.last + 1)))
+    yield from (Problem(own[0], own[-1], "unmet_note", None) for own in unmet if own)

@@ -14,6 +14,7 @@ from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
 from ..camera.hand_keys import has_hand_keys
 from ..camera.keys import baked_curves, has_whole_bake
+from ..camera.optic_keys import focus_is_the_users
 from ..camera.optics import Optics
 from ..camera.render_switch import is_enabled
 from ..camera.shot_list import (
@@ -177,6 +178,8 @@ def is_changed(scene: Any, camera: Any) -> bool:
     digest = next(row.digest for row in film_of(scene).cameras if row.camera == camera)
     if digest != settings_digest(scene, camera):
         return True
+    if camera.camerai.keys_focus and focus_is_the_users(camera):
+        return True
     curves = list(all_curves(camera))
     if not has_whole_bake(camera):
         return bool(curves)
@@ -188,6 +191,7 @@ def settings_digest(scene: Any, camera: Any) -> str:
     """Stands for all that a user may change on a camera but its keys. An actor's new name changes nothing in it."""
     name = _NUMBER_OF_A_COPY.sub("", camera.name)
     shot = replace(load_shot(scene, camera), camera=name, target="", roles={}, ignore=(), see_through=())
+    shot = replace(shot, placement=None, racks=())
     settings = unusual_settings(shot)  # so that a new setting in a later version changes no digest
     if shot.profile:
         settings["profile"] = [one.to_table() for one in shot.profile.constraints]

@@ -6,14 +6,15 @@ from typing import Any
 import bpy
 
 from ...audit.report import Report, headline
+from ...shot.directing_style import STYLES
 from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError, within
-from .film_properties import ANY_SIZE
+from .film_properties import ANY_SIZE, PLAIN_SETTINGS
 from .profile import as_typed
 from .report import store_problems
 from .shot import in_scene, load_collections, store_collections, store_path
 
-FILM_FORMAT = 2  # it only adds to version 1, and each addition does nothing at its default
+FILM_FORMAT = 3  # it only adds to earlier versions, and each addition does nothing at its default
 
 
 def film_of(scene: Any) -> Any:
@@ -35,11 +36,9 @@ def load_treatment(scene: Any, /, **given: Any) -> Treatment:
     saved = {
         "cast": [row.object.name for row in film.actors if in_scene(scene, row.object)],
         "speech": bpy.path.abspath(film.speech) or None,
-        "speech_offset": as_typed(film.speech_offset),
+        **{name: as_typed(getattr(film, name)) for name in PLAIN_SETTINGS},
         "voices": {row.name: row.object.name for row in film.voices if row.name and in_scene(scene, row.object)},
-        "pace": as_typed(film.pace),
-        "style": film.style,
-        "seed": film.seed,
+        "style": bpy.path.abspath(film.style_file) or film.style,
         "frames": (film.frame_start, film.frame_end) if film.use_range else None,
         "offered": [row.object.name for row in film.offers if in_scene(scene, row.object)],
         "notes": given["notes"] if "notes" in given else list(load_notes(scene)),
@@ -71,10 +70,11 @@ def store_treatment(scene: Any, treatment: Treatment) -> None:
     for row, name in zip(film.voices, treatment.voices, strict=True):
         row.name = name
     store_path(film, "speech", treatment.speech)
-    film.speech_offset = treatment.speech_offset
-    film.pace = treatment.pace
-    film.style = treatment.style
-    film.seed = treatment.seed
+    for name in PLAIN_SETTINGS:
+        setattr(film, name, getattr(treatment, name))
+    store_path(film, "style_file", None if treatment.style in STYLES else treatment.style)
+    if treatment.style in STYLES:
+        film.style = treatment.style
     film.use_range = bool(treatment.frames)
     if treatment.frames:
         film.frame_start, film.frame_end = treatment.frames

@@ -6,20 +6,27 @@ from bpy.props import (
     BoolProperty,
     CollectionProperty,
     EnumProperty,
-    FloatProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
 )
 from bpy.types import Object, PropertyGroup
 
+from ...shot.directing_style import STYLES
 from ...shot.pin import FRAME_LIMITS
-from ...shot.shot import SETTINGS
-from ...shot.treatment import PACES, SIZES, SPEECH_OFFSETS, STYLES, TIPS, Treatment
+from ...shot.sizes import SIZES
+from ...shot.treatment import TREATMENT_SETTINGS, Treatment
 from .callbacks import jump_to_problem, offer_as_camera, offer_as_target
-from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line
+from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line, declared, plain
 
 ANY_SIZE = "any"
+# The settings that are saved as they are, and what the panel needs to know of each beside its declaration.
+PLAIN_SETTINGS: dict[str, dict[str, Any]] = {
+    "speech_offset": {"unit": "TIME_ABSOLUTE"},
+    "pace": {"unit": "TIME_ABSOLUTE", "soft_max": 12},
+    "focus": {},
+    "seed": {},
+}
 # Blender saves a choice by its place, so new ones go at the end.
 NOTE_KINDS = {
     "ask": ("Ask", "Show an actor, or a size, over these frames"),
@@ -58,7 +65,7 @@ class CAMERAI_PG_voice(PropertyGroup):
 
 
 class CAMERAI_PG_offer(PropertyGroup):
-    __annotations__ = {"object": _camera(TIPS["offered"])}
+    __annotations__ = {"object": _camera(TREATMENT_SETTINGS["offered"].tip)}
 
 
 class CAMERAI_PG_note(PropertyGroup):
@@ -78,7 +85,7 @@ class CAMERAI_PG_note(PropertyGroup):
 
 
 class CAMERAI_PG_made(PropertyGroup):
-    """A camera or a marker that the director made. A camera has a digest of its settings, and a marker its time."""
+    """A camera or a marker that the director made.  A camera has a digest of its settings, and a marker its time."""
 
     __annotations__ = {"camera": PointerProperty(type=Object), "digest": StringProperty(), "time": IntProperty()}
 
@@ -98,36 +105,19 @@ class CAMERAI_PG_film(PropertyGroup):
         "version": IntProperty(description="The format of these settings, or 0 until the scene has been directed"),
         "actors": CollectionProperty(type=CAMERAI_PG_actor),
         "actor": _chosen("actor"),
-        "speech": StringProperty(name="Speech", description=TIPS["speech"], **FILE),
-        "speech_offset": FloatProperty(
-            name="Offset",
-            description=TIPS["speech_offset"],
-            min=SPEECH_OFFSETS[0],
-            max=SPEECH_OFFSETS[1],
-            unit="TIME_ABSOLUTE",
-            options=set(),
-        ),
+        "speech": declared(StringProperty, TREATMENT_SETTINGS["speech"], **FILE),
         "voices": CollectionProperty(type=CAMERAI_PG_voice),
         "voice": _chosen("voice"),
-        "pace": FloatProperty(
-            name="Pace",
-            description=TIPS["pace"],
-            default=Treatment.pace,
-            min=PACES[0],
-            max=PACES[1],
-            soft_max=12,
-            unit="TIME_ABSOLUTE",
-            options=set(),
-        ),
-        "style": EnumProperty(
-            name="Style",
-            description=TIPS["style"],
+        **{
+            name: plain(TREATMENT_SETTINGS[name], getattr(Treatment, name), **how)
+            for name, how in PLAIN_SETTINGS.items()
+        },
+        "style": declared(
+            EnumProperty,
+            TREATMENT_SETTINGS["style"],
             items=[(name, name.replace("_", "-").title(), tip) for name, tip in STYLES.items()],
-            options=set(),
         ),
-        "seed": IntProperty(
-            name="Seed", description=TIPS["seed"], min=0, max=int(SETTINGS["seed"].limits[1]), options=set()
-        ),
+        "style_file": StringProperty(name="Style File", description="A directing style of your own, in TOML", **FILE),
         "use_range": BoolProperty(name="Own Range", description="Direct other frames than the scene's", options=set()),
         "frame_start": _frame("First"),
         "frame_end": _frame("Last", 250),
@@ -140,6 +130,7 @@ class CAMERAI_PG_film(PropertyGroup):
         "cameras": CollectionProperty(type=CAMERAI_PG_made),
         "markers": CollectionProperty(type=CAMERAI_PG_made),
         "former_cuts": CollectionProperty(type=CAMERAI_PG_made),
+        "last_edit": StringProperty(description="What the last edit was made for, as JSON"),
         "verdict": StringProperty(description="The last report's headline"),
         "basis": StringProperty(description="Stands for the cast and the speech that it rests on"),
         "shots": CollectionProperty(type=CAMERAI_PG_judged),

@@ -37,7 +37,7 @@ from .film_properties import CLASSES as FILM_CLASSES
 from .film_properties import CAMERAI_PG_film
 from .profile_properties import CLASSES as PROFILE_CLASSES
 from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
-from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line
+from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line, declared, plain
 
 # The others are stored as pointers, with a switch, by the camera itself, or not at all.
 PLAIN_SETTINGS = [
@@ -57,18 +57,11 @@ _CUTS = {
 
 
 def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
-    return make(name=SETTINGS[name].label, description=SETTINGS[name].tip, **{"options": set()} | details)
+    return declared(make, SETTINGS[name], **details)
 
 
 def _plain(name: str, default: Any, **details: Any) -> Any:
-    setting = SETTINGS[name]
-    details["options"] = {"ANIMATABLE"} if name in KEYABLE else set()
-    if setting.choices:  # Blender saves a choice by its place, so new ones go at the end
-        items = [(*item, "") for item in setting.choices.items()]
-        return _declared(EnumProperty, name, default=default, items=items, **details)
-    limits = dict(zip(("min", "max"), setting.limits or (), strict=False))
-    make: Any = {float: FloatProperty, int: IntProperty, bool: BoolProperty}[setting.kind]
-    return _declared(make, name, default=default, **limits, **details)
+    return plain(SETTINGS[name], default, options={"ANIMATABLE"} if name in KEYABLE else set(), **details)
 
 
 def _switched(name: str, default: float, unit: str) -> dict[str, Any]:
@@ -138,6 +131,8 @@ class CAMERAI_PG_shot(PropertyGroup):
         "zoom_digest": StringProperty(description="Stands for the add-on's own keys on the focal length, if any"),
         "keys_shutter": BoolProperty(description="Whether it was baked for motion blur"),
         "gaps": StringProperty(description="Where each gap in the bake starts, and where the bake goes on"),
+        "placement": StringProperty(description="Where the director set up its mount, as JSON"),
+        "racks": StringProperty(description="Each frame from which another role is in focus, as JSON"),
         "found_mount": StringProperty(description="What the last bake put the camera on"),
         "mount_trace": StringProperty(description="Its mount and its shake frame by frame, as base 64"),
         "key_digest": StringProperty(description="Stands for the keys as they were last baked"),

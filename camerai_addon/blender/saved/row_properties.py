@@ -1,18 +1,34 @@
 """What the saved settings of a shot and those of a directed scene have in common."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Collection, PropertyGroup
 
-from ...shot.shot import SETTINGS
+from ...shot.shot import SETTINGS, Setting
 
 COLLECTION_LISTS = ("ignore", "see_through")
 FILE: dict[str, Any] = {
     "subtype": "FILE_PATH",
     "options": {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
 }
+
+
+def declared(make: Callable[..., Any], setting: Setting, **details: Any) -> Any:
+    """A property with a setting's label and tip, which cannot be animated unless the details say so."""
+    return make(name=setting.label, description=setting.tip, **{"options": set()} | details)
+
+
+def plain(setting: Setting, default: Any, **details: Any) -> Any:
+    """The property for a setting that is a number, a switch or a choice."""
+    if setting.choices:  # Blender saves a choice by its place, so new ones go at the end
+        items = [(*item, "") for item in setting.choices.items()]
+        return declared(EnumProperty, setting, default=default, items=items, **details)
+    limits = dict(zip(("min", "max"), setting.limits or (), strict=False))
+    make: Any = {float: FloatProperty, int: IntProperty, bool: BoolProperty}[setting.kind]
+    return declared(make, setting, default=default, **limits, **details)
 
 
 class CAMERAI_PG_line(PropertyGroup):

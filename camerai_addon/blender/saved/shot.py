@@ -1,5 +1,6 @@
 """A `Shot`, to and from the properties that Blender saves."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import bpy
 from bpy.types import Object
 
 from ...shot.look import AS_ASKED, Look
+from ...shot.placement import Placement
 from ...shot.shot import Shot, lens_of
 from ...support.errors import CameraiError
 from ..data.names import find_collection, respelt
@@ -16,7 +18,7 @@ from .profile import as_typed, load_profile, load_roles, load_zones, store_profi
 from .properties import OBJECT_SETTINGS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
 from .row_properties import COLLECTION_LISTS
 
-SETTINGS_FORMAT = 3  # it only adds to earlier versions, and each addition does nothing at its default
+SETTINGS_FORMAT = 4  # it only adds to earlier versions, and each addition does nothing at its default
 
 
 def check_editable(scene: Any) -> None:
@@ -62,11 +64,13 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         "keep_out": [row.object.name for row in settings.volumes if in_scene(scene, row.object)],
         **{name: obj.name for name in OBJECT_SETTINGS if (obj := in_scene(scene, getattr(settings, name)))},
         "pins": load_pins(settings),
+        "placement": Placement.from_text(settings.placement) if settings.placement else None,
+        "racks": tuple(map(tuple, json.loads(settings.racks or "[]"))),
     }
     if not target or given.get("target", target.name) == target.name:
         saved |= {"bone": settings.bone or None, "head": settings.head or None}
     else:
-        saved["part_only"] = False
+        saved |= {"part_only": False, "placement": None, "racks": ()}
     saved |= load_collections(settings)
     if given.get("repair"):
         given.setdefault("profile", None)
@@ -100,6 +104,8 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
         setattr(settings, name, getattr(shot, name))
     settings.bone = shot.bone or ""
     settings.head = shot.head or ""
+    settings.placement = shot.placement.to_text() if shot.placement else ""
+    settings.racks = json.dumps(shot.racks) if shot.racks else ""
     store_collections(settings, shot)
     _store_direction(scene, settings, shot)
     settings.use_profile = bool(shot.profile)

@@ -19,7 +19,7 @@ from ...geometry.pose import wrap
 from ...scene.face import PROFILE
 from ..weights import WEIGHTS
 from .batch import Batch
-from .picture import Picture
+from .outlines import Outlines
 from .terms import Term
 
 # The errors at which satisfaction has fallen to 0.71.
@@ -46,7 +46,7 @@ class Moment(NamedTuple):
     and 0 in an audit.
     """
 
-    picture: Picture
+    picture: Outlines
     batch: Batch
     clear: Floats
     caution: float

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, length
 from ...geometry.camera_states import CameraStates
+from ...geometry.lens import Lens
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...shot.intent import Intent
@@ -78,10 +79,18 @@ class Objective:
                 added.ravel()[rows] = scoring.occlusion(rays, batch, terms)
         return added
 
-    def aims(self, rays: RayCaster, eyes: Floats, frames: Ints) -> Floats:
-        """The best aims (n, 2) from eyes (n, 3), each frame by itself."""
+    def flaws(self, rays: RayCaster, cameras: CameraStates, frames: Ints) -> Floats:
+        """The shortfall (m,) with rays, on a scale that makes a grave fault only a few times worse than a slight one."""
+        flaws = np.empty(len(frames))
+        for scoring, batch, rows in self.by_phase(cameras, frames):
+            flaws[rows], _ = scoring.shortfall(batch, scoring.all_clear(rays, batch))
+        return np.log1p(flaws)
+
+    def aims(self, rays: RayCaster, eyes: Floats, frames: Ints, lens: Lens | None = None) -> Floats:
+        """The best aims (n, 2) from eyes (n, 3), each frame by itself. The lens is the shot's, unless one is given."""
+        cameras = CameraStates(eyes, lens or self.lens[frames])
         aims = np.empty((len(eyes), 2))
-        for scoring, batch, rows in self.by_phase(self.cameras(eyes, frames), frames):
+        for scoring, batch, rows in self.by_phase(cameras, frames):
             aims[rows] = scoring.best_aims(batch, scoring.exposed(rays, batch)).T
         return np.unwrap(aims, axis=0)
 

@@ -13,8 +13,8 @@ from ..weights import WEIGHTS
 from .batch import Batch
 from .framing import Glimpse, best_shift
 from .kinds import EDGE_MARGIN, Moment, place_of, turned_away, verdict_on
+from .outlines import Outlines, aims_placing, level_axes, outlines_through, slopes_to, turned
 from .phases import Phase
-from .picture import Picture, aims_placing, level_axes, outlines, picture_of, turned
 from .terms import Term
 
 _MOST_SOUGHT = 12  # subjects that a search casts rays to at one frame. In a larger group, they take turns.
@@ -110,16 +110,16 @@ class Scoring:
         spots, _, turn = self._framing(batch, corners, offsets, exposed)
         return aims_placing(-offsets[:, self._placed.subject], turned(spots, turn))
 
-    def picture(self, batch: Batch, exposed: Bools | None = None) -> Picture:
+    def picture(self, batch: Batch, exposed: Bools | None = None) -> Outlines:
         """What each camera shows, with its own axes if it has those, and otherwise with the best aim."""
         corners, offsets = self._seen_from(batch)
         if batch.axes is not None:
-            return picture_of(*outlines(corners, batch.axes), offsets, batch)
+            return outlines_through(*slopes_to(corners, batch.axes), offsets, batch)
         spots, (low, high, behind), turn = self._framing(batch, corners, offsets, exposed)
         if len(self._numbers) == 1:  # one subject turns so little that its outline keeps its shape
-            return picture_of(turned(low, turn[:, None]), turned(high, turn[:, None]), behind, offsets, batch)
+            return outlines_through(turned(low, turn[:, None]), turned(high, turn[:, None]), behind, offsets, batch)
         aims = aims_placing(-offsets[:, self._placed.subject], turned(spots, turn))
-        return picture_of(*outlines(corners, level_axes(aims)), offsets, batch)
+        return outlines_through(*slopes_to(corners, level_axes(aims)), offsets, batch)
 
     def _seen_from(self, batch: Batch) -> tuple[Floats, Floats]:
         """The corners from the eyes (3, s, 8, m), and the eyes from the centres (3, s, m)."""
@@ -140,7 +140,7 @@ class Scoring:
             if quantity in self._placed.values:
                 place = place_of(self._placed, quantity, batch.frames, offsets)
                 spots[axis] += (2 * place - 1) * batch.half_size[axis]
-        low, high, behind = outlines(corners, level_axes(aims_placing(-offsets[:, self._placed.subject], spots)))
+        low, high, behind = slopes_to(corners, level_axes(aims_placing(-offsets[:, self._placed.subject], spots)))
         exposed = self._at_best > 0 if exposed is None else exposed
         shift = best_shift(Glimpse(low, high, batch.half_size, batch.shift, offsets), self.terms, batch.frames, exposed)
         return spots, (low, high, behind), np.tan(shift.clip(-_WIDEST_TURN, _WIDEST_TURN))

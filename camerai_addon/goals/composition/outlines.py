@@ -16,7 +16,7 @@ _LEAST_DEPTH = 0.02  # metres; a corner that is nearer, or behind, is flung far 
 
 
 @dataclass(frozen=True)
-class Picture:
+class Outlines:
     """The rectangles that s subjects' boxes fill for m cameras, from `low` to `high` (2, s, m).
 
     The picture runs from -1 to 1 both ways. `behind` (s, m) says which boxes are wholly behind the camera, and
@@ -49,11 +49,11 @@ class Picture:
         return np.where(self.behind, -1, 1 - np.maximum(self.low, -self.high).max(axis=0))
 
 
-def picture_of(low: Floats, high: Floats, behind: Floats, offsets: Floats, batch: Batch) -> Picture:
+def outlines_through(low: Floats, high: Floats, behind: Floats, offsets: Floats, batch: Batch) -> Outlines:
     """The picture that outlines make through the batch's lens."""
     half_size = batch.half_size[:, None]
     shift = batch.shift[:, None]
-    return Picture((low - shift) / half_size, (high - shift) / half_size, behind, offsets)
+    return Outlines((low - shift) / half_size, (high - shift) / half_size, behind, offsets)
 
 
 def level_axes(aims: Floats) -> Floats:
@@ -71,7 +71,7 @@ def turned(slopes: Floats, turn: Floats) -> Floats:
     return (slopes + turn) / np.maximum(1 - slopes * turn, _LEAST_DEPTH)
 
 
-def outlines(corners: Floats, axes: Floats) -> tuple[Floats, Floats, Floats]:
+def slopes_to(corners: Floats, axes: Floats) -> tuple[Floats, Floats, Floats]:
     """The lowest and highest slopes (2, s, m) of the lines to boxes, and which (s, m) are wholly behind.
 
     `corners` (3, s, 8, m) are from the eye, and `axes` (3, 3, m) are as in `axes_of`.

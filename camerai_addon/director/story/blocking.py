@@ -7,19 +7,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, split
-from ..geometry.rays.caster import Casters, RayCaster
-from ..geometry.track import blurred_between, slopes_of
-from ..scene.excerpt import Excerpt, teleports
-from ..scene.subject import Subject
-from ..shot.treatment import MOST_PRINCIPALS
-from ..visibility.visibility import hidden
+from ...geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, split
+from ...geometry.rays.caster import Casters, RayCaster
+from ...geometry.track import between_cuts, blurred_between, slopes_of
+from ...scene.excerpt import Excerpt, teleports
+from ...scene.subject import Subject
+from ...shot.placement import STRIDES
+from ...shot.treatment import MOST_PRINCIPALS
+from ...visibility.visibility import hidden
 
 INTERVAL = 0.5  # seconds from one sample to the next
-TRAVELLING = 0.45  # metres a second
-ALONE = -1  # in place of a partner
-_STRIDES = 0.9  # seconds over which a walk is smoothed
-_GLANCES = 0.8  # seconds over which the way that a head faces is smoothed
+NOBODY = -1  # in place of an actor
 _EARSHOT = 8.0  # metres within which two actors who can see each other are together
 _LASTING = 3.0  # samples over which being together, or partners, is smoothed
 _NEARER = 0.25  # how much each metre counts against a partner, where looking straight at one counts 1
@@ -30,11 +28,14 @@ class Blocking:
     """For the a actors of an excerpt, at its n frames or at its s `samples`, which are frame indices.
 
     `courses` (a, n, 3) are the eyes without footsteps and sways, and `facing` (a, n, 3) is the heads' fronts without
-    glances. `together` (s, a, a) says who is in whose company. `jumps` are the frames at which someone teleports.
+    glances. `together` (s, a, a) says who is in whose company. Each principal has the frames at which it
+    `teleports`, and `jumps` has them all. Each sample stands for the frames from one of the `starts` (s,) on.
     """
 
     excerpt: Excerpt
     samples: Ints
+    starts: Ints
+    teleports: Sequence[list[int]]
     jumps: tuple[int, ...]
     courses: Floats
     facing: Floats
@@ -45,17 +46,23 @@ class Blocking:
         actors = excerpt.subjects
         fps = excerpt.fps
         count = len(excerpt.times)
-        steps = min(max(round(count / (INTERVAL * fps)), 1), count)
-        samples = ((np.arange(steps) + 0.5) * count / steps).astype(int)
-        jumps = tuple(sorted({frame for actor in actors[:MOST_PRINCIPALS] for frame in teleports(actor.centres)}))
-        courses = np.array([blurred_between(jumps, actor.face.eyes, _STRIDES * fps) for actor in actors])
-        fronts = np.array([blurred_between(jumps, actor.face.axes[:, 0], _GLANCES * fps) for actor in actors])
+        own_jumps = [list(teleports(actor.centres)) for actor in actors[:MOST_PRINCIPALS]]
+        jumps = tuple(sorted({frame for own in own_jumps for frame in own}))
+        starts = np.concatenate([_evenly(frames, INTERVAL * fps) for frames in between_cuts(jumps, count)])
+        samples = (starts + np.append(starts[1:], count)) // 2
+        courses = np.array([blurred_between(jumps, actor.face.eyes, STRIDES * fps) for actor in actors])
+        fronts = np.array([blurred_between(jumps, actor.face.axes[:, 0], STRIDES * fps) for actor in actors])
         facing, _ = split(fronts * [1, 1, 0])
-        return cls(excerpt, samples, jumps, courses, facing, _together(excerpt, samples, set_rays))
+        return cls(excerpt, samples, starts, own_jumps, jumps, courses, facing, _together(excerpt, samples, set_rays))
 
     @property
     def fps(self) -> float:
         return self.excerpt.fps
+
+    @property
+    def frames(self) -> range:
+        """The scene's numbers for its frames."""
+        return range(self.excerpt.frames[0], self.excerpt.frames[-1] + 1)
 
     @property
     def count(self) -> int:
@@ -88,30 +95,42 @@ class Blocking:
 
     @cached_property
     def partners(self) -> Ints:
-        """Whom (p, s) each principal plays to, or ALONE."""
+        """Whom (p, s) each principal plays to, or NOBODY."""
         count = len(self.principals)
         places = self.courses[:count, self.samples].swapaxes(0, 1)
         appeal = blurred(self.regard - _NEARER * length(places[:, None] - places[:, :, None]), _LASTING)
         is_possible = self.together[:, :count, :count] & ~np.eye(count, dtype=bool)
         best = np.where(is_possible, appeal, -np.inf).argmax(axis=2)
-        return np.where(is_possible.any(axis=2), best, ALONE).T
+        return np.where(is_possible.any(axis=2), best, NOBODY).T
 
-    def sample_at(self, frames: Ints) -> Ints:
+    def sample_at(self, frames: Ints | int) -> Ints:
         """The index of the sample that stands for each frame."""
-        return (np.asarray(frames) * len(self.samples) // self.count).clip(0, len(self.samples) - 1)
+        return np.searchsorted(self.starts, frames, side="right") - 1
 
-    def through_sample(self, frames: Ints) -> list[Ints]:
-        """Some frames, and those a third of a sample before and after them."""
-        reach = round(INTERVAL * self.fps / 3)
-        return [(frames + step).clip(0, self.count - 1) for step in (-reach, 0, reach)]
+    def round_about(self, frames: Ints) -> list[Ints]:
+        """Some frames, between those half a sample before and after them, or less where a jump or an end is nearer."""
+        edges = np.array([0, *self.jumps, self.count])
+        stretch = np.searchsorted(edges, frames, side="right")
+        reach = np.minimum(frames - edges[stretch - 1], edges[stretch] - 1 - frames).clip(
+            max=round(INTERVAL * self.fps / 2)
+        )
+        return [frames - reach, frames, frames + reach]
 
 
 class Location(NamedTuple):
-    """The blocking, casters on all that is there, and one on the set alone."""
+    """The blocking, its excerpt with spare frames at both ends, casters on all of that, and one on the set alone."""
 
     blocking: Blocking
+    excerpt: Excerpt
     casters: Casters
     set_rays: RayCaster
+
+
+def _evenly(frames: slice, spacing: float) -> Ints:
+    """The starts of equal parts of some frames, each about so long."""
+    count = frames.stop - frames.start
+    parts = min(max(round(count / spacing), 1), count)
+    return frames.start + np.arange(parts) * count // parts
 
 
 def _together(excerpt: Excerpt, samples: Ints, set_rays: RayCaster) -> Bools:

@@ -3,26 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats, Ints
+from ...geometry.arrays import Floats, Ints
 
-_SPREAD = 0.55  # the deviation of a length's logarithm. Over whole films it is about 0.8, and within a scene less.
-_ONE_MORE = 0.25  # of a shot: in doubt, a short scene has one more
+_SPREAD = 0.6  # the deviation of a length's logarithm. Over whole films it is about 0.8, and within a scene less.
 _SHORTEST = 1.1  # seconds, or half the pace if that is less
-
-
-class Duration(NamedTuple):
-    """A length of so many `paces`, within its `least` and `most` seconds."""
-
-    paces: float
-    least: float
-    most: float
-
-    def at(self, pace: float) -> float:
-        return float(np.clip(self.paces * pace, self.least, self.most))
 
 
 @dataclass(frozen=True)
@@ -35,19 +23,11 @@ class Rhythm:
     @classmethod
     def drawn(cls, count: int, fps: float, pace: float, rng: np.random.Generator) -> Self:
         """For `count` frames. The lengths are evenly spaced in a log-normal distribution, and in random order."""
-        shots = max(round(count / fps / pace + _ONE_MORE), 1)
+        shots = max(round(count / fps / pace + 1 / 4), 1)  # in doubt, a short scene has one more
         logarithms = [NormalDist(0, _SPREAD).inv_cdf((place + 0.5) / shots) for place in range(shots)]
         lengths = np.exp(rng.permutation(logarithms))
         cuts = np.append(0, lengths.cumsum()) / lengths.sum() * count
         return cls(pace, np.interp(np.arange(count + 1), cuts, np.arange(shots + 1)))
-
-    def after(self, cuts: Ints) -> "Rhythm":
-        """The rhythm of an edit with some cuts, the ends among them, with its lengths spread as they should be."""
-        lengths = np.diff(cuts)
-        logarithms = np.log(lengths)
-        wanted = np.exp((logarithms - logarithms.mean()) * _SPREAD / (logarithms.std() + TINY))
-        clock = np.append(0, np.repeat(1 / wanted, lengths).cumsum())
-        return Rhythm(self.pace, clock / clock[-1] * self.clock[-1])
 
     def held(self, frames: slice) -> "Rhythm":
         """The rhythm with no more than one shot in some frames."""

@@ -1,4 +1,7 @@
-"""The rules of continuity: no cut crosses the line, and none jumps. The director plans by the same ones."""
+"""The rules of a cut. The director plans by them, and the audit judges by them.
+
+No cut crosses the line or jumps, no shot is a flash, and nobody looks out of the nearer edge of a close shot.
+"""
 
 from functools import cache
 from itertools import combinations
@@ -9,14 +12,20 @@ import numpy as np
 from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, length, split
 from ..geometry.rays.caster import RayCaster
 from ..scene.excerpt import Excerpt
+from ..shot.sizes import is_close
 from ..shot.treatment import MOST_PRINCIPALS
+from .picture import EYES, Picture
 
 JUMP_ANGLE = np.radians(30)  # a cut between shots of the same actors turns by this much
 JUMP_RATIO = 1.5  # or changes their size by this much
 ON_THE_LINE = np.radians(5)  # a camera this near to the line is on neither side
+FLASH = 0.5  # seconds under which a shot is gone before it can be read
+A_LINE = 1.0  # seconds of speech from which the speaker should be seen. A brief "yes" earns no cut.
+LOOKING = 0.2  # the sine of the angle between a look and the camera, from which on it goes to one side
+GOING = 0.5  # metres a second from which an actor travels, and has a way that is a line
+_OFF_CENTRE = 0.08  # of half the picture
 _ELSEWHERE = 25.0  # metres from which two actors are in different places, with no line between them
 _WALL = 2.4  # metres of width from which something between two actors parts them
-_GOING = 0.5  # metres a second from which one actor's way is a line
 _AROUND_A_CUT = 0.23  # seconds on either side over which that way is measured
 
 
@@ -52,7 +61,7 @@ def lines_at(excerpt: Excerpt, frames: Ints, rays: RayCaster) -> Lines:
     earlier = eyes[:, np.maximum(frames - reach, 0)]
     later = eyes[:, np.minimum(frames + reach - 1, eyes.shape[1] - 1)]
     there = present[:, frames]
-    is_going = length(later - earlier) * fps / (2 * reach - 1) > _GOING
+    is_going = length(later - earlier) * fps / (2 * reach - 1) > GOING
     now = eyes[:, frames]
     are_near = length(now[first] - now[second]) < _ELSEWHERE
     are_near &= ~_walled_off(now[first], now[second], excerpt.times[frames], rays)
@@ -90,6 +99,18 @@ def lines_that_count(count: int, present: Ints | int, both: Ints, either: Ints, 
 def is_alike(cosines: Floats, ratios: Floats, margin: float = 1.0) -> Bools:
     """Whether an actor looks much the same in two shots, from the angle between them and the ratio of the sizes."""
     return (cosines > np.cos(margin * JUMP_ANGLE)) & (abs(np.log(ratios)) < margin * np.log(JUMP_RATIO))
+
+
+def short_sided(picture: Picture, shot: slice) -> int | None:
+    """The actor, if any, who is the only face in much of a close shot, and mostly looks out of its nearer edge."""
+    faces = picture.faces[shot]
+    is_alone = faces & (faces.sum(axis=1, keepdims=True) == 1) & is_close(picture.spans[shot])
+    if is_alone.any(axis=1).mean() < 1 / 3:
+        return None
+    look = np.median(picture.looks[shot][is_alone])
+    place = np.median(picture.places[shot, :, EYES, 0][is_alone])
+    looks_out = abs(look) > LOOKING and place * np.sign(look) > _OFF_CENTRE
+    return int(is_alone.sum(axis=0).argmax()) if looks_out else None
 
 
 def as_bits(flags: Bools) -> Ints:

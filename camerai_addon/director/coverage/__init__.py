@@ -1,0 +1,1 @@
+"""The setups that could film a scene, and how good the picture of each is."""

@@ -1,0 +1,1 @@
+"""Chooses a setup for each moment, and where to cut."""

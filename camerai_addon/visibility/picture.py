@@ -1,0 +1,128 @@
+"""What cameras show of each of several actors. The director chooses by this, and the audit of a cut judges by it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from ..geometry.arrays import TINY, Bools, Floats, Ints, dot, split
+from ..geometry.camera_states import CameraStates
+from ..geometry.pose import in_camera
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..scene.face import PROFILE
+from ..scene.subject import Subject
+from .visibility import LOWER_CORNERS, blockers, true_blockers
+
+LEGIBLE = 3.0  # metres of picture height up to which a face shows who is speaking
+_TINY = 12.0  # metres of span from which an actor is too small to count as shown
+_ACROSS_THE_PICTURE = np.array(list(product([-0.8, -0.4, 0.4, 0.8], [-0.5, 0.5])))
+
+# Where a `Picture` has each of an actor's points. Rays are cast to the first three.
+EYES, MOUTH, CHEST = range(3)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """For m cameras and a actors.
+
+    The eyes, mouth and chest are at `places` (m, a, 3, 2), which run from -1 to 1 across the picture, and are infinite
+    for an actor who is absent or behind. Some of those (m, a, 3) are `framed`, and some of these are `seen`.
+
+    All the rest is (m, a). An actor `is_whole` if framed from head to foot. The eyes are at some `depths`, where the
+    picture has `spans` and `heights` in a person's metres, which differ only if it is upright. The head is turned from
+    the camera by the angle in `turns`, and `looks` to the right of the picture, from -1 to 1.
+    """
+
+    places: Floats
+    framed: Bools
+    seen: Bools
+    is_whole: Bools
+    depths: Floats
+    spans: Floats
+    heights: Floats
+    ways: Floats  # (m, a, 3), from the eyes to the camera
+    turns: Floats
+    looks: Floats
+
+    @cached_property
+    def shown(self) -> Bools:
+        """Whether (m, a) each actor's eyes or chest are seen."""
+        return self.seen[..., EYES] | self.seen[..., CHEST]
+
+    @cached_property
+    def faces(self) -> Bools:
+        """Whether (m, a) each actor's face is seen."""
+        return self.seen[..., EYES] & self.framed[..., MOUTH] & (self.turns <= PROFILE)
+
+    @cached_property
+    def prominence(self) -> Floats:
+        """How much (m, a) a picture is about each actor. A face counts most, and more the larger it is."""
+        return (self.shown + 2 * self.faces * np.cos(self.turns / 2)) / np.sqrt(self.spans)
+
+
+def measure(
+    cameras: CameraStates,
+    actors: Sequence[Subject],
+    frames: Ints,
+    times: Floats,
+    rays: RayCaster,
+    is_rough: bool = False,
+) -> Picture:
+    """For cameras (m,) that have axes, each at one of an excerpt's frames, whose `times` (m,) those are.
+
+    A measure that `is_rough` is far quicker, and takes the whole box round another actor's limb to be in the way.
+    """
+    assert cameras.axes is not None
+    points = np.stack([_points_of(actor, frames) for actor in actors], axis=1)
+    fronts = np.stack([actor.face.axes[frames, 0] for actor in actors], axis=1)
+    rendered = np.stack([actor.rendered[frames] for actor in actors], axis=1)
+
+    ahead = in_camera(cameras.axes, points.reshape(len(frames), -1, 3) - cameras.eyes[:, None])
+    places = cameras.lens.places(ahead).reshape(*points.shape[:-1], 2)
+    depths = ahead[..., 2].reshape(points.shape[:-1])
+    places[(depths <= 0) | ~rendered[..., None]] = np.inf
+    to_eyes = abs(depths[..., EYES]) + TINY
+    unit_spans = cameras.lens.spans_at(np.ones(len(frames)))
+    spans = np.column_stack([one.face.as_a_persons(unit_spans * to_eyes[:, row]) for row, one in enumerate(actors)])
+    is_inside = (abs(places) <= 1).all(axis=-1) & (spans < _TINY)[..., None]
+
+    framed = is_inside[..., :3]
+    seen = framed.copy()
+    rows, members, _ = np.nonzero(framed)
+    numbers = np.array([actor.number[0] for actor in actors])
+    find = blockers if is_rough else true_blockers
+    seen[framed] = find(rays, cameras.eyes[rows], points[:, :, :3][framed], times[rows], numbers[members]) == MISS
+
+    ways, _ = split(cameras.eyes[:, None] - points[:, :, EYES])
+    return Picture(
+        places=places[:, :, :3],
+        framed=framed,
+        seen=seen,
+        is_whole=is_inside[..., 3:].all(axis=-1),
+        depths=to_eyes,
+        spans=spans,
+        heights=spans * (2 * cameras.lens.half_size[:, 1] / unit_spans)[:, None],
+        ways=ways,
+        turns=np.arccos(dot(ways, fronts).clip(-1, 1)),
+        looks=dot(fronts, cameras.axes[:, None, 0]),
+    )
+
+
+def foreground(cameras: CameraStates, depths: Floats, times: Floats, rays: RayCaster) -> Floats:
+    """The share (m,) of each picture that is filled by things which are nearer than some depths (m,)."""
+    assert cameras.axes is not None
+    slopes = _ACROSS_THE_PICTURE * cameras.lens.half_size[:, None]
+    sights, lengths = split(cameras.axes[:, None, 2] + slopes @ cameras.axes[:, :2])
+    hits = rays.cast(cameras.eyes[:, None], sights, depths[:, None] * lengths, times[:, None], 0)
+    return (hits.face != MISS).mean(axis=1)
+
+
+def _points_of(actor: Subject, frames: Ints) -> Floats:
+    """The eyes, mouth, chest, head and feet (m, 5, 3)."""
+    face = actor.face[frames]
+    chest = (face.eyes + actor.centres[frames]) / 2
+    feet = actor.corners[frames, LOWER_CORNERS].mean(axis=1)
+    return np.stack([face.eyes, face.features[:, 2], chest, actor.body[frames, 0], feet], axis=1)
