@@ -29,7 +29,7 @@ def checked(key: str, value: Any) -> Any:
     """Checks a job's value for one of the `KEYS`, and gives it in one form."""
     if key == "clear_notes":
         return flag(key, value)
-    if key in ("speech_offset", "pace", "focus"):
+    if key in ("speech_offset", "pace", "style", "focus"):
         return getattr(Treatment(**{key: value}), key)
     if key == "voice":
         return [f"{name}={actor}" for name, actor in voices_from(pairs(key, value)).items()]

@@ -119,7 +119,7 @@ def _excerpt_of(framing: Framing, roles: dict[str, int], rows: Ints) -> Excerpt:
 
 
 def _with_its_line(take: Take) -> tuple[dict[str, int], list[Constraint]]:
-    """Its roles, and the side of the line that it keeps to, if any. A bake with other settings then keeps to that too."""
+    """Its roles, and the side of the line that it keeps to, if any. A bake with other settings keeps to it too."""
     roles = take.setup.framing.roles
     blocking = take.setup.framing.blocking
     frames = take.shown

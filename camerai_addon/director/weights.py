@@ -14,7 +14,7 @@ class Weights:
     wrong_mount: float = 2.0  # a camera that travels while its actors stand. The other way round is half as bad.
     cluttered: float = 4.0  # a picture full of things that are nearer than the actors
     intruder: float = 2.5  # someone else who is cut by the edge, or in the way
-    cramped: float = 1.0  # for each natural logarithm by which a wall has shortened the lens
+    cramped: float = 10.0  # times the squared logarithm by which a wall has shortened the lens
     offered: float = -1.5  # a camera of the user's own
     chance: float = 0.12  # the deviation of what a seed adds to each setup
 

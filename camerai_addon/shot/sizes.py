@@ -1,4 +1,4 @@
-"""The shot sizes. Notes, reports and the director all go by this table, and the presets of these names agree with it."""
+"""The shot sizes. Notes, reports and the director go by this table, and the presets of these names agree with it."""
 
 from typing import NamedTuple
 

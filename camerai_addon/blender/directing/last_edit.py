@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import astuple
 from typing import Any, NamedTuple
 
-import numpy as np
 from bpy.types import Object
 
 from ...audit.report import Problem
@@ -107,10 +106,8 @@ def standing_clips(scene: Any, setups: Mapping[Object, AnySetup], frames: range,
     for start, stop in zip(starts, [*starts[1:], frames.stop], strict=False):
         setup = setups.get(cameras[start])
         own = clipped(overlap(range(start, stop), edited), frames)
-        runs = (
-            runs_of(np.intersect1d(own, setup.frames).astype(int).tolist()) if isinstance(setup, OwnCamera) else [own]
-        )
-        clips += [Clip(setup, run.start, run.stop) for run in runs if run]
+        usable = runs_of(setup.frames.tolist()) if isinstance(setup, OwnCamera) else [own]
+        clips += [Clip(setup, run.start, run.stop) for one in usable if (run := overlap(one, own))]
     return clips
 
 

@@ -58,7 +58,7 @@ def film(prepared: Prepared, clips: Sequence[Clip]) -> Work[Report]:
 
 
 def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
-    """Its audit has a part for each of the take's runs. It is kept with the capture, for any edit with the same take."""
+    """Its audit has a part for each of the take's runs. It is kept with the capture, for later edits."""
     treatment = prepared.treatment
     like = Shot(
         shake=prepared.asked.style.shake,

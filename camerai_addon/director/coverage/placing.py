@@ -17,7 +17,7 @@ from ..story.blocking import INTERVAL, NOBODY
 from .setups import Framing, Setup
 
 _PRIMES = np.array([12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200], float)  # millimetres
-_FILLED = 0.8  # the share of the picture that what must be shown may take
+_FILLED = 0.86  # the share of the picture that what must be shown may take
 _MOSTLY = 85  # per cent of a mark's samples in which it fits
 _STRAY = 1 / 3  # of the camera's distance, by which actors may move and keep their mark
 _FROM_WALLS = 0.35  # metres

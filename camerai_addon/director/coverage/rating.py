@@ -64,7 +64,7 @@ class Ratings:
 
 
 def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings:
-    """A chosen setup (m,) at each sample (m,). All have one framing. A move is rated at both ends, and shows its last."""
+    """A chosen setup (m,) at each sample (m,). All have one framing. A move is rated at both of its ends."""
     framing = setups[0].framing
     frames = framing.blocking.samples[samples]
     millimetres = np.array([setup.millimetres for setup in setups])[chosen]
@@ -72,7 +72,7 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
     travels = np.array([setup.course is not None for setup in setups])[chosen]
     going = np.clip(framing.speeds[frames] / GOING - 0.5, 0, 1)
 
-    costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1))
+    costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
     costs += WEIGHTS.wrong_mount * np.where(travels, 1 - going, going / 2)
     for ramp, objective in enumerate(framing.objectives):
         track = [eyes_of(setups, chosen, moments, ramp) for moments in framing.blocking.round_about(frames)]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from .options import Clip, Instructions, Options
 
 _LONGEST = 4  # times the pace. A shot is longer only where it follows itself.
 _ROUNDS = 6
-_ON_PACE = 0.12  # as a natural logarithm of the number of shots
+_ON_PACE = 0.15  # as a natural logarithm of the number of shots
 _ALTERNATIVES = 10
 _NEARLY_THE_SAME = 0.6  # of the angle and the change of size that a cut needs
 
@@ -59,7 +60,7 @@ class Editor:
             return self._cheapest(self._firmness)
         rhythm = self.asked.rhythm
         tried = []
-        gain = 2 * rhythm.pace
+        gain = 3 * rhythm.pace
         for done in range(_ROUNDS):
             shots = self._cheapest({})
             too_few = float(np.log(rhythm.shots / len(shots)))
@@ -68,9 +69,10 @@ class Editor:
             tried.append((off_pace, self.cost_of(shots), shots, self._cut_bonus))
             if is_settled and not off_pace:
                 break
-            if too_few * self._cut_bonus < 0:  # it has overshot
+            if off_pace and too_few * self._cut_bonus < 0:  # it has overshot
                 gain /= 2
-            self._cut_bonus += gain * too_few
+            if off_pace:  # the story has its own pace, so the edit is only brought near enough
+                self._cut_bonus += gain * np.sign(too_few) * (off_pace + _ON_PACE / 2)
             self._share_fees(shots)
             yield (done + 1) / _ROUNDS
         *_, shots, self._cut_bonus = min(tried, key=lambda attempt: attempt[:2])
@@ -100,11 +102,11 @@ class Editor:
         """What an edit's pictures, cuts and cameras cost, apart from what was to be avoided."""
         chosen = [self._options_of(shot) for shot in shots]
         cost = sum(self._costs[own].sum() for own in chosen)
-        for old, new in zip(chosen, chosen[1:], strict=False):
+        for old, new in pairwise(chosen):
             step = self.options.step[new[0]]
             cost += self._matrices[step][old[-1] - self._slices[step - 1].start, new[0] - self._slices[step].start]
         return float(
-            cost + 2 * WEIGHTS.new_camera * len({shot.setup for shot in shots if isinstance(shot.setup, Setup)})
+            cost + WEIGHTS.new_camera * len({shot.setup for shot in shots if isinstance(shot.setup, Setup)})
         )
 
     def gain(self, shot: Clip, need: Need) -> float:

@@ -116,7 +116,7 @@ class Options:
         return slice(*np.searchsorted(self.step, [first, np.searchsorted(self.edges, stop)]))
 
     def meeting(self, need: Need, style: DirectingStyle) -> tuple[slice, Floats, Floats]:
-        """The options at a need's frames, what it is worth a second to each, and how well each serves it from 0 to 1."""
+        """The options at a need's frames, what it is worth a second to each, and how well each serves it, up to 1."""
         own = self.between(need.start, need.stop)
         purpose = style.purposes[need.purpose]
         ratings = self.ratings[own]

@@ -80,7 +80,7 @@ class Objective:
         return added
 
     def flaws(self, rays: RayCaster, cameras: CameraStates, frames: Ints) -> Floats:
-        """The shortfall (m,) with rays, on a scale that makes a grave fault only a few times worse than a slight one."""
+        """The shortfall (m,) with rays, on a scale that makes a grave fault only a few times a slight one."""
         flaws = np.empty(len(frames))
         for scoring, batch, rows in self.by_phase(cameras, frames):
             flaws[rows], _ = scoring.shortfall(batch, scoring.all_clear(rays, batch))

@@ -63,7 +63,7 @@ def test_a_render_follows_the_cut(run, scene):
         ("--speech missing.vtt", "missing.vtt"),
         ("--speech late.srt", "late.srt"),
         ("--speech lines.srt --report lines.srt", "the speech"),
-        ("--pace 0", "pace must be a number from 1 to 120"),
+        ("--pace 0", "pace must be from 1 to 120"),
         ("--pace nan", "pace must be"),
         ("--style noir", "style must be one of classic, intimate, hand_held"),
         ("--show 1:20", "--show must be A:B=ACTOR"),
@@ -92,7 +92,7 @@ def test_a_scene_with_nobody_in_it_is_refused(scene):
 
 def test_settings_from_a_later_version_are_refused_and_kept(scene):
     talk(seconds=1)
-    scene.camerai.film.version = 3
+    scene.camerai.film.version = 4
     with pytest.raises(api.CameraiError, match="newer CamerAI"):
         api.direct()
-    assert scene.camerai.film.version == 3
+    assert scene.camerai.film.version == 4

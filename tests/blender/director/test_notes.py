@@ -37,7 +37,7 @@ def test_a_locked_shot_and_a_locked_cut_outlast_another_pace_and_saving(scene, d
     last_cut = marked()[-1].first
     save()
     bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
-    assert bpy.context.scene.camerai.film.version == 2
+    assert bpy.context.scene.camerai.film.version == 3
     report = api.direct(pace=1.5, seed=5)
     shots = marked()
     assert locked in shots and last_cut in [shot.first for shot in shots] and not crossings(shots)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from camerai.camerai_addon.director.marks import marks_of
-from camerai.camerai_addon.director.pace import Rhythm
+from camerai.camerai_addon.director.coverage.placing import marks_of
+from camerai.camerai_addon.director.story.pace import Rhythm
 
 
 @pytest.mark.parametrize("seed", range(3))
