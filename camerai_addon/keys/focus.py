@@ -16,8 +16,9 @@ _TOLERANCE = 0.005  # of the nearest distance
 
 
 def focus_depths(excerpt: Excerpt, track: Track, subject: Subject) -> Floats:
-    """The distance (n,) to the subject's head, along the line of sight, since the plane of focus is flat."""
-    depths = dot(subject.body[:, 0] - track.eyes, banked_axes(track.poses[:, 3:])[:, 2])
+    """The distance (n,) to the subject's eyes or else its head, along the line of sight, since the plane of focus is flat."""
+    sharp = subject.known_face.eyes if subject.known_face else subject.body[:, 0]
+    depths = dot(sharp - track.eyes, banked_axes(track.poses[:, 3:])[:, 2])
     return np.maximum(blurred_between(excerpt.cuts, depths, _STEADYING * excerpt.fps), NEAR_PLANE_REACH)
 
 

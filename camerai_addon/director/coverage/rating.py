@@ -132,6 +132,7 @@ def _of_composition(
     """What the profile misses, and what no profile speaks of: the foreground, and other people."""
     location = framing.location
     flaws = objective.flaws(location.casters.bulk, cameras._replace(axes=None), frames)
+    flaws /= np.sqrt(max(len(framing.actors) - 1, 1))  # of many, someone is always hidden in part
     depths = picture.depths[:, framing.principals].min(axis=1)
     clutter = foreground(cameras, _FOREGROUND * depths, framing.blocking.excerpt.times[frames], location.set_rays)
     intrusion = _intrusion(framing.principals, cameras, picture)
