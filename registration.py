@@ -20,7 +20,7 @@ _registered = ExitStack()
 
 def register() -> None:
     _registered.callback(end_threads)
-    _registered.callback(cache.stop_watching)
+    _registered.callback(cache.stop_listening)
     if not properties.is_registered():  # a script may have used `camerai.api` first
         properties.register()
         _registered.callback(properties.unregister)
@@ -33,7 +33,7 @@ def register() -> None:
     _registered.callback(session.unregister)
     _registered.callback(live.switch_off)
     _registered.callback(wireframes.show_all)
-    for module in (staleness, live, following, wireframes):
+    for module in (live, following, wireframes):
         for event, handler in module.HANDLERS.items():
             getattr(bpy.app.handlers, event).append(handler)
             _registered.callback(getattr(bpy.app.handlers, event).remove, handler)
@@ -41,8 +41,8 @@ def register() -> None:
         _add_overlay()
         bpy.app.timers.register(following.tick, persistent=True)
         _registered.callback(_stop_following)
-        staleness.wait_for_pauses(True)
-        _registered.callback(staleness.wait_for_pauses, False)
+        staleness.take_in(cache.edits_noticed())  # from now on, the timer does that after each pause
+        _registered.callback(staleness.take_in, None)
 
 
 def _stop_following() -> None:

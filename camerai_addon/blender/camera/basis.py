@@ -10,13 +10,13 @@ from ...shot.direction import KEYABLE
 from ...shot.shot import Shot, unusual_settings
 from ...support.errors import CameraiError
 from ..capture import cache
+from ..data.character import movers_of, with_leaders
 from ..data.curves import is_animated
-from ..data.digests import Digests, digest_of_text, keys_digest, motion_digest, shaping_digest
+from ..data.digests import digest_of_text, keys_digest, motion_digest, shaping_digest
 from ..data.timeline import frame_range
 from ..saved.callbacks import shot_name
 from ..saved.properties import OBJECT_SETTINGS
 from ..saved.shot import in_scene, load_look, load_shot, saved_target
-from .fingerprint import fingerprint, with_leaders
 from .optics import Optics
 from .shot_list import marked_shots
 
@@ -37,20 +37,16 @@ class Basis(NamedTuple):
 
 
 class Reader:
-    """Reads the bases of cameras. It keeps what they share until it is told of an edit."""
+    """Reads the bases of cameras, from the digests that are kept of the scene."""
 
     def __init__(self) -> None:
-        self.digests = Digests()
-        self._fingerprints: dict[int, str] = {}
-
-    def forget(self, blocks: list[Any]) -> None:
-        self.digests.forget(blocks)
-        self._fingerprints.clear()
+        self.digests = cache.current_digests()
 
     def fingerprint(self, scene: Any, target: Any) -> str:
-        if target.session_uid not in self._fingerprints:
-            self._fingerprints[target.session_uid] = fingerprint(scene, target, self.digests)
-        return self._fingerprints[target.session_uid]
+        """Stands for a target's animation."""
+        if target not in self.digests.sums:
+            self.digests.sums[target] = sum(map(self.digests.motion, movers_of(scene, target)))
+        return f"{self.digests.sums[target]:x}"
 
     def basis(self, scene: Any, camera: Any) -> Basis:
         target = saved_target(scene, camera)
@@ -74,19 +70,15 @@ class Reader:
 
 
 def reader_for_work() -> Reader:
-    """The reader for a bake or an audit. The capture keeps it, so it is dropped whenever the scene is edited."""
-    capture = cache.current_capture()
-    if capture.get(Reader) is None:
-        capture.put(Reader, Reader(), 0)
-    return capture.get(Reader)
+    """A reader that knows of a script's latest edits. The panel cannot have one, since drawing must update nothing."""
+    cache.take_in_edits()
+    return Reader()
 
 
 def store_basis(scene: Any, camera: Any, audited: list[range]) -> None:
     """Saves the present basis of a camera that has just been audited at some runs of frames."""
-    reader = reader_for_work()
-    reader.digests.forget([camera])  # our own edits to a camera keep the capture
     runs = [(run.start, run.stop) for run in merged([*audited, *frames_of_shot(scene, camera)])]
-    camera.camerai.basis = json.dumps({"digests": reader.basis(scene, camera)._asdict(), "frames": runs})
+    camera.camerai.basis = json.dumps({"digests": reader_for_work().basis(scene, camera)._asdict(), "frames": runs})
 
 
 def load_basis(camera: Any) -> tuple[dict[str, Any], list[range]]:

@@ -51,7 +51,7 @@ def film(
     """The footage that a track's keys will give, on the camera `like` with other settings and any zoom."""
     scene = bpy.context.scene
     reader = CameraReader(scene, planned=PlannedOptics(like, settings.get("lens")))
-    yield from reader.read(excerpt.frames)
+    yield from reader.read_alone(excerpt.frames) if reader.is_self_contained else reader.read(excerpt.frames)
     clipping = {name: value for name, value in settings.items() if name.startswith("clip_")}
     unkeyed: Any = {name: value for name, value in clipping.items() if not (like and is_animated(like.data, name))}
     optics = [one._replace(**unkeyed) for one in reader.optics]
@@ -159,7 +159,7 @@ class CameraReader:
 
     def read(self, frames: Sequence[int]) -> Work[None]:
         """Reads some ascending frames, in the quickest way that is right."""
-        if not self.cameras() or (self.is_self_contained and not cache.scripts_may_edit()):
+        if self.is_self_contained and not cache.handlers_may_edit():
             return self.read_alone(frames)
         return cache.as_own_edits(self._read_in_the_scene(frames))
 

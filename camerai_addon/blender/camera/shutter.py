@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
+from ..data.character import movers_of
 from ..data.curves import fcurves_of, key_times
-from .fingerprint import movers_of
 
 
 def runs_on(scene: Any, target: Object, frames: Sequence[int]) -> tuple[bool, bool]:

@@ -7,10 +7,10 @@ edits pause, since reading the scene again at each step of a drag would slow tha
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import bpy
-from bpy.types import Depsgraph, Scene
+from bpy.types import Scene
 
 from ...scene.frame_runs import uncovered
+from ..capture import cache
 from ..saved.shot import saved_target
 from .basis import Basis, Reader, frames_of_shot, load_basis, settings_text
 from .choice import lens_has_changed
@@ -25,45 +25,28 @@ _CHANGES = {
     "settings": "The shot's settings have changed.",
     "keys": "The camera has been moved or keyed.",
 }
-_EDITABLE = ("OBJECT", "MESH", "CURVE", "ARMATURE", "ACTION", "COLLECTION", "NODETREE", "KEY", "CAMERA")
 
 
 class _Reading(NamedTuple):
-    """A camera's basis and the text of its settings, and the saved values from which those were read."""
+    """A camera's basis and the text of its settings, and the state of the camera and the scene that they are of."""
 
-    saved: list[Any]
+    state: list[Any]
     basis: Basis
     settings: str
 
 
 @dataclass
 class _State:
-    reader: Reader = field(default_factory=Reader)
     readings: dict[tuple[int, int], _Reading] = field(default_factory=dict)  # by scene and camera
-    edits: int = 0
-    waits_for_a_pause: bool = False
+    edits: int | None = None  # those that have been taken in, or None to take in each at once
 
 
 _state = _State()
 
 
-def reader() -> Reader:
-    """The reader for the panel. Edits reach it through `HANDLERS`."""
-    return _state.reader
-
-
-def edits_noticed() -> int:
-    """A count that grows whenever the scene is edited."""
-    return _state.edits
-
-
-def wait_for_pauses(is_on: bool) -> None:
-    """While this is on, an edit to anything but a camera shows only after `catch_up`."""
-    _state.waits_for_a_pause = is_on
-    catch_up()
-
-
-def catch_up() -> None:
+def take_in(edits: int | None) -> None:
+    """Has verdicts go by the scene as it is at a count of `edits_noticed`, or with None always by the latest."""
+    _state.edits = edits
     _state.readings.clear()
 
 
@@ -109,9 +92,11 @@ def why_outdated(scene: Scene, camera: Any, now: Basis | None = None) -> str | N
 def _reading(scene: Scene, camera: Any) -> _Reading:
     """Blender tells of no update when a script changes an add-on's property, so the saved values are compared."""
     key = (scene.session_uid, camera.session_uid)
-    saved = [_as_data(value) for value in camera.camerai.values()]
-    if key not in _state.readings or _state.readings[key].saved != saved:
-        _state.readings[key] = _Reading(saved, reader().basis(scene, camera), settings_text(scene, camera))
+    edits = cache.edits_noticed() if _state.edits is None else _state.edits
+    state = [edits, cache.edits_noticed(camera), *map(_as_data, camera.camerai.values())]
+    if key not in _state.readings or (_state.readings[key].state != state and not cache.is_paused()):
+        basis = Reader().basis(scene, camera)
+        _state.readings[key] = _Reading([] if cache.is_paused() else state, basis, settings_text(scene, camera))
     return _state.readings[key]
 
 
@@ -120,44 +105,3 @@ def _as_data(value: Any) -> Any:
     if isinstance(value, list):
         return [row.to_dict() for row in value]
     return value.to_dict() if hasattr(value, "to_dict") else value
-
-
-def _count_edit() -> None:
-    _state.edits += 1
-    if not _state.waits_for_a_pause:
-        catch_up()
-
-
-@bpy.app.handlers.persistent
-def forget(*_: Any) -> None:
-    _state.reader = Reader()
-    catch_up()
-
-
-@bpy.app.handlers.persistent
-def _notice_edits(scene: Scene, graph: Depsgraph) -> None:
-    _count_edit()
-    if reader().digests or _state.readings:
-        edited = [update.id.original for update in graph.updates]
-        reader().forget(edited)
-        for block in edited:
-            _state.readings.pop((scene.session_uid, block.session_uid), None)
-
-
-@bpy.app.handlers.persistent
-def _notice_edits_before_frame_change(scene: Scene, _: Any = None) -> None:
-    """A change of frame takes in a script's edits, and tells `_notice_edits` nothing of them."""
-    is_in_use = reader().digests or _state.readings
-    graphs: list[Any] = [layer.depsgraph for layer in scene.view_layers if layer.depsgraph] if is_in_use else []
-    if any(graph.id_type_updated(kind) for graph in graphs for kind in _EDITABLE):
-        _state.reader = Reader()
-        _count_edit()
-
-
-HANDLERS = {
-    "depsgraph_update_post": _notice_edits,
-    "frame_change_pre": _notice_edits_before_frame_change,
-    "load_post": forget,
-    "undo_post": forget,
-    "redo_post": forget,
-}

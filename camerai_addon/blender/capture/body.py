@@ -1,6 +1,6 @@
 """The box round a character, and the way it faces, at each frame."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from .growing import at_full_size
 from .limbs import Limb, limbs_under
 from .motion import Bone, Motion, from_rest, joints, shown_bones
 from .pieces import Piece
-from .posing import PosedPiece, posed_measures, reach_of, widest
+from .posing import PosedPiece, blank_measures, reach_of, widest, with_posed
 from .skin import Measures, Skin
 from .skinning import follows_matrices
 from .stage import Stage
@@ -61,12 +61,14 @@ class Body:
             found = self._anatomy.parts
             self._skin = self._skin.with_parts({part: found[part] for part in found if part in (*parts, HEAD)})
 
-        self.tracer: Tracer | None = None
         self._posed: list[PosedPiece] = []
-        if all(follows_matrices(stage.graph, piece, stage.changing) for piece in pieces):
-            self._posed = [PosedPiece(stage, piece, self._skin, index) for index, piece in enumerate(pieces)]
-        else:
-            self.tracer = Tracer(stage, character, pieces, self._skin)
+        traced = {}
+        for index, piece in enumerate(pieces):
+            if follows_matrices(stage.graph, piece, stage.changing):
+                self._posed.append(PosedPiece(stage, piece, self._skin, index))
+            else:
+                traced[piece] = index
+        self.tracer = Tracer(stage, character.root, traced, self._skin) if traced else None
 
     @property
     def objects(self) -> set[Object]:
@@ -83,13 +85,13 @@ class Body:
             own |= self._anatomy.bones
         return own | {(piece.bound.carrier, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
 
-    def figure(self, motion: Motion, recorded: Mapping[Hashable, Any], size: float, fps: float) -> Figure:
+    def figure(self, motion: Motion, size: float, fps: float) -> Figure:
         """The character at each frame. One with no body at all is upright and `size` tall."""
         matrices = self._matrices(motion)
         check_each_frame(matrices, "transform", self.character.name, motion.frames)
         axes = rotations_of(matrices)
         origins = matrices[:, :3, 3]
-        measures = recorded[self.tracer.key].measures() if self.tracer else self._measures(motion, axes)
+        measures = self._measures(motion, axes)
         if not measures:
             figure = self._faced(Figure({}, np.empty(0)), motion, axes, origins, size, fps)
             upright = box_corners(*size * _BODILESS) @ yaw_matrices(-headings(figure.fronts))
@@ -139,8 +141,9 @@ class Body:
         return motion.matrices(self.character.root)
 
     def _measures(self, motion: Motion, axes: Floats) -> Measures | None:
-        if self._posed:
-            return posed_measures(motion, axes, self._posed, self._skin)
+        if self._posed or self.tracer:
+            traced = self.tracer.measures if self.tracer else blank_measures(axes, self._skin)
+            return with_posed(traced, motion, self._posed, self._skin)
         if not self._skeleton:
             return None
         along_axes = joints(motion, self.character, self._skeleton) @ axes

@@ -21,7 +21,7 @@ from ..data.names import find_object
 from ..data.timeline import frame_rate
 from ..saved.pins import place_and_turn
 from .facing import front_of_hips, headings, left_and_right, own_front
-from .motion import Motion, MotionRecorder, Needs, joints
+from .motion import Motion, joints
 from .pieces import in_renders
 from .tracks import find_track, read_track
 from .volumes import Volume
@@ -97,9 +97,7 @@ class Directions:
 def anchor(target: Character, graph: Depsgraph, forward: str) -> Matrix:
     """The space of relative pins at the current frame."""
     bones = [*(left_and_right(target.rig) or ()), *target.own_bone] if target.rig else []
-    recorder = MotionRecorder(Needs(range(1), frozenset(), frozenset((target.rig, bone) for bone in bones)), ())
-    recorder.record(graph)
-    return _anchor(Motion(recorder, range(1), graph, moving=()), target, forward)
+    return _anchor(Motion.now(graph, [(target.rig, bone) for bone in bones]), target, forward)
 
 
 def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import attrgetter
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -24,21 +25,46 @@ from ..data.meshes import has_only_holdouts
 from ..data.presence import WORKBENCH, is_held_out
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
 from .body import Body, BoneBody, check_pieces
+from .cache import Capture
 from .cast import Cast
 from .directing import Directions
 from .excerpt_space import excerpt_space, subject_of
+from .figure import Figure
 from .growing import frame_to_read
 from .motion import Motion, Needs
-from .pieces import Piece, drawing_piece, find_pieces
+from .pieces import Piece, drawing_piece, find_pieces, objects_behind
 from .scenery import Scenery
 from .sizing import least_size, outsize_advice, rough_size
 from .stage import Stage
 from .stepping import Request, recorded
-from .store import Capture
 from .zones import ZoneReader
 
 # Says where obstacles are needed. The excerpt that it is given has none yet.
 ReachOf = Callable[[Excerpt, Direction], Reach]
+
+
+class _Asked(NamedTuple):
+    """What a shot wants of a character, and those of its objects that render. It is the key of an actor."""
+
+    character: Character
+    forward: str
+    parts: frozenset[str] | None
+    frames: range
+    rendered: frozenset[Object]
+
+
+class _Actor(NamedTuple):
+    """A character as it is read where it is full grown. `least` and `rough` are its sizes, as in `sizing`."""
+
+    pieces: list[Piece]
+    body: Body
+    least: float
+    rough: float
+
+    @property
+    def rests_on(self) -> set[Object] | None:
+        character = self.body.character
+        return None if character.instancer or objects_behind(self.pieces) is None else set(character.parts)
 
 
 def excerpt_of(
@@ -67,14 +93,16 @@ def excerpt_of(
         stage = Stage.at_start_of(frames)
         for volume in volumes:
             volume.read_shape(stage.graph)
-        owned, bodies, least, rough = _read_cast(stage, cast, shot.forward)
+        actors = _read_cast(capture, stage, cast, shot.forward)
+        owned = [actor.pieces for actor in actors]
+        bodies = [actor.body for actor in actors]
         held_out = [all(_is_held_out(stage, piece) for piece in pieces) and bool(pieces) for pieces in owned]
-        scenery = Scenery(stage, shot, cast, markings, (rough or size) / PERSON)
+        scenery = Scenery(stage, shot, cast, markings, (actors[0].rough or size) / PERSON)
         request = _request(stage, bodies, owned, scenery, markings | directions.carriers, camera)
         motion, done = yield from recorded(capture, stage, request)
 
-        figures = [body.figure(motion, done, size, fps) for body in bodies]
-        to_world = excerpt_space(target.name, figures[0], least)
+        figures = [_figure_of(capture, actor, motion, size, fps) for actor in actors]
+        to_world = excerpt_space(target.name, figures[0], actors[0].least)
         from_world = np.linalg.inv(to_world)
         numbers = _numbers(cast.characters)
         subjects = []
@@ -112,34 +140,43 @@ def _drawings(parts: set[Object]) -> list[Object]:
     return sorted((part for part in parts if part.type in DRAWINGS), key=attrgetter("name_full"))
 
 
-def _read_cast(stage: Stage, cast: Cast, forward: str) -> tuple[list[list[Piece]], list[Body], float, float]:
-    """Each character's pieces and body, and the target's least and rough size. Each is read where it is full grown."""
-    frames = [frame_to_read(stage, character) for character in cast.characters]
-    owned = {}
-    bodies = {}
-    for frame in sorted({*frames, stage.frames[0]}, reverse=True):  # which ends at the first frame again
+def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list[_Actor]:
+    """Only the target, and subjects whose parts are asked for, get spots on their skin."""
+    keys = []
+    for index, character in enumerate(cast.characters):
+        parts = frozenset(cast.parts[index]) if index == 0 or cast.parts[index] else None
+        rendered = frozenset(part for part in character.parts if stage.renders(part, part))
+        keys.append(_Asked(character, forward if index == 0 else "auto", parts, stage.frames, rendered))
+    actors = {key: capture.get(key) for key in keys}
+    frames = {key: frame_to_read(stage, key.character) for key in keys if not actors[key]}
+    for frame in sorted({*frames.values(), stage.frames[0]}, reverse=True):  # which ends at the first frame again
         if frame != bpy.context.scene.frame_current:
             bpy.context.scene.frame_set(frame)
-        for index, pieces in enumerate(owned_pieces(stage, cast.characters)):
-            if frames[index] == frame:
-                check_pieces(pieces, frame)
-                owned[index] = pieces
-                bodies[index] = _body(stage, cast, index, pieces, forward)
-        if frames[0] == frame:
-            least = least_size(stage.graph, cast.target, owned[0])
-            rough = rough_size(stage.graph, cast.target, owned[0])
-    return [owned[index] for index in sorted(owned)], [bodies[index] for index in sorted(bodies)], least, rough
+        due = [key for key in frames if frames[key] == frame]
+        owned = owned_pieces(stage, [key.character for key in due]) if due else []
+        for key, pieces in zip(due, owned, strict=True):
+            check_pieces(pieces, frame)
+            actor = actors[key] = _actor(stage, key, pieces)
+            capture.put(key, actor, sum(piece.mesh.size for piece in pieces), actor.rests_on)
+    return [actors[key] for key in keys]
 
 
-def _body(stage: Stage, cast: Cast, index: int, pieces: Sequence[Piece], forward: str) -> Body:
-    """Only the target, and subjects whose parts are asked for, get spots on their skin."""
-    character = cast.characters[index]
-    parts = cast.parts[index]
+def _actor(stage: Stage, asked: _Asked, pieces: list[Piece]) -> _Actor:
+    character = asked.character
     if character.bone:
-        return BoneBody(stage, character, pieces, forward)
-    if index == 0:
-        return Body(stage, character, pieces, forward, parts)
-    return Body(stage, character, pieces, "auto", parts or None)
+        body: Body = BoneBody(stage, character, pieces, asked.forward)
+    else:
+        body = Body(stage, character, pieces, asked.forward, asked.parts)
+    return _Actor(pieces, body, least_size(stage.graph, character, pieces), rough_size(stage.graph, character, pieces))
+
+
+def _figure_of(capture: Capture, actor: _Actor, motion: Motion, size: float, fps: float) -> Figure:
+    key = (actor.body, size)
+    if not (figure := capture.get(key)):
+        figure = actor.body.figure(motion, size, fps)
+        arrays = [array for shape in figure.shapes.values() for array in shape if array is not None]
+        capture.put(key, figure, sum(array.nbytes for array in arrays), actor.rests_on)
+    return figure
 
 
 def _request(
@@ -154,7 +191,7 @@ def _request(
     bones = scenery.bones.union(*(body.bones for body in bodies))
     needs = Needs(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones))
     tracers = [body.tracer for body in bodies if body.tracer]
-    traced = {part for body in bodies if body.tracer for part in body.character.parts}
+    traced = {obj for tracer in tracers for piece in tracer.pieces for obj in (piece.owner, piece.source)}
     idle = scenery.idle(instances_are_listed=any(piece.instance for pieces in owned for piece in pieces))
     return Request(needs, [*tracers, *scenery.recorders], camera, idle - objects - traced)
 

@@ -11,7 +11,7 @@ from bpy.types import Depsgraph, Object
 from ...geometry.arrays import Bools, Floats
 from ..data.character import Character
 from ..data.meshes import Matrices
-from ..data.presence import PresenceRecorder
+from ..data.presence import is_shown
 from .bones import read_pose
 
 Bone = tuple[Object, int]  # a rig, and the index of one of its pose bones
@@ -19,11 +19,12 @@ Bone = tuple[Object, int]  # a rig, and the index of one of its pose bones
 
 @dataclass(frozen=True)
 class Needs:
-    """The frames, the moving objects and the bones that a recording has, or that a shot wants of one."""
+    """The frames, moving objects, bones and blinking objects that a recording has, or that a shot wants of one."""
 
     frames: range
     objects: frozenset[Object]
     bones: frozenset[Bone]
+    blinking: frozenset[Object] = frozenset()
 
     @property
     def poses(self) -> int:
@@ -31,21 +32,27 @@ class Needs:
 
     def covers(self, other: "Needs") -> bool:
         has_frames = other.frames[0] in self.frames and other.frames[-1] in self.frames
-        return has_frames and other.objects <= self.objects and other.bones <= self.bones
+        return (
+            has_frames
+            and other.objects <= self.objects
+            and other.bones <= self.bones
+            and other.blinking == self.blinking
+        )
 
 
 class MotionRecorder:
     """Is told of every frame in its needs, which are also its key in a capture."""
 
-    def __init__(self, needs: Needs, blinking: Iterable[Object]) -> None:
+    def __init__(self, needs: Needs) -> None:
         self.key = needs
-        self.presence = PresenceRecorder(blinking)
+        self.shown: dict[Object, list[bool]] = {obj: [] for obj in needs.blinking}
         self.matrices = {obj: Matrices() for obj in needs.objects}
         bones: dict[Object, list[int]] = defaultdict(list)
         for rig, bone in needs.bones:
             bones[rig].append(bone)
         self.bones = {rig: np.sort(indices) for rig, indices in bones.items()}
         self.poses = {rig: np.empty((len(needs.frames), len(bones[rig]), 3, 4), np.float32) for rig in bones}
+        self.rests_on = {*needs.objects, *bones, *needs.blinking}
         self._frame = 0
 
     @property
@@ -57,7 +64,8 @@ class MotionRecorder:
             matrices.append(obj.evaluated_get(graph).matrix_world)
         for rig, poses in self.poses.items():
             poses[self._frame] = read_pose(rig.evaluated_get(graph))[self.bones[rig], :3]
-        self.presence.record()
+        for obj, shown in self.shown.items():
+            shown.append(is_shown(obj))
         self._frame += 1
 
 
@@ -71,6 +79,13 @@ class Motion:
         self._moving = moving
         first = frames[0] - recorder.key.frames[0]
         self._rows = slice(first, first + len(frames))
+
+    @classmethod
+    def now(cls, graph: Depsgraph, bones: Iterable[Bone]) -> "Motion":
+        """The current frame alone."""
+        recorder = MotionRecorder(Needs(range(1), frozenset(), frozenset(bones)))
+        recorder.record(graph)
+        return cls(recorder, range(1), graph, moving=())
 
     def at(self, frame: int) -> "Motion":
         return Motion(self._recorder, range(frame, frame + 1), self._graph, self._moving)
@@ -91,7 +106,9 @@ class Motion:
 
     def presence(self, owner: Object, source: Object) -> Bools:
         """Whether camera rays meet a piece, at each frame (n,) or at all of them (1,)."""
-        present = self._recorder.presence.of(owner, source)
+        present = np.array(self._recorder.shown.get(owner, [True]))
+        if owner.instance_type == "COLLECTION":  # as in `is_there`
+            present = present & self._recorder.shown.get(source, [True])
         return present[self._rows] if len(present) > 1 else present
 
 

@@ -86,6 +86,11 @@ def find_pieces(graph: Depsgraph, counts: Sieve, particles: bool = True) -> list
     return pieces
 
 
+def objects_behind(pieces: Sequence[Piece]) -> set[Object] | None:
+    """The objects that some pieces rest on. With an instance among them, that cannot be told."""
+    return None if any(piece.instance for piece in pieces) else {piece.owner for piece in pieces}
+
+
 def drawing_piece(graph: Depsgraph, drawing: Object) -> Piece:
     evaluated = drawing.evaluated_get(graph)
     return Piece(drawing, drawing, None, box_round_drawing(evaluated), np.array(evaluated.matrix_world))

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints, batches
 from ...geometry.obstacles import DIRECTIONS
-from ...geometry.surface import spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import skinning_rig
 from .bones import leading_bones
@@ -41,23 +40,29 @@ class PosedPiece:
                 self.outlines[part] = self.spot_rows[np.isin(self.spots, _outermost_spots(skin, part)), 0]
 
 
-def posed_measures(motion: Motion, axes: Floats, pieces: Sequence[PosedPiece], skin: Skin | None) -> Measures:
-    """For boxes along `axes` (n, 3, 3)."""
-    count = len(axes)
-    parts = list(skin.members) if skin else [WHOLE]
-    reaches = {part: np.tile([[np.inf], [-np.inf]], (count, 1, 3)) for part in parts}
-    tried = (
-        {part: members[spots_by_frame(count, len(members))] for part, members in skin.members.items()} if skin else {}
-    )
-    spots = {part: np.empty((*turns.shape, 3, 3)) for part, turns in tried.items()}
+def blank_measures(axes: Floats, skin: Skin | None) -> Measures:
+    """The measures of no piece at all, for boxes along `axes` (n, 3, 3). Their reaches are inside out."""
+    turns = skin.turns(len(axes)) if skin else {}
+    reaches = {part: np.tile([[np.inf], [-np.inf]], (len(axes), 1, 3)) for part in (WHOLE, *turns)}
+    return Measures(axes, reaches, {part: np.empty((*tried.shape, 3, 3)) for part, tried in turns.items()})
+
+
+def with_posed(measures: Measures, motion: Motion, pieces: Sequence[PosedPiece], skin: Skin | None) -> Measures:
+    """The measures with some more pieces in them."""
+    reaches = dict(measures.reaches)
+    spots = {part: own.copy() for part, own in measures.spots.items()}
+    tried = skin.turns(len(measures.axes)) if skin else {}
     for piece in pieces:
         matrices = piece.bound.matrices(motion)
-        along_axes = axes.swapaxes(1, 2) @ matrices
-        for part in parts:
-            reaches[part] = widest([reaches[part], reach_of(along_axes, piece.outlines[part])])
+        along_axes = measures.axes.swapaxes(1, 2) @ matrices
+        for part, reach in reaches.items():
+            reaches[part] = widest([reach, reach_of(along_axes, piece.outlines[part])])
         for part, turns in tried.items():
             _place_spots(spots[part], turns, piece, matrices)
-    return Measures(axes, reaches, spots)
+    # Where all of its geometry has gone, a body keeps its last reach.
+    is_there = ~np.isposinf(reaches[WHOLE][:, 0]).all(axis=1)
+    reaches[WHOLE] = reaches[WHOLE][np.maximum.accumulate(np.where(is_there, np.arange(len(is_there)), 0))]
+    return Measures(measures.axes, reaches, spots)
 
 
 def reach_of(matrices: Floats, rows: Floats) -> Floats:

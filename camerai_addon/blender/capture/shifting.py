@@ -63,6 +63,10 @@ class ShiftingRecorder:
         return frozenset(trail.source for trail in self._plain)
 
     @property
+    def rests_on(self) -> frozenset[Object] | None:
+        return None if self._watched else self.sources
+
+    @property
     def size(self) -> int:
         trails = [*self._plain, *self._instances.values()]
         meshes = {mesh for trail in trails for mesh in (trail.mesh, *trail.shapes)}

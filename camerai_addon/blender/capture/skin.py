@@ -9,7 +9,7 @@ from bpy.types import Depsgraph
 
 from ...anatomy.skeleton import NO_BONE
 from ...geometry.arrays import Bools, Floats, Ints
-from ...geometry.surface import POOL, scatter_over_outline
+from ...geometry.surface import POOL, scatter_over_outline, spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import Character
 from .bones import leading_bones
@@ -54,6 +54,10 @@ class Skin:
             for index, piece in enumerate(pieces):
                 bones[owners == index] = leading_bones(graph, piece, character.rig, vertices[owners == index, 0])
         return cls(owners, vertices, weights, triangles[chosen], places, bones, {WHOLE: np.arange(POOL)})
+
+    def turns(self, frames: int) -> dict[str, Ints]:
+        """For each part, the spots (frames, k) that are tried at each frame."""
+        return {part: spots[spots_by_frame(frames, len(spots))] for part, spots in self.members.items()}
 
     def with_parts(self, parts: Mapping[str, Bools]) -> Self:
         """The skin with more members, from which of the spots (k,) each part has."""

@@ -1,6 +1,7 @@
 """Steps through the timeline, but only for what the capture does not have yet."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 import bpy
@@ -9,12 +10,12 @@ from bpy.types import Depsgraph, Object
 from ...support.progress import Work, part
 from ..camera.reading import CameraReader
 from ..data.as_rendered import instanced_objects
+from ..data.dependence import frame_handlers
 from ..data.overrides import Overrides
-from .cache import scripts_may_edit
+from .cache import Capture, watching_handlers
 from .facing import telling_bones
 from .motion import Motion, MotionRecorder, Needs
 from .stage import Stage
-from .store import Capture
 
 _MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
 
@@ -28,6 +29,10 @@ class Recorder(Protocol):
     @property
     def size(self) -> int:
         """Its bytes, roughly, once it has every frame."""
+
+    @property
+    def rests_on(self) -> Iterable[Object] | None:
+        """The objects that it reads, or None where that cannot be told."""
 
     def record(self, graph: Depsgraph) -> None: ...
 
@@ -43,20 +48,21 @@ class Request(NamedTuple):
 
 def recorded(capture: Capture, stage: Stage, request: Request) -> Work[tuple[Motion, dict[Hashable, Any]]]:
     """The shot's motion, and under each recorder's key one that has every frame. The camera is read too."""
+    request = request._replace(needs=replace(request.needs, blinking=stage.blinking))
     motion = _kept_motion(capture, request.needs)
     done = {recorder.key: capture.get(recorder.key) for recorder in request.recorders}
     missing: list[Recorder] = [recorder for recorder in request.recorders if done[recorder.key] is None]
     if not motion:
-        motion = MotionRecorder(_with_spares(stage, request), stage.blinking)
+        motion = MotionRecorder(_with_spares(stage, request))
         missing.append(motion)
 
-    is_played = request.camera.is_self_contained and not scripts_may_edit()
+    is_played = request.camera.is_self_contained and not (missing and frame_handlers())
     if is_played:
         yield from part(request.camera.read_alone(stage.frames), 0, 0)
     if missing or not is_played:
         yield from _step(stage, request, missing, None if is_played else request.camera)
     for recorder in missing:
-        capture.put(recorder.key, recorder, recorder.size)
+        capture.put(recorder.key, recorder, recorder.size, recorder.rests_on)
         done[recorder.key] = recorder
     return Motion(motion, stage.frames, stage.graph, stage.changing.moving), done
 
@@ -77,7 +83,7 @@ def _with_spares(stage: Stage, request: Request) -> Needs:
     objects = {obj for obj in stage.changing.moving - request.idle if obj.type != "CAMERA"}
     rigs = [obj for obj in bpy.context.view_layer.objects if obj.type == "ARMATURE"]
     bones = {(rig, bone) for rig in rigs for bone in telling_bones(rig)}
-    everything = Needs(needs.frames, needs.objects | objects, needs.bones | bones)
+    everything = replace(needs, objects=needs.objects | objects, bones=needs.bones | bones)
     return everything if everything.poses - needs.poses <= _MOST_SPARE_POSES else needs
 
 
@@ -87,6 +93,7 @@ def _step(stage: Stage, request: Request, recorders: Sequence[Recorder], camera:
         if request.idle:
             for obj in request.idle - instanced_objects():
                 overrides.put(obj, "hide_viewport", True)
+        overrides.enter_context(watching_handlers())
         for done, frame in enumerate(stage.frames):
             scene.frame_set(frame)
             for recorder in recorders:

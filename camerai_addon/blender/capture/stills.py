@@ -62,7 +62,8 @@ def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) ->
         triangles[shared.users[within[0]][1].name] += len(mesh.triangles)
         limits.check_limit(triangles, limits.MOST_TRIANGLES, "triangles within reach")
         if len(mesh.triangles):
-            mesh = mesh.welded()
+            if len(mesh.vertices) > len(mesh.triangles):  # a surface that is not split has about half as many
+                mesh = mesh.welded()
             for index, in_world, matrix in zip(within, matrices, from_world @ matrices, strict=True):
                 owner, source = shared.users[index]
                 stills.append(Found(owner, source, Obstacle(owner.name, mesh, matrix[None], in_world=in_world)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import bpy
 import numpy as np
 
 from ...geometry.obstacles import NOBODY, Mesh, Obstacle
@@ -13,7 +14,7 @@ from ...geometry.rays.elsewhere import TreeElsewhere
 from ...geometry.rays.tree import Tree, TreeBuilder
 from ...scene.excerpt import Excerpt
 from .bvh import BlenderTree
-from .store import Capture
+from .cache import Capture
 
 _BYTES_A_TRIANGLE = 150  # in either kind of tree, roughly
 
@@ -53,7 +54,7 @@ def _caster(capture: Capture, excerpt: Excerpt, build: TreeBuilder) -> RayCaster
 
 
 def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles: Sequence[Obstacle]) -> Tree:
-    """One tree for obstacles that never move. It is kept under a digest of them, so it cannot be stale."""
+    """One tree for obstacles that never move. It is kept under a digest of them, until one is edited."""
     # Single precision is enough near the origin, so the tree has its own: near the target, but on a coarse grid.
     scale = 2.0 ** np.rint(np.log2(excerpt.unit))
     grid = 1024 * scale
@@ -70,5 +71,7 @@ def _set_tree(capture: Capture, excerpt: Excerpt, build: TreeBuilder, obstacles:
         mesh = Mesh.joined([obstacle.mesh.moved(to_tree @ obstacle.in_world) for obstacle in obstacles])
         mesh = Mesh(mesh.vertices.astype(np.float32), mesh.triangles.astype(np.int32))  # half the memory at the peak
         tree = build(mesh)
-        capture.put(key, tree, _BYTES_A_TRIANGLE * len(mesh.triangles))
+        names = {obstacle.name for obstacle in obstacles}
+        owners = [obj for obj in bpy.data.objects if obj.name in names]
+        capture.put(key, tree, _BYTES_A_TRIANGLE * len(mesh.triangles), owners)
     return TreeElsewhere(tree, to_tree @ excerpt.to_world)

@@ -1,7 +1,7 @@
 """Which objects make up the character that was picked by any one of its parts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -157,6 +157,24 @@ def _chain(picked: Object, past_rigs: bool = False) -> list[Object]:
 def mover_of(part: Object) -> Object:
     """The object whose own motion moves a part: itself, or the nearest one that it hangs from."""
     return next((obj for obj in _chain(part) if moves_itself(obj)), part)
+
+
+def movers_of(scene: Scene, target: Object) -> set[Object]:
+    """The objects that move a target: its root and rig, and what leads those."""
+    character = Ties(scene).character(target)
+    return with_leaders([character.root, character.rig])
+
+
+def with_leaders(objects: Iterable[Object | None]) -> set[Object]:
+    """Some objects, and all that they hang from or are constrained to."""
+    found = set()
+    waiting = list(objects)
+    while waiting:
+        if (obj := waiting.pop()) and obj not in found:
+            found.add(obj)
+            holders: list[Any] = [obj, *(obj.pose.bones if obj.pose else ())]
+            waiting += [obj.parent, *(getattr(tie, "target", None) for one in holders for tie in one.constraints)]
+    return found
 
 
 def moves_itself(obj: Any) -> bool:

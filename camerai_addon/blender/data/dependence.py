@@ -10,7 +10,7 @@ _DRIVEN = (
     *("objects", "armatures", "shape_keys", "curves", "meshes", "lattices", "metaballs"),
     *("node_groups", "particles", "textures", "cameras", "scenes"),
 )
-_OWN_MODULES = __name__.removesuffix("data.dependence")
+_OWN_MODULES = __name__.rpartition(".data.")[0]
 _MOVED_BY_OTHERS = ("OBJECT", "NODETREE", "ARMATURE", "KEY", "CURVE", "MESH", "LATTICE", "META", "PARTICLE", "TEXTURE")
 
 
@@ -27,12 +27,15 @@ def needs_python(driver: Any) -> bool:
     return driver.type == "SCRIPTED" and not driver.is_simple_expression
 
 
-def runs_scripts() -> bool:
-    """Whether Python code runs at each frame: a handler that is not the add-on's own, or a driver's expression."""
-    handlers: list[Any] = [*bpy.app.handlers.frame_change_pre, *bpy.app.handlers.frame_change_post]
-    if not all(str(getattr(handler, "__module__", "")).startswith(_OWN_MODULES) for handler in handlers):
-        return True
+def has_python_drivers() -> bool:
+    """Whether a driver runs Python code at each frame, which may give anything."""
     return not bpy.app.autoexec_fail and any(needs_python(driver) for _, driver in drivers())
+
+
+def frame_handlers() -> list[Any]:
+    """The functions of other add-ons and scripts that run at each change of frame."""
+    handlers = [*bpy.app.handlers.frame_change_pre, *bpy.app.handlers.frame_change_post]
+    return [one for one in handlers if not str(getattr(one, "__module__", "")).startswith(_OWN_MODULES)]
 
 
 def is_a_camera(block: Any) -> bool:
@@ -48,6 +51,13 @@ def follows_a_camera() -> bool:
     if any(node.bl_idname == "GeometryNodeInputActiveCamera" for tree in bpy.data.node_groups for node in tree.nodes):
         return True
     return any(_reads_a_camera(driver, cameras) for block, driver in drivers() if block not in cameras)
+
+
+def follows_the_scene() -> bool:
+    """Whether an object could change when one of the scene's own settings does, such as its camera."""
+    variables = [variable for _, driver in drivers() for variable in driver.variables]
+    has_drivers = any(one.type == "CONTEXT_PROP" or one.targets[0].id_type == "SCENE" for one in variables)
+    return has_drivers or follows_a_camera()
 
 
 def followers_of(camera: Object) -> set[Object]:

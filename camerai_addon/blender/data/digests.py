@@ -1,7 +1,7 @@
 """Numbers that stand for what objects are and how they move. They are the same at every frame, and under any name."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
@@ -13,6 +13,7 @@ from .as_rendered import rendered_branches
 from .assemblies import SHAPED
 from .curves import all_curves, read_keys, strips_of
 from .dependence import is_a_camera
+from .meshes import read_vertices
 from .presence import ever_rendered
 
 _PROBES = np.linspace(0.03, 0.97, 7)  # along a curve, where its interpolation and modifiers show
@@ -24,59 +25,45 @@ _ONLY_SHOWN = {"show_expanded", "show_viewport", "show_in_editmode", "show_on_ca
 
 
 class Digests:
-    """Keeps each object's digests until it is told to forget them, since reading a rig's keys or a mesh is slow."""
+    """Keeps each object's digests until it is told to forget them, since reading a rig's keys or a mesh is slow.
+
+    Those of cameras are never kept, since the add-on edits cameras without telling.
+    """
 
     def __init__(self) -> None:
-        self._motions: dict[int, int] = {}
-        self._shapes: dict[int, int] = {}
-        self._meshes: dict[int, int] = {}
-        self._animated: set[int] = set()
-        self._sets: dict[tuple[int, frozenset[Object]], int] = {}
+        self._known: dict[tuple[int, Callable[[Any], int]], int] = {}  # by session_uid and kind
+        self.animated: set[int] = set()  # the objects that an edit to any action may have changed
+        self.sums: dict[Hashable, Any] = {}  # digests of many objects, which any edit drops
 
-    def __bool__(self) -> bool:
-        return bool(self._motions)
-
-    def forget(self, blocks: Iterable[Any]) -> None:
+    def forget(self, uids: set[int]) -> None:
         """Takes note that some data-blocks have been edited."""
-        for block in blocks:
-            if not is_a_camera(block):
-                self._sets.clear()
-            edited = {block.session_uid}
-            if isinstance(block, Object) and block.data:
-                edited.add(block.data.session_uid)
-            if isinstance(block, bpy.types.Action):
-                edited = self._animated
-            for uid in edited:
-                for known in (self._motions, self._shapes, self._meshes):
-                    known.pop(uid, None)
+        self._known = {key: digest for key, digest in self._known.items() if key[0] not in uids}
+        self.sums.clear()
 
     def motion(self, obj: Object) -> int:
         """Stands for an object's own keys, and for its place where that has none."""
-        if obj.session_uid not in self._motions:
-            self._motions[obj.session_uid] = motion_digest(obj)
-            if obj.animation_data or getattr(obj.data, "animation_data", None):
-                self._animated.add(obj.session_uid)
-        return self._motions[obj.session_uid]
+        if obj.animation_data or getattr(obj.data, "animation_data", None):
+            self.animated.add(obj.session_uid)
+        return self._kept(obj, motion_digest)
 
     def whole(self, obj: Any) -> int:
         """Stands for its motion, its shape, and all that is set on it which could change those."""
-        if obj.session_uid not in self._shapes:
-            self._shapes[obj.session_uid] = shaping_digest(obj)
-        mesh = self._mesh(obj.data) if obj.type == "MESH" else 0
+        mesh = self._kept(obj.data, _mesh_digest) if obj.type == "MESH" else 0
         parent = self.motion(obj.parent) if obj.parent else None
-        return digest_of_text((self.motion(obj), self._shapes[obj.session_uid], mesh, parent))
+        return digest_of_text((self.motion(obj), self._kept(obj, shaping_digest), mesh, parent))
 
     def of_set(self, scene: Scene, ignored: Collection[Object] = ()) -> int:
         """Stands for all that renders in a scene, its actors too, and for what moves or shapes that."""
         key = (scene.session_uid, frozenset(ignored))
-        if key not in self._sets:
-            self._sets[key] = sum(self.whole(obj) for obj in _set_of(scene) - key[1])
-        return self._sets[key]
+        if key not in self.sums:
+            self.sums[key] = sum(self.whole(obj) for obj in _set_of(scene) - key[1])
+        return self.sums[key]
 
-    def _mesh(self, mesh: Any) -> int:
-        if mesh.session_uid not in self._meshes:
-            self._meshes[mesh.session_uid] = _digest_of_numbers(_mesh_numbers(mesh))
-        return self._meshes[mesh.session_uid]
+    def _kept(self, block: Any, digest_of: Callable[[Any], int]) -> int:
+        key = (block.session_uid, digest_of)
+        if key not in self._known or is_a_camera(block):
+            self._known[key] = digest_of(block)
+        return self._known[key]
 
 
 def digest_of_text(facts: Any) -> int:
@@ -124,11 +111,8 @@ def _motion_numbers(obj: Any) -> Iterator[Any]:
             yield [(*point.co, *point.handle_left, *point.handle_right) for point in spline.bezier_points]
 
 
-def _mesh_numbers(mesh: Any) -> Iterator[Any]:
-    places = np.empty(3 * len(mesh.vertices), np.float32)
-    mesh.vertices.foreach_get("co", places)
-    yield places
-    yield len(mesh.polygons), len(mesh.loops)
+def _mesh_digest(mesh: Any) -> int:
+    return _digest_of_numbers([read_vertices(mesh), (len(mesh.polygons), len(mesh.loops))])
 
 
 def _set_of(scene: Any) -> set[Object]:

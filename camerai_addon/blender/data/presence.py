@@ -1,12 +1,8 @@
 """What camera rays can meet, and objects that come and go because that is animated."""
 
-from collections.abc import Iterable
-
 import bpy
-import numpy as np
 from bpy.types import Object
 
-from ...geometry.arrays import Bools
 from .curves import is_animated
 
 WORKBENCH = "BLENDER_WORKBENCH"  # the engine that heeds neither holdouts nor the visibility to rays
@@ -26,7 +22,7 @@ def ever_meets_camera_rays(obj: Object) -> bool:
 
 def is_there(owner: Object, source: Object) -> bool:
     """Whether camera rays meet a piece at the current frame. Particles and nodes show even a hidden source."""
-    return _is_shown(owner) and (owner.instance_type != "COLLECTION" or _is_shown(source))
+    return is_shown(owner) and (owner.instance_type != "COLLECTION" or is_shown(source))
 
 
 def is_held_out(owner: Object, source: Object, engine: str) -> bool:
@@ -37,23 +33,7 @@ def is_held_out(owner: Object, source: Object, engine: str) -> bool:
     return owner.holdout_get() or (engine == "CYCLES" and catches_shadows)
 
 
-class PresenceRecorder:
-    """Notes at every frame which of some blinking objects are shown."""
-
-    def __init__(self, objects: Iterable[Object]) -> None:
-        self._shown: dict[Object, list[bool]] = {obj: [] for obj in objects}
-
-    def record(self) -> None:
-        for obj, shown in self._shown.items():
-            shown.append(_is_shown(obj))
-
-    def of(self, owner: Object, source: Object) -> Bools:
-        """Whether a piece is there, as `is_there` would tell it: at each frame (n,), or at all of them (1,)."""
-        own = np.array(self._shown.get(owner, [True]))
-        return own & self._shown.get(source, [True]) if owner.instance_type == "COLLECTION" else own
-
-
-def _is_shown(obj: Object) -> bool:
+def is_shown(obj: Object) -> bool:
     return _meets_camera_rays(obj) and not obj.hide_render
 
 

@@ -11,9 +11,9 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...support.errors import CameraiError
-from ..camera.basis import format_digest, lens_digest, unkeyed_settings
+from ..camera.basis import Reader, format_digest, lens_digest, unkeyed_settings
 from ..camera.keys import has_whole_bake
-from ..camera.staleness import reader, why_outdated, why_stale
+from ..camera.staleness import why_outdated, why_stale
 from ..capture import cache
 from ..data.digests import keys_digest
 from ..saved.shot import current_camera, load_look
@@ -66,8 +66,9 @@ def switch_on(space: Any = None) -> None:
 
 @persistent
 def switch_off(*_: Any) -> None:
-    with cache.own_edits():
-        withdraw()
+    if _state.preview or stand_in.stand_in():
+        with cache.own_edits():
+            withdraw()
     if _state.preview:
         bpy.app.handlers.frame_change_post.remove(_follow_frame)
     _state.preview = None
@@ -179,12 +180,13 @@ def _scene_state(context: Any, camera: Any) -> Any:
     """Stands for all that a survey reads, apart from the shot's plain settings."""
     scene = context.scene
     settings = panel_settings(context)
+    reader = Reader()
     keyed = [camera, camera.data] if camera else [scene]
     return (
         scene.session_uid,
-        reader().fingerprint(scene, picked_target(context)),
-        reader().set_digest(scene, settings),
-        reader().named_digests(scene, settings),
+        reader.fingerprint(scene, picked_target(context)),
+        reader.set_digest(scene, settings),
+        reader.named_digests(scene, settings),
         format_digest(scene),
         [keys_digest(holder) for holder in keyed],
         [(marker.name, marker.frame) for marker in scene.timeline_markers],

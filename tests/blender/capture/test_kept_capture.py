@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender import bake as baking
-from camerai.camerai_addon.blender.capture import cache, stepping, store, trees
+from camerai.camerai_addon.blender.capture import cache, stepping, trees
 from camerai.camerai_addon.blender.data.curves import fcurves_of
+from camerai.camerai_addon.blender.data.temporary import temporary_handler
 from camerai.camerai_addon.blender.ui.time_slicing import in_slices
 from camerai.camerai_addon.support.progress import finish
 from scenes import camera, captured, collection_of, cuboid, instance_of, key, keys_of, walker
@@ -259,23 +260,94 @@ def test_a_set_that_turns_to_face_the_baked_camera_is_read_again(scene, hero, ti
     assert_fresh_after(lambda: bake(camera="Shot"), hero)
 
 
-def test_a_scripts_frame_handler_is_never_trusted_to_do_the_same_again(hero, cart):
+def lead_the_cart():
+    bpy.data.objects["Cart"].constraints.new("CHILD_OF").target = bpy.data.objects["Prop"]
+
+
+def hide_the_cart_that_it_leads():
+    lead_the_cart()
+    bpy.data.objects["Cart"].hide_viewport = True
+
+
+def carry_the_hero():
+    bpy.data.objects["Hero"].parent = bpy.data.objects["Prop"]
+
+
+def hide_the_prop():
+    bpy.data.objects["Prop"].hide_viewport = True
+
+
+@pytest.mark.parametrize(
+    ("tie", "steps"),
+    [(lambda: None, 0), (hide_the_prop, 0), (lead_the_cart, 1), (hide_the_cart_that_it_leads, 1), (carry_the_hero, 1)],
+)
+def test_moving_a_prop_steps_the_timeline_again_only_if_motion_depends_on_it(hero, cart, passes, tie, steps):
+    prop = cuboid("Prop", (-3, 0, 0), (-2, 1, 1))
+    tie()
+
+    def select_and_move():
+        prop.select_set(True)
+        bpy.context.view_layer.update()
+        prop.location.x -= 1
+
+    assert_fresh_after(select_and_move, hero)
+    assert len(passes) == 2 + steps  # the first and the fresh one
+
+
+def test_a_driver_that_makes_a_prop_move_or_blink_is_not_missed(hero):
+    prop = cuboid("Prop", (-3, 0, 0), (-2, 1, 1))
+    assert_fresh_after(lambda: setattr(prop.driver_add("visible_camera").driver, "expression", "frame > 9"), hero)
+    assert_fresh_after(lambda: setattr(prop.driver_add("location", 0).driver, "expression", "frame / 50"), hero)
+
+
+def test_playing_a_cut_keeps_the_motion(scene, hero, passes):
+    bake(camera="A", frames=(1, 48), bind=True, spare=0)
+    bake(camera="B", frames=(21, 48), bind=True, spare=0)
+    for frame in (20, 21, 22, 1):
+        scene.frame_set(frame)
+    captured(hero)
+    assert len(passes) == 1
+
+
+@pytest.mark.parametrize("event", ["frame_change_pre", "frame_change_post"])
+@pytest.mark.parametrize("frames", [range(30, 40), range(99)])
+def test_a_frame_handler_that_edits_is_never_trusted_to_do_the_same_again(hero, cart, event, frames):
     rise = [0.0]
 
     def lift(scene, _):
-        cart.delta_location.x = rise[0] * scene.frame_current
+        if scene.frame_current in frames:
+            cart.delta_location.x = rise[0] * (39 - scene.frame_current)
 
-    bpy.app.handlers.frame_change_pre.append(lift)
-    try:
+    with temporary_handler(getattr(bpy.app.handlers, event), lift):
         assert_fresh_after(lambda: rise.insert(0, 0.02), hero)
-    finally:
-        bpy.app.handlers.frame_change_pre.remove(lift)
+
+
+@pytest.mark.parametrize("event", ["frame_change_pre", "frame_change_post"])
+def test_a_frame_handler_keeps_the_capture_until_it_edits_something(scene, hero, passes, event):
+    prop = cuboid("Prop", (-3, 0, 0), (-2, 1, 1))
+    is_on = []
+
+    def stamp(scene):
+        scene.render.stamp_note_text = str(scene.frame_current)
+        if is_on:
+            prop.location.x = -0.02 * scene.frame_current
+
+    with temporary_handler(getattr(bpy.app.handlers, event), stamp):
+        bake()
+        bake(side="front")
+        assert len(passes) == 1
+        assert len(bpy.data.scenes) == 1
+        before = as_numbers(captured(hero))
+        is_on.append(True)
+        captured(hero)
+        assert len(passes) == 2
+        assert as_numbers(captured(hero)) != before
 
 
 def test_what_was_used_longest_ago_makes_room(hero, cart, passes, monkeypatch):
     captured(hero, frames=(1, 24))
     one_range = cache.kept_bytes()
-    monkeypatch.setattr(store, "MOST_BYTES", one_range + 100)
+    monkeypatch.setattr(cache, "MOST_BYTES", one_range + 100)
     captured(hero, frames=(25, 48))
     assert cache.kept_bytes() <= one_range + 100
     captured(hero, frames=(25, 48))

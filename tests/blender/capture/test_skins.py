@@ -23,12 +23,12 @@ def rig():
 
 @pytest.fixture
 def traced(monkeypatch):
-    """Has an entry for each frame at which a subject's meshes were read."""
+    """Has the skins that Blender had to bend, for each frame at which a subject's meshes were read."""
     frames = []
     record = tracing.Tracer.record
 
     def counted(tracer, graph):
-        frames.append(graph.scene.frame_current)
+        frames.append([skin.name for skin in bpy.data.objects["Walker"].children if skin.visible_get()])
         record(tracer, graph)
 
     monkeypatch.setattr(tracing.Tracer, "record", counted)
@@ -75,19 +75,27 @@ def test_a_slight_shape_key_needs_no_meshes(rig, traced):
 
 @pytest.mark.parametrize("cause", ["shape key", "modifier", "own keys", "masked armature"])
 def test_what_bones_cannot_tell_is_read_from_the_meshes(rig, cause):
-    coat = bpy.data.objects["Walker Coat"]
-    if cause == "shape key":
-        animate_a_shape(coat, 0.5)
-    elif cause == "modifier":
-        coat.modifiers.new("Wave", "WAVE").height = 1
-    elif cause == "own keys":
-        key(coat, "location", [(frame / 48, 0, 0) for frame in range(48)])
-    else:
-        coat.modifiers["Armature"].vertex_group = "thigh.L"
+    for skin in rig.children:
+        if cause == "shape key":
+            animate_a_shape(skin, 0.5)
+        elif cause == "modifier":
+            skin.modifiers.new("Wave", "WAVE").height = 1
+        elif cause == "own keys":
+            key(skin, "location", [(frame / 48, 0, 0) for frame in range(48)])
+        else:
+            skin.modifiers["Armature"].vertex_group = skin.vertex_groups[0].name
     assert worst_miss(rig) < 0.001
 
 
-def test_spots_stay_on_the_parts_that_they_measure(rig):
+def test_a_piece_that_bones_cannot_tell_is_read_without_the_rest_of_the_body(rig, traced):
+    animate_a_shape(bpy.data.objects["Walker Coat"], 0.5)
+    assert worst_miss(rig) < 0.01
+    assert traced == [["Walker Coat"]] * 48
+
+
+@pytest.mark.parametrize("metres", [0, 0.5])
+def test_spots_stay_on_the_parts_that_they_measure(rig, metres):
+    animate_a_shape(bpy.data.objects["Walker Hair"], metres)
     excerpt = captured(rig, profile="close_up")
     for subject in (excerpt.target, *excerpt.target.parts.values()):
         frames = np.arange(48)[:, None]

@@ -4,6 +4,7 @@ import bpy
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.camera import staleness
+from camerai.camerai_addon.blender.capture import cache
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.digests import Digests
 from camerai.camerai_addon.blender.ui import following
@@ -110,6 +111,15 @@ def test_an_edit_that_only_a_change_of_frame_takes_in_is_noticed(scene, baked):
     assert listed()[0][1] == "Out of date"
 
 
+def test_an_edit_to_what_only_the_viewport_hides_is_noticed(baked):
+    thing("Door").hide_viewport = True
+    bpy.context.view_layer.update()
+    assert listed()[0][1] == "Clean"
+    reshaped(thing("Door"))
+    bpy.context.view_layer.update()
+    assert listed()[0][1] == "Out of date"
+
+
 def test_a_verdict_holds_again_once_the_edit_is_taken_back_or_audited(baked):
     levels = []
     for x in (1, 0, 2):
@@ -145,7 +155,7 @@ def test_what_has_keys_does_not_outdate_a_verdict_as_it_plays(scene):
     bpy.ops.camerai.bake_chase()
     for frame in (1, 3, 30):
         scene.frame_set(frame)
-        staleness.forget()
+        cache.forget_all()
         assert listed()[0][1] == "Clean"
 
 
@@ -257,8 +267,8 @@ def test_a_redraw_reads_no_profile_again_until_its_shot_or_the_scene_has_changed
 
 
 def test_in_a_window_a_drag_is_taken_in_once_it_pauses(baked, request):
-    staleness.wait_for_pauses(True)
-    request.addfinalizer(lambda: staleness.wait_for_pauses(False))
+    staleness.take_in(cache.edits_noticed())
+    request.addfinalizer(lambda: staleness.take_in(None))
     levels = [listed()[0][1]]
     for second in range(3):
         moved(thing("Wall"))

@@ -14,22 +14,19 @@ from ....speech.speech import Line, Speech
 from ....support.progress import Work
 from ...camera.optics import PlannedOptics
 from ...camera.reading import CameraReader
-from ...capture.cache import as_own_edits, current_capture
+from ...capture.cache import Capture, as_own_edits, current_capture
 from ...capture.excerpting import owned_pieces
 from ...capture.motion import Motion, Needs
 from ...capture.pieces import Piece, revisit, vertices_now
 from ...capture.scenery import idle_props
 from ...capture.stage import Stage
 from ...capture.stepping import Request, recorded
-from ...capture.store import Capture
 from ...data.character import Character
 from ...data.overrides import Overrides
 from ...data.timeline import frame_rate, visiting
 from .heads import Holder
 from .mouth_parts import Lever, Mouth, Shape, mouth_of
 
-_BYTES_A_LINE = 200
-_BYTES_A_NUMBER = 32
 # Modifiers that only bend or smooth a skin. No simulation misses a mesh that has no others.
 _OF_A_SKIN = {
     *("ARMATURE", "CORRECTIVE_SMOOTH", "LATTICE", "MASK", "MESH_DEFORM", "MIRROR", "MULTIRES", "SMOOTH", "SOLIDIFY"),
@@ -44,7 +41,9 @@ def speech_from_mouths(scene: Scene, cast: Sequence[Character], frames: range) -
     lines = capture.get(key)
     if lines is None:
         lines = yield from as_own_edits(_lines(capture, scene, cast, frames))
-        capture.put(key, lines, _BYTES_A_LINE * len(lines))
+        parts = {part for actor in cast for part in actor.parts}
+        has_instances = any(part.instance_type != "NONE" for part in parts)
+        capture.put(key, lines, 0, None if has_instances else parts)
     return Speech(tuple(lines), "the motion of mouths")
 
 
@@ -53,14 +52,14 @@ class _MouthRecorder:
 
     def __init__(self, mouths: Sequence[Mouth], key: Hashable) -> None:
         self.key = key
+        self.rests_on = None
         self.values: dict[Shape, list[float]] = {shape: [] for mouth in mouths for shape in mouth.shapes}
         self.places: dict[Piece, list[Floats]] = {trace.piece: [] for mouth in mouths for trace in mouth.traces}
         self._traces = [trace for mouth in mouths for trace in mouth.traces]
 
     @property
     def size(self) -> int:
-        places = sum(one.nbytes for own in self.places.values() for one in own)
-        return places + _BYTES_A_NUMBER * sum(map(len, self.values.values()))
+        return sum(np.array(own).nbytes for own in [*self.places.values(), *self.values.values()])
 
     def record(self, graph: Depsgraph) -> None:
         objects: set[Any] = {shape.obj for shape in self.values}

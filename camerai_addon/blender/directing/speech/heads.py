@@ -14,7 +14,7 @@ from ....scene.face import Face
 from ....scene.subject import HEAD, PROPORTIONS
 from ...capture.anatomy import JointedAnatomy, RigAnatomy
 from ...capture.facing import headings, own_front
-from ...capture.motion import Motion, MotionRecorder, Needs, from_rest
+from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece
 from ...capture.skin import FEWEST_SPOTS, Skin
 from ...data.character import Character
@@ -53,9 +53,7 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
     if actor.rig and actor.rig.pose.bones:
         anatomy = RigAnatomy(graph, actor, skin, "auto")
         if anatomy.head is not None:
-            recorder = MotionRecorder(Needs(range(1), frozenset(), frozenset(anatomy.bones)), ())
-            recorder.record(graph)
-            moment = Motion(recorder, range(1), graph, moving=())
+            moment = Motion.now(graph, anatomy.bones)
             face = anatomy.face(moment, front if anatomy.front is None else None)
             to_face = _face_space(face, skin.places[anatomy.parts[HEAD]] if skin else None)
             posed = from_rest(moment, actor, anatomy.head)[0] @ np.linalg.pinv(moment.matrices(actor.rig)[0])
