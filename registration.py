@@ -41,8 +41,8 @@ def register() -> None:
         _add_overlay()
         bpy.app.timers.register(following.tick, persistent=True)
         _registered.callback(_stop_following)
-        staleness.take_in(cache.edits_noticed())  # from now on, the timer does that after each pause
-        _registered.callback(staleness.take_in, None)
+        staleness.wait_for_pauses(True)
+        _registered.callback(staleness.wait_for_pauses, False)
 
 
 def _stop_following() -> None:
@@ -51,12 +51,11 @@ def _stop_following() -> None:
 
 
 def _add_overlay() -> None:
-    from .camerai_addon.blender.ui import draft_overlay, overlay
+    from .camerai_addon.blender.ui import overlay
 
-    for module in (overlay, draft_overlay):
-        for stage, draw in {"POST_VIEW": module.draw_in_scene, "POST_PIXEL": module.draw_on_screen}.items():
-            handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
-            _registered.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
+    for stage, draw in {"POST_VIEW": overlay.draw_in_scene, "POST_PIXEL": overlay.draw_on_screen}.items():
+        handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
+        _registered.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
 
 
 def unregister() -> None:

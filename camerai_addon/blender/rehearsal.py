@@ -25,9 +25,9 @@ from ..shot.intent import Intent
 from ..shot.shot import Shot
 from ..support.progress import Work, part
 from .camera.choice import optics_source, optics_to_set
+from .camera.keys import runs_on
 from .camera.partial import joins_of
 from .camera.reading import film
-from .camera.shutter import runs_on
 from .data.character import mover_of
 from .resolving import Resolved
 

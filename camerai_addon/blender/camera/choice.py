@@ -20,10 +20,9 @@ from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
 from .optic_keys import has_own_zoom, inherit_ownership, lens_is_the_users, remove_zoom
 from .optics import Optics, PlannedOptics, read_optics
 
-# Excerpt units, for a new camera. Its far plane goes beyond the whole set, as far as a depth buffer can bear.
-_NEAR_PLANE = 0.1
-_FAR_PLANE = 1000.0
-_FARTHEST_PLANE = 100_000.0
+_NEW = Optics(DEFAULT_LENS)  # a new camera's clipping is Blender's own, in excerpt units
+_ROUNDING = 1e-4  # the share of a camera's setting by which it may differ and still be the same
+_FARTHEST_PLANE = 100_000.0  # as far beyond the whole set as a depth buffer can bear
 
 
 def chosen_camera(scene: Scene, name: str | None) -> Object | None:
@@ -83,7 +82,9 @@ def _lens_for(camera: Any, shot: Shot) -> float | None:
 def lens_has_changed(camera: Any, lens: float | None = None) -> bool:
     """Whether the camera's lens, or the given one, differs from that of its last whole bake."""
     baked = camera.camerai.baked_lens
-    return bool(baked) and not lens_is_animated(camera) and not isclose(lens or camera.data.lens, baked, rel_tol=1e-5)
+    return (
+        bool(baked) and not lens_is_animated(camera) and not isclose(lens or camera.data.lens, baked, rel_tol=_ROUNDING)
+    )
 
 
 def why_not_free(camera: Any, keyed: bool = True) -> str | None:
@@ -113,10 +114,10 @@ def optics_to_set(
     """The lens and clipping to set, under Blender's names, and notes for the user on changes to their own."""
     nearest = excerpt.unit * NEAR_PLANE_REACH / length(direction.lens.corners).max()
     subjects = excerpt.unit * (max(length(one.box - track.eyes[:, None]).max() for one in excerpt.subjects) + PERSON)
-    whole_set = excerpt.unit * min(max(excerpt.horizon + length(track.eyes).max(), _FAR_PLANE), _FARTHEST_PLANE)
+    whole_set = excerpt.unit * min(max(excerpt.horizon + length(track.eyes).max(), _NEW.clip_end), _FARTHEST_PLANE)
     farthest = max(whole_set, 2 * subjects)
     if chosen is None:
-        clipping = {"clip_start": min(_NEAR_PLANE * excerpt.unit, nearest), "clip_end": farthest}
+        clipping = {"clip_start": min(_NEW.clip_start * excerpt.unit, nearest), "clip_end": farthest}
         return {"lens": lens_of(shot) or DEFAULT_LENS, "display_size": excerpt.unit, **clipping}, []
     settings = {}
     notes = []
@@ -130,7 +131,7 @@ def optics_to_set(
             notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
     elif lens := _lens_for(chosen, shot):
         settings["lens"] = lens
-    if chosen.data.clip_start > nearest * 1.001:
+    if chosen.data.clip_start > nearest * (1 + _ROUNDING):
         settings["clip_start"] = nearest
         notes.append(f"Clip Start is now {nearest:.3g}, to keep the near plane out of walls.")
     if chosen.data.clip_end < subjects:

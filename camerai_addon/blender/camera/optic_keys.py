@@ -21,7 +21,7 @@ from ..data.curves import (
     remove_curves,
     unshare,
 )
-from .key_tables import splice, table_in
+from .keys import splice, table_in
 
 _FOCUS = "dof.focus_distance"
 _LENS = "lens"

@@ -9,10 +9,10 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...geometry.lens import SENSOR_MM, Lens
+from ...scene.limits import not_a_number
 from ...shot.shot import DEFAULT_LENS
 from ...support.errors import CameraiError
 from ..data.curves import key_times, played
-from ..data.finite import not_a_number
 
 
 class Optics(NamedTuple):

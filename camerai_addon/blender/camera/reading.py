@@ -18,12 +18,12 @@ from ...geometry.pose import quaternion_matrices
 from ...geometry.track import Track
 from ...keys.key_tables import Keying, key_table, played_at
 from ...scene.excerpt import Excerpt
+from ...scene.limits import check_each_frame, check_matrix
 from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..capture import cache
 from ..data.curves import fcurves_of, has_only_keys, is_animated, key_times, played
-from ..data.finite import check_each_frame, check_matrix
 from ..data.timeline import included, visiting
 from .keys import channels_of
 from .optics import Optics, PlannedOptics, picture_of, played_optics, read_optics

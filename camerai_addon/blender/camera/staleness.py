@@ -38,15 +38,19 @@ class _Reading(NamedTuple):
 @dataclass
 class _State:
     readings: dict[tuple[int, int], _Reading] = field(default_factory=dict)  # by scene and camera
-    edits: int | None = None  # those that have been taken in, or None to take in each at once
+    waits_for_a_pause: bool = False
 
 
 _state = _State()
 
 
-def take_in(edits: int | None) -> None:
-    """Has verdicts go by the scene as it is at a count of `edits_noticed`, or with None always by the latest."""
-    _state.edits = edits
+def wait_for_pauses(is_on: bool) -> None:
+    """While this is on, an edit to anything but a camera shows only after `catch_up`."""
+    _state.waits_for_a_pause = is_on
+    catch_up()
+
+
+def catch_up() -> None:
     _state.readings.clear()
 
 
@@ -92,11 +96,12 @@ def why_outdated(scene: Scene, camera: Any, now: Basis | None = None) -> str | N
 def _reading(scene: Scene, camera: Any) -> _Reading:
     """Blender tells of no update when a script changes an add-on's property, so the saved values are compared."""
     key = (scene.session_uid, camera.session_uid)
-    edits = cache.edits_noticed() if _state.edits is None else _state.edits
+    edits = 0 if _state.waits_for_a_pause else cache.edits_noticed()
     state = [edits, cache.edits_noticed(camera), *map(_as_data, camera.camerai.values())]
-    if key not in _state.readings or (_state.readings[key].state != state and not cache.is_paused()):
-        basis = Reader().basis(scene, camera)
-        _state.readings[key] = _Reading([] if cache.is_paused() else state, basis, settings_text(scene, camera))
+    if cache.is_paused():  # the scene has temporary changes, so a first reading serves only until those are gone
+        state = _state.readings[key].state if key in _state.readings else []
+    if key not in _state.readings or _state.readings[key].state != state:
+        _state.readings[key] = _Reading(state, Reader().basis(scene, camera), settings_text(scene, camera))
     return _state.readings[key]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...anatomy.eyes import Skull, eye_bones, skull_of
+from ...anatomy.facing import axis_named, usual_forward
 from ...anatomy.head import front_by_shape, head_by_shape, head_of_bare, named_head
 from ...anatomy.names import is_head, words_of
 from ...anatomy.parts import parts_by_bones, parts_by_height
@@ -16,7 +17,6 @@ from ...scene.face import Face
 from ...scene.subject import HEAD, PROPORTIONS
 from ..data.character import Character
 from .bones import bone_matrices, rest_matrices, skeleton_at_rest
-from .facing import axis_named, usual_forward
 from .motion import Bone, Motion, from_rest
 from .pieces import Piece
 from .skin import FEWEST_SPOTS, Skin
@@ -36,10 +36,10 @@ class RigAnatomy:
         self._character = character
         self._skeleton = skeleton_at_rest(character.rig)
         rig = character.rig.evaluated_get(graph)
-        shown = np.array(character.carrier(graph) @ rig.matrix_world)
+        shown = np.array(character.instance_matrix(graph) @ rig.matrix_world)
         self._skin = RestingSkin(np.empty((0, 3)), np.empty(0, int))
         if skin:
-            places = transform(np.linalg.pinv(character.carrier(graph)), skin.places)
+            places = transform(np.linalg.pinv(character.instance_matrix(graph)), skin.places)
             self._skin = RestingSkin(_at_rest(rig, places, skin.bones), skin.bones)
 
         self._up = self._skeleton.up(UP @ shown[:3, :3])

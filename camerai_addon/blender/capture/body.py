@@ -1,34 +1,32 @@
-"""The box round a character, and the way it faces, at each frame."""
+"""The box round a character and the way it faces at each frame, its size, and the frame to read it at."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Depsgraph, Object
 
-from ...geometry.arrays import Floats
-from ...geometry.obstacles import Mesh, box_corners
+from ...anatomy.facing import axis_of_travel, front_of_hips, fronts_of_rolling, headings, own_front
+from ...anatomy.figure import Figure, Shape, at_full_size
+from ...geometry.arrays import Floats, transform
+from ...geometry.obstacles import UNIT_CORNERS, Mesh, box_corners, extent_of
 from ...geometry.pose import rotations_of, yaw_matrices
 from ...geometry.surface import spots_in_boxes
+from ...scene.limits import check_each_frame, check_finite
 from ...scene.subject import HEAD, WHOLE
 from ..data.assemblies import DRAWINGS
-from ..data.character import Character
-from ..data.finite import check_each_frame, check_finite
+from ..data.character import Character, skinning_rig
+from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
-from .bones import skeleton_of
-from .facing import axis_of_travel, front_of_hips, fronts_of_rolling, headings, left_and_right, own_front
-from .figure import Figure, Shape
-from .growing import at_full_size
-from .limbs import Limb, limbs_under
+from .bones import Limb, bone_matrices, left_and_right, limbs_under, read_pose, skeleton_of
+from .measuring import PosedPiece, Tracer, blank_measures, extent_under, widest, with_posed
 from .motion import Bone, Motion, from_rest, joints, shown_bones
 from .pieces import Piece
-from .posing import PosedPiece, blank_measures, reach_of, widest, with_posed
-from .skin import Measures, Skin
-from .skinning import follows_matrices
+from .skin import Measures, Skin, follows_matrices
 from .stage import Stage
-from .tracing import Tracer
 
-_BODILESS = np.array([[-1 / 6, -1 / 6, 0], [1 / 6, 1 / 6, 1]])  # a person's proportions, standing on the origin
+_BODILESS = (UNIT_CORNERS - [0.5, 0.5, 0]) / [3, 3, 1]  # a box of a person's proportions, standing on the origin
 
 
 class Body:
@@ -75,7 +73,7 @@ class Body:
         """The objects whose matrices must be recorded."""
         character = self.character
         own = [character.root, character.rig, character.instancer, *(self._anatomy.objects if self._anatomy else ())]
-        return {obj for obj in own if obj} | {piece.bound.carrier for piece in self._posed}
+        return {obj for obj in own if obj} | {piece.bound.holder for piece in self._posed}
 
     @property
     def bones(self) -> set[Bone]:
@@ -83,7 +81,7 @@ class Body:
         own = {(self.character.rig, bone) for bone in [*self._skeleton, *(self._hips or ())]}
         if self._anatomy:
             own |= self._anatomy.bones
-        return own | {(piece.bound.carrier, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
+        return own | {(piece.bound.holder, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
 
     def figure(self, motion: Motion, size: float, fps: float) -> Figure:
         """The character at each frame. One with no body at all is upright and `size` tall."""
@@ -94,16 +92,16 @@ class Body:
         measures = self._measures(motion, axes)
         if not measures:
             figure = self._faced(Figure({}, np.empty(0)), motion, axes, origins, size, fps)
-            upright = box_corners(*size * _BODILESS) @ yaw_matrices(-headings(figure.fronts))
+            upright = size * _BODILESS @ yaw_matrices(-headings(figure.fronts))
             return figure._replace(shapes={WHOLE: Shape(origins[:, None] + upright)})
 
-        check_each_frame(measures.reaches[WHOLE], "pose or shape", self.character.name, motion.frames)
+        check_each_frame(measures.extents[WHOLE], "pose or shape", self.character.name, motion.frames)
         shapes = {}
-        for part, reach in measures.reaches.items():
-            box = box_corners(reach[:, 0], reach[:, 1]) @ measures.axes.swapaxes(1, 2)
+        for part, extent in measures.extents.items():
+            box = box_corners(extent[:, 0], extent[:, 1]) @ measures.axes.swapaxes(1, 2)
             spots = spots_in_boxes(box, _in_unit_cube(self._shell)) if self._shell else measures.spots.get(part)
             shapes[part] = Shape(box, spots)
-        longest = float(np.ptp(measures.reaches[WHOLE], axis=1).max()) or size
+        longest = float(np.ptp(measures.extents[WHOLE], axis=1).max()) or size
         figure = self._faced(Figure(shapes, np.empty(0)), motion, axes, shapes[WHOLE].box.mean(axis=1), longest, fps)
         return at_full_size(figure, origins)
 
@@ -177,11 +175,11 @@ class BoneBody(Body):
         return from_rest(motion, self.character, self._bone)
 
     def _measures(self, motion: Motion, axes: Floats) -> Measures:
-        reaches = []
+        extents = []
         for bone, mesh in self._limbs:
             matrices = axes.swapaxes(1, 2) @ shown_bones(motion, self.character, [bone])[:, 0, :3]
-            reaches.append(reach_of(matrices, np.column_stack([mesh.vertices, np.ones(len(mesh.vertices))])))
-        return Measures(axes, {WHOLE: widest(reaches)}, {})
+            extents.append(extent_under(matrices, np.column_stack([mesh.vertices, np.ones(len(mesh.vertices))])))
+        return Measures(axes, {WHOLE: widest(extents)}, {})
 
 
 def check_pieces(pieces: Sequence[Piece], frame: int) -> None:
@@ -200,3 +198,95 @@ def _is_one_rigid_mesh(stage: Stage, character: Character, pieces: Sequence[Piec
 def _in_unit_cube(mesh: Mesh) -> Floats:
     low, high = mesh.extent
     return ((mesh.vertices - low) / np.where(high > low, high - low, 1))[mesh.triangles]
+
+
+_OF_ITS_BODY = 0.6  # the least that a bone counts for, as a subject
+_OUTSIZE = 2.0  # times the length of the body proper, from its middle
+
+
+def rough_size(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
+    """The longest side of the character, or of its bone. It is 0 where there is no body."""
+    if not character.bone:
+        return _size_of_whole(graph, character, pieces)
+    bones = _shown_pose(graph, character)
+    limbs = limbs_under(graph, pieces, character.rig, character.bones)
+    own = _longest_side([transform(bones[limb.bone], limb.mesh.vertices) for limb in limbs])
+    return max(own, least_size(graph, character, pieces))
+
+
+def least_size(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
+    """What a bone counts for at least. A camera in proportion to a hand would have to dart about as that does."""
+    return _OF_ITS_BODY * _size_of_whole(graph, character, pieces) if character.bone else 0.0
+
+
+def outsize_advice(character: Character, pieces: Sequence[Piece]) -> Iterator[str]:
+    """An effect that is parented to a character, such as rain, would be framed with it."""
+    cores = [piece for piece in pieces if piece.owner == character.root or skinning_rig(piece.source)]
+    if not cores or len(cores) == len(pieces):
+        return
+    boxes = {piece: transform(piece.matrix, box_corners(*piece.mesh.extent)) for piece in pieces}
+    core = extent_of(np.concatenate([boxes[piece] for piece in cores]))
+    reach = {piece: abs(box - core.mean(axis=0)).max() for piece, box in boxes.items()}
+    farthest = max(pieces, key=reach.__getitem__)
+    if reach[farthest] > _OUTSIZE * np.ptp(core, axis=0).max():
+        name = farthest.owner.name
+        yield f"{name} makes {character.name} far larger. If it is no part of it, put it in a collection to ignore."
+
+
+def _size_of_whole(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
+    if pieces or not character.rig:
+        return _longest_side([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])
+    skeleton = skeleton_of(character.rig)
+    return _longest_side([_shown_pose(graph, character)[skeleton, :3, 3]]) if skeleton else 0.0
+
+
+def _shown_pose(graph: Depsgraph, character: Character) -> Floats:
+    rig = character.rig.evaluated_get(graph)
+    return np.array(character.instance_matrix(graph) @ rig.matrix_world) @ read_pose(rig)
+
+
+def _longest_side(clouds: Sequence[Floats]) -> float:
+    return float(np.ptp(extent_of(np.concatenate(clouds)), axis=0).max()) if clouds else 0.0
+
+
+_TRIED = 16  # frames, beside the first
+_STUNTED = 0.2  # of its greatest scale: a body that is smaller than this at the first frame is read at another
+
+
+def frame_to_read(stage: Stage, character: Character) -> int:
+    """The first frame, unless the character is still to grow then. The timeline is left at the first frame."""
+    frames = np.unique(np.linspace(stage.frames[0], stage.frames[-1], _TRIED + 1).astype(int)).tolist()
+    if _scale(stage, character) and not any(_starts_small(obj, frames) for obj in _root_and_parents(character)):
+        return frames[0]
+    scales = []
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        scales.append(_scale(stage, character))
+    bpy.context.scene.frame_set(frames[0])
+    return frames[0] if scales[0] >= _STUNTED * max(scales) else frames[int(np.argmax(scales))]
+
+
+def _scale(stage: Stage, character: Character) -> float:
+    """How large the character's root, or the usual one of its bones, is at the current frame."""
+    matrices = np.array([character.root.evaluated_get(stage.graph).matrix_world])
+    if character.rig and character.rig.pose.bones:
+        matrices = np.array(character.instance_matrix(stage.graph)) @ bone_matrices(
+            character.rig.evaluated_get(stage.graph)
+        )
+    return float(np.median(np.cbrt(abs(np.linalg.det(np.nan_to_num(matrices))))))
+
+
+def _root_and_parents(character: Character) -> Iterator[Object]:
+    obj = character.root
+    while obj:
+        yield obj
+        obj = obj.parent
+
+
+def _starts_small(obj: Object, frames: Sequence[int]) -> bool:
+    for curve in all_curves(obj):
+        if curve.data_path.endswith("scale") and not curve.driver:
+            scales = [abs(curve.evaluate(frame)) for frame in frames]
+            if scales[0] < _STUNTED * max(scales):
+                return True
+    return False

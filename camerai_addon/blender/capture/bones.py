@@ -1,15 +1,20 @@
-"""An armature's bones: where they are, and which of them the skin follows."""
+"""An armature's bones: where they are, which of them the skin follows, and the boxes that stand for that skin."""
 
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ...anatomy.names import words_of
+from ...anatomy.names import is_eye, is_head, words_of
 from ...anatomy.skeleton import NO_BONE, Skeleton
-from ...geometry.arrays import Floats, Ints
+from ...geometry.arrays import Floats, Ints, length, transform
+from ...geometry.obstacles import Mesh
+from ...speech.lower_face import is_called_a_jaw
 from ..data.character import skinning_rig
 from .pieces import Piece
+
+_MOST_WEIGHED = 4000  # vertices of a mesh whose weights are read, since Blender gives those one by one
 
 
 class Influences(NamedTuple):
@@ -45,6 +50,20 @@ def skeleton_of(rig: Object) -> list[int]:
     return skeleton if len(skeleton) > 1 else []
 
 
+def left_and_right(rig: Object) -> tuple[int, int] | None:
+    """The indices of the pose bones at the rig's left and right hips, or failing those its shoulders."""
+    return skeleton_at_rest(rig).left_and_right
+
+
+def spare_bones(rig: Object) -> set[int]:
+    """The pose bones that any shot or speech may read: those of the rig's skin, outline, hips, head, eyes and jaws."""
+    skeleton = skeleton_at_rest(rig)
+    of_face = [bone for bone, words in enumerate(skeleton.words) if is_head(words) or is_eye(words)]
+    jaws = [bone for bone, name in enumerate(skeleton.names) if is_called_a_jaw(name)]
+    of_face += [*jaws, *(skeleton.parents[jaw] for jaw in jaws)]
+    return {*deforming_bones(rig), *skeleton_of(rig), *(skeleton.left_and_right or ()), *of_face} - {NO_BONE}
+
+
 def read_pose(rig: Object) -> Floats:
     """Each pose bone's matrix (bones, 4, 4) in the space of its rig, which is an evaluated one."""
     matrices = np.empty((len(rig.pose.bones), 4, 4), np.float32)
@@ -61,6 +80,10 @@ def rest_matrices(rig: Object) -> Floats:
     """Each pose bone's matrix (bones, 4, 4) at rest, in the space of its rig."""
     pose_bones: Any = rig.pose.bones
     return np.array([pose_bone.bone.matrix_local for pose_bone in pose_bones]).reshape(-1, 4, 4)
+
+
+def sample_of(vertices: Ints, most: int = _MOST_WEIGHED) -> Ints:
+    return vertices[:: 1 + len(vertices) // most]
 
 
 def influences(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -> Influences:
@@ -91,3 +114,43 @@ def leading_bones(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -
     leaders = np.full(len(unique), NO_BONE)
     leaders[pulls.rows[strongest_last]] = pulls.bones[strongest_last]
     return leaders[places]
+
+
+_LOOSE = 0.05  # the share of them that may follow no bone
+
+
+class Limb(NamedTuple):
+    """The index of a pose bone, and a shape in that bone's own space."""
+
+    bone: int
+    mesh: Mesh
+
+
+def limbs_under(graph: Depsgraph, pieces: Sequence[Piece], rig: Object, bones: Collection[int]) -> list[Limb]:
+    """The boxes round what some of a rig's bones deform or carry."""
+    return [limb for piece in pieces for limb in limbs_of(graph, piece, rig) if limb.bone in bones]
+
+
+def limbs_of(graph: Depsgraph, piece: Piece, rig: Object, roomy: float = np.inf) -> list[Limb]:
+    """A box round the skin that follows each bone most, or nothing where much of the skin follows none.
+
+    Where a box would be more than `roomy` across, and so could hold the subject, the skin itself stands in for it.
+    """
+    vertices = piece.mesh.vertices
+    indices = sample_of(np.arange(len(vertices)))
+    bones = leading_bones(graph, piece, rig, indices)
+    if (bones == NO_BONE).mean() > _LOOSE:
+        return []
+    to_world = np.array(piece.source.evaluated_get(graph).matrix_world)
+    to_bones = np.linalg.pinv(bone_matrices(rig.evaluated_get(graph))) @ to_world
+    limbs = [
+        Limb(bone, Mesh.box_round(transform(to_bones[bone], vertices[indices[bones == bone]])))
+        for bone in np.unique(bones[bones != NO_BONE]).tolist()
+    ]
+    scales = length((piece.matrix @ np.linalg.pinv(to_bones))[:, :3, :3].swapaxes(1, 2))
+    large = [limb for limb in limbs if np.median(np.ptp(limb.mesh.extent, axis=0) * scales[limb.bone]) > roomy]
+    if not large:
+        return limbs
+    leaders = leading_bones(graph, piece, rig, np.arange(len(vertices)))[piece.mesh.triangles]
+    skins = [Limb(bone, piece.mesh.only((leaders == bone).any(axis=1)).moved(to_bones[bone])) for bone, _ in large]
+    return [limb for limb in limbs if limb not in large] + [skin for skin in skins if len(skin.mesh.triangles)]

@@ -182,8 +182,8 @@ def camera_edits() -> Iterator[None]:
             yield
     finally:
         _state.edits[None] += 1
-        if kept_bytes() and follows_a_camera():
-            forget()
+        if follows_a_camera():
+            forget_all()
 
 
 def as_own_edits(work: Work[Result]) -> Work[Result]:

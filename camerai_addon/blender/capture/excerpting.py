@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ...anatomy.figure import Figure, excerpt_space, subject_of
 from ...geometry.arrays import Bools
 from ...geometry.reach import Reach
 from ...scene.excerpt import PERSON, Excerpt
@@ -24,19 +25,14 @@ from ..data.character import Character
 from ..data.meshes import has_only_holdouts
 from ..data.presence import WORKBENCH, is_held_out
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
-from .body import Body, BoneBody, check_pieces
+from .body import Body, BoneBody, check_pieces, frame_to_read, least_size, outsize_advice, rough_size
 from .cache import Capture
 from .cast import Cast
 from .directing import Directions
-from .excerpt_space import excerpt_space, subject_of
-from .figure import Figure
-from .growing import frame_to_read
-from .motion import Motion, Needs
+from .motion import Motion, Request, Scope, recorded
 from .pieces import Piece, drawing_piece, find_pieces, objects_behind
 from .scenery import Scenery
-from .sizing import least_size, outsize_advice, rough_size
 from .stage import Stage
-from .stepping import Request, recorded
 from .zones import ZoneReader
 
 # Says where obstacles are needed. The excerpt that it is given has none yet.
@@ -97,9 +93,9 @@ def excerpt_of(
         owned = [actor.pieces for actor in actors]
         bodies = [actor.body for actor in actors]
         held_out = [all(_is_held_out(stage, piece) for piece in pieces) and bool(pieces) for pieces in owned]
-        scenery = Scenery(stage, shot, cast, markings, (actors[0].rough or size) / PERSON)
+        scenery = Scenery(capture, stage, shot, cast, markings, (actors[0].rough or size) / PERSON)
         request = _request(stage, bodies, owned, scenery, markings | directions.carriers, camera)
-        motion, done = yield from recorded(capture, stage, request)
+        motion = yield from recorded(capture, stage, request)
 
         figures = [_figure_of(capture, actor, motion, size, fps) for actor in actors]
         to_world = excerpt_space(target.name, figures[0], actors[0].least)
@@ -107,7 +103,8 @@ def excerpt_of(
         numbers = _numbers(cast.characters)
         subjects = []
         for index, character in enumerate(cast.characters):
-            subject = subject_of(character, figures[index], cast.parts[index], to_world, fps)
+            is_part = character.is_part or bool(character.bone)
+            subject = subject_of(character.name, figures[index], cast.parts[index], to_world, fps, is_part)
             present = _present(motion, character, owned[index]) & figures[index].has_size
             subjects.append(subject.cast_as(numbers[character.root], present, held_out[index]))
         centres = np.array([subject.centres for subject in subjects])
@@ -118,11 +115,11 @@ def excerpt_of(
         if isinstance(bodies[0], BoneBody) and bodies[0].has_skin:  # the rest of its body may well hide it
             numbers = {part: number for part, number in numbers.items() if number}
         reach = reach_of(excerpt, direction)
-        obstacles, horizon = scenery.obstacles(motion, done, from_world, reach, numbers)
+        obstacles, horizon = scenery.obstacles(motion, from_world, reach, numbers)
     notes = [
         *outsize_advice(target, owned[0]),
         *_head_advice(cast, subjects),
-        *scenery.notes(done),
+        *scenery.shifting.snapshots.notes(),
         *directions.notes(),
     ]
     return replace(excerpt, obstacles=obstacles, reach=reach, horizon=horizon), direction, notes
@@ -189,11 +186,11 @@ def _request(
 ) -> Request:
     objects = followed.union(scenery.objects, *(body.objects for body in bodies))
     bones = scenery.bones.union(*(body.bones for body in bodies))
-    needs = Needs(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones))
+    scope = Scope(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones))
     tracers = [body.tracer for body in bodies if body.tracer]
     traced = {obj for tracer in tracers for piece in tracer.pieces for obj in (piece.owner, piece.source)}
     idle = scenery.idle(instances_are_listed=any(piece.instance for pieces in owned for piece in pieces))
-    return Request(needs, [*tracers, *scenery.recorders], camera, idle - objects - traced)
+    return Request(scope, [*tracers, *scenery.recorders], camera, idle - objects - traced)
 
 
 def _numbers(characters: Sequence[Character]) -> dict[Object, int]:

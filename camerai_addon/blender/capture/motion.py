@@ -1,24 +1,32 @@
-"""Where objects and bones are at each frame. One recording serves any shot within its range."""
+"""Where objects and bones are at each frame. The timeline is stepped through only for what the capture lacks."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol
 
+import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Bools, Floats
+from ...support.progress import Work, part
+from ..camera.reading import CameraReader
+from ..data.as_rendered import instanced_objects
 from ..data.character import Character
+from ..data.dependence import frame_handlers
 from ..data.meshes import Matrices
+from ..data.overrides import Overrides
 from ..data.presence import is_shown
-from .bones import read_pose
+from .bones import read_pose, spare_bones
+from .cache import Capture, watching_handlers
+from .stage import Stage
 
 Bone = tuple[Object, int]  # a rig, and the index of one of its pose bones
 
 
 @dataclass(frozen=True)
-class Needs:
+class Scope:
     """The frames, moving objects, bones and blinking objects that a recording has, or that a shot wants of one."""
 
     frames: range
@@ -30,7 +38,7 @@ class Needs:
     def poses(self) -> int:
         return len(self.frames) * (len(self.objects) + len(self.bones))
 
-    def covers(self, other: "Needs") -> bool:
+    def covers(self, other: "Scope") -> bool:
         has_frames = other.frames[0] in self.frames and other.frames[-1] in self.frames
         return (
             has_frames
@@ -41,18 +49,18 @@ class Needs:
 
 
 class MotionRecorder:
-    """Is told of every frame in its needs, which are also its key in a capture."""
+    """Is told of every frame in its scope, which is also its key in a capture."""
 
-    def __init__(self, needs: Needs) -> None:
-        self.key = needs
-        self.shown: dict[Object, list[bool]] = {obj: [] for obj in needs.blinking}
-        self.matrices = {obj: Matrices() for obj in needs.objects}
+    def __init__(self, scope: Scope) -> None:
+        self.key = scope
+        self.shown: dict[Object, list[bool]] = {obj: [] for obj in scope.blinking}
+        self.matrices = {obj: Matrices() for obj in scope.objects}
         bones: dict[Object, list[int]] = defaultdict(list)
-        for rig, bone in needs.bones:
+        for rig, bone in scope.bones:
             bones[rig].append(bone)
         self.bones = {rig: np.sort(indices) for rig, indices in bones.items()}
-        self.poses = {rig: np.empty((len(needs.frames), len(bones[rig]), 3, 4), np.float32) for rig in bones}
-        self.rests_on = {*needs.objects, *bones, *needs.blinking}
+        self.poses = {rig: np.empty((len(scope.frames), len(bones[rig]), 3, 4), np.float32) for rig in bones}
+        self.rests_on = {*scope.objects, *bones, *scope.blinking}
         self._frame = 0
 
     @property
@@ -83,7 +91,7 @@ class Motion:
     @classmethod
     def now(cls, graph: Depsgraph, bones: Iterable[Bone]) -> "Motion":
         """The current frame alone."""
-        recorder = MotionRecorder(Needs(range(1), frozenset(), frozenset(bones)))
+        recorder = MotionRecorder(Scope(range(1), frozenset(), frozenset(bones)))
         recorder.record(graph)
         return cls(recorder, range(1), graph, moving=())
 
@@ -129,3 +137,84 @@ def from_rest(motion: Motion, character: Character, bone: int) -> Floats:
     """The matrices (n, 4, 4) that take what a bone carries from its rest, in the rig's space, to the world."""
     rest = np.array(character.rig.pose.bones[bone].bone.matrix_local)
     return shown_bones(motion, character, [bone])[:, 0] @ np.linalg.inv(rest)
+
+
+_MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
+
+
+class Recorder(Protocol):
+    """Reads something from the evaluated scene at each frame. `key`, `size` and `rests_on` are for `Capture.put`."""
+
+    key: Any
+    rests_on: Any
+
+    @property
+    def size(self) -> int: ...
+
+    def record(self, graph: Depsgraph) -> None: ...
+
+
+class Request(NamedTuple):
+    """What a shot needs of the timeline. The `idle` objects may be hidden while it is stepped through."""
+
+    scope: Scope
+    recorders: Sequence[Recorder]
+    camera: CameraReader | None
+    idle: set[Object]
+
+
+def recorded(capture: Capture, stage: Stage, request: Request) -> Work[Motion]:
+    """The shot's motion. The camera is read too, and each recorder that the capture lacks is told of every frame."""
+    request = request._replace(scope=replace(request.scope, blinking=stage.blinking))
+    motion = _kept_motion(capture, request.scope)
+    missing = [recorder for recorder in request.recorders if not capture.get(recorder.key)]
+    if not motion:
+        motion = MotionRecorder(_with_spares(stage, request))
+        missing.append(motion)
+
+    camera = request.camera
+    if camera and camera.is_self_contained and not (missing and frame_handlers()):
+        yield from part(camera.read_alone(stage.frames), 0, 0)
+        camera = None
+    if missing or camera:
+        yield from _step(stage, request._replace(recorders=missing, camera=camera))
+    for recorder in missing:
+        capture.put(recorder.key, recorder, recorder.size, recorder.rests_on)
+    return Motion(motion, stage.frames, stage.graph, stage.changing.moving)
+
+
+def _kept_motion(capture: Capture, scope: Scope) -> MotionRecorder | None:
+    """A kept recording that covers the scope. With an unbaked simulation, it must start at the same frame."""
+    physics = bpy.context.scene.rigidbody_world
+    is_simulated = bool(physics and physics.enabled and not physics.point_cache.is_baked)
+    for key in capture:
+        if isinstance(key, Scope) and key.covers(scope) and (key.frames[0] == scope.frames[0] or not is_simulated):
+            return capture.get(key)
+    return None
+
+
+def _with_spares(stage: Stage, request: Request) -> Scope:
+    """The shot's scope and, if that is not too much, what a shot of any other subject would add to it."""
+    scope = request.scope
+    objects = {obj for obj in stage.changing.moving - request.idle if obj.type != "CAMERA"}
+    rigs = [obj for obj in bpy.context.view_layer.objects if obj.type == "ARMATURE"]
+    bones = {(rig, bone) for rig in rigs for bone in spare_bones(rig)}
+    everything = replace(scope, objects=scope.objects | objects, bones=scope.bones | bones)
+    return everything if everything.poses - scope.poses <= _MOST_SPARE_POSES else scope
+
+
+def _step(stage: Stage, request: Request) -> Work[None]:
+    scene = bpy.context.scene
+    with Overrides() as overrides:
+        if request.idle:
+            for obj in request.idle - instanced_objects():
+                overrides.put(obj, "hide_viewport", True)
+        overrides.enter_context(watching_handlers())
+        for done, frame in enumerate(stage.frames):
+            scene.frame_set(frame)
+            for recorder in request.recorders:
+                recorder.record(stage.graph)
+            if request.camera:
+                request.camera.record(scene, stage.graph)
+            yield done / len(stage.frames)
+    stage.graph.update()

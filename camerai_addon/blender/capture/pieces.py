@@ -17,7 +17,7 @@ from ..data.meshes import box_round_drawing, fog_of, read_mesh, read_vertices
 from ..data.presence import ever_meets_camera_rays, ever_rendered
 
 # Whether a piece counts, by its owner and its source.
-Sieve = Callable[[Object, Object], bool]
+PieceFilter = Callable[[Object, Object], bool]
 
 
 class Sighting(NamedTuple):
@@ -47,8 +47,8 @@ class Piece:
     matrix: Floats
 
 
-def in_renders(layer: ViewLayer) -> Sieve:
-    """A sieve that passes the pieces which camera rays can meet at some frame."""
+def in_renders(layer: ViewLayer) -> PieceFilter:
+    """A filter that passes the pieces which camera rays can meet at some frame."""
     tops = [one.layer_collection for _, one in with_backgrounds(layer.id_data, layer)]  # type: ignore[arg-type]
     branches = [branch for top in tops for branch, _ in rendered_branches(top)]
     members = {obj for branch in branches for obj in branch.collection.objects}
@@ -61,7 +61,7 @@ def in_renders(layer: ViewLayer) -> Sieve:
     return lambda owner, source: owner in owners and is_seen(source)
 
 
-def sightings(graph: Depsgraph, counts: Sieve) -> Iterator[Sighting]:
+def sightings(graph: Depsgraph, counts: PieceFilter) -> Iterator[Sighting]:
     for entry in graph.object_instances:
         if (evaluated := entry.object).type == "MESH":
             source = evaluated.original
@@ -70,7 +70,7 @@ def sightings(graph: Depsgraph, counts: Sieve) -> Iterator[Sighting]:
                 yield Sighting(owner, source, entry)
 
 
-def find_pieces(graph: Depsgraph, counts: Sieve, particles: bool = True) -> list[Piece]:
+def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -> list[Piece]:
     meshes: dict[Hashable, Mesh] = {}
     pieces = []
     for sighting in sightings(graph, counts):

@@ -12,20 +12,20 @@ import numpy as np
 from bpy.types import Object
 
 from ...geometry.arrays import Floats
-from ...geometry.obstacles import GLASS, NOBODY, Obstacle, once
+from ...geometry.obstacles import GLASS, NOBODY, Mesh, Obstacle, once
 from ...geometry.reach import Reach
+from ...scene import limits
+from ...scene.limits import check_finite
 from ...shot.shot import Shot
 from ..data.as_rendered import INSTANCING
 from ..data.character import skinning_rig
-from ..data.finite import check_finite
 from ..data.names import objects_in
-from . import limits
+from .bones import Limb, limbs_of
+from .cache import Capture
 from .cast import Cast
-from .limbs import Limb, limbs_of
 from .motion import Bone, Motion
-from .movers import Found, Skinned, limb_obstacles, rigid_obstacles
-from .pieces import Piece, Sieve, find_pieces, sightings
-from .shifting import ShiftingRecorder
+from .movers import Found, ShiftingRecorder, Skinned, limb_obstacles, rigid_obstacles
+from .pieces import Piece, PieceFilter, find_pieces, sightings
 from .stage import Stage
 from .stills import gather
 
@@ -40,30 +40,33 @@ class Scenery:
     `volumes` only mark out space. `unit` is roughly the length in the scene of an excerpt unit.
     """
 
-    def __init__(self, stage: Stage, shot: Shot, cast: Cast, volumes: set[Object], unit: float) -> None:
+    def __init__(
+        self, capture: Capture, stage: Stage, shot: Shot, cast: Cast, volumes: set[Object], unit: float
+    ) -> None:
         self._stage = stage
         self._target = cast.target
         self._unit = float(2 ** np.rint(np.log2(unit)))  # so that subjects of a like size share one recording
         self._ignored = objects_in(shot.ignore)
         self._glass = objects_in(shot.see_through)
-        self._left_out = volumes | _harmless(cast)
-        self._restless = {*stage.changing.moving, *stage.changing.deforming, *stage.blinking}
+        self._left_out = volumes | _all_target(cast)
+        self._changing = {*stage.changing.moving, *stage.changing.deforming, *stage.blinking}
         if self._target.bone:
-            self._restless |= self._target.parts
+            self._changing |= self._target.parts
 
         self._rigid: list[Piece] = []
         self._skinned: list[Skinned] = []
         self._limbs: dict[Hashable, list[Limb]] = {}
         self._poses: Counter[str] = Counter()
-        self._shifting = ShiftingRecorder(stage.frames, self._unit, stage.changing.deforming, self._poses)
+        self.shifting = ShiftingRecorder(stage.frames, self._unit, stage.changing.deforming, self._poses)
         pieces = find_pieces(stage.graph, self._is_followed)
         for piece in pieces:
             self._follow(piece)
         limits.check_poses(self._poses)
         self._watched = self._watch_for_more(pieces)
         bone = (self._target.root, self._target.bone) if self._target.bone else None
-        followed = (self._shifting.sources, frozenset(self._watched), frozenset(self._ignored))
-        self._shifting.key = ("shifting", stage.frames, self._unit, followed, bone)
+        followed = (frozenset(self.shifting.sources), frozenset(self._watched), frozenset(self._ignored))
+        self.shifting.key = ("shifting", stage.frames, self._unit, followed, bone)
+        self.shifting = capture.get(self.shifting.key) or self.shifting
 
     @property
     def objects(self) -> set[Object]:
@@ -77,7 +80,7 @@ class Scenery:
 
     @property
     def recorders(self) -> list[ShiftingRecorder]:
-        return [self._shifting] if self._shifting.is_needed else []
+        return [self.shifting] if self.shifting.is_needed else []
 
     def idle(self, instances_are_listed: bool) -> set[Object]:
         """Objects that the timeline steps faster without.
@@ -86,36 +89,28 @@ class Scenery:
         """
         idle = {one.piece.owner for one in self._skinned if not one.piece.instance and one.rig.visible_get()}
         idle |= {obj for obj in self._left_out if skinning_rig(obj) and skinning_rig(obj).visible_get()}
-        idle |= idle_props(self._stage) - self._restless
+        idle |= idle_props(self._stage) - self._changing
         if self._watched or instances_are_listed:
-            idle |= self._instancers(lambda owner, _: owner not in self._restless or owner in self._ignored)
-        return {obj for obj in idle if not _is_felt(obj)} - self._watched - self._stage.blinking
+            idle |= self._instancers(lambda owner, _: owner not in self._changing or owner in self._ignored)
+        return {obj for obj in idle if not _is_simulated(obj)} - self._watched - self._stage.blinking
 
     def obstacles(
-        self,
-        motion: Motion,
-        recorded: Mapping[Hashable, Any],
-        from_world: Floats,
-        reach: Reach,
-        numbers: Mapping[Object, int],
+        self, motion: Motion, from_world: Floats, reach: Reach, numbers: Mapping[Object, int]
     ) -> tuple[list[Obstacle], float]:
         """The obstacles within reach, and how far the set goes. `numbers` has the subject that an object is part of."""
         stills, horizon = gather(self._stage.graph, self._is_still, from_world, reach)
         obstacles = []
-        for owner, source, obstacle in chain(stills, self._moving(motion, recorded, from_world, reach)):
+        for owner, source, obstacle in chain(stills, self._moving(motion, from_world, reach)):
             is_glass = owner in self._glass or source in self._glass
             obstacles.append(replace(obstacle, subject=GLASS if is_glass else numbers.get(owner, NOBODY)))
         return obstacles, horizon
-
-    def notes(self, recorded: Mapping[Hashable, Any]) -> list[str]:
-        return [note for recorder in self.recorders for note in recorded[recorder.key].snapshots.notes()]
 
     def _follow(self, piece: Piece) -> None:
         skinned = self._as_limbs(piece)
         if skinned:
             self._skinned.append(skinned)
         if piece.instance or (piece.source in self._stage.changing.deforming and not skinned):
-            self._shifting.follow(piece, skinned)
+            self.shifting.follow(piece, skinned)
         elif not skinned:
             self._rigid.append(piece)
         matrices = len(skinned.limbs) if skinned else 1
@@ -141,25 +136,23 @@ class Scenery:
         deforming = {obj for obj in self._stage.changing.deforming if self._is_followed(obj, obj)}
         for obj in sorted(deforming - {piece.owner for piece in pieces}, key=attrgetter("name_full")):
             if obj.type == "MESH" and not obj.particle_systems:
-                self._shifting.await_faces(obj)
+                self.shifting.follow(Piece(obj, obj, None, Mesh.joined([]), np.eye(4)), None)
         watched = set(filter(_may_spawn, deforming))
         if watched:
             watched -= self._instancers(lambda _, source: source in self._ignored)
         watched |= {piece.owner for piece in pieces if piece.instance}
         if watched:
-            self._shifting.watch(lambda owner, source: owner in watched and self._is_followed(owner, source))
+            self.shifting.watch(lambda owner, source: owner in watched and self._is_followed(owner, source))
         return watched
 
-    def _instancers(self, counts: Sieve) -> set[Object]:
+    def _instancers(self, counts: PieceFilter) -> set[Object]:
         return {owner for owner, _, entry in sightings(self._stage.graph, counts) if entry.is_instance}
 
-    def _moving(
-        self, motion: Motion, recorded: Mapping[Hashable, Any], from_world: Floats, reach: Reach
-    ) -> Iterator[Found]:
+    def _moving(self, motion: Motion, from_world: Floats, reach: Reach) -> Iterator[Found]:
         found = chain(
             rigid_obstacles(motion, self._rigid),
             *(limb_obstacles(motion, skinned) for skinned in self._skinned if not skinned.piece.instance),
-            *(recorded[recorder.key].obstacles(motion) for recorder in self.recorders),
+            self.shifting.obstacles(motion),
         )
         for owner, source, obstacle in found:
             matrices = from_world @ obstacle.matrices
@@ -179,13 +172,13 @@ class Scenery:
         return not is_ignored and self._stage.renders(owner, source)
 
     def _is_followed(self, owner: Object, source: Object) -> bool:
-        return (owner in self._restless or source in self._restless) and self._counts(owner, source)
+        return (owner in self._changing or source in self._changing) and self._counts(owner, source)
 
     def _is_still(self, owner: Object, source: Object) -> bool:
-        return owner not in self._restless and source not in self._restless and self._counts(owner, source)
+        return owner not in self._changing and source not in self._changing and self._counts(owner, source)
 
 
-def _harmless(cast: Cast) -> set[Object]:
+def _all_target(cast: Cast) -> set[Object]:
     """The objects that are all target, and so could only ever hide another subject."""
     target = cast.target
     if target.bone:
@@ -199,12 +192,12 @@ def idle_props(stage: Stage) -> set[Object]:
     objects = bpy.context.view_layer.objects
     if not _MANY < len(objects) < _HIDDEN_A_FRAME * len(stage.frames):
         return set()
-    plain = {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers and not _is_felt(obj)}
+    plain = {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers and not _is_simulated(obj)}
     return plain - stage.changing.moving - stage.changing.deforming - stage.blinking
 
 
-def _is_felt(obj: Any) -> bool:
-    """Whether a simulation could miss the object."""
+def _is_simulated(obj: Any) -> bool:
+    """Whether an object takes part in a simulation, which hiding it would change."""
     if obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"):
         return True
     return any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)

@@ -7,7 +7,7 @@ from bpy.types import Depsgraph, Object
 
 from ..data.presence import blinks
 from ..data.timeline import Changing, go_to_start
-from .pieces import Sieve, in_renders
+from .pieces import PieceFilter, in_renders
 
 
 class Stage(NamedTuple):
@@ -15,7 +15,7 @@ class Stage(NamedTuple):
 
     graph: Depsgraph
     frames: range
-    renders: Sieve
+    renders: PieceFilter
     changing: Changing
     blinking: frozenset[Object]
 

@@ -12,13 +12,13 @@ from bpy.types import Depsgraph, Object
 from ...geometry.arrays import Floats, length, transform
 from ...geometry.obstacles import Mesh, Obstacle, boxes_round, extent_of, merged
 from ...geometry.reach import Reach
+from ...scene import limits
 from ...support.errors import CameraiError
 from ..data.character import skinning_rig
 from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices, triangle_count
 from ..data.timeline import go_to_start, visiting
-from . import limits
 from .movers import Found
-from .pieces import Sieve, in_renders, sightings
+from .pieces import PieceFilter, in_renders, sightings
 
 _WORTH_TRIMMING = 50_000  # triangles of one mesh
 
@@ -33,7 +33,7 @@ class _Shared:
     matrices: Matrices = field(default_factory=Matrices)
 
 
-def gather(graph: Depsgraph, counts: Sieve, from_world: Floats, reach: Reach) -> tuple[list[Found], float]:
+def gather(graph: Depsgraph, counts: PieceFilter, from_world: Floats, reach: Reach) -> tuple[list[Found], float]:
     """The still obstacles within reach, and how far from the origin the whole set ends, both in excerpt space."""
     meshes = list(_shared_meshes(graph, counts))
     if not meshes:
@@ -91,7 +91,7 @@ def whole_set() -> tuple[Mesh, Floats]:
     return mesh, transform(metres, np.array(scene.cursor.location))
 
 
-def _shared_meshes(graph: Depsgraph, counts: Sieve) -> Iterator[_Shared]:
+def _shared_meshes(graph: Depsgraph, counts: PieceFilter) -> Iterator[_Shared]:
     meshes: dict[Hashable, _Shared] = {}
     by_source: dict[Hashable, _Shared] = {}  # materials may belong to the object, and are slow to look through
     for owner, source, entry in sightings(graph, counts):

@@ -23,7 +23,6 @@ _DETAIL = {
     "OCEAN": ("viewport_resolution", "resolution"),
 }
 _COARSE = 500  # vertices
-_EVERY_LEVEL = 11  # Blender's own limit
 INSTANCING = ("OBJECT", "COLLECTION")  # what a particle system may render as
 
 
@@ -123,15 +122,15 @@ def _match_object(overrides: Overrides, obj: Any, render: Any, plain_skins: bool
             if own == "levels" and skinning_rig(obj):  # smoothing a skin anew at each frame is slow, and shifts little
                 detail = min(detail, modifier.levels, render.simplify_subdivision if render.use_simplify else detail)
                 if plain_skins:
-                    detail = min(detail, _telling_levels(obj))
+                    detail = _levels_that_show(obj, detail)
             overrides.put(modifier, own, detail)
 
 
-def _telling_levels(skin: Any) -> int:
+def _levels_that_show(skin: Any, levels: int) -> int:
     """The levels of subdivision that change a skin's outline. Only a coarse cage shrinks enough to notice."""
     if any(modifier.type in ("CLOTH", "SOFT_BODY") for modifier in skin.modifiers):
-        return _EVERY_LEVEL  # a simulation's cache fits one mesh only
-    return 1 if skin.type == "MESH" and len(skin.data.vertices) < _COARSE else 0
+        return levels  # a simulation's cache fits one mesh only
+    return min(levels, 1) if skin.type == "MESH" and len(skin.data.vertices) < _COARSE else 0
 
 
 def _match_data(overrides: Overrides, render: Any) -> None:

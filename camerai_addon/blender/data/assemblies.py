@@ -60,8 +60,7 @@ def _is_carried(obj: Object, least_length: float) -> bool:
         corners = _corners(other)
         under = np.append(feet[:2], corners[:, 2].mean())
         in_own_space = transform(np.linalg.pinv(np.nan_to_num(np.array(other.matrix_world))), under)
-        own_low, own_high = extent_of(np.array(other.bound_box))
-        is_over = ((own_low - 1e-6 <= in_own_space) & (in_own_space <= own_high + 1e-6)).all()
+        is_over = np.allclose(in_own_space.clip(*extent_of(np.array(other.bound_box))), in_own_space, atol=1e-6)
         if is_over and corners[:, 2].min() <= feet[2] and np.ptp(corners[:, :2], axis=0).max() >= least_length:
             return True
     return False

@@ -61,7 +61,7 @@ class Character:
     def has(self, owner: Object, source: Object) -> bool:
         return owner in self.parts and source not in self._widgets
 
-    def carrier(self, graph: Depsgraph) -> Any:
+    def instance_matrix(self, graph: Depsgraph) -> Any:
         """The matrix that takes the rig from its own place to where it is shown."""
         if not self.instancer:
             return Matrix.Identity(4)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -158,13 +159,18 @@ def _unkeyed(holder: Any, names: Iterable[str], animated: Collection[str]) -> di
 
 def changed_settings(holder: Any, animated: Collection[str]) -> dict[str, Any]:
     """Those that are off their default, so that one which a later Blender adds changes nothing."""
-    inherited = bpy.types.ID.bl_rna.properties.keys()
-    defaults = {
-        one.identifier: _plain(one.default_array if getattr(one, "is_array", False) else one.default)
-        for one in holder.bl_rna.properties
-        if one.type in _PLAIN and not one.is_readonly and one.identifier not in {*_ONLY_SHOWN, *inherited}
-    }
+    defaults = _defaults_of(holder.__class__)
     return {name: value for name, value in _unkeyed(holder, defaults, animated).items() if value != defaults[name]}
+
+
+@cache
+def _defaults_of(kind: Any) -> dict[str, Any]:
+    left_out = {*_ONLY_SHOWN, *bpy.types.ID.bl_rna.properties.keys()}
+    return {
+        one.identifier: _plain(one.default_array if getattr(one, "is_array", False) else one.default)
+        for one in kind.bl_rna.properties
+        if one.type in _PLAIN and not one.is_readonly and one.identifier not in left_out
+    }
 
 
 def _node_inputs(modifier: Any) -> Iterator[Any]:

@@ -19,9 +19,6 @@ class Matrices:
     def __init__(self) -> None:
         self._numbers = array("f")
 
-    def __len__(self) -> int:
-        return len(self._numbers) // 12
-
     def append(self, matrix: Any) -> None:
         self._numbers.extend(matrix[0][:] + matrix[1][:] + matrix[2][:])
 

@@ -13,7 +13,7 @@ from bpy.app.handlers import persistent
 
 from ..camera.basis import format_digest
 from ..camera.shot_list import marked_shot_at, shown_runs
-from ..camera.staleness import take_in
+from ..camera.staleness import catch_up
 from ..capture.cache import edits_noticed
 from ..preview import live
 from ..saved.shot import current_camera
@@ -99,7 +99,7 @@ def catch_up_after_a_pause(now: float) -> bool:
     if _seen.edited_at is None or now - _seen.edited_at < _PAUSE:
         return False
     _seen.edited_at = None
-    take_in(_seen.edits)
+    catch_up()
     return True
 
 

@@ -7,7 +7,6 @@ from ...geometry.pose import around
 
 _SPLAY = 0.3  # how far out a tripod's feet are, as a share of its height
 _GAUGE = 0.6  # between a dolly's rails, in the camera's own size in the viewport
-_BELOW = 0.3  # from the camera down to them, in the same
 _SLEEPERS = 12
 _TAIL = 0.25  # of a crane's arm, behind its pivot
 
@@ -34,7 +33,7 @@ def _track(marks: Floats, eye: Floats, size: float) -> Floats:
     along, travel = split(marks[1] - marks[0])
     if not travel:
         along = np.array([1.0, 0, 0])
-    down = _BELOW * size * UP
+    down = _GAUGE / 2 * size * UP
     across = _GAUGE * size / 2 * np.cross(along, UP)
     middles = np.linspace(marks[0] - size / 2 * along, marks[1] + size / 2 * along, _SLEEPERS) - down
     sleepers = np.stack([middles - across, middles + across], axis=1)

@@ -1,16 +1,19 @@
-"""What the viewport shows of the shot: its path, mount and pins, the face, what blocks the view, and the framing."""
+"""What the viewport shows of a shot: its path, mount, pins, face, blocked sights and framing, and any draft."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+import blf
 import bpy
+import gpu
 import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
+from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
 from ...audit.trace import GRADES
-from ...geometry.arrays import UP, Floats, length, transform
+from ...geometry.arrays import TINY, UP, Floats, length, transform
 from ...scene.subject import TARGET
 from ...shot.mounts import DEFAULT_MOUNT
 from ...shot.profile import Profile
@@ -19,69 +22,94 @@ from ...support.errors import CameraiError
 from ..camera.shot_list import listed_frames
 from ..camera.staleness import why_outdated
 from ..data.timeline import frame_rate
+from ..preview import live
+from ..preview.drafting import Draft
 from ..preview.stand_in import stand_in
 from ..saved.mount_trace import decoded_mounts
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
 from ..saved.report import decoded, decoded_face
 from ..saved.shot import in_scene, shown_camera
-from .drawing import draw_label, draw_lines
 from .mount_shapes import mount_lines
-from .time_slicing import is_working
+
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+_GREY = (0.5, 0.5, 0.5, 0.5)  # for a path that is out of date
+_SHADE = (0.0, 0.0, 0.0, 0.5)
+_BLUE = (0.3, 0.85, 1.0, 1.0)  # for the mount, and a draft's path
+_YELLOW = (1.0, 0.8, 0.2, 1.0)  # for the subject
+_TEXT = 11  # pixels at a UI scale of 1. Margins and marks go by it too.
+
+
+def draw_lines(ends: Floats, colours: Any, width: float, behind_the_set: bool = True) -> None:
+    if not len(ends):
+        return
+    shader: Any = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
+    colours = np.ascontiguousarray(np.broadcast_to(colours, (len(ends), 4)), np.float32)
+    vertices: Any = {"pos": np.ascontiguousarray(ends, np.float32), "color": colours}
+    batch = batch_for_shader(shader, "LINES", vertices)
+    region = bpy.context.region
+    shader.uniform_float("viewportSize", (region.width, region.height))
+    shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("NONE" if behind_the_set else "LESS_EQUAL")
+    batch.draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def draw_label(text: str, spot: Any, colour: tuple[float, ...]) -> None:
+    scale = bpy.context.preferences.system.ui_scale
+    blf.size(0, _TEXT * scale)
+    blf.color(0, *colour)
+    blf.position(0, spot[0] + 4 * scale, spot[1] + 4 * scale, 0)
+    blf.draw(0, text)
+
 
 _COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
-_PIN = (1.0, 1.0, 1.0, 1.0)
-_MOUNT = (0.55, 0.75, 1.0, 1.0)
-_OUTDATED = (0.6, 0.6, 0.6, 0.5)
-_GUIDE = (1.0, 0.8, 0.2, 0.9)
 _FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
-_PYRAMID = np.array([(0, 0, 0), (-1, -0.6, -2), (1, -0.6, -2), (1, 0.6, -2), (-1, 0.6, -2)])
-_PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]
-_PIN_SIZE = 0.4  # of the camera's own size in the viewport
+_PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]  # of its tip, and then its four corners
 _EYES_APART = 0.5  # of the head's size
 _SIGHT_LINES = 200
 _CUT = 20.0  # times the usual step
 
-_held: dict[int, bool] = {}  # the last answer of `_holds` for each camera
-
 
 def draw_in_scene() -> None:
     context: Any = bpy.context
+    _draw_draft_in_scene(context)
     if not (camera := _camera(context)) or _looks_through(context, camera):
         return
     trace, path, sights = _shapes(camera.camerai.trace)
     now = trace[(trace["frame"] == context.scene.frame_current) & ~np.isnan(trace["block"][:, 0])]
-    pyramid = _PYRAMID[_PYRAMID_EDGES] * _PIN_SIZE * camera.data.display_size
+    corners = np.array([(0, 0, 0), *camera.data.view_frame(scene=context.scene)])
+    pyramid = corners[_PYRAMID_EDGES] * camera.data.display_size
     pins = [transform(np.array(last_seen(row)), pyramid) for row in camera.camerai.pins]
-    draw_lines(np.reshape(pins, (-1, 3)), _PIN, 2)
-    if not _holds(context.scene, camera):
-        draw_lines(path[0], _OUTDATED, 2)
+    draw_lines(np.reshape(pins, (-1, 3)), _WHITE, 2)
+    if why_outdated(context.scene, camera):
+        draw_lines(path[0], _GREY, 2)
         return
     draw_lines(path[0], path[1] * _FAINT, 2)
     draw_lines(*path, 4, behind_the_set=False)
     draw_lines(sights[0], sights[1] * _FAINT, 1)
     draw_lines(*_sights(now), 3)
-    draw_lines(_face_marks(context.scene, camera), _GUIDE, 2.5)
-    draw_lines(_mount_now(context.scene, camera), _MOUNT, 2.5)
+    draw_lines(_face_marks(context.scene, camera), _YELLOW, 3)
+    draw_lines(_mount_now(context.scene, camera), _BLUE, 3)
 
 
 def draw_on_screen() -> None:
     context: Any = bpy.context
+    _draw_draft_on_screen(context)
     if not (camera := _camera(context)):
         return
     if _looks_through(context, camera):
         _draw_framing(context, camera, context.space_data.camera)
         return
     marks = _face_marks(context.scene, camera)
-    if (
-        len(marks)
-        and _holds(context.scene, camera)
-        and (spot := location_3d_to_region_2d(context.region, context.region_data, marks[1]))
-    ):
-        draw_label(f"Face: {camera.camerai.found_head or 'a guess'}", spot, _GUIDE)
+    spot = location_3d_to_region_2d(context.region, context.region_data, marks[1]) if len(marks) else None
+    if spot and not why_outdated(context.scene, camera):
+        draw_label(f"Face: {camera.camerai.found_head or 'a guess'}", spot, _YELLOW)
     for row in camera.camerai.pins:
         if spot := location_3d_to_region_2d(context.region, context.region_data, last_seen(row).translation):
-            draw_label(f"Pin {row.frame}", spot - Vector((20, 30)), _PIN)
+            draw_label(f"Pin {row.frame}", spot - _TEXT * Vector((2, 3)), _WHITE)
 
 
 def framings(profile: Profile, progress: float) -> dict[str, dict[str, float]]:
@@ -98,14 +126,6 @@ def _camera(context: Any) -> Any:
     camera = in_scene(context.scene, shown_camera(context.scene))
     is_on = context.scene.camerai.show_overlay and context.space_data.overlay.show_overlays
     return camera if is_on and camera and camera.type == "CAMERA" else None
-
-
-def _holds(scene: Any, camera: Any) -> bool:
-    """Whether the camera's last audit holds. That is not worked out again at each frame of a playback."""
-    is_busy = is_working() or bpy.context.screen.is_animation_playing
-    if not (is_busy and camera.session_uid in _held):
-        _held[camera.session_uid] = not why_outdated(scene, camera)
-    return _held[camera.session_uid]
 
 
 def _looks_through(context: Any, camera: Any) -> bool:
@@ -167,10 +187,10 @@ def _draw_framing(context: Any, camera: Any, viewer: Any) -> None:
         middle = np.array([x, y])
         half = size / 2
         box = middle + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[[0, 1, 1, 2, 2, 3, 3, 0]]
-        cross = middle + np.maximum(10 / span, [room, 0]) * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
-        draw_lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _GUIDE, 1.5)
+        cross = middle + np.maximum(_TEXT / span, [room, 0]) * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+        draw_lines(np.pad(low + span * np.vstack([box, cross]), [(0, 0), (0, 1)]), _YELLOW, 2)
         draw_label(
-            "Subject" if role == TARGET else role.title(), low + span * (middle + half * np.array([-1, 1])), _GUIDE
+            "Subject" if role == TARGET else role.title(), low + span * (middle + half * np.array([-1, 1])), _YELLOW
         )
 
 
@@ -195,3 +215,65 @@ def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
             x = values.get("x", 0.5) + settings.screen_x
             y = values.get("y", 0.5) + settings.screen_y
             yield role, x, y, values.get("size", 0) * settings.screen_size, abs(values.get("room", 0))
+
+
+_PLAN = 110.0  # pixels along the side of the plan, at a UI scale of 1
+_CORNER = (61.0, 118.0)  # pixels from the top left, which is under the name of the view
+
+
+def _draw_draft_in_scene(context: Any) -> None:
+    if (draft := _draft(context)) and not _looks_through(context, stand_in()):
+        eyes = draft.channels[:, :3]
+        now = draft.row_at(context.scene.frame_current)
+        draw_lines(_ends(eyes), _BLUE, 3)
+        draw_lines(np.array([eyes[now], draft.course[now]]), _BLUE, 1)
+
+
+def _draw_draft_on_screen(context: Any) -> None:
+    if not (preview := live.preview()):
+        return
+    scale = context.preferences.system.ui_scale
+    corner = np.array([_CORNER[0] * scale, context.region.height - _CORNER[1] * scale])
+    draw_label(f"Live preview: {_status(preview)}", corner, _BLUE)
+    if not (draft := _draft(context)):
+        return
+    now = draft.row_at(context.scene.frame_current)
+    if _looks_through(context, stand_in()):
+        _draw_plan(draft, now, corner, scale)
+    elif spot := location_3d_to_region_2d(context.region, context.region_data, draft.channels[now, :3].tolist()):
+        draw_label("Draft", spot, _BLUE)
+
+
+def _status(preview: live.Preview) -> str:
+    if preview.is_behind:
+        return "waiting for a pause, in Object or Pose Mode"
+    if draft := preview.draft:
+        return f"a draft of frames {draft.frames[0]}–{draft.frames[-1]}, {draft.mount} mount. Bake to keep it"
+    return preview.trouble or "as baked. Change a setting to see a draft"
+
+
+def _draft(context: Any) -> Draft | None:
+    preview = live.preview()
+    return preview.draft if preview and context.space_data.overlay.show_overlays else None
+
+
+def _draw_plan(draft: Draft, now: int, corner: Floats, scale: float) -> None:
+    """The path and the subject's course from above, since a camera cannot see its own path."""
+    points = np.stack([draft.channels[:, :2], draft.course[:, :2]])
+    low = points.min(axis=(0, 1))
+    high = points.max(axis=(0, 1))
+    middle = corner + scale * (_PLAN + _TEXT / 2) / 2 * np.array([1, -1])
+    zoom = scale * (_PLAN - _TEXT) / max((high - low).max(), TINY)
+    path, course = np.pad(middle + zoom * (points - (low + high) / 2), [(0, 0), (0, 0), (0, 1)])
+    across = scale * np.array([(-_PLAN / 2, 0), (_PLAN / 2, 0)])
+    draw_lines(np.pad(middle + across, [(0, 0), (0, 1)]), _SHADE, _PLAN)
+    draw_lines(_ends(course), _YELLOW, 2)
+    draw_lines(_ends(path), _BLUE, 2)
+    draw_lines(np.array([path[now], course[now]]), _BLUE, 1)
+    for spot, colour in ((path[now], _BLUE), (course[now], _YELLOW)):
+        draw_lines(spot + scale * _TEXT / 4 * np.array([(-1, 0, 0), (1, 0, 0)]), colour, _TEXT / 2)
+
+
+def _ends(points: Floats) -> Floats:
+    """The ends (2k, 3) of the lines through some points (k + 1, 3)."""
+    return np.repeat(points, 2, axis=0)[1:-1]

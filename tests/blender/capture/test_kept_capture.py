@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender import bake as baking
-from camerai.camerai_addon.blender.capture import cache, stepping, trees
+from camerai.camerai_addon.blender.capture import cache, motion, trees
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.temporary import temporary_handler
+from camerai.camerai_addon.blender.ui import following
 from camerai.camerai_addon.blender.ui.time_slicing import in_slices
 from camerai.camerai_addon.support.progress import finish
 from scenes import camera, captured, collection_of, cuboid, instance_of, key, keys_of, walker
@@ -18,13 +19,13 @@ from scenes import camera, captured, collection_of, cuboid, instance_of, key, ke
 def passes(monkeypatch):
     """Has the frames of each pass through the timeline."""
     passes = []
-    step = stepping._step
+    step = motion._step
 
     def counted(stage, *arguments):
         passes.append(stage.frames)
         return step(stage, *arguments)
 
-    monkeypatch.setattr(stepping, "_step", counted)
+    monkeypatch.setattr(motion, "_step", counted)
     return passes
 
 
@@ -300,11 +301,14 @@ def test_a_driver_that_makes_a_prop_move_or_blink_is_not_missed(hero):
     assert_fresh_after(lambda: setattr(prop.driver_add("location", 0).driver, "expression", "frame / 50"), hero)
 
 
-def test_playing_a_cut_keeps_the_motion(scene, hero, passes):
+def test_playing_a_cut_and_going_to_its_shots_keep_the_motion(scene, hero, passes):
     bake(camera="A", frames=(1, 48), bind=True, spare=0)
     bake(camera="B", frames=(21, 48), bind=True, spare=0)
     for frame in (20, 21, 22, 1):
         scene.frame_set(frame)
+        following.follow_playhead(scene)
+    bpy.context.window_manager.camerai.row = 1
+    assert scene.camera.name == "B"
     captured(hero)
     assert len(passes) == 1
 

@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.capture import limits
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import link, shader_nodes
+from camerai.camerai_addon.scene import limits
 from renders import glow, glowing_pixels
 from scenes import camera, captured, collection_of, cuboid, instance_of, key, poses_of
 

@@ -267,8 +267,8 @@ def test_a_redraw_reads_no_profile_again_until_its_shot_or_the_scene_has_changed
 
 
 def test_in_a_window_a_drag_is_taken_in_once_it_pauses(baked, request):
-    staleness.take_in(cache.edits_noticed())
-    request.addfinalizer(lambda: staleness.take_in(None))
+    staleness.wait_for_pauses(True)
+    request.addfinalizer(lambda: staleness.wait_for_pauses(False))
     levels = [listed()[0][1]]
     for second in range(3):
         moved(thing("Wall"))

@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 import pytest
 import rigs
-from camerai.camerai_addon.blender.capture import stepping
+from camerai.api import Shot
+from camerai.camerai_addon.blender.capture import motion
 from camerai.camerai_addon.blender.data.character import Ties
 from camerai.camerai_addon.blender.directing.speech.from_mouths import speech_from_mouths
 from camerai.camerai_addon.support.progress import finish
@@ -215,5 +216,14 @@ def test_the_pass_for_mouths_serves_the_shots_too(scene, monkeypatch):
     rig, skull = nodding()
     shape_key(skull, "Key 1", lambda place: np.multiply(chin(place), 0.1))
     assert lines_of(rig) == SPOKEN
-    monkeypatch.delattr(stepping, "_step")
-    assert len(captured(rig).target.box) == len(FRAMES)
+    monkeypatch.delattr(motion, "_step")
+    assert len(captured(rig, frames=(1 - Shot.spare, 72 + Shot.spare)).target.box) == 72 + 2 * Shot.spare
+
+
+def test_the_pass_for_a_shot_serves_a_jaw_that_moves_no_skin_too(monkeypatch):
+    rig, _ = nodding(rigs.Bone(2, (0, 0, 1.66)), names=[*NAMES, "a", "b", "c", "d", "jaw"])
+    rig.data.bones["jaw"].use_deform = False
+    flap(rig.pose.bones["jaw"])
+    captured(rig, frames=(1 - Shot.spare, 72 + Shot.spare))
+    monkeypatch.delattr(motion, "_step")
+    assert lines_of(rig) == SPOKEN

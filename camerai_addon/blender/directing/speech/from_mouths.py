@@ -1,6 +1,6 @@
 """Who speaks when, from how the actors' lower faces move as Blender evaluates them."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import bpy
@@ -8,24 +8,21 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ....geometry.arrays import Floats, rotate, transform
+from ....shot.shot import Shot
 from ....speech.lower_face import shifts_from_skull
 from ....speech.mouths import lines_from_mouths
 from ....speech.speech import Line, Speech
 from ....support.progress import Work
-from ...camera.optics import PlannedOptics
-from ...camera.reading import CameraReader
 from ...capture.cache import Capture, as_own_edits, current_capture
 from ...capture.excerpting import owned_pieces
-from ...capture.motion import Motion, Needs
+from ...capture.motion import Motion, Request, Scope, recorded
 from ...capture.pieces import Piece, revisit, vertices_now
 from ...capture.scenery import idle_props
 from ...capture.stage import Stage
-from ...capture.stepping import Request, recorded
 from ...data.character import Character
 from ...data.overrides import Overrides
 from ...data.timeline import frame_rate, visiting
-from .heads import Holder
-from .mouth_parts import Lever, Mouth, Shape, mouth_of
+from .mouth_parts import Holder, Lever, Mouth, ShapeKey, mouth_of
 
 # Modifiers that only bend or smooth a skin. No simulation misses a mesh that has no others.
 _OF_A_SKIN = {
@@ -50,10 +47,10 @@ def speech_from_mouths(scene: Scene, cast: Sequence[Character], frames: range) -
 class _MouthRecorder:
     """Reads the values of some mouths' shape keys, and the places of their traced vertices, at each frame."""
 
-    def __init__(self, mouths: Sequence[Mouth], key: Hashable) -> None:
-        self.key = key
+    def __init__(self, mouths: Sequence[Mouth]) -> None:
+        self.key = self  # which is never asked for again, since the lines are kept
         self.rests_on = None
-        self.values: dict[Shape, list[float]] = {shape: [] for mouth in mouths for shape in mouth.shapes}
+        self.values: dict[ShapeKey, list[float]] = {shape: [] for mouth in mouths for shape in mouth.shapes}
         self.places: dict[Piece, list[Floats]] = {trace.piece: [] for mouth in mouths for trace in mouth.traces}
         self._traces = [trace for mouth in mouths for trace in mouth.traces]
 
@@ -77,26 +74,27 @@ class _MouthRecorder:
 
 
 def _lines(capture: Capture, scene: Scene, cast: Sequence[Character], frames: range) -> Work[list[Line]]:
-    """The capture keeps the motion of all the scene, so the director need not step through the timeline again."""
+    """The capture keeps the motion of all the scene, with the spare frames of shots, so one pass serves those too."""
+    stepped = range(frames.start - Shot.spare, frames.stop + Shot.spare)
     parts = {part for actor in cast for part in actor.parts}
     with visiting(scene, bpy.context.view_layer, parts, plain_skins=True), Overrides() as overrides:
-        stage = Stage.at_start_of(frames)
+        stage = Stage.at_start_of(stepped)
         mouths = [mouth_of(stage, *one) for one in zip(cast, owned_pieces(stage, cast), strict=True)]
         if not any(map(any, mouths)):
             return []
         holders = [holder for mouth in mouths for lever in mouth.levers for holder in (lever.holder, lever.base)]
         objects = {holder.obj for holder in holders}
         bones = frozenset((holder.obj, holder.bone) for holder in holders if holder.bone is not None)
-        needs = Needs(frames, frozenset(objects & stage.changing.moving), bones)
-        recorder = _MouthRecorder(mouths, key=object())  # which is never asked for again, since the lines are kept
+        scope = Scope(stepped, frozenset(objects & stage.changing.moving), bones)
+        recorder = _MouthRecorder(mouths)
         recorders = [recorder] if recorder.values or recorder.places else []
         props = idle_props(stage) - parts
         idle = (_spare_skins(overrides, stage, mouths) | props) - objects
-        no_camera = CameraReader(scene, planned=PlannedOptics(None, None))
-        motion, _ = yield from recorded(capture, stage, Request(needs, recorders, no_camera, idle))
+        motion = yield from recorded(capture, stage, Request(scope, recorders, None, idle))
         moves = [list(_moves_of(mouth, recorder, motion)) for mouth in mouths]
 
-    openings = [np.hstack([np.empty((len(frames), 0)), *(values for values, _ in own)]) for own in moves]
+    rows = slice(Shot.spare, Shot.spare + len(frames))
+    openings = [np.hstack([np.empty((len(frames), 0)), *(values[rows] for values, _ in own)]) for own in moves]
     named = [np.array([is_named for values, is_named in own for _ in values.T], bool) for own in moves]
     return lines_from_mouths(openings, frame_rate(scene), named)
 

@@ -1,14 +1,20 @@
-"""Finds the shape keys, bones, objects and vertices that can move an actor's lower face."""
+"""Finds an actor's head, and the shape keys, bones, objects and vertices that can move its lower face."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Depsgraph, Object
 
+from ....anatomy.eyes import skull_of
+from ....anatomy.facing import headings, own_front
 from ....anatomy.head import named_head
+from ....anatomy.parts import parts_by_height
 from ....anatomy.skeleton import RestingSkin
-from ....geometry.arrays import Floats, Ints, rotate, transform
+from ....geometry.arrays import Bools, Floats, Ints, rotate, transform
+from ....geometry.pose import rotations_of, yaw_matrices
+from ....scene.face import Face
+from ....scene.subject import HEAD, PROPORTIONS
 from ....speech.lower_face import (
     WIDE_OPEN,
     Hint,
@@ -18,17 +24,95 @@ from ....speech.lower_face import (
     is_like_a_jaw,
     shapes_the_mouth,
 )
-from ...capture.bones import skeleton_at_rest
+from ...capture.anatomy import JointedAnatomy, RigAnatomy
+from ...capture.bones import sample_of, skeleton_at_rest
+from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece
-from ...capture.skinning import shape_of
+from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
 from ...capture.stage import Stage
 from ...data.character import Character, moves_itself, skinning_rig
 from ...data.meshes import read_vertices
 from .animated import Animated, followed_by
-from .heads import Head, Holder, head_of
+
+_CHINS = (0.15, 0.5)  # head sizes below the eyes: the least on a wide head, and the most
+_ALL_HEAD = 1.8  # height over depth, up to which a figure with no head to be found is taken to be one
+
+
+class Holder(NamedTuple):
+    """An object, or one of its pose bones."""
+
+    obj: Object
+    bone: int | None = None
+
+
+class Head(NamedTuple):
+    """What carries a head, and matrices (4, 4) into the face space of `speech.lower_face`.
+
+    `from_world` takes what is in the world now, and `from_rest` a skin or a bone as it is with no pose. `size` is in
+    the world. A head that `is_a_guess` is only the top of the body.
+    """
+
+    holder: Holder
+    from_world: Floats
+    from_rest: Floats
+    size: float
+    is_a_guess: bool
+
+
+def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head | None:
+    """It is None for an actor with neither a skin nor a bone to go by. An instanced rig is taken in its own place."""
+    skin = Skin.of(graph, actor, pieces) if pieces else None
+    instanced = np.array(actor.instance_matrix(graph))
+    axes = rotations_of(np.array((actor.rig or actor.root).evaluated_get(graph).matrix_world)[None])
+    front = own_front(axes, "auto")
+    if actor.rig and actor.rig.pose.bones:
+        anatomy = RigAnatomy(graph, actor, skin, "auto")
+        if anatomy.head is not None:
+            moment = Motion.now(graph, anatomy.bones)
+            face = anatomy.face(moment, front if anatomy.front is None else None)
+            to_face = _face_space(face, skin.places[anatomy.parts[HEAD]] if skin else None)
+            posed = from_rest(moment, actor, anatomy.head)[0] @ np.linalg.pinv(moment.matrices(actor.rig)[0])
+            return Head(Holder(actor.rig, anatomy.head), to_face @ instanced, to_face @ posed, face.size, False)
+    if not skin:
+        return None
+
+    fronts = rotations_of(instanced[None]) @ axes @ front
+    jointed = JointedAnatomy(actor, pieces, skin, 0)
+    on_head = jointed.parts[HEAD] if jointed.objects else _likely_head(skin)
+    level = yaw_matrices(-headings(fronts))
+    skull = skull_of(skin.places[on_head], level[0])
+    face = Face(skull.eyes[None], level, level[:, 0], skull.size, 0.0)
+    to_face = _face_space(face, skin.places[on_head]) @ instanced
+    largest = pieces[int(np.bincount(skin.pieces[on_head]).argmax())]
+    holder = next(iter(jointed.objects), largest.source)
+    return Head(Holder(holder), to_face, to_face, skull.size, not jointed.objects)
+
+
+def _likely_head(skin: Skin) -> Bools:
+    """The spots (k,) of the pieces that are at the top, and no lower than halfway. Else those at the top themselves."""
+    depth, width, height = np.ptp(skin.places, axis=0)
+    at_top = parts_by_height(skin.places)[HEAD]
+    is_low = skin.places[:, 2] < skin.places[:, 2].min() + height / 2
+    on_head = np.isin(skin.pieces, np.setdiff1d(skin.pieces[at_top], skin.pieces[is_low]))
+    if on_head[at_top].all() and on_head.sum() >= FEWEST_SPOTS:
+        return on_head
+    has_neck = np.ptp(skin.places[at_top, 2]) > PROPORTIONS[HEAD][0] * height  # or that much is taken as usual
+    return at_top if has_neck or height > _ALL_HEAD * min(depth, width) else np.full(len(at_top), True)
+
+
+def _face_space(face: Face, spots: Floats | None) -> Floats:
+    """The matrix (4, 4) from the world. Up is scaled so that the lowest of the head's spots (k, 3) is its chin."""
+    chin = _CHINS[1]
+    if spots is not None and len(spots):
+        chin = np.clip(((face.eyes[0] - spots) @ face.axes[0, 2]).max() / face.size, *_CHINS)
+    matrix = np.eye(4)
+    matrix[:3, :3] = face.axes[0] / face.size
+    matrix[2] *= _CHINS[1] / chin
+    matrix[:3, 3] = -matrix[:3, :3] @ face.eyes[0]
+    return matrix
+
 
 _JAW_TURN = 0.35  # radians, when it is wide open
-_MOST_WEIGHED = 2000  # vertices of a head whose groups are read
 _MOST_TRACED = 60  # vertices of a mouth, and of a skull
 _LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
 _CROWN = 0.15  # in face space, above which a head is rigid
@@ -36,7 +120,7 @@ _SAME_JOINT = 0.1  # head sizes
 _PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
-class Shape(NamedTuple):
+class ShapeKey(NamedTuple):
     """A shape key by its index. One that `is_named` is called a part of speech."""
 
     obj: Object
@@ -67,7 +151,7 @@ class Trace(NamedTuple):
 
 
 class Mouth(NamedTuple):
-    shapes: list[Shape]
+    shapes: list[ShapeKey]
     levers: list[Lever]
     traces: list[Trace]
 
@@ -87,7 +171,7 @@ def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
     levers += [lever for obj in objects if obj.pose for lever in _bones(obj, objects, head, animated)]
     levers += [lever for obj in objects if (lever := _loose_part(obj, head))]
     played = [piece for piece in pieces if piece.source in stage.changing.deforming and _is_played(piece.source)]
-    to_face = head.from_world @ np.linalg.pinv(actor.carrier(stage.graph))
+    to_face = head.from_world @ np.linalg.pinv(actor.instance_matrix(stage.graph))
     return Mouth(shapes, levers, [trace for piece in played if (trace := _trace(piece, to_face, head.size))])
 
 
@@ -126,7 +210,7 @@ def _to_face(obj: Any, head: Head) -> Floats:
     return (head.from_rest if is_posed else head.from_world) @ np.array(obj.matrix_world)
 
 
-def _shapes(obj: Any, head: Head | None, animated: Animated) -> Iterator[Shape]:
+def _shapes(obj: Any, head: Head | None, animated: Animated) -> Iterator[ShapeKey]:
     keys = getattr(obj.data, "shape_keys", None)
     if not keys or not keys.use_relative:
         return
@@ -135,9 +219,9 @@ def _shapes(obj: Any, head: Head | None, animated: Animated) -> Iterator[Shape]:
             continue
         hint = hint_in(block.name)
         if hint == Hint.MOUTH and (not head or head.is_a_guess):
-            yield Shape(obj, index, True)
+            yield ShapeKey(obj, index, True)
         elif head and shapes_the_mouth(*_shifts(obj, block, _to_face(obj, head)), hint):
-            yield Shape(obj, index, hint == Hint.MOUTH)
+            yield ShapeKey(obj, index, hint == Hint.MOUTH)
 
 
 def _shifts(obj: Any, block: Any, to_face: Floats) -> tuple[Floats, Floats]:
@@ -200,7 +284,7 @@ def _carried(rig: Any, objects: Sequence[Any], head: Head) -> dict[str, Floats]:
         if obj.type != "MESH" or not (is_skinned or (obj.parent == rig and obj.parent_type == "BONE")):
             continue
         places = transform(_to_face(obj, head), read_vertices(obj.data))
-        vertices = _some(np.flatnonzero(in_head(places)), _MOST_WEIGHED)
+        vertices = sample_of(np.flatnonzero(in_head(places)))
         names = obj.vertex_groups.keys() if is_skinned else [obj.parent_bone]
         weights = _weights(obj, vertices) if is_skinned else np.ones((len(vertices), 1))
         sums = weights.T @ np.column_stack([places[vertices], np.ones(len(vertices))])
@@ -260,8 +344,4 @@ def _trace(piece: Piece, to_face: Floats, size: float) -> Trace | None:
     lips = np.flatnonzero(((places > _LIPS[0]) & (places < _LIPS[1])).all(axis=1))
     if len(skull) < 3 or not len(lips):
         return None
-    return Trace(piece, _some(skull, _MOST_TRACED), _some(lips, _MOST_TRACED), WIDE_OPEN * size)
-
-
-def _some(indices: Ints, most: int) -> Ints:
-    return indices[:: len(indices) // most + 1]
+    return Trace(piece, sample_of(skull, _MOST_TRACED), sample_of(lips, _MOST_TRACED), WIDE_OPEN * size)

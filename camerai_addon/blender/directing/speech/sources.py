@@ -18,8 +18,6 @@ from ...saved.film import film_of, is_among
 from .from_mouths import speech_from_mouths
 from .from_sounds import speech_from_sounds
 
-_SOUNDS_SHARE = 0.3  # of the progress
-
 
 def find_speech(
     scene: Scene,
@@ -38,10 +36,10 @@ def find_speech(
     if path:
         return read_subtitles(path, names, frames, scene.frame_start, fps, offset)
 
-    speech = yield from part(speech_from_sounds(scene, cast, names, frames), 0, _SOUNDS_SHARE)
+    speech = yield from part(speech_from_sounds(scene, cast, names, frames), 0, 0.5)
     speech = better_of(speech, speech_from_markers(_plain_markers(scene), names, frames), fps)
     if is_thin(speech, len(cast), frames, fps):  # mouths take a pass through the timeline
-        mouthed = yield from part(speech_from_mouths(scene, cast, frames), _SOUNDS_SHARE, 1)
+        mouthed = yield from part(speech_from_mouths(scene, cast, frames), 0.5, 1)
         speech = better_of(speech, mouthed, fps)
     return speech if speech.lines else Speech(notes=speech.notes)
 

@@ -1,14 +1,11 @@
 """Which way a character faces."""
 
 import numpy as np
-from bpy.types import Object
 
-from ...anatomy.names import is_eye, is_head
-from ...anatomy.skeleton import nearest_axis
-from ...geometry.arrays import UP, Floats, blurred, dot, length, split
-from ...geometry.track import slopes_of
-from ...scene.excerpt import PERSON, teleports
-from .bones import deforming_bones, skeleton_at_rest, skeleton_of
+from ..geometry.arrays import UP, Floats, blurred, dot, length, split
+from ..geometry.track import slopes_of
+from ..scene.excerpt import PERSON, teleports
+from .skeleton import nearest_axis
 
 _LEVEL_ENOUGH = 0.3  # the share of a unit vector that must be horizontal for it to give a heading
 _JOURNEY = 1.5  # times its own size that a body must travel, for that to tell its front
@@ -16,18 +13,6 @@ _HEAD_ON = 0.8  # the share of that travel which must be along one of its axes
 _ROLLING = np.pi  # radians that a body must turn about level axes, all the same way, to count as rolling
 _WOBBLE = 0.2  # seconds over which the travel of a rolling body is smoothed
 _CREEPING = 0.1  # of its usual speed: slower than this, it keeps the front that it had
-
-
-def left_and_right(rig: Object) -> tuple[int, int] | None:
-    """The indices of the pose bones at the rig's left and right hips, or failing those its shoulders."""
-    return skeleton_at_rest(rig).left_and_right
-
-
-def telling_bones(rig: Object) -> set[int]:
-    """The pose bones that a shot of the rig's character reads: those that move its skin, outline it or face it."""
-    skeleton = skeleton_at_rest(rig)
-    of_face = [bone for bone, words in enumerate(skeleton.words) if is_head(words) or is_eye(words)]
-    return {*deforming_bones(rig), *skeleton_of(rig), *(skeleton.left_and_right or ()), *of_face}
 
 
 def front_of_hips(left: Floats, right: Floats) -> Floats:
