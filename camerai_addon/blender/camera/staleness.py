@@ -1,8 +1,4 @@
-"""Whether a bake or a verdict is out of date.
-
-The panel asks at each redraw, so what is read of each camera is kept until an edit. In a window it is kept until the
-edits pause, since reading the scene again at each step of a drag would slow that down.
-"""
+"""Whether a bake or a verdict is out of date."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -37,6 +33,11 @@ class _Reading(NamedTuple):
 
 @dataclass
 class _State:
+    """The panel asks at each redraw, so what is read of each camera is kept until an edit.
+
+    In a window it is kept until the edits pause, since reading the scene at each step of a drag would slow that down.
+    """
+
     readings: dict[tuple[int, int], _Reading] = field(default_factory=dict)  # by scene and camera
     waits_for_a_pause: bool = False
 
