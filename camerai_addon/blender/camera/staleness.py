@@ -1,16 +1,12 @@
-"""Whether a bake or a verdict is out of date.
-
-The panel asks at each redraw, so what is read of each camera is kept until an edit. In a window it is kept until the
-edits pause, since reading the scene again at each step of a drag would slow that down.
-"""
+"""Whether a bake or a verdict is out of date."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import bpy
-from bpy.types import Depsgraph, Scene
+from bpy.types import Scene
 
 from ...scene.frame_runs import uncovered
+from ..capture import cache
 from ..saved.shot import saved_target
 from .basis import Basis, Reader, frames_of_shot, load_basis, settings_text
 from .choice import lens_has_changed
@@ -25,36 +21,28 @@ _CHANGES = {
     "settings": "The shot's settings have changed.",
     "keys": "The camera has been moved or keyed.",
 }
-_EDITABLE = ("OBJECT", "MESH", "CURVE", "ARMATURE", "ACTION", "COLLECTION", "NODETREE", "KEY", "CAMERA")
 
 
 class _Reading(NamedTuple):
-    """A camera's basis and the text of its settings, and the saved values from which those were read."""
+    """A camera's basis and the text of its settings, and the state of the camera and the scene that they are of."""
 
-    saved: list[Any]
+    state: list[Any]
     basis: Basis
     settings: str
 
 
 @dataclass
 class _State:
-    reader: Reader = field(default_factory=Reader)
+    """The panel asks at each redraw, so what is read of each camera is kept until an edit.
+
+    In a window it is kept until the edits pause, since reading the scene at each step of a drag would slow that down.
+    """
+
     readings: dict[tuple[int, int], _Reading] = field(default_factory=dict)  # by scene and camera
-    edits: int = 0
     waits_for_a_pause: bool = False
 
 
 _state = _State()
-
-
-def reader() -> Reader:
-    """The reader for the panel. Edits reach it through `HANDLERS`."""
-    return _state.reader
-
-
-def edits_noticed() -> int:
-    """A count that grows whenever the scene is edited."""
-    return _state.edits
 
 
 def wait_for_pauses(is_on: bool) -> None:
@@ -109,9 +97,12 @@ def why_outdated(scene: Scene, camera: Any, now: Basis | None = None) -> str | N
 def _reading(scene: Scene, camera: Any) -> _Reading:
     """Blender tells of no update when a script changes an add-on's property, so the saved values are compared."""
     key = (scene.session_uid, camera.session_uid)
-    saved = [_as_data(value) for value in camera.camerai.values()]
-    if key not in _state.readings or _state.readings[key].saved != saved:
-        _state.readings[key] = _Reading(saved, reader().basis(scene, camera), settings_text(scene, camera))
+    edits = 0 if _state.waits_for_a_pause else cache.edits_noticed()
+    state = [edits, cache.edits_noticed(camera), *map(_as_data, camera.camerai.values())]
+    if cache.is_paused():  # the scene has temporary changes, so a first reading serves only until those are gone
+        state = _state.readings[key].state if key in _state.readings else []
+    if key not in _state.readings or _state.readings[key].state != state:
+        _state.readings[key] = _Reading(state, Reader().basis(scene, camera), settings_text(scene, camera))
     return _state.readings[key]
 
 
@@ -120,44 +111,3 @@ def _as_data(value: Any) -> Any:
     if isinstance(value, list):
         return [row.to_dict() for row in value]
     return value.to_dict() if hasattr(value, "to_dict") else value
-
-
-def _count_edit() -> None:
-    _state.edits += 1
-    if not _state.waits_for_a_pause:
-        catch_up()
-
-
-@bpy.app.handlers.persistent
-def forget(*_: Any) -> None:
-    _state.reader = Reader()
-    catch_up()
-
-
-@bpy.app.handlers.persistent
-def _notice_edits(scene: Scene, graph: Depsgraph) -> None:
-    _count_edit()
-    if reader().digests or _state.readings:
-        edited = [update.id.original for update in graph.updates]
-        reader().forget(edited)
-        for block in edited:
-            _state.readings.pop((scene.session_uid, block.session_uid), None)
-
-
-@bpy.app.handlers.persistent
-def _notice_edits_before_frame_change(scene: Scene, _: Any = None) -> None:
-    """A change of frame takes in a script's edits, and tells `_notice_edits` nothing of them."""
-    is_in_use = reader().digests or _state.readings
-    graphs: list[Any] = [layer.depsgraph for layer in scene.view_layers if layer.depsgraph] if is_in_use else []
-    if any(graph.id_type_updated(kind) for graph in graphs for kind in _EDITABLE):
-        _state.reader = Reader()
-        _count_edit()
-
-
-HANDLERS = {
-    "depsgraph_update_post": _notice_edits,
-    "frame_change_pre": _notice_edits_before_frame_change,
-    "load_post": forget,
-    "undo_post": forget,
-    "redo_post": forget,
-}
