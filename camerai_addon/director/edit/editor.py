@@ -105,9 +105,7 @@ class Editor:
         for old, new in pairwise(chosen):
             step = self.options.step[new[0]]
             cost += self._matrices[step][old[-1] - self._slices[step - 1].start, new[0] - self._slices[step].start]
-        return float(
-            cost + WEIGHTS.new_camera * len({shot.setup for shot in shots if isinstance(shot.setup, Setup)})
-        )
+        return float(cost + WEIGHTS.new_camera * len({shot.setup for shot in shots if isinstance(shot.setup, Setup)}))
 
     def gain(self, shot: Clip, need: Need) -> float:
         """How much a shot does for a need."""

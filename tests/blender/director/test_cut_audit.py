@@ -38,6 +38,14 @@ def test_a_reverse_from_the_other_side_crosses_the_line_twice(singles):
     assert of_the_edit(api.audit_cut()) == [("crossing", 97, 97), ("crossing", 145, 145)]
 
 
+def test_a_close_shot_of_one_who_looks_out_of_the_nearer_edge_is_short_sided(singles):
+    on_ana, on_ben = singles
+    cut_by_hand((1, on_ana), (97, on_ben), (145, on_ana))
+    on_ben.data.shift_x = -0.2  # he looks to the right, and is moved there
+    problems = api.audit_cut().problems
+    assert [(one.kind, one.first, one.last, one.subject) for one in problems] == [("short_sided", 97, 144, "Ben")]
+
+
 def test_a_camera_on_the_line_may_be_cut_to_from_either_side(singles):
     on_the_line = aimed("Axis", (-0.1, 0, 1.65), ANA, 30)
     cut_by_hand((1, singles[0]), (30, on_the_line), (60, aimed("Over", (-0.8, 1.3, 1.65), ANA, 70)))

@@ -1,0 +1,155 @@
+"""A directed shot is an ordinary shot, and a revision keeps what was approved."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from camerai import api
+from films import crossings, eyes_of, is_in_picture, marked, place_at, seen_at, talk
+from scenes import cuboid, keys_of, poses_of
+
+PUSH_AND_LOW = """
+version = 1
+
+[shots.push]
+profile = "push_in"
+
+[shots.low]
+profile = "low_angle"
+
+[needs.speech.shares]
+push = 0.4
+low = 0.3
+"""
+
+
+@pytest.fixture
+def directed():
+    talk(seconds=30)
+    return api.direct()
+
+
+def film():
+    """The camera's matrix at every sixth frame."""
+    scene = bpy.context.scene
+    return {frame: (place_at(frame), np.array(scene.camera.matrix_world))[1] for frame in range(1, scene.frame_end, 6)}
+
+
+def changed_since(before, tolerance=1e-4):
+    return [frame for frame, matrix in film().items() if abs(matrix - before[frame]).max() > tolerance]
+
+
+def out_of_focus(frame, name):
+    """The metres between an actor's eyes and the plane of focus."""
+    place_at(frame)
+    camera = bpy.context.scene.camera
+    assert camera.data.dof.use_dof
+    return abs(-(camera.matrix_world.inverted() @ eyes_of(name)).z - camera.data.dof.focus_distance)
+
+
+def test_a_style_file_alone_adds_a_dolly_push_in_and_a_low_angle_single(scene):
+    talk(seconds=30)
+    Path("drama.toml").write_text(PUSH_AND_LOW)
+    report = api.direct(style="drama.toml")
+    assert report.verdict == "clean" and not crossings(marked())
+
+    push = next(shot for shot in report.edit if "Push-In" in shot.camera)
+    track = poses_of(scene.objects[push.camera], range(push.first, push.last + 1))[:, :3, 3]
+    assert push.mount == "dolly" and np.linalg.svd(track - track[0])[1][1] < 1e-3 and np.ptp(track[:, 2]) < 1e-4
+    assert seen_at(push.first, push.subject)[2] > 2.5 * seen_at(push.last, push.subject)[2]
+    low = next(shot for shot in report.edit if "Low Angle" in shot.camera)
+    assert is_in_picture(low.first, low.subject) and place_at(low.first)[2] < 0.5
+
+    before = film()
+    bpy.ops.camerai.rebake_all()
+    assert api.direct().edit == report.edit and not changed_since(before)
+
+
+def test_baking_an_unchanged_cut_again_gives_the_same_keys_and_locks_nothing(directed):
+    before = film()
+    bpy.ops.camerai.rebake_all()
+    assert not changed_since(before)
+    assert not api.direct(pace=2).notes
+
+
+def test_a_camera_with_another_lens_finds_a_new_place_on_the_same_side(scene, directed):
+    shot = directed.edit[1]
+    place, span = place_at(shot.first), seen_at(shot.first, shot.subject)[2]
+    scene.camerai.camera = scene.objects[shot.camera]
+    scene.camerai.camera.camerai.profile.lens = 30
+    bpy.ops.camerai.bake_profile()
+    assert seen_at(shot.first, shot.subject)[2] == pytest.approx(span, rel=0.3)
+    assert np.linalg.norm(place_at(shot.first) - place) > 0.3 and not crossings(marked())
+
+
+def test_a_note_changes_only_its_shots_and_their_neighbours_and_so_does_dropping_it(directed):
+    before = film()
+    starts = np.array([*(shot.first for shot in directed.edit), 721])
+    allowed = range(starts[starts <= 460][-2], starts[starts > 500][1])
+    for notes in ([api.Note(frames=(460, 500), actor="Ben", size="full")], []):
+        report = api.direct(notes=notes)
+        assert set(changed_since(before)) <= set(allowed)
+        assert (seen_at(480, "Ben")[2] > 1.7) == bool(notes)
+        assert "unmet_note" not in {problem.kind for problem in report.problems}
+
+
+def test_a_dragged_cut_keeps_both_cameras_and_every_other_cut(scene, directed):
+    cut = directed.edit[2].first
+    next(marker for marker in scene.timeline_markers if marker.camera and marker.frame == cut).frame += 15
+    dragged = marked()
+    places = [place_at(shot.last) for shot in dragged]
+    report = api.direct()
+    assert marked() == dragged and not [note for note in report.notes if "beyond its bake" in note]
+    assert np.allclose([place_at(shot.last) for shot in dragged], places)
+
+
+def test_after_a_change_to_the_animation_the_cuts_and_cameras_stay_and_follow(scene, directed):
+    shots = marked()
+    scene.objects["Ana"].location.x += 0.3
+    report = api.direct()
+    assert marked() == shots and report.verdict == "clean"
+    assert all(is_in_picture(shot.first, shot.subject) for shot in report.edit)
+
+
+@pytest.mark.parametrize("update", [api.direct, lambda: bpy.ops.camerai.rebake_all()])
+def test_only_a_shot_that_no_longer_works_is_replaced(directed, update):
+    blocked = directed.edit[1]
+    place = place_at(blocked.first)
+    others = {shot.first: place_at(shot.first) for shot in directed.edit if shot.camera != blocked.camera}
+    cuboid("Crate", place - 0.03, place + 0.03)
+    update()
+    report = api.audit_cut()
+    assert report.cuts == directed.cuts and not report.collisions
+    assert np.linalg.norm(place_at(blocked.first) - place) > 0.1
+    assert np.mean([np.allclose(place_at(frame), old) for frame, old in others.items()]) > 0.6
+
+
+@pytest.mark.parametrize("jumps", [(60, 60), (100, 103)])
+def test_a_teleport_is_one_cut_and_no_flash(jumps):
+    for rig, jump in zip(talk(seconds=10), jumps, strict=True):
+        rig.keyframe_insert("location", frame=jump - 1)
+        rig.location.x += 30
+        rig.keyframe_insert("location", frame=jump)
+    report = api.direct()
+    assert len(set(jumps) & set(report.cuts)) == 1
+    assert min(shot.last - shot.first for shot in report.edit) > 12
+
+
+def test_the_focus_is_on_who_speaks_and_racks_within_a_shot_of_both(scene):
+    talk(seconds=9)
+    Path("wide.toml").write_text("version = 1\n[shots.master]\nangles = 45\n[needs.speech.shares]\nmaster = 1")
+    report = api.direct(style="wide.toml", pace=20, focus=True)
+    assert [shot.camera for shot in report.edit] == ["Master"]
+    assert out_of_focus(60, "Ana") < 0.05 and out_of_focus(125, "Ben") < 0.05 < out_of_focus(125, "Ana") - 0.5
+    keys = keys_of(scene.camera.data)
+    bpy.ops.camerai.rebake_all()
+    assert np.allclose(
+        *([value for curve in one.values() for value in np.ravel(curve)] for one in (keys, keys_of(scene.camera.data))),
+        atol=1e-4,
+    )
+
+    assert not api.direct(notes=[api.Note(frames=(150, 200), actor="Ben")]).notes
+    assert out_of_focus(175, "Ben") < 0.05
+    api.direct(focus=False)
+    assert not any(camera.dof.use_dof for camera in bpy.data.cameras)
