@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..geometry.arrays import UP, Floats, knots_for
+from ..geometry.pose import wrap
 from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
-from ..geometry.track import Track
+from ..geometry.track import Track, between_cuts
 from ..goals.composition.aim import aim_to_profile
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import CLEARANCE, Excerpt
@@ -13,12 +14,13 @@ from ..shot.intent import Intent
 from .planned import Planned
 from .refine import TALLEST
 
+_UNSEEN = 0.05  # of half the picture: a change of aim that is not worth making
 _WORSE = 0.5  # by which a placement's cost may rise before the mount is set up anew
 
 
 def still_serves(objective: Objective, intent: Intent, casters: Casters) -> bool:
     assert intent.placement
-    if np.isinf(intent.placement.cost):  # it has only just been chosen
+    if not intent.placement.sights:  # it has only just been chosen
         return True
     return cost_of_placement(objective, intent, casters) <= intent.placement.cost + _WORSE
 
@@ -38,17 +40,27 @@ def plan_as_placed(objective: Objective, intent: Intent, casters: Casters) -> Pl
     assert intent.placement
     excerpt = objective.excerpt
     eyes = intent.placement.eyes(excerpt, intent.ramp)
-    aims = []
+    aims = np.empty((len(eyes), 2))
     for stretch in excerpt.stretches(intent.lens):
-        never_rests = np.zeros(len(stretch.frames))
-        aims.append(
-            aim_to_profile(objective, casters.bulk, intent.smoothing, stretch, eyes[stretch.frames], never_rests)
-        )
-    planned = Planned.of(Track(eyes, np.concatenate(aims), excerpt.cuts))
+        frames = stretch.frames
+        aims[frames] = aim_to_profile(objective, casters.bulk, intent.smoothing, stretch, eyes[frames], 0.0 * frames)
+    if intent.placement.sights and not (intent.screen_x.any() or intent.screen_y.any()):
+        aims = _as_they_were(aims, intent.placement.aims(excerpt), intent, excerpt)
+    planned = Planned.of(Track(eyes, aims, excerpt.cuts))
     planned.mounts[:] = intent.mount
     if not intent.placement.travels:
         planned.marks[:] = _marks(intent.placement.places(excerpt), intent.mount, excerpt, casters)
     return planned
+
+
+def _as_they_were(aims: Floats, earlier: Floats, intent: Intent, excerpt: Excerpt) -> Floats:
+    """The earlier aims (n, 2), between any two cuts where the new ones hardly differ.
+
+    A face is measured on the pose at a bake's first frame, so it is a few millimetres off from one range to another.
+    """
+    is_alike = abs(wrap(aims - earlier)) < _UNSEEN * intent.lens.half_size.max(axis=1, keepdims=True)
+    runs = between_cuts(excerpt.cuts, len(aims))
+    return np.concatenate([earlier[frames] if is_alike[frames].all() else aims[frames] for frames in runs])
 
 
 def _marks(places: Floats, mount: str, excerpt: Excerpt, casters: Casters) -> Floats:

@@ -16,7 +16,7 @@ from ..scene.face import PROFILE
 from ..scene.subject import Subject
 from .visibility import LOWER_CORNERS, blockers, true_blockers
 
-LEGIBLE = 3.0  # metres of picture height up to which a face shows who is speaking
+LEGIBLE = 3.2  # metres of picture height up to which a face shows who is speaking
 _TINY = 12.0  # metres of span from which an actor is too small to count as shown
 _ACROSS_THE_PICTURE = np.array(list(product([-0.8, -0.4, 0.4, 0.8], [-0.5, 0.5])))
 

@@ -14,6 +14,7 @@ from ...audit.report import CutShot, Problem, Report
 from ...director.coverage.setups import OwnCamera
 from ...director.edit.options import NOTES, Clip
 from ...director.takes import Take, shot_of, takes_of
+from ...geometry.track import ANGLES
 from ...goals.composition.objective import Objective
 from ...plan.placed import cost_of_placement
 from ...plan.plan import plan
@@ -82,7 +83,9 @@ def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
     found = Resolved(excerpt, intent, direction, casters, objective, [])
     planned = yield from part(plan(excerpt, intent, casters, partial(proposer_for, found, None)), 0, 0.5)
     assert shot.placement
-    shot = replace(shot, placement=replace(shot.placement, cost=cost_of_placement(objective, intent, casters)))
+    aims = (planned.track.poses - planned.shake)[:, ANGLES][:, :2]
+    placement = shot.placement.aimed(aims, excerpt, cost_of_placement(objective, intent, casters))
+    shot = replace(shot, placement=placement)
     rehearsal = yield from part(rehearsal_of(shot, None, found, planned, is_keyed=True, parts=parts), 0.5, 1)
     capture.put(key, rehearsal, _BYTES_A_FRAME * len(excerpt.frames))
     return rehearsal

@@ -156,7 +156,7 @@ def _establishing(blocking: Blocking, speaker: Ints, pace: float, opens: bool) -
         if any(one.start <= frame < one.stop for one in shown):
             last = sample if frame >= min(blocking.jumps, default=blocking.count) else last
         elif is_new or has_moved or since > _STALE * max(pace, 3) * blocking.fps:
-            shown.append(shown_from(frame, 1 if is_new else 0.5))
+            shown.append(shown_from(frame, 1 if is_new else 1 / 3))
             last = sample
     yield from (need for need in shown if need.subjects and (opens or need.start))
 
