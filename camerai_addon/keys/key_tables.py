@@ -41,8 +41,8 @@ class Keying(NamedTuple):
 def key_table(excerpt: Excerpt, values: Floats, cuts: tuple[int, ...], keying: Keying, shutter: str) -> KeyTable:
     """The keys of one curve, from its values (n,) at an excerpt's frames. Their times are rendered frames.
 
-    `shutter` is the position of the scene's motion blur.
     A cut has an extra key just before it, so that it is a jump. The value before that is held, through any gap.
+    `shutter` is the position of the scene's motion blur.
     """
     keys = without_repeats(values, keying.frames, cuts) if keying.is_lean else keying.frames
     jumps = np.flatnonzero(np.isin(keys[1:], cuts)) + 1

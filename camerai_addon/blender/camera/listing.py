@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from ..capture import cache
 from ..saved.callbacks import show_camera
 from ..saved.shot import shown_camera
 from .shot_list import listed_frames, marked_shots, shot_cameras
@@ -55,5 +54,4 @@ def go_to(scene: Any, shot: ListedShot) -> None:
     """Makes a shot the panel's and the scene's. The playhead goes to its start, unless it is in it."""
     if scene.frame_current not in shot.frames:
         scene.frame_set(shot.first)
-    with cache.camera_edits():
-        show_camera(scene, shot.camera)
+    show_camera(scene, shot.camera)

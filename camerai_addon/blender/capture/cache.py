@@ -84,6 +84,7 @@ class _State:
     edited: set[int] = field(default_factory=set)  # the data-blocks whose edits those two are yet to take in
     edits: Counter[int | None] = field(default_factory=Counter)  # by camera, and under None all the others
     edits_are_ours: bool = False
+    updates_only_the_scene: bool = False
     has_paused_work: bool = False
 
 
@@ -97,7 +98,7 @@ def current_capture() -> Capture:
     _listen()
     layer.update()  # takes in a script's edits
     setting = (scene.session_uid, layer.name, _TIMING_AND_DETAIL(scene), scene.gravity[:], frame_handlers())
-    if setting != _state.setting or has_python_drivers() or (_state.handlers_are_harmless and _handlers_edit_now()):
+    if setting != _state.setting or has_python_drivers() or (frame_handlers() and _handlers_edit_now()):
         forget()
     _state.setting = setting
     _drop_edited()
@@ -224,8 +225,8 @@ def watching_handlers() -> Iterator[None]:
         empty.view_layers[0].update()
         try:
             yield
-        finally:
             _state.handlers_are_harmless = True
+        finally:
             if _has_edits_that_matter(empty.view_layers[0].depsgraph):
                 forget()
 
@@ -265,38 +266,55 @@ def _uids_of(block: Any) -> set[int]:
 
 
 @persistent
+def _notice_coming_update(scene: Scene, _: Any = None) -> None:
+    """Starting to play edits only the scene itself, yet the update that follows lists all that is animated."""
+    is_last = bpy.app.handlers.depsgraph_update_pre[-1] is _notice_coming_update  # a later handler may edit more
+    _state.updates_only_the_scene = is_last and not _state.edits_are_ours and _waiting_kinds(scene) == {"SCENE"}
+
+
+@persistent
 def _notice_update(scene: Scene, graph: Depsgraph) -> None:
     if _state.edits_are_ours:
         return
+    kinds = _edited_kinds(graph)
+    blocks = [update.id.original for update in graph.updates]
     if _state.has_paused_work:  # it has hidden some objects, and will have shown them again before they are looked for
         forget_all()
-    blocks = [update.id.original for update in graph.updates]
-    _state.edits.update(block.session_uid for block in blocks if is_a_camera(block))
-    if blocks and all(map(is_a_camera, blocks)):
+    elif _state.updates_only_the_scene and "COLLECTION" not in kinds and not follows_the_scene():
+        _note_edits(scene, [])
+    elif blocks and all(map(is_a_camera, blocks)):
         if kept_bytes() and follows_a_camera():
             forget()
-        return
-    _state.edits[None] += 1
-    _state.edited.update(*map(_uids_of, [scene, *blocks]))
-    kinds = _edited_kinds(graph)
-    if "ACTION" in kinds:
-        _state.edited |= _state.digests.animated
-    is_elsewhere = (scene.session_uid, graph.view_layer.name) != _state.setting[:2]
-    if kinds - _TRACEABLE or is_elsewhere or scene.rigidbody_world:  # a simulation feels what nothing points to
-        forget()
+    else:
+        _note_edits(scene, blocks)
+        if "ACTION" in kinds:
+            _state.edited |= _state.digests.animated
+        if kinds - _TRACEABLE or (scene.session_uid, graph.view_layer.name) != _state.setting[:2]:
+            forget()
+    _state.edits.update(block.session_uid for block in blocks if is_a_camera(block))
 
 
 @persistent
 def _notice_edits_before_frame_change(scene: Scene, _: Any = None) -> None:
     """A change of frame takes in the edits that are waiting, and tells `_notice_update` nothing of them."""
-    graphs = [] if _state.edits_are_ours else [layer.depsgraph for layer in scene.view_layers if layer.depsgraph]
-    kinds = set().union(*map(_edited_kinds, graphs))
+    kinds = set() if _state.edits_are_ours else _waiting_kinds(scene)
     if kinds - {"SCENE"}:
         forget_all()
-    elif kinds and kept_bytes():
-        _state.capture = _state.capture.after_edits_to(set())
-        if scene.rigidbody_world or follows_the_scene():
+    elif kinds:
+        _note_edits(scene, [])
+        if kept_bytes() and follows_the_scene():
             forget()
+
+
+def _note_edits(scene: Scene, blocks: Iterable[Any]) -> None:
+    _state.edits[None] += 1
+    _state.edited.update(*map(_uids_of, [scene, *blocks]))
+    if scene.rigidbody_world:  # a simulation feels what nothing points to
+        forget()
+
+
+def _waiting_kinds(scene: Scene) -> set[str]:
+    return {kind for layer in scene.view_layers if layer.depsgraph for kind in _edited_kinds(layer.depsgraph)}
 
 
 def _edited_kinds(graph: Any) -> set[str]:
@@ -323,6 +341,7 @@ def _listen() -> None:
 
 
 _HANDLERS: dict[str, Any] = {
+    "depsgraph_update_pre": _notice_coming_update,
     "depsgraph_update_post": _notice_update,
     "frame_change_pre": _notice_edits_before_frame_change,
     **dict.fromkeys(("load_pre", "undo_pre", "redo_pre"), forget_all),

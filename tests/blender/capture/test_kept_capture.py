@@ -151,6 +151,10 @@ def use_an_operator():
     bpy.ops.transform.resize(value=(2, 2, 2))
 
 
+def delete_an_object():
+    bpy.data.objects.remove(bpy.data.objects["Cart"])
+
+
 EDITS = [
     move_a_key,
     move_all_keys_at_once,
@@ -162,6 +166,7 @@ EDITS = [
     stretch_time,
     add_a_parent,
     use_an_operator,
+    delete_an_object,
 ]
 # What comes between an edit and the next bake. The window updates after each edit, and a script need not.
 AFTERWARDS = {
@@ -307,6 +312,8 @@ def test_playing_a_cut_and_going_to_its_shots_keep_the_motion(scene, hero, passe
     for frame in (20, 21, 22, 1):
         scene.frame_set(frame)
         following.follow_playhead(scene)
+    scene.frame_current = 9  # as the window does, which Blender takes for an edit
+    bpy.context.view_layer.update()
     bpy.context.window_manager.camerai.row = 1
     assert scene.camera.name == "B"
     captured(hero)
