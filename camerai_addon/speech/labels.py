@@ -1,21 +1,19 @@
 """Finds what may be a speaker's label at the start of a line, and tells it from the start of a sentence.
 
-An actor's name is known in any language. The lists of English words below only spare the user some notes.
+An actor's name is known in any language. The lists of English words only tell strangers from sentences and sounds.
 """
 
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import islice
 from typing import NamedTuple
 
 from .names import CastNames, words_of
 
 ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*")  # a sound, or a direction such as (O.S.)
+LONGEST_LABEL = 100  # characters, with its asides
 
-_MOST_WORDS = 6  # in a name
-_MOST_LOOSE_WORDS = 3  # in a name that has words in lower case
-_MOST_LETTERS = 48
+_MOST_WORDS = 6  # in a name, or half as many where they are in lower case
 _MOST_UNSPACED = 12  # characters in a name, in a script such as Japanese that has neither spaces nor capitals
 _USUAL_UNSPACED = 4
 
@@ -24,32 +22,32 @@ _QUOTED = re.compile(  # as a Japanese script has it. Kana in brackets only say 
     r"([^\s「(\[<]+)( ?「(?:.*」|[^」]*)|(?!\([ぁ-ゖ]+\))[(\[<][^)\]>]*[)\]>].+)"
 )
 _BRACKETED = re.compile(r"[\[(<]((?:[^\[\]()<>]|\([^()]*\))+)[\])>](:?)")
-_DASH = re.compile(r"( [-\u2013\u2014|]+ |>|\.[-\u2013\u2014])")
+_DASH = re.compile(r" [-\u2013\u2014|]+ |>|\.[-\u2013\u2014]")
 _BYNAME = re.compile(r'(?<=\w) ?["“「<][^"“”「」<>]*["”」>]')  # a nickname or a direction, after a name
 _ABBREVIATION = re.compile(r"\b([a-z]|[b-df-hj-np-tv-z]{2,3}|prof)\.", re.IGNORECASE)  # an initial, or no vowels
 _CLOCK = re.compile(r"(?<!\d)\d{1,2}(:\d\d){1,2}")  # transcripts put one beside the name
 _PUNCTUATION = re.compile(r'[!?¡¿;:"“”„«»「」。।؟\[\]()<>=]|\.\.')
 _STOPS = ".-\u2013\u2014"
 _ORNAMENTS = ' "“«♩♪♫♬@#*_'
-_WITH_DIRECTION = re.compile(
-    r"(.+?)(,? (to|in|on|over|via) .+|,? off.?(screen)?|,? (whisper|shout|laugh)ing"
-    r"|'s voice|の声|さん|ちゃん|くん|君|様)",
+_DIRECTION = re.compile(
+    r"(?<=\w)(,? (to|in|on|over|via) .+|,? off.?(screen)?|,? (whisper|shout|laugh)ing"
+    r"|'s voice|の声|さん|ちゃん|くん|君|様)$",
     re.IGNORECASE,
 )
 _PARTICLES = {"al", "and", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "of", "the", "van", "von"}
 # Words that stand alone before a colon, or on a line, and are no name.
 _LEAD_IN = re.compile(
-    r"listen|look|remember|wait|well|yes|yeah|no|ok(ay)?|oh|now|so|and|but|then|at|i|hey|hi|hello|please|sorry|thanks"
+    r"wait|well|yes|yeah|no|ok(ay)?|oh|now|so|and|but|then|at|i"
     r"|first|second|third|finally|one|two|three|question|answer|problem|example|note|warning|todo|fix(me)?|[sv]?fx",
     re.IGNORECASE,
 )
+_APPEAL = re.compile(r"\b(tell|ask|listen|look|remember|dear|hey|hi|hello|thanks|please|sorry)\b", re.IGNORECASE)
 # Words that make a sentence of several, unless they are written as a name is: Said and He are names too.
 _OF_A_SENTENCE = re.compile(
     r"\b(i|you|he|she|we|they|it|me|us|am|is|are|was|were|has|have|not|this|that|here|there|what|things?|says?|said"
     r"|tells|told|asks|asked|let's)\b|n't\b",
     re.IGNORECASE,
 )
-_APPEAL = re.compile(r"\b(tell|ask|listen|look|remember|dear|hey|hi|hello|thanks|please|sorry)\b", re.IGNORECASE)
 _PREDICATE = re.compile(r"(is|was|has|had|did|does|will|would|can|could|said|says|told)(n't)?\b", re.IGNORECASE)
 _ROLE = re.compile(
     r"\b(speaker|voice|narrator|man|woman|boy|girl|child|mother|father|doctor|guard|stranger|unknown|dr|mrs?|ms)(\b|_)"
@@ -81,19 +79,18 @@ class Label(NamedTuple):
     rest: str  # of its line
     form: Form
     is_clear: bool
-    is_guess: bool = False  # it has an actor's name, but so might a sentence that is said to them
     is_far_fetched: bool = False  # it is far more likely a sound, or words
 
     @property
-    def style(self) -> tuple[Form, bool]:
-        """Its form, and whether it is in capitals. A file keeps to one style for its speakers."""
+    def convention(self) -> tuple[Form, bool]:
+        """Its form, and whether it is in capitals. A file keeps to one convention for its speakers."""
         return self.form, self.name.isupper()
 
 
 def label_of(line: str, below: str, names: CastNames) -> Label | None:
     """The likeliest label on a line of a cue. `below` is the next line, or empty."""
     found = [
-        *(_in_brackets(brackets, below, names) for brackets in _leading_brackets(line)),
+        *_in_brackets(line, below, names),
         _before_colon(line, names),
         _before_quote(line, names),
         _before_dash(line, names),
@@ -107,13 +104,9 @@ def label_of(line: str, below: str, names: CastNames) -> Label | None:
 def label_within(text: str, names: CastNames) -> Label | None:
     """A label at the start of a text that is only part of a line, where it must look more like one."""
     label = label_of(text, "", names)
-    if not label or "." in _ABBREVIATION.sub("", label.name):
+    if not label or "." in _ABBREVIATION.sub("", label.name) or (label.form == Form.DASH and not label.is_clear):
         return None
-    if label.form == Form.COLON:
-        return label if _has_name_case(label.name) or _ROLE.match(label.name) or names.is_known(label.name) else None
-    is_actor = label.is_clear and names.in_label(label.name)
-    is_stranger = label.form == Form.BRACKETS and label.name.istitle()
-    return label if (is_actor or is_stranger) and label.rest and not label.is_guess else None
+    return label if _has_name_case(label.name) or _ROLE.match(label.name) or names.is_known(label.name) else None
 
 
 def label_of_marker(title: str, names: CastNames) -> Label | None:
@@ -121,8 +114,8 @@ def label_of_marker(title: str, names: CastNames) -> Label | None:
     if label := _before_colon(title, names):
         return label
     name = name_in(title, names)
-    if names.called(name) or (names.in_label(name) and _has_name_case(name) and _may_be_name(name, "", names)):
-        return Label(name, "", Form.HEADING, is_clear=True, is_guess=_is_guess(name, names))
+    if names.called(name) or (names.in_label(name) and _has_name_case(name)):
+        return Label(name, "", Form.HEADING, is_clear=True)
     return None
 
 
@@ -130,11 +123,16 @@ def name_in(label: str, names: CastNames) -> str:
     """The name in "ANA (O.S.)" or "Ben, on the phone"."""
     if names.is_mapped(label) or label in names.actors:
         return label
-    name = _without_asides(label)
-    if len(name) > _MOST_LETTERS or names.is_known(name):
-        return name
-    directed = _WITH_DIRECTION.fullmatch(name)
-    return directed[1] if directed and names.is_known(directed[1]) else name
+    name = _CLOCK.sub("", ASIDE.sub("", _BYNAME.sub("", label))).strip(_ORNAMENTS)
+    bare = _DIRECTION.sub("", name)
+    return bare if names.is_known(bare) and not names.is_known(name) else name
+
+
+def is_guess(name: str, names: CastNames) -> bool:
+    """Whether words that hold an actor's name may be a sentence, as "Call Ben" may. "Dr. Ben Smith" is surely Ben."""
+    if names.is_known(name) or not names.in_label(name):
+        return False
+    return not (_has_name_case(name) and (_starts_with_actor(name, names) or _ROLE.match(name)))
 
 
 def _before_colon(line: str, names: CastNames) -> Label | None:
@@ -146,12 +144,10 @@ def _before_colon(line: str, names: CastNames) -> Label | None:
     rest = line[colon.end() :].strip()
     if not _may_be_name(name, rest, names):
         return None
-    if _has_name_case(name) and names.in_label(name):
-        is_clear = True
-    else:
-        is_like_a_name = _has_name_case(name) or _starts_with_actor(name, names) or bool(_ROLE.search(name))
-        is_clear = "," not in name and (is_like_a_name or " " not in name or rest[:1].isupper())
-    return Label(name, rest, Form.COLON, is_clear or names.is_known(name), _is_guess(name, names))
+    if names.is_known(name) or (_has_name_case(name) and names.in_label(name)):
+        return Label(name, rest, Form.COLON, is_clear=True)
+    is_like_a_name = _has_name_case(name) or " " not in name or _starts_with_actor(name, names) or _ROLE.search(name)
+    return Label(name, rest, Form.COLON, "," not in name and bool(is_like_a_name or rest[:1].isupper()))
 
 
 def _before_quote(line: str, names: CastNames) -> Label | None:
@@ -163,93 +159,80 @@ def _before_quote(line: str, names: CastNames) -> Label | None:
 
 def _before_dash(line: str, names: CastNames) -> Label | None:
     """As in "ANA - Hello" or "Ana> Hello". But "Ben - come here" may be said to Ben."""
-    if not _DASH.search(line):
+    dash = _DASH.search(line)
+    if not dash:
         return None
-    label, dash, rest = (part.strip() for part in _DASH.split(line, maxsplit=1))
-    if not _may_be_name(name := name_in(label, names), rest, names) or not _has_name_case(name):
+    name = name_in(line[: dash.start()].strip(), names)
+    rest = line[dash.end() :].strip()
+    if not _may_be_name(name, rest, names):
         return None
-    is_clear = (name.isupper() and not _is_shouted(rest)) or (dash == ">" and names.is_known(name))
-    is_likely = names.in_label(name) or (dash == ">" and name.isalpha())
-    return Label(name, rest, Form.DASH, is_clear, _is_guess(name, names), not is_likely)
+    is_arrow = dash[0] == ">" and not name.isdigit()
+    is_clear = (name.isupper() and not _is_shouted(rest)) or (is_arrow and names.is_known(name))
+    return Label(name, rest, Form.DASH, is_clear, is_far_fetched=not (is_arrow or names.in_label(name)))
 
 
-def _leading_brackets(line: str) -> Iterator[re.Match[str]]:
-    """The first few brackets before a line's first word, as in "[sighs] [Ana] Hello"."""
+def _in_brackets(line: str, below: str, names: CastNames) -> Iterator[Label]:
+    """Those before the first word, as in "[sighs] [Ana] Hello". A stranger's name looks much like a sound."""
     end = 0
-    for found in islice(_BRACKETED.finditer(line), _MOST_WORDS):
+    for found in _BRACKETED.finditer(line, endpos=LONGEST_LABEL):
         if words_of(line[end : found.start()]):
             return
-        yield found
         end = found.end()
-
-
-def _in_brackets(found: re.Match[str], below: str, names: CastNames) -> Label | None:
-    """As in "[Ana] Hello". A stranger's name looks much like a sound."""
-    name = name_in(found[1].partition(",")[0].strip(), names)
-    rest = found.string[found.end() :].strip()
-    has_words = bool(ASIDE.sub("", rest + below).strip())
-    if names.is_known(name) and (has_words or names.is_known(found[1]) or not _SOUND.search(found[1])):
-        return Label(name, rest, Form.BRACKETS, is_clear=True)
-    if len(name) <= _MOST_LETTERS and (directed := _WITH_DIRECTION.fullmatch(name)):
-        name = directed[1]
-    if not has_words or not _may_be_name(name, rest, names):
-        return None
-    if found[2] or _starts_with_actor(name, names):  # "[Ben sighs] Fine."
-        return Label(name, rest, Form.BRACKETS, is_clear=True, is_guess=_is_guess(name, names))
-    has_sound = bool(_SOUND.search(name))
-    if _SOUND.match(name) or (name.islower() and (has_sound or _VERB.search(name))):
-        return None
-    is_far_fetched = has_sound or (" " in name and not _has_name_case(name))
-    is_clear = not has_sound and bool(_ROLE.search(name) or (names.in_label(name) and _has_name_case(name)))
-    return Label(name, rest, Form.BRACKETS, is_clear, _is_guess(name, names), is_far_fetched)
+        name = name_in(found[1].partition(",")[0].strip(), names)
+        rest = line[end:].strip()
+        has_words = bool(ASIDE.sub("", rest + below).strip())
+        if names.is_known(name) and (has_words or not _SOUND.search(found[1])):
+            yield Label(name, rest, Form.BRACKETS, is_clear=True)
+        name = _DIRECTION.sub("", name)
+        if not has_words or not _may_be_name(name, rest, names):
+            continue
+        has_sound = bool(_SOUND.search(name))
+        if found[2] or _starts_with_actor(name, names):  # "[Ben sighs] Fine."
+            yield Label(name, rest, Form.BRACKETS, is_clear=True)
+        elif not _SOUND.match(name) and not (name.islower() and (has_sound or _VERB.search(name))):
+            is_clear = not has_sound and bool(_ROLE.search(name) or names.in_label(name))
+            is_far_fetched = has_sound or (" " in name and not _has_name_case(name))
+            yield Label(name, rest, Form.BRACKETS, is_clear, is_far_fetched)
 
 
 def _heading(line: str, below: str, names: CastNames) -> Label | None:
     """A name on a line of its own, as in a screenplay. With punctuation after it, it may be one that is called out."""
-    written = _without_asides(line)
+    written = name_in(line, names)
     name = written.rstrip(_STOPS).strip()
     if not below or not words_of(name[-1:]) or _PUNCTUATION.search(written) or not _may_be_name(name, below, names):
         return None
-    is_known = names.is_known(name)
     is_actor = bool(names.in_label(name))
-    if not is_known and (("," in name and not is_actor) or not _has_name_case(name)):
+    if not names.is_known(name) and (("," in name and not is_actor) or not _has_name_case(name)):
         return None
     is_set_off = not _is_shouted(below) if name.isupper() else not below[:1].islower()
-    is_guess = _is_guess(name, names)
     if _ABBREVIATION.sub("", written).endswith(tuple(_STOPS)):
-        if not is_actor and not name.isupper():
-            return None
-        return Label(name, "", Form.HEADING, is_actor and name.isupper() and is_set_off, is_guess, is_set_off)
+        return Label(name, "", Form.HEADING, is_actor and is_set_off, is_far_fetched=True) if name.isupper() else None
     if is_actor:
-        is_clear = not is_guess and (is_set_off or not _PREDICATE.match(below))
-        return Label(name, "", Form.HEADING, is_clear, is_guess or not is_set_off)
-    is_clear = (bool(_ROLE.match(name)) and name[-1].isdigit()) or (is_set_off and name.isupper())
-    return Label(name, "", Form.HEADING, is_clear, is_far_fetched=_is_caseless(name) and len(name) > _USUAL_UNSPACED)
-
-
-def _without_asides(label: str) -> str:
-    return _CLOCK.sub("", ASIDE.sub("", _BYNAME.sub("", label))).strip(_ORNAMENTS)
+        is_a_subject = not is_set_off and bool(_PREDICATE.match(below))  # "Ben", above "is my brother"
+        return Label(name, "", Form.HEADING, not is_a_subject and not is_guess(name, names), is_a_subject)
+    is_far_fetched = _is_caseless(name) and len(name) > _USUAL_UNSPACED
+    return Label(name, "", Form.HEADING, is_set_off and name.isupper(), is_far_fetched)
 
 
 def _may_be_name(name: str, rest: str, names: CastNames) -> bool:
-    """Whether it may be a speaker's name, before the words `rest`."""
-    if names.is_mapped(name) or (len(name) <= _MOST_LETTERS and names.is_known(name)):
+    """Whether some words may be a speaker's name, where they stand before the words `rest`."""
+    if len(name) > LONGEST_LABEL or not words_of(name):
+        return False
+    if names.is_known(name):
         return True
+    if _PUNCTUATION.search(name) or _APPEAL.search(name) or _LEAD_IN.fullmatch(name.partition(",")[0]):
+        return False
     words = name.split()
-    if len(name) > _MOST_LETTERS or not words_of(name) or _PUNCTUATION.search(name):
-        return False
-    if _LEAD_IN.fullmatch(name.partition(",")[0]):
-        return False
     if len(words) == 1:
         return not _is_caseless(name) or len(name) <= _MOST_UNSPACED
     stands_out = _has_name_case(name) and not _is_shouted(name + rest) and not re.search(r"'| I$", name)
-    if _APPEAL.search(name) or (_OF_A_SENTENCE.search(name) and not stands_out):
+    if _OF_A_SENTENCE.search(name) and not stands_out:
         return False
-    return len(words) <= (_MOST_WORDS if _has_name_case(name) or _ROLE.match(name) else _MOST_LOOSE_WORDS)
+    return len(words) <= (_MOST_WORDS if _has_name_case(name) or _ROLE.match(name) else _MOST_WORDS // 2)
 
 
 def _has_name_case(name: str) -> bool:
-    """Whether each word starts with a capital. In a script that has none, it must be short."""
+    """Whether each word starts with a capital. In a script that has none, the name must be short."""
     words = name.split()
     if _is_caseless(name):
         return len(words) <= 2
@@ -257,14 +240,7 @@ def _has_name_case(name: str) -> bool:
 
 
 def _starts_with_actor(name: str, names: CastNames) -> bool:
-    return bool(names.in_label(name)) and names.is_known(name.split()[0]) and "'" not in name.split()[0]
-
-
-def _is_guess(name: str, names: CastNames) -> bool:
-    """Whether it may be no label, as "Call Ben" or "Ben waves" may. "Ben Smith" and "Dr. Ben" are surely Ben."""
-    if names.is_known(name) or not names.in_label(name):
-        return False
-    return not (_has_name_case(name) and (_starts_with_actor(name, names) or _ROLE.match(name)))
+    return bool(names.in_label(name)) and names.is_known(name.split()[0])
 
 
 def _is_caseless(text: str) -> bool:
@@ -272,5 +248,5 @@ def _is_caseless(text: str) -> bool:
 
 
 def _is_shouted(text: str) -> bool:
-    """Whether it is in capitals, and is more than "I..." or "OK"."""
+    """Whether a text is in capitals, and is more than "I..." or "OK"."""
     return text.isupper() and sum(letter.isupper() for letter in text) > 2

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..support.entries import spelt
 from .cues import plain
-from .labels import label_of_marker
+from .labels import is_guess, label_of_marker
 from .names import HOW_TO_MAP, CastNames, listed
 from .speech import Line, Speech, clipped
 
@@ -21,7 +21,7 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
     unread = []  # labels that start no line
     for frame, title in markers:
         label = label_of_marker(plain(title), names)
-        is_sure = label is not None and label.is_clear and not label.is_guess
+        is_sure = label is not None and label.is_clear and not is_guess(label.name, names)
         actors = names.in_label(label.name) if label and is_sure else []
         starts.update((frame, actor) for actor in actors)
         if is_sure or spelt(title) == _SILENCE:

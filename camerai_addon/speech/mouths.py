@@ -18,9 +18,9 @@ _FEWEST_STROKES = 3  # in a line of shapes that are not known to be those of spe
 def lines_from_mouths(openings: Sequence[np.ndarray], fps: float, named: Sequence[np.ndarray] = ()) -> list[Line]:
     """Each actor's openings are (n,), or (n, k) for several shapes. A wide-open mouth is 1 away from a shut one.
 
-    Speech is a run of quick strokes, in which some shape both comes and goes. So a mouth that is held open is silent.
-    `named` (k,) says which of each actor's shapes are called parts of speech. Any other may be a smile or a pout, so
-    it takes more than one coming and going.
+    Speech is a run of quick strokes, in which some shape both grows and shrinks. So a mouth that is held open is silent.
+    `named` (k,) says which of each actor's shapes have a name such as "jaw". Any other may be a smile or a pout, so
+    one opening of it is no speech.
     """
     lines = []
     for actor, own in enumerate(openings):

@@ -114,7 +114,7 @@ def words_of(name: str) -> list[str]:
     return _words_as_written(_CAMEL_HUMP.sub(" ", name))
 
 
-@lru_cache(maxsize=1024)  # each label is compared with each actor's name
+@lru_cache  # each label is compared with each actor's name
 def spelling(name: str) -> str:
     """One spelling for a name in any letter case and any width."""
     return spelt(plain(name)).replace("i\u0307", "i")  # a Turkish İ keeps its dot in lower case

@@ -5,8 +5,11 @@ pysubs2 is of no use here: it takes any line with two times for a cue's timing, 
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..support.errors import CameraiError
+
+HOUR = 3600  # seconds
 
 _TIME = r"(?:(\d{1,4}): ?)?(\d{1,4}): ?(\d{1,2})(?:[.,] ?(\d{1,9})|:(\d{3}))?"
 _TIMING = re.compile(rf"{_TIME}\s*[-\u2013\u2014>→][-\u2013\u2014> ]*{_TIME}(?:\s+[a-zA-Z]\w*:\S+)*")
@@ -24,15 +27,12 @@ def subrip_cues(text: str) -> Iterator[tuple[float, float, str]]:
     timings = _timings(lines, is_vtt)
     if not timings and not is_vtt:
         raise CameraiError("it has no subtitles in WebVTT, SubRip, ASS or SSA")
-    if not timings:
-        return
     is_numbered = not is_vtt and any(line.isdigit() for line in lines[: min(timings)])
-    stops = [*list(timings)[1:], len(lines)]
-    for (row, timing), stop in zip(timings.items(), stops, strict=True):
+    for row, stop in pairwise([*timings, len(lines)]):
         own = lines[row + 1 : stop]
         if stop < len(lines):
             own = _without_next_identifier(own, is_numbered)
-        times = timing.groups()
+        times = timings[row].groups()
         yield _seconds(*times[:5]), _seconds(*times[5:]), "\n".join(filter(None, own))
 
 
@@ -73,4 +73,4 @@ def _without_next_identifier(lines: list[str], is_numbered: bool) -> list[str]:
 
 
 def _seconds(hours: str | None, minutes: str, seconds: str, decimals: str | None, milliseconds: str | None) -> float:
-    return 3600 * int(hours or 0) + 60 * int(minutes) + float(f"{seconds}.{decimals or milliseconds or 0}")
+    return HOUR * int(hours or 0) + 60 * int(minutes) + float(f"{seconds}.{decimals or milliseconds or 0}")

@@ -11,11 +11,11 @@ from .names import HOW_TO_MAP, CastNames, listed, spelling
 from .rolling import unrolled
 from .signs import may_be_signs, without_signs
 from .speech import Line, Speech, clipped
+from .subrip import HOUR
 from .turns import Turn, turns_of
 
 MOST_BYTES = 5_000_000
 
-_HOUR = 3600  # seconds
 _LEAD = 120  # seconds before its hour, in which a programme may have a clock or an announcement
 
 
@@ -51,7 +51,7 @@ def read_subtitles(
 
         first = next(one for one in spoken if one.speaker.actors)
         if _frames_of(first, offset, first_frame, fps).start >= frames.stop:
-            offset -= (first.start + _LEAD) // _HOUR * _HOUR
+            offset -= (first.start + _LEAD) // HOUR * HOUR
         spans = [_frames_of(one, offset, first_frame, fps) for one in spoken]
         heard = [(one, inside) for one, span in zip(spoken, spans, strict=True) if (inside := clipped(span, frames))]
         if not heard:

@@ -1,4 +1,4 @@
-"""Splits the text of cues into each speaker's turn, by the labels that the file as a whole bears out."""
+"""Splits the text of cues into each speaker's turn, by the labels that the file as a whole confirms."""
 
 import html
 import re
@@ -8,7 +8,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from .cues import Cue, plain
-from .labels import ASIDE, Form, Label, label_of, label_within, name_in
+from .labels import ASIDE, LONGEST_LABEL, Form, Label, is_guess, label_of, label_within, name_in
 from .names import CastNames, spelling
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>", re.IGNORECASE)
@@ -16,7 +16,6 @@ _CHANGE = re.compile(r">>+|[-\u2010\u2013-\u2015](?![-\d])")  # arrows, or one d
 _CHANGE_WITHIN_LINE = re.compile(r"(?<!>)(?=>>)")
 _DASH_AFTER_SENTENCE = re.compile(r"(?<=[.!?。\])]) (?=[-\u2010\u2013-\u2015])")
 _SENTENCE_END = re.compile(r"""(?<!^)(\.(?=\W? )|[!?।。」\u2014]|--|(?<=[a-z]),(?= [A-Z]{2,}:))["”'»」)\]]* *(?=\S)""")
-_LABEL_REACH = 100  # characters from the end of a sentence, in which a label is looked for
 _UNFINISHED = re.compile(r"[\w,]$")
 _LEADS_TO_A_NAME = re.compile(r"\b(tell|told|ask|asked|(say|said) to)$", re.IGNORECASE)
 _MUSIC = re.compile("[♩♪♫♬🎵🎶]")
@@ -42,27 +41,23 @@ class _Row(NamedTuple):
 
 
 class _Habits(NamedTuple):
-    """The styles in which a file labels its actors, and the labels that it has before different words."""
+    """The conventions by which a file labels its actors, and the labels that it has before different words."""
 
-    styles: set[tuple[Form, bool]]
+    conventions: set[tuple[Form, bool]]
     recurring: set[tuple[Form, str]]
 
-    def bear_out(self, label: Label) -> bool:
-        is_usual = label.style in self.styles
-        if label.form == Form.COLON:  # every file has sentences with colons
-            return label.is_clear or self._recurs(label) or (is_usual and " " not in label.name)
-        return label.is_clear or (is_usual and (self._recurs(label) or not label.is_far_fetched))
+    def recurs(self, label: Label) -> bool:
+        return (label.form, spelling(label.name)) in self.recurring
 
-    def leave_a_guess(self, label: Label, names: CastNames) -> bool:
-        is_usual = label.style in self.styles and names.is_known(label.name)
-        return label.is_guess and not is_usual and not self._recurs(label)
+    def confirm(self, label: Label) -> bool:
+        if label.form == Form.COLON:  # every file has sentences with colons, so its convention tells nothing
+            return label.is_clear or self.recurs(label)
+        is_likely = self.recurs(label) or not label.is_far_fetched
+        return label.is_clear or (label.convention in self.conventions and is_likely)
 
     def leave_a_doubt(self, label: Label) -> bool:
         is_like_a_sound = label.form == Form.BRACKETS and label.name.islower()
-        return label.style in self.styles or not (label.is_far_fetched or is_like_a_sound)
-
-    def _recurs(self, label: Label) -> bool:
-        return (label.form, spelling(label.name)) in self.recurring
+        return label.convention in self.conventions or not (label.is_far_fetched or is_like_a_sound)
 
 
 def turns_of(cues: Sequence[Cue], names: CastNames) -> list[list[Turn]]:
@@ -103,11 +98,10 @@ def _lines_of(text: str, names: CastNames) -> list[str]:
 
 def _split_at_labels(line: str, names: CastNames) -> list[str]:
     """Breaks a line such as "ANA: Tea? BEN: No" before each label that follows a sentence."""
-    later = [end.end() for end in _SENTENCE_END.finditer(line)]
     starts = [0]
     label_end = 0
-    for start in [0, *later] if later else []:
-        text = line[start : start + _LABEL_REACH]
+    for start in [0, *(end.end() for end in _SENTENCE_END.finditer(line))]:
+        text = line[start : start + LONGEST_LABEL]
         if start >= label_end and (label := label_within(text, names)):
             starts.append(start)
             label_end = start + len(text) - len(label.rest)
@@ -118,12 +112,12 @@ def _habits_of(rows: Sequence[Sequence[_Row]], names: CastNames) -> _Habits:
     uses = {(row.label, tuple(one.text for one in own[at : at + 2])) for own in rows for at, row in enumerate(own)}
     labels = [label for label, _ in uses if label]
     of_actors = [label for label in labels if names.in_label(label.name)]
-    styles = {label.style for label in of_actors if label.is_clear and not label.is_guess}
+    conventions = {label.convention for label in of_actors if label.is_clear and not is_guess(label.name, names)}
     has_voices = any(row.voice for own in rows for row in own)
-    if not styles and not has_voices:  # then the unclear ones are all that the file has; a lone actor needs none
-        styles = {label.style for label in (of_actors if of_actors or len(names.actors) == 1 else labels)}
+    if not conventions and not has_voices:  # then the unclear ones are all that the file has; a lone actor needs none
+        conventions = {label.convention for label in (of_actors if of_actors or len(names.actors) == 1 else labels)}
     counts = Counter((label.form, spelling(label.name)) for label in labels)
-    return _Habits(styles, {label for label, count in counts.items() if count > 1})
+    return _Habits(conventions, {label for label, count in counts.items() if count > 1})
 
 
 def _turns_in(rows: Sequence[_Row], habits: _Habits, names: CastNames) -> list[Turn]:
@@ -133,26 +127,26 @@ def _turns_in(rows: Sequence[_Row], habits: _Habits, names: CastNames) -> list[T
         label = row.label
         awaits_words = bool(turns and turns[-1].name) and words[-1] == [""]
         is_change = row.is_change and not awaits_words
-        if label and turns and not is_change and _goes_on(label, turns[-1], words[-1][-1], names):
+        if label and turns and not is_change and _continues(label, turns[-1], words[-1][-1], names):
             label = None
         if row.voice:
             turns.append(Turn(row.voice, "", is_change))
             words.append([label.rest if label and label.is_clear and label.rest else row.text])
-        elif label and habits.bear_out(label):
-            turns.append(Turn(label.name, "", is_change, habits.leave_a_guess(label, names)))
+        elif label and habits.confirm(label):
+            turns.append(Turn(label.name, "", is_change, is_guess(label.name, names) and not habits.recurs(label)))
             words.append([label.rest])
         else:
             if is_change or not turns:
                 turns.append(Turn("", "", is_change))
                 words.append([])
             words[-1].append(row.text)
-            if label and habits.leave_a_doubt(label):
+            if label and (habits.leave_a_doubt(label) or names.is_known(label.name)):
                 turns[-1] = turns[-1]._replace(doubts=(*turns[-1].doubts, label.name))
     return [turn._replace(words=_spoken(own, turn.name)) for turn, own in zip(turns, words, strict=True)]
 
 
-def _goes_on(label: Label, turn: Turn, above: str, names: CastNames) -> bool:
-    """Whether a line goes on with the sentence on the line above, although it starts like a label."""
+def _continues(label: Label, turn: Turn, above: str, names: CastNames) -> bool:
+    """Whether a line continues the sentence on the line above, although it starts like a label."""
     if turn.name and not above and not label.is_clear:
         return True
     above = ASIDE.sub("", above).strip()

@@ -266,3 +266,14 @@ def test_a_programme_may_have_a_title_and_an_announcement_before_its_hour(read):
 def test_speech_that_is_merely_late_is_refused_with_the_setting_that_moves_it(read):
     with pytest.raises(CameraiError, match=r"Offset \(--speech-offset\)"):
         read(subrip("ANA: Hi", clock="00:20:{:02},000"))
+
+
+@pytest.mark.parametrize("form", ["{}\nYes?", "{} - yes?", "{}> yes?"])
+def test_a_direction_may_follow_a_name_in_any_form_of_label(read, form):
+    assert read(subrip(form.format("Ana"), form.format("Ben, whispering"))) == ("AB", "")
+
+
+def test_a_name_that_starts_a_sentence_is_no_heading_even_in_a_file_of_headings(read):
+    who, notes = read(subrip("Ana\nHi", "Ben\nwas not there"))
+    assert who == "AA"
+    assert "'Ben', read as spoken words" in notes
