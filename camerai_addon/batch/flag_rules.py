@@ -11,19 +11,9 @@ from ..exports.render_paths import camera_paths, render_home
 from ..shot.angles import check_camera_count
 from ..support.errors import CameraiError
 
-# Those of any command. Stored fingerprints depend on this order.
-OUTPUT_FLAGS = (
-    "output",
-    "report",
-    "plot",
-    "transforms",
-    "trajectory",
-    "render",
-    "colmap",
-    "edit",
-    "clips",
-    "storyboard",
-)
+# The outputs that a job may have. Stored fingerprints depend on this order.
+JOB_OUTPUTS = ("output", "report", "transforms", "trajectory", "render", "colmap", "edit")
+OUTPUT_FLAGS = (*JOB_OUTPUTS, "plot", "clips", "storyboard")
 RENDER_FLAGS = ("render", "clips")
 _OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind", "cameras")
 _OF_ONE_CAMERA = ("camera", "repair", "rebake", "takes", "bind", "track", "trajectory")

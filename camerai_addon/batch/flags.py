@@ -1,7 +1,7 @@
 """The flags of `camerai bake` and `camerai direct`, as the keys of a job."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,38 +15,18 @@ from ..style.adapting import Style
 from ..support.entries import flag, line, number, pairs, spelt
 from ..support.errors import CameraiError
 from . import direct_flags
-from .flag_rules import OUTPUT_FLAGS, check_flags, check_not_blend
+from .flag_rules import JOB_OUTPUTS
 
 DIRECT = "direct"
-OUTPUTS = tuple(name for name in OUTPUT_FLAGS if name not in ("plot", "clips", "storyboard"))  # those that jobs have
-_OF_EITHER_KIND = tuple(name for name in OUTPUTS if name != "edit")
-_SWITCHES = (
-    "preview",
-    "burn_in",
-    "all",
-    "strict",
-    "enable_autoexec",
-    "no_profile",
-    *(f"no_{name}" for name in SETTINGS if SETTINGS[name].kind is bool),
-)
+_SHARED_SWITCHES = ("preview", "burn_in", "strict", "enable_autoexec")
+_BAKE_SWITCHES = ("all", "no_profile", *(f"no_{name}" for name in SETTINGS if SETTINGS[name].kind is bool))
 _PAIRS = ("role", "zone", "span")
 # A list of any of these is many jobs.
 SINGLE = ("profile", "cameras", "pace", "speech", *(name for name in SETTINGS if SETTINGS[name].kind is not list))
-_SHARED = (
-    "frames",
-    "seed",
-    "ignore",
-    "see_through",
-    *OUTPUTS,
-    "require_visible",
-    "preview",
-    "burn_in",
-    "strict",
-    "enable_autoexec",
-)
+_SHARED = (*(name for name in JOB_OUTPUTS if name != "edit"), "require_visible", *_SHARED_SWITCHES)
 KEYS = {
-    "bake": (*SETTINGS, "profile", "cameras", *_PAIRS, *_OF_EITHER_KIND, "require_visible", *_SWITCHES),
-    DIRECT: (*direct_flags.KEYS, *_SHARED),
+    "bake": (*SETTINGS, "profile", "cameras", *_PAIRS, *_BAKE_SWITCHES, *_SHARED),
+    DIRECT: (*direct_flags.KEYS, "frames", "seed", "ignore", "see_through", "edit", *_SHARED),
 }
 _PRESETS = {spelt(name) for name in (*FILM, *GAME)}
 
@@ -57,9 +37,9 @@ def checked(key: str, value: Any, folder: Path, job_kind: str = "bake") -> Any:
         return _absolute(key, value, folder)
     if job_kind == DIRECT and key in direct_flags.KEYS:
         return direct_flags.checked(key, value)
-    if key in _SWITCHES:
+    if key in _SHARED_SWITCHES + _BAKE_SWITCHES:
         return flag(key, value)
-    if key in OUTPUTS:
+    if key in JOB_OUTPUTS:
         return line(key, value)
     if key == "cameras":
         return check_camera_count(value)
@@ -80,35 +60,21 @@ def checked(key: str, value: Any, folder: Path, job_kind: str = "bake") -> Any:
     return getattr(Shot(**{key: value}), key)
 
 
-def flags_of(settings: Mapping[str, Any]) -> list[str]:
-    """A job's settings as command-line flags. Each value is joined to its flag, so that it is never taken for one."""
-    flags = []
-    for key, value in sorted(settings.items()):
-        name = key.replace("_", "-")
-        kind = SETTINGS[key].kind if key in SETTINGS else None
-        if value is True:
-            flags.append(f"--{name}")
-        elif value is False:
-            if kind is bool:  # a mere switch has no opposite
-                flags.append(f"--no-{name}")
-        elif kind is tuple:
-            flags.append(f"--{name}={value[0]}:{value[1]}")
-        else:
-            flags += [f"--{name}={one}" for one in (value if isinstance(value, list | tuple) else [value])]
-    return flags
+def flags_of(key: str, value: Any) -> list[str]:
+    name = key.replace("_", "-")
+    kind = SETTINGS[key].kind if key in SETTINGS else None
+    if value is True:
+        return [f"--{name}"]
+    if value is False:
+        return [f"--no-{name}"] if kind is bool else []  # a mere switch has no opposite
+    if kind is tuple:
+        return [f"--{name}={value[0]}:{value[1]}"]
+    return [f"--{name}={one}" for one in (value if isinstance(value, list | tuple) else [value])]
 
 
 def typed_path(text: str) -> Path:
     """A path as typed in a jobs file. Either slash will do, since a file from Windows may run on a Linux farm."""
     return Path(text.replace("\\", "/")).expanduser()
-
-
-def check_job(settings: Mapping[str, Any]) -> None:
-    """Refuses settings that are each valid, but do not go together."""
-    check_flags(settings)
-    check_not_blend(settings)
-    if settings.get("kind") != DIRECT:
-        Shot(**{key: value for key, value in settings.items() if key in SETTINGS and key != "style"})
 
 
 def _absolute(key: str, value: Any, folder: Path) -> Path:

@@ -1,86 +1,81 @@
-"""Keeps a batch from writing over a file that it reads."""
+"""The checks of a batch that need no scene: its jobs are sound, and write over no file that it reads or writes."""
 
-import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..support.destinations import FileUse, check_apart, check_writable, is_same_file, real_path
-from ..support.errors import CameraiError
-from ..support.files import read_text
+from ..shot.shot import SETTINGS, Shot
+from ..support.destinations import FileUse, check_apart, check_writable, is_same_file
+from ..support.errors import CameraiError, within
+from ..support.files import MOST_BYTES
+from .flag_rules import check_flags, check_not_blend
 from .flags import DIRECT
 from .job import Job
 from .sources import files_read
 
-_MOST_BYTES_IN_A_REPORT = 100_000_000
-_MOST_BYTES_IN_A_HEADER = 1000
+# What any file of a kind has in it. A report is a job's, or else that of a bake or an audit.
+_SIGNS = {"report": re.compile(rb'"(job|collisions)":'), "summary": re.compile(rb"name,status,")}
 
 
-def check_inputs_are_kept(jobs: Sequence[Job], jobs_file: Path) -> None:
-    """Refuses outputs that would replace an input. A job may save over its own scene, if no other job reads that."""
+def reports_folder(jobs_file: Path) -> Path:
+    return jobs_file.absolute().with_name(f"{jobs_file.stem}_reports")
+
+
+def check_jobs(jobs: Sequence[Job], jobs_file: Path) -> None:
+    """Refuses settings that do not go together, and two jobs with one output."""
+    own_folder = reports_folder(jobs_file)
+    writers: dict[str, Job] = {}
+    for job in jobs:
+        with within(f"the job {job.name}"):
+            check_flags(job.settings)
+            check_not_blend(job.settings)
+            if job.settings.get("kind") != DIRECT:
+                Shot(**{key: value for key, value in job.settings.items() if key in SETTINGS and key != "style"})
+        for output in job.outputs.values():
+            if (other := writers.setdefault(str(output).casefold(), job)) is not job:
+                same = "are the same" if other == job else f"would both write {output}; put {{name}} in that path"
+                raise CameraiError(f"the jobs {other.name} and {job.name} {same}")
     check_apart(_outputs(jobs), named_inputs(jobs, jobs_file))
+    for job in jobs:
+        if job.report.parent != own_folder or job.report.is_symlink():
+            _check_replaces_its_kind(job.report, "report")
 
 
 def check_summary(summary: Path, jobs: Sequence[Job], jobs_file: Path) -> None:
     """Refuses a summary that cannot be written, or that is a file which the jobs read or write."""
     check_writable(summary)
     check_apart([*_outputs(jobs), FileUse("the batch's summary", summary)], named_inputs(jobs, jobs_file))
-    if summary.is_symlink() and summary.exists() and not _is_a_summary(summary):
-        raise CameraiError(f"{summary} is a link to {real_path(summary)}, which is no summary; remove the link")
-
-
-def check_replaces_a_report(report: Path) -> None:
-    """Refuses to put a job's report in the place of another kind of file.
-
-    The batch writes it without opening the scene, so it cannot tell whether that file is one that the scene uses.
-    """
-    if report.is_file() and report.stat().st_size and not _is_a_report(report):
-        raise CameraiError(f"its report would replace {report}, which is no report; move that, or choose another path")
+    if summary.is_symlink():
+        _check_replaces_its_kind(summary, "summary")
 
 
 def named_inputs(jobs: Sequence[Job], jobs_file: Path) -> Iterator[FileUse]:
-    """The files that the jobs file has the batch read, and that no job may replace."""
+    """The files that no job may replace. A job may save over its own scene, if no other job reads that."""
     yield FileUse("the jobs file", jobs_file)
-    yield from _scenes_to_keep(jobs)
-    for sources in {_sources(job) for job in jobs}:
-        yield from files_read(*sources)
-
-
-def _is_a_report(path: Path) -> bool:
-    """Whether a file is the report of a job, a bake, an audit or a bake of all shots."""
-    try:
-        content = json.loads(read_text(path, _MOST_BYTES_IN_A_REPORT))
-    except (CameraiError, ValueError):
-        return False
-    match content:
-        case {"job": _} | {"collisions": _} | [{"collisions": _}, *_]:
-            return True
-    return False
-
-
-def _is_a_summary(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"name,status," in file.readline(_MOST_BYTES_IN_A_HEADER)
-
-
-def _scenes_to_keep(jobs: Sequence[Job]) -> Iterator[FileUse]:
     readers = Counter(job.scene for job in jobs)
     for scene, job in {job.scene: job for job in jobs}.items():
         output = job.settings.get("output")
         if readers[scene] > 1 or not (output and is_same_file(output, scene)):
             yield FileUse(f"the scene of the job {job.name}", scene)
+    for sources in {_sources(job) for job in jobs}:
+        yield from files_read(*sources)
+
+
+def _check_replaces_its_kind(path: Path, kind: str) -> None:
+    """The batch writes reports without opening a scene, so it cannot tell whether one uses the file that is there."""
+    size = path.stat().st_size if path.is_file() else 0
+    if size and (size > MOST_BYTES or not _SIGNS[kind].search(path.read_bytes())):
+        raise CameraiError(f"a {kind} would replace {path}, which is no {kind}; move that, or choose another path")
 
 
 def _sources(job: Job) -> tuple[Any, ...]:
     """The arguments of `files_read`."""
     settings = job.settings
     zones = [*settings.get("zone", ()), *settings.get("span", ())]
-    profiles = [zone.partition("=")[2].strip() for zone in zones]
-    if "profile" in settings:
-        profiles.append(settings["profile"])
-    style = None if settings.get("kind") == DIRECT else settings.get("style")
-    return tuple(profiles), settings.get("model"), style, settings.get("events"), settings.get("speech")
+    profiles = (settings.get("profile"), *(zone.partition("=")[2].strip() for zone in zones))
+    return profiles, settings.get("model"), settings.get("style"), settings.get("events"), settings.get("speech")
 
 
 def _outputs(jobs: Sequence[Job]) -> Iterator[FileUse]:

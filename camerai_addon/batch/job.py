@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..support.destinations import FileUse
-from .flag_rules import homes_of, render_of
-from .flags import OUTPUTS, flags_of
+from .flag_rules import JOB_OUTPUTS, homes_of, render_of
+from .flags import flags_of
+from .reserving import NOTHING_RESERVED, Reserved
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,6 @@ class Job:
     """A scene, and the flags to bake it with.
 
     `settings` are the flags by name, with absolute paths, and `drawn` names those that came from a range.
-
-    `rivals` are those outputs of other jobs that its render would replace, if its scene has their format. `used` are
-    the files in its way that any job reads. Its compositor's passes go in a `subfolder`, where other jobs render too.
     """
 
     name: str
@@ -25,9 +22,7 @@ class Job:
     settings: Mapping[str, Any]
     drawn: tuple[str, ...]
     timeout: float
-    rivals: tuple[Path, ...] = ()
-    used: tuple[FileUse, ...] = ()
-    subfolder: str = ""
+    reserved: Reserved = NOTHING_RESERVED
 
     @property
     def report(self) -> Path:
@@ -37,7 +32,7 @@ class Job:
     def outputs(self) -> dict[str, Path]:
         """The paths that the job writes, by their flags. A preview beside the output counts as the render."""
         given = {**self.settings, "render": render_of(self.settings)}
-        return {key: given[key] for key in OUTPUTS if given.get(key)}
+        return {key: given[key] for key in JOB_OUTPUTS if given.get(key)}
 
     @property
     def homes(self) -> dict[str, list[Path]]:
@@ -51,8 +46,8 @@ class Job:
 
     @property
     def flags(self) -> list[str]:
-        """The job's settings as command-line flags, without the report's."""
-        return flags_of({key: value for key, value in self.settings.items() if key != "report"})
+        """The settings as flags, without the report's. Each is joined to its value, which may start with a hyphen."""
+        return [flag for key in sorted(self.settings.keys() - {"report"}) for flag in flags_of(key, self.settings[key])]
 
     @property
     def command(self) -> list[str]:

@@ -20,7 +20,6 @@ from .naming import named, placed, word_for
 
 JOBS_FORMAT = 1
 MOST_JOBS = 100_000
-_MOST_BYTES = 20_000_000
 _OWN_KEYS = ("scene", "kind", "name", "count", "timeout")
 _KEYS = tuple(dict.fromkeys([*_OWN_KEYS, *(key for keys in KEYS.values() for key in keys)]))
 _TIMEOUT = 4 * 3600.0  # seconds
@@ -32,7 +31,7 @@ def read_jobs(path: Path) -> list[Job]:
     jobs = list[Job]()
     matches = set[Path]()
     with within(str(path)):
-        for place, entries in enumerate(_tables(read_text(path, _MOST_BYTES)), 1):
+        for place, entries in enumerate(_tables(read_text(path)), 1):
             with within(f"job {place}"):
                 scenes = _scenes(entries.pop("scene", None), folder)
                 matches |= {scene for scene, is_match in scenes.items() if is_match}
@@ -116,7 +115,7 @@ def _scenes(value: Any, folder: Path) -> dict[Path, bool]:
 
 
 def _is_single(key: str, kind: str) -> bool:
-    """Whether a key has one value. A bake's size does, but the director's has one for each of several ranges."""
+    """Whether a key takes one value. A bake's `size` does, while the director's takes one for each range of frames."""
     return key in SINGLE and not (kind == DIRECT and key == "size")
 
 

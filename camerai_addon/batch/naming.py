@@ -11,18 +11,14 @@ from typing import Any
 from ..exports.render_paths import as_folder, is_folder
 from ..support.destinations import safe_name, unreserved
 from ..support.entries import spelt
-from ..support.errors import CameraiError, within
-from .flags import OUTPUTS, SINGLE, check_job, typed_path
-from .inputs import check_inputs_are_kept, check_replaces_a_report
+from ..support.errors import CameraiError
+from .flag_rules import JOB_OUTPUTS
+from .flags import SINGLE, typed_path
+from .inputs import check_jobs, reports_folder
 from .job import Job
-from .reserving import with_rivals
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
 _LONGEST_NAME = 180
-
-
-def reports_folder(jobs_file: Path) -> Path:
-    return jobs_file.absolute().with_name(f"{jobs_file.stem}_reports")
 
 
 def named(job: Job, template: str, varied: Iterable[str]) -> Job:
@@ -43,17 +39,8 @@ def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> l
     uses = Counter(job.name.casefold() for job in jobs)
     jobs = [_told_apart(job, jobs_file) if uses[job.name.casefold()] > 1 else job for job in jobs]
     jobs = [_with_paths(job, jobs_file) for job in jobs]
-    for job in jobs:
-        with within(f"the job {job.name}"):
-            check_job(job.settings)
-    _check_apart(jobs)
-    check_inputs_are_kept(jobs, jobs_file)
-    own_folder = reports_folder(jobs_file)
-    for job in jobs:
-        if job.report.parent != own_folder or job.report.is_symlink():
-            with within(f"the job {job.name}"):
-                check_replaces_a_report(job.report)
-    return with_rivals(jobs)
+    check_jobs(jobs, jobs_file)
+    return jobs
 
 
 def word_for(key: str, value: Any) -> str:
@@ -68,25 +55,12 @@ def _told_apart(job: Job, jobs_file: Path) -> Job:
 
 def _with_paths(job: Job, jobs_file: Path) -> Job:
     paths = {"report": reports_folder(jobs_file) / f"{job.name}.json"}
-    for key in job.settings.keys() & OUTPUTS:
+    for key in job.settings.keys() & JOB_OUTPUTS:
         paths[key] = jobs_file.absolute().parent / _filled_path(job.settings[key], job)
-    if "render" in paths and _is_folder(job.settings["render"]):
+    render = job.settings.get("render")
+    if render and (render.endswith(("/", "\\")) or is_folder(typed_path(render))):  # whatever is filled in
         paths["render"] = as_folder(paths["render"])
     return replace(job, settings={**job.settings, **paths})
-
-
-def _is_folder(template: str) -> bool:
-    """Whether a render's path is a folder, whatever is filled in. An unknown kind of file is refused."""
-    return template.endswith(("/", "\\")) or is_folder(typed_path(template))
-
-
-def _check_apart(jobs: Sequence[Job]) -> None:
-    writers: dict[str, Job] = {}
-    for job in jobs:
-        for output in job.outputs.values():
-            if (other := writers.setdefault(str(output).casefold(), job)) is not job:
-                same = "are the same" if other == job else f"would both write {output}; put {{name}} in that path"
-                raise CameraiError(f"the jobs {other.name} and {job.name} {same}")
 
 
 def _filled_path(template: str, job: Job) -> Path:

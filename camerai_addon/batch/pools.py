@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from threading import Event
 
 from ..support.cores import cores
-from ..support.errors import CameraiError
+from ..support.errors import CameraiError, first_line
 from .job import Job
 from .running import FAILED, Result, run
 
@@ -27,10 +27,7 @@ def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:
 
 
 def on_a_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Result]:
-    """Runs the jobs on a Dask cluster, one to a thread.
-
-    Dask gives the jobs of a worker that dies to the others.
-    """
+    """Runs a job on each thread of a Dask cluster, which gives the jobs of a worker that dies to the others."""
     import distributed
 
     try:
@@ -40,10 +37,10 @@ def on_a_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Result]:
     with client:
         if not client.nthreads():
             print(f"Waiting for a worker to join {scheduler}", file=sys.stderr)
-        names = dict(zip(client.map(run, jobs, threads=1, pure=False), (job.name for job in jobs), strict=True))
+        names = dict(zip(client.map(run, jobs, pure=False), (job.name for job in jobs), strict=True))
         for future in distributed.as_completed(names):
             try:
                 yield future.result()
             except Exception as error:  # whatever a worker, or the loss of one, raised
-                yield Result(names[future], FAILED, cause=f"{type(error).__name__}: {error}".partition("\n")[0])
+                yield Result(names[future], FAILED, cause=f"{type(error).__name__}: {first_line(error)}")
             future.release()  # or the loss of its worker would have it done again

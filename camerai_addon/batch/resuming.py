@@ -6,7 +6,7 @@ from typing import Any
 
 from ..exports.render_paths import files_there
 from ..support.files import stamp
-from .flags import OUTPUTS
+from .flag_rules import JOB_OUTPUTS
 from .job import Job
 
 _COUNTED = ("output", "render", "transforms", "trajectory")  # stored fingerprints depend on this order
@@ -39,7 +39,7 @@ def is_up_to_date(job: Job, kept: dict[str, Any], audits: list[dict[str, Any]]) 
 
 
 def _inputs(job: Job) -> list[Path]:
-    paths = [value for key, value in job.settings.items() if isinstance(value, Path) and key not in OUTPUTS]
+    paths = [value for key, value in job.settings.items() if isinstance(value, Path) and key not in JOB_OUTPUTS]
     files = []
     for path in [job.scene, *paths]:
         files += sorted(path.iterdir()) if path.is_dir() else [path]

@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 
 from ..audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
 from ..support.destinations import check_writable, real_path
-from ..support.errors import CameraiError, system_failure, unspellable
+from ..support.errors import USER_ERRORS, message_of
 from ..support.files import remove_scratch, scratch_folder, write_text
-from . import SCRATCH_VARIABLE
 from .job import Job
-from .reserving import reserve
+from .reserving import SCRATCH_VARIABLE, reserve
 from .resuming import fingerprints, is_up_to_date
 
 DONE = "done"
@@ -40,7 +39,7 @@ class Result(NamedTuple):
     verdict: str | None = None
 
 
-def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Result:
+def run(job: Job, threads: int = 1, stop: Event | None = None) -> Result:
     """Runs a job in a process of its own, and writes its report however that ends. Setting `stop` kills it."""
     began = time.monotonic()
     try:
@@ -61,12 +60,8 @@ def run(job: Job, threads: int | None = None, stop: Event | None = None) -> Resu
             **fingerprints(job, _audits(report)),
         }
         write_text(job.report, json.dumps(report, indent=2, ensure_ascii=False, default=str) + "\n")
-    except OSError as error:
-        return Result(job.name, FAILED, time.monotonic() - began, system_failure(error))
-    except UnicodeEncodeError as error:
-        return Result(job.name, FAILED, time.monotonic() - began, unspellable(error))
-    except CameraiError as error:
-        return Result(job.name, FAILED, time.monotonic() - began, str(error))
+    except USER_ERRORS as error:
+        return Result(job.name, FAILED, time.monotonic() - began, message_of(error))
     return _result(report)
 
 
@@ -81,20 +76,22 @@ def earlier_result(job: Job) -> Result | None:
 
 
 def supervise(
-    command: list[str], scratch: Path, timeout: float, stop: Event, threads: int | None = None
+    arguments: list[str], scratch: Path, timeout: float, stop: Event, threads: int = 1
 ) -> tuple[int | None, str]:
     """Runs one of the batch's processes, and gives its exit status and last message.
 
     The process ends itself when its standard input closes, so it never outlives the batch.
     """
-    variables = _environment(scratch, threads)
+    command = [*_PROGRAM, *arguments]
+    variables = {"OMP_NUM_THREADS": str(threads), **os.environ, "PYTHONIOENCODING": "utf-8"}
+    variables |= dict.fromkeys(("TMPDIR", "TEMP", SCRATCH_VARIABLE), str(scratch))  # so that a kill leaves no files
     with (scratch / "log").open("w+", encoding="utf-8", errors="replace") as log:
         try:
             child = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=log, env=variables
             )
         except OSError as error:
-            return None, f"its process could not be started: {system_failure(error)}"
+            return None, f"its process could not be started: {message_of(error)}"
         with child:
             deadline = time.monotonic() + timeout
             while (code := child.poll()) is None:
@@ -110,14 +107,14 @@ def supervise(
     return code, ": ".join(words) or f"exit status {code}"
 
 
-def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict[str, Any]]:
+def _outcome(job: Job, threads: int, stop: Event) -> tuple[str, str, dict[str, Any]]:
     """The status, its cause, and the report, which has no audit if the job failed."""
     bare = {"version": REPORT_FORMAT}
     with scratch_folder() as scratch:
-        reserve(job, scratch)
+        reserve(job.reserved, scratch)
         written = scratch / "report.json"
-        command = [*_PROGRAM, *job.command, f"--report={written}", str(job.scene)]
-        code, cause = supervise(command, scratch, job.timeout, stop, threads)
+        arguments = [*job.command, f"--report={written}", str(job.scene)]
+        code, cause = supervise(arguments, scratch, job.timeout, stop, threads)
         status = _STATUSES.get(code)
         if not status or not written.exists():
             return FAILED, cause, bare
@@ -128,13 +125,6 @@ def _outcome(job: Job, threads: int | None, stop: Event) -> tuple[str, str, dict
     if status == MISSED and verdicts == {CLEAN} and all(one["fully_in_view"] >= required for one in _audits(report)):
         return FAILED, cause, bare  # on Windows, a process that aborts exits with 3 as well
     return status, "" if status == DONE else cause, report
-
-
-def _environment(scratch: Path, threads: int | None) -> dict[str, str]:
-    """A process's environment variables. Blender's temporary files go in the scratch folder, so a kill leaves none."""
-    defaults = {"OMP_NUM_THREADS": str(threads)} if threads else {}
-    folders = dict.fromkeys(("TMPDIR", "TEMP", SCRATCH_VARIABLE), str(scratch))
-    return defaults | os.environ | {"PYTHONIOENCODING": "utf-8"} | folders
 
 
 def _audits(report: dict[str, Any]) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
-from ..support.errors import CameraiError, system_failure, unspellable
+from ..support.errors import USER_ERRORS, CameraiError, message_of
 from .interrupts import ending_cleanly, exit_at_once, handle_interrupts
 from .preloading import preload
 
@@ -28,7 +28,7 @@ COMMANDS = {
     "export": "Hand the cut to editors: as an edit, as clips, or as a storyboard",
     "batch": "Run the bakes in a file of jobs",
     "demo": "Build a small set, chase one figure through it, and direct two who talk",
-    "style": "Record takes, and learn a camera style from them",
+    "style": "Record takes, and make a learned style from them",
     "train": "Train a chase policy",
     "evaluate": "Measure a chase policy as the paper does",
 }
@@ -47,12 +47,8 @@ def main(argv: Sequence[str], inside_blender: bool = False) -> int:
         with ending_cleanly():
             arguments = _parser(argv, inside_blender).parse_args(argv)
             return int(arguments.execute(arguments))
-    except CameraiError as error:
-        return _refuse(str(error))
-    except OSError as error:
-        return _refuse(system_failure(error))
-    except UnicodeEncodeError as error:
-        return _refuse(unspellable(error))
+    except USER_ERRORS as error:
+        return _refuse(message_of(error))
     except ModuleNotFoundError as error:
         if error.name not in _LIBRARIES:
             raise
@@ -77,10 +73,8 @@ def run() -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")  # a log's encoding may lack the letters of an object's name
     handle_interrupts()
     status = main(sys.argv[1:])
-    if status == INTERRUPTED and "bpy" not in sys.modules:
-        exit_at_once(status)  # without waiting for any thread
-    if "bpy" in sys.modules:
-        # Blender as a module can hang or crash while it shuts down, and takes long at best. Every file is closed.
+    if status == INTERRUPTED or "bpy" in sys.modules:
+        # Blender as a module can hang or crash while it shuts down, and threads take long. Every file is closed.
         sys.stdout.flush()
         exit_at_once(status)
     sys.exit(status)

@@ -4,16 +4,16 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..audit.report import percent
-from ..batch.inputs import check_summary, named_inputs
+from ..batch.inputs import check_summary, named_inputs, reports_folder
 from ..batch.jobs_file import read_jobs
-from ..batch.naming import reports_folder
 from ..batch.pools import on_a_cluster, on_this_machine
 from ..batch.running import DONE as JOB_DONE
 from ..batch.running import Result, earlier_result
-from ..batch.scene_files import with_used_files
+from ..batch.scene_files import with_reserved
 from ..support.cores import cores
 from ..support.errors import CameraiError
 from ..support.tables import Table
@@ -43,11 +43,12 @@ def execute(arguments: Namespace) -> int:
     jobs = all_jobs[index - 1 :: count]
     results = {job.name: result for job in jobs if (result := earlier_result(job))}
     if waiting := [job for job in jobs if job.name not in results]:
-        waiting = with_used_files(waiting, all_jobs, named_inputs(all_jobs, arguments.jobs), arguments.workers)
+        waiting = with_reserved(waiting, all_jobs, named_inputs(all_jobs, arguments.jobs), arguments.workers)
         ended = on_a_cluster(waiting, scheduler) if scheduler else on_this_machine(waiting, arguments.workers)
         results |= {result.name: result for result in tqdm(ended, total=len(jobs), initial=len(results), unit="job")}
     in_order = [results[job.name] for job in jobs]
-    _write_summary(summary, in_order)
+    table = Table(list(Result._fields), {})
+    replace(table, rows={row: [*map(table.cell, result)] for row, result in enumerate(in_order)}).write(summary)
     statuses = Counter(one.status for one in in_order)
     tally = ", ".join(f"{number} {status}" for status, number in sorted(statuses.items()))
     print(*_lines(in_order), f"{tally or 'No jobs'}; {len(jobs) - len(waiting)} from before. See {summary}", sep="\n")
@@ -64,12 +65,6 @@ def _lines(results: Sequence[Result]) -> Iterator[str]:
         figures = "" if one.fully_in_view is None else f"{percent(one.fully_in_view):>7}  {one.collisions:10}  "
         figures += f"{one.verdict:7}  " if one.verdict else ""
         yield f"{one.name:{width}}{one.status:6}  {one.seconds:7.1f}  {figures}{one.cause}".rstrip()
-
-
-def _write_summary(path: Path, results: Sequence[Result]) -> None:
-    spelling = Table([], {}).spelling_of
-    rows = {row: [spelling("" if cell is None else cell) for cell in result] for row, result in enumerate(results)}
-    Table(list(Result._fields), rows).write(path)
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -18,7 +18,7 @@ _FEWEST_STROKES = 3  # in a line of shapes that are not known to be those of spe
 def lines_from_mouths(openings: Sequence[np.ndarray], fps: float, named: Sequence[np.ndarray] = ()) -> list[Line]:
     """Each actor's openings are (n,), or (n, k) for several shapes. A wide-open mouth is 1 away from a shut one.
 
-    Speech is a run of quick strokes, in which some shape both grows and shrinks. So a mouth that is held open is silent.
+    Speech is a run of quick strokes, in which some shape grows and shrinks. So a mouth that is held open is silent.
     `named` (k,) says which of each actor's shapes have a name such as "jaw". Any other may be a smile or a pout, so
     one opening of it is no speech.
     """

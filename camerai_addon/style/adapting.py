@@ -22,7 +22,6 @@ from .segments import COUNT, EVENT
 
 STYLE_FORMAT = 1
 SUMMARY = "summary.json"
-_MOST_BYTES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ class Style:
             raise CameraiError(f"{path.parent} is no style: it has no {SUMMARY} from camerai style learn")
         with within(str(path)):
             try:
-                summary = json.loads(read_text(path, _MOST_BYTES))
+                summary = json.loads(read_text(path))
             except json.JSONDecodeError as error:
                 raise CameraiError(f"it is not valid JSON: {error}") from error
             if not isinstance(summary, dict):
@@ -134,3 +133,11 @@ class Style:
         ]
         unknown = dict.fromkeys(span.stage.category for span in spans if span.stage.category not in ("", *self.habits))
         return notes + [f"The style has no profile for the category {category}." for category in unknown]
+
+
+def style_files(path: Path) -> Sequence[Path]:
+    """The files that the learned style at a path is read from. Any other path stands for itself."""
+    try:
+        return Style.load(path).files
+    except CameraiError:  # only a bake that needs the style is refused for a fault in it
+        return [path] if path.is_file() else []

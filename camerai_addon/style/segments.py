@@ -73,9 +73,9 @@ def add_take(path: Path, rows: Sequence[Row]) -> int:
     def absent(name: str) -> str | float:  # what was never recorded did not happen
         return 0 if name.startswith((LOOK, EVENT, COUNT)) else ""
 
-    padding = [table.spelling_of(absent(name)) for name in names]
+    padding = [table.cell(absent(name)) for name in names]
     kept = [cells + padding for place, cells in table.rows.items() if takes[place] != as_seen(str(rows[0]["take"]))]
-    new = [[table.spelling_of(row.get(name, absent(name))) for name in table.names + names] for row in rows]
+    new = [[table.cell(row.get(name, absent(name))) for name in table.names + names] for row in rows]
     replace(table, header=table.header + names, rows=dict(enumerate(kept + new))).write(path)
     return len(table.rows) - len(kept)
 

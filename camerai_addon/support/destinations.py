@@ -5,6 +5,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from .errors import CameraiError
 _LONGEST_NAME = 255  # bytes, or on Windows characters
 _LONGEST_WORD = 60
 _WRITE_BITS = 0o222
-_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[1-9¹²³])(?= *(\.|$))", re.IGNORECASE)
+_DEVICE = re.compile(r"^(con|prn|aux|nul|(com|lpt)[1-9¹²³])(?= *(\.|$))", re.IGNORECASE)
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$')
 
 
@@ -75,10 +76,7 @@ def real_path(path: Path) -> Path:
 
 def unreserved(name: str) -> str:
     """A file's name, with an underscore added where Windows would take it for a device, as it does aux.json."""
-    device = _DEVICE.match(name)
-    if not device:
-        return name
-    return f"{device[0]}_{name[device.end() :]}"
+    return _DEVICE.sub(r"\g<0>_", name)
 
 
 def safe_name(word: str, longest: int = _LONGEST_WORD) -> str:
@@ -95,12 +93,10 @@ def seen_from(folder: Path, file: Path) -> str:
 
 def identity(path: Path) -> Hashable:
     """A value that is the same for every spelling of one file's path."""
-    try:
+    with suppress(OSError):
         status = path.stat()
-    except OSError:
-        status = None
-    if status and status.st_ino:  # some network drives number every file 0
-        return status.st_dev, status.st_ino
+        if status.st_ino:  # some network drives number every file 0
+            return status.st_dev, status.st_ino
     name = str(real_path(path))
     if sys.platform == "linux":
         return name
@@ -136,7 +132,7 @@ def _fault_in_file(path: Path) -> str | None:
 
 
 def _fault_in_folder(path: Path) -> str | None:
-    """Why no file can be made there, if none can. It tries, since permissions do not tell on Windows or a network."""
+    """Tries to make a file in the path's folder, since permissions do not tell on Windows or a network."""
     folder = next((parent for parent in path.parents if parent.exists()), Path(path.anchor))
     trial = folder / f".camerai-{os.urandom(6).hex()}"
     try:

@@ -8,14 +8,22 @@ class CameraiError(Exception):
     """Bad input. The message is one line that names the cause, and nothing was changed."""
 
 
-def system_failure(error: OSError) -> str:
-    """The message for an error from the system, with the file that it is about, if any."""
-    return f"{error.strerror}: {error.filename}" if error.filename else str(error)
+# The errors that a user can cause. Any other is a fault of the program.
+USER_ERRORS = (CameraiError, OSError, UnicodeEncodeError)
 
 
-def unspellable(error: UnicodeEncodeError) -> str:
-    """The message for a path or an argument with a letter that the system's encoding lacks."""
-    return f"this system's encoding, {error.encoding}, cannot spell {error.object!r}; set PYTHONUTF8=1"
+def message_of(error: Exception) -> str:
+    """What to tell the user of one of the `USER_ERRORS`."""
+    if isinstance(error, UnicodeEncodeError):
+        return f"this system's encoding, {error.encoding}, cannot spell {error.object!r}; set PYTHONUTF8=1"
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.strerror}: {error.filename}"
+    return str(error)
+
+
+def first_line(error: Exception) -> str:
+    """The first line of another program's error, without the word that Blender puts before its own."""
+    return str(error).strip().removeprefix("Error: ").partition("\n")[0]
 
 
 @contextmanager

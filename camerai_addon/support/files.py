@@ -15,14 +15,15 @@ from tempfile import mkdtemp
 from .destinations import check_writable, real_path
 from .errors import CameraiError
 
+MOST_BYTES = 200_000_000  # in a file that is read whole
 _SPARE_ROOM = 65_536  # bytes; more than a disk's last block has left
 _COPIES = "replaced"  # the folder for old footage
 _clearings: list[Callable[[], None]] = []  # one for each scratch file that is in use
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp932"]  # the last is Windows's Shift-JIS
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    """The text of a UTF-8 file, as TOML and JSON are. Errors do not name the file, so call it `within` that."""
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
+    """The text of a UTF-8 file, as TOML and JSON are. Errors do not name the file: `within` adds that."""
     try:
         return io.StringIO(_content(path, most_bytes).decode("utf-8-sig"), newline=None).read()
     except UnicodeDecodeError as error:
@@ -58,7 +59,7 @@ def utf8_text(key: str, value: str) -> str:
 
 
 def unused(path: Path) -> Path:
-    """The path or, where that is taken, the same with the first number that is not."""
+    """The path or, if a file has it, the first free one of name_2, name_3 and so on."""
     others = (path.with_stem(f"{path.stem}_{number}") for number in count(2))
     return next(one for one in chain([path], others) if not one.exists())
 
@@ -88,7 +89,7 @@ def replacing(path: Path, backups: Sequence[Path] = ()) -> Iterator[Path]:
     """A scratch path to write, which takes the path's place once the block has ended well.
 
     A symbolic link stays one, and a file keeps its permissions. The old file becomes the first of the `backups`, each
-    of which moves one place on. Nest these to write several files, or none.
+    of which replaces the next. Nest these to write several files, or none.
     """
     check_writable(path)
     real = real_path(path)
@@ -98,7 +99,7 @@ def replacing(path: Path, backups: Sequence[Path] = ()) -> Iterator[Path]:
             shutil.copymode(real, scratch)
         try:
             if real.exists():
-                _move_on([real, *backups])
+                _rotate([real, *backups])
             scratch.replace(real)
         except PermissionError as error:  # on Windows, another program has opened it since it was checked
             kept = scratch.rename(unused(real))
@@ -131,7 +132,7 @@ def scratch_beside(path: Path, place: Path | None = None) -> Iterator[Path]:
 def scratch_folder() -> Iterator[Path]:
     """A new folder among the system's temporary files, which is removed afterwards as far as it can be."""
     folder = Path(mkdtemp())
-    with clearing(partial(shutil.rmtree, folder, ignore_errors=True)):
+    with clearing(partial(_remove, folder)):
         yield folder
 
 
@@ -181,15 +182,14 @@ def stamp(file: Path) -> tuple[int, int]:
 
 
 def check_room_after(file: Path, path: Path) -> None:
-    """Refuses a file, just written for the path, that cannot grow and so may have been cut short.
+    """Refuses a scratch file if the disk is full, since it may then have been cut short. The message names `path`.
 
     Blender ignores some failed writes, and a file that lacks only its end can still be opened.
     """
-    with _as_failure_to_write(path):
-        size = file.stat().st_size
-        with file.open("ab") as end:
-            end.write(os.urandom(_SPARE_ROOM))  # zeros take no room on a disk that compresses
-        os.truncate(file, size)
+    with _as_failure_to_write(path), file.open("ab") as end:
+        size = end.tell()
+        end.write(os.urandom(_SPARE_ROOM))  # zeros take no room on a disk that compresses
+        end.truncate(size)
 
 
 def remove_scratch(path: Path) -> None:
@@ -199,7 +199,7 @@ def remove_scratch(path: Path) -> None:
             _remove(scratch)
 
 
-def _move_on(versions: Sequence[Path]) -> None:
+def _rotate(versions: Sequence[Path]) -> None:
     for older, newer in pairwise(reversed(versions)):
         if newer.exists():
             newer.replace(older)
@@ -214,11 +214,9 @@ def _as_failure_to_write(path: Path) -> Iterator[None]:
 
 
 def _remove(scratch: Path) -> None:
+    shutil.rmtree(scratch, ignore_errors=True)
     with suppress(OSError):
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        else:
-            scratch.unlink()
+        scratch.unlink()
 
 
 def _scratch_prefix(path: Path) -> str:

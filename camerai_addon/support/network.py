@@ -8,7 +8,7 @@ from types import ModuleType
 
 import numpy as np
 
-from .errors import CameraiError
+from .errors import CameraiError, first_line
 from .files import utf8_text
 
 MODEL_FORMAT_KEY = "camerai_format"
@@ -30,7 +30,7 @@ class Network:
         try:
             self._session = runtime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors have no base class of their own
-            raise CameraiError(f"{path} is not an ONNX model that can be run: {_first_line(error)}") from error
+            raise CameraiError(f"{path} is not an ONNX model that can be run: {first_line(error)}") from error
         self.path = path
         self.format = self._session.get_modelmeta().custom_metadata_map.get(MODEL_FORMAT_KEY, FIRST_FORMAT)
         if self.format not in widths:
@@ -56,7 +56,7 @@ def _runtime() -> ModuleType:
     try:
         import onnxruntime
     except (ImportError, OSError) as error:
-        raise CameraiError(f"onnxruntime will not load ({_first_line(error)}); {_remedy(error)}") from error
+        raise CameraiError(f"onnxruntime will not load ({first_line(error)}); {_remedy(error)}") from error
     onnxruntime.disable_telemetry_events()  # for its Windows builds, which ignore the variable
     return onnxruntime
 
@@ -74,7 +74,3 @@ def _remedy(error: Exception) -> str:
         f"version {installed.version}, in {installed.locate_file('')}, needs a newer Visual C++ runtime than the one "
         "that is loaded; remove the add-on that brought it, or have pip install onnxruntime==1.20.1"
     )
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]

@@ -17,7 +17,7 @@ from .entries import spelt
 from .errors import CameraiError
 from .files import read_text, write_text
 
-MOST_BYTES = 200_000_000
+LARGEST = 1e30  # number in a cell
 _DELIMITERS = ",;\t|"
 _PREAMBLE = 200  # lines above the header, at most
 _BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
@@ -43,7 +43,7 @@ class Table:
 
         `is_header` gets normalised names, and `wanted` says what it looks for.
         """
-        lines = io.StringIO(read_text(path, MOST_BYTES), newline=None).readlines()
+        lines = io.StringIO(read_text(path)).readlines()
         for start, line in enumerate(lines[:_PREAMBLE]):
             for delimiter in _DELIMITERS:
                 header = next(_cells([line], delimiter))[1]
@@ -62,7 +62,7 @@ class Table:
         column = self.names.index(name)
         return [row[column].removeprefix("'") for row in self.rows.values()]
 
-    def numbers(self, name: str, limits: tuple[float, float] = (-1e30, 1e30)) -> np.ndarray:
+    def numbers(self, name: str, limits: tuple[float, float] = (-LARGEST, LARGEST)) -> np.ndarray:
         """A column's numbers (n,), with NaN where a cell is blank."""
         numbers = np.empty(len(self.rows))
         for index, (line, text) in enumerate(zip(self.rows, self.texts(name), strict=True)):
@@ -72,21 +72,13 @@ class Table:
                 raise CameraiError(f"row {line}: {name} is {text}, and must be from {limits[0]:g} to {limits[1]:g}")
         return numbers
 
-    def ends_in_sum(self, column: int) -> bool:
-        """Whether the column's last cell is the sum of the others, as far as they were rounded."""
-        try:
-            *numbers, last = (self._number(row[column], "") for row in self.rows.values())
-        except CameraiError:
-            return False
-        return bool(numbers) and bool(np.isclose(np.nansum(numbers), last, rtol=0.01))
-
-    def spelling_of(self, value: str | float) -> str:
-        """A value as a cell."""
+    def cell(self, value: str | float | None) -> str:
+        """A value as this table writes it. None and NaN are blank."""
         if isinstance(value, str):
             return as_text(value)
-        if np.isnan(value):
+        if value is None or np.isnan(value):
             return ""
-        return f"{round(value, 4):.10g}".replace(".", self._decimal_mark or ".")
+        return str(round(value, 4)).removesuffix(".0").replace(".", self._decimal_mark or ".")
 
     def write(self, path: Path) -> None:
         write_text(path, csv_text([self.header, *self.rows.values()], self.delimiter, self.preamble, os.linesep))
@@ -158,16 +150,15 @@ def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> dict[int,
 
 
 def _ends_in_totals(rows: list[list[str]]) -> bool:
-    """Whether the last row is one of totals, and not a take that is called Total.
+    """Whether the last row is one of totals, and not a take or an event that is called Total.
 
-    Totals are the only row so called. They have no words, and have a gap or a sum.
+    A row of totals is the only one so called. It has no words, and has a gap or a number under a word.
     """
     *above, (title, *cells) = rows
-    if title.casefold() not in _TOTALS or any(row[0] == title for row in above):
+    if title.casefold() not in _TOTALS or any(row[0] == title for row in above) or any(map(_is_word, cells)):
         return False
-    if any(cell[:1].isalpha() and cell.casefold() not in _BLANKS for cell in cells):
-        return False
-    if not all(cells):
-        return True
-    table = Table([], dict(enumerate(rows)))
-    return any(table.ends_in_sum(column) for column in range(1, len(cells) + 1))
+    return not all(cells) or any(_is_word(cell) for row in above for cell in row[1:])
+
+
+def _is_word(cell: str) -> bool:
+    return cell[:1].isalpha() and cell.casefold() not in _BLANKS
