@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from ..exports.edit.edit import described
 from ..shot.shot import Shot
 from ..shot.treatment import Treatment
 from ..support.destinations import check_writable
@@ -50,7 +51,7 @@ def _direct(blend: Path, sheet: Path) -> None:
 
     from ..blender.data.timeline import frame_range
     from ..blender.directing.direct import direct
-    from ..blender.editorial.cut import described, read_cut
+    from ..blender.editorial.cut import read_cut
     from ..blender.editorial.storyboard import draw_storyboard
     from ..blender.output.blend_file import saving
     from ..demo.courtyard import SPEAKERS, build_talk

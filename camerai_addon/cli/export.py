@@ -1,7 +1,6 @@
 """`camerai export`: hands a scene's cut to editors. The scene is only read."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +72,7 @@ def execute(arguments: Namespace) -> int:
         notes += remarks
 
     # The edit takes its place last, so that it never names clips that are not there.
-    with writing_edit(edit, arguments.edit) if arguments.edit else nullcontext():
+    with writing_edit(edit, arguments.edit or ()):
         if arguments.storyboard:
             finish(draw_storyboard(scene, edit, arguments.storyboard))
         notes += set_up_renders(scene, renders, arguments)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..audit.report import Report
 from ..exports.colmap import check_model, model_texts
+from ..exports.edit.edit import described
 from ..exports.edit.writing import writing_edit
 from ..exports.render_paths import RenderFiles, camera_names
 from ..shot.shot import Shot
@@ -92,7 +93,7 @@ def export(
 def export_edit(outputs: ExitStack, scene: Any, frames: range, report: Report, arguments: Namespace) -> None:
     """Writes the cut that a report is on, if that was asked for."""
     if getattr(arguments, "edit", None):
-        from ..blender.editorial.cut import described, read_cut
+        from ..blender.editorial.cut import read_cut
 
         outputs.enter_context(writing_edit(described(read_cut(scene, frames), report), arguments.edit))
 

@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -62,8 +61,8 @@ def check_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -
     """Checks all that can be before any work. The renders have one format."""
     if not renders:
         return
-    from ..blender.output.encoder_trial import check_encoder
     from ..blender.output.graphics import check_driver
+    from ..blender.output.rendering import check_encoder
 
     for render in renders:
         for use in render.uses:
@@ -101,10 +100,10 @@ def render_all(scene: Any, renders: Sequence[Render], arguments: Namespace) -> N
         files = render.files
         if render.camera:
             look_through(scene, bpy.data.objects[render.camera])
-        burning: Any = nullcontext()
+        shots: Sequence[Event] = ()
         if arguments.burn_in:
-            burning = burning_in(scene, [render.event] if render.event else read_cut(scene, frames).events)
-        with burning, passes_in(scene, render.subfolder):
+            shots = [render.event] if render.event else read_cut(scene, frames).events
+        with burning_in(scene, shots), passes_in(scene, render.subfolder):
             progress = partial(_show_progress, frames[:: scene.frame_step])
             rendering.render(scene, frames, files, render_home(render.path), progress)
         places = " and ".join(str(files.file(0, view)) for view in files.views) if files.is_movie else render.path

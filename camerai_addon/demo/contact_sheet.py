@@ -6,11 +6,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..blender.output.blend_file import cause_of
 from ..blender.output.console import hushed
 from ..blender.output.render_settings import make_clean
 from ..geometry.arrays import Floats
-from ..support.errors import CameraiError
+from ..support.errors import CameraiError, first_line
 from ..support.files import check_room_after, replacing, scratch_folder
 
 _WIDTH, _HEIGHT = 400, 225  # pixels
@@ -36,7 +35,7 @@ def render_contact_sheet(scene: Any, path: Path, columns: int = 4, rows: int = 3
         try:
             sheet.save(filepath=str(scratch))
         except RuntimeError as error:
-            raise CameraiError(f"cannot write {path}: {cause_of(error)}") from error
+            raise CameraiError(f"cannot write {path}: {first_line(error)}") from error
         check_room_after(scratch, path)
 
 

@@ -1,7 +1,5 @@
 """A clip for each shot of an edit."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +7,6 @@ import bpy
 
 from ...exports.edit.edit import Edit, Event
 from ...exports.render_paths import RenderFiles, part_path, pattern_of
-from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..output.preview_movie import preview_movie
 from ..output.render_settings import render_files
@@ -33,11 +30,11 @@ def with_clips(scene: Any, edit: Edit, path: Path, handles: int, is_preview: boo
             return RenderFiles(files.path.with_stem(f"{event.clip_name}_####"), is_movie=False)
         return files
 
-    return _with_files(edit, files_of, handles)
+    return edit.with_clips(files_of, handles)
 
 
 def with_preview_clips(edit: Edit, folder: Path, handles: int) -> Edit:
-    return _with_files(edit, lambda event: RenderFiles(folder / f"{event.clip_name}.mp4", is_movie=True), handles)
+    return edit.with_clips(lambda event: RenderFiles(folder / f"{event.clip_name}.mp4", is_movie=True), handles)
 
 
 def render_preview_clips(scene: Any, edit: Edit, burn_in: bool) -> Work[None]:
@@ -48,9 +45,3 @@ def render_preview_clips(scene: Any, edit: Edit, burn_in: bool) -> Work[None]:
             camera = bpy.data.objects[event.camera]
             rendering = preview_movie(scene, clip.frames, camera, clip.files.path, [event] if burn_in else ())
             yield from part(rendering, done * share, (done + 1) * share)
-
-
-def _with_files(edit: Edit, files_of: Callable[[Event], RenderFiles], handles: int) -> Edit:
-    if edit.frames.start < 0:
-        raise CameraiError(f"Blender renders no frames below 0, so there can be no clip from frame {edit.frames.start}")
-    return replace(edit, events=tuple(event.with_clip(files_of(event), handles) for event in edit.events))

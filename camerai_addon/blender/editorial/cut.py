@@ -7,20 +7,16 @@ from typing import Any
 
 import bpy
 
-from ...audit.report import CLEAN, FLAWED, OF_THE_EDIT, CutShot, Report
-from ...audit.sizes import size_of
-from ...exports.edit.edit import Edit, Event
+from ...exports.edit.edit import Edit, Event, described
 from ...exports.edit.timecode import Rate
-from ...scene.frame_runs import overlap, uncovered
+from ...scene.frame_runs import uncovered
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..bake import inspect
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.shot_list import check_cameras, shots_over
+from ..camera.shot_list import MarkedShot, check_cameras, shots_over
 from ..data.timeline import frame_rate, visiting
 from ..directing.cut_audit import audit_shots
 from ..saved.film import load_treatment
-from ..saved.shot import load_shot, saved_target
 
 
 def read_cut(scene: Any, frames: range) -> Edit:
@@ -42,26 +38,14 @@ def read_cut(scene: Any, frames: range) -> Edit:
 
 
 def audited(scene: Any, edit: Edit) -> Work[tuple[Edit, list[str]]]:
-    """The edit with what an audit finds of its shots, and notes. One that cannot be audited still has its lenses."""
+    """The edit with what an audit finds of its shots, and notes. If the audit is refused, it still has its lenses."""
+    first, last = edit.frames[0], edit.frames[-1]
+    shots = shots_over(scene, edit.frames) or [MarkedShot(None, scene.camera, first, last)]
     try:
-        report = yield from _audit(scene, edit)
+        report = yield from audit_shots(shots, load_treatment(scene, frames=(first, last), notes=[]))
     except CameraiError as error:
         return _with_lenses(scene, edit), [f"The shots have no subject, size or verdict: {error}."]
     return described(edit, report), []
-
-
-def described(edit: Edit, report: Report) -> Edit:
-    """The edit with the findings of a report on its cut. As in the panel, a fault of continuity flaws a shot."""
-    faults = [problem for problem in report.problems if problem.kind in OF_THE_EDIT]
-    events = []
-    for event in edit.events:
-        (shot,) = [one for one in report.edit if one.first <= event.frames[0] <= one.last]
-        own = [fault for fault in faults if overlap(range(fault.first, fault.last + 1), event.frames)]
-        if own and shot.verdict == CLEAN:
-            shot = replace(shot, verdict=FLAWED, reason=str(own[0]))
-        found = {name: getattr(shot, name) for name in ("subject", "size", "lens", "verdict", "reason")}
-        events.append(replace(event, mount=shot.mount or "", **found))
-    return replace(edit, events=tuple(events))
 
 
 def handle_advice(scene: Any, edit: Edit) -> Iterator[str]:
@@ -76,28 +60,6 @@ def handle_advice(scene: Any, edit: Edit) -> Iterator[str]:
             f"The clips reach beyond their cameras' bakes in shot {', '.join(unplanned)}, where nothing keeps the "
             "subject in view. Bake those with more Spare Frames, or use shorter handles."
         )
-
-
-def _audit(scene: Any, edit: Edit) -> Work[Report]:
-    frames = (edit.frames[0], edit.frames[-1])
-    if shots := shots_over(scene, edit.frames):
-        return (yield from audit_shots(shots, load_treatment(scene, frames=frames, notes=[])))
-    camera = scene.camera
-    if not saved_target(scene, camera):
-        raise CameraiError(f"{camera.name} has no shot saved on it")
-    found, footage, audit = yield from inspect(load_shot(scene, camera, frames=frames))
-    shot = CutShot(
-        first=frames[0],
-        last=frames[1],
-        camera=camera.name,
-        subject=audit.report.target,
-        size=size_of(found.excerpt.target, footage),
-        lens=round(float(footage.millimetres[len(edit.frames) // 2]), 2),
-        mount=camera.camerai.found_mount.partition(",")[0],
-        verdict=audit.report.verdict,
-        reason=audit.report.reason,
-    )
-    return replace(audit.report, edit=(shot,))
 
 
 def _with_lenses(scene: Any, edit: Edit) -> Edit:

@@ -6,19 +6,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import bpy
 
 from ...support.destinations import is_same_file, real_path, seen_from
-from ...support.errors import CameraiError
+from ...support.errors import CameraiError, first_line
 from ...support.files import check_room_after, clearing, replacing, scratch_beside
 from ..data.overrides import Overrides
 from ..data.temporary import temporary_handler
 from .console import hushed
 from .used_files import path_settings, relative_paths, whole_path
 
-_COMPLAINTS_SHOWN = 3
+_LONGEST_COMPLAINT = 500  # characters
 
 
 def open_blend(path: Path, run_scripts: bool = False) -> list[str]:
@@ -67,10 +68,6 @@ def backups_of(path: Path) -> list[Path]:
     return [real.with_name(f"{real.name}{version}") for version in versions]
 
 
-def cause_of(error: RuntimeError) -> str:
-    return str(error).strip().removeprefix("Error: ").partition("\n")[0]
-
-
 def _open(path: Path, **options: Any) -> list[str]:
     loaded = []
 
@@ -83,7 +80,7 @@ def _open(path: Path, **options: Any) -> list[str]:
             bpy.ops.wm.open_mainfile(filepath=str(_for_blender(path)), **options)
     except RuntimeError as error:
         if not loaded:
-            raise CameraiError(f"{path} is not a .blend file that Blender can open: {cause_of(error)}") from error
+            raise CameraiError(f"{path} is not a .blend file that Blender can open: {first_line(error)}") from error
         return [f"Blender opened {path}, and says: {_complaints_in(error)}"]
     return []
 
@@ -101,7 +98,7 @@ def _save(scratch: Path, path: Path, is_absolute: bool) -> list[str]:
     except RuntimeError as error:
         if not scratch.exists():
             # After a write that fell short, the cause that Blender gives is that of some earlier call.
-            raise CameraiError(f"cannot write {path}: is the disk full? Blender says: {cause_of(error)}") from error
+            raise CameraiError(f"cannot write {path}: is the disk full? Blender says: {first_line(error)}") from error
         notes.append(f"Blender saved {path}, and says: {_complaints_in(error)}")
     check_room_after(scratch, path)
     try:
@@ -113,10 +110,8 @@ def _save(scratch: Path, path: Path, is_absolute: bool) -> list[str]:
 
 
 def _complaints_in(error: RuntimeError) -> str:
-    lines = list(dict.fromkeys(line.removeprefix("Error: ") for line in str(error).splitlines() if line))
-    if (more := len(lines) - _COMPLAINTS_SHOWN) > 0:
-        lines[_COMPLAINTS_SHOWN:] = [f"and {more} more"]
-    return "; ".join(lines)
+    lines = dict.fromkeys(line.removeprefix("Error: ") for line in str(error).splitlines() if line)
+    return shorten("; ".join(lines), _LONGEST_COMPLAINT)
 
 
 def _for_blender(path: Path) -> Path:
@@ -126,7 +121,7 @@ def _for_blender(path: Path) -> Path:
 
 
 def _files_found_from(folder: Path) -> int:
-    """How many of the open file's relative paths lead somewhere from a folder. That of tiles names no one file."""
+    """How many of the open file's relative paths lead somewhere from a folder. For UDIM tiles, their folder counts."""
     paths = [whole_path(path, start=folder) for path in relative_paths()]
     return sum(os.path.exists(path.parent if "<" in path.name else path) for path in paths)  # noqa: PTH110
 

@@ -18,7 +18,10 @@ _SMALLEST = 8  # pixels, below which Blender takes a size of its own
 
 @contextmanager
 def burning_in(scene: Any, events: Sequence[Event]) -> Iterator[None]:
-    """For a scene whose size is set, and whose settings need not come back. Handles count as the nearest shot's."""
+    """Stamps the shots on a render, if any are given, and leaves the settings so. A handle counts as its shot's."""
+    if not events:
+        yield
+        return
     render = scene.render
     for name in dir(render):
         if name.startswith("use_stamp_"):
@@ -26,7 +29,7 @@ def burning_in(scene: Any, events: Sequence[Event]) -> Iterator[None]:
     render.use_stamp = True
     render.stamp_font_size = max(rendered_size(render)[0] // _SIZES_ACROSS, _SMALLEST)
     render.stamp_foreground = (1, 1, 1, 1)
-    render.stamp_background = (0, 0, 0, 0.9)
+    render.stamp_background = (0, 0, 0, 1)
     cuts = [event.frames.start for event in events[1:]]
 
     def name_the_shot(*_: Any) -> None:

@@ -4,13 +4,13 @@ import os
 import subprocess
 import sys
 from functools import cache
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
 from bpy.types import Object
 
 from ...support.errors import CameraiError
+from ...support.files import scratch_folder
 from ..data.as_rendered import instanced_objects, rendered_branches, with_backgrounds
 from ..data.curves import curves_on
 from ..data.presence import ever_rendered
@@ -87,8 +87,8 @@ def has_driver() -> bool:
         command = [bpy.app.binary_path, "--background", "--factory-startup", "--python-expr", _TRIAL]
     else:
         command = [sys.executable, "-c", _TRIAL]
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # for what a crash leaves behind
-        variables = os.environ | {"TMPDIR": folder, "TEMP": folder}
+    with scratch_folder() as folder:  # for what a crash leaves behind
+        variables = os.environ | dict.fromkeys(("TMPDIR", "TEMP"), str(folder))
         try:
             trial = subprocess.run(
                 command, cwd=folder, env=variables, input=b"", capture_output=True, timeout=_TRIAL_SECONDS

@@ -1,17 +1,17 @@
 """A small movie of a shot or of the cut."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import gettempdir
 from typing import Any
 
 import bpy
 
 from ...exports.edit.edit import Event
 from ...exports.render_paths import RenderFiles, frames_to_render
-from ...support.destinations import check_writable
+from ...support.destinations import check_writable, safe_name
 from ...support.errors import CameraiError
+from ...support.files import scratch_folder
 from ...support.progress import Work
 from ..camera.shot_list import marked_shots
 from ..data.strips import TOP_CHANNEL, strips_in
@@ -20,14 +20,11 @@ from .render_settings import carry_sound, set_output_format
 from .rendering import render
 from .stills import look_through, preview_copy, render_still, use_plain_colours
 
-_ENCODING = 0.05  # the share of the work
-
 
 def preview_path(title: str) -> Path:
     """Where the preview of something goes: beside the .blend file, or among temporary files while that is unsaved."""
     saved = Path(bpy.data.filepath or Path(gettempdir(), "untitled.blend"))
-    plain = "".join(letter if letter.isalnum() or letter == "-" else "_" for letter in title)
-    return saved.with_name(f"{saved.stem}_{plain}_preview.mp4")
+    return saved.with_name(f"{saved.stem}_{safe_name(title)}_preview.mp4")
 
 
 def preview_movie(scene: Any, frames: range, camera: Any, path: Path, burnt_in: Sequence[Event] = ()) -> Work[range]:
@@ -40,17 +37,17 @@ def preview_movie(scene: Any, frames: range, camera: Any, path: Path, burnt_in: 
         raise CameraiError("the scene has no camera; bake a shot, or direct the scene")
     check_writable(path)
     files = RenderFiles(path, True)
-    with preview_copy(scene) as copy, TemporaryDirectory() as folder:
+    with preview_copy(scene) as copy, scratch_folder() as folder:
         use_plain_colours(copy)  # which the encoding then applies again, to no effect
         if camera:
             look_through(copy, camera)
         stills = []
-        with burning_in(copy, burnt_in) if burnt_in else nullcontext():
+        with burning_in(copy, burnt_in):
             for frame in frames:
-                stills.append(render_still(copy, frame, Path(folder)))
-                yield (1 - _ENCODING) * len(stills) / len(frames)
+                stills.append(render_still(copy, frame, folder))
+                yield len(stills) / len(frames)
         _set_up_for_encoding(copy, frames, stills, files)
-        render(copy, frames, files, path, lambda frame: None)
+        render(copy, frames, files, path)
     return frames
 
 

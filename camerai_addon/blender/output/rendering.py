@@ -10,20 +10,26 @@ import bpy
 import imbuf
 
 from ...exports.render_paths import RenderFiles
-from ...support.errors import CameraiError
-from ...support.files import check_room_after, move, scratch_beside
+from ...support.errors import CameraiError, first_line, within
+from ...support.files import check_room_after, move, scratch_beside, scratch_folder
 from ...support.signals import ENDING_SIGNALS, handling
 from ..camera.render_switch import switch_keys
 from ..camera.shot_list import marked_shots
 from ..data.temporary import temporary_handler
-from .blend_file import cause_of
 from .console import hushed
+from .render_settings import fit_to_preview, set_output_format
 
+_SIZE_AND_RATE = ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base")
+_REGION = ("use_border", "use_crop_to_border", "border_min_x", "border_max_x", "border_min_y", "border_max_y")
+_VIDEO = ("format", "codec", "ffmpeg_prores_profile")
+_AUDIO = ("audio_codec", "audio_channels", "audio_mixrate", "audio_bitrate")
 _SCRATCH_MOVIE = "movie"
 _LEAST_LENGTH = 0.9  # of its frames, since Blender only estimates a movie's length from its duration and rate
 
 
-def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: Callable[[int], None]) -> None:
+def render(
+    scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: Callable[[int], None] | None = None
+) -> None:
     """Renders a scene that has been set up. The scratch folder goes beside `home`.
 
     `on_frame` is told the number of each frame that is done. Frames are put in place one by one, so a render that is
@@ -37,7 +43,8 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
     def after_frame(*_: Any) -> None:
         """Puts a frame in place. Errors are kept for later, since Blender would only print them, and go on."""
         done.append(scene.frame_current)
-        on_frame(scene.frame_current)
+        if on_frame:
+            on_frame(scene.frame_current)
         try:
             if not files.is_movie:
                 _place_frame(scene, folder, files)
@@ -55,10 +62,11 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
         name = _SCRATCH_MOVIE if files.is_movie else "####"
         try:
             render_straight_to(scene, folder / f"{name}{files.path.suffix}")
-        except RuntimeError as error:
+        except CameraiError:
             if not failures:
-                _check_disk(folder, files.path)
-                raise CameraiError(f"the render failed: {cause_of(error)}") from error
+                for file in folder.iterdir():  # Blender's own message seldom names a full disk
+                    check_room_after(file, files.path)
+                raise
         if failures:
             raise failures[0]
         if len(done) < (wanted := len(frames[:: scene.frame_step])):
@@ -68,17 +76,63 @@ def render(scene: Any, frames: range, files: RenderFiles, home: Path, on_frame: 
 
 
 def render_straight_to(scene: Any, path: Path) -> None:
-    """Renders the scene's range, with no check on what is written. Raises Blender's own RuntimeError."""
-    scene.render.filepath = _literal(path)
-    with hushed(), _cutting_as_played(scene):
-        bpy.ops.render.render(animation=True, scene=scene.name)
+    """Renders the scene's range, with no check on what is written."""
+    scene.render.filepath = str(path)
+    if bpy.app.version >= (4, 5):  # from here on, a brace starts a template
+        scene.render.filepath = str(path).replace("{", "{{").replace("}", "}}")
+    try:
+        with hushed(), _cutting_as_played(scene):
+            bpy.ops.render.render(animation=True, scene=scene.name)
+    except RuntimeError as error:
+        raise CameraiError(f"the render failed: {first_line(error)}") from error
+
+
+def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_whole: bool) -> None:
+    """Tries a movie's settings on one empty frame, since only FFmpeg knows which of them go together."""
+    with bare_scene(samples=1) as trial, scratch_folder() as folder:
+        _copy(scene.render, trial.render, _SIZE_AND_RATE if is_whole else _SIZE_AND_RATE + _REGION)
+        # Each of these decides which values the next can have.
+        _copy(scene.render.image_settings, trial.render.image_settings, ("media_type", "file_format"))
+        _copy(scene.render.ffmpeg, trial.render.ffmpeg, _VIDEO + _AUDIO)
+        _copy(scene.render.image_settings, trial.render.image_settings, ("color_mode", "color_depth"))
+        if is_preview:
+            fit_to_preview(trial.render)
+        set_output_format(trial.render, files)
+        trial.frame_end = trial.frame_start
+        ffmpeg = trial.render.ffmpeg
+        with within(f"{files.path}, with the video codec {ffmpeg.codec} and the audio codec {ffmpeg.audio_codec}"):
+            render_straight_to(trial, folder / f"trial{files.path.suffix}")
+
+
+@contextmanager
+def bare_scene(samples: int) -> Iterator[Any]:
+    """A new scene with only a camera, for Cycles. It is removed afterwards, with all that the block has made."""
+    kinds = ("scenes", "objects", "cameras", "meshes", "curves", "materials", "images")
+    before = {block for kind in kinds for block in getattr(bpy.data, kind)}
+    try:
+        scene: Any = bpy.data.scenes.new("CamerAI")
+        scene.camera = bpy.data.objects.new("CamerAI", bpy.data.cameras.new("CamerAI"))
+        scene.collection.objects.link(scene.camera)
+        scene.render.engine = "CYCLES"
+        scene.cycles.samples = samples
+        scene.cycles.use_denoising = False
+        yield scene
+    finally:
+        bpy.data.batch_remove([block for kind in kinds for block in getattr(bpy.data, kind) if block not in before])
+
+
+def _copy(source: Any, copy: Any, names: tuple[str, ...]) -> None:
+    """Copies settings, but for any that this version of Blender lacks, or that the format has no value for."""
+    for name in names:
+        if getattr(source, name, "") != "":
+            setattr(copy, name, getattr(source, name))
 
 
 @contextmanager
 def _cutting_as_played(scene: Any) -> Iterator[None]:
-    """Blender's render ignores keys that enable a camera, and keeps it as it is at the playhead. Playback does not.
+    """Has a render cut as playback does, where keys switch a marker's camera on and off.
 
-    So where there are such keys, the markers give up their cameras for a while, and a handler makes the cuts.
+    Blender's render ignores such keys. So the markers give up their cameras for a while, and a handler makes the cuts.
     """
     bound = [(marker, marker.camera) for marker in scene.timeline_markers if marker.camera]
     if not any(switch_keys(camera) for _, camera in bound):
@@ -154,12 +208,6 @@ def _written(folder: Path, path: Path) -> list[Path]:
     return written
 
 
-def _check_disk(folder: Path, path: Path) -> None:
-    """Names a full disk as the cause of a failure, which Blender's own message seldom does."""
-    for file in folder.iterdir():
-        check_room_after(file, path)
-
-
 def _is_a_picture(file: Path) -> bool:
     try:
         imbuf.load(str(file)).free()
@@ -177,9 +225,3 @@ def _length_of(movie: Path) -> int:
     length = clip.frame_duration
     bpy.data.movieclips.remove(clip)  # which closes the file, as Windows needs before it can be moved
     return length
-
-
-def _literal(path: Path) -> str:
-    """From Blender 4.5 on, braces in an output path start a template."""
-    text = str(path)
-    return text.replace("{", "{{").replace("}", "}}") if bpy.app.version >= (4, 5) else text

@@ -8,9 +8,7 @@ from typing import Any
 import bpy
 
 from ...exports.render_paths import RenderFiles
-from ...support.errors import CameraiError
 from ..data.temporary import temporary
-from .blend_file import cause_of
 from .graphics import check_driver
 from .render_settings import fit_to_preview, make_quick, set_output_format
 from .rendering import render_straight_to
@@ -41,13 +39,10 @@ def look_through(scene: Any, camera: Any) -> None:
 
 
 def render_still(scene: Any, frame: int, folder: Path) -> Path:
-    """It is an animation of one frame, since Blender renders a still of another scene at the open scene's frame."""
+    """Renders an animation of one frame, since Blender renders a still of another scene at the open scene's frame."""
     scene.frame_end = frame
     scene.frame_start = frame
-    try:
-        render_straight_to(scene, folder / "#.png")
-    except RuntimeError as error:
-        raise CameraiError(f"the render failed: {cause_of(error)}") from error
+    render_straight_to(scene, folder / "#.png")
     return folder / f"{frame}.png"
 
 

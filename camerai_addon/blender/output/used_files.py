@@ -3,15 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ...style.adapting import Style
+from ...style.adapting import style_files
 from ...support.destinations import FileUse, footage_among
-from ...support.errors import CameraiError
 from ...support.files import keeping_copies
 from ..data.strips import all_strips
 from ..saved.properties import PATH_SETTINGS, is_registered
@@ -125,8 +124,4 @@ def _files_of_settings() -> Iterator[Path]:
         if not getattr(settings, name):
             continue
         path = whole_path(getattr(settings, name), settings.id_data.library)
-        if name == "style":
-            with suppress(CameraiError):  # only a bake that needs the style is refused for a fault in it
-                yield from Style.load(path).files
-        else:
-            yield path
+        yield from style_files(path) if name == "style" else [path]

@@ -1,18 +1,22 @@
 """An edit: the shots of a cut in order, each with what is known of it and any clip that holds it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
+from ...audit.report import CLEAN, FLAWED, OF_THE_EDIT, Report
+from ...scene.frame_runs import overlap
 from ...shot.shot import Shot
 from ...shot.treatment import SIZES
 from ...support.destinations import safe_name
+from ...support.errors import CameraiError
 from ..render_paths import RenderFiles
 from .timecode import Rate
 
 NOT_AUDITED = "not audited"
-HANDLES = Shot.spare  # frames, for which a camera with a marker is baked anyway
+HANDLES = Shot.spare  # frames; a camera with a marker is baked for that many more
 HANDLE_LIMITS = (0, 10_000)
 
 
@@ -26,6 +30,11 @@ class Clip(NamedTuple):
     def start(self) -> int:
         """The source time of its first frame. A movie counts from 0, and pictures by the numbers in their names."""
         return 0 if self.files.is_movie else self.frames.start
+
+    @property
+    def file(self) -> Path:
+        """The movie, or the first of the pictures."""
+        return self.files.file(self.frames.start)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,10 +65,6 @@ class Event:
     def middle(self) -> int:
         return self.frames[len(self.frames) // 2]
 
-    def with_clip(self, files: RenderFiles, handles: int) -> "Event":
-        """The handle before it stops at frame 0, below which Blender renders nothing."""
-        return replace(self, clip=Clip(files, range(max(self.frames.start - handles, 0), self.frames.stop + handles)))
-
 
 @dataclass(frozen=True)
 class Edit:
@@ -84,6 +89,16 @@ class Edit:
             return 0
         return self.rate.hour * ceil(-self.frames.start / self.rate.hour)
 
+    def with_clips(self, files_of: Callable[[Event], RenderFiles], handles: int) -> "Edit":
+        """The edit with a clip for each shot, which is yet to be rendered. A handle stops at frame 0."""
+        if (first := self.frames.start) < 0:
+            raise CameraiError(f"Blender renders no frames below 0, so there can be no clip from frame {first}")
+        events = []
+        for event in self.events:
+            frames = range(max(event.frames.start - handles, 0), event.frames.stop + handles)
+            events.append(replace(event, clip=Clip(files_of(event), frames)))
+        return replace(self, events=tuple(events))
+
     def source_of(self, event: Event) -> range:
         """The part of its source that an event shows. With no clip, that is its camera running on the scene's time."""
         shift = event.clip.start - event.clip.frames.start if event.clip else 0
@@ -96,6 +111,15 @@ class Edit:
         return [self.rate.timecode(count + self.lead) for count in counts]
 
 
-def clip_file(clip: Clip) -> Path:
-    """The movie, or the first of the pictures."""
-    return clip.files.file(clip.frames.start)
+def described(edit: Edit, report: Report) -> Edit:
+    """The edit with the findings of a report on its cut. As in the panel, a fault of continuity flaws a shot."""
+    faults = [problem for problem in report.problems if problem.kind in OF_THE_EDIT]
+    events = []
+    for event in edit.events:
+        (shot,) = [one for one in report.edit if one.first <= event.frames[0] <= one.last]
+        own = [fault for fault in faults if overlap(range(fault.first, fault.last + 1), event.frames)]
+        if own and shot.verdict == CLEAN:
+            shot = replace(shot, verdict=FLAWED, reason=str(own[0]))
+        found = {name: getattr(shot, name) for name in ("subject", "size", "lens", "verdict", "reason")}
+        events.append(replace(event, mount=shot.mount or "", **found))
+    return replace(edit, events=tuple(events))

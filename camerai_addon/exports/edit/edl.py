@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...support.destinations import seen_from
 from ...support.errors import CameraiError
-from .edit import Edit, Event, clip_file
+from .edit import Edit, Event
 
 _MOST_EVENTS = 999
 _HIGHEST_BASE = 60
@@ -14,7 +14,7 @@ _ADVICE = "export an .otio file instead"
 
 
 def edl_text(edit: Edit, path: Path) -> str:
-    """The text of a list at the path, with one event of picture for each shot."""
+    """The text of a CMX 3600 edit decision list at the path, with one event of picture for each shot."""
     _check(edit)
     counting = "DROP FRAME" if edit.rate.dropped else "NON-DROP FRAME"
     lines = [f"TITLE: {_on_one_line(edit.title)[:_LONGEST_TITLE]}", f"FCM: {counting}"]
@@ -40,7 +40,7 @@ def _check(edit: Edit) -> None:
 def _comments(event: Event, path: Path) -> list[str]:
     if not event.clip:
         return [f"FROM CLIP NAME: {event.camera}"]
-    file = clip_file(event.clip)
+    file = event.clip.file
     return [f"FROM CLIP NAME: {file.name}", f"SOURCE FILE: {seen_from(path.parent, file)}", f"CAMERA: {event.camera}"]
 
 

@@ -10,7 +10,10 @@ METADATA_FORMAT = 1
 
 
 def otio_text(edit: Edit, _path: Path) -> str:
-    """The text of a timeline with one video track. Its time is the scene's frame."""
+    """The text of an OpenTimelineIO timeline with one video track. Its time is the scene's frame.
+
+    Each object is in the first version of its schema, which every reader upgrades.
+    """
     clips = [_clip(edit, event) for event in edit.events]
     track = _schema("Track", name="V1", kind="Video", children=clips)
     timeline = _schema(

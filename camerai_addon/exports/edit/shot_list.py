@@ -1,16 +1,16 @@
-"""A shot list as CSV, for a spreadsheet."""
+"""The shot table: CSV, for a spreadsheet."""
 
 from pathlib import Path
 
 from ...support.destinations import seen_from
 from ...support.tables import as_text, csv_text
-from .edit import Edit, Event, clip_file
+from .edit import Edit, Event
 
 _TIMECODES = ("source_in", "source_out", "record_in", "record_out")
 
 
-def shot_list_text(edit: Edit, path: Path) -> str:
-    """The text of a list at the path, with a row for each shot."""
+def shot_table_text(edit: Edit, path: Path) -> str:
+    """The text of a shot table at the path: CSV, with a row for each shot."""
     rows = [_row(edit, event, path) for event in edit.events]
     return csv_text([list(rows[0]), *(list(row.values()) for row in rows)])
 
@@ -30,5 +30,5 @@ def _row(edit: Edit, event: Event, path: Path) -> dict[str, str]:
         "mount": event.mount,
         "verdict": event.verdict,
         "reason": as_text(event.reason),
-        "clip": as_text(seen_from(path.parent, clip_file(event.clip))) if event.clip else "",
+        "clip": as_text(seen_from(path.parent, event.clip.file)) if event.clip else "",
     }

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Self
 
-_NTSC = 1000 / 1001
 _NTSC_BASES = (24, 30, 48, 60, 120)
 _NEAR_NTSC = 0.005  # frames a second, so that a typed 23.98 counts
 _NEAR_WHOLE = 1e-4  # Blender keeps a rate in single precision
@@ -23,8 +22,9 @@ class Rate:
         base = round(fps)
         if base and abs(fps - base) < _NEAR_WHOLE:
             return cls(float(base), base)
-        if base in _NTSC_BASES and abs(fps - base * _NTSC) < _NEAR_NTSC:
-            return cls(base * 1000 / 1001, base)
+        ntsc = base * 1000 / 1001
+        if base in _NTSC_BASES and abs(fps - ntsc) < _NEAR_NTSC:
+            return cls(ntsc, base)
         return cls(fps)
 
     @property

@@ -9,9 +9,9 @@ from ...support.files import writing
 from .edit import Edit
 from .edl import edl_text
 from .otio import otio_text
-from .shot_list import shot_list_text
+from .shot_list import shot_table_text
 
-FORMATS = {".otio": otio_text, ".edl": edl_text, ".csv": shot_list_text}
+FORMATS = {".otio": otio_text, ".edl": edl_text, ".csv": shot_table_text}
 
 
 def check_edit_path(path: Path) -> None:
