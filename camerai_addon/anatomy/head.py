@@ -16,8 +16,8 @@ _COMPACT = 0.35  # the longest that a head is with all its features, where one o
 _MINOR = 0.35  # the most skin that such a feature has, beside the rest of the head
 _LONG = 0.9  # length over height, from which a body has a head end and a tail end
 _THICK = 0.2  # the thickness at which an end is as like a head as can be
-_LOPSIDED = 1.5  # how many times less symmetrical a body must be one way than the other, to tell its sides by that
-_USUAL_END = 0.25  # what speaks for the end that modellers usually put the head at, beside its height and thickness
+_LOPSIDED = 1.5  # the ratio of a body's asymmetries along two axes, from which the less symmetrical is its length
+_USUAL_END = 0.25  # a bonus for the end at which modellers usually put the head
 _COMPARED = 300  # spots that symmetry is measured on
 
 

@@ -11,7 +11,7 @@ from ..shot.presets import FILM, GAME
 from ..shot.profile import Profile
 from ..shot.shot import SETTINGS, Shot
 from ..shot.treatment import SIZES
-from ..style.adapting import Style
+from ..style.adapting import LearnedStyle
 from ..support.entries import flag, line, number, pairs, spelt
 from ..support.errors import CameraiError
 from . import direct_flags
@@ -35,6 +35,9 @@ def checked(key: str, value: Any, folder: Path, job_kind: str = "bake") -> Any:
     """Checks a job's value for a key, and gives it in one form. The path of an input is made absolute."""
     if key == "speech":
         return _absolute(key, value, folder)
+    if job_kind == DIRECT and key == "style" and line(key, value).lower().endswith(".toml"):
+        direct_flags.checked(key, str(_absolute(key, value, folder)))
+        return _absolute(key, value, folder)
     if job_kind == DIRECT and key in direct_flags.KEYS:
         return direct_flags.checked(key, value)
     if key in _SHARED_SWITCHES + _BAKE_SWITCHES:
@@ -50,7 +53,7 @@ def checked(key: str, value: Any, folder: Path, job_kind: str = "bake") -> Any:
     if key == "profile":
         return _readable(Profile.load, value if spelt(line(key, value)) in _PRESETS else _absolute(key, value, folder))
     if key == "style":
-        return _readable(Style.load, _absolute(key, value, folder))
+        return _readable(LearnedStyle.load, _absolute(key, value, folder))
     if key in _PAIRS:
         return pairs(key, value)
     kind = SETTINGS[key].kind

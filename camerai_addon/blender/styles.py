@@ -1,4 +1,4 @@
-"""Learning from the scene's own camera: its segments for a style, or one profile for its shot."""
+"""Learning from the scene's own camera: its segments for a learned style, or one profile for its shot."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -21,7 +21,7 @@ _UNEVEN = 60  # degrees by which a gap between cameras may be wider than an even
 
 
 def synchronised_shots(shot: Shot, count: int) -> list[Shot]:
-    """They have one range and one lens, whatever the cameras of their names have had."""
+    """The shot on several cameras round its subject. All get one range and one lens, whatever they had before."""
     scene = bpy.context.scene
     frames = frame_range(scene, shot.frames)
     saved_on: Any = camera_for(scene, shot)
@@ -31,7 +31,7 @@ def synchronised_shots(shot: Shot, count: int) -> list[Shot]:
 
 
 def bake_synchronised(shots: Sequence[Shot]) -> Work[list[Report]]:
-    """The first camera becomes the scene's."""
+    """Bakes the shots, and makes the first one's camera the scene's."""
     scene: Any = bpy.context.scene
     rehearsals = yield from rehearse_all(shots)
     reports = commit_all(shots, rehearsals)

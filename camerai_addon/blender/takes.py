@@ -44,7 +44,7 @@ def rehearse_takes(shot: Shot) -> Work[dict[str, Rehearsal]]:
 
 
 def commit_takes(takes: dict[str, Rehearsal], wanted: int) -> Report:
-    """The first goes on the shot's own camera, and the others on copies of that. The best becomes the scene's."""
+    """Keys the first take on the shot's camera and the others on copies, and makes the best the scene's camera."""
     first = next(iter(takes.values()))
     if needs_no_repair(first):
         return commit(first)
@@ -65,13 +65,13 @@ def commit_takes(takes: dict[str, Rehearsal], wanted: int) -> Report:
 
 
 def takes_of(scene: Scene, camera: Any) -> list[Any]:
-    """The camera and its rivals, best first, or nothing where it has none."""
+    """All the takes of a camera's shot, best first. It is empty if the camera is the only one."""
     takes: list[Any] = [obj for obj in scene.objects if obj.type == "CAMERA" and shot_name(obj) == shot_name(camera)]
     return sorted(takes, key=lambda take: take.camerai.rank) if len(takes) > 1 else []
 
 
 def keep_take(scene: Scene, kept: Any) -> list[str]:
-    """Deletes a take's rivals. It gets the shot's name, and their places wherever they were used. Returns notes."""
+    """Deletes a shot's other takes. The kept one gets the shot's name, and replaces them everywhere. Returns notes."""
     name = shot_name(kept)
     notes = []
     for camera in takes_of(scene, kept):
@@ -118,7 +118,7 @@ def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> tuple[list[tuple[Any
             rival.camerai.take_name = ""
             notes.append(f"You have worked on the take {rival.name}, so it stays, as a shot of its own.")
     notes += keep_take(scene, own)
-    _enlist(own, own.name, name)
+    _mark_as_take(own, own.name, name)
     for name, rehearsal in others:
         copy = own.copy()
         copy.name = f"{own.name}, {name}"
@@ -126,7 +126,7 @@ def _write_each(scene: Any, takes: dict[str, Rehearsal]) -> tuple[list[tuple[Any
         forget_hand_keys(copy)
         for collection in own.users_collection:
             collection.objects.link(copy)
-        _enlist(copy, own.name, name)
+        _mark_as_take(copy, own.name, name)
         show_camera(scene, copy)
         written.append((copy, commit(rehearsal._replace(chosen=copy))))
     return written, notes
@@ -139,7 +139,7 @@ def _has_users_work(take: Any, like: Any) -> bool:
     return bool(why_not_free(take) or paths - set(BAKED_PATHS) or custom)
 
 
-def _enlist(camera: Any, shot: str, look: str) -> None:
+def _mark_as_take(camera: Any, shot: str, look: str) -> None:
     camera.camerai.take_of = shot
     camera.camerai.take_name = camera.name
     camera.camerai.look = look

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..shot.shot import Shot
 from ..shot.zones import CATEGORIES
-from ..style.adapting import Style
+from ..style.adapting import LearnedStyle
 from ..support.entries import spelt
 from ..support.errors import CameraiError
 
@@ -44,7 +44,7 @@ def given_composition(arguments: Namespace) -> dict[str, Any]:
     roles = {spelt(role): name for role, name in arguments.role}
     if len(roles) < len(arguments.role):
         raise CameraiError("a role is given twice; put those who share it in a collection")
-    learned = Style.load(arguments.style).habits if getattr(arguments, "style", None) else ()
+    learned = LearnedStyle.load(arguments.style).habits if getattr(arguments, "style", None) else ()
     zones = [_with_category(zone, [*CATEGORIES, *learned]) for zone in arguments.zones]
     given = {"profile": getattr(arguments, "profile", None), "roles": roles, "zones": zones}
     return {name: value for name, value in given.items() if value not in (None, {}, [])}

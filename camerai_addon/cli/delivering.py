@@ -42,9 +42,10 @@ def settle_outputs(arguments: Namespace) -> None:
 def deliver(
     work: Work[Any], frames: range, shots: Sequence[Shot], labelled: Callable[[], Shot], arguments: Namespace
 ) -> int:
-    """Does some work that gives a report or a list of them, writes all that the flags ask for, and returns the status.
+    """Bakes or directs, writes all that the flags ask for, and returns the exit status.
 
-    The files that the `shots` read are never written over. Exports are about the shot that is `labelled`.
+    `work` gives a report or a list of them. The files that the `shots` read are never written over. `labelled` gives
+    the shot whose subjects the exports label, and is called after the work.
     """
     import bpy
 

@@ -1,8 +1,9 @@
 """Checks that a command can write all that it is asked to, and that none of it is a file that it reads."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..batch.flag_rules import RENDER_FLAGS, check_not_blend, homes_of
 from ..batch.reserving import reserved
@@ -39,8 +40,11 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], renders: 
     patterns = [FileUse(render.flag, render.files.path) for render in renders]
     check_apart(dict.fromkeys([*patterns, *rendered]), batch.written)
     if renders and not arguments.preview:
-        rendered += _passes(renders)
-    read = [*batch.used, *files_used(), *_named_inputs(arguments)]
+        from ..blender.output.passes import passes_there
+
+        passes = [path for one in renders for path in passes_there(bpy.context.scene, one.subfolder, one.frames)]
+        rendered += [FileUse("a File Output node", path) for path in passes]
+    read = [*batch.used, *files_used(), *_named_inputs(vars(arguments))]
     for shot in shots:
         read += files_read(model=shot.model, style=shot.style, events=shot.events)
     output = getattr(arguments, "output", None)
@@ -58,23 +62,12 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], renders: 
     return footage_among(rendered, read)
 
 
-def _passes(renders: Sequence[Render]) -> Iterator[FileUse]:
-    import bpy
-
-    from ..blender.output.passes import passes_there
-
-    for render in renders:
-        for path in passes_there(bpy.context.scene, render.subfolder, render.frames):
-            yield FileUse("a File Output node", path)
-
-
 def _outputs(arguments: Namespace) -> Iterator[FileUse]:
     for name, paths in homes_of(vars(arguments)).items():
         yield from (FileUse(f"--{name}", path) for path in paths)
 
 
-def _named_inputs(arguments: Namespace) -> Iterator[FileUse]:
-    """The profiles and the speech that the flags name. A shot keeps no path of those."""
-    zones = getattr(arguments, "zones", ())
-    profiles = [getattr(arguments, "profile", None), *(zone.get("profile") for zone in zones)]
-    yield from files_read([profile for profile in profiles if profile], speech=getattr(arguments, "speech", None))
+def _named_inputs(given: Mapping[str, Any]) -> Iterator[FileUse]:
+    """The profiles, the directing style and the speech that the flags name. A shot keeps no path of those."""
+    profiles = [given.get("profile"), *(zone.get("profile") for zone in given.get("zones", ()))]
+    return files_read(profiles, style=given.get("style"), speech=given.get("speech"))

@@ -43,7 +43,7 @@ def ending_cleanly() -> Iterator[None]:
     heard, told = os.pipe()
 
     def stop(number: int, frame: FrameType | None) -> None:
-        if not noticed.is_set() and not _is_put_off(number, frame):  # a second signal must not stop the clearing up
+        if not noticed.is_set() and not _postpone(number, frame):  # a second signal must not stop the clearing up
             noticed.set()
             raise KeyboardInterrupt
 
@@ -89,12 +89,12 @@ def exit_at_once(status: int) -> NoReturn:
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    if not _is_put_off(number, frame):
+    if not _postpone(number, frame):
         raise KeyboardInterrupt
 
 
-def _is_put_off(number: int, frame: FrameType | None) -> bool:
-    """Has a signal come again shortly, if it would now crash the program or be lost."""
+def _postpone(number: int, frame: FrameType | None) -> bool:
+    """Raises a signal again shortly, if handling it now would crash the program or lose it. Returns whether it did."""
     if _is_importing(frame) or _is_blenders_script(frame):
         Timer(_RETRY, signal.raise_signal, [number]).start()
         return True

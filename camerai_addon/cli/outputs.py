@@ -41,7 +41,7 @@ def add_edit_argument(parser: ArgumentParser) -> None:
         type=Path,
         action="append",
         metavar="FILE",
-        help="Write the cut as .otio, .edl or .csv; may be repeated",
+        help="Write the cut as .otio, .edl or a .csv shot table; may be repeated",
     )
 
 

@@ -75,7 +75,7 @@ def check_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -
 
 
 def set_up_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -> list[str]:
-    """Changes the scene's settings for good. Returns notes for the user."""
+    """Sets the scene up for the renders, which is never undone. Returns notes for the user."""
     if not renders:
         return []
     from ..blender.output.render_settings import set_up

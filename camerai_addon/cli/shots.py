@@ -52,7 +52,7 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
     given |= given_composition(arguments)
     for setting, angle in _ANGLES.items():
         if setting in given:
-            given.setdefault(angle, None)  # or a saved one would take its place
+            given.setdefault(angle, None)  # or a saved angle would overrule it
     checked = Shot(**given)
     return {name: getattr(checked, name) for name in given}
 
@@ -76,9 +76,9 @@ def shots_to_write(arguments: Namespace) -> list[Shot]:
 
 
 def shot_on_film(scene: Any, given: dict[str, Any], arguments: Namespace, composed: bool = False) -> Shot:
-    """Joins the given settings to the shot of a camera that is only read.
+    """The saved shot of a camera that is only read, with the given settings in place of its own.
 
-    A shot that must be `composed` has its saved zones and roles.
+    With `composed`, a chase gets the default profile, so that its saved zones and roles are loaded too.
     """
     from ..blender.data.names import find_camera
     from ..blender.saved.shot import load_shot, settings_of

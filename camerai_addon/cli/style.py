@@ -1,4 +1,4 @@
-"""`camerai style record` adds a take to a table of segments, and `camerai style learn` learns a style from that."""
+"""`camerai style record` adds a take to a table of segments, and `camerai style learn` makes a learned style."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -10,7 +10,7 @@ from ..style.adapting import SUMMARY
 from ..support.destinations import FileUse, check_apart, check_writable
 from ..support.errors import CameraiError
 from ..support.files import replacing
-from ..support.progress import finish
+from ..support.progress import Result, Work, finish
 from . import DONE
 from .composing import add_cast_arguments
 from .file_checks import check_inputs_are_kept
@@ -30,19 +30,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--output", type=Path, required=True, metavar="SEGMENTS.csv", help="The table to make or add to"
     )
     record.add_argument("--camera", metavar="NAME", help="The camera to record (default: whichever the scene renders)")
-    record.add_argument("--take", default="", metavar="NAME", help="Its name there (default: the file's and camera's)")
+    record.add_argument("--take", default="", metavar="NAME", help="The take's name (default: the file's and camera's)")
     record.add_argument("--cut", choices=("zone", "marker", "time"), help="default: the first of these that there is")
     record.add_argument("--gaze", type=Path, metavar="FILE", help="An eye tracker's table of time, x and y")
     record.add_argument(
-        "--screen", type=_size, metavar="WxH", help="The size of its pixels' picture (default: the render's)"
+        "--screen", type=_size, metavar="WxH", help="The picture's size, for gaze in pixels (default: the render's)"
     )
-    record.add_argument("--from-bottom", action="store_true", help="Its y is measured from the bottom, not the top")
+    record.add_argument("--from-bottom", action="store_true", help="The gaze's y counts from the bottom")
     add_shot_arguments(record, [*SUBJECT_AND_SET, "zone_delay", "segment", "events"])
     add_cast_arguments(record, zones_are="category")
 
     learn = steps.add_parser("learn", help="Find the profiles in a table, and their predictors", allow_abbrev=False)
     learn.add_argument("segments", type=Path, metavar="SEGMENTS.csv")
-    learn.add_argument("--output", type=Path, required=True, metavar="DIR", help="The folder for the style")
+    learn.add_argument("--output", type=Path, required=True, metavar="DIR", help="The folder for the learned style")
     learn.add_argument("--seed", type=int, default=0, metavar="N", help="The same seed learns the same style")
 
 
@@ -59,8 +59,8 @@ def _record(arguments: Namespace) -> list[str]:
 
     from ..blender.styles import Recording, record
 
-    how = arguments.take, arguments.cut, arguments.gaze, arguments.screen, arguments.from_bottom
-    return finish(record(shot, Recording(arguments.output, *how)))
+    gaze = (arguments.gaze, arguments.screen, arguments.from_bottom)
+    return finish(record(shot, Recording(arguments.output, arguments.take, arguments.cut, *gaze)))
 
 
 def _learn(arguments: Namespace) -> Iterator[str]:
@@ -68,7 +68,7 @@ def _learn(arguments: Namespace) -> Iterator[str]:
 
     if not 0 <= arguments.seed < 2**31:
         raise CameraiError(f"--seed must be from 0 to {2**31 - 1}")
-    outputs = [FileUse("the style", arguments.output / name) for name in (PLOT, SUMMARY)]
+    outputs = [FileUse("the learned style", arguments.output / name) for name in (PLOT, SUMMARY)]
     for output in outputs:
         check_writable(output.path)
     check_apart(outputs, [FileUse("the table", arguments.segments)])
@@ -76,9 +76,8 @@ def _learn(arguments: Namespace) -> Iterator[str]:
 
     from ..style.learning import learn, write_style
     from ..style.plot import write_plot
-    from .progress_bar import finish_with_bar
 
-    lessons = finish_with_bar(learn(segments, arguments.seed), "Learning")
+    lessons = _finish_with_bar(learn(segments, arguments.seed))
     with replacing(arguments.output / PLOT) as scratch:
         write_plot(scratch, lessons)
         edited = write_style(arguments.output, lessons, segments.is_estimate)
@@ -91,7 +90,19 @@ def _learn(arguments: Namespace) -> Iterator[str]:
         yield f"{category}: no row is complete, so it has no profile"
     if segments.is_estimate:
         yield "Attention in this table is an estimate, and not a gaze."
-    yield f"Wrote the style, and {PLOT}, to {arguments.output}"
+    yield f"Wrote the learned style, and {PLOT}, to {arguments.output}"
+
+
+def _finish_with_bar(work: Work[Result]) -> Result:
+    from tqdm import tqdm
+
+    with tqdm(total=100, desc="Learning", bar_format="{l_bar}{bar}| {elapsed}") as bar:
+        while True:
+            try:
+                bar.update(int(100 * next(work)) - bar.n)
+            except StopIteration as done:
+                bar.update(100 - bar.n)
+                return done.value
 
 
 def _describe(lesson: "Lesson") -> str:

@@ -33,7 +33,7 @@ def better_of(trusted: Speech, other: Speech, fps: float) -> Speech:
 
 
 def is_thin(speech: Speech, actors: int, frames: range, fps: float) -> bool:
-    """Whether the dialogue may lie elsewhere. Several markers are no accident, so a user can overrule with them."""
+    """Whether a source has so little speech that another may hold the dialogue. Two markers are always enough."""
     if speech.source == MARKERS:
         return len(speech.lines) < min(actors, 2)
     extent = _extent_of(speech, fps)

@@ -1,1 +1,1 @@
-"""Camera styles, as in Burelli and Yannakakis: recorded from takes, learned, and chosen between in a bake."""
+"""Learned styles, as in Burelli and Yannakakis: recorded from takes, learned, and chosen between in a bake."""

@@ -59,7 +59,7 @@ class Habit:
 
 
 @dataclass(frozen=True)
-class Style:
+class LearnedStyle:
     """What was learned for each category of zone. `files` are all that it was loaded from."""
 
     habits: Mapping[str, Habit]
@@ -67,10 +67,12 @@ class Style:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Reads a style from its folder, or from the summary in that."""
+        """Reads a learned style from its folder, or from the summary in that."""
         path = path if path.is_file() else path / SUMMARY
         if not path.is_file():
-            raise CameraiError(f"{path.parent} is no style: it has no {SUMMARY} from camerai style learn")
+            raise CameraiError(
+                f"{path.parent} is no style that was learned: it has no {SUMMARY} from camerai style learn"
+            )
         with within(str(path)):
             try:
                 summary = json.loads(read_text(path))
@@ -104,9 +106,9 @@ class Style:
         return list(dict.fromkeys([*(role for one in self.profiles for role in one.roles), *self.named(COUNT)]))
 
     def adapt(self, excerpt: Excerpt, zones: Sequence[Zone], spans: Sequence[Span]) -> list[Span]:
-        """The spans with the profiles that the style picks.
+        """The spans with the profiles that the learned style picks.
 
-        A zone keeps a profile of its own. In a shot with no zones, a style's only category holds anywhere.
+        A zone keeps a profile of its own. In a shot with no zones, a learned style's only category holds anywhere.
         """
         segments = list(segments_of(excerpt, spans))
         members = defaultdict(list)
@@ -114,7 +116,7 @@ class Style:
             members[category if zones or len(self.habits) > 1 else next(iter(self.habits))].append(index)
         if not zones and not members.keys() & self.habits.keys():
             raise CameraiError(
-                f"the style is for {', '.join(self.habits)}, and the shot has no such zone or marker, "
+                f"the learned style is for {', '.join(self.habits)}, and the shot has no such zone or marker, "
                 f"nor the style a category {ANYWHERE}"
             )
         adapted = [span for span, _, _ in segments]
@@ -127,17 +129,20 @@ class Style:
 
     def advice(self, excerpt: Excerpt, spans: Sequence[Span]) -> list[str]:
         notes = [
-            f"The style goes by the event {name}, which the shot never has."
+            f"The learned style goes by the event {name}, which the shot never has."
             for name in self.named(EVENT)
             if name not in excerpt.events
         ]
         unknown = dict.fromkeys(span.stage.category for span in spans if span.stage.category not in ("", *self.habits))
-        return notes + [f"The style has no profile for the category {category}." for category in unknown]
+        return notes + [f"The learned style has no profile for the category {category}." for category in unknown]
+
+
+Style = LearnedStyle  # for the modules that have yet to take its full name
 
 
 def style_files(path: Path) -> Sequence[Path]:
     """The files that the learned style at a path is read from. Any other path stands for itself."""
     try:
-        return Style.load(path).files
+        return LearnedStyle.load(path).files
     except CameraiError:  # only a bake that needs the style is refused for a fault in it
         return [path] if path.is_file() else []

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..audit.footage import Footage
-from ..geometry.arrays import TINY, Floats, Ints, batches, dot, length, rotate, split
+from ..geometry.arrays import TINY, Floats, Ints, dot, length, rotate, split
 from ..geometry.obstacles import box_edges
 from ..geometry.rays.boxes import passage
 from ..geometry.rays.caster import RayCaster
@@ -25,16 +25,14 @@ Looks = dict[str, Floats]  # for each role, and the distance: the share (m,) of 
 
 def estimated(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints) -> Looks:
     """Attention without a gaze: each role draws the eye by how large, how central and how unhidden it is."""
-    draws = [_draw(excerpt, subject, footage, rays, frames) for subject in excerpt.subjects]
+    draws = [_prominence(excerpt, subject, footage, rays, frames) for subject in excerpt.subjects]
     looks = {
         role: sum((draws[one] for one in members), np.zeros(len(frames))) for role, members in excerpt.roles.items()
     }
     weights = _central(_GRID) / _central(_GRID).sum()
-    looks[DISTANT] = np.zeros(len(frames))
-    for some in batches(len(frames), 4096):
-        at = frames[some].repeat(len(_GRID))
-        sights = footage.sights(at, np.tile(_GRID, (len(frames[some]), 1)))
-        looks[DISTANT][some] = _BACKDROP * _is_far(excerpt, footage, rays, at, sights).reshape(-1, len(_GRID)) @ weights
+    at = frames.repeat(len(_GRID))
+    is_far = _is_far(excerpt, footage, rays, at, footage.sights(at, np.tile(_GRID, (len(frames), 1))))
+    looks[DISTANT] = _BACKDROP * is_far.reshape(-1, len(_GRID)) @ weights
     total = sum(looks.values()) + TINY
     return {name: draw / total for name, draw in looks.items()}
 
@@ -64,17 +62,15 @@ def gazed(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints, gaz
     return {name: np.where(gaze.is_tracked, flags & gaze.is_looking, np.nan) for name, flags in looks.items()}
 
 
-def _draw(excerpt: Excerpt, subject: Subject, footage: Footage, rays: RayCaster, frames: Ints) -> Floats:
+def _prominence(excerpt: Excerpt, subject: Subject, footage: Footage, rays: RayCaster, frames: Ints) -> Floats:
     low, high = footage.outline(subject.box[frames], frames).clip(-1, 1)
     draws = np.sqrt((high - low).prod(axis=1)) / 2 * _central((low + high) / 2) * subject.present[frames]
     shown = frames[draws > 0]
-    cameras = (
-        footage.eyes[shown, None],
-        subject.landmarks[shown],
-        excerpt.times[shown, None],
-        subject.number[shown, None],
+    eyes = footage.eyes[shown, None]
+    hidden = visibility.hidden(
+        rays, eyes, subject.landmarks[shown], excerpt.times[shown, None], subject.number[shown, None]
     )
-    draws[draws > 0] *= 1 - visibility.hidden(rays, *cameras).mean(axis=1)
+    draws[draws > 0] *= 1 - hidden.mean(axis=1)
     return draws
 
 

@@ -12,7 +12,7 @@ from ..geometry.arrays import TINY, Floats, Ints
 
 MOST_CLUSTERS = 9
 FEWEST_ROWS = 12
-_ROWS_A_CLUSTER = 4  # fewer are strays, and no behaviour
+_ROWS_A_CLUSTER = 4  # at least; a smaller cluster is only a few strays
 _RESTARTS = 10
 _PAIRED = 2000  # rows for the indices that compare every two
 
@@ -39,12 +39,13 @@ class Clustering(NamedTuple):
 def cluster(rows: Floats, seed: int) -> Clustering:
     """Clusters rows (n, c), scaled so that speed does not swamp the shares. Too few that differ are one cluster."""
     scaled = minmax_scale(rows)
-    most = min(MOST_CLUSTERS, len(rows) // _ROWS_A_CLUSTER, len(np.unique(scaled.round(6), axis=0)))
+    distinct = len(np.unique(scaled.round(6), axis=0))
+    most = min(MOST_CLUSTERS, len(rows) // _ROWS_A_CLUSTER, distinct)
     if len(rows) < FEWEST_ROWS or most < 2:
         return Clustering(scaled, np.zeros(len(rows), int), {})
-    fits = {k: KMeans(k, n_init=_RESTARTS, random_state=seed).fit(scaled) for k in range(1, most + 1)}
-    spreads = {k: fit.inertia_ for k, fit in fits.items()}
-    spreads[most + 1] = _next_spread(scaled, most + 1, seed)
+    tried = range(1, min(most + 1, distinct) + 1)  # one index looks at one cluster more
+    fits = {k: KMeans(k, n_init=_RESTARTS, random_state=seed).fit(scaled) for k in tried}
+    spreads = {most + 1: 0.0} | {k: fit.inertia_ for k, fit in fits.items()}
     some = np.random.default_rng(seed).permutation(len(rows))[:_PAIRED]
     distances = metrics.pairwise_distances(scaled[some])
     varying = np.count_nonzero(np.ptp(scaled, axis=0))
@@ -62,12 +63,6 @@ def cluster(rows: Floats, seed: int) -> Clustering:
     sizes = np.bincount(labels)
     order = np.lexsort((np.bincount(labels, rows[:, 0]) / sizes, -sizes))
     return Clustering(scaled, order.argsort()[labels], scores)
-
-
-def _next_spread(scaled: Floats, k: int, seed: int) -> float:
-    if len(np.unique(scaled.round(6), axis=0)) < k:
-        return 0.0
-    return float(KMeans(k, n_init=_RESTARTS, random_state=seed).fit(scaled).inertia_)
 
 
 def _silhouette(distances: Floats, labels: Ints) -> float:

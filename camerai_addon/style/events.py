@@ -34,7 +34,7 @@ def read_events(path: Path, first_frame: int, fps: float) -> Iterator[tuple[str,
         )
         name = next(one for one in _NAMES if one in table.names)
         when = next(one for one in _WHEN if one in table.names)
-        moments = table.numbers(when, (-1e9, 1e9))
+        moments = table.numbers(when)
         frames = moments if when == "frame" else first_frame + moments * fps
         for place, event, frame in zip(table.rows, table.texts(name), frames, strict=True):
             if not event or np.isnan(frame):

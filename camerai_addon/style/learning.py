@@ -1,4 +1,4 @@
-"""From the segments table to a style: for each zone category, its profiles and their predictor."""
+"""From the segments table to a learned style: for each zone category, its profiles and their predictor."""
 
 import json
 import re
@@ -71,12 +71,12 @@ def profiles_of(lesson: Lesson, lessons: list[Lesson]) -> list[Profile]:
 
 
 def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[Path]:
-    """Writes all of a style's files or none. Returns where it put the edited profiles that were in the way."""
+    """Writes all of a learned style's files or none. Returns where it put the edited profiles that were in the way."""
     files = dict[str, bytes]()
     zones = {}
     for lesson in lessons:
         stem = re.sub(r"\W+", "_", lesson.category)[:_LONGEST_STEM].strip("_") or "zone"
-        while f"{stem}_predictor.onnx" in files or f"{stem}_1.toml" in files:
+        while f"{stem}_predictor.onnx" in files:
             stem += "_"
         profiles = {f"{stem}_{n}.toml": one.to_toml().encode() for n, one in enumerate(profiles_of(lesson, lessons), 1)}
         files |= profiles | {f"{stem}_predictor.onnx": lesson.predictor.to_onnx(len(profiles))}
@@ -95,7 +95,7 @@ def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[
 
 
 def _set_aside(folder: Path, names: Iterable[str]) -> list[Path]:
-    """Renames those of the files that are not just as an earlier style left them."""
+    """Renames those of the files that are not just as they were last learned."""
     try:
         checksums = dict(json.loads((folder / SUMMARY).read_bytes())["checksums"])
     except (OSError, ValueError, KeyError, TypeError):

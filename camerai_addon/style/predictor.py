@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import comb
-from typing import Any
 
 import numpy as np
-import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from ..geometry.arrays import Floats, Ints
@@ -21,7 +19,7 @@ _UNSEEN = 0.3  # the share of takes that neither training nor selection sees
 _FOLDS = 3
 _FITTED = 5000  # rows at most
 _SEARCHED = 400  # rows at most, in the search over topologies
-_LUCK = 0.1  # the chance of so many more right guesses than the majority's, below which they are not luck
+_SIGNIFICANCE = 0.1  # the highest p-value at which a predictor beats the majority guess
 
 
 @dataclass(frozen=True)
@@ -47,13 +45,10 @@ class Predictor:
             nodes.append(helper.make_node("Gemm", [last, *names], [f"sums_{depth}"]))
             last = "scores" if depth == len(layers) - 1 else f"neurons_{depth}"
             nodes.append(helper.make_node("Sigmoid", [f"sums_{depth}"], [last]))
-        ends: Any = [
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["segments", width])]
-            for name, width in [("inputs", len(layers[0][0])), ("scores", classes)]
-        ]
-        graph = helper.make_graph(nodes, "predictor", ends[0], ends[1], constants)
+        inputs = helper.make_tensor_value_info("inputs", TensorProto.FLOAT, ["segments", len(layers[0][0])])
+        scores = helper.make_tensor_value_info("scores", TensorProto.FLOAT, ["segments", classes])
+        graph = helper.make_graph(nodes, "predictor", [inputs], [scores], constants)
         model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
-        onnx.checker.check_model(model)
         return model.SerializeToString()
 
 
@@ -86,12 +81,12 @@ def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, clas
     was_right = labels[is_unseen] == 0
     accuracy = float(is_right.mean())
     chosen = [name for name in features if name in chosen]
-    if _luck(int((is_right & ~was_right).sum()), int((was_right & ~is_right).sum())) > _LUCK:
+    if _p_value(int((is_right & ~was_right).sum()), int((was_right & ~is_right).sum())) > _SIGNIFICANCE:
         tried = f"{', '.join(chosen)} got {accuracy:.0%} right on unseen takes"
         return Predictor(f"{tried}, which does not clearly beat the majority guess", majority, majority)
     return Predictor(f"predicted from {', '.join(chosen)}", accuracy, majority, chosen, layers)
 
 
-def _luck(wins: int, losses: int) -> float:
+def _p_value(wins: int, losses: int) -> float:
     """McNemar's exact test, one-sided."""
     return sum(comb(wins + losses, count) for count in range(losses + 1)) / 2 ** (wins + losses)

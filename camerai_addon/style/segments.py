@@ -21,17 +21,15 @@ MOST_ROWS = 100_000
 MOST_COLUMNS = 100
 MOST_CATEGORIES = 50
 _REQUIRED = ("take", "segment", "zone", "speed", "look_target", "look_distant")
-_LIMITS = {LOOK: (0.0, 1.0), EVENT: (-1e9, 1e9), COUNT: (0.0, 1e9), "speed": (0.0, SPEEDS[1])}
+_MOST = 1e9  # events or subjects in a segment
+_LIMITS = {LOOK: (0.0, 1.0), EVENT: (-_MOST, _MOST), COUNT: (0.0, _MOST), "speed": (0.0, SPEEDS[1])}
 
 Row = Mapping[str, str | float]
 
 
 @dataclass(frozen=True)
 class Segments:
-    """The table's rows, in order of time within each take. `numbers` has each column (n,), with NaN for a blank.
-
-    In order of time within each take. `numbers` has a column (n,) by its name, with NaN for a blank.
-    """
+    """The table's rows, in order of time within each take. `numbers` has each column (n,), with NaN for a blank."""
 
     takes: np.ndarray
     zones: np.ndarray
@@ -110,7 +108,7 @@ def _check_size(table: Table, columns: int, categories: int) -> None:
 
 
 def _order(table: Table) -> list[int]:
-    """The rows in order of take and segment number, which outlasts sorting. Named segments keep the file's order."""
+    """The rows in order of take and segment number, however the table is sorted. Named segments keep their order."""
     takes = _takes(table)
     places = list(table.rows)
     try:

@@ -6,7 +6,7 @@ import onnxruntime
 import pytest
 from camerai.camerai_addon.cli import main
 from camerai.camerai_addon.shot.profile import Profile
-from camerai.camerai_addon.style.adapting import Style
+from camerai.camerai_addon.style.adapting import LearnedStyle
 from camerai.camerai_addon.style.clusters import cluster
 from paper import ROLES, TABLE_1, TABLE_3, row_of
 
@@ -72,7 +72,7 @@ def test_the_profiles_are_those_of_table_3(folder, zones, name):
 def test_a_planted_event_is_selected_and_picks_the_profile_in_a_bake(folder, zones):
     assert zones["jump"]["features"] == ["event_jump"]
     assert zones["jump"]["accuracy"] > 0.8 > 0.5 > zones["jump"]["majority"]
-    picks = Style.load(folder).habits["jump"].picks([{"event_jump": jumps} for jumps in (1, 9, 5, 0)])
+    picks = LearnedStyle.load(folder).habits["jump"].picks([{"event_jump": jumps} for jumps in (1, 9, 5, 0)])
     assert [profile.speed for profile, _ in picks[1:]] == pytest.approx([2.13, 5.59, 2.76], abs=0.2)
     assert (folder / "clusters.png").read_bytes().startswith(b"\x89PNG")
 
@@ -80,7 +80,7 @@ def test_a_planted_event_is_selected_and_picks_the_profile_in_a_bake(folder, zon
 @pytest.mark.parametrize("category", ["collection", "fight"])
 def test_events_that_are_noise_leave_the_commonest_profile(folder, zones, category):
     zone = zones[category]
-    habit = Style.load(folder).habits[category]
+    habit = LearnedStyle.load(folder).habits[category]
     assert (zone["features"], zone["accuracy"], "majority guess" in zone["verdict"]) == ([], zone["majority"], True)
     assert {profile.name for profile, _ in habit.picks([{"event_jump": jumps} for jumps in (1, 9, 5)])} == {
         f"{category} 1"

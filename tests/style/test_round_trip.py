@@ -8,7 +8,7 @@ import pytest
 from camerai import api
 from camerai.camerai_addon.cli import main
 from camerai.camerai_addon.shot.constraints import Constraint
-from camerai.camerai_addon.style.adapting import Style
+from camerai.camerai_addon.style.adapting import LearnedStyle
 from paper import row_of
 from scenes import cuboid, key
 from sets import stroll
@@ -37,7 +37,7 @@ def test_the_orderings_of_weight_and_speed_come_back(tmp_path, speeds):
         assert main(["style", "record", scene, "--camera", name, "--segment", "8", "--output", table]) == 0
     assert main(["style", "learn", table, "--output", str(tmp_path)]) == 0
 
-    rows = sorted(map(row_of, Style.load(tmp_path).habits["anywhere"].profiles), key=lambda row: row[-1])
+    rows = sorted(map(row_of, LearnedStyle.load(tmp_path).habits["anywhere"].profiles), key=lambda row: row[-1])
     heedless, watchful = (rows[0], rows[-1]) if speeds[0] < speeds[1] else (rows[-1], rows[0])
     assert rows[-1][-1] > 1.5 * rows[0][-1]
     assert watchful[2] / watchful[0] > heedless[2] / heedless[0]  # the enemy's weight, beside the target's

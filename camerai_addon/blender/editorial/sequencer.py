@@ -19,7 +19,7 @@ _COLOUR = ("view_transform", "look", "exposure", "gamma")
 
 
 def lay_out(scene: Any) -> tuple[Any, Edit]:
-    """Returns the edit's scene, and the edit.
+    """Puts a strip for each shot in the edit's scene. Returns that scene, and the edit.
 
     The strips replace those from last time, but for any that the user has changed, copied or built on. They go
     under the user's pictures.
@@ -79,7 +79,7 @@ def _new_holder(scene: Any) -> Any:
 
 
 def _new_strip(strips: Any, name: str, scene: Any, frames: range, channel: int) -> Any:
-    """It starts out as long as the scene, so it waits on the top channel until it is trimmed."""
+    """A strip of some of a scene's frames. It is made on the top channel, since it starts as long as the scene."""
     strip = strips.new_scene(name, scene, TOP_CHANNEL, scene.frame_start)
     trim(strip, frames)
     strip.channel = channel

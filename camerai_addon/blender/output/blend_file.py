@@ -23,7 +23,7 @@ _LONGEST_COMPLAINT = 500  # characters
 
 
 def open_blend(path: Path, run_scripts: bool = False) -> list[str]:
-    """Returns notes for the user."""
+    """Opens a file, and returns what Blender complained of as notes for the user."""
     if not path.is_file():
         raise CameraiError(f"there is no file at {path}")
     notes = _open(path, use_scripts=run_scripts)
