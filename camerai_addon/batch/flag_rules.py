@@ -1,14 +1,19 @@
-"""Which flags of a bake go together. The command line checks this, and so does a batch before any job runs."""
+"""Which flags go together, and which files they write and read. The command line and a batch both check these."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..exports import colmap
+from ..exports.cameras import COLMAP_FILES
 from ..exports.edit.writing import check_edit_path
 from ..exports.render_paths import camera_paths, render_home
+from ..goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL
 from ..shot.angles import check_camera_count
+from ..shot.presets import path_of
+from ..style.adapting import style_files
+from ..support.destinations import FileUse
 from ..support.errors import CameraiError
 
 # The outputs that a job may have. Stored fingerprints depend on this order.
@@ -33,7 +38,7 @@ def homes_of(given: Mapping[str, Any]) -> dict[str, list[Path]]:
     for name in homes.keys() & RENDER_FLAGS:
         homes[name] = [render_home(path) for path in camera_paths(given[name], given.get("cameras"))]
     if "colmap" in homes:
-        homes["colmap"] = [given["colmap"] / name for name in colmap.FILES]
+        homes["colmap"] = [given["colmap"] / name for name in COLMAP_FILES]
     return homes
 
 
@@ -70,3 +75,27 @@ def _paths(given: Mapping[str, Any], name: str) -> list[Path]:
     """A flag's path, or each of them where it can be repeated."""
     paths = given.get(name) or []
     return paths if isinstance(paths, list) else [paths]
+
+
+Source = str | os.PathLike[str]
+
+
+def files_read(
+    profiles: Iterable[Source | None] = (),
+    model: Source | None = None,
+    style: Source | None = None,
+    events: Source | None = None,
+    speech: Source | None = None,
+) -> Iterator[FileUse]:
+    """The files that these settings name. A profile may be a preset's name, and a style learned or for directing."""
+    for profile in filter(None, profiles):
+        if (path := path_of(profile)).is_file():
+            yield FileUse("the profile", path)
+    models = [Path(model)] if model else [LOOK_AHEAD_MODEL, PAPER_MODEL]
+    yield from (FileUse("the model", file) for file in models)
+    if style:
+        yield from (FileUse("a file of the style", file) for file in style_files(Path(style)))
+    if events:
+        yield FileUse("the table of events", Path(events))
+    if speech:
+        yield FileUse("the speech", Path(speech))

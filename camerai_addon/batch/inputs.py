@@ -10,10 +10,8 @@ from ..shot.shot import SETTINGS, Shot
 from ..support.destinations import FileUse, check_apart, check_writable, is_same_file
 from ..support.errors import CameraiError, within
 from ..support.files import MOST_BYTES
-from .flag_rules import check_flags, check_not_blend
-from .flags import DIRECT
-from .job import Job
-from .sources import files_read
+from .flag_rules import check_flags, check_not_blend, files_read
+from .job import DIRECT, Job
 
 # What any file of a kind has in it. A report is a job's, or else that of a bake or an audit.
 _SIGNS = {"report": re.compile(rb'"(job|collisions)":'), "summary": re.compile(rb"name,status,")}

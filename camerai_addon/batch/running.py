@@ -1,22 +1,27 @@
-"""One job: its process, its time limit, and the report that says how it ended."""
+"""Runs jobs, on this machine or on a cluster: each in a process of its own, and only if its report is out of date."""
 
 import json
 import os
 import subprocess
 import sys
 import time
+import zlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
 from ..audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
+from ..exports.render_paths import files_there
+from ..support.cores import cores
 from ..support.destinations import check_writable, real_path
-from ..support.errors import USER_ERRORS, message_of
-from ..support.files import remove_scratch, scratch_folder, write_text
+from ..support.errors import USER_ERRORS, CameraiError, first_line, message_of
+from ..support.files import remove_scratch, scratch_folder, stamp, write_text
+from .flag_rules import JOB_OUTPUTS
 from .job import Job
 from .reserving import SCRATCH_VARIABLE, reserve
-from .resuming import fingerprints, is_up_to_date
 
 DONE = "done"
 MISSED = "missed"
@@ -142,3 +147,99 @@ def _result(report: dict[str, Any]) -> Result:
     verdicts = {audit.get("verdict") for audit in audits}  # a report from CamerAI 0.1.0 has none
     verdict = next((one for one in (BAD, FLAWED, CLEAN) if one in verdicts), None)
     return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions, verdict)
+
+
+_COUNTED = ("output", "render", "transforms", "trajectory")  # stored fingerprints depend on this order
+
+
+def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
+    """What a report keeps, to know later that the job and its files are as they were.
+
+    `fingerprint` stands for the job's flags, the files that it reads, and how many outputs of those flags are there.
+    `written` stands for the size and time of each file that it has written.
+    """
+    outputs = _outputs(job, audits)
+    counts = [len(outputs[key]) if key == "render" else bool(outputs[key]) for key in _COUNTED if key in job.settings]
+    return {
+        "fingerprint": _checksum([job.flags, [stamp(file) for file in _inputs(job)], counts]),
+        "written": _checksum([stamp(file) for files in outputs.values() for file in files]),
+    }
+
+
+def is_up_to_date(job: Job, kept: dict[str, Any], audits: list[dict[str, Any]]) -> bool:
+    """Whether a job and its files are as they were when it ran. `kept` is the `job` of its report."""
+    now = fingerprints(job, audits)
+    if kept["fingerprint"] != now["fingerprint"]:
+        return False
+    if "written" in kept:
+        return kept["written"] == now["written"]
+    # A report from CamerAI 0.1.0 has no `written`, but was the last thing that its job wrote.
+    stamps = [stamp(file) for files in _outputs(job, audits).values() for file in files]
+    return all(size and time <= job.report.stat().st_mtime_ns for size, time in stamps)
+
+
+def _inputs(job: Job) -> list[Path]:
+    paths = [value for key, value in job.settings.items() if isinstance(value, Path) and key not in JOB_OUTPUTS]
+    files = []
+    for path in [job.scene, *paths]:
+        files += sorted(path.iterdir()) if path.is_dir() else [path]
+    return [file for file in files if file.exists()]
+
+
+def _outputs(job: Job, audits: list[dict[str, Any]]) -> dict[str, list[Path]]:
+    """For each output but the report, those of its files that are there."""
+    outputs = {}
+    for key, homes in job.homes.items():
+        if key == "render":
+            outputs[key] = [file for home in homes for file in files_there(home, _frames(job, audits))]
+        elif key != "report":
+            outputs[key] = [path for path in homes if path.exists()]
+    return outputs
+
+
+def _frames(job: Job, audits: list[dict[str, Any]]) -> range | None:
+    """The frames that the job renders, or None where they may go beyond the ones that it bakes."""
+    if len(audits) != job.settings.get("cameras", 1) or job.settings.get("all") or "rebake" in job.settings:
+        return None
+    first, last = audits[0]["frames"]
+    return range(first, last + 1)
+
+
+def _checksum(facts: list[Any]) -> str:
+    return f"{zlib.crc32(repr(facts).encode()):08x}"
+
+
+_CONNECTING = 20  # seconds
+
+
+def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:
+    threads = max(cores() // min(workers, len(jobs)), 1)
+    pool = ThreadPoolExecutor(workers)
+    stop = Event()
+    try:
+        for future in as_completed([pool.submit(run, job, threads, stop) for job in jobs]):
+            yield future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        stop.set()
+        pool.shutdown()  # each job that was stopped clears away its scratch files
+
+
+def on_a_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Result]:
+    """Runs a job on each thread of a Dask cluster, which gives the jobs of a worker that dies to the others."""
+    import distributed
+
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECTING)
+    except (OSError, ValueError) as error:
+        raise CameraiError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {scheduler}", file=sys.stderr)
+        names = dict(zip(client.map(run, jobs, pure=False), (job.name for job in jobs), strict=True))
+        for future in distributed.as_completed(names):
+            try:
+                yield future.result()
+            except Exception as error:  # whatever a worker, or the loss of one, raised
+                yield Result(names[future], FAILED, cause=f"{type(error).__name__}: {first_line(error)}")
+            future.release()  # or the loss of its worker would have it done again

@@ -10,10 +10,9 @@ from ..scene.subject import BODY_PARTS
 from ..shot.constraints import TARGET, Constraint
 from ..shot.profile import Profile
 from ..shot.shot import Shot
-from ..style.attention import DISTANT
 from ..style.gaze import Screen, read_gaze
 from ..style.measuring import measured
-from ..style.recording import rows_of
+from ..style.recording import DISTANT, rows_of
 from ..style.segments import add_take, existing_table
 from ..support.destinations import FileUse, check_apart, check_writable
 from ..support.errors import CameraiError

@@ -39,7 +39,7 @@ def _read_scenes(listed: Path) -> None:
     import bpy
 
     from ..blender.output.blend_file import open_blend
-    from ..blender.output.passes import pass_folders
+    from ..blender.output.compositor import pass_folders
     from ..blender.output.used_files import files_used
     from ..blender.saved.properties import ensure_registered
 

@@ -10,12 +10,20 @@ from ..shot.direction import KEYABLE_IN_A_PROFILE
 from ..support.errors import CameraiError
 from ..support.files import replacing
 from ..support.progress import finish
-from .composing import add_profile_arguments, check_roles
 from .direct import add_speaker_arguments, given_treatment
 from .file_checks import check_inputs_are_kept
 from .outputs import add_export_arguments, check_labels, export, own_pictures, wants_exports
 from .reports import add_report_arguments, conclude, write_report
-from .shots import BOUNDS, SUBJECT_AND_SET, add_shot_arguments, given_settings, open_scene, shot_on_film
+from .shots import (
+    BOUNDS,
+    SUBJECT_AND_SET,
+    add_profile_arguments,
+    add_shot_arguments,
+    check_roles,
+    given_settings,
+    open_scene,
+    shot_on_film,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ..shot.shot import SETTINGS
-from .composing import add_profile_arguments
 from .delivering import add_delivery_arguments, deliver, settle_outputs
-from .shots import add_output_argument, add_shot_arguments, shots_to_write
+from .shots import add_output_argument, add_profile_arguments, add_shot_arguments, shots_to_write
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,9 +10,8 @@ from pathlib import Path
 from ..audit.report import percent
 from ..batch.inputs import check_summary, named_inputs, reports_folder
 from ..batch.jobs_file import read_jobs
-from ..batch.pools import on_a_cluster, on_this_machine
 from ..batch.running import DONE as JOB_DONE
-from ..batch.running import Result, earlier_result
+from ..batch.running import Result, earlier_result, on_a_cluster, on_this_machine
 from ..batch.scene_files import with_reserved
 from ..support.cores import cores
 from ..support.errors import CameraiError

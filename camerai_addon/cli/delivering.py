@@ -14,14 +14,19 @@ from ..support.errors import CameraiError
 from ..support.files import keeping_copies
 from ..support.progress import Work, finish
 from .file_checks import check_inputs_are_kept
-from .outputs import add_export_arguments, check_labels, export, export_edit, own_pictures, wants_exports
-from .renders import (
+from .outputs import (
     Render,
+    add_export_arguments,
     add_render_arguments,
+    check_labels,
     check_renders,
+    export,
+    export_edit,
+    own_pictures,
     planned_render,
     render_all,
     set_up_renders,
+    wants_exports,
 )
 from .reports import add_report_arguments, conclude, is_missed, write_report
 

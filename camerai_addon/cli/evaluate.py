@@ -7,7 +7,7 @@ from pathlib import Path
 from ..goals.chase.policy import PAPER_MODEL, Policy
 from ..support.errors import CameraiError
 from . import DONE
-from .levels import find_level
+from .train import find_level
 
 _MOST_HOURS = 1000
 

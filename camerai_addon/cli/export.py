@@ -14,9 +14,9 @@ from ..support.files import keeping_copies
 from ..support.progress import finish
 from . import DONE
 from .file_checks import check_inputs_are_kept
-from .outputs import add_edit_argument
-from .renders import (
+from .outputs import (
     Render,
+    add_edit_argument,
     add_render_arguments,
     check_renders,
     planned_render,

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..batch.flag_rules import RENDER_FLAGS, check_not_blend, homes_of
+from ..batch.flag_rules import RENDER_FLAGS, check_not_blend, files_read, homes_of
 from ..batch.reserving import reserved
-from ..batch.sources import files_read
 from ..shot.shot import Shot
 from ..support.destinations import FileUse, check_apart, check_writable, footage_among, is_same_file
-from .renders import Render
+from .outputs import Render
 
 
 def check_outputs(arguments: Namespace) -> None:
@@ -40,7 +39,7 @@ def check_inputs_are_kept(arguments: Namespace, shots: Sequence[Shot], renders: 
     patterns = [FileUse(render.flag, render.files.path) for render in renders]
     check_apart(dict.fromkeys([*patterns, *rendered]), batch.written)
     if renders and not arguments.preview:
-        from ..blender.output.passes import passes_there
+        from ..blender.output.compositor import passes_there
 
         passes = [path for one in renders for path in passes_there(bpy.context.scene, one.subfolder, one.frames)]
         rendered += [FileUse("a File Output node", path) for path in passes]

@@ -7,13 +7,13 @@ from typing import Any
 from ..shot.direction import KEYABLE_IN_A_PROFILE
 from ..support.errors import CameraiError
 from ..support.progress import finish
-from .composing import add_profile_arguments
 from .file_checks import check_inputs_are_kept
 from .reports import add_report_arguments, conclude, write_report
 from .shots import (
     BOUNDS,
     SUBJECT_AND_SET,
     add_output_argument,
+    add_profile_arguments,
     add_shot_arguments,
     shots_to_write,
 )

@@ -12,9 +12,8 @@ from ..support.errors import CameraiError
 from ..support.files import replacing
 from ..support.progress import Result, Work, finish
 from . import DONE
-from .composing import add_cast_arguments
 from .file_checks import check_inputs_are_kept
-from .shots import SUBJECT_AND_SET, add_shot_arguments, given_settings, open_scene, shot_on_film
+from .shots import SUBJECT_AND_SET, add_cast_arguments, add_shot_arguments, given_settings, open_scene, shot_on_film
 
 if TYPE_CHECKING:
     from ..style.learning import Lesson
@@ -74,8 +73,7 @@ def _learn(arguments: Namespace) -> Iterator[str]:
     check_apart(outputs, [FileUse("the table", arguments.segments)])
     segments = Segments.read(arguments.segments)
 
-    from ..style.learning import learn, write_style
-    from ..style.plot import write_plot
+    from ..style.learning import learn, write_plot, write_style
 
     lessons = _finish_with_bar(learn(segments, arguments.seed))
     with replacing(arguments.output / PLOT) as scratch:

@@ -1,14 +1,18 @@
 """`camerai train`: trains a chase policy."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..goals.chase.policy import Policy
 from ..support.destinations import check_writable
 from ..support.errors import CameraiError
 from . import DONE
-from .levels import find_level
+
+if TYPE_CHECKING:
+    from ...training.levels.level import Level
 
 _STEPS = 50_000_000
 _MOST_STEPS = 10**12
@@ -77,3 +81,19 @@ def _looks_ahead(arguments: Namespace) -> bool:
     if looks_ahead and arguments.no_normalise:
         raise CameraiError("--no-normalise is only for the paper's kind of network")
     return looks_ahead
+
+
+def find_level(text: str, names: Collection[str]) -> "str | Level":
+    """One of `names`, in any letter case, or the level in a .blend file."""
+    for name in names:
+        if name.casefold() == text.casefold():
+            return name
+    if Path(text).suffix.lower() != ".blend":
+        raise CameraiError(f"unknown level {text!r}: choose from {', '.join(names)}, or give a .blend file")
+
+    from ...training.levels.level import Level
+    from ..blender.capture.stills import whole_set
+    from ..blender.output.blend_file import open_blend
+
+    open_blend(Path(text))
+    return Level(*whole_set())

@@ -3,8 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from .markers import MARKERS
-from .speech import Speech
+from .speech import MARKERS, Speech
 
 _A_MARKED_LINE = 2.0  # seconds that a marker counts for at most, since nothing says when its line ends
 _STRAY = 2.0  # seconds of speech in all, below which it may be a stray noise

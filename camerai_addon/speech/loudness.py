@@ -6,8 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..geometry.arrays import runs
-from .runs import spoken_runs
-from .speech import Line
+from .speech import Line, spoken_runs
 
 _SILENT = 1e-4  # of full scale, which is -80 dB
 _FLOOR_PERCENTILE = 10  # of a recording's levels: its noise floor

@@ -7,9 +7,7 @@ from ..support.entries import spelt
 from .cues import plain
 from .labels import is_guess, label_of_marker
 from .names import HOW_TO_MAP, CastNames, listed
-from .speech import Line, Speech, clipped
-
-MARKERS = "markers"  # the source's name in a report
+from .speech import MARKERS, Line, Speech, clipped
 
 _SILENCE = "silence"
 

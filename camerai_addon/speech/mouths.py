@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .runs import spoken_runs
-from .speech import Line
+from .speech import Line, spoken_runs
 
 _LEAST_STROKE = 0.05  # of a wide-open mouth
 _STILL = 0.001  # of a wide-open mouth in a frame; less is the rounding of a head that turns

@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from ..geometry.arrays import runs
 from ..scene.frame_runs import overlap
+
+MARKERS = "markers"  # that source's name in a report
 
 
 class Line(NamedTuple):
@@ -25,3 +30,18 @@ def clipped(span: range, frames: range) -> range:
     """The part of a span of the scene's frames that lies in the directed `frames`, counted from the first of those."""
     inside = overlap(span, frames)
     return range(inside.start - frames.start, inside.stop - frames.start)
+
+
+_LONGEST_PAUSE = 0.4  # seconds, within one line
+_SHORTEST_LINE = 0.2  # seconds
+
+
+def spoken_runs(active: np.ndarray, fps: float) -> list[range]:
+    """The runs of true frames in (n,), with short gaps bridged and blips dropped."""
+    lines: list[range] = []
+    for start, stop in runs(active):
+        if lines and start - lines[-1].stop <= _LONGEST_PAUSE * fps:
+            lines[-1] = range(lines[-1].start, stop)
+        else:
+            lines.append(range(start, stop))
+    return [line for line in lines if len(line) >= _SHORTEST_LINE * fps]

@@ -1,18 +1,17 @@
 """Who speaks when, from a subtitle file."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..support.errors import CameraiError, within
 from ..support.files import possible_texts
-from .cues import Cue, cues_in
-from .names import HOW_TO_MAP, CastNames, listed, spelling
-from .rolling import unrolled
-from .signs import may_be_signs, without_signs
+from .cues import HOUR, Cue, cues_in, unrolled
+from .labels import Turn, turns_of
+from .names import HOW_TO_MAP, CastNames, listed, spelling, words_of
 from .speech import Line, Speech, clipped
-from .subrip import HOUR
-from .turns import Turn, turns_of
 
 MOST_BYTES = 5_000_000
 
@@ -133,3 +132,35 @@ def _notes(spoken: Sequence[_Spoken], names: CastNames, file: str) -> Iterator[s
         yield f"{file} has {listed(guesses)}, read as an actor's label. If that is spoken, put NAME: before it."
     if doubts := list(dict.fromkeys(doubt for one in spoken for doubt in one.turn.doubts)):
         yield f"{file} has {listed(doubts)}, read as spoken words. If that is a speaker, write NAME: in capitals."
+
+
+_SIGN = re.compile(
+    r"\b(signs?|(?<!sub )titles?|credits?|typeset(ting)?|onscreen|schild(er)?|cartel(es)?|看板|надпис[ьи])\b"
+)
+_DIALOGUE = re.compile(r"default|main|dialog|italic|flashback", re.IGNORECASE)
+_PLAIN = ("", False)  # the look of a cue with no style of its own, at the usual place
+
+
+def without_signs(cues: Sequence[Cue], names: CastNames) -> list[Cue]:
+    """The cues whose style and name do not call them signs. A style that is an actor's name stands for the name."""
+    signs = {title for title in {cue.name for cue in cues} | {cue.style for cue in cues} if _says_sign(title, names)}
+    actors = {style for style in {cue.style for cue in cues} if names.is_known(style)}
+    spoken = [cue for cue in cues if cue.name not in signs and cue.style not in signs]
+    return [cue._replace(name=cue.style) if cue.style in actors and not cue.name else cue for cue in spoken]
+
+
+def may_be_signs(cues: Sequence[Cue], turns: Sequence[Sequence[Turn]]) -> list[bool]:
+    """For each cue, whether it has no label, and is placed or styled unlike any that has one."""
+    labelled = [cue for cue, own in zip(cues, turns, strict=True) if any(turn.name for turn in own)]
+    commonest = Counter(map(_look_of, cues)).most_common(1)
+    spoken = set(map(_look_of, labelled)) or {look for look, _ in commonest}
+    return [_look_of(cue) not in spoken and _look_of(cue) != _PLAIN for cue in cues]
+
+
+def _look_of(cue: Cue) -> tuple[str, bool]:
+    style = "" if _DIALOGUE.search(cue.style) else cue.style
+    return style, cue.is_placed
+
+
+def _says_sign(title: str, names: CastNames) -> bool:
+    return bool(_SIGN.search(" ".join(words_of(title)))) and not names.is_known(title)

@@ -17,8 +17,7 @@ from ..support.entries import spelt
 from ..support.errors import CameraiError, within
 from ..support.files import read_text
 from ..support.network import FIRST_FORMAT, Network
-from .history import ANYWHERE, inputs_of, owners_of, segments_of
-from .segments import COUNT, EVENT
+from .segments import ANYWHERE, COUNT, EVENT, inputs_of, owners_of, segments_of
 
 STYLE_FORMAT = 1
 SUMMARY = "summary.json"

@@ -1,28 +1,28 @@
-"""From the segments table to a learned style: for each zone category, its profiles and their predictor."""
+"""From the segments table to a learned style: for each zone category, its profiles, their predictor and a plot."""
 
 import json
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 
-from ..geometry.arrays import Bools, Floats, steady_runs
+from ..geometry.arrays import TINY, Bools, Floats, steady_runs
 from ..shot.profile import SPEEDS, Profile
 from ..support.errors import CameraiError
 from ..support.files import replacing, unused, writing
 from ..support.progress import Work, part
 from .adapting import STYLE_FORMAT, SUMMARY
-from .attention import DISTANT
 from .behaviour import profile_of_behaviour
 from .clusters import FEWEST_ROWS, Clustering, cluster
-from .history import inputs_of
 from .predictor import Predictor, fit
-from .segments import COUNT, EVENT, LOOK, Segments
+from .recording import DISTANT
+from .segments import COUNT, EVENT, LOOK, Segments, inputs_of
 
 _LIGHTEST = 0.01  # the target's weight, even for someone who never looks at it
 _LONGEST_STEM = 40
@@ -148,3 +148,41 @@ def _predictor(own: Segments, is_whole: Bools, clustering: Clustering, seed: int
     is_used = is_whole[known] & np.append(False, takes[1:] == takes[:-1])
     labels = clustering.labels[(is_whole.cumsum() - 1)[known[is_used]]]
     return fit(features, np.concatenate(inputs)[is_used], labels, takes[is_used], clustering.k, seed)
+
+
+def write_plot(path: Path, lessons: Sequence[Lesson]) -> None:
+    figure = Figure(figsize=(14, 3.4 * len(lessons)), layout="constrained")
+    for (rows, looks, vote), lesson in zip(figure.subplots(len(lessons), 3, squeeze=False), lessons, strict=True):
+        _draw_rows(rows, lesson)
+        _draw_looks(looks, lesson)
+        _draw_vote(vote, lesson)
+    figure.savefig(path, dpi=80)
+
+
+def _draw_rows(axes: Any, lesson: Lesson) -> None:
+    centred = lesson.clustering.scaled - lesson.clustering.scaled.mean(axis=0)
+    flat = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+    axes.scatter(*flat.T, c=[f"C{label}" for label in lesson.clustering.labels], s=12)
+    axes.set_title(f"{lesson.category}: {len(flat)} segments", parse_math=False)
+    axes.set(xlabel="First principal component", ylabel="Second")
+
+
+def _draw_looks(axes: Any, lesson: Lesson) -> None:
+    places = np.arange(len(lesson.columns) - 1)
+    width = 0.8 / len(lesson.means)
+    for number, (speed, *shares) in enumerate(lesson.means):
+        axes.bar(places - 0.4 + width * number, shares, width, align="edge", label=f"{number + 1}: {speed:.1f} m/s")
+    axes.set_xticks(places, [name.removeprefix(LOOK) for name in lesson.columns[1:]], parse_math=False)
+    axes.set(title="Each profile", ylabel="Share of time looked at", ylim=(0, 1))
+    axes.legend()
+
+
+def _draw_vote(axes: Any, lesson: Lesson) -> None:
+    for index, scores in lesson.clustering.scores.items():
+        values = np.array([*scores.values()])
+        vote = lesson.clustering.votes[index]
+        axes.plot([*scores], (values - values.min()) / (np.ptp(values) + TINY), ".-", label=f"{index}: {vote}")
+    axes.axvline(lesson.clustering.k, color="0.5", linestyle=":", label=f"chosen: {lesson.clustering.k}")
+    axes.set(title="The vote", xlabel="Clusters", ylabel="Worst to best")
+    axes.xaxis.get_major_locator().set_params(integer=True)
+    axes.legend(fontsize=8)

@@ -28,9 +28,9 @@ from ...support.progress import Work, part
 from ..data.character import Ties
 from ..data.temporary import temporary
 from ..data.timeline import included, visiting
+from ..output.preview_movie import look_through, preview_copy, render_still, use_plain_colours
 from ..output.render_settings import make_clean, set_output_format
 from ..output.rendering import bare_scene, render
-from ..output.stills import look_through, preview_copy, render_still, use_plain_colours
 
 MOST_SHOTS = 400
 SUFFIXES = (".png", ".jpg", ".jpeg")

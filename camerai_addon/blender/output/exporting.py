@@ -1,4 +1,4 @@
-"""Cameras, as Blender evaluates them, and their subjects' labels, as the text of other programs' files."""
+"""Measures cameras and their subjects' labels for a data set, and refuses those that would not match the pictures."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,12 +12,13 @@ from bpy.types import Object
 
 from ...audit.faces import face_view
 from ...audit.footage import Footage
-from ...exports.formats import Export, Labels, transforms_json
+from ...exports.cameras import Export, Labels, transforms_json
 from ...exports.labels import Body, label
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import BOX_TRIANGLES, Mesh
 from ...shot.shot import Shot
 from ...support.cores import cores, thread_limit
+from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..camera.optics import rendered_size
 from ..capture import cache
@@ -29,8 +30,10 @@ from ..capture.trees import bulk_caster, rays_on_the_set
 from ..data.assemblies import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
 from ..data.presence import WORKBENCH, is_held_out, is_there
+from ..data.strips import strips_in
 from ..data.timeline import metres_a_unit, visiting
 from ..resolving import Resolved
+from .compositor import compositor_trees, moving_nodes, shows_the_render
 
 
 def export_of(found: Resolved, footage: Footage, picture_of: Callable[[int], Path]) -> Export:
@@ -129,3 +132,48 @@ def _box_surface(corners: Floats, pieces: list[Piece]) -> tuple[Mesh, Bools]:
 
 def _is_held_out(piece: Piece) -> bool:
     return is_held_out(piece.owner, piece.source, bpy.context.scene.render.engine)
+
+
+def check_view_layer(layer: Any) -> None:
+    if not (layer.use or layer.id_data.render.use_single_layer):
+        raise CameraiError(
+            f"the labels are measured in the view layer {layer.name!r}, which is not rendered; "
+            "make one that is the active layer"
+        )
+
+
+def check_compositor(scene: Any) -> None:
+    for tree in compositor_trees(scene):
+        if not shows_the_render(tree, scene):
+            raise CameraiError(
+                "the compositor's output is not made from this scene's render, so the labels would not match it; "
+                "turn compositing off"
+            )
+        for node in moving_nodes(tree):
+            raise CameraiError(
+                f"the compositor's node {node.name!r} moves or crops the picture, so the labels would not match it; "
+                "mute the node, or turn compositing off"
+            )
+
+
+def check_own_output(scene: Any) -> None:
+    """Refuses labels for pictures that the scene renders with a region, in stereo or through the sequencer."""
+    render = scene.render
+    region = (render.border_min_x, render.border_min_y, render.border_max_x, render.border_max_y)
+    settings = {
+        "a render region": render.use_border and region != (0, 0, 1, 1),
+        "stereoscopy": render.use_multiview,
+        "the sequencer": render.use_sequencer and _has_picture_strips(scene),
+    }
+    for name, is_used in settings.items():
+        if is_used:
+            raise CameraiError(
+                f"the scene renders with {name}, so the labels would not match its pictures; "
+                "turn that off, or bake with --render, which leaves it out"
+            )
+
+
+def _has_picture_strips(scene: Any) -> bool:
+    if not (editor := scene.sequence_editor):
+        return False
+    return any(strip.type != "SOUND" and not strip.mute for strip in strips_in(editor))

@@ -1,15 +1,20 @@
-"""Sets a scene up for a render. The changes are for good, so the scene is saved first."""
+"""Sets a scene up for a render. The changes are never undone, so the scene is saved first."""
 
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import bpy
 
+from ...exports.edit.edit import Event
 from ...exports.render_paths import IMAGES, MOVIE_IN_A_FOLDER, MOVIES, RenderFiles, pattern_of, suffix_of
 from ...support.cores import thread_limit
 from ..camera.optics import rendered_size
 from ..data.strips import has_sound, keep_only_sounds
+from ..data.temporary import temporary_handler
 from .graphics import spare_the_driver
 
 _PREVIEW_SIDE = 480  # pixels along the picture, at most
@@ -185,3 +190,31 @@ def make_quick(scene: Any) -> None:
     scene.world = scene.world or bpy.data.worlds.new("Preview")
     scene.world.light_settings.ao_factor = 0.5
     scene.world.light_settings.distance = 0.3
+
+
+_FIELDS = ("use_stamp_note", "use_stamp_camera", "use_stamp_lens", "use_stamp_frame", "use_stamp_labels")
+_SIZES_ACROSS = 40  # font sizes in the picture's width
+_SMALLEST = 8  # pixels, below which Blender takes a size of its own
+
+
+@contextmanager
+def burning_in(scene: Any, events: Sequence[Event]) -> Iterator[None]:
+    """Stamps the shots on a render, if any are given, and leaves the settings so. A handle counts as its shot's."""
+    if not events:
+        yield
+        return
+    render = scene.render
+    for name in dir(render):
+        if name.startswith("use_stamp_"):
+            setattr(render, name, name in _FIELDS)
+    render.use_stamp = True
+    render.stamp_font_size = max(rendered_size(render)[0] // _SIZES_ACROSS, _SMALLEST)
+    render.stamp_foreground = (1, 1, 1, 1)
+    render.stamp_background = (0, 0, 0, 1)
+    cuts = [event.frames.start for event in events[1:]]
+
+    def name_the_shot(*_: Any) -> None:
+        render.stamp_note_text = f"Shot {events[bisect_right(cuts, scene.frame_current)].number}"
+
+    with temporary_handler(bpy.app.handlers.render_pre, name_the_shot):
+        yield

@@ -140,7 +140,7 @@ def test_a_fault_of_continuity_flaws_its_shot(run):
     assert ([row["verdict"] for row in rows], "too short" in rows[1]["reason"]) == (["clean", "flawed", "clean"], True)
 
 
-def test_a_rate_that_has_no_timecode_still_has_a_timeline_and_a_shot_list(scene, cameras, run, refused):
+def test_a_rate_that_has_no_timecode_still_has_a_timeline_and_a_shot_table(scene, cameras, run, refused):
     scene.render.fps = 25
     scene.render.fps_base = 2
     assert run("export", "--edit cut.otio --edit cut.csv") == 0

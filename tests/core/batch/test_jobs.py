@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 
 import pytest
-from camerai.camerai_addon.batch.flags import KEYS
+from camerai.camerai_addon.batch.job import KEYS
 from camerai.camerai_addon.batch.jobs_file import read_jobs
 from camerai.camerai_addon.cli import bake, direct
 from camerai.camerai_addon.exports.render_paths import pattern_of

@@ -1,6 +1,7 @@
-"""Nerfstudio's transforms.json, and the trajectories of the TUM RGB-D benchmark. Lengths are metres."""
+"""Cameras for computer vision: Nerfstudio's transforms.json, a COLMAP text model, and a TUM trajectory, in metres."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from ..geometry.pose import in_camera, quaternions_of
 from ..scene.excerpt import Excerpt
 from ..scene.face import Face
 from ..support.destinations import seen_from
+from ..support.errors import CameraiError
 from .labels import Label
 
 TRANSFORMS_FORMAT = 1
@@ -122,3 +124,43 @@ def transforms_json(exports: Sequence[Export], labels: Sequence[Labels], folder:
         "fps": exports[0].excerpt.fps,
     }
     return json.dumps(head | {"frames": frames}, ensure_ascii=False) + "\n"
+
+
+COLMAP_FILES = ("images.txt", "cameras.txt", "points3D.txt")
+_OF_ANOTHER_MODEL = ("images.bin", "rigs.txt", "frames.txt")  # which COLMAP would read too
+
+
+def check_colmap(folder: Path, picture: Path) -> None:
+    """Refuses a model in a folder that COLMAP would misread, given the path of one of its pictures."""
+    for name in _OF_ANOTHER_MODEL:
+        if (folder / name).exists():
+            raise CameraiError(f"{folder} has {name} from another COLMAP model; choose an empty folder")
+    _check_colmap_name(picture.name)
+
+
+def colmap_texts(exports: Sequence[Export]) -> dict[str, str]:
+    """The text of each of the `COLMAP_FILES`. A camera that zooms is several of COLMAP's cameras, one for each lens."""
+    root = Path(os.path.commonpath([export.pictures[0].absolute().parent for export in exports]))
+    cameras: dict[tuple[int, str], int] = {}
+    images: list[str] = []
+    for number, export in enumerate(exports):
+        from_world = np.linalg.inv(export.poses(OPTICAL_AXES))
+        poses = np.hstack([quaternions_of(from_world[:, :3, :3]), from_world[:, :3, 3]])
+        for index, (pose, picture) in enumerate(zip(poses.tolist(), export.pictures, strict=True)):
+            pinhole = "PINHOLE {w} {h} {fl_x:.10g} {fl_y:.10g} {cx:.10g} {cy:.10g}".format(**export.intrinsics(index))
+            camera = cameras.setdefault((number, pinhole), len(cameras) + 1)
+            name = picture.absolute().relative_to(root).as_posix()
+            _check_colmap_name(name)
+            # The empty line is for the picture's points.
+            images.append(f"{len(images) + 1} {' '.join(map(repr, pose))} {camera} {name}\n\n")
+    return {
+        "images.txt": "# IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME\n" + "".join(images),
+        "cameras.txt": "# CAMERA_ID MODEL WIDTH HEIGHT FX FY CX CY\n"
+        + "".join(f"{camera} {pinhole}\n" for (_, pinhole), camera in cameras.items()),
+        "points3D.txt": "# POINT3D_ID X Y Z R G B ERROR TRACK[]\n",
+    }
+
+
+def _check_colmap_name(name: str) -> None:
+    if len(name.split()) > 1 or name != name.strip():
+        raise CameraiError(f"COLMAP's text model cannot name the picture {name!r}; render to a name with no spaces")
