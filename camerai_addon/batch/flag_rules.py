@@ -24,6 +24,8 @@ _OF_ONE_SHOT = ("camera", "frames", "repair", "rebake", "takes", "bind", "camera
 _OF_ONE_CAMERA = ("camera", "repair", "rebake", "takes", "bind", "track", "trajectory")
 _BLEND_OR_BACKUP = re.compile(r"\.blend\d*", re.IGNORECASE)
 
+Source = str | os.PathLike[str]
+
 
 def render_of(given: Mapping[str, Any]) -> Path | None:
     """Where the flags send the render, if anywhere. A preview that is given no path is a movie beside the output."""
@@ -75,9 +77,6 @@ def _paths(given: Mapping[str, Any], name: str) -> list[Path]:
     """A flag's path, or each of them where it can be repeated."""
     paths = given.get(name) or []
     return paths if isinstance(paths, list) else [paths]
-
-
-Source = str | os.PathLike[str]
 
 
 def files_read(

@@ -30,6 +30,9 @@ _KEYS = tuple(dict.fromkeys([*_OWN_KEYS, *(key for keys in KEYS.values() for key
 _TIMEOUT = 4 * 3600.0  # seconds
 _TIMEOUT_LIMITS = (0.1, 1e6)
 
+_PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
+_LONGEST_NAME = 180
+
 
 def read_jobs(path: Path) -> list[Job]:
     folder = path.absolute().parent
@@ -140,10 +143,6 @@ def _draw(key: str, table: Mapping[str, Any], rng: random.Random) -> Any:
     if low > high:
         raise CameraiError(f"{key} has a min above its max")
     return rng.randint(low, high) if kind is int else min(max(float(f"{rng.uniform(low, high):.5g}"), low), high)
-
-
-_PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
-_LONGEST_NAME = 180
 
 
 def named(job: Job, template: str, varied: Iterable[str]) -> Job:

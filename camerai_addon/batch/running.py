@@ -31,6 +31,10 @@ _FIRST_WINDOWS_CRASH = 0xC0000000  # exit statuses from here on are the codes of
 _POLL = 0.02  # seconds
 _PROGRAM = (sys.executable, "-P", "-m", "camerai.camerai_addon.cli.as_job")
 
+_COUNTED = ("output", "render", "transforms", "trajectory")  # stored fingerprints depend on this order
+
+_CONNECTING = 20  # seconds
+
 
 class Result(NamedTuple):
     """How a job ended. `cause` says why a job did not end as DONE."""
@@ -149,9 +153,6 @@ def _result(report: dict[str, Any]) -> Result:
     return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions, verdict)
 
 
-_COUNTED = ("output", "render", "transforms", "trajectory")  # stored fingerprints depend on this order
-
-
 def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     """What a report keeps, to know later that the job and its files are as they were.
 
@@ -207,9 +208,6 @@ def _frames(job: Job, audits: list[dict[str, Any]]) -> range | None:
 
 def _checksum(facts: list[Any]) -> str:
     return f"{zlib.crc32(repr(facts).encode()):08x}"
-
-
-_CONNECTING = 20  # seconds
 
 
 def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:

@@ -78,7 +78,8 @@ def _audit_target(outputs: ExitStack, scene: Any, given: dict[str, Any], argumen
         from ..audit import plot
 
         plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.excerpt, found.casters.bulk)
-    export(outputs, arguments, shot, [(found, footage)], own_pictures(scene))
+    if wants_exports(arguments):
+        export(outputs, arguments, shot, [(found, footage)], own_pictures(scene))
     return audit.report
 
 

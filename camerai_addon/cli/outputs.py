@@ -25,11 +25,13 @@ if TYPE_CHECKING:
 
 _LINES_IN_A_LOG = 10  # of progress, where standard error is no terminal
 
+PictureOf = Callable[[int], Path]  # from a frame to the path of one camera's picture of it
+
 
 class Render(NamedTuple):
-    """The files that a flag's path stands for, and their frames.
+    """One render that a flag asks for: its files and their frames.
 
-    It goes through the `camera` of that name, or else as the scene cuts. A clip's is of one `event`. Where a
+    It is seen through the `camera` of that name, or else as the scene cuts. A clip has its shot as `event`. Where a
     scene has several renders, the passes of each go in a `subfolder`.
     """
 
@@ -69,7 +71,7 @@ def planned_render(scene: Any, path: Path, frames: range, arguments: Namespace, 
 
 
 def check_renders(scene: Any, renders: Sequence[Render], arguments: Namespace) -> None:
-    """Checks all that can be before any work. The renders have one format."""
+    """Refuses renders that would fail, before any work is spent. They all have one format."""
     if not renders:
         return
     from ..blender.output.graphics import check_driver
@@ -137,9 +139,6 @@ def _show_progress(frames: range, frame: int) -> None:
         print(line, file=sys.stderr, flush=True)
 
 
-PictureOf = Callable[[int], Path]  # from a frame to the path of one camera's picture of it
-
-
 def add_export_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--transforms",
@@ -201,9 +200,8 @@ def export(
         for name, text in colmap_texts(exports).items():
             outputs.enter_context(writing(arguments.colmap / name, text))
     if arguments.transforms:
-        outputs.enter_context(
-            writing(arguments.transforms, finish(transforms_text(arguments.transforms, shot, exports)))
-        )
+        text = finish(transforms_text(arguments.transforms, shot, exports))
+        outputs.enter_context(writing(arguments.transforms, text))
 
 
 def export_edit(outputs: ExitStack, scene: Any, frames: range, report: Report, arguments: Namespace) -> None:

@@ -25,6 +25,9 @@ _NO_DISTORTION = dict.fromkeys(("k1", "k2", "p1", "p2"), 0.0)
 
 Labels = Sequence[Sequence[Label | None]]  # at each frame, one for each subject that is there
 
+COLMAP_FILES = ("images.txt", "cameras.txt", "points3D.txt")
+_OF_ANOTHER_MODEL = ("images.bin", "rigs.txt", "frames.txt")  # which COLMAP would read too
+
 
 @dataclass(frozen=True)
 class Export:
@@ -124,10 +127,6 @@ def transforms_json(exports: Sequence[Export], labels: Sequence[Labels], folder:
         "fps": exports[0].excerpt.fps,
     }
     return json.dumps(head | {"frames": frames}, ensure_ascii=False) + "\n"
-
-
-COLMAP_FILES = ("images.txt", "cameras.txt", "points3D.txt")
-_OF_ANOTHER_MODEL = ("images.bin", "rigs.txt", "frames.txt")  # which COLMAP would read too
 
 
 def check_colmap(folder: Path, picture: Path) -> None:

@@ -31,6 +31,17 @@ _IN_ASCII: dict[int, str | int] = {
     **str.maketrans("\u2236\ua789{}【】\u3014\u3015〖〗\u2019≪≫「」『』", "::[][][][]'<>「」「」"),
 }
 
+HOUR = 3600  # seconds
+
+_TIME = r"(?:(\d{1,4}): ?)?(\d{1,4}): ?(\d{1,2})(?:[.,] ?(\d{1,9})|:(\d{3}))?"
+_TIMING = re.compile(rf"{_TIME}\s*[-\u2013\u2014>→][-\u2013\u2014> ]*{_TIME}(?:\s+[a-zA-Z]\w*:\S+)*")
+_MEANT_AS_TIMING = re.compile(r"-?\d+[:.,]\d.*->|\d+:\d+:\d+[.,:]")
+_VTT_COMMENT = re.compile(r"(?<=\n\n)(?:NOTE|STYLE|REGION)(?:[ \t].*)?\n(?:.+\n)*")
+
+_MOST_ROWS = 4  # that rolling captions show at once
+_LONGEST_GAP = 3.0  # seconds between two cues, after which a repeat is said anew
+_FLASH = 0.1  # seconds; a repeat that is shorter only moves the rows up
+
 
 class Cue(NamedTuple):
     """One subtitle. Its text has WebVTT's voice tags and entities, no styling, and no full-width punctuation."""
@@ -80,14 +91,6 @@ def _from_ass(text: str) -> Iterator[Cue]:
 def _unstyled(text: str) -> str:
     lines = plain(_STYLING.sub("", _BREAK.sub("\n", text))).splitlines()
     return "\n".join(line.strip() for line in lines if line.strip())
-
-
-HOUR = 3600  # seconds
-
-_TIME = r"(?:(\d{1,4}): ?)?(\d{1,4}): ?(\d{1,2})(?:[.,] ?(\d{1,9})|:(\d{3}))?"
-_TIMING = re.compile(rf"{_TIME}\s*[-\u2013\u2014>→][-\u2013\u2014> ]*{_TIME}(?:\s+[a-zA-Z]\w*:\S+)*")
-_MEANT_AS_TIMING = re.compile(r"-?\d+[:.,]\d.*->|\d+:\d+:\d+[.,:]")
-_VTT_COMMENT = re.compile(r"(?<=\n\n)(?:NOTE|STYLE|REGION)(?:[ \t].*)?\n(?:.+\n)*")
 
 
 def subrip_cues(text: str) -> Iterator[tuple[float, float, str]]:
@@ -147,11 +150,6 @@ def _without_next_identifier(lines: list[str], is_numbered: bool) -> list[str]:
 
 def _seconds(hours: str | None, minutes: str, seconds: str, decimals: str | None, milliseconds: str | None) -> float:
     return HOUR * int(hours or 0) + 60 * int(minutes) + float(f"{seconds}.{decimals or milliseconds or 0}")
-
-
-_MOST_ROWS = 4  # that rolling captions show at once
-_LONGEST_GAP = 3.0  # seconds between two cues, after which a repeat is said anew
-_FLASH = 0.1  # seconds; a repeat that is shorter only moves the rows up
 
 
 def unrolled(cues: Sequence[Cue]) -> Iterator[Cue]:

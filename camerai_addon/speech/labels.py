@@ -1,8 +1,6 @@
-"""Splits the text of cues into each speaker's turn, by finding what may be a label and asking if the file confirms
-it.
+"""Splits the text of cues into each speaker's turn: finds what may be a label, and asks if the file confirms it.
 
-An actor's name is known in any language. The lists of English words only tell strangers from sentences and
-sounds.
+An actor's name is known in any language. The lists of English words only tell strangers from sentences and sounds.
 """
 
 import html
@@ -16,8 +14,8 @@ from typing import NamedTuple
 from .cues import Cue, plain
 from .names import CastNames, spelling, words_of
 
-ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*")  # a sound, or a direction such as (O.S.)
-LONGEST_LABEL = 100  # characters, with its asides
+_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\*[^*]*\*")  # a sound, or a direction such as (O.S.)
+_LONGEST_LABEL = 100  # characters, with its asides
 
 _MOST_WORDS = 6  # in a name, or half as many where they are in lower case
 _MOST_UNSPACED = 12  # characters in a name, in a script such as Japanese that has neither spaces nor capitals
@@ -67,6 +65,15 @@ _SOUND = re.compile(
     re.IGNORECASE,
 )
 _VERB = re.compile(r"([^s]s|ing|ly)\b")  # as in [door opens]
+
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>", re.IGNORECASE)
+_CHANGE = re.compile(r">>+|[-\u2010\u2013-\u2015](?![-\d])")  # arrows, or one dash
+_CHANGE_WITHIN_LINE = re.compile(r"(?<!>)(?=>>)")
+_DASH_AFTER_SENTENCE = re.compile(r"(?<=[.!?。\])]) (?=[-\u2010\u2013-\u2015])")
+_SENTENCE_END = re.compile(r"""(?<!^)(\.(?=\W? )|[!?।。」\u2014]|--|(?<=[a-z]),(?= [A-Z]{2,}:))["”'»」)\]]* *(?=\S)""")
+_UNFINISHED = re.compile(r"[\w,]$")
+_LEADS_TO_A_NAME = re.compile(r"\b(tell|told|ask|asked|(say|said) to)$", re.IGNORECASE)
+_MUSIC = re.compile("[♩♪♫♬🎵🎶]")
 
 
 class Form(Enum):
@@ -129,7 +136,7 @@ def name_in(label: str, names: CastNames) -> str:
     """The name in "ANA (O.S.)" or "Ben, on the phone"."""
     if names.is_mapped(label) or label in names.actors:
         return label
-    name = _CLOCK.sub("", ASIDE.sub("", _BYNAME.sub("", label))).strip(_ORNAMENTS)
+    name = _CLOCK.sub("", _ASIDE.sub("", _BYNAME.sub("", label))).strip(_ORNAMENTS)
     bare = _DIRECTION.sub("", name)
     return bare if names.is_known(bare) and not names.is_known(name) else name
 
@@ -143,7 +150,7 @@ def is_guess(name: str, names: CastNames) -> bool:
 
 def _before_colon(line: str, names: CastNames) -> Label | None:
     """As in "ANA (O.S.): Hello"."""
-    colon = _COLON.search(ASIDE.sub(lambda aside: " " * len(aside[0]), line))
+    colon = _COLON.search(_ASIDE.sub(lambda aside: " " * len(aside[0]), line))
     if not colon:
         return None
     name = name_in(line[: colon.start()].strip(), names)
@@ -180,13 +187,13 @@ def _before_dash(line: str, names: CastNames) -> Label | None:
 def _in_brackets(line: str, below: str, names: CastNames) -> Iterator[Label]:
     """Those before the first word, as in "[sighs] [Ana] Hello". A stranger's name looks much like a sound."""
     end = 0
-    for found in _BRACKETED.finditer(line, endpos=LONGEST_LABEL):
+    for found in _BRACKETED.finditer(line, endpos=_LONGEST_LABEL):
         if words_of(line[end : found.start()]):
             return
         end = found.end()
         name = name_in(found[1].partition(",")[0].strip(), names)
         rest = line[end:].strip()
-        has_words = bool(ASIDE.sub("", rest + below).strip())
+        has_words = bool(_ASIDE.sub("", rest + below).strip())
         if names.is_known(name) and (has_words or not _SOUND.search(found[1])):
             yield Label(name, rest, Form.BRACKETS, is_clear=True)
         name = _DIRECTION.sub("", name)
@@ -203,9 +210,11 @@ def _in_brackets(line: str, below: str, names: CastNames) -> Iterator[Label]:
 
 def _heading(line: str, below: str, names: CastNames) -> Label | None:
     """A name on a line of its own, as in a screenplay. With punctuation after it, it may be one that is called out."""
+    if not below:
+        return None
     written = name_in(line, names)
     name = written.rstrip(_STOPS).strip()
-    if not below or not words_of(name[-1:]) or _PUNCTUATION.search(written) or not _may_be_name(name, below, names):
+    if not words_of(name[-1:]) or _PUNCTUATION.search(written) or not _may_be_name(name, below, names):
         return None
     is_actor = bool(names.in_label(name))
     if not names.is_known(name) and (("," in name and not is_actor) or not _has_name_case(name)):
@@ -222,7 +231,7 @@ def _heading(line: str, below: str, names: CastNames) -> Label | None:
 
 def _may_be_name(name: str, rest: str, names: CastNames) -> bool:
     """Whether some words may be a speaker's name, where they stand before the words `rest`."""
-    if len(name) > LONGEST_LABEL or not words_of(name):
+    if len(name) > _LONGEST_LABEL or not words_of(name):
         return False
     if names.is_known(name):
         return True
@@ -256,16 +265,6 @@ def _is_caseless(text: str) -> bool:
 def _is_shouted(text: str) -> bool:
     """Whether a text is in capitals, and is more than "I..." or "OK"."""
     return text.isupper() and sum(letter.isupper() for letter in text) > 2
-
-
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>", re.IGNORECASE)
-_CHANGE = re.compile(r">>+|[-\u2010\u2013-\u2015](?![-\d])")  # arrows, or one dash
-_CHANGE_WITHIN_LINE = re.compile(r"(?<!>)(?=>>)")
-_DASH_AFTER_SENTENCE = re.compile(r"(?<=[.!?。\])]) (?=[-\u2010\u2013-\u2015])")
-_SENTENCE_END = re.compile(r"""(?<!^)(\.(?=\W? )|[!?।。」\u2014]|--|(?<=[a-z]),(?= [A-Z]{2,}:))["”'»」)\]]* *(?=\S)""")
-_UNFINISHED = re.compile(r"[\w,]$")
-_LEADS_TO_A_NAME = re.compile(r"\b(tell|told|ask|asked|(say|said) to)$", re.IGNORECASE)
-_MUSIC = re.compile("[♩♪♫♬🎵🎶]")
 
 
 class Turn(NamedTuple):
@@ -345,10 +344,11 @@ def _lines_of(text: str, names: CastNames) -> list[str]:
 
 def _split_at_labels(line: str, names: CastNames) -> list[str]:
     """Breaks a line such as "ANA: Tea? BEN: No" before each label that follows a sentence."""
+    later = [end.end() for end in _SENTENCE_END.finditer(line)]
     starts = [0]
     label_end = 0
-    for start in [0, *(end.end() for end in _SENTENCE_END.finditer(line))]:
-        text = line[start : start + LONGEST_LABEL]
+    for start in [0, *later] if later else []:
+        text = line[start : start + _LONGEST_LABEL]
         if start >= label_end and (label := label_within(text, names)):
             starts.append(start)
             label_end = start + len(text) - len(label.rest)
@@ -396,7 +396,7 @@ def _continues(label: Label, turn: Turn, above: str, names: CastNames) -> bool:
     """Whether a line continues the sentence on the line above, although it starts like a label."""
     if turn.name and not above and not label.is_clear:
         return True
-    above = ASIDE.sub("", above).strip()
+    above = _ASIDE.sub("", above).strip()
     if not above:
         return bool(turn.name) and label.form in (Form.HEADING, Form.DASH)  # a label's first words are still to come
     if label.form == Form.HEADING:
@@ -411,7 +411,7 @@ def _continues(label: Label, turn: Turn, above: str, names: CastNames) -> bool:
 def _spoken(lines: Sequence[str], name: str) -> str:
     """A turn's words without its sounds. A song counts only where it has a singer's name."""
     text = " ".join(line for line in lines if _MUSIC.sub("", line).strip())
-    words = ASIDE.sub("", text)
+    words = _ASIDE.sub("", text)
     if _MUSIC.search(words) and not name:
         return ""
     words = _MUSIC.sub("", words)

@@ -9,6 +9,9 @@ from ..scene.frame_runs import overlap
 
 MARKERS = "markers"  # that source's name in a report
 
+_LONGEST_PAUSE = 0.4  # seconds, within one line
+_SHORTEST_LINE = 0.2  # seconds
+
 
 class Line(NamedTuple):
     """A run of frames in which one actor speaks. Frames count from the first of the directed range, and lie in it."""
@@ -30,10 +33,6 @@ def clipped(span: range, frames: range) -> range:
     """The part of a span of the scene's frames that lies in the directed `frames`, counted from the first of those."""
     inside = overlap(span, frames)
     return range(inside.start - frames.start, inside.stop - frames.start)
-
-
-_LONGEST_PAUSE = 0.4  # seconds, within one line
-_SHORTEST_LINE = 0.2  # seconds
 
 
 def spoken_runs(active: np.ndarray, fps: float) -> list[range]:

@@ -17,6 +17,12 @@ MOST_BYTES = 5_000_000
 
 _LEAD = 120  # seconds before its hour, in which a programme may have a clock or an announcement
 
+_SIGN = re.compile(
+    r"\b(signs?|(?<!sub )titles?|credits?|typeset(ting)?|onscreen|schild(er)?|cartel(es)?|看板|надпис[ьи])\b"
+)
+_DIALOGUE = re.compile(r"default|main|dialog|italic|flashback", re.IGNORECASE)
+_PLAIN = ("", False)  # the look of a cue with no style of its own, at the usual place
+
 
 class _Speaker(NamedTuple):
     """Whose turn it is. With no actors it is a stranger's, and with no name either the file does not say."""
@@ -132,13 +138,6 @@ def _notes(spoken: Sequence[_Spoken], names: CastNames, file: str) -> Iterator[s
         yield f"{file} has {listed(guesses)}, read as an actor's label. If that is spoken, put NAME: before it."
     if doubts := list(dict.fromkeys(doubt for one in spoken for doubt in one.turn.doubts)):
         yield f"{file} has {listed(doubts)}, read as spoken words. If that is a speaker, write NAME: in capitals."
-
-
-_SIGN = re.compile(
-    r"\b(signs?|(?<!sub )titles?|credits?|typeset(ting)?|onscreen|schild(er)?|cartel(es)?|看板|надпис[ьи])\b"
-)
-_DIALOGUE = re.compile(r"default|main|dialog|italic|flashback", re.IGNORECASE)
-_PLAIN = ("", False)  # the look of a cue with no style of its own, at the usual place
 
 
 def without_signs(cues: Sequence[Cue], names: CastNames) -> list[Cue]:

@@ -24,6 +24,22 @@ _LONGEST_STEP = 1.0  # of a weight in one epoch, which keeps the sigmoids from s
 
 Layer = tuple[Floats, Floats]  # weights (i, o) and biases (o,)
 
+_STARTS = 3  # random ones, for each design and fold
+_PROBE = (4, 0)  # the topology that features are tried with
+_WIDEST = 30  # neurons in a hidden layer
+_GAIN = 0.95  # the share of the loss that one more feature must get down to
+_AS_GOOD = 1.03  # times the best loss, which a smaller network may have
+_LEAST_GAIN = 0.06  # since a loss near 0 falls by any share through luck alone
+_MOST_FEATURES = 8
+
+_FEWEST_TAKES = 4
+_FEWEST_ROWS = 24
+_UNSEEN = 0.3  # the share of takes that neither training nor selection sees
+_FOLDS = 3
+_FITTED = 5000  # rows at most
+_SEARCHED = 400  # rows at most, in the search over topologies
+_SIGNIFICANCE = 0.1  # the highest p-value at which a predictor beats the majority guess
+
 
 class Candidate(NamedTuple):
     """A network to try: which inputs (i,) it has, the sizes of its hidden layers, and the fold that it validates on.
@@ -110,15 +126,6 @@ def _layers(candidate: Candidate, weights: Sequence[Tensor], index: int) -> list
     return [(w1[candidate.inputs, :first], b1[0, :first]), *middle, (w3[: second or first], b3[0])]
 
 
-STARTS = 3  # random ones, for each design and fold
-_PROBE = (4, 0)  # the topology that features are tried with
-_WIDEST = 30  # neurons in a hidden layer
-_GAIN = 0.95  # the share of the loss that one more feature must get down to
-_AS_GOOD = 1.03  # times the best loss, which a smaller network may have
-_LEAST_GAIN = 0.06  # since a loss near 0 falls by any share through luck alone
-_MOST_FEATURES = 8
-
-
 @dataclass(frozen=True)
 class Trials:
     inputs: Floats
@@ -148,7 +155,7 @@ def select_features(trials: Trials, owners: np.ndarray, features: list[str]) -> 
     chosen = list[str]()
     best = -(shares * np.log(shares) + (1 - shares) * np.log(1 - shares)).sum()
     while len(chosen) < _MOST_FEATURES and (rest := [name for name in features if name not in chosen]):
-        losses = trials.losses([(np.isin(owners, [*chosen, name]), _PROBE) for name in rest], STARTS)
+        losses = trials.losses([(np.isin(owners, [*chosen, name]), _PROBE) for name in rest], _STARTS)
         if losses.min() > min(_GAIN * best, best - _LEAST_GAIN):
             break
         chosen = [*chosen, str(rest[losses.argmin()])]
@@ -167,15 +174,6 @@ def select_topology(trials: Trials) -> Work[tuple[int, int]]:
         yield len(losses) / len(topologies)
     good = [hidden for hidden, loss in zip(topologies, losses, strict=True) if loss <= _AS_GOOD * min(losses) + 0.01]
     return min(good, key=sum)
-
-
-FEWEST_TAKES = 4
-FEWEST_ROWS = 24
-_UNSEEN = 0.3  # the share of takes that neither training nor selection sees
-_FOLDS = 3
-_FITTED = 5000  # rows at most
-_SEARCHED = 400  # rows at most, in the search over topologies
-_SIGNIFICANCE = 0.1  # the highest p-value at which a predictor beats the majority guess
 
 
 @dataclass(frozen=True)
@@ -212,8 +210,8 @@ def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, clas
     """Fits a predictor to the segments that have a history. Cluster 0 is the commonest."""
     rng = np.random.default_rng(seed)
     numbers = np.unique(takes, return_inverse=True)[1]
-    if len(np.unique(takes)) < FEWEST_TAKES or len(labels) < FEWEST_ROWS:
-        return Predictor(f"a predictor needs {FEWEST_ROWS} segments that follow another, from {FEWEST_TAKES} takes")
+    if len(np.unique(takes)) < _FEWEST_TAKES or len(labels) < _FEWEST_ROWS:
+        return Predictor(f"a predictor needs {_FEWEST_ROWS} segments that follow another, from {_FEWEST_TAKES} takes")
     places = rng.permutation(numbers.max() + 1)[numbers]
     is_unseen = places < max(round(_UNSEEN * (places.max() + 1)), 1)
     majority = float(np.mean(labels[is_unseen] == 0))
@@ -229,7 +227,7 @@ def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, clas
         return Predictor("no event or count predicts better than the majority guess", majority, majority)
     used = np.isin(owners, chosen)
     hidden = yield from part(select_topology(trials.narrowed(used, _SEARCHED)), 0.2, 1)
-    (weights, biases), *later = min(trials.run([(used, hidden)], STARTS)[0], key=lambda one: one.loss).layers
+    (weights, biases), *later = min(trials.run([(used, hidden)], _STARTS)[0], key=lambda one: one.loss).layers
     layers = [(weights / scale[used, None], biases - (mean / scale)[used] @ weights), *later]
 
     guesses = outputs(layers, inputs[is_unseen][:, used]).argmax(axis=1)

@@ -20,6 +20,15 @@ from .segments import ESTIMATE, LOOK, Row, segments_of
 _GLANCES = 8.0  # a second, for an estimate
 _TRACKED = 0.5  # the share of a segment that needs gaze, or its row is left incomplete
 
+DISTANT = "distant"
+_FAR = 20.0  # metres from the camera, beyond which the set is in the distance
+_GAZE_ERROR = 1.0 / (SCREEN_WIDTH / 2)  # a degree, as a share of half the picture
+_CENTRALITY = 0.6  # of half the picture: the spread of where people look
+_BACKDROP = 0.15  # how much an expanse of distance draws the eye, beside a subject of the same size
+_GRID = np.array([(x, y) for x in np.linspace(-0.8, 0.8, 5) for y in np.linspace(-0.85, 0.85, 7)])
+
+Looks = dict[str, Floats]  # for each role, and the distance: the share (m,) of attention at each of some moments
+
 
 def rows_of(
     name: str, excerpt: Excerpt, spans: Sequence[Span], footage: Footage, rays: RayCaster, gaze: Gaze | None
@@ -51,16 +60,6 @@ def rows_of(
 def _share(shares: np.ndarray) -> float:
     known = shares[~np.isnan(shares)]
     return float(known.mean()) if len(known) > _TRACKED * len(shares) else np.nan
-
-
-DISTANT = "distant"
-_FAR = 20.0  # metres from the camera, beyond which the set is in the distance
-_GAZE_ERROR = 1.0 / (SCREEN_WIDTH / 2)  # a degree, as a share of half the picture
-_CENTRALITY = 0.6  # of half the picture: the spread of where people look
-_BACKDROP = 0.15  # how much an expanse of distance draws the eye, beside a subject of the same size
-_GRID = np.array([(x, y) for x in np.linspace(-0.8, 0.8, 5) for y in np.linspace(-0.85, 0.85, 7)])
-
-Looks = dict[str, Floats]  # for each role, and the distance: the share (m,) of attention at each of some moments
 
 
 def estimated(excerpt: Excerpt, footage: Footage, rays: RayCaster, frames: Ints) -> Looks:

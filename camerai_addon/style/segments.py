@@ -29,6 +29,8 @@ _LIMITS = {LOOK: (0.0, 1.0), EVENT: (-_MOST, _MOST), COUNT: (0.0, _MOST), "speed
 
 Row = Mapping[str, str | float]
 
+ANYWHERE = "anywhere"  # the category of what is in no zone
+
 
 @dataclass(frozen=True)
 class Segments:
@@ -123,9 +125,6 @@ def _order(table: Table) -> list[int]:
         if take and segment < np.inf and seen.setdefault((take, segment), place) != place:
             raise CameraiError(f"rows {seen[take, segment]} and {place} are both segment {segment:g} of take {take!r}")
     return sorted(range(len(takes)), key=lambda index: (takes[index], segments[index]))
-
-
-ANYWHERE = "anywhere"  # the category of what is in no zone
 
 
 def segments_of(excerpt: Excerpt, spans: Sequence[Span]) -> Iterator[tuple[Span, str, dict[str, float]]]:

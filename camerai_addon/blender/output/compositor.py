@@ -39,6 +39,22 @@ _FILE_OUTPUT = "CompositorNodeOutputFile"
 _INPUT = "NodeGroupInput"
 _OUTPUTS = ("CompositorNodeComposite", "NodeGroupOutput")
 
+_FOLDER = "directory" if bpy.app.version >= (5, 0) else "base_path"
+_MULTILAYER = "OPEN_EXR_MULTILAYER"
+_TEMPLATE = re.compile(r"\{[^{}]*\}")  # such as {camera_name}, which Blender fills in from 4.5 on
+# By format, where that is not just the format's name.
+_EXTENSIONS = {
+    "JPEG": ".jpg",
+    "JPEG2000": ".j??",
+    "OPEN_EXR": ".exr",
+    _MULTILAYER: ".exr",
+    "TIFF": ".tif",
+    "TARGA": ".tga",
+    "TARGA_RAW": ".tga",
+    "CINEON": ".cin",
+    "IRIS": ".rgb",
+}
+
 
 def compositor_trees(scene: Any) -> list[Any]:
     """The node trees that a render of the scene runs."""
@@ -132,23 +148,6 @@ def _reached(starts: Iterable[Any], links: Iterable[tuple[Any, Any]]) -> set[Any
             reached.add(node)
             waiting += following[node]
     return reached
-
-
-_FOLDER = "directory" if bpy.app.version >= (5, 0) else "base_path"
-_MULTILAYER = "OPEN_EXR_MULTILAYER"
-_TEMPLATE = re.compile(r"\{[^{}]*\}")  # such as {camera_name}, which Blender fills in from 4.5 on
-# By format, where that is not just the format's name.
-_EXTENSIONS = {
-    "JPEG": ".jpg",
-    "JPEG2000": ".j??",
-    "OPEN_EXR": ".exr",
-    _MULTILAYER: ".exr",
-    "TIFF": ".tif",
-    "TARGA": ".tga",
-    "TARGA_RAW": ".tga",
-    "CINEON": ".cin",
-    "IRIS": ".rgb",
-}
 
 
 @contextmanager

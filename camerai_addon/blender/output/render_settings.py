@@ -29,6 +29,10 @@ _FOREIGN_AUDIO = {
 }
 _OPUS_RATE = 48_000  # samples a second
 
+_FIELDS = ("use_stamp_note", "use_stamp_camera", "use_stamp_lens", "use_stamp_frame", "use_stamp_labels")
+_SIZES_ACROSS = 40  # font sizes in the picture's width
+_SMALLEST = 8  # pixels, below which Blender takes a size of its own
+
 
 def render_files(scene: Any, path: Path, is_whole: bool) -> RenderFiles:
     """What a render of the scene to this path writes. One that `is_whole` has one uncropped picture of each frame."""
@@ -190,11 +194,6 @@ def make_quick(scene: Any) -> None:
     scene.world = scene.world or bpy.data.worlds.new("Preview")
     scene.world.light_settings.ao_factor = 0.5
     scene.world.light_settings.distance = 0.3
-
-
-_FIELDS = ("use_stamp_note", "use_stamp_camera", "use_stamp_lens", "use_stamp_frame", "use_stamp_labels")
-_SIZES_ACROSS = 40  # font sizes in the picture's width
-_SMALLEST = 8  # pixels, below which Blender takes a size of its own
 
 
 @contextmanager

@@ -105,6 +105,12 @@ def test_a_scene_with_no_markers_is_one_shot(hero, run):
     assert facts == ["Chase Camera", "Hero", "30", "dolly", "clean"]
 
 
+def test_a_lone_portrait_has_its_actor_as_its_subject_as_it_has_in_a_cut(hero, run):
+    api.bake(api.Shot(target="Hero", profile="close_up", quality="draft"))
+    assert run("export", "--edit cut.csv") == 0
+    assert [row["subject"] for row in rows_in("cut.csv")] == ["Hero"]
+
+
 def test_a_hand_made_cut_is_audited_as_it_is_now(run):
     talk(seconds=4)
     cut_by_hand(
