@@ -3,8 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from .markers import MARKERS
-from .speech import Speech
+from .speech import MARKERS, Speech
 
 _A_MARKED_LINE = 2.0  # seconds that a marker counts for at most, since nothing says when its line ends
 _STRAY = 2.0  # seconds of speech in all, below which it may be a stray noise
@@ -33,7 +32,7 @@ def better_of(trusted: Speech, other: Speech, fps: float) -> Speech:
 
 
 def is_thin(speech: Speech, actors: int, frames: range, fps: float) -> bool:
-    """Whether the dialogue may lie elsewhere. Several markers are no accident, so a user can overrule with them."""
+    """Whether a source has so little speech that another may hold the dialogue. Two markers are always enough."""
     if speech.source == MARKERS:
         return len(speech.lines) < min(actors, 2)
     extent = _extent_of(speech, fps)
