@@ -6,9 +6,11 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from threading import Event, Thread, Timer
-from types import FrameType
+from traceback import walk_stack
+from types import CodeType, FrameType
 from typing import NoReturn
 
 from ..support.files import clear_all_scratch
@@ -95,22 +97,23 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 def _postpone(number: int, frame: FrameType | None) -> bool:
     """Raises a signal again shortly, if handling it now would crash the program or lose it. Returns whether it did."""
-    if _is_importing(frame) or _is_blenders_script(frame):
+    running = [one.f_code for one, _ in walk_stack(frame)] if frame else []
+    if any(map(_is_importing, running)) or _is_called_by_blender(running):
         Timer(_RETRY, signal.raise_signal, [number]).start()
         return True
     return False
 
 
-def _is_importing(frame: FrameType | None) -> bool:
-    """Whether a module is being imported. Blender crashes if its import is interrupted, and NumPy's fails."""
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
-        frame = frame.f_back
-    return frame is not None
+def _is_importing(code: CodeType) -> bool:
+    """Blender crashes if its import is interrupted, and NumPy's fails."""
+    return code.co_filename.startswith("<frozen importlib")
 
 
-def _is_blenders_script(frame: FrameType | None) -> bool:
-    """Whether one of Blender's own scripts is running. Blender only prints an error from those, and goes on."""
+def _is_called_by_blender(running: list[CodeType]) -> bool:
+    """Whether a handler or one of Blender's own scripts is running. Blender only prints their errors, and goes on."""
     bpy = sys.modules.get("bpy")
-    if not bpy or not frame:
+    if not bpy or not running:
         return False
-    return Path(frame.f_code.co_filename).is_relative_to(bpy.utils.resource_path("LOCAL"))
+    lists = [handlers for handlers in bpy.app.handlers if isinstance(handlers, list)]
+    is_in_a_handler = any(getattr(handler, "__code__", None) in running for handler in chain(*lists))
+    return is_in_a_handler or Path(running[0].co_filename).is_relative_to(bpy.utils.resource_path("LOCAL"))

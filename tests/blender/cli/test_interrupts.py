@@ -52,6 +52,13 @@ def test_one_that_comes_while_cycles_looks_over_a_new_file_is_not_lost(tmp_path)
     assert "Traceback" not in done.stderr
 
 
+def test_nor_is_one_that_comes_in_a_handler(tmp_path):
+    handler = "bpy.app.handlers.frame_change_pre.append(lambda *_: signal.raise_signal(signal.SIGINT))"
+    done = run_doing(f"import bpy; {handler}; bpy.context.scene.frame_set(2)", tmp_path)
+    assert done.returncode == 130
+    assert "Traceback" not in done.stderr
+
+
 # The signal comes twice, as it does from `timeout`, when a hidden file or a temporary folder of CamerAI's is there.
 SIGNALLED = """
 import os, pathlib, signal, threading, time
