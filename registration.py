@@ -20,7 +20,7 @@ _registered = ExitStack()
 
 def register() -> None:
     _registered.callback(end_threads)
-    _registered.callback(cache.stop_watching)
+    _registered.callback(cache.stop_listening)
     if not properties.is_registered():  # a script may have used `camerai.api` first
         properties.register()
         _registered.callback(properties.unregister)
@@ -33,7 +33,7 @@ def register() -> None:
     _registered.callback(session.unregister)
     _registered.callback(live.switch_off)
     _registered.callback(wireframes.show_all)
-    for module in (staleness, live, following, wireframes):
+    for module in (live, following, wireframes):
         for event, handler in module.HANDLERS.items():
             getattr(bpy.app.handlers, event).append(handler)
             _registered.callback(getattr(bpy.app.handlers, event).remove, handler)
@@ -51,12 +51,11 @@ def _stop_following() -> None:
 
 
 def _add_overlay() -> None:
-    from .camerai_addon.blender.ui import draft_overlay, overlay
+    from .camerai_addon.blender.ui import overlay
 
-    for module in (overlay, draft_overlay):
-        for stage, draw in {"POST_VIEW": module.draw_in_scene, "POST_PIXEL": module.draw_on_screen}.items():
-            handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
-            _registered.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
+    for stage, draw in {"POST_VIEW": overlay.draw_in_scene, "POST_PIXEL": overlay.draw_on_screen}.items():
+        handle = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
+        _registered.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
 
 
 def unregister() -> None:

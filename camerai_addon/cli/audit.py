@@ -10,12 +10,20 @@ from ..shot.direction import KEYABLE_IN_A_PROFILE
 from ..support.errors import CameraiError
 from ..support.files import replacing
 from ..support.progress import finish
-from .composing import add_profile_arguments, check_roles
 from .direct import add_speaker_arguments, given_treatment
 from .file_checks import check_inputs_are_kept
 from .outputs import add_export_arguments, check_labels, export, own_pictures, wants_exports
 from .reports import add_report_arguments, conclude, write_report
-from .shots import BOUNDS, SUBJECT_AND_SET, add_shot_arguments, given_settings, open_scene, shot_on_film
+from .shots import (
+    BOUNDS,
+    SUBJECT_AND_SET,
+    add_profile_arguments,
+    add_shot_arguments,
+    check_roles,
+    given_settings,
+    open_scene,
+    shot_on_film,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -70,7 +78,8 @@ def _audit_target(outputs: ExitStack, scene: Any, given: dict[str, Any], argumen
         from ..audit import plot
 
         plot.write_plot(outputs.enter_context(replacing(arguments.plot)), audit, found.excerpt, found.casters.bulk)
-    export(outputs, arguments, shot, [(found, footage)], own_pictures(scene))
+    if wants_exports(arguments):
+        export(outputs, arguments, shot, [(found, footage)], own_pictures(scene))
     return audit.report
 
 

@@ -14,14 +14,19 @@ from ..support.errors import CameraiError
 from ..support.files import keeping_copies
 from ..support.progress import Work, finish
 from .file_checks import check_inputs_are_kept
-from .outputs import add_export_arguments, check_labels, export, export_edit, own_pictures, wants_exports
-from .renders import (
+from .outputs import (
     Render,
+    add_export_arguments,
     add_render_arguments,
+    check_labels,
     check_renders,
+    export,
+    export_edit,
+    own_pictures,
     planned_render,
     render_all,
     set_up_renders,
+    wants_exports,
 )
 from .reports import add_report_arguments, conclude, is_missed, write_report
 
@@ -42,9 +47,10 @@ def settle_outputs(arguments: Namespace) -> None:
 def deliver(
     work: Work[Any], frames: range, shots: Sequence[Shot], labelled: Callable[[], Shot], arguments: Namespace
 ) -> int:
-    """Does some work that gives a report or a list of them, writes all that the flags ask for, and returns the status.
+    """Bakes or directs, writes all that the flags ask for, and returns the exit status.
 
-    The files that the `shots` read are never written over. Exports are about the shot that is `labelled`.
+    `work` gives a report or a list of them. The files that the `shots` read are never written over. `labelled` gives
+    the shot whose subjects the exports label, and is called after the work.
     """
     import bpy
 

@@ -10,7 +10,7 @@ _DRIVEN = (
     *("objects", "armatures", "shape_keys", "curves", "meshes", "lattices", "metaballs"),
     *("node_groups", "particles", "textures", "cameras", "scenes"),
 )
-_OWN_MODULES = __name__.removesuffix("data.dependence")
+_OWN_MODULES = __name__.rpartition(".data.")[0]
 _MOVED_BY_OTHERS = ("OBJECT", "NODETREE", "ARMATURE", "KEY", "CURVE", "MESH", "LATTICE", "META", "PARTICLE", "TEXTURE")
 
 
@@ -27,12 +27,15 @@ def needs_python(driver: Any) -> bool:
     return driver.type == "SCRIPTED" and not driver.is_simple_expression
 
 
-def runs_scripts() -> bool:
-    """Whether Python code runs at each frame: a handler that is not the add-on's own, or a driver's expression."""
-    handlers: list[Any] = [*bpy.app.handlers.frame_change_pre, *bpy.app.handlers.frame_change_post]
-    if not all(str(getattr(handler, "__module__", "")).startswith(_OWN_MODULES) for handler in handlers):
-        return True
+def has_python_drivers() -> bool:
+    """Whether a driver runs Python code at each frame, which may give anything."""
     return not bpy.app.autoexec_fail and any(needs_python(driver) for _, driver in drivers())
+
+
+def frame_handlers() -> list[Any]:
+    """The functions of other add-ons and scripts that run at each change of frame."""
+    handlers = [*bpy.app.handlers.frame_change_pre, *bpy.app.handlers.frame_change_post]
+    return [one for one in handlers if not str(getattr(one, "__module__", "")).startswith(_OWN_MODULES)]
 
 
 def is_a_camera(block: Any) -> bool:
@@ -50,6 +53,13 @@ def follows_a_camera() -> bool:
     return any(_reads_a_camera(driver, cameras) for block, driver in drivers() if block not in cameras)
 
 
+def follows_the_scene() -> bool:
+    """Whether an object could change when one of the scene's own settings does, such as its camera."""
+    variables = [variable for _, driver in drivers() for variable in driver.variables]
+    has_drivers = any(one.type == "CONTEXT_PROP" or one.targets[0].id_type == "SCENE" for one in variables)
+    return has_drivers or follows_a_camera()
+
+
 def followers_of(camera: Object) -> set[Object]:
     """The objects that track a camera, hang from it or are driven by it, and all that hangs from those."""
     users: Any = bpy.data.user_map(subset=[camera], value_types={"OBJECT"})[camera]
@@ -62,13 +72,6 @@ def driven_by_name(obj: Object) -> Iterator[Any]:
         paths = [target.data_path for variable in driver.variables for target in variable.targets]
         if any(f"[{quote}{obj.name}{quote}]" in text for text in [driver.expression, *paths] for quote in "\"'"):
             yield block
-
-
-def is_self_contained(camera: Object) -> bool:
-    """Whether a camera's pose, lens and settings follow from its own keys alone."""
-    holders: list[Any] = [camera, camera.data]
-    has_drivers = any(holder.animation_data and holder.animation_data.drivers for holder in holders)
-    return not (camera.parent or camera.constraints or camera.rigid_body or has_drivers)
 
 
 def _reads_a_camera(driver: Any, cameras: Collection[Any]) -> bool:

@@ -13,7 +13,8 @@ from bpy.app.handlers import persistent
 
 from ..camera.basis import format_digest
 from ..camera.shot_list import marked_shot_at, shown_runs
-from ..camera.staleness import catch_up, edits_noticed
+from ..camera.staleness import catch_up
+from ..capture.cache import edits_noticed
 from ..preview import live
 from ..saved.shot import current_camera
 from . import wireframes

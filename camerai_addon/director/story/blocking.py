@@ -1,0 +1,153 @@
+"""The actors' blocking: where each stands and goes, which way they face, and who is with whom."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, split
+from ...geometry.rays.caster import Casters, RayCaster
+from ...geometry.track import between_cuts, blurred_between, slopes_of
+from ...scene.excerpt import Excerpt, teleports
+from ...scene.subject import Subject
+from ...shot.placement import STRIDES
+from ...shot.treatment import MOST_PRINCIPALS
+from ...visibility.visibility import hidden
+
+INTERVAL = 0.5  # seconds from one sample to the next
+NOBODY = -1  # in place of an actor
+_EARSHOT = 8.0  # metres within which two actors who can see each other are together
+_LASTING = 3.0  # samples over which being together, or partners, is smoothed
+_NEARER = 0.25  # how much each metre counts against a partner, where looking straight at one counts 1
+
+
+@dataclass(frozen=True, eq=False)
+class Blocking:
+    """For the a actors of an excerpt, at its n frames or at its s `samples`, which are frame indices.
+
+    `courses` (a, n, 3) are the eyes without footsteps and sways, and `facing` (a, n, 3) is the heads' fronts without
+    glances. `together` (s, a, a) says who is in whose company. Each principal has the frames at which it
+    `teleports`, and `jumps` has them all. Each sample stands for the frames from one of the `starts` (s,) on.
+    """
+
+    excerpt: Excerpt
+    samples: Ints
+    starts: Ints
+    teleports: Sequence[list[int]]
+    jumps: tuple[int, ...]
+    courses: Floats
+    facing: Floats
+    together: Bools
+
+    @classmethod
+    def of(cls, excerpt: Excerpt, set_rays: RayCaster) -> Self:
+        actors = excerpt.subjects
+        fps = excerpt.fps
+        count = len(excerpt.times)
+        own_jumps = [list(teleports(actor.centres)) for actor in actors[:MOST_PRINCIPALS]]
+        jumps = tuple(sorted({frame for own in own_jumps for frame in own}))
+        starts = np.concatenate([_evenly(frames, INTERVAL * fps) for frames in between_cuts(jumps, count)])
+        samples = (starts + np.append(starts[1:], count)) // 2
+        courses = np.array([blurred_between(jumps, actor.face.eyes, STRIDES * fps) for actor in actors])
+        fronts = np.array([blurred_between(jumps, actor.face.axes[:, 0], STRIDES * fps) for actor in actors])
+        facing, _ = split(fronts * [1, 1, 0])
+        return cls(excerpt, samples, starts, own_jumps, jumps, courses, facing, _together(excerpt, samples, set_rays))
+
+    @property
+    def fps(self) -> float:
+        return self.excerpt.fps
+
+    @property
+    def frames(self) -> range:
+        """The scene's numbers for its frames."""
+        return range(self.excerpt.frames[0], self.excerpt.frames[-1] + 1)
+
+    @property
+    def count(self) -> int:
+        """The number of frames."""
+        return len(self.excerpt.times)
+
+    @property
+    def principals(self) -> Sequence[Subject]:
+        """The actors who get shots of their own. They come first."""
+        return self.excerpt.subjects[:MOST_PRINCIPALS]
+
+    @cached_property
+    def present(self) -> Bools:
+        """Whether (a, n) each actor is there."""
+        return np.array([actor.rendered for actor in self.excerpt.subjects])
+
+    @cached_property
+    def speeds(self) -> Floats:
+        """How fast (a, n) each actor travels, in metres a second."""
+        return np.array([length(slopes_of(course, self.jumps)) for course in self.courses]) * self.fps
+
+    @cached_property
+    def regard(self) -> Floats:
+        """How squarely (s, p, p) each principal faces each of the others, from -1 to 1. It is -1 for one apart."""
+        count = len(self.principals)
+        places = self.courses[:count, self.samples].swapaxes(0, 1)
+        towards, _ = split((places[:, None] - places[:, :, None]) * [1, 1, 0])
+        squareness = dot(towards, self.facing[:count, self.samples].swapaxes(0, 1)[:, :, None])
+        return np.where(self.together[:, :count, :count] & ~np.eye(count, dtype=bool), squareness, -1)
+
+    @cached_property
+    def partners(self) -> Ints:
+        """Whom (p, s) each principal plays to, or NOBODY."""
+        count = len(self.principals)
+        places = self.courses[:count, self.samples].swapaxes(0, 1)
+        appeal = blurred(self.regard - _NEARER * length(places[:, None] - places[:, :, None]), _LASTING)
+        is_possible = self.together[:, :count, :count] & ~np.eye(count, dtype=bool)
+        best = np.where(is_possible, appeal, -np.inf).argmax(axis=2)
+        return np.where(is_possible.any(axis=2), best, NOBODY).T
+
+    def sample_at(self, frames: Ints | int) -> Ints:
+        """The index of the sample that stands for each frame."""
+        return np.searchsorted(self.starts, frames, side="right") - 1
+
+    def round_about(self, frames: Ints) -> list[Ints]:
+        """Some frames, between those half a sample before and after them, or less where a jump or an end is nearer."""
+        edges = np.array([0, *self.jumps, self.count])
+        stretch = np.searchsorted(edges, frames, side="right")
+        reach = np.minimum(frames - edges[stretch - 1], edges[stretch] - 1 - frames).clip(
+            max=round(INTERVAL * self.fps / 2)
+        )
+        return [frames - reach, frames, frames + reach]
+
+
+class Location(NamedTuple):
+    """The blocking, its excerpt with spare frames at both ends, casters on all of that, and one on the set alone."""
+
+    blocking: Blocking
+    excerpt: Excerpt
+    casters: Casters
+    set_rays: RayCaster
+
+
+def _evenly(frames: slice, spacing: float) -> Ints:
+    """The starts of equal parts of some frames, each about so long."""
+    count = frames.stop - frames.start
+    parts = min(max(round(count / spacing), 1), count)
+    return frames.start + np.arange(parts) * count // parts
+
+
+def _together(excerpt: Excerpt, samples: Ints, set_rays: RayCaster) -> Bools:
+    """Two are together if they are near and can see each other, or both are with a third.
+
+    Rays go only to the principals, so that a crowd costs in proportion to its size.
+    """
+    actors = excerpt.subjects
+    eyes = np.stack([actor.face.eyes[samples] for actor in actors], axis=1)
+    present = np.stack([actor.rendered[samples] for actor in actors], axis=1)
+    starts = eyes[:, :, None]
+    ends = eyes[:, None, :MOST_PRINCIPALS]
+    is_walled_off = hidden(set_rays, starts, ends + TINY, excerpt.times[samples, None, None], 0)
+    is_near = (length(starts - ends) < _EARSHOT) & ~is_walled_off
+    linked = np.zeros((len(samples), len(actors), len(actors)), bool)
+    linked[:, :, :MOST_PRINCIPALS] = blurred(is_near.astype(float), _LASTING) > 0.5
+    linked = (linked | linked.swapaxes(1, 2) | np.eye(len(actors), dtype=bool)) & present[:, None] & present[..., None]
+    for principal in range(min(len(actors), MOST_PRINCIPALS)):
+        linked |= linked[:, :, principal, None] & linked[:, None, principal]
+    return linked
