@@ -100,7 +100,7 @@ def rehearsal_of(
         return Keying(written, is_editable, joins, (first_runs_on, last_runs_on), is_lean)
 
     if intent.focus:
-        depths = focus_depths(excerpt, track, lead)
+        depths = focus_depths(excerpt, track, lead, intent.in_focus)
         depth_keys = focus_keys(depths, excerpt.cuts, ends) if is_editable else keys
         rehearsal = rehearsal._replace(focus=(depths, keying(depth_keys)))
     return rehearsal._replace(keying=keying(keys))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Ints, length, steady_runs
+from ..keys.focus import FOCUS_EASE
 from ..scene.excerpt import Excerpt
 from ..scene.subject import TARGET
 from ..shot.constraints import Constraint
@@ -136,7 +137,10 @@ def _with_its_line(take: Take) -> tuple[dict[str, int], list[Constraint]]:
 
 
 def _racks(take: Take, needs: Sequence[Need]) -> tuple[tuple[int, str], ...]:
-    """The focus goes to whichever of its actors holds the attention, and stays there until another does."""
+    """The focus goes to whichever of its actors holds the attention, and stays there until another does.
+
+    A rack starts early, so that it is over by the first word.
+    """
     framing = take.setup.framing
     if len(framing.actors) == 1:
         return ()
@@ -145,4 +149,5 @@ def _racks(take: Take, needs: Sequence[Need]) -> tuple[tuple[int, str], ...]:
     holder = holder_of(own, framing.blocking.count)
     frames = take.shown[holder[take.shown] != NOBODY]
     starts = [frames[start] for start, _ in steady_runs(holder[frames])] if len(frames) else []
-    return tuple((framing.blocking.frames[frame], roles[holder[frame]]) for frame in starts)
+    early = round(2 * FOCUS_EASE * framing.blocking.fps)
+    return tuple((framing.blocking.frames[frame] - early, roles[holder[frame]]) for frame in starts)

@@ -85,7 +85,7 @@ def played(holder: Any, name: str, times: Sequence[float]) -> list[Any]:
     if setting.type == "ENUM":
         items = {item.value: item.identifier for item in setting.enum_items}
         return [items.get(int(curves[0].evaluate(time)), value) for time in times]
-    values = np.tile(value, (len(times), 1))
+    values = np.array([np.ravel(value)] * len(times), float)
     for curve in curves:
         values[:, curve.array_index] = [curve.evaluate(time) for time in times]
     values = values.clip(setting.hard_min, setting.hard_max)

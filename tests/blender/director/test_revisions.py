@@ -1,7 +1,5 @@
 """A directed shot is an ordinary shot, and a revision keeps what was approved."""
 
-from pathlib import Path
-
 import bpy
 import numpy as np
 import pytest
@@ -48,10 +46,10 @@ def out_of_focus(frame, name):
     return abs(-(camera.matrix_world.inverted() @ eyes_of(name)).z - camera.data.dof.focus_distance)
 
 
-def test_a_style_file_alone_adds_a_dolly_push_in_and_a_low_angle_single(scene):
+def test_a_style_file_alone_adds_a_dolly_push_in_and_a_low_angle_single(scene, tmp_path):
     talk(seconds=30)
-    Path("drama.toml").write_text(PUSH_AND_LOW)
-    report = api.direct(style="drama.toml")
+    (tmp_path / "drama.toml").write_text(PUSH_AND_LOW)
+    report = api.direct(style=tmp_path / "drama.toml")
     assert report.verdict == "clean" and not crossings(marked())
 
     push = next(shot for shot in report.edit if "Push-In" in shot.camera)
@@ -136,10 +134,11 @@ def test_a_teleport_is_one_cut_and_no_flash(jumps):
     assert min(shot.last - shot.first for shot in report.edit) > 12
 
 
-def test_the_focus_is_on_who_speaks_and_racks_within_a_shot_of_both(scene):
+def test_the_focus_is_on_who_speaks_and_racks_within_a_shot_of_both(scene, tmp_path):
     talk(seconds=9)
-    Path("wide.toml").write_text("version = 1\n[shots.master]\nangles = 45\n[needs.speech.shares]\nmaster = 1")
-    report = api.direct(style="wide.toml", pace=20, focus=True)
+    style = tmp_path / "wide.toml"
+    style.write_text("version = 1\n[shots.master]\nangles = 45\n[needs.speech.shares]\nmaster = 1")
+    report = api.direct(style=style, pace=20, focus=True)
     assert [shot.camera for shot in report.edit] == ["Master"]
     assert out_of_focus(60, "Ana") < 0.05 and out_of_focus(125, "Ben") < 0.05 < out_of_focus(125, "Ana") - 0.5
     keys = keys_of(scene.camera.data)

@@ -46,6 +46,7 @@ def find_speech(
 
 def _plain_markers(scene: Scene) -> list[tuple[int, str]]:
     """The frame and name of each marker that is no cut. One that was a cut has the name of a shot, and not a line."""
-    former_cuts = film_of(scene).former_cuts
+    film = film_of(scene)
+    former_cuts = [*film.former_cuts, *film.markers]
     plain = [marker for marker in scene.timeline_markers if not marker.camera and not is_among(former_cuts, marker)]
     return [(frame_of(scene, marker), marker.name) for marker in plain]
