@@ -10,7 +10,7 @@ from ..camerai_addon.geometry.obstacles import box_corners
 from ..camerai_addon.geometry.pose import yaw_matrices
 from ..camerai_addon.geometry.rays.caster import RayCaster
 from ..camerai_addon.goals.chase.agent import Target
-from ..camerai_addon.goals.chase.paper.motion import STEP
+from ..camerai_addon.goals.chase.paper import STEP
 from ..camerai_addon.visibility.corners import unburied
 from .floor import Floor
 

@@ -12,8 +12,7 @@ from ..camerai_addon.geometry.rays.caster import Casters
 from ..camerai_addon.geometry.track import Track
 from ..camerai_addon.goals.chase.agent import RING_HEIGHT, RING_RADIUS, PolicyScale, Target
 from ..camerai_addon.goals.chase.lerp import LAG, trail
-from ..camerai_addon.goals.chase.paper.flight import decision_times, fly, track_of
-from ..camerai_addon.goals.chase.paper.motion import STEP, STEPS_PER_DECISION
+from ..camerai_addon.goals.chase.paper import STEP, STEPS_PER_DECISION, decision_times, fly, track_of
 from ..camerai_addon.goals.chase.policy import Policy
 from ..camerai_addon.goals.chase.proposer import Chase
 from ..camerai_addon.shot.shot import Shot

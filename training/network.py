@@ -7,7 +7,7 @@ from gymnasium.spaces import Box
 from stable_baselines3.common.policies import ActorCriticPolicy
 from torch import nn
 
-from ..camerai_addon.goals.chase.paper.observation import AIM, FAN, FAN_REACH, HEADING, INPUTS, POSITION
+from ..camerai_addon.goals.chase.paper import AIM, FAN, FAN_REACH, HEADING, INPUTS, POSITION
 from .paper.environment import HINTS
 
 HIDDEN = 128

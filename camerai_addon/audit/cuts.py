@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, dot, runs
-from ..geometry.camera_states import CameraStates
+from ..geometry.lens import CameraStates
 from ..geometry.rays.caster import RayCaster
 from ..geometry.track import between_cuts
 from ..scene.excerpt import Excerpt, teleports

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints, dot, length, split, transform
-from ..geometry.camera_states import CameraStates
-from ..geometry.lens import Lens
+from ..geometry.lens import CameraStates, Lens
 from ..geometry.pose import in_camera
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import starts_among

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Bools
-from ..geometry.camera_states import CameraStates
+from ..geometry.lens import CameraStates
 from ..geometry.rays.caster import RayCaster
-from ..goals.composition.batch import Batch
 from ..goals.composition.kinds import KINDS, Moment, Verdict, verdict_on
 from ..goals.composition.objective import Objective
+from ..goals.composition.outlines import Batch
 from ..shot.constraints import Constraint
 from ..shot.schedule import NO_ZONE
 from .brief import Miss, misses

@@ -8,8 +8,8 @@ from ..geometry.arrays import Floats, length
 from ..geometry.bounds import KEPT_FROM_VOLUMES, fence_of
 from ..geometry.pose import banked_axes
 from ..geometry.rays.caster import RayCaster
-from ..geometry.rays.enclosure import walls_round
 from ..geometry.rays.tree import MISS
+from ..geometry.rays.walls import walls_round
 from ..geometry.track import ANGLES, EYES
 from ..scene.excerpt import CLEARANCE, Excerpt
 from ..shot.intent import Intent

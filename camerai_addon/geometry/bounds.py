@@ -8,8 +8,8 @@ import numpy as np
 from .arrays import TINY, Bools, Floats, length, resample
 from .obstacles import Obstacle
 from .rays.caster import RayCaster, Time
-from .rays.enclosure import enclosed
 from .rays.tree import TreeBuilder
+from .rays.walls import enclosed
 
 KEPT_FROM_VOLUMES = 0.05  # metres, so that the moments between two frames are in bounds too
 _ANY_DISTANCE = 1e4

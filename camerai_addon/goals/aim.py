@@ -3,9 +3,8 @@
 import numpy as np
 
 from ..geometry.arrays import Floats, length, runs
-from ..geometry.holds import holds
+from ..geometry.curves import holds, stiff_curve
 from ..geometry.pose import PITCH_LIMIT, aim_along, axes_of, in_camera
-from ..geometry.splines import stiff_curve
 from ..scene.stretch import Stretch
 
 AT_REST = 0.5  # the rest from which on a subject counts as standing still

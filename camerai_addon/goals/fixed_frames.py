@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, knots_for, resample, runs, widened
-from ..geometry.splines import stiff_curve
+from ..geometry.curves import stiff_curve
 
 _HOLD = 0.5  # seconds over which a path comes free of a fixed frame
 _ELBOW_ROOM = 0.25  # seconds from a fixed frame within which a knot would bend the path sharply

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, blurred, dot, ease, length
-from ..geometry.camera_states import CameraStates
+from ..geometry.lens import CameraStates
 from ..geometry.pose import BEARING, DISTANCE, RISE, aim_along, banked_axes, from_orbits, orbits_of, unbanked, wrap
 from ..geometry.track import ANGLES, EYES, Track
 from ..scene.stretch import Stretch
@@ -13,8 +13,8 @@ from ..shot.intent import Intent
 from ..shot.look import AS_ASKED, TEMPERED, Look
 from ..support.progress import Work
 from ..visibility.visibility import in_picture
-from .closeness import PERSONAL_SPACE, crowding
 from .goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis
+from .penalties import PERSONAL_SPACE, crowding
 from .weights import WEIGHTS
 
 _SWING = 2.0  # seconds that a take of a repair has to swing over to its look

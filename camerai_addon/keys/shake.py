@@ -1,14 +1,22 @@
-"""The shake of a camera on an operator's shoulder."""
+"""The shake of a camera on an operator's shoulder, steadied where it would touch the set or miss a pin."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, ease, length
+from ..geometry.arrays import TINY, Bools, Floats, blurred, ease, length, running_most
+from ..geometry.bounds import fence_of
 from ..geometry.lens import Lens
 from ..geometry.pose import yaw_matrices
-from ..geometry.track import Track, blurred_between, slopes_of
+from ..geometry.rays.caster import RayCaster
+from ..geometry.track import ANGLES, EYES, Track, blurred_between, slopes_of
+from ..scene.excerpt import NEAR_PLANE_REACH, Excerpt
+from ..shot.intent import Intent
+
+_STEADYING = 0.15  # seconds in which the operator does so
+_SETTLING = 0.6  # seconds on either side of a pin, or of a frame that a partial bake keeps
+_SPARE = 0.003  # metres
 
 
 class Gait(NamedTuple):
@@ -96,3 +104,37 @@ def _drifts(gait: Gait, seconds: Floats, rng: np.random.Generator) -> Iterator[F
     for wave in range(_WAVES):
         hertz = gait.drift * (0.2 + 0.8 * (wave + rng.uniform(0.2, 0.8, 6)) / _WAVES) ** 1.3
         yield np.sin(2 * np.pi * np.outer(seconds, hertz) + rng.uniform(0, 2 * np.pi, 6))
+
+
+def steadied(shake: Floats, track: Track, excerpt: Excerpt, intent: Intent, rays: RayCaster) -> Floats:
+    """As much of a shake (n, 6) as there is room for. It joins the shake of any frames that stay."""
+    fps = excerpt.fps
+    if intent.free is not None and intent.existing_shake is not None:
+        shares = _away_from(~intent.free, fps)[:, None]
+        shake = shares * shake + (1 - shares) * intent.existing_shake
+    shake = shake * _away_from(np.isin(np.arange(len(shake)), list(intent.pins)), fps)[:, None]
+
+    sways = length(shake[:, EYES]) + TINY
+    room = rays.clearance(track.eyes, NEAR_PLANE_REACH + _SPARE + sways.max(), excerpt.times).distance
+    room = room - NEAR_PLANE_REACH - _SPARE
+    shares = room / sways
+    if fence := fence_of(intent.bounds, rays):
+        inside = -np.maximum(fence.depth(track.eyes, excerpt.times), fence.excess(track.eyes))
+        spare_speed = intent.bounds.stride - length(slopes_of(track.eyes, track.cuts))
+        jolts = length(slopes_of(shake[:, EYES], ())) + TINY
+        shares = np.min([shares, inside / sways, spare_speed / (2 * jolts)], axis=0)
+    lacking = 1 - shares.clip(0, 1)
+    eased = blurred(running_most(lacking, round(3 * _STEADYING * fps)), _STEADYING * fps)
+    shares = 1 - np.maximum(eased, lacking).clip(max=1)
+    shake = np.hstack([shares[:, None] * shake[:, EYES], shake[:, ANGLES]])
+    if intent.free is not None and intent.existing_shake is not None:
+        shake[~intent.free] = intent.existing_shake[~intent.free]
+    return shake
+
+
+def _away_from(flags: Bools, fps: float) -> Floats:
+    """A share (n,) that is 0 at the flagged frames, and rises to 1 away from them."""
+    flagged = np.concatenate([[-np.inf], np.flatnonzero(flags), [np.inf]])
+    frames = np.arange(len(flags))
+    after = np.searchsorted(flagged, frames)
+    return ease(np.minimum(flagged[after] - frames, frames - flagged[after - 1]) / (_SETTLING * fps))

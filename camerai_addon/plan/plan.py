@@ -14,15 +14,13 @@ from ..geometry.rays.caster import Casters
 from ..geometry.track import Track
 from ..goals.composition.proposer import Composition
 from ..goals.goal import Proposer
-from ..keys.shake import shake_of, speeds_of
-from ..keys.steadying import steadied
+from ..keys.shake import shake_of, speeds_of, steadied
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
 from ..support.progress import Work
 from .placed import plan_as_placed, still_serves
 from .planned import Planned
-from .riding.aboard import aboard, poses_in
-from .riding.ride import Ride, bounds_aboard, ride_of
+from .riding import Ride, aboard, bounds_aboard, poses_in, ride_of
 from .stretches import plan_stretches
 
 ProposerFor = Callable[[Excerpt, Intent, Casters], Proposer]

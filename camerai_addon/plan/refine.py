@@ -17,13 +17,11 @@ from ..shot.intent import Intent
 from ..shot.mounts import STANDING
 from ..support.progress import Work
 from .costs.costs import Costs
-from .mounts.free import FreeMount
-from .placing.choice import Choice
+from .mounts import FreeMount
+from .placing.choice import Choice, RoughChoice
 from .placing.given import Given
-from .placing.rough import RoughChoice
-from .placing.tracks import own_track
-from .recovery.corrections import last_check
-from .recovery.trouble import Means
+from .placing.layouts import own_track
+from .recovery import Means, last_check
 from .search.path import Path
 from .search.search import EFFORTS, Search
 

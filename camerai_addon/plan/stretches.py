@@ -1,29 +1,33 @@
 """Plans each stretch of a shot: it is proposed, and then either refined or merely smoothed."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import Floats
-from ..geometry.bounds import Fence, fence_of
-from ..geometry.rays.caster import Casters
-from ..geometry.track import Track
+from ..geometry.arrays import Floats, length
+from ..geometry.bounds import KEPT_FROM_VOLUMES, Fence, fence_of
+from ..geometry.rays.caster import Casters, RayCaster
+from ..geometry.rays.tree import MISS
+from ..geometry.rays.walls import walls_round
+from ..geometry.track import EYES, Track, between_cuts
 from ..goals.goal import Proposer
 from ..keys.shake import room_for_shake, speeds_of
-from ..scene.excerpt import Excerpt
+from ..scene.excerpt import CLEARANCE, Excerpt
 from ..scene.stretch import Stretch
 from ..shot.intent import Intent
 from ..shot.mounts import STANDING
 from ..support.progress import Work, part
+from ..visibility.visibility import hidden_landmarks
+from .costs.smoothness import is_whip
 from .open_frames import open_stretches
-from .pins import is_shut_in, usable_pins
 from .placing.given import Given
-from .placing.one_place import joined, on_one_mount
 from .planned import Planned
 from .refine import refine
 
 _IN_ONE_PLACE = (*STANDING, "attached")
+
+_AVERAGE = 0.8  # the share of the speed limit that a trip can average
 
 
 def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer: Proposer) -> Work[Planned]:
@@ -107,3 +111,67 @@ def _with_room_for_shake(stretch: Stretch, intent: Intent) -> Stretch:
         speeds = np.zeros_like(speeds)
     sway, tremor = room_for_shake(speeds, amounts, stretch.lens)
     return replace(stretch, sway=sway, tremor=tremor)
+
+
+def usable_pins(
+    excerpt: Excerpt, intent: Intent, kept: Floats, rays: RayCaster, fence: Fence | None
+) -> dict[int, Floats]:
+    """The pins that are in the open, and can be reached in time from each other and from the `kept` poses (n, 6)."""
+    fixed = kept[:, EYES].copy()
+    usable = {}
+    for frame, pose in intent.pins.items():
+        eye = pose[EYES]
+        if not np.isnan(kept[frame, 0]) or not _is_in_the_open(eye, excerpt.times[frame], rays, fence):
+            continue
+        known = np.flatnonzero(~np.isnan(fixed[:, 0]))
+        neighbours = [*known[known < frame][-1:], *known[known > frame][:1]]
+        if all(_is_in_time(excerpt, intent, eye - fixed[other], other, frame) for other in neighbours):
+            usable[frame] = pose
+            fixed[frame] = eye
+    return usable
+
+
+def is_shut_in(stretch: Stretch, eyes: Floats, pins: Collection[int], rays: RayCaster) -> bool:
+    """Whether a pin is walled in, and the eyes (n, 3) that pass through it never see the target.
+
+    The search finds no fault in that. The way to a pin may hide the target, and a short shot is all on the way.
+    """
+    if all(walls_round(rays, eyes[pin], stretch.times[pin]) is None for pin in pins):
+        return False
+    return bool(hidden_landmarks(rays, eyes, stretch.target, stretch.times).all())
+
+
+def _is_in_the_open(eye: Floats, time: float, rays: RayCaster, fence: Fence | None) -> bool:
+    if fence and any(fence.broken(eye[None], time, -KEPT_FROM_VOLUMES).values()):
+        return False
+    return bool(rays.clearance(eye, CLEARANCE, time).face == MISS)
+
+
+def _is_in_time(excerpt: Excerpt, intent: Intent, move: Floats, start: int, end: int) -> bool:
+    """Whether a move (3,) can be made between two frames. Across a cut, any can."""
+    if any(min(start, end) < cut <= max(start, end) for cut in excerpt.cuts):
+        return True
+    frames = abs(end - start)
+    own = excerpt.target.centres[end] - excerpt.target.centres[start]
+    is_allowed = bool(length(move) <= _AVERAGE * intent.bounds.stride * frames)
+    return is_allowed and not is_whip(length(move), length(move - own), frames / excerpt.fps)
+
+
+def on_one_mount(excerpt: Excerpt, intent: Intent) -> list[slice]:
+    """The runs of frame indices for each of which the mount is set up once. A teleport always moves it."""
+    stays = excerpt.joins if intent.mount in STANDING else ()
+    return between_cuts([cut for cut in excerpt.cuts if cut not in stays], len(excerpt.times))
+
+
+def joined(excerpt: Excerpt, intent: Intent, stretches: Sequence[Stretch]) -> Stretch:
+    """Consecutive stretches as one, in the slow motion of the fastest. Only a place is chosen on it, and no path."""
+    frames = slice(stretches[0].frames[0], stretches[-1].frames[-1] + 1)
+    fastest = max((stretch.in_slow_motion() for stretch in stretches), key=lambda stretch: stretch.slowing)
+    return replace(
+        excerpt.whole(intent.lens).part(frames),
+        fps=fastest.fps,
+        slowing=fastest.slowing,
+        sway=max(stretch.sway for stretch in stretches),
+        tremor=max(stretch.tremor for stretch in stretches),
+        joins=tuple(np.cumsum([len(stretch.frames) for stretch in stretches[:-1]]).tolist()),
+    )

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints
 from ..geometry.bounds import Bounds
+from ..geometry.curves import Polyline
 from ..geometry.lens import Lens
-from ..geometry.polyline import Polyline
 from ..scene.carrier import Carriers
 
 KEYABLE_IN_A_CHASE = ("distance", "height", "side")

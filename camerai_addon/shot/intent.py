@@ -9,8 +9,8 @@ import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.bounds import Bounds
+from ..geometry.curves import Polyline
 from ..geometry.lens import Lens
-from ..geometry.polyline import Polyline
 from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
 from .angles import bearing_in, with_angles

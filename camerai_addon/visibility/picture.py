@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, dot, split
-from ..geometry.camera_states import CameraStates
+from ..geometry.lens import CameraStates
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS

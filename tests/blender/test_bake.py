@@ -7,7 +7,7 @@ from camerai.camerai_addon.blender.bake import bake
 from camerai.camerai_addon.blender.camera.optics import picture_of, read_optics
 from camerai.camerai_addon.blender.capture.bvh import BlenderTree
 from camerai.camerai_addon.demo.courtyard import build_demo
-from camerai.camerai_addon.goals.chase.look_ahead.observation import INPUTS
+from camerai.camerai_addon.goals.chase.look_ahead import INPUTS
 from camerai.camerai_addon.goals.chase.policy import Policy
 from mathutils import Vector
 from scenes import camera, captured, cuboid, key, keys_of

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 from camerai.camerai_addon.cli import main
-from camerai.camerai_addon.goals.chase.look_ahead.observation import INPUTS
+from camerai.camerai_addon.goals.chase.look_ahead import INPUTS
 from camerai.camerai_addon.goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
 from camerai.training.paper.environment import HINTS
 from camerai.training.ppo import AGENTS, DECISIONS_PER_ROLLOUT

@@ -7,16 +7,21 @@ import numpy as np
 
 from ...camerai_addon.geometry.arrays import Bools, Floats, Ints, resample
 from ...camerai_addon.geometry.rays.caster import RayCaster
-from ...camerai_addon.goals.chase.look_ahead.forecast import (
+from ...camerai_addon.goals.chase.look_ahead import (
+    ACTIONS,
     AHEAD,
     DECISION,
     FIRST,
+    INPUTS,
     Forecast,
+    Motion,
+    act,
     decision_frames,
+    fan_distances,
     forecast_of,
+    observe,
+    start,
 )
-from ...camerai_addon.goals.chase.look_ahead.motion import ACTIONS, Motion, act, start
-from ...camerai_addon.goals.chase.look_ahead.observation import INPUTS, fan_distances, observe
 from ...camerai_addon.goals.chase.ring import ring_of
 from ...camerai_addon.scene.stretch import Stretch
 from ..vector_env import ManyChases

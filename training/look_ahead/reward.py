@@ -4,9 +4,7 @@ import numpy as np
 
 from ...camerai_addon.geometry.arrays import TINY, Bools, Floats, dot, length
 from ...camerai_addon.geometry.rays.caster import RayCaster
-from ...camerai_addon.goals.chase.look_ahead.forecast import DECISION, Forecast
-from ...camerai_addon.goals.chase.look_ahead.motion import Motion, travel
-from ...camerai_addon.goals.chase.look_ahead.observation import HEAVIEST_SIDE
+from ...camerai_addon.goals.chase.look_ahead import DECISION, HEAVIEST_SIDE, Forecast, Motion, travel
 from ...camerai_addon.visibility.visibility import in_sight
 
 # Costs for one decision. Where a fault has a size, its weight is for the square of that.

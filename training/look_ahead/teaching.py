@@ -9,16 +9,24 @@ import torch
 from ...camerai_addon.geometry.arrays import Floats, batches, resample
 from ...camerai_addon.geometry.pose import around
 from ...camerai_addon.geometry.rays.caster import Casters, RayCaster
-from ...camerai_addon.geometry.sliding import slide
+from ...camerai_addon.geometry.rays.walls import slide
 from ...camerai_addon.goals.chase.agent import BODY_RADIUS, RING_HEIGHT, RING_RADIUS
 from ...camerai_addon.goals.chase.goal import chase_goal
-from ...camerai_addon.goals.chase.look_ahead.forecast import AHEAD, DECISION, FIRST, decision_frames, forecast_of
-from ...camerai_addon.goals.chase.look_ahead.motion import TOP_ACCELERATION, Motion, facing
-from ...camerai_addon.goals.chase.look_ahead.observation import observe
+from ...camerai_addon.goals.chase.look_ahead import (
+    AHEAD,
+    DECISION,
+    FIRST,
+    TOP_ACCELERATION,
+    Motion,
+    decision_frames,
+    facing,
+    forecast_of,
+    observe,
+)
 from ...camerai_addon.goals.chase.ring import ring_of
 from ...camerai_addon.goals.fixed_frames import FixedFrames
 from ...camerai_addon.plan.costs.costs import Costs
-from ...camerai_addon.plan.mounts.free import FreeMount
+from ...camerai_addon.plan.mounts import FreeMount
 from ...camerai_addon.plan.search.search import EFFORTS, Search
 from ...camerai_addon.support.progress import finish
 from .shots import Practice

@@ -6,8 +6,7 @@ import numpy as np
 
 from ...camerai_addon.geometry.arrays import Bools, Floats
 from ...camerai_addon.geometry.pose import axes_of, in_camera
-from ...camerai_addon.goals.chase.paper.motion import ACTIONS, DECISION, STEP, STEPS_PER_DECISION, ring_distance
-from ...camerai_addon.goals.chase.paper.observation import FAN, INPUTS
+from ...camerai_addon.goals.chase.paper import ACTIONS, DECISION, FAN, INPUTS, STEP, STEPS_PER_DECISION, ring_distance
 from ..vector_env import ManyChases
 from ..world import World
 from .game import Game

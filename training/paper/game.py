@@ -6,8 +6,7 @@ from ...camerai_addon.geometry.arrays import Bools, Floats, Ints
 from ...camerai_addon.geometry.lens import Lens
 from ...camerai_addon.geometry.pose import axes_of, in_camera
 from ...camerai_addon.goals.chase.agent import Agents, PolicyScale, Target, start
-from ...camerai_addon.goals.chase.paper.motion import STEPS_PER_DECISION, act
-from ...camerai_addon.goals.chase.paper.observation import observe
+from ...camerai_addon.goals.chase.paper import STEPS_PER_DECISION, act, observe
 from ...camerai_addon.visibility.visibility import in_sight
 from ..bot import SPEED
 from ..world import World

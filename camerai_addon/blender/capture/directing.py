@@ -11,7 +11,7 @@ from mathutils import Euler, Matrix
 from ...anatomy.facing import front_of_hips, headings, own_front
 from ...geometry.arrays import Floats, length, transform
 from ...geometry.bounds import Bounds
-from ...geometry.polyline import Polyline
+from ...geometry.curves import Polyline
 from ...geometry.pose import angles_of, rotations_of
 from ...scene.carrier import Carrier, Carriers
 from ...scene.limits import check_each_frame

@@ -10,8 +10,7 @@ import numpy as np
 
 from ...geometry.obstacles import NOBODY, Mesh, Obstacle
 from ...geometry.rays.caster import Casters, RayCaster
-from ...geometry.rays.elsewhere import TreeElsewhere
-from ...geometry.rays.tree import Tree, TreeBuilder
+from ...geometry.rays.tree import Tree, TreeBuilder, TreeElsewhere
 from ...scene.excerpt import Excerpt
 from .bvh import BlenderTree
 from .cache import Capture

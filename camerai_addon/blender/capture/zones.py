@@ -9,7 +9,7 @@ from bpy.types import Depsgraph, Scene
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import Mesh, Obstacle, once
 from ...geometry.rays.caster import RayCaster
-from ...geometry.rays.enclosure import enclosed
+from ...geometry.rays.walls import enclosed
 from ...scene.limits import check_each_frame
 from ...shot.zones import Zone
 from ...support.entries import offer

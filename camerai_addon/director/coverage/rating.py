@@ -6,13 +6,13 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, dot, length, split
-from ...geometry.camera_states import CameraStates
+from ...geometry.lens import CameraStates
 from ...geometry.pose import axes_of
 from ...geometry.rays.tree import MISS
 from ...geometry.track import blurred_between
-from ...goals.closeness import PERSONAL_SPACE
 from ...goals.composition.objective import Objective
 from ...goals.goal import SWAY
+from ...goals.penalties import PERSONAL_SPACE
 from ...scene.excerpt import CLEARANCE
 from ...shot.sizes import is_close
 from ...visibility.picture import CHEST, EYES, LEGIBLE, MOUTH, Picture, foreground, measure

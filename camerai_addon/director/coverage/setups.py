@@ -9,8 +9,7 @@ import numpy as np
 
 from ...audit.footage import Footage
 from ...geometry.arrays import Bools, Floats, Ints, widened
-from ...geometry.camera_states import CameraStates
-from ...geometry.lens import Lens
+from ...geometry.lens import CameraStates, Lens
 from ...geometry.pose import around
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import PERSON

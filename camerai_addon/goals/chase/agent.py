@@ -1,5 +1,6 @@
 """The AI camera: where it wants to be, and where it starts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -9,7 +10,7 @@ from ...geometry.arrays import UP, Floats, split
 from ...geometry.lens import Lens
 from ...geometry.pose import PITCH_LIMIT, aim_along, around
 from ...geometry.rays.caster import RayCaster, Time
-from ...geometry.sliding import pushed_clear
+from ...geometry.rays.walls import pushed_clear
 from ...visibility.visibility import in_sight
 
 BODY_RADIUS = 0.25  # metres that the AI camera keeps from surfaces
@@ -20,6 +21,8 @@ RING_LENS = 24.0  # millimetres beyond which the ring grows with the lens
 
 _START_TURNS = np.radians([0, *(side * turn for turn in range(15, 181, 15) for side in (1, -1))])
 _START_RISES = np.array([1.0, 0.5, 0.0])
+
+Decide = Callable[[Floats], Floats]  # a network: from each camera's inputs (n, i) to its actions (n, a)
 
 
 class Agents(NamedTuple):

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, blurred, dot, split
-from ...geometry.camera_states import CameraStates
+from ...geometry.lens import CameraStates
 from ...geometry.pose import in_camera, unbanked
 from ...scene.stretch import Stretch
 from ...shot.intent import Intent
 from ..aim import aim_limits, calm_aims, held_aims
-from ..climbing import climbing
-from ..closeness import crowding, overhead
 from ..goal import TURNING, WORTH_A_FLAG, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
+from ..penalties import climbing, crowding, overhead
 from ..weights import WEIGHTS
 from .agent import RING_LENS, RING_RADIUS
 from .lerp import LAG, slerp_on_time

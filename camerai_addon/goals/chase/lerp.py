@@ -8,7 +8,7 @@ from ...geometry.arrays import Floats, blurred, length, resample
 from ...geometry.pose import PITCH_LIMIT, aim_along, axes_of, whole_turns
 from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.tree import MISS
-from ...geometry.sliding import slide
+from ...geometry.rays.walls import slide
 from ...geometry.track import Track
 
 LAG = 0.15  # seconds, at a Smoothing of 1

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints
-from ...geometry.camera_states import CameraStates
+from ...geometry.lens import CameraStates
 from ...geometry.pose import yaw_matrices
 from ...scene.subject import Subject
 

@@ -8,10 +8,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...support.errors import CameraiError
 from ...support.network import FIRST_FORMAT, Network
-from .look_ahead import motion as look_ahead_motion
-from .look_ahead import observation as look_ahead_observation
-from .paper import motion as paper_motion
-from .paper import observation as paper_observation
+from . import look_ahead, paper
 
 _MODELS = Path(__file__).parents[3] / "models"
 PAPER_MODEL = _MODELS / "chase.onnx"
@@ -20,8 +17,8 @@ LOOK_AHEAD_MODEL = _MODELS / "look_ahead.onnx"
 PAPER_FORMAT = FIRST_FORMAT
 LOOK_AHEAD_FORMAT = "2"
 _WIDTHS = {
-    PAPER_FORMAT: (paper_observation.INPUTS, paper_motion.ACTIONS),
-    LOOK_AHEAD_FORMAT: (look_ahead_observation.INPUTS, look_ahead_motion.ACTIONS),
+    PAPER_FORMAT: (paper.INPUTS, paper.ACTIONS),
+    LOOK_AHEAD_FORMAT: (look_ahead.INPUTS, look_ahead.ACTIONS),
 }
 
 

@@ -6,18 +6,17 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...geometry.pose import aim_along, around
-from ...geometry.rays.boom import drawn_in
 from ...geometry.rays.caster import Casters
+from ...geometry.rays.walls import drawn_in
 from ...geometry.track import Track
 from ...scene.stretch import Stretch
 from ...shot.intent import Intent
 from ...support.progress import Work
 from ..goal import Goal
+from . import look_ahead, paper
 from .agent import BODY_RADIUS
 from .goal import chase_goal
 from .lerp import LAG, lerp_on_time, slerp_on_time, trail
-from .look_ahead import flight as look_ahead
-from .paper import flight as paper
 from .policy import Policy
 from .ring import ceiling_of, policy_scale, ring_of
 

@@ -10,8 +10,8 @@ from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
 from ...shot.intent import Intent
 from ...shot.mounts import ZOOMING
-from ..climbing import highest_allowed
 from ..goal import SWAY, TURNING
+from ..penalties import highest_allowed
 from ..weights import WEIGHTS
 from .agent import RING_HEIGHT, RING_LENS, RING_RADIUS, PolicyScale
 

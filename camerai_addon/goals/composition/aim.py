@@ -7,8 +7,8 @@ from ...geometry.pose import aim_along, whole_turns
 from ...geometry.rays.caster import RayCaster
 from ...scene.stretch import Stretch
 from ..aim import calm_aims, held_aims
-from .batch import Batch
 from .objective import Objective
+from .outlines import Batch
 from .scoring import Scoring
 
 _REFRAMING = 0.5  # seconds over which the best aim's jumps are spread

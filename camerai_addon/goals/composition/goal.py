@@ -5,23 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, blurred, dot, length
-from ...geometry.camera_states import CameraStates
-from ...geometry.lens import Lens
-from ...geometry.pose import unbanked
+from ...geometry.lens import CameraStates, Lens
+from ...geometry.pose import from_orbits, orbits_of, unbanked
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
 from ...shot.schedule import NO_ZONE
-from ..climbing import climbing, drawn_in
-from ..closeness import PERSONAL_SPACE, crowding, overhead
-from ..goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
+from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
+from ..penalties import PERSONAL_SPACE, climbing, crowding, drawn_in, overhead
 from ..weights import WEIGHTS
 from .aim import aim_to_profile
-from .ideal import STEEPEST, ideal_places
-from .ideal_track import ideal_track
-from .objective import Objective
+from .objective import STEEPEST, Objective, ideal_places
 from .scoring import Scoring
-from .solver import Solver
+from .solver import THOROUGH, Solver
 
 _STEEP = np.radians(57)  # the elevation at which a pan starts to whirl, unless a steeper one was asked for
 _STEEPER = 0.15  # radians beyond the elevation that was asked for
@@ -180,3 +176,36 @@ def _ramp_activity(ramping: Floats, fps: float) -> Floats:
 
 def _speeds(places: Floats, fps: float) -> Floats:
     return length(slopes_of(places, ())) * fps
+
+
+def ideal_track(solver: Solver, stretch: Stretch) -> Floats:
+    """The ideal eyes (n, 3). They are smoothed in bearing, rise and distance, so a change of profile goes round."""
+    objective = solver.objective
+    frames = stretch.frames
+    centres = stretch.target.centres
+    pivots = objective.pivots[frames]
+    orbits = orbits_of(objective.ideal[frames] - pivots)
+    if len(objective.spans) > 1:
+        for span in objective.spans:
+            within = (frames >= span.start) & (frames < span.stop)
+            if within.any():
+                orbits[within] = _corrected(solver, orbits[within], frames[within])
+    orbits[:, 0] = np.unwrap(orbits[:, 0])
+    turning = TURNING * stretch.fps
+    pivots = blurred(centres, SWAY * stretch.fps) + blurred(pivots - centres, turning)
+    return pivots + from_orbits(blurred(orbits, turning))
+
+
+def _corrected(solver: Solver, orbits: Floats, frames: Ints) -> Floats:
+    """A span's orbits (m, 3), shifted by what the solver makes of its middle frame.
+
+    The closed form knows of one subject only, and may hide another behind it.
+    """
+    objective = solver.objective
+    middle = len(frames) // 2
+    frame = frames[middle]
+    if len(objective.scorings[objective.phase_at[frame]].phase.subjects) == 1:
+        return orbits
+    best = orbits_of(solver.solve(frame, THOROUGH) - objective.pivots[frame])
+    own = orbits[middle]
+    return np.column_stack([orbits[:, :2] + (best[:2] - own[:2]), orbits[:, 2] * (best[2] / own[2])])

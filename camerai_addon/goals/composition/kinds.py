@@ -18,8 +18,7 @@ from ...geometry.lens import Lens
 from ...geometry.pose import wrap
 from ...scene.face import PROFILE
 from ..weights import WEIGHTS
-from .batch import Batch
-from .outlines import Outlines
+from .outlines import Batch, Outlines
 from .terms import Term
 
 # The errors at which satisfaction has fallen to 0.71.

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Ints, steady_runs
+from ...geometry.arrays import UP, Bools, Ints, dot, split, steady_runs
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...scene.subject import WHOLE, Subject
@@ -14,7 +14,6 @@ from ...shot.constraints import Constraint
 from ...shot.intent import Intent
 from ...shot.schedule import NO_ZONE, Span, settled
 from ...support.entries import spelt
-from .line import LEFT, RIGHT, better_side
 from .terms import HEAVY, Term, ahead_of, values_of
 
 # What settles a freedom that the profile leaves. It is too light to shift anything that was asked for.
@@ -25,6 +24,12 @@ _TIE_BREAKS = {
     "horizontal": ("vantage", 30.0, 0.003, ""),
 }
 _FALLBACK_WEIGHT = 0.01  # of the lightest term's: for showing a subject where the profile asks for none
+
+LEFT = 1
+RIGHT = -1
+_SAMPLES = 30  # frames
+_ROOM = 2.0  # metres beside the line that a camera needs
+_TELLING = 0.3  # how much better one side must be, where 1 is both faces turned to it, or no room on the other
 
 
 @dataclass(frozen=True)
@@ -156,3 +161,24 @@ def _tie_breaks(terms: Sequence[Term], intent: Intent) -> Iterator[tuple[Constra
     for quantity, shifts in (("x", intent.screen_x), ("y", intent.screen_y)):
         if quantity not in settled and shifts.any():
             yield Constraint("position", values={quantity: (0.5, 0.5)}), 1.0
+
+
+def better_side(subject: Subject, other: Subject, excerpt: Excerpt, rays: RayCaster) -> int:
+    """The subject's side, as it faces the other, that both are turned to and that has room.
+
+    Where neither is clearly better, it is the right of the one whose name comes first. So shots of the same two keep
+    to the same side, whichever is the target.
+    """
+    frames = np.linspace(0, len(excerpt.times) - 1, _SAMPLES).astype(int)
+    heads = np.array([one.body[frames, 0] for one in (subject, other)])
+    lefts, _ = split(np.cross(UP, heads[1] - heads[0]))
+    facing = np.mean([dot(one.face.axes[frames, 0], lefts) for one in (subject, other)])
+
+    def room(side: int) -> float:
+        numbers = np.array([[subject.number[0]], [other.number[0]]])
+        return float(rays.cast(heads, side * lefts, _ROOM, excerpt.times[frames], numbers).distance.mean() / _ROOM)
+
+    for_left = facing + room(LEFT) - room(RIGHT)
+    if abs(for_left) > _TELLING:
+        return LEFT if for_left > 0 else RIGHT
+    return RIGHT if subject.name <= other.name else LEFT

@@ -12,10 +12,9 @@ from ...shot.intent import Intent
 from ...support.progress import Work
 from ..chase.lerp import LAG, trail
 from ..goal import Goal
-from . import tracking
 from .goal import profile_goal
 from .objective import Objective
-from .solver import Solver
+from .solver import Solver, solve_stretch
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Composition:
     def propose(self, stretch: Stretch) -> Work[Track]:
         if self.intent.is_rough and self.intent.is_mounted:  # the search for the mount looks all round anyway
             return self._ideal(stretch)
-        return tracking.propose(self.solver(), stretch, is_sketch=self.intent.refine)
+        return solve_stretch(self.solver(), stretch, is_sketch=self.intent.refine)
 
     def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
         """The camera is carried along with the target, since a lag would spoil the framing."""

@@ -10,10 +10,9 @@ from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...visibility import visibility
 from ..weights import WEIGHTS
-from .batch import Batch
 from .framing import Glimpse, best_shift
 from .kinds import EDGE_MARGIN, Moment, place_of, turned_away, verdict_on
-from .outlines import Outlines, aims_placing, level_axes, outlines_through, slopes_to, turned
+from .outlines import Batch, Outlines, aims_placing, level_axes, outlines_through, slopes_to, turned
 from .phases import Phase
 from .terms import Term
 

@@ -9,16 +9,15 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints
 from ...geometry.bounds import Fence
-from ...geometry.camera_states import CameraStates
+from ...geometry.curves import spline
+from ...geometry.lens import CameraStates
 from ...geometry.rays.caster import Casters
-from ...geometry.splines import spline
 from ...geometry.track import EYES
 from ...goals.fixed_frames import FixedFrames
-from ...goals.goal import Goal
+from ...goals.goal import Goal, Score
 from ...goals.pinned import pinned
-from ...goals.score import Score
 from ...goals.weights import WEIGHTS
-from ..mounts.mount import Mount
+from ..mounts import Mount
 from .safety import SafetyCost
 from .smoothness import SmoothnessCost
 from .view import ViewCost

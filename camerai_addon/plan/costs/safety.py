@@ -8,7 +8,7 @@ from ...geometry.arrays import Floats, Ints, length, split
 from ...geometry.bounds import KEPT_FROM_VOLUMES, Fence
 from ...geometry.rays.caster import Casters
 from ...geometry.rays.tree import MISS
-from ...goals.score import Fault, Score, flagged
+from ...goals.goal import Fault, Score, flagged
 from ...goals.weights import WEIGHTS
 from ...scene.excerpt import CLEARANCE, TOUCHING
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, blurred, length, split
 from ...geometry.track import slopes_of
-from ...goals.goal import RESTING_SPEED, Goal
-from ...goals.score import Fault, Score, flagged
+from ...goals.goal import RESTING_SPEED, Fault, Goal, Score, flagged
 from ...goals.weights import WEIGHTS
 
 _LEAST_SMOOTHING = 0.2

@@ -6,24 +6,26 @@ from functools import cached_property
 import numpy as np
 
 from ...geometry.arrays import length
-from ...geometry.polyline import Polyline
+from ...geometry.curves import Polyline
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work, finish, part
 from ..costs.costs import Costs
-from ..mounts.tripod import LockedOff, Tripod
-from ..recovery.corrections import last_check
-from ..recovery.loop import needs_a_route, recover, recover_flight
-from ..recovery.trouble import Means
+from ..mounts import LockedOff, Tripod
+from ..recovery import Means, last_check, needs_a_route, recover, recover_flight
 from ..search.path import Path
-from ..search.search import coarse_path
-from .cranes import LONGEST_ARM, Cranes
+from ..search.search import Effort, Search, coarse_path
 from .given import Given, MountConflictError
-from .places import Stands
+from .layouts import LONGEST_ARM, Cranes, StraightTracks, own_track, track_through
 from .scouting import Sketch, scout, sketch_of
-from .stand import best_stand, is_safe, rate_stands, standing
-from .tracks import StraightTracks, own_track, track_through
+from .stands import Stands, best_stand, is_safe, rate_stands, standing
 
 _PASSABLE = 60.0  # the cost a second above what is attainable, of a mount that gets the shot though not well
+
+
+# For a live preview.
+_WIDTH = 10  # cameras in the beam
+_KNOT_SECONDS = 1.0
+_LOOKS = 8  # frames at which places to stand are rated
 
 
 @dataclass(frozen=True)
@@ -186,3 +188,46 @@ def _handicapped(path: Path) -> tuple[int, int, float]:
     steps = {"tripod": 0, "dolly": 0.5, "crane": 0.5, "free": 1}[path.costs.mount.name]
     rank = path.rank()
     return rank.collisions, rank.frames_in_breach, _cost_a_second(path) + steps * WEIGHTS.moving
+
+
+class RoughChoice(Choice):
+    """A first guess at the path on each mount, for a live preview: the search's costs without its polish."""
+
+    def path_on(self, mount: str) -> Work[Path]:
+        if mount == "auto":
+            is_enough = self._may_stand and self._stands.at_best_stand < self._stands.attainable + WEIGHTS.moving
+            mount = "tripod" if is_enough else "free"
+        if mount == "free":
+            return (yield from self._flown() if self.costs.goal.guidance.is_flown else self._routed())
+        if mount in ("dolly", "crane"):
+            sketch = yield from self._sketch(mount, hopeless=-np.inf)
+            return Path.along(self.costs.on(sketch.mount), sketch.eyes(self.costs.frames))
+        if len(self.given.frames):
+            return (yield from self._standing(mount, insists=False))
+        if mount == "locked":
+            costs = self.costs.on(LockedOff(self.costs.mount.lens))
+            return standing(costs, rate_stands(costs, self._rng, _LOOKS).values[0])
+        return standing(self._on_tripod, self._stands.values[0])
+
+    @cached_property
+    def _stands(self) -> Stands:
+        return rate_stands(self._on_tripod, self._rng, _LOOKS)
+
+    def _flown(self) -> Work[Path]:
+        """The flight or, in the open, the ideal track that a bake would swing it over to.
+
+        As in a bake, a grave fault calls for a route.
+        """
+        guidance = self.costs.goal.guidance
+        tracks = self.costs.safety.levelled(np.stack([guidance.proposal, guidance.ideal]))
+        path = min((Path.along(self.costs, eyes) for eyes in tracks), key=Path.rank)
+        if not needs_a_route(path):
+            return path
+        routed = yield from self._routed()
+        return min(path, routed, key=Path.rank)
+
+    def _routed(self) -> Work[Path]:
+        costs = self.costs
+        search = Search(Effort(_WIDTH, calming=0, clearing=0), self._rng)
+        values = yield from search.route(costs, costs.goal.guidance.proposal, _KNOT_SECONDS)
+        return Path(costs, costs.frames, values)

@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.arrays import Bools, Floats, Ints, length
 from ...geometry.track import ANGLES, EYES
 from ...support.errors import CameraiError
-from ..mounts.mount import Mount
+from ..mounts import Mount
 
 ON_THE_MOUNT = 0.002  # metres, and radians
 _NAMED = 4  # pins in a message

@@ -6,14 +6,14 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, blurred, dot, length, resample, split
-from ...geometry.camera_states import CameraStates
+from ...geometry.lens import CameraStates
 from ...geometry.pose import BEARING, from_orbits, orbits_of, yaw_matrices
 from ...goals.goal import TURNING
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work
 from ..costs.costs import Costs
-from ..mounts.mount import Mount
-from .places import NARROWING, SCATTER, SECOND_LOOK, Stands, before_walls
+from ..mounts import Mount
+from .stands import NARROWING, SCATTER, SECOND_LOOK, Stands, before_walls
 
 _DRAWN = 36  # layouts at first
 _VARIED = 16  # layouts in each later round

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, runs
-from ...goals.score import BREACH, Fault, Score, has
+from ...goals.goal import BREACH, Fault, Score, has
 from ..costs.costs import Costs
 
 

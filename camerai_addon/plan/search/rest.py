@@ -8,7 +8,7 @@ import numpy as np
 from ...geometry.arrays import Floats, blurred, ease, length, resample, runs
 from ...geometry.track import slopes_of
 from ...goals.aim import AT_REST
-from ...goals.score import Fault, has
+from ...goals.goal import Fault, has
 from ...goals.weights import WEIGHTS
 from .path import Path
 

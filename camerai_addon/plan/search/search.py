@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ...goals.score import ANY_FAULT, BREACH, UNSAFE, Fault
+from ...goals.goal import ANY_FAULT, BREACH, UNSAFE, Fault
 from ...support.progress import Work, part
 from ..costs.costs import Costs
 from .path import Path

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from camerai.camerai_addon.geometry.arrays import blurred, resample, runs
+from camerai.camerai_addon.geometry.curves import stiff_curve
 from camerai.camerai_addon.geometry.lens import Lens
 from camerai.camerai_addon.geometry.obstacles import Mesh
 from camerai.camerai_addon.geometry.pose import aim_along, axes_of, quaternion_matrices
 from camerai.camerai_addon.geometry.rays.caster import RayCaster
 from camerai.camerai_addon.geometry.rays.embree import EmbreeTree
-from camerai.camerai_addon.geometry.sliding import slide
-from camerai.camerai_addon.geometry.splines import stiff_curve
+from camerai.camerai_addon.geometry.rays.walls import slide
 from camerai.camerai_addon.scene.excerpt import teleports
 from hypothesis import given
 from hypothesis import strategies as st

@@ -1,5 +1,5 @@
 import numpy as np
-from camerai.camerai_addon.geometry.holds import holds
+from camerai.camerai_addon.geometry.curves import holds
 
 
 def holds_round(values, leeway=1.0):

@@ -4,10 +4,10 @@ import pytest
 from camerai.camerai_addon.geometry.lens import Lens
 from camerai.camerai_addon.geometry.pose import aim_along
 from camerai.camerai_addon.geometry.track import Track
+from camerai.camerai_addon.goals.chase import paper as inputs
 from camerai.camerai_addon.goals.chase.agent import Agents, PolicyScale, Target
 from camerai.camerai_addon.goals.chase.lerp import lerp_on_time, slerp_on_time, trail
-from camerai.camerai_addon.goals.chase.paper import observation as inputs
-from camerai.camerai_addon.goals.chase.paper.motion import act
+from camerai.camerai_addon.goals.chase.paper import act
 from camerai.camerai_addon.goals.chase.policy import PAPER_MODEL, Policy
 from camerai.camerai_addon.support.errors import CameraiError
 from sets import box, caster, excerpt_of, filmed, planned, standing, stroll

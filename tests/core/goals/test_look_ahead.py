@@ -1,8 +1,18 @@
 import numpy as np
 import pytest
-from camerai.camerai_addon.goals.chase.look_ahead.forecast import BEARINGS, FIRST, RISES, WINDOWS, forecast_of
-from camerai.camerai_addon.goals.chase.look_ahead.motion import ACTIONS, Motion, act
-from camerai.camerai_addon.goals.chase.look_ahead.observation import INPUTS, fan_distances, observe
+from camerai.camerai_addon.goals.chase.look_ahead import (
+    ACTIONS,
+    BEARINGS,
+    FIRST,
+    INPUTS,
+    RISES,
+    WINDOWS,
+    Motion,
+    act,
+    fan_distances,
+    forecast_of,
+    observe,
+)
 from camerai.camerai_addon.goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
 from camerai.camerai_addon.goals.chase.ring import ring_of
 from sets import box, caster, excerpt_of, intent_for, judged, plan_of, planned, standing, stroll

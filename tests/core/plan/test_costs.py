@@ -8,10 +8,10 @@ from camerai.camerai_addon.goals.chase.goal import chase_goal
 from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.goals.composition.proposer import Composition
 from camerai.camerai_addon.goals.fixed_frames import FixedFrames
+from camerai.camerai_addon.goals.goal import Fault
 from camerai.camerai_addon.goals.pinned import pinned
-from camerai.camerai_addon.goals.score import Fault
 from camerai.camerai_addon.plan.costs.costs import Costs
-from camerai.camerai_addon.plan.mounts.free import FreeMount
+from camerai.camerai_addon.plan.mounts import FreeMount
 from sets import FPS, box, casters, excerpt_of, intent_for, profile_of, standing
 
 BEHIND = np.array([-4, 0, 1.5])

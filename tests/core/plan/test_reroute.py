@@ -6,11 +6,10 @@ from camerai.camerai_addon.geometry.track import Track
 from camerai.camerai_addon.goals.chase.policy import shipped_policy
 from camerai.camerai_addon.goals.chase.proposer import Chase
 from camerai.camerai_addon.goals.fixed_frames import FixedFrames
-from camerai.camerai_addon.goals.score import Fault, has
+from camerai.camerai_addon.goals.goal import Fault, has
 from camerai.camerai_addon.plan.costs.costs import Costs
-from camerai.camerai_addon.plan.mounts.free import FreeMount
-from camerai.camerai_addon.plan.recovery.reroute import reroute
-from camerai.camerai_addon.plan.recovery.trouble import Means, Trouble
+from camerai.camerai_addon.plan.mounts import FreeMount
+from camerai.camerai_addon.plan.recovery import Means, Trouble, reroute
 from camerai.camerai_addon.plan.search.path import Path
 from camerai.camerai_addon.plan.search.search import EFFORTS, Search
 from camerai.camerai_addon.support.progress import finish

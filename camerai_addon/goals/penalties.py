@@ -1,10 +1,12 @@
-"""Keeps a camera in the room, and from climbing to get a whole body into the picture."""
+"""What goals penalise alike: being right beside the subject or right above it, and climbing out of the room."""
 
 import numpy as np
 
 from ..geometry.arrays import Floats, blurred, running_most
 from ..geometry.bounds import Bounds
 from .weights import WEIGHTS
+
+PERSONAL_SPACE = 0.3  # metres from a subject's box
 
 _LEEWAY = 1.2  # metres that a camera may be above its ideal height
 _FAR_LEEWAY = 0.3  # the same, as a share of its distance, if that is more
@@ -15,6 +17,16 @@ _ABOVE_LOWEST = 1.0  # metres of room that are left above a shot's Lowest
 _HEADROOM = 0.1  # metres that a guide keeps below the limit
 _DUCKING = 1.0  # seconds before and after, for which it does
 _NEAREST = 0.3  # the share of its distance that it keeps, at least
+
+
+def crowding(gaps: Floats, space: float = PERSONAL_SPACE) -> Floats:
+    """The penalty for cameras that are these gaps outside the subject's box. It fades out at `space`."""
+    return WEIGHTS.crowding * np.maximum(1 - gaps / space, 0) ** 2
+
+
+def overhead(levelness: Floats, least: Floats | float) -> Floats:
+    """The penalty for looking down or up too steeply. Both arguments are cosines of an elevation."""
+    return WEIGHTS.overhead * np.maximum(1 - levelness / least, 0) ** 2
 
 
 def highest_allowed(ideal: Floats, distances: Floats, ceiling: Floats, bounds: Bounds, fps: float) -> Floats:

@@ -1,1 +1,0 @@
-"""The network that looks ahead: it knows where the target will go, and from where that will be seen."""

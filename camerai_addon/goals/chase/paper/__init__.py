@@ -1,1 +1,0 @@
-"""The network of Rucks and Katzakis, which reacts to what is round it now and knows nothing of what comes next."""

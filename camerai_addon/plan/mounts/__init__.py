@@ -1,1 +1,0 @@
-"""What carries the camera. mount.py says how to add a mount."""

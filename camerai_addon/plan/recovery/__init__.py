@@ -1,1 +1,0 @@
-"""What is tried on the spans of a path that still have a grave fault."""

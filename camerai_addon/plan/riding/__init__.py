@@ -1,1 +1,0 @@
-"""Plans a shot in the space of the train, car or lift that its subject is in."""
