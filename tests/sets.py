@@ -108,7 +108,7 @@ def planned(excerpt, policy=None, **settings):
 
 def plan_of(excerpt, policy=None, is_rough=False, **settings):
     def proposer_for(excerpt, intent, rays):
-        if intent.spans:
+        if intent.periods:
             return Composition(Objective(excerpt, intent, rays.bulk), intent, rays)
         return Chase(policy or shipped_policy(intent.refine), intent, rays)
 
@@ -121,7 +121,7 @@ def judged(excerpt, eyes, aims, near=0.1, **settings):
     axes = axes_of(aims) if aims.shape[1] == 2 else banked_axes(aims)
     clipping = np.tile([near, 1000], (len(eyes), 1))
     footage = Footage("Camera", eyes, axes, intent.lens, intent.lens.millimetres, clipping)
-    objective = Objective(excerpt, intent, caster(excerpt)) if intent.spans else None
+    objective = Objective(excerpt, intent, caster(excerpt)) if intent.periods else None
     return finish(judge(excerpt, intent, footage, casters(excerpt), objective)).report
 
 

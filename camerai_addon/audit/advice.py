@@ -44,7 +44,7 @@ def travel_advice(excerpt: Excerpt) -> Iterator[str]:
 
 
 def zone_advice(objective: Objective) -> Iterator[str]:
-    in_force = {span.zone for span in objective.spans}
+    in_force = {period.zone for period in objective.periods}
     for index, zone in enumerate(objective.zones):
         if index not in in_force and len(objective.excerpt.times) > 1 and (zone.volume or not objective.excerpt.breaks):
             yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."

@@ -33,7 +33,7 @@ class Judged(NamedTuple):
 
 def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
     frames = objective.excerpt.frames
-    for start, stop, zone, stage in objective.spans:
+    for start, stop, zone, stage in objective.periods:
         name = "" if zone == NO_ZONE else objective.zones[zone].name
         yield ProfileSpan(frames[start], frames[stop - 1], stage.profile.name, name, stage.category, stage.choice)
 
@@ -46,7 +46,7 @@ def judged_constraints(
     off_brief: dict[Miss, Bools] = defaultdict(lambda: np.zeros(len(footage.eyes), bool))
     for scoring in objective.scorings:
         frames = scoring.phase.frames
-        profile = scoring.phase.span.stage.profile
+        profile = scoring.phase.period.stage.profile
         batch = Batch.of(CameraStates(footage.eyes[frames], objective.lens[frames], footage.axes[frames]), frames)
         moment = Moment(scoring.picture(batch), batch, scoring.all_clear(rays, batch), caution=0)
         for constraint in profile.constraints:

@@ -142,7 +142,7 @@ class Rehearser:
             yield from travel_advice(found.excerpt)
         if found.intent.refine and not shot.refine:
             yield "Refine is off, but mounts, pins, bounds, bearings and partial bakes need it, so it was used."
-        if shot.track and not (found.intent.track or shot.repair):
+        if shot.track and not (found.intent.rails or shot.repair):
             yield f"The track {shot.track} has no effect, since the mount is not Dolly."
         if shot.repair and (shot.mount not in (DEFAULT_MOUNT, "free") or shot.shake):
             yield "A repair follows its camera, so Mount and Shake have no effect."

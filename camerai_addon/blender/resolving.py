@@ -45,8 +45,8 @@ def resolved(shot: Shot, found: Survey, look: Look = AS_ASKED) -> Resolved:
     intent = _intent_of(shot, reading, look)
     notes = list(found.notes)
     if reading.style:
-        notes += reading.style.advice(reading.excerpt, intent.spans)
-    objective = Objective(reading.excerpt, intent, found.casters.bulk) if intent.spans else None
+        notes += reading.style.advice(reading.excerpt, intent.periods)
+    objective = Objective(reading.excerpt, intent, found.casters.bulk) if intent.periods else None
     return Resolved(reading.excerpt, intent, reading.direction, found.casters, objective, notes)
 
 

@@ -61,7 +61,7 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
     gaze = read_gaze(recording.gaze, seconds, screen) if recording.gaze else None
     name = recording.take.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
     take = utf8_text("the take's name", name)
-    rows = list(rows_of(take, found.excerpt, found.intent.spans, footage, found.casters.bulk, gaze))
+    rows = list(rows_of(take, found.excerpt, found.intent.periods, footage, found.casters.bulk, gaze))
     replaced = add_take(recording.table, rows)
     done = f"Wrote {len(rows)} segments of the take {name!r}, cut by {cut}, to {recording.table}"
     if replaced:

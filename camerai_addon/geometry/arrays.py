@@ -113,8 +113,8 @@ def blurred(values: Floats, sigma: float) -> Floats:
 
 def knots_for(count: int, spacing: float) -> Ints:
     """Indices from the first of `count` to the last, about `spacing` apart."""
-    spans = min(max(round((count - 1) / spacing), 1), count - 1)
-    return np.rint(np.linspace(0, count - 1, spans + 1)).astype(int)
+    gaps = min(max(round((count - 1) / spacing), 1), count - 1)
+    return np.rint(np.linspace(0, count - 1, gaps + 1)).astype(int)
 
 
 def ease(shares: Floats) -> Floats:

@@ -1,6 +1,6 @@
-"""The frames of a stretch whose poses are given: pins, and the margins of a span that is baked again."""
+"""The frames of a stretch whose poses are given: pins, and the margins of a partial bake."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -19,28 +19,29 @@ class FixedFrames:
     """The given poses of a stretch.
 
     `poses` (n, 6) are NaN where they are free. A lone frame is one of the `pins`. Several in a row are one of the
-    `spans`, which fix a velocity too.
+    `margins`, which fix a velocity too. The frames of the user's own pins are `optional`: they may be left out.
     """
 
-    def __init__(self, poses: Floats, fps: float) -> None:
+    def __init__(self, poses: Floats, fps: float, optional: Collection[int] = ()) -> None:
+        self.optional = optional
         self.poses = poses
         self.fps = fps
         self.at: Bools = ~np.isnan(poses[:, 0])
         self.runs = runs(self.at)
         self.pins = np.array([start for start, stop in self.runs if stop - start == 1], int)
-        self.spans = [(start, stop) for start, stop in self.runs if stop - start > 1]
+        self.margins = [(start, stop) for start, stop in self.runs if stop - start > 1]
 
     def without(self, frames: Sequence[int]) -> "FixedFrames":
         poses = self.poses.copy()
         poses[frames] = np.nan
-        return FixedFrames(poses, self.fps)
+        return FixedFrames(poses, self.fps, [frame for frame in self.optional if frame not in frames])
 
     @cached_property
     def freedom(self) -> Floats:
         """A factor (n,) that makes any smooth change spare the fixed frames. It changes sign at a pin."""
         pins_passed = np.searchsorted(self.pins, np.arange(len(self.at)))
         signs = np.where(pins_passed % 2, -1, 1)
-        return signs * self._apart_from([(pin, pin + 1) for pin in self.pins]) * self._apart_from_spans
+        return signs * self._apart_from([(pin, pin + 1) for pin in self.pins]) * self._apart_from_margins
 
     def spared(self, shifts: Floats, frames: Ints) -> Floats:
         """Shifts (m, k) at some frames, changed so that they move no fixed frame. They may still bend a path there."""
@@ -51,7 +52,7 @@ class FixedFrames:
             nearest = self.pins[np.searchsorted(midpoints, frames)]
             shares = np.exp(-(((frames - nearest) / (_HOLD * self.fps)) ** 2))
             shifts = shifts - shares[:, None] * resample(shifts, frames, nearest)
-        return shifts * self._apart_from_spans[frames, None]
+        return shifts * self._apart_from_margins[frames, None]
 
     def knots(self, start: int, stop: int, spacing: float) -> Ints:
         """Frames from `start` to before `stop`, about `spacing` apart, with the ends of each fixed run among them."""
@@ -78,15 +79,15 @@ class FixedFrames:
         return np.where(self.at[:, None], wanted, bent)
 
     @cached_property
-    def _apart_from_spans(self) -> Floats:
-        return self._apart_from(self.spans) ** 2
+    def _apart_from_margins(self) -> Floats:
+        return self._apart_from(self.margins) ** 2
 
-    def _apart_from(self, spans: list[tuple[int, int]]) -> Floats:
-        """A factor (n,) that is 0 in the spans, and rises to 1 away from them."""
+    def _apart_from(self, fixed: list[tuple[int, int]]) -> Floats:
+        """A factor (n,) that is 0 in some fixed runs, and rises to 1 away from them."""
         apart = np.ones(len(self.at))
         width = _HOLD * self.fps
         reach = round(5 * width)  # by which the curve is level
-        for start, stop in spans:
+        for start, stop in fixed:
             near = np.arange(max(start - reach, 0), min(stop + reach, len(apart)))
             apart[near] *= np.tanh(abs(near - near.clip(start, stop - 1)) / width)
         return apart

@@ -151,7 +151,7 @@ def pinned(goal: Goal, fixed: FixedFrames, rays: RayCaster) -> Goal:
         guidance,
         ideal=track,
         is_ideal_worth_a_swing=guidance.is_ideal_worth_a_swing or len(pins) > 0,
-        may_wait=None if fixed.spans else guidance.may_wait,  # a partial bake joins a move
+        may_wait=None if fixed.margins else guidance.may_wait,  # a partial bake joins a move
         is_detour=guidance.is_detour or len(pins) > 0,
         activity=np.maximum(guidance.activity, is_swinging * on_the_way),
     )

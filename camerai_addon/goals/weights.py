@@ -15,7 +15,7 @@ class Weights:
     forbidden: float = 40_000  # too near a surface, out of bounds, or over the speed limit
     grazing: float = 4000  # a route that passes close by a surface
     near: float = 40  # just short of being forbidden
-    overreach: float = 3000  # for each metre off the end of a track, or of a crane's arm in a wall, not squared
+    overreach: float = 3000  # for each metre off the end of the rails, or of a crane's arm in a wall, not squared
 
     # What is seen
     lost: float = 8000  # the whole top of the subject is hidden

@@ -37,7 +37,7 @@ def tolerance_of(intent: Intent, mounts: Collection[str], is_riding: bool) -> To
         return Tolerance(_ON_THE_MOUNT, _UNSEEN * 2 * intent.lens.half_size[:, 0].min()) if is_standing else None
     metres = intent.tolerance
     radians = intent.tolerance / _USUAL_DISTANCE
-    if "crane" in mounts or intent.track or (is_riding and "free" not in mounts):
+    if "crane" in mounts or intent.rails or (is_riding and "free" not in mounts):
         metres = min(metres, _ON_THE_MOUNT)
     if intent.shake.any():
         metres, radians = np.minimum((metres, radians), _OF_A_SHAKE * max(intent.shake.max(), 0.2))
@@ -153,7 +153,7 @@ def _hermite(values: Floats, slopes: Floats, keys: Ints) -> Floats:
     frames = np.arange(len(values))
     before = keys[np.searchsorted(keys, frames, side="right") - 1]
     after = keys[np.searchsorted(keys, frames)]
-    spans = np.maximum(after - before, 1)[:, None]
-    t = (frames - before)[:, None] / spans
-    bend = spans * t * (1 - t) * ((1 - t) * slopes[before] - t * slopes[after])
+    gaps = np.maximum(after - before, 1)[:, None]
+    t = (frames - before)[:, None] / gaps
+    bend = gaps * t * (1 - t) * ((1 - t) * slopes[before] - t * slopes[after])
     return values[before] + t * t * (3 - 2 * t) * (values[after] - values[before]) + bend

@@ -23,7 +23,7 @@ def mount_advice(planned: Planned, intent: Intent, report: Report) -> Iterator[s
         better = {name for search in planned.better_mounts if (name := search())}
         if better:
             name = max(better, key=_FROM_THE_STILLEST.index)
-            if name == "free" and intent.spans:  # which goes anywhere too, and more calmly
+            if name == "free" and intent.periods:  # which goes anywhere too, and more calmly
                 name = "auto"
             yield f"This is the best that was found with Mount at {asked.title()}. {name.title()} can get more of it."
     if not planned.notes and any(problem.kind in ("out_of_bounds", "too_fast") for problem in report.problems):
@@ -33,5 +33,5 @@ def mount_advice(planned: Planned, intent: Intent, report: Report) -> Iterator[s
     steady = planned.track.eyes - planned.shake[:, :3]
     if asked in ("dolly", "crane") and report.verdict == CLEAN and length(np.ptp(steady, axis=0)) < _LEAST_MOVE:
         yield f"The {asked} has no reason to move. Pin its start and its end, or choose a preset such as Push-In."
-    elif asked == "dolly" and not intent.track and not planned.track.cuts and np.ptp(steady[:, 2]) > _LEVEL:
+    elif asked == "dolly" and not intent.rails and not planned.track.cuts and np.ptp(steady[:, 2]) > _LEVEL:
         yield "The pins are not quite level, so the dolly's track slopes."

@@ -76,7 +76,10 @@ class Mount(ABC):
 
 @dataclass(frozen=True)
 class FreeMount(Mount):
-    """Its values are the camera's x, y and z. `headroom` is the metres between the shot's height limits."""
+    """A camera that may go anywhere, as on a drone.
+
+    Its values are its x, y and z. `headroom` is the metres between the shot's height limits.
+    """
 
     name = "free"
     headroom: float = np.inf
@@ -97,7 +100,7 @@ class FreeMount(Mount):
 
 @dataclass(frozen=True)
 class Tripod(Mount):
-    """It only pans and tilts. Its values are the camera's x, y and z."""
+    """A mount that stands in one place, and only pans and tilts. Its values are the camera's x, y and z."""
 
     name = "tripod"
 
@@ -121,7 +124,7 @@ class Tripod(Mount):
 
 @dataclass(frozen=True)
 class LockedOff(Tripod):
-    """It does not even pan or tilt. Its values are the camera's place, and then a point that it looks at."""
+    """A tripod that does not even pan or tilt. Its values are the camera's place, and then a point that it looks at."""
 
     name = "locked"
 
@@ -148,7 +151,10 @@ class LockedOff(Tripod):
 
 @dataclass(frozen=True)
 class Dolly(Mount):
-    """Its track goes through `origin` (3,) in the direction `way` (3,). It is clear from `start` to `end` metres."""
+    """A dolly, whose one value is how far along its straight rails it is.
+
+    They go through `origin` (3,) in the direction `way` (3,), and are clear from `start` to `end` metres.
+    """
 
     name = "dolly"
     origin: Floats
@@ -175,33 +181,36 @@ class Dolly(Mount):
 
 @dataclass(frozen=True)
 class CurvedDolly(Mount):
+    """A dolly on the user's own curve."""
+
     name = "dolly"
-    track: Polyline
+    rails: Polyline
 
     @property
     def play(self) -> Floats:
         return np.ones(1)
 
     def cameras(self, values: Floats, frames: Ints | int) -> CameraStates:
-        return CameraStates(self.track.at(values[..., 0]), self.lens[frames])
+        return CameraStates(self.rails.at(values[..., 0]), self.lens[frames])
 
     def nearest(self, eyes: Floats, frames: Ints | int) -> Floats:
-        return self.track.nearest(eyes)[..., None]
+        return self.rails.nearest(eyes)[..., None]
 
     def following(self, tracks: Floats, frames: Ints) -> Floats:
         values = self.nearest(tracks, frames)
-        return np.unwrap(values, period=self.track.length, axis=-2) if self.track.is_closed else values
+        return np.unwrap(values, period=self.rails.length, axis=-2) if self.rails.is_closed else values
 
     def overreach(self, values: Floats, frames: Ints | int) -> Floats | float:
-        if self.track.is_closed:
+        if self.rails.is_closed:
             return 0.0
-        return np.maximum(abs(values[..., 0] - self.track.length / 2) - self.track.length / 2, 0)
+        return np.maximum(abs(values[..., 0] - self.rails.length / 2) - self.rails.length / 2, 0)
 
 
 @dataclass(frozen=True)
 class Crane(Mount):
-    """Its values are the arm's swing from the bearing `ahead`, and its rise, each times the arm's length.
+    """An arm of one length, which swings and rises about a pivot.
 
+    Its values are the arm's swing from the bearing `ahead`, and its rise, each times the arm's length.
     `rises` are the least and most that keep it within the shot's height limits, in radians.
     The arm should not pass through anything either, so it has the `rays` and the `times` of the stretch.
     The body of the subject whose number is `target` does not count.

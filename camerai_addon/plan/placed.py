@@ -64,7 +64,7 @@ def _as_they_were(aims: Floats, earlier: Floats, intent: Intent, excerpt: Excerp
 
 
 def _marks(places: Floats, mount: str, excerpt: Excerpt, casters: Casters) -> Floats:
-    """The ends (2, 3) of a dolly's track, or of what stands under a tripod's head or a crane's pivot."""
+    """The ends (2, 3) of a dolly's rails, or of what stands under a tripod's head or a crane's pivot."""
     if mount == "dolly":
         return places[[0, -1]]
     legs = casters.bulk.cast(places[-1], -UP, TALLEST, excerpt.times[0], past=excerpt.target.number[0]).distance

@@ -20,8 +20,8 @@ def reach_of(excerpt: Excerpt, intent: Intent, tracks: Sequence[Floats] = ()) ->
     """Where obstacles matter to a shot of these subjects. It takes in the `tracks` (n, 3), however far those are."""
     centres = np.stack([subject.centres for subject in excerpt.subjects], axis=1)
     girth = max(length(subject.box[:, 0] - subject.centres).max() for subject in excerpt.subjects)
-    if intent.spans:
-        constraints = [one for span in intent.spans for one in span.stage.profile.constraints]
+    if intent.periods:
+        constraints = [one for period in intent.periods for one in period.stage.profile.constraints]
         sizes = [size for one in constraints for size in one.values.get("size", ())]
         spans = [span for one in constraints for span in one.values.get("span", ())]
         widest = max(girth / min(sizes, default=_USUAL_SIZE), max(spans, default=0) / 2) / intent.screen_size.min()
@@ -33,7 +33,7 @@ def reach_of(excerpt: Excerpt, intent: Intent, tracks: Sequence[Floats] = ()) ->
     if intent.pins:
         places = np.array(list(intent.pins.values()))[:, EYES]
         tracks = [*tracks, resample(places, np.array(list(intent.pins)), np.arange(len(centres)))]
-    if intent.track:
-        tracks = [*tracks, intent.track.at(np.linspace(0, intent.track.length, len(centres)))]
+    if intent.rails:
+        tracks = [*tracks, intent.rails.at(np.linspace(0, intent.rails.length, len(centres)))]
     points = np.concatenate([centres, *(eyes[:, None] for eyes in tracks)], axis=1)
     return Reach.around(points, girth + _ROAMING * max(away, RING_RADIUS))

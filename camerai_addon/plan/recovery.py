@@ -1,6 +1,6 @@
 """Mends the runs of a path that still have a grave fault: the next strategy is tried on the gravest run, in a loop."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,12 +9,10 @@ import numpy as np
 from ..geometry.arrays import UP, Bools, Floats, Ints, dot, ease, length, resample, runs, widened
 from ..geometry.bounds import KEPT_FROM_VOLUMES
 from ..goals.chase.agent import RING_RADIUS
-from ..goals.fixed_frames import FixedFrames
 from ..goals.goal import BREACH, UNSAFE, Fault, Guidance, has
 from ..goals.pinned import LONGEST_TRIP
 from ..goals.weights import WEIGHTS
 from ..support.progress import Work, part
-from .costs.costs import Costs
 from .search.path import Path
 from .search.route import Beam, Penalty, Router, grid_route
 from .search.search import Search
@@ -34,17 +32,8 @@ _RUINOUS = 2.0  # seconds without it, which no pin is worth
 
 
 @dataclass(frozen=True)
-class Means:
-    """What strategies may draw on: the search, the frames of the user's pins, and the costs for other fixed frames."""
-
-    search: Search
-    pins: Collection[int]
-    costs_for: Callable[[FixedFrames], Costs]
-
-
-@dataclass(frozen=True)
-class Trouble:
-    """Some faults of a path that has every frame. The span from `start` to before `stop` has them, and a run-up."""
+class FaultyRun:
+    """Frames from `start` to before `stop` that have some faults, with a run-up. The path has every frame."""
 
     path: Path
     faults: Fault
@@ -52,34 +41,34 @@ class Trouble:
     stop: int
 
     def frames_of(self, path: Path) -> Bools:
-        """Which frames of the span have one of the faults, on this or another path."""
+        """Which frames of the run have one of the faults, on this or another path."""
         return has(path.faults[self.start : self.stop], self.faults)
 
 
 # It returns a better path, or the same one where it found none.
-Strategy = Callable[[Trouble, Means], Work[Path]]
+Strategy = Callable[[FaultyRun, Search], Work[Path]]
 
 
-def reroute(trouble: Trouble, means: Means) -> Work[Path]:
+def reroute(run: FaultyRun, search: Search) -> Work[Path]:
     """A route with a wide beam."""
-    return _rerouted(trouble, means, _WIDER * means.search.effort.width)
+    return _rerouted(run, search, _WIDER * search.effort.width)
 
 
-def reroute_backwards(trouble: Trouble, means: Means) -> Work[Path]:
+def reroute_backwards(run: FaultyRun, search: Search) -> Work[Path]:
     """Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it."""
-    return _rerouted(trouble, means, _WIDER * means.search.effort.width, direction=-1)
+    return _rerouted(run, search, _WIDER * search.effort.width, direction=-1)
 
 
-def reroute_carefully(trouble: Trouble, means: Means) -> Work[Path]:
+def reroute_carefully(run: FaultyRun, search: Search) -> Work[Path]:
     """A route with exact clearances at every frame, which notice the thin things that a quick route misses."""
-    return _rerouted(trouble, means, means.search.effort.width, careful=True)
+    return _rerouted(run, search, search.effort.width, careful=True)
 
 
-def stay_close(trouble: Trouble, means: Means) -> Work[Path]:
+def stay_close(run: FaultyRun, search: Search) -> Work[Path]:
     """The route that never loses sight of the subject, however cramped that is."""
-    knots = _knots(trouble)
-    route = yield from part(grid_route(trouble.path.costs, knots, _rejoining(trouble)), 0, 0.5)
-    return (yield from part(_joined(trouble, means, route, knots), 0.5, 1))
+    knots = _knots(run)
+    route = yield from part(grid_route(run.path.costs, knots, _rejoining(run)), 0, 0.5)
+    return (yield from part(_joined(run, search, route, knots), 0.5, 1))
 
 
 def run_up_frames(path: Path) -> int:
@@ -99,57 +88,57 @@ def _footsteps(guidance: Guidance) -> Floats:
     return np.array([resample(guidance.centres, travelled, travelled - gap) for gap in gaps]) + _FOOTSTEP_RISE * UP
 
 
-def _rerouted(trouble: Trouble, means: Means, width: int, careful: bool = False, direction: int = 1) -> Work[Path]:
-    path = trouble.path
-    router = Router(path.costs, width, means.search.rng, _footsteps(path.costs.goal.guidance), careful, direction)
-    knots = _knots(trouble)
+def _rerouted(run: FaultyRun, search: Search, width: int, careful: bool = False, direction: int = 1) -> Work[Path]:
+    path = run.path
+    router = Router(path.costs, width, search.rng, _footsteps(path.costs.goal.guidance), careful, direction)
+    knots = _knots(run)
     in_order = knots[::direction]
     departure = _departure(path, router, in_order[0])
-    route = yield from part(router.route(departure, in_order, _rejoining(trouble)), 0, 0.5)
-    return (yield from part(_joined(trouble, means, route[::direction], knots), 0.5, 1))
+    route = yield from part(router.route(departure, in_order, _rejoining(run)), 0, 0.5)
+    return (yield from part(_joined(run, search, route[::direction], knots), 0.5, 1))
 
 
-def _knots(trouble: Trouble) -> Ints:
-    return trouble.path.costs.fixed.knots(trouble.start, trouble.stop, _KNOT / trouble.path.dt)
+def _knots(run: FaultyRun) -> Ints:
+    return run.path.costs.fixed.knots(run.start, run.stop, _KNOT / run.path.dt)
 
 
-def _rejoining(trouble: Trouble) -> Penalty:
-    freedom = _freedom(trouble)
+def _rejoining(run: FaultyRun) -> Penalty:
+    freedom = _freedom(run)
 
     def penalty(values: Floats, frame: int) -> Floats:
-        weight = WEIGHTS.rejoining if freedom[frame - trouble.start] < 1 else 0
-        aside = values - trouble.path.values[frame]
+        weight = WEIGHTS.rejoining if freedom[frame - run.start] < 1 else 0
+        aside = values - run.path.values[frame]
         return weight * dot(aside, aside)
 
     return penalty
 
 
-def _joined(trouble: Trouble, means: Means, route: Floats, knots: Ints) -> Work[Path]:
-    """The path with a route (m, k) through some knots (m,) in place of the span, if it is then better."""
-    path = trouble.path
-    start = trouble.start
-    stop = trouble.stop
+def _joined(run: FaultyRun, search: Search, route: Floats, knots: Ints) -> Work[Path]:
+    """The path with a route (m, k) through some knots (m,) in place of the run, if it is then better."""
+    path = run.path
+    start = run.start
+    stop = run.stop
     old = path.values[start:stop]
-    freedom = _freedom(trouble)
+    freedom = _freedom(run)
     joined = path.in_place_of(start, old + freedom[:, None] * (path.costs.through(route, knots, stop) - old))
     joined.freedom = freedom  # or its ends would drift off the path, and the way back would undo all that it gains
-    yield from part(means.search.polish(joined), 0, 0.5)  # a good route that grazes a corner would lose unpolished
+    yield from part(search.polish(joined), 0, 0.5)  # a good route that grazes a corner would lose unpolished
     if joined.rank() < path.part(start, stop).rank():
         path.adopt(start, joined)
         path.rerouted[start:stop] = True
-        yield from part(means.search.clear(path), 0.5, 1)
+        yield from part(search.clear(path), 0.5, 1)
     return path
 
 
-def _freedom(trouble: Trouble) -> Floats:
-    """The new route's share of each frame in the span. It falls to 0 at an end where the old path goes on."""
-    frames = np.arange(trouble.start, trouble.stop)
+def _freedom(run: FaultyRun) -> Floats:
+    """The new route's share of each frame in the run. It falls to 0 at an end where the old path goes on."""
+    frames = np.arange(run.start, run.stop)
     from_joins = np.full(len(frames), np.inf)
-    if trouble.start > 0:
+    if run.start > 0:
         from_joins = np.minimum(from_joins, frames - frames[0])
-    if trouble.stop < len(trouble.path.frames):
+    if run.stop < len(run.path.frames):
         from_joins = np.minimum(from_joins, frames[-1] - frames)
-    return ease(from_joins * trouble.path.dt / _JOIN)
+    return ease(from_joins * run.path.dt / _JOIN)
 
 
 def _departure(path: Path, router: Router, frame: int) -> Beam:
@@ -162,27 +151,27 @@ def _departure(path: Path, router: Router, frame: int) -> Beam:
     return Beam(values, velocities, np.zeros_like(values), np.zeros(1))
 
 
-def drop_pins(trouble: Trouble, means: Means) -> Work[Path]:
+def drop_pins(run: FaultyRun, search: Search) -> Work[Path]:
     """Searches afresh without the nearest pin, and then without the next too, until most of the fault is gone."""
-    path = trouble.path
+    path = run.path
     fixed = path.costs.fixed
-    faulty = trouble.start + np.flatnonzero(trouble.frames_of(path))
-    gaps = {pin: abs(faulty - pin).min() * path.dt for pin in means.pins if fixed.at[pin]}
+    faulty = run.start + np.flatnonzero(run.frames_of(path))
+    gaps = {pin: abs(faulty - pin).min() * path.dt for pin in fixed.optional}
     suspects = sorted((pin for pin in gaps if gaps[pin] <= LONGEST_TRIP), key=gaps.__getitem__)
     count = 0
     while count < len(suspects):
         # Twice as many go each time, so that a fault which is none of their doing is soon given up on.
         more = min(max(2 * count, 1), len(suspects))
-        costs = means.costs_for(fixed.without(suspects[:more]))
-        fresh = yield from part(means.search.first_path(costs), count / len(suspects), more / len(suspects))
-        if 2 * trouble.frames_of(fresh).sum() < len(faulty):
+        costs = path.costs.without_pins(suspects[:more])
+        fresh = yield from part(search.first_path(costs), count / len(suspects), more / len(suspects))
+        if 2 * run.frames_of(fresh).sum() < len(faulty):
             return fresh
         count = more
     return path
 
 
 class _Rule(NamedTuple):
-    """A strategy, and the faults that it is for once they last for some `seconds` of a span.
+    """A strategy, and the faults that it is for once they last for some `seconds` of a run.
 
     One that is `only_flown` is for frames that have had no route yet. One that is `early` has twice the usual run-up,
     which is what it takes to get ahead of the subject, as for stairs going down.
@@ -213,14 +202,14 @@ _RULES = (
 )
 
 
-def recover(path: Path, means: Means) -> Work[Path]:
+def recover(path: Path, search: Search) -> Work[Path]:
     """The best path that the rules lead to. Each is tried at most once on a frame, for each set of pins."""
-    return _recovered(path, means, _RULES)
+    return _recovered(path, search, _RULES)
 
 
-def recover_flight(flight: Path, means: Means) -> Work[Path]:
+def recover_flight(flight: Path, search: Search) -> Work[Path]:
     """A flight that has every frame and is not calmed yet, with a route wherever it has a grave fault."""
-    return _recovered(flight, means, _GRAVE_RULES)
+    return _recovered(flight, search, _GRAVE_RULES)
 
 
 def needs_a_route(flight: Path) -> bool:
@@ -228,14 +217,14 @@ def needs_a_route(flight: Path) -> bool:
     return any(has(flight.faults, rule.faults).sum() * flight.dt > rule.seconds for rule in _GRAVE_RULES)
 
 
-def _recovered(path: Path, means: Means, rules: Sequence[_Rule]) -> Work[Path]:
+def _recovered(path: Path, search: Search, rules: Sequence[_Rule]) -> Work[Path]:
     tried = np.zeros((len(rules), len(path.frames)), bool)
     done = 0.0
-    while found := _next_attempt(path, rules, tried, means.search.faults):
-        row, trouble = found
-        tried[row, trouble.start : trouble.stop] = True
+    while found := _next_attempt(path, rules, tried, search.faults):
+        row, run = found
+        tried[row, run.start : run.stop] = True
         reached = done + (1 - done) / 4  # nobody knows how many attempts are still to come
-        better = yield from part(rules[row].strategy(trouble, means), done, reached)
+        better = yield from part(rules[row].strategy(run, search), done, reached)
         if better.costs is not path.costs:
             tried[:] = False
         path = better
@@ -243,8 +232,8 @@ def _recovered(path: Path, means: Means, rules: Sequence[_Rule]) -> Work[Path]:
     return path
 
 
-def _next_attempt(path: Path, rules: Sequence[_Rule], tried: Bools, wanted: Fault) -> tuple[int, Trouble] | None:
-    """The first rule that has a span left to try, and that span."""
+def _next_attempt(path: Path, rules: Sequence[_Rule], tried: Bools, wanted: Fault) -> tuple[int, FaultyRun] | None:
+    """The first rule that has a run left to try, and that run."""
     faults = path.faults
     for row, rule in enumerate(rules):
         faulty = has(faults, rule.faults & wanted)
@@ -254,7 +243,7 @@ def _next_attempt(path: Path, rules: Sequence[_Rule], tried: Bools, wanted: Faul
         for start, stop in runs(widened(faulty, run_up)):
             untried = faulty[start:stop] & ~tried[row, start:stop]
             if untried.sum() * path.dt > rule.seconds:
-                return row, Trouble(path, rule.faults, start, stop)
+                return row, FaultyRun(path, rule.faults, start, stop)
     return None
 
 

@@ -20,8 +20,8 @@ from .costs.costs import Costs
 from .mounts import FreeMount
 from .placing.choice import Choice, RoughChoice
 from .placing.given import Given
-from .placing.layouts import own_track
-from .recovery import Means, last_check
+from .placing.layouts import own_rails
+from .recovery import last_check
 from .search.path import Path
 from .search.search import EFFORTS, Search
 
@@ -60,16 +60,13 @@ def refine(
     for frame, pose in pins.items():
         poses[frame] = pose
 
-    def costs_for(fixed: FixedFrames) -> Costs:
-        return Costs.of(goal, free, fixed, casters, fence, intent.smoothing)
-
-    costs = costs_for(FixedFrames(poses, goal.stretch.fps))
+    costs = Costs.of(goal, free, FixedFrames(poses, goal.stretch.fps, list(pins)), casters, fence, intent.smoothing)
     search = Search(EFFORTS[intent.quality], np.random.default_rng(intent.seed))
     kind = RoughChoice if intent.is_rough else Choice
-    choice = kind(costs, Means(search, pins.keys(), costs_for), given, intent.track)
+    choice = kind(costs, search, given, intent.rails)
     stands_already = intent.mount in STANDING and len(given.frames) > 0 and not costs.fixed.runs
     if len(poses) == 1 and not stands_already:
-        path = _at_the_proposal(costs.on(own_track(costs, intent.track, given)) if intent.track else costs)
+        path = _at_the_proposal(costs.on(own_rails(costs, intent.rails, given)) if intent.rails else costs)
         mount = "locked" if intent.mount == "auto" else intent.mount
         return Refined(_aimed(path), mount, _marks(path), path.rerouted, lambda: None)
 

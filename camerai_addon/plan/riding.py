@@ -108,7 +108,7 @@ def aboard(
         pins={frame: poses_in(back[frame, None], pose[None])[0] for frame, pose in intent.pins.items()},
         bounds=replace(bounds, keep_out=keep_out, stay_inside=stay_inside),
         existing=None if intent.existing is None else poses_in(back, intent.existing),
-        track=intent.track and replace(intent.track, points=transform(back[0], intent.track.points)),
+        rails=intent.rails and replace(intent.rails, points=transform(back[0], intent.rails.points)),
     )
     return excerpt, intent, casters
 

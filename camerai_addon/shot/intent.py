@@ -20,18 +20,20 @@ from .mounts import UNBOUND, ZOOMING
 from .placement import Placement
 from .profile import Profile
 from .ramps import ramp_over
-from .schedule import NO_ZONE, Span, schedule
+from .schedule import NO_ZONE, Period, schedule
 from .shot import Shot, mount_of, placing_digest
 from .zones import Zone
 
-Adapter = Callable[[Excerpt, Sequence[Zone], Sequence[Span]], Sequence[Span]]  # picks other profiles, as a style does
+Adapter = Callable[
+    [Excerpt, Sequence[Zone], Sequence[Period]], Sequence[Period]
+]  # picks other profiles, as a style does
 
 
 @dataclass(frozen=True, kw_only=True)
 class Intent:
     """What is asked of the camera at each of an excerpt's n frames, in the excerpt's space.
 
-    A composed shot has `spans`, a repair has an `original`, and a chase has neither.
+    A composed shot has `periods`, a repair has an `original`, and a chase has neither.
     """
 
     lens: Lens
@@ -42,8 +44,8 @@ class Intent:
     screen_size: Floats  # (n,): a factor on every size in the profiles
     screen_x: Floats  # (n,): added to every position
     screen_y: Floats
-    spans: Sequence[Span]  # which profile holds when
-    zones: Sequence[Zone]  # those that the spans refer to
+    periods: Sequence[Period]  # which profile holds when
+    zones: Sequence[Zone]  # those that the periods refer to
     zone_delay: float  # seconds
     ramp: Floats  # (n,): how far the ramps of the profile that holds have gone, from 0 to 1
     pins: Mapping[int, Floats]  # a pose for some frame indices
@@ -55,13 +57,13 @@ class Intent:
     tolerance: float | None  # how far editable keys may stray, or None for a key at each frame
     focus: bool
     mount: str
-    track: Polyline | None  # the user's own, for a dolly
+    rails: Polyline | None  # the user's own, for a dolly
     carriers: Carriers | None  # None where the camera is not to ride along
     shake: Floats  # (n,): 1 for a real operator
     placement: Placement | None = None  # where the mount was set up, if that was for these settings
     in_focus: Ints | None = None  # (n,): the subject that is sharp, where that is not the lead throughout
     is_rough: bool = False  # whether a first guess will do, as for a live preview
-    look: Look = AS_ASKED  # it is already in the ring and the spans
+    look: Look = AS_ASKED  # it is already in the ring and the periods
     original: Floats | None = None  # (n, 6): the poses that a repair stays close to
     existing: Floats | None = None  # (n, 6): the poses of a camera of which only a part is planned
     existing_shake: Floats | None = None  # (n, 6): what that camera's keys have on top of those
@@ -69,7 +71,7 @@ class Intent:
 
     @property
     def is_a_chase(self) -> bool:
-        return not self.spans and self.original is None
+        return not self.periods and self.original is None
 
     @property
     def is_mounted(self) -> bool:
@@ -101,11 +103,11 @@ def resolve(
     def each_frame(name: str) -> np.ndarray:
         return np.broadcast_to(direction.keyed.get(name, getattr(shot, name)), len(excerpt.frames))
 
-    spans: Sequence[Span] = schedule(excerpt, shot.zones, shot.profile, shot.zone_delay) if shot.profile else ()
+    periods: Sequence[Period] = schedule(excerpt, shot.zones, shot.profile, shot.zone_delay) if shot.profile else ()
     if adapt:
-        spans = adapt(excerpt, shot.zones, spans)
+        periods = adapt(excerpt, shot.zones, periods)
     bearing = None if shot.bearing is None else bearing_in(excerpt, shot.bearing)
-    spans = _with_profiles(spans, partial(with_angles, bearing=bearing, elevation=shot.elevation))
+    periods = _with_profiles(periods, partial(with_angles, bearing=bearing, elevation=shot.elevation))
     mount = mount_of(shot)
     # A camera that only reacts cannot stay on a mount, meet a pin, keep to bounds or join a track that stays.
     is_bound = mount not in UNBOUND or direction.pins or direction.bounds or shot.rebake or shot.repair
@@ -121,10 +123,10 @@ def resolve(
         screen_size=each_frame("screen_size"),
         screen_x=each_frame("screen_x"),
         screen_y=each_frame("screen_y"),
-        spans=spans,
+        periods=periods,
         zones=shot.zones,
         zone_delay=shot.zone_delay,
-        ramp=_ramp(excerpt, shown, spans, mount),
+        ramp=_ramp(excerpt, shown, periods, mount),
         pins=direction.pins,
         bounds=direction.bounds,
         smoothing=shot.smoothing,
@@ -134,7 +136,7 @@ def resolve(
         tolerance=shot.tolerance if shot.editable else None,
         focus=shot.focus,
         mount=mount,
-        track=direction.track if mount == "dolly" else None,
+        rails=direction.track if mount == "dolly" else None,
         carriers=direction.carriers if rides else None,
         shake=np.zeros(len(excerpt.frames)) if shot.repair else each_frame("shake"),
         placement=_placement(shot, direction) if look == AS_ASKED else None,
@@ -160,15 +162,15 @@ def _in_focus(shot: Shot, excerpt: Excerpt) -> Ints | None:
     return subjects[np.maximum(np.searchsorted(frames, excerpt.frames, side="right") - 1, 0)]
 
 
-def _ramp(excerpt: Excerpt, shown: range, spans: Sequence[Span], mount: str) -> Floats:
-    """The shot's own ramps run from the first frame that is shown to the last, and a zone's over its own span."""
+def _ramp(excerpt: Excerpt, shown: range, periods: Sequence[Period], mount: str) -> Floats:
+    """The shot's own ramps run from the first frame that is shown to the last, and a zone's over its own period."""
     ramp = ramp_over(excerpt.frames, shown[0], shown[-1], excerpt.fps, mount)
-    for span in spans:
-        if span.zone != NO_ZONE:
-            own = excerpt.frames[span.start : span.stop]
+    for period in periods:
+        if period.zone != NO_ZONE:
+            own = excerpt.frames[period.start : period.stop]
             first = max(own[0], shown[0])
             last = min(own[-1], shown[-1])
-            ramp[span.start : span.stop] = ramp_over(own, first, last, excerpt.fps, mount)
+            ramp[period.start : period.stop] = ramp_over(own, first, last, excerpt.fps, mount)
     return ramp
 
 
@@ -176,9 +178,9 @@ def _with_look(intent: Intent, look: Look) -> Intent:
     distance, height = look.ring(intent.distance, intent.height)
     side = np.array([look.side(side) for side in intent.side])
     bearing = None if intent.bearing is None else intent.bearing + radians(look.turn)
-    spans = _with_profiles(intent.spans, look.profile)
-    return replace(intent, distance=distance, height=height, side=side, bearing=bearing, spans=spans, look=look)
+    periods = _with_profiles(intent.periods, look.profile)
+    return replace(intent, distance=distance, height=height, side=side, bearing=bearing, periods=periods, look=look)
 
 
-def _with_profiles(spans: Sequence[Span], changed: Callable[[Profile], Profile]) -> list[Span]:
-    return [span._replace(stage=span.stage._replace(profile=changed(span.stage.profile))) for span in spans]
+def _with_profiles(periods: Sequence[Period], changed: Callable[[Profile], Profile]) -> list[Period]:
+    return [period._replace(stage=period.stage._replace(profile=changed(period.stage.profile))) for period in periods]

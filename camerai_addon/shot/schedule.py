@@ -14,7 +14,7 @@ from .zones import Stage, Zone, stages_of
 NO_ZONE = -1
 
 
-class Span(NamedTuple):
+class Period(NamedTuple):
     """A run of frame indices, from `start` to before `stop`, with one zone or NO_ZONE at one stage."""
 
     start: int
@@ -23,8 +23,8 @@ class Span(NamedTuple):
     stage: Stage
 
 
-def schedule(excerpt: Excerpt, zones: Sequence[Zone], own: Profile, delay: float) -> list[Span]:
-    """The spans of a shot.
+def schedule(excerpt: Excerpt, zones: Sequence[Zone], own: Profile, delay: float) -> list[Period]:
+    """The periods of a shot.
 
     The first zone that holds the target is in force, once it has held it for `delay` seconds.
 
@@ -43,7 +43,7 @@ def schedule(excerpt: Excerpt, zones: Sequence[Zone], own: Profile, delay: float
         states += [(index, stage) for stage in stages]
     sudden = {0, *excerpt.cuts, *(np.flatnonzero(np.diff(by_marker)) + 1).tolist()}
     in_force = settled(wanted, round(delay * excerpt.fps), sudden)
-    return [Span(start, stop, *states[in_force[start]]) for start, stop in steady_runs(in_force)]
+    return [Period(start, stop, *states[in_force[start]]) for start, stop in steady_runs(in_force)]
 
 
 def settled(values: Ints, wait: int, sudden: set[int]) -> Ints:

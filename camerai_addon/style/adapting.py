@@ -11,7 +11,7 @@ import numpy as np
 
 from ..scene.excerpt import Excerpt
 from ..shot.profile import Profile
-from ..shot.schedule import NO_ZONE, Span
+from ..shot.schedule import NO_ZONE, Period
 from ..shot.zones import Zone
 from ..support.entries import spelt
 from ..support.errors import CameraiError, within
@@ -104,12 +104,12 @@ class LearnedStyle:
     def roles(self) -> list[str]:
         return list(dict.fromkeys([*(role for one in self.profiles for role in one.roles), *self.named(COUNT)]))
 
-    def adapt(self, excerpt: Excerpt, zones: Sequence[Zone], spans: Sequence[Span]) -> list[Span]:
-        """The spans with the profiles that the learned style picks.
+    def adapt(self, excerpt: Excerpt, zones: Sequence[Zone], periods: Sequence[Period]) -> list[Period]:
+        """The periods with the profiles that the learned style picks.
 
         A zone keeps a profile of its own. In a shot with no zones, a learned style's only category holds anywhere.
         """
-        segments = list(segments_of(excerpt, spans))
+        segments = list(segments_of(excerpt, periods))
         members = defaultdict(list)
         for index, (_, category, _) in enumerate(segments):
             members[category if zones or len(self.habits) > 1 else next(iter(self.habits))].append(index)
@@ -118,21 +118,23 @@ class LearnedStyle:
                 f"the learned style is for {', '.join(self.habits)}, and the shot has no such zone or marker, "
                 f"nor the style a category {ANYWHERE}"
             )
-        adapted = [span for span, _, _ in segments]
+        adapted = [period for period, _, _ in segments]
         for category in members.keys() & self.habits.keys():
             picks = self.habits[category].picks([segments[index][2] for index in members[category]])
             for index, (profile, choice) in zip(members[category], picks, strict=True):
-                if (span := adapted[index]).zone == NO_ZONE or not zones[span.zone].profile:
-                    adapted[index] = span._replace(stage=span.stage._replace(profile=profile, choice=choice))
+                if (period := adapted[index]).zone == NO_ZONE or not zones[period.zone].profile:
+                    adapted[index] = period._replace(stage=period.stage._replace(profile=profile, choice=choice))
         return adapted
 
-    def advice(self, excerpt: Excerpt, spans: Sequence[Span]) -> list[str]:
+    def advice(self, excerpt: Excerpt, periods: Sequence[Period]) -> list[str]:
         notes = [
             f"The learned style goes by the event {name}, which the shot never has."
             for name in self.named(EVENT)
             if name not in excerpt.events
         ]
-        unknown = dict.fromkeys(span.stage.category for span in spans if span.stage.category not in ("", *self.habits))
+        unknown = dict.fromkeys(
+            period.stage.category for period in periods if period.stage.category not in ("", *self.habits)
+        )
         return notes + [f"The learned style has no profile for the category {category}." for category in unknown]
 
 

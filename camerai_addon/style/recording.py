@@ -12,7 +12,7 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
-from ..shot.schedule import Span
+from ..shot.schedule import Period
 from ..visibility import visibility
 from .gaze import SCREEN_WIDTH, Gaze
 from .segments import ESTIMATE, LOOK, Row, segments_of
@@ -31,29 +31,29 @@ Looks = dict[str, Floats]  # for each role, and the distance: the share (m,) of 
 
 
 def rows_of(
-    name: str, excerpt: Excerpt, spans: Sequence[Span], footage: Footage, rays: RayCaster, gaze: Gaze | None
+    name: str, excerpt: Excerpt, periods: Sequence[Period], footage: Footage, rays: RayCaster, gaze: Gaze | None
 ) -> Iterator[Row]:
-    segments = list(segments_of(excerpt, spans))
+    segments = list(segments_of(excerpt, periods))
     speeds = footage.speeds_about_target(excerpt)
     if gaze:
         frames = np.minimum((gaze.times * excerpt.fps + 1e-6).astype(int), len(excerpt.times) - 1)
         looks = gazed(excerpt, footage, rays, frames, gaze)
     else:
         glances = np.arange(0, len(excerpt.times), max(round(excerpt.fps / _GLANCES), 1))
-        frames = np.union1d(glances, [span.start for span, _, _ in segments])
+        frames = np.union1d(glances, [period.start for period, _, _ in segments])
         looks = estimated(excerpt, footage, rays, frames)
-    for number, (span, category, facts) in enumerate(segments, 1):
-        during = slice(*np.searchsorted(frames, [span.start, span.stop]))
+    for number, (period, category, facts) in enumerate(segments, 1):
+        during = slice(*np.searchsorted(frames, [period.start, period.stop]))
         yield {
             "take": name,
             "segment": number,
             "zone": category,
-            "speed": float(speeds[max(span.start, 1) : span.stop].mean()) if span.stop > 1 else 0.0,
+            "speed": float(speeds[max(period.start, 1) : period.stop].mean()) if period.stop > 1 else 0.0,
             **{LOOK + role: _share(shares[during]) for role, shares in looks.items()},
             **facts,
             "attention": "gaze" if gaze else ESTIMATE,
-            "first_frame": excerpt.frames[span.start],
-            "last_frame": excerpt.frames[span.stop - 1],
+            "first_frame": excerpt.frames[period.start],
+            "last_frame": excerpt.frames[period.stop - 1],
         }
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..scene.excerpt import Excerpt
 from ..shot.profile import SPEEDS
-from ..shot.schedule import NO_ZONE, Span
+from ..shot.schedule import NO_ZONE, Period
 from ..support.entries import as_seen, line, spelt
 from ..support.errors import CameraiError, within
 from ..support.tables import Table
@@ -127,18 +127,20 @@ def _order(table: Table) -> list[int]:
     return sorted(range(len(takes)), key=lambda index: (takes[index], segments[index]))
 
 
-def segments_of(excerpt: Excerpt, spans: Sequence[Span]) -> Iterator[tuple[Span, str, dict[str, float]]]:
-    """The spans, cut again at the take's breaks. Each has its category, its events and what its zone holds."""
+def segments_of(excerpt: Excerpt, periods: Sequence[Period]) -> Iterator[tuple[Period, str, dict[str, float]]]:
+    """The periods, cut again at the take's breaks. Each has its category, its events and what its zone holds."""
     breaks = np.array(excerpt.breaks, int)
-    for span in spans:
-        for start, stop in pairwise([span.start, *breaks[(breaks > span.start) & (breaks < span.stop)], span.stop]):
+    for period in periods:
+        for start, stop in pairwise(
+            [period.start, *breaks[(breaks > period.start) & (breaks < period.stop)], period.stop]
+        ):
             inside = (
-                np.ones(len(excerpt.subjects), bool) if span.zone == NO_ZONE else excerpt.zones[span.zone][:, start]
+                np.ones(len(excerpt.subjects), bool) if period.zone == NO_ZONE else excerpt.zones[period.zone][:, start]
             )
             facts = {EVENT + name: float(counts[start:stop].sum()) for name, counts in excerpt.events.items()}
             for role, members in list(excerpt.roles.items())[1:]:
                 facts[COUNT + role] = sum(bool(inside[one] and excerpt.subjects[one].present[start]) for one in members)
-            yield span._replace(start=int(start), stop=int(stop)), span.stage.category or ANYWHERE, facts
+            yield period._replace(start=int(start), stop=int(stop)), period.stage.category or ANYWHERE, facts
 
 
 def inputs_of(features: Sequence[str], columns: Mapping[str, Floats], count: int) -> Floats:

@@ -64,11 +64,11 @@ def _lerp(rays: RayCaster, leader: Floats, course: Floats, times: Floats, share:
         count = len(leader[ahead])
         carried = eyes[done - 1] + course[ahead] - course[done - 1]
         eyes[ahead] = carried + weights[:count, :count] @ (leader[ahead] - carried)
-        trouble = rays.clearance(eyes[ahead], RADIUS, times[ahead]).face != MISS
-        trouble |= rays.blocked(eyes[done - 1 : done - 1 + count], eyes[ahead], times[ahead])
-        trouble |= rays.blocked(eyes[ahead], leader[ahead], times[ahead])
-        done += int(trouble.argmax()) if trouble.any() else count
-        if trouble.any():
+        is_hindered = rays.clearance(eyes[ahead], RADIUS, times[ahead]).face != MISS
+        is_hindered |= rays.blocked(eyes[done - 1 : done - 1 + count], eyes[ahead], times[ahead])
+        is_hindered |= rays.blocked(eyes[ahead], leader[ahead], times[ahead])
+        done += int(is_hindered.argmax()) if is_hindered.any() else count
+        if is_hindered.any():
             eyes[done] = _squeeze(rays, eyes[done - 1], eyes[done], leader[done - 1 : done + 1], times[done])
             done += 1
     return eyes

@@ -28,7 +28,7 @@ _FASTEST_PAN = 1.0  # picture widths a second, for a camera that would rather re
 _WHIRL = np.pi  # radians a second, for any other, which a pass over the subject's head would break
 _CREEPING = 0.005  # metres a second
 _CHANGEOVER = 3.0  # the least seconds on either side of a change of terms in which the camera is free to move
-_WORTH_A_TRIP = 20.0  # seconds that a span between markers counts for, however brief it is
+_WORTH_A_TRIP = 20.0  # seconds that a period between markers counts for, however brief it is
 _MOST_EMPHASIS = 3.0  # the limit on that gain
 _FIDGETING = 1.0  # seconds over which the ideal place is smoothed, before its speed counts as a reason to move
 _PLACING = {"size", "span", "horizontal", "vertical"}  # the quantities that a camera must move for
@@ -80,7 +80,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         ideal=drawn_in(ideal_track(solver, stretch), objective.pivots[frames], objective.highest[frames], fps),
         is_ideal_worth_a_swing=True,
         is_slow_to_rate=True,
-        is_a_move=len(objective.spans) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
+        is_a_move=len(objective.periods) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
         pacer=centres + ramping,
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=activity + _ramp_activity(ramping, fps),
@@ -98,7 +98,7 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         stretch=stretch,
         guidance=guidance,
         watch=Watch(objective.lead[frames], objective.each_frame(_importance_of_lead)[frames], passing=passing),
-        emphasis=np.maximum(end_emphasis(stretch), _brief_span_emphasis(objective)[frames]),
+        emphasis=np.maximum(end_emphasis(stretch), _brief_period_emphasis(objective)[frames]),
         objective=objective,
         rays=solver.bulk,
         steep=np.cos(np.clip(rises + _STEEPER, _STEEP, STEEPEST + 0.01)),
@@ -121,13 +121,13 @@ def _as_by_an_operator(guidance: Guidance, stretch: Stretch, distance: float) ->
     )
 
 
-def _brief_span_emphasis(objective: Objective) -> Floats:
-    """How many times more each frame counts. A brief span between markers would otherwise not be worth the trip."""
+def _brief_period_emphasis(objective: Objective) -> Floats:
+    """How many times more each frame counts. A brief period between markers would otherwise not be worth the trip."""
     emphasis = np.ones(len(objective.ideal))
-    for span in objective.spans:
-        if span.zone != NO_ZONE and objective.zones[span.zone].marker:
-            seconds = (span.stop - span.start) / objective.excerpt.fps
-            emphasis[span.start : span.stop] = np.clip(_WORTH_A_TRIP / seconds, 1, _MOST_EMPHASIS)
+    for period in objective.periods:
+        if period.zone != NO_ZONE and objective.zones[period.zone].marker:
+            seconds = (period.stop - period.start) / objective.excerpt.fps
+            emphasis[period.start : period.stop] = np.clip(_WORTH_A_TRIP / seconds, 1, _MOST_EMPHASIS)
     return emphasis
 
 
@@ -145,7 +145,7 @@ def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
     if all(isinstance(value, float) for value in asked) and not np.ptp(lens.half_size, axis=0).any():
         return np.zeros((len(frames), 3))
     _, now = ideal_places(scoring, lens)
-    _, before = ideal_places(scoring, lens, np.maximum(frames - 1, scoring.phase.span.start))
+    _, before = ideal_places(scoring, lens, np.maximum(frames - 1, scoring.phase.period.start))
     return now - before
 
 
@@ -185,9 +185,9 @@ def ideal_track(solver: Solver, stretch: Stretch) -> Floats:
     centres = stretch.target.centres
     pivots = objective.pivots[frames]
     orbits = orbits_of(objective.ideal[frames] - pivots)
-    if len(objective.spans) > 1:
-        for span in objective.spans:
-            within = (frames >= span.start) & (frames < span.stop)
+    if len(objective.periods) > 1:
+        for period in objective.periods:
+            within = (frames >= period.start) & (frames < period.stop)
             if within.any():
                 orbits[within] = _corrected(solver, orbits[within], frames[within])
     orbits[:, 0] = np.unwrap(orbits[:, 0])
@@ -197,7 +197,7 @@ def ideal_track(solver: Solver, stretch: Stretch) -> Floats:
 
 
 def _corrected(solver: Solver, orbits: Floats, frames: Ints) -> Floats:
-    """A span's orbits (m, 3), shifted by what the solver makes of its middle frame.
+    """A period's orbits (m, 3), shifted by what the solver makes of its middle frame.
 
     The closed form knows of one subject only, and may hide another behind it.
     """

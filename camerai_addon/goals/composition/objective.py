@@ -34,7 +34,7 @@ class Objective:
         """The excerpt's corners are unburied."""
         self.excerpt = excerpt
         self.zones = intent.zones
-        self.spans = intent.spans
+        self.periods = intent.periods
         self.lens = intent.lens
         self.rests = intent.prefers_rest
         phases = phases_of(excerpt, intent, rays)
@@ -111,7 +111,7 @@ class Objective:
 
 
 def _top_speed(scoring: Scoring) -> float:
-    speed = scoring.phase.span.stage.profile.speed
+    speed = scoring.phase.period.stage.profile.speed
     return np.inf if speed is None else speed
 
 

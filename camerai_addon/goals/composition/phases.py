@@ -1,4 +1,4 @@
-"""A profile and its zones, bound to an excerpt's subjects: spans of frames in which the same terms hold."""
+"""A profile and its zones, bound to an excerpt's subjects: runs of frames in which the same terms hold."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from ...scene.excerpt import Excerpt
 from ...scene.subject import WHOLE, Subject
 from ...shot.constraints import Constraint
 from ...shot.intent import Intent
-from ...shot.schedule import NO_ZONE, Span, settled
+from ...shot.schedule import NO_ZONE, Period, settled
 from ...support.entries import spelt
 from .terms import HEAVY, Term, ahead_of, values_of
 
@@ -41,7 +41,7 @@ class Phase:
 
     start: int
     stop: int
-    span: Span
+    period: Period
     subjects: tuple[Subject, ...]
     terms: tuple[Term, ...]
     target: int = 0
@@ -74,15 +74,15 @@ class Phase:
 
 
 def phases_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> list[Phase]:
-    """The intent's spans, cut wherever a subject comes or goes."""
+    """The intent's periods, cut wherever a subject comes or goes."""
     phases = []
-    for span in intent.spans:
-        counted = _counted(excerpt, span, intent.zone_delay)
-        for start, stop in steady_runs(counted[:, span.start : span.stop].T):
+    for period in intent.periods:
+        counted = _counted(excerpt, period, intent.zone_delay)
+        for start, stop in steady_runs(counted[:, period.start : period.stop].T):
             subjects, terms = _bound(
-                excerpt, intent, rays, span.stage.profile.constraints, counted[:, span.start + start]
+                excerpt, intent, rays, period.stage.profile.constraints, counted[:, period.start + start]
             )
-            phase = Phase(span.start + start, span.start + stop, span, subjects, terms, excerpt.target.number[0])
+            phase = Phase(period.start + start, period.start + stop, period, subjects, terms, excerpt.target.number[0])
             is_leashed = intent.prefers_rest and not phase.is_crowd
             phases.append(replace(phase, terms=_leashed(terms, intent)) if is_leashed else phase)
     return phases
@@ -93,12 +93,12 @@ def subject_in_turn(phases: Sequence[Phase], term_of: Callable[[Phase], Term]) -
     return Subject.spliced([one.subjects[term_of(one).subject][one.start : one.stop] for one in phases])
 
 
-def _counted(excerpt: Excerpt, span: Span, delay: float) -> Bools:
+def _counted(excerpt: Excerpt, period: Period, delay: float) -> Bools:
     """Which subjects (s, n) are there, and in the zone. The target always counts."""
     counted = np.array([subject.present for subject in excerpt.subjects])
-    if span.zone != NO_ZONE:
-        sudden = {0, span.start, *excerpt.joins}
-        counted &= [settled(inside, round(delay * excerpt.fps), sudden) for inside in excerpt.zones[span.zone]]
+    if period.zone != NO_ZONE:
+        sudden = {0, period.start, *excerpt.joins}
+        counted &= [settled(inside, round(delay * excerpt.fps), sudden) for inside in excerpt.zones[period.zone]]
     counted[0] = True
     return counted
 

@@ -160,9 +160,9 @@ def _between(solver: Solver, stretch: Stretch, knots: Ints, eyes: Floats) -> Flo
     frames = stretch.frames
     centres = stretch.target.centres
     carried = centres + resample(eyes - centres[knots - frames[0]], knots, frames)
-    spans = np.searchsorted(knots, frames)
-    blocked = spans[1:][solver.bulk.blocked(carried[:-1], carried[1:], stretch.times[1:])]
-    return np.where(np.isin(spans, blocked)[:, None], resample(eyes, knots, frames), carried)
+    legs = np.searchsorted(knots, frames)
+    blocked = legs[1:][solver.bulk.blocked(carried[:-1], carried[1:], stretch.times[1:])]
+    return np.where(np.isin(legs, blocked)[:, None], resample(eyes, knots, frames), carried)
 
 
 def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Floats:

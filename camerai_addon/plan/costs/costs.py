@@ -1,6 +1,6 @@
 """Everything that a camera on its mount is scored on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -15,7 +15,7 @@ from ...geometry.rays.caster import Casters
 from ...geometry.track import EYES
 from ...goals.fixed_frames import FixedFrames
 from ...goals.goal import Goal, Score
-from ...goals.pinned import pinned
+from ...goals.pinned import PinnedGoal, pinned
 from ...goals.weights import WEIGHTS
 from ..mounts import Mount
 from .safety import SafetyCost
@@ -35,6 +35,7 @@ class Costs:
     safety: SafetyCost
     view: ViewCost
     smoothness: SmoothnessCost
+    smoothing: float
 
     @classmethod
     def of(
@@ -43,10 +44,15 @@ class Costs:
         goal = pinned(goal, fixed, casters.bulk)
         safety = SafetyCost(goal.stretch.times, casters, fence, goal.stretch.sway)
         view = ViewCost(goal.stretch.times, goal.watch, casters.bulk)
-        return cls(mount, goal, fixed, safety, view, SmoothnessCost.of(goal, smoothing))
+        return cls(mount, goal, fixed, safety, view, SmoothnessCost.of(goal, smoothing), smoothing)
 
     def on(self, mount: Mount) -> "Costs":
         return replace(self, mount=mount)
+
+    def without_pins(self, frames: Sequence[int]) -> "Costs":
+        assert isinstance(self.goal, PinnedGoal)
+        fixed = self.fixed.without(frames)
+        return Costs.of(self.goal.wrapped, self.mount, fixed, self.safety.casters, self.safety.fence, self.smoothing)
 
     @property
     def fps(self) -> float:

@@ -89,7 +89,7 @@ class ViewCost:
         return Score(importance * self._cost_of(unseen), faults)
 
     def roughly(self, eyes: Floats, frames: Ints) -> Floats:
-        """A quick stand-in for the cost over a span: each landmark has one eye (..., 10, 3) and one frame (..., 10)."""
+        """A quick stand-in for the cost over a move: each landmark has one eye (..., 10, 3) and one frame (..., 10)."""
         unseen, importance = self._hidden(eyes, self._points[frames, _EACH], frames)
         return importance * self._cost_of(unseen)
 

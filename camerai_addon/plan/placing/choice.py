@@ -1,6 +1,6 @@
 """Sets up the mount that a shot asks for and finds its path, or tries them all from the stillest on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +11,11 @@ from ...goals.weights import WEIGHTS
 from ...support.progress import Work, finish, part
 from ..costs.costs import Costs
 from ..mounts import LockedOff, Tripod
-from ..recovery import Means, last_check, needs_a_route, recover, recover_flight
+from ..recovery import last_check, needs_a_route, recover, recover_flight
 from ..search.path import Path
 from ..search.search import Effort, Search, coarse_path
 from .given import Given, MountConflictError
-from .layouts import LONGEST_ARM, Cranes, StraightTracks, own_track, track_through
+from .layouts import LONGEST_ARM, Cranes, StraightRails, own_rails, rails_through
 from .scouting import Sketch, scout, sketch_of
 from .stands import Stands, best_stand, is_safe, rate_stands, standing
 
@@ -33,9 +33,9 @@ class Choice:
     """The paths that each mount offers for one stretch. `costs` are on the free mount."""
 
     costs: Costs
-    means: Means
+    search: Search
     given: Given
-    track: Polyline | None
+    rails: Polyline | None
 
     def path_on(self, mount: str) -> Work[Path]:
         """The best path on a mount, however poor that is."""
@@ -62,7 +62,7 @@ class Choice:
 
     @property
     def _rng(self) -> np.random.Generator:
-        return self.means.search.rng
+        return self.search.rng
 
     @cached_property
     def _on_tripod(self) -> Costs:
@@ -103,13 +103,13 @@ class Choice:
 
     def _free(self) -> Work[Path]:
         path = yield from part(self._first_path(), 0, 0.5)
-        return (yield from part(_finished(path, self.means), 0.5, 1))
+        return (yield from part(_finished(path, self.search), 0.5, 1))
 
     def _first_path(self) -> Work[Path]:
-        routing = self.means.search.first_path(self.costs)
+        routing = self.search.first_path(self.costs)
         if not self.costs.goal.guidance.is_flown:
             return (yield from routing)
-        if not self.costs.fixed.spans:
+        if not self.costs.fixed.margins:
             return (yield from self._flown())
         # A flight is bent to the frames that a partial bake keeps, where a route plans for them from the start.
         flown = yield from part(self._flown(), 0, 0.5)
@@ -122,9 +122,9 @@ class Choice:
         flight = Path.along(costs, costs.safety.levelled(costs.goal.guidance.proposal))
         coarse = coarse_path(costs, flight.values)
         if needs_a_route(coarse):
-            flight = yield from part(recover_flight(flight, self.means), 0, 0.5)
+            flight = yield from part(recover_flight(flight, self.search), 0, 0.5)
             coarse = coarse_path(costs, flight.values)
-        path = yield from part(self.means.search.calmed(coarse), 0.5, 1)
+        path = yield from part(self.search.calmed(coarse), 0.5, 1)
         path.rerouted = flight.rerouted
         return path
 
@@ -151,11 +151,11 @@ class Choice:
             sketch = yield from scout(self.costs, cranes, self._stands, self._rng, hopeless)
             cranes.check(sketch.mount)
             return sketch
-        if self.track:
-            return sketch_of(self.costs.on(own_track(self.costs, self.track, self.given)), self._stands)
+        if self.rails:
+            return sketch_of(self.costs.on(own_rails(self.costs, self.rails, self.given)), self._stands)
         if not self.given.is_one_place:
-            return sketch_of(self.costs.on(track_through(self.costs, self.given)), self._stands)
-        return (yield from scout(self.costs, StraightTracks(self.costs, self.given), self._stands, self._rng, hopeless))
+            return sketch_of(self.costs.on(rails_through(self.costs, self.given)), self._stands)
+        return (yield from scout(self.costs, StraightRails(self.costs, self.given), self._stands, self._rng, hopeless))
 
     def _sketch_if_any(self, mount: str) -> Work[Sketch | None]:
         if mount == "crane" and length(np.ptp(self.costs.goal.guidance.centres, axis=0)) > LONGEST_ARM:
@@ -167,15 +167,14 @@ class Choice:
 
     def _path_from(self, sketch: Sketch) -> Work[Path]:
         costs = self.costs.on(sketch.mount)
-        search = self.means.search.narrowed()
-        means = replace(self.means, search=search, costs_for=lambda fixed: self.means.costs_for(fixed).on(sketch.mount))
+        search = self.search.narrowed()
         path = yield from part(search.first_path(costs, sketch.eyes(costs.frames)), 0, 0.5)
-        return (yield from part(_finished(path, means), 0.5, 1))
+        return (yield from part(_finished(path, search), 0.5, 1))
 
 
-def _finished(path: Path, means: Means) -> Work[Path]:
-    path = yield from part(recover(path, means), 0, 0.5)
-    yield from part(means.search.finish(path), 0.5, 1)
+def _finished(path: Path, search: Search) -> Work[Path]:
+    path = yield from part(recover(path, search), 0, 0.5)
+    yield from part(search.finish(path), 0.5, 1)
     return last_check(path)
 
 

@@ -41,8 +41,8 @@ class Given(NamedTuple):
         reached = mount.cameras(mount.nearest(self.eyes, 0), 0).eyes
         return bool((length(reached - self.eyes) <= ON_THE_MOUNT).all())
 
-    def conflict(self, trouble: str, remedy: str) -> MountConflictError:
-        """The error for poses that have some trouble, such as "are in different places"."""
+    def conflict(self, fault: str, remedy: str) -> MountConflictError:
+        """The error for poses that have some fault, such as being "in different places"."""
         pins = [str(frame) for frame in self.frames[self.is_pin]]
         if len(pins) > _NAMED:
             pins[_NAMED:] = [f"{len(pins) - _NAMED} more"]
@@ -55,4 +55,4 @@ class Given(NamedTuple):
             subjects.append("the frames that a partial bake keeps")
             remedy = "bake the whole shot"
         verb = "is" if len(self.frames) == 1 else "are"
-        return MountConflictError(f"{' and '.join(subjects)} {verb} {trouble}; {remedy}")
+        return MountConflictError(f"{' and '.join(subjects)} {verb} {fault}; {remedy}")

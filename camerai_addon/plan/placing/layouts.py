@@ -16,7 +16,7 @@ from .given import ON_THE_MOUNT, Given
 from .stands import FIRST_LOOK
 
 _LONGEST = 1000.0  # metres either way
-_STEEPEST = 0.1  # the slope that a track takes on, between two pins that are not quite level
+_STEEPEST = 0.1  # the slope that rails take on, between two pins that are not quite level
 _ON_THE_FLOOR = 0.2  # metres
 
 LONGEST_ARM = 15.0  # metres
@@ -25,8 +25,8 @@ _PIVOT = 1.7  # metres above the subject's feet
 
 
 @dataclass(frozen=True)
-class StraightTracks:
-    """A layout is a place on the track, and then the x and y of the way that it goes."""
+class StraightRails:
+    """A layout is a place on the rails, and then the x and y of the way that they go."""
 
     costs: Costs
     given: Given
@@ -47,7 +47,7 @@ class StraightTracks:
         behind = self._room(origins, -ways)
         ahead = self._room(origins, ways)
         lens = self.costs.mount.lens
-        return [Dolly(lens, *track) for track in zip(origins, ways, -behind, ahead, strict=True)]
+        return [Dolly(lens, *rails) for rails in zip(origins, ways, -behind, ahead, strict=True)]
 
     def _room(self, origins: Floats, ways: Floats) -> Floats:
         """How far (m,) a camera can go. What is only in the way at some times does not count."""
@@ -59,8 +59,8 @@ class StraightTracks:
         return np.maximum(hits.distance.min(axis=2).max(axis=0) - COMFORT, 0)
 
 
-def track_through(costs: Costs, given: Given) -> Dolly:
-    """The one straight track through poses that are not all in one place."""
+def rails_through(costs: Costs, given: Given) -> Dolly:
+    """The one dolly on straight rails through poses that are not all in one place."""
     origin = given.eyes[length(given.eyes - given.eyes[0]).argmax()]
     offsets = given.eyes - origin
     way, _ = split(offsets[length(offsets).argmax()])
@@ -72,15 +72,15 @@ def track_through(costs: Costs, given: Given) -> Dolly:
     return dolly
 
 
-def own_track(costs: Costs, track: Polyline, given: Given) -> CurvedDolly:
+def own_rails(costs: Costs, rails: Polyline, given: Given) -> CurvedDolly:
     """A dolly on the user's curve. Where that lies on the floor, the camera rides above it at one height."""
-    marks = track.at(np.linspace(0, track.length, FIRST_LOOK))
+    marks = rails.at(np.linspace(0, rails.length, FIRST_LOOK))
     floors = costs.safety.casters.bulk.cast(marks + _ON_THE_FLOOR * UP, -UP, 2 * _ON_THE_FLOOR, costs.safety.times[0])
     if (floors.face != MISS).mean() > 0.5:
         wanted = given.eyes if len(given.frames) else costs.safety.in_bounds(costs.goal.guidance.ideal, costs.frames)
-        height = np.median(wanted[:, 2] - track.at(track.nearest(wanted))[:, 2])
-        track = replace(track, points=track.points + max(height, _ON_THE_FLOOR) * UP)
-    dolly = CurvedDolly(costs.mount.lens, track)
+        height = np.median(wanted[:, 2] - rails.at(rails.nearest(wanted))[:, 2])
+        rails = replace(rails, points=rails.points + max(height, _ON_THE_FLOOR) * UP)
+    dolly = CurvedDolly(costs.mount.lens, rails)
     if not given.is_on(dolly):
         raise given.conflict("not on the Track", "remove what is off it, or clear the Track")
     return dolly
@@ -95,11 +95,11 @@ class Cranes:
 
     def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
         count = len(starts)
-        chords, spans = split((ends - starts) * [1, 1, 0])
-        arms = np.clip(np.maximum(spans / 2, _ARMS[0]) * np.exp(rng.uniform(0, 2, count)), *_ARMS)
+        chords, widths = split((ends - starts) * [1, 1, 0])
+        arms = np.clip(np.maximum(widths / 2, _ARMS[0]) * np.exp(rng.uniform(0, 2, count)), *_ARMS)
         across = np.cross(chords, UP) * rng.choice([-1, 1], (count, 1))
-        across = np.where(spans[:, None] > COMFORT, across, around(rng.uniform(0, 2 * np.pi, count), 1.0, 0.0))
-        halves = np.minimum(spans / 2, arms)
+        across = np.where(widths[:, None] > COMFORT, across, around(rng.uniform(0, 2 * np.pi, count), 1.0, 0.0))
+        halves = np.minimum(widths / 2, arms)
         pivots = starts + chords * halves[:, None] + across * np.sqrt(arms**2 - halves**2)[:, None]
         feet = np.median(self.costs.goal.stretch.target.box[..., 2].min(axis=1))
         pivots[:, 2] = np.maximum(feet + _PIVOT, np.maximum(starts, ends)[:, 2] - arms / 2)

@@ -24,7 +24,7 @@ def costs_of(*obstacles, **settings):
     rays = casters(excerpt)
     stretch = excerpt.whole(intent.lens)
     proposal = Track(np.tile(BEHIND, (12, 1)), np.zeros((12, 2)))
-    if intent.spans:
+    if intent.periods:
         goal = Composition(Objective(excerpt, intent, rays.bulk), intent, rays).goal(stretch, proposal)
     else:
         goal = chase_goal(stretch, proposal.eyes, intent)

@@ -1,4 +1,4 @@
-"""A new route through a span in the middle of a path."""
+"""A new route through a run of frames in the middle of a path."""
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from camerai.camerai_addon.goals.fixed_frames import FixedFrames
 from camerai.camerai_addon.goals.goal import Fault, has
 from camerai.camerai_addon.plan.costs.costs import Costs
 from camerai.camerai_addon.plan.mounts import FreeMount
-from camerai.camerai_addon.plan.recovery import Means, Trouble, reroute
+from camerai.camerai_addon.plan.recovery import FaultyRun, reroute
 from camerai.camerai_addon.plan.search.path import Path
 from camerai.camerai_addon.plan.search.search import EFFORTS, Search
 from camerai.camerai_addon.support.progress import finish
@@ -35,8 +35,8 @@ def test_a_route_leaves_the_path_and_rejoins_it_gently_though_the_path_is_far_fr
     before = path.eyes.copy()
     assert has(path.faults, Fault.NOT_WHOLE).any()
     start, stop = 4 * FPS, 10 * FPS
-    means = Means(Search(EFFORTS["final"], np.random.default_rng(seed)), (), None)
-    after = finish(reroute(Trouble(path, Fault.NOT_WHOLE, start, stop), means))
+    search = Search(EFFORTS["final"], np.random.default_rng(seed))
+    after = finish(reroute(FaultyRun(path, Fault.NOT_WHOLE, start, stop), search))
     assert not has(after.faults, Fault.NOT_WHOLE).any()
     assert np.delete(after.eyes - before, slice(start, stop), axis=0) == pytest.approx(0)
     assert np.linalg.norm(np.diff(after.eyes, 2, axis=0), axis=1).max() * FPS**2 < 6
