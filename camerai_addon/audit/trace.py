@@ -56,7 +56,7 @@ def trace_of(
     trace["seen"] = findings.corners_seen
     trace["grade"] = _grades(findings, problems, excerpt.frames)
     trace["collides"] = findings.touched != MISS
-    trace["zone"] = objective.each_frame(lambda scoring: scoring.phase.span.zone) if objective else NO_ZONE
+    trace["zone"] = objective.each_frame(lambda scoring: scoring.phase.period.zone) if objective else NO_ZONE
     return trace
 
 
