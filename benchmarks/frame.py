@@ -13,8 +13,8 @@ from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from camerai.camerai_addon.demo.figure import build_figure
 from camerai.camerai_addon.goals.composition.proposer import Composition
 from camerai.camerai_addon.plan.single_frame import best_pose
-from camerai.camerai_addon.shot.look import AS_ASKED
 from camerai.camerai_addon.shot.shot import Shot
+from camerai.camerai_addon.shot.variations import AS_ASKED
 from camerai.camerai_addon.support.progress import finish
 
 FRAMES = range(330, 331)

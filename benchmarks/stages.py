@@ -22,8 +22,8 @@ from camerai.camerai_addon.goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MOD
 from camerai.camerai_addon.goals.chase.proposer import Chase
 from camerai.camerai_addon.plan.plan import plan
 from camerai.camerai_addon.scene.stretch import Stretch
-from camerai.camerai_addon.shot.look import AS_ASKED
 from camerai.camerai_addon.shot.shot import Shot
+from camerai.camerai_addon.shot.variations import AS_ASKED
 from camerai.camerai_addon.support.progress import Work, finish
 from scenes import TARGET, write_scenes
 

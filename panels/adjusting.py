@@ -11,7 +11,7 @@ from ..camerai_addon.blender.saved.shot import current_camera, load_look
 from ..camerai_addon.blender.takes import takes_of
 from ..camerai_addon.blender.ui.selection import panel_settings
 from ..camerai_addon.blender.ui.verdicts import verdict_on
-from ..camerai_addon.shot.look import AS_ASKED
+from ..camerai_addon.shot.variations import AS_ASKED
 from .sidebar import VERDICT_ICONS, SubPanel, chosen_in_list, form, section, tall_list, tick_box, two_lines
 
 

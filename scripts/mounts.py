@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Object
 from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
-from camerai.camerai_addon.blender.saved.mount_trace import decoded_mounts
+from camerai.camerai_addon.blender.saved.report import decoded_mounts
 from camerai.camerai_addon.blender.ui.mount_shapes import mount_lines
 from camerai.camerai_addon.demo import town
 from camerai.camerai_addon.demo.shapes import box, link

@@ -13,8 +13,8 @@ from camerai.camerai_addon.blender.survey import survey
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.obstacles import Mesh
-from camerai.camerai_addon.shot.look import AS_ASKED
 from camerai.camerai_addon.shot.shot import Shot
+from camerai.camerai_addon.shot.variations import AS_ASKED
 from camerai.camerai_addon.support.progress import finish
 
 

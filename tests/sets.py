@@ -16,6 +16,7 @@ from camerai.camerai_addon.goals.chase.policy import shipped_policy
 from camerai.camerai_addon.goals.chase.proposer import Chase
 from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.goals.composition.proposer import Composition
+from camerai.camerai_addon.picture.corners import with_corners_unburied
 from camerai.camerai_addon.plan.plan import plan
 from camerai.camerai_addon.scene.excerpt import Excerpt
 from camerai.camerai_addon.scene.subject import PARTS, Subject
@@ -24,7 +25,6 @@ from camerai.camerai_addon.shot.intent import resolve
 from camerai.camerai_addon.shot.profile import Profile, constraints_from
 from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.support.progress import finish
-from camerai.camerai_addon.visibility.corners import with_corners_unburied
 from exact import ExactTree
 
 FPS = 24

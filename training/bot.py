@@ -11,7 +11,7 @@ from ..camerai_addon.geometry.pose import yaw_matrices
 from ..camerai_addon.geometry.rays.caster import RayCaster
 from ..camerai_addon.goals.chase.agent import Target
 from ..camerai_addon.goals.chase.paper.motion import STEP
-from ..camerai_addon.visibility.corners import unburied
+from ..camerai_addon.picture.corners import unburied
 from .floor import Floor
 
 WANDER_RADIUS = 20.0  # metres, as in the paper

@@ -16,9 +16,9 @@ from ..camerai_addon.goals.chase.paper.flight import decision_times, fly, track_
 from ..camerai_addon.goals.chase.paper.motion import STEP, STEPS_PER_DECISION
 from ..camerai_addon.goals.chase.policy import Policy
 from ..camerai_addon.goals.chase.proposer import Chase
+from ..camerai_addon.picture.visibility import in_sight
 from ..camerai_addon.shot.shot import Shot
 from ..camerai_addon.support.progress import finish
-from ..camerai_addon.visibility.visibility import in_sight
 from .bot import SPEED, Build
 from .levels.level import Level
 from .look_ahead.shots import practice

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, dot, runs
-from ..geometry.camera_states import CameraStates
 from ..geometry.rays.caster import RayCaster
 from ..geometry.track import between_cuts
+from ..picture import rules
+from ..picture.picture import LEGIBLE, Picture
+from ..picture.rules import A_LINE, FLASH, Sides, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
 from ..scene.excerpt import Excerpt, teleports
 from ..shot.treatment import MOST_PRINCIPALS
 from ..speech.speech import Line
-from ..visibility import rules
-from ..visibility.picture import LEGIBLE, Picture, measure
-from ..visibility.rules import A_LINE, FLASH, Sides, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
+from .footage import Footage
 from .report import Problem
 
 _GLIMPSE = 0.3  # the share of a line for which its speaker is seen, at least
@@ -34,22 +34,21 @@ class Continuity(NamedTuple):
     speaker_in_view: float | None
 
 
-def continuity_of(
-    excerpt: Excerpt, film: CameraStates, cuts: Sequence[int], lines: Sequence[Line], rays: RayCaster
-) -> Continuity:
-    """The excerpt's subjects are the cast. `film` is the camera at each frame, and `cuts` are frame indices."""
+def continuity_of(excerpt: Excerpt, footage: Footage, lines: Sequence[Line], rays: RayCaster) -> Continuity:
+    """The excerpt's subjects are the cast. The footage is that of the whole edit."""
+    cuts = footage.switches
     actors = excerpt.subjects[:MOST_PRINCIPALS]
-    seen = measure(film, actors, np.arange(len(excerpt.times)), excerpt.times, rays)
+    seen = footage.picture(actors, np.arange(len(excerpt.times)), excerpt.times, rays)
     is_legible = seen.faces & (seen.heights <= LEGIBLE)
     speaking = _speaking_alone(excerpt, lines, len(actors))
     elsewhere = {frame for actor in actors for frame in teleports(actor.centres)}
     continuous = np.array([cut for cut in cuts if cut not in elsewhere], int)
     problems = [
-        *_crossings(excerpt, film.eyes, seen, continuous, rays),
+        *_crossings(excerpt, footage.eyes, seen, continuous, rays),
         *_jump_cuts(excerpt, seen, continuous),
         *_flash_frames(excerpt, cuts),
         *_short_sided(excerpt, seen, cuts),
-        *_unseen_speakers(excerpt, speaking, seen.faces),
+        *_unseen_speakers(excerpt, speaking, seen.faces & seen.shown),
     ]
     share = round(100 * float(is_legible[speaking].mean()), 4) if speaking.any() else None
     return Continuity(sorted(problems, key=lambda problem: problem.first), seen, share)

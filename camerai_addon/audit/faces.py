@@ -1,4 +1,4 @@
-"""Whether a camera shows a face: its eyes and mouth are in the picture, mostly unblocked, and not turned away."""
+"""The faces that a shot is about, and where each is lacking."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,15 +9,14 @@ import numpy as np
 from ..geometry.arrays import Bools, Ints
 from ..geometry.pose import wrap
 from ..geometry.rays.caster import RayCaster
-from ..geometry.rays.tree import MISS
 from ..goals.composition.objective import Objective
 from ..goals.composition.scoring import Scoring
 from ..goals.composition.terms import Term
+from ..picture.picture import EYES
 from ..scene.excerpt import Excerpt
-from ..scene.face import EYES, PROFILE
+from ..scene.face import PROFILE
 from ..scene.subject import WHOLE, Subject
 from ..shot.constraints import FIXED
-from ..visibility import visibility
 from .footage import Footage
 
 
@@ -33,6 +32,7 @@ class FaceView(NamedTuple):
     head: str
     framed: Bools
     blockers: Ints
+    hidden: Bools
     turned_away: Bools
     matters: bool
     leads: bool
@@ -41,10 +41,6 @@ class FaceView(NamedTuple):
     @property
     def rows(self) -> slice:
         return slice(self.start, self.start + len(self.framed))
-
-    @property
-    def hidden(self) -> Bools:
-        return (self.blockers != MISS).sum(axis=1) > 1
 
     @property
     def seen(self) -> Bools:
@@ -64,7 +60,7 @@ class FaceView(NamedTuple):
         return ~self.framed | self.hidden | self.looks_away
 
 
-def face_view(
+def _face_view(
     excerpt: Excerpt,
     footage: Footage,
     rays: RayCaster,
@@ -73,25 +69,25 @@ def face_view(
     matters: bool = False,
     leads: bool = False,
 ) -> FaceView:
-    face = subject.face[frames]
-    eyes = footage.eyes[frames]
-    features = face.features
+    picture = footage.picture([subject], frames, excerpt.times, rays)
     whole = excerpt.numbered(subject.number[0])
-    if subject is whole.parts.get(EYES):  # a shot of the eyes may leave the mouth out
-        features[:, 2] = face.eyes
-    points = np.stack([face.eyes, features[:, 2]], axis=1)
-    framed = visibility.in_picture(footage.lens[frames], footage.axes[frames], eyes, points, footage.clipping[frames])
-    starts = footage.on_near_plane(features, frames)
-    times = excerpt.times[frames, None]
-    blockers = visibility.true_blockers(rays, starts, features, times, subject.number[frames, None])
-    is_away = face.turns_from(eyes) > PROFILE
-    is_shown = framed.all(axis=1) & subject.rendered[frames]
-    return FaceView(int(frames[0]), whole.name, face.head, is_shown, blockers, is_away, matters, leads)
+    may_lack_the_mouth = subject is whole.parts.get("eyes")
+    return FaceView(
+        start=int(frames[0]),
+        subject=whole.name,
+        head=subject.face.head,
+        framed=picture.framed[:, 0, EYES] if may_lack_the_mouth else picture.face_framed[:, 0],
+        blockers=picture.blockers[:, 0, :3],
+        hidden=picture.face_hidden[:, 0],
+        turned_away=picture.turned_away[:, 0],
+        matters=matters,
+        leads=leads,
+    )
 
 
 def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, rays: RayCaster) -> Iterator[FaceView]:
     """The face of the subject that is audited, if it has one, and every other face that the shot is about."""
-    view = partial(face_view, excerpt, footage, rays)
+    view = partial(_face_view, excerpt, footage, rays)
     if not objective:
         if excerpt.target.known_face:
             yield view(excerpt.target, np.arange(len(excerpt.times)), matters=False, leads=True)

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints
+from ..picture.picture import Picture
 from ..scene.excerpt import Excerpt
-from ..visibility.picture import Picture
 from .cuts import Continuity
-from .footage import Footage
+from .footage import Footage, size_of
 from .report import BAD, CLEAN, FLAWED, CutShot, Problem, Report
-from .sizes import size_of
 
 _MEANS = ("fully_in_view", "partly_in_view", "not_in_view", "body_hidden", "mostly_hidden", "off_brief", "score")
 _ROOT_MEAN_SQUARES = ("acceleration", "jerk", "turn_acceleration", "whip")

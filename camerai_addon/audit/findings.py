@@ -7,10 +7,10 @@ import numpy as np
 from ..geometry.arrays import TINY, Bools, Floats, Ints, batches, dot, length, split
 from ..geometry.rays.caster import Casters, RayCaster
 from ..geometry.rays.tree import MISS
+from ..picture import visibility
 from ..scene.excerpt import TOUCHING
 from ..scene.subject import Subject
 from ..support.progress import Work
-from ..visibility import visibility
 from .footage import Footage
 
 _LIFT = 0.03  # metres towards the eye, so that a floor does not hide the soles that rest on it
@@ -62,11 +62,12 @@ def examine(
 ) -> Work[Findings]:
     """Casts the audit's rays. Contacts need true clearances, so only they are judged on the exact caster."""
 
+    eyes = footage.eyes
+
     def blockers(points: Floats, frames: slice) -> Ints:
-        starts = footage.on_near_plane(points, frames)
+        starts = visibility.on_near_plane(eyes[frames], footage.axes[frames], footage.clipping[frames, 0], points)
         return visibility.true_blockers(casters.bulk, starts, points, times[frames, None], subject.number[frames, None])
 
-    eyes = footage.eyes
     before_corners = np.empty((len(eyes), 8), int)
     before_body = np.empty((len(eyes), 10), int)
     covered = np.empty(len(eyes))

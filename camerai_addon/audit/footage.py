@@ -1,19 +1,29 @@
-"""The camera under audit."""
+"""The camera under audit: what it does at each frame, how abruptly it turns, and the shot size that it has."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, dot, length, split, transform
+from ..geometry.arrays import Bools, Floats, Ints, blurred, length, split, transform
 from ..geometry.camera_states import CameraStates
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
+from ..geometry.rays.caster import RayCaster
+from ..geometry.track import between_cuts
+from ..picture.picture import Picture, measure
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import starts_among
+from ..scene.subject import Subject
+from ..shot.sizes import SIZES, size_numbers
 
 _NEAREST = 1e-3  # metres in front of the camera
 _EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
+
+_RIGHT, _AHEAD = 0, 2  # rows of a camera's axes
+_FASTEST = 3.0  # widths a second
+_SHARPEST = 5.0  # widths a second squared
+_TREMOR = 0.08  # seconds over which the aim is smoothed, so that a hand's tremor is no whip
 
 
 @dataclass(frozen=True)
@@ -36,21 +46,18 @@ class Footage:
     @classmethod
     def joined(cls, shots: Sequence["Footage"]) -> "Footage":
         """The footage of several shots, one after another."""
-        cameras = CameraStates.joined([shot.cameras for shot in shots])
-        assert cameras.axes is not None
         return cls(
             camera=", ".join(dict.fromkeys(shot.camera for shot in shots)),
-            eyes=cameras.eyes,
-            axes=cameras.axes,
-            lens=cameras.lens,
+            eyes=np.concatenate([shot.eyes for shot in shots]),
+            axes=np.concatenate([shot.axes for shot in shots]),
+            lens=Lens(
+                np.concatenate([shot.lens.half_size for shot in shots]),
+                np.concatenate([shot.lens.shift for shot in shots]),
+            ),
             millimetres=np.concatenate([shot.millimetres for shot in shots]),
             clipping=np.concatenate([shot.clipping for shot in shots]),
             switches=tuple(np.cumsum([len(shot.eyes) for shot in shots[:-1]], dtype=int).tolist()),
         )
-
-    @property
-    def cameras(self) -> CameraStates:
-        return CameraStates(self.eyes, self.lens, self.axes)
 
     def only(self, rows: Ints) -> "Footage":
         """The footage at some ascending frame indices."""
@@ -78,12 +85,10 @@ class Footage:
             clipping=self.clipping[rows] * scale,
         )
 
-    def on_near_plane(self, points: Floats, frames: Ints | slice) -> Floats:
-        """Where the lines to points (m, k, 3) cross the near plane. A render shows nothing that is before it."""
-        eyes = self.eyes[frames, None]
-        depths = dot(points - eyes, self.axes[frames, None, 2])
-        near = self.clipping[frames, :1]
-        return eyes + (points - eyes) * np.where(depths > near, near / np.maximum(depths, near), 0)[..., None]
+    def picture(self, actors: Sequence[Subject], frames: Ints, times: Floats, rays: RayCaster) -> Picture:
+        """What it shows of some actors at some frame indices. The `times` (n,) are those of all its frames."""
+        cameras = CameraStates(self.eyes[frames], self.lens[frames], self.axes[frames])
+        return measure(cameras, actors, frames, times[frames], rays, self.clipping[frames])
 
     def sights(self, frames: Ints, places: Floats) -> Floats:
         """The directions (m, 3) through places (m, 2) in the picture, which runs from -1 to 1."""
@@ -114,3 +119,28 @@ class Footage:
         steps = np.append(0, length(np.diff(self.eyes - course, axis=0)))
         steps[[*excerpt.cuts, *self.switches]] = 0
         return steps * excerpt.fps
+
+
+def size_of(actor: Subject, footage: Footage, rows: slice = slice(None)) -> str:
+    """The name in `SIZES` that fits most of some frames."""
+    spans = footage.lens[rows].spans_at(length(footage.eyes[rows] - actor.face.eyes[rows]))
+    return list(SIZES)[size_numbers(float(np.median(actor.face.as_a_persons(spans))))]
+
+
+def aim_changes(
+    footage: Footage, cuts: Sequence[int], fps: float, order: int, smoothing: float = 0.0, axis: int = _AHEAD
+) -> Floats:
+    """The speed or acceleration (n,) of one of the camera's axes. It is NaN in the first frames after a cut."""
+    widths = 2 * np.arctan(footage.lens.half_size.max(axis=1))
+    changes = np.full(len(widths), np.nan)
+    for shot in between_cuts(cuts, len(widths)):
+        sights = blurred(footage.axes[shot, axis], smoothing * fps)
+        changes[shot][order:] = length(np.diff(sights, order, axis=0)) * fps**order
+    return changes / widths
+
+
+def whips(footage: Footage, cuts: Sequence[int], fps: float) -> Bools:
+    """The frames (n,) in which the camera turns, or starts or stops turning, too fast for the eye."""
+    speeds, accelerations = (aim_changes(footage, cuts, fps, order, _TREMOR) for order in (1, 2))
+    rolls = aim_changes(footage, cuts, fps, 1, _TREMOR, _RIGHT)
+    return (np.maximum(speeds, rolls) > _FASTEST) | (accelerations > _SHARPEST)

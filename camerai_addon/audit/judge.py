@@ -17,17 +17,14 @@ from ..shot.intent import Intent
 from ..support.errors import CameraiError
 from ..support.progress import Work
 from .advice import composition_advice, lens_advice, speed_advice, tightness_advice, zone_advice
-from .brief import OFF_BRIEF
 from .faces import FaceView, face_views
 from .findings import Findings, examine
-from .footage import Footage
-from .outcomes import Judged, judged_constraints, outcomes, profile_spans
+from .footage import Footage, aim_changes, size_of
+from .outcomes import OFF_BRIEF, Judged, judged_constraints, outcomes, profile_spans
 from .problems import Case, problems_in
 from .report import Problem, ProfileSpan, Report
-from .sizes import size_of
 from .trace import face_trace_of, trace_of
 from .verdict import Gaps, with_verdict
-from .whips import aim_changes
 
 _IN_PASSING = 0.25  # seconds
 _MOST_PARDONED = 0.2  # of a shot

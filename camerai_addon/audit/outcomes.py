@@ -1,4 +1,4 @@
-"""How well footage meets the profiles of a composed shot."""
+"""How well footage meets the profiles of a composed shot, and where it is off its brief."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,98 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools
+from ..geometry.arrays import TINY, Bools, Floats, length
 from ..geometry.camera_states import CameraStates
+from ..geometry.lens import Lens
 from ..geometry.rays.caster import RayCaster
 from ..goals.composition.batch import Batch
-from ..goals.composition.kinds import KINDS, Moment, Verdict, verdict_on
+from ..goals.composition.kinds import KINDS, Moment, Verdict, bearing_error, verdict_on
 from ..goals.composition.objective import Objective
+from ..goals.composition.scoring import Scoring, is_guarded
+from ..goals.composition.terms import HEAVY, Term
 from ..shot.constraints import Constraint
-from ..shot.schedule import NO_ZONE
-from .brief import Miss, misses
+from ..shot.zones import NO_ZONE
 from .footage import Footage
 from .report import Outcome, ProfileSpan
+
+OFF_BRIEF = ("too_tight", "too_wide", "wrong_height", "wrong_side", "left_out", "intrusion")
+
+_ANOTHER_SIZE = 1.5  # times larger or smaller, which is one step from a close-up towards a full shot
+_ANOTHER_HEIGHT = np.radians(20)
+_ANOTHER_SIDE = np.radians(60)
+_OVER_THE_LINE = 5.0  # degrees
+_INTRUDING = 0.2  # of half the picture
+_WELL_OUTSIDE = 0.75  # pictures from the middle, where not even a shoulder is at the edge
+
+
+class Miss(NamedTuple):
+    """One of `OFF_BRIEF`, and the name of the subject that is left out or intrudes."""
+
+    kind: str
+    subject: str | None = None
+
+
+def misses(scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
+    """Each way in which a heavy constraint can be missed, and the frames (m,) where it is. A light one may give way."""
+    terms = [term for term in scoring.terms if term.asked]
+    heaviest = max((term.constraint.weight for term in terms if term.constraint.kind != "visibility"), default=0)
+    terms = [term for term in terms if term.constraint.weight >= HEAVY * heaviest]
+    if scoring.phase.is_crowd:  # all composition gives way to getting everyone in
+        terms = [term for term in terms if term.constraint.kind == "visibility"]
+    yield from _misses_of_size([term for term in terms if term.constraint.kind in ("size", "span")], moment)
+    for term in terms:
+        if term.constraint.kind in ("visibility", "position"):
+            yield from _misses_of_cast(term, scoring, moment)
+        else:
+            yield from _misses_of(term, moment)
+
+
+def _misses_of_cast(term: Term, scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
+    """For subjects other than the one that is audited. Faces have problems of their own."""
+    subject = scoring.phase.subjects[term.subject]
+    clear = moment.clear[term.subject]
+    is_audited = subject.number[0] == scoring.phase.subjects[scoring.lead.subject].number[0]
+    off_centre = abs(moment.picture.places[:, term.subject] - 0.5).max(axis=0)
+    is_behind = moment.picture.behind[term.subject]
+    if term.constraint.kind == "position":
+        if not is_audited:
+            yield Miss("left_out", subject.name), is_behind | (off_centre > _WELL_OUTSIDE)
+    elif not term.constraint.visible:
+        yield Miss("intrusion", subject.name), (moment.picture.intrusion[term.subject] > _INTRUDING) & (clear > 0)
+    elif is_guarded(term) and not is_audited and not term.constraint.shows_face:
+        yield Miss("left_out", subject.name), is_behind | (off_centre > 0.5) | (clear < 0.5)
+
+
+def _misses_of_size(terms: Sequence[Term], moment: Moment) -> Iterator[tuple[Miss, Bools]]:
+    """Of subjects who differ in build or in distance, one at the right size is enough."""
+    if terms:
+        enlargements = np.array([_enlargement(term, moment) for term in terms])
+        yield Miss("too_tight"), enlargements.min(axis=0) > _ANOTHER_SIZE
+        yield Miss("too_wide"), enlargements.max(axis=0) < 1 / _ANOTHER_SIZE
+
+
+def _enlargement(term: Term, moment: Moment) -> Floats:
+    """How many times larger (m,) the subject is in the picture than was asked."""
+    frames = moment.batch.frames
+    if term.constraint.kind == "size":
+        return moment.picture.sizes[term.subject] / term.value("size", frames)
+    distances = length(moment.picture.offsets[:, term.subject].T)
+    return term.value("span", frames) / (Lens(moment.batch.half_size.T).spans_at(distances) + TINY)
+
+
+def _misses_of(term: Term, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
+    frames = moment.batch.frames
+    x, y, z = moment.picture.offsets[:, term.subject]
+    away = np.hypot(x, y)
+    if "height" in term.values:
+        yield Miss("wrong_height"), np.arctan2(verdict_on(term, moment).error, away) > _ANOTHER_HEIGHT
+    if "vertical" in term.values:
+        error = np.arctan2(z, away) - np.radians(term.value("vertical", frames))
+        yield Miss("wrong_height"), abs(error) > _ANOTHER_HEIGHT
+    if "horizontal" in term.values:
+        yield Miss("wrong_side"), abs(bearing_error(term, moment)) * away / (np.hypot(away, z) + TINY) > _ANOTHER_SIDE
+    if term.constraint.kind == "line":
+        yield Miss("wrong_side"), verdict_on(term, moment).error > _OVER_THE_LINE
 
 
 class Judged(NamedTuple):

@@ -17,13 +17,12 @@ from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts, runs_between
 from ..scene.excerpt import Excerpt
 from ..shot.intent import Intent
-from .brief import Miss
 from .faces import FaceView
 from .findings import Findings
-from .footage import Footage
+from .footage import Footage, whips
+from .outcomes import Miss
 from .report import Problem
 from .violations import SLACK, missed_pins
-from .whips import whips
 
 _SPEEDING = 1.02  # times the speed limit
 _ONE_WHIP = 0.25  # seconds on either side of a jerk, within which another belongs to it

@@ -12,7 +12,7 @@ from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import rows_between
 from ..scene.subject import Subject
-from ..shot.schedule import NO_ZONE
+from ..shot.zones import NO_ZONE
 from .findings import Findings
 from .footage import Footage
 from .report import Problem

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from .brief import OFF_BRIEF
+from .outcomes import OFF_BRIEF
 from .report import BAD, CLEAN, FLAWED, PROBLEM_WORDS, Report, percent
 from .violations import frames_in_breach
 
@@ -64,3 +64,8 @@ def _score(report: Report, faceless: float) -> float:
     unmet = sum(outcome.weight * (1 - outcome.satisfaction) for outcome in report.constraints) / (weights or 1)
     unrest = report.acceleration + 4 * report.whip
     return round(100 / (1 + (unseen + report.off_brief / 4 + 25 * unmet + unrest) / 100), 1)
+
+
+def demerit(report: Report) -> tuple[int, int, float]:
+    """A key that sorts the best report first. No score makes up for a collision, or for going against a direction."""
+    return report.collisions, frames_in_breach(report.problems), -report.score

@@ -13,8 +13,8 @@ import bpy
 
 from ..audit.footage import Footage
 from ..audit.judge import Audit, judge, with_notes
-from ..audit.ranking import demerit
 from ..audit.report import Report
+from ..audit.verdict import demerit
 from ..goals.composition.proposer import Composition
 from ..plan.open_frames import RUN_UP
 from ..plan.planned import Planned

@@ -18,9 +18,8 @@ from .camera.shot_list import bind, cut_to, marker_advice, range_to_save, shots_
 from .capture import cache
 from .data.curves import has_linked_action
 from .rehearsal import Rehearsal
-from .saved.mount_trace import store_mounts
 from .saved.pins import follow_anchors
-from .saved.report import store_audit
+from .saved.report import store_audit, store_mounts
 from .saved.shot import store_look, store_shot
 
 

@@ -29,9 +29,9 @@ from ..plan.planned import Planned
 from ..scene.excerpt import Excerpt
 from ..shot.direction import KEYABLE_IN_A_CHASE
 from ..shot.intent import Intent
-from ..shot.look import AS_ASKED, Look
 from ..shot.mounts import DEFAULT_MOUNT
 from ..shot.shot import Shot, lens_of
+from ..shot.variations import AS_ASKED, Look
 from ..support.progress import Work, part
 from .camera.choice import camera_for, why_not_free
 from .camera.keys import baked_poses, baked_runs, has_whole_bake
@@ -40,7 +40,7 @@ from .data.curves import is_animated
 from .data.dependence import followers_of
 from .rehearsal import Rehearsal, rehearsal_of
 from .resolving import Resolved, reach_for, reader_for_bake, resolved
-from .saved.mount_trace import load_shake
+from .saved.report import load_shake
 from .saved.shot import check_editable, load_look, load_shot, settings_of
 from .survey import Reading, Survey, survey
 

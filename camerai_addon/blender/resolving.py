@@ -17,8 +17,8 @@ from ..plan.reach import reach_of
 from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
 from ..shot.intent import Intent, resolve
-from ..shot.look import AS_ASKED, Look
 from ..shot.shot import Shot
+from ..shot.variations import AS_ASKED, Look
 from ..support.errors import CameraiError
 from ..support.progress import Work
 from .camera.choice import planned_optics

@@ -12,16 +12,15 @@ from ..audit.footage import Footage
 from ..geometry.arrays import Ints
 from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
+from ..picture.corners import with_corners_unburied
+from ..picture.rooms import ceilings
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import frames_in
-from ..shot.direction import Direction
+from ..shot.direction import Direction, zoomed
 from ..shot.shot import Shot
 from ..shot.zones import Zone
-from ..shot.zoom import zoomed
 from ..style.adapting import Style
 from ..support.progress import Work
-from ..visibility.corners import with_corners_unburied
-from ..visibility.rooms import ceilings
 from .camera.reading import CameraReader
 from .camera.shot_list import Timing
 from .capture import cache

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy.types import Scene
 
-from ..audit.ranking import demerit
 from ..audit.report import Report, Rival
+from ..audit.verdict import demerit
 from ..geometry.arrays import runs
 from ..shot.intent import Intent
 from ..shot.shot import Shot

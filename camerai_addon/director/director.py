@@ -9,7 +9,7 @@ from ..support.errors import CameraiError
 from ..support.progress import Work, part
 from .coverage.setups import OwnCamera, Setup
 from .edit.editor import Editor
-from .edit.options import NOTES, Clip
+from .edit.options import NOTES, ChosenShot
 from .weights import WEIGHTS
 
 _RETAKES = 5  # times that the scene is edited again, at most
@@ -23,13 +23,13 @@ _REASONS = {
     "size": "a note asks for it",
 }
 
-Filming = Callable[[Sequence[Clip]], Work[Report]]  # plans the cameras of an edit, and audits it
+Filming = Callable[[Sequence[ChosenShot]], Work[Report]]  # plans the cameras of an edit, and audits it
 
 
 class Directed(NamedTuple):
     """An edit, the report on it, and why it has each of its shots."""
 
-    clips: list[Clip]
+    shots: list[ChosenShot]
     report: Report
     reasons: list[str]
 
@@ -38,7 +38,7 @@ class _Retake(NamedTuple):
     """A problem that another edit could mend, the shot that has it, its frame indices there, and what it costs."""
 
     problem: Problem
-    shot: Clip
+    shot: ChosenShot
     frames: range
     cost: float
 
@@ -73,7 +73,7 @@ def direct(editor: Editor, film: Filming, accepted: Collection[Problem] = ()) ->
     return Directed(shots, report, [_why(shot, editor) for shot in shots])
 
 
-def swap(editor: Editor, film: Filming, shot: Clip, step: int) -> Work[Directed]:
+def swap(editor: Editor, film: Filming, shot: ChosenShot, step: int) -> Work[Directed]:
     """The edit with one shot swapped for the next best, or for the one before it with a `step` of -1.
 
     The instructions lock every other shot. After the last alternative comes the best again.
@@ -91,7 +91,7 @@ def swap(editor: Editor, film: Filming, shot: Clip, step: int) -> Work[Directed]
     raise CameraiError("no other camera can take this shot and cut with the ones beside it; move a cut, or add a note")
 
 
-def _why(shot: Clip, editor: Editor) -> str:
+def _why(shot: ChosenShot, editor: Editor) -> str:
     """Says why the edit has a shot, by the need that it does most for."""
     asked = editor.asked
     for lock in asked.locked:
@@ -108,7 +108,7 @@ def _why(shot: Clip, editor: Editor) -> str:
     return _REASONS[need.purpose].format(*(editor.blocking.principals[actor].name for actor in need.subjects))
 
 
-def _retakes(report: Report, shots: Sequence[Clip], editor: Editor) -> Iterator[_Retake]:
+def _retakes(report: Report, shots: Sequence[ChosenShot], editor: Editor) -> Iterator[_Retake]:
     """A camera that was in the scene already is taken as it is, but the cuts to it and from it count."""
     asked = editor.asked
     first = editor.blocking.frames[0]
@@ -132,7 +132,7 @@ def _retakes(report: Report, shots: Sequence[Clip], editor: Editor) -> Iterator[
                 yield _Retake(problem, shot, frames, WEIGHTS.flawed * (2 if judged.verdict == BAD else 1))
 
 
-def _is_accepted(retake: _Retake, accepted: Collection[Problem], standing: Sequence[Clip]) -> bool:
+def _is_accepted(retake: _Retake, accepted: Collection[Problem], standing: Sequence[ChosenShot]) -> bool:
     problem = retake.problem
     is_known = any(
         one.kind == problem.kind and one.first <= problem.last and problem.first <= one.last for one in accepted

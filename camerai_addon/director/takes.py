@@ -1,6 +1,5 @@
 """Turns the setups of an edit into ordinary shots with their mounts placed, and a saved shot back into its setup."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,16 +8,16 @@ import numpy as np
 
 from ..geometry.arrays import Ints, length, steady_runs
 from ..keys.focus import FOCUS_EASE
+from ..picture.rules import ON_THE_LINE, Lines, sides_of
 from ..scene.excerpt import Excerpt
 from ..scene.subject import TARGET
 from ..shot.constraints import Constraint
 from ..shot.directing_style import PARTNER
 from ..shot.placement import Placement
 from ..shot.shot import Shot, placing_digest
-from ..visibility.rules import ON_THE_LINE, Lines, sides_of
 from .coverage.coverage import Coverage
 from .coverage.setups import Framing, Setup
-from .edit.options import Clip
+from .edit.options import ChosenShot
 from .story.blocking import NOBODY
 from .story.needs import Need, holder_of
 
@@ -36,15 +35,13 @@ class Take(NamedTuple):
         return np.concatenate(self.runs)
 
 
-def takes_of(clips: Sequence[Clip]) -> dict[Clip, Take]:
-    """The take that each clip of the director's own is from. A move is made once, so it has a camera to itself."""
-    together = defaultdict(list)
-    for clip in clips:
-        if isinstance(clip.setup, Setup):
-            together[clip if clip.setup.has_a_move else clip.setup].append(clip)
+def takes_of(shots: Sequence[ChosenShot]) -> dict[ChosenShot, Take]:
+    """The take that each shot of the director's own is from. A move is made once, so it has a camera to itself."""
     takes = {}
-    for own in together.values():
-        takes |= dict.fromkeys(own, Take(own[0].setup, tuple(range(one.start, one.stop) for one in own)))
+    for shot in shots:
+        if isinstance(shot.setup, Setup):
+            together = [shot] if shot.setup.has_a_move else [one for one in shots if one.setup is shot.setup]
+            takes[shot] = Take(shot.setup, tuple(range(one.start, one.stop) for one in together))
     return takes
 
 

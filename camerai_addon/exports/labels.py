@@ -11,7 +11,7 @@ from ..geometry.obstacles import Mesh, extent_of
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS, Hits, Tree
-from ..visibility import visibility
+from ..picture import visibility
 
 _CELLS = (np.stack(np.meshgrid(*[np.arange(64)] * 2), axis=-1).reshape(-1, 2) + 0.5) / 64
 _FARTHEST = 10.0  # times half the picture: where the outline of a subject that reaches behind the camera ends

@@ -9,7 +9,7 @@ from ..geometry.camera_states import CameraStates
 from ..geometry.pose import BEARING, DISTANCE, from_orbits, orbits_of, whole_turns, wrap
 from ..geometry.rays.caster import RayCaster
 from ..geometry.track import ANGLES, EYES, slopes_of
-from ..visibility import visibility
+from ..picture import visibility
 from .fixed_frames import FixedFrames
 from .goal import RESTING_SPEED, SWAY, Goal, Rating
 from .pin_transition import PinTransition

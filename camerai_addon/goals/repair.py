@@ -8,11 +8,11 @@ from ..geometry.arrays import Bools, Floats, Ints, blurred, dot, ease, length
 from ..geometry.camera_states import CameraStates
 from ..geometry.pose import BEARING, DISTANCE, RISE, aim_along, banked_axes, from_orbits, orbits_of, unbanked, wrap
 from ..geometry.track import ANGLES, EYES, Track
+from ..picture.visibility import in_picture
 from ..scene.stretch import Stretch
 from ..shot.intent import Intent
-from ..shot.look import AS_ASKED, TEMPERED, Look
+from ..shot.variations import AS_ASKED, TEMPERED, Look
 from ..support.progress import Work
-from ..visibility.visibility import in_picture
 from .closeness import PERSONAL_SPACE, crowding
 from .goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis
 from .weights import WEIGHTS

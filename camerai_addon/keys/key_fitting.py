@@ -10,10 +10,10 @@ from ..geometry.bounds import Fence
 from ..geometry.pose import banked_axes
 from ..geometry.rays.caster import Casters
 from ..geometry.track import ANGLES, EYES, Track, slopes_of
+from ..picture import visibility
 from ..scene.excerpt import NEAR_PLANE_REACH, Excerpt
 from ..scene.subject import Subject
 from ..shot.intent import Intent
-from ..visibility import visibility
 
 _USUAL_DISTANCE = 4.0  # metres at which a turn may shift the picture by as much as the tolerance
 _ROUNDING = 1e-4  # metres

@@ -10,10 +10,10 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.enclosure import walls_round
 from ..geometry.rays.tree import MISS
 from ..geometry.track import EYES
+from ..picture.visibility import hidden_landmarks
 from ..scene.excerpt import CLEARANCE, Excerpt
 from ..scene.stretch import Stretch
 from ..shot.intent import Intent
-from ..visibility.visibility import hidden_landmarks
 from .costs.smoothness import is_whip
 
 _AVERAGE = 0.8  # the share of the speed limit that a trip can average

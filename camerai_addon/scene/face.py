@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, dot, length, split, transform
+from ..geometry.arrays import Floats, Ints, length, transform
 from ..geometry.obstacles import box_corners, box_edges
 from ..geometry.pose import yaw_matrices
 
@@ -89,8 +89,3 @@ class Face:
     def _own_spans(self) -> tuple[float, float, float]:
         close_up = 1.8 * self.size + 0.04 * self.stature
         return 0.0, close_up, max(_FULL_SHOT * self.stature, 1.25 * close_up)
-
-    def turns_from(self, cameras: Floats) -> Floats:
-        """The angle (n,) by which the head is turned from cameras at some places (n, 3)."""
-        towards, _ = split(cameras - self.eyes)
-        return np.arccos(dot(towards, self.axes[:, 0]).clip(-1, 1))

@@ -7,9 +7,12 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints
 from ..geometry.bounds import Bounds
-from ..geometry.lens import Lens
+from ..geometry.lens import LENS_LIMITS, Lens
 from ..geometry.polyline import Polyline
 from ..scene.carrier import Carriers
+from ..scene.excerpt import Excerpt
+from .mounts import ramp_over
+from .shot import Shot, mount_of
 
 KEYABLE_IN_A_CHASE = ("distance", "height", "side")
 KEYABLE_IN_A_PROFILE = ("screen_size", "screen_x", "screen_y")
@@ -47,3 +50,12 @@ class Direction:
             carriers=self.carriers.only(rows),
             zoom=None if self.zoom is None else self.zoom[rows],
         )
+
+
+def zoomed(direction: Direction, start: float, shot: Shot, excerpt: Excerpt, shown: range) -> Direction:
+    """The direction with the profile's zoom, from a lens of `start` millimetres. The picture grows at an even rate."""
+    ramp = ramp_over(excerpt.frames, shown[0], shown[-1], excerpt.fps, mount_of(shot)).astype(float)
+    millimetres = np.clip(start * shot.profile.zoom**ramp, *LENS_LIMITS)
+    shrinking = (start / millimetres)[:, None]
+    lens = Lens(direction.lens.half_size * shrinking, direction.lens.shift * shrinking)
+    return replace(direction, lens=lens, zoom=millimetres)

@@ -15,14 +15,12 @@ from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
 from .angles import bearing_in, with_angles
 from .direction import Direction
-from .look import AS_ASKED, Look
-from .mounts import UNBOUND, ZOOMING
+from .mounts import UNBOUND, ZOOMING, ramp_over
 from .placement import Placement
 from .profile import Profile
-from .ramps import ramp_over
-from .schedule import NO_ZONE, Span, schedule
 from .shot import Shot, mount_of, placing_digest
-from .zones import Zone
+from .variations import AS_ASKED, Look
+from .zones import NO_ZONE, Span, Zone, schedule
 
 Adapter = Callable[[Excerpt, Sequence[Zone], Sequence[Span]], Sequence[Span]]  # picks other profiles, as a style does
 

@@ -11,8 +11,7 @@ import numpy as np
 
 from ..scene.excerpt import Excerpt
 from ..shot.profile import Profile
-from ..shot.schedule import NO_ZONE, Span
-from ..shot.zones import Zone
+from ..shot.zones import NO_ZONE, Span, Zone
 from ..support.entries import spelt
 from ..support.errors import CameraiError, within
 from ..support.files import read_text

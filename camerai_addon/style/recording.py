@@ -10,10 +10,10 @@ from ..geometry.obstacles import box_edges
 from ..geometry.rays.boxes import passage
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
+from ..picture import visibility
 from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
-from ..shot.schedule import Span
-from ..visibility import visibility
+from ..shot.zones import Span
 from .gaze import SCREEN_WIDTH, Gaze
 from .segments import ESTIMATE, LOOK, Row, segments_of
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..scene.excerpt import Excerpt
 from ..shot.profile import SPEEDS
-from ..shot.schedule import NO_ZONE, Span
+from ..shot.zones import NO_ZONE, Span
 from ..support.entries import as_seen, line, spelt
 from ..support.errors import CameraiError, within
 from ..support.tables import Table

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.camera.keys import baked_curves
-from camerai.camerai_addon.blender.saved.mount_trace import decoded_mounts
+from camerai.camerai_addon.blender.saved.report import decoded_mounts
 from scenes import camera, cuboid, key
 
 COUNT = 480

@@ -12,8 +12,7 @@ from camerai.camerai_addon.blender.camera.staleness import why_stale
 from camerai.camerai_addon.blender.commit import commit
 from camerai.camerai_addon.blender.rehearsal import rehearsal_of
 from camerai.camerai_addon.blender.resolving import Resolved, reach_for, reader_for_bake
-from camerai.camerai_addon.blender.saved.mount_trace import decoded_mounts
-from camerai.camerai_addon.blender.saved.report import decoded
+from camerai.camerai_addon.blender.saved.report import decoded, decoded_mounts
 from camerai.camerai_addon.blender.saved.shot import load_shot
 from camerai.camerai_addon.blender.survey import survey
 from camerai.camerai_addon.geometry.arrays import transform
@@ -22,7 +21,7 @@ from camerai.camerai_addon.geometry.track import Track
 from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.plan.planned import Planned
 from camerai.camerai_addon.shot.intent import resolve
-from camerai.camerai_addon.shot.look import AS_ASKED
+from camerai.camerai_addon.shot.variations import AS_ASKED
 from camerai.camerai_addon.support.progress import finish
 from scenes import camera, cuboid, key, keys_of, poses_of, walk_south
 

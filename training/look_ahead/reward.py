@@ -7,7 +7,7 @@ from ...camerai_addon.geometry.rays.caster import RayCaster
 from ...camerai_addon.goals.chase.look_ahead.forecast import DECISION, Forecast
 from ...camerai_addon.goals.chase.look_ahead.motion import Motion, travel
 from ...camerai_addon.goals.chase.look_ahead.observation import HEAVIEST_SIDE
-from ...camerai_addon.visibility.visibility import in_sight
+from ...camerai_addon.picture.visibility import in_sight
 
 # Costs for one decision. Where a fault has a size, its weight is for the square of that.
 _NOT_WHOLE = 1.2  # anything at all is hidden or cropped

@@ -10,14 +10,14 @@ from ...camerai_addon.geometry.lens import Lens
 from ...camerai_addon.geometry.obstacles import box_corners
 from ...camerai_addon.geometry.pose import yaw_matrices
 from ...camerai_addon.goals.chase.agent import RING_HEIGHT, RING_RADIUS
+from ...camerai_addon.picture.corners import unburied
+from ...camerai_addon.picture.rooms import ceilings
 from ...camerai_addon.scene.excerpt import Excerpt
 from ...camerai_addon.scene.stretch import Stretch
 from ...camerai_addon.scene.subject import Subject
 from ...camerai_addon.shot.direction import Direction
 from ...camerai_addon.shot.intent import Intent, resolve
 from ...camerai_addon.shot.shot import Shot
-from ...camerai_addon.visibility.corners import unburied
-from ...camerai_addon.visibility.rooms import ceilings
 from ..bot import STRIDE
 from ..world import World
 

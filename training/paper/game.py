@@ -8,7 +8,7 @@ from ...camerai_addon.geometry.pose import axes_of, in_camera
 from ...camerai_addon.goals.chase.agent import Agents, PolicyScale, Target, start
 from ...camerai_addon.goals.chase.paper.motion import STEPS_PER_DECISION, act
 from ...camerai_addon.goals.chase.paper.observation import observe
-from ...camerai_addon.visibility.visibility import in_sight
+from ...camerai_addon.picture.visibility import in_sight
 from ..bot import SPEED
 from ..world import World
 

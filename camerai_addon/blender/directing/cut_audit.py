@@ -1,29 +1,50 @@
 """Audits a whole cut, whoever made it: each shot by its own subject and profile, and then the cuts between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 
-from ...audit.cuts import continuity_of
-from ...audit.film import film_report
+from ...audit.cuts import Continuity, continuity_of
+from ...audit.film import JudgedShot, film_report, lead_of
+from ...audit.footage import Footage
+from ...audit.judge import judge
 from ...audit.report import Report
-from ...scene.excerpt import PERSON
-from ...scene.frame_runs import merged, overlap
-from ...shot.treatment import MOST_ACTORS, Treatment
-from ...support.errors import CameraiError
+from ...geometry.arrays import Ints
+from ...geometry.rays.caster import Casters
+from ...goals.composition.objective import Objective
+from ...scene.excerpt import PERSON, Excerpt
+from ...scene.frame_runs import merged, overlap, uncovered
+from ...shot.constraints import TARGET, Constraint
+from ...shot.direction import KEYABLE, Direction
+from ...shot.intent import resolve
+from ...shot.profile import Profile
+from ...shot.shot import Shot, unusual_settings
+from ...shot.treatment import MOST_ACTORS, MOST_PRINCIPALS, Treatment
+from ...support.entries import spelt
+from ...support.errors import CameraiError, within
 from ...support.progress import Work, part
+from ..bake import inspect
 from ..camera.basis import cast_digest, reader_for_work
+from ..camera.keys import baked_runs, has_whole_bake
 from ..camera.reading import footage_of
-from ..camera.shot_list import MarkedShot, check_cameras, marked_shots
+from ..camera.shot_list import MarkedShot, check_cameras, marked_shots, marker_advice, shown_runs
+from ..data.character import Character
+from ..data.curves import is_animated
 from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
-from ..saved.shot import saved_target
+from ..saved.shot import load_shot, saved_target
 from .cast import animated_characters, cast_of
-from .judging import Film, bake_advice, judged_shots
 from .location import located
 from .speech.principals import heard
+
+# The light second constraint says that the shot is not about the face, which may then be turned away.
+_HEAD_IN_VIEW = Profile("Own Camera", (Constraint("visibility", part="head"), Constraint("visibility", weight=0.01)))
+# The settings that need nothing more to be read of the scene.
+_HARMLESS = {"target", "camera", "frames", "profile", "roles", "lens", "mount", "shake", "seed", "shown_only", "focus"}
+_HARMLESS |= {"placement", "racks"}
 
 
 def is_cut(scene: Any) -> bool:
@@ -56,7 +77,7 @@ def audit_shots(shots: Sequence[MarkedShot], treatment: Treatment, **given: Any)
         location, notes = yield from part(located(cast, treatment, frames, footage.eyes), 0.4, 0.4)
         excerpt = location.blocking.excerpt
     casters = location.casters
-    continuity = continuity_of(excerpt, footage.cameras, footage.switches, speech.lines, casters.bulk)
+    continuity = continuity_of(excerpt, footage, speech.lines, casters.bulk)
 
     film = Film(cast, excerpt, footage, continuity, casters)
     judged = []
@@ -86,3 +107,90 @@ def _filmed(scene: Any, cameras: Sequence[Any]) -> list[str]:
     targets = [target.name for camera in cameras if (target := saved_target(scene, camera))]
     others = [root.name for root in animated_characters(scene) if root.type == "ARMATURE"] if targets else []
     return list(dict.fromkeys([*targets, *others]))[:MOST_ACTORS]
+
+
+class Film(NamedTuple):
+    """A whole cut: its cast, the excerpt of that, its footage and its continuity."""
+
+    cast: Sequence[Character]
+    excerpt: Excerpt
+    footage: Footage
+    continuity: Continuity
+    casters: Casters
+
+
+def judged_shots(camera: Any, runs: Sequence[range], film: Film, **given: Any) -> Work[list[JudgedShot]]:
+    """One for each run of frames in which the camera is shown. Settings that are `given` replace its saved ones.
+
+    With no saved shot, it must keep clear of the set, and show the head of the actor whom each run is most about.
+    """
+    scene = bpy.context.scene
+    if not saved_target(scene, camera):
+        judged = []
+        for run in runs:
+            lead = lead_of(film.continuity.seen, _rows(film, [run]))
+            shot = Shot(target=film.cast[lead].root.name, camera=camera.name, profile=_HEAD_IN_VIEW)
+            (report,) = yield from part(_on_the_film(shot, {TARGET: lead}, [run], film), 1, 1)
+            judged.append(JudgedShot(replace(report, profiles=()), lead))
+        return judged
+
+    is_marked = not uncovered(runs, shown_runs(scene, camera))  # a new edit's markers are yet to be made
+    with within(camera.name):
+        shot = load_shot(scene, camera, **given | {"frames": (runs[0][0], runs[-1][-1]), "shown_only": is_marked})
+        if "profile" not in given:
+            shot = _with_who_is_left(shot)
+        actors = {role: _place_in(film.cast, name) for role, name in {**shot.roles, TARGET: shot.target}.items()}
+        principals = {role: actor for role, actor in actors.items() if actor is not None and actor < MOST_PRINCIPALS}
+        if principals == actors and _is_plain(shot, camera):
+            reports = yield from _on_the_film(shot, principals, runs, film)
+        else:
+            reports = (yield from inspect(shot, runs)).audit.parts
+    mount = camera.camerai.found_mount.partition(",")[0] or None
+    return [JudgedShot(replace(report, mount=mount), actors[TARGET]) for report in reports]
+
+
+def bake_advice(scene: Any, cameras: Sequence[Any]) -> Iterator[str]:
+    """Notes on those of some baked cameras that markers show where they have no keys, as after a cut is moved."""
+    for camera in filter(has_whole_bake, dict.fromkeys(cameras)):
+        for advice in marker_advice(scene, camera, baked_runs(camera, scene)):
+            yield f"{advice} Bake it again."
+
+
+def _with_who_is_left(shot: Shot) -> Shot:
+    """A shot that has lost an actor is judged by what its profile asks of the others."""
+    if not shot.profile:
+        return shot
+    lost = _unbound_roles(shot)
+    constraints = [replace(one, optional=True) if lost & set(one.roles) else one for one in shot.profile.constraints]
+    return replace(shot, profile=replace(shot.profile, constraints=tuple(constraints)))
+
+
+def _unbound_roles(shot: Shot) -> set[str]:
+    return {role for role in shot.profile.roles if spelt(role) not in (TARGET, *shot.roles)}
+
+
+def _is_plain(shot: Shot, camera: Any) -> bool:
+    """Whether the cast's excerpt has all that a shot is judged by, so that the scene need not be read again for it."""
+    if not shot.profile or camera.camerai.take_of or any(is_animated(camera.camerai, name) for name in KEYABLE):
+        return False
+    has_its_cast = not _unbound_roles(shot)
+    return has_its_cast and unusual_settings(shot).keys() <= _HARMLESS
+
+
+def _on_the_film(shot: Shot, actors: dict[str, int], runs: Sequence[range], film: Film) -> Work[tuple[Report, ...]]:
+    rows = _rows(film, runs)
+    own = film.excerpt.recast(actors[TARGET], {role: [actor] for role, actor in actors.items()}).only(rows)
+    footage = replace(film.footage.only(rows), camera=shot.camera or "")
+    intent = resolve(shot, own, Direction(footage.lens), range(runs[0].start, runs[-1].stop))
+    objective = Objective(own, intent, film.casters.bulk)
+    audit = yield from judge(own, intent, footage, film.casters, objective, parts=runs)
+    return audit.parts
+
+
+def _rows(film: Film, runs: Sequence[range]) -> Ints:
+    return np.concatenate(runs) - film.excerpt.frames[0]
+
+
+def _place_in(cast: Sequence[Character], name: str) -> int | None:
+    obj: Any = bpy.context.scene.objects.get(name)
+    return next((place for place, one in enumerate(cast) if obj in one.parts), None)

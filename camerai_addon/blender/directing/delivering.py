@@ -1,4 +1,4 @@
-"""Takes an edit into the scene: its cameras are named, and it is written with its report."""
+"""Puts an edit in the scene, in place of the director's own cameras and markers, and of nothing else."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,25 +6,29 @@ from itertools import chain, count
 from typing import Any
 
 import bpy
+from bpy.types import Object
 
 from ...audit.report import Report
 from ...director.director import Directed
-from ...director.edit.options import Clip
+from ...director.edit.options import ChosenShot
 from ...director.takes import takes_of
 from ...scene.frame_runs import overlap
 from ...shot.treatment import Note
 from ...support.progress import Work, part
+from ..camera.render_switch import is_enabled
+from ..camera.shot_list import cut_to, frame_of, frame_of_cut, marked_shot_at, marked_shots, marker_at
 from ..capture import cache
+from ..commit import conclude, write_camera
 from ..data.timeline import frame_range
-from ..saved.film import store_treatment
-from .cut_audit import keep_cut_report
-from .idle_cameras import advice_on_leaving, idle_cameras, reasons_to_leave, reused_cameras
-from .judging import bake_advice
+from ..rehearsal import Rehearsal
+from ..saved.film import film_of, is_among, store_treatment
+from ..ui.viewports import all_viewports, is_in_camera_view, look_through
+from .cut_audit import bake_advice, keep_cut_report
+from .idle_cameras import advice_on_leaving, idle_cameras, reasons_to_leave, remove_cameras, reused_cameras
 from .last_edit import store_last_edit
 from .preparing import Prepared
 from .shooting import rehearsed
-from .standing import deleted_cameras
-from .writing import replaced_markers, write_edit
+from .standing import deleted_cameras, directors_cameras, is_directors_marker, settings_digest
 
 _LONGEST_NAME = 55  # bytes, which leaves room for a number within Blender 4's 63
 
@@ -33,9 +37,9 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     """Writes an edit, and returns its report. After a swap, it is to `lock` the frames of that shot."""
     frames = prepared.frames
     treatment = prepared.treatment
-    takes = takes_of(directed.clips)
+    takes = takes_of(directed.shots)
     own = {setup: camera for camera, setup in prepared.setups.items()}
-    kept = [own[clip.setup] for clip in directed.clips if clip not in takes]
+    kept = [own[shot.setup] for shot in directed.shots if shot not in takes]
     asked_for = frame_range(scene, treatment.frames)
     idle = idle_cameras(scene, asked_for, kept, treatment)
     with cache.own_edits():
@@ -52,8 +56,8 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         taken.add(name)
         rehearsal = yield from part(rehearsed(prepared, take), 0, 1)
         rehearsals[take] = rehearsal._replace(shot=replace(rehearsal.shot, camera=name), chosen=camera)
-    names = [rehearsals[takes[clip]].shot.camera if clip in takes else own[clip.setup].name for clip in directed.clips]
-    cuts = [(frames[clip.start], name) for clip, name in zip(directed.clips, names, strict=True)]
+    names = [rehearsals[takes[shot]].shot.camera if shot in takes else own[shot.setup].name for shot in directed.shots]
+    cuts = [(frames[shot.start], name) for shot, name in zip(directed.shots, names, strict=True)]
     yield 1.0
 
     notes = [*prepared.remarks, *advice_on_leaving(scene, left)]
@@ -85,10 +89,10 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     return report
 
 
-def _lock_advice(locked: Sequence[Clip], report: Report, frames: range) -> Iterator[str]:
+def _lock_advice(locked: Sequence[ChosenShot], report: Report, frames: range) -> Iterator[str]:
     """Names each locked shot that stands in the way of a note."""
     unmet = [range(one.first, one.last + 1) for one in report.problems if one.kind == "unmet_note"]
-    for own in [frames[clip.start : clip.stop] for clip in locked]:
+    for own in [frames[shot.start : shot.stop] for shot in locked]:
         if any(overlap(own, one) for one in unmet):
             yield f"The shot at frames {own[0]} to {own[-1]} is locked or kept, which overrides the note there."
 
@@ -98,3 +102,101 @@ def _unused(name: str, taken: set[str]) -> str:
     name = name.encode()[:_LONGEST_NAME].decode(errors="ignore")
     numbered = (f"{name} {number}" for number in count(2))
     return next(one for one in chain([name], numbered) if one not in taken)
+
+
+def replaced_markers(scene: Any, frames: range, idle: Sequence[Object]) -> list[Any]:
+    """The cuts to the director's cameras that a new edit of some frames replaces. It needs no `idle` camera."""
+    film = film_of(scene)
+    made = directors_cameras(scene)
+    own = range(min(frame_of_cut(scene, frames[0]), frames[0]), frames.stop)
+    replaced = []
+    for marker in scene.timeline_markers:
+        frame = frame_of(scene, marker)
+        is_a_cut_to_ours = marker.camera in made and is_enabled(scene, marker.camera, frame)
+        is_ours = is_a_cut_to_ours or is_directors_marker(scene, marker)
+        is_orphan = not marker.camera and is_among(film.markers, marker)
+        if (is_ours and (frame in own or marker.camera in idle)) or is_orphan:
+            replaced.append(marker)
+    return replaced
+
+
+def write_edit(
+    scene: Any,
+    frames: range,
+    cuts: Sequence[tuple[int, str]],
+    rehearsals: Sequence[Rehearsal],
+    idle: Sequence[Object],
+    spent: Sequence[Object],
+) -> None:
+    """Each cut has its frame and the name of its camera, which is a rehearsal's or is in the scene.
+
+    The `idle` cameras lose their markers, and the `spent` ones among them are deleted.
+    """
+    film = film_of(scene)
+    beside = _cuts_beside(scene, frames)
+    if cuts and beside and beside[-1][0] == frames.stop and beside[-1][1].name == cuts[-1][1]:
+        beside.pop()  # the last shot simply goes on
+    looking = [space for space in all_viewports() if is_in_camera_view(space)]
+    _remove_markers(scene, replaced_markers(scene, frames, idle))
+    _forget_cameras(scene, [*spent, *(rehearsal.chosen for rehearsal in rehearsals)])
+    remove_cameras(scene, spent)
+    written = [write_camera(scene, rehearsal) for rehearsal in rehearsals]
+    for frame, camera in [*beside, *((frame, scene.objects[name]) for frame, name in cuts)]:
+        marker = marker_at(scene, frame)
+        if not marker or marker.camera != camera:
+            row = film.markers.add()
+            row.name = camera.name
+            row.camera = camera
+            row.time = cut_to(scene, camera, frame).frame
+    for rehearsal, (camera, notes) in zip(rehearsals, written, strict=True):
+        conclude(scene, camera, rehearsal, notes)
+        row = film.cameras.add()
+        row.camera = camera
+        row.digest = settings_digest(scene, camera)
+
+    shots = marked_shots(scene)
+    shown = next((shot for shot in reversed(shots) if shot.first <= scene.frame_current), shots[0])
+    scene.camera = shown.camera
+    scene.camerai.camera = shown.camera
+    for space in looking:  # Blender takes a viewport out of a camera that is removed
+        look_through(space)
+
+
+def _cuts_beside(scene: Any, frames: range) -> list[tuple[int, Object]]:
+    """The cuts that keep what the scene shows before some frames and after them."""
+    shots = marked_shots(scene)
+    cuts = []
+    if scene.frame_start < frames[0] and not any(frame_of(scene, shot.marker) < frames[0] for shot in shots):
+        cuts.append((scene.frame_start, shots[0].camera if shots else scene.camera))
+    if after := marked_shot_at(scene, frames.stop):
+        cuts.append((frames.stop, after.camera))
+    elif frames[-1] < scene.frame_end:
+        cuts.append((frames.stop, scene.camera))
+    return [(frame, camera) for frame, camera in cuts if camera]
+
+
+def _remove_markers(scene: Any, markers: Sequence[Any]) -> None:
+    """A marker that the user has named stays, without its camera, and is listed among the former cuts."""
+    film = film_of(scene)
+    for marker in markers:
+        names = {row.name for row in film.markers} | {marker.camera.name if marker.camera else ""}
+        marker.camera = None
+        if marker.name in names:
+            scene.timeline_markers.remove(marker)
+        else:
+            row = film.former_cuts.add()
+            row.name = marker.name
+            row.time = marker.frame
+    standing = {(marker.frame, marker.camera) for marker in scene.timeline_markers if marker.camera}
+    for index in reversed(range(len(film.markers))):
+        if (film.markers[index].time, film.markers[index].camera) not in standing:
+            film.markers.remove(index)
+
+
+def _forget_cameras(scene: Any, cameras: Sequence[Object]) -> None:
+    """Takes some cameras off the list of the director's own, and any that the user has deleted."""
+    film = film_of(scene)
+    made = directors_cameras(scene)
+    for index in reversed(range(len(film.cameras))):
+        if film.cameras[index].camera in cameras or film.cameras[index].camera not in made:
+            film.cameras.remove(index)

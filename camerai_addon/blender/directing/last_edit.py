@@ -12,7 +12,7 @@ from bpy.types import Object
 from ...audit.report import Problem
 from ...director.coverage.coverage import Coverage
 from ...director.coverage.setups import AnySetup, OwnCamera, Setup
-from ...director.edit.options import NOTES, Clip
+from ...director.edit.options import NOTES, ChosenShot
 from ...director.story.needs import Need
 from ...director.takes import setup_of
 from ...scene.frame_runs import overlap, runs_of
@@ -93,7 +93,7 @@ def setups_of_cameras(scene: Any, coverage: Coverage, cast: Sequence[Character])
     return setups
 
 
-def standing_clips(scene: Any, setups: Mapping[Object, AnySetup], frames: range, edited: range) -> list[Clip]:
+def standing_shots(scene: Any, setups: Mapping[Object, AnySetup], frames: range, edited: range) -> list[ChosenShot]:
     """The shots that the markers make in the frames that were `edited`, as indices into some `frames`.
 
     One whose camera has been deleted still has its cuts. A camera of the user's stands only where it may be used.
@@ -102,13 +102,13 @@ def standing_clips(scene: Any, setups: Mapping[Object, AnySetup], frames: range,
     orphans = [one for one in scene.timeline_markers if not one.camera and is_among(film_of(scene).markers, one)]
     cameras = dict.fromkeys(frame_of(scene, marker) for marker in orphans) | cameras
     starts = sorted(cameras)
-    clips = []
+    shots = []
     for start, stop in zip(starts, [*starts[1:], frames.stop], strict=False):
         setup = setups.get(cameras[start])
         own = clipped(overlap(range(start, stop), edited), frames)
         usable = runs_of(setup.frames.tolist()) if isinstance(setup, OwnCamera) else [own]
-        clips += [Clip(setup, run.start, run.stop) for one in usable if (run := overlap(one, own))]
-    return clips
+        shots += [ChosenShot(setup, run.start, run.stop) for one in usable if (run := overlap(one, own))]
+    return shots
 
 
 def _stated(needs: Sequence[Need], frames: range) -> set[tuple[int, int, str]]:

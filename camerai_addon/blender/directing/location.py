@@ -12,11 +12,11 @@ from ...geometry.arrays import Floats
 from ...scene.subject import PARTS, TARGET, WHOLE
 from ...shot.constraints import Constraint
 from ...shot.directing_style import DirectingStyle
-from ...shot.look import AS_ASKED
 from ...shot.profile import Profile
 from ...shot.shot import Shot
 from ...shot.sizes import SIZES
 from ...shot.treatment import MOST_PRINCIPALS, Treatment
+from ...shot.variations import AS_ASKED
 from ...support.progress import Work
 from ..camera.optics import Optics, PlannedOptics, picture_of
 from ..camera.reading import CameraReader

@@ -11,7 +11,7 @@ from bpy.types import Object
 from ...audit.report import Problem
 from ...director.coverage.coverage import Coverage, extended
 from ...director.coverage.setups import AnySetup, OwnCamera, Setup
-from ...director.edit.options import Clip, Instructions
+from ...director.edit.options import ChosenShot, Instructions
 from ...director.story.blocking import Location
 from ...director.story.needs import Need, needs_of
 from ...director.story.pace import Rhythm
@@ -32,7 +32,7 @@ from ..data.character import Character
 from ..data.names import find_camera
 from ..data.timeline import frame_range
 from .cast import actor_named, cast_advice, cast_of
-from .last_edit import LastEdit, edit_digest, last_edit, setups_of_cameras, standing_clips
+from .last_edit import LastEdit, edit_digest, last_edit, setups_of_cameras, standing_shots
 from .location import covered, located
 from .speech.principals import heard
 from .standing import directors_cameras, shots_beside
@@ -67,7 +67,7 @@ def prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[Pre
     beside = shots_beside(scene, asked_for)
     ends = [asked_for[0], asked_for[-1], *(frame for note in beside for frame in note.frames)]
     frames = range(min(ends), max(ends) + 1)
-    notes = [own for note in notes if (own := _within(note, asked_for))]
+    notes = [kept for note in notes if (kept := _within(note, asked_for))]
     style = DirectingStyle.load(treatment.style)
     named = cast_of(scene, treatment.cast, treatment.ignore)
     _check_notes(scene, named, notes, treatment.offered, asked_for)
@@ -80,9 +80,9 @@ def prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[Pre
     possible_cuts = _possible_cuts(scene, frames)
     spans = {note: span for note in [*beside, *notes] if (span := _span_of(note, frames, possible_cuts))}
     own = yield from part(_own_cameras(scene, location, spans, treatment.offered, asked_for), 0.95, 1)
-    setups = {**setups_of_cameras(scene, coverage, cast), **own}
+    setups: dict[Object, AnySetup] = {**setups_of_cameras(scene, coverage, cast), **own}
     locks = {
-        note: Clip(own[scene.objects[note.camera]], span.start, span.stop)
+        note: ChosenShot(own[scene.objects[note.camera]], span.start, span.stop)
         for note, span in spans.items()
         if note.camera
     }
@@ -97,7 +97,7 @@ def prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[Pre
             rhythm = rhythm.held(slice(need.start, need.stop))  # an actor at a size leaves nothing to cut to
 
     last = last_edit(scene, edit_digest(treatment, style, len(cast)))
-    standing = standing_clips(scene, setups, frames, overlap(last.frames, frames))
+    standing = standing_shots(scene, setups, frames, overlap(last.frames, frames))
     touched = last.touched(needs, frames)
     asked = Instructions(
         needs, style, rhythm, treatment.seed, possible_cuts, list(locks.values()), cuts, standing, touched

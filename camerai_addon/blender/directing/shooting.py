@@ -12,7 +12,7 @@ from ...audit.film import JudgedShot, cut_shot, film_report
 from ...audit.footage import Footage
 from ...audit.report import CutShot, Problem, Report
 from ...director.coverage.setups import OwnCamera
-from ...director.edit.options import NOTES, Clip
+from ...director.edit.options import NOTES, ChosenShot
 from ...director.takes import Take, shot_of, takes_of
 from ...geometry.track import ANGLES
 from ...goals.composition.objective import Objective
@@ -27,29 +27,29 @@ from ..capture import cache
 from ..rehearsal import Rehearsal, rehearsal_of
 from ..rehearser import proposer_for
 from ..resolving import Resolved
-from .judging import Film, judged_shots
+from .cut_audit import Film, judged_shots
 from .preparing import Prepared
 
 _BYTES_A_FRAME = 5000  # of a rehearsal, roughly
 
 
-def film(prepared: Prepared, clips: Sequence[Clip]) -> Work[Report]:
+def film(prepared: Prepared, shots: Sequence[ChosenShot]) -> Work[Report]:
     """The report on an edit. Its new cameras have no names yet, and nothing is written."""
     blocking = prepared.location.blocking
     casters = prepared.location.casters
-    takes = takes_of(clips)
+    takes = takes_of(shots)
     rehearsals = {}
     for done, take in enumerate(dict.fromkeys(takes.values())):
         rehearsals[take] = yield from part(rehearsed(prepared, take), done / len(takes), (done + 1) / len(takes))
 
-    footage = Footage.joined([_footage_of(clip, rehearsals.get(takes.get(clip)), prepared) for clip in clips])
-    continuity = continuity_of(blocking.excerpt, footage.cameras, footage.switches, prepared.speech.lines, casters.bulk)
+    footage = Footage.joined([_footage_of(shot, rehearsals.get(takes.get(shot)), prepared) for shot in shots])
+    continuity = continuity_of(blocking.excerpt, footage, prepared.speech.lines, casters.bulk)
     whole = Film(prepared.cast, blocking.excerpt, footage, continuity, casters)
     judged = [
         JudgedShot(one, take.setup.framing.cast[0]) for take in rehearsals for one in rehearsals[take].audit.parts
     ]
     for camera, setup in prepared.setups.items():
-        runs = [prepared.frames[clip.start : clip.stop] for clip in clips if clip.setup is setup]
+        runs = [prepared.frames[shot.start : shot.stop] for shot in shots if shot.setup is setup]
         if runs and isinstance(setup, OwnCamera):
             judged += yield from part(judged_shots(camera, runs, whole), 1, 1)
     judged.sort(key=lambda shot: shot.report.frames)
@@ -91,15 +91,15 @@ def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
     return rehearsal
 
 
-def _footage_of(clip: Clip, rehearsal: Rehearsal | None, prepared: Prepared) -> Footage:
-    if isinstance(clip.setup, OwnCamera):
-        footage = clip.setup.footage
-        rows = clip.setup.frames
+def _footage_of(shot: ChosenShot, rehearsal: Rehearsal | None, prepared: Prepared) -> Footage:
+    if isinstance(shot.setup, OwnCamera):
+        footage = shot.setup.footage
+        rows = shot.setup.frames
     else:
         assert rehearsal
         footage = rehearsal.footage
         rows = np.subtract(rehearsal.excerpt.frames, prepared.frames[0])
-    return footage.only(np.flatnonzero((rows >= clip.start) & (rows < clip.stop)))
+    return footage.only(np.flatnonzero((rows >= shot.start) & (rows < shot.stop)))
 
 
 def _unmet_notes(prepared: Prepared, shots: Sequence[CutShot]) -> Iterator[Problem]:
@@ -107,7 +107,7 @@ def _unmet_notes(prepared: Prepared, shots: Sequence[CutShot]) -> Iterator[Probl
     frames = prepared.frames
     cuts = {shot.first for shot in shots}
     missing = {frames[cut] for cut in prepared.asked.cuts if cut < len(frames)} - cuts
-    locked_ends = {frames[0] + end for clip in prepared.asked.locked for end in (clip.start, clip.stop)}
+    locked_ends = {frames[0] + end for shot in prepared.asked.locked for end in (shot.start, shot.stop)}
     unmet = {range(frame, frame + 1) for frame in missing - locked_ends}
     for need in [need for need in prepared.asked.needs if need.purpose in NOTES]:
         actors = [prepared.location.blocking.principals[actor].name for actor in need.subjects]

@@ -10,7 +10,6 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...audit.faces import face_view
 from ...audit.footage import Footage
 from ...exports.cameras import Export, Labels, transforms_json
 from ...exports.labels import Body, label
@@ -91,7 +90,7 @@ def _faces_seen(export: Export) -> Bools:
     excerpt = export.excerpt
     rays = bulk_caster(cache.current_capture(), excerpt)
     rows = np.arange(len(excerpt.frames))
-    return np.array([face_view(excerpt, export.footage, rays, subject, rows).seen for subject in excerpt.subjects])
+    return export.footage.picture(excerpt.subjects, rows, excerpt.times, rays).faces.T
 
 
 def _surface(stage: Stage, pieces: list[Piece], from_world: Floats) -> tuple[Mesh, Bools] | None:

@@ -17,9 +17,9 @@ from ...geometry.reach import Reach
 from ...plan.plan import plan
 from ...scene.frame_runs import overlap
 from ...scene.subject import PARTS, WHOLE
+from ...shot.direction import zoomed
 from ...shot.mounts import ON_THE_GROUND
 from ...shot.shot import Shot, mount_of
-from ...shot.zoom import zoomed
 from ...support.errors import CameraiError
 from ...support.progress import finish
 from ..camera.choice import lens_is_kept, optics_to_set, planned_optics

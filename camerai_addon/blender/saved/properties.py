@@ -32,12 +32,19 @@ from .callbacks import (
     shown_row,
     take_up_style,
 )
-from .direction_properties import CAMERAI_PG_pin, CAMERAI_PG_volume
 from .film_properties import CLASSES as FILM_CLASSES
 from .film_properties import CAMERAI_PG_film
 from .profile_properties import CLASSES as PROFILE_CLASSES
 from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
-from .row_properties import FILE, CAMERAI_PG_collection, CAMERAI_PG_line, declared, plain
+from .row_properties import (
+    FILE,
+    CAMERAI_PG_collection,
+    CAMERAI_PG_line,
+    CAMERAI_PG_pin,
+    CAMERAI_PG_volume,
+    declared,
+    plain,
+)
 
 # The others are stored as pointers, with a switch, by the camera itself, or not at all.
 PLAIN_SETTINGS = [

@@ -1,4 +1,4 @@
-"""The last audit of a camera, in the properties that the panel and the overlay show."""
+"""The last audit of a camera and what its bake put it on, in the properties that the panel and the overlay show."""
 
 import base64
 from collections.abc import Sequence
@@ -9,8 +9,15 @@ import numpy as np
 from ...audit.judge import Audit
 from ...audit.report import Problem, headline, percent
 from ...audit.trace import RECORD
+from ...geometry.arrays import Floats, transform
+from ...geometry.track import EYES
+from ...plan.planned import Planned
+from ...scene.excerpt import Excerpt
 
 _MET = 0.95  # the satisfaction below which the panel says that a constraint gave way
+
+# Places are in the world, and so is the shake's part of the camera's location.
+_MOUNT_RECORD = np.dtype([("frame", "<i4"), ("mount", "S8"), ("marks", "<f4", (2, 3)), ("shake", "<f4", 6)])
 
 
 def store_audit(camera: Any, audit: Audit) -> None:
@@ -76,3 +83,31 @@ def decoded(trace: str) -> np.ndarray:
 
 def decoded_face(face_trace: str) -> np.ndarray:
     return np.frombuffer(base64.b64decode(face_trace), "<f4").reshape(-1, 2, 3)
+
+
+def decoded_mounts(mount_trace: str) -> np.ndarray:
+    return np.frombuffer(base64.b64decode(mount_trace), _MOUNT_RECORD)
+
+
+def store_mounts(camera: Any, excerpt: Excerpt, planned: Planned) -> None:
+    """Frames that were not planned keep the mount that they had."""
+    trace: Any = np.zeros(len(excerpt.frames), _MOUNT_RECORD)
+    trace["frame"] = excerpt.frames
+    trace["mount"] = planned.mounts
+    trace["marks"] = transform(excerpt.to_world, planned.marks)
+    trace["shake"] = planned.shake
+    trace["shake"][:, EYES] = planned.shake[:, EYES] @ excerpt.to_world[:3, :3].T
+    old = decoded_mounts(camera.camerai.mount_trace)
+    if np.array_equal(old["frame"], trace["frame"]):
+        trace = np.where(planned.mounts == "", old, trace)
+    camera.camerai.mount_trace = base64.b64encode(trace.tobytes()).decode()
+
+
+def load_shake(camera: Any, excerpt: Excerpt) -> Floats:
+    """The part (n, 6) of the camera's baked poses that is shake, in an excerpt's space."""
+    trace = decoded_mounts(camera.camerai.mount_trace)
+    if not np.array_equal(trace["frame"], excerpt.frames):
+        return np.zeros((len(excerpt.frames), 6))
+    shake = trace["shake"].astype(float)
+    shake[:, EYES] = shake[:, EYES] @ np.linalg.inv(excerpt.to_world)[:3, :3].T
+    return shake

@@ -1,19 +1,30 @@
-"""What the saved settings of a shot and those of a directed scene have in common."""
+"""The rows of the saved lists, and how a setting's declaration becomes a property."""
 
 from collections.abc import Callable
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
-from bpy.types import Collection, PropertyGroup
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Collection, Object, PropertyGroup
 
 from ...shot.shot import SETTINGS, Setting
+from .callbacks import offer_as_volume
 
 COLLECTION_LISTS = ("ignore", "see_through")
 FILE: dict[str, Any] = {
     "subtype": "FILE_PATH",
     "options": {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
 }
+
+_STILL: dict[str, Any] = {"options": set()}
 
 
 def declared(make: Callable[..., Any], setting: Setting, **details: Any) -> Any:
@@ -53,4 +64,22 @@ class CAMERAI_PG_collection(PropertyGroup):
             items=[(name, SETTINGS[name].label, SETTINGS[name].tip) for name in COLLECTION_LISTS],
             options=set(),
         ),
+    }
+
+
+class CAMERAI_PG_pin(PropertyGroup):
+    __annotations__ = {
+        "frame": IntProperty(name="Frame", description="The frame at which the camera has this pose", **_STILL),
+        "location": FloatVectorProperty(name="Location", subtype="TRANSLATION", **_STILL),
+        "rotation": FloatVectorProperty(name="Rotation", subtype="EULER", **_STILL),
+        "relative": BoolProperty(description="Whether those are in the target's space, and not the world", **_STILL),
+        "anchor": FloatVectorProperty(description="That space when it was last seen: its place and turn", size=4),
+    }
+
+
+class CAMERAI_PG_volume(PropertyGroup):
+    __annotations__ = {
+        "object": PointerProperty(
+            type=Object, name="Volume", description=SETTINGS["keep_out"].tip, poll=offer_as_volume
+        )
     }

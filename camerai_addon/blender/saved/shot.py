@@ -8,9 +8,9 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ...shot.look import AS_ASKED, Look
 from ...shot.placement import Placement
 from ...shot.shot import Shot, lens_of
+from ...shot.variations import AS_ASKED, Look
 from ...support.errors import CameraiError
 from ..data.names import find_collection, respelt
 from .pins import load_pins, store_pins

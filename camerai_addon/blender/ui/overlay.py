@@ -15,9 +15,8 @@ from mathutils import Vector
 from ...audit.trace import GRADES
 from ...geometry.arrays import TINY, UP, Floats, length, transform
 from ...scene.subject import TARGET
-from ...shot.mounts import DEFAULT_MOUNT
+from ...shot.mounts import DEFAULT_MOUNT, ramp_over
 from ...shot.profile import Profile
-from ...shot.ramps import ramp_over
 from ...support.errors import CameraiError
 from ..camera.shot_list import listed_frames
 from ..camera.staleness import why_outdated
@@ -25,10 +24,9 @@ from ..data.timeline import frame_rate
 from ..preview import live
 from ..preview.drafting import Draft
 from ..preview.stand_in import stand_in
-from ..saved.mount_trace import decoded_mounts
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
-from ..saved.report import decoded, decoded_face
+from ..saved.report import decoded, decoded_face, decoded_mounts
 from ..saved.shot import in_scene, shown_camera
 from .mount_shapes import mount_lines
 

@@ -12,7 +12,7 @@ from ...geometry.arrays import TINY, UP, Bools, Floats, Ints, dot, knots_for, le
 from ...geometry.pose import aim_along, around, wrap
 from ...geometry.track import between_cuts, blurred_between, slopes_of
 from ...goals.composition.objective import Objective
-from ...visibility.rules import GOING, JUMP_ANGLE
+from ...picture.rules import GOING, JUMP_ANGLE
 from ..story.blocking import INTERVAL, NOBODY
 from .setups import Framing, Setup
 
@@ -56,7 +56,9 @@ def on_the_path(framing: Framing, lead: int, samples: Ints) -> Placed:
     lenses = _lenses(framing)[:1]
     distance = np.median([_distances(framing, objective, frames[[row]], ways[[row]], lenses) for row in _some(frames)])
     offset = UP * _rise(framing, objective, frames)
-    return Placed(Setup(framing, "free", lenses[0], offset[None], _further_along(framing, lead * distance)), samples)
+    return Placed(
+        Setup(framing, "free", lenses[0], offset[None], _further_along(framing, lead * float(distance))), samples
+    )
 
 
 def marks_of(places: Floats, ways: Floats, wanted: Bools, radius: float, angle: float) -> Iterator[Mark]:
@@ -86,7 +88,7 @@ def _standing(framing: Framing, mount: str) -> Iterator[Placed]:
     blocking = framing.blocking
     samples = blocking.samples
     widest = max(np.median(length(one.ideal - one.pivots)) for one in framing.objectives)
-    radius = _STRAY * widest
+    radius = _STRAY * float(widest)
     is_master = framing.kind.of == "all"
     empty_stage = np.flatnonzero(~blocking.present[:, samples].any(axis=0) & is_master)
     places = framing.course[samples]

@@ -13,10 +13,10 @@ from ...geometry.track import blurred_between
 from ...goals.closeness import PERSONAL_SPACE
 from ...goals.composition.objective import Objective
 from ...goals.goal import SWAY
+from ...picture.picture import CHEST, EYES, LEGIBLE, Picture, foreground, measure
+from ...picture.rules import GOING, LOOKING
 from ...scene.excerpt import CLEARANCE
 from ...shot.sizes import is_close
-from ...visibility.picture import CHEST, EYES, LEGIBLE, MOUTH, Picture, foreground, measure
-from ...visibility.rules import GOING, LOOKING
 from ..story.blocking import Blocking, Location
 from ..weights import WEIGHTS
 from .setups import Framing, OwnCamera, Setup, eyes_of
@@ -99,7 +99,7 @@ def rate_own_camera(location: Location, camera: OwnCamera, samples: Ints) -> Rat
 
 def _picture(location: Location, cameras: CameraStates, frames: Ints) -> Picture:
     blocking = location.blocking
-    return measure(cameras, blocking.principals, frames, blocking.excerpt.times[frames], location.casters.bulk, True)
+    return measure(cameras, blocking.principals, frames, blocking.excerpt.times[frames], location.casters.bulk)
 
 
 def _ratings(blocking: Blocking, picture: Picture, frames: Ints, costs: Floats, is_of: Bools) -> Ratings:
@@ -108,7 +108,7 @@ def _ratings(blocking: Blocking, picture: Picture, frames: Ints, costs: Floats, 
     for moments in blocking.round_about(frames):
         fronts = np.stack([actor.face.axes[moments, 0] for actor in blocking.principals], axis=1)
         facing += np.interp(np.arccos(dot(fronts, picture.ways).clip(-1, 1)), *_BY_TURN) / 3
-    facing *= picture.seen[..., EYES] & picture.seen[..., MOUTH]
+    facing *= picture.face_framed & ~picture.face_hidden & picture.shown
     is_lost = ~picture.shown.any(axis=1) & blocking.present[:, frames].any(axis=0)
     rows = np.arange(len(frames))
     lead = np.where(is_of, picture.prominence, -1).argmax(axis=1)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, split
+from ...picture import rules
+from ...picture.rules import ON_THE_LINE, Lines, Sides, as_bits
 from ...shot.sizes import is_close, size_numbers
-from ...visibility import rules
-from ...visibility.rules import ON_THE_LINE, Lines, Sides, as_bits
 from ..coverage.setups import AnySetup, Setup, eyes_of
 from ..story.blocking import Blocking, Location
 from ..weights import WEIGHTS

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, dot, steady_runs
+from ...picture.rules import FLASH, is_alike
 from ...scene.frame_runs import overlap
 from ...support.progress import Work
-from ...visibility.rules import FLASH, is_alike
 from ..coverage.coverage import Coverage
 from ..coverage.setups import AnySetup, Setup
 from ..story.blocking import INTERVAL, Location
@@ -17,7 +17,7 @@ from ..story.needs import Need
 from ..weights import WEIGHTS
 from .chain import Step, cheapest_chain
 from .cuts import Cuts
-from .options import Clip, Instructions, Options
+from .options import ChosenShot, Instructions, Options
 
 _LONGEST = 4  # times the pace. A shot is longer only where it follows itself.
 _ROUNDS = 6
@@ -50,7 +50,7 @@ class Editor:
         self._matrices = [np.zeros((1, self._slices[0].stop)), *map(self._cuts.at, range(1, options.count))]
         self._before = [self._same_setup_before(step) for step in range(options.count)]
 
-    def first_edit(self) -> Work[list[Clip]]:
+    def first_edit(self) -> Work[list[ChosenShot]]:
         """A chain of shots can count neither its cameras nor its shots, so it is solved in rounds.
 
         Each shares a camera's cost among the shots that it had in the last, and corrects the bonus for a cut.
@@ -59,7 +59,7 @@ class Editor:
             self._share_fees(self.asked.standing)
             return self._cheapest(self._firmness)
         rhythm = self.asked.rhythm
-        tried = []
+        tried: list[tuple[float, float, list[ChosenShot], float]] = []
         gain = 3 * rhythm.pace
         for done in range(_ROUNDS):
             shots = self._cheapest({})
@@ -78,17 +78,17 @@ class Editor:
         *_, shots, self._cut_bonus = min(tried, key=lambda attempt: attempt[:2])
         return shots
 
-    def revised(self, shots: Sequence[Clip]) -> list[Clip]:
+    def revised(self, shots: Sequence[ChosenShot]) -> list[ChosenShot]:
         """The edit once more, with what is now to be avoided. It stays as it is wherever that costs little."""
         self._share_fees(shots)
         return self._cheapest(self._firmness or dict.fromkeys(shots, WEIGHTS.touched))
 
-    def avoid(self, shot: Clip, frames: range, cost: float) -> None:
+    def avoid(self, shot: ChosenShot, frames: range, cost: float) -> None:
         """Adds a cost for each step in some frames in which a shot's setup is shown."""
         self._in_shots[self._options_of(shot._replace(start=frames.start, stop=frames.stop))] += cost
         self._loosen(frames)
 
-    def avoid_cut(self, shot: Clip, cost: float) -> None:
+    def avoid_cut(self, shot: ChosenShot, cost: float) -> None:
         """Adds a cost for cutting to a shot's setup where that starts."""
         self._at_cuts[self._options_of(shot)[0]] += cost
         self._loosen(range(shot.start - 1, shot.start + 1))
@@ -98,7 +98,7 @@ class Editor:
         self._in_shots[own] += cost * (self.options.ratings.faces[own, actor] == 0)
         self._loosen(frames)
 
-    def cost_of(self, shots: Sequence[Clip]) -> float:
+    def cost_of(self, shots: Sequence[ChosenShot]) -> float:
         """What an edit's pictures, cuts and cameras cost, apart from what was to be avoided."""
         chosen = [self._options_of(shot) for shot in shots]
         cost = sum(self._costs[own].sum() for own in chosen)
@@ -107,13 +107,13 @@ class Editor:
             cost += self._matrices[step][old[-1] - self._slices[step - 1].start, new[0] - self._slices[step].start]
         return float(cost + WEIGHTS.new_camera * len({shot.setup for shot in shots if isinstance(shot.setup, Setup)}))
 
-    def gain(self, shot: Clip, need: Need) -> float:
+    def gain(self, shot: ChosenShot, need: Need) -> float:
         """How much a shot does for a need."""
         own, worth, served = self.options.meeting(need, self.asked.style)
         is_shown = np.isin(np.arange(own.start, own.stop), self._options_of(shot))
         return float((worth * served * self._seconds[own])[is_shown].sum())
 
-    def alternatives(self, present: Clip) -> tuple[list[AnySetup], int | None]:
+    def alternatives(self, present: ChosenShot) -> tuple[list[AnySetup], int | None]:
         """The best setups for a shot's frames that differ from each other and cut with the best on either side.
 
         They come with the place of the one that looks like the shot's own, if there is one.
@@ -147,11 +147,11 @@ class Editor:
         ratios = view.spans[these, leads] / view.spans[those, leads]
         return is_alike(cosines, ratios, _NEARLY_THE_SAME) & ratings.is_of[those, leads]
 
-    def _options_of(self, shot: Clip) -> Ints:
+    def _options_of(self, shot: ChosenShot) -> Ints:
         own = self.options.between(shot.start, shot.stop)
         return own.start + np.flatnonzero(self.options.setup[own] == self._setups.index(shot.setup))
 
-    def _share_fees(self, shots: Sequence[Clip]) -> None:
+    def _share_fees(self, shots: Sequence[ChosenShot]) -> None:
         uses = Counter(shot.setup for shot in shots)
         self._fees = self._is_new * WEIGHTS.new_camera / np.array([uses[setup] or 1 for setup in self._setups])
 
@@ -182,15 +182,17 @@ class Editor:
             before[must_cut] = -1
         return before
 
-    def _cheapest(self, standing: dict[Clip, float]) -> list[Clip]:
+    def _cheapest(self, standing: dict[ChosenShot, float]) -> list[ChosenShot]:
         """`standing` has the shots to keep to, and how firmly."""
         chain = cheapest_chain(self._steps(standing))
         options = self.options
         chosen = options.setup[[own.start + one for own, one in zip(self._slices, np.concatenate(chain), strict=True)]]
         edges = options.edges.tolist()
-        return [Clip(self._setups[chosen[first]], edges[first], edges[stop]) for first, stop in steady_runs(chosen)]
+        return [
+            ChosenShot(self._setups[chosen[first]], edges[first], edges[stop]) for first, stop in steady_runs(chosen)
+        ]
 
-    def _steps(self, standing: dict[Clip, float]) -> Iterator[Step]:
+    def _steps(self, standing: dict[ChosenShot, float]) -> Iterator[Step]:
         options = self.options
         costs = self._costs + self._in_shots + self._changes(standing) * self._seconds
         moves = self._moves(standing if self._firmness else {})
@@ -204,7 +206,7 @@ class Editor:
             too_short = WEIGHTS.too_short * (seconds[step] < self._shortest[own, None])
             yield Step(costs[own], cuts, before, lengths[step] + too_short)
 
-    def _changes(self, standing: dict[Clip, float]) -> Floats:
+    def _changes(self, standing: dict[ChosenShot, float]) -> Floats:
         """What each option (r,) costs a second for not being the setup that stands."""
         changes = np.zeros(len(self._costs))
         for shot, firmness in standing.items():
@@ -219,7 +221,7 @@ class Editor:
                 changes[kept] = 0
         return changes
 
-    def _moves(self, standing: dict[Clip, float]) -> Floats:
+    def _moves(self, standing: dict[ChosenShot, float]) -> Floats:
         """What a cut at each edge (t + 1,) costs for not being one that stands, or gains for being so."""
         edges = self.options.edges
         firmness = np.zeros(len(edges) + 1)
@@ -229,7 +231,7 @@ class Editor:
         is_standing = np.isin(edges, [shot.start for shot in standing])
         return np.minimum(firmness[:-1], firmness[1:]) * np.where(is_standing, -1, 1)
 
-    def _lengths(self, standing: dict[Clip, float]) -> tuple[Floats, Floats]:
+    def _lengths(self, standing: dict[ChosenShot, float]) -> tuple[Floats, Floats]:
         """The cost and the seconds (t, l) of a shot that ends with each step, and has lasted from 1 to l steps.
 
         The user may have made a shot brief, so one that stands is too short only if it is a flash.
@@ -248,10 +250,10 @@ class Editor:
         return WEIGHTS.off_pace * off_pace + WEIGHTS.too_short * is_short, seconds
 
 
-def _firmness(shot: Clip, standing: Sequence[Clip], touched: Sequence[range]) -> float:
+def _firmness(shot: ChosenShot, standing: Sequence[ChosenShot], touched: Sequence[range]) -> float:
     """A change costs more the further it is from the frames that the user has touched."""
 
-    def is_touched(one: Clip) -> bool:
+    def is_touched(one: ChosenShot) -> bool:
         return any(overlap(range(one.start, one.stop), frames) for frames in touched)
 
     if is_touched(shot):

@@ -22,7 +22,7 @@ _BEST = 16  # close options of each step, and as many wide ones
 _NEARBY = 5  # steps
 
 
-class Clip(NamedTuple):
+class ChosenShot(NamedTuple):
     """One shot of an edit: its setup, and its frame indices from `start` to before `stop`.
 
     In the edit that stands, the setup is None where it is not known any more.
@@ -45,9 +45,9 @@ class Instructions(NamedTuple):
     rhythm: Rhythm
     seed: int
     possible_cuts: Ints
-    locked: Sequence[Clip] = ()
+    locked: Sequence[ChosenShot] = ()
     cuts: Sequence[int] = ()
-    standing: Sequence[Clip] = ()
+    standing: Sequence[ChosenShot] = ()
     touched: Sequence[range] = ()
 
 
@@ -133,7 +133,7 @@ class Options:
             served *= size_numbers(ratings.span) == list(SIZES).index(need.size)
         return own, worth, served
 
-    def _allowed(self, setups: Sequence[AnySetup], locked: Sequence[Clip]) -> Bools:
+    def _allowed(self, setups: Sequence[AnySetup], locked: Sequence[ChosenShot]) -> Bools:
         """A camera that is there already serves only where it has footage, and a locked shot has only its own."""
         allowed = np.ones(len(self.setup), bool)
         for index, setup in enumerate(setups):
@@ -174,7 +174,11 @@ def _edges(blocking: Blocking, asked: Instructions) -> tuple[Ints, Floats]:
                 merits[between] = merit
     merit_at = dict(zip(asked.possible_cuts[edges].tolist(), merits, strict=True))
 
-    stated = [*asked.locked, *asked.standing, *(need for need in asked.needs if need.purpose in NOTES)]
+    stated: list[ChosenShot | Need] = [
+        *asked.locked,
+        *asked.standing,
+        *(need for need in asked.needs if need.purpose in NOTES),
+    ]
     fixed = [0, blocking.count, *blocking.jumps, *asked.cuts, *(end for one in stated for end in (one.start, one.stop))]
     merit_at |= dict.fromkeys(asked.possible_cuts[fixed].tolist(), 1.0)
     edges = np.array(sorted(merit_at))

@@ -10,11 +10,11 @@ import numpy as np
 from ...geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, split
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.track import between_cuts, blurred_between, slopes_of
+from ...picture.visibility import hidden
 from ...scene.excerpt import Excerpt, teleports
 from ...scene.subject import Subject
 from ...shot.placement import STRIDES
 from ...shot.treatment import MOST_PRINCIPALS
-from ...visibility.visibility import hidden
 
 INTERVAL = 0.5  # seconds from one sample to the next
 NOBODY = -1  # in place of an actor

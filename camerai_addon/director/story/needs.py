@@ -8,9 +8,9 @@ import numpy as np
 
 from ...geometry.arrays import TINY, Bools, Ints, length, runs, steady_runs, widened
 from ...geometry.track import slopes_of
+from ...picture.rules import A_LINE, GOING
 from ...shot.directing_style import DirectingStyle
 from ...speech.speech import Line
-from ...visibility.rules import A_LINE, GOING
 from .blocking import NOBODY, Blocking
 from .pace import Rhythm
 

@@ -10,7 +10,7 @@ from ...geometry.lens import Lens
 from ...geometry.pose import PITCH_LIMIT, aim_along, around
 from ...geometry.rays.caster import RayCaster, Time
 from ...geometry.sliding import pushed_clear
-from ...visibility.visibility import in_sight
+from ...picture.visibility import in_sight
 
 BODY_RADIUS = 0.25  # metres that the AI camera keeps from surfaces
 

@@ -11,7 +11,7 @@ from ...geometry.pose import unbanked
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
-from ...shot.schedule import NO_ZONE
+from ...shot.zones import NO_ZONE
 from ..climbing import climbing, drawn_in
 from ..closeness import PERSONAL_SPACE, crowding, overhead
 from ..goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion

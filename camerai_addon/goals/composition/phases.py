@@ -12,7 +12,7 @@ from ...scene.excerpt import Excerpt
 from ...scene.subject import WHOLE, Subject
 from ...shot.constraints import Constraint
 from ...shot.intent import Intent
-from ...shot.schedule import NO_ZONE, Span, settled
+from ...shot.zones import NO_ZONE, Span, settled
 from ...support.entries import spelt
 from .line import LEFT, RIGHT, better_side
 from .terms import HEAVY, Term, ahead_of, values_of

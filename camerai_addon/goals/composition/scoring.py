@@ -7,8 +7,8 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.rays.caster import RayCaster
+from ...picture import visibility
 from ...scene.excerpt import Excerpt
-from ...visibility import visibility
 from ..weights import WEIGHTS
 from .batch import Batch
 from .framing import Glimpse, best_shift

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, knots_for, length, resample, split
 from ...geometry.track import Track
+from ...picture import visibility
 from ...scene.stretch import Stretch
 from ...support.progress import Work
-from ...visibility import visibility
 from ..weights import WEIGHTS
 from .solver import CLEARANCE, QUICK, THOROUGH, Solver
 

@@ -5,9 +5,9 @@ import numpy as np
 from ...geometry.arrays import Bools, Floats, Ints, length
 from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.tree import MISS
+from ...picture import visibility
+from ...picture.visibility import LANDMARKS
 from ...scene.subject import Subject
-from ...visibility import visibility
-from ...visibility.visibility import LANDMARKS
 
 # Seconds before and after, at which the view must be clear.
 _PAST_A_TREE = 0.3

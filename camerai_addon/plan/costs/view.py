@@ -12,8 +12,8 @@ from ...geometry.rays.tree import MISS
 from ...goals.goal import WORTH_A_FLAG, Watch
 from ...goals.score import Fault, Score, flagged
 from ...goals.weights import WEIGHTS
-from ...visibility import visibility
-from ...visibility.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_CORNERS
+from ...picture import visibility
+from ...picture.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_CORNERS
 from .passers import Passers
 
 _EACH = np.arange(LANDMARKS)

@@ -10,10 +10,10 @@ from ...geometry.obstacles import Obstacle
 from ...geometry.pose import aim_along, angles_of, around, banked_axes
 from ...geometry.rays.caster import Casters
 from ...geometry.track import ANGLES, EYES
+from ...picture.rooms import ceilings
 from ...scene.excerpt import Excerpt
 from ...scene.subject import Subject
 from ...shot.intent import Intent
-from ...visibility.rooms import ceilings
 
 
 def aboard(

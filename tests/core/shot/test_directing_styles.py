@@ -69,6 +69,6 @@ def test_paths_count_from_the_file_that_has_them(load, tmp_path):
     ],
 )
 def test_a_mistake_is_named_with_its_file(load, text, words):
-    with pytest.raises(CameraiError, match="own.toml") as refusal:
+    with pytest.raises(CameraiError, match=r"own\.toml") as refusal:
         load(text)
     assert words in str(refusal.value)

@@ -6,7 +6,7 @@ see-through, block nothing.
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, split
+from ..geometry.arrays import Bools, Floats, Ints, dot, split
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import Number, RayCaster, Time
@@ -73,6 +73,14 @@ def in_picture(lens: Lens, axes: Floats, eyes: Floats, points: Floats, clipping:
         return framed
     depths = seen[..., 2]
     return framed & (clipping[..., :1] < depths) & (depths < clipping[..., 1:])
+
+
+def on_near_plane(eyes: Floats, axes: Floats, near: Floats, points: Floats) -> Floats:
+    """Where the lines from cameras (m,) to points (m, k, 3) cross their near planes. A render shows nothing nearer."""
+    offsets = points - eyes[:, None]
+    depths = dot(offsets, axes[:, None, 2])
+    shares = np.where(depths > near[:, None], near[:, None] / np.maximum(depths, near[:, None]), 0)
+    return eyes[:, None] + offsets * shares[..., None]
 
 
 def is_lost(hidden_landmarks: Bools) -> Bools:

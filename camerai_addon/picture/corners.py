@@ -1,13 +1,17 @@
-"""Subjects that stand in water, snow or anything else that closes round them. Only what is above it can be filmed."""
+"""The corners of a subject's box, moved out of floors, walls and water to where a camera could see them."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import UP, Floats, blurred, ease, runs
-from ..geometry.rays.caster import RayCaster
+from ..geometry.arrays import UP, Floats, blurred, ease, runs, split
+from ..geometry.obstacles import NOBODY
+from ..geometry.rays.caster import Number, RayCaster, Time
 from ..geometry.rays.tree import MISS
+from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
+
+SKIN = 0.05  # metres that a corner is kept out of a floor or wall
 
 _BESIDE = 1.3  # times as far from the middle of the box as its corners are, where the surface is sounded
 _EVEN = 0.25  # metres by which the soundings round one body may differ
@@ -15,6 +19,28 @@ _SHALLOW = 0.15  # the share of the body's height that is no more than a floor's
 _DEEPEST = 0.92
 _LASTING = 0.5  # seconds
 _WAVES = 0.2  # seconds over which the surface is smoothed
+
+
+def unburied(rays: RayCaster, corners: Floats, time: Time = 0.0, past: Number = NOBODY) -> Floats:
+    """Corners (n, 8, 3), each drawn towards its box's centre until it is clear of floors and walls.
+
+    Feet rest on the ground and shoulders brush walls, and no camera could see a corner that is inside those.
+    """
+    centres = corners.mean(axis=-2, keepdims=True)
+    spokes, lengths = split(corners - centres)
+    room = rays.cast(centres, spokes, lengths + SKIN, np.expand_dims(time, -1), np.expand_dims(past, -1)).distance
+    return centres + spokes * np.maximum(room - SKIN, 0)[..., None]
+
+
+def with_corners_unburied(excerpt: Excerpt, rays: RayCaster) -> Excerpt:
+    """The excerpt with its subjects' corners drawn out of floors, walls and water, to where they can be seen."""
+
+    def drawn_out(subject: Subject) -> Subject:
+        parts = {name: drawn_out(part) for name, part in subject.parts.items()}
+        return replace(subject, corners=unburied(rays, subject.box, excerpt.times, subject.number), parts=parts)
+
+    dry = [above_the_surface(subject, excerpt.times, excerpt.fps, rays) for subject in excerpt.subjects]
+    return replace(excerpt, subjects=[drawn_out(subject) for subject in dry])
 
 
 def above_the_surface(subject: Subject, times: Floats, fps: float, rays: RayCaster) -> Subject:
