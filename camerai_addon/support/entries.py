@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, cast
 
@@ -12,6 +13,7 @@ from .errors import CameraiError
 _NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x80-\x9f\u2028\u2029\ud800-\udfff]")  # controls, breaks and surrogates
 
 
+@lru_cache(4096)  # each load of a saved shot spells the same few hundred words
 def spelt(word: str) -> str:
     """One spelling for a name in any letter case, with spaces, hyphens or underscores."""
     return re.sub(r"[ _-]+", "_", as_seen(word).strip()).casefold()
