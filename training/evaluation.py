@@ -15,9 +15,9 @@ from ..camerai_addon.goals.chase.lerp import LAG, trail
 from ..camerai_addon.goals.chase.paper import STEP, STEPS_PER_DECISION, decision_times, fly, track_of
 from ..camerai_addon.goals.chase.policy import Policy
 from ..camerai_addon.goals.chase.proposer import Chase
+from ..camerai_addon.picture.visibility import in_sight
 from ..camerai_addon.shot.shot import Shot
 from ..camerai_addon.support.progress import finish
-from ..camerai_addon.visibility.visibility import in_sight
 from .bot import SPEED, Build
 from .levels.level import Level
 from .look_ahead.shots import practice

@@ -1,6 +1,5 @@
 """What a perspective camera has in its picture, and many such cameras at once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -75,11 +74,3 @@ class CameraStates(NamedTuple):
     eyes: Floats
     lens: Lens
     axes: Floats | None = None
-
-    @classmethod
-    def joined(cls, parts: Sequence["CameraStates"]) -> "CameraStates":
-        """Runs of cameras (m,), one after another. Each has its axes, and a lens of its own."""
-        half_sizes = np.concatenate([part.lens.half_size for part in parts])
-        shifts = np.concatenate([part.lens.shift for part in parts])
-        axes = np.concatenate([part.axes for part in parts])
-        return cls(np.concatenate([part.eyes for part in parts]), Lens(half_sizes, shifts), axes)

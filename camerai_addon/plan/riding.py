@@ -14,12 +14,12 @@ from ..geometry.rays.caster import Casters, RayCaster
 from ..geometry.rays.tree import MISS
 from ..geometry.track import ANGLES, EYES, between_cuts
 from ..goals.goal import SWAY, TURNING
+from ..picture.rooms import ceilings
 from ..scene.carrier import Carrier, Carriers
 from ..scene.excerpt import PERSON, Excerpt
 from ..scene.subject import Subject
 from ..shot.intent import Intent
 from ..shot.mounts import ON_THE_GROUND
-from ..visibility.rooms import ceilings
 
 _STILL = 1e-4  # metres a frame
 _STEPPING_ON = 0.25  # seconds over which the camera takes up a carrier's motion

@@ -13,12 +13,12 @@ from ..geometry.rays.walls import walls_round
 from ..geometry.track import EYES, Track, between_cuts
 from ..goals.goal import Proposer
 from ..keys.shake import room_for_shake, speeds_of
+from ..picture.visibility import hidden_landmarks
 from ..scene.excerpt import CLEARANCE, Excerpt
 from ..scene.stretch import Stretch
 from ..shot.intent import Intent
 from ..shot.mounts import STANDING
 from ..support.progress import Work, part
-from ..visibility.visibility import hidden_landmarks
 from .costs.smoothness import is_whip
 from .open_frames import open_stretches
 from .placing.given import Given

@@ -5,7 +5,7 @@ import numpy as np
 from ...camerai_addon.geometry.arrays import TINY, Bools, Floats, dot, length
 from ...camerai_addon.geometry.rays.caster import RayCaster
 from ...camerai_addon.goals.chase.look_ahead import DECISION, HEAVIEST_SIDE, Forecast, Motion, travel
-from ...camerai_addon.visibility.visibility import in_sight
+from ...camerai_addon.picture.visibility import in_sight
 
 # Costs for one decision. Where a fault has a size, its weight is for the square of that.
 _NOT_WHOLE = 1.2  # anything at all is hidden or cropped

@@ -10,7 +10,7 @@ from ...geometry.pose import from_orbits, orbits_of, unbanked
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
-from ...shot.schedule import NO_ZONE
+from ...shot.zones import NO_ZONE
 from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
 from ..penalties import PERSONAL_SPACE, climbing, crowding, drawn_in, overhead
 from ..weights import WEIGHTS

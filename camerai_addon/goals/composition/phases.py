@@ -12,7 +12,7 @@ from ...scene.excerpt import Excerpt
 from ...scene.subject import WHOLE, Subject
 from ...shot.constraints import Constraint
 from ...shot.intent import Intent
-from ...shot.schedule import NO_ZONE, Period, settled
+from ...shot.zones import NO_ZONE, Period, settled
 from ...support.entries import spelt
 from .terms import HEAVY, Term, ahead_of, values_of
 

@@ -15,10 +15,10 @@ from ...geometry.arrays import UP, Floats, Ints, knots_for, length, resample, sp
 from ...geometry.pose import aim_along, around, from_orbits
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import Track
+from ...picture import visibility
 from ...scene.excerpt import Excerpt
 from ...scene.stretch import Stretch
 from ...support.progress import Work
-from ...visibility import visibility
 from ..penalties import climbing
 from ..weights import WEIGHTS
 from .objective import STEEPEST, Objective

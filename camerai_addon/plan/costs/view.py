@@ -10,9 +10,9 @@ from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.tree import MISS
 from ...goals.goal import WORTH_A_FLAG, Fault, Score, Watch, flagged
 from ...goals.weights import WEIGHTS
+from ...picture import visibility
+from ...picture.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_CORNERS
 from ...scene.subject import Subject
-from ...visibility import visibility
-from ...visibility.visibility import CORNERS, HEAD_AND_CENTRE, LANDMARKS, LOWER_CORNERS
 
 _EACH = np.arange(LANDMARKS)
 

@@ -18,8 +18,8 @@ from ...geometry.pose import around
 from ...geometry.rays.tree import MISS
 from ...geometry.track import slopes_of
 from ...goals.weights import WEIGHTS
+from ...picture.visibility import LANDMARKS
 from ...support.progress import Work
-from ...visibility.visibility import LANDMARKS
 from ..costs.costs import Costs
 
 # The spread of each of a camera's tries, in m/s². The first two have none, since they steer for the guides.
