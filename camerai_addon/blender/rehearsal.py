@@ -16,9 +16,8 @@ from ..geometry.track import Track
 from ..keys.focus import focus_depths, focus_keys
 from ..keys.key_fitting import camera_keys, stands_still, tolerance_of
 from ..keys.key_tables import Keying
-from ..plan.mount_advice import mount_advice
 from ..plan.open_frames import margin
-from ..plan.planned import Planned
+from ..plan.planned import Planned, mount_advice
 from ..scene.excerpt import Excerpt
 from ..shot.direction import Direction
 from ..shot.intent import Intent

@@ -16,11 +16,11 @@ from ..goals.goal import Goal
 from ..shot.intent import Intent
 from ..shot.mounts import STANDING
 from ..support.progress import Work
-from .costs.costs import Costs
+from .costs import Costs
 from .mounts import FreeMount
 from .placing.choice import Choice, RoughChoice
 from .placing.given import Given
-from .placing.layouts import own_rails
+from .placing.scouting import own_rails
 from .recovery import last_check
 from .search.path import Path
 from .search.search import EFFORTS, Search

@@ -19,7 +19,7 @@ from ..scene.stretch import Stretch
 from ..shot.intent import Intent
 from ..shot.mounts import STANDING
 from ..support.progress import Work, part
-from .costs.smoothness import is_whip
+from .costs import is_whip
 from .open_frames import open_stretches
 from .placing.given import Given
 from .planned import Planned

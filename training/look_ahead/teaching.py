@@ -11,7 +11,6 @@ from ...camerai_addon.geometry.pose import around
 from ...camerai_addon.geometry.rays.caster import Casters, RayCaster
 from ...camerai_addon.geometry.rays.walls import slide
 from ...camerai_addon.goals.chase.agent import BODY_RADIUS, RING_HEIGHT, RING_RADIUS
-from ...camerai_addon.goals.chase.goal import chase_goal
 from ...camerai_addon.goals.chase.look_ahead import (
     AHEAD,
     DECISION,
@@ -23,9 +22,10 @@ from ...camerai_addon.goals.chase.look_ahead import (
     forecast_of,
     observe,
 )
+from ...camerai_addon.goals.chase.proposer import chase_goal
 from ...camerai_addon.goals.chase.ring import ring_of
 from ...camerai_addon.goals.fixed_frames import FixedFrames
-from ...camerai_addon.plan.costs.costs import Costs
+from ...camerai_addon.plan.costs import Costs
 from ...camerai_addon.plan.mounts import FreeMount
 from ...camerai_addon.plan.search.search import EFFORTS, Search
 from ...camerai_addon.support.progress import finish

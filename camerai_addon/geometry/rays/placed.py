@@ -7,8 +7,7 @@ import numpy as np
 
 from ..arrays import TINY, Bools, Floats, Ints, batches, inverses, split, steady_runs
 from ..obstacles import Mesh, Obstacle, extent_of, stops
-from .boxes import from_surface, norms, outside, passage, placed, turned
-from .culling import BoxTree, Clusters
+from .boxes import BoxTree, Clusters, from_surface, norms, outside, passage, placed, turned
 from .tree import MISS, Gaps, Hits, Tree, TreeBuilder
 
 _AT_ONCE = 4096  # rays or points

@@ -9,14 +9,13 @@ from ...geometry.arrays import length
 from ...geometry.curves import Polyline
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work, finish, part
-from ..costs.costs import Costs
+from ..costs import Costs
 from ..mounts import LockedOff, Tripod
 from ..recovery import last_check, needs_a_route, recover, recover_flight
 from ..search.path import Path
 from ..search.search import Effort, Search, coarse_path
 from .given import Given, MountConflictError
-from .layouts import LONGEST_ARM, Cranes, StraightRails, own_rails, rails_through
-from .scouting import Sketch, scout, sketch_of
+from .scouting import LONGEST_ARM, Cranes, Sketch, StraightRails, own_rails, rails_through, scout, sketch_of
 from .stands import Stands, best_stand, is_safe, rate_stands, standing
 
 _PASSABLE = 60.0  # the cost a second above what is attainable, of a mount that gets the shot though not well

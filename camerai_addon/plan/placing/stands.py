@@ -10,8 +10,7 @@ from ...geometry.rays.walls import drawn_in
 from ...goals.goal import BREACH, UNSAFE, has
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work
-from ..costs.costs import Costs
-from ..costs.safety import COMFORT
+from ..costs import COMFORT, Costs
 from ..mounts import LockedOff, Tripod
 from ..search.path import Path, Rank
 

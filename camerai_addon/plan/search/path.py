@@ -9,7 +9,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints, runs
 from ...goals.goal import BREACH, Fault, Score, has
-from ..costs.costs import Costs
+from ..costs import Costs
 
 
 class Rank(NamedTuple):

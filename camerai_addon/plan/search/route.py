@@ -20,7 +20,7 @@ from ...geometry.track import slopes_of
 from ...goals.weights import WEIGHTS
 from ...picture.visibility import LANDMARKS
 from ...support.progress import Work
-from ..costs.costs import Costs
+from ..costs import Costs
 
 # The spread of each of a camera's tries, in m/s². The first two have none, since they steer for the guides.
 _JOLTS = np.array([0.0, 0.0, 0.5, 1.0, 1.0, 1.0, 2.0, 4.0])

@@ -10,7 +10,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...goals.goal import ANY_FAULT, BREACH, UNSAFE, Fault
 from ...support.progress import Work, part
-from ..costs.costs import Costs
+from ..costs import Costs
 from .path import Path
 from .relax import blur, bump, ease_joins, swing
 from .rest import hold_ends, hold_still, keep_station

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from camerai.camerai_addon.geometry.bounds import Bounds, fence_of
 from camerai.camerai_addon.geometry.track import Track
-from camerai.camerai_addon.goals.chase.goal import chase_goal
+from camerai.camerai_addon.goals.chase.proposer import chase_goal
 from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.goals.composition.proposer import Composition
 from camerai.camerai_addon.goals.fixed_frames import FixedFrames
 from camerai.camerai_addon.goals.goal import Fault
 from camerai.camerai_addon.goals.pinned import pinned
-from camerai.camerai_addon.plan.costs.costs import Costs
+from camerai.camerai_addon.plan.costs import Costs
 from camerai.camerai_addon.plan.mounts import FreeMount
 from sets import FPS, box, casters, excerpt_of, intent_for, profile_of, standing
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from camerai.camerai_addon.plan.costs.smoothness import SmoothnessCost
+from camerai.camerai_addon.plan.costs import SmoothnessCost
 
 
 @pytest.mark.parametrize(("aside", "whirls"), [(0.1, True), (2, False)])

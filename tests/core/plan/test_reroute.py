@@ -7,7 +7,7 @@ from camerai.camerai_addon.goals.chase.policy import shipped_policy
 from camerai.camerai_addon.goals.chase.proposer import Chase
 from camerai.camerai_addon.goals.fixed_frames import FixedFrames
 from camerai.camerai_addon.goals.goal import Fault, has
-from camerai.camerai_addon.plan.costs.costs import Costs
+from camerai.camerai_addon.plan.costs import Costs
 from camerai.camerai_addon.plan.mounts import FreeMount
 from camerai.camerai_addon.plan.recovery import FaultyRun, reroute
 from camerai.camerai_addon.plan.search.path import Path

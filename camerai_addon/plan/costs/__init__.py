@@ -1,1 +1,0 @@
-"""What a track is scored on."""
