@@ -81,17 +81,14 @@ class Guidance:
     proposal: Floats
     is_flown: bool = False  # whether the proposal is a network's flight, which is the path to start from
     ideal: Floats  # the best track on an empty stage
-    is_ideal_worth_a_swing: bool  # whether to try swinging round the subject to reach it
     is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
-    is_slow_to_rate: bool = False  # whether the goal would take most of a route's time
     is_a_move: bool = False  # whether the camera is asked to move, as in a push-in
     may_wait: Bools | None = None  # (n,) where no move is asked for, if it should start and end at rest
     settling: float = SETTLING  # seconds over which the subject's motion is smoothed, to tell whether it rests
     steadiness: float = 1.0  # how many times more than usual the camera's acceleration costs
-    pacer: Floats  # a track that the camera keeps pace with
     carrier: Floats  # motion that costs nothing, because it was asked for or no camera could avoid it
     activity: Floats  # (n,) metres a second of any reason to move, beside the target's own travel
-    ramp_activity: Floats | None = None  # (n,) the same, of a move that is asked for and should be the only one
+    ramp_activity: Floats | float = 0.0  # (n,) the same, of a move that is asked for and should be the only one
     strides: Floats  # (n,) the most that the camera should move about the target in a frame
     fastest_pan: float = np.inf  # radians a second at which it may turn to follow the centres
 

@@ -1,4 +1,4 @@
-"""What goals penalise alike: being right beside the subject or right above it, and climbing out of the room."""
+"""What goals penalise alike: being right beside the subject, and climbing out of the room."""
 
 import numpy as np
 
@@ -22,11 +22,6 @@ _NEAREST = 0.3  # the share of its distance that it keeps, at least
 def crowding(gaps: Floats, space: float = PERSONAL_SPACE) -> Floats:
     """The penalty for cameras that are these gaps outside the subject's box. It fades out at `space`."""
     return WEIGHTS.crowding * np.maximum(1 - gaps / space, 0) ** 2
-
-
-def overhead(levelness: Floats, least: Floats | float) -> Floats:
-    """The penalty for looking down or up too steeply. Both arguments are cosines of an elevation."""
-    return WEIGHTS.overhead * np.maximum(1 - levelness / least, 0) ** 2
 
 
 def highest_allowed(ideal: Floats, distances: Floats, ceiling: Floats, bounds: Bounds, fps: float) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints, blurred, dot, ease, length, widened
+from ..geometry.arrays import Floats, Ints, blurred, dot, ease, length
 from ..geometry.lens import CameraStates
 from ..geometry.pose import BEARING, DISTANCE, from_orbits, orbits_of, whole_turns, wrap
 from ..geometry.rays.caster import RayCaster
@@ -146,14 +146,11 @@ def pinned(goal: Goal, fixed: FixedFrames, rays: RayCaster) -> Goal:
         guidance = replace(guidance, proposal=guidance.centres + from_orbits(flown))
 
     on_the_way = transition.on_the_way(pins)
-    is_swinging = widened(length(slopes_of(orbits - own, ())) > 1e-5, 1)
     guidance = replace(
         guidance,
         ideal=track,
-        is_ideal_worth_a_swing=guidance.is_ideal_worth_a_swing or len(pins) > 0,
         may_wait=None if fixed.margins else guidance.may_wait,  # a partial bake joins a move
         is_detour=guidance.is_detour or len(pins) > 0,
-        activity=np.maximum(guidance.activity, is_swinging * on_the_way),
     )
     emphasis = goal.emphasis * (1 - _YIELDING * on_the_way)
 
@@ -185,10 +182,9 @@ def _unwrapped_orbits(offsets: Floats) -> Floats:
 
 def _clock(goal: Goal) -> Floats:
     """Seconds (n,) in which the camera has had a reason to move."""
+    guidance = goal.guidance
     fps = goal.stretch.fps
-    speeds = np.maximum(length(slopes_of(goal.guidance.pacer, ())) * fps, goal.guidance.activity)
-    if goal.guidance.ramp_activity is not None:
-        speeds = np.maximum(speeds, goal.guidance.ramp_activity)
+    speeds = np.maximum(length(slopes_of(guidance.centres, ())) * fps, guidance.activity + guidance.ramp_activity)
     return (speeds > RESTING_SPEED).cumsum() / fps
 
 

@@ -49,9 +49,7 @@ class Repair:
             radius=float(np.median(distances)),
             proposal=eyes,
             ideal=eyes,
-            is_ideal_worth_a_swing=True,
             is_detour=True,
-            pacer=eyes,
             carrier=own[:, EYES],
             activity=np.ones(count),
             strides=np.full(count, np.inf),
@@ -75,10 +73,8 @@ class RepairGoal(Goal):
 
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
         eyes = cameras.eyes
-        distances = self.distances[frames]
         aside = eyes - self.guidance.ideal[frames]
-        nearer = np.maximum(1 - (length(eyes - self.guidance.centres[frames]) + PERSONAL_SPACE) / distances, 0)
-        preference = WEIGHTS.repair_aside * dot(aside, aside) / distances**2 + WEIGHTS.repair_nearer * nearer**2
+        preference = WEIGHTS.repair * dot(aside, aside) / self.distances[frames] ** 2
         gaps = self.stretch.target.gap(eyes, frames)
         return Rating(preference, crowding(gaps), gaps < PERSONAL_SPACE)
 

@@ -23,7 +23,6 @@ class Weights:
     hidden_corner: float = 100
     tight: float = 40  # the subject only just fits
     crowding: float = 30_000  # the camera is against the subject's box
-    overhead: float = 600  # it is straight above the subject, where a pan whirls
     climbing: float = 4000  # it is over the walls of the room, or far higher than was asked
 
     # Motion
@@ -56,11 +55,9 @@ class Weights:
     unsafe: float = 1000  # a place against a surface, in the subject's box, or for each metre out of bounds
     inertia: float = 0.3  # moving from the last solution
     pull: float = 0.5  # being short of the best place
-    pull_when_lost: float = 5  # being short of where the target was last seen
 
     # A repair. Lengths are in distances to the subject.
-    repair_aside: float = 15
-    repair_nearer: float = 60
+    repair: float = 15
 
     # The way to and from a pin, in the same lengths
     pin_trip: float = 14

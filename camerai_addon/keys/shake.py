@@ -65,12 +65,10 @@ def shake_of(track: Track, speeds: Floats, amounts: Floats, lens: Lens, seconds:
     return amounts[:, None] * shake
 
 
-def room_for_shake(speeds: Floats, amounts: Floats, lens: Lens) -> tuple[float, float]:
-    """About the most metres by which such a shake moves a camera, and the most radians by which it pans or tilts it."""
-    shares = _shares_of_gaits(speeds)
-    metres = [gait.metres for gait in _GAITS] @ shares
-    radians = np.radians([gait.degrees for gait in _GAITS]) @ shares * _SHARES[4] * _bracing(lens)
-    return _PEAK * float((amounts * metres).max()), _PEAK * float((amounts * radians).max())
+def tremor_of(speeds: Floats, amounts: Floats, lens: Lens) -> float:
+    """About the most radians by which such a shake pans or tilts a camera."""
+    radians = np.radians([gait.degrees for gait in _GAITS]) @ _shares_of_gaits(speeds) * _SHARES[4] * _bracing(lens)
+    return _PEAK * float((amounts * radians).max())
 
 
 def speeds_of(places: Floats, cuts: Sequence[int], fps: float) -> Floats:

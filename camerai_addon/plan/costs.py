@@ -55,13 +55,11 @@ class SafetyCost:
     """The cost of coming near a surface, of passing through one, and of breaking the shot's bounds.
 
     Moves go from `starts` to `ends`, both (..., 3), arrive at `frames` and take `step` frames.
-    `sway` is the metres by which a shake may take the camera off its path.
     """
 
     times: Floats
     casters: Casters
     fence: Fence | None
-    sway: float = 0.0
 
     def of_moves(self, starts: Floats, ends: Floats, frames: Ints, step: int) -> Score:
         """For passing through a surface, and for breaking a bound."""
@@ -74,12 +72,9 @@ class SafetyCost:
 
     def of_places(self, eyes: Floats, frames: Ints) -> Score:
         """For being near a surface."""
-        gaps = self.casters.exact.clearance(eyes, COMFORT + self.sway, self.times[frames]).distance
+        gaps = self.casters.exact.clearance(eyes, COMFORT, self.times[frames]).distance
         faults = flagged(Fault.COLLISION, gaps < TOUCHING) | flagged(Fault.CLIPPING, gaps < CLEARANCE)
-        cost = _intruding((COMFORT - gaps) / (COMFORT - CLEARANCE))
-        if self.sway:
-            cost += WEIGHTS.near * np.clip((CLEARANCE + 2 * self.sway - gaps) / self.sway, 0, 2) ** 2
-        return Score(cost, faults)
+        return Score(_intruding((COMFORT - gaps) / (COMFORT - CLEARANCE)), faults)
 
     def of_heights(self, eyes: Floats) -> Floats | float:
         """The cost of being beyond the height limits, which needs no rays."""
@@ -270,12 +265,8 @@ class SmoothnessCost:
         settling = goal.guidance.settling * stretch.fps
         centres = blurred(stretch.target.centres, settling)
         speeds = np.maximum(length(slopes_of(centres, ())) * stretch.fps, goal.guidance.activity)
-        rest = _rest(speeds, settling)
-        drift = WEIGHTS.drift * rest
-        if goal.guidance.ramp_activity is not None:
-            subject_rest = rest
-            rest = _rest(np.maximum(speeds, goal.guidance.ramp_activity), settling)
-            drift = np.maximum(WEIGHTS.drift * rest, WEIGHTS.drift * subject_rest / 2)
+        rest = _rest(np.maximum(speeds, goal.guidance.ramp_activity), settling)
+        drift = WEIGHTS.drift * np.maximum(rest, _rest(speeds, settling) / 2)
         waiting = _waiting(goal)
         weight = max(smoothing, _LEAST_SMOOTHING) ** 2 * goal.guidance.steadiness
         return cls(
@@ -327,12 +318,9 @@ class SmoothnessCost:
 def _fastest_pan(goal: Goal) -> Floats:
     """Radians a frame (n,). A pan that a ramp asks for, as in an orbit, is never too fast."""
     guidance = goal.guidance
-    fastest = np.full(len(guidance.centres), guidance.fastest_pan / goal.stretch.fps)
-    if guidance.ramp_activity is None:
-        return fastest
     directions, _ = split(guidance.ideal - guidance.centres)
     asked = np.where(guidance.ramp_activity > RESTING_SPEED, length(slopes_of(directions, ())), 0)
-    return np.maximum(fastest, asked)
+    return np.maximum(guidance.fastest_pan / goal.stretch.fps, asked)
 
 
 def _waiting(goal: Goal) -> Bools:
@@ -379,7 +367,7 @@ class Costs:
         cls, goal: Goal, mount: Mount, fixed: FixedFrames, casters: Casters, fence: Fence | None, smoothing: float
     ) -> Self:
         goal = pinned(goal, fixed, casters.bulk)
-        safety = SafetyCost(goal.stretch.times, casters, fence, goal.stretch.sway)
+        safety = SafetyCost(goal.stretch.times, casters, fence)
         view = ViewCost(goal.stretch.times, goal.watch, casters.bulk)
         return cls(mount, goal, fixed, safety, view, SmoothnessCost.of(goal, smoothing), smoothing)
 

@@ -54,11 +54,6 @@ def reroute(run: FaultyRun, search: Search) -> Work[Path]:
     return _rerouted(run, search, _WIDER * search.effort.width)
 
 
-def reroute_backwards(run: FaultyRun, search: Search) -> Work[Path]:
-    """Going forwards, nothing warns of a door that will close. Going backwards, the camera is already through it."""
-    return _rerouted(run, search, _WIDER * search.effort.width, direction=-1)
-
-
 def reroute_carefully(run: FaultyRun, search: Search) -> Work[Path]:
     """A route with exact clearances at every frame, which notice the thin things that a quick route misses."""
     return _rerouted(run, search, search.effort.width, careful=True)
@@ -88,14 +83,17 @@ def _footsteps(guidance: Guidance) -> Floats:
     return np.array([resample(guidance.centres, travelled, travelled - gap) for gap in gaps]) + _FOOTSTEP_RISE * UP
 
 
-def _rerouted(run: FaultyRun, search: Search, width: int, careful: bool = False, direction: int = 1) -> Work[Path]:
+def _rerouted(run: FaultyRun, search: Search, width: int, careful: bool = False) -> Work[Path]:
     path = run.path
-    router = Router(path.costs, width, search.rng, _footsteps(path.costs.goal.guidance), careful, direction)
+    router = Router(path.costs, width, search.rng, _footsteps(path.costs.goal.guidance), careful)
+    if run.start:
+        values = path.values[None, run.start]
+        beam = Beam(values, (values - path.values[run.start - 1]) / path.dt, np.zeros_like(values), np.zeros(1))
+    else:
+        beam = router.opening()
     knots = _knots(run)
-    in_order = knots[::direction]
-    departure = _departure(path, router, in_order[0])
-    route = yield from part(router.route(departure, in_order, _rejoining(run)), 0, 0.5)
-    return (yield from part(_joined(run, search, route[::direction], knots), 0.5, 1))
+    route = yield from part(router.route(beam, knots, _rejoining(run)), 0, 0.5)
+    return (yield from part(_joined(run, search, route, knots), 0.5, 1))
 
 
 def _knots(run: FaultyRun) -> Ints:
@@ -141,16 +139,6 @@ def _freedom(run: FaultyRun) -> Floats:
     return ease(from_joins * run.path.dt / _JOIN)
 
 
-def _departure(path: Path, router: Router, frame: int) -> Beam:
-    """The path's own camera at a frame, or cameras all round the subject where no path comes before that."""
-    before = frame - router.direction
-    if not 0 <= before < len(path.frames):
-        return router.opening(frame)
-    values = path.values[None, frame]
-    velocities = (values - path.values[before]) / path.dt
-    return Beam(values, velocities, np.zeros_like(values), np.zeros(1))
-
-
 def drop_pins(run: FaultyRun, search: Search) -> Work[Path]:
     """Searches afresh without the nearest pin, and then without the next too, until most of the fault is gone."""
     path = run.path
@@ -193,7 +181,6 @@ _GRAVE_RULES = (
 _RULES = (
     *_GRAVE_RULES,
     _Rule(UNSAFE | BREACH, reroute_carefully),
-    _Rule(UNSAFE | BREACH | Fault.LOST, reroute_backwards),
     _Rule(UNSAFE | BREACH | Fault.WHIP, drop_pins),
     _Rule(Fault.LOST, reroute),
     _Rule(Fault.LOST, drop_pins, _RUINOUS),

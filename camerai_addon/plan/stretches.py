@@ -12,7 +12,7 @@ from ..geometry.rays.tree import MISS
 from ..geometry.rays.walls import walls_round
 from ..geometry.track import EYES, Track, between_cuts
 from ..goals.goal import Proposer
-from ..keys.shake import room_for_shake, speeds_of
+from ..keys.shake import speeds_of, tremor_of
 from ..picture.visibility import hidden_landmarks
 from ..scene.excerpt import CLEARANCE, Excerpt
 from ..scene.stretch import Stretch
@@ -109,8 +109,7 @@ def _with_room_for_shake(stretch: Stretch, intent: Intent) -> Stretch:
     speeds = speeds_of(stretch.course, (), stretch.fps)
     if intent.mount in _IN_ONE_PLACE:
         speeds = np.zeros_like(speeds)
-    sway, tremor = room_for_shake(speeds, amounts, stretch.lens)
-    return replace(stretch, sway=sway, tremor=tremor)
+    return replace(stretch, tremor=tremor_of(speeds, amounts, stretch.lens))
 
 
 def usable_pins(
@@ -171,7 +170,6 @@ def joined(excerpt: Excerpt, intent: Intent, stretches: Sequence[Stretch]) -> St
         excerpt.whole(intent.lens).part(frames),
         fps=fastest.fps,
         slowing=fastest.slowing,
-        sway=max(stretch.sway for stretch in stretches),
         tremor=max(stretch.tremor for stretch in stretches),
         joins=tuple(np.cumsum([len(stretch.frames) for stretch in stretches[:-1]]).tolist()),
     )

@@ -25,7 +25,7 @@ class Stretch:
     `ceiling` (n,) is where the room round the target ends, or infinity.
 
     In slow motion, `fps` is lower than the excerpt's, and `slowing` says by how many times the target needed that.
-    A shake may take the camera `sway` metres off its path, and `tremor` radians off its aim.
+    A shake may take the camera `tremor` radians off its aim.
 
     One that serves only to choose a place may have gaps. `joins` are the indices of the frames that follow those.
     """
@@ -37,7 +37,6 @@ class Stretch:
     lens: Lens
     ceiling: Floats
     slowing: float = 1.0
-    sway: float = 0.0
     tremor: float = 0.0
     joins: tuple[int, ...] = ()
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, length, rotate, split, transform
-from ..obstacles import NOBODY, Mesh, Obstacle, merged, stops
+from ..arrays import Bools, Floats, Ints, rotate, split, transform
+from ..obstacles import NOBODY, Mesh, Obstacle, merged
 from .placed import Placed
 from .tree import MISS, Gaps, Hits, Tree, TreeBuilder
 
@@ -18,9 +18,6 @@ Number = Ints | int
 SetBuilder = Callable[[Sequence[Obstacle]], Tree]
 
 _COPIED = 1_000_000  # triangles that copies of shared meshes may add to a set's one tree
-
-_THROUGH = 1e-3  # metres beyond a surface at which a ray that passes it starts again
-_ROUNDING = 1e-6  # the share of its coordinates that is added to that
 
 
 class RayCaster:
@@ -37,23 +34,19 @@ class RayCaster:
         fixed = [one for one in obstacles if one.frames == 1]
         heavy = _too_heavy_to_copy(fixed)
         still = [one for one in fixed if one.mesh not in heavy and one.subject == NOBODY]
-        bodies = [one for one in fixed if one.mesh not in heavy and one.subject != NOBODY]
         faces = sum(len(one.mesh.triangles) for one in still)
         self._still: Tree | None = None
         if faces:
             self._still = build_set(still) if build_set else build(merged(still))
-        self._others: list[StillBodies | Placed] = []
-        if bodies:
-            self._others.append(StillBodies(bodies, faces, build))
-        apart = list(bodies)
-        for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
-            self._others.append(Placed(placed, faces + len(apart), build))
-            apart += placed
-        self._first_moving = faces + len(apart) - len(moving)
+        # A body or glass cannot share the set's tree: a ray that stepped past a sole would miss the floor under it.
+        apart = [one for one in fixed if one.mesh in heavy or one.subject != NOBODY]
+        self._first_moving = faces + len(apart)
+        groups = ((apart, faces), (moving, self._first_moving))
+        self._others = [Placed(group, first_face, build) for group, first_face in groups if group]
         self.build = build
         self.fps = fps
-        self._obstacles = still + apart
-        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
+        self._obstacles = still + apart + moving
+        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * (len(apart) + len(moving)))
         self._is_actor = np.array([False, *(one.mesh.hull is not None or one.subject > NOBODY for one in moving)])
         self._space: Floats | None = None
 
@@ -197,42 +190,3 @@ def _rows(vectors: Floats, shape: tuple[int, ...]) -> Floats:
     rows = np.empty((prod(shape), 3), np.float32, order="F")
     rows.reshape(*shape, 3)[...] = vectors
     return rows
-
-
-class StillBodies:
-    """Glass, and the bodies of subjects that never move, in one tree. Each is one face, from `first_face` on.
-
-    It shortens the hits and gaps that the set gave, where one of them is nearer.
-    They cannot share the set's tree: a ray that steps past a sole would step past the floor under it too.
-    """
-
-    def __init__(self, obstacles: Sequence[Obstacle], first_face: int, build: TreeBuilder) -> None:
-        self._first_face = first_face
-        self._tree = build(merged(obstacles))
-        self._owners = np.arange(len(obstacles)).repeat([len(obstacle.mesh.triangles) for obstacle in obstacles])
-        self._subjects = np.array([obstacle.subject for obstacle in obstacles])
-
-    def cast(self, origins: Floats, directions: Floats, frames: Ints, past: Ints, hits: Hits) -> None:
-        going = np.arange(len(origins))
-        gone = np.zeros(len(origins))
-        while len(going):
-            starts = origins[going] + gone[:, None] * directions[going]
-            found = self._tree.cast(starts, directions[going], hits.distance[going] - gone)
-            hit = found.face != MISS
-            going = going[hit]
-            gone = (gone + found.distance)[hit]
-            met = self._owners[found.face[hit]]
-            ends = stops(self._subjects[met], past[going])
-            hits.distance[going[ends]] = gone[ends]
-            hits.face[going[ends]] = self._first_face + met[ends]
-            gone += _THROUGH + _ROUNDING * (gone + length(origins[going]))
-            goes_on = ~ends & (gone < hits.distance[going])
-            going = going[goes_on]
-            gone = gone[goes_on]
-
-    def clearance(self, points: Floats, frames: Ints, gaps: Gaps) -> None:
-        found = self._tree.clearance(points, float(gaps.distance.max()))
-        nearer = (found.face != MISS) & (found.distance < gaps.distance)
-        gaps.distance[nearer] = found.distance[nearer]
-        gaps.away[nearer] = found.away[nearer]
-        gaps.face[nearer] = self._first_face + self._owners[found.face[nearer]]

@@ -61,17 +61,15 @@ def pushed_clear(rays: RayCaster, points: Floats, radius: float, time: Time = 0.
     return points
 
 
-def drawn_in(
-    rays: RayCaster, centres: Floats, offsets: Floats, margin: float, times: Floats, past: Number
-) -> tuple[Floats, Bools]:
-    """The places (m, 3) at some offsets from some centres, and which (m,) would have been behind a wall.
+def drawn_in(rays: RayCaster, centres: Floats, offsets: Floats, margin: float, times: Floats, past: Number) -> Floats:
+    """The places (m, 3) at some offsets from some centres.
 
     Each is drawn in until it is `margin` before any wall, but no further than half way from that wall to its centre.
     """
     ways, distances = split(offsets)
     clear = rays.cast(centres, ways, distances + margin, times, past).distance
     room = np.maximum(clear - margin, clear / 2)
-    return centres + ways * room[:, None], clear < distances
+    return centres + ways * room[:, None]
 
 
 def enclosed(rays: RayCaster, points: Floats, extent: Floats, time: Time = 0.0) -> Bools:

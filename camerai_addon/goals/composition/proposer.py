@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, blurred, dot, length
+from ...geometry.arrays import Floats, Ints, blurred, length
 from ...geometry.lens import CameraStates, Lens
 from ...geometry.pose import aim_along, from_orbits, orbits_of, unbanked
 from ...geometry.rays.caster import Casters, RayCaster
@@ -15,15 +15,13 @@ from ...shot.zones import NO_ZONE
 from ...support.progress import Work
 from ..chase.lerp import LAG, trail
 from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
-from ..penalties import PERSONAL_SPACE, climbing, crowding, drawn_in, overhead
+from ..penalties import PERSONAL_SPACE, climbing, crowding, drawn_in
 from ..weights import WEIGHTS
 from .aim import aim_to_profile
-from .objective import STEEPEST, Objective, ideal_places
+from .objective import Objective, ideal_places
 from .scoring import Scoring
-from .solver import THOROUGH, Solver, solve_stretch
+from .solver import Solver, solve_stretch
 
-_STEEP = np.radians(57)  # the elevation at which a pan starts to whirl, unless a steeper one was asked for
-_STEEPER = 0.15  # radians beyond the elevation that was asked for
 _NOTICEABLE = 0.05  # metres that ramps and keys must move the camera, to be a move
 _PATIENCE = 1.0  # seconds over which a sway is smoothed away, for a camera that would rather rest
 _MEDIUM_SHOT = 2.0  # metres across the picture
@@ -33,27 +31,51 @@ _CREEPING = 0.005  # metres a second
 _CHANGEOVER = 3.0  # the least seconds on either side of a change of terms in which the camera is free to move
 _WORTH_A_TRIP = 20.0  # seconds that a period between markers counts for, however brief it is
 _MOST_EMPHASIS = 3.0  # the limit on that gain
-_FIDGETING = 1.0  # seconds over which the ideal place is smoothed, before its speed counts as a reason to move
 _PLACING = {"size", "span", "horizontal", "vertical"}  # the quantities that a camera must move for
-_FIDGET = 0.3  # the share of that speed which counts
+
+
+@dataclass(frozen=True)
+class Composition:
+    """Proposes the places that the solver finds for the shot's profiles."""
+
+    objective: Objective
+    intent: Intent
+    casters: Casters
+
+    def solver(self) -> Solver:
+        rng = np.random.default_rng(self.intent.seed)
+        return Solver(self.objective, self.casters.bulk, self.casters.exact, rng, self.intent.is_rough)
+
+    def propose(self, stretch: Stretch) -> Work[Track]:
+        if self.intent.is_rough and self.intent.is_mounted:  # the search for the mount looks all round anyway
+            return self._ideal(stretch)
+        return solve_stretch(self.solver(), stretch, is_sketch=self.intent.refine)
+
+    def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
+        """The camera is carried along with the target, since a lag would spoil the framing."""
+        return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.course)
+
+    def goal(self, stretch: Stretch, proposal: Track) -> Goal:
+        return _profile_goal(self.objective, self.casters.bulk, stretch, proposal.eyes, self.intent.smoothing)
+
+    def _ideal(self, stretch: Stretch) -> Work[Track]:
+        eyes = self.objective.ideal[stretch.frames]
+        yield 1.0
+        return Track(eyes, aim_along(self.objective.pivots[stretch.frames] - eyes))
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProfileGoal(Goal):
-    """`steep` (n,) is the cosine of the elevation from which on the camera counts as overhead."""
+    """The weighted sum of a profile's constraints."""
 
     objective: Objective
     rays: RayCaster
-    steep: Floats
     smoothing: float
 
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
         shortfall, is_cropped = self.objective.shortfall(cameras, self.stretch.frames[frames])
-        offsets = cameras.eyes - self.guidance.centres[frames]
-        levelness = np.sqrt(1 - offsets[..., 2] ** 2 / (dot(offsets, offsets) + 1e-6))
         gaps = self.stretch.target.gap(cameras.eyes, frames)
-        penalty = overhead(levelness, self.steep[frames]) + crowding(gaps)
-        penalty += climbing(cameras.eyes, self.objective.highest[self.stretch.frames[frames]])
+        penalty = crowding(gaps) + climbing(cameras.eyes, self.objective.highest[self.stretch.frames[frames]])
         return Rating(WEIGHTS.profile * shortfall, penalty, is_cropped | (gaps < PERSONAL_SPACE))
 
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
@@ -66,9 +88,10 @@ class ProfileGoal(Goal):
         return unbanked(aim_to_profile(self.objective, self.rays, self.smoothing, self.stretch, eyes, rest))
 
 
-def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: float) -> ProfileGoal:
+def _profile_goal(
+    objective: Objective, rays: RayCaster, stretch: Stretch, proposal: Floats, smoothing: float
+) -> ProfileGoal:
     """The goal for a stretch, given the eyes (n, 3) that the solver proposed."""
-    objective = solver.objective
     frames = stretch.frames
     fps = stretch.fps
     centres = stretch.smoothed(objective.pivots[frames], SWAY)
@@ -80,11 +103,8 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         centres=centres,
         radius=float(length(offsets[0])),
         proposal=blurred(proposal, SWAY * fps),
-        ideal=drawn_in(ideal_track(solver, stretch), objective.pivots[frames], objective.highest[frames], fps),
-        is_ideal_worth_a_swing=True,
-        is_slow_to_rate=True,
+        ideal=drawn_in(_ideal_track(objective, stretch), objective.pivots[frames], objective.highest[frames], fps),
         is_a_move=len(objective.periods) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
-        pacer=centres + ramping,
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=activity + _ramp_activity(ramping, fps),
         strides=objective.strides[frames],
@@ -96,15 +116,13 @@ def profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: 
         guidance = _as_by_an_operator(guidance, stretch, float(np.median(length(offsets))))
     has_crowd = any(scoring.phase.is_crowd for scoring in objective.scorings)
     passing = WEIGHTS.passing if objective.rests and not has_crowd else 1.0
-    rises = np.arcsin(abs(offsets[:, 2]) / length(offsets))
     return ProfileGoal(
         stretch=stretch,
         guidance=guidance,
         watch=Watch(objective.lead[frames], objective.each_frame(_importance_of_lead)[frames], passing=passing),
         emphasis=np.maximum(end_emphasis(stretch), _brief_period_emphasis(objective)[frames]),
         objective=objective,
-        rays=solver.bulk,
-        steep=np.cos(np.clip(rises + _STEEPER, _STEEP, STEEPEST + 0.01)),
+        rays=rays,
         smoothing=smoothing,
     )
 
@@ -153,15 +171,13 @@ def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
 
 
 def _activity(objective: Objective, fps: float) -> Floats:
-    """Reasons to move (n,): other subjects' travel, a turn on the spot to follow, and each change of terms."""
+    """Reasons to move (n,): other subjects' travel and each change of terms."""
     activity = np.zeros(len(objective.ideal))
     sway = _PATIENCE if objective.rests else 2 * SWAY
     for scoring in objective.scorings:
         phase = scoring.phase
         frames = slice(phase.start, phase.stop)
         speeds = [_speeds(blurred(subject.centres[frames], sway * fps), fps) for subject in phase.subjects]
-        if any(term.asked and "horizontal" in term.constraint.values for term in phase.terms):
-            speeds.append(_FIDGET * _speeds(blurred(objective.ideal[frames], _FIDGETING * fps), fps))
         activity[frames] = np.maximum(activity[frames], np.max(speeds, axis=0))
         if phase.start and phase.start not in objective.excerpt.cuts:
             jump = length(objective.ideal[phase.start] - objective.ideal[phase.start - 1])
@@ -181,64 +197,13 @@ def _speeds(places: Floats, fps: float) -> Floats:
     return length(slopes_of(places, ())) * fps
 
 
-def ideal_track(solver: Solver, stretch: Stretch) -> Floats:
+def _ideal_track(objective: Objective, stretch: Stretch) -> Floats:
     """The ideal eyes (n, 3). They are smoothed in bearing, rise and distance, so a change of profile goes round."""
-    objective = solver.objective
     frames = stretch.frames
     centres = stretch.target.centres
     pivots = objective.pivots[frames]
     orbits = orbits_of(objective.ideal[frames] - pivots)
-    if len(objective.periods) > 1:
-        for period in objective.periods:
-            within = (frames >= period.start) & (frames < period.stop)
-            if within.any():
-                orbits[within] = _corrected(solver, orbits[within], frames[within])
     orbits[:, 0] = np.unwrap(orbits[:, 0])
     turning = TURNING * stretch.fps
     pivots = blurred(centres, SWAY * stretch.fps) + blurred(pivots - centres, turning)
     return pivots + from_orbits(blurred(orbits, turning))
-
-
-def _corrected(solver: Solver, orbits: Floats, frames: Ints) -> Floats:
-    """A period's orbits (m, 3), shifted by what the solver makes of its middle frame.
-
-    The closed form knows of one subject only, and may hide another behind it.
-    """
-    objective = solver.objective
-    middle = len(frames) // 2
-    frame = frames[middle]
-    if len(objective.scorings[objective.phase_at[frame]].phase.subjects) == 1:
-        return orbits
-    best = orbits_of(solver.solve(frame, THOROUGH) - objective.pivots[frame])
-    own = orbits[middle]
-    return np.column_stack([orbits[:, :2] + (best[:2] - own[:2]), orbits[:, 2] * (best[2] / own[2])])
-
-
-@dataclass(frozen=True)
-class Composition:
-    """Proposes the places that the solver finds for the shot's profiles."""
-
-    objective: Objective
-    intent: Intent
-    casters: Casters
-
-    def solver(self) -> Solver:
-        rng = np.random.default_rng(self.intent.seed)
-        return Solver(self.objective, self.casters.bulk, self.casters.exact, rng, self.intent.is_rough)
-
-    def propose(self, stretch: Stretch) -> Work[Track]:
-        if self.intent.is_rough and self.intent.is_mounted:  # the search for the mount looks all round anyway
-            return self._ideal(stretch)
-        return solve_stretch(self.solver(), stretch, is_sketch=self.intent.refine)
-
-    def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
-        """The camera is carried along with the target, since a lag would spoil the framing."""
-        return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.course)
-
-    def goal(self, stretch: Stretch, proposal: Track) -> Goal:
-        return profile_goal(self.solver(), stretch, proposal.eyes, self.intent.smoothing)
-
-    def _ideal(self, stretch: Stretch) -> Work[Track]:
-        eyes = self.objective.ideal[stretch.frames]
-        yield 1.0
-        return Track(eyes, aim_along(self.objective.pivots[stretch.frames] - eyes))

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import UP, Floats, Ints, knots_for, length, resample, split
+from ...geometry.arrays import Floats, Ints, knots_for, length, resample, split
 from ...geometry.pose import aim_along, around, from_orbits
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import Track
-from ...picture import visibility
 from ...scene.excerpt import Excerpt
 from ...scene.stretch import Stretch
 from ...support.progress import Work
@@ -29,14 +28,12 @@ _FARTHEST = 5.0
 _WIDEST_STEP = 0.35  # radians, and the logarithm of distance
 _LOOKS = 1300  # pairs of an eye and a subject that a population casts rays between
 _FEWEST_EYES = 30  # that get rays, however many subjects there are
-_HEAT = 3  # rounds of polish after which the worse half drops out
 _ROUGH_ROUNDS = 2  # enough to settle on a side, for a live preview
 
 _INTERVAL = 0.5  # seconds between two solutions
 _SKETCH_INTERVAL = 8.0  # in place of that, where the track only guides the search
 _BRISK = 8.0  # metres a second about the target, where the profile names no speed
 _TRIES = 40
-_TRAIL_PLACES = 60  # places on the target's trail that a camera which has lost it looks for
 
 
 class Effort(NamedTuple):
@@ -75,10 +72,6 @@ class Solver:
         eyes = eyes[chosen]
         costs = costs[chosen]
         for done in range(_ROUGH_ROUNDS if self.is_rough else effort.rounds):
-            if done and not done % _HEAT:
-                kept = costs.argsort()[: max(len(costs) // 2, 1)]
-                eyes = eyes[kept]
-                costs = costs[kept]
             rows = np.arange(len(eyes))
             tries = self._nudged(eyes, frame, effort.tries, _WIDEST_STEP * 0.65**done)
             tried = self.costs(tries, frame, penalty, to_beat=costs[:, None])
@@ -149,7 +142,7 @@ def solve_stretch(solver: Solver, stretch: Stretch, is_sketch: bool) -> Work[Tra
     knots = stretch.frames[knots_for(len(stretch.frames), interval * stretch.fps)].tolist()
     eyes = [solver.solve(knots[0], THOROUGH)]
     for last, frame in pairwise(knots):
-        eyes.append(_step(solver, eyes[-1], last, frame, knots[0]))
+        eyes.append(_step(solver, eyes[-1], last, frame))
         yield len(eyes) / len(knots)
     between = _between(solver, stretch, np.array(knots), np.array(eyes))
     return Track(between, solver.objective.aims(solver.bulk, between, stretch.frames))
@@ -165,7 +158,7 @@ def _between(solver: Solver, stretch: Stretch, knots: Ints, eyes: Floats) -> Flo
     return np.where(np.isin(legs, blocked)[:, None], resample(eyes, knots, frames), carried)
 
 
-def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Floats:
+def _step(solver: Solver, eye: Floats, last: int, frame: int) -> Floats:
     """The eye at `frame`: the best place that the camera can get to from where it was at `last`."""
     excerpt = solver.excerpt
     objective = solver.objective
@@ -182,10 +175,6 @@ def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Flo
     if length(goal - carried) <= reach and not solver.bulk.blocked(eye, goal, time):
         return goal
 
-    pull = WEIGHTS.pull
-    if visibility.hidden(solver.bulk, eye, excerpt.target.centres[frame], time, excerpt.target.number[frame]):
-        goal = _last_seen(solver, eye, np.arange(first, frame + 1))
-        pull = WEIGHTS.pull_when_lost
     heading, gap = split(goal - carried)
     steps = solver.rng.normal(size=(_TRIES, 3)) * reach / 2 + heading * min(gap, reach) / 2
     steps[0] = heading * gap
@@ -194,11 +183,4 @@ def _step(solver: Solver, eye: Floats, last: int, frame: int, first: int) -> Flo
     directions, lengths = split(carried + steps - eye)
     room = solver.bulk.cast(eye, directions, lengths + 2 * CLEARANCE, time).distance
     places = eye + directions * np.maximum(room - 2 * CLEARANCE, 0)[:, None]
-    return places[solver.costs(places, frame, lambda eyes: pull * length(eyes - goal) / away).argmin()]
-
-
-def _last_seen(solver: Solver, eye: Floats, frames: Ints) -> Floats:
-    """The latest place on the target's trail, at the height of its head, that the eye has a clear line to."""
-    trail = solver.excerpt.target.centres[frames[:: -max(round(solver.excerpt.fps / 6), 1)][:_TRAIL_PLACES]] + 0.7 * UP
-    number = solver.excerpt.target.number[0]
-    return trail[visibility.hidden(solver.bulk, eye, trail, solver.excerpt.times[frames[-1]], number).argmin()]
+    return places[solver.costs(places, frame, lambda eyes: WEIGHTS.pull * length(eyes - goal) / away).argmin()]

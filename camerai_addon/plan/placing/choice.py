@@ -8,14 +8,23 @@ import numpy as np
 from ...geometry.arrays import length
 from ...geometry.curves import Polyline
 from ...goals.weights import WEIGHTS
-from ...support.progress import Work, finish, part
+from ...support.progress import Work, part
 from ..costs import Costs
 from ..mounts import LockedOff, Tripod
 from ..recovery import last_check, needs_a_route, recover, recover_flight
 from ..search.path import Path
 from ..search.search import Effort, Search, coarse_path
 from .given import Given, MountConflictError
-from .scouting import LONGEST_ARM, Cranes, Sketch, StraightRails, own_rails, rails_through, scout, sketch_of
+from .scouting import (
+    LONGEST_ARM,
+    Sketch,
+    best_sketch,
+    cranes_between,
+    dollies_between,
+    own_rails,
+    rails_through,
+    starts_and_ends,
+)
 from .stands import Stands, best_stand, is_safe, rate_stands, standing
 
 _PASSABLE = 60.0  # the cost a second above what is attainable, of a mount that gets the shot though not well
@@ -43,7 +52,7 @@ class Choice:
         if mount == "free":
             return self._free()
         if mount in ("dolly", "crane"):
-            return self._moving(mount)
+            return self._path_from(self._sketch(mount))
         return self._standing(mount, insists=True)
 
     def better_than(self, path: Path, name: str) -> str | None:
@@ -54,7 +63,7 @@ class Choice:
         if name == "locked" and self.given.is_one_place and self._stands.at_best_stand < passable:
             return "tripod"
         for other in ("dolly", "crane") if name in ("locked", "tripod") else ():
-            sketch = finish(self._sketch_if_any(other))
+            sketch = self._sketch_if_any(other)
             if sketch and sketch.cost < passable:
                 return other
         return "free"
@@ -91,7 +100,7 @@ class Choice:
             if self._is_enough(paths[0]):
                 return paths
         for mount in ("dolly", "crane"):
-            sketch = yield from part(self._sketch_if_any(mount), 0, 0)
+            sketch = self._sketch_if_any(mount)
             if sketch and sketch.cost < self._stands.attainable + 2 * WEIGHTS.moving:
                 paths.append((yield from self._path_from(sketch)))
                 break
@@ -101,19 +110,10 @@ class Choice:
         return is_safe(path) and _cost_a_second(path) < self._stands.attainable + WEIGHTS.moving
 
     def _free(self) -> Work[Path]:
-        path = yield from part(self._first_path(), 0, 0.5)
+        """A flight would have to be bent to the frames that a partial bake keeps, where a route plans for them."""
+        is_flown = self.costs.goal.guidance.is_flown and not self.costs.fixed.margins
+        path = yield from part(self._flown() if is_flown else self.search.first_path(self.costs), 0, 0.5)
         return (yield from part(_finished(path, self.search), 0.5, 1))
-
-    def _first_path(self) -> Work[Path]:
-        routing = self.search.first_path(self.costs)
-        if not self.costs.goal.guidance.is_flown:
-            return (yield from routing)
-        if not self.costs.fixed.margins:
-            return (yield from self._flown())
-        # A flight is bent to the frames that a partial bake keeps, where a route plans for them from the start.
-        flown = yield from part(self._flown(), 0, 0.5)
-        routed = yield from part(routing, 0.5, 1)
-        return min(flown, routed, key=Path.rank)
 
     def _flown(self) -> Work[Path]:
         """The network's flight, calmed. It knew nothing of the bounds or the fixed frames."""
@@ -140,27 +140,21 @@ class Choice:
             return (yield from best_stand(costs, rate_stands(costs, self._rng), self._rng, insists))
         return (yield from best_stand(self._on_tripod, self._stands, self._rng, insists))
 
-    def _moving(self, mount: str) -> Work[Path]:
-        sketch = yield from part(self._sketch(mount, np.inf), 0, 0.5)
-        return (yield from part(self._path_from(sketch), 0.5, 1))
+    def _sketch(self, mount: str) -> Sketch:
+        costs = self.costs
+        if mount == "dolly" and self.rails:
+            return best_sketch(costs, [own_rails(costs, self.rails, self.given)], self._stands)
+        if mount == "dolly" and not self.given.is_one_place:
+            return best_sketch(costs, [rails_through(costs, self.given)], self._stands)
+        starts, ends = starts_and_ends(costs, self._stands, self._rng)
+        mounts_between = cranes_between if mount == "crane" else dollies_between
+        return best_sketch(costs, mounts_between(costs, self.given, starts, ends, self._rng), self._stands)
 
-    def _sketch(self, mount: str, hopeless: float) -> Work[Sketch]:
-        if mount == "crane":
-            cranes = Cranes(self.costs, self.given)
-            sketch = yield from scout(self.costs, cranes, self._stands, self._rng, hopeless)
-            cranes.check(sketch.mount)
-            return sketch
-        if self.rails:
-            return sketch_of(self.costs.on(own_rails(self.costs, self.rails, self.given)), self._stands)
-        if not self.given.is_one_place:
-            return sketch_of(self.costs.on(rails_through(self.costs, self.given)), self._stands)
-        return (yield from scout(self.costs, StraightRails(self.costs, self.given), self._stands, self._rng, hopeless))
-
-    def _sketch_if_any(self, mount: str) -> Work[Sketch | None]:
+    def _sketch_if_any(self, mount: str) -> Sketch | None:
         if mount == "crane" and length(np.ptp(self.costs.goal.guidance.centres, axis=0)) > LONGEST_ARM:
             return None
         try:
-            return (yield from self._sketch(mount, self._stands.attainable + _PASSABLE))
+            return self._sketch(mount)
         except MountConflictError:
             return None
 
@@ -198,7 +192,7 @@ class RoughChoice(Choice):
         if mount == "free":
             return (yield from self._flown() if self.costs.goal.guidance.is_flown else self._routed())
         if mount in ("dolly", "crane"):
-            sketch = yield from self._sketch(mount, hopeless=-np.inf)
+            sketch = self._sketch(mount)
             return Path.along(self.costs.on(sketch.mount), sketch.eyes(self.costs.frames))
         if len(self.given.frames):
             return (yield from self._standing(mount, insists=False))

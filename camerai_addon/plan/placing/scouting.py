@@ -1,8 +1,8 @@
-"""Where to set up a mount that moves. Many layouts are sketched at a few frames, and the best are varied."""
+"""Where to set up a dolly or a crane. Many are drawn through good places, and the move on each is sketched."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,17 +14,13 @@ from ...geometry.pose import BEARING, aim_along, around, from_orbits, orbits_of,
 from ...geometry.rays.tree import MISS
 from ...goals.goal import TURNING
 from ...goals.weights import WEIGHTS
-from ...support.progress import Work
 from ..costs import COMFORT, TUBE, Costs
 from ..mounts import Crane, CurvedDolly, Dolly, Mount
 from .given import ON_THE_MOUNT, Given
-from .stands import FIRST_LOOK, NARROWING, SCATTER, SECOND_LOOK, Stands, before_walls
+from .stands import FIRST_LOOK, SCATTER, SECOND_LOOK, Stands, before_walls
 
-_DRAWN = 36  # layouts at first
-_VARIED = 16  # layouts in each later round
-_KEPT = (4, 2, 1)  # the best that those start from
-_CORRECTIONS = 2
-_CHECKED = 2  # of the best in each round, which get all their rays
+_DRAWN = 60  # mounts
+_CHECKED = 4  # of the best, which get all their rays
 _TURNS = np.radians([0, 45, -45, 110, -110, 180])  # from the ideal track, of the tracks that a sketch may follow
 
 _LONGEST = 1000.0  # metres either way
@@ -36,21 +32,10 @@ _ARMS = (1.2, LONGEST_ARM)  # from a jib to a large crane
 _PIVOT = 1.7  # metres above the subject's feet
 
 
-class Layouts(Protocol):
-    """The ways to set up one kind of mount. A layout is a few numbers, in metres."""
-
-    def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
-        """Layouts (m, d) that each reach a start (m, 3), and come near an end (m, 3)."""
-
-    def mounts(self, layouts: Floats) -> Sequence[Mount]:
-        """The mount for each layout (m, d), changed as little as will take it through the given poses."""
-
-
 class Sketch(NamedTuple):
-    """A mount, the layout (d,) that it came from, its values (f, k) at some frames (f,), and their cost a second."""
+    """A mount, its values (f, k) at some frames (f,), and their cost a second."""
 
     mount: Mount
-    layout: Floats
     values: Floats
     frames: Ints
     cost: float
@@ -60,44 +45,13 @@ class Sketch(NamedTuple):
         return self.mount.cameras(resample(self.values, self.frames, frames), frames).eyes
 
 
-def scout(costs: Costs, layouts: Layouts, stands: Stands, rng: np.random.Generator, hopeless: float) -> Work[Sketch]:
-    """The best sketch that is found. It gives up if the first ones all cost more than is `hopeless`."""
-    frames = stands.frames
-    tracks = _tracks_to_follow(costs, stands)
-    at_stands = np.stack([stands.values[: _KEPT[0]]] * 2)
-    pairs = np.concatenate([_starts_and_ends(costs, frames, rng), at_stands], axis=1)
-    starts, ends = costs.safety.in_bounds(pairs, 0)
-    drawn = layouts.through(starts, ends, rng)
-    sketches = _sketched(costs, layouts.mounts(drawn), drawn, tracks, frames)
-    for done, kept in enumerate(_KEPT):
-        yield done / len(_KEPT)
-        if sketches[0].cost > hopeless:
-            break
-        tries = np.repeat([sketch.layout for sketch in sketches[:kept]], _VARIED // kept, axis=0)
-        spread = SCATTER * costs.goal.guidance.radius * NARROWING**done
-        tries += spread * rng.normal(size=tries.shape) * np.exp(rng.uniform(-2, 0, tries.shape))
-        sketches += _sketched(costs, layouts.mounts(tries), tries, tracks, frames)
-        sketches.sort(key=lambda sketch: sketch.cost)
-    return sketches[0]
+def starts_and_ends(costs: Costs, stands: Stands, rng: np.random.Generator) -> Floats:
+    """Pairs of good places (2, m, 3), one early in the shot and one late, that are alike as the subject sees them.
 
-
-def sketch_of(costs: Costs, stands: Stands) -> Sketch:
-    """The sketch for a mount that is already set up."""
-    return _sketched(costs, [costs.mount], np.empty((1, 0)), _tracks_to_follow(costs, stands), stands.frames)[0]
-
-
-def _tracks_to_follow(costs: Costs, stands: Stands) -> Floats:
-    """The ideal track, the same from other sides, and last the best place to stand (j, f, 3)."""
+    The last few are both at one of the best stands.
+    """
     guidance = costs.goal.guidance
     frames = stands.frames
-    centres = guidance.centres[frames]
-    tracks = centres + (guidance.ideal[frames] - centres) @ yaw_matrices(_TURNS)
-    return np.vstack([tracks, np.broadcast_to(stands.values[0], (1, len(frames), 3))])
-
-
-def _starts_and_ends(costs: Costs, frames: Ints, rng: np.random.Generator) -> Floats:
-    """Pairs of good places (2, m, 3), one early in the shot and one late, that are alike as the subject sees them."""
-    guidance = costs.goal.guidance
     turns = rng.choice(_TURNS, _DRAWN) + rng.normal(0, SCATTER, _DRAWN)
     turns[: len(_TURNS)] = _TURNS
     moments = np.stack([rng.choice(half, _DRAWN) for half in np.array_split(frames.repeat(2), 2)])
@@ -105,14 +59,20 @@ def _starts_and_ends(costs: Costs, frames: Ints, rng: np.random.Generator) -> Fl
     orbits = orbits_of(guidance.ideal[moments] - guidance.centres[moments])
     orbits[1, ::2, BEARING] = orbits[0, ::2, BEARING]  # or as the set sees them, for a subject that only looks about
     orbits[..., BEARING] += turns
-    places, _ = before_walls(costs, from_orbits(orbits).reshape(-1, 3), moments.ravel())
+    places = before_walls(costs, from_orbits(orbits).reshape(-1, 3), moments.ravel())
     pairs = places.reshape(2, -1, 3)
-    return np.where(rng.random((_DRAWN, 1)) < 0.5, pairs[::-1], pairs)
+    pairs = np.where(rng.random((_DRAWN, 1)) < 0.5, pairs[::-1], pairs)
+    return costs.safety.in_bounds(np.concatenate([pairs, np.stack([stands.values[:_CHECKED]] * 2)], axis=1), 0)
 
 
-def _sketched(costs: Costs, mounts: Sequence[Mount], layouts: Floats, tracks: Floats, frames: Ints) -> list[Sketch]:
-    """The best few of the mounts, cheapest first. Each keeps as near as it can to the best of the tracks (j, f, 3)."""
-    values = np.stack([_stations(costs, mount, tracks, frames) for mount in mounts])
+def best_sketch(costs: Costs, mounts: Sequence[Mount], stands: Stands) -> Sketch:
+    """The best move on any of the mounts. Each tries the ideal track, that from other sides, and the best stand."""
+    guidance = costs.goal.guidance
+    frames = stands.frames
+    centres = guidance.centres[frames]
+    tracks = centres + (guidance.ideal[frames] - centres) @ yaw_matrices(_TURNS)
+    tracks = np.vstack([tracks, np.broadcast_to(stands.values[0], (1, len(frames), 3))])
+    values = np.stack([mount.following(tracks, frames) for mount in mounts])
     eyes = np.stack([mount.cameras(own, frames).eyes for mount, own in zip(mounts, values, strict=True)])
     rated: Floats = costs.goal(CameraStates(eyes, costs.mount.lens[frames]), frames).cost
     rated = rated + costs.view.at_a_glance(eyes, frames) + costs.safety.of_heights(eyes)
@@ -121,11 +81,11 @@ def _sketched(costs: Costs, mounts: Sequence[Mount], layouts: Floats, tracks: Fl
     totals = rated.sum(axis=2)
     chosen = [(row, totals[row].argmin()) for row in totals.min(axis=1).argsort()[:_CHECKED]]
     chosen.append((totals[:, -1].argmin(), -1))  # to stay parked may be dearer, and yet calmer
-    sketches = [_checked(costs.on(mounts[row]), layouts[row], values[row, track], frames) for row, track in chosen]
-    return sorted(sketches, key=lambda sketch: sketch.cost)
+    sketches = [_checked(costs.on(mounts[row]), values[row, track], frames) for row, track in chosen]
+    return min(sketches, key=lambda sketch: sketch.cost)
 
 
-def _checked(costs: Costs, layout: Floats, values: Floats, frames: Ints) -> Sketch:
+def _checked(costs: Costs, values: Floats, frames: Ints) -> Sketch:
     """The sketch through values (f, k) at some frames. It is rated at others, since it was chosen to suit those."""
     count = len(costs.frames)
     looks = np.unique(np.linspace(0, count - 1, SECOND_LOOK).round().astype(int))
@@ -137,7 +97,7 @@ def _checked(costs: Costs, layout: Floats, values: Floats, frames: Ints) -> Sket
     smoothness = costs.smoothness
     motion = smoothness.drift[looks] * dot(drifts, drifts) + smoothness.acceleration * dot(accelerations, accelerations)
     rated = costs.of_places(values, looks) + costs.of_moves(values, values, looks)
-    return Sketch(costs.mount, layout, values, looks, float((rated.cost + motion).mean()))
+    return Sketch(costs.mount, values, looks, float((rated.cost + motion).mean()))
 
 
 def _run_out(values: Floats, frames: Ints) -> tuple[Floats, Ints]:
@@ -147,50 +107,27 @@ def _run_out(values: Floats, frames: Ints) -> tuple[Floats, Ints]:
     return values, np.pad(frames, 1, "reflect", reflect_type="odd")
 
 
-def _stations(costs: Costs, mount: Mount, tracks: Floats, frames: Ints) -> Floats:
-    """The values (j, f, k) nearest to the tracks. All but the last are then moved towards the right distance."""
-    centres = costs.goal.guidance.centres[frames]
-    distances = length(tracks[0] - centres)[:, None]
-    wanted = tracks.copy()
-    for _ in range(_CORRECTIONS):
-        ways, _ = split(mount.cameras(mount.nearest(wanted[:-1], frames), frames).eyes - centres)
-        wanted[:-1] = centres + distances * ways
-    return mount.following(wanted, frames)
+def dollies_between(costs: Costs, given: Given, starts: Floats, ends: Floats, rng: np.random.Generator) -> list[Dolly]:
+    """Dollies on level rails, each through a start (m, 3) or the given place, and towards an end (m, 3)."""
+    ways, lengths = split((ends - starts) * [1, 1, 0])
+    any_ways = around(rng.uniform(0, np.pi, len(starts)), 1.0, 0.0)
+    ways = np.where(lengths[:, None] > COMFORT, ways, any_ways)  # a camera that hardly moves may point anywhere
+    origins = np.column_stack([starts[:, :2], (starts[:, 2] + ends[:, 2]) / 2])
+    if len(given.frames):
+        origins = np.broadcast_to(given.eyes[0], origins.shape)
+    behind = _room(costs, origins, -ways)
+    ahead = _room(costs, origins, ways)
+    return [Dolly(costs.mount.lens, *rails) for rails in zip(origins, ways, -behind, ahead, strict=True)]
 
 
-@dataclass(frozen=True)
-class StraightRails:
-    """A layout is a place on the rails, and then the x and y of the way that they go."""
-
-    costs: Costs
-    given: Given
-
-    def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
-        ways, lengths = split((ends - starts)[:, :2])
-        any_ways = around(rng.uniform(0, np.pi, len(starts)), 1.0, 0.0)[:, :2]
-        ways = np.where(lengths[:, None] > COMFORT, ways, any_ways)  # a camera that hardly moves may point anywhere
-        origins = np.column_stack([starts[:, :2], (starts[:, 2] + ends[:, 2]) / 2])
-        return np.hstack([origins, 2 * self.costs.goal.guidance.radius * ways])
-
-    def mounts(self, layouts: Floats) -> list[Dolly]:
-        fence = self.costs.safety.fence
-        origins = fence.levelled(layouts[:, :3]) if fence else layouts[:, :3]
-        if len(self.given.frames):
-            origins = np.broadcast_to(self.given.eyes[0], origins.shape)
-        ways, _ = split(np.pad(layouts[:, 3:], [(0, 0), (0, 1)]))
-        behind = self._room(origins, -ways)
-        ahead = self._room(origins, ways)
-        lens = self.costs.mount.lens
-        return [Dolly(lens, *rails) for rails in zip(origins, ways, -behind, ahead, strict=True)]
-
-    def _room(self, origins: Floats, ways: Floats) -> Floats:
-        """How far (m,) a camera can go. What is only in the way at some times does not count."""
-        safety = self.costs.safety
-        starts = origins[:, None] + TUBE[:, :1] * np.cross(ways, UP)[:, None] + TUBE[:, 1:] * UP
-        times = safety.times[[0, len(safety.times) // 2, -1], None, None]
-        target = self.costs.goal.stretch.target.number[0]
-        hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, target)
-        return np.maximum(hits.distance.min(axis=2).max(axis=0) - COMFORT, 0)
+def _room(costs: Costs, origins: Floats, ways: Floats) -> Floats:
+    """How far (m,) a camera can go. What is only in the way at some times does not count."""
+    safety = costs.safety
+    starts = origins[:, None] + TUBE[:, :1] * np.cross(ways, UP)[:, None] + TUBE[:, 1:] * UP
+    times = safety.times[[0, len(safety.times) // 2, -1], None, None]
+    target = costs.goal.stretch.target.number[0]
+    hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, target)
+    return np.maximum(hits.distance.min(axis=2).max(axis=0) - COMFORT, 0)
 
 
 def rails_through(costs: Costs, given: Given) -> Dolly:
@@ -220,46 +157,39 @@ def own_rails(costs: Costs, rails: Polyline, given: Given) -> CurvedDolly:
     return dolly
 
 
-@dataclass(frozen=True)
-class Cranes:
-    """A layout is the pivot, and then a place that the arm reaches."""
+def cranes_between(costs: Costs, given: Given, starts: Floats, ends: Floats, rng: np.random.Generator) -> list[Crane]:
+    """Cranes that each reach a start (m, 3) or else the given poses, and come near an end (m, 3)."""
+    pivots = _pivots(costs, starts, ends, rng)
+    arms = length(starts - pivots).clip(*_ARMS)
+    if len(given.frames):
+        pivots = _equally_far(pivots, given.eyes)
+        starts = given.eyes[:1]
+        arms = np.maximum(length(starts - pivots), ON_THE_MOUNT)
+    safety = costs.safety
+    bearings = aim_along(starts - pivots)[:, 0]
+    bounds = safety.fence.bounds if safety.fence else Bounds()
+    rises = np.arcsin((([bounds.lowest, bounds.highest] - pivots[:, 2:]) / arms[:, None]).clip(-1, 1))
+    layouts = zip(pivots, arms, bearings, rises, strict=True)
+    target = costs.goal.stretch.target.number[0]
+    cranes = [Crane(costs.mount.lens, *layout, safety.casters.bulk, safety.times, target) for layout in layouts]
+    cranes = [crane for crane in cranes if crane.arm <= 2 * LONGEST_ARM and given.is_on(crane)]
+    if not cranes:
+        raise given.conflict("not all within one arm's swing of a crane", "remove a pin, or use Free")
+    return cranes
 
-    costs: Costs
-    given: Given
 
-    def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
-        count = len(starts)
-        chords, widths = split((ends - starts) * [1, 1, 0])
-        arms = np.clip(np.maximum(widths / 2, _ARMS[0]) * np.exp(rng.uniform(0, 2, count)), *_ARMS)
-        across = np.cross(chords, UP) * rng.choice([-1, 1], (count, 1))
-        across = np.where(widths[:, None] > COMFORT, across, around(rng.uniform(0, 2 * np.pi, count), 1.0, 0.0))
-        halves = np.minimum(widths / 2, arms)
-        pivots = starts + chords * halves[:, None] + across * np.sqrt(arms**2 - halves**2)[:, None]
-        feet = np.median(self.costs.goal.stretch.target.box[..., 2].min(axis=1))
-        pivots[:, 2] = np.maximum(feet + _PIVOT, np.maximum(starts, ends)[:, 2] - arms / 2)
-        return np.hstack([pivots, starts])
-
-    def mounts(self, layouts: Floats) -> list[Crane]:
-        pivots = layouts[:, :3]
-        reached = layouts[:, 3:]
-        arms = length(reached - pivots).clip(*_ARMS)
-        if len(self.given.frames):
-            pivots = _equally_far(pivots, self.given.eyes)
-            reached = np.broadcast_to(self.given.eyes[0], reached.shape)
-            arms = np.maximum(length(reached - pivots), ON_THE_MOUNT)
-        safety = self.costs.safety
-        bearings = aim_along(reached - pivots)[:, 0]
-        bounds = safety.fence.bounds if safety.fence else Bounds()
-        rises = np.arcsin((([bounds.lowest, bounds.highest] - pivots[:, 2:]) / arms[:, None]).clip(-1, 1))
-        layouts_as_built = zip(pivots, arms, bearings, rises, strict=True)
-        lens = self.costs.mount.lens
-        target = self.costs.goal.stretch.target.number[0]
-        return [Crane(lens, *built, safety.casters.bulk, safety.times, target) for built in layouts_as_built]
-
-    def check(self, crane: Mount) -> None:
-        assert isinstance(crane, Crane)
-        if not self.given.is_on(crane) or crane.arm > 2 * LONGEST_ARM:
-            raise self.given.conflict("not all within one arm's swing of a crane", "remove a pin, or use Free")
+def _pivots(costs: Costs, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
+    """Places (m, 3) that are about as far from a start (m, 3) as from its end, by an arm of any length."""
+    count = len(starts)
+    chords, widths = split((ends - starts) * [1, 1, 0])
+    arms = np.clip(np.maximum(widths / 2, _ARMS[0]) * np.exp(rng.uniform(0, 2, count)), *_ARMS)
+    across = np.cross(chords, UP) * rng.choice([-1, 1], (count, 1))
+    across = np.where(widths[:, None] > COMFORT, across, around(rng.uniform(0, 2 * np.pi, count), 1.0, 0.0))
+    halves = np.minimum(widths / 2, arms)
+    pivots = starts + chords * halves[:, None] + across * np.sqrt(arms**2 - halves**2)[:, None]
+    feet = np.median(costs.goal.stretch.target.box[..., 2].min(axis=1))
+    pivots[:, 2] = np.maximum(feet + _PIVOT, np.maximum(starts, ends)[:, 2] - arms / 2)
+    return pivots
 
 
 def _equally_far(pivots: Floats, eyes: Floats) -> Floats:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import UP, Bools, Floats, Ints, knots_for, length
+from ...geometry.arrays import UP, Floats, Ints, knots_for, length, runs
 from ...geometry.pose import around
 from ...geometry.rays.walls import drawn_in
 from ...goals.goal import BREACH, UNSAFE, has
@@ -30,35 +30,93 @@ _OVER_ITS_HEAD = 1.0  # metres above its centre
 
 
 class Stands(NamedTuple):
-    """The values (m, k) of some places to stand, best first, and what each costs (m, f) at some frames (f,).
+    """The values (m, k) of some places to stand, best first, as they were rated at some frames (f,).
 
-    `attainable` is about the least that the shot could cost a second, on any mount.
+    The shot costs `at_best_stand` a second from the first, and about `attainable` at the least, on any mount.
     """
 
     values: Floats
-    costs: Floats
     frames: Ints
+    at_best_stand: float
     attainable: float
 
-    @property
-    def at_best_stand(self) -> float:
-        """What the shot costs a second from the first of them."""
-        return float(self.costs[0].mean())
+
+def rate_stands(costs: Costs, rng: np.random.Generator, looks: int = FIRST_LOOK) -> Stands:
+    """A first look at places all round the subject, at so many frames, for the tripod that the costs have."""
+    tripod = costs.mount
+    assert isinstance(tripod, Tripod)
+    frames = _some_frames(costs, looks)
+    if not isinstance(tripod, LockedOff):
+        return _stands_among(costs, _places_round(costs, frames, rng), frames)
+
+    # The subject's furthest places must be in the picture too.
+    guidance = costs.goal.guidance
+    frames = np.union1d(frames, [guidance.centres.argmin(axis=0), guidance.centres.argmax(axis=0)])
+    travel = length(np.ptp(guidance.centres, axis=0))
+    widening = 2 + travel / (guidance.radius * tripod.lens.half_size[:, 0].min())
+    places = _places_round(costs, frames, rng, widening)
+    return _stands_among(costs, tripod.standing_at(places, costs.goal, frames), frames)
 
 
-def stands_among(costs: Costs, values: Floats, frames: Ints) -> Stands:
+def best_stand(costs: Costs, stands: Stands, rng: np.random.Generator, insists: bool) -> Work[Path]:
+    """The best of some stands, once polished.
+
+    Only some frames are looked at, so it is polished again with any fault that lay between them. Where it is still
+    unsafe, a search that `insists` looks at many more, and takes the best that is safe at all.
+    """
+    frames = _some_frames(costs, int(np.clip(_GLANCES * len(costs.frames) / costs.fps, FIRST_LOOK, SECOND_LOOK)))
+    best = standing(costs, _polished(costs, stands.values[: _POLISHED[0]], frames, rng))
+    faulty = [best.frames[start:stop] for start, stop in runs(best.faults > 0)]
+    missed = [run[len(run) // 2] for run in faulty if not np.isin(run, frames).any()]
+    if missed:
+        values = np.vstack([best.values[:1], stands.values[:_TRIES]])
+        frames = np.union1d(frames, missed[:FIRST_LOOK])
+        best = min(best, standing(costs, _polished(costs, values, frames, rng)), key=_merit)
+    if is_safe(best) or not insists:
+        return best
+    nearer = _nearer(costs, stands.values[:_TRIES], frames)
+    frames = _some_frames(costs, _LAST_LOOK)
+    polished = [standing(costs, _polished(costs, values, frames, rng)) for values in (stands.values, nearer)]
+    best = min(best, *polished, key=_merit)
+    for done, values in enumerate([*stands.values, *nearer]):  # a post can lie between the frames even so
+        if is_safe(best):
+            break
+        best = min(best, standing(costs, values), key=_merit)
+        yield done / (len(stands.values) + len(nearer))
+    return best
+
+
+def standing(costs: Costs, values: Floats) -> Path:
+    """The path of a tripod with some values (k,), exactly within the height limits."""
+    if costs.safety.fence:  # the costs let a hair's breadth pass
+        values = np.append(costs.safety.fence.levelled(values[:3]), values[3:])
+    return Path.parked(costs, values)
+
+
+def is_safe(path: Path) -> bool:
+    return not has(path.faults, UNSAFE | BREACH).any()
+
+
+def before_walls(costs: Costs, offsets: Floats, frames: Ints) -> Floats:
+    """The places (m, 3) at offsets (m, 3) from the subject, drawn in front of any wall."""
+    centres = costs.goal.guidance.centres[frames]
+    number = costs.goal.watch.subject.number[frames]
+    return drawn_in(costs.safety.casters.bulk, centres, offsets, COMFORT, costs.safety.times[frames], number)
+
+
+def _stands_among(costs: Costs, values: Floats, frames: Ints) -> Stands:
     """The best of the values (m, k) at all of some frames, and the best at each."""
     everywhere = np.repeat(values[:, None], len(frames), axis=1)
     rated = costs.of_places(everywhere, frames).cost + costs.view.at_a_glance(everywhere[..., :3], frames)
     hopeful = values[np.union1d(rated.mean(axis=1).argsort()[:_HOPEFUL], rated.argmin(axis=0))]
-    rated = costs_at(costs, hopeful, frames)
-    order = rated.mean(axis=1).argsort()
+    rated = _costs_at(costs, hopeful, frames)
+    means = rated.mean(axis=1)
     # While the subject rests, no camera hops about to the best place for each glance. It is held still, or pays.
     attainable = rated.min(axis=0).mean() + WEIGHTS.moving * costs.smoothness.rest.mean()
-    return Stands(hopeful[order], rated[order], frames, float(attainable))
+    return Stands(hopeful[means.argsort()], frames, float(means.min()), float(attainable))
 
 
-def some_frames(costs: Costs, count: int) -> Ints:
+def _some_frames(costs: Costs, count: int) -> Ints:
     """The middles of so many equal parts of the stretch."""
     if len(costs.frames) == 1:
         return costs.frames
@@ -66,7 +124,7 @@ def some_frames(costs: Costs, count: int) -> Ints:
     return (knots[1:] + knots[:-1]) // 2
 
 
-def places_round(costs: Costs, frames: Ints, rng: np.random.Generator, widening: float = 1.0) -> Floats:
+def _places_round(costs: Costs, frames: Ints, rng: np.random.Generator, widening: float = 1.0) -> Floats:
     """The ideal places and others (m, 3) all round. Some are up to `widening` times further off."""
     guidance = costs.goal.guidance
     moments = np.append(frames, rng.choice(frames, _PLACES))
@@ -76,63 +134,15 @@ def places_round(costs: Costs, frames: Ints, rng: np.random.Generator, widening:
     reach *= widening ** np.linspace(-0.5, 1, _PLACES).clip(0)
     offsets[len(frames) :] = around(rng.uniform(0, 2 * np.pi, _PLACES), reach, heights)
 
-    inside, is_walled_off = before_walls(costs, offsets, moments)
-    # What is in the way may be another actor, and the place behind them a good one.
-    beyond = (guidance.centres[moments] + offsets)[is_walled_off]
-    return costs.safety.in_bounds(np.vstack([inside, beyond, guidance.proposal[frames]]), 0)
+    places = before_walls(costs, offsets, moments)
+    return costs.safety.in_bounds(np.vstack([places, guidance.proposal[frames]]), 0)
 
 
-def before_walls(costs: Costs, offsets: Floats, frames: Ints) -> tuple[Floats, Bools]:
-    """The places (m, 3) at offsets (m, 3) from the subject, drawn in front of any wall, and which (m,) had one."""
-    centres = costs.goal.guidance.centres[frames]
-    number = costs.goal.watch.subject.number[frames]
-    return drawn_in(costs.safety.casters.bulk, centres, offsets, COMFORT, costs.safety.times[frames], number)
-
-
-def costs_at(costs: Costs, values: Floats, frames: Ints) -> Floats:
+def _costs_at(costs: Costs, values: Floats, frames: Ints) -> Floats:
     """What standing with each of the values (m, k) costs at each of some frames, (m, f)."""
     repeated = np.repeat(values, len(frames), axis=0)
     each = np.tile(frames, len(values))
     return (costs.of_places(repeated, each) + costs.of_moves(repeated, repeated, each)).cost.reshape(len(values), -1)
-
-
-def rate_stands(costs: Costs, rng: np.random.Generator, looks: int = FIRST_LOOK) -> Stands:
-    """A first look at places all round the subject, at so many frames, for the tripod that the costs have."""
-    tripod = costs.mount
-    assert isinstance(tripod, Tripod)
-    frames = some_frames(costs, looks)
-    if not isinstance(tripod, LockedOff):
-        return stands_among(costs, places_round(costs, frames, rng), frames)
-
-    # The subject's furthest places must be in the picture too.
-    guidance = costs.goal.guidance
-    frames = np.union1d(frames, [guidance.centres.argmin(axis=0), guidance.centres.argmax(axis=0)])
-    travel = length(np.ptp(guidance.centres, axis=0))
-    widening = 2 + travel / (guidance.radius * tripod.lens.half_size[:, 0].min())
-    places = places_round(costs, frames, rng, widening)
-    return stands_among(costs, tripod.standing_at(places, costs.goal, frames), frames)
-
-
-def best_stand(costs: Costs, stands: Stands, rng: np.random.Generator, insists: bool) -> Work[Path]:
-    """The best of some stands, once polished.
-
-    Only some frames are looked at. Where it is unsafe at another, a search that `insists` looks at more, and
-    takes the best that is safe at all.
-    """
-    frames = some_frames(costs, int(np.clip(_GLANCES * len(costs.frames) / costs.fps, FIRST_LOOK, SECOND_LOOK)))
-    best = standing(costs, _polished(costs, stands.values[: _POLISHED[0]], frames, rng))
-    if is_safe(best) or not insists:
-        return best
-    nearer = _nearer(costs, stands.values[:_TRIES], frames)
-    frames = some_frames(costs, _LAST_LOOK)
-    polished = [standing(costs, _polished(costs, values, frames, rng)) for values in (stands.values, nearer)]
-    best = min(best, *polished, key=_merit)
-    for done, values in enumerate([*stands.values, *nearer]):  # a post can lie between the frames even so
-        if is_safe(best):
-            break
-        best = min(best, standing(costs, values), key=_merit)
-        yield done / (len(stands.values) + len(nearer))
-    return best
 
 
 def _merit(path: Path) -> tuple[bool, Rank]:
@@ -148,21 +158,10 @@ def _nearer(costs: Costs, values: Floats, frames: Ints) -> Floats:
     return costs.mount.standing_at(costs.safety.in_bounds(places.reshape(-1, 3), 0), costs.goal, frames)
 
 
-def standing(costs: Costs, values: Floats) -> Path:
-    """The path of a tripod with some values (k,), exactly within the height limits."""
-    if costs.safety.fence:  # the costs let a hair's breadth pass
-        values = np.append(costs.safety.fence.levelled(values[:3]), values[3:])
-    return Path.parked(costs, values)
-
-
-def is_safe(path: Path) -> bool:
-    return not has(path.faults, UNSAFE | BREACH).any()
-
-
 def _polished(costs: Costs, values: Floats, frames: Ints, rng: np.random.Generator) -> Floats:
     """The best (k,) of the values (m, k), each after ever smaller steps downhill."""
     play = costs.mount.play
-    best = costs_at(costs, values, frames).mean(axis=1)
+    best = _costs_at(costs, values, frames).mean(axis=1)
     for done, count in enumerate(_POLISHED):
         kept = best.argsort()[:count]
         values = values[kept]
@@ -173,7 +172,7 @@ def _polished(costs: Costs, values: Floats, frames: Ints, rng: np.random.Generat
         rated = costs.of_places(np.repeat(tries[:, :, None], len(frames), axis=2), frames).cost.mean(axis=2)
         hopeful = rated < best[:, None]
         if hopeful.any():
-            rated[hopeful] = costs_at(costs, tries[hopeful], frames).mean(axis=1)
+            rated[hopeful] = _costs_at(costs, tries[hopeful], frames).mean(axis=1)
         better = rated.min(axis=1) < best
         values[better] = tries[better, rated.argmin(axis=1)[better]]
         best = np.minimum(best, rated.min(axis=1))

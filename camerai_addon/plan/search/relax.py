@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...geometry.arrays import TINY, Floats, Ints, blurred, dot, ease, ranges, ranks_within
-from ...geometry.pose import BEARING, aim_along, axes_of, from_orbits, orbits_of, whole_turns
+from ...geometry.pose import BEARING, from_orbits, orbits_of, whole_turns
 from ...goals.goal import ANY_FAULT, BREACH, Fault, Score, has
 from .path import Path
 
@@ -20,15 +20,13 @@ _KEPT_AT_A_FAULT = 8  # of those, which are tried on the whole window
 _WORTH_TRYING = 0.01  # the least fall in cost to hope for
 _WIDEST_SPREAD = 5.0  # metres
 _LEAST_CURVATURE = 0.05
-_NUDGE = 0.1  # metres over which the goal's slope is measured
-_STEEPEST = 100.0  # cost a metre, beyond which a slope is really a step
-_ANCHORS = 3  # samples at each end of a change that stay, and so keep the velocity there
 _BLUR = 1 / 12  # its width, as a share of the window
 
 
 class Windows(NamedTuple):
-    """`of` has each sample's window, and `phases` how far through that it is, from 0 to 1.
+    """A path cut into windows, each of which tries changes of its own at the same time as the others.
 
+    `of` has each sample's window, and `phases` how far through that it is, from 0 to 1.
     `starts` and `counts` have each window's first sample and its length.
     """
 
@@ -113,19 +111,11 @@ def bump(path: Path, seconds: float, rng: np.random.Generator, only_faults: Faul
     heights = shape[:, None]
     motion_slope = 2 * windows.sums(heights * path.strain(path.motion))
     stiffness = windows.stiffness(path, heights)
-    firmness = stiffness + _LEAST_CURVATURE * windows.sums(shape**2) + 1e-9
-
-    # Newton's step to the best peak, on the motion and on the goal.
-    slope = motion_slope
-    curvature = 2 * firmness[:, None, None] * np.eye(path.values.shape[1])
-    if not only_faults:
-        goal_slopes, goal_curvatures = _goal_derivatives(path)
-        slope = slope + windows.sums(heights * goal_slopes)
-        curvature += windows.sums(heights[..., None] ** 2 * goal_curvatures)
-    best = -np.linalg.solve(curvature, slope[..., None])[..., 0]
+    firmness = stiffness + _LEAST_CURVATURE * windows.sums(shape**2) + TINY
+    best = -motion_slope / (2 * firmness[:, None])
 
     # What a window could gain sets how many peaks it tries, and how widely they scatter.
-    hope = -dot(slope, best) / 2 + 0.3 * windows.sums(path.of_moves.cost * abs(shape))
+    hope = -dot(motion_slope, best) / 2 + 0.3 * windows.sums(path.of_moves.cost * abs(shape))
     at_stake = windows.sums(np.where(abs(shape) > 0.3, fault_costs, 0))
     counts = np.where(at_stake > 0, _TRIES_AT_A_FAULT * path.values.shape[1], 0)
     if not only_faults:
@@ -175,8 +165,6 @@ def blur(path: Path, seconds: float, rng: np.random.Generator) -> None:
 def swing(path: Path, seconds: float, rng: np.random.Generator) -> None:
     """Tries swinging round the subject to the ideal track, which may lie far beyond the reach of a bump."""
     guidance = path.costs.goal.guidance
-    if not guidance.is_ideal_worth_a_swing:
-        return
     windows = Windows.over(path, seconds, rng)
     centres = guidance.centres[path.frames]
     own = orbits_of(path.eyes - centres)
@@ -188,22 +176,6 @@ def swing(path: Path, seconds: float, rng: np.random.Generator) -> None:
     shares[(windows.of == windows.of[-1]) & (windows.phases > 0.5)] = 1
     eyes = centres + from_orbits(own + shares * swings)
     _try_once(path, windows, path.costs.mount.nearest(eyes, path.frames) - path.values)
-
-
-def ease_joins(path: Path, seconds: float, rng: np.random.Generator) -> None:
-    """Tries the least bent way into and out of each fixed run, where bumps have little reach.
-
-    The path has every frame of its stretch.
-    """
-    reach = round(seconds / path.dt) + _ANCHORS
-    for start, stop in path.costs.fixed.runs:
-        first = max(start - reach, 0)
-        last = min(stop + reach, len(path.values))
-        frames = np.arange(first, last)
-        knots = np.union1d(frames[:_ANCHORS], frames[-_ANCHORS:])
-        eased = path.in_place_of(first, path.costs.through(path.values[knots], knots, last))
-        if eased.rank() < path.part(first, last).rank():
-            path.adopt(first, eased)
 
 
 def _plateau(windows: Windows, steepness: float) -> Floats:
@@ -222,22 +194,3 @@ def _scattered(best: Floats, spreads: Floats, rng: np.random.Generator) -> Float
     """Peaks (m, k) that go a part of the way to the best ones, and then astray by a tenth to a half of a spread."""
     sizes = spreads * np.exp(rng.uniform(-2.3, -0.5, len(best)))
     return best * rng.uniform(0.1, 0.8, (len(best), 1)) + rng.normal(size=best.shape) * sizes[:, None]
-
-
-def _goal_derivatives(path: Path) -> tuple[Floats, Floats]:
-    """The slope (n, k) and curvature (n, k, k) of the goal's cost in the mount's values.
-
-    That cost is a ring-shaped valley round the subject, so it is measured along the valley, across it and upwards.
-    """
-    costs = path.costs
-    frames = path.frames
-    eyes = path.eyes
-    level_aims = aim_along(eyes - costs.goal.guidance.centres[frames]) * [1, 0]
-    axes = axes_of(level_aims).swapaxes(0, 1)
-    nudges = costs.mount.nearest(eyes + _NUDGE * axes, frames) - path.values
-    rises = costs.of_places(path.values + np.stack([nudges, -nudges]), frames).cost - path.of_places.cost
-    ahead, behind = rises.clip(-_STEEPEST * _NUDGE, _STEEPEST * _NUDGE)[..., None]
-    directions = nudges / _NUDGE
-    slopes = ((ahead - behind) / (2 * _NUDGE) * directions).sum(axis=0)
-    curvatures = np.einsum("ani,anj->nij", abs(ahead + behind) / _NUDGE**2 * directions, directions)
-    return slopes, curvatures

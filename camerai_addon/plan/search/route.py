@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, blurred, dot, length
+from ...geometry.arrays import Bools, Floats, Ints, blurred, dot
 from ...geometry.pose import around
 from ...geometry.rays.tree import MISS
 from ...geometry.track import slopes_of
@@ -25,7 +25,6 @@ from ..costs import Costs
 # The spread of each of a camera's tries, in m/s². The first two have none, since they steer for the guides.
 _JOLTS = np.array([0.0, 0.0, 0.5, 1.0, 1.0, 1.0, 2.0, 4.0])
 _TRIES = len(_JOLTS)
-_BRISK = 8.0  # the subject's acceleration at which those spreads double
 _INERTIA = 0.5  # the share of its acceleration that a camera carries on to the next knot
 _FORESIGHT = 0.5  # seconds: cameras are compared by where they are heading
 # The size of each kind of neighbourhood in metres, and the handicap for not being the best in one.
@@ -61,8 +60,7 @@ class Beam(NamedTuple):
 class Router:
     """Keeps `width` cameras, each of which also tries steering for the two tracks in `guides` (2, n, 3).
 
-    A `careful` one takes exact clearances at every frame, which is many times slower. One whose `direction` is -1 goes
-    back in time, and its velocities point that way too.
+    A `careful` one takes exact clearances at every frame, which is many times slower.
     """
 
     costs: Costs
@@ -70,29 +68,30 @@ class Router:
     rng: np.random.Generator
     guides: Floats
     careful: bool = False
-    direction: int = 1
 
-    def opening(self, frame: int) -> Beam:
-        """Cameras all round the subject, the guides among them, for a route that starts at an end of the stretch."""
+    def opening(self) -> Beam:
+        """Cameras all round the subject, the guides among them, for a route from the first frame of the stretch."""
         costs = self.costs
         guidance = costs.goal.guidance
         count = self.width * _TRIES
         bearings = self.rng.uniform(0, 2 * np.pi, count)
         offsets = around(bearings, self.rng.uniform(0, 1, count), self.rng.uniform(0, 0.5, count))
-        eyes = guidance.centres[frame] + guidance.radius * offsets
-        eyes[: len(self.guides)] = self.guides[:, frame]
-        values = costs.mount.nearest(costs.safety.in_bounds(eyes, frame), frame)
+        eyes = guidance.centres[0] + guidance.radius * offsets
+        eyes[: len(self.guides)] = self.guides[:, 0]
+        values = costs.mount.nearest(costs.safety.in_bounds(eyes, 0), 0)
 
-        velocities = np.tile(self._pace[frame], (count, 1))
-        later = self._later(frame, max(round(_FORESIGHT * costs.fps), 1))
-        velocities[: len(self.guides)] = (self._guides[:, later] - self._guides[:, frame]) / self._seconds(frame, later)
-        if costs.fixed.at[frame]:
-            values[:] = costs.fixed_values[frame]
-            if costs.fixed.at[frame + self.direction]:
-                velocities[:] = (costs.fixed_values[frame + self.direction] - values) * costs.fps
+        later = self._later(0, max(round(_FORESIGHT * costs.fps), 1))
+        pace = costs.mount.carried(guidance.centres, guidance.ideal)
+        velocities = np.tile(pace[later] - pace[0], (count, 1))
+        velocities[: len(self.guides)] = self._guides[:, later] - self._guides[:, 0]
+        velocities /= self._seconds(0, later)
+        if costs.fixed.at[0]:
+            values[:] = costs.fixed_values[0]
+            if costs.fixed.at[1]:
+                velocities[:] = (costs.fixed_values[1] - values) * costs.fps
 
-        totals = _FORESIGHT * costs.of_moves(values, values, np.full(count, frame)).cost
-        beam, _ = self._survivors(Beam(values, velocities, np.zeros_like(values), totals), frame, _FORESIGHT)
+        totals = _FORESIGHT * costs.of_moves(values, values, np.zeros(count, int)).cost
+        beam, _ = self._survivors(Beam(values, velocities, np.zeros_like(values), totals), 0, _FORESIGHT)
         return beam
 
     def route(self, beam: Beam, knots: Ints, penalty: Penalty | None = None) -> Work[Floats]:
@@ -120,23 +119,15 @@ class Router:
         return self.costs.mount.following(self.guides, self.costs.frames)
 
     @cached_property
-    def _pace(self) -> Floats:
-        """The velocities (n, k) of a camera that keeps pace with the subject."""
-        return self._velocities(self.costs.mount.following(self.costs.goal.guidance.pacer, self.costs.frames))
-
-    @cached_property
     def _carried(self) -> Floats:
         """The velocities (n, k) of the motion that costs nothing."""
-        return self._velocities(self.costs.carrier)
-
-    def _velocities(self, values: Floats) -> Floats:
-        return self.direction * slopes_of(values, ()) * self.costs.fps
+        return slopes_of(self.costs.carrier, ()) * self.costs.fps
 
     def _later(self, frame: int, frames: int) -> int:
-        return min(max(frame + self.direction * frames, 0), len(self.costs.frames) - 1)
+        return min(frame + frames, len(self.costs.frames) - 1)
 
     def _seconds(self, first: int, second: int) -> float:
-        return abs(second - first) / self.costs.fps
+        return (second - first) / self.costs.fps
 
     def _branch(self, beam: Beam, last: int, frame: int, noise: Floats) -> Beam:
         """Every camera's tries, with the cost of their motion."""
@@ -157,8 +148,8 @@ class Router:
         drifts = velocities - self._carried[frame]
         motion += smoothness.drift[frame] * dot(drifts, drifts)
         if smoothness.has_top_speed:
-            moves = self.direction * (costs.eyes(values, frame) - costs.eyes(starts, last))
-            motion += smoothness.of_speed(moves, max(last, frame), abs(frame - last)).cost
+            moves = costs.eyes(values, frame) - costs.eyes(starts, last)
+            motion += smoothness.of_speed(moves, frame, frame - last).cost
         if costs.fixed.at[frame]:  # all of a camera's tries are then the same
             motion.reshape(-1, _TRIES)[:, 1:] = np.inf
         return Beam(values, velocities, tried, totals + dt * motion)
@@ -169,12 +160,10 @@ class Router:
         count = len(beam.totals) * _TRIES
         first = self.rng.integers(len(noise) - count)
         jolts = noise[first : first + count].reshape(len(beam.totals), _TRIES, -1) * _JOLTS[:, None]
-        surge = (self._pace[frame] - self._pace[last]) / dt
-        tried = _INERTIA * beam.accelerations[:, None] + jolts * (1 + length(surge) / _BRISK)
-        tried[:, 1::2] += (1 - _INERTIA) * surge  # every other try takes up the subject's own acceleration
+        tried = _INERTIA * beam.accelerations[:, None] + jolts
 
         # The first tries would meet the guides one knot later still.
-        later = self._later(frame, abs(frame - last))
+        later = self._later(frame, frame - last)
         lead = self._seconds(last, later)
         misses = self._guides[:, later] - (beam.values + beam.velocities * lead)[:, None]
         tried[:, : len(self.guides)] = misses / (lead * (lead + dt) / 2)
@@ -185,7 +174,7 @@ class Router:
         costs = self.costs
         if costs.fixed.at[frame]:
             return np.broadcast_to(costs.fixed_values[frame], ends.shape)
-        eyes = costs.safety.reined_in(costs.eyes(starts, last), costs.eyes(ends, frame), abs(frame - last))
+        eyes = costs.safety.reined_in(costs.eyes(starts, last), costs.eyes(ends, frame), frame - last)
         return costs.mount.nearest(eyes, frame)
 
     def _survivors(self, beam: Beam, frame: int, seconds: float) -> tuple[Beam, Ints]:
@@ -212,24 +201,23 @@ class Router:
         motions = np.stack([beam.values, beam.velocities, beam.accelerations], axis=1)
 
         def values_at(frames: Ints) -> Floats:
-            early = -abs(frames.ravel() - frame) / costs.fps
+            early = (frames.ravel() - frame) / costs.fps
             shares = np.stack([np.ones_like(early), early, early * (early + dt) / 2], axis=1)
             return (shares @ motions).reshape(len(motions), *frames.shape, -1)
 
-        start, stop = sorted((last, frame))
         if self.careful:
-            frames = np.arange(start, stop + 1)
+            frames = np.arange(last, frame + 1)
             way = values_at(frames)
             return costs.of_moves(way[:, :-1], way[:, 1:], frames[1:]).cost.sum(axis=1) / costs.fps
 
-        stops = np.array(sorted({start, (start + stop) // 2, stop}))
+        stops = np.array(sorted({last, (last + frame) // 2, frame}))
         way = values_at(stops)
         eyes = costs.eyes(way, stops)
         looks = stops[:-1, None] + 1 + np.outer(np.diff(stops), _SIGHT_PHASES).astype(int)
         halves = costs.view.roughly(costs.eyes(values_at(looks), looks), looks)
         halves += costs.occlusion(costs.mount.cameras(way[:, 1:], stops[1:]), stops[1:])
         halves += costs.safety.roughly(eyes[:, :-1], eyes[:, 1:], stops[1:])
-        panning = costs.smoothness.of_panning(eyes[:, 0], eyes[:, -1], stop, stop - start)
+        panning = costs.smoothness.of_panning(eyes[:, 0], eyes[:, -1], frame, frame - last)
         return dt * (halves.mean(axis=1) + panning)
 
 

@@ -12,7 +12,7 @@ from ...goals.goal import ANY_FAULT, BREACH, UNSAFE, Fault
 from ...support.progress import Work, part
 from ..costs import Costs
 from .path import Path
-from .relax import blur, bump, ease_joins, swing
+from .relax import blur, bump, swing
 from .rest import hold_ends, hold_still, keep_station
 from .route import Router
 
@@ -36,7 +36,7 @@ _Sweep = tuple[Callable[[Path, float, np.random.Generator], None], float]
 _SWINGING = ((swing, 32), (swing, 16), (swing, 8)) * 2
 _CALMING = ((blur, 4), (bump, 4), (bump, 8), (bump, 2), (blur, 2), (bump, 4))
 _CLEARING = (8, 2, 4, 2, 1)
-_FINISHING = ((ease_joins, 1), (blur, 2), (blur, 1), (blur, 2), (blur, 1))
+_FINISHING = ((blur, 2), (blur, 1), (blur, 2), (blur, 1))
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Search:
         guides = costs.safety.in_bounds(np.stack([guide, costs.goal.guidance.ideal]), costs.frames)
         router = Router(costs, self.effort.width, self.rng, guides)
         knots = costs.fixed.knots(0, count, spacing * costs.fps)
-        route = yield from router.route(router.opening(0), knots)
+        route = yield from router.route(router.opening(), knots)
         return costs.through(route, knots, count)
 
     def first_path(self, costs: Costs, sketch: Floats | None = None) -> Work[Path]:
