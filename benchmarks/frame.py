@@ -12,7 +12,6 @@ from camerai.camerai_addon.blender.survey import survey
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from camerai.camerai_addon.demo.figure import build_figure
 from camerai.camerai_addon.goals.composition.proposer import Composition
-from camerai.camerai_addon.plan.single_frame import best_pose
 from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.shot.variations import AS_ASKED
 from camerai.camerai_addon.support.progress import finish
@@ -37,6 +36,6 @@ if __name__ == "__main__":
         surveyed = finish(survey(shot, Timing(FRAMES, FRAMES), reader_for_bake(shot, None), reach))
         began = time.perf_counter()
         found = resolved(shot, surveyed)
-        best_pose(Composition(found.objective, found.intent, found.casters))
+        Composition(found.objective, found.intent, found.casters).best_pose()
         seconds.append(time.perf_counter() - began)
     print(f"{len(found.excerpt.subjects)} subjects: median {np.median(seconds):.3f} s, longest {max(seconds):.3f} s")

@@ -18,7 +18,6 @@ from ..audit.verdict import demerit
 from ..goals.composition.proposer import Composition
 from ..plan.open_frames import RUN_UP
 from ..plan.planned import Planned
-from ..plan.single_frame import best_pose
 from ..shot.shot import Shot, check_frames
 from ..support.errors import CameraiError, within
 from ..support.progress import Work, part
@@ -130,7 +129,7 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     unpinned = replace(shot, pins=())
     surveyed = yield from survey(unpinned, timing, reader_for_bake(shot, chosen), partial(reach_for, unpinned, look))
     found = resolved(unpinned, surveyed, look)
-    track = best_pose(Composition(found.objective, found.intent, found.casters))
+    track = Composition(found.objective, found.intent, found.casters).best_pose()
     rehearsal = yield from rehearsal_of(shot, chosen, found, Planned.of(track), is_keyed=False)
     return commit(rehearsal)
 

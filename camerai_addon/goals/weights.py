@@ -23,6 +23,7 @@ class Weights:
     hidden_corner: float = 100
     tight: float = 40  # the subject only just fits
     crowding: float = 30_000  # the camera is against the subject's box
+    overhead: float = 600  # it is straight above the subject, where a pan whirls
     climbing: float = 4000  # it is over the walls of the room, or far higher than was asked
 
     # Motion

@@ -166,14 +166,13 @@ def fly(
     lifts = np.zeros((len(times) - 1, 3)) if climb is None else np.diff(climb, axis=0)
     steps = length(np.diff(targets.centre[..., :2], axis=0))
     rests = (steps < _RESTING * DECISION) & (climb is not None)
-    any_rests = rests.any(axis=1).tolist()
     moments = [Target(*values) for values in zip(*targets, strict=True)]
     flown = [start(rays, moments[0], scaling.at(0), times[0], ceiling[0])]
     for moment, target in enumerate(moments[:-1]):
         scale = scaling.at(moment)
         inputs = observe(rays, flown[-1], target, scale, times[moment], ceiling[moment + 1])
         actions = policy(inputs)
-        if any_rests[moment]:
+        if rests[moment].any():
             waits = rests[moment] & inputs[:, UNBLOCKED].all(axis=1) & inputs[:, FRAMED].all(axis=1)
             actions = np.where(waits[:, None], 0, actions)
         flown.append(act(rays, flown[-1], actions, scale, times[moment + 1], lifts[moment], ceiling[moment + 1]))

@@ -31,8 +31,6 @@ class Policy:
 
     def __call__(self, observations: Floats) -> Floats:
         actions = self._network(observations)
-        if np.count_nonzero(abs(actions) <= 1) == actions.size:
-            return actions
         if np.isnan(actions).any():
             raise CameraiError(f"the model {self._network.path} gives actions that are not numbers")
         return actions.clip(-1, 1)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import UP, Floats, Ints, blurred, dot, split
+from ...geometry.arrays import Floats, Ints, blurred, dot
 from ...geometry.lens import CameraStates
-from ...geometry.pose import aim_along, around, in_camera, unbanked
+from ...geometry.pose import aim_along, in_camera, unbanked
 from ...geometry.rays.caster import Casters
 from ...geometry.rays.walls import drawn_in
 from ...geometry.track import Track
@@ -15,7 +15,7 @@ from ...shot.intent import Intent
 from ...support.progress import Work
 from ..aim import aim_limits, calm_aims, held_aims
 from ..goal import TURNING, WORTH_A_FLAG, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
-from ..penalties import climbing, crowding
+from ..penalties import climbing, crowding, overhead
 from ..weights import WEIGHTS
 from . import look_ahead, paper
 from .agent import BODY_RADIUS, RING_LENS, RING_RADIUS
@@ -80,17 +80,10 @@ class Chase:
         return self.policy.looks_ahead or not (has_a_side and intent.refine)
 
     def _on_the_ring(self, stretch: Stretch) -> Work[Track]:
-        """At the bearing or else behind the target, or before any wall that is nearer."""
-        scaling = policy_scale(self.intent)
-        count = len(self.intent.side)
-        radii = np.resize(scaling.radius, count)[stretch.frames]
-        heights = np.resize(scaling.height, count)[stretch.frames]
-        bearings = stretch.target.heading + np.pi
-        if self.intent.bearing is not None:
-            bearings = np.full(len(bearings), self.intent.bearing)
-        offsets = around(bearings, radii, heights)
-        target = stretch.target
-        eyes = drawn_in(self.casters.bulk, target.centres, offsets, BODY_RADIUS, stretch.times, target.number[0])
+        """On the ring's chosen side, or before any wall that is nearer."""
+        ring = ring_of(stretch, self.intent)
+        offsets = ring.offsets(ring.sides)
+        eyes = drawn_in(self.casters.bulk, ring.centres, offsets, BODY_RADIUS, stretch.times, stretch.target.number[0])
         yield 1.0
         return Track(eyes, aim_along(-offsets))
 
@@ -133,6 +126,7 @@ class ChaseGoal(Goal):
         penalty = (
             self.watch.legs * (WEIGHTS.tight * tightness**2 + cropping)
             + crowding(gaps, _PERSONAL_SPACE)
+            + overhead(offsets, self.guidance.ideal[frames] - self.guidance.centres[frames])
             + climbing(cameras.eyes, ring.highest[frames])
         )
         is_a_fault = self.is_mounted or self.watch.legs > WORTH_A_FLAG
@@ -161,8 +155,6 @@ def chase_goal(stretch: Stretch, proposal: Floats, intent: Intent, is_flown: boo
     ring = ring_of(stretch, intent)
     centres = ring.centres
     bearings = ring.sides if ring.side_weight.any() else blurred(proposal - centres, TURNING * fps)
-    outwards, _ = split(bearings * [1, 1, 0])
-    offsets = ring.radius[:, None] * (outwards + ring.height[:, None] * UP)
     lens = stretch.lens.typical()
     fastest_pan = _FASTEST_PAN_ON_A_MOUNT if intent.is_mounted else _FASTEST_PAN
     guidance = Guidance(
@@ -170,7 +162,7 @@ def chase_goal(stretch: Stretch, proposal: Floats, intent: Intent, is_flown: boo
         radius=float(ring.radius[0]),
         proposal=proposal,
         is_flown=is_flown,
-        ideal=centres + blurred(offsets, TURNING * fps),
+        ideal=centres + blurred(ring.offsets(bearings), TURNING * fps),
         may_wait=~ring.is_changing if intent.prefers_rest else None,
         carrier=unavoidable_motion(stretch, centres),
         activity=ring.is_changing.astype(float),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, blurred, length
+from ...geometry.arrays import UP, Bools, Floats, blurred, length, split
 from ...geometry.pose import around
 from ...geometry.track import slopes_of
 from ...scene.stretch import Stretch
@@ -43,6 +43,11 @@ class Ring(NamedTuple):
     side_weight: Floats
     highest: Floats
     is_changing: Bools
+
+    def offsets(self, ways: Floats) -> Floats:
+        """The places (n, 3) on the ring that lie in some directions (n, 3), as offsets from its centres."""
+        outwards, _ = split(ways * [1, 1, 0])
+        return self.radius[:, None] * (outwards + self.height[:, None] * UP)
 
 
 def ring_of(stretch: Stretch, intent: Intent) -> Ring:

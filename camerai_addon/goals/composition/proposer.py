@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, blurred, length
+from ...geometry.bounds import fence_of
 from ...geometry.lens import CameraStates, Lens
 from ...geometry.pose import aim_along, from_orbits, orbits_of, unbanked
 from ...geometry.rays.caster import Casters, RayCaster
@@ -15,12 +16,12 @@ from ...shot.zones import NO_ZONE
 from ...support.progress import Work
 from ..chase.lerp import LAG, trail
 from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
-from ..penalties import PERSONAL_SPACE, climbing, crowding, drawn_in
+from ..penalties import PERSONAL_SPACE, climbing, crowding, ducked, overhead
 from ..weights import WEIGHTS
 from .aim import aim_to_profile
 from .objective import Objective, ideal_places
 from .scoring import Scoring
-from .solver import Solver, solve_stretch
+from .solver import THOROUGH, Solver, solve_stretch
 
 _NOTICEABLE = 0.05  # metres that ramps and keys must move the camera, to be a move
 _PATIENCE = 1.0  # seconds over which a sway is smoothed away, for a camera that would rather rest
@@ -31,7 +32,6 @@ _CREEPING = 0.005  # metres a second
 _CHANGEOVER = 3.0  # the least seconds on either side of a change of terms in which the camera is free to move
 _WORTH_A_TRIP = 20.0  # seconds that a period between markers counts for, however brief it is
 _MOST_EMPHASIS = 3.0  # the limit on that gain
-_PLACING = {"size", "span", "horizontal", "vertical"}  # the quantities that a camera must move for
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,14 @@ class Composition:
     intent: Intent
     casters: Casters
 
-    def solver(self) -> Solver:
+    def _solver(self) -> Solver:
         rng = np.random.default_rng(self.intent.seed)
         return Solver(self.objective, self.casters.bulk, self.casters.exact, rng, self.intent.is_rough)
 
     def propose(self, stretch: Stretch) -> Work[Track]:
         if self.intent.is_rough and self.intent.is_mounted:  # the search for the mount looks all round anyway
             return self._ideal(stretch)
-        return solve_stretch(self.solver(), stretch, is_sketch=self.intent.refine)
+        return solve_stretch(self._solver(), stretch, is_sketch=self.intent.refine)
 
     def smoothed(self, stretch: Stretch, proposal: Track) -> Track:
         """The camera is carried along with the target, since a lag would spoil the framing."""
@@ -57,6 +57,13 @@ class Composition:
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
         return _profile_goal(self.objective, self.casters.bulk, stretch, proposal.eyes, self.intent.smoothing)
+
+    def best_pose(self) -> Track:
+        """A track of one frame, for an excerpt of one frame."""
+        solver = self._solver()
+        fence = fence_of(self.intent.bounds, self.casters.exact)
+        eye = solver.solve_in_bounds(0, fence) if fence else solver.solve(0, THOROUGH)
+        return Track(eye[None], self.objective.aims(solver.bulk, eye[None], np.zeros(1, int)))
 
     def _ideal(self, stretch: Stretch) -> Work[Track]:
         eyes = self.objective.ideal[stretch.frames]
@@ -76,6 +83,8 @@ class ProfileGoal(Goal):
         shortfall, is_cropped = self.objective.shortfall(cameras, self.stretch.frames[frames])
         gaps = self.stretch.target.gap(cameras.eyes, frames)
         penalty = crowding(gaps) + climbing(cameras.eyes, self.objective.highest[self.stretch.frames[frames]])
+        centres = self.guidance.centres[frames]
+        penalty += overhead(cameras.eyes - centres, self.guidance.ideal[frames] - centres)
         return Rating(WEIGHTS.profile * shortfall, penalty, is_cropped | (gaps < PERSONAL_SPACE))
 
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
@@ -103,7 +112,7 @@ def _profile_goal(
         centres=centres,
         radius=float(length(offsets[0])),
         proposal=blurred(proposal, SWAY * fps),
-        ideal=drawn_in(_ideal_track(objective, stretch), objective.pivots[frames], objective.highest[frames], fps),
+        ideal=ducked(_ideal_track(objective, stretch), objective.pivots[frames], objective.highest[frames], fps),
         is_a_move=len(objective.periods) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=activity + _ramp_activity(ramping, fps),
@@ -162,9 +171,6 @@ def _importance_of_lead(scoring: Scoring) -> float:
 def _ramp_steps(scoring: Scoring, lens: Lens) -> Floats:
     """How far (m, 3) ramps, keys and a zoom alone have moved the ideal place since the frame before."""
     frames = scoring.phase.frames
-    asked = [term.values[key] for term in scoring.terms for key in term.values.keys() & _PLACING]
-    if all(isinstance(value, float) for value in asked) and not np.ptp(lens.half_size, axis=0).any():
-        return np.zeros((len(frames), 3))
     _, now = ideal_places(scoring, lens)
     _, before = ideal_places(scoring, lens, np.maximum(frames - 1, scoring.phase.period.start))
     return now - before

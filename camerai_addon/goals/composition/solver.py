@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, knots_for, length, resample, split
+from ...geometry.bounds import Fence
 from ...geometry.pose import aim_along, around, from_orbits
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import Track
@@ -80,6 +81,15 @@ class Solver:
             eyes[better] = tries[rows, best][better]
             costs[better] = tried[rows, best][better]
         return eyes[costs.argmin()]
+
+    def solve_in_bounds(self, frame: int, fence: Fence) -> Floats:
+        time = self.excerpt.times[frame]
+
+        def trespass(eyes: Floats) -> Floats:
+            return WEIGHTS.unsafe * length(fence.pushed_in(eyes, time) - eyes)
+
+        seeds = fence.pushed_in(self.objective.ideal[frame, None], time)
+        return fence.pushed_in(self.solve(frame, THOROUGH, seeds, trespass)[None], time)[0]
 
     def costs(
         self, eyes: Floats, frame: int, penalty: Penalty | None = None, to_beat: Floats | float = np.inf, most: int = 0
