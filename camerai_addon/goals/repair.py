@@ -73,8 +73,10 @@ class RepairGoal(Goal):
 
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
         eyes = cameras.eyes
+        distances = self.distances[frames]
         aside = eyes - self.guidance.ideal[frames]
-        preference = WEIGHTS.repair * dot(aside, aside) / self.distances[frames] ** 2
+        nearer = np.maximum(1 - (length(eyes - self.guidance.centres[frames]) + PERSONAL_SPACE) / distances, 0)
+        preference = WEIGHTS.repair_aside * dot(aside, aside) / distances**2 + WEIGHTS.repair_nearer * nearer**2
         gaps = self.stretch.target.gap(eyes, frames)
         return Rating(preference, crowding(gaps), gaps < PERSONAL_SPACE)
 

@@ -58,7 +58,8 @@ class Weights:
     pull: float = 0.5  # being short of the best place
 
     # A repair. Lengths are in distances to the subject.
-    repair: float = 15
+    repair_aside: float = 15
+    repair_nearer: float = 60
 
     # The way to and from a pin, in the same lengths
     pin_trip: float = 14

@@ -176,6 +176,9 @@ def chase_goal(stretch: Stretch, proposal: Floats, intent: Intent, is_flown: boo
     # A long lens often has no room for the legs, and should let them go sooner than swing about.
     least_legs = _LEAST_LEGS_ON_A_MOUNT if intent.is_mounted else _LEAST_LEGS
     legs = float(np.clip((RING_LENS / lens.millimetres) ** 4, least_legs, 1))
+    if is_flown:  # a flight that mostly fits the whole subject in shows that there is room
+        fill, _ = outline.seen_by(CameraStates(proposal, stretch.lens), np.arange(len(centres)))
+        legs = max(legs, 1 - 2 * float(np.mean(fill > _FULL)))
     fill, _ = outline.seen_by(CameraStates(guidance.ideal, stretch.lens), np.arange(len(centres)))
     nearness = blurred(RING_RADIUS / intent.distance[stretch.frames], CHANGEOVER * fps)
     closeness = np.maximum(np.minimum(blurred(fill, TURNING * fps) / _SNUG, nearness), 1)

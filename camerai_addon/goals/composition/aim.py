@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.arrays import Floats, blurred, widened
+from ...geometry.arrays import Bools, Floats, Ints, blurred, widened
 from ...geometry.pose import aim_along, whole_turns
 from ...geometry.rays.caster import RayCaster
 from ...scene.stretch import Stretch
@@ -39,6 +39,7 @@ def aim_to_profile(
     slack = np.empty((2, len(frames), 2))
     for scoring, batch, rows in objective.by_phase(objective.cameras(eyes, frames), frames):
         slack[:, rows] = _slack(scoring, rays, batch, lasting)
+    slack[:, _near_changes_of_lead(objective, frames, lasting)] = _FREE
 
     # A shift of the picture by half its size is about this turn, at its edges, where turning does the most.
     turn = half_size / (1 + half_size**2)
@@ -83,3 +84,9 @@ def _room_outside(low: Floats, high: Floats) -> Floats:
     """The room (2, 2, m) that keeps a rectangle out of the picture, by the edge that it is farthest beyond."""
     beyond = np.array([low - 1, -1 - high])
     return np.where(beyond == beyond.max(axis=(0, 1)), beyond, _FREE)
+
+
+def _near_changes_of_lead(objective: Objective, frames: Ints, reach: int) -> Bools:
+    """Where the lead passes from one subject to another, no one aim holds both."""
+    numbers = objective.lead.number[frames]
+    return widened(np.diff(numbers, prepend=numbers[0]) != 0, reach)

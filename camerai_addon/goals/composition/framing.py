@@ -84,13 +84,20 @@ def _held(shifts: Floats, least: Floats, most: Floats) -> Floats:
 
 
 def _positioned(glimpse: Glimpse, terms: Sequence[Term], frames: Ints) -> tuple[Floats, Floats]:
-    """The shift (2, m) that meets the heaviest position on each axis, and the weight (2, 1) of all on that axis."""
+    """The shift (2, m) that best meets the position terms, and their weight on each axis (2, 1)."""
     wanted = np.zeros_like(glimpse.low[:, 0])
     firmness = np.zeros((2, 1), np.float32)
     for axis, quantity in enumerate("xy"):
         if placed := [term for term in terms if quantity in term.values]:
-            wanted[axis] = _onto(glimpse, axis, placed[0], frames)
-            firmness[axis] = sum(term.weight for term in placed)
+            shifts = np.array([_onto(glimpse, axis, term, frames) for term in placed])
+            weights = np.array([[term.weight] for term in placed], np.float32)
+            wanted[axis] = shifts[0]
+            firmness[axis] = weights.sum()
+            if len(placed) == 1:
+                continue
+            for _ in range(2):  # from the heaviest, climb to the top of the sum's peak
+                pulls = weights * peak((shifts - wanted[axis]) / (2 * PLACE_SCALE * glimpse.half_size[axis])) ** 3
+                wanted[axis] = (pulls * shifts).sum(axis=0) / pulls.sum(axis=0)
     return wanted, firmness
 
 

@@ -72,7 +72,7 @@ def best_sketch(costs: Costs, mounts: Sequence[Mount], stands: Stands) -> Sketch
     centres = guidance.centres[frames]
     tracks = centres + (guidance.ideal[frames] - centres) @ yaw_matrices(_TURNS)
     tracks = np.vstack([tracks, np.broadcast_to(stands.values[0], (1, len(frames), 3))])
-    values = np.stack([mount.following(tracks, frames) for mount in mounts])
+    values = np.stack([_stations(mount, tracks, centres, frames) for mount in mounts])
     eyes = np.stack([mount.cameras(own, frames).eyes for mount, own in zip(mounts, values, strict=True)])
     rated: Floats = costs.goal(CameraStates(eyes, costs.mount.lens[frames]), frames).cost
     rated = rated + costs.view.at_a_glance(eyes, frames) + costs.safety.of_heights(eyes)
@@ -83,6 +83,16 @@ def best_sketch(costs: Costs, mounts: Sequence[Mount], stands: Stands) -> Sketch
     chosen.append((totals[:, -1].argmin(), -1))  # to stay parked may be dearer, and yet calmer
     sketches = [_checked(costs.on(mounts[row]), values[row, track], frames) for row, track in chosen]
     return min(sketches, key=lambda sketch: sketch.cost)
+
+
+def _stations(mount: Mount, tracks: Floats, centres: Floats, frames: Ints) -> Floats:
+    """The values (j, f, k) nearest to the tracks. All but the last are then moved towards the right distance."""
+    distances = length(tracks[0] - centres)[:, None]
+    wanted = tracks.copy()
+    for _ in range(2):
+        ways, _ = split(mount.cameras(mount.nearest(wanted[:-1], frames), frames).eyes - centres)
+        wanted[:-1] = centres + distances * ways
+    return mount.following(wanted, frames)
 
 
 def _checked(costs: Costs, values: Floats, frames: Ints) -> Sketch:
