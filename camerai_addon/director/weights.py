@@ -25,7 +25,7 @@ class Weights:
     off_beat: float = 1.0  # where no need starts
 
     # Of a shot.
-    off_pace: float = 2.0  # times the squared logarithm of its length over the length that was drawn
+    off_pace: float = 4.0  # times the squared logarithm of its length over the length that was drawn
     too_short: float = 100.0
     new_camera: float = 4.0  # shared among the shots that use the camera
     flawed: float = 30.0  # for each step in which the audit has found a problem

@@ -12,6 +12,7 @@ from ...geometry.arrays import TINY, UP, Bools, Floats, Ints, dot, knots_for, le
 from ...geometry.pose import aim_along, around, wrap
 from ...geometry.track import between_cuts, blurred_between, slopes_of
 from ...goals.composition.objective import Objective
+from ...goals.composition.terms import HEAVY
 from ...picture.rules import GOING, JUMP_ANGLE
 from ..story.blocking import INTERVAL, NOBODY
 from .setups import Framing, Setup
@@ -161,15 +162,19 @@ def _lenses(framing: Framing) -> Floats:
 def _distances(framing: Framing, objective: Objective, frames: Ints, ways: Floats, lenses: Floats) -> Floats:
     """How far off (w, l) a camera must be along some level ways (w, 3), on each of some lenses (l,).
 
-    That is the profile's own distance or, if it is more, the least from which all that must be shown fits.
+    That is the profile's own distance or, if it is more, the least from which all that must be shown fits. What a
+    light constraint asks for need only fit from top to bottom, so an upright master may let hands go out at its sides.
     """
     frames = frames[_some(frames)]
     asked = np.median(length((objective.ideal - objective.pivots)[frames, :2])) * lenses / framing.kind.lens
     phase = objective.scorings[objective.phase_at[frames[len(frames) // 2]]].phase
-    boxes = [phase.subjects[term.subject].corners[frames] for term in phase.terms if term.constraint.shows]
+    terms = [term for term in phase.terms if term.constraint.shows]
+    boxes = [phase.subjects[term.subject].corners[frames] for term in terms]
+    weights = np.repeat([term.constraint.weight for term in terms], boxes[0].shape[1])
     points = np.concatenate(boxes, axis=1) - framing.course[frames, None]
     nearer = points @ ways.T
-    across = points @ np.cross(UP, ways).T
+    is_heavy = weights >= HEAVY * weights.max()
+    across = np.where(is_heavy[:, None], points @ np.cross(UP, ways).T, 0)
     up = points[..., 2:]
     reaches = [abs(one - (one.min(axis=1, keepdims=True) + one.max(axis=1, keepdims=True)) / 2) for one in (across, up)]
     per_millimetre = np.maximum(reaches[0] / framing.picture[0], reaches[1] / framing.picture[1]) / _FILLED

@@ -23,7 +23,7 @@ from .setups import Framing, OwnCamera, Setup, eyes_of
 
 # Each of these pairs is a curve: some values, and what each gives.
 _BY_TURN = (np.radians([35, 85, 98]), [1, 0.85, 0])  # how well a face reads, so far turned
-_BY_HEIGHT = ([LEGIBLE / 2, 0.9 * LEGIBLE, LEGIBLE, 3 * LEGIBLE], [1, 0.9, 0.5, 0])  # and in so many metres of picture
+_BY_HEIGHT = (np.multiply([0.5, 0.97, 1, 3], LEGIBLE), [1, 0.85, 0.4, 0])  # and in so many metres of picture
 _AS_A_SLIVER = ([-0.25, -0.15, 0, 0.1], [0, 0.6, 0.6, 0])  # how much someone spoils it, so many metres inside the edge
 _TOO_CENTRAL = ([0.2, 0.6], [2, 0])  # and in front, by the share of half the picture that they are from its middle
 _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen from the camera

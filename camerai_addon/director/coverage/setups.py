@@ -14,7 +14,7 @@ from ...geometry.lens import Lens
 from ...geometry.pose import around
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import PERSON
-from ...scene.subject import HEAD, TARGET, WHOLE
+from ...scene.subject import TARGET, WHOLE
 from ...shot.constraints import Constraint
 from ...shot.directing_style import PARTNER, DirectingStyle, ShotType
 from ...shot.direction import Direction
@@ -74,8 +74,6 @@ class Framing:
     def profile(self) -> Profile:
         """The kind's profile, which asks of each further role what it asks of the partner. A crowd has no parts."""
         constraints = self.kind.profile.constraints
-        if len(self.cast) > 2:  # some of so many always stand behind others, and only their heads are seen
-            constraints = tuple(replace(one, part=HEAD) if one.part == "waist_up" else one for one in constraints)
         of_the_partner = [one for one in constraints if PARTNER in map(spelt, one.roles)]
         own = [one for one in constraints if one not in of_the_partner]
         for role, actor in list(self.roles.items())[1:]:

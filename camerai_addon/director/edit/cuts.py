@@ -1,4 +1,4 @@
-"""What a cut from one option to another costs. It keeps a margin from the rules, since the aim is yet to be calmed."""
+"""What a cut from one option to another costs."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,8 +13,6 @@ from ..coverage.setups import AnySetup, Setup, eyes_of
 from ..story.blocking import Blocking, Location
 from ..weights import WEIGHTS
 from .options import Options
-
-_MARGIN = 1.12  # times the angle and the change of size that a cut needs
 
 
 class _View(NamedTuple):
@@ -80,7 +78,7 @@ class Cuts:
         rows = np.arange(before.start, before.stop)
         cosines = (self.incoming.ways[after].swapaxes(0, 1)[leads] @ self.outgoing.ways[rows, leads, :, None])[..., 0]
         ratios = self.outgoing.spans[rows, leads, None] / self.incoming.spans[after].T[leads]
-        return rules.is_alike(cosines, ratios, _MARGIN) & self._options.ratings.maybe[after].T[leads]
+        return rules.is_alike(cosines, ratios) & self._options.ratings.maybe[after].T[leads]
 
     def _between_singles(self, before: slice, after: slice) -> Floats:
         """Singles of two actors should match in size, and look towards each other. One actor should not turn about."""

@@ -129,7 +129,7 @@ def test_a_hand_made_cut_is_audited_as_it_is_now(run):
 @pytest.mark.parametrize(("frames", "numbers"), [("-5:60", ["1", "2"]), ("40:130", ["2", "3"]), ("200:230", ["3"])])
 def test_any_range_of_a_cut_is_audited_and_keeps_its_shots_numbers(run, frames, numbers):
     talk(seconds=4)
-    single = aimed("On Ana", (-1, -1.2, 1.65), (0.65, 0, 1.65), 85)
+    single = aimed("On Ana", (-1, -1.2, 1.65), (0.55, 0, 1.65), 85)
     cut_by_hand((1, single), (30, aimed("Both", (0, -4, 1.5), (0, 0, 1.2))), (70, single))
     assert run("export", f"--frames={frames}", ALL) == 0
     rows = rows_in("cut.csv")
@@ -139,7 +139,7 @@ def test_any_range_of_a_cut_is_audited_and_keeps_its_shots_numbers(run, frames, 
 
 def test_a_fault_of_continuity_flaws_its_shot(run):
     talk(seconds=3)
-    single = aimed("On Ana", (-1, -1.2, 1.65), (0.65, 0, 1.65), 85)
+    single = aimed("On Ana", (-1, -1.2, 1.65), (0.55, 0, 1.65), 85)
     cut_by_hand((1, single), (30, aimed("Both", (0, -4, 1.5), (0, 0, 1.2))), (33, single))
     assert run("export", ALL) == 0
     rows = rows_in("cut.csv")
