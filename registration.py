@@ -12,7 +12,7 @@ from .camerai_addon.blender.capture import cache
 from .camerai_addon.blender.preview import live
 from .camerai_addon.blender.saved import properties
 from .camerai_addon.blender.ui import following, wireframes
-from .camerai_addon.support.cores import end_threads
+from .camerai_addon.support.process import end_threads
 from .panels import session
 
 _registered = ExitStack()

@@ -12,10 +12,10 @@ import camerai
 import numpy as np
 from camerai import api
 from camerai.camerai_addon.blender.output.blend_file import open_blend
-from camerai.camerai_addon.blender.output.console import hushed
 from camerai.camerai_addon.blender.preview import live
 from camerai.camerai_addon.blender.ui import following
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
+from camerai.camerai_addon.support.process import hushed
 from scenes import TARGET, write_scenes
 
 CHANGES = {

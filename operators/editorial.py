@@ -9,13 +9,18 @@ from bpy.types import Context, Event, Operator
 
 from ..camerai_addon.blender.capture.scene_advice import missing_data_advice
 from ..camerai_addon.blender.data.timeline import frame_range
-from ..camerai_addon.blender.editorial.clips import render_preview_clips, with_preview_clips
-from ..camerai_addon.blender.editorial.cut import audited, handle_advice, read_cut
+from ..camerai_addon.blender.editorial.edit import (
+    audited,
+    handle_advice,
+    read_edit,
+    render_preview_clips,
+    with_preview_clips,
+)
 from ..camerai_addon.blender.editorial.sequencer import lay_out
 from ..camerai_addon.blender.editorial.storyboard import SUFFIXES, draw_storyboard
 from ..camerai_addon.blender.output.used_files import files_used, sparing_used_files
-from ..camerai_addon.exports.edit.edit import HANDLE_LIMITS, HANDLES
-from ..camerai_addon.exports.edit.writing import FORMATS, writing_edit
+from ..camerai_addon.exports.edit import HANDLE_LIMITS, HANDLES
+from ..camerai_addon.exports.edit_files import FORMATS, writing_edit
 from ..camerai_addon.support.destinations import FileUse, check_apart, check_writable
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work, part
@@ -24,7 +29,7 @@ from .stepwise import StepwiseOperator
 _KINDS = [
     ("OTIO", "OpenTimelineIO", "A timeline for an editing program"),
     ("EDL", "EDL", "A CMX 3600 edit decision list"),
-    ("CSV", "Shot List", "A CSV file for a spreadsheet"),
+    ("CSV", "Shot Table", "A CSV file for a spreadsheet"),
     ("PNG", "Storyboard", "A picture of each shot, and a plan of the set"),
 ]
 _SUFFIXES = (*FORMATS, *SUFFIXES)
@@ -39,7 +44,7 @@ def _has_a_camera(operator: Any, context: Context) -> bool:
 class CAMERAI_OT_export(StepwiseOperator):
     bl_idname = "camerai.export"
     bl_label = "Export"
-    bl_description = "Write the cut as a timeline, an EDL, a shot list or a storyboard"
+    bl_description = "Write the cut as a timeline, an EDL, a shot table or a storyboard"
     __annotations__ = {
         "filepath": StringProperty(description="Its ending decides the format", options={"SKIP_SAVE"}),
         "filter_glob": StringProperty(default=";".join(f"*{suffix}" for suffix in _SUFFIXES), options={"HIDDEN"}),
@@ -111,7 +116,7 @@ class CAMERAI_OT_export(StepwiseOperator):
             raise CameraiError(f"cannot export to {path}: end it in {', '.join(_SUFFIXES)}")
         check_writable(path)
         check_apart([FileUse("the export", path)], files_used())
-        edit, notes = yield from part(audited(scene, read_cut(scene, frame_range(scene))), 0, _AUDIT)
+        edit, notes = yield from part(audited(scene, read_edit(scene, frame_range(scene))), 0, _AUDIT)
         notes += missing_data_advice()
         if path.suffix.lower() in SUFFIXES:
             yield from part(draw_storyboard(scene, edit, path), _AUDIT, 1)

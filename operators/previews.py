@@ -11,11 +11,11 @@ from bpy.types import Context, Event, Operator
 
 from ..camerai_addon.blender.camera.listing import ListedShot, chosen_shot, listed_shots
 from ..camerai_addon.blender.data.timeline import frame_range
-from ..camerai_addon.blender.editorial.cut import read_cut
+from ..camerai_addon.blender.editorial.edit import read_edit
 from ..camerai_addon.blender.output.preview_movie import preview_movie, preview_path
 from ..camerai_addon.blender.output.used_files import sparing_used_files
 from ..camerai_addon.blender.preview import live
-from ..camerai_addon.exports.edit.edit import Event as EditEvent
+from ..camerai_addon.exports.edit import Event as EditEvent
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
 from .stepwise import StepwiseOperator, redraw
@@ -84,7 +84,7 @@ class CAMERAI_OT_preview_movie(StepwiseOperator):
 def _shots_to_burn_in(scene: Any, shot: ListedShot | None, frames: range) -> Sequence[EditEvent]:
     """One shot has the number of its row in the shot list."""
     if not shot:
-        return read_cut(scene, frames).events
+        return read_edit(scene, frames).events
     rows = listed_shots(scene)
     return [EditEvent(number=rows.index(shot) + 1 if shot in rows else 1, frames=frames, camera=shot.camera.name)]
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import bpy
 from camerai import api
 from camerai.camerai_addon.blender.data.timeline import frame_range
-from camerai.camerai_addon.blender.editorial.cut import described, read_cut
+from camerai.camerai_addon.blender.editorial.edit import described, read_edit
 from camerai.camerai_addon.blender.editorial.storyboard import draw_storyboard
 from camerai.camerai_addon.demo.courtyard import FIGURE, SPEAKERS, build_demo, build_talk
 from camerai.camerai_addon.support.progress import finish
@@ -35,7 +35,7 @@ def film_the_talk() -> list[Image.Image]:
     build_talk()
     scene = bpy.context.scene
     report = api.direct(SPEAKERS)
-    edit = described(read_cut(scene, frame_range(scene)), report)
+    edit = described(read_edit(scene, frame_range(scene)), report)
     finish(draw_storyboard(scene, replace(edit, title="talk"), IMAGES / "storyboard.jpg"))
     return film("Direct Scene")
 

@@ -1,7 +1,7 @@
 """Small captioned renders, for the manual's moving pictures."""
 
 import bpy
-from camerai.camerai_addon.blender.output.console import hushed
+from camerai.camerai_addon.support.process import hushed
 from PIL import Image, ImageDraw, ImageFont
 
 WIDTH, HEIGHT = 400, 225  # pixels

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..exports.cameras import COLMAP_FILES
-from ..exports.edit.writing import check_edit_path
+from ..exports.edit_files import check_edit_path
 from ..exports.render_paths import camera_paths, render_home
 from ..goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL
 from ..shot.angles import check_camera_count

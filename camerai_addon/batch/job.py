@@ -11,7 +11,7 @@ from ..shot.angles import check_camera_count
 from ..shot.presets import FILM, GAME
 from ..shot.profile import Profile
 from ..shot.shot import SETTINGS, Shot
-from ..shot.treatment import SIZES
+from ..shot.sizes import SIZES
 from ..style.adapting import LearnedStyle
 from ..support.entries import flag, line, number, pairs, spelt
 from ..support.errors import CameraiError

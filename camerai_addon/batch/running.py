@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 from ..audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
 from ..exports.render_paths import files_there
-from ..support.cores import cores
 from ..support.destinations import check_writable, real_path
 from ..support.errors import USER_ERRORS, CameraiError, first_line, message_of
 from ..support.files import remove_scratch, scratch_folder, stamp, write_text
+from ..support.process import cores
 from .flag_rules import JOB_OUTPUTS
 from .job import Job
 from .reserving import SCRATCH_VARIABLE, reserve

@@ -11,7 +11,7 @@ from ..shot.constraints import TARGET, Constraint
 from ..shot.profile import Profile
 from ..shot.shot import Shot
 from ..style.gaze import Screen, read_gaze
-from ..style.measuring import measured
+from ..style.profiles import measured
 from ..style.recording import DISTANT, rows_of
 from ..style.segments import add_take, existing_table
 from ..support.destinations import FileUse, check_apart, check_writable

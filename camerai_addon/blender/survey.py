@@ -18,7 +18,7 @@ from ..shot.direction import Direction
 from ..shot.shot import Shot
 from ..shot.zones import Zone
 from ..shot.zoom import zoomed
-from ..style.adapting import Style
+from ..style.adapting import LearnedStyle
 from ..support.progress import Work
 from ..visibility.corners import with_corners_unburied
 from ..visibility.rooms import ceilings
@@ -42,7 +42,7 @@ class Reading(NamedTuple):
     shown: range
     direction: Direction
     zones: Sequence[Zone]
-    style: Style | None
+    style: LearnedStyle | None
     footage: Footage | None
 
     def only(self, rows: Ints) -> "Reading":
@@ -71,7 +71,7 @@ def survey(
     The `cast` is the shot's own, unless one is given.
     """
     scene = bpy.context.scene
-    style = Style.load(Path(shot.style)) if shot.style else None
+    style = LearnedStyle.load(Path(shot.style)) if shot.style else None
     if cut == "marker" or (style and not shot.zones):
         shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
     has_segments = bool(cut or style)

@@ -13,8 +13,8 @@ from ..batch.jobs_file import read_jobs
 from ..batch.running import DONE as JOB_DONE
 from ..batch.running import Result, earlier_result, on_a_cluster, on_this_machine
 from ..batch.scene_files import with_reserved
-from ..support.cores import cores
 from ..support.errors import CameraiError
+from ..support.process import cores
 from ..support.tables import Table
 from . import DONE, FAILURES
 

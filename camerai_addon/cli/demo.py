@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..exports.edit.edit import described
+from ..exports.edit import described
 from ..shot.shot import Shot
 from ..shot.treatment import Treatment
 from ..support.destinations import check_writable
@@ -51,7 +51,7 @@ def _direct(blend: Path, sheet: Path) -> None:
 
     from ..blender.data.timeline import frame_range
     from ..blender.directing.direct import direct
-    from ..blender.editorial.cut import read_cut
+    from ..blender.editorial.edit import read_edit
     from ..blender.editorial.storyboard import draw_storyboard
     from ..blender.output.blend_file import saving
     from ..demo.courtyard import SPEAKERS, build_talk
@@ -60,7 +60,7 @@ def _direct(blend: Path, sheet: Path) -> None:
     scene = bpy.context.scene
     assert scene
     report = finish(direct(Treatment(cast=SPEAKERS)))
-    edit = described(read_cut(scene, frame_range(scene)), report)
+    edit = described(read_edit(scene, frame_range(scene)), report)
     with saving(blend):
         finish(draw_storyboard(scene, replace(edit, title=blend.stem), sheet))
     print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")

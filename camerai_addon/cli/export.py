@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..batch.flag_rules import check_flags
-from ..exports.edit.edit import HANDLE_LIMITS, HANDLES, Edit
-from ..exports.edit.writing import writing_edit
+from ..exports.edit import HANDLE_LIMITS, HANDLES, Edit
+from ..exports.edit_files import writing_edit
 from ..exports.render_paths import frames_to_render, render_path
 from ..shot.shot import check_frames
 from ..support.errors import CameraiError
@@ -50,12 +50,11 @@ def execute(arguments: Namespace) -> int:
 
     from ..blender.capture.scene_advice import missing_data_advice
     from ..blender.data.timeline import frame_range
-    from ..blender.editorial.clips import with_clips
-    from ..blender.editorial.cut import audited, handle_advice, read_cut
+    from ..blender.editorial.edit import audited, handle_advice, read_edit, with_clips
     from ..blender.editorial.storyboard import check_storyboard, draw_storyboard
     from ..blender.saved.film import load_treatment
 
-    edit = read_cut(scene, frame_range(scene, asked))
+    edit = read_edit(scene, frame_range(scene, asked))
     notes = [*arguments.file_notes, *missing_data_advice()]
     if arguments.storyboard:
         check_storyboard(arguments.storyboard, edit)

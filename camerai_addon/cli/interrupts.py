@@ -14,7 +14,7 @@ from types import CodeType, FrameType
 from typing import NoReturn
 
 from ..support.files import clear_all_scratch
-from ..support.signals import ENDING_SIGNALS, handling
+from ..support.process import ENDING_SIGNALS, handling
 
 _RETRY = 0.05  # seconds
 _TIME_TO_NOTICE = 1.0  # seconds

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..audit.report import Report
 from ..batch.reserving import reserved
 from ..exports.cameras import check_colmap, colmap_texts
-from ..exports.edit.edit import Event, described
-from ..exports.edit.writing import writing_edit
+from ..exports.edit import Event, described
+from ..exports.edit_files import writing_edit
 from ..exports.render_paths import RenderFiles, camera_names, part_path, render_home, render_path
 from ..shot.shot import Shot
 from ..support.destinations import FileUse, check_writable
@@ -102,7 +102,7 @@ def render_all(scene: Any, renders: Sequence[Render], arguments: Namespace) -> N
         return
     import bpy
 
-    from ..blender.editorial.cut import read_cut
+    from ..blender.editorial.edit import read_edit
     from ..blender.output import rendering
     from ..blender.output.compositor import passes_in
     from ..blender.output.preview_movie import look_through
@@ -115,7 +115,7 @@ def render_all(scene: Any, renders: Sequence[Render], arguments: Namespace) -> N
             look_through(scene, bpy.data.objects[render.camera])
         shots: Sequence[Event] = ()
         if arguments.burn_in:
-            shots = [render.event] if render.event else read_cut(scene, frames).events
+            shots = [render.event] if render.event else read_edit(scene, frames).events
         with burning_in(scene, shots), passes_in(scene, render.subfolder):
             progress = partial(_show_progress, frames[:: scene.frame_step])
             rendering.render(scene, frames, files, render_home(render.path), progress)
@@ -207,9 +207,9 @@ def export(
 def export_edit(outputs: ExitStack, scene: Any, frames: range, report: Report, arguments: Namespace) -> None:
     """Writes the cut that a report is on, if that was asked for."""
     if getattr(arguments, "edit", None):
-        from ..blender.editorial.cut import read_cut
+        from ..blender.editorial.edit import read_edit
 
-        outputs.enter_context(writing_edit(described(read_cut(scene, frames), report), arguments.edit))
+        outputs.enter_context(writing_edit(described(read_edit(scene, frames), report), arguments.edit))
 
 
 def own_pictures(scene: Any, cameras: int | None = None) -> list[PictureOf]:

@@ -10,7 +10,7 @@ import sys
 from importlib import import_module
 from importlib.util import find_spec
 
-from ..support.cores import thread_pool
+from ..support.process import thread_pool
 
 _COMMANDS_WITH_A_SCENE = ("bake", "direct", "frame", "audit", "export", "demo")
 # The linker does one thing at a time, so the other thread would wait at the compiled parts of these.

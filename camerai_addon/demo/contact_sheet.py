@@ -6,11 +6,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..blender.output.console import hushed
 from ..blender.output.render_settings import make_clean
 from ..geometry.arrays import Floats
 from ..support.errors import CameraiError, first_line
 from ..support.files import check_room_after, replacing, scratch_folder
+from ..support.process import hushed
 
 _WIDTH, _HEIGHT = 400, 225  # pixels
 _BORDER = 3  # pixels

@@ -1,1 +1,1 @@
-"""What other programs read: a cut for editors, and cameras and labels for computer vision."""
+"""What other programs read: an edit for editors, and cameras and labels for computer vision."""

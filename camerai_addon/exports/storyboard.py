@@ -16,7 +16,7 @@ import numpy as np
 
 from ..audit.report import BAD, FLAWED
 from ..geometry.arrays import Floats, length, split
-from .edit.edit import Edit, Event
+from .edit import Edit, Event
 
 SQUARE = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])  # in the order of a new UV map's corners
 
@@ -73,7 +73,7 @@ class CameraMove(NamedTuple):
 
 
 class FloorPlan(NamedTuple):
-    """A move for each shot, each subject's place (3,) in its first shot, and the height at which the set is cut."""
+    """A move for each shot, each subject's place (3,) in its first shot, and the height of the plan's section."""
 
     moves: list[CameraMove]
     actors: dict[str, Floats]
@@ -186,10 +186,10 @@ def _marks(plan: FloorPlan, view: TopView, middle: Floats, badges: Sequence[_Bad
         path = middle + view.from_middle(move.path)
         place = middle + view.from_middle(move.place)
         yield Shape(path[0] + _BADGE / 3 * _CIRCLE, badge.colour)
-        yield from _line(path, badge.colour)
+        yield from _stroke(path, badge.colour)
         if not any(other == badge and length(there - place) < _WEDGE for there, other in placed):
             left, right = place + _WEDGE * split(view.from_middle(view.place + move.sides))[0]
-            yield from _line(np.array([place, left, right, place]), badge.colour)
+            yield from _stroke(np.array([place, left, right, place]), badge.colour)
             placed.append((_clear_of(placed, place, place - (left + right) / 2), badge))
     for place, badge in placed:
         yield from badge.at(place)
@@ -203,7 +203,7 @@ def _clear_of(placed: list[tuple[Floats, _Badge]], place: Floats, backwards: Flo
     return place
 
 
-def _line(points: Floats, colour: Colour) -> Iterator[Shape]:
+def _stroke(points: Floats, colour: Colour) -> Iterator[Shape]:
     for start, end in pairwise(points):
         if length(end - start) > 1:
             x, y = split(end - start)[0]

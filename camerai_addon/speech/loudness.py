@@ -10,7 +10,7 @@ from .speech import Line, spoken_runs
 
 _SILENT = 1e-4  # of full scale, which is -80 dB
 _FLOOR_PERCENTILE = 10  # of a recording's levels: its noise floor
-_ONE_BREATH = 1.0  # seconds; a shorter clip may have no pause in which its noise floor shows
+_ONE_BREATH = 1.0  # seconds; a shorter sound may have no pause in which its noise floor shows
 _ABOVE_FLOOR = 2.5  # times the noise floor, or 8 dB, from which a sound may be speech
 _BELOW_PEAK = 0.05  # times the peak, or -26 dB, under which it is breath or rustle
 _SYLLABLE = 0.2  # seconds; a peak must last for most of that, so that a click is none
@@ -44,8 +44,8 @@ def lines_from_loudness(levels: np.ndarray, fps: float) -> list[Line]:
 
 
 def _threshold(level: np.ndarray, peak: float, fps: float) -> float:
-    clips = [level[start:stop] for start, stop in runs(np.isfinite(level)) if stop - start > _ONE_BREATH * fps]
-    floor = float(np.percentile(np.concatenate(clips), _FLOOR_PERCENTILE)) if clips else 0.0
+    sounds = [level[start:stop] for start, stop in runs(np.isfinite(level)) if stop - start > _ONE_BREATH * fps]
+    floor = float(np.percentile(np.concatenate(sounds), _FLOOR_PERCENTILE)) if sounds else 0.0
     return max(_SILENT, _ABOVE_FLOOR * floor, _BELOW_PEAK * peak)
 
 

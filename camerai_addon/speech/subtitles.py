@@ -11,7 +11,7 @@ from ..support.files import possible_texts
 from .cues import HOUR, Cue, cues_in, unrolled
 from .labels import Turn, turns_of
 from .names import HOW_TO_MAP, CastNames, listed, spelling, words_of
-from .speech import Line, Speech, clipped
+from .speech import Line, Speech, within_range
 
 MOST_BYTES = 5_000_000
 
@@ -58,7 +58,9 @@ def read_subtitles(
         if _frames_of(first, offset, first_frame, fps).start >= frames.stop:
             offset -= (first.start + _LEAD) // HOUR * HOUR
         spans = [_frames_of(one, offset, first_frame, fps) for one in spoken]
-        heard = [(one, inside) for one, span in zip(spoken, spans, strict=True) if (inside := clipped(span, frames))]
+        heard = [
+            (one, inside) for one, span in zip(spoken, spans, strict=True) if (inside := within_range(span, frames))
+        ]
         if not heard:
             last = max(span[-1] for span in spans)
             raise CameraiError(

@@ -136,9 +136,6 @@ class LearnedStyle:
         return notes + [f"The learned style has no profile for the category {category}." for category in unknown]
 
 
-Style = LearnedStyle  # for the modules that have yet to take its full name
-
-
 def style_files(path: Path) -> Sequence[Path]:
     """The files that the learned style at a path is read from. Any other path stands for itself."""
     try:

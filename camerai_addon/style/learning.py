@@ -18,9 +18,9 @@ from ..support.errors import CameraiError
 from ..support.files import replacing, unused, writing
 from ..support.progress import Work, part
 from .adapting import STYLE_FORMAT, SUMMARY
-from .behaviour import profile_of_behaviour
 from .clusters import FEWEST_ROWS, Clustering, cluster
 from .predictor import Predictor, fit
+from .profiles import profile_of_behaviour
 from .recording import DISTANT
 from .segments import COUNT, EVENT, LOOK, Segments, inputs_of
 

@@ -128,7 +128,7 @@ def _order(table: Table) -> list[int]:
 
 
 def segments_of(excerpt: Excerpt, spans: Sequence[Span]) -> Iterator[tuple[Span, str, dict[str, float]]]:
-    """The spans, cut again at the take's breaks. Each has its category, its events and what its zone holds."""
+    """The spans, split again at the take's breaks. Each has its category, its events and what its zone holds."""
     breaks = np.array(excerpt.breaks, int)
     for span in spans:
         for start, stop in pairwise([span.start, *breaks[(breaks > span.start) & (breaks < span.stop)], span.stop]):

@@ -10,7 +10,7 @@ from ...anatomy.names import is_eye, is_head, words_of
 from ...anatomy.skeleton import NO_BONE, Skeleton
 from ...geometry.arrays import Floats, Ints, length, transform
 from ...geometry.obstacles import Mesh
-from ...speech.lower_face import is_called_a_jaw
+from ...speech.mouths import is_called_a_jaw
 from ..data.character import skinning_rig
 from .pieces import Piece
 

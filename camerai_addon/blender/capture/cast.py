@@ -12,7 +12,7 @@ from ...scene.subject import WHOLE
 from ...shot.constraints import TARGET, Constraint
 from ...shot.shot import Shot
 from ...shot.zones import stages_of
-from ...style.adapting import Style
+from ...style.adapting import LearnedStyle
 from ...support.entries import offer, spelt
 from ...support.errors import CameraiError
 from ..data.character import Character, Ties, root_of, skinning_rig
@@ -86,7 +86,7 @@ def wanted_by(shot: Shot) -> tuple[list[Constraint], dict[str, str]]:
     The roles map their normalised spelling to the one that the user wrote.
     """
     stages = [stage for zone in shot.zones for stage in stages_of(zone, shot.zones, shot.profile)]
-    style = Style.load(Path(shot.style)) if shot.style else Style({})
+    style = LearnedStyle.load(Path(shot.style)) if shot.style else LearnedStyle({})
     owned = [zone.profile for zone in shot.zones if zone.profile]
     unlearned = [stage.profile for stage in stages if stage.category not in style.habits]
     profiles = [shot.profile, *owned, *unlearned, *style.profiles] if shot.profile else []

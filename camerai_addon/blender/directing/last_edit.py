@@ -18,7 +18,7 @@ from ...director.takes import setup_of
 from ...scene.frame_runs import overlap, runs_of
 from ...shot.directing_style import DirectingStyle
 from ...shot.treatment import Treatment
-from ...speech.speech import clipped
+from ...speech.speech import within_range
 from ...support.errors import CameraiError
 from ..camera.shot_list import frame_of, marked_shots
 from ..data.character import Character
@@ -42,7 +42,7 @@ class LastEdit(NamedTuple):
         """The indices of those of some frames in which the needs say something else than they did."""
         changed = [range(start, stop) for start, stop, _ in self.stated ^ _stated(needs, frames)]
         return [
-            clipped(one, frames)
+            within_range(one, frames)
             for one in changed
             if frames.start < one.start or one.stop < frames.stop or one == frames
         ]
@@ -105,7 +105,7 @@ def standing_clips(scene: Any, setups: Mapping[Object, AnySetup], frames: range,
     clips = []
     for start, stop in zip(starts, [*starts[1:], frames.stop], strict=False):
         setup = setups.get(cameras[start])
-        own = clipped(overlap(range(start, stop), edited), frames)
+        own = within_range(overlap(range(start, stop), edited), frames)
         usable = runs_of(setup.frames.tolist()) if isinstance(setup, OwnCamera) else [own]
         clips += [Clip(setup, run.start, run.stop) for one in usable if (run := overlap(one, own))]
     return clips

@@ -20,7 +20,7 @@ from ...scene.frame_runs import overlap
 from ...shot.directing_style import DirectingStyle
 from ...shot.sizes import SIZES
 from ...shot.treatment import Note, Treatment
-from ...speech.speech import Speech, clipped
+from ...speech.speech import Speech, within_range
 from ...support.errors import CameraiError, within
 from ...support.progress import Work, part
 from ..camera.keys import baked_runs, has_whole_bake
@@ -155,7 +155,7 @@ def _own_cameras(
     ]
     for camera in [*usable, *outside, *(scene.objects[name] for name in offered)]:
         if camera in made:
-            usable[camera] += [clipped(run, frames) for run in baked_runs(camera, scene)]
+            usable[camera] += [within_range(run, frames) for run in baked_runs(camera, scene)]
         elif camera.name in offered:
             usable[camera].append(range(len(frames)))
 

@@ -1,1 +1,1 @@
-"""Hands the cut to editors: as an edit, as clips, as a storyboard, or in Blender's own sequencer."""
+"""Hands the edit to editors: as a timeline, as clips, as a storyboard, or in Blender's own sequencer."""

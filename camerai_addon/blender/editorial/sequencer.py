@@ -1,18 +1,18 @@
-"""Lays the cut out as scene strips. They go in a scene of their own, since no scene can be a strip in itself."""
+"""Lays the edit out as scene strips. They go in a scene of their own, since no scene can be a strip in itself."""
 
 from itertools import count
 from typing import Any
 
 import bpy
 
-from ...exports.edit.edit import Edit
+from ...exports.edit import Edit
 from ...scene.frame_runs import overlap
 from ...support.errors import CameraiError
 from ..data.own_strips import is_labelled, label, show_nothing, untouched
 from ..data.strips import TOP_CHANNEL, has_sound_strips, shown_frames, strips_in, trim
-from .cut import read_cut
+from .edit import read_edit
 
-_SOURCE = "camerai_cut_of"  # on the edit's scene: the scene whose cut it holds
+_SOURCE = "camerai_cut_of"  # on the edit's scene: the scene whose edit it holds
 _NAME = "camerai_name"  # on the edit's scene: its name, by which it is known from a copy
 _FORMAT = ("resolution_x", "resolution_y", "resolution_percentage", "pixel_aspect_x", "pixel_aspect_y")
 _COLOUR = ("view_transform", "look", "exposure", "gamma")
@@ -24,7 +24,7 @@ def lay_out(scene: Any) -> tuple[Any, Edit]:
     The strips replace those from last time, but for any that the user has changed, copied or built on. They go
     under the user's pictures.
     """
-    edit = read_cut(scene, range(scene.frame_start, scene.frame_end + 1))
+    edit = read_edit(scene, range(scene.frame_start, scene.frame_end + 1))
     holder = _holder_of(scene)
     strips = strips_in(holder.sequence_editor_create())
     replaced = list(untouched(holder, scene))
@@ -32,7 +32,7 @@ def lay_out(scene: Any) -> tuple[Any, Edit]:
     _check_room(users)
     holder[_NAME] = holder.name
     laid = [shown_frames(strip) for strip in strips if is_labelled(strip)]
-    # An end of the range that is not that of the last cut was set by the user.
+    # An end of the range that is not that of the strips from last time was set by the user.
     follows_start = not strips or any(frames[0] == holder.frame_start for frames in laid)
     if not strips or any(frames[-1] == holder.frame_end for frames in laid):
         holder.frame_end = scene.frame_end
@@ -59,7 +59,7 @@ def lay_out(scene: Any) -> tuple[Any, Edit]:
 
 
 def _holder_of(scene: Any) -> Any:
-    """The scene that holds a scene's cut. A copy of that is the user's, and has another name than it remembers."""
+    """The scene that holds a scene's edit. A copy of that is the user's, and has another name than it remembers."""
     holders: list[Any] = [one for one in bpy.data.scenes if one.get(_SOURCE) == scene and not one.library]
     if len(holders) > 1:
         holders = [one for one in holders if one.name == one.get(_NAME, f"{scene.name} Edit")]

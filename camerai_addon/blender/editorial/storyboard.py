@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...exports.edit.edit import Edit
+from ...exports.edit import Edit
 from ...exports.render_paths import RenderFiles
 from ...exports.storyboard import (
     SQUARE,
@@ -44,7 +44,7 @@ def check_storyboard(path: Path, edit: Edit) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise CameraiError(f"cannot draw a storyboard as {path}: end it in {', '.join(SUFFIXES)}")
     if (shots := len(edit.events)) > MOST_SHOTS:
-        raise CameraiError(f"a storyboard holds {MOST_SHOTS} shots, and this cut has {shots:,}; draw it in parts")
+        raise CameraiError(f"a storyboard holds {MOST_SHOTS} shots, and this edit has {shots:,}; draw it in parts")
     if edit.events[0].frames[-1] < 0:
         raise CameraiError("Blender renders no frames below 0, and the storyboard's first shot has no others")
 

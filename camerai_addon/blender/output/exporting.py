@@ -17,8 +17,8 @@ from ...exports.labels import Body, label
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import BOX_TRIANGLES, Mesh
 from ...shot.shot import Shot
-from ...support.cores import cores, thread_limit
 from ...support.errors import CameraiError
+from ...support.process import cores, thread_limit
 from ...support.progress import Work
 from ..camera.optics import rendered_size
 from ..capture import cache

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ...exports.edit.edit import Event
+from ...exports.edit import Event
 from ...exports.render_paths import RenderFiles, frames_to_render
 from ...support.destinations import check_writable, safe_name
 from ...support.errors import CameraiError

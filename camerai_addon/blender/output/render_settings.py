@@ -9,9 +9,9 @@ from typing import Any
 
 import bpy
 
-from ...exports.edit.edit import Event
+from ...exports.edit import Event
 from ...exports.render_paths import IMAGES, MOVIE_IN_A_FOLDER, MOVIES, RenderFiles, pattern_of, suffix_of
-from ...support.cores import thread_limit
+from ...support.process import thread_limit
 from ..camera.optics import rendered_size
 from ..data.strips import has_sound, keep_only_sounds
 from ..data.temporary import temporary_handler

@@ -12,11 +12,10 @@ import imbuf
 from ...exports.render_paths import RenderFiles
 from ...support.errors import CameraiError, first_line, within
 from ...support.files import check_room_after, move, scratch_beside, scratch_folder
-from ...support.signals import ENDING_SIGNALS, handling
+from ...support.process import ENDING_SIGNALS, handling, hushed
 from ..camera.render_switch import switch_keys
 from ..camera.shot_list import marked_shots
 from ..data.temporary import temporary_handler
-from .console import hushed
 from .render_settings import fit_to_preview, set_output_format
 
 _SIZE_AND_RATE = ("resolution_x", "resolution_y", "resolution_percentage", "fps", "fps_base")
@@ -219,9 +218,9 @@ def _is_a_picture(file: Path) -> bool:
 def _length_of(movie: Path) -> int:
     """A movie's length in frames, or 0 if it cannot be read."""
     try:
-        clip = bpy.data.movieclips.load(str(movie))
+        loaded = bpy.data.movieclips.load(str(movie))
     except RuntimeError:
         return 0
-    length = clip.frame_duration
-    bpy.data.movieclips.remove(clip)  # which closes the file, as Windows needs before it can be moved
+    length = loaded.frame_duration
+    bpy.data.movieclips.remove(loaded)  # which closes the file, as Windows needs before it can be moved
     return length

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...shot.constraints import KINDS, TARGET
 from ...shot.zones import CATEGORIES, roles_in
-from ...style.adapting import Style
+from ...style.adapting import LearnedStyle
 from ...support.entries import spelt
 from ...support.errors import CameraiError
 
@@ -78,7 +78,7 @@ def take_up_style(settings: Any, _: Any) -> None:
     if settings.style:
         settings.use_profile = True
         with suppress(CameraiError):
-            roles = Style.load(Path(abspath(settings.style))).roles
+            roles = LearnedStyle.load(Path(abspath(settings.style))).roles
     settings.style_roles = "\n".join(roles)
     list_roles(settings)
 

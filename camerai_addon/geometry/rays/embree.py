@@ -7,7 +7,7 @@ import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
-from ...support.cores import cores, thread_limit, thread_pool
+from ...support.process import cores, thread_limit, thread_pool
 from ..arrays import Floats, batches, dot, split
 from ..obstacles import Mesh
 from .tree import MISS, Gaps, Hits

@@ -158,7 +158,7 @@ def test_an_edl_refuses_a_thousand_shots_and_a_day(scene, cameras, save, refused
     scene.render.fps = 8
     cut_by_hand(*((frame, cameras[frame % 2]) for frame in range(101, 1098)))
     save()
-    assert "holds 999 shots, and this cut has 1,000" in refused("export scene.blend --frames=1:1200 --edit cut.edl")
+    assert "holds 999 shots, and this edit has 1,000" in refused("export scene.blend --frames=1:1200 --edit cut.edl")
     assert "24 hours" in refused("export scene.blend --frames=691190:691210 --edit cut.edl")
 
 

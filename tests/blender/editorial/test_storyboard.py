@@ -2,7 +2,7 @@ import bpy
 import numpy as np
 import pytest
 from camerai.camerai_addon.blender.editorial import storyboard
-from camerai.camerai_addon.blender.editorial.cut import read_cut
+from camerai.camerai_addon.blender.editorial.edit import read_edit
 from camerai.camerai_addon.demo.shapes import box
 from films import aimed, cut_by_hand
 from programs import contents
@@ -47,7 +47,7 @@ def test_it_does_not_tell_where_the_blend_file_is_kept(tmp_path):
 
 def test_a_cancel_leaves_nothing(scene, tmp_path):
     before = blocks(), contents(tmp_path)
-    work = storyboard.draw_storyboard(scene, read_cut(scene, range(1, 251)), tmp_path / "board.jpg")
+    work = storyboard.draw_storyboard(scene, read_edit(scene, range(1, 251)), tmp_path / "board.jpg")
     while next(work) < 0.3:
         pass
     work.close()

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from camerai.camerai_addon.exports.edit.edit import Edit, Event
-from camerai.camerai_addon.exports.edit.timecode import Rate
+from camerai.camerai_addon.exports.edit import Edit, Event, Rate
 from camerai.camerai_addon.exports.storyboard import CameraMove, FloorPlan, Shape, Text, storyboard_sheet, top_view
 
 SIDES = np.array([(-1, 2, 0), (1, 2, 0)])

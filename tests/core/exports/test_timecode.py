@@ -1,7 +1,7 @@
 import numpy as np
 import opentimelineio as otio
 import pytest
-from camerai.camerai_addon.exports.edit.timecode import Rate
+from camerai.camerai_addon.exports.edit import Rate
 
 NTSC = 1000 / 1001
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from camerai.camerai_addon.goals.composition.objective import Objective
 from camerai.camerai_addon.shot.profile import Profile
-from camerai.camerai_addon.style.behaviour import profile_of_behaviour
+from camerai.camerai_addon.style.profiles import profile_of_behaviour
 from paper import ROLES, TABLE_1, TABLE_3, row_of
 from sets import caster, excerpt_of, intent_for, joined_by, standing
 

@@ -1,6 +1,5 @@
 import pytest
-from camerai.camerai_addon.speech.choice import better_of, is_thin
-from camerai.camerai_addon.speech.speech import Line, Speech
+from camerai.camerai_addon.speech.speech import Line, Speech, better_of, is_thin
 
 TALK = [(0, 0, 4), (1, 4, 8), (0, 8, 12), (1, 12, 16)]  # an actor, and seconds
 MONOLOGUE = [(0, 0, 16)]

@@ -9,8 +9,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ....geometry.arrays import Floats, rotate, transform
 from ....shot.shot import Shot
-from ....speech.lower_face import shifts_from_skull
-from ....speech.mouths import lines_from_mouths
+from ....speech.mouths import lines_from_mouths, shifts_from_skull
 from ....speech.speech import Line, Speech
 from ....support.progress import Work
 from ...capture.cache import Capture, as_own_edits, current_capture

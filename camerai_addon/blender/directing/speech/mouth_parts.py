@@ -15,7 +15,7 @@ from ....geometry.arrays import Bools, Floats, Ints, rotate, transform
 from ....geometry.pose import rotations_of, yaw_matrices
 from ....scene.face import Face
 from ....scene.subject import HEAD, PROPORTIONS
-from ....speech.lower_face import (
+from ....speech.mouths import (
     WIDE_OPEN,
     Hint,
     hint_in,

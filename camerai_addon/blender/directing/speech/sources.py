@@ -5,10 +5,9 @@ from pathlib import Path
 
 from bpy.types import Scene
 
-from ....speech.choice import better_of, is_thin
 from ....speech.markers import speech_from_markers
 from ....speech.names import CastNames
-from ....speech.speech import Speech
+from ....speech.speech import Speech, better_of, is_thin
 from ....speech.subtitles import read_subtitles
 from ....support.progress import Work, part
 from ...camera.shot_list import frame_of

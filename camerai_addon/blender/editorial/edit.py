@@ -1,4 +1,4 @@
-"""Reads the scene's cut as an edit, whoever made it."""
+"""Reads the edit that the scene's markers make, whoever set them, and gives its shots their clips."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,22 +7,24 @@ from typing import Any
 
 import bpy
 
-from ...exports.edit.edit import Edit, Event, described
-from ...exports.edit.timecode import Rate
+from ...exports.edit import Edit, Event, Rate, described
+from ...exports.render_paths import RenderFiles, part_path, pattern_of
 from ...scene.frame_runs import uncovered
 from ...support.errors import CameraiError
-from ...support.progress import Work
+from ...support.progress import Work, part
 from ..camera.keys import baked_runs, has_whole_bake
 from ..camera.shot_list import MarkedShot, check_cameras, shots_over
 from ..data.timeline import frame_rate, visiting
 from ..directing.cut_audit import audit_shots
+from ..output.preview_movie import preview_movie
+from ..output.render_settings import render_files
 from ..saved.film import load_treatment
 
 
-def read_cut(scene: Any, frames: range) -> Edit:
+def read_edit(scene: Any, frames: range) -> Edit:
     """The shots that Blender would render over some frames. A scene with no markers is one shot.
 
-    They are numbered from the scene's start, so that a part of the cut has the numbers that it has in the whole.
+    They are numbered from the scene's start, so that a part of the edit has the numbers that it has in the whole.
     """
     shots = shots_over(scene, frames)
     check_cameras(scene, shots)
@@ -72,3 +74,38 @@ def _with_lenses(scene: Any, edit: Edit) -> Edit:
             has_lens = camera.type == "CAMERA" and camera.data.type == "PERSP"
             events.append(replace(event, lens=round(camera.data.lens, 2) if has_lens else None))
     return replace(edit, events=tuple(events))
+
+
+def with_clips(scene: Any, edit: Edit, path: Path, handles: int, is_preview: bool) -> Edit:
+    """The edit with its clips, which are yet to be rendered. The path is as a render's.
+
+    A folder gets a movie of each shot if it is a preview or the scene renders movies, and else a folder of frames.
+    """
+    pattern = pattern_of(path)
+    is_a_folder = pattern.name == "####"
+    if is_a_folder and is_preview:
+        return with_preview_clips(edit, pattern.parent, handles)
+
+    def files_of(event: Event) -> RenderFiles:
+        files = render_files(scene, part_path(path, event.clip_name), is_whole=True)
+        if is_a_folder and files.is_movie:
+            return RenderFiles(pattern.with_name(event.clip_name + files.path.suffix), is_movie=True)
+        if files.path.stem == "####":  # an editing program shows a clip's name, and not its folder's
+            return RenderFiles(files.path.with_stem(f"{event.clip_name}_####"), is_movie=False)
+        return files
+
+    return edit.with_clips(files_of, handles)
+
+
+def with_preview_clips(edit: Edit, folder: Path, handles: int) -> Edit:
+    return edit.with_clips(lambda event: RenderFiles(folder / f"{event.clip_name}.mp4", is_movie=True), handles)
+
+
+def render_preview_clips(scene: Any, edit: Edit, burn_in: bool) -> Work[None]:
+    """Renders those clips that the edit has, as preview movies. The scene stays as it is."""
+    share = 1 / len(edit.events)
+    for done, event in enumerate(edit.events):
+        if clip := event.clip:
+            camera = bpy.data.objects[event.camera]
+            rendering = preview_movie(scene, clip.frames, camera, clip.files.path, [event] if burn_in else ())
+            yield from part(rendering, done * share, (done + 1) * share)

@@ -1,23 +1,66 @@
-"""An edit: the shots of a cut in order, each with what is known of it and any clip that holds it."""
+"""An edit: a scene's shots in order, each with what is known of it, its timecodes, and any clip that holds it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from ...audit.report import CLEAN, FLAWED, OF_THE_EDIT, Report
-from ...scene.frame_runs import overlap
-from ...shot.shot import Shot
-from ...shot.treatment import SIZES
-from ...support.destinations import safe_name
-from ...support.errors import CameraiError
-from ..render_paths import RenderFiles
-from .timecode import Rate
+from ..audit.report import CLEAN, FLAWED, OF_THE_EDIT, Report
+from ..scene.frame_runs import overlap
+from ..shot.shot import Shot
+from ..shot.sizes import SIZES
+from ..support.destinations import safe_name
+from ..support.errors import CameraiError
+from .render_paths import RenderFiles
+
+_NTSC_BASES = (24, 30, 48, 60, 120)
+_NEAR_NTSC = 0.005  # frames a second, so that a typed 23.98 counts
+_NEAR_WHOLE = 1e-4  # Blender keeps a rate in single precision
+_DROPPED = {30: 2, 60: 4}  # the numbers that drop-frame timecode skips each minute, but for each tenth minute
 
 NOT_AUDITED = "not audited"
 HANDLES = Shot.spare  # frames; a camera with a marker is baked for that many more
 HANDLE_LIMITS = (0, 10_000)
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`fps` is the exact rate, and `base` how many frames timecode counts to a second, or 0 where it cannot count."""
+
+    fps: float
+    base: int = 0
+
+    @classmethod
+    def nearest(cls, fps: float) -> Self:
+        """The standard rate that a scene's stands for, such as 24000/1001 for 23.976, or else that rate itself."""
+        base = round(fps)
+        if base and abs(fps - base) < _NEAR_WHOLE:
+            return cls(float(base), base)
+        ntsc = base * 1000 / 1001
+        if base in _NTSC_BASES and abs(fps - ntsc) < _NEAR_NTSC:
+            return cls(ntsc, base)
+        return cls(fps)
+
+    @property
+    def dropped(self) -> int:
+        return 0 if self.fps == self.base else _DROPPED.get(self.base, 0)
+
+    @property
+    def hour(self) -> int:
+        """The frames in an hour of timecode."""
+        return 3600 * self.base - 54 * self.dropped
+
+    def timecode(self, count: int) -> str:
+        """The timecode of a count of frames from 0. A drop-frame one has a semicolon before its frames."""
+        if self.dropped:
+            tens, rest = divmod(count, self.hour // 6)
+            short_minutes = max(rest - self.dropped, 0) // (60 * self.base - self.dropped)
+            count += self.dropped * (9 * tens + short_minutes)
+        seconds, frames = divmod(count, self.base)
+        minutes, seconds = divmod(seconds, 60)
+        hours, minutes = divmod(minutes, 60)
+        return f"{hours:02}:{minutes:02}:{seconds:02}{';' if self.dropped else ':'}{frames:02}"
 
 
 class Clip(NamedTuple):
@@ -39,7 +82,7 @@ class Clip(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """One shot, with its number in the scene's cut. `size` is a name in `SIZES`, and `lens` is in millimetres."""
+    """One shot, with its number in the whole edit. `size` is a name in `SIZES`, and `lens` is in millimetres."""
 
     number: int
     frames: range
@@ -68,7 +111,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Edit:
-    """The events follow each other with no gap."""
+    """A sequence of shots, which follow each other with no gap. As in an EDL, each is called an event."""
 
     title: str
     rate: Rate
@@ -112,7 +155,7 @@ class Edit:
 
 
 def described(edit: Edit, report: Report) -> Edit:
-    """The edit with the findings of a report on its cut. As in the panel, a fault of continuity flaws a shot."""
+    """The edit with the findings of a report on it. As in the panel, a fault of continuity flaws a shot."""
     faults = [problem for problem in report.problems if problem.kind in OF_THE_EDIT]
     events = []
     for event in edit.events:

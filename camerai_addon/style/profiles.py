@@ -1,4 +1,7 @@
-"""The profile that would make a shot like one that was made by hand."""
+"""Makes a profile from what was observed: from where people looked, or from a camera that was animated by hand."""
+
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,12 +14,35 @@ from ..shot.constraints import QUANTITIES, Constraint, Ramp
 from ..shot.profile import SPEEDS, Profile
 from ..support.errors import CameraiError
 
+_NOISE = 0.05  # a role that was looked at for no more than this share of the time is left out
+_STEEPEST = 45.0  # degrees above the horizon, for someone who never looks into the distance
+
 _HELD = 0.75  # the share of frames that a part must be wholly in, to be what the shot is of
 _TRENDS = {"size": 0.1, "horizontal": 40, "vertical": 15, "x": 0.2, "y": 0.2}  # the least change that is a ramp
 _STEADY = 0.85  # the share of the variance that such a ramp must explain
 _ALL_ROUND = 50.0  # degrees of scatter, beyond which no side was being kept to
 _TOP_SPEED = 0.95  # the quantile of the camera's speeds that becomes the profile's
 _SLOWEST = 0.3  # metres a second that any camera is allowed
+
+
+def profile_of_behaviour(
+    name: str, target: float, roles: Mapping[str, float], distant: float, most_distant: float, speed: float
+) -> Profile:
+    """The profile for a way of looking.
+
+    `target`, `roles` and `distant` are shares of the time spent looking at each. `most_distant` is the largest share
+    of the distance in any of the behaviours that this one was found among.
+    """
+    vertical = round(_STEEPEST * (1 - distant / most_distant if most_distant else 1), 1)
+    on_target = [
+        replace(one, weight=target, values={**one.values, "vertical": (vertical, vertical)})
+        if one.kind == "vantage"
+        else replace(one, weight=target)
+        for one in Profile.load("default").constraints
+    ]
+    watched = {role: share for role, share in roles.items() if share > _NOISE}
+    on_roles = [Constraint("visibility", role, weight=share, optional=True) for role, share in watched.items()]
+    return Profile(name, (*on_target, *on_roles), speed)
 
 
 def measured(name: str, excerpt: Excerpt, footage: Footage) -> Profile:

@@ -1,1 +1,0 @@
-"""A cut, in the formats that editors read."""
