@@ -1,17 +1,18 @@
-"""The command line. Each command is a module with `add_arguments` and `execute`, imported only when it is run."""
+"""The command line. `parser.py` has the commands and their flags, and a command's module is imported only to run it."""
 
-import argparse
+import ctypes
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from io import TextIOWrapper
 from typing import NoReturn
 
-from ..support.errors import USER_ERRORS, CameraiError, message_of
+from ..support.errors import USER_ERRORS, message_of
+from ..support.process import thread_pool
 from .interrupts import ending_cleanly, exit_at_once, handle_interrupts
-from .preloading import preload
 
 DONE = 0
 FAILURES = 1
@@ -19,34 +20,25 @@ BAD_INPUT = 2
 MISSED = 3
 INTERRUPTED = 130
 
-COMMANDS = {
-    "bake": "Bake a chase or a composed shot into a .blend file",
-    "direct": "Cover a scene with cameras, and cut between them",
-    "frame": "Pose a camera for one frame of a composed shot",
-    "profiles": "List the presets, or show one",
-    "audit": "Check what a camera shows of its target, or check a whole cut",
-    "export": "Hand the cut to editors: as an edit, as clips, or as a storyboard",
-    "batch": "Run the bakes in a file of jobs",
-    "demo": "Build a small set, chase one figure through it, and direct two who talk",
-    "style": "Record takes, and make a learned style from them",
-    "train": "Train a chase policy",
-    "evaluate": "Measure a chase policy as the paper does",
-}
 _LIBRARIES = {"bpy", "matplotlib", "distributed", "sklearn", "torch", "onnx", "scipy", "stable_baselines3", "gymnasium"}
 _EXTRAS = {"train": "train", "evaluate": "train", "style": "style", "batch": "cluster"}  # by command
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise CameraiError(message)
+_COMMANDS_WITH_A_SCENE = ("bake", "direct", "frame", "audit", "export", "demo")
+# The linker does one thing at a time, so a second thread would wait at the compiled parts of these.
+_COMPILED = ("numpy", "csv", "heapq", "json")
+_PRELOADED = (".flags", "..plan.plan", "..audit.judge", "..goals.chase.proposer", "..goals.composition.proposer")
 
 
 def main(argv: Sequence[str], inside_blender: bool = False) -> int:
     """Runs a command and returns its exit status. Inside Blender, the scene is the one that is already open."""
     try:
         with ending_cleanly():
-            arguments = _parser(argv, inside_blender).parse_args(argv)
-            return int(arguments.execute(arguments))
+            if sys.platform == "linux" and argv and argv[0] in _COMMANDS_WITH_A_SCENE:
+                _preload()
+            from .flags import read_command  # and with it NumPy, which must come after `run` has set its threads
+
+            arguments = read_command(argv, inside_blender)
+            module, function = arguments.entry.split(".")
+            return int(getattr(import_module(f".{module}", __name__), function)(arguments))
     except USER_ERRORS as error:
         return _refuse(message_of(error))
     except ModuleNotFoundError as error:
@@ -80,23 +72,23 @@ def run() -> NoReturn:
     sys.exit(status)
 
 
-def _parser(argv: Sequence[str], inside_blender: bool) -> argparse.ArgumentParser:
-    parser = _Parser(prog="camerai", description="Automated cinematography for Blender.")
-    if not inside_blender and COMMANDS.keys().isdisjoint(argv[:1]):  # looking it up would slow every bake
-        from importlib.metadata import version
+def _preload() -> None:
+    """Has the system link Blender's libraries while another thread imports the planner, for a quicker start.
 
-        parser.add_argument("--version", action="version", version=version("camerai"))
-    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        if inside_blender and name in ("batch", "train", "evaluate"):
-            continue
-        command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
-        if name in argv[:1]:
-            preload(name)
-            module = import_module(f".{name}", __name__)
-            command.set_defaults(execute=module.execute, inside_blender=inside_blender, file_notes=[])
-            module.add_arguments(command)
-    return parser
+    Each takes about a tenth of a second. `import bpy` would hold the interpreter all that time, but a call through
+    ctypes lets go of it. The later `import bpy` then finds its libraries loaded.
+    """
+    if "bpy" not in sys.modules and (blender := find_spec("bpy")) and blender.origin:
+        _import_all(*_COMPILED)
+        importing = thread_pool().submit(_import_all, *_PRELOADED)
+        # Blender's libraries take the thread that loads them for the main one.
+        ctypes.CDLL(None).dlopen(os.fsencode(blender.origin), sys.getdlopenflags())
+        importing.result()
+
+
+def _import_all(*names: str) -> None:
+    for name in names:
+        import_module(name, __name__)
 
 
 def _refuse(message: str) -> int:

@@ -1,19 +1,45 @@
-"""The `camerai` program as a batch runs it: it does not outlive the batch, even one that was killed."""
+"""The `camerai` program as a batch runs it. It does not outlive the batch, even one that was killed.
+
+A render's names depend on its scene's format and frames, which only the job's process knows. So the batch tells the
+process which files to keep off, and the process checks its own.
+"""
 
 import os
 import pickle
 import shutil
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
+from typing import NamedTuple
 
-from ..batch.reserving import READ_SCENES, SCRATCH_VARIABLE, SceneFiles
-from ..support.destinations import real_path
+from ..support.destinations import FileUse, real_path
 from ..support.errors import CameraiError
-from ..support.files import replacing
 from . import DONE, INTERRUPTED, run
 from .interrupts import exit_at_once
+
+SCRATCH_VARIABLE = "CAMERAI_JOB_SCRATCH"  # names the folder that a batch has made for one of its processes
+MESSAGE = "message.pickle"  # in that folder
+READ_SCENE = "read-scene"  # a command that only the batch's own processes have
+
+
+class Reserved(NamedTuple):
+    """Files that a job must not replace: those `written` by others, and those `used` by any job.
+
+    Where other jobs render too, its compositor's passes go in a `subfolder`.
+    """
+
+    written: Sequence[FileUse] = ()
+    used: Sequence[FileUse] = ()
+    subfolder: str = ""
+
+
+def reserved() -> Reserved:
+    """What the batch has told this process, if it is a job's."""
+    if SCRATCH_VARIABLE not in os.environ:
+        return Reserved()
+    return pickle.loads(Path(os.environ[SCRATCH_VARIABLE], MESSAGE).read_bytes())
 
 
 def _take_standard_input() -> int:
@@ -34,8 +60,8 @@ def _end_when_closed(pipe: int) -> None:
     exit_at_once(INTERRUPTED)
 
 
-def _read_scenes(listed: Path) -> None:
-    """Writes each listed scene's `SceneFiles` beside the list, empty until the scene is open. No script is run."""
+def _read_scene(path: str, job: str) -> None:
+    """Tells the batch the files that a scene uses, and the folders of its passes. No script is run."""
     import bpy
 
     from ..blender.output.blend_file import open_blend
@@ -43,22 +69,18 @@ def _read_scenes(listed: Path) -> None:
     from ..blender.output.used_files import files_used
     from ..blender.saved.properties import ensure_registered
 
-    def answer(row: int, files: SceneFiles) -> None:
-        with replacing(listed.with_name(f"{row:06}.files")) as scratch:
-            scratch.write_bytes(pickle.dumps(files))
-
+    message = Path(os.environ[SCRATCH_VARIABLE], MESSAGE)
     ensure_registered()
-    for row, (name, scene) in enumerate(pickle.loads(listed.read_bytes())):
-        answer(row, SceneFiles())
-        with suppress(CameraiError):  # the scene's own job will report that
-            open_blend(scene)
-            used = list(files_used(f"the scene of the job {name}"))
-            answer(row, SceneFiles(used, [real_path(folder) for folder in pass_folders(bpy.context.scene)]))
+    message.write_bytes(pickle.dumps(([], [])))  # which stands if the scene crashes Blender
+    with suppress(CameraiError):  # the scene's own job will report that
+        open_blend(Path(path))
+        folders = [real_path(folder) for folder in pass_folders(bpy.context.scene)]
+        message.write_bytes(pickle.dumps((list(files_used(f"the scene of the job {job}")), folders)))
 
 
 if __name__ == "__main__":
     Thread(target=_end_when_closed, args=[_take_standard_input()], daemon=True).start()
-    if sys.argv[1:2] == [READ_SCENES]:
-        _read_scenes(Path(sys.argv[2]))
+    if sys.argv[1:2] == [READ_SCENE]:
+        _read_scene(*sys.argv[2:])
         exit_at_once(DONE)
     run()

@@ -1,25 +1,32 @@
 """`camerai demo`: builds a small set, chases one figure through it, and directs two who talk."""
 
-from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+import bpy
+
+from ..blender.bake import bake
+from ..blender.data.timeline import frame_range
+from ..blender.directing.direct import direct
+from ..blender.editorial.edit import read_edit
+from ..blender.editorial.storyboard import draw_storyboard
+from ..blender.output.blend_file import saving
+from ..blender.saved.properties import ensure_registered
+from ..demo.contact_sheet import render_contact_sheet
+from ..demo.courtyard import FIGURE, SPEAKERS, build_demo, build_talk
 from ..exports.edit import described
 from ..shot.shot import Shot
 from ..shot.treatment import Treatment
 from ..support.destinations import check_writable
 from ..support.progress import finish
 from . import DONE
+from .flags import Arguments
 from .reports import describe
 
 _FILES = ("demo.blend", "contact_sheet.png", "talk.blend", "storyboard.png")
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--output", type=Path, default=Path("demo"), metavar="DIR", help="Where to (default: demo)")
-
-
-def execute(arguments: Namespace) -> int:
+def execute(arguments: Arguments) -> int:
     paths = [arguments.output / name for name in _FILES]
     for path in paths:
         check_writable(path)
@@ -30,13 +37,6 @@ def execute(arguments: Namespace) -> int:
 
 
 def _chase(blend: Path, sheet: Path) -> None:
-    import bpy
-
-    from ..blender.bake import bake
-    from ..blender.output.blend_file import saving
-    from ..blender.saved.properties import ensure_registered
-    from ..demo.contact_sheet import render_contact_sheet
-    from ..demo.courtyard import FIGURE, build_demo
 
     build_demo()
     ensure_registered()
@@ -47,14 +47,6 @@ def _chase(blend: Path, sheet: Path) -> None:
 
 
 def _direct(blend: Path, sheet: Path) -> None:
-    import bpy
-
-    from ..blender.data.timeline import frame_range
-    from ..blender.directing.direct import direct
-    from ..blender.editorial.edit import read_edit
-    from ..blender.editorial.storyboard import draw_storyboard
-    from ..blender.output.blend_file import saving
-    from ..demo.courtyard import SPEAKERS, build_talk
 
     build_talk()
     scene = bpy.context.scene

@@ -1,20 +1,16 @@
 """`camerai profiles`: lists the presets, or shows one."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 from io import TextIOWrapper
 
 from ..shot.constraints import TARGET
 from ..shot.presets import SETS, locate
 from ..shot.profile import Profile
 from . import DONE
+from .flags import Arguments
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--show", metavar="NAME", help="Print a preset as TOML, to start a profile of your own from")
-
-
-def execute(arguments: Namespace) -> int:
+def execute(arguments: Arguments) -> int:
     if arguments.show is not None:
         Profile.load(arguments.show)
         text = locate(arguments.show).read_text(encoding="utf-8-sig")

@@ -1,53 +1,34 @@
 """Showing and writing what an audit found."""
 
-import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 from ..audit.report import CLEAN, Report, headline, main_figures, mount_words, name_of, percent, title
-from ..support.files import writing
 from . import DONE, MISSED
+from .flags import Arguments
 
 _PROBLEMS_SHOWN = 12
 
 
-def add_report_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--report", type=Path, metavar="FILE", help="Write the audit as JSON")
-    parser.add_argument(
-        "--require-visible", type=_per_cent, metavar="PCT", help="Exit with 3 if fewer frames are fully in view"
-    )
-    parser.add_argument("--strict", action="store_true", help="Exit with 3 unless the verdict is clean")
+def report_text(reports: Sequence[Report], arguments: Arguments) -> str:
+    """The JSON of --report, which is a list for all shots or several cameras."""
+    texts = [replace(report, notes=(*report.notes, *arguments.file_notes)).to_json() for report in reports]
+    return f"[{', '.join(texts)}]\n" if arguments.all or arguments.cameras else f"{texts[0]}\n"
 
 
-def write_report(outputs: ExitStack, reports: Sequence[Report], arguments: Namespace) -> None:
-    """Writes the report, if one was asked for. It takes its place when `outputs` closes."""
-    if arguments.report:
-        texts = [replace(report, notes=(*report.notes, *arguments.file_notes)).to_json() for report in reports]
-        is_a_list = getattr(arguments, "all", False) or getattr(arguments, "cameras", None)
-        text = "[" + ", ".join(texts) + "]" if is_a_list else texts[0]
-        outputs.enter_context(writing(arguments.report, text + "\n"))
-
-
-def is_missed(reports: Sequence[Report], arguments: Namespace) -> bool:
-    return _shortfall(reports, arguments) is not None
-
-
-def conclude(reports: Sequence[Report], arguments: Namespace, notes: Sequence[str] = ()) -> int:
+def conclude(reports: Sequence[Report], arguments: Arguments, notes: Sequence[str] = ()) -> int:
     """Shows the reports, and any further notes. Returns the exit status."""
     print(*map(describe, reports), *(f"Note: {note}" for note in (*arguments.file_notes, *notes)), sep="\n")
-    if shortfall := _shortfall(reports, arguments):
-        skipped = ", so nothing was rendered or exported" if getattr(arguments, "render", None) else ""
-        print(f"camerai: {shortfall}{skipped}", file=sys.stderr)
+    if cause := shortfall(reports, arguments):
+        skipped = ", so nothing was rendered or exported" if arguments.render else ""
+        print(f"camerai: {cause}{skipped}", file=sys.stderr)
         return MISSED
     return DONE
 
 
-def _shortfall(reports: Sequence[Report], arguments: Namespace) -> str | None:
+def shortfall(reports: Sequence[Report], arguments: Arguments) -> str | None:
     """Which camera is not as good as the flags require, and why."""
     worst = min(reports, key=lambda report: report.fully_in_view)
     required = arguments.require_visible or 0
@@ -101,9 +82,3 @@ def _composition(report: Report) -> Iterator[str]:
     for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
         yield f"  {profile}, satisfaction from 0 to 1:"
         yield from (f"    {outcome}" for outcome in outcomes)
-
-
-def _per_cent(text: str) -> float:
-    if not re.fullmatch(r"\d+(\.\d*)?%?", text) or float(text.rstrip("%")) > 100:
-        raise ArgumentTypeError(f"{text!r} is not a per cent from 0 to 100")
-    return float(text.rstrip("%"))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -68,11 +68,12 @@ class Purpose:
 
 @dataclass(frozen=True)
 class DirectingStyle:
-    """docs/directing-styles.md has the format."""
+    """docs/directing-styles.md has the format. `files` are all that it was loaded from."""
 
     shots: Mapping[str, ShotType]
     purposes: Mapping[str, Purpose]
     shake: float
+    files: tuple[Path, ...] = field(default=(), compare=False)
 
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
@@ -85,7 +86,8 @@ class DirectingStyle:
                 raise CameraiError(f"a directing style has at most {MOST_SHOTS} shots")
             shots = {name: _shot_type(name, entries, lenses) for name, entries in table["shots"].items()}
             purposes = {name: _purpose(name, table["needs"], shots) for name in PURPOSES}
-            return cls(shots, purposes, number("shake", table.get("shake", 0), SETTINGS["shake"].limits or (0, 0)))
+            shake = number("shake", table.get("shake", 0), SETTINGS["shake"].limits or (0, 0))
+            return cls(shots, purposes, shake, tuple(table["files"]))
 
 
 def locate(source: str | os.PathLike[str], folder: Path = Path()) -> Path:
@@ -105,9 +107,10 @@ def _with_ancestors(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
         table = table_of(read_toml(path, STYLE_FORMAT, "a directing style"), _KEYS)
         table["shots"] = _tables("shots", table.get("shots", {}), _SHOT_KEYS)
         table["needs"] = _tables("needs", table_of(table.get("needs", {}), PURPOSES), _NEED_KEYS)
+        table["files"] = {path: None}  # a table, so that it is merged with the parent's
         for name, shot in table["shots"].items():
             with within(f"shots.{name}"):
-                _read_profile(name, shot, path.parent)
+                table["files"] |= dict.fromkeys(_read_profile(name, shot, path.parent))
         if path == locate(_BASE):
             return table
         parent = locate(line("extends", table.get("extends", "classic")).replace("\\", "/"), path.parent)
@@ -132,15 +135,17 @@ def _by_name(key: str, table: Any) -> dict[str, Any]:
     return table_of(table, [spelt(line("a name", name)) for name in table])
 
 
-def _read_profile(name: str, shot: dict[str, Any], folder: Path) -> None:
-    """Puts the profile itself in place of a shot's name for it, or of its own constraints."""
+def _read_profile(name: str, shot: dict[str, Any], folder: Path) -> list[Path]:
+    """Puts the profile itself in place of a shot's name for it, or of its own constraints. Returns the files read."""
     if "profile" in shot and "constraint" in shot:
         raise CameraiError("a shot has a profile or constraints of its own, and not both")
     if "constraint" in shot:
         shot["profile"] = Profile(name.replace("_", " ").title(), constraints_from(shot.pop("constraint")))
     elif "profile" in shot:
-        source = line("profile", shot["profile"]).replace("\\", "/")
-        shot["profile"] = Profile.load(folder / presets.path_of(source))
+        path = folder / presets.path_of(line("profile", shot["profile"]).replace("\\", "/"))
+        shot["profile"] = Profile.load(path)
+        return [path]
+    return []
 
 
 def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:

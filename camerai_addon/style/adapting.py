@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -10,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..scene.excerpt import Excerpt
+from ..shot.directing_style import DirectingStyle
 from ..shot.profile import Profile
 from ..shot.schedule import NO_ZONE, Span
 from ..shot.zones import Zone
@@ -137,8 +139,8 @@ class LearnedStyle:
 
 
 def style_files(path: Path) -> Sequence[Path]:
-    """The files that the learned style at a path is read from. Any other path stands for itself."""
-    try:
-        return LearnedStyle.load(path).files
-    except CameraiError:  # only a bake that needs the style is refused for a fault in it
-        return [path] if path.is_file() else []
+    """The files that the learned or directing style at a path is read from. Any other path stands for itself."""
+    for kind in (LearnedStyle, DirectingStyle):
+        with suppress(CameraiError):  # only a run that needs the style is refused for a fault in it
+            return kind.load(path).files
+    return [path] if path.is_file() else []

@@ -10,8 +10,8 @@ from pathlib import Path
 import bpy
 import pytest
 from camerai.camerai_addon import cli
-from camerai.camerai_addon.batch import running
-from camerai.camerai_addon.batch.jobs_file import read_jobs
+from camerai.camerai_addon.cli.batch import running
+from camerai.camerai_addon.cli.batch.jobs_file import read_jobs
 from programs import linux_only, run_program
 from scenes import hero_on_a_floor
 
@@ -27,8 +27,8 @@ def batch(tmp_path, monkeypatch, capsys):
     bpy.context.scene.render.resolution_percentage = 3
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
 
-    def batch():
-        cli.main(["batch", "jobs.toml"])
+    def batch(jobs="jobs.toml"):
+        cli.main(["batch", jobs])
         return capsys.readouterr().out.splitlines()[-1]
 
     return batch
@@ -63,23 +63,34 @@ def test_a_job_with_every_output_has_the_fingerprint_that_released_reports_keep(
     outputs = 'trajectory = "t.txt"\ntransforms = "t.json"\nrender = "frames"\noutput = "out.blend"'
     Path("jobs.toml").write_text(f"{JOB}preview = true\n{outputs}")
     batch()
-    (job,) = read_jobs(Path("jobs.toml"))
+    (job,) = read_jobs(Path("jobs.toml"), Path("summary.csv"))
     scene = job.scene.stat()
     facts = [job.flags, [(scene.st_size, scene.st_mtime_ns)], [True, 2, True, True]]
     assert json.loads(job.report.read_bytes())["job"]["fingerprint"] == f"{zlib.crc32(repr(facts).encode()):08x}"
 
 
-def test_a_report_without_the_stamp_of_its_outputs_is_trusted_only_for_older_files_that_are_not_empty(batch):
+def test_a_report_without_the_stamp_of_its_outputs_vouches_for_none(batch):
     Path("jobs.toml").write_text(f'{JOB}trajectory = "walk.txt"')
     batch()
     path = Path("jobs_reports/scene.json")
     report = json.loads(path.read_bytes())
     report["job"].pop("written", None)
     path.write_text(json.dumps(report))
-    assert "1 from before" in batch()
-    Path("walk.txt").write_text("")
-    path.touch()
-    assert "0 from before" in batch()
+    assert "1 done; 0 from before" in batch()
+
+
+def test_a_job_directs_with_focus_and_a_style_beside_its_file_and_again_when_that_styles_parent_changes(batch):
+    Path("show/styles").mkdir(parents=True)
+    Path("show/styles/house.toml").write_text("version = 1\nshake = 0.5")
+    Path("show/styles/own.toml").write_text('version = 1\nextends = "house.toml"')
+    job = 'kind = "direct"\nscene = "../scene.blend"\ncast = "Hero"\nstyle = "styles/own.toml"\nfocus = true'
+    Path("show/jobs.toml").write_text(f'version = 1\n[[job]]\n{job}\noutput = "out.blend"')
+    assert "1 done; 0 from before" in batch("show/jobs.toml")
+    bpy.ops.wm.open_mainfile(filepath=str(Path("show/out.blend").absolute()))
+    assert bpy.context.scene.camera.data.dof.use_dof
+    assert "1 done; 1 from before" in batch("show/jobs.toml")
+    Path("show/styles/house.toml").write_text("version = 1\nshake = 0.25")
+    assert "1 done; 0 from before" in batch("show/jobs.toml")
 
 
 @pytest.mark.parametrize(
@@ -184,12 +195,12 @@ def test_a_job_whose_process_cannot_start_has_a_report_that_says_so(batch, monke
 
 
 def test_a_failure_of_the_system_that_is_about_no_file_names_none(batch, monkeypatch):
-    def reserve_on_a_full_disk(job, scratch):
+    def on_a_full_disk():
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(running, "reserve", reserve_on_a_full_disk)
+    monkeypatch.setattr(running, "scratch_folder", on_a_full_disk)
     Path("jobs.toml").write_text(JOB)
-    (job,) = read_jobs(Path("jobs.toml"))
+    (job,) = read_jobs(Path("jobs.toml"), Path("summary.csv"))
     assert running.run(job).cause.endswith("No space left on device")
 
 

@@ -97,7 +97,7 @@ def test_nor_when_that_job_is_in_another_shard_or_done_or_after_a_broken_scene()
 
 
 def test_nor_after_a_scene_that_crashes_blender(monkeypatch):
-    monkeypatch.setattr("camerai.camerai_addon.batch.running._PROGRAM", (sys.executable, "-c", CRASHING_READER))
+    monkeypatch.setattr("camerai.camerai_addon.cli.batch.running._PROGRAM", (sys.executable, "-c", CRASHING_READER))
     add_texture("wood.png")
     save("user.blend")
     writer = '[[job]]\nname = "writer"\ntrajectory = "wood.png"\n'

@@ -38,8 +38,13 @@ def files_used(user: str = "the scene") -> Iterator[FileUse]:
         for path in _files_of(getattr(bpy.data, kind)):
             is_a_soundtrack = kind == "sounds" and path in footage
             yield FileUse(f"{label} that {user} uses", path, is_footage=is_a_soundtrack)
-    for path in [*(_other_files() - footage), *_files_of_settings()]:
+    for path in _other_files() - footage:
         yield FileUse(f"a file that {user} uses", path)
+    for settings, name in path_settings():
+        if getattr(settings, name):
+            path = whole_path(getattr(settings, name), settings.id_data.library)
+            for file in style_files(path) if name.startswith("style") else [path]:
+                yield FileUse(f"the {name.replace('_', ' ')} that {user} uses", file)
 
 
 def sparing_used_files(rendered: Iterable[Path]) -> AbstractContextManager[list[str]]:
@@ -67,6 +72,7 @@ def path_settings() -> Iterator[tuple[Any, str]]:
         yield from ((shot, name) for name in PATH_SETTINGS)
     for scene in scenes:
         yield scene.camerai.film, "speech"
+        yield scene.camerai.film, "style_file"
         yield scene.camerai, "gaze"
 
 
@@ -117,11 +123,3 @@ def _other_files() -> set[Path]:
 def _without_blend_files(paths: Iterable[str]) -> list[str]:
     """Blender also lists the files that data was once appended from, which it no longer reads."""
     return [path for path in paths if not path.lower().endswith(".blend")]
-
-
-def _files_of_settings() -> Iterator[Path]:
-    for settings, name in path_settings():
-        if not getattr(settings, name):
-            continue
-        path = whole_path(getattr(settings, name), settings.id_data.library)
-        yield from style_files(path) if name == "style" else [path]

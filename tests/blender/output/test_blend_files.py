@@ -57,6 +57,12 @@ def test_the_directors_speech_is_found_from_another_folder(project):
     assert paths_in("out.blend") == ["//show/wood.png", "//show/set.blend", "//show/talk.srt"]
 
 
+def test_so_is_the_directors_style(scene, small, run):
+    scene.camerai.film.style_file = "//own.toml"
+    assert run("bake", DRAFT, "--output out/out.blend") == 0
+    assert reopen("out/out.blend").camerai.film.style_file.replace("\\", "/") == "//../own.toml"
+
+
 def test_a_style_that_is_switched_off_stays_so_in_another_folder(scene, small, run):
     Path("style").mkdir()
     shutil.copy(FOLDER / "wide.toml", "style/any_1.toml")

@@ -74,6 +74,15 @@ def test_nor_one_that_only_the_saved_shot_names(inputs, refused):
     assert "which is the model" in refused("bake out.blend --report my.onnx")
 
 
+def test_nor_a_directing_style_that_is_given_or_saved_or_that_such_a_one_extends(inputs, refused):
+    Path("house.toml").write_text("version = 1")
+    Path("own.toml").write_text('version = 1\nextends = "house.toml"')
+    direct = "direct scene.blend --cast Hero --style own.toml"
+    assert "which is a file of the style" in refused(f"{direct} --report house.toml")
+    assert cli.main(f"{direct} --output out.blend".split()) == 0
+    assert "which is the style file that the scene uses" in refused("direct out.blend --report house.toml")
+
+
 @linux_only
 def test_nor_one_that_a_link_leads_to(inputs, refused):
     Path("report.json").symlink_to("scene.blend")

@@ -1,10 +1,9 @@
-from argparse import ArgumentParser
+import shutil
 
 import pytest
-from camerai.camerai_addon.batch.job import KEYS
-from camerai.camerai_addon.batch.jobs_file import read_jobs
-from camerai.camerai_addon.cli import bake, direct
+from camerai.camerai_addon.cli.batch.jobs_file import read_jobs
 from camerai.camerai_addon.exports.render_paths import pattern_of
+from camerai.camerai_addon.shot.presets import FOLDER
 from camerai.camerai_addon.support.errors import CameraiError
 
 
@@ -15,16 +14,9 @@ def read(tmp_path):
 
     def read(text):
         (tmp_path / "jobs.toml").write_text(f"version = 1\n{text}")
-        return read_jobs(tmp_path / "jobs.toml")
+        return read_jobs(tmp_path / "jobs.toml", tmp_path / "jobs_reports/summary.csv")
 
     return read
-
-
-def test_every_flag_of_bake_is_a_key():
-    bake.add_arguments(parser := ArgumentParser(add_help=False))
-    assert {flag[2:].replace("-", "_") for action in parser._actions for flag in action.option_strings} == {
-        *KEYS["bake"]
-    }
 
 
 def test_patterns_and_lists_multiply_and_a_job_overrides_the_defaults(read, tmp_path):
@@ -115,6 +107,8 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
         ('output = "{nmae}.blend"', "{nmae} in"),
         ("count = 10_000_000", "at most 100,000 jobs"),
         ('profile = "mediun"', "none of wide, full"),
+        ('zone = "Hall=mediun"', "none of wide, full"),
+        ('role = "Ben"', "needs something on each side"),
         ('render = "a.gif"', "cannot render to"),
         ("seed = []", "is empty"),
         ('[[job]]\nscene = "a.blend"', "are the same"),
@@ -130,12 +124,6 @@ def test_a_pattern_does_not_match_what_the_batch_wrote(read, tmp_path, output):
 def test_a_mistake_in_the_file_is_named_before_any_job_runs(read, entries, cause):
     with pytest.raises(CameraiError, match=cause):
         read(f'[[job]]\nscene = "a.blend"\n{entries}')
-
-
-def test_every_flag_of_direct_but_the_swap_is_a_key():
-    direct.add_arguments(parser := ArgumentParser(add_help=False))
-    flags = {flag[2:].replace("-", "_") for action in parser._actions for flag in action.option_strings}
-    assert flags == {*KEYS["direct"], "swap"}
 
 
 def test_a_job_that_directs_takes_only_its_own_defaults_and_a_cast_is_no_list_of_jobs(read, tmp_path):
@@ -154,7 +142,59 @@ def test_a_job_that_directs_takes_only_its_own_defaults_and_a_cast_is_no_list_of
     """)
     flags = ["--cast=Ana", "--cast=Ben", "--pace=2.0", "--seed=3", "--size=1:50=wide", f"--speech={tmp_path / 'a.vtt'}"]
     assert [job.name for job in jobs] == ["a_2.0", "a_6.0"]
-    assert jobs[0].command == ["direct", *flags, "--style=hand_held", "--voice=Annie=Ana"]
+    assert jobs[0].command("r.json")[:-2] == ["direct", *flags, "--style=hand_held", "--voice=Annie=Ana"]
+
+
+DIRECT = '[[job]]\nkind = "direct"\nscene = "a.blend"\n'
+
+
+@pytest.fixture
+def styles(tmp_path):
+    """A directing style that extends another, which has a profile of its own."""
+    (tmp_path / "styles").mkdir()
+    shutil.copy(FOLDER / "low_angle.toml", tmp_path / "styles/low.toml")
+    (tmp_path / "styles/house.toml").write_text('version = 1\n[shots.low]\nprofile = "low.toml"')
+    (tmp_path / "styles/own.style").write_text('version = 1\nextends = "house.toml"')
+    (tmp_path / "styles/bad.toml").write_text("version = 1\nlenses = 99")
+
+
+def test_a_directing_style_is_a_shipped_name_or_a_file_from_the_jobs_files_folder(read, styles, tmp_path):
+    jobs = read(f"{DIRECT}style = ['Intimate', 'styles\\own.style']")
+    assert [job.settings["style"] for job in jobs] == ["intimate", tmp_path / "styles/own.style"]
+    assert [job.name for job in jobs] == ["a_intimate", "a_own"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ('style = "clasic"', "style must be one of classic, intimate, hand_held, or a file"),
+        ('style = ["classic", "styles/bad.toml"]', "the job a_bad: .*bad.toml: lenses must be"),
+        *(
+            (f'style = "styles/own.style"\n{DIRECT}name = "b"\ntrajectory = "styles/{name}"', "a file of the style")
+            for name in ("own.style", "house.toml", "low.toml")
+        ),
+        ('focus = "yes"', "focus must be true or false"),
+        ("pace = 0", "pace must be from 1 to 120"),
+        ('size = {"1:9" = "huge"}', "size must be one of close_up"),
+        ('voice = "Ana"', "--voice: 'Ana' needs something on each side"),
+        ("lock_cut = 1.5", "--lock-cut: invalid int"),
+        ('edit = "cut.xml"', "cannot export an edit"),
+        ("swap = 3", "unknown key 'swap'"),
+    ],
+)
+def test_a_mistake_in_a_job_that_directs_is_named_before_any_job_runs(read, styles, entries, cause):
+    with pytest.raises(CameraiError, match=cause):
+        read(DIRECT + entries)
+
+
+def test_focus_may_be_on_off_or_both(read):
+    jobs = read(f"{DIRECT}focus = [true, false]")
+    assert [job.command("r.json")[1] for job in jobs] == ["--focus", "--no-focus"]
+
+
+def test_a_zones_profile_is_found_from_the_jobs_files_folder_too(read, styles, tmp_path):
+    (job,) = read('[[job]]\nscene = "a.blend"\nzone = {Hall = "styles/low.toml", Pit = "fight"}')
+    assert job.flags == [f"--zone=Hall={tmp_path / 'styles/low.toml'}", "--zone=Pit=fight"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A jobs file, spelt out into single jobs, each with a name and the paths that it writes."""
+"""A jobs file, spelt out into single jobs, each with a name and the paths that it writes, and checked as a whole."""
 
 import glob
 import random
@@ -13,15 +13,14 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from ..exports.render_paths import as_folder, is_folder
-from ..shot.shot import SETTINGS
-from ..support.destinations import safe_name, unreserved
-from ..support.entries import choice, is_whole_number, line, number, spelt, table_of
-from ..support.errors import CameraiError, within
-from ..support.files import read_text
-from .flag_rules import JOB_OUTPUTS
-from .inputs import check_jobs, reports_folder
-from .job import DIRECT, KEYS, SINGLE, Job, checked, typed_path
+from ...exports.render_paths import as_folder, is_folder
+from ...shot.shot import SETTINGS
+from ...support.destinations import FileUse, check_apart, check_writable, is_same_file, safe_name, unreserved
+from ...support.entries import choice, is_whole_number, line, number, spelt, table_of
+from ...support.errors import CameraiError, within
+from ...support.files import MOST_BYTES, read_text
+from ..flags import OUTPUTS, files_read, read_command
+from .job import DIRECT, INPUTS, KEYS, Job, checked, is_single, typed_path
 
 JOBS_FORMAT = 1
 MOST_JOBS = 100_000
@@ -32,9 +31,12 @@ _TIMEOUT_LIMITS = (0.1, 1e6)
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::0(\d)d?)?\}")  # a key, and perhaps how many digits to pad it to
 _LONGEST_NAME = 180
+# What any file of a kind has in it. A report is a job's, or else that of a bake or an audit.
+_SIGNS = {"report": re.compile(rb'"(job|collisions)":'), "summary": re.compile(rb"name,status,")}
 
 
-def read_jobs(path: Path) -> list[Job]:
+def read_jobs(path: Path, summary: Path) -> list[Job]:
+    """The jobs in a file, for a batch that writes a `summary`. A mistake in any of them is refused."""
     folder = path.absolute().parent
     jobs = list[Job]()
     matches = set[Path]()
@@ -44,7 +46,13 @@ def read_jobs(path: Path) -> list[Job]:
                 scenes = _scenes(entries.pop("scene", None), folder)
                 matches |= {scene for scene, is_match in scenes.items() if is_match}
                 jobs += _spelt_out(entries, list(scenes), folder, MOST_JOBS - len(jobs))
-        return placed(jobs, matches, path)
+        jobs = list(_with_reads(_placed(jobs, matches, path)))
+        _check_outputs(jobs, path, summary)
+    return jobs
+
+
+def reports_folder(jobs_file: Path) -> Path:
+    return jobs_file.absolute().with_name(f"{jobs_file.stem}_reports")
 
 
 def _tables(text: str) -> Iterator[dict[str, Any]]:
@@ -77,7 +85,7 @@ def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: 
     count = entries.pop("count", 1)
     if not is_whole_number(count) or count < 1:
         raise CameraiError(f"count must be a whole number from 1 on, not {count!r}")
-    lists = {key: value for key, value in entries.items() if _is_single(key, kind) and _is_choices(key, value)}
+    lists = {key: value for key, value in entries.items() if is_single(key, kind) and _is_choices(key, value)}
     total = count * len(scenes) * prod(map(len, lists.values()))
     if not total:
         raise CameraiError("one of its lists is empty")
@@ -87,22 +95,22 @@ def _spelt_out(entries: dict[str, Any], scenes: list[Path], folder: Path, room: 
     for scene, values, copy in product(scenes, product(*lists.values()), range(count)):
         settings = entries | dict(zip(lists, values, strict=True))
         if count > 1:
-            settings["seed"] = checked("seed", settings.get("seed", 0), folder) * count + copy
+            settings["seed"] = checked("seed", settings.get("seed", 0), folder, kind) * count + copy
         drawn = _drawn(settings, kind, [name, scene.stem], varied)
         settings = {key: checked(key, value, folder, kind) for key, value in (settings | drawn).items()}
         if "speech" in settings:
             settings["speech"] = Path(str(settings["speech"]).replace("{scene}", scene.stem))
         if kind == DIRECT:
             settings["kind"] = kind
-        yield named(Job("", scene, settings, tuple(drawn), timeout), name, varied)
+        yield _named(Job("", scene, settings, tuple(drawn), timeout), name, varied)
 
 
 def _drawn(settings: Mapping[str, Any], kind: str, names: list[str], varied: Iterable[str]) -> dict[str, Any]:
     """A value for each range. It depends on which job this is, and not on what else the file holds."""
     known = {"seed": 0, "target": "", "profile": ""} | {**settings}
-    salt = [*names, *(word_for(key, known[key]) for key in sorted({*varied, "seed", "target", "profile"}))]
-    ranges = {key: value for key, value in settings.items() if _is_single(key, kind) and isinstance(value, dict)}
-    return {key: _draw(key, value, random.Random(f"{salt} {key}")) for key, value in ranges.items()}
+    salt = [*names, *(_word_for(key, known[key]) for key in sorted({*varied, "seed", "target", "profile"}))]
+    ranges = {key: value for key, value in settings.items() if is_single(key, kind) and isinstance(value, dict)}
+    return {key: _draw(key, kind, value, random.Random(f"{salt} {key}")) for key, value in ranges.items()}
 
 
 def _scenes(value: Any, folder: Path) -> dict[Path, bool]:
@@ -122,38 +130,35 @@ def _scenes(value: Any, folder: Path) -> dict[Path, bool]:
     return scenes
 
 
-def _is_single(key: str, kind: str) -> bool:
-    """Whether a key takes one value. A bake's `size` does, while the director's takes one for each range of frames."""
-    return key in SINGLE and not (kind == DIRECT and key == "size")
-
-
 def _is_choices(key: str, value: Any) -> bool:
     is_range = key in SETTINGS and SETTINGS[key].kind is tuple
     return isinstance(value, list) and not (is_range and all(isinstance(one, int) for one in value))
 
 
-def _draw(key: str, table: Mapping[str, Any], rng: random.Random) -> Any:
+def _draw(key: str, kind: str, table: Mapping[str, Any], rng: random.Random) -> Any:
     entries = {spelt(name): value for name, value in table.items()}
     if entries.keys() == {"choose"} and entries["choose"] and isinstance(choices := entries["choose"], list):
         return rng.choice(choices)
-    kind = SETTINGS[key].kind if key in SETTINGS else {"pace": float, "cameras": int}.get(key, str)
-    if entries.keys() != {"min", "max"} or kind not in (int, float):
+    number_type = KEYS[kind][key].type
+    if entries.keys() != {"min", "max"} or number_type not in (int, float):
         raise CameraiError(f"{key} can be drawn from {{choose = [...]}}, or a number from {{min = ..., max = ...}}")
-    low, high = (checked(key, entries[end], Path(), DIRECT if key == "pace" else "bake") for end in ("min", "max"))
+    low, high = (checked(key, entries[end], Path(), kind) for end in ("min", "max"))
     if low > high:
         raise CameraiError(f"{key} has a min above its max")
-    return rng.randint(low, high) if kind is int else min(max(float(f"{rng.uniform(low, high):.5g}"), low), high)
+    if number_type is int:
+        return rng.randint(low, high)
+    return min(max(float(f"{rng.uniform(low, high):.5g}"), low), high)
 
 
-def named(job: Job, template: str, varied: Iterable[str]) -> Job:
+def _named(job: Job, template: str, varied: Iterable[str]) -> Job:
     """The job with its name. Without a template, that is made of its scene and the settings that were varied."""
-    words = [job.scene.stem, *(word_for(key, job.settings[key]) for key in varied)]
+    words = [job.scene.stem, *(_word_for(key, job.settings[key]) for key in varied)]
     name = _filled(template, job) if template else "_".join(map(safe_name, words))
     return replace(job, name=unreserved(safe_name(name, _LONGEST_NAME)))
 
 
-def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> list[Job]:
-    """The jobs with unique names, and with their paths filled in and checked.
+def _placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> list[Job]:
+    """The jobs with unique names, and with their paths filled in.
 
     A scene that a pattern `matches` is left out where another job writes it.
     """
@@ -162,13 +167,11 @@ def placed(jobs: Sequence[Job], matches: Collection[Path], jobs_file: Path) -> l
     jobs = [job for job in jobs if job.scene not in matches or job.scene not in written]
     uses = Counter(job.name.casefold() for job in jobs)
     jobs = [_told_apart(job, jobs_file) if uses[job.name.casefold()] > 1 else job for job in jobs]
-    jobs = [_with_paths(job, jobs_file) for job in jobs]
-    check_jobs(jobs, jobs_file)
-    return jobs
+    return [_with_paths(job, jobs_file) for job in jobs]
 
 
-def word_for(key: str, value: Any) -> str:
-    return Path(str(value)).stem if key in ("profile", "model", "style", "events", "speech") else str(value)
+def _word_for(key: str, value: Any) -> str:
+    return Path(str(value)).stem if key in INPUTS else str(value)
 
 
 def _told_apart(job: Job, jobs_file: Path) -> Job:
@@ -179,7 +182,7 @@ def _told_apart(job: Job, jobs_file: Path) -> Job:
 
 def _with_paths(job: Job, jobs_file: Path) -> Job:
     paths = {"report": reports_folder(jobs_file) / f"{job.name}.json"}
-    for key in job.settings.keys() & JOB_OUTPUTS:
+    for key in job.settings.keys() & OUTPUTS:
         paths[key] = jobs_file.absolute().parent / _filled_path(job.settings[key], job)
     render = job.settings.get("render")
     if render and (render.endswith(("/", "\\")) or is_folder(typed_path(render))):  # whatever is filled in
@@ -195,7 +198,7 @@ def _filled_path(template: str, job: Job) -> Path:
 
 
 def _filled(template: str, job: Job) -> str:
-    words = {key: word_for(key, value) for key, value in job.settings.items() if key in SINGLE}
+    words = {key: _word_for(key, value) for key, value in job.settings.items() if is_single(key, job.kind)}
     words = {"seed": "0", "profile": "chase"} | words | {"scene": job.scene.stem}
 
     def word(found: re.Match[str]) -> str:
@@ -204,3 +207,46 @@ def _filled(template: str, job: Job) -> str:
         return (job.name if key == "name" else safe_name(words[key])).zfill(int(found[2] or 0))
 
     return _PLACEHOLDER.sub(word, template)
+
+
+def _with_reads(jobs: Sequence[Job]) -> Iterator[Job]:
+    """Reads each job's flags as its process will, which refuses any mistake, and adds the files that they name."""
+    reads: dict[str, tuple[FileUse, ...]] = {}
+    for job in jobs:
+        sources = {key: job.settings[key] for key in (*INPUTS, "zone", "span") if key in job.settings}
+        known = reads.get(repr([job.kind, sources]))  # thousands of jobs may name one style, which is loaded once
+        unread = {key: value for key, value in job.settings.items() if known is None or key not in sources}
+        with within(f"the job {job.name}"):
+            arguments = read_command(replace(job, settings=unread).command(job.report))
+        yield replace(job, reads=reads.setdefault(repr([job.kind, sources]), tuple(files_read(arguments))))
+
+
+def _check_outputs(jobs: Sequence[Job], jobs_file: Path, summary: Path) -> None:
+    """Refuses two jobs with one output, and an output that would replace a file which the jobs name."""
+    outputs = []
+    writers: dict[str, Job] = {}
+    for job in jobs:
+        for key, paths in job.homes.items():
+            outputs += [FileUse(f"the {key} of the job {job.name}", path) for path in paths]
+            if (other := writers.setdefault(str(paths[0]).casefold(), job)) is not job:
+                same = "are the same" if other == job else f"would both write {paths[0]}; put {{name}} in that path"
+                raise CameraiError(f"the jobs {other.name} and {job.name} {same}")
+    check_writable(summary)
+    check_apart([*outputs, FileUse("the batch's summary", summary)], named_inputs(jobs, jobs_file))
+    # These are written without opening a scene, so the batch cannot tell whether one uses the file that is there.
+    for path, kind in [(summary, "summary"), *((job.report, "report") for job in jobs)]:
+        may_be_the_users = path.is_file() and (path.parent != summary.parent or path.is_symlink())
+        size = path.stat().st_size if may_be_the_users else 0
+        if size and (size > MOST_BYTES or not _SIGNS[kind].search(path.read_bytes())):
+            raise CameraiError(f"a {kind} would replace {path}, which is no {kind}; move that, or choose another path")
+
+
+def named_inputs(jobs: Sequence[Job], jobs_file: Path) -> Iterator[FileUse]:
+    """The files that no job may replace. A job may save over its own scene, if no other job reads that."""
+    yield FileUse("the jobs file", jobs_file)
+    readers = Counter(job.scene for job in jobs)
+    for scene, job in {job.scene: job for job in jobs}.items():
+        output = job.settings.get("output")
+        if readers[scene] > 1 or not (output and is_same_file(output, scene)):
+            yield FileUse(f"the scene of the job {job.name}", scene)
+    yield from {use for job in jobs for use in job.reads}

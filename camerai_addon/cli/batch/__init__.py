@@ -1,44 +1,31 @@
-"""`camerai batch`: runs the bakes in a file of jobs."""
+"""`camerai batch`: runs the jobs in a file, each in a process of its own."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from ..audit.report import percent
-from ..batch.inputs import check_summary, named_inputs, reports_folder
-from ..batch.jobs_file import read_jobs
-from ..batch.running import DONE as JOB_DONE
-from ..batch.running import Result, earlier_result, on_a_cluster, on_this_machine
-from ..batch.scene_files import with_reserved
-from ..support.errors import CameraiError
-from ..support.process import cores
-from ..support.tables import Table
-from . import DONE, FAILURES
+from ...audit.report import percent
+from ...support.errors import CameraiError
+from ...support.tables import Table
+from .. import DONE, FAILURES
+from ..flags import Arguments
+from .jobs_file import named_inputs, read_jobs, reports_folder
+from .running import DONE as JOB_DONE
+from .running import Result, earlier_result, on_a_cluster, on_this_machine
+from .scene_files import with_reserved
 
 _ROWS_SHOWN = 60
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("jobs", type=Path, metavar="JOBS.toml")
-    parser.add_argument("--shard", type=_shard, default=(1, 1), metavar="I/N", help="Run every Nth job, from the Ith")
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument("--workers", type=int, default=cores(), metavar="N", help="Jobs at a time (default: all cores)")
-    where.add_argument("--scheduler", metavar="ADDRESS", help="Run them on a Dask cluster that shares this storage")
-
-
-def execute(arguments: Namespace) -> int:
+def execute(arguments: Arguments) -> int:
     from tqdm import tqdm
 
     if arguments.workers < 1:
         raise CameraiError("--workers must be 1 or more")
     index, count = arguments.shard
     scheduler = arguments.scheduler
-    all_jobs = read_jobs(arguments.jobs)
     summary = reports_folder(arguments.jobs) / ("summary.csv" if count == 1 else f"summary_{index}_of_{count}.csv")
-    check_summary(summary, all_jobs, arguments.jobs)
+    all_jobs = read_jobs(arguments.jobs, summary)
     jobs = all_jobs[index - 1 :: count]
     results = {job.name: result for job in jobs if (result := earlier_result(job))}
     if waiting := [job for job in jobs if job.name not in results]:
@@ -64,9 +51,3 @@ def _lines(results: Sequence[Result]) -> Iterator[str]:
         figures = "" if one.fully_in_view is None else f"{percent(one.fully_in_view):>7}  {one.collisions:10}  "
         figures += f"{one.verdict:7}  " if one.verdict else ""
         yield f"{one.name:{width}}{one.status:6}  {one.seconds:7.1f}  {figures}{one.cause}".rstrip()
-
-
-def _shard(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"\s*(\d+)\s*/\s*(\d+)\s*", text)) or not 1 <= int(found[1]) <= int(found[2]):
-        raise ArgumentTypeError(f"{text!r} is not a shard such as 1/8, with the first number from 1 to the second")
-    return int(found[1]), int(found[2])

@@ -1,6 +1,6 @@
 """Finds the files that each job must keep off: other jobs' renders, and what any job's scene uses.
 
-Only Blender can tell what a scene uses, so the scenes are opened first, in processes of their own.
+Only Blender can tell what a scene uses, so the scenes are opened first, each in a process of its own.
 """
 
 import pickle
@@ -13,15 +13,17 @@ from itertools import chain, count, takewhile
 from pathlib import Path
 from threading import Event
 
-from ..exports.render_paths import MOVIE_IN_A_FOLDER, suffix_of
-from ..support.destinations import FileUse, identity, real_path
-from ..support.errors import CameraiError
-from ..support.files import scratch_folder
+from ...exports.render_paths import MOVIE_IN_A_FOLDER, suffix_of
+from ...support.destinations import FileUse, identity, real_path
+from ...support.errors import CameraiError
+from ...support.files import scratch_folder
+from ..as_job import MESSAGE, READ_SCENE, Reserved
 from .job import Job
-from .reserving import READ_SCENES, Reserved, SceneFiles
 from .running import supervise
 
 _LEAST_TIMEOUT = 600.0  # seconds; a scene's files count even if its own job has too little time to open it
+
+_SceneFiles = tuple[list[FileUse], list[Path]]  # the files that a scene uses, and the folders of its passes
 
 
 def with_reserved(jobs: Sequence[Job], batch: Sequence[Job], named: Iterable[FileUse], workers: int) -> list[Job]:
@@ -51,7 +53,7 @@ def _used_files(
     if not (has_files or any(replaced) or any(job.may_write_passes for job in jobs)):
         return [[] for _ in jobs]
     scenes = _read_scenes(batch, workers)
-    all_uses = chain(named, *(scene.used for scene in scenes.values()))
+    all_uses = chain(named, *(used for used, _ in scenes.values()))
     # Footage comes first, so that any other use of the same file takes its place.
     uses = {identity(use.path): use for use in sorted(all_uses, key=lambda use: not use.is_footage)}
 
@@ -62,7 +64,7 @@ def _used_files(
     under = cache(lambda folder: [use for use in uses.values() if folder in real_path(use.path).parents])
     used = []
     for job, own_folders, files in zip(jobs, folders, replaced, strict=True):
-        pass_folders = scenes[job.scene].pass_folders if job.may_write_passes else ()
+        pass_folders = scenes[job.scene][1] if job.may_write_passes else ()
         used.append([*among(files), *chain(*map(inside, own_folders), *map(under, pass_folders))])
     return used
 
@@ -75,29 +77,19 @@ def _replaced(job: Job) -> list[Path]:
     return [*files, *chain.from_iterable(backups)]
 
 
-def _read_scenes(jobs: Sequence[Job], workers: int) -> dict[Path, SceneFiles]:
-    readers = list({job.scene: job for job in jobs}.values())
-    shares = [readers[first::workers] for first in range(workers)]
+def _read_scenes(jobs: Sequence[Job], workers: int) -> dict[Path, _SceneFiles]:
+    readers = {job.scene: job for job in jobs}
     stop = Event()
     with ThreadPoolExecutor(workers) as pool:
         try:
-            found = list(pool.map(partial(_read_share, stop=stop), shares))
+            return dict(zip(readers, pool.map(partial(_read_scene, stop=stop), readers.values()), strict=True))
         finally:
             stop.set()
-    return {job.scene: files for job, files in zip(chain(*shares), chain(*found), strict=True)}
 
 
-def _read_share(jobs: Sequence[Job], stop: Event) -> list[SceneFiles]:
-    """Opens the scenes in turn. After a crash or a hang, a new process tries that scene once more, and goes on."""
-    found: list[SceneFiles] = []
-    while (waiting := jobs[len(found) :]) and not stop.is_set():
-        with scratch_folder() as scratch:
-            listed = scratch / "scenes.pickle"
-            listed.write_bytes(pickle.dumps([(job.name, job.scene) for job in waiting]))
-            timeout = max(waiting[0].timeout, _LEAST_TIMEOUT)
-            code, cause = supervise([READ_SCENES, str(listed)], scratch, timeout, stop)
-            begun = [pickle.loads(path.read_bytes()) for path in sorted(scratch.glob("[!.]*.files"))]
-        if not begun:
+def _read_scene(job: Job, stop: Event) -> _SceneFiles:
+    with scratch_folder() as scratch:
+        _, cause = supervise([READ_SCENE, str(job.scene), job.name], scratch, max(job.timeout, _LEAST_TIMEOUT), stop)
+        if not (scratch / MESSAGE).exists():
             raise CameraiError(f"cannot find out which files the scenes use: {cause}")
-        found += begun if code == 0 or len(begun) == 1 else begun[:-1]
-    return found
+        return pickle.loads((scratch / MESSAGE).read_bytes())

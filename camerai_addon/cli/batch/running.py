@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -13,15 +14,16 @@ from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
-from ..audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
-from ..exports.render_paths import files_there
-from ..support.destinations import check_writable, real_path
-from ..support.errors import USER_ERRORS, CameraiError, first_line, message_of
-from ..support.files import remove_scratch, scratch_folder, stamp, write_text
-from ..support.process import cores
-from .flag_rules import JOB_OUTPUTS
+from ...audit.report import BAD, CLEAN, FLAWED, REPORT_FORMAT
+from ...exports.render_paths import files_there
+from ...shot import presets
+from ...support.destinations import check_writable, real_path
+from ...support.errors import USER_ERRORS, CameraiError, first_line, message_of
+from ...support.files import remove_scratch, scratch_folder, stamp, write_text
+from ...support.process import cores
+from ..as_job import MESSAGE, SCRATCH_VARIABLE
+from ..flags import OUTPUTS
 from .job import Job
-from .reserving import SCRATCH_VARIABLE, reserve
 
 DONE = "done"
 MISSED = "missed"
@@ -66,7 +68,7 @@ def run(job: Job, threads: int = 1, stop: Event | None = None) -> Result:
             "status": status,
             "cause": cause,
             "seconds": round(time.monotonic() - began, 2),
-            **fingerprints(job, _audits(report)),
+            **_fingerprints(job, _audits(report)),
         }
         write_text(job.report, json.dumps(report, indent=2, ensure_ascii=False, default=str) + "\n")
     except USER_ERRORS as error:
@@ -79,7 +81,9 @@ def earlier_result(job: Job) -> Result | None:
     try:
         report = json.loads(job.report.read_text(encoding="utf-8"))
         result = _result(report)
-        return result if result.status != FAILED and is_up_to_date(job, report["job"], _audits(report)) else None
+        kept = {"written": _checksum([])} | report["job"]  # a report from CamerAI 0.1.0 vouches for no output
+        is_up_to_date = _fingerprints(job, _audits(report)).items() <= kept.items()
+        return result if result.status != FAILED and is_up_to_date else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
 
@@ -108,7 +112,10 @@ def supervise(
                     child.kill()
                     return None, "the batch was stopped" if stop.is_set() else f"it took more than its {timeout:g} s"
         log.seek(0)
-        words = [line.strip().removeprefix("camerai: ") for line in log if line.strip()][-1:]
+        lines = [line.strip() for line in log if line.strip()]
+    words = [line.removeprefix("camerai: ") for line in lines[-1:]]
+    if _STATUSES.get(code) == MISSED and not any(line.startswith("camerai: ") for line in lines):
+        return None, ": ".join(["its process was aborted", *words])  # which on Windows exits with 3 as well
     if code < 0:
         words.insert(0, f"its process was ended by signal {-code}")
     elif code >= _FIRST_WINDOWS_CRASH:
@@ -120,19 +127,14 @@ def _outcome(job: Job, threads: int, stop: Event) -> tuple[str, str, dict[str, A
     """The status, its cause, and the report, which has no audit if the job failed."""
     bare = {"version": REPORT_FORMAT}
     with scratch_folder() as scratch:
-        reserve(job.reserved, scratch)
+        (scratch / MESSAGE).write_bytes(pickle.dumps(job.reserved))
         written = scratch / "report.json"
-        arguments = [*job.command, f"--report={written}", str(job.scene)]
-        code, cause = supervise(arguments, scratch, job.timeout, stop, threads)
+        code, cause = supervise(job.command(written), scratch, job.timeout, stop, threads)
         status = _STATUSES.get(code)
         if not status or not written.exists():
             return FAILED, cause, bare
         audit = json.loads(written.read_text(encoding="utf-8"))
     report = bare | ({"shots": audit} if isinstance(audit, list) else audit)
-    required = job.settings.get("require_visible", 0)
-    verdicts = {one["verdict"] for one in _audits(report)} if job.settings.get("strict") else {CLEAN}
-    if status == MISSED and verdicts == {CLEAN} and all(one["fully_in_view"] >= required for one in _audits(report)):
-        return FAILED, cause, bare  # on Windows, a process that aborts exits with 3 as well
     return status, "" if status == DONE else cause, report
 
 
@@ -153,7 +155,7 @@ def _result(report: dict[str, Any]) -> Result:
     return Result(job["name"], job["status"], job["seconds"], job["cause"], worst, collisions, verdict)
 
 
-def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
+def _fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     """What a report keeps, to know later that the job and its files are as they were.
 
     `fingerprint` stands for the job's flags, the files that it reads, and how many outputs of those flags are there.
@@ -167,23 +169,14 @@ def fingerprints(job: Job, audits: list[dict[str, Any]]) -> dict[str, str]:
     }
 
 
-def is_up_to_date(job: Job, kept: dict[str, Any], audits: list[dict[str, Any]]) -> bool:
-    """Whether a job and its files are as they were when it ran. `kept` is the `job` of its report."""
-    now = fingerprints(job, audits)
-    if kept["fingerprint"] != now["fingerprint"]:
-        return False
-    if "written" in kept:
-        return kept["written"] == now["written"]
-    # A report from CamerAI 0.1.0 has no `written`, but was the last thing that its job wrote.
-    stamps = [stamp(file) for files in _outputs(job, audits).values() for file in files]
-    return all(size and time <= job.report.stat().st_mtime_ns for size, time in stamps)
-
-
 def _inputs(job: Job) -> list[Path]:
-    paths = [value for key, value in job.settings.items() if isinstance(value, Path) and key not in JOB_OUTPUTS]
+    """The files that a job reads. Stored fingerprints depend on their order."""
+    paths = [value for key, value in job.settings.items() if isinstance(value, Path) and key not in OUTPUTS]
     files = []
     for path in [job.scene, *paths]:
         files += sorted(path.iterdir()) if path.is_dir() else [path]
+    # Shipped files are left out, since each machine of a farm has its own copy.
+    files += [use.path for use in job.reads if use.path not in files and not use.path.is_relative_to(presets.FOLDER)]
     return [file for file in files if file.exists()]
 
 

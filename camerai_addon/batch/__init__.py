@@ -1,1 +1,0 @@
-"""Many bakes from one file of jobs, each in a process of its own."""
