@@ -16,7 +16,7 @@ from ..audit.footage import Footage
 from ..audit.report import Report
 from ..blender.output.blend_file import saving
 from ..blender.resolving import Resolved, follow
-from ..exports.cameras import check_colmap, colmap_texts
+from ..exports.cameras import check_colmap, colmap_texts, transforms_json
 from ..exports.edit import described
 from ..exports.edit_files import writing_edit
 from ..exports.render_paths import RenderFiles, camera_names, frames_to_render
@@ -118,7 +118,7 @@ def write_data_set(
     pictures: Sequence[PictureOf],
 ) -> None:
     """Writes the exports of some cameras, which take their places when `outputs` closes."""
-    from ..blender.output.exporting import export_of, transforms_text
+    from ..blender.output.exporting import export_of, labels_of
 
     exports = [export_of(*one, picture_of) for one, picture_of in zip(followed, pictures, strict=True)]
     if arguments.trajectory:
@@ -127,7 +127,7 @@ def write_data_set(
         for name, text in colmap_texts(exports).items():
             outputs.enter_context(writing(arguments.colmap / name, text))
     if arguments.transforms:
-        text = finish(transforms_text(arguments.transforms, shot, exports))
+        text = transforms_json(exports, finish(labels_of(shot, exports)), arguments.transforms.parent)
         outputs.enter_context(writing(arguments.transforms, text))
 
 

@@ -13,7 +13,6 @@ from ..blender.editorial.edit import read_edit
 from ..blender.output import render_settings, rendering
 from ..blender.output.compositor import passes_in, passes_there
 from ..blender.output.graphics import check_driver
-from ..blender.output.preview_movie import look_through
 from ..exports.edit import Edit, Event
 from ..exports.render_paths import RenderFiles, camera_names, frames_to_render, part_path, render_home
 from ..support.destinations import FileUse, check_apart, check_writable, footage_among
@@ -92,7 +91,7 @@ class Renders:
         scene = self.scene
         for (path, files, frames, subfolder, event), camera in zip(self.each, cameras, strict=True):
             if camera:
-                look_through(scene, bpy.data.objects[camera])
+                rendering.look_through(scene, bpy.data.objects[camera])
             shots: Sequence[Event] = ()
             if self.arguments.burn_in:
                 shots = [event] if event else read_edit(scene, frames).events

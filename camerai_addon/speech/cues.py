@@ -70,11 +70,6 @@ def plain(text: str) -> str:
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).translate(_IN_ASCII)
 
 
-def _from_subrip(text: str) -> Iterator[Cue]:
-    for start, end, words in subrip_cues(text):
-        yield Cue(start, end, _unstyled(_OVERRIDE.sub("", words)), is_placed=bool(_PLACED.search(words)))
-
-
 def _from_ass(text: str) -> Iterator[Cue]:
     from pysubs2 import SSAFile
 
@@ -93,8 +88,8 @@ def _unstyled(text: str) -> str:
     return "\n".join(line.strip() for line in lines if line.strip())
 
 
-def subrip_cues(text: str) -> Iterator[tuple[float, float, str]]:
-    """Each cue's start and end in seconds, and its text as it is written."""
+def _from_subrip(text: str) -> Iterator[Cue]:
+    """The cues of SubRip or WebVTT."""
     text = "".join(f"{line.strip()}\n" for line in text.replace("\ufeff", "").split("\n"))
     is_vtt = text.lstrip().startswith("WEBVTT")
     if is_vtt:
@@ -109,7 +104,9 @@ def subrip_cues(text: str) -> Iterator[tuple[float, float, str]]:
         if stop < len(lines):
             own = _without_next_identifier(own, is_numbered)
         times = timings[row].groups()
-        yield _seconds(*times[:5]), _seconds(*times[5:]), "\n".join(filter(None, own))
+        written = "\n".join(own)
+        words = _unstyled(_OVERRIDE.sub("", written))
+        yield Cue(_seconds(*times[:5]), _seconds(*times[5:]), words, is_placed=bool(_PLACED.search(written)))
 
 
 def _timings(lines: list[str], is_vtt: bool) -> dict[int, re.Match[str]]:
@@ -131,7 +128,7 @@ def _timings(lines: list[str], is_vtt: bool) -> dict[int, re.Match[str]]:
 
 
 def _timing_in(line: str) -> re.Match[str] | None:
-    """An end that is only minutes and seconds, after a start that is more, has been cut short."""
+    """The times on a line of the file. An end with fewer parts than its start has been truncated, and gives None."""
     timing = _TIMING.fullmatch(line)
     if timing and (timing[1] or timing[4]) and not (timing[6] or timing[9]):
         return None

@@ -86,7 +86,7 @@ class Form(Enum):
 
 
 class Label(NamedTuple):
-    """What may be a label. Unless it `is_clear`, it takes the rest of the file to tell."""
+    """Words that may name a speaker. Unless the label `is_clear`, the rest of the file must confirm it."""
 
     name: str
     rest: str  # of its line
@@ -123,7 +123,7 @@ def label_within(text: str, names: CastNames) -> Label | None:
 
 
 def label_of_marker(title: str, names: CastNames) -> Label | None:
-    """As in "Ana: Hello", or an actor's name with no words."""
+    """The label in a marker's name, as in "Ana: Hello", or an actor's name with no words."""
     if label := _before_colon(title, names):
         return label
     name = name_in(title, names)
@@ -185,7 +185,7 @@ def _before_dash(line: str, names: CastNames) -> Label | None:
 
 
 def _in_brackets(line: str, below: str, names: CastNames) -> Iterator[Label]:
-    """Those before the first word, as in "[sighs] [Ana] Hello". A stranger's name looks much like a sound."""
+    """The labels in brackets before the first word, as in "[sighs] [Ana] Hello". A stranger may look like a sound."""
     end = 0
     for found in _BRACKETED.finditer(line, endpos=_LONGEST_LABEL):
         if words_of(line[end : found.start()]):

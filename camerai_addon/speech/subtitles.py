@@ -25,7 +25,7 @@ _PLAIN = ("", False)  # the look of a cue with no style of its own, at the usual
 
 
 class _Speaker(NamedTuple):
-    """Whose turn it is. With no actors it is a stranger's, and with no name either the file does not say."""
+    """Who speaks a turn. A stranger has a name and no actors. Where the file does not say who, both are empty."""
 
     actors: Sequence[int] = ()
     name: str = ""

@@ -6,12 +6,13 @@ topology.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import comb
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from onnx import TensorProto, helper, numpy_helper
+from scipy.special import expit
+from scipy.stats import binom
 from torch import Tensor
 
 from ..geometry.arrays import Bools, Floats, Ints
@@ -92,7 +93,7 @@ def train(
 
 def outputs(layers: Sequence[Layer], inputs: Floats) -> Floats:
     for weights, biases in layers:
-        inputs = (1 + np.tanh((inputs @ weights + biases) / 2)) / 2
+        inputs = expit(inputs @ weights + biases)
     return inputs
 
 
@@ -128,6 +129,8 @@ def _layers(candidate: Candidate, weights: Sequence[Tensor], index: int) -> list
 
 @dataclass(frozen=True)
 class Trials:
+    """The rows that networks are tried on: standardised `inputs` (n, i), and each one's cluster and fold (n,)."""
+
     inputs: Floats
     labels: Ints
     folds: Ints
@@ -235,12 +238,8 @@ def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, clas
     was_right = labels[is_unseen] == 0
     accuracy = float(is_right.mean())
     chosen = [name for name in features if name in chosen]
-    if _p_value(int((is_right & ~was_right).sum()), int((was_right & ~is_right).sum())) > _SIGNIFICANCE:
+    losses = (was_right & ~is_right).sum()
+    if binom.cdf(losses, (is_right != was_right).sum(), 0.5) > _SIGNIFICANCE:  # McNemar's exact test, one-sided
         tried = f"{', '.join(chosen)} got {accuracy:.0%} right on unseen takes"
         return Predictor(f"{tried}, which does not clearly beat the majority guess", majority, majority)
     return Predictor(f"predicted from {', '.join(chosen)}", accuracy, majority, chosen, layers)
-
-
-def _p_value(wins: int, losses: int) -> float:
-    """McNemar's exact test, one-sided."""
-    return sum(comb(wins + losses, count) for count in range(losses + 1)) / 2 ** (wins + losses)

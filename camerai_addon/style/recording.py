@@ -1,4 +1,4 @@
-"""Turns a filmed take into rows of the segments table, with what was looked at: from a gaze, or else by an estimate."""
+"""Turns a recording into rows of the segments table, with what was looked at: from a gaze, or else by an estimate."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,5 +1,6 @@
-"""The segments table, with a row for each part of each take, and what a predictor knows on entering a segment."""
+"""A take's segments and events, the table with a row for each segment, and what a predictor knows on entering one."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -20,6 +21,7 @@ LOOK = "look_"
 EVENT = "event_"
 COUNT = "count_"
 ESTIMATE = "estimate"  # in the column `attention`, where no gaze was recorded
+ANYWHERE = "anywhere"  # the category of what is in no zone
 MOST_ROWS = 100_000
 MOST_COLUMNS = 100
 MOST_CATEGORIES = 50
@@ -27,9 +29,13 @@ _REQUIRED = ("take", "segment", "zone", "speed", "look_target", "look_distant")
 _MOST = 1e9  # events or subjects in a segment
 _LIMITS = {LOOK: (0.0, 1.0), EVENT: (-_MOST, _MOST), COUNT: (0.0, _MOST), "speed": (0.0, SPEEDS[1])}
 
-Row = Mapping[str, str | float]
+_MARKER = re.compile(r"event[\s:_-]+(.+)", re.IGNORECASE)
+_NUMBERING = re.compile(r"[\s._-]+\d+$")
+# The columns that a table of events may have.
+_NAMES = ("event", "name", "type", "action")
+_WHEN = ("frame", "time", "seconds", "time_(s)", "time_s")
 
-ANYWHERE = "anywhere"  # the category of what is in no zone
+Row = Mapping[str, str | float]
 
 
 @dataclass(frozen=True)
@@ -157,3 +163,29 @@ def inputs_of(features: Sequence[str], columns: Mapping[str, Floats], count: int
 def owners_of(features: Sequence[str]) -> list[str]:
     """The feature that each input belongs to."""
     return [name for name in features for _ in range(1 if name.startswith(COUNT) else 2)]
+
+
+def event_of(marker: str) -> str | None:
+    """The event that a marker such as "event: jump" stands for. Any other marker starts a segment, and gives None."""
+    return category_of(found[1]) if (found := _MARKER.fullmatch(marker.strip())) else None
+
+
+def category_of(marker: str) -> str:
+    """A marker's category: its name without the number that tells "Fight 2" from "Fight 1"."""
+    return spelt(_NUMBERING.sub("", marker.strip()))
+
+
+def read_events(path: Path, first_frame: int, fps: float) -> Iterator[tuple[str, int]]:
+    """The name and frame of each event in a table. A time is in seconds from `first_frame`."""
+    with within(str(path)):
+        table = Table.read(
+            path, lambda names: all({*one} & {*names} for one in (_NAMES, _WHEN)), "event, and frame or time"
+        )
+        name = next(one for one in _NAMES if one in table.names)
+        when = next(one for one in _WHEN if one in table.names)
+        moments = table.numbers(when)
+        frames = moments if when == "frame" else first_frame + moments * fps
+        for place, event, frame in zip(table.rows, table.texts(name), frames, strict=True):
+            if not event or np.isnan(frame):
+                raise CameraiError(f"row {place} has no {when if event else name}")
+            yield spelt(event), round(frame)

@@ -182,7 +182,7 @@ def stamp(file: Path) -> tuple[int, int]:
 
 
 def check_room_after(file: Path, path: Path) -> None:
-    """Refuses a scratch file if the disk is full, since it may then have been cut short. The message names `path`.
+    """Refuses a scratch file if the disk is full, since it may then have been truncated. The message names `path`.
 
     Blender ignores some failed writes, and a file that lacks only its end can still be opened.
     """

@@ -9,7 +9,7 @@ from bpy.types import Scene
 from ...geometry.arrays import Floats
 from ...shot.shot import Shot
 from ...shot.zones import Zone
-from ...style.events import category_of, event_of, read_events
+from ...style.segments import category_of, event_of, read_events
 from ...support.errors import CameraiError
 from ..camera.shot_list import Timing, frame_of
 from ..data.timeline import frame_rate

@@ -59,7 +59,7 @@ def lay_out(scene: Any) -> tuple[Any, Edit]:
 
 
 def _holder_of(scene: Any) -> Any:
-    """The scene that holds a scene's edit. A copy of that is the user's, and has another name than it remembers."""
+    """The scene that holds a scene's edit. A user's copy of it is told apart by the name that it has stored."""
     holders: list[Any] = [one for one in bpy.data.scenes if one.get(_SOURCE) == scene and not one.library]
     if len(holders) > 1:
         holders = [one for one in holders if one.name == one.get(_NAME, f"{scene.name} Edit")]

@@ -28,14 +28,14 @@ from ...support.progress import Work, part
 from ..data.character import Ties
 from ..data.temporary import temporary
 from ..data.timeline import included, visiting
-from ..output.preview_movie import look_through, preview_copy, render_still, use_plain_colours
+from ..output.preview_movie import preview_copy, render_still, use_plain_colours
 from ..output.render_settings import make_clean, set_output_format
-from ..output.rendering import bare_scene, render
+from ..output.rendering import bare_scene, look_through, render
 
 MOST_SHOTS = 400
 SUFFIXES = (".png", ".jpg", ".jpeg")
 _READING = 0.1  # the share of the work
-_HEADROOM = 0.1  # of an actor's height: the set is cut away from there up
+_HEADROOM = 0.1  # of an actor's height: the plan leaves out the set from there up
 _SAMPLES = 8
 _LAYER = 0.05  # pixels from each item of a sheet up to the next
 

@@ -51,7 +51,7 @@ def save_blend(path: Path) -> None:
 def saving(path: Path) -> Iterator[list[str]]:
     """Saves the open file now, and puts it at the path once the block has ended well. Gives notes for the user.
 
-    On a full disk, Blender can cut a compressed file short and report success, so it never saves over the old one.
+    On a full disk, Blender can truncate a compressed file and report success, so it never saves over the old one.
     """
     with replacing(path, backups_of(path)) as scratch:
         folder = _folder_for_paths(path)

@@ -11,7 +11,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...audit.footage import Footage
-from ...exports.cameras import Export, Labels, transforms_json
+from ...exports.cameras import Export, Labels
 from ...exports.labels import Body, label
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import BOX_TRIANGLES, Mesh
@@ -42,14 +42,11 @@ def export_of(found: Resolved, footage: Footage, picture_of: Callable[[int], Pat
     return Export(found.excerpt, footage, metres_a_unit(scene), rendered_size(scene.render), pictures)
 
 
-def transforms_text(path: Path, shot: Shot, exports: Sequence[Export]) -> Work[str]:
-    """The text of a transforms.json at the path, for cameras that film the same subjects over the same frames."""
-    labels = yield from _labels(shot, exports)
-    return transforms_json(exports, labels, path.parent)
+def labels_of(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
+    """The labels for each of some cameras that film the same subjects over the same frames.
 
-
-def _labels(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
-    """The labels for each camera. It steps through the timeline again, since an excerpt has no meshes."""
+    It steps through the timeline again, since an excerpt has no meshes.
+    """
     scene = bpy.context.scene
     excerpt = exports[0].excerpt
     frames = excerpt.frames

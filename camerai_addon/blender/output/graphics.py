@@ -44,9 +44,9 @@ def check_driver(scene: Any) -> None:
 
 
 def spare_the_driver(scene: Any) -> list[str]:
-    """Makes a scene render without a graphics driver, where there is none.
+    """Makes a scene render without a graphics driver, where there is none. Returns notes for the user.
 
-    Returns notes for the user. It then composites on the CPU and leaves Grease Pencil out. The change is not undone.
+    The scene then composites on the CPU and leaves Grease Pencil out. The change is not undone.
     """
     if compositor_trees(scene) and scene.render.compositor_device == "GPU" and not has_driver():
         scene.render.compositor_device = "CPU"

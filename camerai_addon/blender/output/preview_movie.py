@@ -19,7 +19,7 @@ from ..data.strips import TOP_CHANNEL, strips_in
 from ..data.temporary import temporary
 from .graphics import check_driver
 from .render_settings import burning_in, carry_sound, fit_to_preview, make_quick, set_output_format
-from .rendering import render, render_straight_to
+from .rendering import look_through, render, render_straight_to
 
 _SOLID_SIDE = 640  # pixels along the picture, at most
 _LEFT_OUT = ("use_sequencer", "use_compositing", "use_freestyle", "use_border", "use_multiview", "film_transparent")
@@ -37,13 +37,6 @@ def preview_copy(scene: Any) -> Iterator[Any]:
         copy.animation_data_clear()  # or its keys would set the render's settings back
         _set_up(copy)
         yield copy
-
-
-def look_through(scene: Any, camera: Any) -> None:
-    """Has a scene render through one camera. Its markers lose theirs for good."""
-    for marker in scene.timeline_markers:
-        marker.camera = None
-    scene.camera = camera
 
 
 def render_still(scene: Any, frame: int, folder: Path) -> Path:

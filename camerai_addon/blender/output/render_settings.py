@@ -87,7 +87,7 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
 
 
 def carry_sound(scene: Any) -> None:
-    """Has a movie of the scene take any sound that that has. Blender's default is a silent one."""
+    """Has a movie include the scene's sound, if there is any. Blender's default is a silent one."""
     scene.render.use_sequencer = True
     if scene.render.ffmpeg.audio_codec == "NONE" and has_sound(scene):
         scene.render.ffmpeg.audio_codec = "AAC"

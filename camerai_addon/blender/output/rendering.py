@@ -50,7 +50,7 @@ def render(
         except CameraiError as error:
             failures.append(error)
         if failures:
-            _stop_rendering(scene)
+            look_through(scene, None)  # a script cannot cancel a render, but Blender stops where it has no camera
 
     with (
         scratch_beside(home) as folder,
@@ -84,6 +84,13 @@ def render_straight_to(scene: Any, path: Path) -> None:
             bpy.ops.render.render(animation=True, scene=scene.name)
     except RuntimeError as error:
         raise CameraiError(f"the render failed: {first_line(error)}") from error
+
+
+def look_through(scene: Any, camera: Any) -> None:
+    """Has a scene render through one camera. Its markers lose theirs for good."""
+    for marker in scene.timeline_markers:
+        marker.camera = None
+    scene.camera = camera
 
 
 def check_encoder(scene: Any, files: RenderFiles, is_preview: bool, is_whole: bool) -> None:
@@ -167,13 +174,6 @@ def _noting_interrupts(failures: list[BaseException]) -> Iterator[None]:
         yield
 
 
-def _stop_rendering(scene: Any) -> None:
-    """Ends a render. A script cannot cancel one, but Blender stops at the first frame that has no camera."""
-    scene.camera = None
-    for marker in scene.timeline_markers:
-        marker.camera = None
-
-
 def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:
     frame = scene.frame_current
     image_settings = scene.render.image_settings
@@ -188,7 +188,7 @@ def _place_frame(scene: Any, folder: Path, files: RenderFiles) -> None:
 
 
 def _place_movies(folder: Path, files: RenderFiles, length: int) -> None:
-    """Moves each view's movie to its place, unless any of them is cut short."""
+    """Moves each view's movie to its place, unless any of them is truncated."""
     written = _written(folder, files.path)
     paths = {file: files.file(0, file.stem.removeprefix(_SCRATCH_MOVIE)) for file in written}
     if len(written) == 1:  # before Blender 5.3, a movie of both eyes is named after the left

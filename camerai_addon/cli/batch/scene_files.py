@@ -27,7 +27,7 @@ _SceneFiles = tuple[list[FileUse], list[Path]]  # the files that a scene uses, a
 
 
 def with_reserved(jobs: Sequence[Job], batch: Sequence[Job], named: Iterable[FileUse], workers: int) -> list[Job]:
-    """Some jobs of a batch, each with the files that it must keep off. The jobs file has `named` some of those."""
+    """Some jobs of a batch, each with the files that it must keep off. `named` has the inputs in the jobs file."""
     renders = defaultdict(list)
     for home in chain(*(job.homes.get("render", ()) for job in batch)):
         if suffix_of(home):

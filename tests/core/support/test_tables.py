@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from camerai.camerai_addon.style.events import read_events
 from camerai.camerai_addon.style.gaze import Screen, read_gaze
-from camerai.camerai_addon.style.segments import Segments, add_take
+from camerai.camerai_addon.style.segments import Segments, add_take, read_events
 from camerai.camerai_addon.support.errors import CameraiError
 
 CLEAN = """take,segment,zone,speed,look_target,look_distant,event_jump
