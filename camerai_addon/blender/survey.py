@@ -19,7 +19,7 @@ from ..scene.frame_runs import frames_in
 from ..shot.direction import Direction, zoomed
 from ..shot.shot import Shot
 from ..shot.zones import Zone
-from ..style.adapting import Style
+from ..style.adapting import LearnedStyle
 from ..support.progress import Work
 from .camera.reading import CameraReader
 from .camera.shot_list import Timing
@@ -41,7 +41,7 @@ class Reading(NamedTuple):
     shown: range
     direction: Direction
     zones: Sequence[Zone]
-    style: Style | None
+    style: LearnedStyle | None
     footage: Footage | None
 
     def only(self, rows: Ints) -> "Reading":
@@ -70,7 +70,7 @@ def survey(
     The `cast` is the shot's own, unless one is given.
     """
     scene = bpy.context.scene
-    style = Style.load(Path(shot.style)) if shot.style else None
+    style = LearnedStyle.load(Path(shot.style)) if shot.style else None
     if cut == "marker" or (style and not shot.zones):
         shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
     has_segments = bool(cut or style)

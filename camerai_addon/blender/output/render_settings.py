@@ -9,9 +9,9 @@ from typing import Any
 
 import bpy
 
-from ...exports.edit.edit import Event
+from ...exports.edit import Event
 from ...exports.render_paths import IMAGES, MOVIE_IN_A_FOLDER, MOVIES, RenderFiles, pattern_of, suffix_of
-from ...support.cores import thread_limit
+from ...support.process import thread_limit
 from ..camera.optics import rendered_size
 from ..data.strips import has_sound, keep_only_sounds
 from ..data.temporary import temporary_handler
@@ -87,7 +87,7 @@ def set_output_format(render: Any, files: RenderFiles) -> None:
 
 
 def carry_sound(scene: Any) -> None:
-    """Has a movie of the scene take any sound that that has. Blender's default is a silent one."""
+    """Has a movie include the scene's sound, if there is any. Blender's default is a silent one."""
     scene.render.use_sequencer = True
     if scene.render.ffmpeg.audio_codec == "NONE" and has_sound(scene):
         scene.render.ffmpeg.audio_codec = "AAC"
