@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats, blurred, length, running_most
+from ..geometry.arrays import TINY, Floats, length, running_most
 from ..geometry.bounds import Bounds
 from .weights import WEIGHTS
 
@@ -16,9 +16,6 @@ _TRAILING = 3.0  # seconds for which it may stay as high as the ideal was, or wi
 _ONSET = 0.15  # metres above the limit at which the whole weight counts
 _FURTHER = 0.2  # the share of that weight which each further metre adds
 _ABOVE_LOWEST = 1.0  # metres of room that are left above a shot's Lowest
-_HEADROOM = 0.1  # metres that a guide keeps below the limit
-_DUCKING = 1.0  # seconds before and after, for which it does
-_NEAREST = 0.3  # the share of its distance that it keeps, at least
 
 
 def crowding(gaps: Floats, space: float = PERSONAL_SPACE) -> Floats:
@@ -41,15 +38,6 @@ def highest_allowed(ideal: Floats, distances: Floats, ceiling: Floats, bounds: B
     """How high (n,) a camera may go, from its ideal heights and distances (n,), and the room's ceiling (n,)."""
     climb = running_most(ideal + np.maximum(_LEEWAY, _FAR_LEEWAY * distances), round(_TRAILING * fps))
     return np.maximum(np.minimum(climb, ceiling), bounds.lowest + _ABOVE_LOWEST)
-
-
-def ducked(eyes: Floats, pivots: Floats, highest: Floats, fps: float) -> Floats:
-    """A guide's eyes (n, 3), brought towards what they look at (n, 3) until they are low enough. The angle is kept."""
-    excess = np.maximum(eyes[:, 2] + _HEADROOM - highest, 0)
-    excess = blurred(running_most(excess, round(_DUCKING * fps)), _DUCKING / 2 * fps)
-    offsets = eyes - pivots
-    shares = np.clip(excess / np.maximum(offsets[:, 2], _HEADROOM), 0, 1 - _NEAREST)
-    return eyes - shares[:, None] * offsets
 
 
 def climbing(eyes: Floats, highest: Floats) -> Floats:

@@ -16,7 +16,7 @@ from ...shot.zones import NO_ZONE
 from ...support.progress import Work
 from ..chase.lerp import LAG, trail
 from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, unavoidable_motion
-from ..penalties import PERSONAL_SPACE, climbing, crowding, ducked, overhead
+from ..penalties import PERSONAL_SPACE, climbing, crowding, overhead
 from ..weights import WEIGHTS
 from .aim import aim_to_profile
 from .objective import Objective, ideal_places
@@ -112,7 +112,7 @@ def _profile_goal(
         centres=centres,
         radius=float(length(offsets[0])),
         proposal=blurred(proposal, SWAY * fps),
-        ideal=ducked(_ideal_track(objective, stretch), objective.pivots[frames], objective.highest[frames], fps),
+        ideal=_ideal_track(objective, stretch),
         is_a_move=len(objective.periods) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=activity + _ramp_activity(ramping, fps),
