@@ -83,7 +83,7 @@ class Objective:
         """The shortfall (m,) with rays, on a scale that makes a grave fault only a few times a slight one."""
         flaws = np.empty(len(frames))
         for scoring, batch, rows in self.by_phase(cameras, frames):
-            flaws[rows], _ = scoring.shortfall(batch, scoring.all_clear(rays, batch))
+            flaws[rows], _ = scoring.shortfall(batch, scoring.roughly_clear(rays, batch))
         return np.log1p(flaws)
 
     def aims(self, rays: RayCaster, eyes: Floats, frames: Ints, lens: Lens | None = None) -> Floats:

@@ -18,6 +18,7 @@ from .phases import Phase
 from .terms import Term
 
 _MOST_SOUGHT = 12  # subjects that a search casts rays to at one frame. In a larger group, they take turns.
+_HALF_THE_LANDMARKS = np.array([0, 3, 5, 6, -1])  # the centre, and four corners that share no edge
 _WIDEST_TURN = 1.2  # radians that the best aim may turn from the subject that places it
 
 
@@ -83,13 +84,13 @@ class Scoring:
             added += WEIGHTS.guarded * (1 - clear[self.lead.subject])
         return np.maximum(added, 0)
 
-    def clear(self, rays: RayCaster, batch: Batch, sought: Ints) -> Floats:
+    def clear(self, rays: RayCaster, batch: Batch, sought: Ints, landmarks: Ints | slice = slice(None)) -> Floats:
         """The share (s, m) of each subject's landmarks that nothing hides.
 
         Rays are cast only to the subjects in `sought`, which is (k, m) or (k, 1). The others are taken at their best.
         """
         clear = self._at_best.repeat(batch.count, axis=1)
-        points = self._landmarks[sought, batch.frames - self.phase.start]
+        points = self._landmarks[sought, batch.frames - self.phase.start][:, :, landmarks]
         times = self._times[batch.frames, None]
         hidden = visibility.hidden(rays, batch.eyes.T[:, None], points, times, self._numbers[sought, None])
         clear[sought, np.arange(batch.count)] = 1 - hidden.mean(axis=2)
@@ -98,6 +99,10 @@ class Scoring:
     def all_clear(self, rays: RayCaster, batch: Batch) -> Floats:
         """The clear share (s, m) of each subject, with rays to all whose visibility counts."""
         return self.clear(rays, batch, _subjects_of(self.watched)[:, None])
+
+    def roughly_clear(self, rays: RayCaster, batch: Batch) -> Floats:
+        """As `all_clear`, with half of the landmarks, and with a face standing for its head."""
+        return self.clear(rays, batch, _subjects_of([self.lead, *self.besides_lead])[:, None], _HALF_THE_LANDMARKS)
 
     def exposed(self, rays: RayCaster, batch: Batch) -> Bools:
         """Which subjects (s, m) would be seen if they were in the picture. Only the unwanted ones are in doubt."""
