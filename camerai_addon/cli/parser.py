@@ -3,7 +3,7 @@
 import os
 import re
 from argparse import Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -78,8 +78,8 @@ def _direct(parser: ArgumentParser) -> None:
     _add_speakers(parser, [name for name in TREATMENT_SETTINGS if name != "offered"])
     notes = parser.add_argument_group("notes", "These are saved, and added to the ones that the scene has.")
     note = partial(notes.add_argument, **_REPEATED)
-    note("--show", dest="notes", type=partial(_note, "actor"), metavar="A:B=ACTOR", help="Show an actor")
-    note("--size", dest="notes", type=partial(_note, "size"), metavar="A:B=SIZE", help=f"Ask for {', '.join(SIZES)}")
+    _add_pairs(notes, "--show", "A:B=ACTOR", partial(_note, "actor"), dest="notes", help="Show an actor in some frames")
+    _add_pairs(notes, "--size", "A:B=SIZE", partial(_note, "size"), dest="notes", help=f"Ask for {', '.join(SIZES)}")
     note("--lock-shot", type=int, metavar="FRAME", help="Keep the shot at this frame")
     note("--lock-cut", type=int, metavar="FRAME", help="Have a cut at this frame")
     note("--offer", dest="offered", metavar="CAMERA", help=TREATMENT_SETTINGS["offered"].tip)
@@ -229,7 +229,7 @@ def _add_settings(parser: ArgumentParser, holder: type[Shot] | type[Treatment], 
 
 def _add_speakers(parser: ArgumentParser, settings: Iterable[str]) -> None:
     _add_settings(parser, Treatment, settings)
-    parser.add_argument("--voice", type=_pair, metavar="NAME=ACTOR", help="Who speaks under a name", **_REPEATED)
+    _add_pairs(parser, "--voice", "NAME=ACTOR", help="Who speaks under a name in the speech")
 
 
 def _add_profile(parser: ArgumentParser, may_chase: bool = True) -> None:
@@ -242,12 +242,23 @@ def _add_profile(parser: ArgumentParser, may_chase: bool = True) -> None:
 
 def _add_roles_and_zones(parser: ArgumentParser, kind: str) -> None:
     """The `kind` of name that a zone is given is "category", or "profile" for either a profile or a category."""
-    add = partial(parser.add_argument, **_REPEATED)
-    zone = partial(add, dest="zones")
+    add = partial(_add_pairs, parser)
     value = kind.upper()
-    add("--role", type=_pair, metavar="ROLE=NAME", help="The object or collection that plays a role")
-    zone("--zone", type=partial(_volume, kind), metavar=f"VOLUME={value}", help="A zone inside an object")
-    zone("--span", type=partial(_span, kind), metavar=f"MARKER[..MARKER]={value}", help="A zone between markers")
+    add("--role", "ROLE=NAME", help="The object or collection that plays a role")
+    add("--zone", f"VOLUME={value}", partial(_volume, kind), dest="zones", help="A zone inside an object")
+    add("--span", f"MARKER[..MARKER]={value}", partial(_span, kind), dest="zones", help="A zone between markers")
+
+
+def _add_pairs(parser: Any, flag: str, form: str, make: Callable[[str, str], Any] | None = None, **how: str) -> None:
+    """Adds a flag that can be repeated, and whose values have two parts with = between them, as in its `form`."""
+
+    def read(text: str) -> Any:
+        left, _, right = (word.strip() for word in text.partition("="))
+        if not left or not right:
+            raise CameraiError(f"{flag} must be {form}, not {text!r}")
+        return make(left, right) if make else (left, right)
+
+    parser.add_argument(flag, type=read, metavar=form, **_REPEATED, **how)
 
 
 def _add_output(parser: ArgumentParser, required: bool = False) -> None:
@@ -291,26 +302,16 @@ def _edit(text: str) -> Path:
     return Path(text)
 
 
-def _pair(text: str) -> tuple[str, str]:
-    name, _, value = (word.strip() for word in text.partition("="))
-    if not name or not value:
-        raise ArgumentTypeError(f"{text!r} needs something on each side of an =")
-    return name, value
-
-
-def _note(kind: str, text: str) -> Note:
-    frames, value = _pair(text)
+def _note(kind: str, frames: str, value: str) -> Note:
     asked: dict[str, Any] = {kind: value}
     return Note(frames=check_frames(frames), **asked)
 
 
-def _volume(kind: str, text: str) -> dict[str, str]:
-    volume, value = _pair(text)
+def _volume(kind: str, volume: str, value: str) -> dict[str, str]:
     return {"volume": volume, kind: value}
 
 
-def _span(kind: str, text: str) -> dict[str, str]:
-    markers, value = _pair(text)
+def _span(kind: str, markers: str, value: str) -> dict[str, str]:
     marker, _, until = markers.partition("..")
     return {"marker": marker, "until": until, kind: value}
 
