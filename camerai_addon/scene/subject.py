@@ -108,6 +108,8 @@ class Subject:
         return cls(name, **{key: np.concatenate([getattr(one, key) for one in subjects]) for key in _BY_FRAME})
 
     def __getitem__(self, frames: slice | Ints) -> "Subject":
+        if isinstance(frames, slice) and range(len(self.box))[frames] == range(len(self.box)):
+            return self  # with all that it has worked out
         by_frame = {key: getattr(self, key)[frames] for key in _BY_FRAME}
         return Subject(self.name, **by_frame, known_face=self.known_face[frames] if self.known_face else None)
 
@@ -138,7 +140,7 @@ class Subject:
         crown = self.corners[:, 1::2].mean(axis=1, keepdims=True)
         return np.concatenate([centres + _HEAD * (crown - centres), centres, (centres + self.corners) / 2], axis=1)
 
-    @property
+    @cached_property
     def landmarks(self) -> Floats:
         """The points (n, 10, 3) that a search watches: the corners, the head and the centre."""
         return np.concatenate([self.corners, self.body[:, :2]], axis=1)

@@ -68,13 +68,14 @@ def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
         ignore=treatment.ignore,
         see_through=treatment.see_through,
     )
-    shot, excerpt = shot_of(take, like, [one.root.name for one in prepared.cast], prepared.asked.needs)
+    needs = tuple(prepared.asked.needs) if treatment.focus else ()
     render = bpy.context.scene.render
-    key = ("rehearsal", take, shot, render.use_motion_blur, render.motion_blur_position)
+    key = ("rehearsal", take, like, needs, render.use_motion_blur, render.motion_blur_position)
     capture = cache.current_capture()
     if rehearsal := capture.get(key):
         return rehearsal
 
+    shot, excerpt = shot_of(take, like, [one.root.name for one in prepared.cast], needs)
     casters = prepared.location.casters
     parts = [prepared.frames[run.start : run.stop] for run in take.runs]
     direction = Direction(take.setup.framing.lens(np.full(len(excerpt.frames), take.setup.millimetres)))

@@ -1,6 +1,7 @@
 """What an excerpt's profiles ask for at any of its frames."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ...geometry.camera_states import CameraStates
 from ...geometry.lens import Lens
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
+from ...scene.subject import Subject
 from ...shot.intent import Intent
 from ..climbing import highest_allowed
 from .batch import Batch
@@ -36,14 +38,20 @@ class Objective:
         self.rests = intent.prefers_rest
         phases = phases_of(excerpt, intent, rays)
         self.scorings = [Scoring(excerpt, phase) for phase in phases]
-        self.lead = subject_in_turn(phases, lambda phase: phase.lead)
-        self.audited = subject_in_turn(phases, lambda phase: phase.audited)
         self.phase_at = np.repeat(np.arange(len(phases)), [phase.stop - phase.start for phase in phases])
         places = [ideal_places(scoring, self.lens) for scoring in self.scorings]
         self.pivots = np.concatenate([pivots for pivots, _ in places])
         self.ideal = self.pivots + np.concatenate([offsets for _, offsets in places])
         self.highest = np.concatenate([self._highest(scoring, intent) for scoring in self.scorings])
         self.strides = self.each_frame(_top_speed) / excerpt.fps
+
+    @cached_property
+    def lead(self) -> Subject:
+        return subject_in_turn([one.phase for one in self.scorings], lambda phase: phase.lead)
+
+    @cached_property
+    def audited(self) -> Subject:
+        return subject_in_turn([one.phase for one in self.scorings], lambda phase: phase.audited)
 
     def _highest(self, scoring: Scoring, intent: Intent) -> Floats:
         frames = scoring.phase.frames
