@@ -7,11 +7,10 @@ import bpy
 
 from . import operators, panels
 from .camerai_addon import cli
-from .camerai_addon.blender.camera import staleness
-from .camerai_addon.blender.capture import cache
-from .camerai_addon.blender.preview import live
+from .camerai_addon.blender.camera import basis
+from .camerai_addon.blender.data import cache
 from .camerai_addon.blender.saved import properties
-from .camerai_addon.blender.ui import following, wireframes
+from .camerai_addon.blender.ui import following, live_preview
 from .camerai_addon.support.cores import end_threads
 from .panels import session
 
@@ -31,9 +30,9 @@ def register() -> None:
     _registered.callback(bpy.utils.unregister_cli_command, command)
     session.register()
     _registered.callback(session.unregister)
-    _registered.callback(live.switch_off)
-    _registered.callback(wireframes.show_all)
-    for module in (live, following, wireframes):
+    _registered.callback(live_preview.switch_off)
+    _registered.callback(following.show_cameras)
+    for module in (live_preview, following):
         for event, handler in module.HANDLERS.items():
             getattr(bpy.app.handlers, event).append(handler)
             _registered.callback(getattr(bpy.app.handlers, event).remove, handler)
@@ -41,8 +40,8 @@ def register() -> None:
         _add_overlay()
         bpy.app.timers.register(following.tick, persistent=True)
         _registered.callback(_stop_following)
-        staleness.wait_for_pauses(True)
-        _registered.callback(staleness.wait_for_pauses, False)
+        basis.wait_for_pauses(True)
+        _registered.callback(basis.wait_for_pauses, False)
 
 
 def _stop_following() -> None:

@@ -14,7 +14,7 @@ ROUNDS = 3  # each time is the median of these
 # The button's time runs from the click's arrival to the operator's end, with every redraw in between.
 STOPWATCH = f"""
 import time
-from {real_window.PACKAGE}.camerai_addon.blender.capture import cache
+from {real_window.PACKAGE}.camerai_addon.blender.data import cache
 from {real_window.PACKAGE}.operators.stepwise import StepwiseOperator
 
 times = []

@@ -5,10 +5,9 @@ from functools import partial
 
 import bpy
 import numpy as np
-from camerai.camerai_addon.blender.camera.shot_list import Timing
-from camerai.camerai_addon.blender.resolving import reach_for, reader_for_bake, resolved
+from camerai.camerai_addon.blender.camera.timing import Timing
 from camerai.camerai_addon.blender.saved.properties import ensure_registered
-from camerai.camerai_addon.blender.survey import survey
+from camerai.camerai_addon.blender.survey import reach_for, reader_for_bake, resolved, survey
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from camerai.camerai_addon.demo.figure import build_figure
 from camerai.camerai_addon.goals.composition.proposer import Composition

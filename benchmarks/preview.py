@@ -13,8 +13,7 @@ import numpy as np
 from camerai import api
 from camerai.camerai_addon.blender.output.blend_file import open_blend
 from camerai.camerai_addon.blender.output.console import hushed
-from camerai.camerai_addon.blender.preview import live
-from camerai.camerai_addon.blender.ui import following
+from camerai.camerai_addon.blender.ui import following, live_preview
 from camerai.camerai_addon.demo.courtyard import FIGURE, build_demo
 from scenes import TARGET, write_scenes
 
@@ -30,7 +29,7 @@ CHANGES = {
     "Size": ("screen_size", 0.7),
 }
 PLAYHEADS = (0.2, 0.5, 0.8)  # shares of the shot
-SHORT = 96  # frames of a shot that a draft takes in whole
+SHORT = 96  # frames of a shot that a preview takes in whole
 ROUNDS = 7  # each time is the best of these
 
 
@@ -49,7 +48,7 @@ def timed(work: Any) -> float:
 
 
 def update_and_bake(target: str, name: str, value: Any) -> tuple[float, float]:
-    """An update is a whole tick: noticing the change, drafting, and posing the camera. It is the playheads' mean."""
+    """An update is a whole tick: noticing the change, planning, and posing the camera. It is the playheads' mean."""
     scene: Any = bpy.context.scene
     api.bake(api.Shot(target=target, lens=24, profile="medium" if name == "screen_size" else None))
     settings = scene.camera.camerai
@@ -57,16 +56,16 @@ def update_and_bake(target: str, name: str, value: Any) -> tuple[float, float]:
     updates = []
     for share in PLAYHEADS:
         scene.frame_set(round(share * scene.frame_end))
-        live.switch_on()
+        live_preview.switch_on()
         following.tick()  # which reads the scene
         times = []
         for _ in range(ROUNDS):
-            settings.seed += 1  # so that there is something to draft
-            drafted = live.preview().draft
+            settings.seed += 1  # so that there is something to preview
+            previewed = live_preview.current().preview
             times.append(timed(following.tick))
-            assert live.preview().draft and live.preview().draft is not drafted
+            assert live_preview.current().preview and live_preview.current().preview is not previewed
         updates.append(min(times))
-        live.switch_off()
+        live_preview.switch_off()
     bake = bpy.ops.camerai.bake_profile if settings.use_profile else bpy.ops.camerai.bake_chase
     return float(np.mean(updates)), min(timed(bake) for _ in range(ROUNDS))
 

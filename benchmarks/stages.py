@@ -11,17 +11,16 @@ from tempfile import TemporaryDirectory
 import bpy
 import numpy as np
 from camerai.camerai_addon.audit.report import Report
-from camerai.camerai_addon.blender.camera.partial import timing_of
+from camerai.camerai_addon.blender.camera.timing import timing_of
 from camerai.camerai_addon.blender.output.blend_file import open_blend
 from camerai.camerai_addon.blender.rehearsal import rehearsal_of
-from camerai.camerai_addon.blender.resolving import reach_for, reader_for_bake, resolved
 from camerai.camerai_addon.blender.saved.properties import ensure_registered
-from camerai.camerai_addon.blender.survey import survey
+from camerai.camerai_addon.blender.survey import reach_for, reader_for_bake, resolved, survey
 from camerai.camerai_addon.geometry.track import Track
 from camerai.camerai_addon.goals.chase.policy import LOOK_AHEAD_MODEL, PAPER_MODEL, Policy
 from camerai.camerai_addon.goals.chase.proposer import Chase
 from camerai.camerai_addon.plan.plan import plan
-from camerai.camerai_addon.scene.stretch import Stretch
+from camerai.camerai_addon.scene.excerpt import Stretch
 from camerai.camerai_addon.shot.look import AS_ASKED
 from camerai.camerai_addon.shot.shot import Shot
 from camerai.camerai_addon.support.progress import Work, finish

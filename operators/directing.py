@@ -8,7 +8,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 
 from ..camerai_addon.audit.report import Report
-from ..camerai_addon.blender.camera.shot_list import marked_shot_at, marked_shots
+from ..camerai_addon.blender.camera.markers import marked_shot_at, marked_shots
 from ..camerai_addon.blender.directing.cast import selected_characters
 from ..camerai_addon.blender.directing.cut_audit import audit_cut, keep_cut_report
 from ..camerai_addon.blender.directing.direct import direct, swap_shot

@@ -7,9 +7,9 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 from mathutils import Matrix
 
-from ..camerai_addon.blender.camera.shot_list import marked_frames, shots_of
+from ..camerai_addon.blender.camera.markers import marked_frames, shots_of
 from ..camerai_addon.blender.capture.cast import find_cast
-from ..camerai_addon.blender.capture.directing import anchor
+from ..camerai_addon.blender.capture.direction import anchor
 from ..camerai_addon.blender.data.timeline import frame_rate
 from ..camerai_addon.blender.saved.pins import put_pin
 from ..camerai_addon.blender.saved.shot import current_camera

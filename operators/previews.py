@@ -9,12 +9,12 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
-from ..camerai_addon.blender.camera.listing import ListedShot, chosen_shot, listed_shots
 from ..camerai_addon.blender.data.timeline import frame_range
 from ..camerai_addon.blender.editorial.cut import read_cut
 from ..camerai_addon.blender.output.preview_movie import preview_movie, preview_path
 from ..camerai_addon.blender.output.used_files import sparing_used_files
-from ..camerai_addon.blender.preview import live
+from ..camerai_addon.blender.ui import live_preview
+from ..camerai_addon.blender.ui.verdicts import ListedShot, chosen_shot, listed_shots
 from ..camerai_addon.exports.edit.edit import Event as EditEvent
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
@@ -29,14 +29,14 @@ _MOVIES = {
 class CAMERAI_OT_live_preview(Operator):
     bl_idname = "camerai.live_preview"
     bl_label = "Live Preview"
-    bl_description = "Show each change through the camera at once, as a draft. Nothing is keyed until you bake"
+    bl_description = "Show each change through the camera at once. Nothing is keyed until you bake"
     bl_options = {"INTERNAL"}
 
     def execute(self, context: Context) -> set[Any]:
-        if live.preview():
-            live.switch_off()
+        if live_preview.current():
+            live_preview.switch_off()
         else:
-            live.switch_on(context.space_data)
+            live_preview.switch_on(context.space_data)
         redraw(context)
         return {"FINISHED"}
 

@@ -6,11 +6,11 @@ from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Operator
 
 from ..camerai_addon.audit.report import Problem
-from ..camerai_addon.blender.camera.listing import chosen_shot
-from ..camerai_addon.blender.remedies import Remedy, remedy_for
+from ..camerai_addon.blender.data.viewports import look_through
 from ..camerai_addon.blender.saved.shot import shown_camera
+from ..camerai_addon.blender.ui.remedies import Remedy, remedy_for
 from ..camerai_addon.blender.ui.selection import shown_shot
-from ..camerai_addon.blender.ui.viewports import look_through
+from ..camerai_addon.blender.ui.verdicts import chosen_shot
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
 from .stepwise import Outcome, StepwiseOperator

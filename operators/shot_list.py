@@ -11,12 +11,12 @@ from ..camerai_addon.audit.report import Report
 from ..camerai_addon.blender.bake import bake_all, saved_shots
 from ..camerai_addon.blender.camera.choice import new_shot_camera
 from ..camerai_addon.blender.camera.keys import copy_keyed_settings
-from ..camerai_addon.blender.camera.render_switch import is_enabled
-from ..camerai_addon.blender.camera.shot_list import (
+from ..camerai_addon.blender.camera.markers import (
     bind,
     cut_to,
     frame_of,
     frame_of_cut,
+    is_enabled,
     listed_frames,
     marked_frames,
     marked_shots,

@@ -4,13 +4,12 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ..camerai_addon.blender.camera.listing import ListedShot
-from ..camerai_addon.blender.camera.shot_list import listed_frames
-from ..camerai_addon.blender.camera.staleness import why_outdated
+from ..camerai_addon.blender.camera.basis import why_outdated
+from ..camerai_addon.blender.camera.markers import listed_frames
 from ..camerai_addon.blender.saved.shot import current_camera, load_look
 from ..camerai_addon.blender.takes import takes_of
 from ..camerai_addon.blender.ui.selection import panel_settings
-from ..camerai_addon.blender.ui.verdicts import verdict_on
+from ..camerai_addon.blender.ui.verdicts import ListedShot, verdict_on
 from ..camerai_addon.shot.look import AS_ASKED
 from .sidebar import VERDICT_ICONS, SubPanel, chosen_in_list, form, section, tall_list, tick_box, two_lines
 

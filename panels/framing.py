@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..camerai_addon.blender.preview import live
 from ..camerai_addon.blender.saved.callbacks import roles_named
 from ..camerai_addon.blender.saved.shot import current_camera
+from ..camerai_addon.blender.ui import live_preview
 from .sidebar import labelled, role_picker
 
 
@@ -30,7 +30,7 @@ def draw_framing(layout: Any, context: Any, settings: Any) -> None:
 
 
 def draw_live_preview(layout: Any) -> None:
-    is_on = bool(live.preview())
+    is_on = bool(live_preview.current())
     layout.operator("camerai.live_preview", icon="HIDE_OFF" if is_on else "HIDE_ON", depress=is_on)
 
 

@@ -5,14 +5,13 @@ from typing import Any
 from bpy.types import Context
 
 from ..camerai_addon.audit.report import BAD, CLEAN, FLAWED
-from ..camerai_addon.blender.camera.listing import ListedShot, chosen_shot, listed_shots
-from ..camerai_addon.blender.camera.shot_list import shown_runs
-from ..camerai_addon.blender.camera.staleness import why_stale
+from ..camerai_addon.blender.camera.basis import why_stale
+from ..camerai_addon.blender.camera.markers import shown_runs
 from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.directing.cut_audit import is_cut
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.ui.selection import NO_TARGET, panel_settings, picked_target
-from ..camerai_addon.blender.ui.verdicts import DELETED, verdict_on
+from ..camerai_addon.blender.ui.verdicts import DELETED, ListedShot, chosen_shot, listed_shots, verdict_on
 from .framing import draw_framing, draw_live_preview
 from .problems import draw_remedy
 from .shot_list import draw_shot_list

@@ -5,9 +5,8 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..camerai_addon.blender.camera.listing import ListedShot, chosen_shot
-from ..camerai_addon.blender.camera.staleness import why_outdated
-from ..camerai_addon.blender.ui.verdicts import UNCHECKED, Verdict, verdict_on, verdict_on_cut
+from ..camerai_addon.blender.camera.basis import why_outdated
+from ..camerai_addon.blender.ui.verdicts import UNCHECKED, ListedShot, Verdict, chosen_shot, verdict_on, verdict_on_cut
 from ..camerai_addon.support.errors import CameraiError
 from ..operators.remedy import panel_remedy
 from .sidebar import VERDICT_ICONS, SubPanel, at_least, paragraph, section

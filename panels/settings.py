@@ -4,12 +4,12 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList
 
-from ..camerai_addon.blender.camera.listing import listed_shots
-from ..camerai_addon.blender.camera.shot_list import shown_runs
+from ..camerai_addon.blender.camera.markers import shown_runs
 from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.saved.properties import SWITCHED_ANGLES, SWITCHED_BOUNDS
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.ui.selection import panel_settings, picked_target
+from ..camerai_addon.blender.ui.verdicts import listed_shots
 from ..camerai_addon.shot.shot import SETTINGS
 from .framing import draw_framing, draw_live_preview
 from .sidebar import SubPanel, chosen_in_list, form, paragraph, section, switched, tick_box

@@ -7,10 +7,9 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout, UIList
 
-from ..camerai_addon.blender.camera.listing import ListedShot, chosen_row, go_to, listed_shots
-from ..camerai_addon.blender.capture import cache
-from ..camerai_addon.blender.ui.verdicts import verdict_on
-from ..camerai_addon.blender.ui.viewports import look_through, redraw_viewports
+from ..camerai_addon.blender.data import cache
+from ..camerai_addon.blender.data.viewports import look_through, redraw_viewports
+from ..camerai_addon.blender.ui.verdicts import ListedShot, chosen_row, go_to, listed_shots, verdict_on
 from ..camerai_addon.shot.sizes import SIZES
 from .sidebar import VERDICT_ICONS, tall_list, two_lines
 

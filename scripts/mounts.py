@@ -10,7 +10,7 @@ from bpy.types import Object
 from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.saved.mount_trace import decoded_mounts
-from camerai.camerai_addon.blender.ui.mount_shapes import mount_lines
+from camerai.camerai_addon.blender.ui.overlay import mount_lines
 from camerai.camerai_addon.demo import town
 from camerai.camerai_addon.demo.shapes import box, link
 from gallery import build_square, bystander, walker

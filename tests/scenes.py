@@ -5,11 +5,10 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from camerai.camerai_addon.blender.camera.shot_list import Timing
+from camerai.camerai_addon.blender.camera.timing import Timing
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.timeline import frame_range
-from camerai.camerai_addon.blender.resolving import reach_for, reader_for_bake
-from camerai.camerai_addon.blender.survey import survey
+from camerai.camerai_addon.blender.survey import reach_for, reader_for_bake, survey
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.geometry.obstacles import Mesh

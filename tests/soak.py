@@ -11,9 +11,9 @@ import bpy
 import camerai
 import numpy as np
 from camerai import api
-from camerai.camerai_addon.blender.camera.staleness import why_outdated
-from camerai.camerai_addon.blender.capture import cache
-from camerai.camerai_addon.blender.preview.drafting import Drafter
+from camerai.camerai_addon.blender.camera.basis import why_outdated
+from camerai.camerai_addon.blender.data import cache
+from camerai.camerai_addon.blender.preview_planner import PreviewPlanner
 from camerai.camerai_addon.blender.saved.shot import load_shot
 from camerai.camerai_addon.geometry.arrays import length
 from camerai.camerai_addon.shot.mounts import MOUNTS
@@ -157,13 +157,13 @@ def check(seed):
 
 
 def check_panel(shot, frame):
-    """Checks that a new verdict holds, and that the shot can be drafted."""
+    """Checks that a new verdict holds, and that the shot can be previewed."""
     scene = bpy.context.scene
     assert why_outdated(scene, shot) is None
     if shot.camerai.version and not shot.camerai.use_repair:
-        draft = Drafter().draft(load_shot(scene, shot), shot, frame)
-        assert draft.serves(frame)
-        assert np.isfinite(draft.channels).all() and (draft.lenses > 0).all()
+        preview = PreviewPlanner().plan(load_shot(scene, shot), shot, frame)
+        assert preview.serves(frame)
+        assert np.isfinite(preview.channels).all() and (preview.lenses > 0).all()
 
 
 def check_mount(mount, seed):

@@ -20,6 +20,9 @@ from .facing import headings
 _VANISHED = 0.02  # of its full size
 _GROWN = 0.97
 
+_HIP_SWAY = 0.3  # seconds over which a rig's heading is smoothed, since hips swing with each step
+_AXIS_ORDERS = np.array(list(permutations(range(3))))
+
 
 class Shape(NamedTuple):
     """A body or a part in the world: a box (n, 8, 3), and spots (n, k, 3, 3) on what it holds, if they are known."""
@@ -68,10 +71,6 @@ def at_full_size(figure: Figure, origins: Floats) -> Figure:
 def _nearest(rows: Ints, count: int) -> Ints:
     """For each of `count` frames, the nearest of some."""
     return rows[np.searchsorted((rows[1:] + rows[:-1]) / 2, np.arange(count))]
-
-
-_HIP_SWAY = 0.3  # seconds over which a rig's heading is smoothed, since hips swing with each step
-_AXIS_ORDERS = np.array(list(permutations(range(3))))
 
 
 def excerpt_space(name: str, target: Figure, least: float) -> Floats:

@@ -1,10 +1,12 @@
-"""Which bone of a rig is its head: by its name, or else by the shape of the skin."""
+"""Which bone of a rig is its head, by name or by the shape of the skin, and where its eyes are."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..geometry.arrays import TINY, Floats, length
-from .names import is_head, side_of
-from .skeleton import NO_BONE, RestingSkin, Skeleton
+from .names import is_eye, is_head, side_of
+from .skeleton import NO_BONE, Pair, RestingSkin, Skeleton
 
 # Lengths are shares of the body's longest side.
 _BESIDE_THE_SKIN = 0.1  # how far outside the skin's box a control may be, and still be the head's
@@ -19,6 +21,14 @@ _THICK = 0.2  # the thickness at which an end is as like a head as can be
 _LOPSIDED = 1.5  # the ratio of a body's asymmetries along two axes, from which the less symmetrical is its length
 _USUAL_END = 0.25  # a bonus for the end at which modellers usually put the head
 _COMPARED = 300  # spots that symmetry is measured on
+
+_TALLEST = 1.45  # a skull's height over its width. What goes higher is a hat, hair or horns.
+_DEEPEST = 1.2  # how far the eyes are from the back of the head at most, in its heights. What goes further is a snout.
+_STRAYS = 0.02  # the share of the skin that may stick out on each side, as ears do
+_FACE = 0.45  # the share of a head's depth, and of its width, that has the face and the chin
+_EYE_BAND = 0.15  # of the head's height, above and below the eyes
+_FRONT_OF_FACE = 0.9  # the quantile of that band that is as far forward as the eyes
+_ON_THE_HEAD = 0.75  # head sizes from where the skin has the eyes, within which an eye bone is no control
 
 
 def named_head(skeleton: Skeleton, skin: RestingSkin) -> int | None:
@@ -113,3 +123,42 @@ def _asymmetry(spots: Floats, axis: Floats) -> float:
     offsets = some @ axis - (spots @ axis).mean()
     mirrored = some - 2 * np.outer(offsets, axis)
     return float(length(mirrored[:, None] - spots[: 4 * _COMPARED]).min(axis=1).mean())
+
+
+class Skull(NamedTuple):
+    """The point (3,) between the eyes, and the head's size, which is about its height from chin to crown."""
+
+    eyes: Floats
+    size: float
+
+
+def skull_of(spots: Floats, axes: Floats) -> Skull:
+    """From spots (k, 3) on a head whose front, left and up are the rows of `axes` (3, 3)."""
+    own = _from_the_chin_up(spots @ axes.T)
+    low, high = np.quantile(own, [_STRAYS / 4, 1 - _STRAYS / 4], axis=0)
+    left, right = np.quantile(own[:, 1], [1 - _STRAYS, _STRAYS])
+    depth = high[0] - low[0]
+    width = left - right
+    height = min(high[2] - low[2], _TALLEST * max(width, depth / _DEEPEST))
+    level = low[2] + height / 2
+    from_level = abs(own[:, 2] - level)
+    band = own[from_level <= max(_EYE_BAND * height, from_level.min())]
+    forward = min(np.quantile(band[:, 0], _FRONT_OF_FACE), low[0] + _DEEPEST * height)
+    return Skull(np.array([forward, (left + right) / 2, level]) @ axes, float(max(height, width, depth / _DEEPEST)))
+
+
+def _from_the_chin_up(own: Floats) -> Floats:
+    """Spots (k, 3) as forward, left and up, without hair that hangs down the back or the sides."""
+    back, front = own[:, 0].min(), own[:, 0].max()
+    aside = abs(own[:, 1] - np.median(own[:, 1]))
+    is_face = (own[:, 0] > front - _FACE * (front - back)) & (aside <= _FACE * aside.max())
+    return own[own[:, 2] >= own[is_face, 2].min()] if is_face.any() else own
+
+
+def eye_bones(skeleton: Skeleton, skull: Skull) -> Pair | None:
+    """The left and right bone that are called eyes and are in the head. Many rigs have controls out in front too."""
+    for pair in skeleton.pairs().values():
+        middle = skeleton.joints[list(pair)].mean(axis=0)
+        if is_eye(skeleton.words[pair[0]]) and length(middle - skull.eyes) < _ON_THE_HEAD * skull.size:
+            return pair
+    return None

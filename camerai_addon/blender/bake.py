@@ -3,13 +3,14 @@
 Nothing is written before the last yield, so stopping leaves no trace.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 
 from ..audit.footage import Footage
 from ..audit.judge import Audit, judge, with_notes
@@ -19,22 +20,25 @@ from ..goals.composition.proposer import Composition
 from ..plan.open_frames import RUN_UP
 from ..plan.planned import Planned
 from ..plan.single_frame import best_pose
-from ..shot.shot import Shot, check_frames
+from ..scene.frame_runs import rows_between
+from ..shot.angles import ring_of_shots, widest_gap
+from ..shot.shot import Shot, check_frames, lens_of
 from ..support.errors import CameraiError, within
 from ..support.progress import Work, part
-from .camera.choice import chosen_camera, why_not_free
-from .camera.shot_list import Timing, shots_of
-from .capture import cache
+from .camera.choice import camera_for, chosen_camera, why_not_free
+from .camera.markers import shots_of
+from .camera.timing import Timing
 from .commit import commit
+from .data import cache
 from .data.timeline import frame_range, frame_rate
-from .rehearsal import Rehearsal, rehearsal_of
-from .rehearser import Rehearser
-from .resolving import Resolved, follow, reach_for, reader_for_bake, resolved
+from .rehearsal import Rehearsal, ShotPlanner, rehearsal_of
 from .saved.shot import check_editable, load_look, load_shot
-from .survey import survey
+from .survey import Resolved, follow, reach_for, reader_for_bake, resolved, survey
 from .takes import commit_takes, rehearse_takes
 
 _FIXES = 4  # seeds that are tried on a span
+
+_UNEVEN = 60  # degrees by which a gap between cameras may be wider than an even one, before the user is told
 
 
 class Inspection(NamedTuple):
@@ -47,7 +51,7 @@ def bake(shot: Shot) -> Work[Report]:
     if shot.takes > 1:
         takes = yield from rehearse_takes(shot)
         return commit_takes(takes, shot.takes)
-    rehearsal = yield from Rehearser(shot).rehearse()
+    rehearsal = yield from ShotPlanner(shot).rehearse()
     return commit(rehearsal)
 
 
@@ -76,7 +80,7 @@ def rehearse_all(shots: Sequence[Shot]) -> Work[dict[str, Rehearsal]]:
         if original and why_not_free(original.chosen):  # its bake will go on another camera
             original = None
         with within(shot.camera):
-            rehearsing = Rehearser(shot, original).rehearse()
+            rehearsing = ShotPlanner(shot, original).rehearse()
             rehearsals[shot.camera] = yield from part(rehearsing, done / len(shots), (done + 1) / len(shots))
     return rehearsals
 
@@ -96,15 +100,15 @@ def fix_span(shot: Shot, first: int, last: int) -> Work[Report]:
     """Bakes a span again, with a run-up on either side. The best of several seeds is kept, if it is a gain."""
     run_up = round(RUN_UP * frame_rate(bpy.context.scene))
     shot = replace(shot, rebake=(first - run_up, last + run_up))
-    rehearser = Rehearser(shot)
+    planner = ShotPlanner(shot)
     tries = []
     for done in range(_FIXES):
         again = replace(shot, seed=(shot.seed + first + done) % 2**31, quality="final")
-        tries.append((yield from part(rehearser.rehearse(again), done / _FIXES, (done + 1) / _FIXES)))
+        tries.append((yield from part(planner.rehearse(again), done / _FIXES, (done + 1) / _FIXES)))
         if not tries[-1].audit.report.problems:
             break
     best = min(tries, key=lambda rehearsal: demerit(rehearsal.audit.report))
-    standing = yield from part(rehearser.as_it_stands(), 1, 1)
+    standing = yield from part(planner.as_it_stands(), 1, 1)
     if demerit(best.audit.report) >= demerit(standing.audit.report):
         raise CameraiError("no better way was found, so nothing was changed; try a pin, or a shorter lens")
     return commit(best._replace(shot=shot))
@@ -112,8 +116,8 @@ def fix_span(shot: Shot, first: int, last: int) -> Work[Report]:
 
 def bake_if_better(baked: Shot, changed: Shot, change: str) -> Work[Report]:
     """Bakes a shot in place of the one that is `baked`, if that is a gain. `change` is what differs, for a message."""
-    standing = yield from part(Rehearser(baked).as_it_stands(), 0, 0.2)
-    tried = yield from part(Rehearser(changed).rehearse(), 0.2, 1)
+    standing = yield from part(ShotPlanner(baked).as_it_stands(), 0, 0.2)
+    tried = yield from part(ShotPlanner(changed).rehearse(), 0.2, 1)
     if demerit(tried.audit.report) >= demerit(standing.audit.report):
         raise CameraiError(f"{change} did no better, so nothing was changed; try a pin, or other takes")
     return commit(tried)
@@ -155,3 +159,39 @@ def _originals_first(shots: Sequence[Shot]) -> list[Shot]:
     except CycleError as error:
         _, cameras = error.args
         raise CameraiError(f"{' and '.join(cameras[1:])} are repairs of each other, so neither can go first") from error
+
+
+def synchronised_shots(shot: Shot, count: int) -> list[Shot]:
+    """The shot on several cameras round its subject. All get one range and one lens, whatever they had before."""
+    scene = bpy.context.scene
+    frames = frame_range(scene, shot.frames)
+    saved_on: Any = camera_for(scene, shot)
+    lens = lens_of(shot) or saved_on.data.lens
+    shared = replace(shot, frames=(frames[0], frames[-1]), lens=lens, shown_only=False)
+    return ring_of_shots(shared, count)
+
+
+def bake_synchronised(shots: Sequence[Shot]) -> Work[list[Report]]:
+    """Bakes the shots, and makes the first one's camera the scene's."""
+    scene: Any = bpy.context.scene
+    rehearsals = yield from rehearse_all(shots)
+    reports = commit_all(shots, rehearsals)
+    reports[-1] = replace(reports[-1], notes=(*reports[-1].notes, *_spread_advice(list(rehearsals.values()))))
+    scene.camera = scene.objects[reports[0].camera]
+    scene.camerai.camera = scene.camera
+    return reports
+
+
+def _spread_advice(rehearsals: Sequence[Rehearsal]) -> Iterator[str]:
+    offsets = []
+    for rehearsal in rehearsals:
+        excerpt = rehearsal.excerpt
+        first, last = rehearsal.shot.frames
+        rows = rows_between(excerpt.frames, first, last)  # a camera with a marker has spare frames too
+        offsets.append((rehearsal.track.eyes - excerpt.target.centres)[rows] @ excerpt.to_world[:3, :3].T)
+    gap = widest_gap(np.array(offsets))
+    if gap > 360 / len(rehearsals) + _UNEVEN:
+        yield (
+            f"The cameras are not evenly spread: half the time, {gap:.0f}° or more round the subject has none. "
+            "A clear view comes first, so in a tight set, try a nearer shot or the Free mount."
+        )

@@ -13,9 +13,9 @@ from .camera.basis import reader_for_work, settings_text, store_basis
 from .camera.choice import camera_to_write
 from .camera.hand_keys import keep_hand_keys
 from .camera.keys import baked_runs, key_digest, modifiers_on, write_keys, write_pose
+from .camera.markers import bind, cut_to, marker_advice, range_to_save, shots_apart_from
 from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, write_zoom
-from .camera.shot_list import bind, cut_to, marker_advice, range_to_save, shots_apart_from
-from .capture import cache
+from .data import cache
 from .data.curves import has_linked_action
 from .rehearsal import Rehearsal
 from .saved.mount_trace import store_mounts

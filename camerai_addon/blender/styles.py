@@ -19,8 +19,8 @@ from ..support.errors import CameraiError
 from ..support.files import utf8_text
 from ..support.progress import Work, part
 from .capture.cast import wanted_by
-from .capture.markers import starts_of
-from .resolving import follow
+from .capture.zones import starts_of
+from .survey import follow
 
 
 class Recording(NamedTuple):

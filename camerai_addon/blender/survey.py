@@ -1,35 +1,45 @@
-"""Reads the scene for one shot. It is the only way from the scene to the planner and the audit."""
+"""Reads the scene for one shot, and resolves the shot in it. It is the planner's and the audit's only way in."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import bpy
 import numpy as np
+from bpy.types import Object
 
 from ..audit.footage import Footage
-from ..geometry.arrays import Ints
+from ..geometry.arrays import Floats, Ints
 from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
+from ..goals.composition.objective import Objective
+from ..plan.reach import reach_of
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import frames_in
 from ..shot.direction import Direction
+from ..shot.intent import Intent, resolve
+from ..shot.look import AS_ASKED, Look
 from ..shot.shot import Shot
 from ..shot.zones import Zone
 from ..shot.zoom import zoomed
 from ..style.adapting import Style
+from ..support.errors import CameraiError
 from ..support.progress import Work
 from ..visibility.corners import with_corners_unburied
 from ..visibility.rooms import ceilings
-from .camera.reading import CameraReader
-from .camera.shot_list import Timing
-from .capture import cache
+from .camera.choice import planned_optics
+from .camera.reading import CameraReader, FootageRecorder
+from .camera.timing import Timing, timing_to_audit
 from .capture.cast import Cast, find_cast
 from .capture.excerpting import excerpt_of
-from .capture.markers import breaks_of, events_of, marker_zones
 from .capture.scene_advice import scene_advice
 from .capture.trees import casters_of
+from .capture.zones import breaks_of, events_of, marker_zones
+from .data import cache
+from .data.names import find_camera
+from .saved.shot import load_look, settings_of
 
 
 class Reading(NamedTuple):
@@ -106,3 +116,56 @@ def _held_in_spare_frames(excerpt: Excerpt, timing: Timing) -> list[np.ndarray]:
     midpoints = (shown[:-1] + shown[1:]) / 2
     nearest_shown = shown[np.searchsorted(midpoints, timing.frames)] - timing.frames[0]
     return [members[:, nearest_shown.clip(0, len(timing.frames) - 1)] for members in excerpt.zones]
+
+
+class Resolved(NamedTuple):
+    """A shot in its scene. Only a composed shot has an objective."""
+
+    excerpt: Excerpt
+    intent: Intent
+    direction: Direction
+    casters: Casters
+    objective: Objective | None
+    notes: list[str]
+
+
+def resolved(shot: Shot, found: Survey, look: Look = AS_ASKED) -> Resolved:
+    reading = found.reading
+    intent = _intent_of(shot, reading, look)
+    notes = list(found.notes)
+    if reading.style:
+        notes += reading.style.advice(reading.excerpt, intent.spans)
+    objective = Objective(reading.excerpt, intent, found.casters.bulk) if intent.spans else None
+    return Resolved(reading.excerpt, intent, reading.direction, found.casters, objective, notes)
+
+
+def reach_for(shot: Shot, look: Look, reading: Reading, tracks: Sequence[Floats] = ()) -> Reach:
+    """Where obstacles matter to the shot, to the camera that was read, and to some more tracks (n, 3)."""
+    filmed = [reading.footage.eyes] if reading.footage else []
+    return reach_of(reading.excerpt, _intent_of(shot, reading, look), [*filmed, *tracks])
+
+
+def reader_for_bake(shot: Shot, camera: Object | None) -> CameraReader:
+    """What reads the camera that a shot will go on, or stands in for a new one. A repair also films its original."""
+    scene = bpy.context.scene
+    original = FootageRecorder(scene, find_camera(scene, shot.repair)) if shot.repair else None
+    return CameraReader(scene, original, planned_optics(scene, camera, shot), settings_of(scene, camera))
+
+
+def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
+    """Resolves the shot for its camera as it is or, without one, for whatever the scene would render."""
+    scene = bpy.context.scene
+    camera = find_camera(scene, shot.camera) if shot.camera else None
+    timing = timing_to_audit(scene, shot, camera)
+    if not camera and not scene.camera:
+        raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
+    look = load_look(camera or scene.camera)
+    settings = getattr(camera or scene.camera, "camerai", None)  # an audit does not register the settings
+    reader = CameraReader(scene, filmed=FootageRecorder(scene, camera), settings=settings)
+    found = yield from survey(shot, timing, reader, partial(reach_for, shot, look), cut)
+    return resolved(shot, found, look), found.reading.footage
+
+
+def _intent_of(shot: Shot, reading: Reading, look: Look) -> Intent:
+    adapt = reading.style.adapt if reading.style else None
+    return resolve(replace(shot, zones=reading.zones), reading.excerpt, reading.direction, reading.shown, look, adapt)

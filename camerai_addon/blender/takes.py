@@ -17,11 +17,10 @@ from .camera.choice import copy_of_data, why_not_free
 from .camera.hand_keys import forget_hand_keys, keep_hand_keys
 from .camera.keys import BAKED_PATHS, remove_keys
 from .camera.optic_keys import remove_focus, remove_zoom
-from .capture import cache
 from .commit import commit, keep_audit, needs_no_repair
+from .data import cache
 from .data.curves import all_curves
-from .rehearsal import Rehearsal
-from .rehearser import Rehearser
+from .rehearsal import Rehearsal, ShotPlanner
 from .saved.callbacks import shot_name, show_camera
 
 _AS_BAKED = "as baked"
@@ -29,12 +28,12 @@ _AS_BAKED = "as baked"
 
 def rehearse_takes(shot: Shot) -> Work[dict[str, Rehearsal]]:
     """The takes by the names of their looks. The first is the bake that is there, or else the shot as asked."""
-    rehearser = Rehearser(shot)
+    planner = ShotPlanner(shot)
     takes: dict[str, Rehearsal] = {}
-    if rehearser.is_baked():
-        takes[_AS_BAKED] = yield from part(rehearser.as_it_stands(), 0, 1 / shot.takes)
-    for name, varied, look in variations(shot, rehearser.look, rehearser.has_keyed_settings):
-        new = yield from part(rehearser.rehearse(varied, look), len(takes) / shot.takes, (len(takes) + 1) / shot.takes)
+    if planner.is_baked():
+        takes[_AS_BAKED] = yield from part(planner.as_it_stands(), 0, 1 / shot.takes)
+    for name, varied, look in variations(shot, planner.look, planner.has_keyed_settings):
+        new = yield from part(planner.rehearse(varied, look), len(takes) / shot.takes, (len(takes) + 1) / shot.takes)
         if all(_differ(new, old) for old in takes.values()):
             takes[name] = new
         has_nothing_to_vary = new.intent.free is not None and not new.intent.free.any()

@@ -25,11 +25,10 @@ def execute(arguments: Namespace) -> int:
 
     import bpy
 
-    from ..blender.bake import bake, bake_all
+    from ..blender.bake import bake, bake_all, bake_synchronised, synchronised_shots
     from ..blender.camera.choice import camera_for
-    from ..blender.camera.partial import timing_of
+    from ..blender.camera.timing import timing_of
     from ..blender.data.timeline import frame_range
-    from ..blender.synchronised import bake_synchronised, synchronised_shots
 
     scene = bpy.context.scene
     assert scene

@@ -101,7 +101,7 @@ def _export_cameras(
     renders: Sequence[Render],
     arguments: Namespace,
 ) -> None:
-    from ..blender.resolving import follow
+    from ..blender.survey import follow
 
     followed = [finish(follow(replace(shot, camera=camera))) for camera in cameras]
     pictures = [render.files.picture for render in renders] or own_pictures(scene, getattr(arguments, "cameras", None))

@@ -21,7 +21,7 @@ from ..support.progress import finish
 
 if TYPE_CHECKING:
     from ..audit.footage import Footage
-    from ..blender.resolving import Resolved
+    from ..blender.survey import Resolved
 
 _LINES_IN_A_LOG = 10  # of progress, where standard error is no terminal
 

@@ -92,7 +92,7 @@ def find_level(text: str, names: Collection[str]) -> "str | Level":
         raise CameraiError(f"unknown level {text!r}: choose from {', '.join(names)}, or give a .blend file")
 
     from ...training.levels.level import Level
-    from ..blender.capture.stills import whole_set
+    from ..blender.capture.scenery import whole_set
     from ..blender.output.blend_file import open_blend
 
     open_blend(Path(text))

@@ -6,7 +6,7 @@ from ..geometry.arrays import Floats, length, runs
 from ..geometry.holds import holds
 from ..geometry.pose import PITCH_LIMIT, aim_along, axes_of, in_camera
 from ..geometry.splines import stiff_curve
-from ..scene.stretch import Stretch
+from ..scene.excerpt import Stretch
 
 AT_REST = 0.5  # the rest from which on a subject counts as standing still
 _LAZINESS = 0.35  # seconds, at a Smoothing of 1: anything quicker, such as footsteps, does not reach the camera

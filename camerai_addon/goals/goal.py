@@ -10,7 +10,7 @@ from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.camera_states import CameraStates
 from ..geometry.pose import aim_along
 from ..geometry.track import Track
-from ..scene.stretch import Stretch
+from ..scene.excerpt import Stretch
 from ..scene.subject import Subject
 from ..support.progress import Work
 from .score import Fault, Score, flagged

@@ -8,7 +8,7 @@ from ..geometry.arrays import Bools, Floats, Ints, blurred, dot, ease, length
 from ..geometry.camera_states import CameraStates
 from ..geometry.pose import BEARING, DISTANCE, RISE, aim_along, banked_axes, from_orbits, orbits_of, unbanked, wrap
 from ..geometry.track import ANGLES, EYES, Track
-from ..scene.stretch import Stretch
+from ..scene.excerpt import Stretch
 from ..shot.intent import Intent
 from ..shot.look import AS_ASKED, TEMPERED, Look
 from ..support.progress import Work

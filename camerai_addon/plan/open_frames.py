@@ -9,9 +9,8 @@ from ..audit.violations import BREACHES
 from ..geometry.arrays import Bools, Floats, runs, widened
 from ..geometry.rays.tree import MISS
 from ..goals.repair import framed_landmarks
-from ..scene.excerpt import Excerpt
+from ..scene.excerpt import Excerpt, Stretch
 from ..scene.frame_runs import rows_between
-from ..scene.stretch import Stretch
 from ..shot.intent import Intent
 
 RUN_UP = 2.0  # seconds that may change on either side of a fault, for a calm way round it

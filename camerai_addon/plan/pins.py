@@ -10,8 +10,7 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.enclosure import walls_round
 from ..geometry.rays.tree import MISS
 from ..geometry.track import EYES
-from ..scene.excerpt import CLEARANCE, Excerpt
-from ..scene.stretch import Stretch
+from ..scene.excerpt import CLEARANCE, Excerpt, Stretch
 from ..shot.intent import Intent
 from ..visibility.visibility import hidden_landmarks
 from .costs.smoothness import is_whip

@@ -11,8 +11,7 @@ from ..geometry.rays.caster import Casters
 from ..geometry.track import Track
 from ..goals.goal import Proposer
 from ..keys.shake import room_for_shake, speeds_of
-from ..scene.excerpt import Excerpt
-from ..scene.stretch import Stretch
+from ..scene.excerpt import Excerpt, Stretch
 from ..shot.intent import Intent
 from ..shot.mounts import STANDING
 from ..support.progress import Work, part

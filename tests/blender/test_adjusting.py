@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.camera.staleness import why_stale
+from camerai.camerai_addon.blender.camera.basis import why_stale
 from camerai.camerai_addon.blender.data.curves import fcurves_of, read_keys
 from camerai.camerai_addon.demo.shapes import link
 from mathutils import Euler, Matrix, Vector

@@ -5,7 +5,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.blender.bake import bake
 from camerai.camerai_addon.blender.camera.optics import picture_of, read_optics
-from camerai.camerai_addon.blender.capture.bvh import BlenderTree
+from camerai.camerai_addon.blender.capture.trees import BlenderTree
 from camerai.camerai_addon.demo.courtyard import build_demo
 from camerai.camerai_addon.goals.chase.look_ahead.observation import INPUTS
 from camerai.camerai_addon.goals.chase.policy import Policy

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from camerai import api
+from camerai.camerai_addon.blender.camera.basis import why_stale
 from camerai.camerai_addon.blender.camera.keys import baked_curves, baked_frames
-from camerai.camerai_addon.blender.camera.staleness import why_stale
 
 
 def bake(**settings):

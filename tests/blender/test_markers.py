@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.camera.shot_list import cut_to, frame_of, marked_shots, possible_cut
-from camerai.camerai_addon.blender.camera.staleness import why_stale
-from camerai.camerai_addon.blender.capture.markers import events_of, starts_of
+from camerai.camerai_addon.blender.camera.basis import why_stale
+from camerai.camerai_addon.blender.camera.markers import cut_to, frame_of, marked_shots, possible_cut
+from camerai.camerai_addon.blender.capture.zones import events_of, starts_of
 from scenes import camera, hero_on_a_floor, keys_of
 
 STRETCHES = [(100, 100), (100, 200), (100, 300), (200, 100), (70, 100), (10, 49)]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.saved.mount_trace import decoded_mounts
-from camerai.camerai_addon.blender.ui.mount_shapes import mount_lines
+from camerai.camerai_addon.blender.ui.overlay import mount_lines
 from camerai.camerai_addon.demo.shapes import link
 from scenes import cuboid, key, keys_of, poses_of, walk_south
 from sets import stroll

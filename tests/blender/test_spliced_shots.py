@@ -7,15 +7,15 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.camera.shot_list import Timing, cut_to
-from camerai.camerai_addon.blender.camera.staleness import why_stale
+from camerai.camerai_addon.blender.camera.basis import why_stale
+from camerai.camerai_addon.blender.camera.markers import cut_to
+from camerai.camerai_addon.blender.camera.timing import Timing
 from camerai.camerai_addon.blender.commit import commit
 from camerai.camerai_addon.blender.rehearsal import rehearsal_of
-from camerai.camerai_addon.blender.resolving import Resolved, reach_for, reader_for_bake
 from camerai.camerai_addon.blender.saved.mount_trace import decoded_mounts
 from camerai.camerai_addon.blender.saved.report import decoded
 from camerai.camerai_addon.blender.saved.shot import load_shot
-from camerai.camerai_addon.blender.survey import survey
+from camerai.camerai_addon.blender.survey import Resolved, reach_for, reader_for_bake, survey
 from camerai.camerai_addon.geometry.arrays import transform
 from camerai.camerai_addon.geometry.pose import aim_along
 from camerai.camerai_addon.geometry.track import Track

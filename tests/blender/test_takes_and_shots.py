@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon import cli
-from camerai.camerai_addon.blender.camera.staleness import why_stale
+from camerai.camerai_addon.blender.camera.basis import why_stale
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.ui.overlay import framings
 from camerai.camerai_addon.demo.shapes import link

@@ -133,11 +133,11 @@ def test_a_change_is_previewed_and_baked_and_nothing_is_left_behind(open_window)
     window.key("ctrl+shift+z")
     window.wait_for("space.camera != scene.camera")
     assert window.ask("scene.frame_current") == 60
-    drafted = window.ask(EYE)
+    previewed = window.ask(EYE)
 
     window.press(at.BAKE)
     assert window.ask(f"space.camera == scene.camera, {LEFT_BEHIND}") == [True, False]
-    assert window.ask(EYE) == pytest.approx(drafted, abs=1)
+    assert window.ask(EYE) == pytest.approx(previewed, abs=1)
     window.press(at.LIVE_PREVIEW)
     window.key("ctrl+z")  # to a step that was made during a preview
     assert not window.ask(LEFT_BEHIND)

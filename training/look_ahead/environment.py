@@ -18,7 +18,7 @@ from ...camerai_addon.goals.chase.look_ahead.forecast import (
 from ...camerai_addon.goals.chase.look_ahead.motion import ACTIONS, Motion, act, start
 from ...camerai_addon.goals.chase.look_ahead.observation import INPUTS, fan_distances, observe
 from ...camerai_addon.goals.chase.ring import ring_of
-from ...camerai_addon.scene.stretch import Stretch
+from ...camerai_addon.scene.excerpt import Stretch
 from ..vector_env import ManyChases
 from .reward import reward, sightings
 from .shots import FPS, Practice

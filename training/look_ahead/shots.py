@@ -10,8 +10,7 @@ from ...camerai_addon.geometry.lens import Lens
 from ...camerai_addon.geometry.obstacles import box_corners
 from ...camerai_addon.geometry.pose import yaw_matrices
 from ...camerai_addon.goals.chase.agent import RING_HEIGHT, RING_RADIUS
-from ...camerai_addon.scene.excerpt import Excerpt
-from ...camerai_addon.scene.stretch import Stretch
+from ...camerai_addon.scene.excerpt import Excerpt, Stretch
 from ...camerai_addon.scene.subject import Subject
 from ...camerai_addon.shot.direction import Direction
 from ...camerai_addon.shot.intent import Intent, resolve

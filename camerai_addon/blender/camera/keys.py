@@ -31,6 +31,8 @@ from ..data.curves import (
 BAKED_PATHS = ("location", "rotation_euler")
 _EULER = [0, 1, 2, 4, 5, 3]  # where a pose has each of those channels
 
+_AUTOMATIC = 4  # Blender's own number for that type of handle
+
 
 def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scene: Scene) -> None:
     """Keys the track on the camera, in place of the add-on's earlier keys or a part of them.
@@ -156,9 +158,6 @@ def _turns(excerpt: Excerpt) -> Floats:
 def channels_of(excerpt: Excerpt, track: Track) -> Floats:
     """Location and rotation in the world, (n, 6)."""
     return np.hstack([transform(excerpt.to_world, track.eyes), track.poses[:, _EULER[3:]] + _turns(excerpt)])
-
-
-_AUTOMATIC = 4  # Blender's own number for that type of handle
 
 
 def table_in(scene: Any, excerpt: Excerpt, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:

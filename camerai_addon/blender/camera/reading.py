@@ -22,12 +22,12 @@ from ...scene.limits import check_each_frame, check_matrix
 from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..capture import cache
+from ..data import cache
 from ..data.curves import fcurves_of, has_only_keys, is_animated, key_times, played
 from ..data.timeline import included, visiting
 from .keys import channels_of
+from .markers import shots_over
 from .optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
-from .shot_list import shots_over
 
 BLENDER_AXES = np.array([[1], [1], [-1]])  # from a Blender camera's axes to ours: it looks down its -Z
 

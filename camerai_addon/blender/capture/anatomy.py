@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ...anatomy.eyes import Skull, eye_bones, skull_of
 from ...anatomy.facing import axis_named, usual_forward
-from ...anatomy.head import front_by_shape, head_by_shape, head_of_bare, named_head
+from ...anatomy.head import Skull, eye_bones, front_by_shape, head_by_shape, head_of_bare, named_head, skull_of
 from ...anatomy.names import is_head, words_of
 from ...anatomy.parts import parts_by_bones, parts_by_height
 from ...anatomy.skeleton import NO_BONE, RestingSkin

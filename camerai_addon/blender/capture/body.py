@@ -15,18 +15,22 @@ from ...geometry.pose import rotations_of, yaw_matrices
 from ...geometry.surface import spots_in_boxes
 from ...scene.limits import check_each_frame, check_finite
 from ...scene.subject import HEAD, WHOLE
-from ..data.assemblies import DRAWINGS
-from ..data.character import Character, skinning_rig
+from ..data.character import DRAWINGS, Character, skinning_rig
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
 from .bones import Limb, bone_matrices, left_and_right, limbs_under, read_pose, skeleton_of
 from .measuring import PosedPiece, Tracer, blank_measures, extent_under, widest, with_posed
 from .motion import Bone, Motion, from_rest, joints, shown_bones
-from .pieces import Piece
+from .pieces import Piece, Stage
 from .skin import Measures, Skin, follows_matrices
-from .stage import Stage
 
 _BODILESS = (UNIT_CORNERS - [0.5, 0.5, 0]) / [3, 3, 1]  # a box of a person's proportions, standing on the origin
+
+_OF_ITS_BODY = 0.6  # the least that a bone counts for, as a subject
+_OUTSIZE = 2.0  # times the length of the body proper, from its middle
+
+_TRIED = 16  # frames, beside the first
+_STUNTED = 0.2  # of its greatest scale: a body that is smaller than this at the first frame is read at another
 
 
 class Body:
@@ -200,10 +204,6 @@ def _in_unit_cube(mesh: Mesh) -> Floats:
     return ((mesh.vertices - low) / np.where(high > low, high - low, 1))[mesh.triangles]
 
 
-_OF_ITS_BODY = 0.6  # the least that a bone counts for, as a subject
-_OUTSIZE = 2.0  # times the length of the body proper, from its middle
-
-
 def rough_size(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
     """The longest side of the character, or of its bone. It is 0 where there is no body."""
     if not character.bone:
@@ -247,10 +247,6 @@ def _shown_pose(graph: Depsgraph, character: Character) -> Floats:
 
 def _longest_side(clouds: Sequence[Floats]) -> float:
     return float(np.ptp(extent_of(np.concatenate(clouds)), axis=0).max()) if clouds else 0.0
-
-
-_TRIED = 16  # frames, beside the first
-_STUNTED = 0.2  # of its greatest scale: a body that is smaller than this at the first frame is read at another
 
 
 def frame_to_read(stage: Stage, character: Character) -> int:

@@ -16,6 +16,8 @@ from .pieces import Piece
 
 _MOST_WEIGHED = 4000  # vertices of a mesh whose weights are read, since Blender gives those one by one
 
+_LOOSE = 0.05  # the share of them that may follow no bone
+
 
 class Influences(NamedTuple):
     """One entry for each pull of a bone on a vertex: the vertex's place in the list, the bone and the weight."""
@@ -114,9 +116,6 @@ def leading_bones(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -
     leaders = np.full(len(unique), NO_BONE)
     leaders[pulls.rows[strongest_last]] = pulls.bones[strongest_last]
     return leaders[places]
-
-
-_LOOSE = 0.05  # the share of them that may follow no bone
 
 
 class Limb(NamedTuple):

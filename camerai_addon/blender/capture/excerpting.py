@@ -20,19 +20,17 @@ from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..camera.reading import CameraReader
-from ..data.assemblies import DRAWINGS
-from ..data.character import Character
+from ..data.as_rendered import WORKBENCH, is_held_out
+from ..data.cache import Capture
+from ..data.character import DRAWINGS, Character
 from ..data.meshes import has_only_holdouts
-from ..data.presence import WORKBENCH, is_held_out
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
 from .body import Body, BoneBody, check_pieces, frame_to_read, least_size, outsize_advice, rough_size
-from .cache import Capture
 from .cast import Cast
-from .directing import Directions
+from .direction import Directions
 from .motion import Motion, Request, Scope, recorded
-from .pieces import Piece, drawing_piece, find_pieces, objects_behind
+from .pieces import Piece, Stage, drawing_piece, find_pieces, objects_behind
 from .scenery import Scenery
-from .stage import Stage
 from .zones import ZoneReader
 
 # Says where obstacles are needed. The excerpt that it is given has none yet.

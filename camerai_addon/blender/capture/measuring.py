@@ -12,9 +12,8 @@ from ...scene.subject import WHOLE
 from ..data.character import skinning_rig
 from .bones import leading_bones, sample_of
 from .motion import Motion
-from .pieces import Piece, objects_behind, revisit, vertices_now
+from .pieces import Piece, Stage, objects_behind, revisit, vertices_now
 from .skin import Measures, Skin, bind
-from .stage import Stage
 
 _FEW = 100  # vertices, which are all kept
 _AT_ONCE = 200_000  # numbers in one array, which then stays in the processor's cache

@@ -12,17 +12,18 @@ from bpy.types import Depsgraph, Object
 from ...geometry.arrays import Bools, Floats
 from ...support.progress import Work, part
 from ..camera.reading import CameraReader
-from ..data.as_rendered import instanced_objects
+from ..data.as_rendered import instanced_objects, is_shown
+from ..data.cache import Capture, watching_handlers
 from ..data.character import Character
 from ..data.dependence import frame_handlers
 from ..data.meshes import Matrices
-from ..data.overrides import Overrides
-from ..data.presence import is_shown
+from ..data.temporary import Overrides
 from .bones import read_pose, spare_bones
-from .cache import Capture, watching_handlers
-from .stage import Stage
+from .pieces import Stage
 
 Bone = tuple[Object, int]  # a rig, and the index of one of its pose bones
+
+_MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
 
 
 @dataclass(frozen=True)
@@ -137,9 +138,6 @@ def from_rest(motion: Motion, character: Character, bone: int) -> Floats:
     """The matrices (n, 4, 4) that take what a bone carries from its rest, in the rig's space, to the world."""
     rest = np.array(character.rig.pose.bones[bone].bone.matrix_local)
     return shown_bones(motion, character, [bone])[:, 0] @ np.linalg.inv(rest)
-
-
-_MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
 
 
 class Recorder(Protocol):

@@ -17,6 +17,12 @@ from .bones import Limb
 from .motion import Bone, Motion
 from .pieces import Piece, PieceFilter, sightings
 
+_BUDGET = 4_000_000  # triangles in all the snapshots of a shot, each of which needs trees of its own
+_TOLERANCE = 0.02  # metres of change that are worth a snapshot
+_CELL = 0.06  # metres: the detail that a heavy snapshot keeps
+_HEAVY = 4000  # triangles
+_NOTICEABLE = 3  # frames between two snapshots
+
 
 class Found(NamedTuple):
     """An obstacle, with the owner and the source of its piece."""
@@ -56,13 +62,6 @@ def limb_obstacles(motion: Motion, skinned: Skinned, whole: Obstacle | None = No
         else:
             limb = Obstacle(piece.owner.name, mesh, placed, group=rig.name_full)
         yield Found(piece.owner, piece.source, limb)
-
-
-_BUDGET = 4_000_000  # triangles in all the snapshots of a shot, each of which needs trees of its own
-_TOLERANCE = 0.02  # metres of change that are worth a snapshot
-_CELL = 0.06  # metres: the detail that a heavy snapshot keeps
-_HEAVY = 4000  # triangles
-_NOTICEABLE = 3  # frames between two snapshots
 
 
 class Snapshots:

@@ -1,9 +1,9 @@
-"""The meshes that a render shows: plain objects, and instances of every kind."""
+"""The meshes that a render shows, whether plain objects or instances, and the scene at a shot's first frame."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import bpy
 import numpy as np
@@ -11,10 +11,10 @@ from bpy.types import Depsgraph, Object, ViewLayer
 
 from ...geometry.arrays import Floats
 from ...geometry.obstacles import Mesh
-from ..data.as_rendered import rendered_branches, with_backgrounds
-from ..data.assemblies import DRAWINGS
+from ..data.as_rendered import blinks, ever_meets_camera_rays, ever_rendered, rendered_branches, with_backgrounds
+from ..data.character import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, read_vertices
-from ..data.presence import ever_meets_camera_rays, ever_rendered
+from ..data.timeline import Changing, go_to_start
 
 # Whether a piece counts, by its owner and its source.
 PieceFilter = Callable[[Object, Object], bool]
@@ -114,3 +114,21 @@ def revisit(graph: Depsgraph, pieces: Sequence[Piece]) -> Iterator[tuple[Piece, 
     for sighting in sightings(graph, lambda owner, _: owner in owners):
         if found := instances.get(sighting.instance):
             yield found, sighting.entry.object, sighting.entry.matrix_world
+
+
+class Stage(NamedTuple):
+    """`renders` passes the pieces that a render can show. The `blinking` objects have keys on whether it does."""
+
+    graph: Depsgraph
+    frames: range
+    renders: PieceFilter
+    changing: Changing
+    blinking: frozenset[Object]
+
+    @classmethod
+    def at_start_of(cls, frames: range) -> Self:
+        """Goes to the first frame. The timeline must be being visited."""
+        changing = go_to_start(bpy.context.scene, frames[0])
+        renders = in_renders(bpy.context.view_layer)
+        blinking = frozenset(filter(blinks, bpy.data.objects))
+        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, changing, blinking)

@@ -11,8 +11,7 @@ from ...anatomy.skeleton import NO_BONE
 from ...geometry.arrays import Bools, Floats, Ints, length, transform
 from ...geometry.surface import POOL, scatter_over_outline, spots_by_frame
 from ...scene.subject import WHOLE
-from ..data.assemblies import DRAWINGS
-from ..data.character import Character, moves_itself, skinning_rig
+from ..data.character import DRAWINGS, Character, moves_itself, skinning_rig
 from ..data.curves import is_animated
 from ..data.timeline import Changing
 from .bones import bone_matrices, influences, leading_bones, rest_matrices
@@ -20,6 +19,15 @@ from .motion import Motion
 from .pieces import Piece
 
 FEWEST_SPOTS = 4  # that make a part
+
+# Modifiers that do the same at every frame, or that change the surface too little to matter.
+_PASSIVE = {
+    *("SUBSURF", "MULTIRES", "SMOOTH", "CORRECTIVE_SMOOTH", "LAPLACIANSMOOTH", "SOLIDIFY", "BEVEL", "MIRROR", "MASK"),
+    *("TRIANGULATE", "EDGE_SPLIT", "DECIMATE", "WELD", "WEIGHTED_NORMAL", "NORMAL_EDIT", "DATA_TRANSFER"),
+    *("UV_PROJECT", "UV_WARP", "COLLISION", "PARTICLE_SYSTEM"),
+}
+_SLIGHT = 0.02  # of a mesh's size: as far as an animated shape key may move it, as those of a face do
+_SHORT = 0.2  # of a mesh's size: the longest bendy bone that stays close to a straight one
 
 
 class Measures(NamedTuple):
@@ -67,16 +75,6 @@ class Skin:
         """The skin with more members, from which of the spots (k,) each part has."""
         found = {part: np.flatnonzero(on_it) for part, on_it in parts.items() if on_it.sum() >= FEWEST_SPOTS}
         return replace(self, members=self.members | found)
-
-
-# Modifiers that do the same at every frame, or that change the surface too little to matter.
-_PASSIVE = {
-    *("SUBSURF", "MULTIRES", "SMOOTH", "CORRECTIVE_SMOOTH", "LAPLACIANSMOOTH", "SOLIDIFY", "BEVEL", "MIRROR", "MASK"),
-    *("TRIANGULATE", "EDGE_SPLIT", "DECIMATE", "WELD", "WEIGHTED_NORMAL", "NORMAL_EDIT", "DATA_TRANSFER"),
-    *("UV_PROJECT", "UV_WARP", "COLLISION", "PARTICLE_SYSTEM"),
-}
-_SLIGHT = 0.02  # of a mesh's size: as far as an animated shape key may move it, as those of a face do
-_SHORT = 0.2  # of a mesh's size: the longest bendy bone that stays close to a straight one
 
 
 @dataclass(frozen=True)

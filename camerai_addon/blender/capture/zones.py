@@ -1,5 +1,7 @@
-"""Objects that only mark out space, and which subjects are in a zone at each frame."""
+"""Volumes and markers that divide a shot: who is in each zone, where segments start, and the events."""
 
+from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 import bmesh
@@ -11,14 +13,18 @@ from ...geometry.obstacles import Mesh, Obstacle, once
 from ...geometry.rays.caster import RayCaster
 from ...geometry.rays.enclosure import enclosed
 from ...scene.limits import check_each_frame
+from ...shot.shot import Shot
 from ...shot.zones import Zone
+from ...style.events import category_of, event_of, read_events
 from ...support.entries import offer
 from ...support.errors import CameraiError
+from ..camera.markers import frame_of
+from ..camera.timing import Timing
 from ..data.meshes import read_mesh
 from ..data.names import find_object
-from .bvh import BlenderTree
-from .markers import starts_of
+from ..data.timeline import frame_rate
 from .motion import Motion
+from .trees import BlenderTree
 
 
 class ZoneReader:
@@ -87,3 +93,43 @@ def _ball(radius: float) -> Mesh:
     triangles = np.array([[vertex.index for vertex in face.verts] for face in solid.faces])
     solid.free()
     return Mesh(vertices, triangles)
+
+
+def starts_of(scene: Scene) -> list[tuple[int, str]]:
+    """The frames and names of the markers that are no events, in order."""
+    markers = [marker for marker in scene.timeline_markers if not event_of(marker.name)]
+    return sorted((frame_of(scene, marker), marker.name) for marker in markers)
+
+
+def marker_zones(scene: Scene) -> list[Zone]:
+    """A zone for each marker's name, which is also its category."""
+    names = dict.fromkeys(name for _, name in starts_of(scene) if name.strip())
+    return [Zone(marker=name, category=category_of(name)) for name in names]
+
+
+def breaks_of(scene: Scene, shot: Shot, timing: Timing, cut: str) -> tuple[int, ...]:
+    """The frame indices at which a segment starts though the zone stays the same.
+
+    A cut by time leaves no short piece at the end.
+    """
+    shown = timing.shown
+    if cut == "time":
+        step = max(round(shot.segment * frame_rate(scene)), 1)
+        starts = set(range(shown[0] + step, shown.stop - step // 2, step))
+    else:
+        names = {zone.marker for zone in shot.zones}
+        starts = {frame for frame, name in starts_of(scene) if name in names and frame in shown[1:]}
+    return tuple(sorted(frame - timing.frames[0] for frame in starts))
+
+
+def events_of(scene: Scene, shot: Shot, frames: range) -> dict[str, Floats]:
+    """How many events of each kind there are at each frame (n,)."""
+    events = [(name, frame_of(scene, marker)) for marker in scene.timeline_markers if (name := event_of(marker.name))]
+    listed = list(read_events(Path(shot.events), scene.frame_start, frame_rate(scene))) if shot.events else []
+    if listed and not any(scene.frame_start <= frame <= scene.frame_end or frame in frames for _, frame in listed):
+        raise CameraiError(f"{shot.events}: none of its events is in the scene's frames; a time must be in seconds")
+    counts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(frames)))
+    for name, frame in sorted(events + listed):
+        if frame in frames:
+            counts[name][frame - frames[0]] += 1
+    return dict(counts)

@@ -1,4 +1,4 @@
-"""Makes the viewport's scene the one that a render would show.
+"""What a render shows of the scene, and how to make the viewport's scene the same.
 
 A render's own dependency graph can only be had inside a render, which blocks Blender until it ends.
 """
@@ -12,8 +12,9 @@ from bpy.types import LayerCollection, Object, Scene, ViewLayer
 
 from .character import skinning_rig
 from .curves import is_animated
-from .overrides import Overrides
-from .presence import ever_rendered
+from .temporary import Overrides
+
+WORKBENCH = "BLENDER_WORKBENCH"  # the engine that heeds neither holdouts nor the visibility to rays
 
 # For each type of modifier, the setting that the viewport uses, and the one that a render uses in its place.
 _DETAIL = {
@@ -24,6 +25,39 @@ _DETAIL = {
 }
 _COARSE = 500  # vertices
 INSTANCING = ("OBJECT", "COLLECTION")  # what a particle system may render as
+
+
+def blinks(obj: Object) -> bool:
+    return is_animated(obj, "hide_render") or is_animated(obj, "visible_camera")
+
+
+def ever_rendered(obj: Object) -> bool:
+    return not obj.hide_render or is_animated(obj, "hide_render")
+
+
+def ever_meets_camera_rays(obj: Object) -> bool:
+    return _meets_camera_rays(obj) or is_animated(obj, "visible_camera")
+
+
+def is_there(owner: Object, source: Object) -> bool:
+    """Whether camera rays meet a piece at the current frame. Particles and nodes show even a hidden source."""
+    return is_shown(owner) and (owner.instance_type != "COLLECTION" or is_shown(source))
+
+
+def is_held_out(owner: Object, source: Object, engine: str) -> bool:
+    """Whether a piece leaves only a hole or a shadow in the picture, at the current frame."""
+    if engine == WORKBENCH:
+        return False
+    catches_shadows = owner.is_shadow_catcher or source.is_shadow_catcher
+    return owner.holdout_get() or (engine == "CYCLES" and catches_shadows)
+
+
+def is_shown(obj: Object) -> bool:
+    return _meets_camera_rays(obj) and not obj.hide_render
+
+
+def _meets_camera_rays(obj: Object) -> bool:
+    return obj.visible_camera or bpy.context.scene.render.engine == WORKBENCH
 
 
 def show_as_rendered(

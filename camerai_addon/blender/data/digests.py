@@ -10,12 +10,11 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from .as_rendered import rendered_branches
-from .assemblies import SHAPED
+from .as_rendered import ever_rendered, rendered_branches
+from .character import SHAPED
 from .curves import all_curves, read_keys, strips_of
 from .dependence import is_a_camera
 from .meshes import read_vertices
-from .presence import ever_rendered
 
 _PROBES = np.linspace(0.03, 0.97, 7)  # along a curve, where its interpolation and modifiers show
 _TIMING = attrgetter("frame_start", "frame_end", "action_frame_start", "action_frame_end", "repeat", "mute")

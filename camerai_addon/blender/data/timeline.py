@@ -10,8 +10,7 @@ from bpy.types import Depsgraph, Object, Scene, ViewLayer
 
 from ...shot.shot import check_frames
 from .as_rendered import INSTANCING, show_as_rendered
-from .overrides import Overrides
-from .temporary import temporary_handler
+from .temporary import Overrides, temporary_handler
 
 _CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 

@@ -15,15 +15,15 @@ from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
 from ..camera.basis import cast_digest, reader_for_work
+from ..camera.markers import MarkedShot, check_cameras, marked_shots
 from ..camera.reading import footage_of
-from ..camera.shot_list import MarkedShot, check_cameras, marked_shots
 from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
 from ..saved.shot import saved_target
 from .cast import animated_characters, cast_of
 from .judging import Film, bake_advice, judged_shots
 from .location import located
-from .speech.principals import heard
+from .speech.sources import heard
 
 
 def is_cut(scene: Any) -> bool:

@@ -14,7 +14,7 @@ from ...director.takes import takes_of
 from ...scene.frame_runs import overlap
 from ...shot.treatment import Note
 from ...support.progress import Work, part
-from ..capture import cache
+from ..data import cache
 from ..data.timeline import frame_range
 from ..saved.film import store_treatment
 from .cut_audit import keep_cut_report

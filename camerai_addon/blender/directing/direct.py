@@ -15,7 +15,7 @@ from ...scene.frame_runs import overlap
 from ...shot.treatment import Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
-from ..camera.shot_list import check_cameras, marked_shots
+from ..camera.markers import check_cameras, marked_shots
 from ..data.timeline import frame_range
 from ..saved.film import film_of
 from ..saved.shot import check_editable

@@ -15,10 +15,10 @@ from ...shot.shot import Shot
 from ...shot.treatment import Treatment
 from ..camera.choice import why_not_free
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.shot_list import frame_of_cut, marked_shots
+from ..camera.markers import frame_of_cut, marked_shots
 from ..data.dependence import driven_by_name
 from ..data.digests import changed_settings
-from ..data.own_strips import cameras_in_users_strips
+from ..data.strips import cameras_in_users_strips
 from ..data.temporary import temporary
 from .standing import directors_cameras, is_changed
 

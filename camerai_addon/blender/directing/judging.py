@@ -28,7 +28,7 @@ from ...support.errors import within
 from ...support.progress import Work, part
 from ..bake import inspect
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.shot_list import marker_advice, shown_runs
+from ..camera.markers import marker_advice, shown_runs
 from ..data.character import Character
 from ..data.curves import is_animated
 from ..saved.shot import load_shot, saved_target

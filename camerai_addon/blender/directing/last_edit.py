@@ -20,7 +20,7 @@ from ...shot.directing_style import DirectingStyle
 from ...shot.treatment import Treatment
 from ...speech.speech import clipped
 from ...support.errors import CameraiError
-from ..camera.shot_list import frame_of, marked_shots
+from ..camera.markers import frame_of, marked_shots
 from ..data.character import Character
 from ..saved.film import film_of, is_among
 from ..saved.shot import load_shot

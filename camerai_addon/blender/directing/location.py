@@ -20,13 +20,12 @@ from ...shot.treatment import MOST_PRINCIPALS, Treatment
 from ...support.progress import Work
 from ..camera.optics import Optics, PlannedOptics, picture_of
 from ..camera.reading import CameraReader
-from ..camera.shot_list import Timing
-from ..capture import cache
+from ..camera.timing import Timing
 from ..capture.trees import rays_on_the_set
+from ..data import cache
 from ..data.character import Character
 from ..data.timeline import frame_rate
-from ..resolving import reach_for
-from ..survey import survey
+from ..survey import reach_for, survey
 
 _WIDEST = Constraint("span", values={"span": (SIZES["wide"].span,) * 2})  # which sets how much of the set is read
 _BYTES_AN_ACTOR_A_FRAME = 20_000

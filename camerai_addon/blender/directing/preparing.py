@@ -24,17 +24,16 @@ from ...speech.speech import Speech, clipped
 from ...support.errors import CameraiError, within
 from ...support.progress import Work, part
 from ..camera.keys import baked_runs, has_whole_bake
+from ..camera.markers import is_enabled, marked_shots, possible_cut, switch_frames
 from ..camera.optics import read_optics
 from ..camera.reading import footage_of
-from ..camera.render_switch import is_enabled, switch_frames
-from ..camera.shot_list import marked_shots, possible_cut
 from ..data.character import Character
 from ..data.names import find_camera
 from ..data.timeline import frame_range
 from .cast import actor_named, cast_advice, cast_of
 from .last_edit import LastEdit, edit_digest, last_edit, setups_of_cameras, standing_clips
 from .location import covered, located
-from .speech.principals import heard
+from .speech.sources import heard
 from .standing import directors_cameras, shots_beside
 
 

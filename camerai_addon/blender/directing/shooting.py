@@ -23,10 +23,9 @@ from ...shot.direction import Direction
 from ...shot.intent import resolve
 from ...shot.shot import Shot
 from ...support.progress import Work, part
-from ..capture import cache
-from ..rehearsal import Rehearsal, rehearsal_of
-from ..rehearser import proposer_for
-from ..resolving import Resolved
+from ..data import cache
+from ..rehearsal import Rehearsal, proposer_for, rehearsal_of
+from ..survey import Resolved
 from .judging import Film, judged_shots
 from .preparing import Prepared
 

@@ -14,19 +14,19 @@ from ...shot.treatment import Note, Treatment
 from ...support.errors import CameraiError
 from ..camera.hand_keys import has_hand_keys
 from ..camera.keys import baked_curves, has_whole_bake
-from ..camera.optic_keys import focus_is_the_users
-from ..camera.optics import Optics
-from ..camera.render_switch import is_enabled
-from ..camera.shot_list import (
+from ..camera.markers import (
     MarkedShot,
     check_cameras,
     frame_of,
+    is_enabled,
     marked_shot_at,
     marked_shots,
     marker_at,
     markers_at,
     time_of_cut,
 )
+from ..camera.optic_keys import focus_is_the_users
+from ..camera.optics import Optics
 from ..data.curves import all_curves
 from ..data.timeline import frame_rate
 from ..saved.film import film_of

@@ -5,12 +5,11 @@ from typing import Any
 
 from bpy.types import Object
 
-from ..camera.render_switch import is_enabled
-from ..camera.shot_list import cut_to, frame_of, frame_of_cut, marked_shot_at, marked_shots, marker_at
+from ..camera.markers import cut_to, frame_of, frame_of_cut, is_enabled, marked_shot_at, marked_shots, marker_at
 from ..commit import conclude, write_camera
+from ..data.viewports import all_viewports, is_in_camera_view, look_through
 from ..rehearsal import Rehearsal
 from ..saved.film import film_of, is_among
-from ..ui.viewports import all_viewports, is_in_camera_view, look_through
 from .idle_cameras import remove_cameras
 from .standing import directors_cameras, is_directors_marker, settings_digest
 

@@ -13,7 +13,7 @@ from ...scene.frame_runs import uncovered
 from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.shot_list import MarkedShot, check_cameras, shots_over
+from ..camera.markers import MarkedShot, check_cameras, shots_over
 from ..data.timeline import frame_rate, visiting
 from ..directing.cut_audit import audit_shots
 from ..saved.film import load_treatment

@@ -8,8 +8,17 @@ import bpy
 from ...exports.edit.edit import Edit
 from ...scene.frame_runs import overlap
 from ...support.errors import CameraiError
-from ..data.own_strips import is_labelled, label, show_nothing, untouched
-from ..data.strips import TOP_CHANNEL, has_sound_strips, shown_frames, strips_in, trim
+from ..data.strips import (
+    TOP_CHANNEL,
+    has_sound_strips,
+    is_labelled,
+    label,
+    show_nothing,
+    shown_frames,
+    strips_in,
+    trim,
+    untouched,
+)
 from .cut import read_cut
 
 _SOURCE = "camerai_cut_of"  # on the edit's scene: the scene whose cut it holds

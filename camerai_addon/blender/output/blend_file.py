@@ -14,8 +14,7 @@ import bpy
 from ...support.destinations import is_same_file, real_path, seen_from
 from ...support.errors import CameraiError, first_line
 from ...support.files import check_room_after, clearing, replacing, scratch_beside
-from ..data.overrides import Overrides
-from ..data.temporary import temporary_handler
+from ..data.temporary import Overrides, temporary_handler
 from .console import hushed
 from .used_files import path_settings, relative_paths, whole_path
 

@@ -13,7 +13,7 @@ import bpy
 
 from ...exports.render_paths import RenderFiles
 from ..data.curves import is_animated
-from ..data.overrides import Overrides
+from ..data.temporary import Overrides
 from .used_files import whole_path
 
 _MOVING = {

@@ -21,18 +21,17 @@ from ...support.cores import cores, thread_limit
 from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..camera.optics import rendered_size
-from ..capture import cache
 from ..capture.cast import find_cast
 from ..capture.excerpting import owned_pieces
-from ..capture.pieces import Piece, revisit
-from ..capture.stage import Stage
+from ..capture.pieces import Piece, Stage, revisit
 from ..capture.trees import bulk_caster, rays_on_the_set
-from ..data.assemblies import DRAWINGS
+from ..data import cache
+from ..data.as_rendered import WORKBENCH, is_held_out, is_there
+from ..data.character import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
-from ..data.presence import WORKBENCH, is_held_out, is_there
 from ..data.strips import strips_in
 from ..data.timeline import metres_a_unit, visiting
-from ..resolving import Resolved
+from ..survey import Resolved
 from .compositor import compositor_trees, moving_nodes, shows_the_render
 
 

@@ -11,9 +11,8 @@ from bpy.types import Object
 
 from ...support.errors import CameraiError
 from ...support.files import scratch_folder
-from ..data.as_rendered import instanced_objects, rendered_branches, with_backgrounds
+from ..data.as_rendered import ever_rendered, instanced_objects, rendered_branches, with_backgrounds
 from ..data.curves import curves_on
-from ..data.presence import ever_rendered
 from .compositor import compositor_scenes, compositor_trees
 
 _ENGINES = ("BLENDER_EEVEE", "BLENDER_EEVEE_NEXT", "BLENDER_WORKBENCH")

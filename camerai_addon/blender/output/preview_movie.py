@@ -14,7 +14,7 @@ from ...support.destinations import check_writable, safe_name
 from ...support.errors import CameraiError
 from ...support.files import scratch_folder
 from ...support.progress import Work
-from ..camera.shot_list import marked_shots
+from ..camera.markers import marked_shots
 from ..data.strips import TOP_CHANNEL, strips_in
 from ..data.temporary import temporary
 from .graphics import check_driver

@@ -13,8 +13,7 @@ from ...exports.render_paths import RenderFiles
 from ...support.errors import CameraiError, first_line, within
 from ...support.files import check_room_after, move, scratch_beside, scratch_folder
 from ...support.signals import ENDING_SIGNALS, handling
-from ..camera.render_switch import switch_keys
-from ..camera.shot_list import marked_shots
+from ..camera.markers import marked_shots, switch_keys
 from ..data.temporary import temporary_handler
 from .console import hushed
 from .render_settings import fit_to_preview, set_output_format

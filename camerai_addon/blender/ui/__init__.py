@@ -1,1 +1,1 @@
-"""What the window needs: the overlay, and work in slices."""
+"""What the window needs: verdicts and their remedies, the live preview, the overlay, and work in slices."""

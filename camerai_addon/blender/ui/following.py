@@ -1,4 +1,4 @@
-"""Keeps the window in step with the playhead: the panel's shot, the live preview, and a picture clear of cameras.
+"""Keeps the window in step with the playhead: the panel's shot, the live preview, and which cameras are drawn.
 
 It runs on a timer and not at each frame, so a script's own `frame_set` never changes the panel's camera under it.
 """
@@ -11,19 +11,20 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from ..camera.basis import format_digest
-from ..camera.shot_list import marked_shot_at, shown_runs
-from ..camera.staleness import catch_up
-from ..capture.cache import edits_noticed
-from ..preview import live
+from ..camera.basis import catch_up, format_digest
+from ..camera.markers import marked_shot_at, shown_runs
+from ..data.cache import edits_noticed
+from ..data.viewports import all_viewports, is_in_camera_view, open_viewports, redraw_viewports
 from ..saved.shot import current_camera
-from . import wireframes
+from . import live_preview
+from .live_preview import preview_camera
 from .time_slicing import is_working
-from .viewports import redraw_viewports
 
 _INTERVAL = 0.1  # seconds
 _LIVE_INTERVAL = 0.02
 _PAUSE = 0.15
+
+_cleared: set[int] = set()  # the addresses of the viewports in which we have hidden them
 
 
 @dataclass
@@ -50,16 +51,16 @@ def tick() -> float:
             if _has_news(bpy.context.scene) or has_followed or has_caught_up:
                 redraw_viewports("UI")
             _refresh_preview()
-            wireframes.keep_clear(bpy.context)
-    return _LIVE_INTERVAL if live.preview() else _INTERVAL
+            hide_cameras_in_shots(bpy.context)
+    return _LIVE_INTERVAL if live_preview.current() else _INTERVAL
 
 
 def _refresh_preview() -> None:
     try:
-        has_changed = live.refresh(bpy.context)
-    except Exception:  # Blender would drop the timer, and the viewports would be left on a draft for good
+        has_changed = live_preview.refresh(bpy.context)
+    except Exception:  # Blender would drop the timer, and the viewports would be left on a preview for good
         traceback.print_exc()
-        live.switch_off()
+        live_preview.switch_off()
         has_changed = True
     if has_changed:
         redraw_viewports("UI", "WINDOW")
@@ -118,4 +119,42 @@ def _forget(*_: Any) -> None:
     _seen.shot = None
 
 
-HANDLERS = {"load_post": _forget}
+def hide_cameras_in_shots(context: Any) -> None:
+    """Hides cameras in each viewport that looks through a shot, since their wireframes would cross the picture.
+
+    A hidden camera cannot be moved, and has no background image, so none is hidden while either is wanted.
+    """
+    active = context.view_layer.objects.active
+    is_in_hand = bool(active) and active.type == "CAMERA" and active.select_get()
+    is_wanted = context.scene.camerai.hide_cameras and not is_in_hand
+    for space in open_viewports():
+        if not (is_wanted and _looks_through_a_shot(space)):
+            _show(space)
+        elif space.show_object_viewport_camera and space.as_pointer() not in _cleared:
+            space.show_object_viewport_camera = False
+            _cleared.add(space.as_pointer())
+
+
+@persistent
+def show_cameras(*_: Any) -> None:
+    """Puts every viewport back as the user had it, which is how it must be saved."""
+    for space in all_viewports() if _cleared else ():
+        _show(space)
+    _cleared.clear()
+
+
+def _looks_through_a_shot(space: Any) -> bool:
+    camera = space.camera
+    if not (is_in_camera_view(space) and camera and camera.type == "CAMERA"):
+        return False
+    has_background = camera.data.show_background_images and len(camera.data.background_images)
+    return camera == preview_camera() or bool(camera.camerai.version and not has_background)
+
+
+def _show(space: Any) -> None:
+    if space.as_pointer() in _cleared:
+        space.show_object_viewport_camera = True
+        _cleared.remove(space.as_pointer())
+
+
+HANDLERS = {"load_post": _forget, "save_pre": show_cameras, "load_pre": show_cameras}

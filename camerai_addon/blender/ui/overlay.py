@@ -1,4 +1,4 @@
-"""What the viewport shows of a shot: its path, mount, pins, face, blocked sights and framing, and any draft."""
+"""What the viewport shows of a shot: its path, mount, pins, face, blocked sights and framing, and any preview."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,31 +13,46 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
 from ...audit.trace import GRADES
-from ...geometry.arrays import TINY, UP, Floats, length, transform
+from ...geometry.arrays import TINY, UP, Floats, length, split, transform
+from ...geometry.pose import around
 from ...scene.subject import TARGET
 from ...shot.mounts import DEFAULT_MOUNT
 from ...shot.profile import Profile
 from ...shot.ramps import ramp_over
 from ...support.errors import CameraiError
-from ..camera.shot_list import listed_frames
-from ..camera.staleness import why_outdated
+from ..camera.basis import why_outdated
+from ..camera.markers import listed_frames
 from ..data.timeline import frame_rate
-from ..preview import live
-from ..preview.drafting import Draft
-from ..preview.stand_in import stand_in
+from ..preview_planner import Preview
 from ..saved.mount_trace import decoded_mounts
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
 from ..saved.report import decoded, decoded_face
 from ..saved.shot import in_scene, shown_camera
-from .mount_shapes import mount_lines
+from . import live_preview
+from .live_preview import preview_camera
 
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _GREY = (0.5, 0.5, 0.5, 0.5)  # for a path that is out of date
 _SHADE = (0.0, 0.0, 0.0, 0.5)
-_BLUE = (0.3, 0.85, 1.0, 1.0)  # for the mount, and a draft's path
+_BLUE = (0.3, 0.85, 1.0, 1.0)  # for the mount, and a preview's path
 _YELLOW = (1.0, 0.8, 0.2, 1.0)  # for the subject
 _TEXT = 11  # pixels at a UI scale of 1. Margins and marks go by it too.
+
+_SPLAY = 0.3  # how far out a tripod's feet are, as a share of its height
+_GAUGE = 0.6  # between a dolly's rails, in the camera's own size in the viewport
+_SLEEPERS = 12
+_TAIL = 0.25  # of a crane's arm, behind its pivot
+
+_COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
+_FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
+_PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]  # of its tip, and then its four corners
+_EYES_APART = 0.5  # of the head's size
+_SIGHT_LINES = 200
+_CUT = 20.0  # times the usual step
+
+_PLAN = 110.0  # pixels along the side of the plan, at a UI scale of 1
+_CORNER = (61.0, 118.0)  # pixels from the top left, which is under the name of the view
 
 
 def draw_lines(ends: Floats, colours: Any, width: float, behind_the_set: bool = True) -> None:
@@ -65,17 +80,9 @@ def draw_label(text: str, spot: Any, colour: tuple[float, ...]) -> None:
     blf.draw(0, text)
 
 
-_COLOURS = np.array([(*colour, 1) for colour in GRADES.values()], np.float32)
-_FAINT = [1, 1, 1, 0.35]  # for what is behind the set, and for other frames' lines of sight
-_PYRAMID_EDGES = [0, 1, 0, 2, 0, 3, 0, 4, 1, 2, 2, 3, 3, 4, 4, 1]  # of its tip, and then its four corners
-_EYES_APART = 0.5  # of the head's size
-_SIGHT_LINES = 200
-_CUT = 20.0  # times the usual step
-
-
 def draw_in_scene() -> None:
     context: Any = bpy.context
-    _draw_draft_in_scene(context)
+    _draw_preview_in_scene(context)
     if not (camera := _camera(context)) or _looks_through(context, camera):
         return
     trace, path, sights = _shapes(camera.camerai.trace)
@@ -97,7 +104,7 @@ def draw_in_scene() -> None:
 
 def draw_on_screen() -> None:
     context: Any = bpy.context
-    _draw_draft_on_screen(context)
+    _draw_preview_on_screen(context)
     if not (camera := _camera(context)):
         return
     if _looks_through(context, camera):
@@ -129,7 +136,7 @@ def _camera(context: Any) -> Any:
 
 
 def _looks_through(context: Any, camera: Any) -> bool:
-    return context.region_data.view_perspective == "CAMERA" and context.space_data.camera in (camera, stand_in())
+    return context.region_data.view_perspective == "CAMERA" and context.space_data.camera in (camera, preview_camera())
 
 
 @lru_cache(maxsize=2)
@@ -217,49 +224,45 @@ def _wanted(scene: Any, camera: Any) -> Iterator[Any]:
             yield role, x, y, values.get("size", 0) * settings.screen_size, abs(values.get("room", 0))
 
 
-_PLAN = 110.0  # pixels along the side of the plan, at a UI scale of 1
-_CORNER = (61.0, 118.0)  # pixels from the top left, which is under the name of the view
-
-
-def _draw_draft_in_scene(context: Any) -> None:
-    if (draft := _draft(context)) and not _looks_through(context, stand_in()):
-        eyes = draft.channels[:, :3]
-        now = draft.row_at(context.scene.frame_current)
+def _draw_preview_in_scene(context: Any) -> None:
+    if (preview := _preview(context)) and not _looks_through(context, preview_camera()):
+        eyes = preview.channels[:, :3]
+        now = preview.row_at(context.scene.frame_current)
         draw_lines(_ends(eyes), _BLUE, 3)
-        draw_lines(np.array([eyes[now], draft.course[now]]), _BLUE, 1)
+        draw_lines(np.array([eyes[now], preview.course[now]]), _BLUE, 1)
 
 
-def _draw_draft_on_screen(context: Any) -> None:
-    if not (preview := live.preview()):
+def _draw_preview_on_screen(context: Any) -> None:
+    if not (live := live_preview.current()):
         return
     scale = context.preferences.system.ui_scale
     corner = np.array([_CORNER[0] * scale, context.region.height - _CORNER[1] * scale])
-    draw_label(f"Live preview: {_status(preview)}", corner, _BLUE)
-    if not (draft := _draft(context)):
+    draw_label(f"Live preview: {_status(live)}", corner, _BLUE)
+    if not (preview := _preview(context)):
         return
-    now = draft.row_at(context.scene.frame_current)
-    if _looks_through(context, stand_in()):
-        _draw_plan(draft, now, corner, scale)
-    elif spot := location_3d_to_region_2d(context.region, context.region_data, draft.channels[now, :3].tolist()):
-        draw_label("Draft", spot, _BLUE)
+    now = preview.row_at(context.scene.frame_current)
+    if _looks_through(context, preview_camera()):
+        _draw_plan(preview, now, corner, scale)
+    elif spot := location_3d_to_region_2d(context.region, context.region_data, preview.channels[now, :3].tolist()):
+        draw_label("Preview", spot, _BLUE)
 
 
-def _status(preview: live.Preview) -> str:
-    if preview.is_behind:
+def _status(live: live_preview.LivePreview) -> str:
+    if live.is_behind:
         return "waiting for a pause, in Object or Pose Mode"
-    if draft := preview.draft:
-        return f"a draft of frames {draft.frames[0]}–{draft.frames[-1]}, {draft.mount} mount. Bake to keep it"
-    return preview.trouble or "as baked. Change a setting to see a draft"
+    if preview := live.preview:
+        return f"frames {preview.frames[0]}–{preview.frames[-1]}, {preview.mount} mount. Bake to keep it"
+    return live.error or "as baked. Change a setting to preview it"
 
 
-def _draft(context: Any) -> Draft | None:
-    preview = live.preview()
-    return preview.draft if preview and context.space_data.overlay.show_overlays else None
+def _preview(context: Any) -> Preview | None:
+    live = live_preview.current()
+    return live.preview if live and context.space_data.overlay.show_overlays else None
 
 
-def _draw_plan(draft: Draft, now: int, corner: Floats, scale: float) -> None:
+def _draw_plan(preview: Preview, now: int, corner: Floats, scale: float) -> None:
     """The path and the subject's course from above, since a camera cannot see its own path."""
-    points = np.stack([draft.channels[:, :2], draft.course[:, :2]])
+    points = np.stack([preview.channels[:, :2], preview.course[:, :2]])
     low = points.min(axis=(0, 1))
     high = points.max(axis=(0, 1))
     middle = corner + scale * (_PLAN + _TEXT / 2) / 2 * np.array([1, -1])
@@ -277,3 +280,33 @@ def _draw_plan(draft: Draft, now: int, corner: Floats, scale: float) -> None:
 def _ends(points: Floats) -> Floats:
     """The ends (2k, 3) of the lines through some points (k + 1, 3)."""
     return np.repeat(points, 2, axis=0)[1:-1]
+
+
+def mount_lines(mount: str, marks: Floats, eye: Floats, size: float) -> Floats:
+    """The ends (k, 3) of the lines for a mount with its marks (2, 3), whose camera is at an eye (3,)."""
+    if np.isnan(marks).any():
+        return np.empty((0, 3))
+    if mount == "dolly":
+        return _track(marks, eye, size)
+    top, foot = marks
+    if mount == "crane":
+        return np.vstack([_legs(top, foot), top + _TAIL * (top - eye), eye])
+    return _legs(top, foot)
+
+
+def _legs(top: Floats, foot: Floats) -> Floats:
+    feet = foot + around(np.arange(3) * 2 * np.pi / 3, _SPLAY * length(top - foot), 0.0)
+    return np.stack([np.broadcast_to(top, feet.shape), feet, feet, np.roll(feet, 1, axis=0)], axis=1).reshape(-1, 3)
+
+
+def _track(marks: Floats, eye: Floats, size: float) -> Floats:
+    """Two rails with sleepers, a little longer than the move, and a post up to the camera."""
+    along, travel = split(marks[1] - marks[0])
+    if not travel:
+        along = np.array([1.0, 0, 0])
+    down = _GAUGE / 2 * size * UP
+    across = _GAUGE * size / 2 * np.cross(along, UP)
+    middles = np.linspace(marks[0] - size / 2 * along, marks[1] + size / 2 * along, _SLEEPERS) - down
+    sleepers = np.stack([middles - across, middles + across], axis=1)
+    rails = sleepers[[0, -1]].swapaxes(0, 1)
+    return np.vstack([sleepers.reshape(-1, 3), rails.reshape(-1, 3), eye, eye - down])

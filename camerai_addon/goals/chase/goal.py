@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.arrays import UP, Floats, Ints, blurred, dot, split
 from ...geometry.camera_states import CameraStates
 from ...geometry.pose import in_camera, unbanked
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ..aim import aim_limits, calm_aims, held_aims
 from ..climbing import climbing

@@ -9,7 +9,7 @@ from ...geometry.pose import aim_along, around
 from ...geometry.rays.boom import drawn_in
 from ...geometry.rays.caster import Casters
 from ...geometry.track import Track
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ...support.progress import Work
 from ..goal import Goal

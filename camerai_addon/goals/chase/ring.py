@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.arrays import Bools, Floats, blurred, length
 from ...geometry.pose import around
 from ...geometry.track import slopes_of
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ...shot.mounts import ZOOMING
 from ..climbing import highest_allowed

@@ -5,7 +5,7 @@ import numpy as np
 from ...geometry.arrays import Bools, Floats, Ints, blurred, widened
 from ...geometry.pose import aim_along, whole_turns
 from ...geometry.rays.caster import RayCaster
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ..aim import calm_aims, held_aims
 from .batch import Batch
 from .objective import Objective

@@ -10,7 +10,7 @@ from ...geometry.lens import Lens
 from ...geometry.pose import unbanked
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import slopes_of
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...shot.schedule import NO_ZONE
 from ..climbing import climbing, drawn_in
 from ..closeness import PERSONAL_SPACE, crowding, overhead

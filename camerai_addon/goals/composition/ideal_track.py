@@ -4,7 +4,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints, blurred
 from ...geometry.pose import from_orbits, orbits_of
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ..goal import SWAY, TURNING
 from .solver import THOROUGH, Solver
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.pose import aim_along
 from ...geometry.rays.caster import Casters
 from ...geometry.track import Track
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ...support.progress import Work
 from ..chase.lerp import LAG, trail

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, knots_for, length, resample, split
 from ...geometry.track import Track
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...support.progress import Work
 from ...visibility import visibility
 from ..weights import WEIGHTS

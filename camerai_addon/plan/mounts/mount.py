@@ -4,7 +4,7 @@ To add a mount:
 
 1. Name it in `MOUNTS` of shot/mounts.py. It is then a setting, a flag, a job key and a profile's default.
 2. Write a subclass of `Mount`, in a file beside this one.
-3. Say in plan/placing/choice.py how its place is found, and how the viewport draws it in blender/ui/mount_shapes.py.
+3. Say in plan/placing/choice.py how its place is found, and how the viewport draws it in blender/ui/overlay.py.
 """
 
 from abc import ABC, abstractmethod

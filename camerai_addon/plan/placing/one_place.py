@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...geometry.track import between_cuts
-from ...scene.excerpt import Excerpt
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Excerpt, Stretch
 from ...shot.intent import Intent
 from ...shot.mounts import STANDING
 

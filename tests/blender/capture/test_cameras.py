@@ -7,7 +7,7 @@ from camerai import api
 from camerai.camerai_addon.blender.camera import reading
 from camerai.camerai_addon.blender.commit import commit
 from camerai.camerai_addon.blender.data.curves import fcurves_of
-from camerai.camerai_addon.blender.rehearser import Rehearser
+from camerai.camerai_addon.blender.rehearsal import ShotPlanner
 from camerai.camerai_addon.geometry.arrays import transform
 from camerai.camerai_addon.support.progress import finish
 from scenes import camera, captured, key
@@ -77,6 +77,6 @@ def test_footage_is_what_blender_evaluates_and_plain_keys_step_no_frame(hero, ch
 def test_a_rehearsal_has_the_footage_that_its_keys_give_once_they_are_written(scene, hero, settings):
     key(hero, "location", [(9 * (frame > 20), -0.002 * frame**2, 0) for frame in range(48)])
     scene.render.frame_map_old = 90
-    rehearsal = finish(Rehearser(api.Shot(target="Hero", quality="draft", **settings)).rehearse())
+    rehearsal = finish(ShotPlanner(api.Shot(target="Hero", quality="draft", **settings)).rehearse())
     commit(rehearsal)
     assert_as_evaluated(rehearsal.footage, rehearsal.excerpt, scene.camera)

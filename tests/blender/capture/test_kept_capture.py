@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender import bake as baking
-from camerai.camerai_addon.blender.capture import cache, motion, trees
+from camerai.camerai_addon.blender.capture import motion, trees
+from camerai.camerai_addon.blender.data import cache
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.temporary import temporary_handler
 from camerai.camerai_addon.blender.ui import following

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.capture.bvh import BlenderTree
+from camerai.camerai_addon.blender.capture.trees import BlenderTree
 from camerai.camerai_addon.geometry.obstacles import GLASS, Mesh, Obstacle
 from camerai.camerai_addon.geometry.pose import yaw_matrices
 from camerai.camerai_addon.geometry.rays.caster import RayCaster

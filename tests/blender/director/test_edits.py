@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.capture import cache
+from camerai.camerai_addon.blender.data import cache
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from films import FPS, crossings, is_in_picture, marked, place_at, seen_at, talk
 from scenes import collection_of, cuboid, hero_on_a_floor, instance_of, keys_of, poses_of

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from camerai.camerai_addon.blender.camera.shot_list import marked_shots
+from camerai.camerai_addon.blender.camera.markers import marked_shots
 from edits import rows_in
 from films import aimed, cut_by_hand, marked
 from hypothesis import HealthCheck, given, settings

@@ -3,8 +3,8 @@ from contextlib import suppress
 import bpy
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.camera import staleness
-from camerai.camerai_addon.blender.capture import cache
+from camerai.camerai_addon.blender.camera import basis
+from camerai.camerai_addon.blender.data import cache
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.digests import Digests
 from camerai.camerai_addon.blender.ui import following
@@ -267,8 +267,8 @@ def test_a_redraw_reads_no_profile_again_until_its_shot_or_the_scene_has_changed
 
 
 def test_in_a_window_a_drag_is_taken_in_once_it_pauses(baked, request):
-    staleness.wait_for_pauses(True)
-    request.addfinalizer(lambda: staleness.wait_for_pauses(False))
+    basis.wait_for_pauses(True)
+    request.addfinalizer(lambda: basis.wait_for_pauses(False))
     levels = [listed()[0][1]]
     for second in range(3):
         moved(thing("Wall"))

@@ -1,7 +1,7 @@
 import bpy
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.ui import following, wireframes
+from camerai.camerai_addon.blender.ui import following
 from films import marked, talk
 from layouts import listed
 from scenes import camera
@@ -87,7 +87,7 @@ def test_cameras_are_hidden_only_while_a_viewport_looks_through_a_shot_and_never
     shown = []
     for view in ("CAMERA", "PERSP", "CAMERA"):
         space.region_3d.view_perspective = view
-        wireframes.keep_clear(bpy.context)
+        following.hide_cameras_in_shots(bpy.context)
         shown.append(space.show_object_viewport_camera)
     save()
     assert [*shown, space.show_object_viewport_camera] == [False, True, False, True]

@@ -13,14 +13,13 @@ from ....speech.lower_face import shifts_from_skull
 from ....speech.mouths import lines_from_mouths
 from ....speech.speech import Line, Speech
 from ....support.progress import Work
-from ...capture.cache import Capture, as_own_edits, current_capture
 from ...capture.excerpting import owned_pieces
 from ...capture.motion import Motion, Request, Scope, recorded
-from ...capture.pieces import Piece, revisit, vertices_now
+from ...capture.pieces import Piece, Stage, revisit, vertices_now
 from ...capture.scenery import idle_props
-from ...capture.stage import Stage
+from ...data.cache import Capture, as_own_edits, current_capture
 from ...data.character import Character
-from ...data.overrides import Overrides
+from ...data.temporary import Overrides
 from ...data.timeline import frame_rate, visiting
 from .mouth_parts import Holder, Lever, Mouth, ShapeKey, mouth_of
 

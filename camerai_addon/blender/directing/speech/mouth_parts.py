@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ....anatomy.eyes import skull_of
 from ....anatomy.facing import headings, own_front
-from ....anatomy.head import named_head
+from ....anatomy.head import named_head, skull_of
 from ....anatomy.parts import parts_by_height
 from ....anatomy.skeleton import RestingSkin
 from ....geometry.arrays import Bools, Floats, Ints, rotate, transform
@@ -27,15 +26,21 @@ from ....speech.lower_face import (
 from ...capture.anatomy import JointedAnatomy, RigAnatomy
 from ...capture.bones import sample_of, skeleton_at_rest
 from ...capture.motion import Motion, from_rest
-from ...capture.pieces import Piece
+from ...capture.pieces import Piece, Stage
 from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
-from ...capture.stage import Stage
 from ...data.character import Character, moves_itself, skinning_rig
 from ...data.meshes import read_vertices
 from .animated import Animated, followed_by
 
 _CHINS = (0.15, 0.5)  # head sizes below the eyes: the least on a wide head, and the most
 _ALL_HEAD = 1.8  # height over depth, up to which a figure with no head to be found is taken to be one
+
+_JAW_TURN = 0.35  # radians, when it is wide open
+_MOST_TRACED = 60  # vertices of a mouth, and of a skull
+_LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
+_CROWN = 0.15  # in face space, above which a head is rigid
+_SAME_JOINT = 0.1  # head sizes
+_PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
 class Holder(NamedTuple):
@@ -110,14 +115,6 @@ def _face_space(face: Face, spots: Floats | None) -> Floats:
     matrix[2] *= _CHINS[1] / chin
     matrix[:3, 3] = -matrix[:3, :3] @ face.eyes[0]
     return matrix
-
-
-_JAW_TURN = 0.35  # radians, when it is wide open
-_MOST_TRACED = 60  # vertices of a mouth, and of a skull
-_LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
-_CROWN = 0.15  # in face space, above which a head is rigid
-_SAME_JOINT = 0.1  # head sizes
-_PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
 class ShapeKey(NamedTuple):

@@ -5,7 +5,7 @@ import numpy as np
 from ....geometry.arrays import resample
 from ....geometry.rays.caster import Casters
 from ....geometry.track import Track
-from ....scene.stretch import Stretch
+from ....scene.excerpt import Stretch
 from ....support.progress import Work
 from ...aim import aim_limits
 from ..policy import Policy

@@ -10,7 +10,7 @@ from ....geometry.lens import Lens
 from ....geometry.pose import around
 from ....geometry.rays.caster import RayCaster
 from ....geometry.rays.tree import MISS
-from ....scene.stretch import Stretch
+from ....scene.excerpt import Stretch
 from ..outline import Outline
 from ..ring import Ring
 

@@ -5,7 +5,7 @@ import numpy as np
 from ....geometry.arrays import Floats, length, resample
 from ....geometry.rays.caster import RayCaster
 from ....geometry.track import Track
-from ....scene.stretch import Stretch
+from ....scene.excerpt import Stretch
 from ....support.progress import Work
 from ..agent import Agents, PolicyScale, Target, start
 from ..policy import Policy

@@ -28,6 +28,9 @@ from .motion import Motion, joints
 from .pieces import in_renders
 from .zones import Volume
 
+_STEPS = 256  # between two of its control points
+_MOST_POINTS = 50_000
+
 
 class Directions:
     """The objects that a shot's bounds name, and what they and its pins come to in the scene."""
@@ -116,10 +119,6 @@ def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
     if target.bone:
         place = joints(moment, target, target.own_bone)[0, 0]
     return Matrix.LocRotScale(place.tolist(), Euler((0, 0, headings(front)[0] + np.pi / 2)), None)
-
-
-_STEPS = 256  # between two of its control points
-_MOST_POINTS = 50_000
 
 
 def find_track(scene: Scene, name: str) -> Object:

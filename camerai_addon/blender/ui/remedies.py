@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ..audit.report import Problem, Report
-from ..scene.frame_runs import overlap
-from ..shot.mounts import UNBOUND
-from ..shot.shot import Shot, lens_of, mount_of
-from ..shot.treatment import Note
-from ..support.errors import CameraiError
-from ..support.progress import Work
-from .bake import bake, bake_if_better, fix_span
-from .camera.choice import lens_is_kept, repair_of
-from .camera.keys import has_bake
-from .camera.shot_list import remove_cut
-from .directing.direct import direct, swap_shot
-from .directing.standing import directors_cameras, shot_at
-from .saved.film import load_treatment
-from .saved.shot import check_editable, load_shot
+from ...audit.report import Problem, Report
+from ...scene.frame_runs import overlap
+from ...shot.mounts import UNBOUND
+from ...shot.shot import Shot, lens_of, mount_of
+from ...shot.treatment import Note
+from ...support.errors import CameraiError
+from ...support.progress import Work
+from ..bake import bake, bake_if_better, fix_span
+from ..camera.choice import lens_is_kept, repair_of
+from ..camera.keys import has_bake
+from ..camera.markers import remove_cut
+from ..directing.direct import direct, swap_shot
+from ..directing.standing import directors_cameras, shot_at
+from ..saved.film import load_treatment
+from ..saved.shot import check_editable, load_shot
 
 _SHORTER = 0.7  # times the lens
 _OF_THE_LENS = ("cropped", "too_tight")

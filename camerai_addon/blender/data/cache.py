@@ -19,9 +19,9 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ...support.progress import Result, Work
-from ..data.dependence import follows_a_camera, follows_the_scene, frame_handlers, has_python_drivers, is_a_camera
-from ..data.digests import Digests
-from ..data.temporary import temporary
+from .dependence import follows_a_camera, follows_the_scene, frame_handlers, has_python_drivers, is_a_camera
+from .digests import Digests
+from .temporary import temporary
 
 MOST_BYTES = 1_000_000_000
 # The kinds of data-block whose edits reach an object only through the dependency graph.

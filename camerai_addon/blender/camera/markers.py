@@ -1,38 +1,22 @@
-"""The scene's shots, and the timeline markers that cut between them.
+"""The timeline markers that cut between cameras, and the shots that they make.
 
 Blender reads markers in the animation's time. Under Time Stretching that differs from the rendered frames, which are
 what every frame and range here is in.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...scene.frame_runs import frames_in, merged, overlap, uncovered
+from ...scene.frame_runs import merged, overlap, uncovered
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
+from ..data.curves import fcurves_of, key_times
 from ..saved.callbacks import shot_name
 from ..saved.shot import in_scene
-from .render_switch import is_enabled, switch_frames
-
-
-class Timing(NamedTuple):
-    """The frames that a shot has keys for, and those among them that the edit shows.
-
-    Each range goes from the first such frame to the last. Where there are gaps in it, its runs say what is left.
-    """
-
-    frames: range
-    shown: range
-    planned_runs: Sequence[range] = ()
-    shown_runs: Sequence[range] = ()
-
-    @property
-    def planned(self) -> Sequence[int]:
-        return frames_in(self.planned_runs or [self.frames])
 
 
 class MarkedShot(NamedTuple):
@@ -274,3 +258,25 @@ def _first_frame_at(scene: Scene, time: int) -> int:
         return time
     too_early = (time - 1) * scene.render.frame_map_new // scene.render.frame_map_old - 1
     return next(frame for frame in count(too_early) if _time_at(scene, frame) >= time)
+
+
+def is_enabled(scene: Any, camera: Any, frame: int) -> bool:
+    if curve := switch_keys(camera):
+        return bool(curve.evaluate(key_times(scene, frame)) < 1)
+    return not camera.hide_render
+
+
+def switch_frames(scene: Any, cameras: Iterable[Any], frames: range) -> list[int]:
+    """Those of some frames, after the first, at which any of the cameras is switched on or off."""
+    switches = set()
+    for camera in filter(switch_keys, cameras):
+        states = [is_enabled(scene, camera, frame) for frame in frames]
+        switches |= {frame for frame, (old, new) in zip(frames[1:], pairwise(states), strict=True) if old != new}
+    return sorted(switches)
+
+
+def switch_keys(camera: Any) -> Any:
+    """The F-curve that switches a camera, if it has one."""
+    curves = fcurves_of(camera)
+    curve = curves.find("hide_render") if curves else None
+    return curve if curve and not curve.mute and not curve.is_empty else None

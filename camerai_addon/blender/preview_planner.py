@@ -11,31 +11,29 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...geometry.arrays import Floats, resample, transform
-from ...geometry.lens import Lens
-from ...geometry.reach import Reach
-from ...plan.plan import plan
-from ...scene.frame_runs import overlap
-from ...scene.subject import PARTS, WHOLE
-from ...shot.mounts import ON_THE_GROUND
-from ...shot.shot import Shot, mount_of
-from ...shot.zoom import zoomed
-from ...support.errors import CameraiError
-from ...support.progress import finish
-from ..camera.choice import lens_is_kept, optics_to_set, planned_optics
-from ..camera.keys import channels_of
-from ..camera.optics import Optics, picture_of
-from ..camera.reading import CameraReader
-from ..camera.shot_list import Timing
-from ..camera.timing import timing_to_bake
-from ..capture.cast import Cast, find_cast
-from ..data.timeline import frame_rate
-from ..rehearser import own_policy, proposer_for
-from ..resolving import reach_for, resolved
-from ..saved.shot import load_look, settings_of
-from ..survey import Reading, Survey, survey
+from ..geometry.arrays import Floats, resample, transform
+from ..geometry.lens import Lens
+from ..geometry.reach import Reach
+from ..plan.plan import plan
+from ..scene.frame_runs import overlap
+from ..scene.subject import PARTS, WHOLE
+from ..shot.mounts import ON_THE_GROUND
+from ..shot.shot import Shot, mount_of
+from ..shot.zoom import zoomed
+from ..support.errors import CameraiError
+from ..support.progress import finish
+from .camera.choice import lens_is_kept, optics_to_set, planned_optics
+from .camera.keys import channels_of
+from .camera.optics import Optics, picture_of
+from .camera.reading import CameraReader
+from .camera.timing import Timing, timing_to_bake
+from .capture.cast import Cast, find_cast
+from .data.timeline import frame_rate
+from .rehearsal import own_policy, proposer_for
+from .saved.shot import load_look, settings_of
+from .survey import Reading, Survey, reach_for, resolved, survey
 
-_LENGTH = 4.0  # seconds of a draft
+_LENGTH = 4.0  # seconds of a preview
 _BEFORE = 0.25  # the share of it that comes before the playhead
 _PATIENCE = 3.0  # seconds that reading more of the scene may take
 _SPARE_REACH = 10.0  # metres beyond the shot's reach that are read too, so that Distance can grow without a new survey
@@ -45,8 +43,11 @@ _SURVEYED_SETTINGS = (
     *("keep_out", "stay_inside", "lowest", "highest", "speed_limit", "track", "carrier"),
 )
 
+_MOST_SAMPLES = 160
+_LOWEST_RATE = 3.0  # samples a second, below which a pan would lose its subject
 
-class Draft(NamedTuple):
+
+class Preview(NamedTuple):
     """A camera's location and XYZ rotation (n, 6) in the world at some frames, and what is to be set on its data.
 
     `lenses` (n,) are focal lengths. `course` (n, 3) is the subject's. `runs` are all that a bake plans.
@@ -64,12 +65,12 @@ class Draft(NamedTuple):
         return min(max(frame, self.frames[0]), self.frames[-1]) - self.frames[0]
 
     def serves(self, frame: int) -> bool:
-        """Whether another draft would come no nearer to a frame."""
+        """Whether another preview would come no nearer to a frame."""
         run = _nearest(self.runs, frame)
         return min(max(frame, run[0]), run[-1]) in self.frames
 
 
-class Drafter:
+class PreviewPlanner:
     """Keeps its survey of the scene until it is told to `forget` that, or needs other frames or another cast.
 
     It first reads a few seconds round the playhead. If that was quick, it reads more when more is needed.
@@ -84,8 +85,8 @@ class Drafter:
         self._survey = None
         self._frames_a_second = 0.0
 
-    def draft(self, shot: Shot, camera: Any, frame: int) -> Draft:
-        """A draft that takes in the frame, or the nearest that a bake would. `camera` is None for a new one."""
+    def plan(self, shot: Shot, camera: Any, frame: int) -> Preview:
+        """A preview that takes in the frame, or the nearest that a bake would. `camera` is None for a new one."""
         if shot.repair:
             raise CameraiError("a repair has no live preview")
         scene = bpy.context.scene
@@ -107,15 +108,15 @@ class Drafter:
             frames = whole
         surveyed = self._survey.reading.excerpt.frames
         if frames[0] in surveyed and frames[-1] in surveyed:
-            draft, is_within_reach = self._planned(shot, camera, frames, timing)
+            preview, is_within_reach = self._planned(shot, camera, frames, timing)
             if is_within_reach:
-                return draft
+                return preview
         self._survey = _survey_of(shot, camera, cast, Timing(affordable, timing.shown))
-        draft, _ = self._planned(shot, camera, frames, timing)
-        return draft
+        preview, _ = self._planned(shot, camera, frames, timing)
+        return preview
 
-    def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Draft, bool]:
-        """The draft, and whether it keeps to the part of the set that was read."""
+    def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Preview, bool]:
+        """The preview, and whether it keeps to the part of the set that was read."""
         surveyed = _with_optics(_only(self._survey, frames), shot, camera)
         every_frame = surveyed.reading
         found = resolved(shot, sampled(surveyed, step_for(surveyed)), load_look(camera))
@@ -123,7 +124,7 @@ class Drafter:
         intent = replace(found.intent, is_rough=True)
         planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, own_policy(shot))))
         optics, _ = optics_to_set(camera, shot, excerpt, found.direction, planned.track)
-        draft = Draft(
+        preview = Preview(
             frames=frames,
             runs=timing.planned_runs,
             course=transform(excerpt.to_world, every_frame.excerpt.target.centres),
@@ -132,7 +133,7 @@ class Drafter:
             lenses=_focal_lengths(every_frame.direction.lens, shot, camera),
             mount=", ".join(planned.mount_names),
         )
-        return draft, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)
+        return preview, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)
 
 
 def _nearest(runs: Sequence[range], frame: int) -> range:
@@ -194,10 +195,6 @@ def _focal_lengths(lens: Lens, shot: Shot, camera: Any) -> Floats:
     """The millimetres (n,) that give some pictures, on the sensor of the shot's camera."""
     optics = _present_optics(shot, camera)
     return optics.lens * lens.millimetres / picture_of([optics], bpy.context.scene).millimetres
-
-
-_MOST_SAMPLES = 160
-_LOWEST_RATE = 3.0  # samples a second, below which a pan would lose its subject
 
 
 def step_for(surveyed: Survey) -> int:
