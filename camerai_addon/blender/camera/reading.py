@@ -51,7 +51,10 @@ def film(
     """The footage that a track's keys will give, on the camera `like` with other settings and any zoom."""
     scene = bpy.context.scene
     reader = CameraReader(scene, planned=PlannedOptics(like, settings.get("lens")))
-    yield from reader.read_alone(excerpt.frames) if reader.is_self_contained else reader.read(excerpt.frames)
+    if reader.is_self_contained:
+        reader.play(excerpt.frames)
+    else:
+        yield from reader.read(excerpt.frames)
     clipping = {name: value for name, value in settings.items() if name.startswith("clip_")}
     unkeyed: Any = {name: value for name, value in clipping.items() if not (like and is_animated(like.data, name))}
     optics = [one._replace(**unkeyed) for one in reader.optics]
@@ -158,12 +161,13 @@ class CameraReader:
         return all(has_only_keys(lens) and not is_animated(lens, "type") for lens in lenses)
 
     def read(self, frames: Sequence[int]) -> Work[None]:
-        """Reads some ascending frames, in the quickest way that is right."""
+        """Reads some ascending frames: from the F-curves where those tell all, and else by stepping through them."""
         if self.is_self_contained and not cache.handlers_may_edit():
-            return self.read_alone(frames)
-        return cache.as_own_edits(self._read_in_the_scene(frames))
+            self.play(frames)
+        else:
+            yield from cache.as_own_edits(self._read_in_the_scene(frames))
 
-    def read_alone(self, frames: Sequence[int]) -> Work[None]:
+    def play(self, frames: Sequence[int]) -> None:
         """Reads a self-contained camera from its F-curves."""
         if self.filmed:
             self.filmed.play(frames)
@@ -171,14 +175,13 @@ class CameraReader:
             self.optics = self._planned.play(self._scene, frames)
         for name in self._keyed:
             self._keyed[name] = played(self._settings, name, key_times(self._scene, np.array(frames)).tolist())
-        yield 1.0
 
-    def record(self, scene: Scene, graph: Depsgraph) -> None:
+    def record(self, graph: Depsgraph) -> None:
         """Adds the scene's current frame."""
         if self.filmed:
             self.filmed.record(graph)
         if self._planned:
-            self.optics.append(self._planned.read(graph, scene.frame_current))
+            self.optics.append(self._planned.read(graph, self._scene.frame_current))
         for name, values in self._keyed.items():
             values.append(self._settings.id_data.evaluated_get(graph).path_resolve(self._settings.path_from_id(name)))
 
@@ -204,7 +207,7 @@ class CameraReader:
         with included(scene, layer, self.cameras()), visiting(scene, layer, self.cameras(), plain_skins=True):
             for done, frame in enumerate(frames):
                 scene.frame_set(frame)
-                self.record(scene, bpy.context.evaluated_depsgraph_get())
+                self.record(bpy.context.evaluated_depsgraph_get())
                 yield done / len(frames)
 
 

@@ -18,7 +18,7 @@ from ...scene.subject import HEAD, WHOLE
 from ..data.character import DRAWINGS, Character, skinning_rig
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
-from .bones import Limb, bone_matrices, left_and_right, limbs_under, read_pose, skeleton_of
+from .bones import Limb, bone_matrices, left_and_right, limbs_under, skeleton_of
 from .measuring import PosedPiece, Tracer, blank_measures, extent_under, widest, with_posed
 from .motion import Bone, Motion, from_rest, joints, shown_bones
 from .pieces import Piece, Stage
@@ -26,7 +26,6 @@ from .skin import Measures, Skin, follows_matrices
 
 _BODILESS = (UNIT_CORNERS - [0.5, 0.5, 0]) / [3, 3, 1]  # a box of a person's proportions, standing on the origin
 
-_OF_ITS_BODY = 0.6  # the least that a bone counts for, as a subject
 _OUTSIZE = 2.0  # times the length of the body proper, from its middle
 
 _TRIED = 16  # frames, beside the first
@@ -204,19 +203,19 @@ def _in_unit_cube(mesh: Mesh) -> Floats:
     return ((mesh.vertices - low) / np.where(high > low, high - low, 1))[mesh.triangles]
 
 
-def rough_size(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
-    """The longest side of the character, or of its bone. It is 0 where there is no body."""
-    if not character.bone:
-        return _size_of_whole(graph, character, pieces)
-    bones = _shown_pose(graph, character)
-    limbs = limbs_under(graph, pieces, character.rig, character.bones)
-    own = _longest_side([transform(bones[limb.bone], limb.mesh.vertices) for limb in limbs])
-    return max(own, least_size(graph, character, pieces))
+def size_of(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
+    """The longest side of a character's pieces, or else of its skeleton. It is 0 where it has neither."""
+    if pieces:
+        points = np.concatenate([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])
+    elif character.rig and (skeleton := skeleton_of(character.rig)):
+        points = _shown_bones(graph, character)[skeleton, :3, 3]
+    else:
+        return 0.0
+    return float(np.ptp(extent_of(points), axis=0).max())
 
 
-def least_size(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
-    """What a bone counts for at least. A camera in proportion to a hand would have to dart about as that does."""
-    return _OF_ITS_BODY * _size_of_whole(graph, character, pieces) if character.bone else 0.0
+def _shown_bones(graph: Depsgraph, character: Character) -> Floats:
+    return np.array(character.instance_matrix(graph)) @ bone_matrices(character.rig.evaluated_get(graph))
 
 
 def outsize_advice(character: Character, pieces: Sequence[Piece]) -> Iterator[str]:
@@ -231,22 +230,6 @@ def outsize_advice(character: Character, pieces: Sequence[Piece]) -> Iterator[st
     if reach[farthest] > _OUTSIZE * np.ptp(core, axis=0).max():
         name = farthest.owner.name
         yield f"{name} makes {character.name} far larger. If it is no part of it, put it in a collection to ignore."
-
-
-def _size_of_whole(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
-    if pieces or not character.rig:
-        return _longest_side([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])
-    skeleton = skeleton_of(character.rig)
-    return _longest_side([_shown_pose(graph, character)[skeleton, :3, 3]]) if skeleton else 0.0
-
-
-def _shown_pose(graph: Depsgraph, character: Character) -> Floats:
-    rig = character.rig.evaluated_get(graph)
-    return np.array(character.instance_matrix(graph) @ rig.matrix_world) @ read_pose(rig)
-
-
-def _longest_side(clouds: Sequence[Floats]) -> float:
-    return float(np.ptp(extent_of(np.concatenate(clouds)), axis=0).max()) if clouds else 0.0
 
 
 def frame_to_read(stage: Stage, character: Character) -> int:
@@ -266,9 +249,7 @@ def _scale(stage: Stage, character: Character) -> float:
     """How large the character's root, or the usual one of its bones, is at the current frame."""
     matrices = np.array([character.root.evaluated_get(stage.graph).matrix_world])
     if character.rig and character.rig.pose.bones:
-        matrices = np.array(character.instance_matrix(stage.graph)) @ bone_matrices(
-            character.rig.evaluated_get(stage.graph)
-        )
+        matrices = _shown_bones(stage.graph, character)
     return float(np.median(np.cbrt(abs(np.linalg.det(np.nan_to_num(matrices))))))
 
 

@@ -25,13 +25,16 @@ from ..data.cache import Capture
 from ..data.character import DRAWINGS, Character
 from ..data.meshes import has_only_holdouts
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
-from .body import Body, BoneBody, check_pieces, frame_to_read, least_size, outsize_advice, rough_size
+from .body import Body, BoneBody, check_pieces, frame_to_read, outsize_advice, size_of
 from .cast import Cast
 from .direction import Directions
-from .motion import Motion, Request, Scope, recorded
-from .pieces import Piece, Stage, drawing_piece, find_pieces, objects_behind
+from .motion import Motion, Recorder, recorded
+from .pieces import Piece, Stage, drawing_piece, find_pieces
 from .scenery import Scenery
 from .zones import ZoneReader
+
+# The share of its body's size that a bone counts for at least. A camera in proportion to a hand would dart about.
+_OF_ITS_BODY = 0.6
 
 # Says where obstacles are needed. The excerpt that it is given has none yet.
 ReachOf = Callable[[Excerpt, Direction], Reach]
@@ -48,17 +51,16 @@ class _Asked(NamedTuple):
 
 
 class _Actor(NamedTuple):
-    """A character as it is read where it is full grown. `least` and `rough` are its sizes, as in `sizing`."""
+    """A character as it is read where it is full grown. `size` is the longest side of all of it."""
 
     pieces: list[Piece]
     body: Body
-    least: float
-    rough: float
+    size: float
 
     @property
     def rests_on(self) -> set[Object] | None:
         character = self.body.character
-        return None if character.instancer or objects_behind(self.pieces) is None else set(character.parts)
+        return None if character.instancer or any(piece.instance for piece in self.pieces) else set(character.parts)
 
 
 def excerpt_of(
@@ -91,12 +93,16 @@ def excerpt_of(
         owned = [actor.pieces for actor in actors]
         bodies = [actor.body for actor in actors]
         held_out = [all(_is_held_out(stage, piece) for piece in pieces) and bool(pieces) for pieces in owned]
-        scenery = Scenery(capture, stage, shot, cast, markings, (actors[0].rough or size) / PERSON)
-        request = _request(stage, bodies, owned, scenery, markings | directions.carriers, camera)
-        motion = yield from recorded(capture, stage, request)
+        scenery = Scenery(capture, stage, shot, cast, markings, (actors[0].size or size) / PERSON)
+        objects = markings.union(directions.carriers, scenery.objects, *(body.objects for body in bodies))
+        bones = scenery.bones.union(*(body.bones for body in bodies))
+        recorders: list[Recorder] = [body.tracer for body in bodies if body.tracer]
+        if scenery.shifting.reads:
+            recorders.append(scenery.shifting)
+        motion = yield from recorded(capture, stage, objects, bones, recorders, camera)
 
         figures = [_figure_of(capture, actor, motion, size, fps) for actor in actors]
-        to_world = excerpt_space(target.name, figures[0], actors[0].least)
+        to_world = excerpt_space(target.name, figures[0], _OF_ITS_BODY * actors[0].size if target.bone else 0.0)
         from_world = np.linalg.inv(to_world)
         numbers = _numbers(cast.characters)
         subjects = []
@@ -162,7 +168,7 @@ def _actor(stage: Stage, asked: _Asked, pieces: list[Piece]) -> _Actor:
         body: Body = BoneBody(stage, character, pieces, asked.forward)
     else:
         body = Body(stage, character, pieces, asked.forward, asked.parts)
-    return _Actor(pieces, body, least_size(stage.graph, character, pieces), rough_size(stage.graph, character, pieces))
+    return _Actor(pieces, body, size_of(stage.graph, character, pieces))
 
 
 def _figure_of(capture: Capture, actor: _Actor, motion: Motion, size: float, fps: float) -> Figure:
@@ -172,23 +178,6 @@ def _figure_of(capture: Capture, actor: _Actor, motion: Motion, size: float, fps
         arrays = [array for shape in figure.shapes.values() for array in shape if array is not None]
         capture.put(key, figure, sum(array.nbytes for array in arrays), actor.rests_on)
     return figure
-
-
-def _request(
-    stage: Stage,
-    bodies: Sequence[Body],
-    owned: Sequence[Sequence[Piece]],
-    scenery: Scenery,
-    followed: set[Object],
-    camera: CameraReader,
-) -> Request:
-    objects = followed.union(scenery.objects, *(body.objects for body in bodies))
-    bones = scenery.bones.union(*(body.bones for body in bodies))
-    scope = Scope(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones))
-    tracers = [body.tracer for body in bodies if body.tracer]
-    traced = {obj for tracer in tracers for piece in tracer.pieces for obj in (piece.owner, piece.source)}
-    idle = scenery.idle(instances_are_listed=any(piece.instance for pieces in owned for piece in pieces))
-    return Request(scope, [*tracers, *scenery.recorders], camera, idle - objects - traced)
 
 
 def _numbers(characters: Sequence[Character]) -> dict[Object, int]:

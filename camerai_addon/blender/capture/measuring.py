@@ -12,7 +12,7 @@ from ...scene.subject import WHOLE
 from ..data.character import skinning_rig
 from .bones import leading_bones, sample_of
 from .motion import Motion
-from .pieces import Piece, Stage, objects_behind, revisit, vertices_now
+from .pieces import Piece, Stage, revisit, vertices_now
 from .skin import Measures, Skin, bind
 
 _FEW = 100  # vertices, which are all kept
@@ -132,8 +132,8 @@ class Tracer:
     def __init__(self, stage: Stage, root: Object, pieces: Mapping[Piece, int], skin: Skin | None) -> None:
         self.key = self  # it is kept with its body
         self.pieces = list(pieces)
-        behind = objects_behind(self.pieces)
-        self.rests_on = None if behind is None else {root, *behind}
+        self.reads = {root, *(obj for piece in pieces for obj in (piece.owner, piece.source))}
+        self.lists_instances = any(piece.instance for piece in pieces)
         self.measures = blank_measures(np.empty((len(stage.frames), 3, 3)), skin)
         self.size = sum(spots.nbytes for spots in self.measures.spots.values())
         self._frames = stage.frames

@@ -3,27 +3,29 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Bools, Floats
-from ...support.progress import Work, part
+from ...support.progress import Work
 from ..camera.reading import CameraReader
 from ..data.as_rendered import instanced_objects, is_shown
 from ..data.cache import Capture, watching_handlers
-from ..data.character import Character
+from ..data.character import Character, skinning_rig
 from ..data.dependence import frame_handlers
 from ..data.meshes import Matrices
 from ..data.temporary import Overrides
 from .bones import read_pose, spare_bones
-from .pieces import Stage
+from .pieces import Stage, instancers
 
 Bone = tuple[Object, int]  # a rig, and the index of one of its pose bones
 
 _MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
+_MANY = 300  # objects
+_HIDDEN_A_FRAME = 70  # hiding takes longer the more objects there are, so a short shot of a vast scene is not worth it
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ class MotionRecorder:
             bones[rig].append(bone)
         self.bones = {rig: np.sort(indices) for rig, indices in bones.items()}
         self.poses = {rig: np.empty((len(scope.frames), len(bones[rig]), 3, 4), np.float32) for rig in bones}
-        self.rests_on = {*scope.objects, *bones, *scope.blinking}
+        self.reads = {*scope.objects, *bones, *scope.blinking}
+        self.lists_instances = False
         self._frame = 0
 
     @property
@@ -141,10 +144,11 @@ def from_rest(motion: Motion, character: Character, bone: int) -> Floats:
 
 
 class Recorder(Protocol):
-    """Reads something from the evaluated scene at each frame. `key`, `size` and `rests_on` are for `Capture.put`."""
+    """Reads something of some objects at each frame. It is kept in the capture under its `key`."""
 
     key: Any
-    rests_on: Any
+    reads: set[Object]
+    lists_instances: bool
 
     @property
     def size(self) -> int: ...
@@ -152,32 +156,30 @@ class Recorder(Protocol):
     def record(self, graph: Depsgraph) -> None: ...
 
 
-class Request(NamedTuple):
-    """What a shot needs of the timeline. The `idle` objects may be hidden while it is stepped through."""
-
-    scope: Scope
-    recorders: Sequence[Recorder]
-    camera: CameraReader | None
-    idle: set[Object]
-
-
-def recorded(capture: Capture, stage: Stage, request: Request) -> Work[Motion]:
-    """The shot's motion. The camera is read too, and each recorder that the capture lacks is told of every frame."""
-    request = request._replace(scope=replace(request.scope, blinking=stage.blinking))
-    motion = _kept_motion(capture, request.scope)
-    missing = [recorder for recorder in request.recorders if not capture.get(recorder.key)]
-    if not motion:
-        motion = MotionRecorder(_with_spares(stage, request))
-        missing.append(motion)
-
-    camera = request.camera
-    if camera and camera.is_self_contained and not (missing and frame_handlers()):
-        yield from part(camera.read_alone(stage.frames), 0, 0)
+def recorded(
+    capture: Capture,
+    stage: Stage,
+    objects: set[Object],
+    bones: set[Bone],
+    recorders: Sequence[Recorder],
+    camera: CameraReader | None = None,
+) -> Work[Motion]:
+    """The motion of some objects and bones. The camera is read too, and so is each recorder that the capture lacks."""
+    scope = Scope(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones), stage.blinking)
+    motion = _kept_motion(capture, scope)
+    missing = [recorder for recorder in recorders if not capture.get(recorder.key)]
+    has_to_step = bool(missing) or not motion
+    if camera and camera.is_self_contained and not (has_to_step and frame_handlers()):
+        camera.play(stage.frames)
         camera = None
-    if missing or camera:
-        yield from _step(stage, request._replace(recorders=missing, camera=camera))
+    if has_to_step or camera:
+        idle = _idle(stage, missing) - objects
+        if not motion:
+            motion = MotionRecorder(_with_spares(stage, scope, idle))
+            missing.append(motion)
+        yield from _step(stage, missing, camera, idle)
     for recorder in missing:
-        capture.put(recorder.key, recorder, recorder.size, recorder.rests_on)
+        capture.put(recorder.key, recorder, recorder.size, None if recorder.lists_instances else recorder.reads)
     return Motion(motion, stage.frames, stage.graph, stage.changing.moving)
 
 
@@ -191,28 +193,50 @@ def _kept_motion(capture: Capture, scope: Scope) -> MotionRecorder | None:
     return None
 
 
-def _with_spares(stage: Stage, request: Request) -> Scope:
+def _with_spares(stage: Stage, scope: Scope, idle: set[Object]) -> Scope:
     """The shot's scope and, if that is not too much, what a shot of any other subject would add to it."""
-    scope = request.scope
-    objects = {obj for obj in stage.changing.moving - request.idle if obj.type != "CAMERA"}
+    objects = {obj for obj in stage.changing.moving - idle if obj.type != "CAMERA"}
     rigs = [obj for obj in bpy.context.view_layer.objects if obj.type == "ARMATURE"]
     bones = {(rig, bone) for rig in rigs for bone in spare_bones(rig)}
     everything = replace(scope, objects=scope.objects | objects, bones=scope.bones | bones)
     return everything if everything.poses - scope.poses <= _MOST_SPARE_POSES else scope
 
 
-def _step(stage: Stage, request: Request) -> Work[None]:
+def _step(stage: Stage, recorders: Sequence[Recorder], camera: CameraReader | None, idle: set[Object]) -> Work[None]:
     scene = bpy.context.scene
     with Overrides() as overrides:
-        if request.idle:
-            for obj in request.idle - instanced_objects():
-                overrides.put(obj, "hide_viewport", True)
+        for obj in idle:
+            overrides.put(obj, "hide_viewport", True)
         overrides.enter_context(watching_handlers())
         for done, frame in enumerate(stage.frames):
             scene.frame_set(frame)
-            for recorder in request.recorders:
+            for recorder in recorders:
                 recorder.record(stage.graph)
-            if request.camera:
-                request.camera.record(scene, stage.graph)
+            if camera:
+                camera.record(stage.graph)
             yield done / len(stage.frames)
     stage.graph.update()
+
+
+def _idle(stage: Stage, recorders: Sequence[Recorder]) -> set[Object]:
+    """The skins, props and instancers that no recorder reads. The timeline steps faster while they are hidden.
+
+    Bending skins takes most of a frame's time. Blender also spends some on each object, still or not, and can only list
+    all instances or none. It still evaluates a hidden object that a shown one depends on.
+    """
+    moving, deforming = stage.changing
+    idle = {obj for obj in deforming if skinning_rig(obj) and skinning_rig(obj).visible_get()}
+    objects = bpy.context.view_layer.objects
+    if _MANY < len(objects) < _HIDDEN_A_FRAME * len(stage.frames):
+        idle |= {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers} - moving - deforming
+    if any(recorder.lists_instances for recorder in recorders):
+        idle |= instancers(stage.graph, lambda *_: True)
+    needed = instanced_objects().union(stage.blinking, *(recorder.reads for recorder in recorders))
+    return {obj for obj in idle - needed if not _is_simulated(obj)}
+
+
+def _is_simulated(obj: Any) -> bool:
+    """Whether an object takes part in a simulation, which hiding it would change."""
+    if obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"):
+        return True
+    return any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)

@@ -156,8 +156,8 @@ class ShiftingRecorder:
 
     def __init__(self, frames: range, unit: float, deforming: Collection[Object], poses: Counter[str]) -> None:
         self.key: Hashable = None
-        self.sources: set[Object] = set()  # the plain objects that it follows
-        self.rests_on: set[Object] | None = self.sources
+        self.reads: set[Object] = set()
+        self.lists_instances = False
         self.snapshots = Snapshots(len(frames), unit)
         self._count = len(frames)
         self._deforming = deforming
@@ -166,10 +166,6 @@ class ShiftingRecorder:
         self._instances: dict[Hashable, _Trail] = {}
         self._watched: PieceFilter | None = None
         self._frame = 0
-
-    @property
-    def is_needed(self) -> bool:
-        return bool(self._plain or self._watched)
 
     @property
     def size(self) -> int:
@@ -184,12 +180,13 @@ class ShiftingRecorder:
             self._instances[piece.instance] = trail
         else:
             self._plain.append(trail)
-            self.sources.add(piece.source)
+            self.reads.add(piece.source)
 
-    def watch(self, counts: PieceFilter) -> None:
+    def watch(self, owners: set[Object], counts: PieceFilter) -> None:
         """Says which instances to look for at each frame, those that are born later among them."""
-        self._watched = counts
-        self.rests_on = None
+        self._watched = lambda owner, source: owner in owners and counts(owner, source)
+        self.reads |= owners
+        self.lists_instances = True
 
     def record(self, graph: Depsgraph) -> None:
         self.snapshots.next_frame()

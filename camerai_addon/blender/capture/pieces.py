@@ -70,6 +70,11 @@ def sightings(graph: Depsgraph, counts: PieceFilter) -> Iterator[Sighting]:
                 yield Sighting(owner, source, entry)
 
 
+def instancers(graph: Depsgraph, counts: PieceFilter) -> set[Object]:
+    """The objects that own an instance which counts."""
+    return {owner for owner, _, entry in sightings(graph, counts) if entry.is_instance}
+
+
 def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -> list[Piece]:
     meshes: dict[Hashable, Mesh] = {}
     pieces = []
@@ -84,11 +89,6 @@ def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -
         if len(meshes[shared].triangles):
             pieces.append(Piece(owner, source, sighting.instance, meshes[shared], np.array(entry.matrix_world)))
     return pieces
-
-
-def objects_behind(pieces: Sequence[Piece]) -> set[Object] | None:
-    """The objects that some pieces rest on. With an instance among them, that cannot be told."""
-    return None if any(piece.instance for piece in pieces) else {piece.owner for piece in pieces}
 
 
 def drawing_piece(graph: Depsgraph, drawing: Object) -> Piece:

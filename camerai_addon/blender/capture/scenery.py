@@ -28,10 +28,8 @@ from .bones import Limb, limbs_of
 from .cast import Cast
 from .motion import Bone, Motion
 from .movers import Found, ShiftingRecorder, Skinned, limb_obstacles, rigid_obstacles
-from .pieces import Piece, PieceFilter, Stage, find_pieces, in_renders, sightings
+from .pieces import Piece, PieceFilter, Stage, find_pieces, in_renders, instancers, sightings
 
-_MANY = 300  # objects
-_HIDDEN_A_FRAME = 70  # hiding takes longer the more objects there are, so a short shot of a vast scene is not worth it
 _ROOMY = 1.0  # metres across a bone's box; no part of a person has that
 
 _WORTH_TRIMMING = 50_000  # triangles of one mesh
@@ -65,9 +63,9 @@ class Scenery:
         for piece in pieces:
             self._follow(piece)
         limits.check_poses(self._poses)
-        self._watched = self._watch_for_more(pieces)
+        self._watch_for_more(pieces)
         bone = (self._target.root, self._target.bone) if self._target.bone else None
-        followed = (frozenset(self.shifting.sources), frozenset(self._watched), frozenset(self._ignored))
+        followed = (frozenset(self.shifting.reads), self.shifting.lists_instances, frozenset(self._ignored))
         self.shifting.key = ("shifting", stage.frames, self._unit, followed, bone)
         self.shifting = capture.get(self.shifting.key) or self.shifting
 
@@ -80,22 +78,6 @@ class Scenery:
     def bones(self) -> set[Bone]:
         """The bones whose matrices must be recorded."""
         return {bone for skinned in self._skinned for bone in skinned.bones}
-
-    @property
-    def recorders(self) -> list[ShiftingRecorder]:
-        return [self.shifting] if self.shifting.is_needed else []
-
-    def idle(self, instances_are_listed: bool) -> set[Object]:
-        """Objects that the timeline steps faster without.
-
-        Blender spends time on each object at each frame, still or not, and can only list all instances or none.
-        """
-        idle = {one.piece.owner for one in self._skinned if not one.piece.instance and one.rig.visible_get()}
-        idle |= {obj for obj in self._left_out if skinning_rig(obj) and skinning_rig(obj).visible_get()}
-        idle |= idle_props(self._stage) - self._changing
-        if self._watched or instances_are_listed:
-            idle |= self._instancers(lambda owner, _: owner not in self._changing or owner in self._ignored)
-        return {obj for obj in idle if not _is_simulated(obj)} - self._watched - self._stage.blinking
 
     def obstacles(
         self, motion: Motion, from_world: Floats, reach: Reach, numbers: Mapping[Object, int]
@@ -134,22 +116,18 @@ class Scenery:
             return None
         return Skinned(piece, rig, [limb for limb in self._limbs[key] if limb.bone not in without])
 
-    def _watch_for_more(self, pieces: Sequence[Piece]) -> set[Object]:
-        """Has the recorder look for faces and instances that the first frame lacks. Returns the instancers."""
+    def _watch_for_more(self, pieces: Sequence[Piece]) -> None:
+        """Has the recorder look for faces and instances that the first frame lacks."""
         deforming = {obj for obj in self._stage.changing.deforming if self._is_followed(obj, obj)}
         for obj in sorted(deforming - {piece.owner for piece in pieces}, key=attrgetter("name_full")):
             if obj.type == "MESH" and not obj.particle_systems:
                 self.shifting.follow(Piece(obj, obj, None, Mesh.joined([]), np.eye(4)), None)
         watched = set(filter(_may_spawn, deforming))
         if watched:
-            watched -= self._instancers(lambda _, source: source in self._ignored)
+            watched -= instancers(self._stage.graph, lambda _, source: source in self._ignored)
         watched |= {piece.owner for piece in pieces if piece.instance}
         if watched:
-            self.shifting.watch(lambda owner, source: owner in watched and self._is_followed(owner, source))
-        return watched
-
-    def _instancers(self, counts: PieceFilter) -> set[Object]:
-        return {owner for owner, _, entry in sightings(self._stage.graph, counts) if entry.is_instance}
+            self.shifting.watch(watched, self._is_followed)
 
     def _moving(self, motion: Motion, from_world: Floats, reach: Reach) -> Iterator[Found]:
         found = chain(
@@ -188,22 +166,6 @@ def _all_target(cast: Cast) -> set[Object]:
         carried = {part for part in target.parts if part.parent == target.rig and part.parent_type == "BONE"}
         return {part for part in carried if target.rig.pose.bones.find(part.parent_bone) in target.bones}
     return set(target.parts) if len(cast.characters) == 1 else set()
-
-
-def idle_props(stage: Stage) -> set[Object]:
-    """The plain objects that never change, if there are so many that the timeline steps faster with them hidden."""
-    objects = bpy.context.view_layer.objects
-    if not _MANY < len(objects) < _HIDDEN_A_FRAME * len(stage.frames):
-        return set()
-    plain = {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers and not _is_simulated(obj)}
-    return plain - stage.changing.moving - stage.changing.deforming - stage.blinking
-
-
-def _is_simulated(obj: Any) -> bool:
-    """Whether an object takes part in a simulation, which hiding it would change."""
-    if obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"):
-        return True
-    return any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)
 
 
 def _may_spawn(obj: Any) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Depsgraph, Scene
 
 from ....geometry.arrays import Floats, rotate, transform
 from ....shot.shot import Shot
@@ -14,9 +14,8 @@ from ....speech.mouths import lines_from_mouths
 from ....speech.speech import Line, Speech
 from ....support.progress import Work
 from ...capture.excerpting import owned_pieces
-from ...capture.motion import Motion, Request, Scope, recorded
+from ...capture.motion import Motion, recorded
 from ...capture.pieces import Piece, Stage, revisit, vertices_now
-from ...capture.scenery import idle_props
 from ...data.cache import Capture, as_own_edits, current_capture
 from ...data.character import Character
 from ...data.temporary import Overrides
@@ -48,10 +47,11 @@ class _MouthRecorder:
 
     def __init__(self, mouths: Sequence[Mouth]) -> None:
         self.key = self  # which is never asked for again, since the lines are kept
-        self.rests_on = None
         self.values: dict[ShapeKey, list[float]] = {shape: [] for mouth in mouths for shape in mouth.shapes}
         self.places: dict[Piece, list[Floats]] = {trace.piece: [] for mouth in mouths for trace in mouth.traces}
         self._traces = [trace for mouth in mouths for trace in mouth.traces]
+        self.reads = {shape.obj for shape in self.values} | {piece.owner for piece in self.places}
+        self.lists_instances = any(piece.instance for piece in self.places)
 
     @property
     def size(self) -> int:
@@ -82,14 +82,11 @@ def _lines(capture: Capture, scene: Scene, cast: Sequence[Character], frames: ra
         if not any(map(any, mouths)):
             return []
         holders = [holder for mouth in mouths for lever in mouth.levers for holder in (lever.holder, lever.base)]
-        objects = {holder.obj for holder in holders}
-        bones = frozenset((holder.obj, holder.bone) for holder in holders if holder.bone is not None)
-        scope = Scope(stepped, frozenset(objects & stage.changing.moving), bones)
+        objects = {holder.obj for holder in holders} | {part for part in parts if part.instance_type != "NONE"}
+        bones = {(holder.obj, holder.bone) for holder in holders if holder.bone is not None}
         recorder = _MouthRecorder(mouths)
-        recorders = [recorder] if recorder.values or recorder.places else []
-        props = idle_props(stage) - parts
-        idle = (_spare_skins(overrides, stage, mouths) | props) - objects
-        motion = yield from recorded(capture, stage, Request(scope, recorders, None, idle))
+        _stop_bending(overrides, {shape.obj for shape in recorder.values} - {one.source for one in recorder.places})
+        motion = yield from recorded(capture, stage, objects, bones, [recorder] if recorder.reads else [])
         moves = [list(_moves_of(mouth, recorder, motion)) for mouth in mouths]
 
     rows = slice(Shot.spare, Shot.spare + len(frames))
@@ -98,24 +95,13 @@ def _lines(capture: Capture, scene: Scene, cast: Sequence[Character], frames: ra
     return lines_from_mouths(openings, frame_rate(scene), named)
 
 
-def _spare_skins(overrides: Overrides, stage: Stage, mouths: Sequence[Mouth]) -> set[Object]:
-    """Bending skins takes most of a frame's time. Returns those that may be hidden.
-
-    A hidden skin's shape keys stand still, so one that has a mouth loses its modifiers, unless something follows it.
-    """
-    traced = {trace.piece.source for mouth in mouths for trace in mouth.traces}
-    shaped: set[Any] = {shape.obj for mouth in mouths for shape in mouth.shapes}
-    skins = set(filter(_is_only_a_skin, stage.changing.deforming - traced - stage.blinking))
-    followers: Any = bpy.data.user_map(subset=list(skins & shaped), value_types={"OBJECT", "NODETREE"})
-    for skin in skins & shaped:
-        if not followers[skin]:
+def _stop_bending(overrides: Overrides, skins: set[Any]) -> None:
+    """Switches off the modifiers of skins that nothing follows. Hiding a skin would stop its shape keys too."""
+    followers: Any = bpy.data.user_map(subset=list(skins), value_types={"OBJECT", "NODETREE"})
+    for skin in skins:
+        if not (followers[skin] or skin.rigid_body) and all(one.type in _OF_A_SKIN for one in skin.modifiers):
             for modifier in skin.modifiers:
                 overrides.put(modifier, "show_viewport", False)
-    return skins - shaped
-
-
-def _is_only_a_skin(obj: Any) -> bool:
-    return obj.type == "MESH" and not obj.rigid_body and all(one.type in _OF_A_SKIN for one in obj.modifiers)
 
 
 def _moves_of(mouth: Mouth, recorder: _MouthRecorder, motion: Motion) -> Iterator[tuple[Floats, bool]]:
