@@ -9,7 +9,7 @@ import bpy
 from ..audit.judge import Audit, with_notes
 from ..audit.report import Report, mount_words
 from ..scene.frame_runs import runs_of
-from .camera.basis import reader_for_work, settings_text, store_basis
+from .camera.basis import Basis, store_basis
 from .camera.choice import camera_to_write
 from .camera.hand_keys import keep_hand_keys
 from .camera.keys import baked_runs, key_digest, modifiers_on, write_keys, write_pose
@@ -82,17 +82,16 @@ def conclude(scene: Any, camera: Any, rehearsal: Rehearsal, notes: Sequence[str]
     """Saves the report on a camera that has been written, once the markers are as they will stay."""
     baked = baked_runs(camera, scene) if rehearsal.keying else runs_of(rehearsal.excerpt.frames)
     audit = with_notes(rehearsal.audit, [*notes, *marker_advice(scene, camera, baked)])
-    target = camera.camerai.target
-    camera.camerai.fingerprint = reader_for_work().fingerprint(scene, target) if rehearsal.keying else ""
-    keep_audit(scene, camera, audit)
-    camera.camerai.baked_settings = settings_text(scene, camera)
+    basis = keep_audit(scene, camera, audit)
+    camera.camerai.fingerprint = basis.scene.subject if rehearsal.keying else ""
+    camera.camerai.baked_settings = basis.settings
     return replace(audit.report, camera=camera.name)
 
 
-def keep_audit(scene: Any, camera: Any, audit: Audit) -> None:
-    """Saves an audit on its camera, with what it rests on."""
+def keep_audit(scene: Any, camera: Any, audit: Audit) -> Basis:
+    """Saves an audit on its camera, with what it rests on. Returns that."""
     store_audit(camera, audit)
-    store_basis(scene, camera, runs_of(audit.trace["frame"].tolist()))
+    return store_basis(scene, camera, runs_of(audit.trace["frame"].tolist()))
 
 
 def _bind(scene: Any, camera: Any, rehearsal: Rehearsal) -> None:

@@ -42,8 +42,8 @@ def proxy(hero):
     [
         "blender.rehearsal.judge",
         "plan.stretches.refine",
-        "blender.camera.reading.read_optics",
-        "blender.camera.reading.picture_of",
+        "blender.camera.optics.read_optics",
+        "blender.capture.cameras.picture_of",
     ],
 )
 def test_an_error_midway_leaves_the_file_as_it_was(proxy, monkeypatch, stage, baked):

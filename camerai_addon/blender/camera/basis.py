@@ -1,7 +1,7 @@
 """What a verdict rests on. It is saved with the verdict, to tell later whether that still holds."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from ...shot.direction import KEYABLE
 from ...shot.shot import Shot, unusual_settings
 from ...support.errors import CameraiError
 from ..data import cache
-from ..data.character import movers_of, with_leaders
+from ..data.character import with_leaders
 from ..data.curves import is_animated
 from ..data.digests import digest_of_text, keys_digest, motion_digest, shaping_digest
 from ..data.timeline import frame_range
@@ -34,70 +34,136 @@ _CHANGES = {
 }
 
 
-class Basis(NamedTuple):
-    """A digest of each thing that a camera's verdict depends on."""
+class SceneBasis(NamedTuple):
+    """Digests of what a shot reads of the scene. The `named` objects are those in its settings, such as its bounds."""
 
     subject: str
     set: int
-    lens: int
+    named: list[int]
     format: int
-    settings: int
+
+
+class Basis(NamedTuple):
+    """Digests of all that a camera's verdict rests on."""
+
+    scene: SceneBasis
+    settings: str
+    lens: int
     keys: int
 
     @property
+    def saved(self) -> dict[str, Any]:
+        """The digests as a .blend has them, by the names in `_CHANGES`."""
+        subject, of_set, named, of_format = self.scene
+        digests = (subject, of_set, self.lens, of_format, digest_of_text([self.settings, named]), self.keys)
+        return dict(zip(_CHANGES, digests, strict=True))
+
+    @property
     def text(self) -> str:
-        return " ".join(map(str, self))
+        return " ".join(map(str, self.saved.values()))
 
 
-class Reader:
-    """Reads the bases of cameras, from the digests that are kept of the scene."""
+@dataclass
+class _State:
+    """The panel asks at each redraw, so each camera's basis is kept until an edit, with the state that it is of.
 
-    def __init__(self) -> None:
-        self.digests = cache.current_digests()
+    In a window it is kept until the edits pause, since reading the scene at each step of a drag would slow that down.
+    """
 
-    def fingerprint(self, scene: Any, target: Any) -> str:
-        """Stands for a target's animation."""
-        if target not in self.digests.sums:
-            self.digests.sums[target] = sum(map(self.digests.motion, movers_of(scene, target)))
-        return f"{self.digests.sums[target]:x}"
-
-    def basis(self, scene: Any, camera: Any) -> Basis:
-        target = saved_target(scene, camera)
-        leaders = with_leaders([camera]) - {camera}
-        return Basis(
-            subject=self.fingerprint(scene, target) if target else "",
-            set=self.set_digest(scene, camera.camerai),
-            lens=lens_digest(camera),
-            format=format_digest(scene),
-            settings=digest_of_text([settings_text(scene, camera), self.named_digests(scene, camera.camerai)]),
-            keys=motion_digest(camera) + shaping_digest(camera) + sum(map(self.digests.motion, leaders)),
-        )
-
-    def set_digest(self, scene: Any, settings: Any) -> int:
-        rows = [row for row in settings.collections if row.collection and row.rule == "ignore"]
-        return self.digests.of_set(scene, [obj for row in rows for obj in row.collection.all_objects])
-
-    def named_digests(self, scene: Any, settings: Any) -> list[int]:
-        """Digests of the objects that a shot's settings name, such as its partner and its bounds."""
-        return [self.digests.whole(obj) for obj in _named_objects(settings) if in_scene(scene, obj)]
+    kept: dict[tuple[int, int], tuple[list[Any], Basis]] = field(default_factory=dict)  # by scene and camera
+    waits_for_a_pause: bool = False
 
 
-def reader_for_work() -> Reader:
-    """A reader that knows of a script's latest edits. The panel cannot have one, since drawing must update nothing."""
+_state = _State()
+
+
+def why_outdated(scene: Scene, camera: Any) -> str | None:
+    """Why a camera's verdict, problems and notes no longer hold."""
+    if not camera.camerai.verdict:
+        return None
+    if not camera.camerai.basis:
+        return why_stale(scene, camera) or "An earlier CamerAI made this verdict."
+    then = json.loads(camera.camerai.basis)
+    for name, digest in present_basis(scene, camera).saved.items():
+        if digest != then["digests"].get(name):
+            return _CHANGES[name]
+    if uncovered(frames_of_shot(scene, camera), [range(*run) for run in then["frames"]]):
+        return "The shot now has other frames."
+    return None
+
+
+def why_stale(scene: Scene, camera: Any) -> str | None:
+    """Why a camera's bake no longer fits the scene, whatever its last audit found."""
+    baked = camera.camerai
+    if not (saved_target(scene, camera) and baked.fingerprint and has_whole_bake(camera)):
+        return None
+    now = present_basis(scene, camera)
+    if now.scene.subject != baked.fingerprint:
+        return "The subject's animation has changed since this bake."
+    if lens_has_changed(camera):
+        return "The lens has changed since this bake."
+    if scene.render.use_motion_blur and not baked.keys_shutter:
+        return "Motion blur is on, and this bake was made without it, so its first and last frames may smear."
+    if runs_beyond(scene, camera, baked_runs(camera, scene)):
+        return "Its markers now reach beyond this bake."
+    if baked.baked_settings not in ("", now.settings):
+        return "The settings have changed since this bake."
+    return None
+
+
+def store_basis(scene: Any, camera: Any, audited: list[range]) -> Basis:
+    """Saves and returns the basis of a camera that has just been audited at some runs of frames."""
     cache.take_in_edits()
-    return Reader()
-
-
-def store_basis(scene: Any, camera: Any, audited: list[range]) -> None:
-    """Saves the present basis of a camera that has just been audited at some runs of frames."""
+    basis = read_basis(scene, camera)
     runs = [(run.start, run.stop) for run in merged([*audited, *frames_of_shot(scene, camera)])]
-    camera.camerai.basis = json.dumps({"digests": reader_for_work().basis(scene, camera)._asdict(), "frames": runs})
+    camera.camerai.basis = json.dumps({"digests": basis.saved, "frames": runs})
+    return basis
 
 
-def load_basis(camera: Any) -> tuple[dict[str, Any], list[range]]:
-    """The saved digests by their names, and the frames that they go for."""
-    saved = json.loads(camera.camerai.basis)
-    return saved["digests"], [range(*run) for run in saved["frames"]]
+def present_basis(scene: Scene, camera: Any) -> Basis:
+    """A camera's basis, for drawing. Blender tells of no change to an add-on's property, so those are compared."""
+    key = (scene.session_uid, camera.session_uid)
+    edits = 0 if _state.waits_for_a_pause else cache.edits_noticed()
+    state = [edits, cache.edits_noticed(camera), *map(_as_data, camera.camerai.values())]
+    kept_state, basis = _state.kept.get(key, ([], None))
+    if cache.is_paused():  # the scene has temporary changes, so a first reading serves only until those are gone
+        state = kept_state
+    if not basis or state != kept_state:
+        basis = read_basis(scene, camera)
+        _state.kept[key] = (state, basis)
+    return basis
+
+
+def wait_for_pauses(is_on: bool) -> None:
+    """While this is on, an edit to anything but a camera shows only after `catch_up`."""
+    _state.waits_for_a_pause = is_on
+    catch_up()
+
+
+def catch_up() -> None:
+    _state.kept.clear()
+
+
+def read_basis(scene: Any, camera: Any) -> Basis:
+    """A camera's basis, as of Blender's last update."""
+    leaders = with_leaders([camera]) - {camera}
+    return Basis(
+        scene=scene_basis(scene, camera.camerai, saved_target(scene, camera)),
+        settings=_settings_digest(scene, camera),
+        lens=lens_digest(camera),
+        keys=motion_digest(camera) + shaping_digest(camera) + sum(map(cache.current_digests().motion, leaders)),
+    )
+
+
+def scene_basis(scene: Any, settings: Any, target: Any) -> SceneBasis:
+    digests = cache.current_digests()
+    rows = [row for row in settings.collections if row.collection and row.rule == "ignore"]
+    return SceneBasis(
+        subject=f"{digests.of_subject(scene, target):x}" if target else "",
+        set=digests.of_set(scene, [obj for row in rows for obj in row.collection.all_objects]),
+        named=[digests.whole(obj) for obj in _named_objects(settings) if in_scene(scene, obj)],
+        format=format_digest(scene),
+    )
 
 
 def frames_of_shot(scene: Any, camera: Any) -> list[range]:
@@ -126,11 +192,6 @@ def format_digest(scene: Any) -> int:
     return digest_of_text([round(shape, 3), render.fps, render.fps_base, render.frame_map_old, render.frame_map_new])
 
 
-def unkeyed_settings(settings: Any) -> dict[str, Any]:
-    """The defaults of those settings that have keys. Given to a shot, they make it the same at every frame."""
-    return {name: getattr(Shot, name) for name in KEYABLE if is_animated(settings, name)}
-
-
 def cast_digest(film: Any) -> str:
     """Stands for the director's settings that the audit of a cut goes by."""
     voices = [row.name for row in film.voices]
@@ -140,7 +201,12 @@ def cast_digest(film: Any) -> str:
     return f"{digest_of_text(facts):x}"
 
 
-def settings_text(scene: Any, camera: Any) -> str:
+def unkeyed_settings(settings: Any) -> dict[str, Any]:
+    """The defaults of those settings that have keys. Given to a shot, they make it the same at every frame."""
+    return {name: getattr(Shot, name) for name in KEYABLE if is_animated(settings, name)}
+
+
+def _settings_digest(scene: Any, camera: Any) -> str:
     """Stands for a shot's settings, but not for the names of its cast, nor for what keys change at each frame."""
     try:
         shot = load_shot(scene, camera, **unkeyed_settings(camera.camerai))
@@ -150,100 +216,17 @@ def settings_text(scene: Any, camera: Any) -> str:
     return f"{digest_of_text([sorted(unusual_settings(unnamed).items()), load_look(camera)]):x}"
 
 
-def _named_objects(settings: Any) -> Iterator[Any]:
+def _as_data(value: Any) -> Any:
+    """A saved value as plain data, which stays as it is when the property changes."""
+    if isinstance(value, list):
+        return [row.to_dict() for row in value]
+    return value.to_dict() if hasattr(value, "to_dict") else value
+
+
+def _named_objects(settings: Any) -> Iterable[Any]:
     yield from (getattr(settings, name) for name in (*OBJECT_SETTINGS, "repair"))
     yield from (row.object for row in settings.volumes)
     if settings.use_profile:
         yield from (row.volume for row in settings.zones)
         for row in settings.roles:
             yield from row.collection.all_objects if row.collection and not row.object else [row.object]
-
-
-class _Reading(NamedTuple):
-    """A camera's basis and the text of its settings, and the state of the camera and the scene that they are of."""
-
-    state: list[Any]
-    basis: Basis
-    settings: str
-
-
-@dataclass
-class _State:
-    """The panel asks at each redraw, so what is read of each camera is kept until an edit.
-
-    In a window it is kept until the edits pause, since reading the scene at each step of a drag would slow that down.
-    """
-
-    readings: dict[tuple[int, int], _Reading] = field(default_factory=dict)  # by scene and camera
-    waits_for_a_pause: bool = False
-
-
-_state = _State()
-
-
-def wait_for_pauses(is_on: bool) -> None:
-    """While this is on, an edit to anything but a camera shows only after `catch_up`."""
-    _state.waits_for_a_pause = is_on
-    catch_up()
-
-
-def catch_up() -> None:
-    _state.readings.clear()
-
-
-def present_basis(scene: Scene, camera: Any) -> Basis:
-    return _reading(scene, camera).basis
-
-
-def why_stale(scene: Scene, camera: Any) -> str | None:
-    """Why a camera's bake no longer fits the scene, whatever its last audit found."""
-    target = saved_target(scene, camera)
-    baked = camera.camerai.fingerprint
-    if not (target and baked and has_whole_bake(camera)):
-        return None
-    reading = _reading(scene, camera)
-    if reading.basis.subject != baked:
-        return "The subject's animation has changed since this bake."
-    if lens_has_changed(camera):
-        return "The lens has changed since this bake."
-    if scene.render.use_motion_blur and not camera.camerai.keys_shutter:
-        return "Motion blur is on, and this bake was made without it, so its first and last frames may smear."
-    if runs_beyond(scene, camera, baked_runs(camera, scene)):
-        return "Its markers now reach beyond this bake."
-    if camera.camerai.baked_settings not in ("", reading.settings):
-        return "The settings have changed since this bake."
-    return None
-
-
-def why_outdated(scene: Scene, camera: Any, now: Basis | None = None) -> str | None:
-    """Why a camera's verdict, problems and notes no longer hold. Its present basis is read, unless that is given."""
-    if not camera.camerai.verdict:
-        return None
-    if not camera.camerai.basis:
-        return why_stale(scene, camera) or "An earlier CamerAI made this verdict."
-    then, frames = load_basis(camera)
-    for name, digest in (now or present_basis(scene, camera))._asdict().items():
-        if digest != then.get(name):
-            return _CHANGES[name]
-    if uncovered(frames_of_shot(scene, camera), frames):
-        return "The shot now has other frames."
-    return None
-
-
-def _reading(scene: Scene, camera: Any) -> _Reading:
-    """Blender tells of no update when a script changes an add-on's property, so the saved values are compared."""
-    key = (scene.session_uid, camera.session_uid)
-    edits = 0 if _state.waits_for_a_pause else cache.edits_noticed()
-    state = [edits, cache.edits_noticed(camera), *map(_as_data, camera.camerai.values())]
-    if cache.is_paused():  # the scene has temporary changes, so a first reading serves only until those are gone
-        state = _state.readings[key].state if key in _state.readings else []
-    if key not in _state.readings or _state.readings[key].state != state:
-        _state.readings[key] = _Reading(state, Reader().basis(scene, camera), settings_text(scene, camera))
-    return _state.readings[key]
-
-
-def _as_data(value: Any) -> Any:
-    """A saved value as plain data, which stays as it is when the property changes."""
-    if isinstance(value, list):
-        return [row.to_dict() for row in value]
-    return value.to_dict() if hasattr(value, "to_dict") else value

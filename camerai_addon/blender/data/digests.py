@@ -11,7 +11,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from .as_rendered import ever_rendered, rendered_branches
-from .character import SHAPED
+from .character import SHAPED, movers_of
 from .curves import all_curves, read_keys, strips_of
 from .dependence import is_a_camera
 from .meshes import read_vertices
@@ -33,12 +33,12 @@ class Digests:
     def __init__(self) -> None:
         self._known: dict[tuple[int, Callable[[Any], int]], int] = {}  # by session_uid and kind
         self.animated: set[int] = set()  # the objects that an edit to any action may have changed
-        self.sums: dict[Hashable, Any] = {}  # digests of many objects, which any edit drops
+        self._sums: dict[Hashable, int] = {}  # digests of many objects, which any edit drops
 
     def forget(self, uids: set[int]) -> None:
         """Takes note that some data-blocks have been edited."""
         self._known = {key: digest for key, digest in self._known.items() if key[0] not in uids}
-        self.sums.clear()
+        self._sums.clear()
 
     def motion(self, obj: Object) -> int:
         """Stands for an object's own keys, and for its place where that has none."""
@@ -52,12 +52,18 @@ class Digests:
         parent = self.motion(obj.parent) if obj.parent else None
         return digest_of_text((self.motion(obj), self._kept(obj, shaping_digest), mesh, parent))
 
+    def of_subject(self, scene: Scene, target: Object) -> int:
+        """Stands for the animation of all that moves a target."""
+        if target not in self._sums:
+            self._sums[target] = sum(map(self.motion, movers_of(scene, target)))
+        return self._sums[target]
+
     def of_set(self, scene: Scene, ignored: Collection[Object] = ()) -> int:
         """Stands for all that renders in a scene, its actors too, and for what moves or shapes that."""
         key = (scene.session_uid, frozenset(ignored))
-        if key not in self.sums:
-            self.sums[key] = sum(self.whole(obj) for obj in _set_of(scene) - key[1])
-        return self.sums[key]
+        if key not in self._sums:
+            self._sums[key] = sum(self.whole(obj) for obj in _set_of(scene) - key[1])
+        return self._sums[key]
 
     def _kept(self, block: Any, digest_of: Callable[[Any], int]) -> int:
         key = (block.session_uid, digest_of)

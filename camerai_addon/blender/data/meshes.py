@@ -32,7 +32,9 @@ class Matrices:
 
 def read_vertices(mesh: Any) -> Floats:
     vertices = np.empty((len(mesh.vertices), 3), np.float32)
-    if len(vertices):
+    if mesh.is_editmode:  # its attributes are out of reach, and these are the vertices that it had before
+        mesh.vertices.foreach_get("co", vertices.ravel())
+    elif len(vertices):
         mesh.attributes["position"].data.foreach_get("vector", vertices.ravel())
     return vertices
 

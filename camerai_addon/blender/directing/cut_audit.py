@@ -14,9 +14,10 @@ from ...scene.frame_runs import merged, overlap
 from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.errors import CameraiError
 from ...support.progress import Work, part
-from ..camera.basis import cast_digest, reader_for_work
+from ..camera.basis import cast_digest, read_basis
 from ..camera.markers import MarkedShot, check_cameras, marked_shots
 from ..camera.reading import footage_of
+from ..data.cache import take_in_edits
 from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
 from ..saved.shot import saved_target
@@ -75,8 +76,8 @@ def keep_cut_report(scene: Any, report: Report) -> None:
     store_film_report(scene, report)
     film = film_of(scene)
     film.basis = cast_digest(film)
-    reader = reader_for_work()
-    bases = {name: reader.basis(scene, scene.objects[name]) for name in {shot.camera for shot in report.edit}}
+    take_in_edits()
+    bases = {name: read_basis(scene, scene.objects[name]) for name in {shot.camera for shot in report.edit}}
     for row, shot in zip(film.shots, report.edit, strict=True):
         row.basis = bases[shot.camera].text
 

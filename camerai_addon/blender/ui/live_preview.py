@@ -13,7 +13,7 @@ from bpy.app.handlers import persistent
 from mathutils import Euler, Matrix
 
 from ...support.errors import CameraiError
-from ..camera.basis import Reader, format_digest, lens_digest, unkeyed_settings, why_outdated, why_stale
+from ..camera.basis import lens_digest, scene_basis, unkeyed_settings, why_outdated, why_stale
 from ..camera.keys import has_whole_bake
 from ..camera.optics import Optics
 from ..data import cache
@@ -186,15 +186,10 @@ def _is_up_to_date(scene: Any, camera: Any) -> bool:
 def _scene_state(context: Any, camera: Any) -> Any:
     """Stands for all that a survey reads, apart from the shot's plain settings."""
     scene = context.scene
-    settings = panel_settings(context)
-    reader = Reader()
     keyed = [camera, camera.data] if camera else [scene]
     return (
         scene.session_uid,
-        reader.fingerprint(scene, picked_target(context)),
-        reader.set_digest(scene, settings),
-        reader.named_digests(scene, settings),
-        format_digest(scene),
+        scene_basis(scene, panel_settings(context), picked_target(context)),
         [keys_digest(holder) for holder in keyed],
         [(marker.name, marker.frame) for marker in scene.timeline_markers],
         (scene.frame_start, scene.frame_end),  # unchecked, since a shot may have its own range in too long a scene

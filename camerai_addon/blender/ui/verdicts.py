@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ...audit.report import BAD, CLEAN, FLAWED, OF_A_CUT, OF_THE_EDIT
-from ..camera.basis import Basis, cast_digest, present_basis, why_outdated, why_stale
+from ..camera.basis import cast_digest, present_basis, why_outdated, why_stale
 from ..camera.keys import has_bake
 from ..camera.markers import listed_frames, marked_shots, shot_cameras
 from ..saved.callbacks import show_camera
@@ -104,9 +104,8 @@ def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
     if not in_scene(scene, shot.camera):
         target = shot.camera.camerai.target
         return Verdict(DELETED, "its camera is gone; direct again, or delete its marker", target.name if target else "")
-    now = present_basis(scene, shot.camera)
-    verdict = _own_verdict(scene, shot, now)
-    row = _judged(scene, shot, now)
+    verdict = _own_verdict(scene, shot)
+    row = _judged(scene, shot)
     is_cut_judged = bool(row) and _shot_before_holds(scene, shot)
     if row:
         verdict = _from_the_cut(scene, shot, row, verdict, is_cut_judged)
@@ -117,13 +116,13 @@ def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
     return verdict
 
 
-def _own_verdict(scene: Any, shot: ListedShot, now: Basis) -> Verdict:
+def _own_verdict(scene: Any, shot: ListedShot) -> Verdict:
     camera = shot.camera
     settings = camera.camerai
     blank = Verdict(UNCHECKED, subject=settings.target.name if settings.target else "", size=settings.found_size)
     if not settings.verdict:
         return blank._replace(level=UNBAKED) if settings.version and not has_bake(camera) else blank
-    if reason := why_outdated(scene, camera, now):
+    if reason := why_outdated(scene, camera):
         return blank._replace(level=OUTDATED, reason=reason[0].lower() + reason[1:].rstrip("."))
     level, _, reason = settings.verdict.partition(": ")
     notes = [*filter(None, [why_stale(scene, camera)]), *(note.name for note in settings.notes)]
@@ -152,11 +151,13 @@ def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict, is_cut_j
     return Verdict(level, reason, own.subject or row.subject, row.size, problems, own.notes, row.name)
 
 
-def _judged(scene: Any, shot: ListedShot, now: Basis) -> Any:
+def _judged(scene: Any, shot: ListedShot) -> Any:
     """What the cut's audit found of a shot, if that still holds."""
     film = scene.camerai.film
     row = _row_of(scene, shot) if in_scene(scene, shot.camera) else None
-    return row if row and row.basis == now.text and film.basis == cast_digest(film) else None
+    return (
+        row if row and film.basis == cast_digest(film) and row.basis == present_basis(scene, shot.camera).text else None
+    )
 
 
 def _row_of(scene: Any, shot: ListedShot) -> Any:
@@ -174,14 +175,13 @@ def _row_of(scene: Any, shot: ListedShot) -> Any:
 def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
     first_judged = scene.camerai.film.shots[0].first
     before = [one for one in shots_in_the_cut(scene) if one.last + 1 == shot.first and one.last >= first_judged]
-    return all(_judged(scene, one, present_basis(scene, one.camera)) for one in before)
+    return all(_judged(scene, one) for one in before)
 
 
 def _cut_holds(scene: Any) -> bool:
     rows = scene.camerai.film.shots
     shots = [one for one in shots_in_the_cut(scene) if rows and _overlaps(one, rows[0].first, rows[-1].last)]
-    bases = {camera: present_basis(scene, camera) for camera in {shot.camera for shot in shots}}
-    return bool(shots) and all(_judged(scene, shot, bases[shot.camera]) for shot in shots)
+    return bool(shots) and all(_judged(scene, shot) for shot in shots)
 
 
 def _within(problems: Any, shot: ListedShot) -> list[Any]:
