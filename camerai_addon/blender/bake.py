@@ -14,8 +14,8 @@ import numpy as np
 
 from ..audit.footage import Footage
 from ..audit.judge import Audit, judge, with_notes
-from ..audit.ranking import demerit
 from ..audit.report import Report
+from ..audit.verdict import demerit
 from ..goals.composition.proposer import Composition
 from ..plan.open_frames import RUN_UP
 from ..plan.planned import Planned

@@ -18,9 +18,8 @@ from .camera.optic_keys import focus_is_the_users, remove_focus, write_focus, wr
 from .data import cache
 from .data.curves import has_linked_action
 from .rehearsal import Rehearsal
-from .saved.mount_trace import store_mounts
 from .saved.pins import follow_anchors
-from .saved.report import store_audit
+from .saved.report import store_audit, store_mounts
 from .saved.shot import store_look, store_shot
 
 

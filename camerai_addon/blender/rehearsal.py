@@ -35,9 +35,9 @@ from ..plan.planned import Planned
 from ..scene.excerpt import Excerpt
 from ..shot.direction import KEYABLE_IN_A_CHASE, Direction
 from ..shot.intent import Intent
-from ..shot.look import AS_ASKED, Look
 from ..shot.mounts import DEFAULT_MOUNT
 from ..shot.shot import Shot, lens_of
+from ..shot.variations import AS_ASKED, Look
 from ..support.progress import Work, part
 from .camera.choice import camera_for, optics_source, optics_to_set, why_not_free
 from .camera.keys import baked_poses, baked_runs, has_whole_bake, runs_on
@@ -46,7 +46,7 @@ from .camera.timing import free_frames, joins_of, part_advice, timing_of
 from .data.character import mover_of
 from .data.curves import is_animated
 from .data.dependence import followers_of
-from .saved.mount_trace import load_shake
+from .saved.report import load_shake
 from .saved.shot import check_editable, load_look, load_shot, settings_of
 from .survey import Reading, Resolved, Survey, reach_for, reader_for_bake, resolved, survey
 

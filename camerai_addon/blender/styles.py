@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import bpy
 
-from ..scene.subject import BODY_PARTS
-from ..shot.constraints import TARGET, Constraint
+from ..scene.subject import BODY_PARTS, TARGET
+from ..shot.constraints import Constraint
 from ..shot.profile import Profile
 from ..shot.shot import Shot
 from ..style.gaze import Screen, read_gaze

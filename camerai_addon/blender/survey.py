@@ -15,20 +15,19 @@ from ..geometry.arrays import Floats, Ints
 from ..geometry.rays.caster import Casters
 from ..geometry.reach import Reach
 from ..goals.composition.objective import Objective
+from ..picture.corners import with_corners_unburied
+from ..picture.rooms import ceilings
 from ..plan.reach import reach_of
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import frames_in
-from ..shot.direction import Direction
+from ..shot.direction import Direction, zoomed
 from ..shot.intent import Intent, resolve
-from ..shot.look import AS_ASKED, Look
 from ..shot.shot import Shot
+from ..shot.variations import AS_ASKED, Look
 from ..shot.zones import Zone
-from ..shot.zoom import zoomed
 from ..style.adapting import Style
 from ..support.errors import CameraiError
 from ..support.progress import Work
-from ..visibility.corners import with_corners_unburied
-from ..visibility.rooms import ceilings
 from .camera.choice import planned_optics
 from .camera.reading import CameraReader, FootageRecorder
 from .camera.timing import Timing, timing_to_audit

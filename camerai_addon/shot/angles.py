@@ -9,10 +9,10 @@ import numpy as np
 
 from ..geometry.arrays import Floats
 from ..scene.excerpt import Excerpt
-from ..scene.subject import HEAD, WHOLE
+from ..scene.subject import HEAD, TARGET, WHOLE
 from ..support.entries import is_whole_number, spelt
 from ..support.errors import CameraiError
-from .constraints import FIXED, TARGET, Constraint
+from .constraints import FIXED, Constraint
 from .profile import Profile
 from .shot import Shot
 

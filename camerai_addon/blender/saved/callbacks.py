@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...shot.constraints import KINDS, TARGET
+from ...scene.subject import TARGET
+from ...shot.constraints import KINDS
 from ...shot.zones import CATEGORIES, roles_in
 from ...style.adapting import Style
 from ...support.entries import spelt

@@ -14,8 +14,8 @@ from bpy.props import (
 from bpy.types import Collection, Object, PropertyGroup
 
 from ...geometry.lens import LENS_LIMITS
-from ...scene.subject import PARTS
-from ...shot.constraints import KIND_LABELS, KINDS, LEVELS, QUANTITIES, REFERENCES, SIDES, TARGET, WEIGHTS
+from ...scene.subject import PARTS, TARGET
+from ...shot.constraints import KIND_LABELS, KINDS, LEVELS, QUANTITIES, REFERENCES, SIDES, WEIGHTS
 from ...shot.mounts import MOUNTS
 from ...shot.profile import SPEEDS, ZOOMS
 from .callbacks import list_roles, offer_as_target, offer_as_volume, offer_categories

@@ -16,18 +16,16 @@ from ...audit.trace import GRADES
 from ...geometry.arrays import TINY, UP, Floats, length, split, transform
 from ...geometry.pose import around
 from ...scene.subject import TARGET
-from ...shot.mounts import DEFAULT_MOUNT
+from ...shot.mounts import DEFAULT_MOUNT, ramp_over
 from ...shot.profile import Profile
-from ...shot.ramps import ramp_over
 from ...support.errors import CameraiError
 from ..camera.basis import why_outdated
 from ..camera.markers import listed_frames
 from ..data.timeline import frame_rate
 from ..preview_planner import Preview
-from ..saved.mount_trace import decoded_mounts
 from ..saved.pins import last_seen
 from ..saved.profile import load_profile
-from ..saved.report import decoded, decoded_face
+from ..saved.report import decoded, decoded_face, decoded_mounts
 from ..saved.shot import in_scene, shown_camera
 from . import live_preview
 from .live_preview import preview_camera

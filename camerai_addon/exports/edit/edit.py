@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...audit.report import CLEAN, FLAWED, OF_THE_EDIT, Report
 from ...scene.frame_runs import overlap
 from ...shot.shot import Shot
-from ...shot.treatment import SIZES
+from ...shot.sizes import SIZES
 from ...support.destinations import safe_name
 from ...support.errors import CameraiError
 from ..render_paths import RenderFiles
