@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import TINY, Floats, length
-from .names import is_eye, is_head, side_of
-from .skeleton import NO_BONE, Pair, RestingSkin, Skeleton
+from .skeleton import NO_BONE, Pair, RestingSkin, Skeleton, is_eye, is_head, side_of
 
 # Lengths are shares of the body's longest side.
 _BESIDE_THE_SKIN = 0.1  # how far outside the skin's box a control may be, and still be the head's

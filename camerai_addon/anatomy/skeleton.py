@@ -1,5 +1,7 @@
-"""A rig's bones and skin at rest, in the rig's own space."""
+"""A rig's bones and skin at rest, in the rig's own space, and what the name of a bone says that it is."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, length
-from .names import LEFT, RIGHT, is_aid, side_of, words_of
 
 NO_BONE = -1
 
@@ -18,6 +19,24 @@ _PAIRED_BONES = (*_HIPS, "upperarm", "leg", "arm", "shoulder", "clavicle")
 _LEAST_SPREAD = 0.01  # of the skeleton's size; some rigs start both hips at one point
 
 Pair = tuple[int, int]  # a left and a right bone
+
+LEFT = "left"
+RIGHT = "right"
+
+# A word in Latin letters, one of the Japanese signs for a side, or a run of other letters.
+_WORD = re.compile(r"[A-Z]+(?![a-zà-ÿ])|[A-Z]?[a-zà-ÿ]+|[左右]|[^\W\d_A-Za-zà-ÿ左右]+")
+_SPELLINGS = {
+    LEFT: ("l", "左"),
+    RIGHT: ("r", "右"),
+    "head": ("頭", "头", "머리", "голова", "kopf", "tete", "tête", "cabeza", "cabeca", "cabeça", "testa", "skull"),
+    "eye": ("目", "眼", "eyeball", "auge", "oeil", "ojo"),
+    "thigh": ("足",),  # as in MikuMikuDance, whose leg bone starts at the hip
+    "shoulder": ("肩",),
+    "arm": ("腕",),
+}
+_IN_ENGLISH = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings}
+_AIDS = {"ik", "pole", "target", "aim", "look", "track"}  # bones that others point at or reach for
+_ROUND_THE_EYE = {"lid", "brow", "lash", "lashes", "highlight", "upper", "lower", "top", "bottom", "socket", "bag"}
 
 
 class RestingSkin(NamedTuple):
@@ -44,6 +63,13 @@ class Skeleton:
     def ancestors(self) -> list[list[int]]:
         """For each bone: its parent, that one's parent, and so on."""
         return [list(self._ancestors_of(bone)) for bone in range(len(self.names))]
+
+    @property
+    def outline(self) -> list[int]:
+        """The bones that outline a body: not its controls, and not a root that stays behind. One alone does not."""
+        deforming = np.flatnonzero(self.deforms).tolist() or range(len(self.names))
+        bones = [bone for bone in deforming if self.parents[bone] != NO_BONE or "root" not in self.words[bone]]
+        return bones if len(bones) > 1 else []
 
     def branch(self, bone: int) -> list[int]:
         """A bone, and all those under it."""
@@ -104,3 +130,26 @@ def nearest_axis(direction: Floats) -> Floats:
     """The one of the six directions (3,) along the axes that is nearest."""
     axis = abs(direction).argmax()
     return np.copysign(1, direction[axis]) * np.eye(3)[axis]
+
+
+def words_of(name: str) -> list[str]:
+    """The English words in a name, in any of the usual spellings, without a namespace such as Mixamo's."""
+    _, _, own = unicodedata.normalize("NFKC", name).rpartition(":")
+    words = [word.lower() for word in _WORD.findall(own)]
+    return [_IN_ENGLISH.get(word, word) for word in words]
+
+
+def side_of(words: list[str]) -> str | None:
+    return next((word for word in words if word in (LEFT, RIGHT)), None)
+
+
+def is_aid(words: list[str]) -> bool:
+    return not _AIDS.isdisjoint(words)
+
+
+def is_head(words: list[str]) -> bool:
+    return "head" in words and not side_of(words) and not is_aid(words)
+
+
+def is_eye(words: list[str]) -> bool:
+    return "eye" in words and not is_aid(words) and _ROUND_THE_EYE.isdisjoint(words)

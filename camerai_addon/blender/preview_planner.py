@@ -25,8 +25,8 @@ from ..support.progress import finish
 from .camera.choice import lens_is_kept, optics_to_set, planned_optics
 from .camera.keys import channels_of
 from .camera.optics import Optics, picture_of
-from .camera.reading import CameraReader
 from .camera.timing import Timing, timing_to_bake
+from .capture.cameras import CameraReader
 from .capture.cast import Cast, find_cast
 from .data.timeline import frame_rate
 from .rehearsal import own_policy, proposer_for

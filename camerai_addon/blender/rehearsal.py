@@ -41,8 +41,8 @@ from ..shot.variations import AS_ASKED, Look
 from ..support.progress import Work, part
 from .camera.choice import camera_for, optics_source, optics_to_set, why_not_free
 from .camera.keys import baked_poses, baked_runs, has_whole_bake, runs_on
-from .camera.reading import film
 from .camera.timing import free_frames, joins_of, part_advice, timing_of
+from .capture.cameras import film
 from .data.character import mover_of
 from .data.curves import is_animated
 from .data.dependence import followers_of
@@ -209,7 +209,7 @@ class ShotPlanner:
         if shot.rebake:
             shake = load_shake(self._chosen, excerpt)
             existing = baked_poses(self._chosen, excerpt, self._scene) - shake
-            free = free_frames(shot, excerpt.frames, excerpt.frames)
+            free = free_frames(shot, excerpt.frames)
             intent = replace(intent, existing=existing, existing_shake=shake, free=free)
         found = found._replace(intent=intent)
         return found._replace(notes=[*found.notes, *self._advice(found)])

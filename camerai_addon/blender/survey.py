@@ -29,8 +29,8 @@ from ..style.adapting import Style
 from ..support.errors import CameraiError
 from ..support.progress import Work
 from .camera.choice import planned_optics
-from .camera.reading import CameraReader, FootageRecorder
 from .camera.timing import Timing, timing_to_audit
+from .capture.cameras import CameraReader, FootageRecorder
 from .capture.cast import Cast, find_cast
 from .capture.excerpting import excerpt_of
 from .capture.scene_advice import scene_advice

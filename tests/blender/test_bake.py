@@ -79,7 +79,7 @@ def test_each_camera_keeps_its_own_settings_through_a_save(hero, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shots.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shots.blend"))
     near, far = bpy.data.objects["Near"], bpy.data.objects["Far"]
-    assert (far.camerai.distance, far.camerai.frame_end, far.camerai.version) == (8, 30, 3)
+    assert (far.camerai.distance, far.camerai.frame_end, far.camerai.version) == (8, 30, 4)
     bpy.context.scene.camerai.camera = near
     bpy.ops.camerai.bake_chase()
     assert keys_of(near) == before

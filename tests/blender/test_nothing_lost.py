@@ -42,7 +42,7 @@ def proxy(hero):
     [
         "blender.rehearsal.judge",
         "plan.stretches.refine",
-        "blender.camera.optics.read_optics",
+        "blender.capture.scenery.gather",
         "blender.capture.cameras.picture_of",
     ],
 )
@@ -156,10 +156,10 @@ def test_scripts_run_only_on_request_and_a_skipped_driver_gets_a_warning(scene, 
 
 def test_settings_from_a_newer_format_are_refused_and_kept(scene, hero):
     api.bake(api.Shot(target="Hero"))
-    scene.camera.camerai.version = 4
+    scene.camera.camerai.version = 5
     with pytest.raises(RuntimeError, match="newer CamerAI"):
         bpy.ops.camerai.bake_chase()
-    assert scene.camera.camerai.version == 4
+    assert scene.camera.camerai.version == 5
 
 
 @pytest.mark.parametrize("is_cancelled", [False, True])

@@ -51,13 +51,6 @@ def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
     return _timing(scene, planned, shown)
 
 
-def timing_to_bake_again(scene: Scene, shot: Shot, camera: Object, baked: Sequence[range]) -> Timing:
-    """For a bake of a part, which keeps to the runs of frames that are `baked`."""
-    marked = marked_frames(scene, camera)
-    shown = _runs_shown(scene, shot, camera, frame_range(scene, shot.frames or marked)) if marked else baked
-    return _timing(scene, baked, shown)
-
-
 def timing_to_audit(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
     """Without a camera, it is for whatever the scene would render."""
     asked = frame_range(scene, shot.frames or marked_frames(scene, camera))
@@ -84,7 +77,10 @@ def timing_of(scene: Scene, shot: Shot, camera: Any) -> Timing:
     """The frames that the camera has keys for once the shot is baked, though a re-bake plans only a part of them."""
     if not shot.rebake:
         return timing_to_bake(scene, shot, camera)
-    return timing_to_bake_again(scene, shot, camera, _runs_to_rebake(scene, shot, camera))
+    baked = _runs_to_rebake(scene, shot, camera)
+    marked = marked_frames(scene, camera)
+    shown = _runs_shown(scene, shot, camera, frame_range(scene, shot.frames or marked)) if marked else baked
+    return _timing(scene, baked, shown)
 
 
 def _runs_to_rebake(scene: Scene, shot: Shot, camera: Any) -> list[range]:
@@ -101,10 +97,10 @@ def _runs_to_rebake(scene: Scene, shot: Shot, camera: Any) -> list[range]:
     return runs
 
 
-def free_frames(shot: Shot, frames: Sequence[int], whole: Sequence[int]) -> Bools:
-    """Which of some frames a re-bake may change."""
+def free_frames(shot: Shot, whole: Sequence[int]) -> Bools:
+    """Which frames of a bake a re-bake may change. The ends of its range stay, except at the ends of the bake."""
     first, last = shot.rebake
-    numbers = np.array(frames)
+    numbers = np.array(whole)
     return ((numbers > first) | (first <= whole[0])) & ((numbers < last) | (last >= whole[-1]))
 
 
@@ -126,7 +122,7 @@ def part_advice(scene: Scene, camera: Any, shot: Shot, whole: Sequence[int]) -> 
     waiting = []
     places = {row.frame: last_seen(row).translation for row in camera.camerai.pins}
     for pin in shot.pins:
-        if pin.frame in whole and not free_frames(shot, range(pin.frame, pin.frame + 1), whole)[0]:
+        if pin.frame in whole and not free_frames(shot, whole)[whole.index(pin.frame)]:
             keyed = [keyed_values(curve, key_times(scene, np.array([pin.frame])))[0] for curve in baked_curves(camera)]
             place = places.get(pin.frame, pin.location) if pin.relative else pin.location
             if length(np.subtract(keyed[:3], place)) > _MET:

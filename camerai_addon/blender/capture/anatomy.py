@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Depsgraph
 
 from ...anatomy.facing import axis_named, usual_forward
 from ...anatomy.head import Skull, eye_bones, front_by_shape, head_by_shape, head_of_bare, named_head, skull_of
-from ...anatomy.names import is_head, words_of
 from ...anatomy.parts import parts_by_bones, parts_by_height
-from ...anatomy.skeleton import NO_BONE, RestingSkin
+from ...anatomy.skeleton import NO_BONE, RestingSkin, is_head, words_of
 from ...geometry.arrays import UP, Bools, Floats, Ints, rotate, split, transform
 from ...scene.face import Face
 from ...scene.subject import HEAD, PROPORTIONS
 from ..data.character import Character
 from .bones import bone_matrices, rest_matrices, skeleton_at_rest
-from .motion import Bone, Motion, from_rest
+from .motion import Motion, from_rest
 from .pieces import Piece
 from .skin import FEWEST_SPOTS, Skin
 
@@ -28,7 +27,7 @@ class RigAnatomy:
     """The head, the trunk and the front of a rig. Make it at the frame that the skin was read at.
 
     `head` and `trunk` are indices of pose bones, or None. `front` is the axis that the body faces along at rest, where
-    its names or its shape tell that.
+    its names or its shape tell that. The matrices of its `bones` must be recorded.
     """
 
     def __init__(self, graph: Depsgraph, character: Character, skin: Skin | None, forward: str) -> None:
@@ -65,16 +64,7 @@ class RigAnatomy:
         elif skin:
             self.parts = parts_by_height(skin.places)
         self._eyes = None if self.head is None else eye_bones(self._skeleton, self._skull(likely_front))
-
-    @property
-    def bones(self) -> set[Bone]:
-        """The bones whose matrices must be recorded."""
-        own = [self.head, self.trunk, *(self._eyes or ())]
-        return {(self._character.rig, bone) for bone in own if bone is not None}
-
-    @property
-    def objects(self) -> set[Object]:
-        return set()
+        self.bones = [bone for bone in (self.head, self.trunk, *(self._eyes or ())) if bone is not None]
 
     def face(self, motion: Motion, own_front: Floats | None) -> Face | None:
         """The face in the world. `own_front` (3,) is the way that the body faces at rest, unless its hips say that."""
@@ -109,7 +99,7 @@ class RigAnatomy:
 
 
 class JointedAnatomy:
-    """The head of a figure with no rig: the part that is called that, if there is one."""
+    """The `head` of a figure with no rig: the piece that is called that, if there is one."""
 
     def __init__(self, character: Character, pieces: Sequence[Piece], skin: Skin, frame: int) -> None:
         self._frame = frame
@@ -117,33 +107,25 @@ class JointedAnatomy:
         plain = [piece for piece in pieces if not piece.instance]
         named = [piece for piece in plain if piece.source.name == character.head]
         named += sorted((piece for piece in plain if _is_a_head(piece, skin)), key=_name_length)
-        self._head = next(iter(named), None)
+        self.head = next(iter(named), None)
         on_head = None
-        if self._head:
-            carried = {self._head.source, *self._head.source.children_recursive}
+        if self.head:
+            carried = {self.head.source, *self.head.source.children_recursive}
             on_head = np.isin(skin.pieces, [index for index, piece in enumerate(pieces) if piece.source in carried])
             if on_head.sum() < FEWEST_SPOTS or on_head.all():
-                self._head = on_head = None
+                self.head = None
+                on_head = None
         self.parts = parts_by_height(skin.places, on_head)
-
-    @property
-    def bones(self) -> set[Bone]:
-        return set()
-
-    @property
-    def objects(self) -> set[Object]:
-        """The objects whose matrices must be recorded."""
-        return {self._head.source} if self._head else set()
 
     def face(self, motion: Motion, fronts: Floats) -> Face | None:
         """The face in the world. At the frame that it was read at, the head faces the body's way, `fronts` (n, 3)."""
-        if not self._head:
+        if not self.head:
             return None
         axes = _axes(_level(fronts[self._frame - motion.frames[0]], UP), UP)
         skull = skull_of(self._skin.places[self.parts[HEAD]], axes)
         stature = float(np.ptp(self._skin.places @ axes[::2].T, axis=0).max())
-        head = motion.matrices(self._head.source) @ np.linalg.pinv(self._head.matrix)
-        return _face(head, axes, skull, stature, self._head.source.name)
+        head = motion.matrices(self.head.source) @ np.linalg.pinv(self.head.matrix)
+        return _face(head, axes, skull, stature, self.head.source.name)
 
 
 def _face(head: Floats, axes: Floats, skull: Skull, stature: float, name: str, gaze: Floats | None = None) -> Face:

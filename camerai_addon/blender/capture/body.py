@@ -18,9 +18,9 @@ from ...scene.subject import HEAD, WHOLE
 from ..data.character import DRAWINGS, Character, skinning_rig
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
-from .bones import Limb, bone_matrices, left_and_right, limbs_under, skeleton_of
+from .bones import Limb, bone_matrices, limbs_under, skeleton_at_rest
 from .measuring import PosedPiece, Tracer, blank_measures, extent_under, widest, with_posed
-from .motion import Bone, Motion, from_rest, joints, shown_bones
+from .motion import Motion, from_rest, joints, shown_bones
 from .pieces import Piece, Stage
 from .skin import Measures, Skin, follows_matrices
 
@@ -33,7 +33,7 @@ _STUNTED = 0.2  # of its greatest scale: a body that is smaller than this at the
 
 
 class Body:
-    """Says what must be recorded of a character, and makes its figure from that. It reads the current frame.
+    """Makes a character's figure from the recorded motion of its `objects` and `bones`. It reads the current frame.
 
     The box lies along the root's own axes, round the meshes, or round the bones where there is no mesh. Where `parts`
     is None, the body is taken to fill its box, and its head is not looked for.
@@ -46,18 +46,24 @@ class Body:
         self._forward = forward
         self._is_drawn = any(piece.source.type in DRAWINGS for piece in pieces)
         rig = character.rig
-        self._hips = left_and_right(rig) if rig else None
-        self._skeleton = skeleton_of(rig) if rig and not pieces else []
+        skeleton = skeleton_at_rest(rig) if rig else None
+        self._hips = skeleton.left_and_right if skeleton else None
+        self._outline = skeleton.outline if skeleton and not pieces else []
         self._shell = pieces[0].mesh if _is_one_rigid_mesh(stage, character, pieces) and not parts else None
         self._skin = None
         if pieces and parts is not None and not self._shell:
             self._skin = Skin.of(stage.graph, character, pieces)
 
+        self.objects = {obj for obj in (character.root, rig, character.instancer) if obj}
+        self.bones = {(rig, bone) for bone in [*self._outline, *(self._hips or ())]}
         self._anatomy: RigAnatomy | JointedAnatomy | None = None
         if rig and rig.pose.bones and parts is not None:
             self._anatomy = RigAnatomy(stage.graph, character, self._skin, forward)
+            self.bones |= {(rig, bone) for bone in self._anatomy.bones}
         elif self._skin:
             self._anatomy = JointedAnatomy(character, pieces, self._skin, stage.graph.scene.frame_current)
+            if self._anatomy.head:
+                self.objects.add(self._anatomy.head.source)
         if self._skin and parts:
             found = self._anatomy.parts
             self._skin = self._skin.with_parts({part: found[part] for part in found if part in (*parts, HEAD)})
@@ -70,21 +76,8 @@ class Body:
             else:
                 traced[piece] = index
         self.tracer = Tracer(stage, character.root, traced, self._skin) if traced else None
-
-    @property
-    def objects(self) -> set[Object]:
-        """The objects whose matrices must be recorded."""
-        character = self.character
-        own = [character.root, character.rig, character.instancer, *(self._anatomy.objects if self._anatomy else ())]
-        return {obj for obj in own if obj} | {piece.bound.holder for piece in self._posed}
-
-    @property
-    def bones(self) -> set[Bone]:
-        """The bones whose matrices must be recorded."""
-        own = {(self.character.rig, bone) for bone in [*self._skeleton, *(self._hips or ())]}
-        if self._anatomy:
-            own |= self._anatomy.bones
-        return own | {(piece.bound.holder, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
+        self.objects |= {piece.bound.holder for piece in self._posed}
+        self.bones |= {(piece.bound.holder, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
 
     def figure(self, motion: Motion, size: float, fps: float) -> Figure:
         """The character at each frame. One with no body at all is upright and `size` tall."""
@@ -145,16 +138,14 @@ class Body:
         if self._posed or self.tracer:
             traced = self.tracer.measures if self.tracer else blank_measures(axes, self._skin)
             return with_posed(traced, motion, self._posed, self._skin)
-        if not self._skeleton:
+        if not self._outline:
             return None
-        along_axes = joints(motion, self.character, self._skeleton) @ axes
+        along_axes = joints(motion, self.character, self._outline) @ axes
         return Measures(axes, {WHOLE: np.stack([along_axes.min(axis=1), along_axes.max(axis=1)], axis=1)}, {})
 
 
 class BoneBody(Body):
-    """The body of one bone and those under it.
-
-    Its box is round their skin, and turns with the bone.
+    """The body of one bone and those under it. Its box is round their skin, and turns with the bone.
 
     One that no skin follows, such as a control, gets a cube of its own length.
     """
@@ -168,11 +159,7 @@ class BoneBody(Body):
         if not self._limbs:
             half = rig.pose.bones[self._bone].bone.length / 2
             self._limbs = [Limb(self._bone, Mesh.box(half * np.array([-1, 0, -1]), half * np.array([1, 2, 1])))]
-
-    @property
-    def bones(self) -> set[Bone]:
-        own = [self._bone, *(limb.bone for limb in self._limbs)]
-        return super().bones | {(self.character.rig, bone) for bone in own}
+        self.bones |= {(rig, self._bone), *((rig, limb.bone) for limb in self._limbs)}
 
     def _matrices(self, motion: Motion) -> Floats:
         return from_rest(motion, self.character, self._bone)
@@ -207,8 +194,8 @@ def size_of(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> 
     """The longest side of a character's pieces, or else of its skeleton. It is 0 where it has neither."""
     if pieces:
         points = np.concatenate([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])
-    elif character.rig and (skeleton := skeleton_of(character.rig)):
-        points = _shown_bones(graph, character)[skeleton, :3, 3]
+    elif character.rig and (outline := skeleton_at_rest(character.rig).outline):
+        points = _shown_bones(graph, character)[outline, :3, 3]
     else:
         return 0.0
     return float(np.ptp(extent_of(points), axis=0).max())

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ...anatomy.names import is_eye, is_head, words_of
-from ...anatomy.skeleton import NO_BONE, Skeleton
+from ...anatomy.skeleton import NO_BONE, Skeleton, is_eye, is_head
 from ...geometry.arrays import Floats, Ints, length, transform
 from ...geometry.obstacles import Mesh
 from ...speech.lower_face import is_called_a_jaw
@@ -39,31 +38,18 @@ def skeleton_at_rest(rig: Object) -> Skeleton:
     )
 
 
-def deforming_bones(rig: Object) -> list[int]:
-    pose_bones: Any = rig.pose.bones
-    return [index for index, pose_bone in enumerate(pose_bones) if pose_bone.bone.use_deform]
-
-
-def skeleton_of(rig: Object) -> list[int]:
-    """The pose bones that outline a body: not its controls, and not a root that stays behind. One alone does not."""
-    bones: list[Any] = [pose_bone.bone for pose_bone in rig.pose.bones]
-    deforming = deforming_bones(rig) or range(len(bones))
-    skeleton = [index for index in deforming if bones[index].parent or "root" not in words_of(bones[index].name)]
-    return skeleton if len(skeleton) > 1 else []
-
-
-def left_and_right(rig: Object) -> tuple[int, int] | None:
-    """The indices of the pose bones at the rig's left and right hips, or failing those its shoulders."""
-    return skeleton_at_rest(rig).left_and_right
-
-
 def spare_bones(rig: Object) -> set[int]:
     """The pose bones that any shot or speech may read: those of the rig's skin, outline, hips, head, eyes and jaws."""
     skeleton = skeleton_at_rest(rig)
     of_face = [bone for bone, words in enumerate(skeleton.words) if is_head(words) or is_eye(words)]
     jaws = [bone for bone, name in enumerate(skeleton.names) if is_called_a_jaw(name)]
     of_face += [*jaws, *(skeleton.parents[jaw] for jaw in jaws)]
-    return {*deforming_bones(rig), *skeleton_of(rig), *(skeleton.left_and_right or ()), *of_face} - {NO_BONE}
+    return {
+        *np.flatnonzero(skeleton.deforms).tolist(),
+        *skeleton.outline,
+        *(skeleton.left_and_right or ()),
+        *of_face,
+    } - {NO_BONE}
 
 
 def read_pose(rig: Object) -> Floats:
@@ -93,9 +79,9 @@ def influences(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -> I
     entries = []
     evaluated: Any = piece.source.evaluated_get(graph)
     if evaluated.type == "MESH" and len(evaluated.data.vertices) == len(piece.mesh.vertices):
-        deforming = set(deforming_bones(rig))
-        named = {group.index: rig.pose.bones.find(group.name) for group in piece.source.vertex_groups}
-        bones = {group: bone for group, bone in named.items() if bone in deforming}
+        pose_bones: Any = rig.pose.bones
+        named = {group.index: pose_bones.find(group.name) for group in piece.source.vertex_groups}
+        bones = {group: bone for group, bone in named.items() if bone != NO_BONE and pose_bones[bone].bone.use_deform}
         mesh_vertices = evaluated.data.vertices
         for row, vertex in enumerate(vertices.tolist()):
             entries += [(row, bones.get(tie.group, NO_BONE), tie.weight) for tie in mesh_vertices[vertex].groups]

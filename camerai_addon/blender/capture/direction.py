@@ -18,12 +18,12 @@ from ...scene.limits import check_each_frame
 from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
-from ..camera.reading import BLENDER_AXES, CameraReader
 from ..data.character import Character
 from ..data.names import find_object
 from ..data.timeline import frame_rate
 from ..saved.pins import place_and_turn
-from .bones import left_and_right
+from .bones import skeleton_at_rest
+from .cameras import BLENDER_AXES, CameraReader
 from .motion import Motion, joints
 from .pieces import in_renders
 from .zones import Volume
@@ -101,8 +101,8 @@ class Directions:
 
 def anchor(target: Character, graph: Depsgraph, forward: str) -> Matrix:
     """The space of relative pins at the current frame."""
-    bones = [*(left_and_right(target.rig) or ()), *target.own_bone] if target.rig else []
-    return _anchor(Motion.now(graph, [(target.rig, bone) for bone in bones]), target, forward)
+    bones = [*(skeleton_at_rest(target.rig).left_and_right or ()), *target.own_bone] if target.rig else []
+    return _anchor(Motion.now(graph, target.rig, bones), target, forward)
 
 
 def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
@@ -111,7 +111,7 @@ def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
     place = matrices[0, :3, 3]
     axes = rotations_of(matrices)
     front = axes @ own_front(axes, forward)
-    if target.rig and (hips := left_and_right(target.rig)):
+    if target.rig and (hips := skeleton_at_rest(target.rig).left_and_right):
         left, right = joints(moment, target, hips).swapaxes(0, 1)
         place = (left[0] + right[0]) / 2
         if forward == "auto":

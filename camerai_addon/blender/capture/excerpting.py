@@ -19,13 +19,13 @@ from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..camera.reading import CameraReader
 from ..data.as_rendered import WORKBENCH, is_held_out
-from ..data.cache import Capture
+from ..data.cache import Capture, handlers_may_edit
 from ..data.character import DRAWINGS, Character
 from ..data.meshes import has_only_holdouts
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
 from .body import Body, BoneBody, check_pieces, frame_to_read, outsize_advice, size_of
+from .cameras import CameraReader
 from .cast import Cast
 from .direction import Directions
 from .motion import Motion, Recorder, recorded
@@ -81,7 +81,7 @@ def excerpt_of(
     parts = {part for character in cast.characters for part in character.parts}
 
     bodiless = {part for character in cast.characters[1:] if not character.has_body for part in character.parts}
-    unrendered = {*markings, *bodiless, *camera.cameras()}
+    unrendered = {*markings, *bodiless, *camera.reads}
 
     with included(scene, layer, unrendered), visiting(scene, layer, markings | parts, plain_skins=True):
         if target.root.name not in layer.objects:
@@ -99,7 +99,11 @@ def excerpt_of(
         recorders: list[Recorder] = [body.tracer for body in bodies if body.tracer]
         if scenery.shifting.reads:
             recorders.append(scenery.shifting)
-        motion = yield from recorded(capture, stage, objects, bones, recorders, camera)
+        if camera.is_self_contained and not handlers_may_edit():
+            camera.play(frames)
+        else:
+            recorders.append(camera)
+        motion = yield from recorded(capture, stage, objects, bones, recorders)
 
         figures = [_figure_of(capture, actor, motion, size, fps) for actor in actors]
         to_world = excerpt_space(target.name, figures[0], _OF_ITS_BODY * actors[0].size if target.bone else 0.0)

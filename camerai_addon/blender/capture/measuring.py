@@ -11,7 +11,7 @@ from ...scene.limits import check_matrix
 from ...scene.subject import WHOLE
 from ..data.character import skinning_rig
 from .bones import leading_bones, sample_of
-from .motion import Motion
+from .motion import Motion, Recorder
 from .pieces import Piece, Stage, revisit, vertices_now
 from .skin import Measures, Skin, bind
 
@@ -123,7 +123,7 @@ def _extremes(points: Floats) -> Ints:
     return np.concatenate(found)
 
 
-class Tracer:
+class Tracer(Recorder):
     """Is made at the first frame, and then told of every frame, that one included.
 
     `pieces` has the index of each among those of the skin. Its `measures` leave out the body's other pieces.

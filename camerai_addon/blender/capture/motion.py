@@ -1,9 +1,10 @@
 """Where objects and bones are at each frame. The timeline is stepped through only for what the capture lacks."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any
 
 import bpy
 import numpy as np
@@ -11,11 +12,9 @@ from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Bools, Floats
 from ...support.progress import Work
-from ..camera.reading import CameraReader
 from ..data.as_rendered import instanced_objects, is_shown
 from ..data.cache import Capture, watching_handlers
 from ..data.character import Character, skinning_rig
-from ..data.dependence import frame_handlers
 from ..data.meshes import Matrices
 from ..data.temporary import Overrides
 from .bones import read_pose, spare_bones
@@ -51,7 +50,19 @@ class Scope:
         )
 
 
-class MotionRecorder:
+class Recorder(ABC):
+    """Reads something of some objects at each frame. One with a `key` is kept in the capture, at `size` bytes."""
+
+    key: Any = None
+    size: int = 0
+    reads: set[Object]
+    lists_instances = False
+
+    @abstractmethod
+    def record(self, graph: Depsgraph) -> None: ...
+
+
+class MotionRecorder(Recorder):
     """Is told of every frame in its scope, which is also its key in a capture."""
 
     def __init__(self, scope: Scope) -> None:
@@ -64,12 +75,8 @@ class MotionRecorder:
         self.bones = {rig: np.sort(indices) for rig, indices in bones.items()}
         self.poses = {rig: np.empty((len(scope.frames), len(bones[rig]), 3, 4), np.float32) for rig in bones}
         self.reads = {*scope.objects, *bones, *scope.blinking}
-        self.lists_instances = False
+        self.size = scope.poses * 3 * 4 * np.dtype(np.float32).itemsize
         self._frame = 0
-
-    @property
-    def size(self) -> int:
-        return self.key.poses * 3 * 4 * np.dtype(np.float32).itemsize
 
     def record(self, graph: Depsgraph) -> None:
         for obj, matrices in self.matrices.items():
@@ -93,9 +100,9 @@ class Motion:
         self._rows = slice(first, first + len(frames))
 
     @classmethod
-    def now(cls, graph: Depsgraph, bones: Iterable[Bone]) -> "Motion":
-        """The current frame alone."""
-        recorder = MotionRecorder(Scope(range(1), frozenset(), frozenset(bones)))
+    def now(cls, graph: Depsgraph, rig: Object, bones: Iterable[int]) -> "Motion":
+        """The current frame alone, with some of a rig's bones."""
+        recorder = MotionRecorder(Scope(range(1), frozenset(), frozenset((rig, bone) for bone in bones)))
         recorder.record(graph)
         return cls(recorder, range(1), graph, moving=())
 
@@ -143,43 +150,22 @@ def from_rest(motion: Motion, character: Character, bone: int) -> Floats:
     return shown_bones(motion, character, [bone])[:, 0] @ np.linalg.inv(rest)
 
 
-class Recorder(Protocol):
-    """Reads something of some objects at each frame. It is kept in the capture under its `key`."""
-
-    key: Any
-    reads: set[Object]
-    lists_instances: bool
-
-    @property
-    def size(self) -> int: ...
-
-    def record(self, graph: Depsgraph) -> None: ...
-
-
 def recorded(
-    capture: Capture,
-    stage: Stage,
-    objects: set[Object],
-    bones: set[Bone],
-    recorders: Sequence[Recorder],
-    camera: CameraReader | None = None,
+    capture: Capture, stage: Stage, objects: set[Object], bones: set[Bone], recorders: Sequence[Recorder]
 ) -> Work[Motion]:
-    """The motion of some objects and bones. The camera is read too, and so is each recorder that the capture lacks."""
+    """The motion of some objects and bones. Each recorder that the capture lacks is told of every frame."""
     scope = Scope(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones), stage.blinking)
     motion = _kept_motion(capture, scope)
     missing = [recorder for recorder in recorders if not capture.get(recorder.key)]
-    has_to_step = bool(missing) or not motion
-    if camera and camera.is_self_contained and not (has_to_step and frame_handlers()):
-        camera.play(stage.frames)
-        camera = None
-    if has_to_step or camera:
-        idle = _idle(stage, missing) - objects
+    if missing or not motion:
+        idle = idle_objects(stage, missing) - objects
         if not motion:
             motion = MotionRecorder(_with_spares(stage, scope, idle))
             missing.append(motion)
-        yield from _step(stage, missing, camera, idle)
+        yield from step_through(stage, stage.frames, missing, idle)
     for recorder in missing:
-        capture.put(recorder.key, recorder, recorder.size, None if recorder.lists_instances else recorder.reads)
+        if recorder.key:
+            capture.put(recorder.key, recorder, recorder.size, None if recorder.lists_instances else recorder.reads)
     return Motion(motion, stage.frames, stage.graph, stage.changing.moving)
 
 
@@ -202,23 +188,22 @@ def _with_spares(stage: Stage, scope: Scope, idle: set[Object]) -> Scope:
     return everything if everything.poses - scope.poses <= _MOST_SPARE_POSES else scope
 
 
-def _step(stage: Stage, recorders: Sequence[Recorder], camera: CameraReader | None, idle: set[Object]) -> Work[None]:
+def step_through(stage: Stage, frames: Sequence[int], recorders: Sequence[Recorder], idle: set[Object]) -> Work[None]:
+    """Tells some recorders of each frame, while the `idle` objects are hidden."""
     scene = bpy.context.scene
     with Overrides() as overrides:
         for obj in idle:
             overrides.put(obj, "hide_viewport", True)
         overrides.enter_context(watching_handlers())
-        for done, frame in enumerate(stage.frames):
+        for done, frame in enumerate(frames):
             scene.frame_set(frame)
             for recorder in recorders:
                 recorder.record(stage.graph)
-            if camera:
-                camera.record(stage.graph)
-            yield done / len(stage.frames)
+            yield done / len(frames)
     stage.graph.update()
 
 
-def _idle(stage: Stage, recorders: Sequence[Recorder]) -> set[Object]:
+def idle_objects(stage: Stage, recorders: Sequence[Recorder]) -> set[Object]:
     """The skins, props and instancers that no recorder reads. The timeline steps faster while they are hidden.
 
     Bending skins takes most of a frame's time. Blender also spends some on each object, still or not, and can only list

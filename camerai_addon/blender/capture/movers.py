@@ -14,7 +14,7 @@ from ...geometry.obstacles import Mesh, Obstacle
 from ...scene import limits
 from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices
 from .bones import Limb
-from .motion import Bone, Motion
+from .motion import Motion, Recorder
 from .pieces import Piece, PieceFilter, sightings
 
 _BUDGET = 4_000_000  # triangles in all the snapshots of a shot, each of which needs trees of its own
@@ -38,15 +38,6 @@ class Skinned(NamedTuple):
     piece: Piece
     rig: Object
     limbs: Sequence[Limb]
-
-    @property
-    def bones(self) -> set[Bone]:
-        return {(self.rig, limb.bone) for limb in self.limbs}
-
-
-def rigid_obstacles(motion: Motion, pieces: Collection[Piece]) -> Iterator[Found]:
-    for piece in pieces:
-        yield Found(piece.owner, piece.source, Obstacle(piece.owner.name, piece.mesh, motion.matrices(piece.source)))
 
 
 def limb_obstacles(motion: Motion, skinned: Skinned, whole: Obstacle | None = None) -> Iterator[Found]:
@@ -148,16 +139,14 @@ class _Trail:
     shapes: list[Mesh] = field(default_factory=list)
 
 
-class ShiftingRecorder:
+class ShiftingRecorder(Recorder):
     """Is made at the first frame, and then told of every frame, that one included.
 
     `poses` has what each object already counts towards the limit on poses. `unit` is that of the snapshots.
     """
 
     def __init__(self, frames: range, unit: float, deforming: Collection[Object], poses: Counter[str]) -> None:
-        self.key: Hashable = None
-        self.reads: set[Object] = set()
-        self.lists_instances = False
+        self.reads = set()
         self.snapshots = Snapshots(len(frames), unit)
         self._count = len(frames)
         self._deforming = deforming
@@ -168,7 +157,7 @@ class ShiftingRecorder:
         self._frame = 0
 
     @property
-    def size(self) -> int:
+    def size(self) -> int:  # type: ignore[override]
         trails = [*self._plain, *self._instances.values()]
         meshes = {mesh for trail in trails for mesh in (trail.mesh, *trail.shapes)}
         return sum(mesh.size for mesh in meshes) + sum(100 * len(trail.frames) for trail in trails)

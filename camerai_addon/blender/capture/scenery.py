@@ -27,7 +27,7 @@ from ..data.timeline import go_to_start, visiting
 from .bones import Limb, limbs_of
 from .cast import Cast
 from .motion import Bone, Motion
-from .movers import Found, ShiftingRecorder, Skinned, limb_obstacles, rigid_obstacles
+from .movers import Found, ShiftingRecorder, Skinned, limb_obstacles
 from .pieces import Piece, PieceFilter, Stage, find_pieces, in_renders, instancers, sightings
 
 _ROOMY = 1.0  # metres across a bone's box; no part of a person has that
@@ -77,7 +77,7 @@ class Scenery:
     @property
     def bones(self) -> set[Bone]:
         """The bones whose matrices must be recorded."""
-        return {bone for skinned in self._skinned for bone in skinned.bones}
+        return {(skinned.rig, limb.bone) for skinned in self._skinned for limb in skinned.limbs}
 
     def obstacles(
         self, motion: Motion, from_world: Floats, reach: Reach, numbers: Mapping[Object, int]
@@ -131,7 +131,10 @@ class Scenery:
 
     def _moving(self, motion: Motion, from_world: Floats, reach: Reach) -> Iterator[Found]:
         found = chain(
-            rigid_obstacles(motion, self._rigid),
+            (
+                Found(one.owner, one.source, Obstacle(one.owner.name, one.mesh, motion.matrices(one.source)))
+                for one in self._rigid
+            ),
             *(limb_obstacles(motion, skinned) for skinned in self._skinned if not skinned.piece.instance),
             self.shifting.obstacles(motion),
         )

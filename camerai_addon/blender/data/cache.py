@@ -205,10 +205,7 @@ def as_own_edits(work: Work[Result]) -> Work[Result]:
 
 def handlers_may_edit() -> bool:
     """Whether another add-on or a script has a frame handler that is not known to leave the scene alone."""
-    if not frame_handlers():
-        return False
-    current_capture()
-    return not _state.handlers_are_harmless
+    return bool(frame_handlers()) and not _state.handlers_are_harmless
 
 
 @contextmanager

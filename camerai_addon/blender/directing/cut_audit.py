@@ -31,7 +31,7 @@ from ..bake import inspect
 from ..camera.basis import cast_digest, read_basis
 from ..camera.keys import baked_runs, has_whole_bake
 from ..camera.markers import MarkedShot, check_cameras, marked_shots, marker_advice, shown_runs
-from ..camera.reading import footage_of
+from ..capture.cameras import footage_of
 from ..data.cache import take_in_edits
 from ..data.character import Character
 from ..data.curves import is_animated

@@ -19,8 +19,8 @@ from ...shot.treatment import MOST_PRINCIPALS, Treatment
 from ...shot.variations import AS_ASKED
 from ...support.progress import Work
 from ..camera.optics import Optics, PlannedOptics, picture_of
-from ..camera.reading import CameraReader
 from ..camera.timing import Timing
+from ..capture.cameras import CameraReader
 from ..capture.trees import rays_on_the_set
 from ..data import cache
 from ..data.character import Character

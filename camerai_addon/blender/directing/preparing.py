@@ -26,7 +26,7 @@ from ...support.progress import Work, part
 from ..camera.keys import baked_runs, has_whole_bake
 from ..camera.markers import is_enabled, marked_shots, possible_cut, switch_frames
 from ..camera.optics import read_optics
-from ..camera.reading import footage_of
+from ..capture.cameras import footage_of
 from ..data.character import Character
 from ..data.names import find_camera
 from ..data.timeline import frame_range

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.camera import reading
+from camerai.camerai_addon.blender.capture import cameras
 from camerai.camerai_addon.blender.commit import commit
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.rehearsal import ShotPlanner
@@ -68,8 +68,8 @@ def test_footage_is_what_blender_evaluates_and_plain_keys_step_no_frame(hero, ch
     key(filmed.data, "lens", [50, 40])
     (PLAYED | STEPPED)[change](filmed)
     excerpt = captured(hero, frames=(1, 12))
-    monkeypatch.setattr(reading, "visiting", reading.visiting if change in STEPPED else None)
-    footage = finish(reading.footage_of(filmed, excerpt, np.arange(12)))
+    monkeypatch.setattr(cameras, "visiting", cameras.visiting if change in STEPPED else None)
+    footage = finish(cameras.footage_of(filmed, excerpt, np.arange(12)))
     assert_as_evaluated(footage, excerpt, filmed)
 
 

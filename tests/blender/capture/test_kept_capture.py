@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender import bake as baking
-from camerai.camerai_addon.blender.capture import motion, trees
+from camerai.camerai_addon.blender.capture import cameras, motion, trees
 from camerai.camerai_addon.blender.data import cache
 from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.data.temporary import temporary_handler
@@ -20,13 +20,14 @@ from scenes import camera, captured, collection_of, cuboid, instance_of, key, ke
 def passes(monkeypatch):
     """Has the frames of each pass through the timeline."""
     passes = []
-    step = motion._step
+    step = motion.step_through
 
     def counted(stage, *arguments):
         passes.append(stage.frames)
         return step(stage, *arguments)
 
-    monkeypatch.setattr(motion, "_step", counted)
+    monkeypatch.setattr(motion, "step_through", counted)
+    monkeypatch.setattr(cameras, "step_through", counted)
     return passes
 
 

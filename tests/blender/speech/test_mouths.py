@@ -216,7 +216,7 @@ def test_the_pass_for_mouths_serves_the_shots_too(scene, monkeypatch):
     rig, skull = nodding()
     shape_key(skull, "Key 1", lambda place: np.multiply(chin(place), 0.1))
     assert lines_of(rig) == SPOKEN
-    monkeypatch.delattr(motion, "_step")
+    monkeypatch.delattr(motion, "step_through")
     assert len(captured(rig, frames=(1 - Shot.spare, 72 + Shot.spare)).target.box) == 72 + 2 * Shot.spare
 
 
@@ -225,5 +225,5 @@ def test_the_pass_for_a_shot_serves_a_jaw_that_moves_no_skin_too(monkeypatch):
     rig.data.bones["jaw"].use_deform = False
     flap(rig.pose.bones["jaw"])
     captured(rig, frames=(1 - Shot.spare, 72 + Shot.spare))
-    monkeypatch.delattr(motion, "_step")
+    monkeypatch.delattr(motion, "step_through")
     assert lines_of(rig) == SPOKEN

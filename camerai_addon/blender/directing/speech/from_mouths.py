@@ -14,7 +14,7 @@ from ....speech.mouths import lines_from_mouths
 from ....speech.speech import Line, Speech
 from ....support.progress import Work
 from ...capture.excerpting import owned_pieces
-from ...capture.motion import Motion, recorded
+from ...capture.motion import Motion, Recorder, recorded
 from ...capture.pieces import Piece, Stage, revisit, vertices_now
 from ...data.cache import Capture, as_own_edits, current_capture
 from ...data.character import Character
@@ -42,20 +42,15 @@ def speech_from_mouths(scene: Scene, cast: Sequence[Character], frames: range) -
     return Speech(tuple(lines), "the motion of mouths")
 
 
-class _MouthRecorder:
+class _MouthRecorder(Recorder):
     """Reads the values of some mouths' shape keys, and the places of their traced vertices, at each frame."""
 
     def __init__(self, mouths: Sequence[Mouth]) -> None:
-        self.key = self  # which is never asked for again, since the lines are kept
         self.values: dict[ShapeKey, list[float]] = {shape: [] for mouth in mouths for shape in mouth.shapes}
         self.places: dict[Piece, list[Floats]] = {trace.piece: [] for mouth in mouths for trace in mouth.traces}
         self._traces = [trace for mouth in mouths for trace in mouth.traces]
         self.reads = {shape.obj for shape in self.values} | {piece.owner for piece in self.places}
         self.lists_instances = any(piece.instance for piece in self.places)
-
-    @property
-    def size(self) -> int:
-        return sum(np.array(own).nbytes for own in [*self.places.values(), *self.values.values()])
 
     def record(self, graph: Depsgraph) -> None:
         objects: set[Any] = {shape.obj for shape in self.values}

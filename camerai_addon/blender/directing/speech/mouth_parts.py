@@ -73,7 +73,7 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
     if actor.rig and actor.rig.pose.bones:
         anatomy = RigAnatomy(graph, actor, skin, "auto")
         if anatomy.head is not None:
-            moment = Motion.now(graph, anatomy.bones)
+            moment = Motion.now(graph, actor.rig, anatomy.bones)
             face = anatomy.face(moment, front if anatomy.front is None else None)
             to_face = _face_space(face, skin.places[anatomy.parts[HEAD]] if skin else None)
             posed = from_rest(moment, actor, anatomy.head)[0] @ np.linalg.pinv(moment.matrices(actor.rig)[0])
@@ -83,14 +83,13 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
 
     fronts = rotations_of(instanced[None]) @ axes @ front
     jointed = JointedAnatomy(actor, pieces, skin, 0)
-    on_head = jointed.parts[HEAD] if jointed.objects else _likely_head(skin)
+    on_head = jointed.parts[HEAD] if jointed.head else _likely_head(skin)
     level = yaw_matrices(-headings(fronts))
     skull = skull_of(skin.places[on_head], level[0])
     face = Face(skull.eyes[None], level, level[:, 0], skull.size, 0.0)
     to_face = _face_space(face, skin.places[on_head]) @ instanced
     largest = pieces[int(np.bincount(skin.pieces[on_head]).argmax())]
-    holder = next(iter(jointed.objects), largest.source)
-    return Head(Holder(holder), to_face, to_face, skull.size, not jointed.objects)
+    return Head(Holder((jointed.head or largest).source), to_face, to_face, skull.size, not jointed.head)
 
 
 def _likely_head(skin: Skin) -> Bools:

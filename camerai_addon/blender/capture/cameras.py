@@ -22,12 +22,15 @@ from ...scene.limits import check_each_frame, check_matrix
 from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
+from ..camera.keys import channels_of
+from ..camera.markers import shots_over
+from ..camera.optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
 from ..data import cache
 from ..data.curves import fcurves_of, has_only_keys, is_animated, key_times, played
+from ..data.dependence import frame_handlers
 from ..data.timeline import included, visiting
-from .keys import channels_of
-from .markers import shots_over
-from .optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
+from .motion import Recorder, idle_objects, step_through
+from .pieces import Stage
 
 BLENDER_AXES = np.array([[1], [1], [-1]])  # from a Blender camera's axes to ours: it looks down its -Z
 
@@ -124,7 +127,7 @@ class FootageRecorder:
         )
 
 
-class CameraReader:
+class CameraReader(Recorder):
     """All that a shot reads of cameras at each frame.
 
     A bake has the `planned` optics of its camera, and saved `settings`, which may have keys. An audit or a repair has a
@@ -144,11 +147,9 @@ class CameraReader:
         self._settings = settings
         self.optics: list[Optics] = []  # the planned ones
         self._keyed: dict[str, list[Any]] = {name: [] for name in KEYABLE if settings and is_animated(settings, name)}
-
-    def cameras(self) -> list[Object]:
-        """All the cameras that it reads."""
-        planned = [self._planned.camera] if self._planned and self._planned.camera else []
-        return [*planned, *(self.filmed.cameras() if self.filmed else ())]
+        self.reads = set(filmed.cameras() if filmed else ())
+        if planned and planned.camera:
+            self.reads.add(planned.camera)
 
     @property
     def is_self_contained(self) -> bool:
@@ -157,11 +158,13 @@ class CameraReader:
             return False
         if self.filmed and not all(map(_moves_by_its_keys, self.filmed.cameras())):
             return False
-        lenses = [camera.data for camera in self.cameras() if camera.data]
+        lenses = [camera.data for camera in self.reads if camera.data]
         return all(has_only_keys(lens) and not is_animated(lens, "type") for lens in lenses)
 
     def read(self, frames: Sequence[int]) -> Work[None]:
         """Reads some ascending frames: from the F-curves where those tell all, and else by stepping through them."""
+        if frame_handlers():
+            cache.current_capture()  # which finds out whether they have begun to edit
         if self.is_self_contained and not cache.handlers_may_edit():
             self.play(frames)
         else:
@@ -204,11 +207,9 @@ class CameraReader:
     def _read_in_the_scene(self, frames: Sequence[int]) -> Work[None]:
         scene = self._scene
         layer = bpy.context.view_layer
-        with included(scene, layer, self.cameras()), visiting(scene, layer, self.cameras(), plain_skins=True):
-            for done, frame in enumerate(frames):
-                scene.frame_set(frame)
-                self.record(bpy.context.evaluated_depsgraph_get())
-                yield done / len(frames)
+        with included(scene, layer, self.reads), visiting(scene, layer, self.reads, plain_skins=True):
+            stage = Stage.at_start_of(range(frames[0], frames[-1] + 1))
+            yield from step_through(stage, frames, [self], idle_objects(stage, [self]))
 
 
 def _moves_by_its_keys(camera: Any) -> bool:
