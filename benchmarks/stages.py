@@ -55,7 +55,7 @@ def stages(path: Path, lens: float) -> Iterator[tuple[str, Report]]:
         found = resolved(variant, surveyed)
         chase = proposer(Policy(model), found.intent, found.casters)
         planned = finish(plan(found.excerpt, found.intent, found.casters, lambda *_, chase=chase: chase))
-        rehearsal = finish(rehearsal_of(variant, None, found, planned, is_keyed=True))
+        rehearsal = finish(rehearsal_of(variant, None, found, planned))
         yield f"{name} | {'Yes' if refine else 'No'}", rehearsal.audit.report
 
 

@@ -135,8 +135,8 @@ def frame_shot(shot: Shot, frame: int) -> Work[Report]:
     surveyed = yield from survey(unpinned, timing, reader_for_bake(shot, chosen), partial(reach_for, unpinned, look))
     found = resolved(unpinned, surveyed, look)
     track = best_pose(Composition(found.objective, found.intent, found.casters))
-    rehearsal = yield from rehearsal_of(shot, chosen, found, Planned.of(track), is_keyed=False)
-    return commit(rehearsal)
+    rehearsal = yield from rehearsal_of(shot, chosen, found, Planned.of(track))
+    return commit(rehearsal._replace(keying=None))
 
 
 def inspect(shot: Shot, parts: Sequence[range] = ()) -> Work[Inspection]:

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from math import ceil
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
-from ..geometry.arrays import Floats, resample, transform
+from ..geometry.arrays import Floats, transform
 from ..geometry.lens import Lens
 from ..geometry.reach import Reach
 from ..plan.plan import plan
@@ -42,9 +41,6 @@ _SURVEYED_SETTINGS = (
     *("forward", "size", "ignore", "see_through", "zones", "style", "events", "segment", "pins"),
     *("keep_out", "stay_inside", "lowest", "highest", "speed_limit", "track", "carrier"),
 )
-
-_MOST_SAMPLES = 160
-_LOWEST_RATE = 3.0  # samples a second, below which a pan would lose its subject
 
 
 class Preview(NamedTuple):
@@ -117,9 +113,9 @@ class PreviewPlanner:
 
     def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Preview, bool]:
         """The preview, and whether it keeps to the part of the set that was read."""
-        surveyed = _with_optics(_only(self._survey, frames), shot, camera)
-        every_frame = surveyed.reading
-        found = resolved(shot, sampled(surveyed, step_for(surveyed)), load_look(camera))
+        reading = self._survey.reading
+        reading = reading.only(np.subtract(frames, reading.excerpt.frames[0]))
+        found = resolved(shot, self._survey._replace(reading=_with_optics(reading, shot, camera)), load_look(camera))
         excerpt = found.excerpt
         intent = replace(found.intent, is_rough=True)
         planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, own_policy(shot))))
@@ -127,10 +123,10 @@ class PreviewPlanner:
         preview = Preview(
             frames=frames,
             runs=timing.planned_runs,
-            course=transform(excerpt.to_world, every_frame.excerpt.target.centres),
-            channels=resample(channels_of(excerpt, planned.track), excerpt.times, every_frame.excerpt.times),
+            course=transform(excerpt.to_world, excerpt.target.centres),
+            channels=channels_of(excerpt, planned.track),
             optics=optics,
-            lenses=_focal_lengths(every_frame.direction.lens, shot, camera),
+            lenses=_focal_lengths(found.direction.lens, shot, camera),
             mount=", ".join(planned.mount_names),
         )
         return preview, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)
@@ -158,13 +154,6 @@ def _survey_of(shot: Shot, camera: Any, cast: Cast, timing: Timing) -> Survey:
     return finish(survey(shot, timing, reader, wide_reach, cast=cast))
 
 
-def _only(surveyed: Survey, frames: range) -> Survey:
-    reading = surveyed.reading
-    if len(frames) == len(reading.excerpt.frames):
-        return surveyed
-    return surveyed._replace(reading=reading.only(np.subtract(frames, reading.excerpt.frames[0])))
-
-
 def _with_every_part(cast: Cast) -> Cast:
     """So that a chase and every size of shot can share a survey."""
     parts = defaultdict(set, cast.parts)
@@ -172,18 +161,17 @@ def _with_every_part(cast: Cast) -> Cast:
     return replace(cast, parts=parts, notes=[])
 
 
-def _with_optics(surveyed: Survey, shot: Shot, camera: Any) -> Survey:
-    """The survey with the lens and the zoom that the shot has now. Keys on the lens stay as they were read."""
+def _with_optics(reading: Reading, shot: Shot, camera: Any) -> Reading:
+    """The reading with the lens and the zoom that the shot has now. Keys on the lens stay as they were read."""
     if camera and lens_is_kept(camera, shot):
-        return surveyed
+        return reading
     scene = bpy.context.scene
-    reading = surveyed.reading
     optics = _present_optics(shot, camera)
     lens = picture_of([optics], scene)[np.zeros(len(reading.excerpt.frames), int)]
     direction = replace(reading.direction, lens=lens)
     if planned_optics(scene, camera, shot).zooms:
         direction = zoomed(direction, optics.lens, shot, reading.excerpt, reading.shown)
-    return surveyed._replace(reading=reading._replace(direction=direction))
+    return reading._replace(direction=direction)
 
 
 def _present_optics(shot: Shot, camera: Any) -> Optics:
@@ -195,27 +183,3 @@ def _focal_lengths(lens: Lens, shot: Shot, camera: Any) -> Floats:
     """The millimetres (n,) that give some pictures, on the sensor of the shot's camera."""
     optics = _present_optics(shot, camera)
     return optics.lens * lens.millimetres / picture_of([optics], bpy.context.scene).millimetres
-
-
-def step_for(surveyed: Survey) -> int:
-    """The frames from one sample to the next. A pin needs its very frame, so a shot with one keeps them all."""
-    excerpt = surveyed.reading.excerpt
-    if surveyed.reading.direction.pins:
-        return 1
-    return max(min(ceil(len(excerpt.frames) / _MOST_SAMPLES), int(excerpt.fps / _LOWEST_RATE)), 1)
-
-
-def sampled(surveyed: Survey, step: int) -> Survey:
-    """Every so many frames, counted as if the scene had a lower rate. Times stay as they were, for the ray casters."""
-    whole = surveyed.reading.excerpt
-    rows = np.flatnonzero(whole.elapsed % step == 0)
-    reading = surveyed.reading.only(rows)
-    excerpt = replace(reading.excerpt, fps=whole.fps / step, kept=whole.elapsed[rows] // step)
-    first, last = (
-        whole.first_frame + (frame - whole.first_frame) // step for frame in (reading.shown[0], reading.shown[-1])
-    )
-    bounds = replace(reading.direction.bounds, stride=step * reading.direction.bounds.stride)
-    direction = replace(reading.direction, bounds=bounds)
-    return surveyed._replace(
-        reading=reading._replace(excerpt=excerpt, shown=range(first, last + 1), direction=direction)
-    )

@@ -64,79 +64,12 @@ class Rehearsal(NamedTuple):
     planned: Planned
     footage: Footage
     audit: Audit
-    keying: Keying | None = None
-    focus: tuple[Floats, Keying] | None = None
+    keying: Keying | None
+    focus: tuple[Floats, Keying] | None
 
     @property
     def track(self) -> Track:
         return self.planned.track
-
-
-def rehearsal_of(
-    shot: Shot, chosen: Object | None, found: Resolved, planned: Planned, is_keyed: bool, parts: Sequence[range] = ()
-) -> Work[Rehearsal]:
-    """The audit here is the last check: it sees the keys as Blender plays them, after every adjustment.
-
-    It has a report on each of the `parts`, which are runs of the scene's frames.
-    """
-    scene = bpy.context.scene
-    excerpt = found.excerpt
-    intent = found.intent
-    ends, joins = joins_of(shot, excerpt.frames)
-    track = planned.track
-    tolerance = tolerance_of(intent, planned.mount_names, bool(planned.carriers))
-    is_editable = tolerance is not None
-    lead = found.objective.audited if found.objective else excerpt.target
-    keys = np.arange(len(excerpt.frames))
-    if tolerance:
-        subjects = [lead, *excerpt.subjects[1:]]
-        keys = camera_keys(excerpt, intent, track, subjects, found.casters, [*ends, *intent.pins], tolerance)
-
-    like = optics_source(scene, chosen, shot)
-    settings, _ = optics_to_set(like, shot, excerpt, found.direction, track)
-    filming = film(like, settings, found.direction.zoom, excerpt, track, Keying(keys, is_editable))
-    footage = yield from part(filming, 0, 0)
-    spare = margin(excerpt.fps)
-    reported = slice(max(ends[0] - spare, 0), ends[1] + spare + 1)
-    audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported, parts)
-    notes = [*pin_advice(excerpt, intent, footage, found.casters.exact), *mount_advice(planned, intent, audit.report)]
-    audit = with_notes(_with_mount(audit, planned), [*found.notes, *notes])
-    # The obstacles are done with, and a bake of many shots would otherwise hold those of them all.
-    bare = replace(excerpt, obstacles=())
-    rehearsal = Rehearsal(
-        shot, chosen, bare, intent, found.direction, replace(planned, better_mounts=()), footage, audit
-    )
-    if not is_keyed:
-        return rehearsal
-
-    first_runs_on, last_runs_on = runs_on(scene, scene.objects[shot.target], excerpt.frames)
-    if joins:
-        first_runs_on &= not joins[0]
-        last_runs_on &= not joins[1]
-
-    is_lean = "free" not in planned.mount_names and stands_still(track)
-
-    def keying(frames: Ints) -> Keying:
-        written = frames[(frames >= ends[0]) & (frames <= ends[1])]
-        return Keying(written, is_editable, joins, (first_runs_on, last_runs_on), is_lean)
-
-    if intent.focus:
-        depths = focus_depths(excerpt, track, lead, intent.in_focus)
-        depth_keys = focus_keys(depths, excerpt.cuts, ends) if is_editable else keys
-        rehearsal = rehearsal._replace(focus=(depths, keying(depth_keys)))
-    return rehearsal._replace(keying=keying(keys))
-
-
-def _with_mount(audit: Audit, planned: Planned) -> Audit:
-    """A carrier that was found by its floor goes by the name of what moves that."""
-    objects = bpy.context.scene.objects
-    carriers = [mover_of(objects[name]).name if name in objects else name for name in planned.carriers]
-    mount = ", ".join(planned.mount_names) or None
-    carrier = ", ".join(dict.fromkeys(carriers)) or None
-    report = replace(audit.report, mount=mount, carrier=carrier, rerouted=planned.rerouted)
-    whole = replace(audit.whole, mount=mount, carrier=carrier, rerouted=planned.rerouted)
-    parts = tuple(replace(one, mount=mount, carrier=carrier) for one in audit.parts)
-    return audit._replace(report=report, whole=whole, parts=parts)
 
 
 class ShotPlanner:
@@ -168,7 +101,7 @@ class ShotPlanner:
             planning = plan(found.excerpt, found.intent, found.casters, partial(proposer_for, found, self._policy))
             planned = yield from part(planning, 0.3, 0.9)
             if found.excerpt.reach.holds(planned.track.eyes, _WITHIN_REACH):
-                return (yield from part(rehearsal_of(shot, self._chosen, found, planned, is_keyed=True), 0.9, 1))
+                return (yield from part(rehearsal_of(shot, self._chosen, found, planned), 0.9, 1))
             self._strayed.append(planned.track.eyes)  # the set was not gathered so far out
             self._survey = None
 
@@ -190,7 +123,7 @@ class ShotPlanner:
         shot = replace(self.shot, editable=False)
         found = yield from self._resolved(shot, self.look)
         track = Track.of(baked_poses(self._chosen, found.excerpt, self._scene), found.excerpt.cuts)
-        return (yield from rehearsal_of(shot, self._chosen, found, Planned.of(track), is_keyed=True))
+        return (yield from rehearsal_of(shot, self._chosen, found, Planned.of(track)))
 
     def _resolved(self, shot: Shot, look: Look) -> Work[Resolved]:
         """A re-bake is resolved over the whole shot, so that its part is planned as a whole bake would plan it."""
@@ -247,6 +180,70 @@ class ShotPlanner:
             yield from _follower_advice(self._chosen, found.excerpt)
         if shot.rebake:
             yield from part_advice(self._scene, self._chosen, shot, frames)
+
+
+def rehearsal_of(
+    shot: Shot, chosen: Object | None, found: Resolved, planned: Planned, parts: Sequence[range] = ()
+) -> Work[Rehearsal]:
+    """The audit here is the last check: it sees the keys as Blender plays them, after every adjustment.
+
+    It has a report on each of the `parts`, which are runs of the scene's frames.
+    """
+    scene = bpy.context.scene
+    excerpt = found.excerpt
+    intent = found.intent
+    ends, joins = joins_of(shot, excerpt.frames)
+    track = planned.track
+    tolerance = tolerance_of(intent, planned.mount_names, bool(planned.carriers))
+    is_editable = tolerance is not None
+    lead = found.objective.audited if found.objective else excerpt.target
+    keys = np.arange(len(excerpt.frames))
+    if tolerance:
+        subjects = [lead, *excerpt.subjects[1:]]
+        keys = camera_keys(excerpt, intent, track, subjects, found.casters, [*ends, *intent.pins], tolerance)
+
+    like = optics_source(scene, chosen, shot)
+    settings, _ = optics_to_set(like, shot, excerpt, found.direction, track)
+    filming = film(like, settings, found.direction.zoom, excerpt, track, Keying(keys, is_editable))
+    footage = yield from part(filming, 0, 0)
+    spare = margin(excerpt.fps)
+    reported = slice(max(ends[0] - spare, 0), ends[1] + spare + 1)
+    audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported, parts)
+    notes = [*pin_advice(excerpt, intent, footage, found.casters.exact), *mount_advice(planned, intent, audit.report)]
+    audit = with_notes(_with_mount(audit, planned), [*found.notes, *notes])
+
+    first_runs_on, last_runs_on = runs_on(scene, scene.objects[shot.target], excerpt.frames)
+    if joins:
+        first_runs_on &= not joins[0]
+        last_runs_on &= not joins[1]
+
+    is_lean = "free" not in planned.mount_names and stands_still(track)
+
+    def keying(frames: Ints) -> Keying:
+        written = frames[(frames >= ends[0]) & (frames <= ends[1])]
+        return Keying(written, is_editable, joins, (first_runs_on, last_runs_on), is_lean)
+
+    focus = None
+    if intent.focus:
+        depths = focus_depths(excerpt, track, lead, intent.in_focus)
+        depth_keys = focus_keys(depths, excerpt.cuts, ends) if is_editable else keys
+        focus = (depths, keying(depth_keys))
+    # The obstacles are done with, and a bake of many shots would otherwise hold those of them all.
+    bare = replace(excerpt, obstacles=())
+    planned = replace(planned, better_mounts=())
+    return Rehearsal(shot, chosen, bare, intent, found.direction, planned, footage, audit, keying(keys), focus)
+
+
+def _with_mount(audit: Audit, planned: Planned) -> Audit:
+    """A carrier that was found by its floor goes by the name of what moves that."""
+    objects = bpy.context.scene.objects
+    carriers = [mover_of(objects[name]).name if name in objects else name for name in planned.carriers]
+    mount = ", ".join(planned.mount_names) or None
+    carrier = ", ".join(dict.fromkeys(carriers)) or None
+    report = replace(audit.report, mount=mount, carrier=carrier, rerouted=planned.rerouted)
+    whole = replace(audit.whole, mount=mount, carrier=carrier, rerouted=planned.rerouted)
+    parts = tuple(replace(one, mount=mount, carrier=carrier) for one in audit.parts)
+    return audit._replace(report=report, whole=whole, parts=parts)
 
 
 def own_policy(shot: Shot) -> Policy | None:

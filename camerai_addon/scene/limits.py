@@ -1,7 +1,6 @@
 """Refuses what cannot be baked: more geometry than a workstation has memory for, and numbers that are NaN."""
 
 from collections import Counter
-from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -39,12 +38,6 @@ def check_each_frame(numbers: Floats, what: str, name: str, frames: range) -> No
     is_finite = np.isfinite(numbers).reshape(len(numbers), -1).all(axis=1)
     if not is_finite.all():
         raise not_a_number(what, name, frames[int(is_finite.argmin())])
-
-
-def check_matrix(matrix: Any, name: str, frame: int) -> None:
-    """Refuses one of Blender's matrices that is not finite. It is quicker than making an array of it."""
-    if not isfinite(sum(matrix[0][:] + matrix[1][:] + matrix[2][:])):
-        raise not_a_number("transform", name, frame)
 
 
 def not_a_number(what: str, name: str, frame: int) -> CameraiError:

@@ -41,7 +41,7 @@ def test_a_track_on_a_spliced_and_recast_excerpt_is_keyed_at_its_frames_and_held
     found = Resolved(excerpt, intent, direction, surveyed.casters, objective, [])
     eyes = excerpt.target.centres + np.array([6, 0, 0.5])
     planned = Planned.of(Track(eyes, aim_along(excerpt.target.centres - eyes), excerpt.cuts))
-    rehearsal = finish(rehearsal_of(shot, None, found, planned, is_keyed=True, parts=[range(5, 13), range(31, 41)]))
+    rehearsal = finish(rehearsal_of(shot, None, found, planned, parts=[range(5, 13), range(31, 41)]))
     report = commit(rehearsal)
 
     own = bpy.data.objects["A"]

@@ -109,11 +109,7 @@ def modifiers_on(camera: Any) -> list[str]:
 def baked_poses(camera: Any, excerpt: Excerpt, scene: Scene) -> Floats:
     """The poses (n, 6) that the camera's keys give at an excerpt's frames, in its space."""
     times = key_times(scene, excerpt.first_frame + excerpt.elapsed).tolist()
-    channels = np.array([keyed_values(curve, times) for curve in baked_curves(camera)]).T
-    channels = np.hstack(
-        [transform(np.linalg.inv(excerpt.to_world), channels[:, :3]), channels[:, 3:] - _turns(excerpt)]
-    )
-    return channels[:, np.argsort(_EULER)]
+    return poses_of(excerpt, np.array([keyed_values(curve, times) for curve in baked_curves(camera)]).T)
 
 
 def has_bake(camera: Any) -> bool:
@@ -158,6 +154,12 @@ def _turns(excerpt: Excerpt) -> Floats:
 def channels_of(excerpt: Excerpt, track: Track) -> Floats:
     """Location and rotation in the world, (n, 6)."""
     return np.hstack([transform(excerpt.to_world, track.eyes), track.poses[:, _EULER[3:]] + _turns(excerpt)])
+
+
+def poses_of(excerpt: Excerpt, channels: Floats) -> Floats:
+    """The inverse of `channels_of`: poses (n, 6) in excerpt space."""
+    eyes = transform(np.linalg.inv(excerpt.to_world), channels[:, :3])
+    return np.hstack([eyes, channels[:, 3:] - _turns(excerpt)])[:, np.argsort(_EULER)]
 
 
 def table_in(scene: Any, excerpt: Excerpt, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:

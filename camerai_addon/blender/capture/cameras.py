@@ -12,22 +12,23 @@ from bpy.types import Depsgraph, Object, Scene
 from mathutils import Euler, Matrix, Quaternion
 
 from ...audit.footage import Footage
-from ...geometry.arrays import Floats, Ints, transform
+from ...geometry.arrays import Floats, Ints
 from ...geometry.lens import Lens
-from ...geometry.pose import quaternion_matrices
-from ...geometry.track import Track
+from ...geometry.pose import banked_axes, rotations_of
+from ...geometry.track import ANGLES, EYES, Track
 from ...keys.key_tables import Keying, key_table, played_at
 from ...scene.excerpt import Excerpt
-from ...scene.limits import check_each_frame, check_matrix
+from ...scene.limits import check_each_frame, check_finite
 from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..camera.keys import channels_of
+from ..camera.keys import channels_of, poses_of
 from ..camera.markers import shots_over
 from ..camera.optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
 from ..data import cache
 from ..data.curves import fcurves_of, has_only_keys, is_animated, key_times, played
 from ..data.dependence import frame_handlers
+from ..data.meshes import Matrices
 from ..data.timeline import included, visiting
 from .motion import Recorder, idle_objects, step_through
 from .pieces import Stage
@@ -67,10 +68,21 @@ def film(
     shutter = scene.render.motion_blur_position
     tables = [key_table(excerpt, values, track.cuts, keying, shutter) for values in channels_of(excerpt, track).T]
     channels = np.array([played_at(table, np.array(excerpt.frames)) for table in tables], np.float32).T
-    recorder = FootageRecorder(scene, None)
-    for frame, pose, own_optics in zip(excerpt.frames, channels.tolist(), optics, strict=True):
-        recorder.add("CamerAI", Matrix.LocRotScale(pose[:3], Euler(pose[3:]), None), own_optics, frame)
-    return recorder.footage(excerpt)
+    poses = poses_of(excerpt, channels)
+    return _footage(["CamerAI"], poses[:, EYES], banked_axes(poses[:, ANGLES]), optics, excerpt)
+
+
+def _footage(names: Sequence[str], eyes: Floats, axes: Floats, optics: Sequence[Optics], excerpt: Excerpt) -> Footage:
+    """`names` has the camera at each frame, or one for them all."""
+    return Footage(
+        camera=", ".join(dict.fromkeys(names)),
+        eyes=eyes,
+        axes=axes,
+        lens=picture_of(optics, bpy.context.scene),
+        millimetres=np.array([one.lens for one in optics]),
+        clipping=np.array([(one.clip_start, one.clip_end) for one in optics]) / excerpt.unit,
+        switches=tuple(index for index in range(1, len(names)) if names[index] != names[index - 1]),
+    )
 
 
 class FootageRecorder:
@@ -81,7 +93,7 @@ class FootageRecorder:
         self.camera = camera
         self.optics: list[Optics] = []
         self._names: list[str] = []
-        self._poses: list[Any] = []
+        self._matrices = Matrices()
 
     def cameras(self) -> list[Object]:
         marked = [marker.camera for marker in self._scene.timeline_markers]
@@ -91,7 +103,7 @@ class FootageRecorder:
         """Adds the current frame."""
         frame = self._scene.frame_current
         evaluated = (self.camera or self._scene.camera).evaluated_get(graph)
-        self.add(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
+        self._add(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
 
     def play(self, frames: Sequence[int]) -> None:
         """Adds some ascending frames, from the F-curves."""
@@ -100,31 +112,20 @@ class FootageRecorder:
         for camera, run in runs or [(self.camera or self._scene.camera, list(frames))]:
             matrices = _played_matrices(camera, key_times(self._scene, np.array(run)).tolist())
             for frame, matrix, optics in zip(run, matrices, played_optics(self._scene, camera, run), strict=True):
-                self.add(camera.name, matrix, optics, frame)
+                self._add(camera.name, matrix, optics, frame)
 
-    def add(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
-        check_matrix(matrix, name, frame)
-        location, rotation, scale = matrix.decompose()
-        if min(scale[:]) <= 0:
+    def _add(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
+        check_finite(matrix, "transform", name, frame)
+        if matrix.is_negative or not all(matrix.to_scale()):
             raise CameraiError(f"{name!r} has a negative or zero scale, which mirrors or flattens its picture")
         self._names.append(name)
-        self._poses.append(location[:] + rotation[:])
+        self._matrices.append(matrix)
         self.optics.append(optics)
 
     def footage(self, excerpt: Excerpt) -> Footage:
-        poses = np.array(self._poses)
-        from_world = np.linalg.inv(excerpt.to_world)
-        rotations = excerpt.unit * from_world[:3, :3] @ quaternion_matrices(poses[:, 3:])
-        names = self._names
-        return Footage(
-            camera=", ".join(dict.fromkeys(names)),
-            eyes=transform(from_world, poses[:, :3]),
-            axes=rotations.swapaxes(1, 2) * BLENDER_AXES,
-            lens=picture_of(self.optics, self._scene),
-            millimetres=np.array([optics.lens for optics in self.optics]),
-            clipping=np.array([(optics.clip_start, optics.clip_end) for optics in self.optics]) / excerpt.unit,
-            switches=tuple(index for index in range(1, len(names)) if names[index] != names[index - 1]),
-        )
+        matrices = np.linalg.inv(excerpt.to_world) @ self._matrices.stacked()
+        axes = rotations_of(matrices).swapaxes(1, 2) * BLENDER_AXES
+        return _footage(self._names, matrices[:, :3, 3], axes, self.optics, excerpt)
 
 
 class CameraReader(Recorder):

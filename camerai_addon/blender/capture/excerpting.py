@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...anatomy.figure import Figure, excerpt_space, subject_of
+from ...anatomy.figure import excerpt_space, subject_of
 from ...geometry.arrays import Bools
 from ...geometry.reach import Reach
 from ...scene.excerpt import PERSON, Excerpt
@@ -57,11 +57,6 @@ class _Actor(NamedTuple):
     body: Body
     size: float
 
-    @property
-    def rests_on(self) -> set[Object] | None:
-        character = self.body.character
-        return None if character.instancer or any(piece.instance for piece in self.pieces) else set(character.parts)
-
 
 def excerpt_of(
     capture: Capture, cast: Cast, shot: Shot, frames: range, camera: CameraReader, reach_of: ReachOf
@@ -105,7 +100,7 @@ def excerpt_of(
             recorders.append(camera)
         motion = yield from recorded(capture, stage, objects, bones, recorders)
 
-        figures = [_figure_of(capture, actor, motion, size, fps) for actor in actors]
+        figures = [body.figure(motion, size, fps) for body in bodies]
         to_world = excerpt_space(target.name, figures[0], _OF_ITS_BODY * actors[0].size if target.bone else 0.0)
         from_world = np.linalg.inv(to_world)
         numbers = _numbers(cast.characters)
@@ -161,8 +156,10 @@ def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list
         owned = owned_pieces(stage, [key.character for key in due]) if due else []
         for key, pieces in zip(due, owned, strict=True):
             check_pieces(pieces, frame)
-            actor = actors[key] = _actor(stage, key, pieces)
-            capture.put(key, actor, sum(piece.mesh.size for piece in pieces), actor.rests_on)
+            actors[key] = _actor(stage, key, pieces)
+            has_instances = key.character.instancer or any(piece.instance for piece in pieces)
+            rests_on = None if has_instances else key.character.parts
+            capture.put(key, actors[key], sum(piece.mesh.size for piece in pieces), rests_on)
     return [actors[key] for key in keys]
 
 
@@ -173,15 +170,6 @@ def _actor(stage: Stage, asked: _Asked, pieces: list[Piece]) -> _Actor:
     else:
         body = Body(stage, character, pieces, asked.forward, asked.parts)
     return _Actor(pieces, body, size_of(stage.graph, character, pieces))
-
-
-def _figure_of(capture: Capture, actor: _Actor, motion: Motion, size: float, fps: float) -> Figure:
-    key = (actor.body, size)
-    if not (figure := capture.get(key)):
-        figure = actor.body.figure(motion, size, fps)
-        arrays = [array for shape in figure.shapes.values() for array in shape if array is not None]
-        capture.put(key, figure, sum(array.nbytes for array in arrays), actor.rests_on)
-    return figure
 
 
 def _numbers(characters: Sequence[Character]) -> dict[Object, int]:

@@ -7,7 +7,6 @@ from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Floats, Ints, batches, transform
 from ...geometry.obstacles import DIRECTIONS
-from ...scene.limits import check_matrix
 from ...scene.subject import WHOLE
 from ..data.character import skinning_rig
 from .bones import leading_bones, sample_of
@@ -148,10 +147,9 @@ class Tracer(Recorder):
 
     def record(self, graph: Depsgraph) -> None:
         row = graph.scene.frame_current - self._frames[0]
-        matrix = self._root.evaluated_get(graph).matrix_world
-        check_matrix(matrix, self._root.name, self._frames[row])
-        _, rotation, _ = matrix.decompose()
-        axes = self.measures.axes[row] = np.array(rotation.to_matrix())
+        _, rotation, _ = self._root.evaluated_get(graph).matrix_world.decompose()
+        axes = np.array(rotation.to_matrix())
+        self.measures.axes[row] = axes
         extents = []
         for piece, evaluated, matrix in revisit(graph, self.pieces):
             vertices = vertices_now(evaluated) if piece.source in self._deforming else piece.mesh.vertices

@@ -85,7 +85,7 @@ def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
     aims = (planned.track.poses - planned.shake)[:, ANGLES][:, :2]
     placement = shot.placement.aimed(aims, excerpt, cost_of_placement(objective, intent, casters))
     shot = replace(shot, placement=placement)
-    rehearsal = yield from part(rehearsal_of(shot, None, found, planned, is_keyed=True, parts=parts), 0.5, 1)
+    rehearsal = yield from part(rehearsal_of(shot, None, found, planned, parts=parts), 0.5, 1)
     capture.put(key, rehearsal, _BYTES_A_FRAME * len(excerpt.frames))
     return rehearsal
 
