@@ -32,7 +32,7 @@ def parts_by_bones(skeleton: Skeleton, skin: RestingSkin, head: int) -> dict[str
 
 
 def parts_by_height(spots: Floats, on_head: Bools | None = None) -> dict[str, Bools]:
-    """The same for spots (k, 3) on a body with no head bone, which is taken to stand upright."""
+    """For each part, which spots (k, 3) are on it, in a body with no head bone. That is taken to stand upright."""
     height = np.ptp(spots[:, 2])
     down = (spots[:, 2].max() - spots[:, 2]) / (height or 1)
     usual_chin = PROPORTIONS[HEAD][0]

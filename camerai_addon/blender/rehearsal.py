@@ -94,7 +94,7 @@ class ShotPlanner:
         self._strayed: list[Floats] = []
 
     def rehearse(self, shot: Shot | None = None, look: Look | None = None) -> Work[Rehearsal]:
-        """Its own shot and look, unless others are given."""
+        """Plans and rehearses the planner's own shot and look, or any that are given."""
         shot = shot or self.shot
         while True:
             found = yield from part(self._resolved(shot, look or self.look), 0, 0.3)
@@ -119,7 +119,7 @@ class ShotPlanner:
         return baked_runs(camera, self._scene) == self._timing.planned_runs and load_shot(self._scene, camera) == asked
 
     def as_it_stands(self) -> Work[Rehearsal]:
-        """The bake that is there."""
+        """A rehearsal of the keys that the camera has now."""
         shot = replace(self.shot, editable=False)
         found = yield from self._resolved(shot, self.look)
         track = Track.of(baked_poses(self._chosen, found.excerpt, self._scene), found.excerpt.cuts)
@@ -185,9 +185,9 @@ class ShotPlanner:
 def rehearsal_of(
     shot: Shot, chosen: Object | None, found: Resolved, planned: Planned, parts: Sequence[range] = ()
 ) -> Work[Rehearsal]:
-    """The audit here is the last check: it sees the keys as Blender plays them, after every adjustment.
+    """Fits keys to a planned track, and audits them as Blender will play them.
 
-    It has a report on each of the `parts`, which are runs of the scene's frames.
+    The audit has a report on each of the `parts`, which are runs of the scene's frames.
     """
     scene = bpy.context.scene
     excerpt = found.excerpt
@@ -256,7 +256,7 @@ def own_policy(shot: Shot) -> Policy | None:
 def proposer_for(
     found: Resolved, policy: Policy | None, excerpt: Excerpt, intent: Intent, casters: Casters
 ) -> Proposer:
-    """For the shot that was found, or for the same shot in a carrier's space. `policy` is the shot's own."""
+    """What proposes a track for a shot, in its own space or a carrier's. `policy` is the shot's own model."""
     if found.objective:
         objective = found.objective if excerpt is found.excerpt else Objective(excerpt, intent, casters.bulk)
         return Composition(objective, intent, casters)

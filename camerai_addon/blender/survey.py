@@ -75,9 +75,9 @@ def survey(
     cut: str = "",
     cast: Cast | None = None,
 ) -> Work[Survey]:
-    """`reach_of` says where obstacles are needed. A recording for a style has something to `cut` its segments by.
+    """Reads the scene for a shot, with its own `cast` unless one is given.
 
-    The `cast` is the shot's own, unless one is given.
+    `reach_of` says where obstacles are needed. A recording for a learned style has something to `cut` its segments by.
     """
     scene = bpy.context.scene
     style = Style.load(Path(shot.style)) if shot.style else None

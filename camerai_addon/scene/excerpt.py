@@ -97,7 +97,7 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Excerpt:
-    """`to_world` (4, 4) leads from excerpt space back to the scene.
+    """A shot's subjects and obstacles. `to_world` (4, 4) leads from excerpt space back to the scene.
 
     The first subject is the target. `roles` has the indices of each role's subjects, and `zones` says for each of the
     shot's zones which subjects (s, n) are in it. The obstacles are those within `reach`, or all where that is None,

@@ -44,7 +44,7 @@ def has_other_lens_keys(camera: Any, other: Any) -> bool:
 
 
 def keep_lens_keys(camera: Any) -> str:
-    """Returns a note for the user."""
+    """Copies the keys on a camera's data to an action of their own. Returns a note for the user."""
     action = kept_copy(camera.data, f"{camera.name} Lens Keys")
     return (
         f"The keys on the lens and focus of {camera.name} may be yours, so they are kept in the action {action.name}."
@@ -78,7 +78,7 @@ def restore_hand_keys(camera: Any) -> list[str]:
 
 
 def forget_hand_keys(copy: Any) -> None:
-    """For a copy of a camera, which is to be baked while its original keeps the user's keys."""
+    """Lets a bake replace the keys on a copy of a camera, since its original keeps the user's."""
     copy.camerai.key_digest = key_digest(copy) if has_whole_bake(copy) else ""
     copy.camerai.spares_hand_keys = False
     copy.camerai.kept_action = None

@@ -78,7 +78,7 @@ def baked_curves(camera: Any) -> list[Any]:
 
 
 def baked_frames(camera: Any, scene: Scene) -> range:
-    """A key that lies a part of a frame beyond an end is only there for the shutter."""
+    """The frames from the first key to the last. A key just beyond an end is only there for the shutter."""
     first, last = np.array(baked_curves(camera)[0].range()) / key_times(scene, np.ones(1))
     slack = APART / 2 + 2 * float(np.spacing(np.float32(max(abs(first), abs(last)))))  # keys are in single precision
     return range(math.ceil(first - slack), math.floor(last + slack) + 1)
@@ -223,7 +223,7 @@ def _in_step(new: KeyTable, joined: Floats, joins: tuple[bool, bool]) -> KeyTabl
 
 
 def runs_on(scene: Any, target: Object, frames: Sequence[int]) -> tuple[bool, bool]:
-    """For the first frame and the last. Where the target's own keys stop dead, the camera stops with it."""
+    """Whether the camera moves on through the shutter at the first frame, and the last. It stops if the target does."""
     if not scene.render.use_motion_blur:
         return False, False
     movers = movers_of(scene, target)

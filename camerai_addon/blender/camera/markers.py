@@ -38,7 +38,7 @@ def shots_of(scene: Scene) -> list[Object]:
 
 
 def shot_cameras(scene: Scene) -> list[Object]:
-    """The same, in any order. Takes that are yet to be chosen from count as one."""
+    """The cameras that hold a shot, in any order. Takes that are yet to be chosen from count as one."""
     cameras: list[Any] = [obj for obj in scene.objects if obj.type == "CAMERA"]
     saved = [one for one in cameras if one.camerai.version and not one.library]
     shown = {scene.camerai.camera, *(marker.camera for marker in scene.timeline_markers)}  # type: ignore[attr-defined]
@@ -218,7 +218,7 @@ def unbind(scene: Scene, camera: Object) -> None:
 
 
 def remove_cut(scene: Scene, marker: Any) -> None:
-    """A marker that the user named stays without its camera, since a zone may start at it."""
+    """Removes a camera marker. One that the user named only loses its camera, since a zone may start at it."""
     is_named = marker.name != marker.camera.name
     marker.camera = None
     if not is_named:

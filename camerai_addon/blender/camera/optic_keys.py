@@ -69,7 +69,7 @@ def lens_is_the_users(camera: Any) -> bool:
 
 
 def has_own_zoom(camera: Any) -> bool:
-    """Once the user has changed those keys, they are the user's."""
+    """Whether the lens has the keys of a baked zoom, and the user has not changed them."""
     curve = _writable(camera, _LENS)
     return bool(curve) and camera.camerai.zoom_digest in (_digest(curve), _digest(curve, _OF_VERSION_2))
 
@@ -90,7 +90,7 @@ def remove_zoom(camera: Any) -> None:
 
 
 def inherit_ownership(heir: Any, settings: Any) -> None:
-    """For a camera whose data is a copy: the keys that were the add-on's own on the original are so here too."""
+    """Marks the keys on a copy of a camera's data as the add-on's, where they are that on the original."""
     heir.camerai.keys_focus = settings.keys_focus
     heir.camerai.focus_digest = settings.focus_digest
     heir.camerai.zoom_digest = settings.zoom_digest
@@ -104,7 +104,7 @@ def _digest(curve: Any, names: Sequence[str] = SHAPE_OF_KEYS) -> str:
 
 
 def _own_focus(camera: Any) -> Any:
-    """Once the user has changed those keys, they are the user's."""
+    """The baked curve of the focus distance, unless the user has changed its keys."""
     curve = _writable(camera, _FOCUS) if camera.camerai.keys_focus else None
     return curve if curve and camera.camerai.focus_digest in ("", _digest(curve)) else None
 

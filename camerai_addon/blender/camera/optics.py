@@ -48,7 +48,7 @@ class PlannedOptics(NamedTuple):
         return optics._replace(lens=self.lens) if self.lens else optics
 
     def play(self, scene: Scene, frames: Sequence[int]) -> list[Optics]:
-        """The same at some frames, from the camera's F-curves."""
+        """The planned optics at some frames, from the camera's F-curves."""
         if not self.camera:
             return [Optics(self.lens or DEFAULT_LENS)] * len(frames)
         return [one._replace(lens=self.lens or one.lens) for one in played_optics(scene, self.camera, frames)]

@@ -52,7 +52,7 @@ def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
 
 
 def timing_to_audit(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
-    """Without a camera, it is for whatever the scene would render."""
+    """The frames to audit a camera at or, without one, whatever the scene would render."""
     asked = frame_range(scene, shot.frames or marked_frames(scene, camera))
     shown = _runs_shown(scene, shot, camera, asked)
     return _timing(scene, shown, shown)

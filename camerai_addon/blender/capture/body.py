@@ -19,10 +19,9 @@ from ..data.character import DRAWINGS, Character, skinning_rig
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
 from .bones import Limb, bone_matrices, limbs_under, skeleton_at_rest
-from .measuring import PosedPiece, Tracer, blank_measures, extent_under, widest, with_posed
 from .motion import Motion, from_rest, joints, shown_bones
 from .pieces import Piece, Stage
-from .skin import Measures, Skin, follows_matrices
+from .skin import Measures, PosedPiece, Skin, Tracer, blank_measures, extent_under, follows_matrices, widest, with_posed
 
 _BODILESS = (UNIT_CORNERS - [0.5, 0.5, 0]) / [3, 3, 1]  # a box of a person's proportions, standing on the origin
 
@@ -36,13 +35,15 @@ class Body:
     """Makes a character's figure from the recorded motion of its `objects` and `bones`. It reads the current frame.
 
     The box lies along the root's own axes, round the meshes, or round the bones where there is no mesh. Where `parts`
-    is None, the body is taken to fill its box, and its head is not looked for.
+    is None, the body is taken to fill its box, and its head is not looked for. `size` is the whole's longest side.
     """
 
     def __init__(
         self, stage: Stage, character: Character, pieces: Sequence[Piece], forward: str, parts: Collection[str] | None
     ) -> None:
         self.character = character
+        self.pieces = pieces
+        self.size = _size_of(stage.graph, character, pieces)
         self._forward = forward
         self._is_drawn = any(piece.source.type in DRAWINGS for piece in pieces)
         rig = character.rig
@@ -152,6 +153,8 @@ class BoneBody(Body):
 
     def __init__(self, stage: Stage, character: Character, pieces: Sequence[Piece], forward: str) -> None:
         super().__init__(stage, character, (), forward, None)
+        self.pieces = pieces
+        self.size = _size_of(stage.graph, character, pieces)
         rig: Any = character.rig
         self._bone = rig.pose.bones.find(character.bone)
         self._limbs = limbs_under(stage.graph, pieces, rig, character.bones)
@@ -190,7 +193,7 @@ def _in_unit_cube(mesh: Mesh) -> Floats:
     return ((mesh.vertices - low) / np.where(high > low, high - low, 1))[mesh.triangles]
 
 
-def size_of(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
+def _size_of(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> float:
     """The longest side of a character's pieces, or else of its skeleton. It is 0 where it has neither."""
     if pieces:
         points = np.concatenate([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])

@@ -73,7 +73,7 @@ def film(
 
 
 def _footage(names: Sequence[str], eyes: Floats, axes: Floats, optics: Sequence[Optics], excerpt: Excerpt) -> Footage:
-    """`names` has the camera at each frame, or one for them all."""
+    """Footage in excerpt space. `names` has the camera at each frame, or one for them all."""
     return Footage(
         camera=", ".join(dict.fromkeys(names)),
         eyes=eyes,

@@ -53,7 +53,7 @@ class Directions:
         return {obj for obj in (self._named, self._target.parent, self._target.root) if obj}
 
     def direction(self, motion: Motion, graph: Depsgraph, to_world: Floats, camera: CameraReader) -> Direction:
-        """The graph is at the first frame."""
+        """The shot's pins, keyed settings, bounds, track and carriers. The graph is at the first frame."""
         shot = self._shot
         from_world = np.linalg.inv(to_world)
         unit = float(length(to_world[:3, 0]))
@@ -131,7 +131,7 @@ def find_track(scene: Scene, name: str) -> Object:
 
 
 def read_track(track: Any, graph: Depsgraph, from_world: Floats) -> Polyline:
-    """Its centre line as it is now, without any bevel or modifier."""
+    """A track's centre line as it is now, without any bevel or modifier."""
     spline = track.data.splines[0]
     points = transform(from_world @ np.array(track.evaluated_get(graph).matrix_world), _centre_line(track.data))
     if spline.use_cyclic_u:

@@ -24,7 +24,7 @@ from ..data.cache import Capture, handlers_may_edit
 from ..data.character import DRAWINGS, Character
 from ..data.meshes import has_only_holdouts
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
-from .body import Body, BoneBody, check_pieces, frame_to_read, outsize_advice, size_of
+from .body import Body, BoneBody, check_pieces, frame_to_read, outsize_advice
 from .cameras import CameraReader
 from .cast import Cast
 from .direction import Directions
@@ -41,21 +41,13 @@ ReachOf = Callable[[Excerpt, Direction], Reach]
 
 
 class _Asked(NamedTuple):
-    """What a shot wants of a character, and those of its objects that render. It is the key of an actor."""
+    """What a shot wants of a character, and those of its objects that render. It is the key of a body."""
 
     character: Character
     forward: str
     parts: frozenset[str] | None
     frames: range
     rendered: frozenset[Object]
-
-
-class _Actor(NamedTuple):
-    """A character as it is read where it is full grown. `size` is the longest side of all of it."""
-
-    pieces: list[Piece]
-    body: Body
-    size: float
 
 
 def excerpt_of(
@@ -84,11 +76,9 @@ def excerpt_of(
         stage = Stage.at_start_of(frames)
         for volume in volumes:
             volume.read_shape(stage.graph)
-        actors = _read_cast(capture, stage, cast, shot.forward)
-        owned = [actor.pieces for actor in actors]
-        bodies = [actor.body for actor in actors]
-        held_out = [all(_is_held_out(stage, piece) for piece in pieces) and bool(pieces) for pieces in owned]
-        scenery = Scenery(capture, stage, shot, cast, markings, (actors[0].size or size) / PERSON)
+        bodies = _read_cast(capture, stage, cast, shot.forward)
+        held_out = [_is_held_out(stage, body) for body in bodies]
+        scenery = Scenery(capture, stage, shot, cast, markings, (bodies[0].size or size) / PERSON)
         objects = markings.union(directions.carriers, scenery.objects, *(body.objects for body in bodies))
         bones = scenery.bones.union(*(body.bones for body in bodies))
         recorders: list[Recorder] = [body.tracer for body in bodies if body.tracer]
@@ -101,14 +91,14 @@ def excerpt_of(
         motion = yield from recorded(capture, stage, objects, bones, recorders)
 
         figures = [body.figure(motion, size, fps) for body in bodies]
-        to_world = excerpt_space(target.name, figures[0], _OF_ITS_BODY * actors[0].size if target.bone else 0.0)
+        to_world = excerpt_space(target.name, figures[0], _OF_ITS_BODY * bodies[0].size if target.bone else 0.0)
         from_world = np.linalg.inv(to_world)
         numbers = _numbers(cast.characters)
         subjects = []
         for index, character in enumerate(cast.characters):
             is_part = character.is_part or bool(character.bone)
             subject = subject_of(character.name, figures[index], cast.parts[index], to_world, fps, is_part)
-            present = _present(motion, character, owned[index]) & figures[index].has_size
+            present = _present(motion, bodies[index]) & figures[index].has_size
             subjects.append(subject.cast_as(numbers[character.root], present, held_out[index]))
         centres = np.array([subject.centres for subject in subjects])
         held = [zone.holds(motion, centres, from_world) for zone in zones]
@@ -120,7 +110,7 @@ def excerpt_of(
         reach = reach_of(excerpt, direction)
         obstacles, horizon = scenery.obstacles(motion, from_world, reach, numbers)
     notes = [
-        *outsize_advice(target, owned[0]),
+        *outsize_advice(target, bodies[0].pieces),
         *_head_advice(cast, subjects),
         *scenery.shifting.snapshots.notes(),
         *directions.notes(),
@@ -132,23 +122,20 @@ def owned_pieces(stage: Stage, characters: Sequence[Character]) -> list[list[Pie
     """Each character's pieces at the current frame."""
     parts = {part for character in characters for part in character.parts}
     pieces = find_pieces(stage.graph, lambda owner, source: owner in parts and stage.renders(owner, source), False)
-    pieces += [drawing_piece(stage.graph, part) for part in _drawings(parts) if stage.renders(part, part)]
+    drawings = sorted((part for part in parts if part.type in DRAWINGS), key=attrgetter("name_full"))
+    pieces += [drawing_piece(stage.graph, part) for part in drawings if stage.renders(part, part)]
     return [[piece for piece in pieces if character.has(piece.owner, piece.source)] for character in characters]
 
 
-def _drawings(parts: set[Object]) -> list[Object]:
-    return sorted((part for part in parts if part.type in DRAWINGS), key=attrgetter("name_full"))
-
-
-def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list[_Actor]:
-    """Only the target, and subjects whose parts are asked for, get spots on their skin."""
+def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list[Body]:
+    """Each body is read where it is full grown. Only the target, and those whose parts are asked for, get spots."""
     keys = []
     for index, character in enumerate(cast.characters):
         parts = frozenset(cast.parts[index]) if index == 0 or cast.parts[index] else None
         rendered = frozenset(part for part in character.parts if stage.renders(part, part))
         keys.append(_Asked(character, forward if index == 0 else "auto", parts, stage.frames, rendered))
-    actors = {key: capture.get(key) for key in keys}
-    frames = {key: frame_to_read(stage, key.character) for key in keys if not actors[key]}
+    bodies = {key: capture.get(key) for key in keys}
+    frames = {key: frame_to_read(stage, key.character) for key in keys if not bodies[key]}
     for frame in sorted({*frames.values(), stage.frames[0]}, reverse=True):  # which ends at the first frame again
         if frame != bpy.context.scene.frame_current:
             bpy.context.scene.frame_set(frame)
@@ -156,20 +143,14 @@ def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list
         owned = owned_pieces(stage, [key.character for key in due]) if due else []
         for key, pieces in zip(due, owned, strict=True):
             check_pieces(pieces, frame)
-            actors[key] = _actor(stage, key, pieces)
+            if key.character.bone:
+                bodies[key] = BoneBody(stage, key.character, pieces, key.forward)
+            else:
+                bodies[key] = Body(stage, key.character, pieces, key.forward, key.parts)
             has_instances = key.character.instancer or any(piece.instance for piece in pieces)
             rests_on = None if has_instances else key.character.parts
-            capture.put(key, actors[key], sum(piece.mesh.size for piece in pieces), rests_on)
-    return [actors[key] for key in keys]
-
-
-def _actor(stage: Stage, asked: _Asked, pieces: list[Piece]) -> _Actor:
-    character = asked.character
-    if character.bone:
-        body: Body = BoneBody(stage, character, pieces, asked.forward)
-    else:
-        body = Body(stage, character, pieces, asked.forward, asked.parts)
-    return _Actor(pieces, body, size_of(stage.graph, character, pieces))
+            capture.put(key, bodies[key], sum(piece.mesh.size for piece in pieces), rests_on)
+    return [bodies[key] for key in keys]
 
 
 def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
@@ -190,15 +171,17 @@ def _head_advice(cast: Cast, subjects: Sequence[Subject]) -> Iterator[str]:
             )
 
 
-def _is_held_out(stage: Stage, piece: Piece) -> bool:
-    """Whether a piece leaves only a hole or a shadow in the picture."""
+def _is_held_out(stage: Stage, body: Body) -> bool:
+    """Whether a body has pieces, and each leaves only a hole or a shadow in the picture."""
     engine = bpy.context.scene.render.engine
-    if is_held_out(piece.owner, piece.source, engine):
-        return True
-    return engine != WORKBENCH and has_only_holdouts(piece.source.evaluated_get(stage.graph))
+    return bool(body.pieces) and all(
+        is_held_out(piece.owner, piece.source, engine)
+        or (engine != WORKBENCH and has_only_holdouts(piece.source.evaluated_get(stage.graph)))
+        for piece in body.pieces
+    )
 
 
-def _present(motion: Motion, character: Character, pieces: Sequence[Piece]) -> Bools:
+def _present(motion: Motion, body: Body) -> Bools:
     """Whether a character is there at each frame. One with no body of its own always is."""
-    shown = (motion.presence(piece.owner, piece.source) for piece in pieces)
-    return reduce(np.logical_or, shown, np.array([not character.has_body]))
+    shown = (motion.presence(piece.owner, piece.source) for piece in body.pieces)
+    return reduce(np.logical_or, shown, np.array([not body.character.has_body]))

@@ -63,7 +63,7 @@ class Recorder(ABC):
 
 
 class MotionRecorder(Recorder):
-    """Is told of every frame in its scope, which is also its key in a capture."""
+    """Records the objects and bones of a scope, which is also its key in a capture."""
 
     def __init__(self, scope: Scope) -> None:
         self.key = scope

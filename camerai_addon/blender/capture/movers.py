@@ -140,7 +140,7 @@ class _Trail:
 
 
 class ShiftingRecorder(Recorder):
-    """Is made at the first frame, and then told of every frame, that one included.
+    """Records the obstacles that matrices alone do not describe: instances, and meshes that deform without a rig.
 
     `poses` has what each object already counts towards the limit on poses. `unit` is that of the snapshots.
     """
@@ -223,7 +223,7 @@ class ShiftingRecorder(Recorder):
             trail.shapes.append(trail.mesh)
 
     def _whole(self, trail: _Trail) -> Obstacle | None:
-        """Where it was not seen, or had no faces, it is absent, and keeps the place and shape that it had nearest."""
+        """The obstacle of a trail. It is absent where it was not seen or had no faces, and rests as it was nearby."""
         shapes = trail.shapes or [trail.mesh] * len(trail.frames)
         solid = np.flatnonzero([len(shape.triangles) for shape in shapes])
         if not len(solid):

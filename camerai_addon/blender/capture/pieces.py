@@ -117,7 +117,7 @@ def revisit(graph: Depsgraph, pieces: Sequence[Piece]) -> Iterator[tuple[Piece, 
 
 
 class Stage(NamedTuple):
-    """`renders` passes the pieces that a render can show. The `blinking` objects have keys on whether it does."""
+    """The scene at a shot's first frame. `renders` passes what a render can show; `blinking` objects come and go."""
 
     graph: Depsgraph
     frames: range

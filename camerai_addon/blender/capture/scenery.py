@@ -36,7 +36,7 @@ _WORTH_TRIMMING = 50_000  # triangles of one mesh
 
 
 class Scenery:
-    """Is made at the first frame. It says what must be recorded of the set, and makes the obstacles from that.
+    """Says, at the first frame, what must be recorded of the set, and later makes the obstacles from that.
 
     `volumes` only mark out space. `unit` is roughly the length in the scene of an excerpt unit.
     """

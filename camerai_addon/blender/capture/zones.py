@@ -59,7 +59,7 @@ def _between_markers(scene: Scene, zone: Zone, frames: np.ndarray) -> Bools:
 
 
 class Volume:
-    """The object with a name. `use` is what messages call it."""
+    """An object that only marks out space. `use` is what messages call it."""
 
     def __init__(self, scene: Scene, name: str, use: str) -> None:
         self.object = find_object(scene, name, use)
@@ -69,7 +69,7 @@ class Volume:
             raise CameraiError(f"the {use} {name!r} must be a mesh or an Empty, not a {self.object.type.lower()}")
 
     def read_shape(self, graph: Depsgraph) -> None:
-        """At the first frame."""
+        """Reads the volume's shape, which it keeps for the whole shot."""
         if self.object.type == "EMPTY":
             size = self.object.empty_display_size
             is_sphere = self.object.empty_display_type == "SPHERE"

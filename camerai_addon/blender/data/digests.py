@@ -163,7 +163,7 @@ def _unkeyed(holder: Any, names: Iterable[str], animated: Collection[str]) -> di
 
 
 def changed_settings(holder: Any, animated: Collection[str]) -> dict[str, Any]:
-    """Those that are off their default, so that one which a later Blender adds changes nothing."""
+    """The unkeyed settings that are off their defaults, so that one which a later Blender adds changes nothing."""
     defaults = _defaults_of(holder.__class__)
     return {name: value for name, value in _unkeyed(holder, defaults, animated).items() if value != defaults[name]}
 

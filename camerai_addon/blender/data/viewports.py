@@ -11,7 +11,7 @@ def open_viewports() -> list[Any]:
 
 
 def all_viewports() -> list[Any]:
-    """Those of every workspace."""
+    """The viewports of every workspace."""
     return _viewports(bpy.data.screens)
 
 

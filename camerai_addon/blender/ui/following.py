@@ -42,7 +42,7 @@ _seen = _Seen()
 
 
 def tick() -> float:
-    """Returns the seconds until it is to be called again, as a timer does."""
+    """The timer's function. Returns the seconds until it is to be called again."""
     windows = bpy.context.window_manager.windows
     if windows and not (is_working() or bpy.app.is_job_running("RENDER")):
         with bpy.context.temp_override(window=windows[0]):  # a timer has no window, and so not its view layer

@@ -30,7 +30,7 @@ _CALM_MODES = ("OBJECT", "POSE")  # reading the scene would take the user out of
 _NAME = ".CamerAI Preview"  # Blender leaves a name with a dot out of its menus
 _LOOKS = (*Optics._fields, "show_passepartout", "passepartout_alpha", "show_composition_thirds", "show_safe_areas")
 
-# The addresses of the viewports that have it. Blender gives those another camera when their scene is switched.
+# The addresses of the viewports that have the preview camera. Blender replaces it when their scene is switched.
 _attached: set[int] = set()
 
 
@@ -58,7 +58,7 @@ _state = _State()
 
 
 def current() -> LivePreview | None:
-    """The preview, while it is on."""
+    """The state of Live Preview, while that is on."""
     return _state.live
 
 
@@ -97,7 +97,7 @@ def withdraw(*_: Any) -> None:
 
 @persistent
 def _start_afresh(*_: Any) -> None:
-    """An undo frees the objects that the planner holds."""
+    """Drops the planner before an undo, which frees the objects that it holds."""
     withdraw()
     if _state.live:
         _state.live = LivePreview(waiting_views=_state.live.waiting_views)
@@ -216,7 +216,7 @@ HANDLERS = {
 
 
 def preview_camera() -> Any:
-    """The stand-in, if there is one."""
+    """The camera that viewports look through during a live preview, if there is one."""
     return bpy.data.objects.get((_NAME, None))
 
 

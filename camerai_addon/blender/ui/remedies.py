@@ -31,7 +31,7 @@ Outcome = Report | list[str]
 
 
 class Remedy(NamedTuple):
-    """`work` is given the shot on the camera that has the problem."""
+    """A button beside a problem. Its `work` is given the shot on the camera that has the problem."""
 
     label: str
     tip: str
@@ -108,7 +108,7 @@ def _show_speaker(_: Shot, problem: Problem) -> Work[Outcome]:
 
 
 def _drop_note(_: Shot, problem: Problem) -> Work[Outcome]:
-    """Of the notes at those frames, it is the earliest, since a later one overrides that."""
+    """Directs again without the earliest of the notes at the problem's frames, which a later one overrides."""
     treatment = load_treatment(bpy.context.scene)
     frames = range(problem.first, problem.last + 1)
     there = [note for note in treatment.notes if overlap(note.span, frames) and not note.camera]

@@ -70,7 +70,7 @@ def go_to(scene: Any, shot: ListedShot) -> None:
 
 
 class Verdict(NamedTuple):
-    """`level` is an audit's own word, or one of those above. `problems` are saved rows, and `size` is in `SIZES`."""
+    """What the panel says of a shot. `level` is an audit's word or one of those above. `problems` are saved rows."""
 
     level: str
     reason: str = ""
@@ -100,7 +100,7 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
-    """The cut's audit comes first, since it is about just these frames. A camera's own takes in its other shots."""
+    """The verdict on a shot. The cut's audit comes first, since a camera's own also covers its other shots."""
     if not in_scene(scene, shot.camera):
         target = shot.camera.camerai.target
         return Verdict(DELETED, "its camera is gone; direct again, or delete its marker", target.name if target else "")
@@ -185,7 +185,7 @@ def _cut_holds(scene: Any) -> bool:
 
 
 def _within(problems: Any, shot: ListedShot) -> list[Any]:
-    """A camera that is not in the cut has all its problems."""
+    """The problems in a shot's frames. A camera that is not in the cut has all its own."""
     return [problem for problem in problems if not shot.is_marked or _overlaps(shot, problem.first, problem.last)]
 
 

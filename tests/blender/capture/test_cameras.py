@@ -10,7 +10,7 @@ from camerai.camerai_addon.blender.data.curves import fcurves_of
 from camerai.camerai_addon.blender.rehearsal import ShotPlanner
 from camerai.camerai_addon.geometry.arrays import transform
 from camerai.camerai_addon.support.progress import finish
-from scenes import camera, captured, key
+from scenes import camera, captured, key, walker
 
 
 def assert_as_evaluated(footage, excerpt, filmed):
@@ -80,3 +80,14 @@ def test_a_rehearsal_has_the_footage_that_its_keys_give_once_they_are_written(sc
     rehearsal = finish(ShotPlanner(api.Shot(target="Hero", quality="draft", **settings)).rehearse())
     commit(rehearsal)
     assert_as_evaluated(rehearsal.footage, rehearsal.excerpt, scene.camera)
+
+
+def test_a_camera_on_a_vertex_of_a_skin_is_followed_while_skins_are_hidden():
+    rig = walker()
+    filmed = camera("Filmed", (0, 3, 0))
+    filmed.parent = bpy.data.objects["Walker Coat"]
+    filmed.parent_type = "VERTEX"
+    excerpt = captured(rig, frames=(1, 12))
+    footage = finish(cameras.footage_of(filmed, excerpt, np.arange(12)))
+    assert np.ptp(footage.eyes, axis=0).max() > 0.1
+    assert_as_evaluated(footage, excerpt, filmed)

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from camerai.camerai_addon.blender.capture import measuring
+from camerai.camerai_addon.blender.capture.skin import Tracer
 from camerai.camerai_addon.blender.data.meshes import read_vertices
 from camerai.camerai_addon.geometry.arrays import transform
 from scenes import captured, key, walker
@@ -25,13 +25,13 @@ def rig():
 def traced(monkeypatch):
     """Has the skins that Blender had to bend, for each frame at which a subject's meshes were read."""
     frames = []
-    record = measuring.Tracer.record
+    record = Tracer.record
 
     def counted(tracer, graph):
         frames.append([skin.name for skin in bpy.data.objects["Walker"].children if skin.visible_get()])
         record(tracer, graph)
 
-    monkeypatch.setattr(measuring.Tracer, "record", counted)
+    monkeypatch.setattr(Tracer, "record", counted)
     return frames
 
 

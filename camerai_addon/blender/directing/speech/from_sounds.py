@@ -91,7 +91,7 @@ def _has_own_rigs(edit: Scene, scene: Scene) -> bool:
 
 
 def _sequencers_playbacks(scene: Any, within: tuple[Scene, ...]) -> Iterator[Playback]:
-    """Those of a scene's strips. Strips of the scenes that it is `within` are not followed."""
+    """The playbacks of a scene's strips. Strips of the scenes that it is `within` are not followed."""
     for strip, shown, titles in _playing(scene.sequence_editor):
         if strip.type == "SOUND" and strip.sound:
             origin = _origin_of(strip) + getattr(strip, "sound_offset", 0) * frame_rate(scene)  # Blender 4.2 has none
@@ -107,7 +107,7 @@ def _sequencers_playbacks(scene: Any, within: tuple[Scene, ...]) -> Iterator[Pla
 
 
 def _scene_strips_playbacks(strip: Any, within: tuple[Scene, ...]) -> Iterator[Playback]:
-    """In its scene's frames."""
+    """The playbacks of the scene that a strip shows, in that scene's frames."""
     yield from _speakers_playbacks(strip.scene)
     for playback in _sequencers_playbacks(strip.scene, within):
         if strip.scene_input == "CAMERA":

@@ -65,7 +65,7 @@ class Head(NamedTuple):
 
 
 def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head | None:
-    """It is None for an actor with neither a skin nor a bone to go by. An instanced rig is taken in its own place."""
+    """An actor's head, or None with neither a skin nor a bone to go by. An instanced rig is taken in its own place."""
     skin = Skin.of(graph, actor, pieces) if pieces else None
     instanced = np.array(actor.instance_matrix(graph))
     axes = rotations_of(np.array((actor.rig or actor.root).evaluated_get(graph).matrix_world)[None])
@@ -153,7 +153,7 @@ class Mouth(NamedTuple):
 
 
 def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
-    """The stage is at its first frame."""
+    """All that can move an actor's lower face."""
     objects = _objects_of(actor)
     if not any(_may_move_a_face(obj, actor, stage) for obj in objects):  # finding a head is slow, in a crowd
         return Mouth([], [], [])
@@ -188,7 +188,7 @@ def _may_move_a_face(obj: Any, actor: Character, stage: Stage) -> bool:
 
 
 def _may_have_face_bones(rig: Any) -> bool:
-    """Unless a bone is called the head, any may be one. Else they hang from it, are as high, or are called jaws."""
+    """Whether a jaw, or a bone under or as high as the head, can move. With no bone called the head, any may."""
     skeleton = skeleton_at_rest(rig)
     head = named_head(skeleton, RestingSkin(np.empty((0, 3)), np.empty(0, int)))
     if head is None:

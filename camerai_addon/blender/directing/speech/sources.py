@@ -25,7 +25,7 @@ from .from_sounds import speech_from_sounds
 
 
 def heard(cast: Sequence[Character], treatment: Treatment, frames: range) -> Work[tuple[list[Character], Speech]]:
-    """The cast with its principals first, and its speech. Those are who speaks most, and then the first named."""
+    """The cast with its principals first, and its speech. In a crowd, they are those in notes, then who speak most."""
     scene = bpy.context.scene
     voices = {}
     for name, actor in treatment.voices.items():
