@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...anatomy.figure import excerpt_space, subject_of
+from ...anatomy.figure import Figure, excerpt_space, subject_of
 from ...geometry.arrays import Bools
 from ...geometry.reach import Reach
 from ...scene.excerpt import PERSON, Excerpt
@@ -90,7 +90,7 @@ def excerpt_of(
             recorders.append(camera)
         motion = yield from recorded(capture, stage, objects, bones, recorders)
 
-        figures = [body.figure(motion, size, fps) for body in bodies]
+        figures = [_figure_of(capture, body, motion, size, fps) for body in bodies]
         to_world = excerpt_space(target.name, figures[0], _OF_ITS_BODY * bodies[0].size if target.bone else 0.0)
         from_world = np.linalg.inv(to_world)
         numbers = _numbers(cast.characters)
@@ -147,10 +147,23 @@ def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list
                 bodies[key] = BoneBody(stage, key.character, pieces, key.forward)
             else:
                 bodies[key] = Body(stage, key.character, pieces, key.forward, key.parts)
-            has_instances = key.character.instancer or any(piece.instance for piece in pieces)
-            rests_on = None if has_instances else key.character.parts
-            capture.put(key, bodies[key], sum(piece.mesh.size for piece in pieces), rests_on)
+            capture.put(key, bodies[key], sum(piece.mesh.size for piece in pieces), _rests_on(bodies[key]))
     return [bodies[key] for key in keys]
+
+
+def _figure_of(capture: Capture, body: Body, motion: Motion, size: float, fps: float) -> Figure:
+    key = (body, size)
+    if not (figure := capture.get(key)):
+        figure = body.figure(motion, size, fps)
+        arrays = [array for shape in figure.shapes.values() for array in shape if array is not None]
+        capture.put(key, figure, sum(array.nbytes for array in arrays), _rests_on(body))
+    return figure
+
+
+def _rests_on(body: Body) -> frozenset[Object] | None:
+    """The objects whose edits change a body. With an instance in it, any edit may."""
+    has_instances = body.character.instancer or any(piece.instance for piece in body.pieces)
+    return None if has_instances else body.character.parts
 
 
 def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
