@@ -11,7 +11,7 @@ from .camerai_addon.blender.camera import basis
 from .camerai_addon.blender.data import cache
 from .camerai_addon.blender.saved import properties
 from .camerai_addon.blender.ui import following, live_preview
-from .camerai_addon.support.cores import end_threads
+from .camerai_addon.support.process import end_threads
 from .panels import session
 
 _registered = ExitStack()

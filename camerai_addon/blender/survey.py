@@ -25,7 +25,7 @@ from ..shot.intent import Intent, resolve
 from ..shot.shot import Shot
 from ..shot.variations import AS_ASKED, Look
 from ..shot.zones import Zone
-from ..style.adapting import Style
+from ..style.adapting import LearnedStyle
 from ..support.errors import CameraiError
 from ..support.progress import Work
 from .camera.choice import planned_optics
@@ -51,7 +51,7 @@ class Reading(NamedTuple):
     shown: range
     direction: Direction
     zones: Sequence[Zone]
-    style: Style | None
+    style: LearnedStyle | None
     footage: Footage | None
 
     def only(self, rows: Ints) -> "Reading":
@@ -80,7 +80,7 @@ def survey(
     `reach_of` says where obstacles are needed. A recording for a learned style has something to `cut` its segments by.
     """
     scene = bpy.context.scene
-    style = Style.load(Path(shot.style)) if shot.style else None
+    style = LearnedStyle.load(Path(shot.style)) if shot.style else None
     if cut == "marker" or (style and not shot.zones):
         shot = replace(shot, zones=[zone for zone in marker_zones(scene) if not style or zone.category in style.habits])
     has_segments = bool(cut or style)

@@ -11,7 +11,7 @@ from ..support.files import possible_texts
 from .cues import HOUR, Cue, cues_in, unrolled
 from .labels import Turn, turns_of
 from .names import HOW_TO_MAP, CastNames, listed, spelling, words_of
-from .speech import Line, Speech, clipped
+from .speech import Line, Speech, within_range
 
 MOST_BYTES = 5_000_000
 
@@ -25,7 +25,7 @@ _PLAIN = ("", False)  # the look of a cue with no style of its own, at the usual
 
 
 class _Speaker(NamedTuple):
-    """Whose turn it is. With no actors it is a stranger's, and with no name either the file does not say."""
+    """Who speaks a turn. A stranger has a name and no actors. Where the file does not say who, both are empty."""
 
     actors: Sequence[int] = ()
     name: str = ""
@@ -58,7 +58,9 @@ def read_subtitles(
         if _frames_of(first, offset, first_frame, fps).start >= frames.stop:
             offset -= (first.start + _LEAD) // HOUR * HOUR
         spans = [_frames_of(one, offset, first_frame, fps) for one in spoken]
-        heard = [(one, inside) for one, span in zip(spoken, spans, strict=True) if (inside := clipped(span, frames))]
+        heard = [
+            (one, inside) for one, span in zip(spoken, spans, strict=True) if (inside := within_range(span, frames))
+        ]
         if not heard:
             last = max(span[-1] for span in spans)
             raise CameraiError(

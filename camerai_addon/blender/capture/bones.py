@@ -9,7 +9,7 @@ from bpy.types import Depsgraph, Object
 from ...anatomy.skeleton import NO_BONE, Skeleton, is_eye, is_head
 from ...geometry.arrays import Floats, Ints, length, transform
 from ...geometry.obstacles import Mesh
-from ...speech.lower_face import is_called_a_jaw
+from ...speech.mouths import is_called_a_jaw
 from ..data.character import skinning_rig
 from .pieces import Piece
 

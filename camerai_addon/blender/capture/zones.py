@@ -15,7 +15,7 @@ from ...geometry.rays.enclosure import enclosed
 from ...scene.limits import check_each_frame
 from ...shot.shot import Shot
 from ...shot.zones import Zone
-from ...style.events import category_of, event_of, read_events
+from ...style.segments import category_of, event_of, read_events
 from ...support.entries import offer
 from ...support.errors import CameraiError
 from ..camera.markers import frame_of

@@ -14,8 +14,8 @@ import bpy
 from ...support.destinations import is_same_file, real_path, seen_from
 from ...support.errors import CameraiError, first_line
 from ...support.files import check_room_after, clearing, replacing, scratch_beside
+from ...support.process import hushed
 from ..data.temporary import Overrides, temporary_handler
-from .console import hushed
 from .used_files import path_settings, relative_paths, whole_path
 
 _LONGEST_COMPLAINT = 500  # characters
@@ -50,7 +50,7 @@ def save_blend(path: Path) -> None:
 def saving(path: Path) -> Iterator[list[str]]:
     """Saves the open file now, and puts it at the path once the block has ended well. Gives notes for the user.
 
-    On a full disk, Blender can cut a compressed file short and report success, so it never saves over the old one.
+    On a full disk, Blender can truncate a compressed file and report success, so it never saves over the old one.
     """
     with replacing(path, backups_of(path)) as scratch:
         folder = _folder_for_paths(path)

@@ -8,10 +8,9 @@ import bpy
 from bpy.types import Scene
 
 from ....shot.treatment import MOST_PRINCIPALS, Treatment
-from ....speech.choice import better_of, is_thin
 from ....speech.markers import speech_from_markers
 from ....speech.names import CastNames
-from ....speech.speech import Speech
+from ....speech.speech import Speech, better_of, is_thin
 from ....speech.subtitles import read_subtitles
 from ....support.errors import CameraiError, within
 from ....support.progress import Work, part
