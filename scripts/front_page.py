@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 import bpy
 from camerai import api
 from camerai.camerai_addon.blender.data.timeline import frame_range
-from camerai.camerai_addon.blender.editorial.edit import described, read_edit
+from camerai.camerai_addon.blender.editorial.edit import read_edit
 from camerai.camerai_addon.blender.editorial.storyboard import draw_storyboard
 from camerai.camerai_addon.demo.courtyard import FIGURE, SPEAKERS, build_demo, build_talk
+from camerai.camerai_addon.exports.edit import described
 from camerai.camerai_addon.support.progress import finish
 from PIL import Image
 from stills import HEIGHT, WIDTH, prepare_renders, still

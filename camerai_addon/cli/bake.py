@@ -3,11 +3,11 @@
 from typing import Any
 
 from ..blender import bake as baking
+from ..blender.bake import bake_synchronised, synchronised_shots
 from ..blender.camera.choice import camera_for
-from ..blender.camera.partial import timing_of
+from ..blender.camera.timing import timing_of
 from ..blender.data.timeline import frame_range
 from ..blender.saved.shot import load_shot
-from ..blender.synchronised import bake_synchronised, synchronised_shots
 from ..shot.shot import Shot
 from ..support.errors import CameraiError
 from ..support.progress import finish

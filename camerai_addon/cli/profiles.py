@@ -3,7 +3,7 @@
 import sys
 from io import TextIOWrapper
 
-from ..shot.constraints import TARGET
+from ..scene.subject import TARGET
 from ..shot.presets import SETS, locate
 from ..shot.profile import Profile
 from . import DONE

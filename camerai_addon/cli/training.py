@@ -84,7 +84,7 @@ def _find_level(text: str, names: Collection[str]) -> str | Level:
     if Path(text).suffix.lower() != ".blend":
         raise CameraiError(f"unknown level {text!r}: choose from {', '.join(names)}, or give a .blend file")
 
-    from ..blender.capture.stills import whole_set
+    from ..blender.capture.scenery import whole_set
     from ..blender.output.blend_file import open_blend
 
     open_blend(Path(text))

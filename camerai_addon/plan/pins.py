@@ -11,8 +11,7 @@ from ..geometry.rays.enclosure import walls_round
 from ..geometry.rays.tree import MISS
 from ..geometry.track import EYES
 from ..picture.visibility import hidden_landmarks
-from ..scene.excerpt import CLEARANCE, Excerpt
-from ..scene.stretch import Stretch
+from ..scene.excerpt import CLEARANCE, Excerpt, Stretch
 from ..shot.intent import Intent
 from .costs.smoothness import is_whip
 

@@ -1,28 +1,30 @@
 """Where objects and bones are at each frame. The timeline is stepped through only for what the capture lacks."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Bools, Floats
-from ...support.progress import Work, part
-from ..camera.reading import CameraReader
-from ..data.as_rendered import instanced_objects
-from ..data.character import Character
-from ..data.dependence import frame_handlers
+from ...support.progress import Work
+from ..data.as_rendered import instanced_objects, is_shown
+from ..data.cache import Capture, watching_handlers
+from ..data.character import Character, skinning_rig
 from ..data.meshes import Matrices
-from ..data.overrides import Overrides
-from ..data.presence import is_shown
+from ..data.temporary import Overrides
 from .bones import read_pose, spare_bones
-from .cache import Capture, watching_handlers
-from .stage import Stage
+from .pieces import Stage, instancers
 
 Bone = tuple[Object, int]  # a rig, and the index of one of its pose bones
+
+_MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
+_MANY = 300  # objects
+_HIDDEN_A_FRAME = 70  # hiding takes longer the more objects there are, so a short shot of a vast scene is not worth it
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,20 @@ class Scope:
         )
 
 
-class MotionRecorder:
-    """Is told of every frame in its scope, which is also its key in a capture."""
+class Recorder(ABC):
+    """Reads something of some objects at each frame. One with a `key` is kept in the capture, at `size` bytes."""
+
+    key: Any = None
+    size: int = 0
+    reads: set[Object]
+    lists_instances = False
+
+    @abstractmethod
+    def record(self, graph: Depsgraph) -> None: ...
+
+
+class MotionRecorder(Recorder):
+    """Records the objects and bones of a scope, which is also its key in a capture."""
 
     def __init__(self, scope: Scope) -> None:
         self.key = scope
@@ -60,12 +74,9 @@ class MotionRecorder:
             bones[rig].append(bone)
         self.bones = {rig: np.sort(indices) for rig, indices in bones.items()}
         self.poses = {rig: np.empty((len(scope.frames), len(bones[rig]), 3, 4), np.float32) for rig in bones}
-        self.rests_on = {*scope.objects, *bones, *scope.blinking}
+        self.reads = {*scope.objects, *bones, *scope.blinking}
+        self.size = scope.poses * 3 * 4 * np.dtype(np.float32).itemsize
         self._frame = 0
-
-    @property
-    def size(self) -> int:
-        return self.key.poses * 3 * 4 * np.dtype(np.float32).itemsize
 
     def record(self, graph: Depsgraph) -> None:
         for obj, matrices in self.matrices.items():
@@ -89,9 +100,9 @@ class Motion:
         self._rows = slice(first, first + len(frames))
 
     @classmethod
-    def now(cls, graph: Depsgraph, bones: Iterable[Bone]) -> "Motion":
-        """The current frame alone."""
-        recorder = MotionRecorder(Scope(range(1), frozenset(), frozenset(bones)))
+    def now(cls, graph: Depsgraph, rig: Object, bones: Iterable[int]) -> "Motion":
+        """The current frame alone, with some of a rig's bones."""
+        recorder = MotionRecorder(Scope(range(1), frozenset(), frozenset((rig, bone) for bone in bones)))
         recorder.record(graph)
         return cls(recorder, range(1), graph, moving=())
 
@@ -139,47 +150,22 @@ def from_rest(motion: Motion, character: Character, bone: int) -> Floats:
     return shown_bones(motion, character, [bone])[:, 0] @ np.linalg.inv(rest)
 
 
-_MOST_SPARE_POSES = 2_000_000  # that are recorded in case another shot wants them, which is about 100 MB
-
-
-class Recorder(Protocol):
-    """Reads something from the evaluated scene at each frame. `key`, `size` and `rests_on` are for `Capture.put`."""
-
-    key: Any
-    rests_on: Any
-
-    @property
-    def size(self) -> int: ...
-
-    def record(self, graph: Depsgraph) -> None: ...
-
-
-class Request(NamedTuple):
-    """What a shot needs of the timeline. The `idle` objects may be hidden while it is stepped through."""
-
-    scope: Scope
-    recorders: Sequence[Recorder]
-    camera: CameraReader | None
-    idle: set[Object]
-
-
-def recorded(capture: Capture, stage: Stage, request: Request) -> Work[Motion]:
-    """The shot's motion. The camera is read too, and each recorder that the capture lacks is told of every frame."""
-    request = request._replace(scope=replace(request.scope, blinking=stage.blinking))
-    motion = _kept_motion(capture, request.scope)
-    missing = [recorder for recorder in request.recorders if not capture.get(recorder.key)]
-    if not motion:
-        motion = MotionRecorder(_with_spares(stage, request))
-        missing.append(motion)
-
-    camera = request.camera
-    if camera and camera.is_self_contained and not (missing and frame_handlers()):
-        yield from part(camera.read_alone(stage.frames), 0, 0)
-        camera = None
-    if missing or camera:
-        yield from _step(stage, request._replace(recorders=missing, camera=camera))
+def recorded(
+    capture: Capture, stage: Stage, objects: set[Object], bones: set[Bone], recorders: Sequence[Recorder]
+) -> Work[Motion]:
+    """The motion of some objects and bones. Each recorder that the capture lacks is told of every frame."""
+    scope = Scope(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones), stage.blinking)
+    motion = _kept_motion(capture, scope)
+    missing = [recorder for recorder in recorders if not capture.get(recorder.key)]
+    if missing or not motion:
+        idle = idle_objects(stage, missing) - objects
+        if not motion:
+            motion = MotionRecorder(_with_spares(stage, scope, idle))
+            missing.append(motion)
+        yield from step_through(stage, stage.frames, missing, idle)
     for recorder in missing:
-        capture.put(recorder.key, recorder, recorder.size, recorder.rests_on)
+        if recorder.key:
+            capture.put(recorder.key, recorder, recorder.size, None if recorder.lists_instances else recorder.reads)
     return Motion(motion, stage.frames, stage.graph, stage.changing.moving)
 
 
@@ -193,28 +179,49 @@ def _kept_motion(capture: Capture, scope: Scope) -> MotionRecorder | None:
     return None
 
 
-def _with_spares(stage: Stage, request: Request) -> Scope:
+def _with_spares(stage: Stage, scope: Scope, idle: set[Object]) -> Scope:
     """The shot's scope and, if that is not too much, what a shot of any other subject would add to it."""
-    scope = request.scope
-    objects = {obj for obj in stage.changing.moving - request.idle if obj.type != "CAMERA"}
+    objects = {obj for obj in stage.changing.moving - idle if obj.type != "CAMERA"}
     rigs = [obj for obj in bpy.context.view_layer.objects if obj.type == "ARMATURE"]
     bones = {(rig, bone) for rig in rigs for bone in spare_bones(rig)}
     everything = replace(scope, objects=scope.objects | objects, bones=scope.bones | bones)
     return everything if everything.poses - scope.poses <= _MOST_SPARE_POSES else scope
 
 
-def _step(stage: Stage, request: Request) -> Work[None]:
+def step_through(stage: Stage, frames: Sequence[int], recorders: Sequence[Recorder], idle: set[Object]) -> Work[None]:
+    """Tells some recorders of each frame, while the `idle` objects are hidden."""
     scene = bpy.context.scene
     with Overrides() as overrides:
-        if request.idle:
-            for obj in request.idle - instanced_objects():
-                overrides.put(obj, "hide_viewport", True)
+        for obj in idle:
+            overrides.put(obj, "hide_viewport", True)
         overrides.enter_context(watching_handlers())
-        for done, frame in enumerate(stage.frames):
+        for done, frame in enumerate(frames):
             scene.frame_set(frame)
-            for recorder in request.recorders:
+            for recorder in recorders:
                 recorder.record(stage.graph)
-            if request.camera:
-                request.camera.record(scene, stage.graph)
-            yield done / len(stage.frames)
+            yield done / len(frames)
     stage.graph.update()
+
+
+def idle_objects(stage: Stage, recorders: Sequence[Recorder]) -> set[Object]:
+    """The skins, props and instancers that no recorder reads. The timeline steps faster while they are hidden.
+
+    Bending skins takes most of a frame's time. Blender also spends some on each object, still or not, and can only list
+    all instances or none. It still evaluates a hidden object that a shown one depends on.
+    """
+    moving, deforming = stage.changing
+    idle = {obj for obj in deforming if skinning_rig(obj) and skinning_rig(obj).visible_get()}
+    objects = bpy.context.view_layer.objects
+    if _MANY < len(objects) < _HIDDEN_A_FRAME * len(stage.frames):
+        idle |= {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers} - moving - deforming
+    if any(recorder.lists_instances for recorder in recorders):
+        idle |= instancers(stage.graph, lambda *_: True)
+    needed = instanced_objects().union(stage.blinking, *(recorder.reads for recorder in recorders))
+    return {obj for obj in idle - needed if not _is_simulated(obj)}
+
+
+def _is_simulated(obj: Any) -> bool:
+    """Whether an object takes part in a simulation, which hiding it would change."""
+    if obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"):
+        return True
+    return any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)

@@ -1,9 +1,9 @@
-"""The meshes that a render shows: plain objects, and instances of every kind."""
+"""The meshes that a render shows, whether plain objects or instances, and the scene at a shot's first frame."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import bpy
 import numpy as np
@@ -11,10 +11,10 @@ from bpy.types import Depsgraph, Object, ViewLayer
 
 from ...geometry.arrays import Floats
 from ...geometry.obstacles import Mesh
-from ..data.as_rendered import rendered_branches, with_backgrounds
-from ..data.assemblies import DRAWINGS
+from ..data.as_rendered import blinks, ever_meets_camera_rays, ever_rendered, rendered_branches, with_backgrounds
+from ..data.character import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, read_vertices
-from ..data.presence import ever_meets_camera_rays, ever_rendered
+from ..data.timeline import Changing, go_to_start
 
 # Whether a piece counts, by its owner and its source.
 PieceFilter = Callable[[Object, Object], bool]
@@ -70,6 +70,11 @@ def sightings(graph: Depsgraph, counts: PieceFilter) -> Iterator[Sighting]:
                 yield Sighting(owner, source, entry)
 
 
+def instancers(graph: Depsgraph, counts: PieceFilter) -> set[Object]:
+    """The objects that own an instance which counts."""
+    return {owner for owner, _, entry in sightings(graph, counts) if entry.is_instance}
+
+
 def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -> list[Piece]:
     meshes: dict[Hashable, Mesh] = {}
     pieces = []
@@ -84,11 +89,6 @@ def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -
         if len(meshes[shared].triangles):
             pieces.append(Piece(owner, source, sighting.instance, meshes[shared], np.array(entry.matrix_world)))
     return pieces
-
-
-def objects_behind(pieces: Sequence[Piece]) -> set[Object] | None:
-    """The objects that some pieces rest on. With an instance among them, that cannot be told."""
-    return None if any(piece.instance for piece in pieces) else {piece.owner for piece in pieces}
 
 
 def drawing_piece(graph: Depsgraph, drawing: Object) -> Piece:
@@ -114,3 +114,21 @@ def revisit(graph: Depsgraph, pieces: Sequence[Piece]) -> Iterator[tuple[Piece, 
     for sighting in sightings(graph, lambda owner, _: owner in owners):
         if found := instances.get(sighting.instance):
             yield found, sighting.entry.object, sighting.entry.matrix_world
+
+
+class Stage(NamedTuple):
+    """The scene at a shot's first frame. `renders` passes what a render can show; `blinking` objects come and go."""
+
+    graph: Depsgraph
+    frames: range
+    renders: PieceFilter
+    changing: Changing
+    blinking: frozenset[Object]
+
+    @classmethod
+    def at_start_of(cls, frames: range) -> Self:
+        """Goes to the first frame. The timeline must be being visited."""
+        changing = go_to_start(bpy.context.scene, frames[0])
+        renders = in_renders(bpy.context.view_layer)
+        blinking = frozenset(filter(blinks, bpy.data.objects))
+        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, changing, blinking)

@@ -15,14 +15,13 @@ from ...director.takes import takes_of
 from ...scene.frame_runs import overlap
 from ...shot.treatment import Note
 from ...support.progress import Work, part
-from ..camera.render_switch import is_enabled
-from ..camera.shot_list import cut_to, frame_of, frame_of_cut, marked_shot_at, marked_shots, marker_at
-from ..capture import cache
+from ..camera.markers import cut_to, frame_of, frame_of_cut, is_enabled, marked_shot_at, marked_shots, marker_at
 from ..commit import conclude, write_camera
+from ..data import cache
 from ..data.timeline import frame_range
+from ..data.viewports import all_viewports, is_in_camera_view, look_through
 from ..rehearsal import Rehearsal
 from ..saved.film import film_of, is_among, store_treatment
-from ..ui.viewports import all_viewports, is_in_camera_view, look_through
 from .cut_audit import bake_advice, keep_cut_report
 from .idle_cameras import advice_on_leaving, idle_cameras, reasons_to_leave, remove_cameras, reused_cameras
 from .last_edit import store_last_edit

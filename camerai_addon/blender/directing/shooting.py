@@ -23,10 +23,9 @@ from ...shot.direction import Direction
 from ...shot.intent import resolve
 from ...shot.shot import Shot
 from ...support.progress import Work, part
-from ..capture import cache
-from ..rehearsal import Rehearsal, rehearsal_of
-from ..rehearser import proposer_for
-from ..resolving import Resolved
+from ..data import cache
+from ..rehearsal import Rehearsal, proposer_for, rehearsal_of
+from ..survey import Resolved
 from .cut_audit import Film, judged_shots
 from .preparing import Prepared
 
@@ -87,7 +86,7 @@ def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
     aims = (planned.track.poses - planned.shake)[:, ANGLES][:, :2]
     placement = shot.placement.aimed(aims, excerpt, cost_of_placement(objective, intent, casters))
     shot = replace(shot, placement=placement)
-    rehearsal = yield from part(rehearsal_of(shot, None, found, planned, is_keyed=True, parts=parts), 0.5, 1)
+    rehearsal = yield from part(rehearsal_of(shot, None, found, planned, parts=parts), 0.5, 1)
     capture.put(key, rehearsal, _BYTES_A_FRAME * len(excerpt.frames))
     return rehearsal
 

@@ -1,4 +1,4 @@
-"""What the panel may say of a shot, or of the cut: the last audit that still holds, or why none does."""
+"""The rows of the panel's list of shots, and the verdict on each and on the cut, or why none holds."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -6,12 +6,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ...audit.report import BAD, CLEAN, FLAWED, OF_A_CUT, OF_THE_EDIT
-from ..camera.basis import Basis, cast_digest
+from ..camera.basis import cast_digest, present_basis, why_outdated, why_stale
 from ..camera.keys import has_bake
-from ..camera.listing import ListedShot, shots_in_the_cut
-from ..camera.shot_list import marked_shots
-from ..camera.staleness import present_basis, why_outdated, why_stale
-from ..saved.shot import in_scene
+from ..camera.markers import listed_frames, marked_shots, shot_cameras
+from ..saved.callbacks import show_camera
+from ..saved.shot import in_scene, shown_camera
 
 OUTDATED = "out of date"
 UNBAKED = "not baked"
@@ -20,8 +19,58 @@ CUT_UNCHECKED = "cut unchecked"  # for a clean shot, where the audit of the cut 
 DELETED = "deleted"
 
 
+class ListedShot(NamedTuple):
+    camera: Any
+    first: int
+    last: int
+    is_marked: bool
+
+    @property
+    def frames(self) -> range:
+        return range(self.first, self.last + 1)
+
+
+def listed_shots(scene: Any) -> list[ListedShot]:
+    marked = shots_in_the_cut(scene)
+    in_the_cut = {shot.camera for shot in marked}
+    others = [
+        ListedShot(one, *listed_frames(scene, one), False) for one in shot_cameras(scene) if one not in in_the_cut
+    ]
+    return [*marked, *sorted(others, key=lambda shot: (shot.first, shot.camera.name))]
+
+
+def shots_in_the_cut(scene: Any) -> list[ListedShot]:
+    marked = [ListedShot(one.camera, one.first, one.last, True) for one in marked_shots(scene)]
+    return [shot for shot in marked if shot.camera.type == "CAMERA"]
+
+
+def chosen_row(scene: Any, shots: list[ListedShot]) -> int:
+    """The row of the panel's camera that is nearest to the playhead, or -1 where it has none."""
+    camera = scene.camerai.camera  # even a deleted one, which a marker may still show
+    frame = scene.frame_current
+    own = [row for row, shot in enumerate(shots) if shot.camera == camera]
+    return min(own, key=lambda row: max(shots[row].first - frame, frame - shots[row].last), default=-1)
+
+
+def chosen_shot(scene: Any) -> ListedShot | None:
+    """The shot that the panel is about. Where it has no camera of its own, that is the scene's."""
+    for listing in (shots_in_the_cut, listed_shots):  # the second goes through all the scene's objects
+        shots = listing(scene)
+        if (row := chosen_row(scene, shots)) >= 0:
+            return shots[row]
+    camera = shown_camera(scene)
+    return ListedShot(camera, *listed_frames(scene, camera), False) if camera and camera.type == "CAMERA" else None
+
+
+def go_to(scene: Any, shot: ListedShot) -> None:
+    """Makes a shot the panel's and the scene's. The playhead goes to its start, unless it is in it."""
+    if scene.frame_current not in shot.frames:
+        scene.frame_set(shot.first)
+    show_camera(scene, shot.camera)
+
+
 class Verdict(NamedTuple):
-    """`level` is an audit's own word, or one of those above. `problems` are saved rows, and `size` is in `SIZES`."""
+    """What the panel says of a shot. `level` is an audit's word or one of those above. `problems` are saved rows."""
 
     level: str
     reason: str = ""
@@ -51,13 +100,12 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
-    """The cut's audit comes first, since it is about just these frames. A camera's own takes in its other shots."""
+    """The verdict on a shot. The cut's audit comes first, since a camera's own also covers its other shots."""
     if not in_scene(scene, shot.camera):
         target = shot.camera.camerai.target
         return Verdict(DELETED, "its camera is gone; direct again, or delete its marker", target.name if target else "")
-    now = present_basis(scene, shot.camera)
-    verdict = _own_verdict(scene, shot, now)
-    row = _judged(scene, shot, now)
+    verdict = _own_verdict(scene, shot)
+    row = _judged(scene, shot)
     is_cut_judged = bool(row) and _shot_before_holds(scene, shot)
     if row:
         verdict = _from_the_cut(scene, shot, row, verdict, is_cut_judged)
@@ -68,13 +116,13 @@ def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
     return verdict
 
 
-def _own_verdict(scene: Any, shot: ListedShot, now: Basis) -> Verdict:
+def _own_verdict(scene: Any, shot: ListedShot) -> Verdict:
     camera = shot.camera
     settings = camera.camerai
     blank = Verdict(UNCHECKED, subject=settings.target.name if settings.target else "", size=settings.found_size)
     if not settings.verdict:
         return blank._replace(level=UNBAKED) if settings.version and not has_bake(camera) else blank
-    if reason := why_outdated(scene, camera, now):
+    if reason := why_outdated(scene, camera):
         return blank._replace(level=OUTDATED, reason=reason[0].lower() + reason[1:].rstrip("."))
     level, _, reason = settings.verdict.partition(": ")
     notes = [*filter(None, [why_stale(scene, camera)]), *(note.name for note in settings.notes)]
@@ -103,11 +151,13 @@ def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict, is_cut_j
     return Verdict(level, reason, own.subject or row.subject, row.size, problems, own.notes, row.name)
 
 
-def _judged(scene: Any, shot: ListedShot, now: Basis) -> Any:
+def _judged(scene: Any, shot: ListedShot) -> Any:
     """What the cut's audit found of a shot, if that still holds."""
     film = scene.camerai.film
     row = _row_of(scene, shot) if in_scene(scene, shot.camera) else None
-    return row if row and row.basis == now.text and film.basis == cast_digest(film) else None
+    return (
+        row if row and film.basis == cast_digest(film) and row.basis == present_basis(scene, shot.camera).text else None
+    )
 
 
 def _row_of(scene: Any, shot: ListedShot) -> Any:
@@ -125,18 +175,17 @@ def _row_of(scene: Any, shot: ListedShot) -> Any:
 def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
     first_judged = scene.camerai.film.shots[0].first
     before = [one for one in shots_in_the_cut(scene) if one.last + 1 == shot.first and one.last >= first_judged]
-    return all(_judged(scene, one, present_basis(scene, one.camera)) for one in before)
+    return all(_judged(scene, one) for one in before)
 
 
 def _cut_holds(scene: Any) -> bool:
     rows = scene.camerai.film.shots
     shots = [one for one in shots_in_the_cut(scene) if rows and _overlaps(one, rows[0].first, rows[-1].last)]
-    bases = {camera: present_basis(scene, camera) for camera in {shot.camera for shot in shots}}
-    return bool(shots) and all(_judged(scene, shot, bases[shot.camera]) for shot in shots)
+    return bool(shots) and all(_judged(scene, shot) for shot in shots)
 
 
 def _within(problems: Any, shot: ListedShot) -> list[Any]:
-    """A camera that is not in the cut has all its problems."""
+    """The problems in a shot's frames. A camera that is not in the cut has all its own."""
     return [problem for problem in problems if not shot.is_marked or _overlaps(shot, problem.first, problem.last)]
 
 

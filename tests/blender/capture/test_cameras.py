@@ -4,13 +4,13 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.camera import reading
+from camerai.camerai_addon.blender.capture import cameras
 from camerai.camerai_addon.blender.commit import commit
 from camerai.camerai_addon.blender.data.curves import fcurves_of
-from camerai.camerai_addon.blender.rehearser import Rehearser
+from camerai.camerai_addon.blender.rehearsal import ShotPlanner
 from camerai.camerai_addon.geometry.arrays import transform
 from camerai.camerai_addon.support.progress import finish
-from scenes import camera, captured, key
+from scenes import camera, captured, key, walker
 
 
 def assert_as_evaluated(footage, excerpt, filmed):
@@ -68,8 +68,8 @@ def test_footage_is_what_blender_evaluates_and_plain_keys_step_no_frame(hero, ch
     key(filmed.data, "lens", [50, 40])
     (PLAYED | STEPPED)[change](filmed)
     excerpt = captured(hero, frames=(1, 12))
-    monkeypatch.setattr(reading, "visiting", reading.visiting if change in STEPPED else None)
-    footage = finish(reading.footage_of(filmed, excerpt, np.arange(12)))
+    monkeypatch.setattr(cameras, "visiting", cameras.visiting if change in STEPPED else None)
+    footage = finish(cameras.footage_of(filmed, excerpt, np.arange(12)))
     assert_as_evaluated(footage, excerpt, filmed)
 
 
@@ -77,6 +77,17 @@ def test_footage_is_what_blender_evaluates_and_plain_keys_step_no_frame(hero, ch
 def test_a_rehearsal_has_the_footage_that_its_keys_give_once_they_are_written(scene, hero, settings):
     key(hero, "location", [(9 * (frame > 20), -0.002 * frame**2, 0) for frame in range(48)])
     scene.render.frame_map_old = 90
-    rehearsal = finish(Rehearser(api.Shot(target="Hero", quality="draft", **settings)).rehearse())
+    rehearsal = finish(ShotPlanner(api.Shot(target="Hero", quality="draft", **settings)).rehearse())
     commit(rehearsal)
     assert_as_evaluated(rehearsal.footage, rehearsal.excerpt, scene.camera)
+
+
+def test_a_camera_on_a_vertex_of_a_skin_is_followed_while_skins_are_hidden():
+    rig = walker()
+    filmed = camera("Filmed", (0, 3, 0))
+    filmed.parent = bpy.data.objects["Walker Coat"]
+    filmed.parent_type = "VERTEX"
+    excerpt = captured(rig, frames=(1, 12))
+    footage = finish(cameras.footage_of(filmed, excerpt, np.arange(12)))
+    assert np.ptp(footage.eyes, axis=0).max() > 0.1
+    assert_as_evaluated(footage, excerpt, filmed)

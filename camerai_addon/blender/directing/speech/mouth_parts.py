@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ....anatomy.eyes import skull_of
 from ....anatomy.facing import headings, own_front
-from ....anatomy.head import named_head
+from ....anatomy.head import named_head, skull_of
 from ....anatomy.parts import parts_by_height
 from ....anatomy.skeleton import RestingSkin
 from ....geometry.arrays import Bools, Floats, Ints, rotate, transform
@@ -27,15 +26,21 @@ from ....speech.mouths import (
 from ...capture.anatomy import JointedAnatomy, RigAnatomy
 from ...capture.bones import sample_of, skeleton_at_rest
 from ...capture.motion import Motion, from_rest
-from ...capture.pieces import Piece
+from ...capture.pieces import Piece, Stage
 from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
-from ...capture.stage import Stage
 from ...data.character import Character, moves_itself, skinning_rig
 from ...data.meshes import read_vertices
 from .animated import Animated, followed_by
 
 _CHINS = (0.15, 0.5)  # head sizes below the eyes: the least on a wide head, and the most
 _ALL_HEAD = 1.8  # height over depth, up to which a figure with no head to be found is taken to be one
+
+_JAW_TURN = 0.35  # radians, when it is wide open
+_MOST_TRACED = 60  # vertices of a mouth, and of a skull
+_LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
+_CROWN = 0.15  # in face space, above which a head is rigid
+_SAME_JOINT = 0.1  # head sizes
+_PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
 class Holder(NamedTuple):
@@ -60,7 +65,7 @@ class Head(NamedTuple):
 
 
 def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head | None:
-    """It is None for an actor with neither a skin nor a bone to go by. An instanced rig is taken in its own place."""
+    """An actor's head, or None with neither a skin nor a bone to go by. An instanced rig is taken in its own place."""
     skin = Skin.of(graph, actor, pieces) if pieces else None
     instanced = np.array(actor.instance_matrix(graph))
     axes = rotations_of(np.array((actor.rig or actor.root).evaluated_get(graph).matrix_world)[None])
@@ -68,7 +73,7 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
     if actor.rig and actor.rig.pose.bones:
         anatomy = RigAnatomy(graph, actor, skin, "auto")
         if anatomy.head is not None:
-            moment = Motion.now(graph, anatomy.bones)
+            moment = Motion.now(graph, actor.rig, anatomy.bones)
             face = anatomy.face(moment, front if anatomy.front is None else None)
             to_face = _face_space(face, skin.places[anatomy.parts[HEAD]] if skin else None)
             posed = from_rest(moment, actor, anatomy.head)[0] @ np.linalg.pinv(moment.matrices(actor.rig)[0])
@@ -78,14 +83,13 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
 
     fronts = rotations_of(instanced[None]) @ axes @ front
     jointed = JointedAnatomy(actor, pieces, skin, 0)
-    on_head = jointed.parts[HEAD] if jointed.objects else _likely_head(skin)
+    on_head = jointed.parts[HEAD] if jointed.head else _likely_head(skin)
     level = yaw_matrices(-headings(fronts))
     skull = skull_of(skin.places[on_head], level[0])
     face = Face(skull.eyes[None], level, level[:, 0], skull.size, 0.0)
     to_face = _face_space(face, skin.places[on_head]) @ instanced
     largest = pieces[int(np.bincount(skin.pieces[on_head]).argmax())]
-    holder = next(iter(jointed.objects), largest.source)
-    return Head(Holder(holder), to_face, to_face, skull.size, not jointed.objects)
+    return Head(Holder((jointed.head or largest).source), to_face, to_face, skull.size, not jointed.head)
 
 
 def _likely_head(skin: Skin) -> Bools:
@@ -110,14 +114,6 @@ def _face_space(face: Face, spots: Floats | None) -> Floats:
     matrix[2] *= _CHINS[1] / chin
     matrix[:3, 3] = -matrix[:3, :3] @ face.eyes[0]
     return matrix
-
-
-_JAW_TURN = 0.35  # radians, when it is wide open
-_MOST_TRACED = 60  # vertices of a mouth, and of a skull
-_LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
-_CROWN = 0.15  # in face space, above which a head is rigid
-_SAME_JOINT = 0.1  # head sizes
-_PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
 class ShapeKey(NamedTuple):
@@ -157,7 +153,7 @@ class Mouth(NamedTuple):
 
 
 def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
-    """The stage is at its first frame."""
+    """All that can move an actor's lower face."""
     objects = _objects_of(actor)
     if not any(_may_move_a_face(obj, actor, stage) for obj in objects):  # finding a head is slow, in a crowd
         return Mouth([], [], [])
@@ -192,7 +188,7 @@ def _may_move_a_face(obj: Any, actor: Character, stage: Stage) -> bool:
 
 
 def _may_have_face_bones(rig: Any) -> bool:
-    """Unless a bone is called the head, any may be one. Else they hang from it, are as high, or are called jaws."""
+    """Whether a jaw, or a bone under or as high as the head, can move. With no bone called the head, any may."""
     skeleton = skeleton_at_rest(rig)
     head = named_head(skeleton, RestingSkin(np.empty((0, 3)), np.empty(0, int)))
     if head is None:

@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ..audit.report import Problem, Report
-from ..scene.frame_runs import overlap
-from ..shot.mounts import UNBOUND
-from ..shot.shot import Shot, lens_of, mount_of
-from ..shot.treatment import Note
-from ..support.errors import CameraiError
-from ..support.progress import Work
-from .bake import bake, bake_if_better, fix_span
-from .camera.choice import lens_is_kept, repair_of
-from .camera.keys import has_bake
-from .camera.shot_list import remove_cut
-from .directing.direct import direct, swap_shot
-from .directing.standing import directors_cameras, shot_at
-from .saved.film import load_treatment
-from .saved.shot import check_editable, load_shot
+from ...audit.report import Problem, Report
+from ...scene.frame_runs import overlap
+from ...shot.mounts import UNBOUND
+from ...shot.shot import Shot, lens_of, mount_of
+from ...shot.treatment import Note
+from ...support.errors import CameraiError
+from ...support.progress import Work
+from ..bake import bake, bake_if_better, fix_span
+from ..camera.choice import lens_is_kept, repair_of
+from ..camera.keys import has_bake
+from ..camera.markers import remove_cut
+from ..directing.direct import direct, swap_shot
+from ..directing.standing import directors_cameras, shot_at
+from ..saved.film import load_treatment
+from ..saved.shot import check_editable, load_shot
 
 _SHORTER = 0.7  # times the lens
 _OF_THE_LENS = ("cropped", "too_tight")
@@ -31,7 +31,7 @@ Outcome = Report | list[str]
 
 
 class Remedy(NamedTuple):
-    """`work` is given the shot on the camera that has the problem."""
+    """A button beside a problem. Its `work` is given the shot on the camera that has the problem."""
 
     label: str
     tip: str
@@ -108,7 +108,7 @@ def _show_speaker(_: Shot, problem: Problem) -> Work[Outcome]:
 
 
 def _drop_note(_: Shot, problem: Problem) -> Work[Outcome]:
-    """Of the notes at those frames, it is the earliest, since a later one overrides that."""
+    """Directs again without the earliest of the notes at the problem's frames, which a later one overrides."""
     treatment = load_treatment(bpy.context.scene)
     frames = range(problem.first, problem.last + 1)
     there = [note for note in treatment.notes if overlap(note.span, frames) and not note.camera]

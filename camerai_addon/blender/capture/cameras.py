@@ -12,22 +12,26 @@ from bpy.types import Depsgraph, Object, Scene
 from mathutils import Euler, Matrix, Quaternion
 
 from ...audit.footage import Footage
-from ...geometry.arrays import Floats, Ints, transform
+from ...geometry.arrays import Floats, Ints
 from ...geometry.lens import Lens
-from ...geometry.pose import quaternion_matrices
-from ...geometry.track import Track
+from ...geometry.pose import banked_axes, rotations_of
+from ...geometry.track import ANGLES, EYES, Track
 from ...keys.key_tables import Keying, key_table, played_at
 from ...scene.excerpt import Excerpt
-from ...scene.limits import check_each_frame, check_matrix
+from ...scene.limits import check_each_frame, check_finite
 from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..capture import cache
+from ..camera.keys import channels_of, poses_of
+from ..camera.markers import shots_over
+from ..camera.optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
+from ..data import cache
 from ..data.curves import fcurves_of, has_only_keys, is_animated, key_times, played
+from ..data.dependence import frame_handlers
+from ..data.meshes import Matrices
 from ..data.timeline import included, visiting
-from .keys import channels_of
-from .optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
-from .shot_list import shots_over
+from .motion import Recorder, idle_objects, step_through
+from .pieces import Stage
 
 BLENDER_AXES = np.array([[1], [1], [-1]])  # from a Blender camera's axes to ours: it looks down its -Z
 
@@ -51,7 +55,10 @@ def film(
     """The footage that a track's keys will give, on the camera `like` with other settings and any zoom."""
     scene = bpy.context.scene
     reader = CameraReader(scene, planned=PlannedOptics(like, settings.get("lens")))
-    yield from reader.read_alone(excerpt.frames) if reader.is_self_contained else reader.read(excerpt.frames)
+    if reader.is_self_contained:
+        reader.play(excerpt.frames)
+    else:
+        yield from reader.read(excerpt.frames)
     clipping = {name: value for name, value in settings.items() if name.startswith("clip_")}
     unkeyed: Any = {name: value for name, value in clipping.items() if not (like and is_animated(like.data, name))}
     optics = [one._replace(**unkeyed) for one in reader.optics]
@@ -61,10 +68,21 @@ def film(
     shutter = scene.render.motion_blur_position
     tables = [key_table(excerpt, values, track.cuts, keying, shutter) for values in channels_of(excerpt, track).T]
     channels = np.array([played_at(table, np.array(excerpt.frames)) for table in tables], np.float32).T
-    recorder = FootageRecorder(scene, None)
-    for frame, pose, own_optics in zip(excerpt.frames, channels.tolist(), optics, strict=True):
-        recorder.add("CamerAI", Matrix.LocRotScale(pose[:3], Euler(pose[3:]), None), own_optics, frame)
-    return recorder.footage(excerpt)
+    poses = poses_of(excerpt, channels)
+    return _footage(["CamerAI"], poses[:, EYES], banked_axes(poses[:, ANGLES]), optics, excerpt)
+
+
+def _footage(names: Sequence[str], eyes: Floats, axes: Floats, optics: Sequence[Optics], excerpt: Excerpt) -> Footage:
+    """Footage in excerpt space. `names` has the camera at each frame, or one for them all."""
+    return Footage(
+        camera=", ".join(dict.fromkeys(names)),
+        eyes=eyes,
+        axes=axes,
+        lens=picture_of(optics, bpy.context.scene),
+        millimetres=np.array([one.lens for one in optics]),
+        clipping=np.array([(one.clip_start, one.clip_end) for one in optics]) / excerpt.unit,
+        switches=tuple(index for index in range(1, len(names)) if names[index] != names[index - 1]),
+    )
 
 
 class FootageRecorder:
@@ -75,7 +93,7 @@ class FootageRecorder:
         self.camera = camera
         self.optics: list[Optics] = []
         self._names: list[str] = []
-        self._poses: list[Any] = []
+        self._matrices = Matrices()
 
     def cameras(self) -> list[Object]:
         marked = [marker.camera for marker in self._scene.timeline_markers]
@@ -85,7 +103,7 @@ class FootageRecorder:
         """Adds the current frame."""
         frame = self._scene.frame_current
         evaluated = (self.camera or self._scene.camera).evaluated_get(graph)
-        self.add(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
+        self._add(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
 
     def play(self, frames: Sequence[int]) -> None:
         """Adds some ascending frames, from the F-curves."""
@@ -94,34 +112,23 @@ class FootageRecorder:
         for camera, run in runs or [(self.camera or self._scene.camera, list(frames))]:
             matrices = _played_matrices(camera, key_times(self._scene, np.array(run)).tolist())
             for frame, matrix, optics in zip(run, matrices, played_optics(self._scene, camera, run), strict=True):
-                self.add(camera.name, matrix, optics, frame)
+                self._add(camera.name, matrix, optics, frame)
 
-    def add(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
-        check_matrix(matrix, name, frame)
-        location, rotation, scale = matrix.decompose()
-        if min(scale[:]) <= 0:
+    def _add(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
+        check_finite(matrix, "transform", name, frame)
+        if matrix.is_negative or not all(matrix.to_scale()):
             raise CameraiError(f"{name!r} has a negative or zero scale, which mirrors or flattens its picture")
         self._names.append(name)
-        self._poses.append(location[:] + rotation[:])
+        self._matrices.append(matrix)
         self.optics.append(optics)
 
     def footage(self, excerpt: Excerpt) -> Footage:
-        poses = np.array(self._poses)
-        from_world = np.linalg.inv(excerpt.to_world)
-        rotations = excerpt.unit * from_world[:3, :3] @ quaternion_matrices(poses[:, 3:])
-        names = self._names
-        return Footage(
-            camera=", ".join(dict.fromkeys(names)),
-            eyes=transform(from_world, poses[:, :3]),
-            axes=rotations.swapaxes(1, 2) * BLENDER_AXES,
-            lens=picture_of(self.optics, self._scene),
-            millimetres=np.array([optics.lens for optics in self.optics]),
-            clipping=np.array([(optics.clip_start, optics.clip_end) for optics in self.optics]) / excerpt.unit,
-            switches=tuple(index for index in range(1, len(names)) if names[index] != names[index - 1]),
-        )
+        matrices = np.linalg.inv(excerpt.to_world) @ self._matrices.stacked()
+        axes = rotations_of(matrices).swapaxes(1, 2) * BLENDER_AXES
+        return _footage(self._names, matrices[:, :3, 3], axes, self.optics, excerpt)
 
 
-class CameraReader:
+class CameraReader(Recorder):
     """All that a shot reads of cameras at each frame.
 
     A bake has the `planned` optics of its camera, and saved `settings`, which may have keys. An audit or a repair has a
@@ -141,11 +148,9 @@ class CameraReader:
         self._settings = settings
         self.optics: list[Optics] = []  # the planned ones
         self._keyed: dict[str, list[Any]] = {name: [] for name in KEYABLE if settings and is_animated(settings, name)}
-
-    def cameras(self) -> list[Object]:
-        """All the cameras that it reads."""
-        planned = [self._planned.camera] if self._planned and self._planned.camera else []
-        return [*planned, *(self.filmed.cameras() if self.filmed else ())]
+        self.reads = set(filmed.cameras() if filmed else ())
+        if planned and planned.camera:
+            self.reads.add(planned.camera)
 
     @property
     def is_self_contained(self) -> bool:
@@ -154,16 +159,19 @@ class CameraReader:
             return False
         if self.filmed and not all(map(_moves_by_its_keys, self.filmed.cameras())):
             return False
-        lenses = [camera.data for camera in self.cameras() if camera.data]
+        lenses = [camera.data for camera in self.reads if camera.data]
         return all(has_only_keys(lens) and not is_animated(lens, "type") for lens in lenses)
 
     def read(self, frames: Sequence[int]) -> Work[None]:
-        """Reads some ascending frames, in the quickest way that is right."""
+        """Reads some ascending frames: from the F-curves where those tell all, and else by stepping through them."""
+        if frame_handlers():
+            cache.current_capture()  # which finds out whether they have begun to edit
         if self.is_self_contained and not cache.handlers_may_edit():
-            return self.read_alone(frames)
-        return cache.as_own_edits(self._read_in_the_scene(frames))
+            self.play(frames)
+        else:
+            yield from cache.as_own_edits(self._read_in_the_scene(frames))
 
-    def read_alone(self, frames: Sequence[int]) -> Work[None]:
+    def play(self, frames: Sequence[int]) -> None:
         """Reads a self-contained camera from its F-curves."""
         if self.filmed:
             self.filmed.play(frames)
@@ -171,14 +179,13 @@ class CameraReader:
             self.optics = self._planned.play(self._scene, frames)
         for name in self._keyed:
             self._keyed[name] = played(self._settings, name, key_times(self._scene, np.array(frames)).tolist())
-        yield 1.0
 
-    def record(self, scene: Scene, graph: Depsgraph) -> None:
+    def record(self, graph: Depsgraph) -> None:
         """Adds the scene's current frame."""
         if self.filmed:
             self.filmed.record(graph)
         if self._planned:
-            self.optics.append(self._planned.read(graph, scene.frame_current))
+            self.optics.append(self._planned.read(graph, self._scene.frame_current))
         for name, values in self._keyed.items():
             values.append(self._settings.id_data.evaluated_get(graph).path_resolve(self._settings.path_from_id(name)))
 
@@ -201,11 +208,9 @@ class CameraReader:
     def _read_in_the_scene(self, frames: Sequence[int]) -> Work[None]:
         scene = self._scene
         layer = bpy.context.view_layer
-        with included(scene, layer, self.cameras()), visiting(scene, layer, self.cameras(), plain_skins=True):
-            for done, frame in enumerate(frames):
-                scene.frame_set(frame)
-                self.record(scene, bpy.context.evaluated_depsgraph_get())
-                yield done / len(frames)
+        with included(scene, layer, self.reads), visiting(scene, layer, self.reads, plain_skins=True):
+            stage = Stage.at_start_of(range(frames[0], frames[-1] + 1))
+            yield from step_through(stage, frames, [self], idle_objects(stage, [self]))
 
 
 def _moves_by_its_keys(camera: Any) -> bool:

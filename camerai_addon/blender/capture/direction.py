@@ -18,15 +18,18 @@ from ...scene.limits import check_each_frame
 from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
-from ..camera.reading import BLENDER_AXES, CameraReader
 from ..data.character import Character
 from ..data.names import find_object
 from ..data.timeline import frame_rate
 from ..saved.pins import place_and_turn
-from .bones import left_and_right
+from .bones import skeleton_at_rest
+from .cameras import BLENDER_AXES, CameraReader
 from .motion import Motion, joints
 from .pieces import in_renders
 from .zones import Volume
+
+_STEPS = 256  # between two of its control points
+_MOST_POINTS = 50_000
 
 
 class Directions:
@@ -50,7 +53,7 @@ class Directions:
         return {obj for obj in (self._named, self._target.parent, self._target.root) if obj}
 
     def direction(self, motion: Motion, graph: Depsgraph, to_world: Floats, camera: CameraReader) -> Direction:
-        """The graph is at the first frame."""
+        """The shot's pins, keyed settings, bounds, track and carriers. The graph is at the first frame."""
         shot = self._shot
         from_world = np.linalg.inv(to_world)
         unit = float(length(to_world[:3, 0]))
@@ -98,8 +101,8 @@ class Directions:
 
 def anchor(target: Character, graph: Depsgraph, forward: str) -> Matrix:
     """The space of relative pins at the current frame."""
-    bones = [*(left_and_right(target.rig) or ()), *target.own_bone] if target.rig else []
-    return _anchor(Motion.now(graph, [(target.rig, bone) for bone in bones]), target, forward)
+    bones = [*(skeleton_at_rest(target.rig).left_and_right or ()), *target.own_bone] if target.rig else []
+    return _anchor(Motion.now(graph, target.rig, bones), target, forward)
 
 
 def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
@@ -108,7 +111,7 @@ def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
     place = matrices[0, :3, 3]
     axes = rotations_of(matrices)
     front = axes @ own_front(axes, forward)
-    if target.rig and (hips := left_and_right(target.rig)):
+    if target.rig and (hips := skeleton_at_rest(target.rig).left_and_right):
         left, right = joints(moment, target, hips).swapaxes(0, 1)
         place = (left[0] + right[0]) / 2
         if forward == "auto":
@@ -116,10 +119,6 @@ def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
     if target.bone:
         place = joints(moment, target, target.own_bone)[0, 0]
     return Matrix.LocRotScale(place.tolist(), Euler((0, 0, headings(front)[0] + np.pi / 2)), None)
-
-
-_STEPS = 256  # between two of its control points
-_MOST_POINTS = 50_000
 
 
 def find_track(scene: Scene, name: str) -> Object:
@@ -132,7 +131,7 @@ def find_track(scene: Scene, name: str) -> Object:
 
 
 def read_track(track: Any, graph: Depsgraph, from_world: Floats) -> Polyline:
-    """Its centre line as it is now, without any bevel or modifier."""
+    """A track's centre line as it is now, without any bevel or modifier."""
     spline = track.data.splines[0]
     points = transform(from_world @ np.array(track.evaluated_get(graph).matrix_world), _centre_line(track.data))
     if spline.use_cyclic_u:

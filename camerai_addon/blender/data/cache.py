@@ -19,9 +19,9 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ...support.progress import Result, Work
-from ..data.dependence import follows_a_camera, follows_the_scene, frame_handlers, has_python_drivers, is_a_camera
-from ..data.digests import Digests
-from ..data.temporary import temporary
+from .dependence import follows_a_camera, follows_the_scene, frame_handlers, has_python_drivers, is_a_camera
+from .digests import Digests
+from .temporary import temporary
 
 MOST_BYTES = 1_000_000_000
 # The kinds of data-block whose edits reach an object only through the dependency graph.
@@ -205,10 +205,7 @@ def as_own_edits(work: Work[Result]) -> Work[Result]:
 
 def handlers_may_edit() -> bool:
     """Whether another add-on or a script has a frame handler that is not known to leave the scene alone."""
-    if not frame_handlers():
-        return False
-    current_capture()
-    return not _state.handlers_are_harmless
+    return bool(frame_handlers()) and not _state.handlers_are_harmless
 
 
 @contextmanager

@@ -5,37 +5,34 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from math import ceil
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
-from ...geometry.arrays import Floats, resample, transform
-from ...geometry.lens import Lens
-from ...geometry.reach import Reach
-from ...plan.plan import plan
-from ...scene.frame_runs import overlap
-from ...scene.subject import PARTS, WHOLE
-from ...shot.direction import zoomed
-from ...shot.mounts import ON_THE_GROUND
-from ...shot.shot import Shot, mount_of
-from ...support.errors import CameraiError
-from ...support.progress import finish
-from ..camera.choice import lens_is_kept, optics_to_set, planned_optics
-from ..camera.keys import channels_of
-from ..camera.optics import Optics, picture_of
-from ..camera.reading import CameraReader
-from ..camera.shot_list import Timing
-from ..camera.timing import timing_to_bake
-from ..capture.cast import Cast, find_cast
-from ..data.timeline import frame_rate
-from ..rehearser import own_policy, proposer_for
-from ..resolving import reach_for, resolved
-from ..saved.shot import load_look, settings_of
-from ..survey import Reading, Survey, survey
+from ..geometry.arrays import Floats, transform
+from ..geometry.lens import Lens
+from ..geometry.reach import Reach
+from ..plan.plan import plan
+from ..scene.frame_runs import overlap
+from ..scene.subject import PARTS, WHOLE
+from ..shot.direction import zoomed
+from ..shot.mounts import ON_THE_GROUND
+from ..shot.shot import Shot, mount_of
+from ..support.errors import CameraiError
+from ..support.progress import finish
+from .camera.choice import lens_is_kept, optics_to_set, planned_optics
+from .camera.keys import channels_of
+from .camera.optics import Optics, picture_of
+from .camera.timing import Timing, timing_to_bake
+from .capture.cameras import CameraReader
+from .capture.cast import Cast, find_cast
+from .data.timeline import frame_rate
+from .rehearsal import own_policy, proposer_for
+from .saved.shot import load_look, settings_of
+from .survey import Reading, Survey, reach_for, resolved, survey
 
-_LENGTH = 4.0  # seconds of a draft
+_LENGTH = 4.0  # seconds of a preview
 _BEFORE = 0.25  # the share of it that comes before the playhead
 _PATIENCE = 3.0  # seconds that reading more of the scene may take
 _SPARE_REACH = 10.0  # metres beyond the shot's reach that are read too, so that Distance can grow without a new survey
@@ -46,7 +43,7 @@ _SURVEYED_SETTINGS = (
 )
 
 
-class Draft(NamedTuple):
+class Preview(NamedTuple):
     """A camera's location and XYZ rotation (n, 6) in the world at some frames, and what is to be set on its data.
 
     `lenses` (n,) are focal lengths. `course` (n, 3) is the subject's. `runs` are all that a bake plans.
@@ -64,12 +61,12 @@ class Draft(NamedTuple):
         return min(max(frame, self.frames[0]), self.frames[-1]) - self.frames[0]
 
     def serves(self, frame: int) -> bool:
-        """Whether another draft would come no nearer to a frame."""
+        """Whether another preview would come no nearer to a frame."""
         run = _nearest(self.runs, frame)
         return min(max(frame, run[0]), run[-1]) in self.frames
 
 
-class Drafter:
+class PreviewPlanner:
     """Keeps its survey of the scene until it is told to `forget` that, or needs other frames or another cast.
 
     It first reads a few seconds round the playhead. If that was quick, it reads more when more is needed.
@@ -84,8 +81,8 @@ class Drafter:
         self._survey = None
         self._frames_a_second = 0.0
 
-    def draft(self, shot: Shot, camera: Any, frame: int) -> Draft:
-        """A draft that takes in the frame, or the nearest that a bake would. `camera` is None for a new one."""
+    def plan(self, shot: Shot, camera: Any, frame: int) -> Preview:
+        """A preview that takes in the frame, or the nearest that a bake would. `camera` is None for a new one."""
         if shot.repair:
             raise CameraiError("a repair has no live preview")
         scene = bpy.context.scene
@@ -107,32 +104,32 @@ class Drafter:
             frames = whole
         surveyed = self._survey.reading.excerpt.frames
         if frames[0] in surveyed and frames[-1] in surveyed:
-            draft, is_within_reach = self._planned(shot, camera, frames, timing)
+            preview, is_within_reach = self._planned(shot, camera, frames, timing)
             if is_within_reach:
-                return draft
+                return preview
         self._survey = _survey_of(shot, camera, cast, Timing(affordable, timing.shown))
-        draft, _ = self._planned(shot, camera, frames, timing)
-        return draft
+        preview, _ = self._planned(shot, camera, frames, timing)
+        return preview
 
-    def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Draft, bool]:
-        """The draft, and whether it keeps to the part of the set that was read."""
-        surveyed = _with_optics(_only(self._survey, frames), shot, camera)
-        every_frame = surveyed.reading
-        found = resolved(shot, sampled(surveyed, step_for(surveyed)), load_look(camera))
+    def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Preview, bool]:
+        """The preview, and whether it keeps to the part of the set that was read."""
+        reading = self._survey.reading
+        reading = reading.only(np.subtract(frames, reading.excerpt.frames[0]))
+        found = resolved(shot, self._survey._replace(reading=_with_optics(reading, shot, camera)), load_look(camera))
         excerpt = found.excerpt
         intent = replace(found.intent, is_rough=True)
         planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, own_policy(shot))))
         optics, _ = optics_to_set(camera, shot, excerpt, found.direction, planned.track)
-        draft = Draft(
+        preview = Preview(
             frames=frames,
             runs=timing.planned_runs,
-            course=transform(excerpt.to_world, every_frame.excerpt.target.centres),
-            channels=resample(channels_of(excerpt, planned.track), excerpt.times, every_frame.excerpt.times),
+            course=transform(excerpt.to_world, excerpt.target.centres),
+            channels=channels_of(excerpt, planned.track),
             optics=optics,
-            lenses=_focal_lengths(every_frame.direction.lens, shot, camera),
+            lenses=_focal_lengths(found.direction.lens, shot, camera),
             mount=", ".join(planned.mount_names),
         )
-        return draft, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)
+        return preview, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)
 
 
 def _nearest(runs: Sequence[range], frame: int) -> range:
@@ -157,13 +154,6 @@ def _survey_of(shot: Shot, camera: Any, cast: Cast, timing: Timing) -> Survey:
     return finish(survey(shot, timing, reader, wide_reach, cast=cast))
 
 
-def _only(surveyed: Survey, frames: range) -> Survey:
-    reading = surveyed.reading
-    if len(frames) == len(reading.excerpt.frames):
-        return surveyed
-    return surveyed._replace(reading=reading.only(np.subtract(frames, reading.excerpt.frames[0])))
-
-
 def _with_every_part(cast: Cast) -> Cast:
     """So that a chase and every size of shot can share a survey."""
     parts = defaultdict(set, cast.parts)
@@ -171,18 +161,17 @@ def _with_every_part(cast: Cast) -> Cast:
     return replace(cast, parts=parts, notes=[])
 
 
-def _with_optics(surveyed: Survey, shot: Shot, camera: Any) -> Survey:
-    """The survey with the lens and the zoom that the shot has now. Keys on the lens stay as they were read."""
+def _with_optics(reading: Reading, shot: Shot, camera: Any) -> Reading:
+    """The reading with the lens and the zoom that the shot has now. Keys on the lens stay as they were read."""
     if camera and lens_is_kept(camera, shot):
-        return surveyed
+        return reading
     scene = bpy.context.scene
-    reading = surveyed.reading
     optics = _present_optics(shot, camera)
     lens = picture_of([optics], scene)[np.zeros(len(reading.excerpt.frames), int)]
     direction = replace(reading.direction, lens=lens)
     if planned_optics(scene, camera, shot).zooms:
         direction = zoomed(direction, optics.lens, shot, reading.excerpt, reading.shown)
-    return surveyed._replace(reading=reading._replace(direction=direction))
+    return reading._replace(direction=direction)
 
 
 def _present_optics(shot: Shot, camera: Any) -> Optics:
@@ -194,31 +183,3 @@ def _focal_lengths(lens: Lens, shot: Shot, camera: Any) -> Floats:
     """The millimetres (n,) that give some pictures, on the sensor of the shot's camera."""
     optics = _present_optics(shot, camera)
     return optics.lens * lens.millimetres / picture_of([optics], bpy.context.scene).millimetres
-
-
-_MOST_SAMPLES = 160
-_LOWEST_RATE = 3.0  # samples a second, below which a pan would lose its subject
-
-
-def step_for(surveyed: Survey) -> int:
-    """The frames from one sample to the next. A pin needs its very frame, so a shot with one keeps them all."""
-    excerpt = surveyed.reading.excerpt
-    if surveyed.reading.direction.pins:
-        return 1
-    return max(min(ceil(len(excerpt.frames) / _MOST_SAMPLES), int(excerpt.fps / _LOWEST_RATE)), 1)
-
-
-def sampled(surveyed: Survey, step: int) -> Survey:
-    """Every so many frames, counted as if the scene had a lower rate. Times stay as they were, for the ray casters."""
-    whole = surveyed.reading.excerpt
-    rows = np.flatnonzero(whole.elapsed % step == 0)
-    reading = surveyed.reading.only(rows)
-    excerpt = replace(reading.excerpt, fps=whole.fps / step, kept=whole.elapsed[rows] // step)
-    first, last = (
-        whole.first_frame + (frame - whole.first_frame) // step for frame in (reading.shown[0], reading.shown[-1])
-    )
-    bounds = replace(reading.direction.bounds, stride=step * reading.direction.bounds.stride)
-    direction = replace(reading.direction, bounds=bounds)
-    return surveyed._replace(
-        reading=reading._replace(excerpt=excerpt, shown=range(first, last + 1), direction=direction)
-    )
