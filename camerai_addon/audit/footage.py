@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, blurred, length, split, transform
-from ..geometry.camera_states import CameraStates
-from ..geometry.lens import Lens
+from ..geometry.lens import CameraStates, Lens
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.track import between_cuts

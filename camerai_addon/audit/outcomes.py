@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, length
-from ..geometry.camera_states import CameraStates
-from ..geometry.lens import Lens
+from ..geometry.lens import CameraStates, Lens
 from ..geometry.rays.caster import RayCaster
-from ..goals.composition.batch import Batch
 from ..goals.composition.kinds import KINDS, Moment, Verdict, bearing_error, verdict_on
 from ..goals.composition.objective import Objective
+from ..goals.composition.outlines import Batch
 from ..goals.composition.scoring import Scoring, is_guarded
 from ..goals.composition.terms import HEAVY, Term
 from ..shot.constraints import Constraint
@@ -114,7 +113,7 @@ class Judged(NamedTuple):
 
 def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
     frames = objective.excerpt.frames
-    for start, stop, zone, stage in objective.spans:
+    for start, stop, zone, stage in objective.periods:
         name = "" if zone == NO_ZONE else objective.zones[zone].name
         yield ProfileSpan(frames[start], frames[stop - 1], stage.profile.name, name, stage.category, stage.choice)
 
@@ -127,7 +126,7 @@ def judged_constraints(
     off_brief: dict[Miss, Bools] = defaultdict(lambda: np.zeros(len(footage.eyes), bool))
     for scoring in objective.scorings:
         frames = scoring.phase.frames
-        profile = scoring.phase.span.stage.profile
+        profile = scoring.phase.period.stage.profile
         batch = Batch.of(CameraStates(footage.eyes[frames], objective.lens[frames], footage.axes[frames]), frames)
         moment = Moment(scoring.picture(batch), batch, scoring.all_clear(rays, batch), caution=0)
         for constraint in profile.constraints:

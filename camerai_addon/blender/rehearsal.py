@@ -28,10 +28,9 @@ from ..goals.repair import Repair
 from ..keys.focus import focus_depths, focus_keys
 from ..keys.key_fitting import camera_keys, stands_still, tolerance_of
 from ..keys.key_tables import Keying
-from ..plan.mount_advice import mount_advice
 from ..plan.open_frames import frames_to_repair, margin
 from ..plan.plan import plan
-from ..plan.planned import Planned
+from ..plan.planned import Planned, mount_advice
 from ..scene.excerpt import Excerpt
 from ..shot.direction import KEYABLE_IN_A_CHASE, Direction
 from ..shot.intent import Intent
@@ -167,7 +166,7 @@ class ShotPlanner:
             yield from travel_advice(found.excerpt)
         if found.intent.refine and not shot.refine:
             yield "Refine is off, but mounts, pins, bounds, bearings and partial bakes need it, so it was used."
-        if shot.track and not (found.intent.track or shot.repair):
+        if shot.track and not (found.intent.rails or shot.repair):
             yield f"The track {shot.track} has no effect, since the mount is not Dolly."
         if shot.repair and (shot.mount not in (DEFAULT_MOUNT, "free") or shot.shake):
             yield "A repair follows its camera, so Mount and Shake have no effect."

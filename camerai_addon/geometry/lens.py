@@ -1,7 +1,7 @@
-"""What a perspective camera has in its picture."""
+"""What a perspective camera has in its picture, and many such cameras at once."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -63,3 +63,14 @@ class Lens:
         depth = points[..., 2:]
         inside = abs(points[..., :2] - depth * self.shift[..., None, :]) < depth * self.half_size[..., None, :]
         return inside[..., 0] & inside[..., 1]
+
+
+class CameraStates(NamedTuple):
+    """Positions (..., 3), a lens that broadcasts against them, and rotations (..., 3, 3) as in `axes_of`.
+
+    Cameras without `axes` are free to pan and tilt, and are judged as if each had its best aim.
+    """
+
+    eyes: Floats
+    lens: Lens
+    axes: Floats | None = None

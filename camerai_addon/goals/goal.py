@@ -2,18 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from enum import IntFlag, auto
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints
-from ..geometry.camera_states import CameraStates
+from ..geometry.lens import CameraStates
 from ..geometry.pose import aim_along
 from ..geometry.track import Track
 from ..scene.excerpt import Stretch
 from ..scene.subject import Subject
 from ..support.progress import Work
-from .score import Fault, Score, flagged
 
 SWAY = 0.25  # seconds over which a subject's place is smoothed
 TURNING = 0.7  # seconds over which its heading is smoothed
@@ -21,6 +21,55 @@ SETTLING = 0.35  # seconds that it takes to come to rest
 RESTING_SPEED = 0.2  # metres a second
 WORTH_A_FLAG = 0.5  # the importance below which not seeing a subject, or its legs, is no grave fault
 _END_EMPHASIS = 6.0  # times more at the first and last frame
+
+
+class Fault(IntFlag):
+    """What can be wrong with a camera at one frame, gravest first. Nothing infers a fault from the size of a cost."""
+
+    COLLISION = auto()  # it touches a surface, or has passed through one
+    CLIPPING = auto()  # it is so close to one that the near plane may cut it
+    OUT_OF_BOUNDS = auto()
+    TOO_FAST = auto()  # it breaks the shot's Speed Limit
+    WHIP = auto()  # it moves so fast that the move reads as a cut
+    LOST = auto()  # the whole top of the subject is hidden
+    HIDDEN = auto()  # its head or its centre is hidden
+    NOT_WHOLE = auto()  # a part of it is hidden, in a shot that should show it all
+    PARTLY_HIDDEN = auto()
+    CROPPED = auto()
+    HURRIED = auto()  # it is about to go over the profile's speed
+
+
+ANY_FAULT = ~Fault(0)
+UNSAFE = Fault.COLLISION | Fault.CLIPPING
+BREACH = Fault.OUT_OF_BOUNDS | Fault.TOO_FAST
+
+
+@dataclass(frozen=True)
+class Score:
+    """For each camera: its cost for one second, and its faults as bits."""
+
+    cost: Floats
+    faults: Ints
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(self.cost + other.cost, self.faults | other.faults)
+
+    def __getitem__(self, chosen: slice | Ints | Bools) -> "Score":
+        return Score(self.cost[chosen], self.faults[chosen])
+
+    def __setitem__(self, chosen: slice | Ints, other: "Score") -> None:
+        self.cost[chosen] = other.cost
+        self.faults[chosen] = other.faults
+
+
+def flagged(fault: Fault, where: Bools) -> Ints:
+    """The fault's bit wherever it occurs, and 0 elsewhere."""
+    return np.where(where, fault.value, 0)
+
+
+def has(faults: Ints, wanted: Fault) -> Bools:
+    """Where any of the wanted faults occurs."""
+    return faults & wanted.value != 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,17 +81,14 @@ class Guidance:
     proposal: Floats
     is_flown: bool = False  # whether the proposal is a network's flight, which is the path to start from
     ideal: Floats  # the best track on an empty stage
-    is_ideal_worth_a_swing: bool  # whether to try swinging round the subject to reach it
     is_detour: bool = False  # whether the camera leaves a track and must settle back on to it
-    is_slow_to_rate: bool = False  # whether the goal would take most of a route's time
     is_a_move: bool = False  # whether the camera is asked to move, as in a push-in
     may_wait: Bools | None = None  # (n,) where no move is asked for, if it should start and end at rest
     settling: float = SETTLING  # seconds over which the subject's motion is smoothed, to tell whether it rests
     steadiness: float = 1.0  # how many times more than usual the camera's acceleration costs
-    pacer: Floats  # a track that the camera keeps pace with
     carrier: Floats  # motion that costs nothing, because it was asked for or no camera could avoid it
     activity: Floats  # (n,) metres a second of any reason to move, beside the target's own travel
-    ramp_activity: Floats | None = None  # (n,) the same, of a move that is asked for and should be the only one
+    ramp_activity: Floats | float = 0.0  # (n,) the same, of a move that is asked for and should be the only one
     strides: Floats  # (n,) the most that the camera should move about the target in a frame
     fastest_pan: float = np.inf  # radians a second at which it may turn to follow the centres
 

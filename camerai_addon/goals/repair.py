@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, blurred, dot, ease, length
-from ..geometry.camera_states import CameraStates
+from ..geometry.lens import CameraStates
 from ..geometry.pose import BEARING, DISTANCE, RISE, aim_along, banked_axes, from_orbits, orbits_of, unbanked, wrap
 from ..geometry.track import ANGLES, EYES, Track
 from ..picture.visibility import in_picture
@@ -13,8 +13,8 @@ from ..scene.excerpt import Stretch
 from ..shot.intent import Intent
 from ..shot.variations import AS_ASKED, TEMPERED, Look
 from ..support.progress import Work
-from .closeness import PERSONAL_SPACE, crowding
 from .goal import SWAY, Goal, Guidance, Rating, Watch, end_emphasis
+from .penalties import PERSONAL_SPACE, crowding
 from .weights import WEIGHTS
 
 _SWING = 2.0  # seconds that a take of a repair has to swing over to its look
@@ -49,9 +49,7 @@ class Repair:
             radius=float(np.median(distances)),
             proposal=eyes,
             ideal=eyes,
-            is_ideal_worth_a_swing=True,
             is_detour=True,
-            pacer=eyes,
             carrier=own[:, EYES],
             activity=np.ones(count),
             strides=np.full(count, np.inf),

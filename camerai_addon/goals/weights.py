@@ -15,14 +15,12 @@ class Weights:
     forbidden: float = 40_000  # too near a surface, out of bounds, or over the speed limit
     grazing: float = 4000  # a route that passes close by a surface
     near: float = 40  # just short of being forbidden
-    overreach: float = 3000  # for each metre off the end of a track, or of a crane's arm in a wall, not squared
+    overreach: float = 3000  # for each metre off the end of the rails, or of a crane's arm in a wall, not squared
 
     # What is seen
     lost: float = 8000  # the whole top of the subject is hidden
-    flaw: float = 1200  # anything at all is hidden or cropped
-    hidden_body: float = 1200  # the head, or the centre
+    flaw: float = 1200  # anything is hidden or cropped; again for the head, the centre, and a picture's height cut off
     hidden_corner: float = 100
-    cropping: float = 1200  # for each picture's height that the subject overflows, not squared
     tight: float = 40  # the subject only just fits
     crowding: float = 30_000  # the camera is against the subject's box
     overhead: float = 600  # it is straight above the subject, where a pan whirls
@@ -32,17 +30,12 @@ class Weights:
     jerk: float = 0.12
     close_shot: float = 12  # how many times more acceleration costs on a mount, in a medium shot or closer
     whirling: float = 1350  # going over the fastest pan, as a share of that
-    drift: float = 60  # moving while the subject rests
-    wandering: float = 30  # moving otherwise than a ramp asks, while the subject rests
+    drift: float = 60  # moving while the subject rests, or half as much for straying from a ramp
     held_end: float = 600  # moving in the first or last moment of a shot on a mount
-    stillness: float = 10  # what may be given up to stand quite still then
-    moving: float = 8  # what the auto mount gives up to be on a stiller mount
-    speeding: float = 40_000  # going over a profile's speed, as a share of that
-    worst_speeding: float = 20_000  # the limit of that cost, which stays below `forbidden`
+    moving: float = 8  # what may be given up to stand quite still, or to be on a stiller mount
 
     # A chase. Lengths are in radii of its ring.
     ring: float = 12
-    straying: float = 300  # far outside the ring
     chosen_side: float = 8
     bearing: float = 40  # heavier, or synchronised cameras would all take the easiest way
     behind: float = 2.5  # lighter than the other sides, since it is the default
@@ -63,7 +56,6 @@ class Weights:
     unsafe: float = 1000  # a place against a surface, in the subject's box, or for each metre out of bounds
     inertia: float = 0.3  # moving from the last solution
     pull: float = 0.5  # being short of the best place
-    pull_when_lost: float = 5  # being short of where the target was last seen
 
     # A repair. Lengths are in distances to the subject.
     repair_aside: float = 15

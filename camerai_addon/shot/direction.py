@@ -7,8 +7,8 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints
 from ..geometry.bounds import Bounds
+from ..geometry.curves import Polyline
 from ..geometry.lens import LENS_LIMITS, Lens
-from ..geometry.polyline import Polyline
 from ..scene.carrier import Carriers
 from ..scene.excerpt import Excerpt
 from .mounts import ramp_over

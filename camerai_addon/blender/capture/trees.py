@@ -14,8 +14,7 @@ from mathutils.bvhtree import BVHTree
 from ...geometry.arrays import Floats, split
 from ...geometry.obstacles import NOBODY, Mesh, Obstacle
 from ...geometry.rays.caster import Casters, RayCaster
-from ...geometry.rays.elsewhere import TreeElsewhere
-from ...geometry.rays.tree import MISS, Gaps, Hits, Tree, TreeBuilder
+from ...geometry.rays.tree import MISS, Gaps, Hits, Tree, TreeBuilder, TreeElsewhere
 from ...scene.excerpt import Excerpt
 from ..data.cache import Capture
 

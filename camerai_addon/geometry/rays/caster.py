@@ -11,7 +11,6 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, rotate, split, transform
 from ..obstacles import NOBODY, Mesh, Obstacle, merged
 from .placed import Placed
-from .still_bodies import StillBodies
 from .tree import MISS, Gaps, Hits, Tree, TreeBuilder
 
 Time = Floats | float
@@ -35,23 +34,19 @@ class RayCaster:
         fixed = [one for one in obstacles if one.frames == 1]
         heavy = _too_heavy_to_copy(fixed)
         still = [one for one in fixed if one.mesh not in heavy and one.subject == NOBODY]
-        bodies = [one for one in fixed if one.mesh not in heavy and one.subject != NOBODY]
         faces = sum(len(one.mesh.triangles) for one in still)
         self._still: Tree | None = None
         if faces:
             self._still = build_set(still) if build_set else build(merged(still))
-        self._others: list[StillBodies | Placed] = []
-        if bodies:
-            self._others.append(StillBodies(bodies, faces, build))
-        apart = list(bodies)
-        for placed in filter(None, [[one for one in fixed if one.mesh in heavy], moving]):
-            self._others.append(Placed(placed, faces + len(apart), build))
-            apart += placed
-        self._first_moving = faces + len(apart) - len(moving)
+        # A body or glass cannot share the set's tree: a ray that stepped past a sole would miss the floor under it.
+        apart = [one for one in fixed if one.mesh in heavy or one.subject != NOBODY]
+        self._first_moving = faces + len(apart)
+        groups = ((apart, faces), (moving, self._first_moving))
+        self._others = [Placed(group, first_face, build) for group, first_face in groups if group]
         self.build = build
         self.fps = fps
-        self._obstacles = still + apart
-        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * len(apart))
+        self._obstacles = still + apart + moving
+        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * (len(apart) + len(moving)))
         self._is_actor = np.array([False, *(one.mesh.hull is not None or one.subject > NOBODY for one in moving)])
         self._space: Floats | None = None
 

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, blurred, length
+from ...geometry.arrays import UP, Bools, Floats, blurred, length, split
 from ...geometry.pose import around
 from ...geometry.track import slopes_of
 from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ...shot.mounts import ZOOMING
-from ..climbing import highest_allowed
 from ..goal import SWAY, TURNING
+from ..penalties import highest_allowed
 from ..weights import WEIGHTS
 from .agent import RING_HEIGHT, RING_LENS, RING_RADIUS, PolicyScale
 
@@ -43,6 +43,11 @@ class Ring(NamedTuple):
     side_weight: Floats
     highest: Floats
     is_changing: Bools
+
+    def offsets(self, ways: Floats) -> Floats:
+        """The places (n, 3) on the ring that lie in some directions (n, 3), as offsets from its centres."""
+        outwards, _ = split(ways * [1, 1, 0])
+        return self.radius[:, None] * (outwards + self.height[:, None] * UP)
 
 
 def ring_of(stretch: Stretch, intent: Intent) -> Ring:

@@ -1,4 +1,4 @@
-"""A profile and its zones, bound to an excerpt's subjects: spans of frames in which the same terms hold."""
+"""A profile and its zones, bound to an excerpt's subjects: runs of frames in which the same terms hold."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,15 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Ints, steady_runs
+from ...geometry.arrays import UP, Bools, Ints, dot, split, steady_runs
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
 from ...scene.subject import WHOLE, Subject
 from ...shot.constraints import Constraint
 from ...shot.intent import Intent
-from ...shot.zones import NO_ZONE, Span, settled
+from ...shot.zones import NO_ZONE, Period, settled
 from ...support.entries import spelt
-from .line import LEFT, RIGHT, better_side
 from .terms import HEAVY, Term, ahead_of, values_of
 
 # What settles a freedom that the profile leaves. It is too light to shift anything that was asked for.
@@ -26,6 +25,12 @@ _TIE_BREAKS = {
 }
 _FALLBACK_WEIGHT = 0.01  # of the lightest term's: for showing a subject where the profile asks for none
 
+LEFT = 1
+RIGHT = -1
+_SAMPLES = 30  # frames
+_ROOM = 2.0  # metres beside the line that a camera needs
+_TELLING = 0.3  # how much better one side must be, where 1 is both faces turned to it, or no room on the other
+
 
 @dataclass(frozen=True)
 class Phase:
@@ -36,7 +41,7 @@ class Phase:
 
     start: int
     stop: int
-    span: Span
+    period: Period
     subjects: tuple[Subject, ...]
     terms: tuple[Term, ...]
     target: int = 0
@@ -69,15 +74,15 @@ class Phase:
 
 
 def phases_of(excerpt: Excerpt, intent: Intent, rays: RayCaster) -> list[Phase]:
-    """The intent's spans, cut wherever a subject comes or goes."""
+    """The intent's periods, cut wherever a subject comes or goes."""
     phases = []
-    for span in intent.spans:
-        counted = _counted(excerpt, span, intent.zone_delay)
-        for start, stop in steady_runs(counted[:, span.start : span.stop].T):
+    for period in intent.periods:
+        counted = _counted(excerpt, period, intent.zone_delay)
+        for start, stop in steady_runs(counted[:, period.start : period.stop].T):
             subjects, terms = _bound(
-                excerpt, intent, rays, span.stage.profile.constraints, counted[:, span.start + start]
+                excerpt, intent, rays, period.stage.profile.constraints, counted[:, period.start + start]
             )
-            phase = Phase(span.start + start, span.start + stop, span, subjects, terms, excerpt.target.number[0])
+            phase = Phase(period.start + start, period.start + stop, period, subjects, terms, excerpt.target.number[0])
             is_leashed = intent.prefers_rest and not phase.is_crowd
             phases.append(replace(phase, terms=_leashed(terms, intent)) if is_leashed else phase)
     return phases
@@ -88,12 +93,12 @@ def subject_in_turn(phases: Sequence[Phase], term_of: Callable[[Phase], Term]) -
     return Subject.spliced([one.subjects[term_of(one).subject][one.start : one.stop] for one in phases])
 
 
-def _counted(excerpt: Excerpt, span: Span, delay: float) -> Bools:
+def _counted(excerpt: Excerpt, period: Period, delay: float) -> Bools:
     """Which subjects (s, n) are there, and in the zone. The target always counts."""
     counted = np.array([subject.present for subject in excerpt.subjects])
-    if span.zone != NO_ZONE:
-        sudden = {0, span.start, *excerpt.joins}
-        counted &= [settled(inside, round(delay * excerpt.fps), sudden) for inside in excerpt.zones[span.zone]]
+    if period.zone != NO_ZONE:
+        sudden = {0, period.start, *excerpt.joins}
+        counted &= [settled(inside, round(delay * excerpt.fps), sudden) for inside in excerpt.zones[period.zone]]
     counted[0] = True
     return counted
 
@@ -156,3 +161,24 @@ def _tie_breaks(terms: Sequence[Term], intent: Intent) -> Iterator[tuple[Constra
     for quantity, shifts in (("x", intent.screen_x), ("y", intent.screen_y)):
         if quantity not in settled and shifts.any():
             yield Constraint("position", values={quantity: (0.5, 0.5)}), 1.0
+
+
+def better_side(subject: Subject, other: Subject, excerpt: Excerpt, rays: RayCaster) -> int:
+    """The subject's side, as it faces the other, that both are turned to and that has room.
+
+    Where neither is clearly better, it is the right of the one whose name comes first. So shots of the same two keep
+    to the same side, whichever is the target.
+    """
+    frames = np.linspace(0, len(excerpt.times) - 1, _SAMPLES).astype(int)
+    heads = np.array([one.body[frames, 0] for one in (subject, other)])
+    lefts, _ = split(np.cross(UP, heads[1] - heads[0]))
+    facing = np.mean([dot(one.face.axes[frames, 0], lefts) for one in (subject, other)])
+
+    def room(side: int) -> float:
+        numbers = np.array([[subject.number[0]], [other.number[0]]])
+        return float(rays.cast(heads, side * lefts, _ROOM, excerpt.times[frames], numbers).distance.mean() / _ROOM)
+
+    for_left = facing + room(LEFT) - room(RIGHT)
+    if abs(for_left) > _TELLING:
+        return LEFT if for_left > 0 else RIGHT
+    return RIGHT if subject.name <= other.name else LEFT

@@ -1,152 +1,113 @@
-"""Where to set up a mount that moves. Many layouts are sketched at a few frames, and the best are varied."""
+"""Where to set up a dolly or a crane. Many are drawn through good places, and the move on each is sketched."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, blurred, dot, length, resample, split
-from ...geometry.camera_states import CameraStates
-from ...geometry.pose import BEARING, from_orbits, orbits_of, yaw_matrices
+from ...geometry.arrays import UP, Floats, Ints, blurred, dot, length, resample, split
+from ...geometry.bounds import Bounds
+from ...geometry.curves import Polyline
+from ...geometry.lens import CameraStates
+from ...geometry.pose import BEARING, aim_along, around, from_orbits, orbits_of, yaw_matrices
+from ...geometry.rays.tree import MISS
 from ...goals.goal import TURNING
 from ...goals.weights import WEIGHTS
-from ...support.progress import Work
-from ..costs.costs import Costs
-from ..mounts.mount import Mount
-from .places import Lookout, before_walls
+from ..costs import COMFORT, TUBE, Costs
+from ..mounts import Crane, CurvedDolly, Dolly, Mount
+from .given import ON_THE_MOUNT, Given
+from .stands import FIRST_LOOK, SCATTER, SECOND_LOOK, Stands, before_walls
 
-_DRAWN = 28  # layouts at first
-_STANDS = 6  # of the best places to stand, which each give two more
-_CORRECTIONS = 2
-_ROUNDS = ((4, 5), (2, 6), (1, 8))  # the layouts that are kept, and how often each is varied
-_CHECKED = 2  # of the best in each round, which get all their rays
-_SECOND_LOOK = 48  # frames at which they do
-_FIRST_STEP = 0.25  # of the distance to the subject
+_DRAWN = 60  # mounts
+_CHECKED = 4  # of the best, which get all their rays
 _TURNS = np.radians([0, 45, -45, 110, -110, 180])  # from the ideal track, of the tracks that a sketch may follow
-_ANY_SIDE = 0.4  # the share of layouts that start from any side of the subject
-_CHANGEOVER = 3.0  # the most seconds that a change from one of those tracks to another takes
-_TRAVEL = 0.1  # the weight of speed, so that the shorter of two moves is taken
 
+_LONGEST = 1000.0  # metres either way
+_STEEPEST = 0.1  # the slope that rails take on, between two pins that are not quite level
+_ON_THE_FLOOR = 0.2  # metres
 
-class Layouts(Protocol):
-    """The ways to set up one kind of mount. A layout is a few numbers, in metres."""
-
-    def through(self, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
-        """Layouts (m, d) that each reach a start (m, 3), and come near an end (m, 3)."""
-
-    def mounts(self, layouts: Floats) -> Sequence[Mount]:
-        """The mount for each layout (m, d), changed as little as will take it through the given poses."""
+LONGEST_ARM = 15.0  # metres
+_ARMS = (1.2, LONGEST_ARM)  # from a jib to a large crane
+_PIVOT = 1.7  # metres above the subject's feet
 
 
 class Sketch(NamedTuple):
-    """A mount, the layout (d,) that it came from, its values (f, k) at some frames (f,), and their cost a second."""
+    """A mount, its values (f, k) at some frames (f,), and their cost a second."""
 
     mount: Mount
-    layout: Floats
     values: Floats
     frames: Ints
     cost: float
-
-    @property
-    def is_parked(self) -> bool:
-        return bool(np.allclose(self.values, self.values[0]))
 
     def eyes(self, frames: Ints) -> Floats:
         """Its track (n, 3) over all the frames."""
         return self.mount.cameras(resample(self.values, self.frames, frames), frames).eyes
 
 
-def scout(costs: Costs, layouts: Layouts, seen: Lookout, rng: np.random.Generator, hopeless: float) -> Work[Sketch]:
-    """The best sketch that is found. It gives up if the first ones all cost more than is `hopeless`."""
-    frames = seen.frames
-    tracks = _tracks_to_follow(costs, seen)
-    pairs = np.concatenate([_starts_and_ends(costs, frames, rng), _from_stands(costs, seen)], axis=1)
-    starts, ends = costs.safety.in_bounds(pairs, 0)
-    drawn = layouts.through(starts, ends, rng)
-    sketches = _sketched(costs, layouts.mounts(drawn), drawn, tracks, frames)
-    for done, (kept, varied) in enumerate(_ROUNDS):
-        yield (done + 1) / (len(_ROUNDS) + 1)
-        if sketches[0].cost > hopeless:
-            break
-        tries = np.repeat([sketch.layout for sketch in sketches[:kept]], varied, axis=0)
-        spread = _FIRST_STEP * costs.goal.guidance.radius * 0.6**done
-        tries += spread * rng.normal(size=tries.shape) * np.exp(rng.uniform(-2.5, 0, tries.shape))
-        sketches += _sketched(costs, layouts.mounts(tries), tries, tracks, frames)
-        sketches.sort(key=lambda sketch: sketch.cost)
-    return sketches[0]
+def starts_and_ends(costs: Costs, stands: Stands, rng: np.random.Generator) -> Floats:
+    """Pairs of good places (2, m, 3), one early in the shot and one late, that are alike as the subject sees them.
 
-
-def sketch_of(costs: Costs, seen: Lookout) -> Sketch:
-    """The sketch for a mount that is already set up."""
-    return _sketched(costs, [costs.mount], np.empty((1, 0)), _tracks_to_follow(costs, seen), seen.frames)[0]
-
-
-def _tracks_to_follow(costs: Costs, seen: Lookout) -> Floats:
-    """The ideal track, the same from other sides, and last the best place to stand (j, f, 3)."""
+    The last few are both at one of the best stands.
+    """
     guidance = costs.goal.guidance
-    frames = seen.frames
-    centres = guidance.centres[frames]
-    tracks = centres + (guidance.ideal[frames] - centres) @ yaw_matrices(_TURNS)
-    return np.vstack([tracks, np.broadcast_to(seen.best_first[0], (1, len(frames), 3))])
-
-
-def _starts_and_ends(costs: Costs, frames: Ints, rng: np.random.Generator) -> Floats:
-    """Pairs of good places (2, m, 3), one early in the shot and one late, that are alike as the subject sees them."""
-    guidance = costs.goal.guidance
-    turns = np.where(rng.random(_DRAWN) < _ANY_SIDE, rng.uniform(-np.pi, np.pi, _DRAWN), rng.normal(0, 0.5, _DRAWN))
+    frames = stands.frames
+    turns = rng.choice(_TURNS, _DRAWN) + rng.normal(0, SCATTER, _DRAWN)
     turns[: len(_TURNS)] = _TURNS
     moments = np.stack([rng.choice(half, _DRAWN) for half in np.array_split(frames.repeat(2), 2)])
     moments[:, : len(_TURNS)] = frames[[[0], [-1]]]
     orbits = orbits_of(guidance.ideal[moments] - guidance.centres[moments])
     orbits[1, ::2, BEARING] = orbits[0, ::2, BEARING]  # or as the set sees them, for a subject that only looks about
     orbits[..., BEARING] += turns
-    places, _ = before_walls(costs, from_orbits(orbits).reshape(-1, 3), moments.ravel())
+    places = before_walls(costs, from_orbits(orbits).reshape(-1, 3), moments.ravel())
     pairs = places.reshape(2, -1, 3)
-    return np.where(rng.random((_DRAWN, 1)) < 0.5, pairs[::-1], pairs)
+    pairs = np.where(rng.random((_DRAWN, 1)) < 0.5, pairs[::-1], pairs)
+    return costs.safety.in_bounds(np.concatenate([pairs, np.stack([stands.values[:_CHECKED]] * 2)], axis=1), 0)
 
 
-def _from_stands(costs: Costs, seen: Lookout) -> Floats:
-    """Pairs (2, m, 3) at the best places to stand, and at the shot's first and last distance from their sides."""
+def best_sketch(costs: Costs, mounts: Sequence[Mount], stands: Stands) -> Sketch:
+    """The best move on any of the mounts. Each tries the ideal track, that from other sides, and the best stand."""
     guidance = costs.goal.guidance
-    stands = seen.best_first[:_STANDS]
-    sides, _ = split(stands - guidance.centres.mean(axis=0))
-    ends = np.repeat([0, len(costs.frames) - 1], len(stands))
-    distances = length(guidance.ideal[ends] - guidance.centres[ends])
-    places, _ = before_walls(costs, np.tile(sides, (2, 1)) * distances[:, None], ends)
-    return np.concatenate([np.stack([stands, stands]), places.reshape(2, -1, 3)], axis=1)
-
-
-def _sketched(costs: Costs, mounts: Sequence[Mount], layouts: Floats, tracks: Floats, frames: Ints) -> list[Sketch]:
-    """The best few of the mounts, cheapest first. At each frame, one is where it comes nearest to one of the tracks."""
-    values = np.stack([_stations(costs, mount, tracks, frames) for mount in mounts])
+    frames = stands.frames
+    centres = guidance.centres[frames]
+    tracks = centres + (guidance.ideal[frames] - centres) @ yaw_matrices(_TURNS)
+    tracks = np.vstack([tracks, np.broadcast_to(stands.values[0], (1, len(frames), 3))])
+    values = np.stack([_stations(mount, tracks, centres, frames) for mount in mounts])
     eyes = np.stack([mount.cameras(own, frames).eyes for mount, own in zip(mounts, values, strict=True)])
     rated: Floats = costs.goal(CameraStates(eyes, costs.mount.lens[frames]), frames).cost
     rated = rated + costs.view.at_a_glance(eyes, frames) + costs.safety.of_heights(eyes)
     for row, mount in enumerate(mounts):
         rated[row] += WEIGHTS.overreach * mount.overreach(values[row], frames)
-    choices, totals = _cheapest_chains(costs, eyes, rated, frames)
-
-    each = np.arange(len(frames))
-    chains = [(row, values[row, choices[row], each]) for row in totals.argsort()[:_CHECKED].tolist()]
-    parked = int(rated[:, -1].sum(axis=1).argmin())
-    chains.append((parked, values[parked, -1]))
-    sketches = [_checked(costs.on(mounts[row]), layouts[row], chain, frames) for row, chain in chains]
-    return sorted(sketches, key=lambda sketch: sketch.cost)
+    totals = rated.sum(axis=2)
+    chosen = [(row, totals[row].argmin()) for row in totals.min(axis=1).argsort()[:_CHECKED]]
+    chosen.append((totals[:, -1].argmin(), -1))  # to stay parked may be dearer, and yet calmer
+    sketches = [_checked(costs.on(mounts[row]), values[row, track], frames) for row, track in chosen]
+    return min(sketches, key=lambda sketch: sketch.cost)
 
 
-def _checked(costs: Costs, layout: Floats, chain: Floats, frames: Ints) -> Sketch:
+def _stations(mount: Mount, tracks: Floats, centres: Floats, frames: Ints) -> Floats:
+    """The values (j, f, k) nearest to the tracks. All but the last are then moved towards the right distance."""
+    distances = length(tracks[0] - centres)[:, None]
+    wanted = tracks.copy()
+    for _ in range(2):
+        ways, _ = split(mount.cameras(mount.nearest(wanted[:-1], frames), frames).eyes - centres)
+        wanted[:-1] = centres + distances * ways
+    return mount.following(wanted, frames)
+
+
+def _checked(costs: Costs, values: Floats, frames: Ints) -> Sketch:
     """The sketch through values (f, k) at some frames. It is rated at others, since it was chosen to suit those."""
     count = len(costs.frames)
-    looks = np.unique(np.linspace(0, count - 1, _SECOND_LOOK).round().astype(int))
+    looks = np.unique(np.linspace(0, count - 1, SECOND_LOOK).round().astype(int))
     seconds = count / costs.fps / len(looks)
-    own_motion = resample(*_run_out(chain - costs.carrier[frames], frames), looks)
+    own_motion = resample(*_run_out(values - costs.carrier[frames], frames), looks)
     values = costs.carrier[looks] + blurred(own_motion, max(len(looks) / len(frames) / 3, TURNING / seconds))
     drifts = np.gradient(values - costs.carrier[looks], seconds, axis=0)
     accelerations = np.gradient(drifts, seconds, axis=0)
     smoothness = costs.smoothness
     motion = smoothness.drift[looks] * dot(drifts, drifts) + smoothness.acceleration * dot(accelerations, accelerations)
     rated = costs.of_places(values, looks) + costs.of_moves(values, values, looks)
-    return Sketch(costs.mount, layout, values, looks, float((rated.cost + motion).mean()))
+    return Sketch(costs.mount, values, looks, float((rated.cost + motion).mean()))
 
 
 def _run_out(values: Floats, frames: Ints) -> tuple[Floats, Ints]:
@@ -156,38 +117,98 @@ def _run_out(values: Floats, frames: Ints) -> tuple[Floats, Ints]:
     return values, np.pad(frames, 1, "reflect", reflect_type="odd")
 
 
-def _stations(costs: Costs, mount: Mount, tracks: Floats, frames: Ints) -> Floats:
-    """The values (j, f, k) nearest to the tracks. All but the last are then moved towards the right distance."""
-    centres = costs.goal.guidance.centres[frames]
-    distances = length(tracks[0] - centres)[:, None]
-    wanted = tracks.copy()
-    for _ in range(_CORRECTIONS):
-        ways, _ = split(mount.cameras(mount.nearest(wanted[:-1], frames), frames).eyes - centres)
-        wanted[:-1] = centres + distances * ways
-    return mount.following(wanted, frames)
+def dollies_between(costs: Costs, given: Given, starts: Floats, ends: Floats, rng: np.random.Generator) -> list[Dolly]:
+    """Dollies on level rails, each through a start (m, 3) or the given place, and towards an end (m, 3)."""
+    ways, lengths = split((ends - starts) * [1, 1, 0])
+    any_ways = around(rng.uniform(0, np.pi, len(starts)), 1.0, 0.0)
+    ways = np.where(lengths[:, None] > COMFORT, ways, any_ways)  # a camera that hardly moves may point anywhere
+    origins = np.column_stack([starts[:, :2], (starts[:, 2] + ends[:, 2]) / 2])
+    if len(given.frames):
+        origins = np.broadcast_to(given.eyes[0], origins.shape)
+    behind = _room(costs, origins, -ways)
+    ahead = _room(costs, origins, ways)
+    return [Dolly(costs.mount.lens, *rails) for rails in zip(origins, ways, -behind, ahead, strict=True)]
 
 
-def _cheapest_chains(costs: Costs, eyes: Floats, rated: Floats, frames: Ints) -> tuple[Ints, Floats]:
-    """For eyes (m, j, f, 3) that cost so much (m, j, f): the best of the j at each frame (m, f), and the sum (m,)."""
-    count = rated.shape[2]
-    seconds = len(costs.frames) / costs.fps / count
-    changeover = costs.smoothness.acceleration * 16 / min(max(seconds, 1), _CHANGEOVER) ** 4
-    paces = np.diff(costs.goal.guidance.pacer[frames], axis=0)
-    totals = rated[..., 0]
-    parents = []
-    for frame in range(1, count):
-        sideways = eyes[:, :, None, frame] - eyes[:, None, :, frame]
-        moves = eyes[:, :, None, frame] - eyes[:, None, :, frame - 1]
-        ahead = moves - paces[frame - 1]
-        travel = np.minimum(dot(moves, moves), dot(ahead, ahead)) / seconds**2
-        arrivals = (
-            totals[:, None]
-            + changeover * dot(sideways, sideways)
-            + (_TRAVEL + costs.smoothness.drift[frames[frame]]) * travel
-        )
-        parents.append(arrivals.argmin(axis=2))
-        totals = arrivals.min(axis=2) + rated[..., frame]
-    chain = [totals.argmin(axis=1)]
-    for parent in reversed(parents):
-        chain.append(parent[np.arange(len(parent)), chain[-1]])
-    return np.column_stack(chain[::-1]), totals.min(axis=1)
+def _room(costs: Costs, origins: Floats, ways: Floats) -> Floats:
+    """How far (m,) a camera can go. What is only in the way at some times does not count."""
+    safety = costs.safety
+    starts = origins[:, None] + TUBE[:, :1] * np.cross(ways, UP)[:, None] + TUBE[:, 1:] * UP
+    times = safety.times[[0, len(safety.times) // 2, -1], None, None]
+    target = costs.goal.stretch.target.number[0]
+    hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, target)
+    return np.maximum(hits.distance.min(axis=2).max(axis=0) - COMFORT, 0)
+
+
+def rails_through(costs: Costs, given: Given) -> Dolly:
+    """The one dolly on straight rails through poses that are not all in one place."""
+    origin = given.eyes[length(given.eyes - given.eyes[0]).argmax()]
+    offsets = given.eyes - origin
+    way, _ = split(offsets[length(offsets).argmax()])
+    if abs(way[2]) > _STEEPEST:
+        raise given.conflict("at different heights, but a dolly's track is level", "pin them alike, or use a crane")
+    dolly = Dolly(costs.mount.lens, origin, way, -_LONGEST, _LONGEST)
+    if not given.is_on(dolly):
+        raise given.conflict("not in a straight line, as a dolly's track is", "remove a pin, or use a crane")
+    return dolly
+
+
+def own_rails(costs: Costs, rails: Polyline, given: Given) -> CurvedDolly:
+    """A dolly on the user's curve. Where that lies on the floor, the camera rides above it at one height."""
+    marks = rails.at(np.linspace(0, rails.length, FIRST_LOOK))
+    floors = costs.safety.casters.bulk.cast(marks + _ON_THE_FLOOR * UP, -UP, 2 * _ON_THE_FLOOR, costs.safety.times[0])
+    if (floors.face != MISS).mean() > 0.5:
+        wanted = given.eyes if len(given.frames) else costs.safety.in_bounds(costs.goal.guidance.ideal, costs.frames)
+        height = np.median(wanted[:, 2] - rails.at(rails.nearest(wanted))[:, 2])
+        rails = replace(rails, points=rails.points + max(height, _ON_THE_FLOOR) * UP)
+    dolly = CurvedDolly(costs.mount.lens, rails)
+    if not given.is_on(dolly):
+        raise given.conflict("not on the Track", "remove what is off it, or clear the Track")
+    return dolly
+
+
+def cranes_between(costs: Costs, given: Given, starts: Floats, ends: Floats, rng: np.random.Generator) -> list[Crane]:
+    """Cranes that each reach a start (m, 3) or else the given poses, and come near an end (m, 3)."""
+    pivots = _pivots(costs, starts, ends, rng)
+    arms = length(starts - pivots).clip(*_ARMS)
+    if len(given.frames):
+        pivots = _equally_far(pivots, given.eyes)
+        starts = given.eyes[:1]
+        arms = np.maximum(length(starts - pivots), ON_THE_MOUNT)
+    safety = costs.safety
+    bearings = aim_along(starts - pivots)[:, 0]
+    bounds = safety.fence.bounds if safety.fence else Bounds()
+    rises = np.arcsin((([bounds.lowest, bounds.highest] - pivots[:, 2:]) / arms[:, None]).clip(-1, 1))
+    layouts = zip(pivots, arms, bearings, rises, strict=True)
+    target = costs.goal.stretch.target.number[0]
+    cranes = [Crane(costs.mount.lens, *layout, safety.casters.bulk, safety.times, target) for layout in layouts]
+    cranes = [crane for crane in cranes if crane.arm <= 2 * LONGEST_ARM and given.is_on(crane)]
+    if not cranes:
+        raise given.conflict("not all within one arm's swing of a crane", "remove a pin, or use Free")
+    return cranes
+
+
+def _pivots(costs: Costs, starts: Floats, ends: Floats, rng: np.random.Generator) -> Floats:
+    """Places (m, 3) that are about as far from a start (m, 3) as from its end, by an arm of any length."""
+    count = len(starts)
+    chords, widths = split((ends - starts) * [1, 1, 0])
+    arms = np.clip(np.maximum(widths / 2, _ARMS[0]) * np.exp(rng.uniform(0, 2, count)), *_ARMS)
+    across = np.cross(chords, UP) * rng.choice([-1, 1], (count, 1))
+    across = np.where(widths[:, None] > COMFORT, across, around(rng.uniform(0, 2 * np.pi, count), 1.0, 0.0))
+    halves = np.minimum(widths / 2, arms)
+    pivots = starts + chords * halves[:, None] + across * np.sqrt(arms**2 - halves**2)[:, None]
+    feet = np.median(costs.goal.stretch.target.box[..., 2].min(axis=1))
+    pivots[:, 2] = np.maximum(feet + _PIVOT, np.maximum(starts, ends)[:, 2] - arms / 2)
+    return pivots
+
+
+def _equally_far(pivots: Floats, eyes: Floats) -> Floats:
+    """The nearest points to some pivots (m, 3) that are as far from each of the eyes (g, 3) as from any other."""
+    middle = eyes.mean(axis=0)
+    offsets = eyes - middle
+    squares = dot(offsets, offsets)
+    left, spreads, directions = np.linalg.svd(offsets, full_matrices=False)
+    is_fixed = abs(left * spreads).max(axis=0) > ON_THE_MOUNT / 10  # along the others, the eyes leave it free
+    wanted = left[:, is_fixed].T @ (squares - squares.mean()) / (2 * spreads[is_fixed])
+    directions = directions[is_fixed]
+    return pivots + (wanted - (pivots - middle) @ directions.T) @ directions

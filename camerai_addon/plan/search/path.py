@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, runs
-from ...goals.score import BREACH, Fault, Score, has
-from ..costs.costs import Costs
+from ...goals.goal import BREACH, Fault, Score, has
+from ..costs import Costs
 
 
 class Rank(NamedTuple):
@@ -37,6 +37,11 @@ class Path:
     def parked(cls, costs: Costs, values: Floats) -> Self:
         """The path that has the same values (k,) at every frame."""
         return cls(costs, costs.frames, np.tile(values, (len(costs.frames), 1)))
+
+    @classmethod
+    def along(cls, costs: Costs, eyes: Floats) -> Self:
+        """The path nearest to some eyes (n, 3) that keeps to the mount, and meets the fixed frames."""
+        return cls(costs, costs.frames, costs.fixed.met(costs.mount.following(eyes, costs.frames), costs.fixed_values))
 
     @cached_property
     def of_moves(self) -> Score:

@@ -8,28 +8,40 @@ what lets a camera take the dear side of a pillar now for the sake of a door tha
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, dot, length
+from ...geometry.arrays import Bools, Floats, Ints, blurred, dot
 from ...geometry.pose import around
+from ...geometry.rays.tree import MISS
 from ...geometry.track import slopes_of
+from ...goals.weights import WEIGHTS
+from ...picture.visibility import LANDMARKS
 from ...support.progress import Work
-from ..costs.costs import Costs
+from ..costs import Costs
 
 # The spread of each of a camera's tries, in m/s². The first two have none, since they steer for the guides.
-_JOLTS = np.array([0.0, 0.0, 0.5, 0.8, 1.3, 1.3, 2.2, 3.8])
+_JOLTS = np.array([0.0, 0.0, 0.5, 1.0, 1.0, 1.0, 2.0, 4.0])
 _TRIES = len(_JOLTS)
-_PACING = slice(3, 5)  # the tries that also take up the subject's own acceleration
-_INERTIA = 0.4  # the share of its acceleration that a camera carries on to the next knot
+_INERTIA = 0.5  # the share of its acceleration that a camera carries on to the next knot
 _FORESIGHT = 0.5  # seconds: cameras are compared by where they are heading
 # The size of each kind of neighbourhood in metres, and the handicap for not being the best in one.
-_NEIGHBOURHOODS = ((1.5, 600.0), (0.6, 60.0))
-_BUCKETS = 1 << 13  # that neighbourhoods are hashed into
+_NEIGHBOURHOODS = ((1.5, 600.0), (0.5, 60.0))
+# When each landmark is looked at, as a share of a move. Between them they watch all of it, low and high.
+_SIGHT_PHASES = np.arange(LANDMARKS) * 3 % LANDMARKS / LANDMARKS
 
 Penalty = Callable[[Floats, int], Floats]  # a further cost for values (m, k) at a frame
+
+
+# The grid of `grid_route`.
+_BEARINGS = 24
+_DISTANCES = 9
+_NEAREST = 0.55  # metres from the subject's centre
+_HEIGHTS = (0.35, 0.8)  # metres above that
+_HURRY = 60.0  # the weight of the camera's speed about the subject
+_ROUNDING_OFF = 0.6  # knots over which the grid's steps are smoothed
 
 
 class Beam(NamedTuple):
@@ -48,8 +60,7 @@ class Beam(NamedTuple):
 class Router:
     """Keeps `width` cameras, each of which also tries steering for the two tracks in `guides` (2, n, 3).
 
-    A `careful` one takes exact clearances at every frame, which is many times slower. One whose `direction` is -1 goes
-    back in time, and its velocities point that way too.
+    A `careful` one takes exact clearances at every frame, which is many times slower.
     """
 
     costs: Costs
@@ -57,29 +68,30 @@ class Router:
     rng: np.random.Generator
     guides: Floats
     careful: bool = False
-    direction: int = 1
 
-    def opening(self, frame: int) -> Beam:
-        """Cameras all round the subject, the guides among them, for a route that starts at an end of the stretch."""
+    def opening(self) -> Beam:
+        """Cameras all round the subject, the guides among them, for a route from the first frame of the stretch."""
         costs = self.costs
-        guidance = self.costs.goal.guidance
-        uniform = self.rng.uniform
+        guidance = costs.goal.guidance
         count = self.width * _TRIES
-        offsets = around(uniform(0, 2 * np.pi, count), uniform(0.2, 1.3, count), uniform(-0.1, 0.8, count))
-        eyes = guidance.centres[frame] + guidance.radius * offsets * uniform(0.1, 3, (count, 1)).clip(max=1)
-        eyes[: len(self.guides)] = self.guides[:, frame]
-        values = costs.mount.nearest(costs.safety.in_bounds(eyes, frame), frame)
+        bearings = self.rng.uniform(0, 2 * np.pi, count)
+        offsets = around(bearings, self.rng.uniform(0, 1, count), self.rng.uniform(0, 0.5, count))
+        eyes = guidance.centres[0] + guidance.radius * offsets
+        eyes[: len(self.guides)] = self.guides[:, 0]
+        values = costs.mount.nearest(costs.safety.in_bounds(eyes, 0), 0)
 
-        velocities = self._pace[frame] * uniform(0, 1.5, (count, 1)).clip(max=1)
-        later = self._later(frame, max(round(_FORESIGHT * costs.fps), 1))
-        velocities[: len(self.guides)] = (self._guides[:, later] - self._guides[:, frame]) / self._seconds(frame, later)
-        if costs.fixed.at[frame]:
-            values[:] = costs.fixed_values[frame]
-            if costs.fixed.at[frame + self.direction]:
-                velocities[:] = (costs.fixed_values[frame + self.direction] - values) * costs.fps
+        later = self._later(0, max(round(_FORESIGHT * costs.fps), 1))
+        pace = costs.mount.carried(guidance.centres, guidance.ideal)
+        velocities = np.tile(pace[later] - pace[0], (count, 1))
+        velocities[: len(self.guides)] = self._guides[:, later] - self._guides[:, 0]
+        velocities /= self._seconds(0, later)
+        if costs.fixed.at[0]:
+            values[:] = costs.fixed_values[0]
+            if costs.fixed.at[1]:
+                velocities[:] = (costs.fixed_values[1] - values) * costs.fps
 
-        totals = _FORESIGHT * costs.of_moves(values, values, np.full(count, frame)).cost
-        beam, _ = self._survivors(Beam(values, velocities, np.zeros_like(values), totals), frame, _FORESIGHT)
+        totals = _FORESIGHT * costs.of_moves(values, values, np.zeros(count, int)).cost
+        beam, _ = self._survivors(Beam(values, velocities, np.zeros_like(values), totals), 0, _FORESIGHT)
         return beam
 
     def route(self, beam: Beam, knots: Ints, penalty: Penalty | None = None) -> Work[Floats]:
@@ -107,23 +119,15 @@ class Router:
         return self.costs.mount.following(self.guides, self.costs.frames)
 
     @cached_property
-    def _pace(self) -> Floats:
-        """The velocities (n, k) of a camera that keeps pace with the subject."""
-        return self._velocities(self.costs.mount.following(self.costs.goal.guidance.pacer, self.costs.frames))
-
-    @cached_property
     def _carried(self) -> Floats:
         """The velocities (n, k) of the motion that costs nothing."""
-        return self._velocities(self.costs.carrier)
-
-    def _velocities(self, values: Floats) -> Floats:
-        return self.direction * slopes_of(values, ()) * self.costs.fps
+        return slopes_of(self.costs.carrier, ()) * self.costs.fps
 
     def _later(self, frame: int, frames: int) -> int:
-        return min(max(frame + self.direction * frames, 0), len(self.costs.frames) - 1)
+        return min(frame + frames, len(self.costs.frames) - 1)
 
     def _seconds(self, first: int, second: int) -> float:
-        return abs(second - first) / self.costs.fps
+        return (second - first) / self.costs.fps
 
     def _branch(self, beam: Beam, last: int, frame: int, noise: Floats) -> Beam:
         """Every camera's tries, with the cost of their motion."""
@@ -144,8 +148,8 @@ class Router:
         drifts = velocities - self._carried[frame]
         motion += smoothness.drift[frame] * dot(drifts, drifts)
         if smoothness.has_top_speed:
-            moves = self.direction * (costs.eyes(values, frame) - costs.eyes(starts, last))
-            motion += smoothness.of_speed(moves, max(last, frame), abs(frame - last)).cost
+            moves = costs.eyes(values, frame) - costs.eyes(starts, last)
+            motion += smoothness.of_speed(moves, frame, frame - last).cost
         if costs.fixed.at[frame]:  # all of a camera's tries are then the same
             motion.reshape(-1, _TRIES)[:, 1:] = np.inf
         return Beam(values, velocities, tried, totals + dt * motion)
@@ -156,12 +160,10 @@ class Router:
         count = len(beam.totals) * _TRIES
         first = self.rng.integers(len(noise) - count)
         jolts = noise[first : first + count].reshape(len(beam.totals), _TRIES, -1) * _JOLTS[:, None]
-        surge = (self._pace[frame] - self._pace[last]) / dt
-        tried = _INERTIA * beam.accelerations[:, None] + jolts * (1 + length(surge) / 8)
-        tried[:, _PACING] += (1 - _INERTIA) * surge
+        tried = _INERTIA * beam.accelerations[:, None] + jolts
 
         # The first tries would meet the guides one knot later still.
-        later = self._later(frame, abs(frame - last))
+        later = self._later(frame, frame - last)
         lead = self._seconds(last, later)
         misses = self._guides[:, later] - (beam.values + beam.velocities * lead)[:, None]
         tried[:, : len(self.guides)] = misses / (lead * (lead + dt) / 2)
@@ -172,32 +174,25 @@ class Router:
         costs = self.costs
         if costs.fixed.at[frame]:
             return np.broadcast_to(costs.fixed_values[frame], ends.shape)
-        eyes = costs.safety.reined_in(costs.eyes(starts, last), costs.eyes(ends, frame), abs(frame - last))
+        eyes = costs.safety.reined_in(costs.eyes(starts, last), costs.eyes(ends, frame), frame - last)
         return costs.mount.nearest(eyes, frame)
 
     def _survivors(self, beam: Beam, frame: int, seconds: float) -> tuple[Beam, Ints]:
         """The cameras that are worth casting rays for, charged for so long by the goal, and their indices."""
         later = self._later(frame, round(_FORESIGHT * self.costs.fps))
         heading_for = beam.values + beam.velocities * self._seconds(frame, later)
-        here, ahead = self._goal_costs(beam, frame, heading_for, later)
-        beam = beam._replace(totals=beam.totals + seconds * here)
+        soon = (frame + later) // 2  # one place halfway serves for both, since the goal is slow to rate
+        goal_costs = self.costs.of_places(beam.values + beam.velocities * self._seconds(frame, soon), soon).cost
+        beam = beam._replace(totals=beam.totals + seconds * goal_costs)
         if len(beam.totals) <= self.width:
             return beam, np.arange(len(beam.totals))
 
-        ranks = beam.totals + _FORESIGHT * ahead
+        ranks = beam.totals + _FORESIGHT * goal_costs
         order = ranks.argsort()
-        ranks = ranks[order] + _handicaps(self.costs.eyes(heading_for[order], later))
+        eyes = self.costs.eyes(heading_for[order], later)
+        ranks = ranks[order] + sum(handicap * _is_outdone(eyes, size) for size, handicap in _NEIGHBOURHOODS)
         kept = order[ranks.argpartition(self.width)[: self.width]]
         return beam.chosen(kept), kept
-
-    def _goal_costs(self, beam: Beam, frame: int, heading_for: Floats, later: int) -> tuple[Floats, Floats]:
-        """What the goal makes of the cameras, and of the values that they are heading for."""
-        if self.costs.goal.guidance.is_slow_to_rate:  # so the place halfway serves for both
-            soon = (frame + later) // 2
-            halfway = self.costs.of_places(beam.values + beam.velocities * self._seconds(frame, soon), soon).cost
-            return halfway, halfway
-        here, ahead = self.costs.of_places(np.stack([beam.values, heading_for]), np.array([[frame], [later]])).cost
-        return here, ahead
 
     def _passage(self, beam: Beam, last: int, frame: int) -> Floats:
         """What rays say of each camera's way from the last knot to this one."""
@@ -206,34 +201,79 @@ class Router:
         motions = np.stack([beam.values, beam.velocities, beam.accelerations], axis=1)
 
         def values_at(frames: Ints) -> Floats:
-            early = -abs(frames.ravel() - frame) / costs.fps
+            early = (frames.ravel() - frame) / costs.fps
             shares = np.stack([np.ones_like(early), early, early * (early + dt) / 2], axis=1)
             return (shares @ motions).reshape(len(motions), *frames.shape, -1)
 
-        start, stop = sorted((last, frame))
         if self.careful:
-            frames = np.arange(start, stop + 1)
+            frames = np.arange(last, frame + 1)
             way = values_at(frames)
             return costs.of_moves(way[:, :-1], way[:, 1:], frames[1:]).cost.sum(axis=1) / costs.fps
 
-        stops = np.array(sorted({start, (start + stop) // 2, stop}))
+        stops = np.array(sorted({last, (last + frame) // 2, frame}))
         way = values_at(stops)
         eyes = costs.eyes(way, stops)
-        hardest = np.array([costs.view.hardest(first + 1, second + 1) for first, second in pairwise(stops)])
-        halves = costs.view.roughly(costs.eyes(values_at(hardest), hardest), hardest)
+        looks = stops[:-1, None] + 1 + np.outer(np.diff(stops), _SIGHT_PHASES).astype(int)
+        halves = costs.view.roughly(costs.eyes(values_at(looks), looks), looks)
         halves += costs.occlusion(costs.mount.cameras(way[:, 1:], stops[1:]), stops[1:])
         halves += costs.safety.roughly(eyes[:, :-1], eyes[:, 1:], stops[1:])
-        panning = costs.smoothness.of_panning(eyes[:, 0], eyes[:, -1], stop, stop - start)
+        panning = costs.smoothness.of_panning(eyes[:, 0], eyes[:, -1], frame, frame - last)
         return dt * (halves.mean(axis=1) + panning)
 
 
-def _handicaps(eyes: Floats) -> Floats:
-    """For eyes (m, 3) in order of merit: what each is set back by for not being the best in its neighbourhoods."""
-    positions = np.arange(len(eyes))
-    handicaps = np.zeros(len(eyes))
-    for size, handicap in _NEIGHBOURHOODS:
-        buckets = (np.floor(eyes / size) @ [1, 37, 1201]).astype(int) % _BUCKETS
-        best = np.empty(_BUCKETS, int)
-        best[buckets[::-1]] = positions[::-1]  # the last write stays, and that is the cheapest
-        handicaps += handicap * (best[buckets] != positions)
-    return handicaps
+def _is_outdone(eyes: Floats, size: float) -> Bools:
+    """For eyes (m, 3) in order of merit: whether a better one is in the same cube of that size."""
+    cells = ((eyes - eyes.min(axis=0)) / size).astype(int)
+    _, best = np.unique(np.ravel_multi_index(tuple(cells.T), cells.max(axis=0) + 1), return_index=True)
+    is_outdone = np.ones(len(eyes), bool)
+    is_outdone[best] = False
+    return is_outdone
+
+
+def grid_route(costs: Costs, knots: Ints, penalty: Penalty) -> Work[Floats]:
+    """The cheapest chain of values (m, k) at the frames `knots`, among those with a clear line to the subject.
+
+    It finds a way into a lift or through a revolving door. A beam drops the cameras that squeeze in, long before the
+    door shuts on the rest. This keeps a fixed grid of places round the subject, so that none is dropped.
+    """
+    guidance = costs.goal.guidance
+    offsets, neighbours = _grid(max(guidance.radius, 2 * _NEAREST))
+    steps = offsets[neighbours] - offsets[:, None]
+    totals = np.zeros(len(offsets))
+    parents = []
+    for done, frame in enumerate(knots.tolist()):
+        seconds = max(frame - knots[max(done - 1, 0)], 1) / costs.fps
+        arrivals = totals[neighbours] + _HURRY * dot(steps, steps) / seconds
+        parents.append(neighbours[np.arange(len(offsets)), arrivals.argmin(axis=1)])
+        eyes = guidance.centres[frame] + offsets
+        totals = arrivals.min(axis=1) + seconds * (_costs_at(costs, eyes, frame) + penalty(eyes, frame))
+        yield done / len(knots)
+    chain = [totals.argmin()]
+    for parent in reversed(parents[1:]):
+        chain.append(parent[chain[-1]])
+    return guidance.centres[knots] + blurred(offsets[chain[::-1]], _ROUNDING_OFF)
+
+
+def _grid(radius: float) -> tuple[Floats, Ints]:
+    """Offsets (g, 3) from the subject, and for each the indices (g, 27) of those beside it, its own among them."""
+    shape = (_BEARINGS, _DISTANCES, len(_HEIGHTS))
+    cells = np.indices(shape).reshape(3, -1)
+    bearings, distances, heights = cells
+    radii = np.geomspace(_NEAREST, radius, _DISTANCES)
+    offsets = around(2 * np.pi * bearings / _BEARINGS, radii[distances], np.take(_HEIGHTS, heights))
+    beside = cells[..., None] + np.array(list(product((0, -1, 1), repeat=3))).T[:, None]
+    return offsets, np.ravel_multi_index(tuple(beside), shape, mode=("wrap", "clip", "clip"))
+
+
+def _costs_at(costs: Costs, eyes: Floats, frame: int) -> Floats:
+    """What cameras (g, 3) cost. One with a wall between it and the subject could only have come through that."""
+    safety = costs.safety
+    centre = costs.goal.guidance.centres[frame]
+    number = costs.goal.watch.subject.number[frame]
+    is_with_it = safety.casters.bulk.between(eyes, centre, safety.times[frame], number).face == MISS
+    rated = np.full(len(eyes), float(WEIGHTS.crossing))
+    eyes = eyes[is_with_it]
+    frames = np.full(len(eyes), frame)
+    if len(eyes):
+        rated[is_with_it] = (costs.of_places(eyes, frames) + costs.of_moves(eyes, eyes, frames)).cost
+    return rated
