@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import bpy
 
-from ..scene.subject import BODY_PARTS
-from ..shot.constraints import TARGET, Constraint
+from ..scene.subject import BODY_PARTS, TARGET
+from ..shot.constraints import Constraint
 from ..shot.profile import Profile
 from ..shot.shot import Shot
 from ..style.gaze import Screen, read_gaze
@@ -19,8 +19,8 @@ from ..support.errors import CameraiError
 from ..support.files import utf8_text
 from ..support.progress import Work, part
 from .capture.cast import wanted_by
-from .capture.markers import starts_of
-from .resolving import follow
+from .capture.zones import starts_of
+from .survey import follow
 
 
 class Recording(NamedTuple):

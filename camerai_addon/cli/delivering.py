@@ -15,7 +15,7 @@ import bpy
 from ..audit.footage import Footage
 from ..audit.report import Report
 from ..blender.output.blend_file import saving
-from ..blender.resolving import Resolved, follow
+from ..blender.survey import Resolved, follow
 from ..exports.cameras import check_colmap, colmap_texts, transforms_json
 from ..exports.edit import described
 from ..exports.edit_files import writing_edit

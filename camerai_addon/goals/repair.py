@@ -9,7 +9,7 @@ from ..geometry.lens import CameraStates
 from ..geometry.pose import BEARING, DISTANCE, RISE, aim_along, banked_axes, from_orbits, orbits_of, unbanked, wrap
 from ..geometry.track import ANGLES, EYES, Track
 from ..picture.visibility import in_picture
-from ..scene.stretch import Stretch
+from ..scene.excerpt import Stretch
 from ..shot.intent import Intent
 from ..shot.variations import AS_ASKED, TEMPERED, Look
 from ..support.progress import Work

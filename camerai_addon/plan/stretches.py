@@ -14,8 +14,7 @@ from ..geometry.track import EYES, Track, between_cuts
 from ..goals.goal import Proposer
 from ..keys.shake import speeds_of, tremor_of
 from ..picture.visibility import hidden_landmarks
-from ..scene.excerpt import CLEARANCE, Excerpt
-from ..scene.stretch import Stretch
+from ..scene.excerpt import CLEARANCE, Excerpt, Stretch
 from ..shot.intent import Intent
 from ..shot.mounts import STANDING
 from ..support.progress import Work, part

@@ -7,14 +7,14 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
-from camerai.camerai_addon.blender.camera.shot_list import Timing, cut_to
-from camerai.camerai_addon.blender.camera.staleness import why_stale
+from camerai.camerai_addon.blender.camera.basis import why_stale
+from camerai.camerai_addon.blender.camera.markers import cut_to
+from camerai.camerai_addon.blender.camera.timing import Timing
 from camerai.camerai_addon.blender.commit import commit
 from camerai.camerai_addon.blender.rehearsal import rehearsal_of
-from camerai.camerai_addon.blender.resolving import Resolved, reach_for, reader_for_bake
 from camerai.camerai_addon.blender.saved.report import decoded, decoded_mounts
 from camerai.camerai_addon.blender.saved.shot import load_shot
-from camerai.camerai_addon.blender.survey import survey
+from camerai.camerai_addon.blender.survey import Resolved, reach_for, reader_for_bake, survey
 from camerai.camerai_addon.geometry.arrays import transform
 from camerai.camerai_addon.geometry.pose import aim_along
 from camerai.camerai_addon.geometry.track import Track
@@ -41,7 +41,7 @@ def test_a_track_on_a_spliced_and_recast_excerpt_is_keyed_at_its_frames_and_held
     found = Resolved(excerpt, intent, direction, surveyed.casters, objective, [])
     eyes = excerpt.target.centres + np.array([6, 0, 0.5])
     planned = Planned.of(Track(eyes, aim_along(excerpt.target.centres - eyes), excerpt.cuts))
-    rehearsal = finish(rehearsal_of(shot, None, found, planned, is_keyed=True, parts=[range(5, 13), range(31, 41)]))
+    rehearsal = finish(rehearsal_of(shot, None, found, planned, parts=[range(5, 13), range(31, 41)]))
     report = commit(rehearsal)
 
     own = bpy.data.objects["A"]

@@ -23,7 +23,7 @@ from ...camerai_addon.goals.chase.look_ahead import (
     start,
 )
 from ...camerai_addon.goals.chase.ring import ring_of
-from ...camerai_addon.scene.stretch import Stretch
+from ...camerai_addon.scene.excerpt import Stretch
 from ..vector_env import ManyChases
 from .reward import reward, sightings
 from .shots import FPS, Practice

@@ -31,6 +31,8 @@ from ..data.curves import (
 BAKED_PATHS = ("location", "rotation_euler")
 _EULER = [0, 1, 2, 4, 5, 3]  # where a pose has each of those channels
 
+_AUTOMATIC = 4  # Blender's own number for that type of handle
+
 
 def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scene: Scene) -> None:
     """Keys the track on the camera, in place of the add-on's earlier keys or a part of them.
@@ -76,7 +78,7 @@ def baked_curves(camera: Any) -> list[Any]:
 
 
 def baked_frames(camera: Any, scene: Scene) -> range:
-    """A key that lies a part of a frame beyond an end is only there for the shutter."""
+    """The frames from the first key to the last. A key just beyond an end is only there for the shutter."""
     first, last = np.array(baked_curves(camera)[0].range()) / key_times(scene, np.ones(1))
     slack = APART / 2 + 2 * float(np.spacing(np.float32(max(abs(first), abs(last)))))  # keys are in single precision
     return range(math.ceil(first - slack), math.floor(last + slack) + 1)
@@ -107,11 +109,7 @@ def modifiers_on(camera: Any) -> list[str]:
 def baked_poses(camera: Any, excerpt: Excerpt, scene: Scene) -> Floats:
     """The poses (n, 6) that the camera's keys give at an excerpt's frames, in its space."""
     times = key_times(scene, excerpt.first_frame + excerpt.elapsed).tolist()
-    channels = np.array([keyed_values(curve, times) for curve in baked_curves(camera)]).T
-    channels = np.hstack(
-        [transform(np.linalg.inv(excerpt.to_world), channels[:, :3]), channels[:, 3:] - _turns(excerpt)]
-    )
-    return channels[:, np.argsort(_EULER)]
+    return poses_of(excerpt, np.array([keyed_values(curve, times) for curve in baked_curves(camera)]).T)
 
 
 def has_bake(camera: Any) -> bool:
@@ -158,7 +156,10 @@ def channels_of(excerpt: Excerpt, track: Track) -> Floats:
     return np.hstack([transform(excerpt.to_world, track.eyes), track.poses[:, _EULER[3:]] + _turns(excerpt)])
 
 
-_AUTOMATIC = 4  # Blender's own number for that type of handle
+def poses_of(excerpt: Excerpt, channels: Floats) -> Floats:
+    """The inverse of `channels_of`: poses (n, 6) in excerpt space."""
+    eyes = transform(np.linalg.inv(excerpt.to_world), channels[:, :3])
+    return np.hstack([eyes, channels[:, 3:] - _turns(excerpt)])[:, np.argsort(_EULER)]
 
 
 def table_in(scene: Any, excerpt: Excerpt, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:
@@ -222,7 +223,7 @@ def _in_step(new: KeyTable, joined: Floats, joins: tuple[bool, bool]) -> KeyTabl
 
 
 def runs_on(scene: Any, target: Object, frames: Sequence[int]) -> tuple[bool, bool]:
-    """For the first frame and the last. Where the target's own keys stop dead, the camera stops with it."""
+    """Whether the camera moves on through the shutter at the first frame, and the last. It stops if the target does."""
     if not scene.render.use_motion_blur:
         return False, False
     movers = movers_of(scene, target)

@@ -8,8 +8,8 @@ from pathlib import Path
 from bpy.types import Collection, Object, Scene
 
 from ...scene.face import EYES
-from ...scene.subject import WHOLE
-from ...shot.constraints import TARGET, Constraint
+from ...scene.subject import TARGET, WHOLE
+from ...shot.constraints import Constraint
 from ...shot.shot import Shot
 from ...shot.zones import stages_of
 from ...style.adapting import LearnedStyle

@@ -19,48 +19,35 @@ from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..camera.reading import CameraReader
-from ..data.assemblies import DRAWINGS
-from ..data.character import Character
+from ..data.as_rendered import WORKBENCH, is_held_out
+from ..data.cache import Capture, handlers_may_edit
+from ..data.character import DRAWINGS, Character
 from ..data.meshes import has_only_holdouts
-from ..data.presence import WORKBENCH, is_held_out
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
-from .body import Body, BoneBody, check_pieces, frame_to_read, least_size, outsize_advice, rough_size
-from .cache import Capture
+from .body import Body, BoneBody, check_pieces, frame_to_read, outsize_advice
+from .cameras import CameraReader
 from .cast import Cast
-from .directing import Directions
-from .motion import Motion, Request, Scope, recorded
-from .pieces import Piece, drawing_piece, find_pieces, objects_behind
+from .direction import Directions
+from .motion import Motion, Recorder, recorded
+from .pieces import Piece, Stage, drawing_piece, find_pieces
 from .scenery import Scenery
-from .stage import Stage
 from .zones import ZoneReader
+
+# The share of its body's size that a bone counts for at least. A camera in proportion to a hand would dart about.
+_OF_ITS_BODY = 0.6
 
 # Says where obstacles are needed. The excerpt that it is given has none yet.
 ReachOf = Callable[[Excerpt, Direction], Reach]
 
 
 class _Asked(NamedTuple):
-    """What a shot wants of a character, and those of its objects that render. It is the key of an actor."""
+    """What a shot wants of a character, and those of its objects that render. It is the key of a body."""
 
     character: Character
     forward: str
     parts: frozenset[str] | None
     frames: range
     rendered: frozenset[Object]
-
-
-class _Actor(NamedTuple):
-    """A character as it is read where it is full grown. `least` and `rough` are its sizes, as in `sizing`."""
-
-    pieces: list[Piece]
-    body: Body
-    least: float
-    rough: float
-
-    @property
-    def rests_on(self) -> set[Object] | None:
-        character = self.body.character
-        return None if character.instancer or objects_behind(self.pieces) is None else set(character.parts)
 
 
 def excerpt_of(
@@ -81,7 +68,7 @@ def excerpt_of(
     parts = {part for character in cast.characters for part in character.parts}
 
     bodiless = {part for character in cast.characters[1:] if not character.has_body for part in character.parts}
-    unrendered = {*markings, *bodiless, *camera.cameras()}
+    unrendered = {*markings, *bodiless, *camera.reads}
 
     with included(scene, layer, unrendered), visiting(scene, layer, markings | parts, plain_skins=True):
         if target.root.name not in layer.objects:
@@ -89,23 +76,29 @@ def excerpt_of(
         stage = Stage.at_start_of(frames)
         for volume in volumes:
             volume.read_shape(stage.graph)
-        actors = _read_cast(capture, stage, cast, shot.forward)
-        owned = [actor.pieces for actor in actors]
-        bodies = [actor.body for actor in actors]
-        held_out = [all(_is_held_out(stage, piece) for piece in pieces) and bool(pieces) for pieces in owned]
-        scenery = Scenery(capture, stage, shot, cast, markings, (actors[0].rough or size) / PERSON)
-        request = _request(stage, bodies, owned, scenery, markings | directions.carriers, camera)
-        motion = yield from recorded(capture, stage, request)
+        bodies = _read_cast(capture, stage, cast, shot.forward)
+        held_out = [_is_held_out(stage, body) for body in bodies]
+        scenery = Scenery(capture, stage, shot, cast, markings, (bodies[0].size or size) / PERSON)
+        objects = markings.union(directions.carriers, scenery.objects, *(body.objects for body in bodies))
+        bones = scenery.bones.union(*(body.bones for body in bodies))
+        recorders: list[Recorder] = [body.tracer for body in bodies if body.tracer]
+        if scenery.shifting.reads:
+            recorders.append(scenery.shifting)
+        if camera.is_self_contained and not handlers_may_edit():
+            camera.play(frames)
+        else:
+            recorders.append(camera)
+        motion = yield from recorded(capture, stage, objects, bones, recorders)
 
-        figures = [_figure_of(capture, actor, motion, size, fps) for actor in actors]
-        to_world = excerpt_space(target.name, figures[0], actors[0].least)
+        figures = [_figure_of(capture, body, motion, size, fps) for body in bodies]
+        to_world = excerpt_space(target.name, figures[0], _OF_ITS_BODY * bodies[0].size if target.bone else 0.0)
         from_world = np.linalg.inv(to_world)
         numbers = _numbers(cast.characters)
         subjects = []
         for index, character in enumerate(cast.characters):
             is_part = character.is_part or bool(character.bone)
             subject = subject_of(character.name, figures[index], cast.parts[index], to_world, fps, is_part)
-            present = _present(motion, character, owned[index]) & figures[index].has_size
+            present = _present(motion, bodies[index]) & figures[index].has_size
             subjects.append(subject.cast_as(numbers[character.root], present, held_out[index]))
         centres = np.array([subject.centres for subject in subjects])
         held = [zone.holds(motion, centres, from_world) for zone in zones]
@@ -117,7 +110,7 @@ def excerpt_of(
         reach = reach_of(excerpt, direction)
         obstacles, horizon = scenery.obstacles(motion, from_world, reach, numbers)
     notes = [
-        *outsize_advice(target, owned[0]),
+        *outsize_advice(target, bodies[0].pieces),
         *_head_advice(cast, subjects),
         *scenery.shifting.snapshots.notes(),
         *directions.notes(),
@@ -129,23 +122,20 @@ def owned_pieces(stage: Stage, characters: Sequence[Character]) -> list[list[Pie
     """Each character's pieces at the current frame."""
     parts = {part for character in characters for part in character.parts}
     pieces = find_pieces(stage.graph, lambda owner, source: owner in parts and stage.renders(owner, source), False)
-    pieces += [drawing_piece(stage.graph, part) for part in _drawings(parts) if stage.renders(part, part)]
+    drawings = sorted((part for part in parts if part.type in DRAWINGS), key=attrgetter("name_full"))
+    pieces += [drawing_piece(stage.graph, part) for part in drawings if stage.renders(part, part)]
     return [[piece for piece in pieces if character.has(piece.owner, piece.source)] for character in characters]
 
 
-def _drawings(parts: set[Object]) -> list[Object]:
-    return sorted((part for part in parts if part.type in DRAWINGS), key=attrgetter("name_full"))
-
-
-def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list[_Actor]:
-    """Only the target, and subjects whose parts are asked for, get spots on their skin."""
+def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list[Body]:
+    """Each body is read where it is full grown. Only the target, and those whose parts are asked for, get spots."""
     keys = []
     for index, character in enumerate(cast.characters):
         parts = frozenset(cast.parts[index]) if index == 0 or cast.parts[index] else None
         rendered = frozenset(part for part in character.parts if stage.renders(part, part))
         keys.append(_Asked(character, forward if index == 0 else "auto", parts, stage.frames, rendered))
-    actors = {key: capture.get(key) for key in keys}
-    frames = {key: frame_to_read(stage, key.character) for key in keys if not actors[key]}
+    bodies = {key: capture.get(key) for key in keys}
+    frames = {key: frame_to_read(stage, key.character) for key in keys if not bodies[key]}
     for frame in sorted({*frames.values(), stage.frames[0]}, reverse=True):  # which ends at the first frame again
         if frame != bpy.context.scene.frame_current:
             bpy.context.scene.frame_set(frame)
@@ -153,44 +143,27 @@ def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list
         owned = owned_pieces(stage, [key.character for key in due]) if due else []
         for key, pieces in zip(due, owned, strict=True):
             check_pieces(pieces, frame)
-            actor = actors[key] = _actor(stage, key, pieces)
-            capture.put(key, actor, sum(piece.mesh.size for piece in pieces), actor.rests_on)
-    return [actors[key] for key in keys]
+            if key.character.bone:
+                bodies[key] = BoneBody(stage, key.character, pieces, key.forward)
+            else:
+                bodies[key] = Body(stage, key.character, pieces, key.forward, key.parts)
+            capture.put(key, bodies[key], sum(piece.mesh.size for piece in pieces), _rests_on(bodies[key]))
+    return [bodies[key] for key in keys]
 
 
-def _actor(stage: Stage, asked: _Asked, pieces: list[Piece]) -> _Actor:
-    character = asked.character
-    if character.bone:
-        body: Body = BoneBody(stage, character, pieces, asked.forward)
-    else:
-        body = Body(stage, character, pieces, asked.forward, asked.parts)
-    return _Actor(pieces, body, least_size(stage.graph, character, pieces), rough_size(stage.graph, character, pieces))
-
-
-def _figure_of(capture: Capture, actor: _Actor, motion: Motion, size: float, fps: float) -> Figure:
-    key = (actor.body, size)
+def _figure_of(capture: Capture, body: Body, motion: Motion, size: float, fps: float) -> Figure:
+    key = (body, size)
     if not (figure := capture.get(key)):
-        figure = actor.body.figure(motion, size, fps)
+        figure = body.figure(motion, size, fps)
         arrays = [array for shape in figure.shapes.values() for array in shape if array is not None]
-        capture.put(key, figure, sum(array.nbytes for array in arrays), actor.rests_on)
+        capture.put(key, figure, sum(array.nbytes for array in arrays), _rests_on(body))
     return figure
 
 
-def _request(
-    stage: Stage,
-    bodies: Sequence[Body],
-    owned: Sequence[Sequence[Piece]],
-    scenery: Scenery,
-    followed: set[Object],
-    camera: CameraReader,
-) -> Request:
-    objects = followed.union(scenery.objects, *(body.objects for body in bodies))
-    bones = scenery.bones.union(*(body.bones for body in bodies))
-    scope = Scope(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones))
-    tracers = [body.tracer for body in bodies if body.tracer]
-    traced = {obj for tracer in tracers for piece in tracer.pieces for obj in (piece.owner, piece.source)}
-    idle = scenery.idle(instances_are_listed=any(piece.instance for pieces in owned for piece in pieces))
-    return Request(scope, [*tracers, *scenery.recorders], camera, idle - objects - traced)
+def _rests_on(body: Body) -> frozenset[Object] | None:
+    """The objects whose edits change a body. With an instance in it, any edit may."""
+    has_instances = body.character.instancer or any(piece.instance for piece in body.pieces)
+    return None if has_instances else body.character.parts
 
 
 def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
@@ -211,15 +184,17 @@ def _head_advice(cast: Cast, subjects: Sequence[Subject]) -> Iterator[str]:
             )
 
 
-def _is_held_out(stage: Stage, piece: Piece) -> bool:
-    """Whether a piece leaves only a hole or a shadow in the picture."""
+def _is_held_out(stage: Stage, body: Body) -> bool:
+    """Whether a body has pieces, and each leaves only a hole or a shadow in the picture."""
     engine = bpy.context.scene.render.engine
-    if is_held_out(piece.owner, piece.source, engine):
-        return True
-    return engine != WORKBENCH and has_only_holdouts(piece.source.evaluated_get(stage.graph))
+    return bool(body.pieces) and all(
+        is_held_out(piece.owner, piece.source, engine)
+        or (engine != WORKBENCH and has_only_holdouts(piece.source.evaluated_get(stage.graph)))
+        for piece in body.pieces
+    )
 
 
-def _present(motion: Motion, character: Character, pieces: Sequence[Piece]) -> Bools:
+def _present(motion: Motion, body: Body) -> Bools:
     """Whether a character is there at each frame. One with no body of its own always is."""
-    shown = (motion.presence(piece.owner, piece.source) for piece in pieces)
-    return reduce(np.logical_or, shown, np.array([not character.has_body]))
+    shown = (motion.presence(piece.owner, piece.source) for piece in body.pieces)
+    return reduce(np.logical_or, shown, np.array([not body.character.has_body]))

@@ -14,8 +14,14 @@ from ...geometry.obstacles import Mesh, Obstacle
 from ...scene import limits
 from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices
 from .bones import Limb
-from .motion import Bone, Motion
+from .motion import Motion, Recorder
 from .pieces import Piece, PieceFilter, sightings
+
+_BUDGET = 4_000_000  # triangles in all the snapshots of a shot, each of which needs trees of its own
+_TOLERANCE = 0.02  # metres of change that are worth a snapshot
+_CELL = 0.06  # metres: the detail that a heavy snapshot keeps
+_HEAVY = 4000  # triangles
+_NOTICEABLE = 3  # frames between two snapshots
 
 
 class Found(NamedTuple):
@@ -33,15 +39,6 @@ class Skinned(NamedTuple):
     rig: Object
     limbs: Sequence[Limb]
 
-    @property
-    def bones(self) -> set[Bone]:
-        return {(self.rig, limb.bone) for limb in self.limbs}
-
-
-def rigid_obstacles(motion: Motion, pieces: Collection[Piece]) -> Iterator[Found]:
-    for piece in pieces:
-        yield Found(piece.owner, piece.source, Obstacle(piece.owner.name, piece.mesh, motion.matrices(piece.source)))
-
 
 def limb_obstacles(motion: Motion, skinned: Skinned, whole: Obstacle | None = None) -> Iterator[Found]:
     """An obstacle for each limb. An instance has a `whole`, whose matrices carry the rig from its own place."""
@@ -56,13 +53,6 @@ def limb_obstacles(motion: Motion, skinned: Skinned, whole: Obstacle | None = No
         else:
             limb = Obstacle(piece.owner.name, mesh, placed, group=rig.name_full)
         yield Found(piece.owner, piece.source, limb)
-
-
-_BUDGET = 4_000_000  # triangles in all the snapshots of a shot, each of which needs trees of its own
-_TOLERANCE = 0.02  # metres of change that are worth a snapshot
-_CELL = 0.06  # metres: the detail that a heavy snapshot keeps
-_HEAVY = 4000  # triangles
-_NOTICEABLE = 3  # frames between two snapshots
 
 
 class Snapshots:
@@ -149,16 +139,14 @@ class _Trail:
     shapes: list[Mesh] = field(default_factory=list)
 
 
-class ShiftingRecorder:
-    """Is made at the first frame, and then told of every frame, that one included.
+class ShiftingRecorder(Recorder):
+    """Records the obstacles that matrices alone do not describe: instances, and meshes that deform without a rig.
 
     `poses` has what each object already counts towards the limit on poses. `unit` is that of the snapshots.
     """
 
     def __init__(self, frames: range, unit: float, deforming: Collection[Object], poses: Counter[str]) -> None:
-        self.key: Hashable = None
-        self.sources: set[Object] = set()  # the plain objects that it follows
-        self.rests_on: set[Object] | None = self.sources
+        self.reads = set()
         self.snapshots = Snapshots(len(frames), unit)
         self._count = len(frames)
         self._deforming = deforming
@@ -169,11 +157,7 @@ class ShiftingRecorder:
         self._frame = 0
 
     @property
-    def is_needed(self) -> bool:
-        return bool(self._plain or self._watched)
-
-    @property
-    def size(self) -> int:
+    def size(self) -> int:  # type: ignore[override]
         trails = [*self._plain, *self._instances.values()]
         meshes = {mesh for trail in trails for mesh in (trail.mesh, *trail.shapes)}
         return sum(mesh.size for mesh in meshes) + sum(100 * len(trail.frames) for trail in trails)
@@ -185,12 +169,13 @@ class ShiftingRecorder:
             self._instances[piece.instance] = trail
         else:
             self._plain.append(trail)
-            self.sources.add(piece.source)
+            self.reads.add(piece.source)
 
-    def watch(self, counts: PieceFilter) -> None:
+    def watch(self, owners: set[Object], counts: PieceFilter) -> None:
         """Says which instances to look for at each frame, those that are born later among them."""
-        self._watched = counts
-        self.rests_on = None
+        self._watched = lambda owner, source: owner in owners and counts(owner, source)
+        self.reads |= owners
+        self.lists_instances = True
 
     def record(self, graph: Depsgraph) -> None:
         self.snapshots.next_frame()
@@ -238,7 +223,7 @@ class ShiftingRecorder:
             trail.shapes.append(trail.mesh)
 
     def _whole(self, trail: _Trail) -> Obstacle | None:
-        """Where it was not seen, or had no faces, it is absent, and keeps the place and shape that it had nearest."""
+        """The obstacle of a trail. It is absent where it was not seen or had no faces, and rests as it was nearby."""
         shapes = trail.shapes or [trail.mesh] * len(trail.frames)
         solid = np.flatnonzero([len(shape.triangles) for shape in shapes])
         if not len(solid):

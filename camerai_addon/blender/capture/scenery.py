@@ -2,40 +2,41 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Depsgraph, Object
 
-from ...geometry.arrays import Floats
-from ...geometry.obstacles import GLASS, NOBODY, Mesh, Obstacle, once
+from ...geometry.arrays import Floats, length, transform
+from ...geometry.obstacles import GLASS, NOBODY, Mesh, Obstacle, boxes_round, extent_of, merged, once
 from ...geometry.reach import Reach
 from ...scene import limits
 from ...scene.limits import check_finite
 from ...shot.shot import Shot
+from ...support.errors import CameraiError
 from ..data.as_rendered import INSTANCING
+from ..data.cache import Capture
 from ..data.character import skinning_rig
+from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices, triangle_count
 from ..data.names import objects_in
+from ..data.timeline import go_to_start, visiting
 from .bones import Limb, limbs_of
-from .cache import Capture
 from .cast import Cast
 from .motion import Bone, Motion
-from .movers import Found, ShiftingRecorder, Skinned, limb_obstacles, rigid_obstacles
-from .pieces import Piece, PieceFilter, find_pieces, sightings
-from .stage import Stage
-from .stills import gather
+from .movers import Found, ShiftingRecorder, Skinned, limb_obstacles
+from .pieces import Piece, PieceFilter, Stage, find_pieces, in_renders, instancers, sightings
 
-_MANY = 300  # objects
-_HIDDEN_A_FRAME = 70  # hiding takes longer the more objects there are, so a short shot of a vast scene is not worth it
 _ROOMY = 1.0  # metres across a bone's box; no part of a person has that
+
+_WORTH_TRIMMING = 50_000  # triangles of one mesh
 
 
 class Scenery:
-    """Is made at the first frame. It says what must be recorded of the set, and makes the obstacles from that.
+    """Says, at the first frame, what must be recorded of the set, and later makes the obstacles from that.
 
     `volumes` only mark out space. `unit` is roughly the length in the scene of an excerpt unit.
     """
@@ -62,9 +63,9 @@ class Scenery:
         for piece in pieces:
             self._follow(piece)
         limits.check_poses(self._poses)
-        self._watched = self._watch_for_more(pieces)
+        self._watch_for_more(pieces)
         bone = (self._target.root, self._target.bone) if self._target.bone else None
-        followed = (frozenset(self.shifting.sources), frozenset(self._watched), frozenset(self._ignored))
+        followed = (frozenset(self.shifting.reads), self.shifting.lists_instances, frozenset(self._ignored))
         self.shifting.key = ("shifting", stage.frames, self._unit, followed, bone)
         self.shifting = capture.get(self.shifting.key) or self.shifting
 
@@ -76,23 +77,7 @@ class Scenery:
     @property
     def bones(self) -> set[Bone]:
         """The bones whose matrices must be recorded."""
-        return {bone for skinned in self._skinned for bone in skinned.bones}
-
-    @property
-    def recorders(self) -> list[ShiftingRecorder]:
-        return [self.shifting] if self.shifting.is_needed else []
-
-    def idle(self, instances_are_listed: bool) -> set[Object]:
-        """Objects that the timeline steps faster without.
-
-        Blender spends time on each object at each frame, still or not, and can only list all instances or none.
-        """
-        idle = {one.piece.owner for one in self._skinned if not one.piece.instance and one.rig.visible_get()}
-        idle |= {obj for obj in self._left_out if skinning_rig(obj) and skinning_rig(obj).visible_get()}
-        idle |= idle_props(self._stage) - self._changing
-        if self._watched or instances_are_listed:
-            idle |= self._instancers(lambda owner, _: owner not in self._changing or owner in self._ignored)
-        return {obj for obj in idle if not _is_simulated(obj)} - self._watched - self._stage.blinking
+        return {(skinned.rig, limb.bone) for skinned in self._skinned for limb in skinned.limbs}
 
     def obstacles(
         self, motion: Motion, from_world: Floats, reach: Reach, numbers: Mapping[Object, int]
@@ -131,26 +116,25 @@ class Scenery:
             return None
         return Skinned(piece, rig, [limb for limb in self._limbs[key] if limb.bone not in without])
 
-    def _watch_for_more(self, pieces: Sequence[Piece]) -> set[Object]:
-        """Has the recorder look for faces and instances that the first frame lacks. Returns the instancers."""
+    def _watch_for_more(self, pieces: Sequence[Piece]) -> None:
+        """Has the recorder look for faces and instances that the first frame lacks."""
         deforming = {obj for obj in self._stage.changing.deforming if self._is_followed(obj, obj)}
         for obj in sorted(deforming - {piece.owner for piece in pieces}, key=attrgetter("name_full")):
             if obj.type == "MESH" and not obj.particle_systems:
                 self.shifting.follow(Piece(obj, obj, None, Mesh.joined([]), np.eye(4)), None)
         watched = set(filter(_may_spawn, deforming))
         if watched:
-            watched -= self._instancers(lambda _, source: source in self._ignored)
+            watched -= instancers(self._stage.graph, lambda _, source: source in self._ignored)
         watched |= {piece.owner for piece in pieces if piece.instance}
         if watched:
-            self.shifting.watch(lambda owner, source: owner in watched and self._is_followed(owner, source))
-        return watched
-
-    def _instancers(self, counts: PieceFilter) -> set[Object]:
-        return {owner for owner, _, entry in sightings(self._stage.graph, counts) if entry.is_instance}
+            self.shifting.watch(watched, self._is_followed)
 
     def _moving(self, motion: Motion, from_world: Floats, reach: Reach) -> Iterator[Found]:
         found = chain(
-            rigid_obstacles(motion, self._rigid),
+            (
+                Found(one.owner, one.source, Obstacle(one.owner.name, one.mesh, motion.matrices(one.source)))
+                for one in self._rigid
+            ),
             *(limb_obstacles(motion, skinned) for skinned in self._skinned if not skinned.piece.instance),
             self.shifting.obstacles(motion),
         )
@@ -187,22 +171,6 @@ def _all_target(cast: Cast) -> set[Object]:
     return set(target.parts) if len(cast.characters) == 1 else set()
 
 
-def idle_props(stage: Stage) -> set[Object]:
-    """The plain objects that never change, if there are so many that the timeline steps faster with them hidden."""
-    objects = bpy.context.view_layer.objects
-    if not _MANY < len(objects) < _HIDDEN_A_FRAME * len(stage.frames):
-        return set()
-    plain = {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers and not _is_simulated(obj)}
-    return plain - stage.changing.moving - stage.changing.deforming - stage.blinking
-
-
-def _is_simulated(obj: Any) -> bool:
-    """Whether an object takes part in a simulation, which hiding it would change."""
-    if obj.rigid_body or obj.rigid_body_constraint or (obj.field and obj.field.type != "NONE"):
-        return True
-    return any(modifier.type in ("COLLISION", "FLUID", "DYNAMIC_PAINT") for modifier in obj.modifiers)
-
-
 def _may_spawn(obj: Any) -> bool:
     """Whether instances may appear that the first frame does not have."""
     systems: Sequence[Any] = obj.particle_systems
@@ -211,3 +179,86 @@ def _may_spawn(obj: Any) -> bool:
         or any(modifier.type == "NODES" for modifier in obj.modifiers)
         or any(system.settings.render_type in INSTANCING for system in systems)
     )
+
+
+@dataclass
+class _Shared:
+    """One of Blender's evaluated meshes, and the owner and source of each place where it stands."""
+
+    data: Any
+    fog: tuple[bool, ...]
+    users: list[tuple[Object, Object]] = field(default_factory=list)
+    matrices: Matrices = field(default_factory=Matrices)
+
+
+def gather(graph: Depsgraph, counts: PieceFilter, from_world: Floats, reach: Reach) -> tuple[list[Found], float]:
+    """The still obstacles within reach, and how far from the origin the whole set ends, both in excerpt space."""
+    meshes = list(_shared_meshes(graph, counts))
+    if not meshes:
+        return [], 0.0
+    places = [shared.matrices.stacked() for shared in meshes]
+    users = [len(matrices) for matrices in places]
+    extents = np.repeat([extent_of(read_vertices(shared.data)) for shared in meshes], users, axis=0)
+    low, high = boxes_round(extents, from_world @ np.concatenate(places))
+    horizon = float(length(np.maximum(-low, high)).max())
+    in_reach = np.split(reach.meets(low, high), np.cumsum(users)[:-1])
+
+    near = []
+    instances: Counter[str] = Counter()
+    for shared, matrices, is_near in zip(meshes, places, in_reach, strict=True):
+        if len(within := np.flatnonzero(is_near)):
+            near.append((shared, within, matrices[within]))
+            instances.update(shared.users[index][0].name for index in within.tolist())
+    limits.check_limit(instances, limits.MOST_INSTANCES, "objects and instances within reach")
+
+    stills = []
+    triangles: Counter[str] = Counter()
+    for shared, within, matrices in sorted(near, key=lambda entry: -triangle_count(entry[0].data)):
+        mesh = read_mesh(shared.data, shared.fog)
+        if len(within) == 1 and len(mesh.triangles) > _WORTH_TRIMMING:
+            mesh = reach.trimmed(mesh, from_world @ matrices[0])
+        triangles[shared.users[within[0]][1].name] += len(mesh.triangles)
+        limits.check_limit(triangles, limits.MOST_TRIANGLES, "triangles within reach")
+        if len(mesh.triangles):
+            if len(mesh.vertices) > len(mesh.triangles):  # a surface that is not split has about half as many
+                mesh = mesh.welded()
+            for index, in_world, matrix in zip(within, matrices, from_world @ matrices, strict=True):
+                owner, source = shared.users[index]
+                stills.append(Found(owner, source, Obstacle(owner.name, mesh, matrix[None], in_world=in_world)))
+    return stills, horizon
+
+
+def whole_set() -> tuple[Mesh, Floats]:
+    """Everything in the open scene that stands still, as one mesh in metres, and where the 3D cursor is in it."""
+    scene = bpy.context.scene
+    layer = bpy.context.view_layer
+    metres = np.diag([*[scene.unit_settings.scale_length] * 3, 1])
+    with visiting(scene, layer):
+        moving = go_to_start(scene, scene.frame_current).moving
+        renders = in_renders(layer)
+
+        def counts(owner: Object, source: Object) -> bool:
+            return renders(owner, source) and owner not in moving and not skinning_rig(source)
+
+        stills, _ = gather(
+            bpy.context.evaluated_depsgraph_get(), counts, metres, Reach.around(np.zeros((1, 1, 3)), np.inf)
+        )
+    if not stills:
+        raise CameraiError(f"{bpy.data.filepath} has no still geometry to walk on")
+    mesh = merged([still.obstacle for still in stills])
+    return mesh, transform(metres, np.array(scene.cursor.location))
+
+
+def _shared_meshes(graph: Depsgraph, counts: PieceFilter) -> Iterator[_Shared]:
+    meshes: dict[Hashable, _Shared] = {}
+    by_source: dict[Hashable, _Shared] = {}  # materials may belong to the object, and are slow to look through
+    for owner, source, entry in sightings(graph, counts):
+        data = entry.object.data
+        key = (source, data.as_pointer())
+        if key not in by_source:
+            fog = fog_of(entry.object)
+            by_source[key] = meshes.setdefault((data.as_pointer(), fog), _Shared(data, fog))
+        shared = by_source[key]
+        shared.users.append((owner, source))
+        shared.matrices.append(entry.matrix_world)
+    return (shared for shared in meshes.values() if triangle_count(shared.data))

@@ -17,7 +17,8 @@ from ...geometry.rays.caster import Casters
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import PERSON, Excerpt
 from ...scene.frame_runs import merged, overlap, uncovered
-from ...shot.constraints import TARGET, Constraint
+from ...scene.subject import TARGET
+from ...shot.constraints import Constraint
 from ...shot.direction import KEYABLE, Direction
 from ...shot.intent import resolve
 from ...shot.profile import Profile
@@ -27,10 +28,11 @@ from ...support.entries import spelt
 from ...support.errors import CameraiError, within
 from ...support.progress import Work, part
 from ..bake import inspect
-from ..camera.basis import cast_digest, reader_for_work
+from ..camera.basis import cast_digest, read_basis
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.reading import footage_of
-from ..camera.shot_list import MarkedShot, check_cameras, marked_shots, marker_advice, shown_runs
+from ..camera.markers import MarkedShot, check_cameras, marked_shots, marker_advice, shown_runs
+from ..capture.cameras import footage_of
+from ..data.cache import take_in_edits
 from ..data.character import Character
 from ..data.curves import is_animated
 from ..data.timeline import frame_range
@@ -38,7 +40,7 @@ from ..saved.film import film_of, store_film_report
 from ..saved.shot import load_shot, saved_target
 from .cast import animated_characters, cast_of
 from .location import located
-from .speech.principals import heard
+from .speech.sources import heard
 
 # The light second constraint says that the shot is not about the face, which may then be turned away.
 _HEAD_IN_VIEW = Profile("Own Camera", (Constraint("visibility", part="head"), Constraint("visibility", weight=0.01)))
@@ -96,8 +98,8 @@ def keep_cut_report(scene: Any, report: Report) -> None:
     store_film_report(scene, report)
     film = film_of(scene)
     film.basis = cast_digest(film)
-    reader = reader_for_work()
-    bases = {name: reader.basis(scene, scene.objects[name]) for name in {shot.camera for shot in report.edit}}
+    take_in_edits()
+    bases = {name: read_basis(scene, scene.objects[name]) for name in {shot.camera for shot in report.edit}}
     for row, shot in zip(film.shots, report.edit, strict=True):
         row.basis = bases[shot.camera].text
 

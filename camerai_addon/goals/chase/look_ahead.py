@@ -16,7 +16,7 @@ from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.rays.tree import MISS
 from ...geometry.rays.walls import slide
 from ...geometry.track import Track
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...support.progress import Work
 from ..aim import aim_limits
 from ..weights import WEIGHTS

@@ -12,7 +12,7 @@ from ...geometry.rays.caster import RayCaster, Time
 from ...geometry.rays.tree import MISS
 from ...geometry.rays.walls import slide
 from ...geometry.track import Track
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...support.progress import Work
 from .agent import BODY_RADIUS, Agents, Decide, PolicyScale, Target, start
 

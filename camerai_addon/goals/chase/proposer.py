@@ -10,7 +10,7 @@ from ...geometry.pose import aim_along, in_camera, unbanked
 from ...geometry.rays.caster import Casters
 from ...geometry.rays.walls import drawn_in
 from ...geometry.track import Track
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ...support.progress import Work
 from ..aim import aim_limits, calm_aims, held_aims

@@ -10,7 +10,7 @@ from ...geometry.lens import CameraStates, Lens
 from ...geometry.pose import aim_along, from_orbits, orbits_of, unbanked
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.track import Track, slopes_of
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ...shot.zones import NO_ZONE
 from ...support.progress import Work

@@ -16,8 +16,7 @@ from ...geometry.bounds import Fence
 from ...geometry.pose import aim_along, around, from_orbits
 from ...geometry.rays.caster import RayCaster
 from ...geometry.track import Track
-from ...scene.excerpt import Excerpt
-from ...scene.stretch import Stretch
+from ...scene.excerpt import Excerpt, Stretch
 from ...support.progress import Work
 from ..penalties import climbing
 from ..weights import WEIGHTS
