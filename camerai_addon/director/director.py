@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ..audit.report import BAD, CLEAN, OF_A_CUT, OF_THE_EDIT, Problem, Report
+from ..audit.report import BAD, CLEAN, OF_A_CUT, OF_THE_EDIT, CutShot, Problem, Report
 from ..scene.frame_runs import overlap
 from ..support.errors import CameraiError
 from ..support.progress import Work, part
 from .coverage.setups import OwnCamera, Setup
 from .edit.editor import Editor
-from .edit.options import NOTES, ChosenShot
+from .edit.options import NOTES, ChosenShot, Instructions
+from .story.blocking import Blocking
 from .weights import WEIGHTS
 
 _RETAKES = 5  # times that the scene is edited again, at most
@@ -89,6 +90,21 @@ def swap(editor: Editor, film: Filming, shot: ChosenShot, step: int) -> Work[Dir
         if all(one.cost < WEIGHTS.broken_rule for one in own):
             return Directed(shots, report, [""] * len(shots))
     raise CameraiError("no other camera can take this shot and cut with the ones beside it; move a cut, or add a note")
+
+
+def unmet_notes(asked: Instructions, blocking: Blocking, shots: Sequence[CutShot]) -> Iterator[Problem]:
+    """The frames in which an edit lacks the actor, the size or the cut that a note asks for."""
+    frames = blocking.frames
+    cuts = {shot.first for shot in shots}
+    missing = {frames[cut] for cut in asked.cuts if cut < len(frames)} - cuts
+    locked_ends = {frames[0] + end for shot in asked.locked for end in (shot.start, shot.stop)}
+    unmet = {range(frame, frame + 1) for frame in missing - locked_ends}
+    for need in [need for need in asked.needs if need.purpose in NOTES]:
+        actors = [blocking.principals[actor].name for actor in need.subjects]
+        for shot in shots:
+            if (actors and shot.subject not in actors) or need.size not in (None, shot.size):
+                unmet.add(overlap(frames[need.start : need.stop], range(shot.first, shot.last + 1)))
+    yield from (Problem(own[0], own[-1], "unmet_note", None) for own in unmet if own)
 
 
 def _why(shot: ChosenShot, editor: Editor) -> str:

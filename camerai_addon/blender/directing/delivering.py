@@ -11,7 +11,7 @@ from bpy.types import Object
 from ...audit.report import Report
 from ...director.director import Directed
 from ...director.edit.options import ChosenShot
-from ...director.takes import takes_of
+from ...director.shots import used_setups_of
 from ...scene.frame_runs import overlap
 from ...shot.treatment import Note
 from ...support.progress import Work, part
@@ -24,7 +24,6 @@ from ..rehearsal import Rehearsal
 from ..saved.film import film_of, is_among, store_treatment
 from .cut_audit import bake_advice, keep_cut_report
 from .idle_cameras import advice_on_leaving, idle_cameras, reasons_to_leave, remove_cameras, reused_cameras
-from .last_edit import store_last_edit
 from .preparing import Prepared
 from .shooting import rehearsed
 from .standing import deleted_cameras, directors_cameras, is_directors_marker, settings_digest
@@ -36,26 +35,31 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     """Writes an edit, and returns its report. After a swap, it is to `lock` the frames of that shot."""
     frames = prepared.frames
     treatment = prepared.treatment
-    takes = takes_of(directed.shots)
+    used_setups = used_setups_of(directed.shots)
     own = {setup: camera for camera, setup in prepared.setups.items()}
-    kept = [own[shot.setup] for shot in directed.shots if shot not in takes]
+    kept = [own[shot.setup] for shot in directed.shots if shot not in used_setups]
     asked_for = frame_range(scene, treatment.frames)
     idle = idle_cameras(scene, asked_for, kept, treatment)
     with cache.own_edits():
-        reused = reused_cameras(scene, {one: prepared.setups.get(one) for one in idle}, list(takes.values()), frames)
+        reused = reused_cameras(
+            scene, {one: prepared.setups.get(one) for one in idle}, list(used_setups.values()), frames
+        )
         spare = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in reused.values()]
         left = reasons_to_leave(scene, spare, replaced_markers(scene, asked_for, idle))
     spent = [camera for camera in spare if camera not in left]
 
     taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent if not set(camera.users_scene) - {scene}}
     rehearsals = {}
-    for take in dict.fromkeys(takes.values()):
-        camera = reused.get(take)
-        name = camera.name if camera else _unused(take.setup.framing.title, taken)
+    for used in dict.fromkeys(used_setups.values()):
+        camera = reused.get(used)
+        name = camera.name if camera else _unused(used.setup.framing.title, taken)
         taken.add(name)
-        rehearsal = yield from part(rehearsed(prepared, take), 0, 1)
-        rehearsals[take] = rehearsal._replace(shot=replace(rehearsal.shot, camera=name), chosen=camera)
-    names = [rehearsals[takes[shot]].shot.camera if shot in takes else own[shot.setup].name for shot in directed.shots]
+        rehearsal = yield from part(rehearsed(prepared, used), 0, 1)
+        rehearsals[used] = rehearsal._replace(shot=replace(rehearsal.shot, camera=name), chosen=camera)
+    names = [
+        rehearsals[used_setups[shot]].shot.camera if shot in used_setups else own[shot.setup].name
+        for shot in directed.shots
+    ]
     cuts = [(frames[shot.start], name) for shot, name in zip(directed.shots, names, strict=True)]
     yield 1.0
 
@@ -76,7 +80,8 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         )
         store_treatment(scene, treatment)
         if not lock:
-            store_last_edit(scene, prepared.last.followed_by(prepared.asked.needs, frames, directed.report.problems))
+            last = prepared.last.followed_by(prepared.asked.needs, frames, directed.report.problems)
+            film_of(scene).last_edit = last.to_text()
         report = replace(
             directed.report,
             camera=", ".join(dict.fromkeys(names)),

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...director.coverage.setups import AnySetup, Setup
-from ...director.takes import Take
+from ...director.shots import UsedSetup
 from ...geometry.arrays import length
 from ...scene.frame_runs import merged, uncovered
 from ...shot.shot import Shot
@@ -48,24 +48,24 @@ def idle_cameras(scene: Any, frames: range, kept: Sequence[Object], treatment: T
 
 
 def reused_cameras(
-    scene: Any, setups: Mapping[Object, AnySetup | None], takes: Sequence[Take], frames: range
-) -> dict[Take, Object]:
-    """For each take that has one, the nearest of some cameras whose setup is much the same.
+    scene: Any, setups: Mapping[Object, AnySetup | None], used_setups: Sequence[UsedSetup], frames: range
+) -> dict[UsedSetup, Object]:
+    """For each used setup that has one, the nearest of some cameras whose setup is much the same.
 
     A camera in a strip of the user's must keep keys on all the frames that it has them on.
     """
     free = [camera for camera, setup in setups.items() if isinstance(setup, Setup) and _may_be_baked(camera)]
     in_strips = cameras_in_users_strips(scene) if free else set()
     gaps = {}
-    for take in takes:
-        runs = merged(range(frames[run[0]] - Shot.spare, frames[run[-1]] + 1 + Shot.spare) for run in take.runs)
+    for used in used_setups:
+        runs = merged(range(frames[run[0]] - Shot.spare, frames[run[-1]] + 1 + Shot.spare) for run in used.runs)
         for camera in free:
             if camera not in in_strips or not uncovered(baked_runs(camera, scene), runs):
-                gaps[take, camera] = _gap(setups[camera], take)
-    reused: dict[Take, Object] = {}
-    for take, camera in sorted(gaps, key=gaps.__getitem__):
-        if gaps[take, camera] < _SAME_SETUP and take not in reused and camera not in reused.values():
-            reused[take] = camera
+                gaps[used, camera] = _gap(setups[camera], used)
+    reused: dict[UsedSetup, Object] = {}
+    for used, camera in sorted(gaps, key=gaps.__getitem__):
+        if gaps[used, camera] < _SAME_SETUP and used not in reused and camera not in reused.values():
+            reused[used] = camera
     return reused
 
 
@@ -118,12 +118,12 @@ def _may_be_baked(camera: Any) -> bool:
     return has_whole_bake(camera) and not (is_shared or camera.hide_render or why_not_free(camera))
 
 
-def _gap(setup: Any, take: Take) -> float:
-    """How far a setup of the same framing and lens is from a take's, as a share of the distance to the actors."""
-    if (setup.framing, setup.millimetres) != (take.setup.framing, take.setup.millimetres):
+def _gap(setup: Any, used: UsedSetup) -> float:
+    """How far a setup of the same framing and lens is from a used one, as a share of the distance to the actors."""
+    if (setup.framing, setup.millimetres) != (used.setup.framing, used.setup.millimetres):
         return np.inf
-    eyes = take.setup.eyes(take.shown)
-    return float(np.median(length(setup.eyes(take.shown) - eyes) / length(eyes - setup.framing.course[take.shown])))
+    eyes = used.setup.eyes(used.shown)
+    return float(np.median(length(setup.eyes(used.shown) - eyes) / length(eyes - setup.framing.course[used.shown])))
 
 
 def _other_users(scene: Any, cameras: Sequence[Any], markers: Sequence[Any]) -> dict[Object, set[Any]]:

@@ -11,6 +11,7 @@ from bpy.types import Object
 from ...audit.report import Problem
 from ...director.coverage.coverage import Coverage, extended
 from ...director.coverage.setups import AnySetup, OwnCamera, Setup
+from ...director.edit.last_edit import LastEdit, edit_digest
 from ...director.edit.options import ChosenShot, Instructions
 from ...director.story.blocking import Location
 from ...director.story.needs import Need, needs_of
@@ -30,11 +31,11 @@ from ..capture.cameras import footage_of
 from ..data.character import Character
 from ..data.names import find_camera
 from ..data.timeline import frame_range
+from ..saved.film import film_of
 from .cast import actor_named, cast_advice, cast_of
-from .last_edit import LastEdit, edit_digest, last_edit, setups_of_cameras, standing_shots
 from .location import covered, located
 from .speech.sources import heard
-from .standing import directors_cameras, shots_beside
+from .standing import directors_cameras, setups_of_cameras, shots_beside, standing_shots
 
 
 class Prepared(NamedTuple):
@@ -77,25 +78,25 @@ def prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[Pre
     blocking = location.blocking
 
     possible_cuts = _possible_cuts(scene, frames)
-    spans = {note: span for note in [*beside, *notes] if (span := _span_of(note, frames, possible_cuts))}
-    own = yield from part(_own_cameras(scene, location, spans, treatment.offered, asked_for), 0.95, 1)
+    noted = {note: run for note in [*beside, *notes] if (run := _run_of(note, frames, possible_cuts))}
+    own = yield from part(_own_cameras(scene, location, noted, treatment.offered, asked_for), 0.95, 1)
     setups: dict[Object, AnySetup] = {**setups_of_cameras(scene, coverage, cast), **own}
     locks = {
-        note: ChosenShot(own[scene.objects[note.camera]], span.start, span.stop)
-        for note, span in spans.items()
+        note: ChosenShot(own[scene.objects[note.camera]], run.start, run.stop)
+        for note, run in noted.items()
         if note.camera
     }
-    cuts = [span.start for note, span in spans.items() if note.cut]
+    cuts = [run.start for note, run in noted.items() if note.cut]
     cuts += [end for note, lock in locks.items() if note not in beside for end in (lock.start, lock.stop)]
 
-    requests = _requests(scene, cast, spans, len(frames))
+    requests = _requests(scene, cast, noted, len(frames))
     rhythm = Rhythm.drawn(blocking.count, blocking.fps, treatment.pace, np.random.default_rng(treatment.seed))
     needs = [*needs_of(blocking, speech.lines, rhythm, style, opens=frames[0] == asked_for[0]), *requests]
     for need in requests:
         if need.size and any(one.subjects and one.start == need.start for one in requests):
             rhythm = rhythm.held(slice(need.start, need.stop))  # an actor at a size leaves nothing to cut to
 
-    last = last_edit(scene, edit_digest(treatment, style, len(cast)))
+    last = LastEdit.from_text(film_of(scene).last_edit, edit_digest(treatment, style, len(cast)))
     standing = standing_shots(scene, setups, frames, overlap(last.frames, frames))
     touched = last.touched(needs, frames)
     asked = Instructions(
@@ -121,10 +122,10 @@ def _check_notes(
             with within(f"the note at frame {note.frames[0]}"):
                 actor_named(scene, cast, note.actor)
     wanted = [(name, frames) for name in offered] + [(note.camera, note.span) for note in notes if note.camera]
-    for name, span in wanted:
+    for name, run in wanted:
         camera = find_camera(scene, name)
         read_optics(camera, scene.frame_current)
-        if not is_enabled(scene, camera, span[0]) or switch_frames(scene, [camera], span):
+        if not is_enabled(scene, camera, run[0]) or switch_frames(scene, [camera], run):
             raise CameraiError(f"{name!r} is disabled in renders, so a marker cannot cut to it")
 
 
@@ -137,7 +138,7 @@ def _possible_cuts(scene: Any, frames: range) -> Ints:
 
 
 def _own_cameras(
-    scene: Any, location: Location, spans: dict[Note, range], offered: Sequence[str], asked_for: range
+    scene: Any, location: Location, noted: dict[Note, range], offered: Sequence[str], asked_for: range
 ) -> Work[dict[Object, OwnCamera]]:
     """The cameras whose keys stay as they are: those that are locked, offered, or shown outside the range too.
 
@@ -146,9 +147,9 @@ def _own_cameras(
     frames = location.blocking.frames
     made = [camera for camera in directors_cameras(scene) if has_whole_bake(camera)]
     usable: dict[Object, list[range]] = defaultdict(list)
-    for note, span in spans.items():
+    for note, run in noted.items():
         if note.camera:
-            usable[scene.objects[note.camera]].append(span)
+            usable[scene.objects[note.camera]].append(run)
     outside = [
         one.camera for one in marked_shots(scene) if one.camera in made and not _is_within(one.frames, asked_for)
     ]
@@ -168,16 +169,16 @@ def _own_cameras(
     return own
 
 
-def _requests(scene: Any, cast: Sequence[Character], spans: dict[Note, range], count: int) -> list[Need]:
+def _requests(scene: Any, cast: Sequence[Character], noted: dict[Note, range], count: int) -> list[Need]:
     """What the notes ask for, run by run. Where two ask for an actor, or two for a size, the later one holds."""
     sizes = [None, *SIZES]
     actors = [None, *range(len(cast))]
     asked = np.zeros((count, 2), int)
-    for note, span in spans.items():
+    for note, run in noted.items():
         if note.actor:
-            asked[span.start : span.stop, 0] = actors.index(actor_named(scene, cast, note.actor))
+            asked[run.start : run.stop, 0] = actors.index(actor_named(scene, cast, note.actor))
         if note.size:
-            asked[span.start : span.stop, 1] = sizes.index(note.size)
+            asked[run.start : run.stop, 1] = sizes.index(note.size)
     needs = []
     for start, stop in steady_runs(asked):
         if (actor := actors[asked[start, 0]]) is not None:
@@ -187,7 +188,7 @@ def _requests(scene: Any, cast: Sequence[Character], spans: dict[Note, range], c
     return needs
 
 
-def _span_of(note: Note, frames: range, cuts: Ints) -> range:
+def _run_of(note: Note, frames: range, cuts: Ints) -> range:
     """The indices of a note's frames, between possible cuts. It is empty where the note is outside the frames."""
     own = overlap(note.span, frames)
     if not own:

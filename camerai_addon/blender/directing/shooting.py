@@ -1,6 +1,6 @@
 """Films an edit: each of its cameras is planned and rehearsed as an ordinary shot, and then the cut is audited."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,15 +10,15 @@ import numpy as np
 from ...audit.cuts import continuity_of
 from ...audit.film import JudgedShot, cut_shot, film_report
 from ...audit.footage import Footage
-from ...audit.report import CutShot, Problem, Report
+from ...audit.report import Report
 from ...director.coverage.setups import OwnCamera
-from ...director.edit.options import NOTES, ChosenShot
-from ...director.takes import Take, shot_of, takes_of
+from ...director.director import unmet_notes
+from ...director.edit.options import ChosenShot
+from ...director.shots import UsedSetup, shot_of, used_setups_of
 from ...geometry.track import ANGLES
 from ...goals.composition.objective import Objective
 from ...plan.placed import cost_of_placement
 from ...plan.plan import plan
-from ...scene.frame_runs import overlap
 from ...shot.direction import Direction
 from ...shot.intent import resolve
 from ...shot.shot import Shot
@@ -36,16 +36,18 @@ def film(prepared: Prepared, shots: Sequence[ChosenShot]) -> Work[Report]:
     """The report on an edit. Its new cameras have no names yet, and nothing is written."""
     blocking = prepared.location.blocking
     casters = prepared.location.casters
-    takes = takes_of(shots)
+    used_setups = used_setups_of(shots)
     rehearsals = {}
-    for done, take in enumerate(dict.fromkeys(takes.values())):
-        rehearsals[take] = yield from part(rehearsed(prepared, take), done / len(takes), (done + 1) / len(takes))
+    for done, used in enumerate(dict.fromkeys(used_setups.values())):
+        rehearsals[used] = yield from part(
+            rehearsed(prepared, used), done / len(used_setups), (done + 1) / len(used_setups)
+        )
 
-    footage = Footage.joined([_footage_of(shot, rehearsals.get(takes.get(shot)), prepared) for shot in shots])
+    footage = Footage.joined([_footage_of(shot, rehearsals.get(used_setups.get(shot)), prepared) for shot in shots])
     continuity = continuity_of(blocking.excerpt, footage, prepared.speech.lines, casters.bulk)
     whole = Film(prepared.cast, blocking.excerpt, footage, continuity, casters)
     judged = [
-        JudgedShot(one, take.setup.framing.cast[0]) for take in rehearsals for one in rehearsals[take].audit.parts
+        JudgedShot(one, used.setup.framing.cast[0]) for used in rehearsals for one in rehearsals[used].audit.parts
     ]
     for camera, setup in prepared.setups.items():
         runs = [prepared.frames[shot.start : shot.stop] for shot in shots if shot.setup is setup]
@@ -54,11 +56,13 @@ def film(prepared: Prepared, shots: Sequence[ChosenShot]) -> Work[Report]:
     judged.sort(key=lambda shot: shot.report.frames)
 
     listed = [cut_shot(blocking.excerpt, footage, continuity.seen, shot) for shot in judged]
-    return film_report(blocking.excerpt, footage, judged, continuity, list(_unmet_notes(prepared, listed)))
+    return film_report(
+        blocking.excerpt, footage, judged, continuity, list(unmet_notes(prepared.asked, blocking, listed))
+    )
 
 
-def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
-    """Its audit has a part for each of the take's runs. It is kept with the capture, for later edits."""
+def rehearsed(prepared: Prepared, used: UsedSetup) -> Work[Rehearsal]:
+    """Its audit has a part for each of the setup's runs. It is kept with the capture, for later edits."""
     treatment = prepared.treatment
     like = Shot(
         shake=prepared.asked.style.shake,
@@ -69,15 +73,15 @@ def rehearsed(prepared: Prepared, take: Take) -> Work[Rehearsal]:
     )
     needs = tuple(prepared.asked.needs) if treatment.focus else ()
     render = bpy.context.scene.render
-    key = ("rehearsal", take, like, needs, render.use_motion_blur, render.motion_blur_position)
+    key = ("rehearsal", used, like, needs, render.use_motion_blur, render.motion_blur_position)
     capture = cache.current_capture()
     if rehearsal := capture.get(key):
         return rehearsal
 
-    shot, excerpt = shot_of(take, like, [one.root.name for one in prepared.cast], needs)
+    shot, excerpt = shot_of(used, like, [one.root.name for one in prepared.cast], needs)
     casters = prepared.location.casters
-    parts = [prepared.frames[run.start : run.stop] for run in take.runs]
-    direction = Direction(take.setup.framing.lens(np.full(len(excerpt.frames), take.setup.millimetres)))
+    parts = [prepared.frames[run.start : run.stop] for run in used.runs]
+    direction = Direction(used.setup.framing.lens(np.full(len(excerpt.frames), used.setup.millimetres)))
     intent = resolve(shot, excerpt, direction, range(parts[0].start, parts[-1].stop))
     objective = Objective(excerpt, intent, casters.bulk)
     found = Resolved(excerpt, intent, direction, casters, objective, [])
@@ -100,18 +104,3 @@ def _footage_of(shot: ChosenShot, rehearsal: Rehearsal | None, prepared: Prepare
         footage = rehearsal.footage
         rows = np.subtract(rehearsal.excerpt.frames, prepared.frames[0])
     return footage.only(np.flatnonzero((rows >= shot.start) & (rows < shot.stop)))
-
-
-def _unmet_notes(prepared: Prepared, shots: Sequence[CutShot]) -> Iterator[Problem]:
-    """The frames in which a film lacks the actor, the size or the cut that a note asks for."""
-    frames = prepared.frames
-    cuts = {shot.first for shot in shots}
-    missing = {frames[cut] for cut in prepared.asked.cuts if cut < len(frames)} - cuts
-    locked_ends = {frames[0] + end for shot in prepared.asked.locked for end in (shot.start, shot.stop)}
-    unmet = {range(frame, frame + 1) for frame in missing - locked_ends}
-    for need in [need for need in prepared.asked.needs if need.purpose in NOTES]:
-        actors = [prepared.location.blocking.principals[actor].name for actor in need.subjects]
-        for shot in shots:
-            if (actors and shot.subject not in actors) or need.size not in (None, shot.size):
-                unmet.add(overlap(frames[need.start : need.stop], range(shot.first, shot.last + 1)))
-    yield from (Problem(own[0], own[-1], "unmet_note", None) for own in unmet if own)

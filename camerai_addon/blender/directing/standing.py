@@ -2,15 +2,21 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bpy.types import Object
 
-from ...scene.frame_runs import overlap
+from ...director.coverage.coverage import Coverage
+from ...director.coverage.setups import AnySetup, OwnCamera, Setup
+from ...director.edit.options import ChosenShot
+from ...director.shots import setup_of
+from ...scene.frame_runs import overlap, runs_of
 from ...shot.shot import unusual_settings
 from ...shot.treatment import Note, Treatment
+from ...speech.speech import within_range
 from ...support.errors import CameraiError
 from ..camera.hand_keys import has_hand_keys
 from ..camera.keys import baked_curves, has_whole_bake
@@ -27,9 +33,10 @@ from ..camera.markers import (
 )
 from ..camera.optic_keys import focus_is_the_users
 from ..camera.optics import Optics
+from ..data.character import Character
 from ..data.curves import all_curves
 from ..data.timeline import frame_rate
-from ..saved.film import film_of
+from ..saved.film import film_of, is_among
 from ..saved.shot import in_scene, load_shot
 
 _BESIDE = 2.0  # seconds of a shot beside the range that the edit looks at
@@ -76,6 +83,35 @@ def standing_in(scene: Any, frames: range, treatment: Treatment) -> Standing:
             notes.append(Note(frames=(start, start), cut=True))
             remarks.append(f"The cut at frame {start} was moved by hand, so it is now locked.")
     return Standing(notes, locks, list(dict.fromkeys(remarks)))
+
+
+def setups_of_cameras(scene: Any, coverage: Coverage, cast: Sequence[Character]) -> dict[Object, Setup]:
+    """The setup of each of the director's cameras whose shot is one of the coverage's framings."""
+    names = [one.root.name for one in cast]
+    setups = {}
+    for camera in directors_cameras(scene):
+        with suppress(CameraiError):  # the user has left its settings unfinished
+            if setup := setup_of(load_shot(scene, camera), coverage, names):
+                setups[camera] = setup
+    return setups
+
+
+def standing_shots(scene: Any, setups: Mapping[Object, AnySetup], frames: range, edited: range) -> list[ChosenShot]:
+    """The shots that the markers make in the frames that were `edited`, as indices into some `frames`.
+
+    One whose camera has been deleted still has its cuts. A camera of the user's stands only where it may be used.
+    """
+    cameras = {shot.first: shot.camera for shot in marked_shots(scene)}
+    orphans = [one for one in scene.timeline_markers if not one.camera and is_among(film_of(scene).markers, one)]
+    cameras = dict.fromkeys(frame_of(scene, marker) for marker in orphans) | cameras
+    starts = sorted(cameras)
+    shots = []
+    for start, stop in zip(starts, [*starts[1:], frames.stop], strict=False):
+        setup = setups.get(cameras[start])
+        own = within_range(overlap(range(start, stop), edited), frames)
+        usable = runs_of(setup.frames.tolist()) if isinstance(setup, OwnCamera) else [own]
+        shots += [ChosenShot(setup, run.start, run.stop) for one in usable if (run := overlap(one, own))]
+    return shots
 
 
 def shots_beside(scene: Any, frames: range) -> list[Note]:

@@ -75,14 +75,13 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
     costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
     costs += WEIGHTS.wrong_mount * np.where(travels, 1 - going, going / 2)
     for ramp, objective in enumerate(framing.objectives):
-        track = [eyes_of(setups, chosen, moments, ramp) for moments in framing.blocking.round_about(frames)]
-        aims = objective.aims(framing.location.casters.bulk, track[1], frames, lens)
-        cameras = CameraStates(track[1], lens, axes_of(aims))
+        eyes = [eyes_of(setups, chosen, moments, ramp) for moments in framing.blocking.round_about(frames)]
+        aims = objective.aims(framing.location.casters.bulk, eyes[1], frames, lens)
+        cameras = CameraStates(eyes[1], lens, axes_of(aims))
         picture = _picture(framing.location, cameras, frames)
-        own = _of_composition(framing, objective, cameras, picture, frames) + _of_movement(
-            framing, cameras, track, frames
-        )
-        costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, track, frames)
+        own = _of_composition(framing, objective, cameras, picture, frames)
+        own += _of_movement(framing, cameras, eyes, frames)
+        costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, eyes, frames)
     is_of = np.isin(np.arange(picture.spans.shape[1]), framing.actors) | np.zeros_like(picture.shown)
     return _ratings(framing.blocking, picture, frames, costs, is_of)
 
@@ -156,29 +155,29 @@ def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Float
     return (is_other * spoiling).max(axis=1) + (counts * np.interp(apart, *_IN_LINE)).max(axis=(1, 2))
 
 
-def _of_movement(framing: Framing, cameras: CameraStates, track: Sequence[Floats], frames: Ints) -> Floats:
+def _of_movement(framing: Framing, cameras: CameraStates, eyes: Sequence[Floats], frames: Ints) -> Floats:
     """How a camera at eyes (m, 3) before, at and after some frames must pan and travel, to stay on the actors."""
     blocking = framing.blocking
     middles = np.mean([blocking.excerpt.subjects[actor].face.eyes for actor in framing.actors], axis=0)
     middles = blurred_between(blocking.jumps, middles, SWAY * blocking.fps)
     moments = blocking.round_about(frames)
     seconds = np.maximum(moments[1] - moments[0], 1) / blocking.fps
-    before, now, after = (split(middles[own] - eyes)[0] for own, eyes in zip(moments, track, strict=True))
+    before, now, after = (split(middles[own] - eye)[0] for own, eye in zip(moments, eyes, strict=True))
     widths = 2 * np.arctan(cameras.lens.half_size.min(axis=1))
     panning = length(after - before) / (2 * seconds) / widths
     whipping = length(after - 2 * now + before) / seconds**2 / widths
-    surging = length(track[2] - 2 * track[1] + track[0]) / seconds**2
+    surging = length(eyes[2] - 2 * eyes[1] + eyes[0]) / seconds**2
     return WEIGHTS.panning * panning + WEIGHTS.jerking * (whipping**2 + surging**2 / 2)
 
 
-def _touches(location: Location, track: Sequence[Floats], frames: Ints) -> Bools:
+def _touches(location: Location, eyes: Sequence[Floats], frames: Ints) -> Bools:
     """Whether (m,) a camera is too near to a surface or a person, or goes through one."""
     rays = location.casters.bulk
     times = location.blocking.excerpt.times[frames]
-    before, eyes, after = track
-    touches = rays.clearance(eyes, 1.4 * CLEARANCE, times).face != MISS
+    before, now, after = eyes
+    touches = rays.clearance(now, 1.4 * CLEARANCE, times).face != MISS
     moves = np.flatnonzero((before != after).any(axis=1))
     touches[moves] |= rays.blocked(before[moves], after[moves], times[moves])
     for actor in location.blocking.principals:
-        touches |= actor.rendered[frames] & (actor.gap(eyes, frames) < PERSONAL_SPACE / 2)
+        touches |= actor.rendered[frames] & (actor.gap(now, frames) < PERSONAL_SPACE / 2)
     return touches

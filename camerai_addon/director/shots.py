@@ -24,7 +24,7 @@ from .story.needs import Need, holder_of
 _SAME_PLACE = 1e-4  # metres
 
 
-class Take(NamedTuple):
+class UsedSetup(NamedTuple):
     """All that one camera films: its setup, and the runs of frame indices in which the edit shows it."""
 
     setup: Setup
@@ -35,21 +35,21 @@ class Take(NamedTuple):
         return np.concatenate(self.runs)
 
 
-def takes_of(shots: Sequence[ChosenShot]) -> dict[ChosenShot, Take]:
-    """The take that each shot of the director's own is from. A move is made once, so it has a camera to itself."""
-    takes = {}
+def used_setups_of(shots: Sequence[ChosenShot]) -> dict[ChosenShot, UsedSetup]:
+    """Each of the director's own shots, with all that share its camera. A move is made once, so it shares none."""
+    used_setups = {}
     for shot in shots:
         if isinstance(shot.setup, Setup):
             together = [shot] if shot.setup.has_a_move else [one for one in shots if one.setup is shot.setup]
-            takes[shot] = Take(shot.setup, tuple(range(one.start, one.stop) for one in together))
-    return takes
+            used_setups[shot] = UsedSetup(shot.setup, tuple(range(one.start, one.stop) for one in together))
+    return used_setups
 
 
-def shot_of(take: Take, like: Shot, names: Sequence[str], needs: Sequence[Need]) -> tuple[Shot, Excerpt]:
-    """The shot that films a take, and its excerpt. It has the settings of `like`, and the cast has some `names`."""
-    setup = take.setup
+def shot_of(used: UsedSetup, like: Shot, names: Sequence[str], needs: Sequence[Need]) -> tuple[Shot, Excerpt]:
+    """The shot that films a used setup, and its excerpt. It has the settings of `like`, and the cast has some `names`."""
+    setup = used.setup
     framing = setup.framing
-    roles, line = _with_its_line(take)
+    roles, line = _with_its_line(used)
     profile = replace(
         framing.profile,
         constraints=(*framing.profile.constraints, *line),
@@ -57,11 +57,11 @@ def shot_of(take: Take, like: Shot, names: Sequence[str], needs: Sequence[Need])
         mount=setup.mount,
     )
     others = {role: names[actor] for role, actor in roles.items() if role != TARGET}
-    racks = _racks(take, needs) if like.focus else ()
+    racks = _racks(used, needs) if like.focus else ()
     shot = replace(like, target=names[roles[TARGET]], profile=profile, roles=others, shown_only=True, racks=racks)
 
     # The location's excerpt starts so many spare frames before the blocking's.
-    rows = np.unique(np.concatenate([range(run.start, run.stop + 2 * like.spare) for run in take.runs]))
+    rows = np.unique(np.concatenate([range(run.start, run.stop + 2 * like.spare) for run in used.runs]))
     excerpt = _excerpt_of(framing, roles, rows)
     if setup.course is None:
         placement = Placement.standing(setup.places, excerpt, placing_digest(shot))
@@ -116,35 +116,35 @@ def _excerpt_of(framing: Framing, roles: dict[str, int], rows: Ints) -> Excerpt:
     return framing.location.excerpt.recast(roles[TARGET], {role: [actor] for role, actor in roles.items()}).only(rows)
 
 
-def _with_its_line(take: Take) -> tuple[dict[str, int], list[Constraint]]:
+def _with_its_line(used: UsedSetup) -> tuple[dict[str, int], list[Constraint]]:
     """Its roles, and the side of the line that it keeps to, if any. A bake with other settings keeps to it too."""
-    roles = take.setup.framing.roles
-    blocking = take.setup.framing.blocking
-    frames = take.shown
+    roles = used.setup.framing.roles
+    blocking = used.setup.framing.blocking
+    frames = used.shown
     target = roles[TARGET]
     partners = blocking.partners[target, blocking.sample_at(frames)]
     partner = roles.get(PARTNER, NOBODY if np.ptp(partners) else int(partners[0]))
     if partner == NOBODY:
         return roles, []
     ends = blocking.courses[[target, partner]][:, frames, None]
-    sides = sides_of(take.setup.eyes(frames), Lines(ends[0], ends[1], np.ones((len(frames), 1), bool)), ON_THE_LINE)
+    sides = sides_of(used.setup.eyes(frames), Lines(ends[0], ends[1], np.ones((len(frames), 1), bool)), ON_THE_LINE)
     if not (sides.left.all() or sides.right.all()):
         return roles, []
     return roles | {PARTNER: partner}, [Constraint("line", other=PARTNER, side="left" if sides.left.all() else "right")]
 
 
-def _racks(take: Take, needs: Sequence[Need]) -> tuple[tuple[int, str], ...]:
+def _racks(used: UsedSetup, needs: Sequence[Need]) -> tuple[tuple[int, str], ...]:
     """The focus goes to whichever of its actors holds the attention, and stays there until another does.
 
     A rack starts early, so that it is over by the first word.
     """
-    framing = take.setup.framing
+    framing = used.setup.framing
     if len(framing.actors) == 1:
         return ()
     roles = {actor: role for role, actor in framing.roles.items()}
     own = [need for need in needs if set(need.subjects) <= roles.keys()]
     holder = holder_of(own, framing.blocking.count)
-    frames = take.shown[holder[take.shown] != NOBODY]
+    frames = used.shown[holder[used.shown] != NOBODY]
     starts = [frames[start] for start, _ in steady_runs(holder[frames])] if len(frames) else []
     early = round(2 * FOCUS_EASE * framing.blocking.fps)
     return tuple((framing.blocking.frames[frame] - early, roles[holder[frame]]) for frame in starts)
