@@ -46,7 +46,7 @@ def used_setups_of(shots: Sequence[ChosenShot]) -> dict[ChosenShot, UsedSetup]:
 
 
 def shot_of(used: UsedSetup, like: Shot, names: Sequence[str], needs: Sequence[Need]) -> tuple[Shot, Excerpt]:
-    """The shot that films a used setup, and its excerpt. It has the settings of `like`, and the cast has some `names`."""
+    """The shot that films a used setup, and its excerpt. It has the settings of `like`. The cast has the `names`."""
     setup = used.setup
     framing = setup.framing
     roles, line = _with_its_line(used)

@@ -41,9 +41,8 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     asked_for = frame_range(scene, treatment.frames)
     idle = idle_cameras(scene, asked_for, kept, treatment)
     with cache.own_edits():
-        reused = reused_cameras(
-            scene, {one: prepared.setups.get(one) for one in idle}, list(used_setups.values()), frames
-        )
+        idle_setups = {camera: prepared.setups.get(camera) for camera in idle}
+        reused = reused_cameras(scene, idle_setups, list(used_setups.values()), frames)
         spare = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in reused.values()]
         left = reasons_to_leave(scene, spare, replaced_markers(scene, asked_for, idle))
     spent = [camera for camera in spare if camera not in left]
@@ -56,18 +55,15 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         taken.add(name)
         rehearsal = yield from part(rehearsed(prepared, used), 0, 1)
         rehearsals[used] = rehearsal._replace(shot=replace(rehearsal.shot, camera=name), chosen=camera)
-    names = [
-        rehearsals[used_setups[shot]].shot.camera if shot in used_setups else own[shot.setup].name
-        for shot in directed.shots
-    ]
+    new_names = {shot: rehearsals[used].shot.camera for shot, used in used_setups.items()}
+    names = [new_names.get(shot) or own[shot.setup].name for shot in directed.shots]
     cuts = [(frames[shot.start], name) for shot, name in zip(directed.shots, names, strict=True)]
     yield 1.0
 
     notes = [*prepared.remarks, *advice_on_leaving(scene, left)]
     if lock:
-        treatment = replace(
-            treatment, notes=[*treatment.notes, Note(frames=(lock[0], lock[-1]), camera=dict(cuts)[lock[0]])]
-        )
+        locking = Note(frames=(lock[0], lock[-1]), camera=dict(cuts)[lock[0]])
+        treatment = replace(treatment, notes=[*treatment.notes, locking])
     else:
         notes += _lock_advice(prepared.asked.locked, directed.report, frames)
     if unused := [name for name in treatment.offered if scene.objects[name] not in kept]:
@@ -75,9 +71,8 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     shots = zip(directed.report.edit, names, directed.reasons, strict=True)
     edit = tuple(replace(shot, camera=name, why=why) for shot, name, why in shots)
     with cache.camera_edits():
-        write_edit(
-            scene, asked_for, [cut for cut in cuts if cut[0] in asked_for], list(rehearsals.values()), idle, spent
-        )
+        own_cuts = [(frame, name) for frame, name in cuts if frame in asked_for]
+        write_edit(scene, asked_for, own_cuts, list(rehearsals.values()), idle, spent)
         store_treatment(scene, treatment)
         if not lock:
             last = prepared.last.followed_by(prepared.asked.needs, frames, directed.report.problems)
