@@ -14,7 +14,7 @@ from ...shot.directing_style import DirectingStyle
 from ...support.progress import Work
 from ..story.blocking import Location
 from ..weights import WEIGHTS
-from .placing import Placed, on_the_path, setups_for
+from .placing import SetupSamples, on_the_path, setups_for
 from .rating import Ratings, rate_own_camera, rate_setups
 from .setups import AnySetup, Framing, OwnCamera, framings_of
 
@@ -76,11 +76,11 @@ def extended(coverage: Coverage, location: Location, wanted: dict[AnySetup, Ints
         if isinstance(setup, OwnCamera):
             parts.append(Coverage([], [setup], 0 * samples, samples, rate_own_camera(location, setup, samples)))
         elif len(samples):
-            parts.append(_rated([Placed(setup, samples)]))
+            parts.append(_rated([SetupSamples(setup, samples)]))
     return Coverage.joined(parts)
 
 
-def _rated(placed: Sequence[Placed]) -> Coverage:
+def _rated(placed: Sequence[SetupSamples]) -> Coverage:
     setups = [one.setup for one in placed]
     chosen = np.repeat(np.arange(len(placed)), [len(one.samples) for one in placed])
     samples = np.concatenate([one.samples for one in placed])

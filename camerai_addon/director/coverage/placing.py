@@ -25,7 +25,7 @@ _FROM_WALLS = 0.35  # metres
 _OVER_EACH_HEAD = 0.3  # metres that a camera rises for each actor beyond three
 
 
-class Placed(NamedTuple):
+class SetupSamples(NamedTuple):
     """A setup, and the samples at which it may serve."""
 
     setup: Setup
@@ -41,7 +41,7 @@ class Mark(NamedTuple):
     near: Ints
 
 
-def setups_for(framing: Framing) -> Iterator[Placed]:
+def setups_for(framing: Framing) -> Iterator[SetupSamples]:
     for mount in framing.kind.mounts:
         if mount == "free":
             yield from _travelling(framing)
@@ -49,7 +49,7 @@ def setups_for(framing: Framing) -> Iterator[Placed]:
             yield from _standing(framing, mount)
 
 
-def on_the_path(framing: Framing, lead: int, samples: Ints) -> Placed:
+def on_the_path(framing: Framing, lead: int, samples: Ints) -> SetupSamples:
     """A camera ahead of the actors on their own path, or behind them with a `lead` of -1. It gets round any corner."""
     frames = framing.blocking.samples[samples]
     (objective, *_) = framing.objectives
@@ -57,7 +57,7 @@ def on_the_path(framing: Framing, lead: int, samples: Ints) -> Placed:
     lenses = _lenses(framing)[:1]
     distance = np.median([_distances(framing, objective, frames[[row]], ways[[row]], lenses) for row in _some(frames)])
     offset = UP * _rise(framing, objective, frames)
-    return Placed(
+    return SetupSamples(
         Setup(framing, "free", lenses[0], offset[None], _further_along(framing, lead * float(distance))), samples
     )
 
@@ -84,7 +84,7 @@ def marks_of(places: Floats, ways: Floats, wanted: Bools, radius: float, angle: 
             yield Mark(place, float(aim_along(way)[0]), np.flatnonzero(own), np.flatnonzero(near))
 
 
-def _standing(framing: Framing, mount: str) -> Iterator[Placed]:
+def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
     """A master serves however its actors turn, and may wait on an empty stage."""
     blocking = framing.blocking
     samples = blocking.samples
@@ -112,7 +112,7 @@ def _standing(framing: Framing, mount: str) -> Iterator[Placed]:
         fits[:, -1] = True
         for row, lens in enumerate(fits.argmax(axis=1)):
             own = _on_mount(mount, np.array([end[row, lens] for end in ends]), ways[row])
-            yield Placed(Setup(framing, mount, lenses[lens], own), np.union1d(mark.near, empty_stage))
+            yield SetupSamples(Setup(framing, mount, lenses[lens], own), np.union1d(mark.near, empty_stage))
 
 
 def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:
@@ -128,7 +128,7 @@ def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:
     return np.array([start, end, (start + end) / 2 + max(travel, 2) * back])
 
 
-def _travelling(framing: Framing) -> Iterator[Placed]:
+def _travelling(framing: Framing) -> Iterator[SetupSamples]:
     """Each keeps one offset from the actors for as long as they keep their heading. Two more go on their own path."""
     samples = framing.blocking.samples
     is_going = framing.wanted & (framing.speeds[samples] > GOING)
@@ -143,7 +143,7 @@ def _travelling(framing: Framing) -> Iterator[Placed]:
         ways = around(mark.bearing + angles, 1.0, 0.0)
         offsets = ways * _distances(framing, objective, frames, ways, lenses) + UP * _rise(framing, objective, frames)
         near = _with_setting_off(framing, mark.near)
-        yield from (Placed(Setup(framing, "free", lenses[0], one[None], framing.course), near) for one in offsets)
+        yield from (SetupSamples(Setup(framing, "free", lenses[0], one[None], framing.course), near) for one in offsets)
     going = np.flatnonzero(is_going)
     for lead in (1, -1):
         yield on_the_path(framing, lead, going)._replace(samples=_with_setting_off(framing, going))
