@@ -64,6 +64,7 @@ def cover(location: Location, style: DirectingStyle, picture: Floats) -> Work[Co
         yield done / len(framings)
         if placed := list(setups_for(framing)):
             parts.append(_worth_keeping(_rated(placed)))
+        framing.drop_objectives()
     return replace(Coverage.joined(parts), framings=[*framings, following])
 
 

@@ -91,6 +91,10 @@ class Framing:
         ramps = [np.full(count, end, np.float32) for end in range(1 + self.profile.has_ramps)]
         return [Objective(excerpt, replace(intent, ramp=ramp), self.location.casters.bulk) for ramp in ramps]
 
+    def drop_objectives(self) -> None:
+        """Frees their memory, which is far more than the ratings take. They are made again when they are asked for."""
+        vars(self).pop("objectives", None)
+
     @cached_property
     def course(self) -> Floats:
         """The middle of the actors' eyes (n, 3), without footsteps."""

@@ -30,6 +30,8 @@ class Placed:
         self._spaces = OwnSpaces(obstacles, self._frames, build)
 
     def cast(self, origins: Floats, directions: Floats, frames: Ints, past: Ints, hits: Hits) -> None:
+        origins = np.ascontiguousarray(origins)  # or `take` would copy them all for each batch
+        directions = np.ascontiguousarray(directions)
         for rays, at in self._in_batches(frames):
             reach = hits.distance[rays].astype(np.float32)
             found, distances, met = self._cast(
@@ -39,6 +41,7 @@ class Placed:
             hits.face[rays[found]] = self._first_face + met
 
     def clearance(self, points: Floats, frames: Ints, gaps: Gaps) -> None:
+        points = np.ascontiguousarray(points)
         for asked, at in self._in_batches(frames):
             found, offsets, met = self._clearance(_columns(points, asked), gaps.distance[asked].astype(np.float32), at)
             gaps.away[asked[found]], gaps.distance[asked[found]] = split(offsets.T)
