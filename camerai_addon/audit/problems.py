@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import Bools, Ints, length, widened
-from ..geometry.bounds import fence_of
+from ..geometry.bounds import Fence
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts, runs_between
@@ -138,7 +138,8 @@ def _missed_pins(case: Case) -> Iterator[_Found]:
 
 
 def _broken_bounds(case: Case) -> Iterator[_Found]:
-    if fence := fence_of(case.intent.bounds, case.rays):
+    if case.intent.bounds:
+        fence = Fence(case.intent.bounds, case.rays)
         for name, is_broken in fence.broken(case.footage.eyes, case.excerpt.times, SLACK).items():
             for start, stop in case.runs(is_broken):
                 yield _Found(start, stop, "out_of_bounds", name)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..geometry.arrays import Floats, length
-from ..geometry.bounds import KEPT_FROM_VOLUMES, fence_of
+from ..geometry.bounds import KEPT_FROM_VOLUMES, Fence
 from ..geometry.pose import banked_axes
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
@@ -49,7 +49,8 @@ def _trouble(intent: Intent, frame: int, time: float, eye: Floats, rays: RayCast
     near = int(rays.clearance(pin, CLEARANCE, time).face)
     if near != MISS:
         return f"is in or too close to {rays.name_of(near)}"
-    if fence := fence_of(intent.bounds, rays):
+    if intent.bounds:
+        fence = Fence(intent.bounds, rays)
         for name, is_broken in fence.broken(pin[None], time, -KEPT_FROM_VOLUMES).items():
             if is_broken[0]:
                 return f"breaks {name}"

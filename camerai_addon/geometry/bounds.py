@@ -8,7 +8,6 @@ import numpy as np
 from .arrays import TINY, Bools, Floats, length, resample
 from .obstacles import Obstacle
 from .rays.caster import RayCaster, Time
-from .rays.tree import TreeBuilder
 from .rays.walls import enclosed
 
 KEPT_FROM_VOLUMES = 0.05  # metres, so that the moments between two frames are in bounds too
@@ -33,10 +32,12 @@ class Bounds:
 class Fence:
     """Measures eyes (..., 3) against bounds, and moves them in. Times are seconds, and broadcast against (...)."""
 
-    def __init__(self, bounds: Bounds, build: TreeBuilder, fps: float) -> None:
+    def __init__(self, bounds: Bounds, rays: RayCaster) -> None:
+        """The volumes get the same kind of tree as the caster has."""
+        self.is_set = bool(bounds)
         self.bounds = bounds
         sides = [*((one, 1) for one in bounds.keep_out), *((one, -1) for one in bounds.stay_inside)]
-        self._volumes = [(one.name, RayCaster([one], build, fps), one.sweep, side) for one, side in sides]
+        self._volumes = [(one.name, RayCaster([one], rays.build, rays.fps), one.sweep, side) for one, side in sides]
 
     def depth(self, eyes: Floats, times: Time) -> Floats:
         """How far each eye is on the wrong side of a volume's surface. It is negative on the right side."""
@@ -81,11 +82,6 @@ class Fence:
 
     def _depths(self, eyes: Floats, times: Time) -> Iterator[tuple[str, Floats, Floats]]:
         return (_against(volume, eyes, times) for volume in self._volumes)
-
-
-def fence_of(bounds: Bounds, rays: RayCaster) -> Fence | None:
-    """A fence on the same kind of tree as a caster's, or None where nothing is bounded."""
-    return Fence(bounds, rays.build, rays.fps) if bounds else None
 
 
 def _against(volume: tuple[str, RayCaster, Floats, int], eyes: Floats, times: Time) -> tuple[str, Floats, Floats]:

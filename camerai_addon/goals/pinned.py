@@ -93,7 +93,7 @@ def _short_way(change: Floats) -> Floats:
 
 @dataclass(frozen=True, kw_only=True)
 class PinnedGoal(Goal):
-    """Its guidance's ideal track swings round the subject and through the fixed frames.
+    """A goal whose ideal track swings round the subject and through the fixed frames.
 
     `pull` (n,) draws the camera to that `track` (n, 3). `heed` (n,) is the share of the wrapped goal that counts.
     """

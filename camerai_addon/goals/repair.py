@@ -66,7 +66,7 @@ class Repair:
 
 @dataclass(frozen=True, kw_only=True)
 class RepairGoal(Goal):
-    """`own` (n, 6) are the animator's poses, and `distances` (n,) how far the ideal track is from the subject."""
+    """To stay near the animator's `own` poses (n, 6). `distances` (n,) are from the ideal track to the subject."""
 
     own: Floats
     distances: Floats

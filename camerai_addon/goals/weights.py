@@ -19,7 +19,7 @@ class Weights:
 
     # What is seen
     lost: float = 8000  # the whole top of the subject is hidden
-    flaw: float = 1200  # anything is hidden or cropped; again for the head, the centre, and a picture's height cut off
+    flaw: float = 1200  # anything is hidden or cropped. A hidden head or centre each cost as much again.
     hidden_corner: float = 100
     tight: float = 40  # the subject only just fits
     crowding: float = 30_000  # the camera is against the subject's box

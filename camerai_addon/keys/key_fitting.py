@@ -60,7 +60,7 @@ def camera_keys(
 ) -> Ints:
     """The frames to key, `needed` among them, so that no frame sees less of the subjects or comes nearer to harm."""
     rays = casters.exact
-    fence = Fence(intent.bounds, rays.build, excerpt.fps)
+    fence = Fence(intent.bounds, rays)
 
     def merits(poses: Floats, frames: Ints) -> Floats:
         """Figures (k, m) for some frames, none of which may fall."""

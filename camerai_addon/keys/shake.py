@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, blurred, ease, length, running_most
-from ..geometry.bounds import fence_of
+from ..geometry.bounds import Fence
 from ..geometry.lens import Lens
 from ..geometry.pose import yaw_matrices
 from ..geometry.rays.caster import RayCaster
@@ -115,12 +115,11 @@ def steadied(shake: Floats, track: Track, excerpt: Excerpt, intent: Intent, rays
     sways = length(shake[:, EYES]) + TINY
     room = rays.clearance(track.eyes, NEAR_PLANE_REACH + _SPARE + sways.max(), excerpt.times).distance
     room = room - NEAR_PLANE_REACH - _SPARE
-    shares = room / sways
-    if fence := fence_of(intent.bounds, rays):
-        inside = -np.maximum(fence.depth(track.eyes, excerpt.times), fence.excess(track.eyes))
-        spare_speed = intent.bounds.stride - length(slopes_of(track.eyes, track.cuts))
-        jolts = length(slopes_of(shake[:, EYES], ())) + TINY
-        shares = np.min([shares, inside / sways, spare_speed / (2 * jolts)], axis=0)
+    fence = Fence(intent.bounds, rays)
+    inside = -np.maximum(fence.depth(track.eyes, excerpt.times), fence.excess(track.eyes))
+    spare_speed = intent.bounds.stride - length(slopes_of(track.eyes, track.cuts))
+    jolts = length(slopes_of(shake[:, EYES], ())) + TINY
+    shares = np.min([room / sways, inside / sways, spare_speed / (2 * jolts)], axis=0)
     lacking = 1 - shares.clip(0, 1)
     eased = blurred(running_most(lacking, round(3 * _STEADYING * fps)), _STEADYING * fps)
     shares = 1 - np.maximum(eased, lacking).clip(max=1)

@@ -59,14 +59,14 @@ class SafetyCost:
 
     times: Floats
     casters: Casters
-    fence: Fence | None
+    fence: Fence
 
     def of_moves(self, starts: Floats, ends: Floats, frames: Ints, step: int) -> Score:
         """For passing through a surface, and for breaking a bound."""
         times = self.times[frames]
         crosses = self.casters.bulk.blocked(starts, ends, times)
         score = Score(WEIGHTS.crossing * crosses, flagged(Fault.COLLISION, crosses))
-        if not self.fence:
+        if not self.fence.is_set:
             return score
         return score + _trespass(self.fence, starts, ends, times) + _racing(self.fence, starts, ends, step)
 
@@ -76,9 +76,9 @@ class SafetyCost:
         faults = flagged(Fault.COLLISION, gaps < TOUCHING) | flagged(Fault.CLIPPING, gaps < CLEARANCE)
         return Score(_intruding((COMFORT - gaps) / (COMFORT - CLEARANCE)), faults)
 
-    def of_heights(self, eyes: Floats) -> Floats | float:
+    def of_heights(self, eyes: Floats) -> Floats:
         """The cost of being beyond the height limits, which needs no rays."""
-        return WEIGHTS.forbidden * (self.fence.excess(eyes) > _OVERSHOOT) if self.fence else 0.0
+        return WEIGHTS.forbidden * (self.fence.excess(eyes) > _OVERSHOOT)
 
     def roughly(self, starts: Floats, ends: Floats, frames: Ints) -> Floats:
         """A quick stand-in for the cost of long moves. It can miss a thin thing."""
@@ -89,24 +89,20 @@ class SafetyCost:
         origins = starts[..., None, :] + TUBE @ np.stack([beside, above], axis=-2)
         hits = self.casters.bulk.cast(origins, along[..., None, :], lengths[..., None], times[..., None])
         cost = (hits.face != MISS) @ _TUBE_COSTS
-        if not self.fence:
+        if not self.fence.is_set:
             return cost
         return cost + _trespass(self.fence, starts, ends, times).cost
 
     def in_bounds(self, eyes: Floats, frames: Ints | int) -> Floats:
         """Each eye at the nearest place that is comfortably in bounds."""
-        if not self.fence:
-            return eyes
         return self.fence.pushed_in(eyes, self.times[frames], COMFORT)
 
     def levelled(self, eyes: Floats) -> Floats:
         """Each eye brought within the limits on height."""
-        return self.fence.levelled(eyes, _HEADROOM) if self.fence else eyes
+        return self.fence.levelled(eyes, _HEADROOM)
 
     def reined_in(self, starts: Floats, ends: Floats, step: int) -> Floats:
         """The ends of moves, brought within the limits on speed and height."""
-        if not self.fence:
-            return ends
         along, lengths = split(self.levelled(ends) - starts)
         longest = _CRUISING * step * self.fence.bounds.stride
         return starts + along * np.minimum(lengths, longest)[..., None]
@@ -363,9 +359,7 @@ class Costs:
     smoothing: float
 
     @classmethod
-    def of(
-        cls, goal: Goal, mount: Mount, fixed: FixedFrames, casters: Casters, fence: Fence | None, smoothing: float
-    ) -> Self:
+    def of(cls, goal: Goal, mount: Mount, fixed: FixedFrames, casters: Casters, fence: Fence, smoothing: float) -> Self:
         goal = pinned(goal, fixed, casters.bulk)
         safety = SafetyCost(goal.stretch.times, casters, fence)
         view = ViewCost(goal.stretch.times, goal.watch, casters.bulk)

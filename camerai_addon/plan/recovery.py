@@ -50,7 +50,7 @@ Strategy = Callable[[FaultyRun, Search], Work[Path]]
 
 
 def reroute(run: FaultyRun, search: Search) -> Work[Path]:
-    """A route with a wide beam."""
+    """The path with a new route through the run, from a wide beam."""
     return _rerouted(run, search, _WIDER * search.effort.width)
 
 
@@ -172,7 +172,7 @@ class _Rule(NamedTuple):
     early: bool = False
 
 
-# In the order in which they are tried. Bumps would hide these faults with a jolt, or not mend them at all.
+# In the order in which they are tried. Bumps would hide the grave faults with a jolt, or not mend them at all.
 _GRAVE_RULES = (
     _Rule(UNSAFE | BREACH | Fault.WHIP, reroute),
     _Rule(Fault.LOST, stay_close, _SHUT_OUT),
@@ -238,7 +238,7 @@ def last_check(path: Path) -> Path:
     """The path exactly within its bounds, unless that would bring a collision or break another bound."""
     costs = path.costs
     fence = costs.safety.fence
-    if not fence:
+    if not fence.is_set:
         return path
     eyes = fence.pushed_in(fence.slowed(path.eyes), costs.safety.times, KEPT_FROM_VOLUMES / 2)
     trimmed = Path.along(costs, eyes)

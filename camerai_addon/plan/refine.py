@@ -1,6 +1,6 @@
 """Turns a goal into a safe and calm track on a mount, for one stretch of a shot."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -43,30 +43,18 @@ class Refined(NamedTuple):
 
 
 def refine(
-    goal: Goal,
-    intent: Intent,
-    casters: Casters,
-    fence: Fence | None,
-    kept: Floats,
-    pins: Mapping[int, Floats],
-    given: Given,
+    goal: Goal, intent: Intent, casters: Casters, fence: Fence, fixed: FixedFrames, given: Given
 ) -> Work[Refined]:
-    """The track through the poses (n, 6) that are `kept`, where those are not NaN, and through what pins it can.
-
-    The pins are by the frames of the stretch. The mount must reach all that is `given`, beyond the stretch too.
-    """
+    """The track through the stretch's fixed frames. The mount must reach all that is `given`, beyond it too."""
     free = FreeMount(goal.stretch.lens, intent.bounds.highest - intent.bounds.lowest)
-    poses = kept.copy()
-    for frame, pose in pins.items():
-        poses[frame] = pose
-
-    costs = Costs.of(goal, free, FixedFrames(poses, goal.stretch.fps, list(pins)), casters, fence, intent.smoothing)
+    costs = Costs.of(goal, free, fixed, casters, fence, intent.smoothing)
     search = Search(EFFORTS[intent.quality], np.random.default_rng(intent.seed))
     kind = RoughChoice if intent.is_rough else Choice
     choice = kind(costs, search, given, intent.rails)
-    stands_already = intent.mount in STANDING and len(given.frames) > 0 and not costs.fixed.runs
-    if len(poses) == 1 and not stands_already:
-        path = _at_the_proposal(costs.on(own_rails(costs, intent.rails, given)) if intent.rails else costs)
+    stands_already = intent.mount in STANDING and len(given.frames) > 0 and not fixed.runs
+    if len(costs.frames) == 1 and not stands_already:
+        on_mount = costs.on(own_rails(costs, intent.rails, given)) if intent.rails else costs
+        path = last_check(Path.along(on_mount, costs.goal.guidance.proposal))
         mount = "locked" if intent.mount == "auto" else intent.mount
         return Refined(_aimed(path), mount, _marks(path), path.rerouted, lambda: None)
 
@@ -74,15 +62,10 @@ def refine(
     track = _aimed(path)
     mount = path.costs.mount.name
     if intent.mount == "locked" and len(given.frames):
-        track = Track.of(np.hstack([track.eyes, np.tile(given.poses[0, ANGLES], (len(poses), 1))]))
+        track = Track.of(np.hstack([track.eyes, np.tile(given.poses[0, ANGLES], (len(costs.frames), 1))]))
     if mount == "tripod" and intent.mount in ("auto", "locked") and not np.ptp(track.poses, axis=0).any():
         mount = "locked"
     return Refined(track, mount, _marks(path), path.rerouted, partial(choice.better_than, path, intent.mount))
-
-
-def _at_the_proposal(costs: Costs) -> Path:
-    values = costs.mount.nearest(costs.goal.guidance.proposal, costs.frames)
-    return last_check(Path(costs, costs.frames, costs.fixed.met(values, costs.fixed_values)))
 
 
 def _aimed(path: Path) -> Track:

@@ -12,7 +12,7 @@ from ..geometry.obstacles import NOBODY, Obstacle
 from ..geometry.pose import aim_along, angles_of, around, banked_axes, rotations_of, yaw_matrices
 from ..geometry.rays.caster import Casters, RayCaster
 from ..geometry.rays.tree import MISS
-from ..geometry.track import ANGLES, EYES, between_cuts
+from ..geometry.track import ANGLES, EYES, blurred_between
 from ..goals.goal import SWAY, TURNING
 from ..picture.rooms import ceilings
 from ..scene.carrier import Carrier, Carriers
@@ -183,9 +183,8 @@ def _on_the_target(excerpt: Excerpt, root: Carrier | None) -> Ride:
         own_places = transform(np.linalg.inv(space), target.centres)
         if length(own_places - own_places[0]).max() < _RIGID and space[:, 2, 2].min() > _UPRIGHT:
             return Ride((target.name,), space)
-    stretches = between_cuts(excerpt.cuts, len(excerpt.times))
-    course = np.concatenate([blurred(target.centres[frames], SWAY * excerpt.fps) for frames in stretches])
-    headings = np.concatenate([blurred(target.heading[frames], TURNING * excerpt.fps) for frames in stretches])
+    course = blurred_between(excerpt.cuts, target.centres, SWAY * excerpt.fps)
+    headings = blurred_between(excerpt.cuts, target.heading, TURNING * excerpt.fps)
     return Ride((target.name,), _level_space(headings, course))
 
 

@@ -1,16 +1,17 @@
 """Plans each stretch of a shot: it is proposed, and then either refined or merely smoothed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..geometry.arrays import Floats, length
-from ..geometry.bounds import KEPT_FROM_VOLUMES, Fence, fence_of
+from ..geometry.bounds import KEPT_FROM_VOLUMES, Fence
 from ..geometry.rays.caster import Casters, RayCaster
 from ..geometry.rays.tree import MISS
 from ..geometry.rays.walls import walls_round
 from ..geometry.track import EYES, Track, between_cuts
+from ..goals.fixed_frames import FixedFrames
 from ..goals.goal import Proposer
 from ..keys.shake import speeds_of, tremor_of
 from ..picture.visibility import hidden_landmarks
@@ -33,9 +34,11 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
     kept = np.full((len(excerpt.times), 6), np.nan)
     if intent.existing is not None and intent.free is not None:
         kept[~intent.free] = intent.existing[~intent.free]
-    fence = fence_of(intent.bounds, casters.exact)
-    pins = usable_pins(excerpt, intent, kept, casters.exact, fence)
+    fence = Fence(intent.bounds, casters.exact)
+    pins = _usable_pins(excerpt, intent, kept, casters.exact, fence)
     poses = kept.copy()
+    for frame, pose in pins.items():
+        poses[frame] = pose
     planned = Planned.of(Track.of(poses))
     better_mounts = []
     rerouted = []
@@ -43,11 +46,12 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
     stretches = [_with_room_for_shake(stretch, intent) for stretch in open_stretches(excerpt, intent)]
     ends = np.cumsum([0, *(len(stretch.frames) for stretch in stretches)])
     shares = ends / max(ends[-1], 1)
-    for frames in on_one_mount(excerpt, intent):
+    for frames in _on_one_mount(excerpt, intent):
         own = [index for index, stretch in enumerate(stretches) if frames.start <= stretch.frames[0] < frames.stop]
-        given = _given(excerpt, frames, kept, pins)
+        rows = frames.start + np.flatnonzero(~np.isnan(poses[frames, 0]))
+        given = Given(excerpt.first_frame + excerpt.elapsed[rows], poses[rows], np.isin(rows, list(pins)))
         if len(own) > 1 and not len(given.frames):
-            together = joined(excerpt, intent, [stretches[index] for index in own])
+            together = _joined(excerpt, intent, [stretches[index] for index in own])
             choosing = _one_pose(excerpt, together, intent, casters, fence, proposer)
             given = yield from part(choosing, shares[own[0]], shares[own[0]])
         for index in own:
@@ -63,10 +67,10 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
                 continue
             goal = proposer.goal(stretch.in_slow_motion(), proposal)
             first, last = stretch.frames[[0, -1]]
-            own_pins = {frame - first: pose for frame, pose in pins.items() if first <= frame <= last}
-            refining = refine(goal, intent, casters, fence, kept[stretch.frames], own_pins, given)
-            refined = yield from part(refining, proposed, stop)
-            if intent.mount not in _IN_ONE_PLACE and is_shut_in(stretch, refined.track.eyes, own_pins, casters.bulk):
+            own_pins = [frame - first for frame in pins if first <= frame <= last]
+            fixed = FixedFrames(poses[stretch.frames], goal.stretch.fps, own_pins)
+            refined = yield from part(refine(goal, intent, casters, fence, fixed, given), proposed, stop)
+            if intent.mount not in _IN_ONE_PLACE and _is_shut_in(stretch, refined.track.eyes, own_pins, casters.bulk):
                 others = {frame: pose for frame, pose in pins.items() if not first <= frame <= last}
                 afresh = plan_stretches(excerpt, replace(intent, pins=others), casters, proposer)
                 return (yield from part(afresh, stop, 1))
@@ -81,23 +85,14 @@ def plan_stretches(excerpt: Excerpt, intent: Intent, casters: Casters, proposer:
 
 
 def _one_pose(
-    excerpt: Excerpt, together: Stretch, intent: Intent, casters: Casters, fence: Fence | None, proposer: Proposer
+    excerpt: Excerpt, together: Stretch, intent: Intent, casters: Casters, fence: Fence, proposer: Proposer
 ) -> Work[Given]:
     """The place that serves several stretches best, as a pose that each of them is then given."""
     proposal = yield from proposer.propose(together)
-    free = np.full((len(together.frames), 6), np.nan)
+    free = FixedFrames(np.full((len(together.frames), 6), np.nan), together.fps)
     nothing = Given(np.empty(0, int), np.empty((0, 6)), np.empty(0, bool))
-    refined = yield from refine(proposer.goal(together, proposal), intent, casters, fence, free, {}, nothing)
+    refined = yield from refine(proposer.goal(together, proposal), intent, casters, fence, free, nothing)
     return Given(np.array([excerpt.frames[together.frames[0]]]), refined.track.poses[:1], np.array([False]))
-
-
-def _given(excerpt: Excerpt, frames: slice, kept: Floats, pins: Mapping[int, Floats]) -> Given:
-    """The pins and the kept poses (n, 6) among some frames."""
-    poses = kept.copy()
-    for frame, pose in pins.items():
-        poses[frame] = pose
-    rows = frames.start + np.flatnonzero(~np.isnan(poses[frames, 0]))
-    return Given(excerpt.first_frame + excerpt.elapsed[rows], poses[rows], np.isin(rows, list(pins)))
 
 
 def _with_room_for_shake(stretch: Stretch, intent: Intent) -> Stretch:
@@ -111,9 +106,7 @@ def _with_room_for_shake(stretch: Stretch, intent: Intent) -> Stretch:
     return replace(stretch, tremor=tremor_of(speeds, amounts, stretch.lens))
 
 
-def usable_pins(
-    excerpt: Excerpt, intent: Intent, kept: Floats, rays: RayCaster, fence: Fence | None
-) -> dict[int, Floats]:
+def _usable_pins(excerpt: Excerpt, intent: Intent, kept: Floats, rays: RayCaster, fence: Fence) -> dict[int, Floats]:
     """The pins that are in the open, and can be reached in time from each other and from the `kept` poses (n, 6)."""
     fixed = kept[:, EYES].copy()
     usable = {}
@@ -129,7 +122,7 @@ def usable_pins(
     return usable
 
 
-def is_shut_in(stretch: Stretch, eyes: Floats, pins: Collection[int], rays: RayCaster) -> bool:
+def _is_shut_in(stretch: Stretch, eyes: Floats, pins: Collection[int], rays: RayCaster) -> bool:
     """Whether a pin is walled in, and the eyes (n, 3) that pass through it never see the target.
 
     The search finds no fault in that. The way to a pin may hide the target, and a short shot is all on the way.
@@ -139,8 +132,8 @@ def is_shut_in(stretch: Stretch, eyes: Floats, pins: Collection[int], rays: RayC
     return bool(hidden_landmarks(rays, eyes, stretch.target, stretch.times).all())
 
 
-def _is_in_the_open(eye: Floats, time: float, rays: RayCaster, fence: Fence | None) -> bool:
-    if fence and any(fence.broken(eye[None], time, -KEPT_FROM_VOLUMES).values()):
+def _is_in_the_open(eye: Floats, time: float, rays: RayCaster, fence: Fence) -> bool:
+    if any(fence.broken(eye[None], time, -KEPT_FROM_VOLUMES).values()):
         return False
     return bool(rays.clearance(eye, CLEARANCE, time).face == MISS)
 
@@ -155,13 +148,13 @@ def _is_in_time(excerpt: Excerpt, intent: Intent, move: Floats, start: int, end:
     return is_allowed and not is_whip(length(move), length(move - own), frames / excerpt.fps)
 
 
-def on_one_mount(excerpt: Excerpt, intent: Intent) -> list[slice]:
+def _on_one_mount(excerpt: Excerpt, intent: Intent) -> list[slice]:
     """The runs of frame indices for each of which the mount is set up once. A teleport always moves it."""
     stays = excerpt.joins if intent.mount in STANDING else ()
     return between_cuts([cut for cut in excerpt.cuts if cut not in stays], len(excerpt.times))
 
 
-def joined(excerpt: Excerpt, intent: Intent, stretches: Sequence[Stretch]) -> Stretch:
+def _joined(excerpt: Excerpt, intent: Intent, stretches: Sequence[Stretch]) -> Stretch:
     """Consecutive stretches as one, in the slow motion of the fastest. Only a place is chosen on it, and no path."""
     frames = slice(stretches[0].frames[0], stretches[-1].frames[-1] + 1)
     fastest = max((stretch.in_slow_motion() for stretch in stretches), key=lambda stretch: stretch.slowing)

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from ...camerai_addon.geometry.arrays import Floats, batches, resample
+from ...camerai_addon.geometry.bounds import Bounds, Fence
 from ...camerai_addon.geometry.pose import around
 from ...camerai_addon.geometry.rays.caster import Casters, RayCaster
 from ...camerai_addon.geometry.rays.walls import slide
@@ -63,7 +64,7 @@ def _searched(rays: RayCaster, shot: Practice, rng: np.random.Generator) -> Floa
     behind = stretch.target.centres - around(stretch.target.heading, RING_RADIUS, -RING_HEIGHT)
     goal = chase_goal(stretch, behind, intent)
     free = FixedFrames(np.full((len(stretch.frames), 6), np.nan), stretch.fps)
-    costs = Costs.of(goal, FreeMount(stretch.lens), free, Casters(rays, rays), None, intent.smoothing)
+    costs = Costs.of(goal, FreeMount(stretch.lens), free, Casters(rays, rays), Fence(Bounds(), rays), intent.smoothing)
     path = finish(Search(EFFORTS["final"], rng).first_path(costs))
     return resample(path.eyes, path.frames, decision_frames(stretch))
 

@@ -100,7 +100,8 @@ class Clusters:
 class BoxTree:
     """Boxes round neighbouring obstacles, boxes round those, and so on.
 
-    It answers as `Clusters` does, with each obstacle as a cluster of its own.
+    It serves for many still obstacles, such as a forest. It answers as `Clusters` does, with each obstacle as a
+    cluster of its own.
     """
 
     def __init__(self, obstacles: Sequence[Obstacle]) -> None:

@@ -90,8 +90,9 @@ class Chase:
 
 @dataclass(frozen=True, kw_only=True)
 class ChaseGoal(Goal):
-    """`closeness` (n,) is how many times larger than would fit the subject is asked to be.
+    """To be on the ring, on the chosen side, and with room for the subject.
 
+    `closeness` (n,) is how many times larger than would fit the subject is asked to be.
     A camera that `is_mounted` cannot follow it everywhere, so being far off counts for less.
     """
 

@@ -20,7 +20,7 @@ _HALF_TURN = np.pi / 2
 
 
 class Glimpse(NamedTuple):
-    """A first look from m places: the slopes of each outline (2, s, m), and the lens's half size and shift (2, m).
+    """What a first aim shows from m places: the slopes of each outline (2, s, m), and the lens (2, m).
 
     `offsets` (3, s, m) lead from each subject to the eye.
     """

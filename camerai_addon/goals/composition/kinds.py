@@ -176,7 +176,7 @@ def _height(term: Term, moment: Moment) -> Verdict:
 
 
 def _leash(term: Term, moment: Moment, errors: Floats) -> Floats | float:
-    """What a plan also loses by a large error in a leashed term. On the flat tail, a calm camera would wander off."""
+    """The extra cost of a large error in a leashed term. On the flat tail alone, a calm camera would wander off."""
     if not (moment.caution and term.is_leashed):
         return 0.0
     if term.is_the_move:

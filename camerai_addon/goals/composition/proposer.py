@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, blurred, length
-from ...geometry.bounds import fence_of
+from ...geometry.bounds import Fence
 from ...geometry.lens import CameraStates, Lens
 from ...geometry.pose import aim_along, from_orbits, orbits_of, unbanked
 from ...geometry.rays.caster import Casters, RayCaster
@@ -56,13 +56,12 @@ class Composition:
         return trail(self.casters.exact, proposal, stretch.times, LAG * self.intent.smoothing, stretch.course)
 
     def goal(self, stretch: Stretch, proposal: Track) -> Goal:
-        return _profile_goal(self.objective, self.casters.bulk, stretch, proposal.eyes, self.intent.smoothing)
+        return _profile_goal(self._solver(), stretch, proposal.eyes, self.intent.smoothing)
 
     def best_pose(self) -> Track:
         """A track of one frame, for an excerpt of one frame."""
         solver = self._solver()
-        fence = fence_of(self.intent.bounds, self.casters.exact)
-        eye = solver.solve_in_bounds(0, fence) if fence else solver.solve(0, THOROUGH)
+        eye = solver.solve_in_bounds(0, Fence(self.intent.bounds, self.casters.exact))
         return Track(eye[None], self.objective.aims(solver.bulk, eye[None], np.zeros(1, int)))
 
     def _ideal(self, stretch: Stretch) -> Work[Track]:
@@ -97,10 +96,9 @@ class ProfileGoal(Goal):
         return unbanked(aim_to_profile(self.objective, self.rays, self.smoothing, self.stretch, eyes, rest))
 
 
-def _profile_goal(
-    objective: Objective, rays: RayCaster, stretch: Stretch, proposal: Floats, smoothing: float
-) -> ProfileGoal:
+def _profile_goal(solver: Solver, stretch: Stretch, proposal: Floats, smoothing: float) -> ProfileGoal:
     """The goal for a stretch, given the eyes (n, 3) that the solver proposed."""
+    objective = solver.objective
     frames = stretch.frames
     fps = stretch.fps
     centres = stretch.smoothed(objective.pivots[frames], SWAY)
@@ -112,7 +110,7 @@ def _profile_goal(
         centres=centres,
         radius=float(length(offsets[0])),
         proposal=blurred(proposal, SWAY * fps),
-        ideal=_ideal_track(objective, stretch),
+        ideal=_ideal_track(solver, stretch),
         is_a_move=len(objective.periods) > 1 or bool(length(np.ptp(ramping, axis=0)) > _NOTICEABLE),
         carrier=unavoidable_motion(stretch, centres) + ramping,
         activity=activity + _ramp_activity(ramping, fps),
@@ -131,7 +129,7 @@ def _profile_goal(
         watch=Watch(objective.lead[frames], objective.each_frame(_importance_of_lead)[frames], passing=passing),
         emphasis=np.maximum(end_emphasis(stretch), _brief_period_emphasis(objective)[frames]),
         objective=objective,
-        rays=rays,
+        rays=solver.bulk,
         smoothing=smoothing,
     )
 
@@ -203,13 +201,34 @@ def _speeds(places: Floats, fps: float) -> Floats:
     return length(slopes_of(places, ())) * fps
 
 
-def _ideal_track(objective: Objective, stretch: Stretch) -> Floats:
+def _ideal_track(solver: Solver, stretch: Stretch) -> Floats:
     """The ideal eyes (n, 3). They are smoothed in bearing, rise and distance, so a change of profile goes round."""
+    objective = solver.objective
     frames = stretch.frames
     centres = stretch.target.centres
     pivots = objective.pivots[frames]
     orbits = orbits_of(objective.ideal[frames] - pivots)
+    if len(objective.periods) > 1:
+        for period in objective.periods:
+            within = (frames >= period.start) & (frames < period.stop)
+            if within.any():
+                orbits[within] = _corrected(solver, orbits[within], frames[within])
     orbits[:, 0] = np.unwrap(orbits[:, 0])
     turning = TURNING * stretch.fps
     pivots = blurred(centres, SWAY * stretch.fps) + blurred(pivots - centres, turning)
     return pivots + from_orbits(blurred(orbits, turning))
+
+
+def _corrected(solver: Solver, orbits: Floats, frames: Ints) -> Floats:
+    """A period's orbits (m, 3), shifted by what the solver makes of its middle frame.
+
+    The closed form knows of one subject only, and may hide another behind it.
+    """
+    objective = solver.objective
+    middle = len(frames) // 2
+    frame = frames[middle]
+    if len(objective.scorings[objective.phase_at[frame]].phase.subjects) == 1:
+        return orbits
+    best = orbits_of(solver.solve(frame, THOROUGH) - objective.pivots[frame])
+    own = orbits[middle]
+    return np.column_stack([orbits[:, :2] + (best[:2] - own[:2]), orbits[:, 2] * (best[2] / own[2])])

@@ -1,5 +1,6 @@
 """Sets up the mount that a shot asks for and finds its path, or tries them all from the stillest on."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,17 +15,9 @@ from ..mounts import LockedOff, Tripod
 from ..recovery import last_check, needs_a_route, recover, recover_flight
 from ..search.path import Path
 from ..search.search import Effort, Search, coarse_path
+from . import scouting
 from .given import Given, MountConflictError
-from .scouting import (
-    LONGEST_ARM,
-    Sketch,
-    best_sketch,
-    cranes_between,
-    dollies_between,
-    own_rails,
-    rails_through,
-    starts_and_ends,
-)
+from .scouting import LONGEST_ARM, Sketch, best_sketch
 from .stands import Stands, best_stand, is_safe, rate_stands, standing
 
 _PASSABLE = 60.0  # the cost a second above what is attainable, of a mount that gets the shot though not well
@@ -62,15 +55,8 @@ class Choice:
             return None
         if name == "locked" and self.given.is_one_place and self._stands.at_best_stand < passable:
             return "tripod"
-        for other in ("dolly", "crane") if name in ("locked", "tripod") else ():
-            sketch = self._sketch_if_any(other)
-            if sketch and sketch.cost < passable:
-                return other
-        return "free"
-
-    @property
-    def _rng(self) -> np.random.Generator:
-        return self.search.rng
+        sketch = self._first_sketch(_PASSABLE) if name in ("locked", "tripod") else None
+        return sketch.mount.name if sketch else "free"
 
     @cached_property
     def _on_tripod(self) -> Costs:
@@ -78,7 +64,7 @@ class Choice:
 
     @cached_property
     def _stands(self) -> Stands:
-        return rate_stands(self._on_tripod, self._rng)
+        return rate_stands(self._on_tripod, self.search.rng)
 
     @property
     def _may_stand(self) -> bool:
@@ -87,24 +73,15 @@ class Choice:
 
     def _stillest(self) -> Work[Path]:
         """A stiller mount is taken at once if no camera could be much better, and else if the free one is not."""
-        paths = yield from part(self._on_still_mounts(), 0, 0.5)
-        if not any(map(self._is_enough, paths)):
-            paths.append((yield from part(self._free(), 0.5, 1)))
-        return min(paths, key=_handicapped)
-
-    def _on_still_mounts(self) -> Work[list[Path]]:
-        """The safe paths on a tripod and, unless that is enough, on the first moving mount that has promise."""
         paths = []
         if self._may_stand:
             paths.append((yield from part(self._standing("tripod", insists=False), 0, 0)))
-            if self._is_enough(paths[0]):
-                return paths
-        for mount in ("dolly", "crane"):
-            sketch = self._sketch_if_any(mount)
-            if sketch and sketch.cost < self._stands.attainable + 2 * WEIGHTS.moving:
-                paths.append((yield from self._path_from(sketch)))
-                break
-        return list(filter(is_safe, paths))
+        if not any(map(self._is_enough, paths)) and (promising := self._first_sketch(2 * WEIGHTS.moving)):
+            paths.append((yield from part(self._path_from(promising), 0, 0.5)))
+        paths = list(filter(is_safe, paths))
+        if not any(map(self._is_enough, paths)):
+            paths.append((yield from part(self._free(), 0.5, 1)))
+        return min(paths, key=_handicapped)
 
     def _is_enough(self, path: Path) -> bool:
         return is_safe(path) and _cost_a_second(path) < self._stands.attainable + WEIGHTS.moving
@@ -137,26 +114,28 @@ class Choice:
             return standing(self._on_tripod, given.eyes[0])
         if mount == "locked":
             costs = self.costs.on(LockedOff(self.costs.mount.lens))
-            return (yield from best_stand(costs, rate_stands(costs, self._rng), self._rng, insists))
-        return (yield from best_stand(self._on_tripod, self._stands, self._rng, insists))
+            return (yield from best_stand(costs, rate_stands(costs, self.search.rng), self.search.rng, insists))
+        return (yield from best_stand(self._on_tripod, self._stands, self.search.rng, insists))
 
     def _sketch(self, mount: str) -> Sketch:
         costs = self.costs
         if mount == "dolly" and self.rails:
-            return best_sketch(costs, [own_rails(costs, self.rails, self.given)], self._stands)
+            return best_sketch(costs, [scouting.own_rails(costs, self.rails, self.given)], self._stands)
         if mount == "dolly" and not self.given.is_one_place:
-            return best_sketch(costs, [rails_through(costs, self.given)], self._stands)
-        starts, ends = starts_and_ends(costs, self._stands, self._rng)
-        mounts_between = cranes_between if mount == "crane" else dollies_between
-        return best_sketch(costs, mounts_between(costs, self.given, starts, ends, self._rng), self._stands)
+            return best_sketch(costs, [scouting.rails_through(costs, self.given)], self._stands)
+        starts, ends = scouting.starts_and_ends(costs, self._stands, self.search.rng)
+        mounts_between = scouting.cranes_between if mount == "crane" else scouting.dollies_between
+        return best_sketch(costs, mounts_between(costs, self.given, starts, ends, self.search.rng), self._stands)
 
-    def _sketch_if_any(self, mount: str) -> Sketch | None:
-        if mount == "crane" and length(np.ptp(self.costs.goal.guidance.centres, axis=0)) > LONGEST_ARM:
-            return None
-        try:
-            return self._sketch(mount)
-        except MountConflictError:
-            return None
+    def _first_sketch(self, margin: float) -> Sketch | None:
+        """The sketch on a dolly, or else on a crane, that costs less than a margin above what is attainable."""
+        is_in_reach = length(np.ptp(self.costs.goal.guidance.centres, axis=0)) <= LONGEST_ARM
+        for mount in ("dolly", "crane") if is_in_reach else ("dolly",):
+            with suppress(MountConflictError):
+                sketch = self._sketch(mount)
+                if sketch.cost < self._stands.attainable + margin:
+                    return sketch
+        return None
 
     def _path_from(self, sketch: Sketch) -> Work[Path]:
         costs = self.costs.on(sketch.mount)
@@ -198,12 +177,12 @@ class RoughChoice(Choice):
             return (yield from self._standing(mount, insists=False))
         if mount == "locked":
             costs = self.costs.on(LockedOff(self.costs.mount.lens))
-            return standing(costs, rate_stands(costs, self._rng, _LOOKS).values[0])
+            return standing(costs, rate_stands(costs, self.search.rng, _LOOKS).values[0])
         return standing(self._on_tripod, self._stands.values[0])
 
     @cached_property
     def _stands(self) -> Stands:
-        return rate_stands(self._on_tripod, self._rng, _LOOKS)
+        return rate_stands(self._on_tripod, self.search.rng, _LOOKS)
 
     def _flown(self) -> Work[Path]:
         """The flight or, in the open, the ideal track that a bake would swing it over to.
@@ -220,6 +199,6 @@ class RoughChoice(Choice):
 
     def _routed(self) -> Work[Path]:
         costs = self.costs
-        search = Search(Effort(_WIDTH, calming=0, clearing=0), self._rng)
+        search = Search(Effort(_WIDTH, calming=0, clearing=0), self.search.rng)
         values = yield from search.route(costs, costs.goal.guidance.proposal, _KNOT_SECONDS)
         return Path(costs, costs.frames, values)

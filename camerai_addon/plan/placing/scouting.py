@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import UP, Floats, Ints, blurred, dot, length, resample, split
-from ...geometry.bounds import Bounds
 from ...geometry.curves import Polyline
 from ...geometry.lens import CameraStates
 from ...geometry.pose import BEARING, aim_along, around, from_orbits, orbits_of, yaw_matrices
@@ -177,7 +176,7 @@ def cranes_between(costs: Costs, given: Given, starts: Floats, ends: Floats, rng
         arms = np.maximum(length(starts - pivots), ON_THE_MOUNT)
     safety = costs.safety
     bearings = aim_along(starts - pivots)[:, 0]
-    bounds = safety.fence.bounds if safety.fence else Bounds()
+    bounds = safety.fence.bounds
     rises = np.arcsin((([bounds.lowest, bounds.highest] - pivots[:, 2:]) / arms[:, None]).clip(-1, 1))
     layouts = zip(pivots, arms, bearings, rises, strict=True)
     target = costs.goal.stretch.target.number[0]

@@ -88,9 +88,8 @@ def best_stand(costs: Costs, stands: Stands, rng: np.random.Generator, insists: 
 
 def standing(costs: Costs, values: Floats) -> Path:
     """The path of a tripod with some values (k,), exactly within the height limits."""
-    if costs.safety.fence:  # the costs let a hair's breadth pass
-        values = np.append(costs.safety.fence.levelled(values[:3]), values[3:])
-    return Path.parked(costs, values)
+    eye = costs.safety.fence.levelled(values[:3])  # the costs let a hair's breadth pass
+    return Path.parked(costs, np.append(eye, values[3:]))
 
 
 def is_safe(path: Path) -> bool:

@@ -1,7 +1,4 @@
-"""While the subject rests, the camera stands quite still, and does not merely drift slowly.
-
-So it does beside a racing subject that holds its course, as that one sees it.
-"""
+"""Holds the camera quite still while the subject rests, at the ends of a move, and beside a racing subject."""
 
 import numpy as np
 

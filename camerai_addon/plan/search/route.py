@@ -136,7 +136,7 @@ class Router:
         dt = self._seconds(last, frame)
         tried = self._accelerations(beam, last, frame, noise)
         starts, velocities, accelerations, totals = (column.repeat(_TRIES, axis=0) for column in beam)
-        if costs.fixed.at[frame] or costs.safety.fence:
+        if costs.fixed.at[frame] or costs.safety.fence.is_set:
             coasting = starts + velocities * dt
             tried = (self._allowed(starts, coasting + tried * dt**2, last, frame) - coasting) / dt**2
         velocities = velocities + tried * dt

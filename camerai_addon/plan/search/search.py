@@ -41,7 +41,7 @@ _FINISHING = ((blur, 2), (blur, 1), (blur, 2), (blur, 1))
 
 @dataclass(frozen=True)
 class Search:
-    """It goes out of its way only for some `faults`."""
+    """Routes, calms and clears paths with some effort. It makes extra tries only at its `faults`."""
 
     effort: Effort
     rng: np.random.Generator

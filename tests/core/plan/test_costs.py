@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from camerai.camerai_addon.geometry.bounds import Bounds, fence_of
+from camerai.camerai_addon.geometry.bounds import Bounds, Fence
 from camerai.camerai_addon.geometry.track import Track
 from camerai.camerai_addon.goals.chase.proposer import chase_goal
 from camerai.camerai_addon.goals.composition.objective import Objective
@@ -29,7 +29,7 @@ def costs_of(*obstacles, **settings):
     else:
         goal = chase_goal(stretch, proposal.eyes, intent)
     free = FixedFrames(np.full((12, 6), np.nan), FPS)
-    return Costs.of(goal, FreeMount(goal.stretch.lens), free, rays, fence_of(intent.bounds, rays.exact), 1)
+    return Costs.of(goal, FreeMount(goal.stretch.lens), free, rays, Fence(intent.bounds, rays.exact), 1)
 
 
 def faults_of(costs, move=(0, 0, 0)):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from camerai.camerai_addon.geometry.bounds import Fence
 from camerai.camerai_addon.geometry.track import Track
 from camerai.camerai_addon.goals.chase.policy import shipped_policy
 from camerai.camerai_addon.goals.chase.proposer import Chase
@@ -25,7 +26,7 @@ def path_behind_a_crate():
     beside = Track(feet + np.array([0, 6, 2]), np.zeros((len(feet), 2)))
     goal = Chase(shipped_policy(is_refined=True), intent, rays).goal(excerpt.whole(intent.lens), beside)
     unfixed = FixedFrames(np.full((len(feet), 6), np.nan), FPS)
-    costs = Costs.of(goal, FreeMount(goal.stretch.lens, np.inf), unfixed, rays, None, 1)
+    costs = Costs.of(goal, FreeMount(goal.stretch.lens, np.inf), unfixed, rays, Fence(intent.bounds, rays.exact), 1)
     return Path(costs, costs.frames, beside.eyes)
 
 
