@@ -76,7 +76,7 @@ class CAMERAI_OT_audit_cut(_CutOperator):
 class CAMERAI_OT_add_note(EditOperator):
     bl_idname = "camerai.add_note"
     bl_label = "Add Note"
-    __annotations__ = {"kind": EnumProperty(items=[(name, *words) for name, words in NOTE_KINDS.items()])}
+    __annotations__ = {"kind": EnumProperty(items=NOTE_KINDS)}
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:

@@ -3,6 +3,7 @@
 Blender 4.2 never lets go of these functions. If their module imported bpy, Blender as a module would crash at exit.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,16 +26,9 @@ def offer_as_target(_: Any, obj: Any) -> bool:
     return can_be_target(obj)
 
 
-def offer_as_camera(_: Any, obj: Any) -> bool:
-    return obj.type == "CAMERA"
-
-
-def offer_as_track(_: Any, obj: Any) -> bool:
-    return obj.type == "CURVE"
-
-
-def offer_as_volume(_: Any, obj: Any) -> bool:
-    return obj.type in ("MESH", "EMPTY")
+def offer_only(*kinds: str) -> Callable[[Any, Any], bool]:
+    """The poll of a picker that offers objects of some types."""
+    return lambda _, obj: obj.type in kinds
 
 
 def offer_categories(_zone: Any, _context: Any, _typed: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import atexit
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -11,6 +11,7 @@ from bpy.props import (
     CollectionProperty,
     EnumProperty,
     FloatProperty,
+    FloatVectorProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -18,33 +19,11 @@ from bpy.props import (
 from bpy.types import Action, Object, PropertyGroup, Scene
 
 from ...shot.direction import KEYABLE
-from ...shot.pin import FRAME_LIMITS
 from ...shot.shot import DEFAULT_LENS, SETTINGS, Shot
-from .callbacks import (
-    jump_to_pin,
-    jump_to_problem,
-    list_roles,
-    offer_as_camera,
-    offer_as_target,
-    offer_as_track,
-    offer_as_volume,
-    show_row,
-    shown_row,
-    take_up_style,
-)
-from .film_properties import CLASSES as FILM_CLASSES
+from .callbacks import jump_to_pin, list_roles, offer_as_target, offer_only, show_row, shown_row, take_up_style
 from .film_properties import CAMERAI_PG_film
-from .profile_properties import CLASSES as PROFILE_CLASSES
 from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
-from .row_properties import (
-    FILE,
-    CAMERAI_PG_collection,
-    CAMERAI_PG_line,
-    CAMERAI_PG_pin,
-    CAMERAI_PG_volume,
-    declared,
-    plain,
-)
+from .row_properties import FILE, SHARED, CAMERAI_PG_line, declared, field, frame, listed, plain
 
 # The others are stored as pointers, with a switch, by the camera itself, or not at all.
 PLAIN_SETTINGS = [
@@ -63,8 +42,9 @@ _CUTS = {
 }
 
 
-def _declared(make: Callable[..., Any], name: str, **details: Any) -> Any:
-    return declared(make, SETTINGS[name], **details)
+def _object(name: str, *kinds: str) -> Any:
+    """The picker for a setting that is an object of some types."""
+    return declared(PointerProperty, SETTINGS[name], type=Object, poll=offer_only(*kinds))
 
 
 def _plain(name: str, default: Any, **details: Any) -> Any:
@@ -72,67 +52,60 @@ def _plain(name: str, default: Any, **details: Any) -> Any:
 
 
 def _switched(name: str, default: float, unit: str) -> dict[str, Any]:
-    return {f"use_{name}": _declared(BoolProperty, name), name: _plain(name, default, unit=unit)}
+    return {f"use_{name}": declared(BoolProperty, SETTINGS[name]), name: _plain(name, default, unit=unit)}
 
 
-def _row(name: str, **details: Any) -> Any:
-    return IntProperty(name=name.title(), description=f"The {name} that is chosen", options=set(), **details)
+class CAMERAI_PG_pin(PropertyGroup):
+    __annotations__ = {
+        "frame": field(IntProperty, "Frame", "The frame at which the camera has this pose"),
+        "location": field(FloatVectorProperty, "Location", subtype="TRANSLATION"),
+        "rotation": field(FloatVectorProperty, "Rotation", subtype="EULER"),
+        "relative": field(BoolProperty, "Relative", "Whether those are in the target's space, and not the world"),
+        "anchor": FloatVectorProperty(description="That space when it was last seen: its place and turn", size=4),
+    }
 
 
-def _frame(label: str, default: int) -> Any:
-    tip = f"The frame at which the bake {label.lower()}s"
-    return IntProperty(
-        name=label, description=tip, default=default, min=FRAME_LIMITS[0], max=FRAME_LIMITS[1], options=set()
-    )
+class CAMERAI_PG_volume(PropertyGroup):
+    __annotations__ = {"object": _object("keep_out", "MESH", "EMPTY")}
 
 
 class CAMERAI_PG_shot(PropertyGroup):
     __annotations__ = {
         "version": IntProperty(description="The format of these settings, or 0 until they have been used"),
-        "target": _declared(PointerProperty, "target", type=Object, poll=offer_as_target),
-        "bone": _declared(StringProperty, "bone"),
-        "head": _declared(StringProperty, "head"),
-        "use_range": BoolProperty(name="Own Range", description="Bake other frames than the scene's", options=set()),
-        "frame_start": _frame("Start", 1),
-        "frame_end": _frame("End", 250),
-        "model": _declared(StringProperty, "model", **FILE),
-        "events": _declared(StringProperty, "events", **FILE),
-        "style": _declared(StringProperty, "style", update=take_up_style, **FILE | {"subtype": "DIR_PATH"}),
+        "target": declared(PointerProperty, SETTINGS["target"], type=Object, poll=offer_as_target),
+        "bone": declared(StringProperty, SETTINGS["bone"]),
+        "head": declared(StringProperty, SETTINGS["head"]),
+        "use_range": field(BoolProperty, "Own Range", "Bake other frames than the scene's"),
+        "frame_start": frame("Start", "The frame at which the bake starts"),
+        "frame_end": frame("End", "The frame at which the bake ends", 250),
+        "model": declared(StringProperty, SETTINGS["model"], **FILE),
+        "events": declared(StringProperty, SETTINGS["events"], **FILE),
+        "style": declared(StringProperty, SETTINGS["style"], update=take_up_style, **FILE | {"subtype": "DIR_PATH"}),
         "style_roles": StringProperty(description="That style's roles, one a line"),
         "recorded_roles": StringProperty(
             name="Roles", description="What else a recorded take may look at, with commas between", update=list_roles
         ),
         **{name: _plain(name, getattr(Shot, name)) for name in PLAIN_SETTINGS},
-        "use_profile": BoolProperty(
-            name="Use Profile", description="Compose the shot to the profile, and do not chase", options=set()
-        ),
+        "use_profile": field(BoolProperty, "Use Profile", "Compose the shot to the profile, and do not chase"),
         "profile": PointerProperty(type=CAMERAI_PG_profile),
         "roles": CollectionProperty(type=CAMERAI_PG_role),
-        "zones": CollectionProperty(type=CAMERAI_PG_zone),
-        "zone": _row("zone"),
-        "collections": CollectionProperty(type=CAMERAI_PG_collection),
-        "collection": _row("collection"),
-        "pins": CollectionProperty(type=CAMERAI_PG_pin),
-        "pin": _row("pin", update=jump_to_pin),
-        "volumes": CollectionProperty(type=CAMERAI_PG_volume),
-        "volume": _row("volume"),
-        "stay_inside": _declared(PointerProperty, "stay_inside", type=Object, poll=offer_as_volume),
+        **listed("zones", "zone", CAMERAI_PG_zone),
+        **SHARED,
+        **listed("pins", "pin", CAMERAI_PG_pin, update=jump_to_pin),
+        **listed("volumes", "volume", CAMERAI_PG_volume),
+        "stay_inside": _object("stay_inside", "MESH", "EMPTY"),
         **{key: one for name, how in SWITCHED_SETTINGS.items() for key, one in _switched(name, *how).items()},
-        "track": _declared(PointerProperty, "track", type=Object, poll=offer_as_track),
-        "carrier": _declared(PointerProperty, "carrier", type=Object),
-        "repair": _declared(PointerProperty, "repair", type=Object, poll=offer_as_camera),
+        "track": _object("track", "CURVE"),
+        "carrier": declared(PointerProperty, SETTINGS["carrier"], type=Object),
+        "repair": _object("repair", "CAMERA"),
         "use_repair": BoolProperty(description="Whether the shot is a repair, even once its original is deleted"),
         "take_of": StringProperty(description="The shot that this is a take of"),
         "take_name": StringProperty(description="The camera's name, for as long as it is that take"),
         "rank": IntProperty(description="Its place among the takes"),
         "look": StringProperty(description="How the take differs from what was asked for"),
-        "take_turn": FloatProperty(
-            name="Turn", description="Degrees that this take goes further round the subject", options=set()
-        ),
-        "take_rise": FloatProperty(name="Rise", description="Degrees that this take is higher", options=set()),
-        "take_reach": FloatProperty(
-            name="Reach", description="How many times further off this take is", default=1, min=0.1, options=set()
-        ),
+        "take_turn": field(FloatProperty, "Turn", "Degrees that this take goes further round the subject"),
+        "take_rise": field(FloatProperty, "Rise", "Degrees that this take is higher"),
+        "take_reach": field(FloatProperty, "Reach", "How many times further off this take is", default=1, min=0.1),
         "keys_focus": BoolProperty(description="Whether the keys on the focus distance are the add-on's own"),
         "focus_digest": StringProperty(description="Stands for those keys as they were baked"),
         "zoom_digest": StringProperty(description="Stands for the add-on's own keys on the focal length, if any"),
@@ -151,7 +124,6 @@ class CAMERAI_PG_shot(PropertyGroup):
         "baked_lens": FloatProperty(description="The focal length at the last whole bake"),
         "trace": StringProperty(description="The last audit frame by frame, as base 64"),
         "action": PointerProperty(type=Action, description="The action that holds the add-on's own keys"),
-        "verdict": StringProperty(description="The last report's headline"),
         "basis": StringProperty(description="Stands for all that the last report rests on, as JSON"),
         "found_size": StringProperty(description="The shot size that the last report found"),
         "figures": StringProperty(description="The last report's figures that takes are compared by"),
@@ -160,55 +132,47 @@ class CAMERAI_PG_shot(PropertyGroup):
         "face_trace": StringProperty(description="The target's eyes and gaze frame by frame, as base 64"),
         "notes": CollectionProperty(type=CAMERAI_PG_line),
         "outcomes": CollectionProperty(type=CAMERAI_PG_line),
-        "problems": CollectionProperty(type=CAMERAI_PG_line),
-        "problem": IntProperty(
-            name="Problem", description="Go to its first frame", update=jump_to_problem, options=set()
-        ),
     }
 
 
 class CAMERAI_PG_scene(PropertyGroup):
     __annotations__ = {
-        "camera": _declared(PointerProperty, "camera", type=Object, poll=offer_as_camera),
+        "camera": _object("camera", "CAMERA"),
         "new_shot": PointerProperty(type=CAMERAI_PG_shot, description="The settings for a camera yet to be made"),
         "film": PointerProperty(type=CAMERAI_PG_film, description="The director's settings, and its last edit"),
         "new_lens": _plain("lens", DEFAULT_LENS, unit="CAMERA"),
-        "row": _row("camera", get=shown_row, set=show_row),
+        "row": field(IntProperty, "Camera", "The camera that is chosen", get=shown_row, set=show_row),
         "takes": _plain("takes", 4),
-        "rebake_start": _frame("Start", 1),
-        "rebake_end": _frame("End", 100),
-        "pin_relative": BoolProperty(
-            name="Pins Go with the Subject",
-            description="New pins move with the subject, so that they outlast a change to its animation",
-            options=set(),
+        "rebake_start": frame("Start", "The frame at which the bake starts"),
+        "rebake_end": frame("End", "The frame at which the bake ends", 100),
+        "pin_relative": field(
+            BoolProperty,
+            "Pins Go with the Subject",
+            "New pins move with the subject, so that they outlast a change to its animation",
         ),
         "table": StringProperty(name="Table", description="The CSV file to add to", default="//segments.csv", **FILE),
         "gaze": StringProperty(name="Gaze", description="An eye tracker's table of time, x and y", **FILE),
-        "cut": EnumProperty(
-            name="Cut", items=[(name, name.title(), tip) for name, tip in _CUTS.items()], options=set()
-        ),
-        "hide_cameras": BoolProperty(
-            name="Hide Other Cameras",
-            description="Keep cameras out of a viewport while it looks through a shot",
+        "cut": field(EnumProperty, "Cut", items=[(name, name.title(), tip) for name, tip in _CUTS.items()]),
+        "hide_cameras": field(
+            BoolProperty,
+            "Hide Other Cameras",
+            "Keep cameras out of a viewport while it looks through a shot",
             default=True,
-            options=set(),
         ),
-        "show_overlay": BoolProperty(
-            name="Overlay", description="Draw the path, pins and framing in the viewport", default=True, options=set()
-        ),
+        "show_overlay": field(BoolProperty, "Overlay", "Draw the path, pins and framing in the viewport", default=True),
     }
 
 
-_CLASSES = (
-    *PROFILE_CLASSES,
-    CAMERAI_PG_pin,
-    CAMERAI_PG_volume,
-    CAMERAI_PG_line,
-    CAMERAI_PG_collection,
-    *FILM_CLASSES,
-    CAMERAI_PG_shot,
-    CAMERAI_PG_scene,
-)
+def _groups_in(group: Any) -> Iterator[Any]:
+    """A group of properties, after all those that it holds, which Blender must be given first."""
+    for one in group.__annotations__.values():
+        held = one.keywords.get("type")
+        if held and issubclass(held, PropertyGroup):
+            yield from _groups_in(held)
+    yield group
+
+
+_CLASSES = tuple(dict.fromkeys(_groups_in(CAMERAI_PG_scene)))
 _HOLDERS: dict[Any, Any] = {Object: CAMERAI_PG_shot, Scene: CAMERAI_PG_scene}
 
 

@@ -1,4 +1,4 @@
-"""The rows of the saved lists, and how a setting's declaration becomes a property."""
+"""The kinds of property, and the rows of lists, that a shot's settings and the director's are both made of."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,30 +6,34 @@ from typing import Any
 import bpy
 from bpy.props import (
     BoolProperty,
+    CollectionProperty,
     EnumProperty,
     FloatProperty,
-    FloatVectorProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Collection, Object, PropertyGroup
+from bpy.types import Collection, PropertyGroup
 
+from ...shot.pin import FRAME_LIMITS
 from ...shot.shot import SETTINGS, Setting
-from .callbacks import offer_as_volume
+from .callbacks import jump_to_problem
 
 COLLECTION_LISTS = ("ignore", "see_through")
+_RULES = [(name, SETTINGS[name].label, SETTINGS[name].tip) for name in COLLECTION_LISTS]
 FILE: dict[str, Any] = {
     "subtype": "FILE_PATH",
     "options": {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set(),
 }
 
-_STILL: dict[str, Any] = {"options": set()}
+
+def field(make: Callable[..., Any], label: str, tip: str = "", **details: Any) -> Any:
+    """A property that the panel shows. It cannot be animated unless the details say so."""
+    return make(name=label, description=tip, **{"options": set()} | details)
 
 
 def declared(make: Callable[..., Any], setting: Setting, **details: Any) -> Any:
-    """A property with a setting's label and tip, which cannot be animated unless the details say so."""
-    return make(name=setting.label, description=setting.tip, **{"options": set()} | details)
+    return field(make, setting.label, setting.tip, **details)
 
 
 def plain(setting: Setting, default: Any, **details: Any) -> Any:
@@ -40,6 +44,17 @@ def plain(setting: Setting, default: Any, **details: Any) -> Any:
     limits = dict(zip(("min", "max"), setting.limits or (), strict=False))
     make: Any = {float: FloatProperty, int: IntProperty, bool: BoolProperty}[setting.kind]
     return declared(make, setting, default=default, **limits, **details)
+
+
+def frame(label: str, tip: str, default: int = 1) -> Any:
+    return field(IntProperty, label, tip, default=default, min=FRAME_LIMITS[0], max=FRAME_LIMITS[1])
+
+
+def listed(rows: str, chosen: str, group: Any, noun: str = "", **details: Any) -> dict[str, Any]:
+    """The two properties of a list in the panel, by their names: its rows, and the place of the one that is chosen."""
+    noun = noun or chosen
+    place = field(IntProperty, noun.title(), f"The {noun} that is chosen", **details)
+    return {rows: CollectionProperty(type=group), chosen: place}
 
 
 class CAMERAI_PG_line(PropertyGroup):
@@ -59,27 +74,14 @@ class CAMERAI_PG_collection(PropertyGroup):
 
     __annotations__ = {
         "collection": PointerProperty(type=Collection, name="Collection"),
-        "rule": EnumProperty(
-            name="Rule",
-            items=[(name, SETTINGS[name].label, SETTINGS[name].tip) for name in COLLECTION_LISTS],
-            options=set(),
-        ),
+        "rule": field(EnumProperty, "Rule", items=_RULES),
     }
 
 
-class CAMERAI_PG_pin(PropertyGroup):
-    __annotations__ = {
-        "frame": IntProperty(name="Frame", description="The frame at which the camera has this pose", **_STILL),
-        "location": FloatVectorProperty(name="Location", subtype="TRANSLATION", **_STILL),
-        "rotation": FloatVectorProperty(name="Rotation", subtype="EULER", **_STILL),
-        "relative": BoolProperty(description="Whether those are in the target's space, and not the world", **_STILL),
-        "anchor": FloatVectorProperty(description="That space when it was last seen: its place and turn", size=4),
-    }
-
-
-class CAMERAI_PG_volume(PropertyGroup):
-    __annotations__ = {
-        "object": PointerProperty(
-            type=Object, name="Volume", description=SETTINGS["keep_out"].tip, poll=offer_as_volume
-        )
-    }
+# The properties that a shot and a film both have.
+SHARED = {
+    **listed("collections", "collection", CAMERAI_PG_collection),
+    "verdict": StringProperty(description="The last report's headline"),
+    "problems": CollectionProperty(type=CAMERAI_PG_line),
+    "problem": field(IntProperty, "Problem", "Go to its first frame", update=jump_to_problem),
+}
