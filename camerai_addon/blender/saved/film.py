@@ -1,6 +1,6 @@
 """A `Treatment`, and the report on a cut, to and from the properties that Blender saves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -12,7 +12,8 @@ from ...support.errors import CameraiError, within
 from .film_properties import ANY_SIZE, PLAIN_SETTINGS
 from .profile import as_typed
 from .report import store_problems
-from .shot import in_scene, load_collections, store_collections, store_path
+from .row_properties import add_row
+from .shot import in_scene, load_shared, store_objects, store_path, store_shared
 
 FILM_FORMAT = 3  # it only adds to earlier versions, and each addition does nothing at its default
 
@@ -39,10 +40,9 @@ def load_treatment(scene: Any, /, **given: Any) -> Treatment:
         **{name: as_typed(getattr(film, name)) for name in PLAIN_SETTINGS},
         "voices": {row.name: row.object.name for row in film.voices if row.name and in_scene(scene, row.object)},
         "style": bpy.path.abspath(film.style_file) or film.style,
-        "frames": (film.frame_start, film.frame_end) if film.use_range else None,
         "offered": [row.object.name for row in film.offers if in_scene(scene, row.object)],
         "notes": given["notes"] if "notes" in given else list(load_notes(scene)),
-        **load_collections(film),
+        **load_shared(film),
     }
     return Treatment(**saved | given)
 
@@ -64,9 +64,9 @@ def store_treatment(scene: Any, treatment: Treatment) -> None:
     """All of its names are those of objects."""
     film = film_of(scene)
     film.version = FILM_FORMAT
-    _store_objects(scene, film.actors, treatment.cast)
-    _store_objects(scene, film.offers, treatment.offered)
-    _store_objects(scene, film.voices, list(treatment.voices.values()))
+    store_objects(scene, film.actors, treatment.cast)
+    store_objects(scene, film.offers, treatment.offered)
+    store_objects(scene, film.voices, treatment.voices.values())
     for row, name in zip(film.voices, treatment.voices, strict=True):
         row.name = name
     store_path(film, "speech", treatment.speech)
@@ -75,13 +75,10 @@ def store_treatment(scene: Any, treatment: Treatment) -> None:
     store_path(film, "style_file", None if treatment.style in STYLES else treatment.style)
     if treatment.style in STYLES:
         film.style = treatment.style
-    film.use_range = bool(treatment.frames)
-    if treatment.frames:
-        film.frame_start, film.frame_end = treatment.frames
     film.notes.clear()
     for note in treatment.notes:
         add_note(scene, note)
-    store_collections(film, treatment)
+    store_shared(film, treatment)
 
 
 def add_note(scene: Any, note: Note) -> None:
@@ -103,21 +100,9 @@ def store_film_report(scene: Any, report: Report) -> None:
     film.verdict = headline(report)
     film.shots.clear()
     for shot in report.edit:
-        row = film.shots.add()
-        row.name = shot.why
-        row.first = shot.first
-        row.last = shot.last
-        row.kind = shot.verdict
-        row.reason = shot.reason
-        row.subject = shot.subject
-        row.size = shot.size
+        found = {name: getattr(shot, name) for name in ("first", "last", "reason", "subject", "size")}
+        add_row(film.shots, name=shot.why, kind=shot.verdict, **found)
     film.remarks.clear()
     for note in report.notes:
         film.remarks.add().name = note
     store_problems(film, report.problems)
-
-
-def _store_objects(scene: Any, rows: Any, names: Sequence[str]) -> None:
-    rows.clear()
-    for name in names:
-        rows.add().object = scene.objects[name]

@@ -6,6 +6,7 @@ from typing import Any
 from mathutils import Euler, Matrix
 
 from ...shot.pin import Pin
+from .row_properties import add_row
 
 
 def load_pins(settings: Any) -> list[Pin]:
@@ -19,12 +20,7 @@ def store_pins(settings: Any, pins: Sequence[Pin]) -> None:
     anchors = {row.frame: row.anchor[:] for row in settings.pins}
     settings.pins.clear()
     for pin in pins:
-        row = settings.pins.add()
-        row.frame = pin.frame
-        row.location = pin.location
-        row.rotation = pin.rotation
-        row.relative = pin.relative
-        row.anchor = anchors.get(pin.frame, row.anchor)
+        add_row(settings.pins, **vars(pin), anchor=anchors.get(pin.frame, place_and_turn(Matrix())))
 
 
 def put_pin(settings: Any, frame: int, matrix: Any, anchor: Any) -> None:
@@ -44,10 +40,10 @@ def put_pin(settings: Any, frame: int, matrix: Any, anchor: Any) -> None:
 
 
 def hand_over_pins(settings: Any, heir: Any, first: int, last: int) -> None:
+    """Moves the pins of some frames to another shot's settings."""
     for row in [row for row in settings.pins if first <= row.frame <= last]:
-        moved = heir.pins.add()
-        for name in ("frame", "location", "rotation", "relative", "anchor"):
-            setattr(moved, name, getattr(row, name))
+        values = {name: getattr(row, name) for name in ("frame", "location", "rotation", "relative", "anchor")}
+        add_row(heir.pins, **values)
     for index in reversed([index for index, row in enumerate(settings.pins) if first <= row.frame <= last]):
         settings.pins.remove(index)
 

@@ -52,12 +52,9 @@ def store_profile(saved: Any, profile: Profile) -> None:
     saved.name = profile.name
     saved.description = profile.description
     saved.mount = profile.mount
-    saved.use_speed = bool(profile.speed)
-    saved.speed = profile.speed or saved.speed
-    saved.use_lens = bool(profile.lens)
-    saved.lens = profile.lens or saved.lens
-    saved.use_zoom = bool(profile.zoom)
-    saved.zoom = profile.zoom or saved.zoom
+    for key in ("speed", "lens", "zoom"):
+        setattr(saved, f"use_{key}", bool(getattr(profile, key)))
+        setattr(saved, key, getattr(profile, key) or getattr(saved, key))
     saved.constraints.clear()
     for constraint in profile.constraints:
         row = saved.constraints.add()

@@ -13,6 +13,7 @@ from ...geometry.arrays import Floats, transform
 from ...geometry.track import EYES
 from ...plan.planned import Planned
 from ...scene.excerpt import Excerpt
+from .row_properties import add_row
 
 _MET = 0.95  # the satisfaction below which the panel says that a constraint gave way
 
@@ -24,24 +25,19 @@ def store_audit(camera: Any, audit: Audit) -> None:
     """Saves an audit on its camera. The panel shows the whole shot, also after a bake of a part of it."""
     settings = camera.camerai
     whole = audit.whole
-    trace = audit.trace
     settings.outcomes.clear()
     for span in whole.profiles:
         if span.choice:
-            line = settings.outcomes.add()
-            line.name = str(span)
-            line.kind = "choice"
+            add_row(settings.outcomes, name=str(span), kind="choice")
     for outcome in whole.constraints:
-        line = settings.outcomes.add()
-        line.name = str(outcome)
-        line.kind = "met" if outcome.satisfaction >= _MET else "gave_way"
+        add_row(settings.outcomes, name=str(outcome), kind="met" if outcome.satisfaction >= _MET else "gave_way")
     settings.verdict = headline(whole)
     settings.score = whole.score
     settings.found_size = audit.size
     settings.figures = f"{percent(whole.fully_in_view)} in view, {whole.acceleration:.1f} m/s²"
     settings.found_head = whole.head or ""
     settings.face_trace = base64.b64encode(audit.face_trace.tobytes()).decode()
-    settings.trace = base64.b64encode(trace.tobytes()).decode()
+    settings.trace = base64.b64encode(audit.trace.tobytes()).decode()
     settings.notes.clear()
     for note in audit.report.notes:
         settings.notes.add().name = note
@@ -52,13 +48,8 @@ def store_problems(settings: Any, problems: Sequence[Problem]) -> None:
     settings.problem = -1
     settings.problems.clear()
     for problem in problems:
-        row = settings.problems.add()
-        row.name = str(problem)
-        row.first = problem.first
-        row.last = problem.last
-        row.kind = problem.kind
-        row.obstacle = problem.obstacle or ""
-        row.subject = problem.subject or ""
+        blamed = {"obstacle": problem.obstacle or "", "subject": problem.subject or ""}
+        add_row(settings.problems, name=str(problem), **vars(problem) | blamed)
 
 
 def clear_audit(camera: Any) -> None:

@@ -57,6 +57,13 @@ def listed(rows: str, chosen: str, group: Any, noun: str = "", **details: Any) -
     return {rows: CollectionProperty(type=group), chosen: place}
 
 
+def add_row(rows: Any, **values: Any) -> None:
+    """Adds a row to a saved list, with values for some of its properties."""
+    row = rows.add()
+    for name, value in values.items():
+        setattr(row, name, value)
+
+
 class CAMERAI_PG_line(PropertyGroup):
     """A line of the last report. Its text is its name."""
 

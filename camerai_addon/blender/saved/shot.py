@@ -1,6 +1,7 @@
 """A `Shot`, to and from the properties that Blender saves."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from ..data.names import find_collection, respelt
 from .pins import load_pins, store_pins
 from .profile import as_typed, load_profile, load_roles, load_zones, store_profile, store_roles, store_zones
 from .properties import OBJECT_SETTINGS, PATH_SETTINGS, PLAIN_SETTINGS, SWITCHED_SETTINGS
-from .row_properties import COLLECTION_LISTS
+from .row_properties import COLLECTION_LISTS, add_row
 
 SETTINGS_FORMAT = 4  # it only adds to earlier versions, and each addition does nothing at its default
 
@@ -57,7 +58,7 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
     saved = {
         "target": target.name if target else "",
         "camera": camera.name if camera else None,
-        "frames": (settings.frame_start, settings.frame_end) if settings.use_range else None,
+        **load_shared(settings),
         **{name: bpy.path.abspath(getattr(settings, name)) or None for name in PATH_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in PLAIN_SETTINGS},
         **{name: as_typed(getattr(settings, name)) for name in SWITCHED_SETTINGS if getattr(settings, f"use_{name}")},
@@ -71,7 +72,6 @@ def load_shot(scene: Any, camera: Object | None, /, **given: Any) -> Shot:
         saved |= {"bone": settings.bone or None, "head": settings.head or None}
     else:
         saved |= {"part_only": False, "placement": None, "racks": ()}
-    saved |= load_collections(settings)
     if given.get("repair"):
         given.setdefault("profile", None)
     elif settings.use_repair and not given.keys() & {"repair", "profile", "zones", "style"}:
@@ -95,9 +95,6 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     settings = camera.camerai
     settings.version = SETTINGS_FORMAT
     settings.target = scene.objects[shot.target]
-    settings.use_range = bool(shot.frames)
-    if shot.frames:
-        settings.frame_start, settings.frame_end = shot.frames
     for name in PATH_SETTINGS:
         store_path(settings, name, getattr(shot, name))
     for name in PLAIN_SETTINGS:
@@ -106,8 +103,17 @@ def store_shot(scene: Any, camera: Any, shot: Shot) -> None:
     settings.head = shot.head or ""
     settings.placement = shot.placement.to_text() if shot.placement else ""
     settings.racks = json.dumps(shot.racks) if shot.racks else ""
-    store_collections(settings, shot)
-    _store_direction(scene, settings, shot)
+    store_shared(settings, shot)
+    store_pins(settings, shot.pins)
+    store_objects(scene, settings.volumes, shot.keep_out)
+    for name in (*OBJECT_SETTINGS, "repair"):
+        setattr(settings, name, scene.objects.get(getattr(shot, name) or ""))
+    settings.use_repair = bool(shot.repair)
+    for name in SWITCHED_SETTINGS:
+        value = getattr(shot, name)
+        setattr(settings, f"use_{name}", value is not None)
+        if value is not None:
+            setattr(settings, name, value)
     settings.use_profile = bool(shot.profile)
     if shot.profile:  # a chase leaves them as they are, for the next composed shot
         has_other_lens = shot.profile.lens and shot.lens
@@ -123,19 +129,28 @@ def store_path(settings: Any, name: str, given: Any) -> None:
         setattr(settings, name, path)
 
 
-def load_collections(settings: Any) -> dict[str, list[str]]:
-    """The names of the collections to ignore, and of those to see through."""
+def load_shared(settings: Any) -> dict[str, Any]:
+    """What a shot and a treatment both have: the frames, the collections to ignore, and those to see through."""
+    frames = (settings.frame_start, settings.frame_end) if settings.use_range else None
     rows = [row for row in settings.collections if row.collection]
-    return {rule: [row.collection.name for row in rows if row.rule == rule] for rule in COLLECTION_LISTS}
+    collections = {rule: [row.collection.name for row in rows if row.rule == rule] for rule in COLLECTION_LISTS}
+    return {"frames": frames, **collections}
 
 
-def store_collections(settings: Any, asked: Any) -> None:
+def store_shared(settings: Any, asked: Any) -> None:
+    settings.use_range = bool(asked.frames)
+    if asked.frames:
+        settings.frame_start, settings.frame_end = asked.frames
     settings.collections.clear()
     for rule in COLLECTION_LISTS:
         for name in getattr(asked, rule):
-            row = settings.collections.add()
-            row.collection = find_collection(name)
-            row.rule = rule
+            add_row(settings.collections, collection=find_collection(name), rule=rule)
+
+
+def store_objects(scene: Any, rows: Any, names: Iterable[str]) -> None:
+    rows.clear()
+    for name in names:
+        rows.add().object = scene.objects[name]
 
 
 def load_look(camera: Any) -> Look:
@@ -149,22 +164,6 @@ def load_look(camera: Any) -> Look:
 def store_look(camera: Any, look: Look) -> None:
     settings = camera.camerai
     settings.take_turn, settings.take_rise, settings.take_reach = look
-
-
-def _store_direction(scene: Any, settings: Any, shot: Shot) -> None:
-    store_pins(settings, shot.pins)
-    settings.repair = scene.objects.get(shot.repair or "")
-    for name in OBJECT_SETTINGS:
-        setattr(settings, name, scene.objects.get(getattr(shot, name) or ""))
-    settings.use_repair = bool(shot.repair)
-    settings.volumes.clear()
-    for name in shot.keep_out:
-        settings.volumes.add().object = scene.objects[name]
-    for name in SWITCHED_SETTINGS:
-        value = getattr(shot, name)
-        setattr(settings, f"use_{name}", value is not None)
-        if value is not None:
-            setattr(settings, name, value)
 
 
 def in_scene(scene: Any, obj: Any) -> Any:
