@@ -204,10 +204,6 @@ def name_of(report: Report) -> str:
     return f"The cut of {shots} from {_counted(len({shot.camera for shot in report.edit}), 'camera')}"
 
 
-def title(report: Report) -> str:
-    return f"{name_of(report)} on {report.target}, frames {report.frames[0]} to {report.frames[1]}"
-
-
 def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count or 'no'} {noun}s"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from ..audit.report import CLEAN, Report, headline, main_figures, mount_words, name_of, percent, title
+from ..audit.report import CLEAN, Report, headline, main_figures, mount_words, name_of, percent
 from . import DONE, MISSED
 from .flags import Arguments
 
@@ -41,44 +41,37 @@ def shortfall(reports: Sequence[Report], arguments: Arguments) -> str | None:
 
 
 def describe(report: Report) -> str:
-    lines = [
-        f"{title(report)}. {headline(report)}",
-        *([] if report.verdict == CLEAN else [f"  {main_figures(report)}"]),
+    return "\n".join(_lines(report))
+
+
+def _lines(report: Report) -> Iterator[str]:
+    first, last = report.frames
+    yield f"{name_of(report)} on {report.target}, frames {first} to {last}. {headline(report)}"
+    if report.verdict != CLEAN:
+        yield f"  {main_figures(report)}"
+    yield (
         f"  partly in view {percent(report.partly_in_view)}, not in view {percent(report.not_in_view)}, "
-        f"body hidden {percent(report.body_hidden)}",
+        f"body hidden {percent(report.body_hidden)}\n"
         f"  acceleration {report.acceleration:.2f} m/s², jerk {report.jerk:.1f} m/s³, "
-        f"turning {report.turn_acceleration:.0f} °/s², whip {report.whip:.2f} widths/s²",
-        *([f"  mount: {mount_words(report)}"] if report.mount else []),
-        *([f"  rerouted {percent(report.rerouted)}"] if report.rerouted else []),
-        *_face(report),
-        *_composition(report),
-        *_edit(report),
-        *(f"  take {rank}: {take}" for rank, take in enumerate(report.takes, 1)),
-        *(f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]),
-    ]
-    if (more := len(report.problems) - _PROBLEMS_SHOWN) > 0:
-        lines.append(f"  and {more} more, which --report lists")
-    return "\n".join([*lines, *(f"Note: {note}" for note in report.notes)])
-
-
-def _face(report: Report) -> Iterator[str]:
-    if report.face_in_view is not None and report.edit:
-        yield f"  face in view {percent(report.face_in_view)}"
-    elif report.face_in_view is not None:
-        found = f"on {report.head}" if report.head else "a guess"
-        yield f"  face in view {percent(report.face_in_view)} ({found})"
-
-
-def _edit(report: Report) -> Iterator[str]:
-    if report.speaker_in_view is not None:
-        yield f"  speaker in view {percent(report.speaker_in_view)} (by {report.speech})"
-    yield from (f"  {shot}" for shot in report.edit)
-
-
-def _composition(report: Report) -> Iterator[str]:
-    if report.edit:
-        return
-    yield from (f"  {span}" for span in report.profiles if len(report.profiles) > 1 or span.choice)
+        f"turning {report.turn_acceleration:.0f} °/s², whip {report.whip:.2f} widths/s²"
+    )
+    if report.mount:
+        yield f"  mount: {mount_words(report)}"
+    if report.rerouted:
+        yield f"  rerouted {percent(report.rerouted)}"
+    if report.face_in_view is not None:
+        found = f" (on {report.head})" if report.head else " (a guess)"
+        yield f"  face in view {percent(report.face_in_view)}{'' if report.edit else found}"
+    if not report.edit:
+        yield from (f"  {span}" for span in report.profiles if len(report.profiles) > 1 or span.choice)
     for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
         yield f"  {profile}, satisfaction from 0 to 1:"
         yield from (f"    {outcome}" for outcome in outcomes)
+    if report.speaker_in_view is not None:
+        yield f"  speaker in view {percent(report.speaker_in_view)} (by {report.speech})"
+    yield from (f"  {shot}" for shot in report.edit)
+    yield from (f"  take {rank}: {take}" for rank, take in enumerate(report.takes, 1))
+    yield from (f"  {problem}" for problem in report.problems[:_PROBLEMS_SHOWN])
+    if (more := len(report.problems) - _PROBLEMS_SHOWN) > 0:
+        yield f"  and {more} more, which --report lists"
+    yield from (f"Note: {note}" for note in report.notes)
