@@ -6,18 +6,15 @@ import numpy as np
 
 from ..geometry.arrays import Floats, length
 from ..geometry.pose import around
-from ..geometry.rays.caster import RayCaster
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import PERSON, Excerpt
-from .findings import Findings
-from .footage import Footage
+from .problems import SPEEDING, Case
 from .report import Outcome, Report, label_of
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
 _BRIEF = 0.9  # seconds in which even a walker may not get that far
 _LONG_WAIT = 3.0  # seconds
 _LONG_WAIT_SHARE = 0.25  # of the range
-_SPEEDING = 1.02  # times the speed that was asked for
 _MISSED = 0.6  # mean satisfaction: about 40° of vantage, or a third of the size
 _OFTEN = 0.01  # share of frames
 _SAMPLES = 100  # cropped frames at which the room is measured
@@ -43,14 +40,23 @@ def travel_advice(excerpt: Excerpt) -> Iterator[str]:
         yield f"{name} stops at frame {excerpt.frames[stop]}, long before the range ends at {excerpt.frames[-1]}."
 
 
-def zone_advice(objective: Objective) -> Iterator[str]:
+def composition_advice(objective: Objective, report: Report, speeds: Floats) -> Iterator[str]:
+    """Notes on a composed shot's zones, constraints and speed. `speeds` (n,) are relative to the target."""
+    excerpt = objective.excerpt
     in_force = {period.zone for period in objective.periods}
     for index, zone in enumerate(objective.zones):
-        if index not in in_force and len(objective.excerpt.times) > 1 and (zone.volume or not objective.excerpt.breaks):
+        if index not in in_force and len(excerpt.times) > 1 and (zone.volume or not excerpt.breaks):
             yield f"The zone {zone.name} has no effect: the target is not in it long enough, or another comes first."
+    yield from _missed_constraints(report.constraints)
+    if any(problem.kind == "too_tight" for problem in report.problems):
+        yield "The shot is tighter than its preset asks. If there is no room to go further back, try a shorter lens."
+    excess = speeds / (objective.strides * excerpt.fps)
+    if excess.max() > SPEEDING:
+        frame = excerpt.frames[int(excess.argmax())]
+        yield f"The camera is {excess.max() - 1:.0%} over the preset's speed at frame {frame}."
 
 
-def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
+def _missed_constraints(outcomes: Sequence[Outcome]) -> Iterator[str]:
     """Notes each heavy constraint that is missed for much of the time. A light one is meant to give way."""
     for profile in dict.fromkeys(outcome.profile for outcome in outcomes):
         own = [outcome for outcome in outcomes if outcome.profile == profile and outcome.kind != "visibility"]
@@ -62,28 +68,16 @@ def composition_advice(outcomes: Sequence[Outcome]) -> Iterator[str]:
             )
 
 
-def tightness_advice(report: Report) -> Iterator[str]:
-    if any(problem.kind == "too_tight" for problem in report.problems):
-        yield "The shot is tighter than its preset asks. If there is no room to go further back, try a shorter lens."
-
-
-def speed_advice(objective: Objective, speeds: Floats) -> Iterator[str]:
-    """Notes where the camera is faster than its profile allows. `speeds` (n,) are relative to the target."""
-    excess = speeds / (objective.strides * objective.excerpt.fps)
-    if excess.max() > _SPEEDING:
-        frame = objective.excerpt.frames[int(excess.argmax())]
-        yield f"The camera is {excess.max() - 1:.0%} over the preset's speed at frame {frame}."
-
-
-def lens_advice(excerpt: Excerpt, footage: Footage, findings: Findings, rays: RayCaster) -> Iterator[str]:
+def lens_advice(case: Case) -> Iterator[str]:
     """Suggests the longest usual lens that fits the room, where the subject is often cropped."""
-    cropped = np.flatnonzero(findings.framed.any(axis=1) & ~findings.framed.all(axis=1))
-    if len(cropped) <= _OFTEN * len(excerpt.times):
+    footage = case.footage
+    cropped = np.flatnonzero(case.findings.framed.any(axis=1) & ~case.findings.framed.all(axis=1))
+    if len(cropped) <= _OFTEN * len(footage.eyes):
         return
     frames = cropped[:: 1 + len(cropped) // _SAMPLES]
-    centres = excerpt.target.centres[frames, None]
-    times = excerpt.times[frames, None]
-    room = np.quantile(rays.cast(centres, _LOOKOUTS, _FARTHEST, times).distance, _ROOMIEST, axis=1)
+    centres = case.excerpt.target.centres[frames, None]
+    times = case.excerpt.times[frames, None]
+    room = np.quantile(case.casters.bulk.cast(centres, _LOOKOUTS, _FARTHEST, times).distance, _ROOMIEST, axis=1)
     tightness = footage.lens.half_size[frames].min(axis=1) * footage.millimetres[frames]
     fitting = np.quantile(tightness * (room - _ELBOW_ROOM) / (PERSON / 2), 1 - _ROOMIEST)
     if fitting < footage.millimetres[frames].min():

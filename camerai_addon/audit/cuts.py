@@ -1,7 +1,6 @@
 """Finds where an edit breaks the rules of a cut, or does not show who speaks, whoever made it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.track import between_cuts
 from ..picture import rules
 from ..picture.picture import LEGIBLE, Picture
-from ..picture.rules import A_LINE, FLASH, Sides, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
+from ..picture.rules import A_LINE, FLASH, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
 from ..scene.excerpt import Excerpt, teleports
 from ..shot.treatment import MOST_PRINCIPALS
 from ..speech.speech import Line
@@ -46,8 +45,7 @@ def continuity_of(excerpt: Excerpt, footage: Footage, lines: Sequence[Line], ray
     problems = [
         *_crossings(excerpt, footage.eyes, seen, continuous, rays),
         *_jump_cuts(excerpt, seen, continuous),
-        *_flash_frames(excerpt, cuts),
-        *_short_sided(excerpt, seen, cuts),
+        *_faults_of_shots(excerpt, seen, cuts),
         *_unseen_speakers(excerpt, speaking, seen.faces & seen.shown),
     ]
     share = round(100 * float(is_legible[speaking].mean()), 4) if speaking.any() else None
@@ -60,39 +58,32 @@ def _crossings(
     actors = excerpt.subjects[:MOST_PRINCIPALS]
     present = np.array([actor.rendered for actor in actors])
     lines = lines_at(excerpt, cuts, rays)
-    sides: list[Sides] = [sides_of(cameras[frames], lines) for frames in (cuts - 1, cuts)]
+    sides = [sides_of(cameras[frames], lines) for frames in (cuts - 1, cuts)]
     shown = as_bits(seen.shown)
     either = shown[cuts - 1] | shown[cuts]
     counting = lines_that_count(len(actors), as_bits(present.T)[cuts], shown[cuts - 1] & shown[cuts], either, either)
     for cut, broken in zip(cuts.tolist(), (crossed(*sides) & counting).tolist(), strict=True):
         if broken:
-            names = " and ".join(
-                actors[actor].name for actor in rules.actors_of_line(len(actors), broken.bit_length() - 1)
-            )
+            ends = rules.actors_of_line(len(actors), broken.bit_length() - 1)
+            names = " and ".join(actors[actor].name for actor in ends)
             yield Problem(excerpt.frames[cut], excerpt.frames[cut], "crossing", None, names)
 
 
 def _jump_cuts(excerpt: Excerpt, seen: Picture, cuts: np.ndarray) -> Iterator[Problem]:
     """The same actors are on both sides, and each looks much the same."""
-    ways = seen.ways
-    spans = seen.spans
     shown = seen.shown
     for cut in cuts.tolist():
-        alike = is_alike(dot(ways[cut - 1], ways[cut]), spans[cut - 1] / spans[cut])
+        alike = is_alike(dot(seen.ways[cut - 1], seen.ways[cut]), seen.spans[cut - 1] / seen.spans[cut])
         if shown[cut].any() and (shown[cut - 1] == shown[cut]).all() and alike[shown[cut]].all():
             yield Problem(excerpt.frames[cut], excerpt.frames[cut], "jump_cut", None)
 
 
-def _flash_frames(excerpt: Excerpt, cuts: Sequence[int]) -> Iterator[Problem]:
-    for start, stop in pairwise([0, *cuts, len(excerpt.times)]) if cuts else ():
-        if stop - start < FLASH * excerpt.fps:
-            yield Problem(excerpt.frames[start], excerpt.frames[stop - 1], "flash_frames", None)
-
-
-def _short_sided(excerpt: Excerpt, seen: Picture, cuts: Sequence[int]) -> Iterator[Problem]:
+def _faults_of_shots(excerpt: Excerpt, seen: Picture, cuts: Sequence[int]) -> Iterator[Problem]:
     for shot in between_cuts(cuts, len(excerpt.times)):
+        frames = excerpt.frames[shot]
+        if cuts and len(frames) < FLASH * excerpt.fps:
+            yield Problem(frames[0], frames[-1], "flash_frames", None)
         if (actor := rules.short_sided(seen, shot)) is not None:
-            frames = excerpt.frames[shot]
             yield Problem(frames[0], frames[-1], "short_sided", None, excerpt.subjects[actor].name)
 
 

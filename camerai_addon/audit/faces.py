@@ -34,8 +34,8 @@ class FaceView(NamedTuple):
     blockers: Ints
     hidden: Bools
     turned_away: Bools
-    matters: bool
-    leads: bool
+    matters: bool = False
+    leads: bool = True
     is_excused: Bools | bool = False
 
     @property
@@ -55,20 +55,8 @@ class FaceView(NamedTuple):
         """Where it would be seen, but for what is in front of it."""
         return self.framed & self.hidden & ~self.looks_away
 
-    @property
-    def is_lacking(self) -> Bools:
-        return ~self.framed | self.hidden | self.looks_away
 
-
-def _face_view(
-    excerpt: Excerpt,
-    footage: Footage,
-    rays: RayCaster,
-    subject: Subject,
-    frames: Ints,
-    matters: bool = False,
-    leads: bool = False,
-) -> FaceView:
+def _face_view(excerpt: Excerpt, footage: Footage, rays: RayCaster, subject: Subject, frames: Ints) -> FaceView:
     picture = footage.picture([subject], frames, excerpt.times, rays)
     whole = excerpt.numbered(subject.number[0])
     may_lack_the_mouth = subject is whole.parts.get("eyes")
@@ -80,8 +68,6 @@ def _face_view(
         blockers=picture.blockers[:, 0, :3],
         hidden=picture.face_hidden[:, 0],
         turned_away=picture.turned_away[:, 0],
-        matters=matters,
-        leads=leads,
     )
 
 
@@ -90,7 +76,7 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
     view = partial(_face_view, excerpt, footage, rays)
     if not objective:
         if excerpt.target.known_face:
-            yield view(excerpt.target, np.arange(len(excerpt.times)), matters=False, leads=True)
+            yield view(excerpt.target, np.arange(len(excerpt.times)))
         return
     for scoring in objective.scorings:
         subjects = scoring.phase.subjects
@@ -98,12 +84,13 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
         asked = [subjects[term.subject] for term in scoring.watched if _is_about_face(term, scoring)]
         about = {subject.number[0]: subject for subject in asked}
         lead = subjects[scoring.lead.subject]
-        views = [view(one, frames, matters=True, leads=number == lead.number[0]) for number, one in about.items()]
+        views = {number: view(subject, frames) for number, subject in about.items()}
         # Of two who face each other, one is often a little beyond profile. That is no fault while the other is seen.
-        is_any_seen = np.any([one.seen for one in views], axis=0)
-        yield from (one._replace(is_excused=one.turned_away & is_any_seen) for one in views)
+        is_any_seen = np.any([one.seen for one in views.values()], axis=0)
+        for number, one in views.items():
+            yield one._replace(matters=True, leads=number == lead.number[0], is_excused=is_any_seen)
         if lead.number[0] not in about and lead.face.head:
-            yield view(lead, frames, matters=False, leads=True)
+            yield view(lead, frames)
 
 
 def _on(subject: Subject, scoring: Scoring) -> list[Term]:

@@ -1,7 +1,6 @@
 """One report on a whole cut, from those on its shots and from its continuity."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +39,7 @@ def film_report(
         return round(float(np.average(values, weights=weights)), 4)
 
     figures = {name: mean([getattr(report, name) for report in reports]) for name in _MEANS}
+    figures["score"] = round(figures["score"], 1)
     for name in _ROOT_MEAN_SQUARES:
         figures[name] = round(mean([getattr(report, name) ** 2 for report in reports]) ** 0.5, 3)
     faces = np.array([report.face_in_view for report in reports], float)
@@ -48,7 +48,7 @@ def film_report(
     problems = [*(problem for report in reports for problem in report.problems), *of_the_edit]
     listed = [cut_shot(excerpt, footage, continuity.seen, shot) for shot in shots]
     verdict, reason = _verdict(listed, of_the_edit)
-    report = Report(
+    return Report(
         camera=", ".join(dict.fromkeys(report.camera for report in reports)),
         target=", ".join(subject.name for subject in excerpt.subjects),
         frames=(reports[0].frames[0], reports[-1].frames[1]),
@@ -64,7 +64,6 @@ def film_report(
         speaker_in_view=continuity.speaker_in_view,
         **figures,  # type: ignore[arg-type]
     )
-    return replace(report, score=round(report.score, 1))
 
 
 def lead_of(seen: Picture, rows: Ints | slice) -> int:

@@ -16,15 +16,15 @@ from ..scene.frame_runs import rows_between
 from ..shot.intent import Intent
 from ..support.errors import CameraiError
 from ..support.progress import Work
-from .advice import composition_advice, lens_advice, speed_advice, tightness_advice, zone_advice
+from .advice import composition_advice, lens_advice
 from .faces import FaceView, face_views
 from .findings import Findings, examine
 from .footage import Footage, aim_changes, size_of
-from .outcomes import OFF_BRIEF, Judged, judged_constraints, outcomes, profile_spans
+from .outcomes import OFF_BRIEF, judged_constraints, outcomes, profile_spans
 from .problems import Case, problems_in
 from .report import Problem, ProfileSpan, Report
 from .trace import face_trace_of, trace_of
-from .verdict import Gaps, with_verdict
+from .verdict import with_verdict
 
 _IN_PASSING = 0.25  # seconds
 _MOST_PARDONED = 0.2  # of a shot
@@ -46,22 +46,6 @@ class Audit(NamedTuple):
     parts: tuple[Report, ...] = ()
 
 
-class _Evidence(NamedTuple):
-    """All that is known of each frame, from which a report on any of them is summed up."""
-
-    excerpt: Excerpt
-    footage: Footage
-    subject: str
-    cuts: tuple[int, ...]
-    findings: Findings
-    faces: Sequence[FaceView]
-    speeds: Floats
-    whips: Floats
-    problems: Sequence[Problem]
-    constraints: Sequence[Judged]
-    objective: Objective | None
-
-
 def judge(
     excerpt: Excerpt,
     intent: Intent,
@@ -80,31 +64,22 @@ def judge(
     subject = objective.audited if objective else excerpt.target
     findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
     faces = list(face_views(excerpt, objective, footage, casters.bulk))
-    constraints, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ([], {})
-    problems = problems_in(Case(excerpt, intent, footage, findings, casters.exact, cuts, faces, off_brief))
+    judged, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ([], {})
     speeds = footage.speeds_about_target(excerpt)
     whips = aim_changes(footage, cuts, excerpt.fps, 2)
-    evidence = _Evidence(
-        excerpt, footage, subject.name, cuts, findings, faces, speeds, whips, problems, constraints, objective
+    case = Case(
+        excerpt, intent, objective, casters, subject, footage, cuts, findings, faces, speeds, whips, judged, off_brief
     )
+    problems = problems_in(case)
 
     all_rows = range(len(speeds))
-    reported_rows = all_rows[reported]
-    whole = _report(evidence, all_rows)
-    if objective:
-        notes = (
-            *zone_advice(objective),
-            *composition_advice(whole.constraints),
-            *tightness_advice(whole),
-            *speed_advice(objective, speeds),
-        )
-    else:
-        notes = tuple(lens_advice(excerpt, footage, findings, casters.bulk))
-    report = whole if reported_rows == all_rows else _report(evidence, reported_rows)
-    trace = trace_of(excerpt, subject, footage, findings, problems, objective, casters.bulk)
-    on_parts = tuple(_report(evidence, rows, _pardoned(rows, excerpt.fps)) for rows in rows_of_parts)
+    whole = _report(case, problems, all_rows)
+    report = whole if all_rows[reported] == all_rows else _report(case, problems, all_rows[reported])
+    notes = composition_advice(objective, whole, speeds) if objective else lens_advice(case)
+    report = replace(report, notes=tuple(notes))
+    on_parts = tuple(_report(case, problems, rows, _pardoned(rows, excerpt.fps)) for rows in rows_of_parts)
     size = size_of(excerpt.target, footage)
-    return with_notes(Audit(report, whole, trace, findings, face_trace_of(excerpt), size, on_parts), notes)
+    return Audit(report, whole, trace_of(case, problems), findings, face_trace_of(excerpt), size, on_parts)
 
 
 def with_notes(audit: Audit, notes: Iterable[str]) -> Audit:
@@ -125,28 +100,28 @@ def _pardoned(rows: range, fps: float) -> float:
     return 100 * min(_IN_PASSING * fps / len(rows), _MOST_PARDONED)
 
 
-def _report(evidence: _Evidence, indices: range, pardoned: float = 0.0) -> Report:
-    excerpt = evidence.excerpt
-    footage = evidence.footage
-    findings = evidence.findings
+def _report(case: Case, all_problems: Sequence[Problem], indices: range, pardoned: float = 0.0) -> Report:
+    excerpt = case.excerpt
+    footage = case.footage
+    findings = case.findings
     rows = slice(indices.start, indices.stop)
     frames = excerpt.frames[rows]
     seen = findings.corners_seen[rows]
-    cuts = [cut - indices.start for cut in evidence.cuts if cut in indices[1:]]
+    cuts = [cut - indices.start for cut in case.cuts if cut in indices[1:]]
     shots = between_cuts(cuts, len(indices))
     places = [footage.eyes[rows][shot] for shot in shots]
     turns = [_turns(footage.axes[rows][shot]) for shot in shots]
-    problems = _within(evidence.problems, frames)
+    problems = _within(all_problems, frames)
     off_brief = {frame for one in problems if one.kind in OFF_BRIEF for frame in range(one.first, one.last + 1)}
-    whips = evidence.whips[rows]
+    whips = case.whips[rows]
     whips = whips[~np.isnan(whips)]
-    face_in_view, is_faceless = _faces_in(evidence.faces, len(excerpt.times), rows)
+    face_in_view, is_faceless = _faces_in(case.faces, len(excerpt.times), rows)
     joins = [join - indices.start for join in excerpt.joins if join in indices[1:]]
     is_lacking = is_faceless | (seen == 0) | findings.mostly_hidden[rows]
     gaps = [stop - start for start, stop in runs_between(joins, is_lacking)]
     report = Report(
         camera=footage.camera,
-        target=evidence.subject,
+        target=case.subject.name,
         frames=(frames[0], frames[-1]),
         fully_in_view=_share(seen == 8),
         partly_in_view=_share((seen > 0) & (seen < 8)),
@@ -157,19 +132,19 @@ def _report(evidence: _Evidence, indices: range, pardoned: float = 0.0) -> Repor
         acceleration=_rms_change(places, 2, excerpt.fps**2),
         jerk=_rms_change(places, 3, excerpt.fps**3),
         turn_acceleration=_rms_change(turns, 1, np.degrees(excerpt.fps**2)),
-        top_speed=round(float(evidence.speeds[rows].max()), 3),
-        head=next((face.head for face in evidence.faces if face.leads and face.head), None),
+        top_speed=round(float(case.speeds[rows].max()), 3),
+        head=next((face.head for face in case.faces if face.leads and face.head), None),
         face_in_view=face_in_view,
         off_brief=round(100 * len(off_brief) / len(frames), 4),
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),
         problems=problems,
-        profiles=_within(profile_spans(evidence.objective), frames) if evidence.objective else (),
-        constraints=tuple(outcomes(evidence.constraints, indices)),
+        profiles=_within(profile_spans(case.objective), frames) if case.objective else (),
+        constraints=tuple(outcomes(case.constraints, indices)),
     )
     if any(problem.kind == "out_of_frame" for problem in problems):  # which is the camera's own fault
         pardoned = 0.0
-    return with_verdict(report, Gaps(_share(is_faceless), max(gaps, default=0) / excerpt.fps), pardoned)
+    return with_verdict(report, _share(is_faceless), max(gaps, default=0) / excerpt.fps, pardoned)
 
 
 def _faces_in(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float | None, Bools]:
@@ -182,7 +157,7 @@ def _faces_in(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float
             has_face[face.rows] = True
             is_seen[face.rows] = face.seen
         if face.matters:
-            is_lacking[face.rows] |= face.is_lacking
+            is_lacking[face.rows] |= ~face.framed | face.hidden | face.looks_away
     return _share(is_seen[rows]) if has_face[rows].any() else None, is_lacking[rows]
 
 

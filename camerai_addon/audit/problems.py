@@ -1,48 +1,57 @@
 """The kinds of problem that an audit reports, and the spans of frames that have each.
 
-To add a kind, give it its words in `PROBLEM_WORDS` of report.py, and add a finder to `_FINDERS` here. It is
+To add a kind, give it its words in `PROBLEM_WORDS` of report.py, and add a finder to `problems_in` here. It is
 then in every report and in the panel. verdict.py says what it means for the shot as a whole.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Ints, length, widened
+from ..geometry.arrays import Bools, Floats, Ints, length, widened
 from ..geometry.bounds import fence_of
-from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts, runs_between
+from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
+from ..scene.subject import Subject
 from ..shot.intent import Intent
 from .faces import FaceView
 from .findings import Findings
 from .footage import Footage, whips
-from .outcomes import Miss
+from .outcomes import Judged, Miss
 from .report import Problem
 from .violations import SLACK, missed_pins
 
-_SPEEDING = 1.02  # times the speed limit
+SPEEDING = 1.02  # times the speed that is allowed
 _ONE_WHIP = 0.25  # seconds on either side of a jerk, within which another belongs to it
 _TO_A_PIN = 6.0  # seconds
 _A_WHILE = 1.0  # seconds for which a shot may be off its brief
 
 
 class Case(NamedTuple):
-    """What a finder has to go by. `cuts` are the indices of the frames that start with one.
+    """All that is known of each frame. Problems are found in it, and a report on any of the frames is summed up.
 
-    `off_brief` has the frames (n,) for each of those kinds.
+    `subject` is the one that is audited, and `cuts` are the indices of the frames that start with one. `speeds` (n,)
+    are relative to the target, and `whips` (n,) are the aim's accelerations. `off_brief` has the frames (n,) for each
+    of those kinds of problem.
     """
 
     excerpt: Excerpt
     intent: Intent
+    objective: Objective | None
+    casters: Casters
+    subject: Subject
     footage: Footage
-    findings: Findings
-    rays: RayCaster
     cuts: tuple[int, ...]
+    findings: Findings
     faces: Sequence[FaceView]
+    speeds: Floats
+    whips: Floats
+    constraints: Sequence[Judged]
     off_brief: Mapping[Miss, Bools]
 
     def runs(self, flags: Bools, start: int = 0) -> list[tuple[int, int]]:
@@ -50,78 +59,69 @@ class Case(NamedTuple):
         joins = [join - start for join in self.excerpt.joins if 0 < join - start < len(flags)]
         return runs_between(joins, flags)
 
-
-class _Found(NamedTuple):
-    """Frame indices from `start` to before `stop`, the kind of problem there, and what is to blame, if anything."""
-
-    start: int
-    stop: int
-    kind: str
-    obstacle: str | None = None
-    subject: str | None = None
+    def problem(
+        self, start: int, stop: int, kind: str, obstacle: str | None = None, whose: str | None = None
+    ) -> Problem:
+        """A problem over the frame indices from `start` to before `stop`."""
+        return Problem(self.excerpt.frames[start], self.excerpt.frames[stop - 1], kind, obstacle, whose)
 
 
 def problems_in(case: Case) -> list[Problem]:
     """Every problem, in order of time."""
-    found = sorted((one for finder in _FINDERS for one in finder(case)), key=lambda one: one.start)
-    frames = case.excerpt.frames
-    return [Problem(frames[one.start], frames[one.stop - 1], one.kind, one.obstacle, one.subject) for one in found]
+    finders = (_contacts, _occlusions, _croppings, _missing_faces, _whips, _off_brief, _breaches)
+    return sorted((problem for finder in finders for problem in finder(case)), key=lambda problem: problem.first)
 
 
-def _contacts(case: Case) -> Iterator[_Found]:
+def _contacts(case: Case) -> Iterator[Problem]:
     findings = case.findings
     faces = np.column_stack([findings.touched, findings.clipped])
     for start, stop, kind in _graded(case, findings.in_contact, "clipping", findings.touched != MISS, "collision"):
-        yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
+        yield case.problem(start, stop, kind, _culprit(case, faces[start:stop]))
 
 
-def _occlusions(case: Case) -> Iterator[_Found]:
+def _occlusions(case: Case) -> Iterator[Problem]:
     findings = case.findings
     faces = np.hstack([findings.before_corners, findings.before_body])
     is_told = np.zeros(len(faces), bool)  # as a hidden face
     for face in case.faces:
         if face.matters and face.leads:
             is_told[face.rows] = face.is_covered
-    for start, stop, kind in _graded(
-        case, findings.covered_in_part & findings.rendered, "partly_hidden", findings.hidden, "hidden"
-    ):
+    is_covered = findings.covered_in_part & findings.rendered
+    for start, stop, kind in _graded(case, is_covered, "partly_hidden", findings.hidden, "hidden"):
         if not is_told[start:stop].any():
-            yield _Found(start, stop, kind, _culprit(faces[start:stop], case.rays))
+            yield case.problem(start, stop, kind, _culprit(case, faces[start:stop]))
 
 
-def _croppings(case: Case) -> Iterator[_Found]:
+def _croppings(case: Case) -> Iterator[Problem]:
     framed = case.findings.framed
     is_cropped = ~framed.all(axis=1) & case.findings.rendered
     for start, stop, kind in _graded(case, is_cropped, "cropped", ~framed.any(axis=1), "out_of_frame"):
-        yield _Found(start, stop, kind)
-
-
-def _absences(case: Case) -> Iterator[_Found]:
+        yield case.problem(start, stop, kind)
     for start, stop in case.runs(~case.findings.rendered):
-        yield _Found(start, stop, "not_rendered")
+        yield case.problem(start, stop, "not_rendered")
 
 
-def _missing_faces(case: Case) -> Iterator[_Found]:
+def _missing_faces(case: Case) -> Iterator[Problem]:
     """The findings already say where the audited face is out of the picture, so that is only for the others."""
     for face in [face for face in case.faces if face.matters]:
         whose = None if face.leads else face.subject
         for start, stop in case.runs(face.is_covered, face.start):
-            culprit = _culprit(face.blockers[start:stop], case.rays)
-            yield _Found(face.start + start, face.start + stop, "face_hidden", culprit, whose)
+            culprit = _culprit(case, face.blockers[start:stop])
+            yield case.problem(face.start + start, face.start + stop, "face_hidden", culprit, whose)
         for start, stop in case.runs(face.looks_away, face.start):
-            yield _Found(face.start + start, face.start + stop, "face_turned_away", subject=whose)
+            yield case.problem(face.start + start, face.start + stop, "face_turned_away", whose=whose)
         for start, stop in case.runs(~face.framed, face.start) if whose else ():
-            yield _Found(face.start + start, face.start + stop, "out_of_frame", subject=whose)
+            yield case.problem(face.start + start, face.start + stop, "out_of_frame", whose=whose)
 
 
-def _whips(case: Case) -> Iterator[_Found]:
+def _whips(case: Case) -> Iterator[Problem]:
     is_whipping = whips(case.footage, case.cuts, case.excerpt.fps)
     for start, stop in case.runs(_near(case, is_whipping, _ONE_WHIP)):
         frames = start + np.flatnonzero(is_whipping[start:stop])
-        yield _Found(int(frames[0]), int(frames[-1]) + 1, "whip")
+        yield case.problem(int(frames[0]), int(frames[-1]) + 1, "whip")
 
 
-def _off_brief(case: Case) -> Iterator[_Found]:
+def _off_brief(case: Case) -> Iterator[Problem]:
     """Round a pin, the pin is the brief."""
     is_pinned = np.isin(np.arange(len(case.excerpt.times)), list(case.intent.pins))
     is_free = ~_near(case, is_pinned, _TO_A_PIN)
@@ -129,41 +129,22 @@ def _off_brief(case: Case) -> Iterator[_Found]:
     for miss, is_missed in case.off_brief.items():
         for start, stop in case.runs(is_missed & is_free):
             if stop - start >= _A_WHILE * case.excerpt.fps or (start, stop) in whole_runs:
-                yield _Found(start, stop, miss.kind, subject=miss.subject)
+                yield case.problem(start, stop, miss.kind, whose=miss.subject)
 
 
-def _missed_pins(case: Case) -> Iterator[_Found]:
+def _breaches(case: Case) -> Iterator[Problem]:
+    """Where the camera misses a pin, or breaks a bound or its speed limit."""
     for frame in missed_pins(case.excerpt, case.intent, case.footage):
-        yield _Found(frame, frame + 1, "missed_pin")
-
-
-def _broken_bounds(case: Case) -> Iterator[_Found]:
-    if fence := fence_of(case.intent.bounds, case.rays):
+        yield case.problem(frame, frame + 1, "missed_pin")
+    if fence := fence_of(case.intent.bounds, case.casters.exact):
         for name, is_broken in fence.broken(case.footage.eyes, case.excerpt.times, SLACK).items():
             for start, stop in case.runs(is_broken):
-                yield _Found(start, stop, "out_of_bounds", name)
-
-
-def _speeding(case: Case) -> Iterator[_Found]:
+                yield case.problem(start, stop, "out_of_bounds", name)
     steps = length(np.diff(case.footage.eyes, axis=0))
-    is_too_fast = np.append(False, steps > _SPEEDING * case.intent.bounds.stride)
+    is_too_fast = np.append(False, steps > SPEEDING * case.intent.bounds.stride)
     is_too_fast[list(case.cuts)] = False
     for start, stop in case.runs(is_too_fast):
-        yield _Found(start, stop, "too_fast")
-
-
-_FINDERS: tuple[Callable[[Case], Iterator[_Found]], ...] = (
-    _contacts,
-    _occlusions,
-    _croppings,
-    _absences,
-    _missing_faces,
-    _whips,
-    _off_brief,
-    _missed_pins,
-    _broken_bounds,
-    _speeding,
-)
+        yield case.problem(start, stop, "too_fast")
 
 
 def _near(case: Case, flags: Bools, seconds: float) -> Bools:
@@ -178,9 +159,9 @@ def _graded(case: Case, faulty: Bools, mild: str, is_grave: Bools, grave: str) -
         yield start, stop, grave if is_grave[start:stop].any() else mild
 
 
-def _culprit(faces: Ints, rays: RayCaster) -> str | None:
+def _culprit(case: Case, faces: Ints) -> str | None:
     """The name of the obstacle that most of the faces belong to."""
     blame: Counter[str] = Counter()
     for face, count in zip(*np.unique(faces[faces != MISS], return_counts=True), strict=True):
-        blame[rays.name_of(face)] += count
+        blame[case.casters.exact.name_of(face)] += count
     return blame.most_common(1)[0][0] if blame else None

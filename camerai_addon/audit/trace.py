@@ -6,15 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints, split, transform
-from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
-from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import rows_between
-from ..scene.subject import Subject
 from ..shot.zones import NO_ZONE
 from .findings import Findings
-from .footage import Footage
+from .problems import Case
 from .report import Problem
 
 # What each grade means, and its colour as red, green and blue. These stay apart for colour-blind eyes.
@@ -40,23 +37,17 @@ RECORD = np.dtype(
 )
 
 
-def trace_of(
-    excerpt: Excerpt,
-    subject: Subject,
-    footage: Footage,
-    findings: Findings,
-    problems: Sequence[Problem],
-    objective: Objective | None,
-    rays: RayCaster,
-) -> np.ndarray:
+def trace_of(case: Case, problems: Sequence[Problem]) -> np.ndarray:
+    excerpt = case.excerpt
+    findings = case.findings
     trace: Any = np.zeros(len(excerpt.frames), RECORD)
     trace["frame"] = excerpt.frames
-    trace["eye"] = transform(excerpt.to_world, footage.eyes)
-    trace["block"] = transform(excerpt.to_world, _blocks(subject, excerpt.times, footage, findings, rays))
+    trace["eye"] = transform(excerpt.to_world, case.footage.eyes)
+    trace["block"] = transform(excerpt.to_world, _blocks(case))
     trace["seen"] = findings.corners_seen
     trace["grade"] = _grades(findings, problems, excerpt.frames)
     trace["collides"] = findings.touched != MISS
-    trace["zone"] = objective.each_frame(lambda scoring: scoring.phase.period.zone) if objective else NO_ZONE
+    trace["zone"] = case.objective.each_frame(lambda scoring: scoring.phase.period.zone) if case.objective else NO_ZONE
     return trace
 
 
@@ -81,14 +72,14 @@ def _grades(findings: Findings, problems: Sequence[Problem], frames: Sequence[in
     return np.select(gravest_first, [4, 3, 2, 1])
 
 
-def _blocks(subject: Subject, times: Floats, footage: Footage, findings: Findings, rays: RayCaster) -> Floats:
+def _blocks(case: Case) -> Floats:
     """Where (n, 3) the line to the first hidden point meets what hides it, or NaN."""
-    frames = np.flatnonzero(findings.covered_in_part)
-    is_blocked = np.hstack([findings.before_body, findings.before_corners])[frames] != MISS
-    points = np.hstack([subject.body[frames], subject.corners[frames]])
-    eyes = footage.eyes[frames]
+    frames = np.flatnonzero(case.findings.covered_in_part)
+    is_blocked = np.hstack([case.findings.before_body, case.findings.before_corners])[frames] != MISS
+    points = np.hstack([case.subject.body[frames], case.subject.corners[frames]])
+    eyes = case.footage.eyes[frames]
     sights, reach = split(points[np.arange(len(frames)), is_blocked.argmax(axis=1)] - eyes)
-    distances = rays.cast(eyes, sights, reach, times[frames], subject.number[frames]).distance
-    blocks = np.full(footage.eyes.shape, np.nan)
-    blocks[frames] = eyes + sights * distances[:, None]
+    hits = case.casters.bulk.cast(eyes, sights, reach, case.excerpt.times[frames], case.subject.number[frames])
+    blocks = np.full(case.footage.eyes.shape, np.nan)
+    blocks[frames] = eyes + sights * hits.distance[:, None]
     return blocks

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from .outcomes import OFF_BRIEF
 from .report import BAD, CLEAN, FLAWED, PROBLEM_WORDS, Report, percent
@@ -17,25 +16,22 @@ _A_MOMENT = 0.5  # seconds for which the subject, or such a face, may be missing
 _SHAKING = 5.0  # widths of the picture a second squared
 
 
-class Gaps(NamedTuple):
-    """The per cent of frames that lack a face which the shot is about, and the longest lack of it or of the subject."""
+def with_verdict(report: Report, faceless: float, longest_gap: float, pardoned: float) -> Report:
+    """The report with its verdict, reason and score.
 
-    faceless: float
-    longest_seconds: float
-
-
-def with_verdict(report: Report, gaps: Gaps, pardoned: float = 0.0) -> Report:
-    """A subject or a face that is lacking in no more than the `pardoned` per cent of frames is no fault."""
-    verdict, reason = next(_reasons(report, gaps, pardoned), (CLEAN, ""))
-    return replace(report, verdict=verdict, reason=reason, score=_score(report, gaps.faceless))
+    `faceless` is the per cent of frames that lack a face which the shot is about, and `longest_gap` the most seconds
+    without that or the subject. A lack in no more than the `pardoned` per cent of frames is no fault.
+    """
+    verdict, reason = next(_reasons(report, faceless, longest_gap, pardoned), (CLEAN, ""))
+    return replace(report, verdict=verdict, reason=reason, score=_score(report, faceless))
 
 
-def _reasons(report: Report, gaps: Gaps, pardoned: float) -> Iterator[tuple[str, str]]:
+def _reasons(report: Report, faceless: float, longest_gap: float, pardoned: float) -> Iterator[tuple[str, str]]:
     """What is wrong with the shot, gravest first."""
     kinds = {problem.kind for problem in report.problems}
     lost = max(report.not_in_view, report.mostly_hidden)
     without_subject = f"the subject is hidden or not in view in {percent(lost)} of frames"
-    without_face = f"a face is not seen in {percent(gaps.faceless)} of frames"
+    without_face = f"a face is not seen in {percent(faceless)} of frames"
     if report.collisions or "clipping" in kinds:
         yield BAD, "the camera touches the set"
     if breaches := frames_in_breach(report.problems):
@@ -43,10 +39,10 @@ def _reasons(report: Report, gaps: Gaps, pardoned: float) -> Iterator[tuple[str,
         yield BAD, f"{frames} a pin or a bound"
     if lost >= _RUINOUS and lost > pardoned:
         yield BAD, without_subject
-    if gaps.faceless >= _FACELESS and gaps.faceless > pardoned:
+    if faceless >= _FACELESS and faceless > pardoned:
         yield BAD, without_face
-    if lost > max(_BLINK, pardoned) or gaps.faceless > max(_NOTICEABLE, pardoned) or gaps.longest_seconds >= _A_MOMENT:
-        yield FLAWED, without_subject if lost >= gaps.faceless else without_face
+    if lost > max(_BLINK, pardoned) or faceless > max(_NOTICEABLE, pardoned) or longest_gap >= _A_MOMENT:
+        yield FLAWED, without_subject if lost >= faceless else without_face
     if "whip" in kinds or report.whip > _SHAKING:
         yield FLAWED, "the camera whips" if "whip" in kinds else "the camera shakes"
     if missed := [problem for problem in report.problems if problem.kind in OFF_BRIEF]:
