@@ -5,10 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..geometry.arrays import Floats, length
+from ..geometry.bounds import KEPT_FROM_VOLUMES, fence_of
 from ..geometry.pose import around
+from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
+from ..geometry.rays.walls import walls_round
+from ..geometry.track import EYES
 from ..goals.composition.objective import Objective
-from ..scene.excerpt import PERSON, Excerpt
-from .problems import SPEEDING, Case
+from ..scene.excerpt import CLEARANCE, PERSON, Excerpt
+from ..shot.intent import Intent
+from .footage import Footage
+from .problems import SPEEDING, Case, missed_pins
 from .report import Outcome, Report, label_of
 
 _TRAVEL = 0.5  # metres: a subject that stays within this of one place is not travelling
@@ -83,3 +90,36 @@ def lens_advice(case: Case) -> Iterator[str]:
     if fitting < footage.millimetres[frames].min():
         lens = max((prime for prime in _PRIMES if prime <= fitting), default=_PRIMES[0])
         yield f"The lens is too long for the room that there is: {lens} mm would hold the whole subject."
+
+
+def pin_advice(excerpt: Excerpt, intent: Intent, footage: Footage, rays: RayCaster) -> Iterator[str]:
+    """A note for each pin that a bake left out, with the reason."""
+    for frame in missed_pins(excerpt, intent, footage):
+        if intent.free is None or intent.free[frame]:
+            why = _why_left_out(intent, frame, excerpt.times[frame], footage.eyes[frame], rays)
+            yield f"The pin at frame {excerpt.frames[frame]} {why}, so it was left out."
+
+
+def _why_left_out(intent: Intent, frame: int, time: float, eye: Floats, rays: RayCaster) -> str:
+    pin = intent.pins[frame][EYES]
+    between = int(rays.between(pin, eye, time).face)
+    if between != MISS and _is_inside(rays.name_of(between), pin, time, rays):
+        return f"is inside {rays.name_of(between)}"
+    near = int(rays.clearance(pin, CLEARANCE, time).face)
+    if near != MISS:
+        return f"is in or too close to {rays.name_of(near)}"
+    if fence := fence_of(intent.bounds, rays):
+        for name, is_broken in fence.broken(pin[None], time, -KEPT_FROM_VOLUMES).items():
+            if is_broken[0]:
+                return f"breaks {name}"
+    if between != MISS:
+        return f"cannot be reached past {rays.name_of(between)}"
+    return "cannot be reached in time"
+
+
+def _is_inside(name: str, point: Floats, time: float, rays: RayCaster) -> bool:
+    """Whether a point is walled in on every side, and on most of them by the obstacle with that name."""
+    faces = walls_round(rays, point, time)
+    if faces is None:
+        return False
+    return 2 * [rays.name_of(face) for face in faces].count(name) > len(faces)

@@ -20,9 +20,9 @@ from .advice import composition_advice, lens_advice
 from .faces import FaceView, face_views
 from .findings import Findings, examine
 from .footage import Footage, aim_changes, size_of
-from .outcomes import OFF_BRIEF, judged_constraints, outcomes, profile_spans
+from .outcomes import judged_constraints, outcomes, profile_spans
 from .problems import Case, problems_in
-from .report import Problem, ProfileSpan, Report
+from .report import OFF_BRIEF, Problem, ProfileSpan, Report, frames_with
 from .trace import face_trace_of, trace_of
 from .verdict import with_verdict
 
@@ -112,7 +112,6 @@ def _report(case: Case, all_problems: Sequence[Problem], indices: range, pardone
     places = [footage.eyes[rows][shot] for shot in shots]
     turns = [_turns(footage.axes[rows][shot]) for shot in shots]
     problems = _within(all_problems, frames)
-    off_brief = {frame for one in problems if one.kind in OFF_BRIEF for frame in range(one.first, one.last + 1)}
     whips = case.whips[rows]
     whips = whips[~np.isnan(whips)]
     face_in_view, is_faceless = _faces_in(case.faces, len(excerpt.times), rows)
@@ -135,7 +134,7 @@ def _report(case: Case, all_problems: Sequence[Problem], indices: range, pardone
         top_speed=round(float(case.speeds[rows].max()), 3),
         head=next((face.head for face in case.faces if face.leads and face.head), None),
         face_in_view=face_in_view,
-        off_brief=round(100 * len(off_brief) / len(frames), 4),
+        off_brief=round(100 * frames_with(problems, OFF_BRIEF) / len(frames), 4),
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),
         problems=problems,

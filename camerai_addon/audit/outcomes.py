@@ -19,8 +19,6 @@ from ..shot.zones import NO_ZONE
 from .footage import Footage
 from .report import Outcome, ProfileSpan
 
-OFF_BRIEF = ("too_tight", "too_wide", "wrong_height", "wrong_side", "left_out", "intrusion")
-
 _ANOTHER_SIZE = 1.5  # times larger or smaller, which is one step from a close-up towards a full shot
 _ANOTHER_HEIGHT = np.radians(20)
 _ANOTHER_SIDE = np.radians(60)

@@ -12,9 +12,10 @@ import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints, length, widened
 from ..geometry.bounds import fence_of
+from ..geometry.pose import banked_axes
 from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
-from ..geometry.track import between_cuts, runs_between
+from ..geometry.track import ANGLES, EYES, between_cuts, runs_between
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
@@ -24,9 +25,9 @@ from .findings import Findings
 from .footage import Footage, whips
 from .outcomes import Judged, Miss
 from .report import Problem
-from .violations import SLACK, missed_pins
 
 SPEEDING = 1.02  # times the speed that is allowed
+_SLACK = 0.002  # metres, and radians, that count as no miss: Blender's keys are single precision
 _ONE_WHIP = 0.25  # seconds on either side of a jerk, within which another belongs to it
 _TO_A_PIN = 6.0  # seconds
 _A_WHILE = 1.0  # seconds for which a shot may be off its brief
@@ -137,7 +138,7 @@ def _breaches(case: Case) -> Iterator[Problem]:
     for frame in missed_pins(case.excerpt, case.intent, case.footage):
         yield case.problem(frame, frame + 1, "missed_pin")
     if fence := fence_of(case.intent.bounds, case.casters.exact):
-        for name, is_broken in fence.broken(case.footage.eyes, case.excerpt.times, SLACK).items():
+        for name, is_broken in fence.broken(case.footage.eyes, case.excerpt.times, _SLACK).items():
             for start, stop in case.runs(is_broken):
                 yield case.problem(start, stop, "out_of_bounds", name)
     steps = length(np.diff(case.footage.eyes, axis=0))
@@ -145,6 +146,15 @@ def _breaches(case: Case) -> Iterator[Problem]:
     is_too_fast[list(case.cuts)] = False
     for start, stop in case.runs(is_too_fast):
         yield case.problem(start, stop, "too_fast")
+
+
+def missed_pins(excerpt: Excerpt, intent: Intent, footage: Footage) -> Iterator[int]:
+    """The indices of the frames at which the camera is not on its pin."""
+    rounding = np.spacing(np.float32(abs(excerpt.to_world[:3, 3]).max())) / excerpt.unit
+    for frame, pose in intent.pins.items():
+        turned = abs(banked_axes(pose[None, ANGLES]) - footage.axes[frame]).max()
+        if turned > _SLACK or length(pose[EYES] - footage.eyes[frame]) > _SLACK + 2 * rounding:
+            yield frame
 
 
 def _near(case: Case, flags: Bools, seconds: float) -> Bools:

@@ -1,6 +1,7 @@
 """What an audit found."""
 
 import json
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 
 from ..scene.subject import name_of_part
@@ -40,6 +41,8 @@ PROBLEM_WORDS = {
 }
 OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
 OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "short_sided", "speaker_unseen", "unmet_note")
+OFF_BRIEF = ("too_tight", "too_wide", "wrong_height", "wrong_side", "left_out", "intrusion")
+BREACHES = ("missed_pin", "out_of_bounds", "too_fast")  # those that go against a direction
 _PLAIN_KINDS = {"vantage": "angle", "span": "shot size"}
 _ERRORS = {
     "degrees": "off by {:.1f}°",
@@ -190,6 +193,11 @@ class Report:
 
     def to_json(self) -> str:
         return json.dumps({"version": REPORT_FORMAT, **asdict(self)}, indent=2, ensure_ascii=False)
+
+
+def frames_with(problems: Iterable[Problem], kinds: Collection[str]) -> int:
+    """How many frames have a problem of one of some kinds."""
+    return len({frame for one in problems if one.kind in kinds for frame in range(one.first, one.last + 1)})
 
 
 def label_of(outcome: Outcome) -> str:

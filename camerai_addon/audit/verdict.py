@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .outcomes import OFF_BRIEF
-from .report import BAD, CLEAN, FLAWED, PROBLEM_WORDS, Report, percent
-from .violations import frames_in_breach
+from .report import BAD, BREACHES, CLEAN, FLAWED, OFF_BRIEF, PROBLEM_WORDS, Report, frames_with, percent
 
 # Per cent of frames.
 _RUINOUS = 10.0  # without the subject
@@ -34,7 +32,7 @@ def _reasons(report: Report, faceless: float, longest_gap: float, pardoned: floa
     without_face = f"a face is not seen in {percent(faceless)} of frames"
     if report.collisions or "clipping" in kinds:
         yield BAD, "the camera touches the set"
-    if breaches := frames_in_breach(report.problems):
+    if breaches := frames_with(report.problems, BREACHES):
         frames = "1 frame breaks" if breaches == 1 else f"{breaches} frames break"
         yield BAD, f"{frames} a pin or a bound"
     if lost >= _RUINOUS and lost > pardoned:
@@ -64,4 +62,4 @@ def _score(report: Report, faceless: float) -> float:
 
 def demerit(report: Report) -> tuple[int, int, float]:
     """A key that sorts the best report first. No score makes up for a collision, or for going against a direction."""
-    return report.collisions, frames_in_breach(report.problems), -report.score
+    return report.collisions, frames_with(report.problems, BREACHES), -report.score

@@ -10,10 +10,9 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ..audit.advice import travel_advice
+from ..audit.advice import pin_advice, travel_advice
 from ..audit.footage import Footage
 from ..audit.judge import Audit, judge, with_notes
-from ..audit.violations import pin_advice
 from ..geometry.arrays import Floats, Ints
 from ..geometry.pose import angles_of
 from ..geometry.rays.caster import Casters

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..audit.judge import Audit
-from ..audit.violations import BREACHES
+from ..audit.report import BREACHES
 from ..geometry.arrays import Bools, Floats, runs, widened
 from ..geometry.rays.tree import MISS
 from ..goals.repair import framed_landmarks

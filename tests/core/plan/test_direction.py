@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from camerai.camerai_addon.audit.outcomes import OFF_BRIEF
+from camerai.camerai_addon.audit.report import OFF_BRIEF
 from camerai.camerai_addon.geometry.arrays import length
 from camerai.camerai_addon.geometry.bounds import Bounds
 from camerai.camerai_addon.geometry.pose import aim_along, angles_of, banked_axes
