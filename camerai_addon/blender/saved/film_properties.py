@@ -68,16 +68,6 @@ class CAMERAI_PG_made(PropertyGroup):
     __annotations__ = {"camera": PointerProperty(type=Object), "digest": StringProperty(), "time": IntProperty()}
 
 
-class CAMERAI_PG_judged(PropertyGroup):
-    """A shot of the last report on the cut. Its name says why the director chose it, and its kind is its verdict."""
-
-    __annotations__ = {
-        "first": IntProperty(),
-        "last": IntProperty(),
-        **{name: StringProperty() for name in ("kind", "reason", "subject", "size", "basis")},
-    }
-
-
 class CAMERAI_PG_film(PropertyGroup):
     __annotations__ = {
         "version": IntProperty(description="The format of these settings, or 0 until the scene has been directed"),
@@ -101,6 +91,6 @@ class CAMERAI_PG_film(PropertyGroup):
         "former_cuts": CollectionProperty(type=CAMERAI_PG_made),
         "last_edit": StringProperty(description="What the last edit was made for, as JSON"),
         "basis": StringProperty(description="Stands for the cast and the speech that the last report rests on"),
-        "shots": CollectionProperty(type=CAMERAI_PG_judged),
+        "shots": CollectionProperty(type=CAMERAI_PG_line),
         "remarks": CollectionProperty(type=CAMERAI_PG_line),
     }

@@ -65,14 +65,12 @@ def add_row(rows: Any, **values: Any) -> None:
 
 
 class CAMERAI_PG_line(PropertyGroup):
-    """A line of the last report. Its text is its name."""
+    """A line of the last report, whose text is its name. For a shot of a cut, `kind` is the verdict."""
 
     __annotations__ = {
         "first": IntProperty(),
         "last": IntProperty(),
-        "kind": StringProperty(),
-        "obstacle": StringProperty(),
-        "subject": StringProperty(),
+        **{name: StringProperty() for name in ("kind", "obstacle", "subject", "reason", "size", "basis")},
     }
 
 
