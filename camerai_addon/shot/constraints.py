@@ -60,6 +60,8 @@ KIND_LABELS = {
     "span": "Shot Size",
     "height": "Height",
 }
+_CHOICES = {"part": PARTS, "side": SIDES, "level": LEVELS}
+_FLAGS = ("optional", "extra", "visible", "either_side")
 _COMMON_KEYS = ("kind", "subject", "part", "weight", "optional", "extra")
 
 
@@ -105,21 +107,11 @@ class Constraint:
             )
         if "room" in entries:
             entries.setdefault("x", 0.5)
-        return cls(
-            kind=kind,
-            subject=subject,
-            part=choice("part", entries.get("part", WHOLE), PARTS),
-            weight=number("weight", entries.get("weight", 1), WEIGHTS),
-            optional=flag("optional", entries.get("optional", False)),
-            values={key: _ramp(key, entries[key]) for key in quantities if key in entries},
-            visible=flag("visible", entries.get("visible", True)),
-            other=other,
-            side=choice("side", entries.get("side", "left"), SIDES),
-            reference=reference,
-            either_side=flag("either_side", entries.get("either_side", False)),
-            level=choice("level", entries.get("level", "eye"), LEVELS),
-            extra=flag("extra", entries.get("extra", False)),
-        )
+        weight = number("weight", entries.get("weight", 1), WEIGHTS)
+        values = {key: _ramp(key, entries[key]) for key in quantities if key in entries}
+        given: dict[str, Any] = {key: flag(key, entries[key]) for key in _FLAGS if key in entries}
+        given |= {key: choice(key, entries[key], allowed) for key, allowed in _CHOICES.items() if key in entries}
+        return cls(kind, subject, weight=weight, values=values, other=other, reference=reference, **given)
 
     def to_table(self) -> dict[str, Any]:
         """The constraint as a TOML table, without the keys that have their default."""

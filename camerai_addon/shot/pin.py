@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..support.entries import flag, is_whole_number, number, table_of
-from ..support.errors import CameraiError, within
+from ..support.entries import each_of, flag, is_whole_number, number, table_of
+from ..support.errors import CameraiError
 
 MOST_PINS = 1000
 FRAME_LIMITS = (-1_048_574, 1_048_574)  # Blender's own
@@ -40,14 +40,9 @@ class Pin:
 
 
 def pins_from(tables: Any) -> tuple[Pin, ...]:
-    if not isinstance(tables, list | tuple):
-        raise CameraiError(f"pins must be a list, not {tables!r}")
-    if len(tables) > MOST_PINS:
+    pins = each_of("pin", tables, Pin.from_table)
+    if len(pins) > MOST_PINS:
         raise CameraiError(f"a shot has at most {MOST_PINS:,} pins; to keep a whole track, repair it instead")
-    pins = []
-    for place, table in enumerate(tables, 1):
-        with within(f"pin {place}"):
-            pins.append(Pin.from_table(table))
     for frame, count in Counter(pin.frame for pin in pins).most_common(1):
         if count > 1:
             raise CameraiError(f"frame {frame} has {count} pins; remove all but one")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..geometry.lens import LENS_LIMITS
-from ..support.entries import choice, line, number, spelt, table_of
+from ..support.entries import choice, each_of, line, number, spelt, table_of
 from ..support.errors import CameraiError, within
 from ..support.files import read_text
 from .constraints import Constraint
@@ -114,13 +114,10 @@ def constraints_from(tables: Any) -> tuple[Constraint, ...]:
         raise CameraiError("a profile needs at least one constraint, each under its own [[constraint]]")
     if len(tables) > MOST_CONSTRAINTS:
         raise CameraiError(f"a profile has at most {MOST_CONSTRAINTS} constraints; bind a role to a collection")
-    constraints = []
-    for place, table in enumerate(tables, 1):
-        with within(f"constraint {place}"):
-            constraints.append(Constraint.from_table(table))
+    constraints = each_of("constraint", tables, Constraint.from_table)
     if not any(one.weight for one in constraints):
         raise CameraiError("at least one constraint needs a weight above 0")
-    return tuple(constraints)
+    return constraints
 
 
 def _written(table: dict[str, Any]) -> str:

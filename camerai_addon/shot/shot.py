@@ -10,8 +10,8 @@ from numbers import Integral, Real
 from typing import Any
 
 from ..geometry.lens import LENS_LIMITS
-from ..support.entries import is_whole_number, line, spelt
-from ..support.errors import CameraiError, within
+from ..support.entries import each_of, is_whole_number, line, spelt
+from ..support.errors import CameraiError
 from ..support.files import utf8_text
 from .mounts import DEFAULT_MOUNT, MOUNTS
 from .pin import FRAME_LIMITS, pins_from
@@ -175,7 +175,7 @@ class Shot:
             if getattr(self, name) is not None or getattr(Shot, name) is not None:
                 put(name, checked(name, getattr(self, name), declared))
         put("roles", _checked_roles(self.roles))
-        put("zones", _checked_zones(self.zones))
+        put("zones", each_of("zone", self.zones, Zone.from_table))
         if self.profile is not None or self.zones or self.style:
             put("profile", as_profile("default" if self.profile is None else self.profile))
         put("pins", pins_from(self.pins))
@@ -249,16 +249,6 @@ def _checked_roles(roles: Any) -> dict[str, str]:
     if not isinstance(roles, Mapping):
         raise CameraiError(f"roles must map each role to the name of an object or a collection, not {roles!r}")
     return {spelt(line("a role", role)): line(f"the role {role}", name) for role, name in roles.items()}
-
-
-def _checked_zones(zones: Any) -> tuple[Zone, ...]:
-    if not isinstance(zones, list | tuple):
-        raise CameraiError(f"zones must be a list, not {zones!r}")
-    checked = []
-    for place, zone in enumerate(zones, 1):
-        with within(f"zone {place}"):
-            checked.append(Zone.from_table(zone))
-    return tuple(checked)
 
 
 def checked(name: str, value: Any, setting: Setting) -> Any:

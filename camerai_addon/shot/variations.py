@@ -95,28 +95,20 @@ _LOOKS = {
 }
 
 
-class Variation(NamedTuple):
-    """A few words on how a take differs, its settings, and the look that goes on top of those."""
-
-    name: str
-    shot: Shot
-    look: Look
-
-
-def variations(shot: Shot, look: Look, has_keyed_settings: bool) -> Iterator[Variation]:
-    """The shot itself with its own look, and then the others.
+def variations(shot: Shot, look: Look, has_keyed_settings: bool) -> Iterator[tuple[str, Shot, Look]]:
+    """For the shot itself and then each other take: a few words on it, its settings, and the look on top of those.
 
     Where plain settings can say how a take differs, they do, so that the user finds it in the usual fields.
     """
-    yield Variation("as asked", shot, look)
+    yield "as asked", shot, look
     has_angles = shot.bearing is not None or shot.elevation is not None
     is_plain = look == AS_ASKED and not (has_keyed_settings or has_angles or shot.zones or shot.style or shot.repair)
     for number, (name, other) in enumerate(_LOOKS.items(), 1):
         reseeded = replace(shot, seed=(shot.seed + number) % 2**31)
         if is_plain:
-            yield Variation(name, _with_settings_for(reseeded, other), AS_ASKED)
+            yield name, _with_settings_for(reseeded, other), AS_ASKED
         else:
-            yield Variation(name, reseeded, look.then(other))
+            yield name, reseeded, look.then(other)
 
 
 def clearly_differ(first: Floats, second: Floats, centres: Floats) -> bool:

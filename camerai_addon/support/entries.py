@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, cast
 
-from .errors import CameraiError
+from .errors import CameraiError, within
 
 _NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x80-\x9f\u2028\u2029\ud800-\udfff]")  # controls, breaks and surrogates
 
@@ -41,6 +41,17 @@ def table_of(table: Any, allowed: Collection[str]) -> dict[str, Any]:
             raise CameraiError(f"the key {key!r} is given twice")
         entries[name] = value
     return entries
+
+
+def each_of(noun: str, tables: Any, read: Callable[[Any], Any]) -> tuple[Any, ...]:
+    """What `read` makes of each table in a list. An error names the one at fault, as in "zone 2"."""
+    if not isinstance(tables, list | tuple):
+        raise CameraiError(f"{noun}s must be a list, not {tables!r}")
+    made = []
+    for place, table in enumerate(tables, 1):
+        with within(f"{noun} {place}"):
+            made.append(read(table))
+    return tuple(made)
 
 
 def choice(key: str, value: Any, allowed: Collection[str]) -> str:
