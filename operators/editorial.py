@@ -9,13 +9,7 @@ from bpy.types import Context, Event, Operator
 
 from ..camerai_addon.blender.capture.scene_advice import missing_data_advice
 from ..camerai_addon.blender.data.timeline import frame_range
-from ..camerai_addon.blender.editorial.edit import (
-    audited,
-    handle_advice,
-    read_edit,
-    render_preview_clips,
-    with_preview_clips,
-)
+from ..camerai_addon.blender.editorial.edit import audited, handle_advice, read_edit, render_preview_clips, with_clips
 from ..camerai_addon.blender.editorial.sequencer import lay_out
 from ..camerai_addon.blender.editorial.storyboard import SUFFIXES, draw_storyboard
 from ..camerai_addon.blender.output.used_files import files_used, sparing_used_files
@@ -122,7 +116,9 @@ class CAMERAI_OT_export(StepwiseOperator):
             yield from part(draw_storyboard(scene, edit, path), _AUDIT, 1)
             return [*notes, f"Drew {edit}, to {path}"]
         if options.clips:
-            edit = with_preview_clips(edit, path.with_name(f"{path.stem}_clips"), options.handles)
+            edit = with_clips(
+                scene, edit, path.with_name(f"{path.stem}_clips") / "####", options.handles, is_preview=True
+            )
             notes += handle_advice(scene, edit)
         clips = [event.clip.files.path for event in edit.events if event.clip]
         with writing_edit(edit, [path]), sparing_used_files(clips) as kept:

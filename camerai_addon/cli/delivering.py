@@ -144,4 +144,4 @@ def own_pictures(scene: Any, cameras: int | None = None) -> list[PictureOf]:
             path = Path(scene.render.frame_path(frame=frame))
         return path.parent / folder / path.name
 
-    return [partial(picture, folder) for folder in (camera_names(cameras) if cameras else [""])]
+    return [partial(picture, folder) for folder in camera_names(cameras)]

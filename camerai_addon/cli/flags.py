@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..exports.cameras import COLMAP_FILES
-from ..exports.render_paths import camera_paths, render_home
+from ..exports.render_paths import camera_names, part_path, render_home
 from ..shot.angles import check_camera_count
 from ..shot.directing_style import DirectingStyle
 from ..shot.presets import path_of
@@ -74,7 +74,7 @@ def homes_of(given: Mapping[str, Any]) -> dict[str, list[Path]]:
     homes = {}
     for name in filter(given.get, OUTPUTS):
         if name in RENDERS:
-            homes[name] = [render_home(path) for path in camera_paths(given[name], given.get("cameras"))]
+            homes[name] = [render_home(part_path(given[name], one)) for one in camera_names(given.get("cameras"))]
         elif name == "colmap":
             homes[name] = [given[name] / file for file in COLMAP_FILES]
         else:

@@ -50,8 +50,8 @@ class Renders:
         """One render, or one for each of several synchronised cameras."""
         whole = bool(arguments.transforms or arguments.colmap)
         each = []
-        for camera in camera_names(arguments.cameras) if arguments.cameras else [""]:
-            path = part_path(arguments.render, camera) if camera else arguments.render
+        for camera in camera_names(arguments.cameras):
+            path = part_path(arguments.render, camera)
             files = render_settings.render_files(scene, path, whole)
             subfolder = "/".join(filter(None, [reserved().subfolder, camera]))
             each.append(Render(path, files, frames_to_render(frames), subfolder))

@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 from ..audit.report import CLEAN, FLAWED, OF_THE_EDIT, Report
 from ..scene.frame_runs import overlap
 from ..shot.shot import Shot
-from ..shot.sizes import SIZES
 from ..support.destinations import safe_name
 from ..support.errors import CameraiError
 from .render_paths import RenderFiles
@@ -99,10 +98,6 @@ class Event:
     def clip_name(self) -> str:
         """A name for its files, which sorts in the order of the edit."""
         return f"{self.number:03}_{safe_name(self.camera)}"
-
-    @property
-    def size_label(self) -> str:
-        return SIZES[self.size].label if self.size else ""
 
     @property
     def middle(self) -> int:

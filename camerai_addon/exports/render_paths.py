@@ -97,20 +97,17 @@ def part_path(path: Path, name: str) -> Path:
 
     The part's name goes on the end of a movie's, and its frames go in a folder of that name.
     """
+    if not name:
+        return path
     if suffix_of(path) in MOVIES:
         return path.with_stem(f"{path.stem}_{name}")
     pattern = pattern_of(path)
     return pattern.parent / name / pattern.name
 
 
-def camera_names(count: int) -> list[str]:
-    """What the files of each of several synchronised cameras go by."""
-    return [f"cam{number:02}" for number in range(1, count + 1)]
-
-
-def camera_paths(path: Path, count: int | None) -> list[Path]:
-    """The render path of each of several synchronised cameras or, without a count, of the only one."""
-    return [part_path(path, name) for name in camera_names(count)] if count else [path]
+def camera_names(count: int | None) -> list[str]:
+    """What the files of each of several synchronised cameras go by. Without a count, the only camera has no name."""
+    return [f"cam{number:02}" for number in range(1, count + 1)] if count else [""]
 
 
 def render_home(path: Path) -> Path:

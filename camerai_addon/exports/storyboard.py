@@ -16,6 +16,7 @@ import numpy as np
 
 from ..audit.report import BAD, FLAWED
 from ..geometry.arrays import Floats, length, split
+from ..shot.sizes import SIZES
 from .edit import Edit, Event
 
 SQUARE = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])  # in the order of a new UV map's corners
@@ -156,7 +157,8 @@ def _badges_of(edit: Edit) -> Mapping[str, _Badge]:
 
 def _caption(event: Event, badge: _Badge, corner: Floats, width: int) -> Iterator[Shape | Text]:
     yield from badge.at(np.add(corner, [_BADGE, _GAP]))
-    facts = [event.subject, event.size_label, f"{event.lens:.0f} mm" if event.lens else "", event.mount]
+    size = SIZES[event.size].label if event.size else ""
+    facts = [event.subject, size, f"{event.lens:.0f} mm" if event.lens else "", event.mount]
     frames = f"Frames {event.frames[0]} to {event.frames[-1]}" if len(event.frames) > 1 else f"Frame {event.frames[0]}"
     colour = _RED if event.verdict in (FLAWED, BAD) else _BLACK
     paragraphs = [

@@ -83,10 +83,10 @@ def with_clips(scene: Any, edit: Edit, path: Path, handles: int, is_preview: boo
     """
     pattern = pattern_of(path)
     is_a_folder = pattern.name == "####"
-    if is_a_folder and is_preview:
-        return with_preview_clips(edit, pattern.parent, handles)
 
     def files_of(event: Event) -> RenderFiles:
+        if is_a_folder and is_preview:
+            return RenderFiles(pattern.with_name(f"{event.clip_name}.mp4"), is_movie=True)
         files = render_files(scene, part_path(path, event.clip_name), is_whole=True)
         if is_a_folder and files.is_movie:
             return RenderFiles(pattern.with_name(event.clip_name + files.path.suffix), is_movie=True)
@@ -95,10 +95,6 @@ def with_clips(scene: Any, edit: Edit, path: Path, handles: int, is_preview: boo
         return files
 
     return edit.with_clips(files_of, handles)
-
-
-def with_preview_clips(edit: Edit, folder: Path, handles: int) -> Edit:
-    return edit.with_clips(lambda event: RenderFiles(folder / f"{event.clip_name}.mp4", is_movie=True), handles)
 
 
 def render_preview_clips(scene: Any, edit: Edit, burn_in: bool) -> Work[None]:
