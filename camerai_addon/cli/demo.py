@@ -1,7 +1,6 @@
 """`camerai demo`: builds a small set, chases one figure through it, and directs two who talk."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import bpy
 
@@ -31,28 +30,20 @@ def execute(arguments: Arguments) -> int:
     for path in paths:
         check_writable(path)
     walk, contact_sheet, talk, storyboard = paths
-    _chase(walk, contact_sheet)
-    _direct(talk, storyboard)
-    return DONE
-
-
-def _chase(blend: Path, sheet: Path) -> None:
 
     build_demo()
     ensure_registered()
     report = finish(bake(Shot(target=FIGURE)))
-    with saving(blend):
-        render_contact_sheet(bpy.context.scene, sheet)
-    print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")
-
-
-def _direct(blend: Path, sheet: Path) -> None:
+    with saving(walk):
+        render_contact_sheet(bpy.context.scene, contact_sheet)
+    print(describe(report), f"Wrote {walk} and {contact_sheet}", sep="\n")
 
     build_talk()
     scene = bpy.context.scene
     assert scene
     report = finish(direct(Treatment(cast=SPEAKERS)))
     edit = described(read_edit(scene, frame_range(scene)), report)
-    with saving(blend):
-        finish(draw_storyboard(scene, replace(edit, title=blend.stem), sheet))
-    print(describe(report), f"Wrote {blend} and {sheet}", sep="\n")
+    with saving(talk):
+        finish(draw_storyboard(scene, replace(edit, title=talk.stem), storyboard))
+    print(describe(report), f"Wrote {talk} and {storyboard}", sep="\n")
+    return DONE

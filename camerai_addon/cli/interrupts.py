@@ -98,15 +98,12 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def _postpone(number: int, frame: FrameType | None) -> bool:
     """Raises a signal again shortly, if handling it now would crash the program or lose it. Returns whether it did."""
     running = [one.f_code for one, _ in walk_stack(frame)] if frame else []
-    if any(map(_is_importing, running)) or _is_called_by_blender(running):
+    # Blender crashes if its import is interrupted, and NumPy's fails.
+    is_importing = any(code.co_filename.startswith("<frozen importlib") for code in running)
+    if is_importing or _is_called_by_blender(running):
         Timer(_RETRY, signal.raise_signal, [number]).start()
         return True
     return False
-
-
-def _is_importing(code: CodeType) -> bool:
-    """Blender crashes if its import is interrupted, and NumPy's fails."""
-    return code.co_filename.startswith("<frozen importlib")
 
 
 def _is_called_by_blender(running: list[CodeType]) -> bool:

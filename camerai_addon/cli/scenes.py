@@ -12,7 +12,7 @@ from ..blender.output.used_files import files_used
 from ..blender.saved.properties import ensure_registered
 from ..blender.saved.shot import load_shot, settings_of
 from ..shot.shot import Shot
-from ..support.destinations import FileUse, check_apart, check_writable, is_same_file
+from ..support.destinations import FileUse, check_outputs, is_same_file
 from ..support.entries import spelt
 from ..support.errors import CameraiError
 from .as_job import reserved
@@ -21,7 +21,7 @@ from .flags import RENDERS, Arguments, files_read, homes_of
 
 def open_scene(arguments: Arguments) -> Any:
     """Adds what Blender says of the file to the `file_notes`, and spells the names in the `settings` as it does."""
-    _check_outputs([FileUse(f"--{name}", path) for name, paths in homes_of(vars(arguments)).items() for path in paths])
+    check_outputs([FileUse(f"--{name}", path) for name, paths in homes_of(vars(arguments)).items() for path in paths])
     ensure_registered()
     if not arguments.inside_blender:
         arguments.file_notes += open_blend(arguments.scene, arguments.enable_autoexec)
@@ -29,7 +29,7 @@ def open_scene(arguments: Arguments) -> Any:
         arguments.file_notes += follow_link()
     else:  # Blender carries on with its default cube when it cannot open the file
         raise CameraiError("no .blend file is open: run blender -b FILE --command camerai ...")
-    _check_outputs(*files_of_run(arguments))
+    check_outputs(*files_of_run(arguments))
     shot = respelt(Shot(**arguments.settings))
     arguments.settings = {name: getattr(shot, name) for name in arguments.settings}
     return bpy.context.scene
@@ -50,12 +50,6 @@ def files_of_run(arguments: Arguments) -> tuple[list[FileUse], list[FileUse]]:
     if not (replaces_a_blend and is_same_file(arguments.output, scene)):
         read += [FileUse("the scene", scene), *(FileUse("the scene's backup", one) for one in backups_of(scene))]
     return written, read
-
-
-def _check_outputs(written: list[FileUse], read: list[FileUse] | None = None) -> None:
-    for use in written:
-        check_writable(use.path)
-    check_apart(written, read or ())
 
 
 def shot_on_film(scene: Any, arguments: Arguments, composed: bool = False) -> Shot:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from ..style.adapting import SUMMARY
 from ..style.segments import Segments
-from ..support.destinations import FileUse, check_apart, check_writable
+from ..support.destinations import FileUse, check_outputs
 from ..support.files import replacing
-from ..support.progress import Result, Work, finish
+from ..support.progress import finish
 from . import DONE
 from .flags import Arguments
 
@@ -34,14 +34,16 @@ def _record(arguments: Arguments) -> list[str]:
 
 def _learn(arguments: Arguments) -> Iterator[str]:
     outputs = [FileUse("the learned style", arguments.output / name) for name in (PLOT, SUMMARY)]
-    for output in outputs:
-        check_writable(output.path)
-    check_apart(outputs, [FileUse("the table", arguments.segments)])
+    check_outputs(outputs, [FileUse("the table", arguments.segments)])
     segments = Segments.read(arguments.segments)
+
+    from tqdm import tqdm
 
     from ..style.learning import learn, write_plot, write_style
 
-    lessons = _finish_with_bar(learn(segments, arguments.seed))
+    with tqdm(total=100, desc="Learning", bar_format="{l_bar}{bar}| {elapsed}") as bar:
+        lessons = finish(learn(segments, arguments.seed), lambda share: bar.update(int(100 * share) - bar.n))
+        bar.update(100 - bar.n)
     with replacing(arguments.output / PLOT) as scratch:
         write_plot(scratch, lessons)
         edited = write_style(arguments.output, lessons, segments.is_estimate)
@@ -55,18 +57,6 @@ def _learn(arguments: Arguments) -> Iterator[str]:
     if segments.is_estimate:
         yield "Attention in this table is an estimate, and not a gaze."
     yield f"Wrote the learned style, and {PLOT}, to {arguments.output}"
-
-
-def _finish_with_bar(work: Work[Result]) -> Result:
-    from tqdm import tqdm
-
-    with tqdm(total=100, desc="Learning", bar_format="{l_bar}{bar}| {elapsed}") as bar:
-        while True:
-            try:
-                bar.update(int(100 * next(work)) - bar.n)
-            except StopIteration as done:
-                bar.update(100 - bar.n)
-                return done.value
 
 
 def _describe(lesson: "Lesson") -> str:

@@ -58,6 +58,12 @@ def check_apart(written: Iterable[FileUse], read: Iterable[FileUse] = ()) -> Non
                 raise CameraiError(f"{other.label} is the file {other.path}, and {use.label} needs a folder there")
 
 
+def check_outputs(written: Sequence[FileUse], read: Iterable[FileUse] = ()) -> None:
+    for use in written:
+        check_writable(use.path)
+    check_apart(written, read)
+
+
 def footage_among(rendered: Sequence[FileUse], used: Sequence[FileUse]) -> list[Path]:
     """The footage that a render would replace. It is refused if it would replace any other file that is used."""
     check_apart(rendered, [use for use in used if not use.is_footage])

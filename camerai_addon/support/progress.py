@@ -1,6 +1,6 @@
 """Long work as generators: they yield how far they are, from 0 to 1, and return their result."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import TypeVar
 
@@ -8,11 +8,11 @@ Result = TypeVar("Result")
 Work = Generator[float, None, Result]
 
 
-def finish(work: Work[Result]) -> Result:
-    """Does all the work without a break."""
+def finish(work: Work[Result], show: Callable[[float], object] = lambda _: None) -> Result:
+    """Does all the work without a break. `show` is told how far it is."""
     while True:
         try:
-            next(work)
+            show(next(work))
         except StopIteration as done:
             return done.value
 
