@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..audit.footage import Footage
-from ..geometry.arrays import Bools, Floats, length, split
+from ..geometry.arrays import Bools, Floats, length
 from ..geometry.obstacles import Mesh, extent_of
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
@@ -52,8 +52,7 @@ def label(body: Body, others: Sequence[Body], footage: Footage, scenery: RayCast
     def met(box: Floats) -> tuple[Floats, Floats, Hits]:
         """The places, directions and hits of a grid's rays that meet the body, wherever the clipping planes are."""
         places = box[0] + _CELLS * (box[1] - box[0])
-        slopes = lens.shift + places * lens.half_size
-        sights, _ = split(footage.axes[frame, 2] + slopes @ footage.axes[frame, :2])
+        sights = footage.sights(np.full(len(places), frame), places)
         distances, faces = _cast(body.tree, eye, sights, np.full(len(places), beyond))
         is_met = faces != MISS
         return places[is_met], sights[is_met], Hits(distances[is_met], faces[is_met])

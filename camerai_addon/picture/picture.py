@@ -14,7 +14,7 @@ from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..scene.face import PROFILE
 from ..scene.subject import Subject
-from .visibility import LOWER_CORNERS, blockers, on_near_plane, true_blockers
+from .visibility import LOWER_CORNERS, on_near_plane, true_blockers
 
 LEGIBLE = 3.2  # metres of picture height up to which a face shows who is speaking
 _TINY = 12.0  # metres of span from which an actor is too small to count as shown
@@ -116,7 +116,7 @@ def measure(
     numbers = np.array([actor.number[0] for actor in actors])[members]
     in_front = np.full(is_cast.shape, MISS)
     if clipping is None:
-        in_front[is_cast] = blockers(rays, cameras.eyes[rows], ends, times[rows], numbers)
+        in_front[is_cast] = rays.between(cameras.eyes[rows], ends, times[rows], numbers).face
     else:
         starts = on_near_plane(cameras.eyes[rows], cameras.axes[rows], clipping[rows, 0], ends[:, None])[:, 0]
         in_front[is_cast] = true_blockers(rays, starts, ends, times[rows], numbers)

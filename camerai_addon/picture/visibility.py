@@ -22,13 +22,8 @@ HEAD_AND_CENTRE = slice(8, 10)
 _PAST_A_BOX = 0.002  # metres
 
 
-def blockers(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Ints:
-    """The first face, or MISS, between eyes (..., 3) and points (..., 3) of the subject with that number."""
-    return rays.between(eyes, points, times, subject).face
-
-
 def true_blockers(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Ints:
-    """As `blockers`, but another character blocks only with its limbs, and not with the whole box round each."""
+    """The first face, or MISS, between eyes and points. A character blocks with its limbs, and not their boxes."""
     shape = np.broadcast_shapes(eyes.shape, points.shape)[:-1]
     starts, ends = (np.broadcast_to(places, (*shape, 3)).reshape(-1, 3).copy() for places in (eyes, points))
     moments, numbers = (np.broadcast_to(values, shape).ravel() for values in (times, subject))
@@ -49,7 +44,7 @@ def true_blockers(rays: RayCaster, eyes: Floats, points: Floats, times: Time, su
 
 def hidden(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Bools:
     """Whether anything is between eyes (..., 3) and points (..., 3) of the subject with that number."""
-    return blockers(rays, eyes, points, times, subject) != MISS
+    return rays.between(eyes, points, times, subject).face != MISS
 
 
 def hidden_landmarks(rays: RayCaster, eyes: Floats, subject: Subject, times: Floats) -> Bools:

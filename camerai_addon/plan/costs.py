@@ -217,7 +217,7 @@ class ViewCost:
     def _hidden(self, eyes: Floats, points: Floats, frames: Ints) -> tuple[Bools, Floats]:
         """Which (..., 10) of the landmarks at `points` are hidden, and how much (...) that matters."""
         numbers = self._watch.subject.number[frames]
-        faces = visibility.blockers(self._rays, eyes, points, self._times[frames], numbers)
+        faces = self._rays.between(eyes, points, self._times[frames], numbers).face
         hidden = faces != MISS
         if self._watch.landmarks is not None:
             hidden &= self._watch.landmarks[frames, _EACH]

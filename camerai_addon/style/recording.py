@@ -105,10 +105,7 @@ def _prominence(excerpt: Excerpt, subject: Subject, footage: Footage, rays: RayC
     low, high = footage.outline(subject.box[frames], frames).clip(-1, 1)
     draws = np.sqrt((high - low).prod(axis=1)) / 2 * _central((low + high) / 2) * subject.present[frames]
     shown = frames[draws > 0]
-    eyes = footage.eyes[shown, None]
-    hidden = visibility.hidden(
-        rays, eyes, subject.landmarks[shown], excerpt.times[shown, None], subject.number[shown, None]
-    )
+    hidden = visibility.hidden_landmarks(rays, footage.eyes[shown], subject[shown], excerpt.times[shown])
     draws[draws > 0] *= 1 - hidden.mean(axis=1)
     return draws
 

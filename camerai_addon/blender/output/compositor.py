@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -135,18 +134,11 @@ def _nodes_of(node: Any, kind: str) -> list[Any]:
     return [node] if node.bl_idname == kind else []
 
 
-def _reached(starts: Iterable[Any], links: Iterable[tuple[Any, Any]]) -> set[Any]:
+def _reached(starts: Iterable[Any], links: list[tuple[Any, Any]]) -> set[Any]:
     """The nodes that links lead to from the starts, which are among them."""
-    following = defaultdict(list)
-    for start, end in links:
-        following[start].append(end)
-    reached = set()
-    waiting = list(starts)
-    while waiting:
-        node = waiting.pop()
-        if node not in reached:
-            reached.add(node)
-            waiting += following[node]
+    reached = set(starts)
+    while further := {end for start, end in links if start in reached} - reached:
+        reached |= further
     return reached
 
 
