@@ -39,9 +39,6 @@ class Lesson:
     clustering: Clustering
     predictor: Predictor
 
-    def mean(self, column: str) -> Floats:
-        return self.means[:, self.columns.index(column)]
-
 
 def learn(segments: Segments, seed: int) -> Work[list[Lesson]]:
     """Learns each category of the table. One with no complete row is left out."""
@@ -58,7 +55,7 @@ def learn(segments: Segments, seed: int) -> Work[list[Lesson]]:
 
 
 def profiles_of(lesson: Lesson, lessons: list[Lesson]) -> list[Profile]:
-    most_distant = max(one.mean(LOOK + DISTANT).max() for one in lessons)
+    most_distant = max(one.means[:, one.columns.index(LOOK + DISTANT)].max() for one in lessons)
     profiles = []
     for number, means in enumerate(lesson.means.round(3).tolist(), 1):
         looks = {name.removeprefix(LOOK): mean for name, mean in zip(lesson.columns[1:], means[1:], strict=True)}
@@ -81,13 +78,13 @@ def write_style(folder: Path, lessons: list[Lesson], is_estimate: bool) -> list[
         profiles = {f"{stem}_{n}.toml": one.to_toml().encode() for n, one in enumerate(profiles_of(lesson, lessons), 1)}
         files |= profiles | {f"{stem}_predictor.onnx": lesson.predictor.to_onnx(len(profiles))}
         zones[lesson.category] = {"profiles": list(profiles), "predictor": f"{stem}_predictor.onnx", **_figures(lesson)}
-    summary: dict[str, Any] = {
+    profiles = {name: data for name, data in files.items() if name.endswith(".toml")}
+    summary = {
         "version": STYLE_FORMAT,
         "attention": "estimate" if is_estimate else "gaze",
         "zones": zones,
+        "checksums": {name: zlib.crc32(data) for name, data in profiles.items()},
     }
-    profiles = {name: data for name, data in files.items() if name.endswith(".toml")}
-    summary["checksums"] = {name: zlib.crc32(data) for name, data in profiles.items()}
     with writing(folder / SUMMARY, json.dumps(summary, indent=2, ensure_ascii=False) + "\n"), ExitStack() as outputs:
         for name, data in files.items():
             outputs.enter_context(replacing(folder / name)).write_bytes(data)

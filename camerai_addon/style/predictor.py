@@ -24,6 +24,7 @@ _PATIENCE = 12
 _LONGEST_STEP = 1.0  # of a weight in one epoch, which keeps the sigmoids from saturating at once
 
 Layer = tuple[Floats, Floats]  # weights (i, o) and biases (o,)
+Design = tuple[np.ndarray, tuple[int, int]]  # the inputs and the hidden layers of a `Candidate`
 
 _STARTS = 3  # random ones, for each design and fold
 _PROBE = (4, 0)  # the topology that features are tried with
@@ -40,6 +41,16 @@ _FOLDS = 3
 _FITTED = 5000  # rows at most
 _SEARCHED = 400  # rows at most, in the search over topologies
 _SIGNIFICANCE = 0.1  # the highest p-value at which a predictor beats the majority guess
+
+
+class Trials(NamedTuple):
+    """The rows that networks are tried on: standardised `inputs` (n, i), and each one's cluster and fold (n,)."""
+
+    inputs: Floats
+    labels: Ints
+    folds: Ints
+    classes: int
+    seed: int
 
 
 class Candidate(NamedTuple):
@@ -60,13 +71,14 @@ class Trained(NamedTuple):
     layers: list[Layer]
 
 
-def train(
-    candidates: Sequence[Candidate], inputs: Floats, labels: Ints, folds: Ints, classes: int, seed: int
-) -> list[Trained]:
-    """Trains all the candidates at once.
+def train(trials: Trials, designs: Sequence[Design], starts: int) -> list[Trained]:
+    """Trains a network for each design, each start and each fold, in that order and all at once.
 
-    `inputs` (n, i) are standardised. Each candidate is padded to the widest, with its spare neurons held at 0.
+    Each is padded to the widest, with its spare neurons held at 0.
     """
+    inputs, labels, folds, classes, seed = trials
+    held_out_folds = np.unique(folds).tolist() * starts
+    candidates = [Candidate(used, hidden, fold) for used, hidden in designs for fold in held_out_folds]
     batch = _Batch(candidates, classes, seed)
     rows = torch.tensor(inputs, dtype=torch.float32)
     wanted = torch.nn.functional.one_hot(torch.tensor(labels), classes).float().expand(len(candidates), -1, -1)
@@ -89,6 +101,10 @@ def train(
         (losses * (1 - held_out)).sum().backward()
         optimiser.step()
     return [Trained(float(best[index]), _layers(one, kept, index)) for index, one in enumerate(candidates)]
+
+
+def mean_losses(trials: Trials, designs: Sequence[Design], starts: int) -> Floats:
+    return np.reshape([one.loss for one in train(trials, designs, starts)], (len(designs), -1)).mean(axis=1)
 
 
 def outputs(layers: Sequence[Layer], inputs: Floats) -> Floats:
@@ -127,30 +143,6 @@ def _layers(candidate: Candidate, weights: Sequence[Tensor], index: int) -> list
     return [(w1[candidate.inputs, :first], b1[0, :first]), *middle, (w3[: second or first], b3[0])]
 
 
-@dataclass(frozen=True)
-class Trials:
-    """The rows that networks are tried on: standardised `inputs` (n, i), and each one's cluster and fold (n,)."""
-
-    inputs: Floats
-    labels: Ints
-    folds: Ints
-    classes: int
-    seed: int
-
-    def run(self, designs: Sequence[tuple[np.ndarray, tuple[int, int]]], starts: int) -> list[list[Trained]]:
-        """Trains a network for each fold and each start, for each design: a choice of inputs and hidden layers."""
-        folds = np.unique(self.folds).tolist() * starts
-        candidates = [Candidate(used, hidden, fold) for used, hidden in designs for fold in folds]
-        trained = train(candidates, self.inputs, self.labels, self.folds, self.classes, self.seed)
-        return [trained[first : first + len(folds)] for first in range(0, len(trained), len(folds))]
-
-    def losses(self, designs: Sequence[tuple[np.ndarray, tuple[int, int]]], starts: int) -> Floats:
-        return np.array([np.mean([one.loss for one in trained]) for trained in self.run(designs, starts)])
-
-    def narrowed(self, used: np.ndarray, rows: int) -> "Trials":
-        return Trials(self.inputs[:rows, used], self.labels[:rows], self.folds[:rows], self.classes, self.seed)
-
-
 def select_features(trials: Trials, owners: np.ndarray, features: list[str]) -> Work[list[str]]:
     """Adds the feature that helps most, for as long as one clearly does."""
     counts = np.bincount(trials.labels, minlength=trials.classes) + 0.5
@@ -158,7 +150,7 @@ def select_features(trials: Trials, owners: np.ndarray, features: list[str]) -> 
     chosen = list[str]()
     best = -(shares * np.log(shares) + (1 - shares) * np.log(1 - shares)).sum()
     while len(chosen) < _MOST_FEATURES and (rest := [name for name in features if name not in chosen]):
-        losses = trials.losses([(np.isin(owners, [*chosen, name]), _PROBE) for name in rest], _STARTS)
+        losses = mean_losses(trials, [(np.isin(owners, [*chosen, name]), _PROBE) for name in rest], _STARTS)
         if losses.min() > min(_GAIN * best, best - _LEAST_GAIN):
             break
         chosen = [*chosen, str(rest[losses.argmin()])]
@@ -173,7 +165,7 @@ def select_topology(trials: Trials) -> Work[tuple[int, int]]:
     used = np.ones(trials.inputs.shape[1], bool)
     losses = list[float]()
     for start in range(0, len(topologies), 4 * _WIDEST):
-        losses += [*trials.losses([(used, hidden) for hidden in topologies[start : start + 4 * _WIDEST]], 1)]
+        losses += [*mean_losses(trials, [(used, hidden) for hidden in topologies[start : start + 4 * _WIDEST]], 1)]
         yield len(losses) / len(topologies)
     good = [hidden for hidden, loss in zip(topologies, losses, strict=True) if loss <= _AS_GOOD * min(losses) + 0.01]
     return min(good, key=sum)
@@ -229,8 +221,9 @@ def fit(features: Sequence[str], inputs: Floats, labels: Ints, takes: Ints, clas
     if not chosen:
         return Predictor("no event or count predicts better than the majority guess", majority, majority)
     used = np.isin(owners, chosen)
-    hidden = yield from part(select_topology(trials.narrowed(used, _SEARCHED)), 0.2, 1)
-    (weights, biases), *later = min(trials.run([(used, hidden)], _STARTS)[0], key=lambda one: one.loss).layers
+    fewer = Trials(trials.inputs[:_SEARCHED, used], trials.labels[:_SEARCHED], trials.folds[:_SEARCHED], classes, seed)
+    hidden = yield from part(select_topology(fewer), 0.2, 1)
+    (weights, biases), *later = min(train(trials, [(used, hidden)], _STARTS), key=lambda one: one.loss).layers
     layers = [(weights / scale[used, None], biases - (mean / scale)[used] @ weights), *later]
 
     guesses = outputs(layers, inputs[is_unseen][:, used]).argmax(axis=1)
