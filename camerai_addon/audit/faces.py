@@ -21,34 +21,22 @@ from .footage import Footage
 
 
 class FaceView(NamedTuple):
-    """One face over m frames from the index `start`. `blockers` (m, 3) are in front of its eyes and its mouth.
+    """One face over the m frame indices in `rows`. `blockers` (m, 3) are in front of its eyes and its mouth.
 
-    It `matters` where the shot is about it, and `leads` where the report's figure is about it. It may be
-    turned away wherever it `is_excused`.
+    It `matters` where the shot is about it, and `leads` where the report's figure is about it. It `looks_away` only
+    where that is a fault.
     """
 
-    start: int
+    rows: slice
     subject: str
     head: str
     framed: Bools
     blockers: Ints
     hidden: Bools
-    turned_away: Bools
+    seen: Bools
+    looks_away: Bools
     matters: bool = False
     leads: bool = True
-    is_excused: Bools | bool = False
-
-    @property
-    def rows(self) -> slice:
-        return slice(self.start, self.start + len(self.framed))
-
-    @property
-    def seen(self) -> Bools:
-        return self.framed & ~self.hidden & ~self.turned_away
-
-    @property
-    def looks_away(self) -> Bools:
-        return self.framed & self.turned_away & np.logical_not(self.is_excused)
 
     @property
     def is_covered(self) -> Bools:
@@ -60,15 +48,12 @@ def _face_view(excerpt: Excerpt, footage: Footage, rays: RayCaster, subject: Sub
     picture = footage.picture([subject], frames, excerpt.times, rays)
     whole = excerpt.numbered(subject.number[0])
     may_lack_the_mouth = subject is whole.parts.get("eyes")
-    return FaceView(
-        start=int(frames[0]),
-        subject=whole.name,
-        head=subject.face.head,
-        framed=picture.framed[:, 0, EYES] if may_lack_the_mouth else picture.face_framed[:, 0],
-        blockers=picture.blockers[:, 0, :3],
-        hidden=picture.face_hidden[:, 0],
-        turned_away=picture.turned_away[:, 0],
-    )
+    framed = picture.framed[:, 0, EYES] if may_lack_the_mouth else picture.face_framed[:, 0]
+    hidden = picture.face_hidden[:, 0]
+    looks_away = framed & picture.turned_away[:, 0]
+    seen = framed & ~hidden & ~looks_away
+    rows = slice(int(frames[0]), int(frames[-1]) + 1)
+    return FaceView(rows, whole.name, subject.face.head, framed, picture.blockers[:, 0, :3], hidden, seen, looks_away)
 
 
 def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, rays: RayCaster) -> Iterator[FaceView]:
@@ -88,7 +73,7 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
         # Of two who face each other, one is often a little beyond profile. That is no fault while the other is seen.
         is_any_seen = np.any([one.seen for one in views.values()], axis=0)
         for number, one in views.items():
-            yield one._replace(matters=True, leads=number == lead.number[0], is_excused=is_any_seen)
+            yield one._replace(matters=True, leads=number == lead.number[0], looks_away=one.looks_away & ~is_any_seen)
         if lead.number[0] not in about and lead.face.head:
             yield view(lead, frames)
 

@@ -105,14 +105,15 @@ def _croppings(case: Case) -> Iterator[Problem]:
 def _missing_faces(case: Case) -> Iterator[Problem]:
     """The findings already say where the audited face is out of the picture, so that is only for the others."""
     for face in [face for face in case.faces if face.matters]:
+        first = face.rows.start
         whose = None if face.leads else face.subject
-        for start, stop in case.runs(face.is_covered, face.start):
+        for start, stop in case.runs(face.is_covered, first):
             culprit = _culprit(case, face.blockers[start:stop])
-            yield case.problem(face.start + start, face.start + stop, "face_hidden", culprit, whose)
-        for start, stop in case.runs(face.looks_away, face.start):
-            yield case.problem(face.start + start, face.start + stop, "face_turned_away", whose=whose)
-        for start, stop in case.runs(~face.framed, face.start) if whose else ():
-            yield case.problem(face.start + start, face.start + stop, "out_of_frame", whose=whose)
+            yield case.problem(first + start, first + stop, "face_hidden", culprit, whose)
+        for start, stop in case.runs(face.looks_away, first):
+            yield case.problem(first + start, first + stop, "face_turned_away", whose=whose)
+        for start, stop in case.runs(~face.framed, first) if whose else ():
+            yield case.problem(first + start, first + stop, "out_of_frame", whose=whose)
 
 
 def _whips(case: Case) -> Iterator[Problem]:
