@@ -9,7 +9,7 @@ from ...shot.directing_style import STYLES
 from ...shot.sizes import SIZES
 from ...shot.treatment import TREATMENT_SETTINGS, Treatment
 from .callbacks import offer_as_target, offer_only
-from .row_properties import FILE, SHARED, CAMERAI_PG_line, declared, field, frame, listed, plain
+from .row_properties import FILE, SHARED, CAMERAI_PG_line, declared, field, frame, listed, picker, plain
 
 ANY_SIZE = "any"
 # The settings that are saved as they are, and what the panel needs to know of each beside its declaration.
@@ -29,26 +29,18 @@ _SIZES = [(ANY_SIZE, "Any", ""), *((name, size.label, "") for name, size in SIZE
 _STYLES = [(name, name.replace("_", "-").title(), tip) for name, tip in STYLES.items()]
 
 
-def _actor(tip: str) -> Any:
-    return PointerProperty(type=Object, name="Actor", description=tip, poll=offer_as_target)
-
-
-def _camera(tip: str) -> Any:
-    return PointerProperty(type=Object, name="Camera", description=tip, poll=offer_only("CAMERA"))
-
-
 class CAMERAI_PG_actor(PropertyGroup):
-    __annotations__ = {"object": _actor("Any part of the character")}
+    __annotations__ = {"object": picker("Actor", "Any part of the character", offer_as_target)}
 
 
 class CAMERAI_PG_voice(PropertyGroup):
     """Its name is the one in the speech."""
 
-    __annotations__ = {"object": _actor("The actor who speaks under this name")}
+    __annotations__ = {"object": picker("Actor", "The actor who speaks under this name", offer_as_target)}
 
 
 class CAMERAI_PG_offer(PropertyGroup):
-    __annotations__ = {"object": _camera(TREATMENT_SETTINGS["offered"].tip)}
+    __annotations__ = {"object": picker("Camera", TREATMENT_SETTINGS["offered"].tip, offer_only("CAMERA"))}
 
 
 class CAMERAI_PG_note(PropertyGroup):
@@ -56,9 +48,9 @@ class CAMERAI_PG_note(PropertyGroup):
         "kind": field(EnumProperty, "Note", items=NOTE_KINDS),
         "first": frame("First", "The first frame"),
         "last": frame("Last", "The last frame"),
-        "actor": _actor("Whom to show"),
+        "actor": picker("Actor", "Whom to show", offer_as_target),
         "size": field(EnumProperty, "Size", "The size to show them at", items=_SIZES),
-        "camera": _camera("The camera to keep"),
+        "camera": picker("Camera", "The camera to keep", offer_only("CAMERA")),
     }
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
-from bpy.types import Collection, Object, PropertyGroup
+from bpy.types import Collection, PropertyGroup
 
 from ...geometry.lens import LENS_LIMITS
 from ...scene.subject import PARTS, TARGET
@@ -11,7 +11,7 @@ from ...shot.constraints import KIND_LABELS, KINDS, LEVELS, QUANTITIES, REFERENC
 from ...shot.mounts import MOUNTS
 from ...shot.profile import SPEEDS, ZOOMS
 from .callbacks import list_roles, offer_as_target, offer_categories, offer_only
-from .row_properties import field, listed
+from .row_properties import field, listed, picker
 
 _KINDS = [(kind, KIND_LABELS[kind], "") for kind in KINDS]
 
@@ -77,20 +77,14 @@ class CAMERAI_PG_role(PropertyGroup):
     """Who plays a role. The row's name is the role."""
 
     __annotations__ = {
-        "object": field(PointerProperty, "Object", "Any part of who plays it", type=Object, poll=offer_as_target),
+        "object": picker("Object", "Any part of who plays it", offer_as_target),
         "collection": field(PointerProperty, "Collection", "Many who play it together", type=Collection),
     }
 
 
 class CAMERAI_PG_zone(PropertyGroup):
     __annotations__ = {
-        "volume": field(
-            PointerProperty,
-            "Volume",
-            "A closed mesh or an Empty; it is no obstacle",
-            type=Object,
-            poll=offer_only("MESH", "EMPTY"),
-        ),
+        "volume": picker("Volume", "A closed mesh or an Empty; it is no obstacle", offer_only("MESH", "EMPTY")),
         "marker": field(StringProperty, "From", "In place of a volume: the timeline marker at which the zone starts"),
         "until": field(StringProperty, "Until", "The marker at which it ends; by default, the next one"),
         "category": _role("Category", "Gives its preset, if it has none of its own", search=offer_categories),

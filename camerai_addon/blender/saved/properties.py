@@ -23,7 +23,7 @@ from ...shot.shot import DEFAULT_LENS, SETTINGS, Shot
 from .callbacks import jump_to_pin, list_roles, offer_as_target, offer_only, show_row, shown_row, take_up_style
 from .film_properties import CAMERAI_PG_film
 from .profile_properties import CAMERAI_PG_profile, CAMERAI_PG_role, CAMERAI_PG_zone
-from .row_properties import FILE, SHARED, CAMERAI_PG_line, declared, field, frame, listed, plain
+from .row_properties import FILE, SHARED, CAMERAI_PG_line, declared, field, frame, listed, picker, plain
 
 # The others are stored as pointers, with a switch, by the camera itself, or not at all.
 PLAIN_SETTINGS = [
@@ -44,7 +44,7 @@ _CUTS = {
 
 def _object(name: str, *kinds: str) -> Any:
     """The picker for a setting that is an object of some types."""
-    return declared(PointerProperty, SETTINGS[name], type=Object, poll=offer_only(*kinds))
+    return picker(SETTINGS[name].label, SETTINGS[name].tip, offer_only(*kinds))
 
 
 def _plain(name: str, default: Any, **details: Any) -> Any:

@@ -13,7 +13,7 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Collection, PropertyGroup
+from bpy.types import Collection, Object, PropertyGroup
 
 from ...shot.pin import FRAME_LIMITS
 from ...shot.shot import SETTINGS, Setting
@@ -44,6 +44,11 @@ def plain(setting: Setting, default: Any, **details: Any) -> Any:
     limits = dict(zip(("min", "max"), setting.limits or (), strict=False))
     make: Any = {float: FloatProperty, int: IntProperty, bool: BoolProperty}[setting.kind]
     return declared(make, setting, default=default, **limits, **details)
+
+
+def picker(label: str, tip: str, offers: Callable[[Any, Any], bool]) -> Any:
+    """A pointer to one of the objects that a poll `offers`."""
+    return PointerProperty(type=Object, name=label, description=tip, poll=offers)
 
 
 def frame(label: str, tip: str, default: int = 1) -> Any:
