@@ -43,7 +43,7 @@ class Profile:
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
-        return cls._of(_parsed(text, PROFILE_FORMAT, "a profile"), "Profile")
+        return cls._of(parse_toml(text, PROFILE_FORMAT, "a profile"), "Profile")
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -83,11 +83,11 @@ class Profile:
 
 
 def read_toml(path: Path, latest: int, kind: str) -> dict[str, Any]:
+    return parse_toml(read_text(path, _MOST_BYTES), latest, kind)
+
+
+def parse_toml(text: str, latest: int, kind: str) -> dict[str, Any]:
     """A file's table, if its version is from 1 to the `latest`. `kind` names the file in a message."""
-    return _parsed(read_text(path, _MOST_BYTES), latest, kind)
-
-
-def _parsed(text: str, latest: int, kind: str) -> dict[str, Any]:
     import tomllib
 
     try:

@@ -3,7 +3,6 @@
 import glob
 import random
 import re
-import tomllib
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ...exports.render_paths import as_folder, is_folder
+from ...shot.profile import parse_toml
 from ...shot.shot import SETTINGS
 from ...support.destinations import FileUse, check_apart, check_writable, is_same_file, safe_name, unreserved
 from ...support.entries import choice, is_whole_number, line, number, spelt, table_of
@@ -57,12 +57,7 @@ def reports_folder(jobs_file: Path) -> Path:
 
 def _tables(text: str) -> Iterator[dict[str, Any]]:
     """The entries of each [[job]] table, with those of the defaults filled in that its kind has."""
-    try:
-        file = table_of(tomllib.loads(text), ("version", "defaults", "job"))
-    except ValueError as error:  # a number with thousands of digits is no TOMLDecodeError
-        raise CameraiError(f"it is not valid TOML: {error}") from error
-    if file.get("version") != JOBS_FORMAT:
-        raise CameraiError(f"it must start with version = {JOBS_FORMAT}, without quotes; this CamerAI reads no other")
+    file = table_of(parse_toml(text, JOBS_FORMAT, "a jobs file"), ("version", "defaults", "job"))
     if not file.get("job") or not isinstance(file["job"], list):
         raise CameraiError("it needs at least one job, each under its own [[job]]")
     with within("defaults"):

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from threading import Event
@@ -205,10 +206,15 @@ def _checksum(facts: list[Any]) -> str:
 
 def on_this_machine(jobs: Sequence[Job], workers: int) -> Iterator[Result]:
     threads = max(cores() // min(workers, len(jobs)), 1)
+    return side_by_side(partial(run, threads=threads), jobs, workers)
+
+
+def side_by_side(task: Callable[..., Any], jobs: Collection[Job], workers: int) -> Iterator[Any]:
+    """A task's result for each job, as it ends. The task is given an event, `stop`, that is set if the batch stops."""
     pool = ThreadPoolExecutor(workers)
     stop = Event()
     try:
-        for future in as_completed([pool.submit(run, job, threads, stop) for job in jobs]):
+        for future in as_completed([pool.submit(task, job, stop=stop) for job in jobs]):
             yield future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -6,9 +6,8 @@ Only Blender can tell what a scene uses, so the scenes are opened first, each in
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import chain, count, takewhile
 from pathlib import Path
 from threading import Event
@@ -19,7 +18,7 @@ from ...support.errors import CameraiError
 from ...support.files import scratch_folder
 from ..as_job import MESSAGE, READ_SCENE, Reserved
 from .job import Job
-from .running import supervise
+from .running import side_by_side, supervise
 
 _LEAST_TIMEOUT = 600.0  # seconds; a scene's files count even if its own job has too little time to open it
 
@@ -52,8 +51,9 @@ def _used_files(
     has_files = any(any(folder.glob("*")) for folder in set(chain(*folders)))
     if not (has_files or any(replaced) or any(job.may_write_passes for job in jobs)):
         return [[] for _ in jobs]
-    scenes = _read_scenes(batch, workers)
-    all_uses = chain(named, *(used for used, _ in scenes.values()))
+    readers = {job.scene: job for job in batch}
+    scenes = dict(side_by_side(_read_scene, readers.values(), workers))
+    all_uses = chain(named, *(scenes[scene][0] for scene in readers))
     # Footage comes first, so that any other use of the same file takes its place.
     uses = {identity(use.path): use for use in sorted(all_uses, key=lambda use: not use.is_footage)}
 
@@ -77,19 +77,9 @@ def _replaced(job: Job) -> list[Path]:
     return [*files, *chain.from_iterable(backups)]
 
 
-def _read_scenes(jobs: Sequence[Job], workers: int) -> dict[Path, _SceneFiles]:
-    readers = {job.scene: job for job in jobs}
-    stop = Event()
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            return dict(zip(readers, pool.map(partial(_read_scene, stop=stop), readers.values()), strict=True))
-        finally:
-            stop.set()
-
-
-def _read_scene(job: Job, stop: Event) -> _SceneFiles:
+def _read_scene(job: Job, stop: Event) -> tuple[Path, _SceneFiles]:
     with scratch_folder() as scratch:
         _, cause = supervise([READ_SCENE, str(job.scene), job.name], scratch, max(job.timeout, _LEAST_TIMEOUT), stop)
         if not (scratch / MESSAGE).exists():
             raise CameraiError(f"cannot find out which files the scenes use: {cause}")
-        return pickle.loads((scratch / MESSAGE).read_bytes())
+        return job.scene, pickle.loads((scratch / MESSAGE).read_bytes())
