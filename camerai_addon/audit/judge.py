@@ -77,7 +77,7 @@ def judge(
     report = whole if all_rows[reported] == all_rows else _report(case, problems, all_rows[reported])
     notes = composition_advice(objective, whole, speeds) if objective else lens_advice(case)
     report = replace(report, notes=tuple(notes))
-    on_parts = tuple(_report(case, problems, rows, _pardoned(rows, excerpt.fps)) for rows in rows_of_parts)
+    on_parts = tuple(_report(case, problems, rows, is_in_a_cut=True) for rows in rows_of_parts)
     size = size_of(excerpt.target, footage)
     return Audit(report, whole, trace_of(case, problems), findings, face_trace_of(excerpt), size, on_parts)
 
@@ -95,12 +95,7 @@ def _rows_of(excerpt: Excerpt, frames: range) -> range:
     return range(rows.start, rows.stop)
 
 
-def _pardoned(rows: range, fps: float) -> float:
-    """The per cent of a shot in a cut that a passing hand may take. In a short shot, one frame is several per cent."""
-    return 100 * min(_IN_PASSING * fps / len(rows), _MOST_PARDONED)
-
-
-def _report(case: Case, all_problems: Sequence[Problem], indices: range, pardoned: float = 0.0) -> Report:
+def _report(case: Case, all_problems: Sequence[Problem], indices: range, is_in_a_cut: bool = False) -> Report:
     excerpt = case.excerpt
     footage = case.footage
     findings = case.findings
@@ -141,8 +136,10 @@ def _report(case: Case, all_problems: Sequence[Problem], indices: range, pardone
         profiles=_within(profile_spans(case.objective), frames) if case.objective else (),
         constraints=tuple(outcomes(case.constraints, indices)),
     )
-    if any(problem.kind == "out_of_frame" for problem in problems):  # which is the camera's own fault
-        pardoned = 0.0
+    # A passing hand may take a little of a shot in a cut, where one frame can be several per cent. A subject that is
+    # out of the picture is the camera's own fault.
+    may_pardon = is_in_a_cut and not any(problem.kind == "out_of_frame" for problem in problems)
+    pardoned = 100 * min(_IN_PASSING * excerpt.fps / len(frames), _MOST_PARDONED) if may_pardon else 0.0
     return with_verdict(report, _share(is_faceless), max(gaps, default=0) / excerpt.fps, pardoned)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..exports.edit import HANDLE_LIMITS, HANDLES
-from ..exports.edit_files import check_edit_path
+from ..exports.edit_files import FORMATS
 from ..exports.render_paths import render_path
 from ..shot.directing_style import STYLES
 from ..shot.direction import KEYABLE_IN_A_PROFILE
@@ -298,7 +298,8 @@ def _blend(text: str) -> Path:
 
 
 def _edit(text: str) -> Path:
-    check_edit_path(Path(text))
+    if Path(text).suffix.lower() not in FORMATS:
+        raise CameraiError(f"cannot export an edit to {Path(text)}: end it in {', '.join(FORMATS)}")
     return Path(text)
 
 

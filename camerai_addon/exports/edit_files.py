@@ -24,17 +24,11 @@ _ADVICE = "export an .otio file instead"
 _TIMECODES = ("source_in", "source_out", "record_in", "record_out")
 
 
-def check_edit_path(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise CameraiError(f"cannot export an edit to {path}: end it in {', '.join(FORMATS)}")
-
-
 @contextmanager
 def writing_edit(edit: Edit, paths: Sequence[Path]) -> Iterator[None]:
-    """Writes the files now, and puts them at their paths once the block has ended well."""
+    """Writes the files now, and puts them at their paths once the block has ended well. Each is of the `FORMATS`."""
     with ExitStack() as files:
         for path in paths:
-            check_edit_path(path)
             files.enter_context(writing(path, FORMATS[path.suffix.lower()](edit, path)))
         yield
 

@@ -27,7 +27,7 @@ MOST_COLUMNS = 100
 MOST_CATEGORIES = 50
 _REQUIRED = ("take", "segment", "zone", "speed", "look_target", "look_distant")
 _MOST = 1e9  # events or subjects in a segment
-_LIMITS = {LOOK: (0.0, 1.0), EVENT: (-_MOST, _MOST), COUNT: (0.0, _MOST), "speed": (0.0, SPEEDS[1])}
+_LIMITS = {LOOK: (0.0, 1.0), EVENT: (-_MOST, _MOST), COUNT: (0.0, _MOST)}
 
 _MARKER = re.compile(r"event[\s:_-]+(.+)", re.IGNORECASE)
 _NUMBERING = re.compile(r"[\s._-]+\d+$")
@@ -51,14 +51,16 @@ class Segments:
     def read(cls, path: Path) -> Self:
         with within(str(path)):
             table = _table(path)
-            kinds = {name: kind for name in table.names for kind in _LIMITS if _is_of(name, kind)}
+            limits = {"speed": (0.0, SPEEDS[1])}
+            for kind, own in _LIMITS.items():
+                limits |= {name: own for name in table.names if name.startswith(kind) and name != kind}
             zones = np.array([spelt(zone) for zone in table.texts("zone")], object)
-            _check_size(table, len(kinds), len(set(zones)))
+            _check_size(table, len(limits), len(set(zones)))
             for place, zone in zip(table.rows, zones, strict=True):
                 line(f"row {place}: zone", zone, may_be_empty=True)
             takes = np.array(_takes(table), object)
             order = _order(table)
-            numbers = {name: table.numbers(name, _LIMITS[kind])[order] for name, kind in kinds.items()}
+            numbers = {name: table.numbers(name, own)[order] for name, own in limits.items()}
             is_estimate = "attention" in table.names and ESTIMATE in map(spelt, table.texts("attention"))
             return cls(takes[order], np.where(takes == "", "", zones)[order], numbers, is_estimate)
 
@@ -103,10 +105,6 @@ def _table(path: Path) -> Table:
 
 def _takes(table: Table) -> list[str]:
     return [as_seen(take) for take in table.texts("take")]
-
-
-def _is_of(name: str, kind: str) -> bool:
-    return name.startswith(kind) and name != kind if kind.endswith("_") else name == kind
 
 
 def _check_size(table: Table, columns: int, categories: int) -> None:
