@@ -64,7 +64,7 @@ def judge(
     subject = objective.audited if objective else excerpt.target
     findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
     faces = list(face_views(excerpt, objective, footage, casters.bulk))
-    judged, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ([], {})
+    judged, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ({}, {})
     speeds = footage.speeds_about_target(excerpt)
     whips = aim_changes(footage, cuts, excerpt.fps, 2)
     case = Case(

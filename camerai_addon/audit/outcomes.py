@@ -26,6 +26,9 @@ _OVER_THE_LINE = 5.0  # degrees
 _INTRUDING = 0.2  # of half the picture
 _WELL_OUTSIDE = 0.75  # pictures from the middle, where not even a shoulder is at the edge
 
+# By a profile's name and a constraint: the verdict on each member in each phase, after that phase's first frame index.
+Judged = dict[tuple[str, Constraint], list[tuple[int, Verdict]]]
+
 
 class Miss(NamedTuple):
     """One of `OFF_BRIEF`, and the name of the subject that is left out or intrudes."""
@@ -97,18 +100,6 @@ def _misses_of(term: Term, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
         yield Miss("wrong_side"), verdict_on(term, moment).error > _OVER_THE_LINE
 
 
-class Judged(NamedTuple):
-    """One constraint of a profile, over the frames from `start` on in which it has the same members.
-
-    It has a verdict for each of those.
-    """
-
-    profile: str
-    constraint: Constraint
-    start: int
-    verdicts: list[Verdict]
-
-
 def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
     frames = objective.excerpt.frames
     for start, stop, zone, stage in objective.periods:
@@ -116,11 +107,9 @@ def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
         yield ProfileSpan(frames[start], frames[stop - 1], stage.profile.name, name, stage.category, stage.choice)
 
 
-def judged_constraints(
-    objective: Objective, footage: Footage, rays: RayCaster
-) -> tuple[list[Judged], dict[Miss, Bools]]:
+def judged_constraints(objective: Objective, footage: Footage, rays: RayCaster) -> tuple[Judged, dict[Miss, Bools]]:
     """Each constraint in each phase, and for each way of being off the brief the frames (n,) that are."""
-    judged = []
+    judged: Judged = defaultdict(list)
     off_brief: dict[Miss, Bools] = defaultdict(lambda: np.zeros(len(footage.eyes), bool))
     for scoring in objective.scorings:
         frames = scoring.phase.frames
@@ -129,20 +118,20 @@ def judged_constraints(
         moment = Moment(scoring.picture(batch), batch, scoring.all_clear(rays, batch), caution=0)
         for constraint in profile.constraints:
             verdicts = [verdict_on(term, moment) for term in scoring.terms if term.constraint is constraint]
-            judged.append(Judged(profile.name, constraint, scoring.phase.start, verdicts))
+            judged[profile.name, constraint] += [(scoring.phase.start, verdict) for verdict in verdicts]
         for miss, is_missed in misses(scoring, moment):
             if is_missed.any():
                 off_brief[miss][frames] |= is_missed
     return judged, off_brief
 
 
-def outcomes(judged: Sequence[Judged], indices: range) -> Iterator[Outcome]:
+def outcomes(judged: Judged, indices: range) -> Iterator[Outcome]:
     """Each constraint's means over some frames, in the profiles' order. One whose subjects were absent is left out."""
-    found: dict[tuple[str, Constraint], list[np.ndarray]] = defaultdict(list)
-    for profile, constraint, start, verdicts in judged:
-        rows = slice(max(indices.start - start, 0), max(indices.stop - start, 0))
-        found[profile, constraint] += [np.array(verdict)[:, rows] for verdict in verdicts]
-    for (profile, one), verdicts_in_range in found.items():
+    for (profile, one), verdicts in judged.items():
+        verdicts_in_range = []
+        for start, verdict in verdicts:
+            rows = slice(max(indices.start - start, 0), max(indices.stop - start, 0))
+            verdicts_in_range.append(np.array(verdict)[:, rows])
         if any(verdict.size for verdict in verdicts_in_range):
             satisfaction, error = np.concatenate(verdicts_in_range, axis=1).mean(axis=1).tolist()
             unit = KINDS[one.kind].unit

@@ -52,7 +52,7 @@ class Case(NamedTuple):
     faces: Sequence[FaceView]
     speeds: Floats
     whips: Floats
-    constraints: Sequence[Judged]
+    constraints: Judged
     off_brief: Mapping[Miss, Bools]
 
     def runs(self, flags: Bools, start: int = 0) -> list[tuple[int, int]]:
