@@ -4,7 +4,7 @@ import sys
 from io import TextIOWrapper
 
 from ..scene.subject import TARGET
-from ..shot.presets import SETS, locate
+from ..shot.presets import SETS, path_of
 from ..shot.profile import Profile
 from . import DONE
 from .flags import Arguments
@@ -13,7 +13,7 @@ from .flags import Arguments
 def execute(arguments: Arguments) -> int:
     if arguments.show is not None:
         Profile.load(arguments.show)
-        text = locate(arguments.show).read_text(encoding="utf-8-sig")
+        text = path_of(arguments.show).read_text(encoding="utf-8-sig")
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # as a profile must be, and output on Windows is not
         print(text, end="")

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from ..support.entries import spelt
-from ..support.errors import CameraiError
 
 FOLDER = Path(__file__).parents[2] / "presets"
 FILM = (
@@ -45,10 +44,3 @@ def path_of(source: str | os.PathLike[str]) -> Path:
 
 def thumbnail_of(name: str) -> Path:
     return FOLDER / "thumbnails" / f"{name}.jpg"
-
-
-def locate(source: str | os.PathLike[str]) -> Path:
-    """The file of the preset with this name, or else the file at this path."""
-    if not (path := path_of(source)).is_file():
-        raise CameraiError(f"the profile {str(source)!r} is no file, and none of {', '.join((*FILM, *GAME))}")
-    return path

@@ -12,7 +12,7 @@ from ..support.errors import CameraiError, within
 from ..support.files import read_text
 from .constraints import Constraint
 from .mounts import MOUNTS
-from .presets import locate
+from .presets import FILM, GAME, path_of
 
 PROFILE_FORMAT = 2  # it only adds to version 1, so the same code reads both
 ZOOMS = (0.02, 50.0)
@@ -37,7 +37,8 @@ class Profile:
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
         """The preset of that name, or the file at that path."""
-        path = locate(source)
+        if not (path := path_of(source)).is_file():
+            raise CameraiError(f"the profile {str(source)!r} is no file, and none of {', '.join((*FILM, *GAME))}")
         with within(str(path)):
             return cls._of(read_toml(path, PROFILE_FORMAT, "a profile"), path.stem)
 

@@ -14,7 +14,7 @@ from ...exports.render_paths import IMAGES, MOVIE_IN_A_FOLDER, MOVIES, RenderFil
 from ...support.process import thread_limit
 from ..camera.optics import rendered_size
 from ..data.strips import has_sound, keep_only_sounds
-from ..data.temporary import temporary_handler
+from ..data.temporary import Overrides, temporary_handler
 from .graphics import spare_the_driver
 
 _PREVIEW_SIDE = 480  # pixels along the picture, at most
@@ -111,11 +111,9 @@ def _views_with_files(render: Any, suffix: str) -> tuple[str, ...]:
 
 def _movie_extension(render: Any) -> str:
     """The extension of the scene's movie. Blender tells it only as the end of a path, while it adds extensions."""
-    adds_extension = render.use_file_extension
-    render.use_file_extension = True
-    extension = Path(render.frame_path()).suffix
-    render.use_file_extension = adds_extension
-    return extension
+    with Overrides() as overrides:
+        overrides.put(render, "use_file_extension", True)
+        return Path(render.frame_path()).suffix
 
 
 def _set_format(render: Any, media: str, name: str) -> None:
