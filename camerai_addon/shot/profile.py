@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..geometry.lens import LENS_LIMITS
-from ..support.entries import choice, line, number, spelt, table_of
+from ..support.entries import choice, each_of, line, number, spelt, table_of
 from ..support.errors import CameraiError, within
 from ..support.files import read_text
 from .constraints import Constraint
 from .mounts import MOUNTS
-from .presets import locate
+from .presets import FILM, GAME, path_of
 
 PROFILE_FORMAT = 2  # it only adds to version 1, so the same code reads both
 ZOOMS = (0.02, 50.0)
@@ -37,13 +37,14 @@ class Profile:
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
         """The preset of that name, or the file at that path."""
-        path = locate(source)
+        if not (path := path_of(source)).is_file():
+            raise CameraiError(f"the profile {str(source)!r} is no file, and none of {', '.join((*FILM, *GAME))}")
         with within(str(path)):
             return cls._of(read_toml(path, PROFILE_FORMAT, "a profile"), path.stem)
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
-        return cls._of(_parsed(text, PROFILE_FORMAT, "a profile"), "Profile")
+        return cls._of(parse_toml(text, PROFILE_FORMAT, "a profile"), "Profile")
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -83,11 +84,11 @@ class Profile:
 
 
 def read_toml(path: Path, latest: int, kind: str) -> dict[str, Any]:
+    return parse_toml(read_text(path, _MOST_BYTES), latest, kind)
+
+
+def parse_toml(text: str, latest: int, kind: str) -> dict[str, Any]:
     """A file's table, if its version is from 1 to the `latest`. `kind` names the file in a message."""
-    return _parsed(read_text(path, _MOST_BYTES), latest, kind)
-
-
-def _parsed(text: str, latest: int, kind: str) -> dict[str, Any]:
     import tomllib
 
     try:
@@ -114,13 +115,10 @@ def constraints_from(tables: Any) -> tuple[Constraint, ...]:
         raise CameraiError("a profile needs at least one constraint, each under its own [[constraint]]")
     if len(tables) > MOST_CONSTRAINTS:
         raise CameraiError(f"a profile has at most {MOST_CONSTRAINTS} constraints; bind a role to a collection")
-    constraints = []
-    for place, table in enumerate(tables, 1):
-        with within(f"constraint {place}"):
-            constraints.append(Constraint.from_table(table))
+    constraints = each_of("constraint", tables, Constraint.from_table)
     if not any(one.weight for one in constraints):
         raise CameraiError("at least one constraint needs a weight above 0")
-    return tuple(constraints)
+    return constraints
 
 
 def _written(table: dict[str, Any]) -> str:
