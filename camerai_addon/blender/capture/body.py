@@ -15,7 +15,7 @@ from ...geometry.pose import rotations_of, yaw_matrices
 from ...geometry.surface import spots_in_boxes
 from ...scene.limits import check_each_frame, check_finite
 from ...scene.subject import HEAD, WHOLE
-from ..data.character import DRAWINGS, Character, skinning_rig
+from ..data.character import DRAWINGS, Character, skinning_rig, with_leaders
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
 from .bones import Limb, bone_matrices, limbs_under, skeleton_at_rest
@@ -225,7 +225,7 @@ def outsize_advice(character: Character, pieces: Sequence[Piece]) -> Iterator[st
 def frame_to_read(stage: Stage, character: Character) -> int:
     """The first frame, unless the character is still to grow then. The timeline is left at the first frame."""
     frames = np.unique(np.linspace(stage.frames[0], stage.frames[-1], _TRIED + 1).astype(int)).tolist()
-    if _scale(stage, character) and not any(_starts_small(obj, frames) for obj in _root_and_parents(character)):
+    if _scale(stage, character) and not any(_starts_small(obj, frames) for obj in with_leaders([character.root])):
         return frames[0]
     scales = []
     for frame in frames:
@@ -241,13 +241,6 @@ def _scale(stage: Stage, character: Character) -> float:
     if character.rig and character.rig.pose.bones:
         matrices = _shown_bones(stage.graph, character)
     return float(np.median(np.cbrt(abs(np.linalg.det(np.nan_to_num(matrices))))))
-
-
-def _root_and_parents(character: Character) -> Iterator[Object]:
-    obj = character.root
-    while obj:
-        yield obj
-        obj = obj.parent
 
 
 def _starts_small(obj: Object, frames: Sequence[int]) -> bool:

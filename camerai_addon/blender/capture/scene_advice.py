@@ -8,7 +8,7 @@ import numpy as np
 
 from ...scene.excerpt import Excerpt
 from ..data.as_rendered import rendered_branches
-from ..data.dependence import drivers, needs_python
+from ..data.dependence import driven_by_python
 
 _JITTER = 0.003  # metres between one place that Blender can store and the next, from which on it shows
 
@@ -16,7 +16,7 @@ _JITTER = 0.003  # metres between one place that Blender can store and the next,
 def scene_advice(excerpt: Excerpt) -> Iterator[str]:
     scene = bpy.context.scene
     yield from missing_data_advice()
-    if bpy.app.autoexec_fail and (names := _with_skipped_drivers()):
+    if bpy.app.autoexec_fail and (names := list(dict.fromkeys(block.name for block in driven_by_python()))):
         yield (
             f"Scripts in this file are not run, so drivers of {', '.join(names[:3])} were skipped and the motion may "
             "be wrong. If you trust the file, allow them in Blender or with --enable-autoexec."
@@ -49,10 +49,6 @@ def _missing_linked_data() -> list[str]:
     libraries = [f"the library {block.library.filepath}" for block in blocks if block.library.is_missing]
     others = [f"{block.name} from {block.library.filepath}" for block in blocks if not block.library.is_missing]
     return list(dict.fromkeys([*libraries, *others]))
-
-
-def _with_skipped_drivers() -> list[str]:
-    return list(dict.fromkeys(block.name for block, driver in drivers() if needs_python(driver)))
 
 
 def _collections(layer: Any) -> set[str]:

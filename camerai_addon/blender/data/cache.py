@@ -19,7 +19,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ...support.progress import Result, Work
-from .dependence import follows_a_camera, follows_the_scene, frame_handlers, has_python_drivers, is_a_camera
+from .dependence import driven_by_python, follows_a_camera, follows_the_scene, frame_handlers, is_a_camera
 from .digests import Digests
 from .temporary import temporary
 
@@ -98,7 +98,8 @@ def current_capture() -> Capture:
     _listen()
     layer.update()  # takes in a script's edits
     setting = (scene.session_uid, layer.name, _TIMING_AND_DETAIL(scene), scene.gravity[:], frame_handlers())
-    if setting != _state.setting or has_python_drivers() or (frame_handlers() and _handlers_edit_now()):
+    runs_python = not bpy.app.autoexec_fail and driven_by_python()
+    if setting != _state.setting or runs_python or (frame_handlers() and _handlers_edit_now()):
         forget()
     _state.setting = setting
     _drop_edited()

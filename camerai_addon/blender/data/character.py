@@ -1,7 +1,7 @@
 """Which objects make up the character that was picked by any one of its parts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -119,12 +119,7 @@ class Ties:
         return self.character_from(root_of(picked))
 
     def character_from(self, root: Object) -> Character:
-        parts = {root}
-        waiting = [root]
-        while waiting:
-            joining = [obj for obj in self._followers[waiting.pop()] if obj not in parts]
-            parts.update(joining)
-            waiting += joining
+        parts = reachable([root], lambda obj: self._followers[obj])
         rigs = [part for part in parts if part.type == "ARMATURE"]
         instancers = {} if rigs else {rig: part for part in parts for rig in _rigs_shown_by(part)}
         main = min(rigs or instancers, key=lambda rig: (rig != root, -len(rig.pose.bones), rig.name), default=None)
@@ -178,13 +173,22 @@ def movers_of(scene: Scene, target: Object) -> set[Object]:
 
 def with_leaders(objects: Iterable[Object | None]) -> set[Object]:
     """Some objects, and all that they hang from or are constrained to."""
+    return reachable(objects, _parent_and_targets)
+
+
+def _parent_and_targets(obj: Object) -> list[Object | None]:
+    holders: list[Any] = [obj, *(obj.pose.bones if obj.pose else ())]
+    return [obj.parent, *(getattr(tie, "target", None) for holder in holders for tie in holder.constraints)]
+
+
+def reachable(starts: Iterable[Any], neighbours: Callable[[Any], Iterable[Any]]) -> set[Any]:
+    """Some objects or bones, their neighbours, the neighbours of those, and so on. None is passed over."""
     found = set()
-    waiting = list(objects)
+    waiting = list(starts)
     while waiting:
-        if (obj := waiting.pop()) and obj not in found:
-            found.add(obj)
-            holders: list[Any] = [obj, *(obj.pose.bones if obj.pose else ())]
-            waiting += [obj.parent, *(getattr(tie, "target", None) for one in holders for tie in one.constraints)]
+        if (one := waiting.pop()) and one not in found:
+            found.add(one)
+            waiting += neighbours(one)
     return found
 
 

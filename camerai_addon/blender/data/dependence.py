@@ -1,6 +1,6 @@
 """What the scene's motion depends on, beside its own keys."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -23,13 +23,14 @@ def drivers() -> Iterator[tuple[Any, Any]]:
                     yield block, curve.driver
 
 
-def needs_python(driver: Any) -> bool:
-    return driver.type == "SCRIPTED" and not driver.is_simple_expression
+def targets_of(driver: Any) -> list[Any]:
+    """What the variables of a driver read."""
+    return [target for variable in driver.variables for target in variable.targets]
 
 
-def has_python_drivers() -> bool:
-    """Whether a driver runs Python code at each frame, which may give anything."""
-    return not bpy.app.autoexec_fail and any(needs_python(driver) for _, driver in drivers())
+def driven_by_python() -> list[Any]:
+    """The data-blocks with a driver that runs Python code at each frame, which may give anything."""
+    return [block for block, driver in drivers() if driver.type == "SCRIPTED" and not driver.is_simple_expression]
 
 
 def frame_handlers() -> list[Any]:
@@ -50,7 +51,9 @@ def follows_a_camera() -> bool:
         return True
     if any(node.bl_idname == "GeometryNodeInputActiveCamera" for tree in bpy.data.node_groups for node in tree.nodes):
         return True
-    return any(_reads_a_camera(driver, cameras) for block, driver in drivers() if block not in cameras)
+    targets = [target for block, driver in drivers() if block not in cameras for target in targets_of(driver)]
+    # A driver can also reach a camera by way of the scene.
+    return any(one.id in cameras or "camera" in one.data_path or "objects" in one.data_path for one in targets)
 
 
 def follows_the_scene() -> bool:
@@ -69,15 +72,6 @@ def followers_of(camera: Object) -> set[Object]:
 def driven_by_name(obj: Object) -> Iterator[Any]:
     """The data-blocks with a driver that names an object in a path or an expression, and so has no pointer to it."""
     for block, driver in drivers():
-        paths = [target.data_path for variable in driver.variables for target in variable.targets]
+        paths = [target.data_path for target in targets_of(driver)]
         if any(f"[{quote}{obj.name}{quote}]" in text for text in [driver.expression, *paths] for quote in "\"'"):
             yield block
-
-
-def _reads_a_camera(driver: Any, cameras: Collection[Any]) -> bool:
-    """A driver can also reach a camera by way of the scene."""
-    for variable in driver.variables:
-        for target in variable.targets:
-            if target.id in cameras or "camera" in target.data_path or "objects" in target.data_path:
-                return True
-    return False

@@ -9,11 +9,11 @@ import numpy as np
 from bpy.types import Object
 from bpy.utils import unescape_identifier
 
+from ...data.character import reachable
 from ...data.curves import all_curves, read_keys
+from ...data.dependence import targets_of
 
 _OF_A_BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
-
-_Bone = tuple[Object, str]
 
 
 class Animated:
@@ -21,17 +21,16 @@ class Animated:
 
     def __init__(self, head: Any) -> None:
         self._curves: dict[Any, dict[str, list[Any]]] = {}
-        self._with_head = followed_by(head) if head else set()
-        self._moves: dict[_Bone, bool] = {}
-        self._asked: set[Any] = set()  # the drivers that are being followed, which may read each other
+        # The answers so far, by pose bone or driver. One is False while it is sought, since they may form a ring.
+        self._changes = dict.fromkeys(followed_by(head), False)
 
-    def bone(self, rig: Any, name: str) -> bool:
-        if (rig, name) in self._with_head:
-            return False
-        if (rig, name) not in self._moves:
-            self._moves[rig, name] = False  # for a rig whose bones follow each other in a ring
-            self._moves[rig, name] = self._bone_moves(rig.pose.bones[name])
-        return self._moves[rig, name]
+    def bone(self, bone: Any) -> bool:
+        """Whether a pose bone moves."""
+        if bone not in self._changes:
+            self._changes[bone] = False
+            is_moved = bone.is_in_ik_chain or self.setting(bone.id_data, bone.path_from_id())
+            self._changes[bone] = is_moved or any(not leader or self.bone(leader) for leader in _leaders(bone))
+        return self._changes[bone]
 
     def setting(self, block: Any, path: str) -> bool:
         """Whether a property of a data-block, such as a shape key's value, changes."""
@@ -40,22 +39,16 @@ class Animated:
             return True  # strips may blend keys that are all alike
         return any(map(self._varies, curves))
 
-    def _bone_moves(self, bone: Any) -> bool:
-        if bone.is_in_ik_chain or self.setting(bone.id_data, bone.path_from_id()):
-            return True
-        return any(not name or self.bone(obj, name) for obj, name in _leaders(bone))
-
     def _varies(self, curve: Any) -> bool:
         if not curve.driver:
             values = read_keys(curve, ["co"])["co"][:, 1]
             return bool(curve.modifiers or curve.sampled_points or len(np.unique(values)) > 1)
-        if curve in self._asked:
-            return False
-        self._asked.add(curve)
-        targets = [target for variable in curve.driver.variables for target in variable.targets]
-        varies = not targets or "frame" in curve.driver.expression or any(map(self._target_varies, targets))
-        self._asked.remove(curve)
-        return varies
+        if curve not in self._changes:
+            self._changes[curve] = False
+            targets = targets_of(curve.driver)
+            goes_by_time = not targets or "frame" in curve.driver.expression
+            self._changes[curve] = goes_by_time or any(map(self._target_varies, targets))
+        return self._changes[curve]
 
     def _target_varies(self, target: Any) -> bool:
         if not hasattr(target.id, "animation_data"):
@@ -63,8 +56,8 @@ class Animated:
         if target.data_path.endswith('"]'):  # a custom property
             return self.setting(target.id, target.data_path)
         in_path = _OF_A_BONE.match(target.data_path)
-        name = unescape_identifier(in_path[1]) if in_path else target.bone_target
-        return not _has_bone(target.id, name) or self.bone(target.id, name)
+        bone = _pose_bone(target.id, unescape_identifier(in_path[1]) if in_path else target.bone_target)
+        return not bone or self.bone(bone)
 
     def _curves_on(self, block: Any, path: str) -> list[Any]:
         """The curves of a property, or all those of a bone."""
@@ -77,28 +70,20 @@ class Animated:
         return self._curves[block][path]
 
 
-def followed_by(bone: Any) -> set[_Bone]:
-    """A pose bone, what it follows, and so on."""
-    found = {(bone.id_data, bone.name)}
-    waiting = [bone]
-    while waiting:
-        for obj, name in _leaders(waiting.pop()):
-            if name and (obj, name) not in found:
-                found.add((obj, name))
-                waiting.append(obj.pose.bones[name])
-    return found
+def followed_by(bone: Any) -> set[Any]:
+    """A pose bone, the bones that it follows, and so on."""
+    return reachable([bone], _leaders)
 
 
-def _leaders(bone: Any) -> Iterator[tuple[Any, str]]:
-    """A bone's parent and the targets of its constraints, each as an object and the name of a bone, or ""."""
+def _leaders(bone: Any) -> Iterator[Any]:
+    """A pose bone's parent and the targets of its constraints. None stands for a target that is no bone."""
     if bone.parent:
-        yield bone.id_data, bone.parent.name
+        yield bone.parent
     for constraint in bone.constraints:
         for tie in constraint.targets if constraint.type == "ARMATURE" else [constraint]:
             if target := getattr(tie, "target", None):
-                name = getattr(tie, "subtarget", "")
-                yield target, name if _has_bone(target, name) else ""
+                yield _pose_bone(target, getattr(tie, "subtarget", ""))
 
 
-def _has_bone(block: Any, name: str) -> bool:
-    return isinstance(block, Object) and bool(block.pose) and name in block.pose.bones
+def _pose_bone(block: Any, name: str) -> Any:
+    return block.pose.bones.get(name) if isinstance(block, Object) and block.pose else None

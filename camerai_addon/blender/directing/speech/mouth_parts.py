@@ -196,8 +196,8 @@ def _may_have_face_bones(rig: Any) -> bool:
     heights = transform(np.array(rig.matrix_world), skeleton.joints)[:, 2]
     near = {*skeleton.branch(head), *np.flatnonzero(heights >= heights[head]).tolist()}
     animated = Animated(rig.pose.bones[head])
-    names = [name for bone, name in enumerate(skeleton.names) if bone in near or is_called_a_jaw(name)]
-    return any(animated.bone(rig, name) for name in names)
+    bones = [bone for index, bone in enumerate(rig.pose.bones) if index in near or is_called_a_jaw(bone.name)]
+    return any(map(animated.bone, bones))
 
 
 def _to_face(obj: Any, head: Head) -> Floats:
@@ -244,7 +244,7 @@ def _weights(obj: Any, vertices: Ints) -> Floats:
 def _jaws(rig: Any, animated: Animated) -> Iterator[Lever]:
     """The bones that are called jaws, each against its parent. They need no skin, and no head that was found."""
     for index, bone in enumerate(rig.pose.bones):
-        if bone.parent and is_called_a_jaw(bone.name) and animated.bone(rig, bone.name):
+        if bone.parent and is_called_a_jaw(bone.name) and animated.bone(bone):
             reach = bone.bone.length
             base = Holder(rig, rig.pose.bones.find(bone.parent.name))
             wide_open = _JAW_TURN * reach * rig.matrix_world.median_scale
@@ -256,7 +256,7 @@ def _bones(rig: Any, objects: Sequence[Any], head: Head, animated: Animated) -> 
     to_face = _to_face(rig, head)
     bones = list(rig.pose.bones)
     joints = transform(to_face, np.array([bone.bone.head_local for bone in bones]).reshape(-1, 3))
-    moving = [index for index in np.flatnonzero(in_head(joints)).tolist() if animated.bone(rig, bones[index].name)]
+    moving = [index for index in np.flatnonzero(in_head(joints)).tolist() if animated.bone(bones[index])]
     moving = [index for index in moving if hint_in(bones[index].name) in (Hint.NONE, Hint.MOUTH)]
     carried = _carried(rig, objects, head) if moving else {}
     for index in moving:
@@ -321,7 +321,7 @@ def _is_of_the_body(bone: Any, head: Head) -> bool:
     if rig != head.holder.obj or head.holder.bone is None:
         return False
     joint = rig.pose.bones[head.holder.bone].bone.head_local
-    gaps = [(rig.data.bones[name].head_local - joint).length for obj, name in followed_by(bone) if obj == rig]
+    gaps = [(one.bone.head_local - joint).length for one in followed_by(bone) if one.id_data == rig]
     return bool(min(gaps) * rig.matrix_world.median_scale > _SAME_JOINT * head.size)
 
 
