@@ -41,6 +41,11 @@ def rotate(matrices: Floats, vectors: Floats) -> Floats:
     return np.einsum("...ij,...j->...i", matrices[..., :3, :3], vectors)
 
 
+def homogeneous(points: Floats) -> Floats:
+    """Points (n, 3) with a fourth coordinate of 1."""
+    return np.column_stack([points, np.ones(len(points))])
+
+
 def inverses(matrices: Floats) -> Floats:
     """The inverses of affine matrices (n, 3, 4), far quicker than LAPACK's. One that has none gives zeros."""
     x, y, z, shift = matrices.transpose(2, 0, 1)

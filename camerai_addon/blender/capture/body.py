@@ -9,16 +9,16 @@ from bpy.types import Depsgraph, Object
 
 from ...anatomy.facing import axis_of_travel, front_of_hips, fronts_of_rolling, headings, own_front
 from ...anatomy.figure import Figure, Shape, at_full_size
-from ...geometry.arrays import Floats, transform
+from ...geometry.arrays import Floats, homogeneous, transform
 from ...geometry.obstacles import UNIT_CORNERS, Mesh, box_corners, extent_of
 from ...geometry.pose import rotations_of, yaw_matrices
 from ...geometry.surface import spots_in_boxes
-from ...scene.limits import check_each_frame, check_finite
+from ...scene.limits import check_each_frame
 from ...scene.subject import HEAD, WHOLE
 from ..data.character import DRAWINGS, Character, skinning_rig, with_leaders
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
-from .bones import Limb, bone_matrices, limbs_under, skeleton_at_rest
+from .bones import Limb, bone_matrices, limbs_of, skeleton_at_rest
 from .motion import Motion, from_rest, joints, shown_bones
 from .pieces import Piece, Stage
 from .skin import Measures, PosedPiece, Skin, Tracer, blank_measures, extent_under, follows_matrices, widest, with_posed
@@ -72,13 +72,13 @@ class Body:
         self._posed: list[PosedPiece] = []
         traced = {}
         for index, piece in enumerate(pieces):
-            if follows_matrices(stage.graph, piece, stage.changing):
+            if follows_matrices(stage, piece):
                 self._posed.append(PosedPiece(stage, piece, self._skin, index))
             else:
                 traced[piece] = index
         self.tracer = Tracer(stage, character.root, traced, self._skin) if traced else None
-        self.objects |= {piece.bound.holder for piece in self._posed}
-        self.bones |= {(piece.bound.holder, bone) for piece in self._posed for bone in piece.bound.bones.tolist()}
+        self.objects |= {piece.holder for piece in self._posed}
+        self.bones |= {(piece.holder, bone) for piece in self._posed for bone in piece.bones.tolist()}
 
     def figure(self, motion: Motion, size: float, fps: float) -> Figure:
         """The character at each frame. One with no body at all is upright and `size` tall."""
@@ -157,7 +157,8 @@ class BoneBody(Body):
         self.size = _size_of(stage.graph, character, pieces)
         rig: Any = character.rig
         self._bone = rig.pose.bones.find(character.bone)
-        self._limbs = limbs_under(stage.graph, pieces, rig, character.bones)
+        limbs = [limb for piece in pieces for limb in limbs_of(stage.graph, piece, rig)]
+        self._limbs = [limb for limb in limbs if limb.bone in character.bones]
         self.has_skin = bool(self._limbs)
         if not self._limbs:
             half = rig.pose.bones[self._bone].bone.length / 2
@@ -171,21 +172,15 @@ class BoneBody(Body):
         extents = []
         for bone, mesh in self._limbs:
             matrices = axes.swapaxes(1, 2) @ shown_bones(motion, self.character, [bone])[:, 0, :3]
-            extents.append(extent_under(matrices, np.column_stack([mesh.vertices, np.ones(len(mesh.vertices))])))
+            extents.append(extent_under(matrices, homogeneous(mesh.vertices)))
         return Measures(axes, {WHOLE: widest(extents)}, {})
-
-
-def check_pieces(pieces: Sequence[Piece], frame: int) -> None:
-    for piece in pieces:
-        check_finite(piece.matrix, "transform", piece.owner.name, frame)
-        check_finite(piece.mesh.vertices, "pose or shape", piece.owner.name, frame)
 
 
 def _is_one_rigid_mesh(stage: Stage, character: Character, pieces: Sequence[Piece]) -> bool:
     """Whether a character is only its root, which keeps its shape. Its spots then follow from its box."""
     if len(pieces) != 1 or pieces[0].instance:
         return False
-    return pieces[0].source == character.root and character.root not in stage.changing.deforming
+    return pieces[0].source == character.root and character.root not in stage.deforming
 
 
 def _in_unit_cube(mesh: Mesh) -> Floats:

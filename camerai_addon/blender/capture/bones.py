@@ -1,6 +1,5 @@
 """An armature's bones: where they are, which of them the skin follows, and the boxes that stand for that skin."""
 
-from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,19 +10,12 @@ from ...geometry.arrays import Floats, Ints, length, transform
 from ...geometry.obstacles import Mesh
 from ...speech.mouths import is_called_a_jaw
 from ..data.character import skinning_rig
+from ..data.meshes import read_weights
 from .pieces import Piece
 
 _MOST_WEIGHED = 4000  # vertices of a mesh whose weights are read, since Blender gives those one by one
 
 _LOOSE = 0.05  # the share of them that may follow no bone
-
-
-class Influences(NamedTuple):
-    """One entry for each pull of a bone on a vertex: the vertex's place in the list, the bone and the weight."""
-
-    rows: Ints
-    bones: Ints
-    weights: Floats
 
 
 def skeleton_at_rest(rig: Object) -> Skeleton:
@@ -74,20 +66,16 @@ def sample_of(vertices: Ints, most: int = _MOST_WEIGHED) -> Ints:
     return vertices[:: 1 + len(vertices) // most]
 
 
-def influences(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -> Influences:
-    """How the rig's bones pull on some vertices of a piece that it skins."""
-    entries = []
+def influences(graph: Depsgraph, piece: Piece, rig: Any, vertices: Ints) -> tuple[Ints, Floats]:
+    """The pose bones (b,) that pull on some vertices of a piece that the rig skins, and their weights (v, b)."""
     evaluated: Any = piece.source.evaluated_get(graph)
-    if evaluated.type == "MESH" and len(evaluated.data.vertices) == len(piece.mesh.vertices):
-        pose_bones: Any = rig.pose.bones
-        named = {group.index: pose_bones.find(group.name) for group in piece.source.vertex_groups}
-        bones = {group: bone for group, bone in named.items() if bone != NO_BONE and pose_bones[bone].bone.use_deform}
-        mesh_vertices = evaluated.data.vertices
-        for row, vertex in enumerate(vertices.tolist()):
-            entries += [(row, bones.get(tie.group, NO_BONE), tie.weight) for tie in mesh_vertices[vertex].groups]
-    table = np.array(entries).reshape(-1, 3)
-    rows, pulling, weights = table[(table[:, 1] != NO_BONE) & (table[:, 2] > 0)].T
-    return Influences(rows.astype(int), pulling.astype(int), weights)
+    if evaluated.type != "MESH" or len(evaluated.data.vertices) != len(piece.mesh.vertices):
+        return np.empty(0, int), np.empty((len(vertices), 0))
+    bones = np.array([rig.pose.bones.find(group.name) for group in piece.source.vertex_groups], int)
+    deforms = np.array([bone != NO_BONE and rig.pose.bones[bone].bone.use_deform for bone in bones], bool)
+    weights = read_weights(evaluated.data, vertices, len(bones))
+    pulls = deforms & weights.any(axis=0)
+    return bones[pulls], weights[:, pulls]
 
 
 def leading_bones(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -> Ints:
@@ -97,11 +85,9 @@ def leading_bones(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -
         is_carried = source.parent == rig and source.parent_type == "BONE"
         return np.full(len(vertices), rig.pose.bones.find(source.parent_bone) if is_carried else NO_BONE)
     unique, places = np.unique(vertices, return_inverse=True)
-    pulls = influences(graph, piece, rig, unique)
-    strongest_last = pulls.weights.argsort(kind="stable")
-    leaders = np.full(len(unique), NO_BONE)
-    leaders[pulls.rows[strongest_last]] = pulls.bones[strongest_last]
-    return leaders[places]
+    bones, weights = influences(graph, piece, rig, unique)
+    strongest = np.column_stack([np.zeros(len(unique)), weights]).argmax(axis=1)
+    return np.append(NO_BONE, bones)[strongest[places]]
 
 
 class Limb(NamedTuple):
@@ -109,11 +95,6 @@ class Limb(NamedTuple):
 
     bone: int
     mesh: Mesh
-
-
-def limbs_under(graph: Depsgraph, pieces: Sequence[Piece], rig: Object, bones: Collection[int]) -> list[Limb]:
-    """The boxes round what some of a rig's bones deform or carry."""
-    return [limb for piece in pieces for limb in limbs_of(graph, piece, rig) if limb.bone in bones]
 
 
 def limbs_of(graph: Depsgraph, piece: Piece, rig: Object, roomy: float = np.inf) -> list[Limb]:

@@ -14,6 +14,7 @@ from ...anatomy.figure import Figure, excerpt_space, subject_of
 from ...geometry.arrays import Bools
 from ...geometry.reach import Reach
 from ...scene.excerpt import PERSON, Excerpt
+from ...scene.limits import check_finite
 from ...scene.subject import Subject
 from ...shot.direction import Direction
 from ...shot.shot import Shot
@@ -22,14 +23,14 @@ from ...support.progress import Work
 from ..data.as_rendered import WORKBENCH, is_held_out
 from ..data.cache import Capture, handlers_may_edit
 from ..data.character import DRAWINGS, Character
-from ..data.meshes import has_only_holdouts
+from ..data.meshes import box_round_drawing, has_only_holdouts
 from ..data.timeline import frame_rate, included, metres_a_unit, visiting
-from .body import Body, BoneBody, check_pieces, frame_to_read, outsize_advice
+from .body import Body, BoneBody, frame_to_read, outsize_advice
 from .cameras import CameraReader
 from .cast import Cast
 from .direction import Directions
 from .motion import Motion, Recorder, recorded
-from .pieces import Piece, Stage, drawing_piece, find_pieces
+from .pieces import Piece, Stage, find_pieces
 from .scenery import Scenery
 from .zones import ZoneReader
 
@@ -122,8 +123,10 @@ def owned_pieces(stage: Stage, characters: Sequence[Character]) -> list[list[Pie
     """Each character's pieces at the current frame."""
     parts = {part for character in characters for part in character.parts}
     pieces = find_pieces(stage.graph, lambda owner, source: owner in parts and stage.renders(owner, source), False)
-    drawings = sorted((part for part in parts if part.type in DRAWINGS), key=attrgetter("name_full"))
-    pieces += [drawing_piece(stage.graph, part) for part in drawings if stage.renders(part, part)]
+    drawings = [part for part in parts if part.type in DRAWINGS and stage.renders(part, part)]
+    for drawing in sorted(drawings, key=attrgetter("name_full")):
+        evaluated = drawing.evaluated_get(stage.graph)
+        pieces.append(Piece(drawing, drawing, None, box_round_drawing(evaluated), np.array(evaluated.matrix_world)))
     return [[piece for piece in pieces if character.has(piece.owner, piece.source)] for character in characters]
 
 
@@ -142,7 +145,9 @@ def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list
         due = [key for key in frames if frames[key] == frame]
         owned = owned_pieces(stage, [key.character for key in due]) if due else []
         for key, pieces in zip(due, owned, strict=True):
-            check_pieces(pieces, frame)
+            for piece in pieces:
+                check_finite(piece.matrix, "transform", piece.owner.name, frame)
+                check_finite(piece.mesh.vertices, "pose or shape", piece.owner.name, frame)
             if key.character.bone:
                 bodies[key] = BoneBody(stage, key.character, pieces, key.forward)
             else:

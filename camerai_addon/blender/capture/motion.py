@@ -154,7 +154,7 @@ def recorded(
     capture: Capture, stage: Stage, objects: set[Object], bones: set[Bone], recorders: Sequence[Recorder]
 ) -> Work[Motion]:
     """The motion of some objects and bones. Each recorder that the capture lacks is told of every frame."""
-    scope = Scope(stage.frames, frozenset(objects & stage.changing.moving), frozenset(bones), stage.blinking)
+    scope = Scope(stage.frames, frozenset(objects & stage.moving), frozenset(bones), stage.blinking)
     motion = _kept_motion(capture, scope)
     missing = [recorder for recorder in recorders if not capture.get(recorder.key)]
     if missing or not motion:
@@ -166,7 +166,7 @@ def recorded(
     for recorder in missing:
         if recorder.key:
             capture.put(recorder.key, recorder, recorder.size, None if recorder.lists_instances else recorder.reads)
-    return Motion(motion, stage.frames, stage.graph, stage.changing.moving)
+    return Motion(motion, stage.frames, stage.graph, stage.moving)
 
 
 def _kept_motion(capture: Capture, scope: Scope) -> MotionRecorder | None:
@@ -181,7 +181,7 @@ def _kept_motion(capture: Capture, scope: Scope) -> MotionRecorder | None:
 
 def _with_spares(stage: Stage, scope: Scope, idle: set[Object]) -> Scope:
     """The shot's scope and, if that is not too much, what a shot of any other subject would add to it."""
-    objects = {obj for obj in stage.changing.moving - idle if obj.type != "CAMERA"}
+    objects = {obj for obj in stage.moving - idle if obj.type != "CAMERA"}
     rigs = [obj for obj in bpy.context.view_layer.objects if obj.type == "ARMATURE"]
     bones = {(rig, bone) for rig in rigs for bone in spare_bones(rig)}
     everything = replace(scope, objects=scope.objects | objects, bones=scope.bones | bones)
@@ -209,11 +209,11 @@ def idle_objects(stage: Stage, recorders: Sequence[Recorder]) -> set[Object]:
     Bending skins takes most of a frame's time. Blender also spends some on each object, still or not, and can only list
     all instances or none. It still evaluates a hidden object that a shown one depends on.
     """
-    moving, deforming = stage.changing
-    idle = {obj for obj in deforming if skinning_rig(obj) and skinning_rig(obj).visible_get()}
+    idle = {obj for obj in stage.deforming if skinning_rig(obj) and skinning_rig(obj).visible_get()}
     objects = bpy.context.view_layer.objects
     if _MANY < len(objects) < _HIDDEN_A_FRAME * len(stage.frames):
-        idle |= {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers} - moving - deforming
+        plain = {obj for obj in objects if obj.type in ("MESH", "EMPTY") and not obj.modifiers}
+        idle |= plain - stage.moving - stage.deforming
     if any(recorder.lists_instances for recorder in recorders):
         idle |= instancers(stage.graph, lambda *_: True)
     needed = instanced_objects().union(stage.blinking, *(recorder.reads for recorder in recorders))

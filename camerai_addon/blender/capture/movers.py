@@ -1,7 +1,7 @@
 """The obstacles that move. Rigid and skinned meshes follow recorded matrices, and the others are read at each frame."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from math import ceil
 from typing import Any, NamedTuple
@@ -12,10 +12,11 @@ from bpy.types import Depsgraph, Object
 from ...geometry.arrays import Floats
 from ...geometry.obstacles import Mesh, Obstacle
 from ...scene import limits
+from ..data.character import skinning_rig
 from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices
 from .bones import Limb
 from .motion import Motion, Recorder
-from .pieces import Piece, PieceFilter, sightings
+from .pieces import Piece, PieceFilter, instance_of, sightings
 
 _BUDGET = 4_000_000  # triangles in all the snapshots of a shot, each of which needs trees of its own
 _TOLERANCE = 0.02  # metres of change that are worth a snapshot
@@ -32,17 +33,9 @@ class Found(NamedTuple):
     obstacle: Obstacle
 
 
-class Skinned(NamedTuple):
-    """A piece, and the limbs that stand for it."""
-
-    piece: Piece
-    rig: Object
-    limbs: Sequence[Limb]
-
-
-def limb_obstacles(motion: Motion, skinned: Skinned, whole: Obstacle | None = None) -> Iterator[Found]:
+def limb_obstacles(motion: Motion, piece: Piece, limbs: list[Limb], whole: Obstacle | None = None) -> Iterator[Found]:
     """An obstacle for each limb. An instance has a `whole`, whose matrices carry the rig from its own place."""
-    piece, rig, limbs = skinned
+    rig = skinning_rig(piece.source)
     matrices = motion.matrices(rig)
     if whole:
         matrices = whole.matrices @ matrices
@@ -124,16 +117,13 @@ class Snapshots:
 
 @dataclass(eq=False)
 class _Trail:
-    """One piece at each of the `frames` where it was seen: its matrix and, if it deforms without a rig, its shape.
+    """A piece at each of the `frames` where it was seen: its matrix and, if it deforms without a rig, its shape.
 
-    The matrices of an instance that is `skinned` are those that carry its rig.
+    The matrices of an instance that has `limbs` are those that carry its rig.
     """
 
-    owner: Object
-    source: Object
-    mesh: Mesh
-    deforms: bool
-    skinned: Skinned | None = None
+    piece: Piece
+    limbs: list[Limb] | None = None
     frames: list[int] = field(default_factory=list)
     matrices: Matrices = field(default_factory=Matrices)
     shapes: list[Mesh] = field(default_factory=list)
@@ -152,23 +142,20 @@ class ShiftingRecorder(Recorder):
         self._deforming = deforming
         self._poses = poses
         self._plain: list[_Trail] = []
-        self._instances: dict[Hashable, _Trail] = {}
+        self._trails: dict[Hashable, _Trail] = {}
         self._watched: PieceFilter | None = None
         self._frame = 0
 
     @property
     def size(self) -> int:  # type: ignore[override]
-        trails = [*self._plain, *self._instances.values()]
-        meshes = {mesh for trail in trails for mesh in (trail.mesh, *trail.shapes)}
+        trails = self._trails.values()
+        meshes = {mesh for trail in trails for mesh in (trail.piece.mesh, *trail.shapes)}
         return sum(mesh.size for mesh in meshes) + sum(100 * len(trail.frames) for trail in trails)
 
-    def follow(self, piece: Piece, skinned: Skinned | None) -> None:
-        deforms = piece.source in self._deforming and not skinned
-        trail = _Trail(piece.owner, piece.source, piece.mesh, deforms, skinned)
-        if piece.instance:
-            self._instances[piece.instance] = trail
-        else:
-            self._plain.append(trail)
+    def follow(self, piece: Piece, limbs: list[Limb] | None = None) -> None:
+        self._trails[piece.instance or piece] = _Trail(piece, limbs)
+        if not piece.instance:
+            self._plain.append(self._trails[piece])
             self.reads.add(piece.source)
 
     def watch(self, owners: set[Object], counts: PieceFilter) -> None:
@@ -180,7 +167,7 @@ class ShiftingRecorder(Recorder):
     def record(self, graph: Depsgraph) -> None:
         self.snapshots.next_frame()
         for trail in self._plain:
-            evaluated = trail.source.evaluated_get(graph)
+            evaluated = trail.piece.source.evaluated_get(graph)
             self._see(trail, evaluated, evaluated.matrix_world)
         if self._watched:
             self._record_instances(graph, self._watched)
@@ -188,43 +175,37 @@ class ShiftingRecorder(Recorder):
         self._frame += 1
 
     def obstacles(self, motion: Motion) -> Iterator[Found]:
-        for trail in [*self._plain, *self._instances.values()]:
+        for trail in self._trails.values():
             whole = self._whole(trail)
-            if whole and trail.skinned:
-                yield from limb_obstacles(motion, trail.skinned, whole)
+            if whole and trail.limbs is not None:
+                yield from limb_obstacles(motion, trail.piece, trail.limbs, whole)
             elif whole:
-                yield Found(trail.owner, trail.source, whole)
+                yield Found(trail.piece.owner, trail.piece.source, whole)
 
     def _record_instances(self, graph: Depsgraph, counts: PieceFilter) -> None:
-        born: dict[int, Mesh] = {}
-        for sighting in sightings(graph, counts):
-            owner, source, entry = sighting
-            instance = sighting.instance
-            if not instance:
+        for owner, source, entry in sightings(graph, counts):
+            if not (instance := instance_of(owner, source, entry)):
                 continue
-            evaluated = entry.object
-            if instance not in self._instances:
-                data = evaluated.data.as_pointer()
-                if data not in born:
-                    born[data] = self.snapshots.first(source, evaluated)
-                self._instances[instance] = _Trail(owner, source, born[data], source in self._deforming)
-                self._poses[owner.name] += self._count
-            trail = self._instances[instance]
             matrix = entry.matrix_world
-            if trail.skinned:
+            if instance not in self._trails:
+                mesh = self.snapshots.first(source, entry.object)
+                self.follow(Piece(owner, source, instance, mesh, np.array(matrix)))
+                self._poses[owner.name] += self._count
+            trail = self._trails[instance]
+            if trail.limbs is not None:
                 matrix = matrix @ source.evaluated_get(graph).matrix_world.inverted_safe()
-            self._see(trail, evaluated, matrix)
+            self._see(trail, entry.object, matrix)
 
     def _see(self, trail: _Trail, evaluated: Any, matrix: Any) -> None:
         trail.frames.append(self._frame)
         trail.matrices.append(matrix)
-        if trail.deforms:
-            trail.mesh = self.snapshots.of(trail.source, evaluated, matrix, trail.mesh)
-            trail.shapes.append(trail.mesh)
+        if trail.piece.source in self._deforming and trail.limbs is None:
+            before = trail.shapes[-1] if trail.shapes else trail.piece.mesh
+            trail.shapes.append(self.snapshots.of(trail.piece.source, evaluated, matrix, before))
 
     def _whole(self, trail: _Trail) -> Obstacle | None:
         """The obstacle of a trail. It is absent where it was not seen or had no faces, and rests as it was nearby."""
-        shapes = trail.shapes or [trail.mesh] * len(trail.frames)
+        shapes = trail.shapes or [trail.piece.mesh] * len(trail.frames)
         solid = np.flatnonzero([len(shape.triangles) for shape in shapes])
         if not len(solid):
             return None
@@ -233,4 +214,4 @@ class ShiftingRecorder(Recorder):
         rows = solid[np.searchsorted(seen, every).clip(max=len(seen) - 1)]
         each_frame = [shapes[row] for row in rows.tolist()] if len(set(shapes)) > 1 else []
         matrices = trail.matrices.stacked()[rows]
-        return Obstacle(trail.owner.name, shapes[rows[0]], matrices, np.isin(every, seen), shapes=each_frame)
+        return Obstacle(trail.piece.owner.name, shapes[rows[0]], matrices, np.isin(every, seen), shapes=each_frame)

@@ -14,22 +14,10 @@ from ...geometry.obstacles import Mesh
 from ..data.as_rendered import blinks, ever_meets_camera_rays, ever_rendered, rendered_branches, with_backgrounds
 from ..data.character import DRAWINGS
 from ..data.meshes import box_round_drawing, fog_of, read_mesh, read_vertices
-from ..data.timeline import Changing, go_to_start
+from ..data.timeline import go_to_start
 
 # Whether a piece counts, by its owner and its source.
 PieceFilter = Callable[[Object, Object], bool]
-
-
-class Sighting(NamedTuple):
-    """A piece as Blender lists it. `entry` lasts only until the next is listed."""
-
-    owner: Object
-    source: Object
-    entry: Any
-
-    @property
-    def instance(self) -> Hashable | None:
-        return (self.owner, self.source, *self.entry.persistent_id) if self.entry.is_instance else None
 
 
 @dataclass(eq=False)
@@ -61,13 +49,18 @@ def in_renders(layer: ViewLayer) -> PieceFilter:
     return lambda owner, source: owner in owners and is_seen(source)
 
 
-def sightings(graph: Depsgraph, counts: PieceFilter) -> Iterator[Sighting]:
+def sightings(graph: Depsgraph, counts: PieceFilter) -> Iterator[tuple[Object, Object, Any]]:
+    """The owner and source of each piece that counts, and Blender's entry for it, which lasts only until the next."""
     for entry in graph.object_instances:
         if (evaluated := entry.object).type == "MESH":
             source = evaluated.original
             owner = entry.parent.original if entry.is_instance else source
             if counts(owner, source) and entry.show_self:
-                yield Sighting(owner, source, entry)
+                yield owner, source, entry
+
+
+def instance_of(owner: Object, source: Object, entry: Any) -> Hashable | None:
+    return (owner, source, *entry.persistent_id) if entry.is_instance else None
 
 
 def instancers(graph: Depsgraph, counts: PieceFilter) -> set[Object]:
@@ -78,8 +71,7 @@ def instancers(graph: Depsgraph, counts: PieceFilter) -> set[Object]:
 def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -> list[Piece]:
     meshes: dict[Hashable, Mesh] = {}
     pieces = []
-    for sighting in sightings(graph, counts):
-        owner, source, entry = sighting
+    for owner, source, entry in sightings(graph, counts):
         if not particles and entry.particle_system:
             continue
         data = entry.object.data
@@ -87,13 +79,9 @@ def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -
         if (shared := (data.as_pointer(), fog)) not in meshes:
             meshes[shared] = read_mesh(data, fog)
         if len(meshes[shared].triangles):
-            pieces.append(Piece(owner, source, sighting.instance, meshes[shared], np.array(entry.matrix_world)))
+            instance = instance_of(owner, source, entry)
+            pieces.append(Piece(owner, source, instance, meshes[shared], np.array(entry.matrix_world)))
     return pieces
-
-
-def drawing_piece(graph: Depsgraph, drawing: Object) -> Piece:
-    evaluated = drawing.evaluated_get(graph)
-    return Piece(drawing, drawing, None, box_round_drawing(evaluated), np.array(evaluated.matrix_world))
 
 
 def vertices_now(evaluated: Any) -> Floats:
@@ -111,9 +99,9 @@ def revisit(graph: Depsgraph, pieces: Sequence[Piece]) -> Iterator[tuple[Piece, 
     owners = {piece.owner for piece in instances.values()}
     if not owners:
         return
-    for sighting in sightings(graph, lambda owner, _: owner in owners):
-        if found := instances.get(sighting.instance):
-            yield found, sighting.entry.object, sighting.entry.matrix_world
+    for owner, source, entry in sightings(graph, lambda owner, _: owner in owners):
+        if found := instances.get(instance_of(owner, source, entry)):
+            yield found, entry.object, entry.matrix_world
 
 
 class Stage(NamedTuple):
@@ -122,13 +110,14 @@ class Stage(NamedTuple):
     graph: Depsgraph
     frames: range
     renders: PieceFilter
-    changing: Changing
+    moving: set[Object]
+    deforming: set[Object]
     blinking: frozenset[Object]
 
     @classmethod
     def at_start_of(cls, frames: range) -> Self:
         """Goes to the first frame. The timeline must be being visited."""
-        changing = go_to_start(bpy.context.scene, frames[0])
+        moving, deforming = go_to_start(bpy.context.scene, frames[0])
         renders = in_renders(bpy.context.view_layer)
         blinking = frozenset(filter(blinks, bpy.data.objects))
-        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, changing, blinking)
+        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, moving, deforming, blinking)

@@ -23,12 +23,12 @@ from ..data.cache import Capture
 from ..data.character import skinning_rig
 from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices, triangle_count
 from ..data.names import objects_in
-from ..data.timeline import go_to_start, visiting
+from ..data.timeline import visiting
 from .bones import Limb, limbs_of
 from .cast import Cast
 from .motion import Bone, Motion
-from .movers import Found, ShiftingRecorder, Skinned, limb_obstacles
-from .pieces import Piece, PieceFilter, Stage, find_pieces, in_renders, instancers, sightings
+from .movers import Found, ShiftingRecorder, limb_obstacles
+from .pieces import Piece, PieceFilter, Stage, find_pieces, instancers, sightings
 
 _ROOMY = 1.0  # metres across a bone's box; no part of a person has that
 
@@ -38,7 +38,8 @@ _WORTH_TRIMMING = 50_000  # triangles of one mesh
 class Scenery:
     """Says, at the first frame, what must be recorded of the set, and later makes the obstacles from that.
 
-    `volumes` only mark out space. `unit` is roughly the length in the scene of an excerpt unit.
+    The matrices of its `objects` and `bones` must be recorded. `volumes` only mark out space. `unit` is roughly the
+    length in the scene of an excerpt unit.
     """
 
     def __init__(
@@ -50,15 +51,17 @@ class Scenery:
         self._ignored = objects_in(shot.ignore)
         self._glass = objects_in(shot.see_through)
         self._left_out = volumes | _all_target(cast)
-        self._changing = {*stage.changing.moving, *stage.changing.deforming, *stage.blinking}
+        self._changing = {*stage.moving, *stage.deforming, *stage.blinking}
         if self._target.bone:
             self._changing |= self._target.parts
 
+        self.objects: set[Object] = set()
+        self.bones: set[Bone] = set()
         self._rigid: list[Piece] = []
-        self._skinned: list[Skinned] = []
+        self._skinned: dict[Piece, list[Limb]] = {}
         self._limbs: dict[Hashable, list[Limb]] = {}
         self._poses: Counter[str] = Counter()
-        self.shifting = ShiftingRecorder(stage.frames, self._unit, stage.changing.deforming, self._poses)
+        self.shifting = ShiftingRecorder(stage.frames, self._unit, stage.deforming, self._poses)
         pieces = find_pieces(stage.graph, self._is_followed)
         for piece in pieces:
             self._follow(piece)
@@ -68,16 +71,6 @@ class Scenery:
         followed = (frozenset(self.shifting.reads), self.shifting.lists_instances, frozenset(self._ignored))
         self.shifting.key = ("shifting", stage.frames, self._unit, followed, bone)
         self.shifting = capture.get(self.shifting.key) or self.shifting
-
-    @property
-    def objects(self) -> set[Object]:
-        """The objects whose matrices must be recorded."""
-        return {piece.source for piece in self._rigid} | {skinned.rig for skinned in self._skinned}
-
-    @property
-    def bones(self) -> set[Bone]:
-        """The bones whose matrices must be recorded."""
-        return {(skinned.rig, limb.bone) for skinned in self._skinned for limb in skinned.limbs}
 
     def obstacles(
         self, motion: Motion, from_world: Floats, reach: Reach, numbers: Mapping[Object, int]
@@ -91,22 +84,27 @@ class Scenery:
         return obstacles, horizon
 
     def _follow(self, piece: Piece) -> None:
-        skinned = self._as_limbs(piece)
-        if skinned:
-            self._skinned.append(skinned)
-        if piece.instance or (piece.source in self._stage.changing.deforming and not skinned):
-            self.shifting.follow(piece, skinned)
-        elif not skinned:
+        limbs = self._limbs_of(piece)
+        if limbs is not None:
+            rig = skinning_rig(piece.source)
+            self.objects.add(rig)
+            self.bones |= {(rig, limb.bone) for limb in limbs}
+        if piece.instance or (piece.source in self._stage.deforming and limbs is None):
+            self.shifting.follow(piece, limbs)
+        elif limbs is None:
             self._rigid.append(piece)
-        matrices = len(skinned.limbs) if skinned else 1
+            self.objects.add(piece.source)
+        else:
+            self._skinned[piece] = limbs
+        matrices = 1 if limbs is None else len(limbs)
         self._poses[piece.owner.name] += len(self._stage.frames) * matrices
 
-    def _as_limbs(self, piece: Piece) -> Skinned | None:
+    def _limbs_of(self, piece: Piece) -> list[Limb] | None:
         """The limbs that stand for a skinned piece. Those of the target's own bone are no obstacles."""
         target = self._target
         without: Collection[int] = target.bones if target.bone and piece.owner in target.parts else ()
         rig = skinning_rig(piece.source)
-        if not rig or not (without or piece.source in self._stage.changing.deforming):
+        if not rig or not (without or piece.source in self._stage.deforming):
             return None
         key = (piece.source, piece.mesh)
         if key not in self._limbs:
@@ -114,14 +112,14 @@ class Scenery:
             self._limbs[key] = limbs_of(self._stage.graph, piece, rig, _ROOMY * self._unit)
         if not self._limbs[key]:
             return None
-        return Skinned(piece, rig, [limb for limb in self._limbs[key] if limb.bone not in without])
+        return [limb for limb in self._limbs[key] if limb.bone not in without]
 
     def _watch_for_more(self, pieces: Sequence[Piece]) -> None:
         """Has the recorder look for faces and instances that the first frame lacks."""
-        deforming = {obj for obj in self._stage.changing.deforming if self._is_followed(obj, obj)}
+        deforming = {obj for obj in self._stage.deforming if self._is_followed(obj, obj)}
         for obj in sorted(deforming - {piece.owner for piece in pieces}, key=attrgetter("name_full")):
             if obj.type == "MESH" and not obj.particle_systems:
-                self.shifting.follow(Piece(obj, obj, None, Mesh.joined([]), np.eye(4)), None)
+                self.shifting.follow(Piece(obj, obj, None, Mesh.joined([]), np.eye(4)))
         watched = set(filter(_may_spawn, deforming))
         if watched:
             watched -= instancers(self._stage.graph, lambda _, source: source in self._ignored)
@@ -130,15 +128,12 @@ class Scenery:
             self.shifting.watch(watched, self._is_followed)
 
     def _moving(self, motion: Motion, from_world: Floats, reach: Reach) -> Iterator[Found]:
-        found = chain(
-            (
-                Found(one.owner, one.source, Obstacle(one.owner.name, one.mesh, motion.matrices(one.source)))
-                for one in self._rigid
-            ),
-            *(limb_obstacles(motion, skinned) for skinned in self._skinned if not skinned.piece.instance),
-            self.shifting.obstacles(motion),
+        rigid = (
+            Found(one.owner, one.source, Obstacle(one.owner.name, one.mesh, motion.matrices(one.source)))
+            for one in self._rigid
         )
-        for owner, source, obstacle in found:
+        skinned = [limb_obstacles(motion, piece, limbs) for piece, limbs in self._skinned.items()]
+        for owner, source, obstacle in chain(rigid, *skinned, self.shifting.obstacles(motion)):
             matrices = from_world @ obstacle.matrices
             is_placed = np.isfinite(matrices).all(axis=(1, 2))  # a render shows nothing where a matrix has NaN
             if not is_placed.any():
@@ -231,18 +226,14 @@ def gather(graph: Depsgraph, counts: PieceFilter, from_world: Floats, reach: Rea
 def whole_set() -> tuple[Mesh, Floats]:
     """Everything in the open scene that stands still, as one mesh in metres, and where the 3D cursor is in it."""
     scene = bpy.context.scene
-    layer = bpy.context.view_layer
     metres = np.diag([*[scene.unit_settings.scale_length] * 3, 1])
-    with visiting(scene, layer):
-        moving = go_to_start(scene, scene.frame_current).moving
-        renders = in_renders(layer)
+    with visiting(scene, bpy.context.view_layer):
+        stage = Stage.at_start_of(range(scene.frame_current, scene.frame_current + 1))
 
         def counts(owner: Object, source: Object) -> bool:
-            return renders(owner, source) and owner not in moving and not skinning_rig(source)
+            return stage.renders(owner, source) and owner not in stage.moving and not skinning_rig(source)
 
-        stills, _ = gather(
-            bpy.context.evaluated_depsgraph_get(), counts, metres, Reach.around(np.zeros((1, 1, 3)), np.inf)
-        )
+        stills, _ = gather(stage.graph, counts, metres, Reach.around(np.zeros((1, 1, 3)), np.inf))
     if not stills:
         raise CameraiError(f"{bpy.data.filepath} has no still geometry to walk on")
     mesh = merged([still.obstacle for still in stills])

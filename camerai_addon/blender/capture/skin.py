@@ -12,13 +12,12 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...anatomy.skeleton import NO_BONE
-from ...geometry.arrays import Bools, Floats, Ints, batches, length, transform
+from ...geometry.arrays import Bools, Floats, Ints, batches, homogeneous, length, transform
 from ...geometry.obstacles import DIRECTIONS
 from ...geometry.surface import POOL, scatter_over_outline, spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import DRAWINGS, Character, moves_itself, skinning_rig
 from ..data.curves import is_animated
-from ..data.timeline import Changing
 from .bones import bone_matrices, influences, leading_bones, rest_matrices, sample_of
 from .motion import Motion, Recorder
 from .pieces import Piece, Stage, revisit, vertices_now
@@ -85,67 +84,20 @@ class Skin:
         return replace(self, members=self.members | found)
 
 
-@dataclass(frozen=True)
-class Bound:
-    """Points that ride on c matrices: those of some `bones` of the `holder`, and then the holder's own.
-
-    Each row of `table` (..., 4c) is a point. It has, for each matrix, its place in that space times its weight there.
-    """
-
-    holder: Object
-    bones: Ints
-    table: Floats
-
-    def matrices(self, motion: Motion) -> Floats:
-        """The matrices side by side (n, 3, 4c), so that they turn a row of the table into a point in the world."""
-        own = motion.matrices(self.holder)[:, None, :3]
-        if len(self.bones):
-            own = np.concatenate([own @ motion.poses(self.holder, self.bones), own], axis=1)
-        return own.swapaxes(1, 2).reshape(len(own), 3, -1)
-
-
-def follows_matrices(graph: Depsgraph, piece: Piece, changing: Changing) -> bool:
+def follows_matrices(stage: Stage, piece: Piece) -> bool:
     """Whether a piece is rigid, or is deformed by its rig's bones and by nothing else that shows."""
     source: Any = piece.source
     if piece.instance:
         return False
-    if source not in changing.deforming:
+    if source not in stage.deforming:
         return True
     rig = skinning_rig(source)
-    if not rig or source.type in DRAWINGS or not _has_plain_modifiers(source) or not _keeps_with(source, rig, changing):
+    if not rig or source.type in DRAWINGS or not _has_plain_modifiers(source) or not _keeps_with(source, rig, stage):
         return False
     size = np.ptp(piece.mesh.moved(piece.matrix).extent, axis=0).max()
-    evaluated = rig.evaluated_get(graph)
+    evaluated = rig.evaluated_get(stage.graph)
     has_vanished_bones = not np.linalg.det(bone_matrices(evaluated)).all()
     return not (has_vanished_bones or _has_long_bendy_bones(evaluated, size) or _has_large_shape_keys(source))
-
-
-def bind(graph: Depsgraph, piece: Piece, changing: Changing, vertices: Ints) -> Bound:
-    """Some vertices of a piece that follows matrices, from where they are at the current frame."""
-    points = piece.mesh.vertices[vertices]
-    if piece.source not in changing.deforming:
-        return Bound(piece.source, np.empty(0, int), _homogeneous(points))
-
-    rig = skinning_rig(piece.source)
-    pulls = influences(graph, piece, rig, vertices)
-    bones, columns = np.unique(pulls.bones, return_inverse=True)
-    weights = np.zeros((len(vertices), len(bones) + 1))
-    weights[pulls.rows, columns] = pulls.weights
-    weights[:, -1] = ~weights.any(axis=1)  # a vertex that no bone pulls goes with the rig
-    weights /= weights.sum(axis=1, keepdims=True)
-
-    # Undo the pose, to find where each vertex rests in the rig's space.
-    evaluated = rig.evaluated_get(graph)
-    from_rest = np.linalg.inv(np.concatenate([rest_matrices(rig)[bones], [np.eye(4)]]))
-    posed = np.concatenate([bone_matrices(evaluated)[bones], [evaluated.matrix_world]])
-    blends = (weights @ (posed @ from_rest).reshape(-1, 16)).reshape(-1, 4, 4)
-    resting = np.linalg.solve(blends, _homogeneous(transform(piece.matrix, points))[..., None])[..., 0]
-    in_bone_spaces = (from_rest @ resting.T).transpose(2, 0, 1)
-    return Bound(rig, bones, (weights[..., None] * in_bone_spaces).reshape(len(vertices), -1))
-
-
-def _homogeneous(points: Floats) -> Floats:
-    return np.column_stack([points, np.ones(len(points))])
 
 
 def _has_plain_modifiers(source: Any) -> bool:
@@ -163,11 +115,11 @@ def _has_plain_modifiers(source: Any) -> bool:
     )
 
 
-def _keeps_with(source: Object, rig: Object, changing: Changing) -> bool:
+def _keeps_with(source: Object, rig: Object, stage: Stage) -> bool:
     """Whether a mesh's object never moves in its rig's space."""
     if moves_itself(source) or source.parent_type != "OBJECT":
         return False
-    if source.parent == rig or changing.moving.isdisjoint({source, rig}):
+    if source.parent == rig or stage.moving.isdisjoint({source, rig}):
         return True
     return source.parent == rig.parent and rig.parent_type == "OBJECT" and not moves_itself(rig)
 
@@ -195,22 +147,54 @@ def shape_of(key: Any) -> Floats:
 
 
 class PosedPiece:
-    """The points of one piece that tell its extent, and its share of the skin's spots."""
+    """The points of a piece that tell its extent, and its share of the skin's spots.
+
+    They ride on c matrices: those of some `bones` of the `holder`, and then the holder's own. A point is a row (4c,)
+    that has, for each matrix, its place in that space times its weight there.
+    """
 
     def __init__(self, stage: Stage, piece: Piece, skin: Skin | None, index: int) -> None:
         self.spots = np.flatnonzero(skin.pieces == index) if skin else np.empty(0, int)
         outermost = _outermost(stage, piece)
         corners = skin.vertices[self.spots] if skin else np.empty((0, 3), int)
         vertices = np.union1d(outermost, corners)
-        self.bound = bind(stage.graph, piece, stage.changing, vertices)
+        if piece.source in stage.deforming:
+            self.holder = skinning_rig(piece.source)
+            self.bones, table = _bound_to_rig(stage.graph, piece, self.holder, vertices)
+        else:
+            self.holder = piece.source
+            self.bones = np.empty(0, int)
+            table = homogeneous(piece.mesh.vertices[vertices])
 
-        # These are rows as in `Bound.table`.
-        table = self.bound.table
         self.outlines = {WHOLE: table[np.searchsorted(vertices, outermost)]}
         if skin:
             self.spot_rows = skin.weights[self.spots] @ table[np.searchsorted(vertices, corners)]
             for part in skin.members.keys() - {WHOLE}:
                 self.outlines[part] = self.spot_rows[np.isin(self.spots, _outermost_spots(skin, part)), 0]
+
+    def matrices(self, motion: Motion) -> Floats:
+        """The matrices side by side (n, 3, 4c), so that they turn a row into a point in the world."""
+        own = motion.matrices(self.holder)[:, None, :3]
+        if len(self.bones):
+            own = np.concatenate([own @ motion.poses(self.holder, self.bones), own], axis=1)
+        return own.swapaxes(1, 2).reshape(len(own), 3, -1)
+
+
+def _bound_to_rig(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -> tuple[Ints, Floats]:
+    """The bones that move some vertices of a piece, and a row for each vertex, as `PosedPiece` has those."""
+    bones, pulls = influences(graph, piece, rig, vertices)
+    weights = np.column_stack([pulls, ~pulls.any(axis=1)]).astype(float)  # what no bone pulls goes with the rig
+    weights /= weights.sum(axis=1, keepdims=True)
+
+    # Undo the pose, to find where each vertex rests in the rig's space.
+    evaluated = rig.evaluated_get(graph)
+    from_rest = np.linalg.inv(np.concatenate([rest_matrices(rig)[bones], [np.eye(4)]]))
+    posed = np.concatenate([bone_matrices(evaluated)[bones], [evaluated.matrix_world]])
+    blends = (weights @ (posed @ from_rest).reshape(-1, 16)).reshape(-1, 4, 4)
+    points = homogeneous(transform(piece.matrix, piece.mesh.vertices[vertices]))
+    resting = np.linalg.solve(blends, points[..., None])[..., 0]
+    in_bone_spaces = (from_rest @ resting.T).transpose(2, 0, 1)
+    return bones, (weights[..., None] * in_bone_spaces).reshape(len(vertices), -1)
 
 
 def blank_measures(axes: Floats, skin: Skin | None) -> Measures:
@@ -226,7 +210,7 @@ def with_posed(measures: Measures, motion: Motion, pieces: Sequence[PosedPiece],
     spots = {part: own.copy() for part, own in measures.spots.items()}
     tried = skin.turns(len(measures.axes)) if skin else {}
     for piece in pieces:
-        matrices = piece.bound.matrices(motion)
+        matrices = piece.matrices(motion)
         along_axes = measures.axes.swapaxes(1, 2) @ matrices
         for part, extent in extents.items():
             extents[part] = widest([extent, extent_under(along_axes, piece.outlines[part])])
@@ -274,7 +258,7 @@ def _outermost(stage: Stage, piece: Piece) -> Ints:
     if len(vertices) <= _FEW:
         return every
     groups = [every]
-    if piece.source in stage.changing.deforming:
+    if piece.source in stage.deforming:
         sampled = sample_of(every)
         leaders = leading_bones(stage.graph, piece, skinning_rig(piece.source), sampled)
         groups += [sampled[leaders == bone] for bone in np.unique(leaders)]
@@ -312,7 +296,7 @@ class Tracer(Recorder):
         self.measures = blank_measures(np.empty((len(stage.frames), 3, 3)), skin)
         self.size = sum(spots.nbytes for spots in self.measures.spots.values())
         self._frames = stage.frames
-        self._deforming = stage.changing.deforming
+        self._deforming = stage.deforming
         self._root = root
         self._skin = skin
         self._turns = skin.turns(len(stage.frames)) if skin else {}

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, Ints
 from ...geometry.obstacles import Mesh, extent_of
 
 _THINNEST = 0.02  # of the longest side of a drawing
@@ -53,6 +53,17 @@ def read_mesh(mesh: Any, left_out: Sequence[bool] = ()) -> Mesh:
         mesh.loop_triangles.foreach_get("material_index", slots)
         triangles = triangles[~np.take(left_out, slots, mode="clip")]
     return Mesh(read_vertices(mesh), triangles)
+
+
+def read_weights(mesh: Any, vertices: Ints, groups: int) -> Floats:
+    """The weight (v, groups) of some of a mesh's vertices in each vertex group. Blender gives them one by one."""
+    weights = np.zeros((len(vertices), groups), np.float32)
+    every = mesh.vertices
+    for row, vertex in enumerate(vertices.tolist()):
+        for tie in every[vertex].groups:
+            if tie.group < groups:
+                weights[row, tie.group] = tie.weight
+    return weights
 
 
 def triangle_count(mesh: Any) -> int:

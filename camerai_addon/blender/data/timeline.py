@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 from bpy.types import Depsgraph, Object, Scene, ViewLayer
@@ -13,13 +13,6 @@ from .as_rendered import INSTANCING, show_as_rendered
 from .temporary import Overrides, temporary_handler
 
 _CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
-
-
-class Changing(NamedTuple):
-    """The objects whose place, and whose shape, depends on time."""
-
-    moving: set[Object]
-    deforming: set[Object]
 
 
 def frame_range(scene: Scene, chosen: tuple[int, int] | None = None) -> range:
@@ -74,12 +67,26 @@ def included(scene: Scene, layer: ViewLayer, objects: Collection[Object]) -> Ite
         yield
 
 
-def go_to_start(scene: Scene, frame: int) -> Changing:
-    """Goes to a frame, and learns from Blender itself what it evaluates anew whenever the frame changes."""
+def go_to_start(scene: Scene, frame: int) -> tuple[set[Object], set[Object]]:
+    """Goes to a frame, and learns from Blender itself whose place, and whose shape, depends on time."""
+    moving = set()
+    deforming = set()
+
+    def note_updates(_: Scene, graph: Depsgraph) -> None:
+        for update in graph.updates:
+            if isinstance(obj := update.id.original, Object):
+                if update.is_updated_transform:
+                    moving.add(obj)
+                if update.is_updated_geometry:
+                    deforming.add(obj)
+
     with Overrides() as overrides:
         for modifier in _scatterings():
             overrides.put(modifier, "show_viewport", False)
-        return _updated_at(scene, frame)
+        scene.frame_set(frame)  # takes in any edits, which would otherwise show as updates too
+        with temporary_handler(bpy.app.handlers.frame_change_post, note_updates):
+            scene.frame_set(frame)
+    return moving, deforming
 
 
 def _scatterings() -> Iterator[Any]:
@@ -91,23 +98,6 @@ def _scatterings() -> Iterator[Any]:
                 settings = system.settings
                 if settings.type == "HAIR" and settings.render_type in INSTANCING and not settings.animation_data:
                     yield modifier
-
-
-def _updated_at(scene: Scene, frame: int) -> Changing:
-    changing = Changing(set(), set())
-
-    def note_updates(_: Scene, graph: Depsgraph) -> None:
-        for update in graph.updates:
-            if isinstance(obj := update.id.original, Object):
-                if update.is_updated_transform:
-                    changing.moving.add(obj)
-                if update.is_updated_geometry:
-                    changing.deforming.add(obj)
-
-    scene.frame_set(frame)  # takes in any edits, which would otherwise show as updates too
-    with temporary_handler(bpy.app.handlers.frame_change_post, note_updates):
-        scene.frame_set(frame)
-    return changing
 
 
 def _unkeyed_pose(obj: Any) -> Callable[[], None]:

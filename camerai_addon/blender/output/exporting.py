@@ -112,7 +112,7 @@ def _shapes(stage: Stage, piece: Piece, now: Object) -> list[tuple[Mesh, bool]]:
     if has_shaders and (parts := split_by_holdout(now)):
         shown, unseen = parts
         return [(shown, _is_held_out(piece)), (unseen, True)]
-    shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.changing.deforming else piece.mesh
+    shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.deforming else piece.mesh
     return [(shape, _is_held_out(piece))]
 
 

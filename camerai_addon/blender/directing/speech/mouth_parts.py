@@ -10,7 +10,7 @@ from ....anatomy.facing import headings, own_front
 from ....anatomy.head import named_head, skull_of
 from ....anatomy.parts import parts_by_height
 from ....anatomy.skeleton import RestingSkin
-from ....geometry.arrays import Bools, Floats, Ints, rotate, transform
+from ....geometry.arrays import Bools, Floats, Ints, homogeneous, rotate, transform
 from ....geometry.pose import rotations_of, yaw_matrices
 from ....scene.face import Face
 from ....scene.subject import HEAD, PROPORTIONS
@@ -29,7 +29,7 @@ from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece, Stage
 from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
 from ...data.character import Character, moves_itself, skinning_rig
-from ...data.meshes import read_vertices
+from ...data.meshes import read_vertices, read_weights
 from .animated import Animated, followed_by
 
 _CHINS = (0.15, 0.5)  # head sizes below the eyes: the least on a wide head, and the most
@@ -166,7 +166,7 @@ def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
         return Mouth(shapes, levers, [])
     levers += [lever for obj in objects if obj.pose for lever in _bones(obj, objects, head, animated)]
     levers += [lever for obj in objects if (lever := _loose_part(obj, head))]
-    played = [piece for piece in pieces if piece.source in stage.changing.deforming and _is_played(piece.source)]
+    played = [piece for piece in pieces if piece.source in stage.deforming and _is_played(piece.source)]
     to_face = head.from_world @ np.linalg.pinv(actor.instance_matrix(stage.graph))
     return Mouth(shapes, levers, [trace for piece in played if (trace := _trace(piece, to_face, head.size))])
 
@@ -183,7 +183,7 @@ def _may_move_a_face(obj: Any, actor: Character, stage: Stage) -> bool:
     if obj.pose:
         return obj != actor.rig or _may_have_face_bones(obj)
     keys = getattr(obj.data, "shape_keys", None)
-    is_played = obj in stage.changing.deforming and _is_played(obj)
+    is_played = obj in stage.deforming and _is_played(obj)
     return bool(keys and keys.animation_data) or is_played or (obj != actor.root and moves_itself(obj))
 
 
@@ -227,18 +227,8 @@ def _shifts(obj: Any, block: Any, to_face: Floats) -> tuple[Floats, Floats]:
     moved = np.flatnonzero(shifts.any(axis=1))
     shifts = shifts[moved]
     if obj.type == "MESH" and (group := obj.vertex_groups.get(block.vertex_group)):
-        shifts *= _weights(obj, moved)[:, [group.index]]
+        shifts *= read_weights(obj.data, moved, len(obj.vertex_groups))[:, [group.index]]
     return transform(to_face, basis[moved]), rotate(to_face, shifts)
-
-
-def _weights(obj: Any, vertices: Ints) -> Floats:
-    """The weight (v, groups) of some of a mesh's vertices in each of its groups."""
-    weights = np.zeros((len(vertices), len(obj.vertex_groups)), np.float32)
-    for row, vertex in enumerate(vertices.tolist()):
-        for tie in obj.data.vertices[vertex].groups:
-            if tie.group < weights.shape[1]:
-                weights[row, tie.group] = tie.weight
-    return weights
 
 
 def _jaws(rig: Any, animated: Animated) -> Iterator[Lever]:
@@ -282,8 +272,8 @@ def _carried(rig: Any, objects: Sequence[Any], head: Head) -> dict[str, Floats]:
         places = transform(_to_face(obj, head), read_vertices(obj.data))
         vertices = sample_of(np.flatnonzero(in_head(places)))
         names = obj.vertex_groups.keys() if is_skinned else [obj.parent_bone]
-        weights = _weights(obj, vertices) if is_skinned else np.ones((len(vertices), 1))
-        sums = weights.T @ np.column_stack([places[vertices], np.ones(len(vertices))])
+        weights = read_weights(obj.data, vertices, len(names)) if is_skinned else np.ones((len(vertices), 1))
+        sums = weights.T @ homogeneous(places[vertices])
         for name, own in zip(names, sums, strict=True):
             totals[name] = totals.get(name, 0) + own
     return {name: total[:3] / total[3] for name, total in totals.items() if total[3] > 0}
