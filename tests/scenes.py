@@ -99,7 +99,7 @@ def captured(picked, **settings):
     shot = Shot(target=picked.name, **settings)
     frames = frame_range(bpy.context.scene, shot.frames)
     surveying = survey(shot, Timing(frames, frames), reader_for_bake(shot, None), partial(reach_for, shot, AS_ASKED))
-    return finish(surveying).reading.excerpt
+    return finish(surveying).excerpt
 
 
 def world_heading(excerpt):

@@ -11,7 +11,6 @@ import bpy
 import numpy as np
 
 from ..geometry.arrays import Floats, transform
-from ..geometry.lens import Lens
 from ..geometry.reach import Reach
 from ..plan.plan import plan
 from ..scene.frame_runs import overlap
@@ -23,14 +22,13 @@ from ..support.errors import CameraiError
 from ..support.progress import finish
 from .camera.choice import lens_is_kept, optics_to_set, planned_optics
 from .camera.keys import channels_of
-from .camera.optics import Optics, picture_of
+from .camera.optics import picture_of
 from .camera.timing import Timing, timing_to_bake
-from .capture.cameras import CameraReader
 from .capture.cast import Cast, find_cast
 from .data.timeline import frame_rate
 from .rehearsal import own_policy, proposer_for
-from .saved.shot import load_look, settings_of
-from .survey import Reading, Survey, reach_for, resolved, survey
+from .saved.shot import load_look
+from .survey import Survey, reach_for, reader_for_bake, resolved, survey
 
 _LENGTH = 4.0  # seconds of a preview
 _BEFORE = 0.25  # the share of it that comes before the playhead
@@ -67,7 +65,7 @@ class Preview(NamedTuple):
 
 
 class PreviewPlanner:
-    """Keeps its survey of the scene until it is told to `forget` that, or needs other frames or another cast.
+    """Keeps its survey of the scene until it needs other frames or another cast.
 
     It first reads a few seconds round the playhead. If that was quick, it reads more when more is needed.
     """
@@ -76,10 +74,6 @@ class PreviewPlanner:
         self._survey: Survey | None = None
         self._surveyed: Any = None
         self._frames_a_second = 0.0  # that the first survey read
-
-    def forget(self) -> None:
-        self._survey = None
-        self._frames_a_second = 0.0
 
     def plan(self, shot: Shot, camera: Any, frame: int) -> Preview:
         """A preview that takes in the frame, or the nearest that a bake would. `camera` is None for a new one."""
@@ -92,17 +86,15 @@ class PreviewPlanner:
         cast = _with_every_part(find_cast(scene, shot, zones_count=not shot.style))
         wanted = (timing, cast, [getattr(shot, name) for name in _SURVEYED_SETTINGS])
         if wanted != self._surveyed:
-            self.forget()
-            self._surveyed = wanted
-        if not self._survey:
             began = time.perf_counter()
             self._survey = _survey_of(shot, camera, cast, Timing(frames, timing.shown))
+            self._surveyed = wanted
             self._frames_a_second = len(frames) / (time.perf_counter() - began)
 
         affordable = _frames_round(frame, max(round(_PATIENCE * self._frames_a_second), len(frames)), whole)
         if mount_of(shot) in ON_THE_GROUND and affordable == whole:  # where it stands depends on all of the shot
             frames = whole
-        surveyed = self._survey.reading.excerpt.frames
+        surveyed = self._survey.excerpt.frames
         if frames[0] in surveyed and frames[-1] in surveyed:
             preview, is_within_reach = self._planned(shot, camera, frames, timing)
             if is_within_reach:
@@ -113,20 +105,29 @@ class PreviewPlanner:
 
     def _planned(self, shot: Shot, camera: Any, frames: range, timing: Timing) -> tuple[Preview, bool]:
         """The preview, and whether it keeps to the part of the set that was read."""
-        reading = self._survey.reading
-        reading = reading.only(np.subtract(frames, reading.excerpt.frames[0]))
-        found = resolved(shot, self._survey._replace(reading=_with_optics(reading, shot, camera)), load_look(camera))
-        excerpt = found.excerpt
+        scene = bpy.context.scene
+        surveyed = self._survey.only(np.subtract(frames, self._survey.excerpt.frames[0]))
+        excerpt = surveyed.excerpt
+        direction = surveyed.direction
+        optics = planned_optics(scene, camera, shot)
+        now = optics.read(bpy.context.evaluated_depsgraph_get(), scene.frame_current)
+        picture = picture_of([now], scene)
+        if not (camera and lens_is_kept(camera, shot)):  # the lens and the zoom may have changed since the survey
+            direction = replace(direction, lens=picture[np.zeros(len(frames), int)], zoom=None)
+        if optics.zooms:
+            direction = zoomed(direction, now.lens, shot, excerpt, surveyed.shown)
+
+        found = resolved(shot, surveyed._replace(direction=direction), load_look(camera))
         intent = replace(found.intent, is_rough=True)
         planned = finish(plan(excerpt, intent, found.casters, partial(proposer_for, found, own_policy(shot))))
-        optics, _ = optics_to_set(camera, shot, excerpt, found.direction, planned.track)
+        settings, _ = optics_to_set(camera, shot, excerpt, direction, planned.track)
         preview = Preview(
             frames=frames,
             runs=timing.planned_runs,
             course=transform(excerpt.to_world, excerpt.target.centres),
             channels=channels_of(excerpt, planned.track),
-            optics=optics,
-            lenses=_focal_lengths(found.direction.lens, shot, camera),
+            optics=settings,
+            lenses=now.lens * direction.lens.millimetres / picture.millimetres,
             mount=", ".join(planned.mount_names),
         )
         return preview, excerpt.reach.holds(planned.track.eyes, _SPARE_REACH)
@@ -143,15 +144,11 @@ def _frames_round(frame: int, count: int, whole: range) -> range:
 
 
 def _survey_of(shot: Shot, camera: Any, cast: Cast, timing: Timing) -> Survey:
-    scene = bpy.context.scene
-    optics = planned_optics(scene, camera, shot)._replace(zooms=False)
-    reader = CameraReader(scene, planned=optics, settings=settings_of(scene, camera))
-
-    def wide_reach(reading: Reading) -> Reach:
-        reach = reach_for(shot, load_look(camera), reading)
+    def wide_reach(found: Survey) -> Reach:
+        reach = reach_for(shot, load_look(camera), found)
         return Reach(reach.low - _SPARE_REACH, reach.high + _SPARE_REACH)
 
-    return finish(survey(shot, timing, reader, wide_reach, cast=cast))
+    return finish(survey(shot, timing, reader_for_bake(shot, camera), wide_reach, cast=cast))
 
 
 def _with_every_part(cast: Cast) -> Cast:
@@ -159,27 +156,3 @@ def _with_every_part(cast: Cast) -> Cast:
     parts = defaultdict(set, cast.parts)
     parts[0] = set(PARTS) - {WHOLE}
     return replace(cast, parts=parts, notes=[])
-
-
-def _with_optics(reading: Reading, shot: Shot, camera: Any) -> Reading:
-    """The reading with the lens and the zoom that the shot has now. Keys on the lens stay as they were read."""
-    if camera and lens_is_kept(camera, shot):
-        return reading
-    scene = bpy.context.scene
-    optics = _present_optics(shot, camera)
-    lens = picture_of([optics], scene)[np.zeros(len(reading.excerpt.frames), int)]
-    direction = replace(reading.direction, lens=lens)
-    if planned_optics(scene, camera, shot).zooms:
-        direction = zoomed(direction, optics.lens, shot, reading.excerpt, reading.shown)
-    return reading._replace(direction=direction)
-
-
-def _present_optics(shot: Shot, camera: Any) -> Optics:
-    scene = bpy.context.scene
-    return planned_optics(scene, camera, shot).read(bpy.context.evaluated_depsgraph_get(), scene.frame_current)
-
-
-def _focal_lengths(lens: Lens, shot: Shot, camera: Any) -> Floats:
-    """The millimetres (n,) that give some pictures, on the sensor of the shot's camera."""
-    optics = _present_optics(shot, camera)
-    return optics.lens * lens.millimetres / picture_of([optics], bpy.context.scene).millimetres

@@ -47,7 +47,7 @@ from .data.curves import is_animated
 from .data.dependence import followers_of
 from .saved.report import load_shake
 from .saved.shot import check_editable, load_look, load_shot, settings_of
-from .survey import Reading, Resolved, Survey, reach_for, reader_for_bake, resolved, survey
+from .survey import Resolved, Survey, reach_for, reader_for_bake, resolved, survey
 
 _WITHIN_REACH = 1.0  # metres that a track must keep from the edge of what was gathered
 
@@ -133,7 +133,7 @@ class ShotPlanner:
         excerpt = found.excerpt
         intent = found.intent
         if shot.repair:
-            footage = self._footage_to_repair(self._survey.reading)
+            footage = self._footage_to_repair(self._survey)
             poses = np.hstack([footage.eyes, angles_of(footage.axes)])
             audit = yield from part(judge(excerpt, intent, footage, found.casters), 0.9, 1)
             free = frames_to_repair(excerpt, intent, poses, audit)
@@ -146,18 +146,18 @@ class ShotPlanner:
         found = found._replace(intent=intent)
         return found._replace(notes=[*found.notes, *self._advice(found)])
 
-    def _footage_to_repair(self, reading: Reading) -> Footage:
+    def _footage_to_repair(self, found: Survey) -> Footage:
         if self._original:
-            return self._original.footage.moved(self._original.excerpt, reading.excerpt)
-        return reading.footage
+            return self._original.footage.moved(self._original.excerpt, found.excerpt)
+        return found.footage
 
-    def _reach(self, reading: Reading) -> Reach:
+    def _reach(self, found: Survey) -> Reach:
         tracks = list(self._strayed)
         if self.shot.rebake:
-            tracks.append(baked_poses(self._chosen, reading.excerpt, self._scene)[:, EYES])
+            tracks.append(baked_poses(self._chosen, found.excerpt, self._scene)[:, EYES])
         if self._original:
-            tracks.append(self._footage_to_repair(reading).eyes)
-        return reach_for(self.shot, self.look, reading, tracks)
+            tracks.append(self._footage_to_repair(found).eyes)
+        return reach_for(self.shot, self.look, found, tracks)
 
     def _advice(self, found: Resolved) -> Iterator[str]:
         shot = self.shot

@@ -30,7 +30,7 @@ from ..support.errors import CameraiError
 from ..support.progress import Work
 from .camera.choice import planned_optics
 from .camera.timing import Timing, timing_to_audit
-from .capture.cameras import CameraReader, FootageRecorder
+from .capture.cameras import CameraReader
 from .capture.cast import Cast, find_cast
 from .capture.excerpting import excerpt_of
 from .capture.scene_advice import scene_advice
@@ -41,8 +41,8 @@ from .data.names import find_camera
 from .saved.shot import load_look, settings_of
 
 
-class Reading(NamedTuple):
-    """What the timeline shows of a shot.
+class Survey(NamedTuple):
+    """What the timeline shows of a shot, with casters on its obstacles once it has those, and notes for the user.
 
     `footage` is that of the camera under audit or repair, and `zones` are the shot's own or those made from markers.
     """
@@ -53,25 +53,19 @@ class Reading(NamedTuple):
     zones: Sequence[Zone]
     style: LearnedStyle | None
     footage: Footage | None
+    casters: Casters | None = None
+    notes: Sequence[str] = ()
 
-    def only(self, rows: Ints) -> "Reading":
+    def only(self, rows: Ints) -> "Survey":
         footage = self.footage.only(rows) if self.footage else None
         return self._replace(excerpt=self.excerpt.only(rows), direction=self.direction.only(rows), footage=footage)
-
-
-class Survey(NamedTuple):
-    """A reading whose excerpt has its obstacles, casters on those, and notes for the user."""
-
-    reading: Reading
-    casters: Casters
-    notes: list[str]
 
 
 def survey(
     shot: Shot,
     timing: Timing,
     camera: CameraReader,
-    reach_of: Callable[[Reading], Reach],
+    reach_of: Callable[[Survey], Reach],
     cut: str = "",
     cast: Cast | None = None,
 ) -> Work[Survey]:
@@ -88,25 +82,22 @@ def survey(
     events = events_of(scene, shot, timing.frames) if has_segments else {}
     breaks = breaks_of(scene, shot, timing, cut or ("zone" if shot.zones else "time")) if has_segments else ()
 
-    def reading_of(excerpt: Excerpt, direction: Direction) -> Reading:
+    def survey_of(excerpt: Excerpt, direction: Direction) -> Survey:
         excerpt = replace(excerpt, events=events, breaks=breaks, zones=_held_in_spare_frames(excerpt, timing))
-        if camera.zoom_start:
-            direction = zoomed(direction, camera.zoom_start, shot, excerpt, timing.shown)
-        footage = camera.filmed.footage(excerpt) if camera.filmed else None
-        reading = Reading(excerpt, timing.shown, direction, shot.zones, style, footage)
-        return reading.only(np.subtract(timing.planned, timing.frames[0])) if len(timing.planned_runs) > 1 else reading
-
-    def reach_of_bare(excerpt: Excerpt, direction: Direction) -> Reach:
-        return reach_of(reading_of(excerpt, direction))
+        if camera.planned and camera.planned.zooms:
+            direction = zoomed(direction, camera.optics[0].lens, shot, excerpt, timing.shown)
+        footage = camera.footage(excerpt) if camera.filmed else None
+        found = Survey(excerpt, timing.shown, direction, shot.zones, style, footage)
+        return found.only(np.subtract(timing.planned, timing.frames[0])) if len(timing.planned_runs) > 1 else found
 
     capture = cache.current_capture()
-    excerpting = excerpt_of(capture, cast, shot, timing.frames, camera, reach_of_bare)
+    excerpting = excerpt_of(capture, cast, shot, timing.frames, camera, lambda *bare: reach_of(survey_of(*bare)))
     excerpt, direction, notes = yield from cache.as_own_edits(excerpting)
     casters = casters_of(capture, excerpt)
-    reading = reading_of(excerpt, direction)
-    excerpt = with_corners_unburied(reading.excerpt, casters.bulk)
-    reading = reading._replace(excerpt=replace(excerpt, ceiling=ceilings(excerpt, casters.bulk)))
-    return Survey(reading, casters, [*scene_advice(excerpt), *cast.notes, *notes])
+    found = survey_of(excerpt, direction)
+    excerpt = with_corners_unburied(found.excerpt, casters.bulk)
+    excerpt = replace(excerpt, ceiling=ceilings(excerpt, casters.bulk))
+    return found._replace(excerpt=excerpt, casters=casters, notes=[*scene_advice(excerpt), *cast.notes, *notes])
 
 
 def _held_in_spare_frames(excerpt: Excerpt, timing: Timing) -> list[np.ndarray]:
@@ -129,26 +120,25 @@ class Resolved(NamedTuple):
 
 
 def resolved(shot: Shot, found: Survey, look: Look = AS_ASKED) -> Resolved:
-    reading = found.reading
-    intent = _intent_of(shot, reading, look)
+    intent = _intent_of(shot, found, look)
     notes = list(found.notes)
-    if reading.style:
-        notes += reading.style.advice(reading.excerpt, intent.periods)
-    objective = Objective(reading.excerpt, intent, found.casters.bulk) if intent.periods else None
-    return Resolved(reading.excerpt, intent, reading.direction, found.casters, objective, notes)
+    if found.style:
+        notes += found.style.advice(found.excerpt, intent.periods)
+    objective = Objective(found.excerpt, intent, found.casters.bulk) if intent.periods else None
+    return Resolved(found.excerpt, intent, found.direction, found.casters, objective, notes)
 
 
-def reach_for(shot: Shot, look: Look, reading: Reading, tracks: Sequence[Floats] = ()) -> Reach:
+def reach_for(shot: Shot, look: Look, found: Survey, tracks: Sequence[Floats] = ()) -> Reach:
     """Where obstacles matter to the shot, to the camera that was read, and to some more tracks (n, 3)."""
-    filmed = [reading.footage.eyes] if reading.footage else []
-    return reach_of(reading.excerpt, _intent_of(shot, reading, look), [*filmed, *tracks])
+    filmed = [found.footage.eyes] if found.footage else []
+    return reach_of(found.excerpt, _intent_of(shot, found, look), [*filmed, *tracks])
 
 
 def reader_for_bake(shot: Shot, camera: Object | None) -> CameraReader:
     """What reads the camera that a shot will go on, or stands in for a new one. A repair also films its original."""
     scene = bpy.context.scene
-    original = FootageRecorder(scene, find_camera(scene, shot.repair)) if shot.repair else None
-    return CameraReader(scene, original, planned_optics(scene, camera, shot), settings_of(scene, camera))
+    original = find_camera(scene, shot.repair) if shot.repair else None
+    return CameraReader(original, planned_optics(scene, camera, shot), settings_of(scene, camera))
 
 
 def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
@@ -160,11 +150,11 @@ def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
         raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
     look = load_look(camera or scene.camera)
     settings = getattr(camera or scene.camera, "camerai", None)  # an audit does not register the settings
-    reader = CameraReader(scene, filmed=FootageRecorder(scene, camera), settings=settings)
+    reader = CameraReader(filmed=camera or scene, settings=settings)
     found = yield from survey(shot, timing, reader, partial(reach_for, shot, look), cut)
-    return resolved(shot, found, look), found.reading.footage
+    return resolved(shot, found, look), found.footage
 
 
-def _intent_of(shot: Shot, reading: Reading, look: Look) -> Intent:
-    adapt = reading.style.adapt if reading.style else None
-    return resolve(replace(shot, zones=reading.zones), reading.excerpt, reading.direction, reading.shown, look, adapt)
+def _intent_of(shot: Shot, found: Survey, look: Look) -> Intent:
+    adapt = found.style.adapt if found.style else None
+    return resolve(replace(shot, zones=found.zones), found.excerpt, found.direction, found.shown, look, adapt)

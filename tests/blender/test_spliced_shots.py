@@ -33,8 +33,8 @@ def test_a_track_on_a_spliced_and_recast_excerpt_is_keyed_at_its_frames_and_held
     timing = Timing(range(1, 49), range(1, 49))
     surveyed = finish(survey(both, timing, reader_for_bake(both, None), partial(reach_for, both, AS_ASKED)))
     rows = np.r_[4:12, 30:40]
-    excerpt = surveyed.reading.excerpt.recast(1, {}).only(rows)
-    direction = surveyed.reading.direction.only(rows)
+    excerpt = surveyed.excerpt.recast(1, {}).only(rows)
+    direction = surveyed.direction.only(rows)
     shot = api.Shot(target="Ann", camera="A", profile="wide", editable=editable, focus=True)
     intent = resolve(shot, excerpt, direction, range(5, 41))
     objective = Objective(excerpt, intent, surveyed.casters.bulk)

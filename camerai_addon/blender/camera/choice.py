@@ -20,7 +20,7 @@ from .keys import BAKED_PATHS, copy_keyed_settings, has_bake
 from .optic_keys import has_own_zoom, inherit_ownership, lens_is_the_users, remove_zoom
 from .optics import Optics, PlannedOptics, read_optics
 
-_NEW = Optics(DEFAULT_LENS)  # a new camera's clipping is Blender's own, in excerpt units
+_NEW = Optics()  # a new camera's clipping is Blender's own, in excerpt units
 _ROUNDING = 1e-4  # the share of a camera's setting by which it may differ and still be the same
 _FARTHEST_PLANE = 100_000.0  # as far beyond the whole set as a depth buffer can bear
 

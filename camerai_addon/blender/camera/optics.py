@@ -12,13 +12,13 @@ from ...geometry.lens import SENSOR_MM, Lens
 from ...scene.limits import not_a_number
 from ...shot.shot import DEFAULT_LENS
 from ...support.errors import CameraiError
-from ..data.curves import key_times, played
+from ..data.curves import played
 
 
 class Optics(NamedTuple):
     """The settings of a camera at one frame, under Blender's own names. The defaults are a new camera's."""
 
-    lens: float
+    lens: float = DEFAULT_LENS
     sensor_fit: str = "AUTO"
     sensor_width: float = SENSOR_MM
     sensor_height: float = 24.0
@@ -42,16 +42,13 @@ class PlannedOptics(NamedTuple):
     zooms: bool = False
 
     def read(self, graph: Depsgraph, frame: int) -> Optics:
-        if not self.camera:
-            return Optics(self.lens or DEFAULT_LENS)
-        optics = read_optics(self.camera.evaluated_get(graph), frame)
-        return optics._replace(lens=self.lens) if self.lens else optics
+        optics = read_optics(self.camera.evaluated_get(graph), frame) if self.camera else Optics()
+        return optics._replace(lens=self.lens or optics.lens)
 
-    def play(self, scene: Scene, frames: Sequence[int]) -> list[Optics]:
+    def play(self, frames: Sequence[int]) -> list[Optics]:
         """The planned optics at some frames, from the camera's F-curves."""
-        if not self.camera:
-            return [Optics(self.lens or DEFAULT_LENS)] * len(frames)
-        return [one._replace(lens=self.lens or one.lens) for one in played_optics(scene, self.camera, frames)]
+        optics = played_optics(self.camera, frames) if self.camera else [Optics()] * len(frames)
+        return [one._replace(lens=self.lens or one.lens) for one in optics]
 
 
 def read_optics(camera: Object, frame: int) -> Optics:
@@ -64,11 +61,10 @@ def read_optics(camera: Object, frame: int) -> Optics:
     return _checked(Optics(*_read(data)), camera, frame)
 
 
-def played_optics(scene: Scene, camera: Object, frames: Sequence[int]) -> list[Optics]:
+def played_optics(camera: Object, frames: Sequence[int]) -> list[Optics]:
     """A camera's settings at some frames, from its F-curves."""
     read_optics(camera, frames[0])  # refuses what is no perspective camera
-    times = key_times(scene, np.array(frames)).tolist()
-    columns = [played(camera.data, name, times) for name in Optics._fields]
+    columns = [played(camera.data, name, frames) for name in Optics._fields]
     return [_checked(Optics(*row), camera, frame) for frame, *row in zip(frames, *columns, strict=True)]
 
 

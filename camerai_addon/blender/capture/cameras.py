@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Depsgraph, Object
 from mathutils import Euler, Matrix, Quaternion
 
 from ...audit.footage import Footage
@@ -26,22 +26,20 @@ from ..camera.keys import channels_of, poses_of
 from ..camera.markers import shots_over
 from ..camera.optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
 from ..data import cache
-from ..data.curves import fcurves_of, has_only_keys, is_animated, key_times, played
+from ..data.curves import fcurves_of, has_only_keys, is_animated, played
 from ..data.dependence import frame_handlers
-from ..data.meshes import Matrices
-from ..data.timeline import included, visiting
+from ..data.timeline import visiting
 from .motion import Recorder, idle_objects, step_through
 from .pieces import Stage
 
 BLENDER_AXES = np.array([[1], [1], [-1]])  # from a Blender camera's axes to ours: it looks down its -Z
 
 
-def footage_of(camera: Object, excerpt: Excerpt, rows: Ints) -> Work[Footage]:
-    """What a camera does at some frames, which count from the excerpt's `first_frame`."""
-    scene = bpy.context.scene
-    recorder = FootageRecorder(scene, camera)
-    yield from CameraReader(scene, filmed=recorder).read((excerpt.first_frame + np.asarray(rows)).tolist())
-    return recorder.footage(excerpt)
+def footage_of(camera: Object | None, excerpt: Excerpt, rows: Ints) -> Work[Footage]:
+    """What a camera, or else the scene, shows at some frames, which count from the excerpt's `first_frame`."""
+    reader = CameraReader(filmed=camera or bpy.context.scene)
+    yield from reader.read((excerpt.first_frame + np.asarray(rows)).tolist())
+    return reader.footage(excerpt)
 
 
 def film(
@@ -54,7 +52,7 @@ def film(
 ) -> Work[Footage]:
     """The footage that a track's keys will give, on the camera `like` with other settings and any zoom."""
     scene = bpy.context.scene
-    reader = CameraReader(scene, planned=PlannedOptics(like, settings.get("lens")))
+    reader = CameraReader(planned=PlannedOptics(like, settings.get("lens")))
     if reader.is_self_contained:
         reader.play(excerpt.frames)
     else:
@@ -85,82 +83,34 @@ def _footage(names: Sequence[str], eyes: Floats, axes: Floats, optics: Sequence[
     )
 
 
-class FootageRecorder:
-    """Follows one camera or, given none, whichever the scene's markers make the active one."""
-
-    def __init__(self, scene: Scene, camera: Object | None) -> None:
-        self._scene = scene
-        self.camera = camera
-        self.optics: list[Optics] = []
-        self._names: list[str] = []
-        self._matrices = Matrices()
-
-    def cameras(self) -> list[Object]:
-        marked = [marker.camera for marker in self._scene.timeline_markers]
-        return [self.camera] if self.camera else [one for one in (self._scene.camera, *marked) if one]
-
-    def record(self, graph: Depsgraph) -> None:
-        """Adds the current frame."""
-        frame = self._scene.frame_current
-        evaluated = (self.camera or self._scene.camera).evaluated_get(graph)
-        self._add(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
-
-    def play(self, frames: Sequence[int]) -> None:
-        """Adds some ascending frames, from the F-curves."""
-        shots = [] if self.camera else shots_over(self._scene, range(frames[0], frames[-1] + 1))
-        runs = [(shot.camera, [frame for frame in frames if frame in shot.frames]) for shot in shots]
-        for camera, run in runs or [(self.camera or self._scene.camera, list(frames))]:
-            matrices = _played_matrices(camera, key_times(self._scene, np.array(run)).tolist())
-            for frame, matrix, optics in zip(run, matrices, played_optics(self._scene, camera, run), strict=True):
-                self._add(camera.name, matrix, optics, frame)
-
-    def _add(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
-        check_finite(matrix, "transform", name, frame)
-        if matrix.is_negative or not all(matrix.to_scale()):
-            raise CameraiError(f"{name!r} has a negative or zero scale, which mirrors or flattens its picture")
-        self._names.append(name)
-        self._matrices.append(matrix)
-        self.optics.append(optics)
-
-    def footage(self, excerpt: Excerpt) -> Footage:
-        matrices = np.linalg.inv(excerpt.to_world) @ self._matrices.stacked()
-        axes = rotations_of(matrices).swapaxes(1, 2) * BLENDER_AXES
-        return _footage(self._names, matrices[:, :3, 3], axes, self.optics, excerpt)
-
-
 class CameraReader(Recorder):
     """All that a shot reads of cameras at each frame.
 
     A bake has the `planned` optics of its camera, and saved `settings`, which may have keys. An audit or a repair has a
-    camera that is `filmed`.
+    camera that is `filmed`. Where that is the scene, it is whichever camera the markers make the active one.
     """
 
-    def __init__(
-        self,
-        scene: Scene,
-        filmed: FootageRecorder | None = None,
-        planned: PlannedOptics | None = None,
-        settings: Any = None,
-    ) -> None:
-        self._scene = scene
+    def __init__(self, filmed: Any = None, planned: PlannedOptics | None = None, settings: Any = None) -> None:
+        self._scene = bpy.context.scene
         self.filmed = filmed
-        self._planned = planned
+        self.planned = planned
         self._settings = settings
         self.optics: list[Optics] = []  # the planned ones
+        self._views: list[tuple[str, Floats, Optics]] = []  # the filmed camera's name, matrix and optics
         self._keyed: dict[str, list[Any]] = {name: [] for name in KEYABLE if settings and is_animated(settings, name)}
-        self.reads = set(filmed.cameras() if filmed else ())
-        if planned and planned.camera:
-            self.reads.add(planned.camera)
+        self._cameras = {filmed} - {None}
+        if filmed == self._scene:
+            self._cameras = {filmed.camera, *(marker.camera for marker in filmed.timeline_markers)} - {None}
+        self.reads = self._cameras | {planned.camera} if planned and planned.camera else self._cameras
 
     @property
     def is_self_contained(self) -> bool:
         """Whether F-curves alone give all that it reads, unless a script moves the cameras."""
         if self._keyed and not has_only_keys(self._settings.id_data):
             return False
-        if self.filmed and not all(map(_moves_by_its_keys, self.filmed.cameras())):
-            return False
         lenses = [camera.data for camera in self.reads if camera.data]
-        return all(has_only_keys(lens) and not is_animated(lens, "type") for lens in lenses)
+        has_plain_lenses = all(has_only_keys(lens) and not is_animated(lens, "type") for lens in lenses)
+        return has_plain_lenses and all(map(_moves_by_its_keys, self._cameras))
 
     def read(self, frames: Sequence[int]) -> Work[None]:
         """Reads some ascending frames: from the F-curves where those tell all, and else by stepping through them."""
@@ -172,30 +122,40 @@ class CameraReader(Recorder):
             yield from cache.as_own_edits(self._read_in_the_scene(frames))
 
     def play(self, frames: Sequence[int]) -> None:
-        """Reads a self-contained camera from its F-curves."""
-        if self.filmed:
-            self.filmed.play(frames)
-        if self._planned:
-            self.optics = self._planned.play(self._scene, frames)
+        """Reads some ascending frames of a self-contained camera from its F-curves."""
+        scene = self._scene
+        if self.filmed == scene:
+            shots = shots_over(scene, range(frames[0], frames[-1] + 1))
+            runs = [(shot.camera, [frame for frame in frames if frame in shot.frames]) for shot in shots]
+            for camera, run in runs or [(scene.camera, list(frames))]:
+                self._play_views(camera, run)
+        elif self.filmed:
+            self._play_views(self.filmed, frames)
+        if self.planned:
+            self.optics = self.planned.play(frames)
         for name in self._keyed:
-            self._keyed[name] = played(self._settings, name, key_times(self._scene, np.array(frames)).tolist())
+            self._keyed[name] = played(self._settings, name, frames)
 
     def record(self, graph: Depsgraph) -> None:
         """Adds the scene's current frame."""
+        frame = self._scene.frame_current
         if self.filmed:
-            self.filmed.record(graph)
-        if self._planned:
-            self.optics.append(self._planned.read(graph, self._scene.frame_current))
+            evaluated = (self._scene.camera if self.filmed == self._scene else self.filmed).evaluated_get(graph)
+            self._add_view(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
+        if self.planned:
+            self.optics.append(self.planned.read(graph, frame))
         for name, values in self._keyed.items():
             values.append(self._settings.id_data.evaluated_get(graph).path_resolve(self._settings.path_from_id(name)))
 
-    def lens(self) -> Lens:
-        return picture_of(self.optics if self._planned else self.filmed.optics, self._scene)
+    def footage(self, excerpt: Excerpt) -> Footage:
+        """What the filmed camera did, in excerpt space."""
+        names, in_world, optics = zip(*self._views, strict=True)
+        matrices = np.linalg.inv(excerpt.to_world) @ np.array(in_world)
+        axes = rotations_of(matrices).swapaxes(1, 2) * BLENDER_AXES
+        return _footage(names, matrices[:, :3, 3], axes, optics, excerpt)
 
-    @property
-    def zoom_start(self) -> float | None:
-        """The lens from which the bake zooms, if it does."""
-        return self.optics[0].lens if self._planned and self._planned.zooms else None
+    def lens(self) -> Lens:
+        return picture_of(self.optics if self.planned else [optics for _, _, optics in self._views], self._scene)
 
     def keyed(self, frames: range) -> dict[str, np.ndarray]:
         """A value at each of the frames that were read, for the settings that have keys."""
@@ -205,10 +165,20 @@ class CameraReader(Recorder):
                 check_each_frame(values, name.title(), self._settings.id_data.name, frames)
         return keyed
 
+    def _play_views(self, camera: Object, frames: Sequence[int]) -> None:
+        matrices = _played_matrices(camera, frames)
+        for frame, matrix, optics in zip(frames, matrices, played_optics(camera, frames), strict=True):
+            self._add_view(camera.name, matrix, optics, frame)
+
+    def _add_view(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
+        numbers = np.array(matrix, float)
+        check_finite(numbers, "transform", name, frame)
+        if matrix.is_negative or not all(matrix.to_scale()):
+            raise CameraiError(f"{name!r} has a negative or zero scale, which mirrors or flattens its picture")
+        self._views.append((name, numbers, optics))
+
     def _read_in_the_scene(self, frames: Sequence[int]) -> Work[None]:
-        scene = self._scene
-        layer = bpy.context.view_layer
-        with included(scene, layer, self.reads), visiting(scene, layer, self.reads, plain_skins=True):
+        with visiting(self._scene, self.reads, included=self.reads, plain_skins=True):
             stage = Stage.at_start_of(range(frames[0], frames[-1] + 1))
             yield from step_through(stage, frames, [self], idle_objects(stage, [self]))
 
@@ -222,10 +192,10 @@ def _moves_by_its_keys(camera: Any) -> bool:
     return has_only_keys(camera) and not (is_offset or has_other_keys) and set(camera.delta_scale) == {1}
 
 
-def _played_matrices(camera: Any, times: Sequence[float]) -> list[Any]:
+def _played_matrices(camera: Any, frames: Sequence[int]) -> list[Any]:
     rotations: list[Any]
     if camera.rotation_mode == "QUATERNION":
-        rotations = [Quaternion(one).normalized() for one in played(camera, "rotation_quaternion", times)]
+        rotations = [Quaternion(one).normalized() for one in played(camera, "rotation_quaternion", frames)]
     else:
-        rotations = [Euler(one, camera.rotation_mode) for one in played(camera, "rotation_euler", times)]
-    return list(map(Matrix.LocRotScale, played(camera, "location", times), rotations, played(camera, "scale", times)))
+        rotations = [Euler(one, camera.rotation_mode) for one in played(camera, "rotation_euler", frames)]
+    return list(map(Matrix.LocRotScale, played(camera, "location", frames), rotations, played(camera, "scale", frames)))

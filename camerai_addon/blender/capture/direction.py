@@ -1,6 +1,5 @@
 """Reads what the animator has laid down for a shot: pins, keyed settings, bounds, a track and a carrier."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -20,83 +19,58 @@ from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ..data.character import Character
 from ..data.names import find_object
+from ..data.temporary import temporary
 from ..data.timeline import frame_rate
 from ..saved.pins import place_and_turn
 from .bones import skeleton_at_rest
 from .cameras import BLENDER_AXES, CameraReader
 from .motion import Motion, joints
-from .pieces import in_renders
-from .zones import Volume
+from .zones import KEEP_OUT, STAY_INSIDE, read_volume
 
 _STEPS = 256  # between two of its control points
 _MOST_POINTS = 50_000
 
 
-class Directions:
-    """The objects that a shot's bounds name, and what they and its pins come to in the scene."""
+def carriers_of(scene: Scene, shot: Shot, target: Character) -> list[Object | None]:
+    """The objects that the camera may ride on, in the order of `Carriers`. Their matrices must be recorded."""
+    named = find_object(scene, shot.carrier, "carrier") if shot.carrier else None
+    if named and named.type == "CAMERA":
+        raise CameraiError(f"the carrier {named.name!r} is a camera; name what the subject rides in")
+    return [named, target.parent, target.root]
 
-    def __init__(self, scene: Scene, shot: Shot, target: Character) -> None:
-        self._shot = shot
-        self._target = target
-        self._fps = frame_rate(scene)
-        self._keep_out = [Volume(scene, name, "keep-out volume") for name in shot.keep_out]
-        self._stay_inside = [Volume(scene, shot.stay_inside, "stay-inside volume")] if shot.stay_inside else []
-        self.volumes = self._keep_out + self._stay_inside
-        self.track = find_track(scene, shot.track) if shot.track else None
-        self._named = find_object(scene, shot.carrier, "carrier") if shot.carrier else None
-        if self._named and self._named.type == "CAMERA":
-            raise CameraiError(f"the carrier {self._named.name!r} is a camera; name what the subject rides in")
 
-    @property
-    def carriers(self) -> set[Object]:
-        """The objects that the camera may ride on, whose matrices must be recorded."""
-        return {obj for obj in (self._named, self._target.parent, self._target.root) if obj}
+def read_direction(shot: Shot, target: Character, motion: Motion, to_world: Floats, camera: CameraReader) -> Direction:
+    """The shot's pins, keyed settings, bounds, track and carriers. The scene is at the first frame."""
+    scene = bpy.context.scene
+    from_world = np.linalg.inv(to_world)
+    unit = float(length(to_world[:3, 0]))
+    bounds = Bounds(
+        keep_out=tuple(read_volume(name, KEEP_OUT, motion, from_world) for name in shot.keep_out),
+        stay_inside=(read_volume(shot.stay_inside, STAY_INSIDE, motion, from_world),) if shot.stay_inside else (),
+        lowest=-np.inf if shot.lowest is None else (shot.lowest - to_world[2, 3]) / unit,
+        highest=np.inf if shot.highest is None else (shot.highest - to_world[2, 3]) / unit,
+        stride=np.inf if shot.speed_limit is None else shot.speed_limit / unit / frame_rate(scene),
+    )
+    pins = {}
+    anchors = {}
+    for pin in shot.pins:
+        if pin.frame not in motion.frames:
+            continue
+        space = _anchor(motion.at(pin.frame), target, shot.forward) if pin.relative else Matrix()
+        placed = np.array(space @ Matrix.LocRotScale(pin.location, Euler(pin.rotation), None))
+        axes = (unit * from_world[:3, :3] @ placed[:3, :3]).T * BLENDER_AXES
+        pins[pin.frame - motion.frames[0]] = np.append(transform(from_world, placed[:3, 3]), angles_of(axes[None]))
+        anchors[pin.frame] = place_and_turn(space)
+    track = read_track(find_track(scene, shot.track), motion.graph, from_world) if shot.track else None
 
-    def direction(self, motion: Motion, graph: Depsgraph, to_world: Floats, camera: CameraReader) -> Direction:
-        """The shot's pins, keyed settings, bounds, track and carriers. The graph is at the first frame."""
-        shot = self._shot
-        from_world = np.linalg.inv(to_world)
-        unit = float(length(to_world[:3, 0]))
-        bounds = Bounds(
-            keep_out=tuple(volume.obstacle(motion, from_world) for volume in self._keep_out),
-            stay_inside=tuple(volume.obstacle(motion, from_world) for volume in self._stay_inside),
-            lowest=-np.inf if shot.lowest is None else (shot.lowest - to_world[2, 3]) / unit,
-            highest=np.inf if shot.highest is None else (shot.highest - to_world[2, 3]) / unit,
-            stride=np.inf if shot.speed_limit is None else shot.speed_limit / unit / self._fps,
-        )
-        pins = {}
-        anchors = {}
-        for pin in shot.pins:
-            if pin.frame not in motion.frames:
-                continue
-            space = _anchor(motion.at(pin.frame), self._target, shot.forward) if pin.relative else Matrix()
-            placed = np.array(space @ Matrix.LocRotScale(pin.location, Euler(pin.rotation), None))
-            axes = (unit * from_world[:3, :3] @ placed[:3, :3]).T * BLENDER_AXES
-            pins[pin.frame - motion.frames[0]] = np.append(transform(from_world, placed[:3, 3]), angles_of(axes[None]))
-            anchors[pin.frame] = place_and_turn(space)
-        track = read_track(self.track, graph, from_world) if self.track else None
-        return Direction(
-            camera.lens(), pins, camera.keyed(motion.frames), bounds, anchors, track, self._carriers(motion, from_world)
-        )
+    def carrier(obj: Object) -> Carrier | None:
+        matrices = motion.matrices(obj)
+        if obj.name == shot.carrier:
+            check_each_frame(matrices, "transform", obj.name, motion.frames)
+        return Carrier(obj.name, from_world @ matrices) if np.isfinite(matrices).all() else None
 
-    def _carriers(self, motion: Motion, from_world: Floats) -> Carriers:
-        def carrier(obj: Object | None) -> Carrier | None:
-            if not obj:
-                return None
-            matrices = motion.matrices(obj)
-            if obj == self._named:
-                check_each_frame(matrices, "transform", obj.name, motion.frames)
-            return Carrier(obj.name, from_world @ matrices) if np.isfinite(matrices).all() else None
-
-        return Carriers(carrier(self._named), carrier(self._target.parent), carrier(self._target.root))
-
-    def notes(self) -> Iterator[str]:
-        meshes: set[Object] = {volume.object for volume in self.volumes if volume.object.type == "MESH"}
-        if not meshes:
-            return
-        renders = in_renders(bpy.context.view_layer)
-        for name in sorted(obj.name for obj in meshes if renders(obj, obj)):
-            yield f"{name} only marks out space, and was no obstacle, but it shows in renders."
+    carriers = Carriers(*(carrier(obj) if obj else None for obj in carriers_of(scene, shot, target)))
+    return Direction(camera.lens(), pins, camera.keyed(motion.frames), bounds, anchors, track, carriers)
 
 
 def anchor(target: Character, graph: Depsgraph, forward: str) -> Matrix:
@@ -143,9 +117,7 @@ def read_track(track: Any, graph: Depsgraph, from_world: Floats) -> Polyline:
 
 
 def _centre_line(curve: Any) -> Floats:
-    bare = curve.copy()
-    stand_in = bpy.data.objects.new("CamerAI", bare)
-    try:
+    with temporary(curve.copy) as bare, temporary(bpy.data.objects.new, "CamerAI", bare) as stand_in:
         bare.dimensions = "3D"
         bare.bevel_mode = "ROUND"
         bare.bevel_depth = 0
@@ -155,5 +127,3 @@ def _centre_line(curve: Any) -> Floats:
         spline.resolution_u = min(_STEPS, 1 + _MOST_POINTS // max(spline.point_count_u, 1))
         mesh = stand_in.to_mesh()
         return np.array([vertex.co for vertex in mesh.vertices] if mesh else []).reshape(-1, 3)
-    finally:
-        bpy.data.batch_remove([stand_in, bare])

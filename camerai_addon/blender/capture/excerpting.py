@@ -24,15 +24,15 @@ from ..data.as_rendered import WORKBENCH, is_held_out
 from ..data.cache import Capture, handlers_may_edit
 from ..data.character import DRAWINGS, Character
 from ..data.meshes import box_round_drawing, has_only_holdouts
-from ..data.timeline import frame_rate, included, metres_a_unit, visiting
+from ..data.timeline import frame_rate, metres_a_unit, visiting
 from .body import Body, BoneBody, frame_to_read, outsize_advice
 from .cameras import CameraReader
 from .cast import Cast
-from .direction import Directions
+from .direction import carriers_of, find_track, read_direction
 from .motion import Motion, Recorder, recorded
 from .pieces import Piece, Stage, find_pieces
 from .scenery import Scenery
-from .zones import ZoneReader
+from .zones import volume_advice, volumes_of, who_is_in
 
 # The share of its body's size that a bone counts for at least. A camera in proportion to a hand would dart about.
 _OF_ITS_BODY = 0.6
@@ -56,31 +56,26 @@ def excerpt_of(
 ) -> Work[tuple[Excerpt, Direction, list[str]]]:
     """The excerpt, what the scene adds to the shot's settings, and notes for the user."""
     scene = bpy.context.scene
-    layer = bpy.context.view_layer
     target = cast.target
     fps = frame_rate(scene)
     size = shot.size / metres_a_unit(scene)
-    zones = [ZoneReader(scene, zone, frames) for zone in shot.zones]
-    directions = Directions(scene, shot, target)
-    volumes = [*directions.volumes, *(zone.volume for zone in zones if zone.volume)]
-    markings = {volume.object for volume in volumes}
-    if directions.track:
-        markings.add(directions.track)
+    markings = volumes_of(scene, shot)
+    if shot.track:
+        markings.add(find_track(scene, shot.track))
+    carriers = filter(None, carriers_of(scene, shot, target))
     parts = {part for character in cast.characters for part in character.parts}
 
     bodiless = {part for character in cast.characters[1:] if not character.has_body for part in character.parts}
     unrendered = {*markings, *bodiless, *camera.reads}
 
-    with included(scene, layer, unrendered), visiting(scene, layer, markings | parts, plain_skins=True):
-        if target.root.name not in layer.objects:
+    with visiting(scene, markings | parts, included=unrendered, plain_skins=True):
+        if target.root.name not in bpy.context.view_layer.objects:
             raise CameraiError(f"{target.root.name!r} is in a collection that is excluded from the view layer")
         stage = Stage.at_start_of(frames)
-        for volume in volumes:
-            volume.read_shape(stage.graph)
         bodies = _read_cast(capture, stage, cast, shot.forward)
         held_out = [_is_held_out(stage, body) for body in bodies]
         scenery = Scenery(capture, stage, shot, cast, markings, (bodies[0].size or size) / PERSON)
-        objects = markings.union(directions.carriers, scenery.objects, *(body.objects for body in bodies))
+        objects = markings.union(carriers, scenery.objects, *(body.objects for body in bodies))
         bones = scenery.bones.union(*(body.bones for body in bodies))
         recorders: list[Recorder] = [body.tracer for body in bodies if body.tracer]
         if scenery.shifting.reads:
@@ -102,9 +97,9 @@ def excerpt_of(
             present = _present(motion, bodies[index]) & figures[index].has_size
             subjects.append(subject.cast_as(numbers[character.root], present, held_out[index]))
         centres = np.array([subject.centres for subject in subjects])
-        held = [zone.holds(motion, centres, from_world) for zone in zones]
+        held = [who_is_in(zone, centres, motion, from_world) for zone in shot.zones]
         excerpt = Excerpt(frames[0], fps, subjects, (), to_world, cast.roles, held)
-        direction = directions.direction(motion, stage.graph, to_world, camera)
+        direction = read_direction(shot, target, motion, to_world, camera)
 
         if isinstance(bodies[0], BoneBody) and bodies[0].has_skin:  # the rest of its body may well hide it
             numbers = {part: number for part, number in numbers.items() if number}
@@ -114,7 +109,7 @@ def excerpt_of(
         *outsize_advice(target, bodies[0].pieces),
         *_head_advice(cast, subjects),
         *scenery.shifting.snapshots.notes(),
-        *directions.notes(),
+        *volume_advice(markings),
     ]
     return replace(excerpt, obstacles=obstacles, reach=reach, horizon=horizon), direction, notes
 

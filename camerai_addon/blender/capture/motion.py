@@ -94,7 +94,7 @@ class Motion:
     def __init__(self, recorder: MotionRecorder, frames: range, graph: Depsgraph, moving: Collection[Object]) -> None:
         self.frames = frames
         self._recorder = recorder
-        self._graph = graph
+        self.graph = graph
         self._moving = moving
         first = frames[0] - recorder.key.frames[0]
         self._rows = slice(first, first + len(frames))
@@ -107,13 +107,13 @@ class Motion:
         return cls(recorder, range(1), graph, moving=())
 
     def at(self, frame: int) -> "Motion":
-        return Motion(self._recorder, range(frame, frame + 1), self._graph, self._moving)
+        return Motion(self._recorder, range(frame, frame + 1), self.graph, self._moving)
 
     def matrices(self, obj: Object) -> Floats:
         """An object's matrices (n, 4, 4) in the world."""
         if obj in self._moving:
             return self._recorder.matrices[obj].stacked(self._rows)
-        return np.broadcast_to(np.array(obj.evaluated_get(self._graph).matrix_world), (len(self.frames), 4, 4))
+        return np.broadcast_to(np.array(obj.evaluated_get(self.graph).matrix_world), (len(self.frames), 4, 4))
 
     def poses(self, rig: Object, bones: Any) -> Floats:
         """Some bones' matrices (n, b, 4, 4) in their rig's own space."""
@@ -189,7 +189,7 @@ def _with_spares(stage: Stage, scope: Scope, idle: set[Object]) -> Scope:
 
 
 def step_through(stage: Stage, frames: Sequence[int], recorders: Sequence[Recorder], idle: set[Object]) -> Work[None]:
-    """Tells some recorders of each frame, while the `idle` objects are hidden."""
+    """Tells some recorders of each frame, while the `idle` objects are hidden. It ends at the first frame."""
     scene = bpy.context.scene
     with Overrides() as overrides:
         for obj in idle:
@@ -200,7 +200,7 @@ def step_through(stage: Stage, frames: Sequence[int], recorders: Sequence[Record
             for recorder in recorders:
                 recorder.record(stage.graph)
             yield done / len(frames)
-    stage.graph.update()
+    scene.frame_set(stage.frames[0])
 
 
 def idle_objects(stage: Stage, recorders: Sequence[Recorder]) -> set[Object]:

@@ -227,7 +227,7 @@ def whole_set() -> tuple[Mesh, Floats]:
     """Everything in the open scene that stands still, as one mesh in metres, and where the 3D cursor is in it."""
     scene = bpy.context.scene
     metres = np.diag([*[scene.unit_settings.scale_length] * 3, 1])
-    with visiting(scene, bpy.context.view_layer):
+    with visiting(scene):
         stage = Stage.at_start_of(range(scene.frame_current, scene.frame_current + 1))
 
         def counts(owner: Object, source: Object) -> bool:

@@ -1,12 +1,14 @@
 """Volumes and markers that divide a shot: who is in each zone, where segments start, and the events."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import bmesh
+import bpy
 import numpy as np
-from bpy.types import Depsgraph, Scene
+from bpy.types import Object, Scene
 
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import Mesh, Obstacle, once
@@ -24,22 +26,21 @@ from ..data.meshes import read_mesh
 from ..data.names import find_object
 from ..data.timeline import frame_rate
 from .motion import Motion
+from .pieces import in_renders
 from .trees import BlenderTree
 
+# What messages call each use of a volume.
+KEEP_OUT = "keep-out volume"
+STAY_INSIDE = "stay-inside volume"
+ZONE = "zone volume"
 
-class ZoneReader:
-    """A zone's volume in the scene, or the frames between its markers."""
 
-    def __init__(self, scene: Scene, zone: Zone, frames: range) -> None:
-        self.volume = Volume(scene, zone.volume, "zone volume") if zone.volume else None
-        self._during = None if zone.volume else _between_markers(scene, zone, np.array(frames))
-
-    def holds(self, motion: Motion, centres: Floats, from_world: Floats) -> Bools:
-        """Whether each of some centres (s, n, 3), in excerpt space, is in the zone."""
-        if not self.volume:
-            return np.broadcast_to(self._during, centres.shape[:2])
-        volume = self.volume.obstacle(motion, from_world)
-        return enclosed(RayCaster([volume], BlenderTree), centres, volume.sweep, np.arange(centres.shape[1]))
+def who_is_in(zone: Zone, centres: Floats, motion: Motion, from_world: Floats) -> Bools:
+    """Whether each of some centres (s, n, 3), in excerpt space, is in a zone."""
+    if not zone.volume:
+        return np.broadcast_to(_between_markers(bpy.context.scene, zone, np.array(motion.frames)), centres.shape[:2])
+    volume = read_volume(zone.volume, ZONE, motion, from_world)
+    return enclosed(RayCaster([volume], BlenderTree), centres, volume.sweep, np.arange(centres.shape[1]))
 
 
 def _between_markers(scene: Scene, zone: Zone, frames: np.ndarray) -> Bools:
@@ -58,32 +59,35 @@ def _between_markers(scene: Scene, zone: Zone, frames: np.ndarray) -> Bools:
     return during
 
 
-class Volume:
-    """An object that only marks out space. `use` is what messages call it."""
+def volumes_of(scene: Scene, shot: Shot) -> set[Object]:
+    """The objects that only mark out space for a shot."""
+    uses = dict.fromkeys(shot.keep_out, KEEP_OUT) | {shot.stay_inside: STAY_INSIDE}
+    uses |= {zone.volume: ZONE for zone in shot.zones}
+    return {find_object(scene, name, use) for name, use in uses.items() if name}
 
-    def __init__(self, scene: Scene, name: str, use: str) -> None:
-        self.object = find_object(scene, name, use)
-        self._use = use
-        self._mesh: Mesh | None = None
-        if self.object.type not in ("MESH", "EMPTY"):
-            raise CameraiError(f"the {use} {name!r} must be a mesh or an Empty, not a {self.object.type.lower()}")
 
-    def read_shape(self, graph: Depsgraph) -> None:
-        """Reads the volume's shape, which it keeps for the whole shot."""
-        if self.object.type == "EMPTY":
-            size = self.object.empty_display_size
-            is_sphere = self.object.empty_display_type == "SPHERE"
-            self._mesh = _ball(size) if is_sphere else Mesh.box(np.full(3, -size), np.full(3, size))
-            return
-        mesh = read_mesh(self.object.evaluated_get(graph).data)
+def read_volume(name: str, use: str, motion: Motion, from_world: Floats) -> Obstacle:
+    """A volume in excerpt space. It keeps the shape that it has now for the whole shot."""
+    obj = bpy.context.scene.objects[name]
+    if obj.type == "EMPTY":
+        size = obj.empty_display_size
+        mesh = _ball(size) if obj.empty_display_type == "SPHERE" else Mesh.box(np.full(3, -size), np.full(3, size))
+    elif obj.type == "MESH":
+        mesh = read_mesh(obj.evaluated_get(motion.graph).data)
         if not len(mesh.triangles) or not np.ptp(mesh.extent, axis=0).all() or not mesh.is_closed:
-            raise CameraiError(f"the {self._use} {self.object.name!r} is flat or has holes; give it a closed shape")
-        self._mesh = mesh
+            raise CameraiError(f"the {use} {name!r} is flat or has holes; give it a closed shape")
+    else:
+        raise CameraiError(f"the {use} {name!r} must be a mesh or an Empty, not a {obj.type.lower()}")
+    matrices = motion.matrices(obj)
+    check_each_frame(matrices, "transform", name, motion.frames)
+    return Obstacle(name, mesh, once(from_world @ matrices))
 
-    def obstacle(self, motion: Motion, from_world: Floats) -> Obstacle:
-        matrices = motion.matrices(self.object)
-        check_each_frame(matrices, "transform", self.object.name, motion.frames)
-        return Obstacle(self.object.name, self._mesh, once(from_world @ matrices))
+
+def volume_advice(volumes: set[Object]) -> Iterator[str]:
+    if meshes := [obj for obj in volumes if obj.type == "MESH"]:
+        renders = in_renders(bpy.context.view_layer)
+        for name in sorted(obj.name for obj in meshes if renders(obj, obj)):
+            yield f"{name} only marks out space, and was no obstacle, but it shows in renders."
 
 
 def _ball(radius: float) -> Mesh:

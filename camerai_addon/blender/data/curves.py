@@ -74,13 +74,14 @@ def has_only_keys(block: Any) -> bool:
     return not (animation and (animation.drivers or animation.nla_tracks))
 
 
-def played(holder: Any, name: str, times: Sequence[float]) -> list[Any]:
-    """A property's value at some times, by its F-curves. It is a float, an array of floats, or an enum."""
+def played(holder: Any, name: str, frames: Sequence[int]) -> list[Any]:
+    """A property's value at some frames, by its F-curves. It is a float, an array of floats, or an enum."""
     path = holder.path_from_id(name)
     curves = [curve for curve in fcurves_of(holder.id_data) if curve.data_path == path and _plays(curve)]
     value = getattr(holder, name)
     if not curves:
-        return [value] * len(times)
+        return [value] * len(frames)
+    times = key_times(bpy.context.scene, np.array(frames)).tolist()
     setting = holder.bl_rna.properties[name]
     if setting.type == "ENUM":
         items = {item.value: item.identifier for item in setting.enum_items}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import bpy
-from bpy.types import Depsgraph, Object, Scene, ViewLayer
+from bpy.types import Depsgraph, Object, Scene
 
 from ...shot.shot import check_frames
 from .as_rendered import INSTANCING, show_as_rendered
@@ -33,16 +33,22 @@ def metres_a_unit(scene: Any) -> float:
 
 @contextmanager
 def visiting(
-    scene: Scene, layer: ViewLayer, needed: Collection[Object] = (), plain_skins: bool = False
+    scene: Scene, needed: Collection[Object] = (), included: Collection[Object] = (), plain_skins: bool = False
 ) -> Iterator[None]:
     """Lets the timeline be stepped through. The frame, the mode, the selection and its pose come back.
 
-    The `needed` objects are evaluated even if they do not render. `plain_skins` leaves skinned meshes unsubdivided.
+    The `needed` objects are evaluated even if they do not render, and the `included` ones even in a collection that
+    the view layer excludes. `plain_skins` leaves skinned meshes unsubdivided.
     """
+    layer = bpy.context.view_layer
     layer.update()  # takes in objects that a script has only just added
     frame = scene.frame_current
     subframe = scene.frame_subframe
     with Overrides() as overrides:
+        for obj in [obj for obj in included if layer.objects.get(obj.name) != obj]:
+            overrides.afterwards(partial(scene.collection.objects.unlink, obj))
+            scene.collection.objects.link(obj)
+        layer.update()
         for obj in layer.objects.selected:
             overrides.afterwards(_unkeyed_pose(obj))
         overrides.afterwards(lambda: scene.frame_set(frame, subframe=subframe))
@@ -52,18 +58,6 @@ def visiting(
         for obj in layer.objects.selected:  # hiding deselects
             overrides.afterwards(partial(_select_again, obj))
         show_as_rendered(overrides, scene, layer, needed, plain_skins)
-        yield
-
-
-@contextmanager
-def included(scene: Scene, layer: ViewLayer, objects: Collection[Object]) -> Iterator[None]:
-    """Has Blender evaluate some objects for a while, even those in a collection that the view layer excludes."""
-    layer.update()
-    with Overrides() as overrides:
-        for obj in objects:
-            if layer.objects.get(obj.name) != obj:
-                overrides.afterwards(partial(scene.collection.objects.unlink, obj))
-                scene.collection.objects.link(obj)
         yield
 
 

@@ -65,9 +65,9 @@ def located(
     spare = shot.spare
     tracks = [] if eyes is None else [np.pad(eyes, [(spare, spare), (0, 0)], "edge")]
     timing = Timing(range(frames.start - spare, frames.stop + spare), frames)
-    reader = CameraReader(scene, planned=PlannedOptics(None, None))
+    reader = CameraReader(planned=PlannedOptics(None, None))
     surveyed = yield from survey(shot, timing, reader, partial(reach_for, shot, AS_ASKED, tracks=tracks))
-    excerpt = surveyed.reading.excerpt
+    excerpt = surveyed.excerpt
     set_rays = rays_on_the_set(capture, excerpt)
     blocking = Blocking.of(excerpt.only(spare + np.arange(len(frames))), set_rays)
     found = Location(blocking, excerpt, surveyed.casters, set_rays), surveyed.notes

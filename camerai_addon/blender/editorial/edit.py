@@ -67,7 +67,7 @@ def handle_advice(scene: Any, edit: Edit) -> Iterator[str]:
 def _with_lenses(scene: Any, edit: Edit) -> Edit:
     """The edit with the focal length at the middle of each shot that has one."""
     events = []
-    with visiting(scene, bpy.context.view_layer):
+    with visiting(scene):
         for event in edit.events:
             scene.frame_set(event.middle)
             camera: Any = bpy.data.objects[event.camera]

@@ -27,7 +27,7 @@ from ...support.files import move, scratch_folder
 from ...support.progress import Work, part
 from ..data.character import Ties
 from ..data.temporary import temporary
-from ..data.timeline import included, visiting
+from ..data.timeline import visiting
 from ..output.preview_movie import preview_copy, render_still, use_plain_colours
 from ..output.render_settings import make_clean, set_output_format
 from ..output.rendering import bare_scene, look_through, render
@@ -73,13 +73,12 @@ def draw_storyboard(scene: Any, edit: Edit, path: Path) -> Work[None]:
 
 
 def _read_plan(scene: Any, edit: Edit) -> Work[FloorPlan]:
-    layer = bpy.context.view_layer
     cameras = [bpy.data.objects[event.camera] for event in edit.events]
     ties = Ties(scene)
     moves = []
     actors: dict[str, Floats] = {}
     tops = []
-    with included(scene, layer, cameras), visiting(scene, layer, cameras, plain_skins=True):
+    with visiting(scene, cameras, included=cameras, plain_skins=True):
         for event, camera in zip(edit.events, cameras, strict=True):
             each_second = [*event.frames[:: max(round(edit.rate.fps), 1)], event.frames[-1]]
             path = np.array([_matrix_at(scene, camera, frame)[:3, 3] for frame in each_second])

@@ -58,7 +58,7 @@ def labels_of(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
     footages = [export.footage for export in exports]
     parts = {part for one in characters for part in one.parts}
     # Not the shared pool, since Embree waits for that from within these threads.
-    with visiting(scene, bpy.context.view_layer, parts), ThreadPoolExecutor(thread_limit() or cores()) as pool:
+    with visiting(scene, parts), ThreadPoolExecutor(thread_limit() or cores()) as pool:
         each: Any = pool.map if len(exports) > 1 else map
         stage = Stage.at_start_of(range(frames[0], frames[-1] + 1))
         owned = owned_pieces(stage, characters)

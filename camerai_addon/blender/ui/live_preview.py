@@ -162,7 +162,7 @@ def _plan_again(own: LivePreview, context: Any, camera: Any) -> None:
     own.asked = asked  # first, so that a shot which cannot be previewed is not tried over and over
     own.read = state
     if is_edited:
-        own.planner.forget()
+        own.planner = PreviewPlanner()
     own.preview = own.planner.plan(shot, camera, frame)
     own.error = ""
 

@@ -70,7 +70,7 @@ def _lines(capture: Capture, scene: Scene, cast: Sequence[Character], frames: ra
     """The capture keeps the motion of all the scene, with the spare frames of shots, so one pass serves those too."""
     stepped = range(frames.start - Shot.spare, frames.stop + Shot.spare)
     parts = {part for actor in cast for part in actor.parts}
-    with visiting(scene, bpy.context.view_layer, parts, plain_skins=True), Overrides() as overrides:
+    with visiting(scene, parts, plain_skins=True), Overrides() as overrides:
         stage = Stage.at_start_of(stepped)
         mouths = [mouth_of(stage, *one) for one in zip(cast, owned_pieces(stage, cast), strict=True)]
         if not any(map(any, mouths)):
