@@ -9,12 +9,13 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
+from ..camerai_addon.blender.camera.markers import MarkedShot
 from ..camerai_addon.blender.data.timeline import frame_range
 from ..camerai_addon.blender.editorial.edit import read_edit
 from ..camerai_addon.blender.output.preview_movie import preview_movie, preview_path
 from ..camerai_addon.blender.output.used_files import sparing_used_files
 from ..camerai_addon.blender.ui import live_preview
-from ..camerai_addon.blender.ui.verdicts import ListedShot, chosen_shot, listed_shots
+from ..camerai_addon.blender.ui.verdicts import chosen_shot, listed_shots
 from ..camerai_addon.exports.edit import Event as EditEvent
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
@@ -81,7 +82,7 @@ class CAMERAI_OT_preview_movie(StepwiseOperator):
         return [*kept, f"Rendered frames {frames[0]} to {frames[-1]} to {path}"]
 
 
-def _shots_to_burn_in(scene: Any, shot: ListedShot | None, frames: range) -> Sequence[EditEvent]:
+def _shots_to_burn_in(scene: Any, shot: MarkedShot | None, frames: range) -> Sequence[EditEvent]:
     """One shot has the number of its row in the shot list."""
     if not shot:
         return read_edit(scene, frames).events

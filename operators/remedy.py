@@ -54,7 +54,7 @@ class CAMERAI_OT_go_to_frame(Operator):
     def execute(self, context: Context) -> set[Any]:
         scene = context.scene
         frame = self.properties.frame
-        if (shot := chosen_shot(scene)) and shot.is_marked:  # a problem may start in its spare frames
+        if (shot := chosen_shot(scene)) and shot.marker:  # a problem may start in its spare frames
             frame = max(frame, shot.first)
         scene.frame_set(frame)
         look_through(context.space_data)

@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from ..camerai_addon.blender.saved.callbacks import recorded_roles
 from ..camerai_addon.blender.saved.profile import load_profile, own_presets_folder, store_profile
-from ..camerai_addon.blender.styles import Recording, measure, record
+from ..camerai_addon.blender.styles import measure, record
 from ..camerai_addon.blender.ui.selection import panel_settings, shown_shot
 from ..camerai_addon.shot.shot import Shot
 from ..camerai_addon.support.errors import CameraiError
@@ -29,7 +29,9 @@ class CAMERAI_OT_record_take(CameraOperator):
         gaze = _path(panel.gaze) if panel.gaze else None
         shot = shown_shot(context, profile=load_profile(panel_settings(context).profile))
         roles = {role: role for role in recorded_roles(panel_settings(context))}
-        return record(replace(shot, roles=roles | dict(shot.roles)), Recording(_path(panel.table), cut=cut, gaze=gaze))
+        return record(
+            replace(shot, roles=roles | dict(shot.roles)), _path(panel.table), take="", cut=cut, gaze_file=gaze
+        )
 
 
 class CAMERAI_OT_profile_from_camera(CameraOperator):

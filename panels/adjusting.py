@@ -5,11 +5,10 @@ from typing import Any
 from bpy.types import Context, UILayout, UIList
 
 from ..camerai_addon.blender.camera.basis import why_outdated
-from ..camerai_addon.blender.camera.markers import listed_frames
 from ..camerai_addon.blender.saved.shot import current_camera, load_look
 from ..camerai_addon.blender.takes import takes_of
 from ..camerai_addon.blender.ui.selection import panel_settings
-from ..camerai_addon.blender.ui.verdicts import ListedShot, verdict_on
+from ..camerai_addon.blender.ui.verdicts import unmarked_shot, verdict_on
 from ..camerai_addon.shot.variations import AS_ASKED
 from .sidebar import VERDICT_ICONS, SubPanel, chosen_in_list, form, section, tall_list, tick_box, two_lines
 
@@ -40,7 +39,7 @@ class CAMERAI_UL_takes(UIList):
         self, context: Context, layout: UILayout, data: Any, item: Any, icon: Any, active: Any, active_name: Any
     ) -> None:
         settings = item.camerai
-        verdict = verdict_on(data, ListedShot(item, *listed_frames(data, item), is_marked=False))
+        verdict = verdict_on(data, unmarked_shot(data, item))
         upper, lower = two_lines(layout, VERDICT_ICONS[verdict.level])
         upper.label(text=f"{settings.rank}  {settings.look.capitalize()}", translate=False)
         lower.label(text=settings.figures if verdict.holds else verdict.level.capitalize(), translate=False)

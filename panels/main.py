@@ -6,12 +6,12 @@ from bpy.types import Context
 
 from ..camerai_addon.audit.report import BAD, CLEAN, FLAWED
 from ..camerai_addon.blender.camera.basis import why_stale
-from ..camerai_addon.blender.camera.markers import shown_runs
+from ..camerai_addon.blender.camera.markers import MarkedShot, shown_runs
 from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.directing.cut_audit import is_cut
 from ..camerai_addon.blender.saved.shot import current_camera
 from ..camerai_addon.blender.ui.selection import NO_TARGET, panel_settings, picked_target
-from ..camerai_addon.blender.ui.verdicts import DELETED, ListedShot, chosen_shot, listed_shots, verdict_on
+from ..camerai_addon.blender.ui.verdicts import DELETED, chosen_shot, listed_shots, verdict_on
 from .framing import draw_framing, draw_live_preview
 from .problems import draw_remedy
 from .shot_list import draw_shot_list
@@ -41,7 +41,7 @@ def _draw_first_screen(layout: Any, context: Context) -> None:
         role_pickers(layout, settings)
 
 
-def _draw_shots(layout: Any, context: Any, shots: list[ListedShot]) -> None:
+def _draw_shots(layout: Any, context: Any, shots: list[MarkedShot]) -> None:
     settings = panel_settings(context)
     draw_shot_list(layout, context, shots)
     edits = layout.row()
@@ -91,7 +91,7 @@ def _draw_status(layout: Any, context: Any, settings: Any) -> None:
     elif verdict.level == DELETED:
         layout.operator("camerai.direct")
     else:
-        layout.operator("camerai.audit_cut" if shot.is_marked and is_cut(scene) else "camerai.audit")
+        layout.operator("camerai.audit_cut" if shot.marker and is_cut(scene) else "camerai.audit")
 
 
 def _draw_subject_and_kind(layout: Any, context: Any, settings: Any) -> None:

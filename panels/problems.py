@@ -6,7 +6,8 @@ from typing import Any
 from bpy.types import Context
 
 from ..camerai_addon.blender.camera.basis import why_outdated
-from ..camerai_addon.blender.ui.verdicts import UNCHECKED, ListedShot, Verdict, chosen_shot, verdict_on, verdict_on_cut
+from ..camerai_addon.blender.camera.markers import MarkedShot
+from ..camerai_addon.blender.ui.verdicts import UNCHECKED, Verdict, chosen_shot, verdict_on, verdict_on_cut
 from ..camerai_addon.support.errors import CameraiError
 from ..operators.remedy import panel_remedy
 from .sidebar import VERDICT_ICONS, SubPanel, at_least, paragraph, section
@@ -83,7 +84,7 @@ def draw_remedy(layout: Any, context: Context, problem: Any) -> None:
         setattr(remedy, name, getattr(problem, name))
 
 
-def _draw_shot(layout: Any, context: Any, shot: ListedShot) -> None:
+def _draw_shot(layout: Any, context: Any, shot: MarkedShot) -> None:
     verdict = verdict_on(context.scene, shot)
     pages = ceil(len(verdict.problems) / _A_PAGE)
     session = context.window_manager.camerai

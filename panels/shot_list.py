@@ -7,9 +7,10 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout, UIList
 
+from ..camerai_addon.blender.camera.markers import MarkedShot
 from ..camerai_addon.blender.data import cache
 from ..camerai_addon.blender.data.viewports import look_through, redraw_viewports
-from ..camerai_addon.blender.ui.verdicts import ListedShot, chosen_row, go_to, listed_shots, verdict_on
+from ..camerai_addon.blender.ui.verdicts import chosen_row, go_to, listed_shots, verdict_on
 from ..camerai_addon.shot.sizes import SIZES
 from .sidebar import VERDICT_ICONS, tall_list, two_lines
 
@@ -18,7 +19,7 @@ from .sidebar import VERDICT_ICONS, tall_list, two_lines
 class _Drawn:
     """The list as it was last drawn. Blender asks for its rows one by one, and dozens of times which is chosen."""
 
-    shots: Sequence[ListedShot] = ()
+    shots: Sequence[MarkedShot] = ()
     row: int = -1
 
 
@@ -42,7 +43,7 @@ class CAMERAI_UL_shots(UIList):
             lower.label(text=_details(context.scene, shot, verdict.size), translate=False)
 
 
-def draw_shot_list(layout: Any, context: Any, shots: list[ListedShot]) -> None:
+def draw_shot_list(layout: Any, context: Any, shots: list[MarkedShot]) -> None:
     """A list can only show a collection, so the session has one with as many blanks as there are shots."""
     session = context.window_manager.camerai
     while len(session.rows) > len(shots):
@@ -68,10 +69,10 @@ def show_row(row: int) -> None:
         redraw_viewports("UI", "WINDOW")
 
 
-def _details(scene: Any, shot: ListedShot, size: str) -> str:
+def _details(scene: Any, shot: MarkedShot, size: str) -> str:
     settings = shot.camera.camerai
     words = [SIZES[size].label] if size in SIZES else []
-    if not shot.is_marked and any(marker.camera for marker in scene.timeline_markers):
+    if not shot.marker and any(marker.camera for marker in scene.timeline_markers):
         return ", ".join(["Unused", *words])
     if not settings.version:
         words.append("own camera" if words else "Own camera")

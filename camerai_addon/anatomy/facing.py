@@ -19,20 +19,17 @@ def front_of_hips(left: Floats, right: Floats) -> Floats:
     return np.cross(left - right, UP)
 
 
-def axis_named(forward: str) -> Floats:
-    """The direction (3,) for a name such as -y."""
+def front_axis(forward: str, up: Floats) -> Floats:
+    """The direction (3,) for a name such as -y. For auto it is the usual one, given the world's up in its own space."""
+    if forward == "auto":
+        stands_on_y = abs(up[1]) > np.sqrt(0.5)  # as after a Y-up import
+        forward = "+z" if stands_on_y else "-y"
     return np.eye(3)["xyz".index(forward[1])] * (1 if forward[0] == "+" else -1)
-
-
-def usual_forward(up: Floats) -> str:
-    """The axis that a body is taken to face along, given the world's up (3,) in its own space."""
-    stands_on_y = abs(up[1]) > np.sqrt(0.5)  # as after a Y-up import
-    return "+z" if stands_on_y else "-y"
 
 
 def own_front(axes: Floats, forward: str) -> Floats:
     """The axis (3,) that an object with axes (n, 3, 3), as columns, faces along, whichever way it goes."""
-    return axis_named(usual_forward(np.median(abs(axes[:, 2]), axis=0)) if forward == "auto" else forward)
+    return front_axis(forward, np.median(abs(axes[:, 2]), axis=0))
 
 
 def axis_of_travel(axes: Floats, centres: Floats, size: float) -> Floats | None:

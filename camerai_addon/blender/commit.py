@@ -82,7 +82,7 @@ def conclude(scene: Any, camera: Any, rehearsal: Rehearsal, notes: Sequence[str]
     baked = baked_runs(camera, scene) if rehearsal.keying else runs_of(rehearsal.excerpt.frames)
     audit = with_notes(rehearsal.audit, [*notes, *marker_advice(scene, camera, baked)])
     basis = keep_audit(scene, camera, audit)
-    camera.camerai.fingerprint = basis.scene.subject if rehearsal.keying else ""
+    camera.camerai.fingerprint = basis.subject if rehearsal.keying else ""
     camera.camerai.baked_settings = basis.settings
     return replace(audit.report, camera=camera.name)
 

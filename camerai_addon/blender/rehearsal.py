@@ -161,7 +161,7 @@ class ShotPlanner:
 
     def _advice(self, found: Resolved) -> Iterator[str]:
         shot = self.shot
-        frames = self._timing.planned
+        frames = found.excerpt.frames
         if not (shot.profile or shot.rebake or shot.repair):
             yield from travel_advice(found.excerpt)
         if found.intent.refine and not shot.refine:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import bpy
 
@@ -23,26 +23,20 @@ from .capture.zones import starts_of
 from .survey import follow
 
 
-class Recording(NamedTuple):
-    """The table to add to, the take's name in it, and what to cut by. Each has a default where it is empty."""
+def record(
+    shot: Shot, table: Path, take: str, cut: str, gaze_file: Path | None, size: Any = None, from_bottom: bool = False
+) -> Work[list[str]]:
+    """Adds the segments of the shot's camera to the table. Returns what to tell the user.
 
-    table: Path
-    take: str = ""
-    cut: str = ""
-    gaze: Path | None = None
-    screen: tuple[int, int] | None = None
-    from_bottom: bool = False
-
-
-def record(shot: Shot, recording: Recording) -> Work[list[str]]:
-    """Adds the segments of the shot's camera to the table. Returns what to tell the user."""
+    The take's name, what to `cut` by and the `size` of the gaze's screen each have a default where they are empty.
+    """
     scene = bpy.context.scene
-    check_writable(recording.table)
-    read = [FileUse("the gaze", recording.gaze)] if recording.gaze else []
+    check_writable(table)
+    read = [FileUse("the gaze", gaze_file)] if gaze_file else []
     events = [FileUse("the table of events", Path(shot.events))] if shot.events else []
-    check_apart([FileUse("the table", recording.table)], [*read, *events])
-    existing_table(recording.table)
-    cut = recording.cut or _usual_cut(scene, shot)
+    check_apart([FileUse("the table", table)], [*read, *events])
+    existing_table(table)
+    cut = cut or _usual_cut(scene, shot)
     if (cut == "zone" and not shot.zones) or (cut == "marker" and not starts_of(scene)):
         raise CameraiError(f"there is no {cut} to cut by")
     _, wanted_roles = wanted_by(replace(shot, style=None))
@@ -53,17 +47,17 @@ def record(shot: Shot, recording: Recording) -> Work[list[str]]:
     shot = replace(shot, profile=watching, style=None, repair=None, pins=())
     found, footage = yield from part(follow(shot, cut), 0, 0.9)
 
-    if recording.gaze and found.excerpt.joins:
+    if gaze_file and found.excerpt.joins:
         raise CameraiError(f"{footage.camera} has several shots, so gaze cannot be timed; record one, by its range")
-    size = recording.screen or (scene.render.resolution_x, scene.render.resolution_y)
-    screen = Screen(*size, recording.from_bottom)
+    width, height = size or (scene.render.resolution_x, scene.render.resolution_y)
+    screen = Screen(width, height, from_bottom)
     seconds = len(found.excerpt.times) / found.excerpt.fps
-    gaze = read_gaze(recording.gaze, seconds, screen) if recording.gaze else None
-    name = recording.take.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
+    gaze = read_gaze(gaze_file, seconds, screen) if gaze_file else None
+    name = take.strip() or f"{Path(bpy.data.filepath).stem or 'untitled'} {footage.camera}"
     take = utf8_text("the take's name", name)
     rows = list(rows_of(take, found.excerpt, found.intent.periods, footage, found.casters.bulk, gaze))
-    replaced = add_take(recording.table, rows)
-    done = f"Wrote {len(rows)} segments of the take {name!r}, cut by {cut}, to {recording.table}"
+    replaced = add_take(table, rows)
+    done = f"Wrote {len(rows)} segments of the take {name!r}, cut by {cut}, to {table}"
     if replaced:
         done += f", in place of {replaced}"
     estimate = ["There is no gaze, so attention is an estimate, from how large and central each role is."]

@@ -88,7 +88,8 @@ def survey(
             direction = zoomed(direction, camera.optics[0].lens, shot, excerpt, timing.shown)
         footage = camera.footage(excerpt) if camera.filmed else None
         found = Survey(excerpt, timing.shown, direction, shot.zones, style, footage)
-        return found.only(np.subtract(timing.planned, timing.frames[0])) if len(timing.planned_runs) > 1 else found
+        has_gaps = len(timing.planned_runs) > 1
+        return found.only(np.subtract(frames_in(timing.planned_runs), timing.frames[0])) if has_gaps else found
 
     capture = cache.current_capture()
     excerpting = excerpt_of(capture, cast, shot, timing.frames, camera, lambda *bare: reach_of(survey_of(*bare)))

@@ -24,12 +24,12 @@ def execute(arguments: Arguments) -> int:
 
 
 def _record(arguments: Arguments) -> list[str]:
-    from ..blender.styles import Recording, record
+    from ..blender.styles import record
     from .scenes import open_scene, shot_on_film
 
     shot = shot_on_film(open_scene(arguments), arguments, composed=True)
     gaze = (arguments.gaze, arguments.screen, arguments.from_bottom)
-    return finish(record(shot, Recording(arguments.output, arguments.take, arguments.cut, *gaze)))
+    return finish(record(shot, arguments.output, arguments.take, arguments.cut, *gaze))
 
 
 def _learn(arguments: Arguments) -> Iterator[str]:

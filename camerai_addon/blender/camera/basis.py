@@ -21,7 +21,7 @@ from ..saved.properties import OBJECT_SETTINGS
 from ..saved.shot import in_scene, load_look, load_shot, saved_target
 from .choice import lens_has_changed
 from .keys import baked_runs, has_whole_bake
-from .markers import marked_shots, runs_beyond
+from .markers import marked_shots, shown_runs
 from .optics import Optics
 
 _CHANGES = {
@@ -34,19 +34,13 @@ _CHANGES = {
 }
 
 
-class SceneBasis(NamedTuple):
-    """Digests of what a shot reads of the scene. The `named` objects are those in its settings, such as its bounds."""
+class Basis(NamedTuple):
+    """Digests of all that a camera's verdict rests on. The `named` objects are in its settings, as bounds are."""
 
     subject: str
     set: int
     named: list[int]
     format: int
-
-
-class Basis(NamedTuple):
-    """Digests of all that a camera's verdict rests on."""
-
-    scene: SceneBasis
     settings: str
     lens: int
     keys: int
@@ -54,9 +48,8 @@ class Basis(NamedTuple):
     @property
     def saved(self) -> dict[str, Any]:
         """The digests as a .blend has them, by the names in `_CHANGES`."""
-        subject, of_set, named, of_format = self.scene
-        digests = (subject, of_set, self.lens, of_format, digest_of_text([self.settings, named]), self.keys)
-        return dict(zip(_CHANGES, digests, strict=True))
+        digests = self._asdict() | {"settings": digest_of_text([self.settings, self.named])}
+        return {name: digests[name] for name in _CHANGES}
 
     @property
     def text(self) -> str:
@@ -98,13 +91,13 @@ def why_stale(scene: Scene, camera: Any) -> str | None:
     if not (saved_target(scene, camera) and baked.fingerprint and has_whole_bake(camera)):
         return None
     now = present_basis(scene, camera)
-    if now.scene.subject != baked.fingerprint:
+    if now.subject != baked.fingerprint:
         return "The subject's animation has changed since this bake."
     if lens_has_changed(camera):
         return "The lens has changed since this bake."
     if scene.render.use_motion_blur and not baked.keys_shutter:
         return "Motion blur is on, and this bake was made without it, so its first and last frames may smear."
-    if runs_beyond(scene, camera, baked_runs(camera, scene)):
+    if uncovered(shown_runs(scene, camera), baked_runs(camera, scene)):
         return "Its markers now reach beyond this bake."
     if baked.baked_settings not in ("", now.settings):
         return "The settings have changed since this bake."
@@ -148,22 +141,23 @@ def read_basis(scene: Any, camera: Any) -> Basis:
     """A camera's basis, as of Blender's last update."""
     leaders = with_leaders([camera]) - {camera}
     return Basis(
-        scene=scene_basis(scene, camera.camerai, saved_target(scene, camera)),
+        **scene_basis(scene, camera.camerai, saved_target(scene, camera)),
         settings=_settings_digest(scene, camera),
         lens=lens_digest(camera),
         keys=motion_digest(camera) + shaping_digest(camera) + sum(map(cache.current_digests().motion, leaders)),
     )
 
 
-def scene_basis(scene: Any, settings: Any, target: Any) -> SceneBasis:
+def scene_basis(scene: Any, settings: Any, target: Any) -> dict[str, Any]:
+    """Those digests of a `Basis` that stand for what a shot reads of the scene."""
     digests = cache.current_digests()
     rows = [row for row in settings.collections if row.collection and row.rule == "ignore"]
-    return SceneBasis(
-        subject=f"{digests.of_subject(scene, target):x}" if target else "",
-        set=digests.of_set(scene, [obj for row in rows for obj in row.collection.all_objects]),
-        named=[digests.whole(obj) for obj in _named_objects(settings) if in_scene(scene, obj)],
-        format=format_digest(scene),
-    )
+    return {
+        "subject": f"{digests.of_subject(scene, target):x}" if target else "",
+        "set": digests.of_set(scene, [obj for row in rows for obj in row.collection.all_objects]),
+        "named": [digests.whole(obj) for obj in _named_objects(settings) if in_scene(scene, obj)],
+        "format": format_digest(scene),
+    }
 
 
 def frames_of_shot(scene: Any, camera: Any) -> list[range]:

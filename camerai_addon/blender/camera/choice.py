@@ -65,13 +65,9 @@ def planned_optics(scene: Scene, camera: Object | None, shot: Shot) -> PlannedOp
     return PlannedOptics(source, _lens_for(source, shot), zooms and not has_linked_action(source.data))
 
 
-def lens_is_animated(camera: Any) -> bool:
-    return is_animated(camera.data, "lens")
-
-
 def lens_is_kept(camera: Any, shot: Shot) -> bool:
     """Whether the lens has keys that stay. Only a whole bake replaces those of the add-on's own zoom."""
-    return lens_is_animated(camera) if shot.rebake or shot.repair else lens_is_the_users(camera)
+    return is_animated(camera.data, "lens") if shot.rebake or shot.repair else lens_is_the_users(camera)
 
 
 def _lens_for(camera: Any, shot: Shot) -> float | None:
@@ -82,9 +78,8 @@ def _lens_for(camera: Any, shot: Shot) -> float | None:
 def lens_has_changed(camera: Any, lens: float | None = None) -> bool:
     """Whether the camera's lens, or the given one, differs from that of its last whole bake."""
     baked = camera.camerai.baked_lens
-    return (
-        bool(baked) and not lens_is_animated(camera) and not isclose(lens or camera.data.lens, baked, rel_tol=_ROUNDING)
-    )
+    is_the_same = isclose(lens or camera.data.lens, baked, rel_tol=_ROUNDING)
+    return bool(baked) and not is_the_same and not is_animated(camera.data, "lens")
 
 
 def why_not_free(camera: Any, keyed: bool = True) -> str | None:

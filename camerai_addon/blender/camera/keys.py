@@ -19,6 +19,7 @@ from ..data.character import movers_of
 from ..data.curves import (
     SHAPE_OF_KEYS,
     fcurves_of,
+    find_curve,
     key_times,
     keyed_values,
     new_curves,
@@ -43,7 +44,8 @@ def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scen
         unshare(camera, camera)
     else:
         renew_curves(camera)
-        _store_gaps(camera, excerpt)
+        gaps = [f"{before.stop} {after.start}" for before, after in pairwise(runs_of(excerpt.frames))]
+        camera.camerai.gaps = " ".join(gaps)  # the first frame of each, and the first after it
     camera.rotation_mode = "XYZ"
     camera.camerai.action = camera.animation_data.action
     for column, (curve, values) in enumerate(zip(baked_curves(camera), channels_of(excerpt, track).T, strict=True)):
@@ -61,7 +63,7 @@ def renew_curves(camera: Any) -> None:
         remove_curves(camera, camera, BAKED_PATHS, but_modified=True)
     for path in BAKED_PATHS:
         for index in range(3):
-            if not (fcurves_of(camera) and fcurves_of(camera).find(path, index=index)):
+            if not find_curve(camera, path, index):
                 new_curves(camera, path, index=index, group="Object Transforms")
 
 
@@ -74,7 +76,7 @@ def write_pose(camera: Any, excerpt: Excerpt, track: Track) -> None:
 
 
 def baked_curves(camera: Any) -> list[Any]:
-    return [fcurves_of(camera).find(path, index=index) for path in BAKED_PATHS for index in range(3)]
+    return [find_curve(camera, path, index) for path in BAKED_PATHS for index in range(3)]
 
 
 def baked_frames(camera: Any, scene: Scene) -> range:
@@ -120,11 +122,7 @@ def has_bake(camera: Any) -> bool:
 
 def has_whole_bake(camera: Any) -> bool:
     """Whether the camera has a bake with none of its six curves deleted or emptied."""
-    return (
-        has_bake(camera)
-        and bool(fcurves_of(camera))
-        and all(one and one.keyframe_points for one in baked_curves(camera))
-    )
+    return has_bake(camera) and all(one and one.keyframe_points for one in baked_curves(camera))
 
 
 def remove_keys(camera: Any) -> None:
@@ -135,15 +133,8 @@ def remove_keys(camera: Any) -> None:
 
 def copy_keyed_settings(settings: Any, camera: Any) -> None:
     for name in KEYABLE:
-        for curve in fcurves_of(settings.id_data):
-            if curve.data_path == settings.path_from_id(name):
-                put_keys(new_curves(camera.camerai, name)[0], read_keys(curve))
-
-
-def _store_gaps(camera: Any, excerpt: Excerpt) -> None:
-    """Saves the first frame of each gap, and the first after it."""
-    gaps = [f"{before.stop} {after.start}" for before, after in pairwise(runs_of(excerpt.frames))]
-    camera.camerai.gaps = " ".join(gaps)
+        if curve := find_curve(settings.id_data, settings.path_from_id(name)):
+            put_keys(new_curves(camera.camerai, name)[0], read_keys(curve))
 
 
 def _turns(excerpt: Excerpt) -> Floats:

@@ -14,13 +14,13 @@ from bpy.types import Object, Scene
 from ...scene.frame_runs import merged, overlap, uncovered
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
-from ..data.curves import fcurves_of, key_times
+from ..data.curves import find_curve, key_times
 from ..saved.callbacks import shot_name
 from ..saved.shot import in_scene
 
 
 class MarkedShot(NamedTuple):
-    """A camera marker, and the first and last frame at which it is in force."""
+    """A camera marker, and the first and last frame at which it is in force. A shot outside the cut has None."""
 
     marker: Any
     camera: Any
@@ -30,6 +30,9 @@ class MarkedShot(NamedTuple):
     @property
     def frames(self) -> range:
         return range(self.first, self.last + 1)
+
+    def overlaps(self, first: int, last: int) -> bool:
+        return self.first <= last and self.last >= first
 
 
 def shots_of(scene: Scene) -> list[Object]:
@@ -69,10 +72,8 @@ def shots_apart_from(scene: Scene, camera: Object | None, first: int, last: int)
     start = frame_of_cut(scene, first)
 
     def is_apart(shot: MarkedShot) -> bool:
-        if shot.first <= last and shot.last >= first:
-            return False
         earlier, later = sorted([frame_of(scene, shot.marker), start])
-        return any(earlier < cut < later for cut in cuts_away)
+        return not shot.overlaps(first, last) and any(earlier < cut < later for cut in cuts_away)
 
     return [one for one in shots if one.camera == camera and is_apart(one)]
 
@@ -225,14 +226,9 @@ def remove_cut(scene: Scene, marker: Any) -> None:
         scene.timeline_markers.remove(marker)
 
 
-def runs_beyond(scene: Scene, camera: Object, baked: Sequence[range]) -> list[range]:
-    """The runs in which markers show the camera, and which none of the `baked` runs covers."""
-    return uncovered(shown_runs(scene, camera), baked)
-
-
 def marker_advice(scene: Scene, camera: Object, baked: Sequence[range]) -> Iterator[str]:
-    if marked_frames(scene, camera):
-        if beyond := [f"from frame {run[0]} to {run[-1]}" for run in runs_beyond(scene, camera, baked)]:
+    if shown := shown_runs(scene, camera):
+        if beyond := [f"from frame {run[0]} to {run[-1]}" for run in uncovered(shown, baked)]:
             yield f"Markers show {camera.name} {' and '.join(beyond)}, which is beyond its bake."
         return
     for marker, other, first, last in marked_shots(scene):
@@ -277,6 +273,5 @@ def switch_frames(scene: Any, cameras: Iterable[Any], frames: range) -> list[int
 
 def switch_keys(camera: Any) -> Any:
     """The F-curve that switches a camera, if it has one."""
-    curves = fcurves_of(camera)
-    curve = curves.find("hide_render") if curves else None
+    curve = find_curve(camera, "hide_render")
     return curve if curve and not curve.mute and not curve.is_empty else None

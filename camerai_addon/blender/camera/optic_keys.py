@@ -12,7 +12,7 @@ from ...keys.key_tables import Keying
 from ...scene.excerpt import Excerpt
 from ..data.curves import (
     SHAPE_OF_KEYS,
-    fcurves_of,
+    find_curve,
     has_linked_action,
     is_animated,
     new_curves,
@@ -110,5 +110,4 @@ def _own_focus(camera: Any) -> Any:
 
 
 def _writable(camera: Any, path: str) -> Any:
-    curves = fcurves_of(camera.data)
-    return curves.find(path) if curves and not has_linked_action(camera.data) else None
+    return None if has_linked_action(camera.data) else find_curve(camera.data, path)

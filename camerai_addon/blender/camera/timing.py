@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...geometry.arrays import Bools, length
-from ...scene.frame_runs import frames_in, merged, overlap
+from ...scene.frame_runs import merged, overlap
 from ...shot.shot import Shot, lens_of
 from ...support.errors import CameraiError
 from ..data.curves import key_times, keyed_values
@@ -31,10 +31,6 @@ class Timing(NamedTuple):
     shown: range
     planned_runs: Sequence[range] = ()
     shown_runs: Sequence[range] = ()
-
-    @property
-    def planned(self) -> Sequence[int]:
-        return frames_in(self.planned_runs or [self.frames])
 
 
 def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Depsgraph
 
-from ...anatomy.facing import axis_named, usual_forward
+from ...anatomy.facing import front_axis
 from ...anatomy.head import Skull, eye_bones, front_by_shape, head_by_shape, head_of_bare, named_head, skull_of
 from ...anatomy.parts import parts_by_bones, parts_by_height
 from ...anatomy.skeleton import NO_BONE, RestingSkin, is_head, words_of
@@ -42,7 +42,7 @@ class RigAnatomy:
 
         self._up = self._skeleton.up(UP @ shown[:3, :3])
         self.front = self._skeleton.front(self._up)
-        likely_front = _level(axis_named(usual_forward(self._up) if forward == "auto" else forward), self._up)
+        likely_front = _level(front_axis(forward, self._up), self._up)
         self.head = self._skeleton.names.index(character.head) if character.head in self._skeleton.names else None
         if self.head is None:
             self.head = named_head(self._skeleton, self._skin)
@@ -106,7 +106,8 @@ class JointedAnatomy:
         self._skin = skin
         plain = [piece for piece in pieces if not piece.instance]
         named = [piece for piece in plain if piece.source.name == character.head]
-        named += sorted((piece for piece in plain if _is_a_head(piece, skin)), key=_name_length)
+        likely = [piece for piece in plain if _is_a_head(piece, skin)]
+        named += sorted(likely, key=lambda piece: len(words_of(piece.source.name)))
         self.head = next(iter(named), None)
         on_head = None
         if self.head:
@@ -144,7 +145,7 @@ def _axes(front: Floats, up: Floats) -> Floats:
 def _level(front: Floats, up: Floats) -> Floats:
     """The direction (3,) nearest to a front that is square to `up`."""
     level, size = split(front - (front @ up) * up)
-    return level if size > 0.1 else axis_named(usual_forward(up))
+    return level if size > 0.1 else front_axis("auto", up)
 
 
 def _is_a_head(piece: Piece, skin: Skin) -> bool:
@@ -155,10 +156,6 @@ def _is_a_head(piece: Piece, skin: Skin) -> bool:
     heights = skin.places[:, 2]
     top = piece.mesh.moved(piece.matrix).extent[1, 2]
     return len(words) == 1 or bool(top > heights.max() - PROPORTIONS[HEAD][0] * np.ptp(heights))
-
-
-def _name_length(piece: Piece) -> int:
-    return len(words_of(piece.source.name))
 
 
 def _at_rest(rig: Any, spots: Floats, bones: Ints) -> Floats:

@@ -186,12 +186,10 @@ def _head_advice(cast: Cast, subjects: Sequence[Subject]) -> Iterator[str]:
 
 def _is_held_out(stage: Stage, body: Body) -> bool:
     """Whether a body has pieces, and each leaves only a hole or a shadow in the picture."""
-    engine = bpy.context.scene.render.engine
-    return bool(body.pieces) and all(
-        is_held_out(piece.owner, piece.source, engine)
-        or (engine != WORKBENCH and has_only_holdouts(piece.source.evaluated_get(stage.graph)))
-        for piece in body.pieces
-    )
+    if not body.pieces or bpy.context.scene.render.engine == WORKBENCH:
+        return False
+    pieces = [piece for piece in body.pieces if not is_held_out(piece.owner, piece.source)]
+    return all(has_only_holdouts(piece.source.evaluated_get(stage.graph)) for piece in pieces)
 
 
 def _present(motion: Motion, body: Body) -> Bools:

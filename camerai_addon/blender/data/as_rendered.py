@@ -44,8 +44,9 @@ def is_there(owner: Object, source: Object) -> bool:
     return is_shown(owner) and (owner.instance_type != "COLLECTION" or is_shown(source))
 
 
-def is_held_out(owner: Object, source: Object, engine: str) -> bool:
+def is_held_out(owner: Object, source: Object) -> bool:
     """Whether a piece leaves only a hole or a shadow in the picture, at the current frame."""
+    engine = bpy.context.scene.render.engine
     if engine == WORKBENCH:
         return False
     catches_shadows = owner.is_shadow_catcher or source.is_shadow_catcher

@@ -24,6 +24,12 @@ def fcurves_of(holder: Any) -> Any:
     return _played_by(animation) if animation else ()
 
 
+def find_curve(holder: Any, path: str, index: int = 0) -> Any:
+    """The F-curve of a property in an ID's active action, or None."""
+    curves = fcurves_of(holder)
+    return curves.find(path, index=index) if curves else None
+
+
 def has_linked_action(holder: Any) -> bool:
     """Whether an ID's active action belongs to another file, so that no key can be written to it."""
     action = holder.animation_data.action if holder.animation_data else None

@@ -77,8 +77,16 @@ def digest_of_text(facts: Any) -> int:
     return zlib.crc32(repr(facts).encode())
 
 
-def motion_digest(obj: Object) -> int:
-    return _digest_of_numbers(_motion_numbers(obj))
+def motion_digest(obj: Any) -> int:
+    curves = [*all_curves(obj), *(all_curves(obj.data) if obj.type == "CURVE" else ())]
+    animated = {(curve.data_path, curve.array_index) for curve in curves}
+    timing = [_TIMING(strip) for strip in strips_of(obj)] if obj.animation_data else ()
+    rest = [one for path in _PLACEMENT for index, one in enumerate(getattr(obj, path)) if (path, index) not in animated]
+    numbers = [*_key_numbers(curves), timing, rest]
+    for spline in obj.data.splines if obj.type == "CURVE" else ():
+        numbers.append([point.co[:] for point in spline.points])
+        numbers.append([(*point.co, *point.handle_left, *point.handle_right) for point in spline.bezier_points])
+    return _digest_of_numbers(numbers)
 
 
 def shaping_digest(obj: Object) -> int:
@@ -103,18 +111,6 @@ def _key_numbers(curves: Iterable[Any]) -> Iterator[Any]:
         yield from read_keys(curve, ("co", "handle_left", "handle_right")).values()
         yield [curve.mute, *(curve.evaluate(first + share * (last - first)) for share in _PROBES if not curve.driver)]
         yield list(curve.driver.expression.encode()) if curve.driver else ()
-
-
-def _motion_numbers(obj: Any) -> Iterator[Any]:
-    curves = [*all_curves(obj), *(all_curves(obj.data) if obj.type == "CURVE" else ())]
-    yield from _key_numbers(curves)
-    yield [_TIMING(strip) for strip in strips_of(obj)] if obj.animation_data else ()
-    animated = {(curve.data_path, curve.array_index) for curve in curves}
-    yield [one for path in _PLACEMENT for index, one in enumerate(getattr(obj, path)) if (path, index) not in animated]
-    if obj.type == "CURVE":
-        for spline in obj.data.splines:
-            yield [point.co[:] for point in spline.points]
-            yield [(*point.co, *point.handle_left, *point.handle_right) for point in spline.bezier_points]
 
 
 def _mesh_digest(mesh: Any) -> int:

@@ -107,13 +107,13 @@ def _surface(stage: Stage, pieces: list[Piece], from_world: Floats) -> tuple[Mes
 def _shapes(stage: Stage, piece: Piece, now: Object) -> list[tuple[Mesh, bool]]:
     """The parts of a piece, each with whether it is held out. `now` is its evaluated object."""
     if piece.source.type in DRAWINGS:
-        return [(box_round_drawing(now), _is_held_out(piece))]
+        return [(box_round_drawing(now), is_held_out(piece.owner, piece.source))]
     has_shaders = bpy.context.scene.render.engine != WORKBENCH
     if has_shaders and (parts := split_by_holdout(now)):
         shown, unseen = parts
-        return [(shown, _is_held_out(piece)), (unseen, True)]
+        return [(shown, is_held_out(piece.owner, piece.source)), (unseen, True)]
     shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.deforming else piece.mesh
-    return [(shape, _is_held_out(piece))]
+    return [(shape, is_held_out(piece.owner, piece.source))]
 
 
 def _box_surface(corners: Floats, pieces: list[Piece]) -> tuple[Mesh, Bools]:
@@ -121,12 +121,8 @@ def _box_surface(corners: Floats, pieces: list[Piece]) -> tuple[Mesh, Bools]:
 
     It is held out if the character has pieces, and all of them are.
     """
-    held_out = bool(pieces) and all(map(_is_held_out, pieces))
+    held_out = bool(pieces) and all(is_held_out(piece.owner, piece.source) for piece in pieces)
     return Mesh(corners, BOX_TRIANGLES), np.full(len(BOX_TRIANGLES), held_out)
-
-
-def _is_held_out(piece: Piece) -> bool:
-    return is_held_out(piece.owner, piece.source, bpy.context.scene.render.engine)
 
 
 def check_view_layer(layer: Any) -> None:

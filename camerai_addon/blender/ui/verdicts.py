@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...audit.report import BAD, CLEAN, FLAWED, OF_A_CUT, OF_THE_EDIT
 from ..camera.basis import cast_digest, present_basis, why_outdated, why_stale
 from ..camera.keys import has_bake
-from ..camera.markers import listed_frames, marked_shots, shot_cameras
+from ..camera.markers import MarkedShot, listed_frames, marked_shots, shot_cameras
 from ..saved.callbacks import show_camera
 from ..saved.shot import in_scene, shown_camera
 
@@ -19,32 +19,23 @@ CUT_UNCHECKED = "cut unchecked"  # for a clean shot, where the audit of the cut 
 DELETED = "deleted"
 
 
-class ListedShot(NamedTuple):
-    camera: Any
-    first: int
-    last: int
-    is_marked: bool
-
-    @property
-    def frames(self) -> range:
-        return range(self.first, self.last + 1)
-
-
-def listed_shots(scene: Any) -> list[ListedShot]:
+def listed_shots(scene: Any) -> list[MarkedShot]:
+    """The shots in the cut, and then the others, which have no marker."""
     marked = shots_in_the_cut(scene)
-    in_the_cut = {shot.camera for shot in marked}
-    others = [
-        ListedShot(one, *listed_frames(scene, one), False) for one in shot_cameras(scene) if one not in in_the_cut
-    ]
-    return [*marked, *sorted(others, key=lambda shot: (shot.first, shot.camera.name))]
+    others = set(shot_cameras(scene)) - {shot.camera for shot in marked}
+    unmarked = [unmarked_shot(scene, camera) for camera in others]
+    return [*marked, *sorted(unmarked, key=lambda shot: (shot.first, shot.camera.name))]
 
 
-def shots_in_the_cut(scene: Any) -> list[ListedShot]:
-    marked = [ListedShot(one.camera, one.first, one.last, True) for one in marked_shots(scene)]
-    return [shot for shot in marked if shot.camera.type == "CAMERA"]
+def shots_in_the_cut(scene: Any) -> list[MarkedShot]:
+    return [shot for shot in marked_shots(scene) if shot.camera.type == "CAMERA"]
 
 
-def chosen_row(scene: Any, shots: list[ListedShot]) -> int:
+def unmarked_shot(scene: Any, camera: Any) -> MarkedShot:
+    return MarkedShot(None, camera, *listed_frames(scene, camera))
+
+
+def chosen_row(scene: Any, shots: list[MarkedShot]) -> int:
     """The row of the panel's camera that is nearest to the playhead, or -1 where it has none."""
     camera = scene.camerai.camera  # even a deleted one, which a marker may still show
     frame = scene.frame_current
@@ -52,17 +43,17 @@ def chosen_row(scene: Any, shots: list[ListedShot]) -> int:
     return min(own, key=lambda row: max(shots[row].first - frame, frame - shots[row].last), default=-1)
 
 
-def chosen_shot(scene: Any) -> ListedShot | None:
+def chosen_shot(scene: Any) -> MarkedShot | None:
     """The shot that the panel is about. Where it has no camera of its own, that is the scene's."""
     for listing in (shots_in_the_cut, listed_shots):  # the second goes through all the scene's objects
         shots = listing(scene)
         if (row := chosen_row(scene, shots)) >= 0:
             return shots[row]
     camera = shown_camera(scene)
-    return ListedShot(camera, *listed_frames(scene, camera), False) if camera and camera.type == "CAMERA" else None
+    return unmarked_shot(scene, camera) if camera and camera.type == "CAMERA" else None
 
 
-def go_to(scene: Any, shot: ListedShot) -> None:
+def go_to(scene: Any, shot: MarkedShot) -> None:
     """Makes a shot the panel's and the scene's. The playhead goes to its start, unless it is in it."""
     if scene.frame_current not in shot.frames:
         scene.frame_set(shot.first)
@@ -99,7 +90,7 @@ class Verdict(NamedTuple):
         return f"{self.level.capitalize()}: {self.reason}" if self.reason else self.level.capitalize()
 
 
-def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
+def verdict_on(scene: Any, shot: MarkedShot) -> Verdict:
     """The verdict on a shot. The cut's audit comes first, since a camera's own also covers its other shots."""
     if not in_scene(scene, shot.camera):
         target = shot.camera.camerai.target
@@ -111,12 +102,12 @@ def verdict_on(scene: Any, shot: ListedShot) -> Verdict:
         verdict = _from_the_cut(scene, shot, row, verdict, is_cut_judged)
     elif verdict.level == UNCHECKED and _row_of(scene, shot):
         return verdict._replace(level=OUTDATED, reason="the camera or the scene has changed since the cut's audit")
-    if verdict.level == CLEAN and shot.is_marked and not is_cut_judged and len(marked_shots(scene)) > 1:
+    if verdict.level == CLEAN and shot.marker and not is_cut_judged and len(marked_shots(scene)) > 1:
         return verdict._replace(level=CUT_UNCHECKED, reason="the shot is clean, but how it cuts is not known")
     return verdict
 
 
-def _own_verdict(scene: Any, shot: ListedShot) -> Verdict:
+def _own_verdict(scene: Any, shot: MarkedShot) -> Verdict:
     camera = shot.camera
     settings = camera.camerai
     blank = Verdict(UNCHECKED, subject=settings.target.name if settings.target else "", size=settings.found_size)
@@ -139,7 +130,7 @@ def verdict_on_cut(scene: Any) -> Verdict:
     return Verdict(level.lower(), reason, problems=list(film.problems), notes=[row.name for row in film.remarks])
 
 
-def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict, is_cut_judged: bool) -> Verdict:
+def _from_the_cut(scene: Any, shot: MarkedShot, row: Any, own: Verdict, is_cut_judged: bool) -> Verdict:
     problems = _within(scene.camerai.film.problems, shot)
     if not is_cut_judged:
         problems = [problem for problem in problems if problem.kind not in OF_A_CUT]
@@ -151,7 +142,7 @@ def _from_the_cut(scene: Any, shot: ListedShot, row: Any, own: Verdict, is_cut_j
     return Verdict(level, reason, own.subject or row.subject, row.size, problems, own.notes, row.name)
 
 
-def _judged(scene: Any, shot: ListedShot) -> Any:
+def _judged(scene: Any, shot: MarkedShot) -> Any:
     """What the cut's audit found of a shot, if that still holds."""
     film = scene.camerai.film
     row = _row_of(scene, shot) if in_scene(scene, shot.camera) else None
@@ -160,11 +151,11 @@ def _judged(scene: Any, shot: ListedShot) -> Any:
     )
 
 
-def _row_of(scene: Any, shot: ListedShot) -> Any:
+def _row_of(scene: Any, shot: MarkedShot) -> Any:
     """The row of the cut's audit that has a shot's frames. That audit may have stopped short of its ends."""
     rows = scene.camerai.film.shots
     place = bisect_left(rows, shot.first, key=attrgetter("first"))
-    if not shot.is_marked or place == len(rows):
+    if not shot.marker or place == len(rows):
         return None
     row = rows[place]
     starts_alike = row.first == shot.first or (place == 0 and row.first in shot.frames)
@@ -172,7 +163,7 @@ def _row_of(scene: Any, shot: ListedShot) -> Any:
     return row if starts_alike and ends_alike else None
 
 
-def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
+def _shot_before_holds(scene: Any, shot: MarkedShot) -> bool:
     first_judged = scene.camerai.film.shots[0].first
     before = [one for one in shots_in_the_cut(scene) if one.last + 1 == shot.first and one.last >= first_judged]
     return all(_judged(scene, one) for one in before)
@@ -180,14 +171,10 @@ def _shot_before_holds(scene: Any, shot: ListedShot) -> bool:
 
 def _cut_holds(scene: Any) -> bool:
     rows = scene.camerai.film.shots
-    shots = [one for one in shots_in_the_cut(scene) if rows and _overlaps(one, rows[0].first, rows[-1].last)]
+    shots = [one for one in shots_in_the_cut(scene) if rows and one.overlaps(rows[0].first, rows[-1].last)]
     return bool(shots) and all(_judged(scene, shot) for shot in shots)
 
 
-def _within(problems: Any, shot: ListedShot) -> list[Any]:
+def _within(problems: Any, shot: MarkedShot) -> list[Any]:
     """The problems in a shot's frames. A camera that is not in the cut has all its own."""
-    return [problem for problem in problems if not shot.is_marked or _overlaps(shot, problem.first, problem.last)]
-
-
-def _overlaps(shot: ListedShot, first: int, last: int) -> bool:
-    return shot.first <= last and shot.last >= first
+    return [problem for problem in problems if not shot.marker or shot.overlaps(problem.first, problem.last)]
