@@ -24,6 +24,12 @@ def fcurves_of(holder: Any) -> Any:
     return _played_by(animation) if animation else ()
 
 
+def find_curve(holder: Any, path: str, index: int = 0) -> Any:
+    """The F-curve of a property in an ID's active action, or None."""
+    curves = fcurves_of(holder)
+    return curves.find(path, index=index) if curves else None
+
+
 def has_linked_action(holder: Any) -> bool:
     """Whether an ID's active action belongs to another file, so that no key can be written to it."""
     action = holder.animation_data.action if holder.animation_data else None
@@ -74,13 +80,14 @@ def has_only_keys(block: Any) -> bool:
     return not (animation and (animation.drivers or animation.nla_tracks))
 
 
-def played(holder: Any, name: str, times: Sequence[float]) -> list[Any]:
-    """A property's value at some times, by its F-curves. It is a float, an array of floats, or an enum."""
+def played(holder: Any, name: str, frames: Sequence[int]) -> list[Any]:
+    """A property's value at some frames, by its F-curves. It is a float, an array of floats, or an enum."""
     path = holder.path_from_id(name)
     curves = [curve for curve in fcurves_of(holder.id_data) if curve.data_path == path and _plays(curve)]
     value = getattr(holder, name)
     if not curves:
-        return [value] * len(times)
+        return [value] * len(frames)
+    times = key_times(bpy.context.scene, np.array(frames)).tolist()
     setting = holder.bl_rna.properties[name]
     if setting.type == "ENUM":
         items = {item.value: item.identifier for item in setting.enum_items}

@@ -3,23 +3,16 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
-from bpy.types import Depsgraph, Object, Scene, ViewLayer
+from bpy.types import Depsgraph, Object, Scene
 
 from ...shot.shot import check_frames
 from .as_rendered import INSTANCING, show_as_rendered
 from .temporary import Overrides, temporary_handler
 
 _CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
-
-
-class Changing(NamedTuple):
-    """The objects whose place, and whose shape, depends on time."""
-
-    moving: set[Object]
-    deforming: set[Object]
 
 
 def frame_range(scene: Scene, chosen: tuple[int, int] | None = None) -> range:
@@ -40,16 +33,22 @@ def metres_a_unit(scene: Any) -> float:
 
 @contextmanager
 def visiting(
-    scene: Scene, layer: ViewLayer, needed: Collection[Object] = (), plain_skins: bool = False
+    scene: Scene, needed: Collection[Object] = (), included: Collection[Object] = (), plain_skins: bool = False
 ) -> Iterator[None]:
     """Lets the timeline be stepped through. The frame, the mode, the selection and its pose come back.
 
-    The `needed` objects are evaluated even if they do not render. `plain_skins` leaves skinned meshes unsubdivided.
+    The `needed` objects are evaluated even if they do not render, and the `included` ones even in a collection that
+    the view layer excludes. `plain_skins` leaves skinned meshes unsubdivided.
     """
+    layer = bpy.context.view_layer
     layer.update()  # takes in objects that a script has only just added
     frame = scene.frame_current
     subframe = scene.frame_subframe
     with Overrides() as overrides:
+        for obj in [obj for obj in included if layer.objects.get(obj.name) != obj]:
+            overrides.afterwards(partial(scene.collection.objects.unlink, obj))
+            scene.collection.objects.link(obj)
+        layer.update()
         for obj in layer.objects.selected:
             overrides.afterwards(_unkeyed_pose(obj))
         overrides.afterwards(lambda: scene.frame_set(frame, subframe=subframe))
@@ -62,24 +61,26 @@ def visiting(
         yield
 
 
-@contextmanager
-def included(scene: Scene, layer: ViewLayer, objects: Collection[Object]) -> Iterator[None]:
-    """Has Blender evaluate some objects for a while, even those in a collection that the view layer excludes."""
-    layer.update()
-    with Overrides() as overrides:
-        for obj in objects:
-            if layer.objects.get(obj.name) != obj:
-                overrides.afterwards(partial(scene.collection.objects.unlink, obj))
-                scene.collection.objects.link(obj)
-        yield
+def go_to_start(scene: Scene, frame: int) -> tuple[set[Object], set[Object]]:
+    """Goes to a frame, and learns from Blender itself whose place, and whose shape, depends on time."""
+    moving = set()
+    deforming = set()
 
+    def note_updates(_: Scene, graph: Depsgraph) -> None:
+        for update in graph.updates:
+            if isinstance(obj := update.id.original, Object):
+                if update.is_updated_transform:
+                    moving.add(obj)
+                if update.is_updated_geometry:
+                    deforming.add(obj)
 
-def go_to_start(scene: Scene, frame: int) -> Changing:
-    """Goes to a frame, and learns from Blender itself what it evaluates anew whenever the frame changes."""
     with Overrides() as overrides:
         for modifier in _scatterings():
             overrides.put(modifier, "show_viewport", False)
-        return _updated_at(scene, frame)
+        scene.frame_set(frame)  # takes in any edits, which would otherwise show as updates too
+        with temporary_handler(bpy.app.handlers.frame_change_post, note_updates):
+            scene.frame_set(frame)
+    return moving, deforming
 
 
 def _scatterings() -> Iterator[Any]:
@@ -91,23 +92,6 @@ def _scatterings() -> Iterator[Any]:
                 settings = system.settings
                 if settings.type == "HAIR" and settings.render_type in INSTANCING and not settings.animation_data:
                     yield modifier
-
-
-def _updated_at(scene: Scene, frame: int) -> Changing:
-    changing = Changing(set(), set())
-
-    def note_updates(_: Scene, graph: Depsgraph) -> None:
-        for update in graph.updates:
-            if isinstance(obj := update.id.original, Object):
-                if update.is_updated_transform:
-                    changing.moving.add(obj)
-                if update.is_updated_geometry:
-                    changing.deforming.add(obj)
-
-    scene.frame_set(frame)  # takes in any edits, which would otherwise show as updates too
-    with temporary_handler(bpy.app.handlers.frame_change_post, note_updates):
-        scene.frame_set(frame)
-    return changing
 
 
 def _unkeyed_pose(obj: Any) -> Callable[[], None]:
