@@ -226,7 +226,7 @@ def rehearsal_of(
         depths = focus_depths(excerpt, track, lead, intent.in_focus)
         depth_keys = focus_keys(depths, excerpt.cuts, ends) if is_editable else keys
         focus = (depths, keying(depth_keys))
-    # The obstacles and the subjects' parts are done with, and a bake of many shots would otherwise hold those of them all.
+    # A bake of many shots would otherwise hold the obstacles and the subjects' parts of them all.
     bare = replace(excerpt, obstacles=(), subjects=[replace(one, parts={}) for one in excerpt.subjects])
     planned = replace(planned, better_mounts=())
     return Rehearsal(shot, chosen, bare, intent, found.direction, planned, footage, audit, keying(keys), focus)

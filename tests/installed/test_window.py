@@ -71,9 +71,11 @@ def test_a_scene_is_directed_a_shot_swapped_a_cut_moved_and_directing_again_undo
     window.press(at.ROWS[1])
     assert window.ask("[scene.frame_current, space.camera.name]") == directed[1]
     assert window.ask("space.region_3d.view_perspective, space.show_object_viewport_camera") == ["CAMERA", False]
+    place = window.ask("space.camera.location[:]")
     window.press(at.SWAP)
     swapped = window.ask(CUTS)
-    assert [row for row, (old, new) in enumerate(zip(directed, swapped, strict=True)) if old != new] == [1]
+    assert window.ask("space.camera.location[:]") != place  # the new camera may have the name of the old
+    assert swapped[:1] + swapped[2:] == directed[:1] + directed[2:]
 
     rows = (*window.in_sidebar(20, 35), *window.in_sidebar(230, 175))
     listed = window.picture().crop(rows)
