@@ -10,7 +10,7 @@ from ...geometry.arrays import length
 from ...geometry.track import Track
 from ...scene.excerpt import NEAR_PLANE_REACH, PERSON, Excerpt
 from ...shot.direction import KEYABLE_IN_A_CHASE, KEYABLE_IN_A_PROFILE, Direction
-from ...shot.shot import DEFAULT_LENS, SETTINGS, Shot, lens_of
+from ...shot.shot import DEFAULT_LENS, SETTINGS, Shot, lens_of, placing_digest
 from ..data.curves import TRANSFORM_PATHS, fcurves_of, has_linked_action, is_animated
 from ..data.names import find_camera
 from ..saved.profile import as_typed
@@ -126,7 +126,9 @@ def optics_to_set(
             notes.append(f"The lens of {chosen.name} is animated, so it was kept.")
     elif lens := _lens_for(chosen, shot):
         settings["lens"] = lens
-    if chosen.data.clip_start > nearest * (1 + _ROUNDING):
+    # The director set the near plane by the whole cast's size, and would take another for a change of the user's.
+    is_as_directed = shot.profile and shot.placement and shot.placement.made_for == placing_digest(shot)
+    if chosen.data.clip_start > nearest * (1 + _ROUNDING) and not is_as_directed:
         settings["clip_start"] = nearest
         notes.append(f"Clip Start is now {nearest:.3g}, to keep the near plane out of walls.")
     if chosen.data.clip_end < subjects:
