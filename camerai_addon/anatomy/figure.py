@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, blurred, length, runs, split, transform
+from ..geometry.arrays import Bools, Floats, length, runs, split, transform
 from ..geometry.obstacles import UNIT_CORNERS, box_edges
 from ..geometry.pose import yaw_matrices
-from ..geometry.track import between_cuts
+from ..geometry.track import blurred_between
 from ..scene.excerpt import PERSON, teleports
 from ..scene.face import Face
+from ..scene.frame_runs import nearest_among
 from ..scene.subject import HEAD, PARTS, WHOLE, Subject
 from ..support.errors import CameraiError
 from .facing import headings
@@ -53,7 +54,7 @@ def at_full_size(figure: Figure, origins: Floats) -> Figure:
     is_growing = np.zeros(len(sizes), bool)
     for start, stop in runs(sizes < _GROWN * full):
         is_growing[start:stop] = sizes[start:stop].min() < _VANISHED * full
-    rows = _nearest(np.flatnonzero(~is_growing), len(sizes))
+    rows = nearest_among(np.flatnonzero(~is_growing), range(len(sizes)))
     shifts = origins - origins[rows]
 
     def grown(shape: Shape) -> Shape:
@@ -66,11 +67,6 @@ def at_full_size(figure: Figure, origins: Floats) -> Figure:
         face=replace(figure.face[rows], eyes=figure.face.eyes[rows] + shifts) if figure.face else None,
         has_size=sizes >= _VANISHED * full,
     )
-
-
-def _nearest(rows: Ints, count: int) -> Ints:
-    """For each of `count` frames, the nearest of some."""
-    return rows[np.searchsorted((rows[1:] + rows[:-1]) / 2, np.arange(count))]
 
 
 def excerpt_space(name: str, target: Figure, least: float) -> Floats:
@@ -105,8 +101,7 @@ def _heading(figure: Figure, from_world: Floats, fps: float) -> Floats:
     if not figure.sways:
         return heading
     centres = transform(from_world, figure.shapes[WHOLE].box.mean(axis=1))
-    stretches = between_cuts(teleports(centres), len(heading))
-    return np.concatenate([blurred(heading[frames], _HIP_SWAY * fps) for frames in stretches])
+    return blurred_between(teleports(centres), heading, _HIP_SWAY * fps)
 
 
 def _in_excerpt_space(shape: Shape, from_world: Floats, heading: Floats) -> Shape:

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, transform
 from ..geometry.reach import Reach
+from ..keys.key_tables import channels_of
 from ..plan.plan import plan
 from ..scene.frame_runs import overlap
 from ..scene.subject import PARTS, WHOLE
@@ -21,7 +22,6 @@ from ..shot.shot import Shot, mount_of
 from ..support.errors import CameraiError
 from ..support.progress import finish
 from .camera.choice import lens_is_kept, optics_to_set, planned_optics
-from .camera.keys import channels_of
 from .camera.optics import picture_of
 from .camera.timing import Timing, timing_to_bake
 from .capture.cast import Cast, find_cast
@@ -34,7 +34,7 @@ _LENGTH = 4.0  # seconds of a preview
 _BEFORE = 0.25  # the share of it that comes before the playhead
 _PATIENCE = 3.0  # seconds that reading more of the scene may take
 _SPARE_REACH = 10.0  # metres beyond the shot's reach that are read too, so that Distance can grow without a new survey
-# Those that change what is read of the scene.
+# The settings that change what is read of the scene.
 _SURVEYED_SETTINGS = (
     *("forward", "size", "ignore", "see_through", "zones", "style", "events", "segment", "pins"),
     *("keep_out", "stay_inside", "lowest", "highest", "speed_limit", "track", "carrier"),

@@ -19,7 +19,7 @@ from ..picture.corners import with_corners_unburied
 from ..picture.rooms import ceilings
 from ..plan.reach import reach_of
 from ..scene.excerpt import Excerpt
-from ..scene.frame_runs import frames_in
+from ..scene.frame_runs import frames_in, nearest_among
 from ..shot.direction import Direction, zoomed
 from ..shot.intent import Intent, resolve
 from ..shot.shot import Shot
@@ -104,8 +104,7 @@ def survey(
 def _held_in_spare_frames(excerpt: Excerpt, timing: Timing) -> list[np.ndarray]:
     """Who is in each zone. Nobody enters or leaves in frames that are not shown, so those change no profile."""
     shown = np.array(frames_in(timing.shown_runs or [timing.shown]))
-    midpoints = (shown[:-1] + shown[1:]) / 2
-    nearest_shown = shown[np.searchsorted(midpoints, timing.frames)] - timing.frames[0]
+    nearest_shown = nearest_among(shown, timing.frames) - timing.frames[0]
     return [members[:, nearest_shown.clip(0, len(timing.frames) - 1)] for members in excerpt.zones]
 
 

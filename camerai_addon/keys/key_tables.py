@@ -1,10 +1,11 @@
-"""Turns a value at each frame into the keys of an F-curve, and works out what those keys play."""
+"""Turns a track into channels, and a channel into the keys of an F-curve. It also plays and splices those keys."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import Floats, Ints, transform
+from ..geometry.track import Track
 from ..scene.excerpt import Excerpt
 from .key_fitting import key_slopes, without_repeats
 
@@ -16,10 +17,12 @@ CONSTANT = 0
 _LINEAR = 1
 _BEZIER = 2
 _ALIGNED = 3
+_AUTOMATIC = 4
 
 APART = 0.02  # frames; Blender takes keys that are closer than 0.01 for one
 # How long before its first frame a cut happens, so that no open shutter sees it.
 _CUT_LEAD = {"START": APART, "CENTER": 0.5, "END": 1 - APART}
+_EULER = [0, 1, 2, 4, 5, 3]  # where a pose has each channel of a location and an XYZ Euler rotation
 _RUN_ON = 0.9  # frames beyond an end. A whole one would count as another frame of the bake.
 
 
@@ -91,3 +94,57 @@ def played_at(table: KeyTable, frames: Ints) -> Floats:
     curved = rest**3 * start + 3 * rest * share * handles + share**3 * end
     kinds = table["interpolation"][before]
     return np.select([kinds == CONSTANT, kinds == _LINEAR], [start, rest * start + share * end], curved)
+
+
+def spliced(old: KeyTable, new: KeyTable, joins: tuple[bool, bool], is_angle: bool) -> KeyTable:
+    """The `old` keys with `new` ones in their place over the same time. The old key at a join stays."""
+    ends = new["co"][[0, -1], 0].astype(np.float32)
+    first, last = (int(abs(old["co"][:, 0] - time).argmin()) for time in ends)
+    automatic = dict.fromkeys(("handle_left_type", "handle_right_type"), np.full(len(new["co"]), _AUTOMATIC))
+    new = {name: values[[first]].repeat(len(new["co"]), axis=0) for name, values in old.items()} | automatic | new
+    if is_angle and any(joins):
+        new = _in_step(new, old["co"][[first, last], 1], joins)
+
+    new = {name: values.copy() for name, values in new.items()}
+    joins_start, joins_end = joins
+    before = slice(0)
+    after = slice(0)
+    if joins_start:
+        before = slice(first)
+        for name in ("co", "handle_left", "handle_left_type"):
+            new[name][0] = old[name][first]
+    if joins_end:
+        after = slice(last + 1, None)
+        for name in ("co", "handle_right", "handle_right_type", "interpolation"):
+            new[name][-1] = old[name][last]
+    return {name: np.concatenate([old[name][before], new[name], old[name][after]]) for name in old}
+
+
+def _in_step(new: KeyTable, joined: Floats, joins: tuple[bool, bool]) -> KeyTable:
+    """An angle's new keys, shifted by whole turns to meet the old curve's `joined` values (2,).
+
+    Where they have gone round once more than the old curve, they jump back between two frames, which nobody sees.
+    """
+    laps = 2 * np.pi * np.rint((joined - new["co"][[0, -1], 1]) / (2 * np.pi))
+    shifts = np.tile([0, laps[0 if joins[0] else 1]], (len(new["co"]), 1))
+    if all(joins) and laps[0] != laps[1]:
+        new = {name: np.concatenate([values, values[-1:]]) for name, values in new.items()}
+        new["interpolation"][-2] = CONSTANT
+        shifts = np.vstack([shifts[:-1], [-APART, laps[0]], [0, laps[1]]])
+    return new | {name: new[name] + shifts for name in POINTS}
+
+
+def channels_of(excerpt: Excerpt, track: Track) -> Floats:
+    """Location and rotation in the world, (n, 6)."""
+    return np.hstack([transform(excerpt.to_world, track.eyes), track.poses[:, _EULER[3:]] + _turns(excerpt)])
+
+
+def poses_of(excerpt: Excerpt, channels: Floats) -> Floats:
+    """The inverse of `channels_of`: poses (n, 6) in excerpt space."""
+    eyes = transform(np.linalg.inv(excerpt.to_world), channels[:, :3])
+    return np.hstack([eyes, channels[:, 3:] - _turns(excerpt)])[:, np.argsort(_EULER)]
+
+
+def _turns(excerpt: Excerpt) -> Floats:
+    """The angles (3,) to add to a pose's, to make them an XYZ Euler rotation in the world."""
+    return np.array([np.pi / 2, 0, np.arctan2(excerpt.to_world[1, 0], excerpt.to_world[0, 0]) - np.pi / 2])

@@ -39,6 +39,11 @@ def rows_between(frames: Sequence[int], first: int, last: int) -> slice:
     return slice(bisect_left(frames, first), bisect_right(frames, last))
 
 
+def nearest_among(some: Ints, frames: range) -> Ints:
+    """For each of the frames, the nearest of some. Of two that are as near, it is the earlier."""
+    return some[np.searchsorted((some[1:] + some[:-1]) / 2, frames)]
+
+
 def starts_among(rows: Ints, starts: Sequence[int]) -> tuple[int, ...]:
     """Where something starts, once only some rows are left. What started in a gap starts after that."""
     places = np.unique(np.searchsorted(rows, starts))

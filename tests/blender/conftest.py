@@ -3,6 +3,7 @@ import camerai
 import pytest
 import scenes
 from camerai.camerai_addon import cli
+from camerai.camerai_addon.blender.ui import time_slicing
 from programs import contents
 
 
@@ -71,3 +72,10 @@ def refused(tmp_path, capsys):
         return message
 
     return refused
+
+
+@pytest.fixture
+def short_slices(monkeypatch):
+    """Has sliced work pause after each of its steps."""
+    monkeypatch.setattr(time_slicing, "_FIRST_SLICE", 0)
+    monkeypatch.setattr(time_slicing, "_LONGEST_SLICE", 0)

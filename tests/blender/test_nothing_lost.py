@@ -69,13 +69,14 @@ def test_undo_and_redo_step_between_the_file_before_and_after(proxy):
 
 
 def begun(share):
-    work = in_slices(baking.bake(api.Shot(target="Hero")), seconds=lambda pause: 0)
+    work = in_slices(baking.bake(api.Shot(target="Hero")))
     next(done for done in work if done > share)
     return work
 
 
 @pytest.mark.parametrize("share", [0.1, 0.6])
 @pytest.mark.parametrize("name", ["Hero", "Wall"])
+@pytest.mark.usefixtures("short_slices")
 def test_deleting_an_object_during_a_bake_stops_it(proxy, share, name):
     work = begun(share)
     bpy.data.objects.remove(bpy.data.objects[name])
@@ -86,6 +87,7 @@ def test_deleting_an_object_during_a_bake_stops_it(proxy, share, name):
 
 
 @pytest.mark.parametrize("share", [0.1, 0.6])
+@pytest.mark.usefixtures("short_slices")
 def test_opening_another_file_during_a_bake_stops_it(proxy, share):
     handlers = len(bpy.app.handlers.load_pre)
     work = begun(share)
@@ -95,6 +97,7 @@ def test_opening_another_file_during_a_bake_stops_it(proxy, share):
     assert (len(bpy.data.objects), len(bpy.app.handlers.load_pre)) == (0, handlers)
 
 
+@pytest.mark.usefixtures("short_slices")
 def test_a_save_during_a_capture_holds_none_of_its_changes(proxy, tmp_path):
     before = state()
     work = begun(0.1)
@@ -163,6 +166,7 @@ def test_settings_from_a_newer_format_are_refused_and_kept(scene, hero):
 
 
 @pytest.mark.parametrize("is_cancelled", [False, True])
+@pytest.mark.usefixtures("short_slices")
 def test_a_pose_that_has_no_key_yet_comes_back(hero, is_cancelled):
     bpy.context.view_layer.update()
     hero.location.x = 0.5

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...geometry.arrays import Floats, transform
+from ...geometry.arrays import Floats
 from ...geometry.track import Track
-from ...keys.key_tables import APART, CONSTANT, POINTS, Keying, KeyTable, key_table
+from ...keys.key_tables import APART, POINTS, Keying, KeyTable, channels_of, key_table, poses_of, spliced
 from ...scene.excerpt import Excerpt
 from ...scene.frame_runs import merged, overlap, runs_of
 from ...shot.direction import KEYABLE
@@ -30,9 +30,6 @@ from ..data.curves import (
 )
 
 BAKED_PATHS = ("location", "rotation_euler")
-_EULER = [0, 1, 2, 4, 5, 3]  # where a pose has each of those channels
-
-_AUTOMATIC = 4  # Blender's own number for that type of handle
 
 
 def write_keys(camera: Any, excerpt: Excerpt, track: Track, keying: Keying, scene: Scene) -> None:
@@ -137,22 +134,6 @@ def copy_keyed_settings(settings: Any, camera: Any) -> None:
             put_keys(new_curves(camera.camerai, name)[0], read_keys(curve))
 
 
-def _turns(excerpt: Excerpt) -> Floats:
-    """The angles (3,) to add to a pose's, to make them an XYZ Euler rotation in the world."""
-    return np.array([np.pi / 2, 0, np.arctan2(excerpt.to_world[1, 0], excerpt.to_world[0, 0]) - np.pi / 2])
-
-
-def channels_of(excerpt: Excerpt, track: Track) -> Floats:
-    """Location and rotation in the world, (n, 6)."""
-    return np.hstack([transform(excerpt.to_world, track.eyes), track.poses[:, _EULER[3:]] + _turns(excerpt)])
-
-
-def poses_of(excerpt: Excerpt, channels: Floats) -> Floats:
-    """The inverse of `channels_of`: poses (n, 6) in excerpt space."""
-    eyes = transform(np.linalg.inv(excerpt.to_world), channels[:, :3])
-    return np.hstack([eyes, channels[:, 3:] - _turns(excerpt)])[:, np.argsort(_EULER)]
-
-
 def table_in(scene: Any, excerpt: Excerpt, values: Floats, cuts: tuple[int, ...], keying: Keying) -> KeyTable:
     """A `key_table` for the scene's shutter, in the time of its animation."""
     table = key_table(excerpt, values, cuts, keying, scene.render.motion_blur_position)
@@ -165,26 +146,7 @@ def splice(curve: Any, new: KeyTable, joins: tuple[bool, bool], is_angle: bool =
     for time in ends[list(joins)].tolist():
         if not np.isclose(read_keys(curve, ["co"])["co"][:, 0], time, rtol=0, atol=APART / 2).any():
             _subdivide(curve, time)
-    old = read_keys(curve)
-    first, last = (int(abs(old["co"][:, 0] - time).argmin()) for time in ends)
-    automatic = dict.fromkeys(("handle_left_type", "handle_right_type"), np.full(len(new["co"]), _AUTOMATIC))
-    new = {name: values[[first]].repeat(len(new["co"]), axis=0) for name, values in old.items()} | automatic | new
-    if is_angle and any(joins):
-        new = _in_step(new, old["co"][[first, last], 1], joins)
-
-    new = {name: values.copy() for name, values in new.items()}
-    joins_start, joins_end = joins
-    before = slice(0)
-    after = slice(0)
-    if joins_start:
-        before = slice(first)
-        for name in ("co", "handle_left", "handle_left_type"):
-            new[name][0] = old[name][first]
-    if joins_end:
-        after = slice(last + 1, None)
-        for name in ("co", "handle_right", "handle_right_type", "interpolation"):
-            new[name][-1] = old[name][last]
-    put_keys(curve, {name: np.concatenate([old[name][before], new[name], old[name][after]]) for name in old})
+    put_keys(curve, spliced(read_keys(curve), new, joins, is_angle))
 
 
 def _subdivide(curve: Any, time: float) -> None:
@@ -197,20 +159,6 @@ def _subdivide(curve: Any, time: float) -> None:
     for name, beside in {"handle_right": slice(row - 1, row), "handle_left": slice(row + 1, row + 2)}.items():
         table[name][beside] = after[name][beside]
     put_keys(curve, table)
-
-
-def _in_step(new: KeyTable, joined: Floats, joins: tuple[bool, bool]) -> KeyTable:
-    """An angle's new keys, shifted by whole turns to meet the old curve's `joined` values (2,).
-
-    Where they have gone round once more than the old curve, they jump back between two frames, which nobody sees.
-    """
-    laps = 2 * np.pi * np.rint((joined - new["co"][[0, -1], 1]) / (2 * np.pi))
-    shifts = np.tile([0, laps[0 if joins[0] else 1]], (len(new["co"]), 1))
-    if all(joins) and laps[0] != laps[1]:
-        new = {name: np.concatenate([values, values[-1:]]) for name, values in new.items()}
-        new["interpolation"][-2] = CONSTANT
-        shifts = np.vstack([shifts[:-1], [-APART, laps[0]], [0, laps[1]]])
-    return new | {name: new[name] + shifts for name in POINTS}
 
 
 def runs_on(scene: Any, target: Object, frames: Sequence[int]) -> tuple[bool, bool]:

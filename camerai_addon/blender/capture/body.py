@@ -27,7 +27,7 @@ _BODILESS = (UNIT_CORNERS - [0.5, 0.5, 0]) / [3, 3, 1]  # a box of a person's pr
 
 _OUTSIZE = 2.0  # times the length of the body proper, from its middle
 
-_TRIED = 16  # frames, beside the first
+_TRIED = 16  # frames, beside the first, at which a body that grows is measured
 _STUNTED = 0.2  # of its greatest scale: a body that is smaller than this at the first frame is read at another
 
 
@@ -193,14 +193,10 @@ def _size_of(graph: Depsgraph, character: Character, pieces: Sequence[Piece]) ->
     if pieces:
         points = np.concatenate([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])
     elif character.rig and (outline := skeleton_at_rest(character.rig).outline):
-        points = _shown_bones(graph, character)[outline, :3, 3]
+        points = joints(Motion.now(graph, character.rig), character, outline)[0]
     else:
         return 0.0
     return float(np.ptp(extent_of(points), axis=0).max())
-
-
-def _shown_bones(graph: Depsgraph, character: Character) -> Floats:
-    return np.array(character.instance_matrix(graph)) @ bone_matrices(character.rig.evaluated_get(graph))
 
 
 def outsize_advice(character: Character, pieces: Sequence[Piece]) -> Iterator[str]:
@@ -220,21 +216,21 @@ def outsize_advice(character: Character, pieces: Sequence[Piece]) -> Iterator[st
 def frame_to_read(stage: Stage, character: Character) -> int:
     """The first frame, unless the character is still to grow then. The timeline is left at the first frame."""
     frames = np.unique(np.linspace(stage.frames[0], stage.frames[-1], _TRIED + 1).astype(int)).tolist()
-    if _scale(stage, character) and not any(_starts_small(obj, frames) for obj in with_leaders([character.root])):
+    if _scale(stage.graph, character) and not any(_starts_small(obj, frames) for obj in with_leaders([character.root])):
         return frames[0]
     scales = []
     for frame in frames:
         bpy.context.scene.frame_set(frame)
-        scales.append(_scale(stage, character))
+        scales.append(_scale(stage.graph, character))
     bpy.context.scene.frame_set(frames[0])
     return frames[0] if scales[0] >= _STUNTED * max(scales) else frames[int(np.argmax(scales))]
 
 
-def _scale(stage: Stage, character: Character) -> float:
+def _scale(graph: Depsgraph, character: Character) -> float:
     """How large the character's root, or the usual one of its bones, is at the current frame."""
-    matrices = np.array([character.root.evaluated_get(stage.graph).matrix_world])
+    matrices = np.array([character.root.evaluated_get(graph).matrix_world])
     if character.rig and character.rig.pose.bones:
-        matrices = _shown_bones(stage.graph, character)
+        matrices = np.array(character.instance_matrix(graph)) @ bone_matrices(character.rig.evaluated_get(graph))
     return float(np.median(np.cbrt(abs(np.linalg.det(np.nan_to_num(matrices))))))
 
 

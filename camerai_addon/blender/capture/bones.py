@@ -15,7 +15,7 @@ from .pieces import Piece
 
 _MOST_WEIGHED = 4000  # vertices of a mesh whose weights are read, since Blender gives those one by one
 
-_LOOSE = 0.05  # the share of them that may follow no bone
+_LOOSE = 0.05  # the share of a skin's vertices that may follow no bone, if limbs are to stand for it
 
 
 def skeleton_at_rest(rig: Object) -> Skeleton:

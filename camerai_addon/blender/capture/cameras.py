@@ -16,13 +16,12 @@ from ...geometry.arrays import Floats, Ints
 from ...geometry.lens import Lens
 from ...geometry.pose import banked_axes, rotations_of
 from ...geometry.track import ANGLES, EYES, Track
-from ...keys.key_tables import Keying, key_table, played_at
+from ...keys.key_tables import Keying, channels_of, key_table, played_at, poses_of
 from ...scene.excerpt import Excerpt
 from ...scene.limits import check_each_frame, check_finite
 from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..camera.keys import channels_of, poses_of
 from ..camera.markers import shots_over
 from ..camera.optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
 from ..data import cache

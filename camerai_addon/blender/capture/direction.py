@@ -27,7 +27,7 @@ from .cameras import BLENDER_AXES, CameraReader
 from .motion import Motion, joints
 from .zones import KEEP_OUT, STAY_INSIDE, read_volume
 
-_STEPS = 256  # between two of its control points
+_STEPS = 256  # points of a track between two of its control points
 _MOST_POINTS = 50_000
 
 
@@ -75,8 +75,7 @@ def read_direction(shot: Shot, target: Character, motion: Motion, to_world: Floa
 
 def anchor(target: Character, graph: Depsgraph, forward: str) -> Matrix:
     """The space of relative pins at the current frame."""
-    bones = [*(skeleton_at_rest(target.rig).left_and_right or ()), *target.own_bone] if target.rig else []
-    return _anchor(Motion.now(graph, target.rig, bones), target, forward)
+    return _anchor(Motion.now(graph, target.rig), target, forward)
 
 
 def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
@@ -91,7 +90,7 @@ def _anchor(moment: Motion, target: Character, forward: str) -> Matrix:
         if forward == "auto":
             front = front_of_hips(left, right)
     if target.bone:
-        place = joints(moment, target, target.own_bone)[0, 0]
+        place = joints(moment, target, [target.rig.pose.bones.find(target.bone)])[0, 0]
     return Matrix.LocRotScale(place.tolist(), Euler((0, 0, headings(front)[0] + np.pi / 2)), None)
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -91,27 +91,27 @@ class MotionRecorder(Recorder):
 class Motion:
     """One shot's n frames of a recording. What never moves is read from the dependency graph, during the visit."""
 
-    def __init__(self, recorder: MotionRecorder, frames: range, graph: Depsgraph, moving: Collection[Object]) -> None:
+    def __init__(self, recorder: MotionRecorder, frames: range, graph: Depsgraph) -> None:
         self.frames = frames
         self._recorder = recorder
         self.graph = graph
-        self._moving = moving
         first = frames[0] - recorder.key.frames[0]
         self._rows = slice(first, first + len(frames))
 
     @classmethod
-    def now(cls, graph: Depsgraph, rig: Object, bones: Iterable[int]) -> "Motion":
-        """The current frame alone, with some of a rig's bones."""
-        recorder = MotionRecorder(Scope(range(1), frozenset(), frozenset((rig, bone) for bone in bones)))
+    def now(cls, graph: Depsgraph, rig: Object | None) -> "Motion":
+        """The current frame alone, with the bones of any rig."""
+        bones = frozenset((rig, bone) for bone in range(len(rig.pose.bones) if rig else 0))
+        recorder = MotionRecorder(Scope(range(1), frozenset(), bones))
         recorder.record(graph)
-        return cls(recorder, range(1), graph, moving=())
+        return cls(recorder, range(1), graph)
 
     def at(self, frame: int) -> "Motion":
-        return Motion(self._recorder, range(frame, frame + 1), self.graph, self._moving)
+        return Motion(self._recorder, range(frame, frame + 1), self.graph)
 
     def matrices(self, obj: Object) -> Floats:
         """An object's matrices (n, 4, 4) in the world."""
-        if obj in self._moving:
+        if obj in self._recorder.matrices:
             return self._recorder.matrices[obj].stacked(self._rows)
         return np.broadcast_to(np.array(obj.evaluated_get(self.graph).matrix_world), (len(self.frames), 4, 4))
 
@@ -166,7 +166,7 @@ def recorded(
     for recorder in missing:
         if recorder.key:
             capture.put(recorder.key, recorder, recorder.size, None if recorder.lists_instances else recorder.reads)
-    return Motion(motion, stage.frames, stage.graph, stage.moving)
+    return Motion(motion, stage.frames, stage.graph)
 
 
 def _kept_motion(capture: Capture, scope: Scope) -> MotionRecorder | None:

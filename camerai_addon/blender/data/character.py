@@ -83,11 +83,6 @@ class Character:
         """The matrix that takes the origin of the instancer's collection to the instancer's own."""
         return Matrix.Translation(-self.instancer.instance_collection.instance_offset)
 
-    @property
-    def own_bone(self) -> list[int]:
-        """The index of its bone, if it has one."""
-        return [self.rig.pose.bones.find(self.bone)] if self.bone else []
-
     @cached_property
     def _widgets(self) -> set[Object]:
         return _widgets_of([self.rig] if self.rig else [])

@@ -24,7 +24,7 @@ _INTERVAL = 0.1  # seconds
 _LIVE_INTERVAL = 0.02
 _PAUSE = 0.15
 
-_cleared: set[int] = set()  # the addresses of the viewports in which we have hidden them
+_cleared: set[int] = set()  # the addresses of the viewports in which the add-on has hidden the cameras
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """Long work in slices, while Blender goes on running between them."""
 
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -9,6 +8,7 @@ import bpy
 
 from ...support.errors import CameraiError
 from ...support.progress import Result, Work
+from ..data.temporary import temporary_handler
 
 # Each frees data that the work holds, or would save it while it is changed.
 _EVENTS = {
@@ -30,17 +30,10 @@ def is_working() -> bool:
     return bool(_running)
 
 
-def slice_after(pause: float | None) -> float:
-    """The seconds to work for after a pause of some seconds, or at the start. A slow window is redrawn less often."""
-    if pause is None:
-        return _FIRST_SLICE
-    return min(max(_WORK_A_PAUSE * pause, _SHORTEST_SLICE), _LONGEST_SLICE)
-
-
-def in_slices(work: Work[Result], seconds: Callable[[float | None], float] = slice_after) -> Work[Result]:
+def in_slices(work: Work[Result]) -> Work[Result]:
     """The same work, yielding only once in each slice. It ends with an error if the scene changes under it."""
     causes: list[str] = []
-    pause = None
+    seconds = _FIRST_SLICE
     with ExitStack() as undo:
         _running.append(work)
         undo.callback(_running.remove, work)
@@ -51,10 +44,9 @@ def in_slices(work: Work[Result], seconds: Callable[[float | None], float] = sli
                 causes.append(cause)
                 work.close()
 
-            getattr(bpy.app.handlers, event).append(bpy.app.handlers.persistent(stop))
-            undo.callback(getattr(bpy.app.handlers, event).remove, stop)
+            undo.enter_context(temporary_handler(getattr(bpy.app.handlers, event), bpy.app.handlers.persistent(stop)))
         while not causes:
-            deadline = time.monotonic() + seconds(pause)
+            deadline = time.monotonic() + seconds
             try:
                 share = next(work)
                 while time.monotonic() < deadline:
@@ -64,7 +56,8 @@ def in_slices(work: Work[Result], seconds: Callable[[float | None], float] = sli
             census = _census()
             paused_at = time.monotonic()
             yield share
-            pause = time.monotonic() - paused_at
+            pause = time.monotonic() - paused_at  # a slow window is redrawn less often
+            seconds = min(max(_WORK_A_PAUSE * pause, _SHORTEST_SLICE), _LONGEST_SLICE)
             if _census() != census:
                 causes.append("objects were added or deleted, or the scene was switched")
     raise CameraiError(f"stopped because {causes[0]}; nothing was changed")

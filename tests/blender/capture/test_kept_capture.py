@@ -190,9 +190,9 @@ def test_an_edit_is_never_missed(hero, cart, edit, afterwards):
     assert_fresh_after(edit_and_go_on, hero)
 
 
-def test_an_edit_while_a_bake_pauses_is_not_missed_by_the_next(hero, cart):
+def test_an_edit_while_a_bake_pauses_is_not_missed_by_the_next(hero, cart, short_slices):
     def edit_during_a_bake():
-        work = in_slices(baking.bake(api.Shot(target="Hero", frames=(1, 60))), seconds=lambda pause: 0)
+        work = in_slices(baking.bake(api.Shot(target="Hero", frames=(1, 60))))
         next(share for share in work if share > 0.2)
         move_a_key()
         finish(work)

@@ -51,7 +51,7 @@ class Holder(NamedTuple):
 
 
 class Head(NamedTuple):
-    """What carries a head, and matrices (4, 4) into the face space of `speech.lower_face`.
+    """What carries a head, and matrices (4, 4) into the face space of `speech.mouths`.
 
     `from_world` takes what is in the world now, and `from_rest` a skin or a bone as it is with no pose. `size` is in
     the world. A head that `is_a_guess` is only the top of the body.
@@ -73,7 +73,7 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
     if actor.rig and actor.rig.pose.bones:
         anatomy = RigAnatomy(graph, actor, skin, "auto")
         if anatomy.head is not None:
-            moment = Motion.now(graph, actor.rig, anatomy.bones)
+            moment = Motion.now(graph, actor.rig)
             face = anatomy.face(moment, front if anatomy.front is None else None)
             to_face = _face_space(face, skin.places[anatomy.parts[HEAD]] if skin else None)
             posed = from_rest(moment, actor, anatomy.head)[0] @ np.linalg.pinv(moment.matrices(actor.rig)[0])
