@@ -1,4 +1,4 @@
-"""Changing part of a camera's track: Re-bake Range, Fix This Span and Repair Camera."""
+"""Changing part of a camera's track: Re-bake Range, Fix These Frames and Repair Camera."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ class CAMERAI_OT_rebake_range(_PartialBake):
 
 class CAMERAI_OT_fix_span(_PartialBake):
     bl_idname = "camerai.fix_span"
-    bl_label = "Fix This Span"
+    bl_label = "Fix These Frames"
     bl_description = "Search again for a better way through these frames, and two seconds on either side"
     __annotations__ = {"row": IntProperty(description="The audit's row, from 0", min=0)}
 

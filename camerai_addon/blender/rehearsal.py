@@ -10,10 +10,9 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ..audit.advice import travel_advice
+from ..audit.advice import pin_advice, travel_advice
 from ..audit.footage import Footage
 from ..audit.judge import Audit, judge, with_notes
-from ..audit.violations import pin_advice
 from ..geometry.arrays import Floats, Ints
 from ..geometry.pose import angles_of
 from ..geometry.rays.caster import Casters
@@ -227,8 +226,8 @@ def rehearsal_of(
         depths = focus_depths(excerpt, track, lead, intent.in_focus)
         depth_keys = focus_keys(depths, excerpt.cuts, ends) if is_editable else keys
         focus = (depths, keying(depth_keys))
-    # The obstacles are done with, and a bake of many shots would otherwise hold those of them all.
-    bare = replace(excerpt, obstacles=())
+    # A bake of many shots would otherwise hold the obstacles and the subjects' parts of them all.
+    bare = replace(excerpt, obstacles=(), subjects=[replace(one, parts={}) for one in excerpt.subjects])
     planned = replace(planned, better_mounts=())
     return Rehearsal(shot, chosen, bare, intent, found.direction, planned, footage, audit, keying(keys), focus)
 
