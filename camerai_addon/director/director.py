@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ..audit.report import BAD, CLEAN, OF_A_CUT, OF_THE_EDIT, CutShot, Problem, Report
 from ..scene.frame_runs import overlap
 from ..support.errors import CameraiError
@@ -107,6 +109,14 @@ def unmet_notes(asked: Instructions, blocking: Blocking, shots: Sequence[CutShot
     yield from (Problem(own[0], own[-1], "unmet_note", None) for own in unmet if own)
 
 
+def unused_kinds(asked: Instructions, shots: Sequence[ChosenShot]) -> list[str]:
+    """The labels of the kinds of shot that the style gives a share of this scene's needs, and that an edit lacks."""
+    shares = [asked.style.purposes[purpose].shares for purpose in dict.fromkeys(need.purpose for need in asked.needs)]
+    wanted = dict.fromkeys(kind for own in shares for kind, share in own.items() if share)
+    used = {shot.setup.framing.kind.name for shot in shots if isinstance(shot.setup, Setup)}
+    return [asked.style.shots[kind].label for kind in wanted if kind not in used]
+
+
 def _why(shot: ChosenShot, editor: Editor) -> str:
     """Says why the edit has a shot, by the need that it does most for."""
     asked = editor.asked
@@ -125,10 +135,12 @@ def _why(shot: ChosenShot, editor: Editor) -> str:
 
 
 def _retakes(report: Report, shots: Sequence[ChosenShot], editor: Editor) -> Iterator[_Retake]:
-    """A camera that was in the scene already is taken as it is, but the cuts to it and from it count."""
+    """A shot that is locked or on an offered camera is taken as it is, but the cuts to it and from it count."""
     asked = editor.asked
     first = editor.blocking.frames[0]
-    noted = [range(need.start, need.stop) for need in asked.needs if need.purpose in NOTES]
+    is_noted = np.zeros(editor.blocking.count, bool)
+    for need in asked.needs:
+        is_noted[need.start : need.stop] |= need.purpose in NOTES
     for shot, judged in zip(shots, report.edit, strict=True):
         for problem in report.problems:
             frames = overlap(range(problem.first - first, problem.last + 1 - first), range(shot.start, shot.stop))
@@ -136,16 +148,23 @@ def _retakes(report: Report, shots: Sequence[ChosenShot], editor: Editor) -> Ite
                 continue
             if problem.kind in OF_A_CUT:
                 yield _Retake(problem, shot, frames, WEIGHTS.broken_rule)
-            elif not isinstance(shot.setup, Setup):
+            elif _is_the_users(shot, asked):
                 continue
             elif problem.kind in ("collision", "clipping"):
                 yield _Retake(problem, shot, frames, WEIGHTS.unusable)
             elif problem.kind == "speaker_unseen":
-                is_worth_a_cut = problem.last - problem.first >= (asked.rhythm.pace / 2 - 1) * editor.blocking.fps
-                if is_worth_a_cut and not any(overlap(frames, own) for own in noted):
+                unasked = (
+                    problem.last + 1 - problem.first - is_noted[problem.first - first : problem.last + 1 - first].sum()
+                )
+                if unasked > max(asked.rhythm.pace / 2 - 1, 0) * editor.blocking.fps:
                     yield _Retake(problem, shot, frames, WEIGHTS.flawed)
             elif problem.kind in OF_THE_EDIT or judged.verdict != CLEAN:
                 yield _Retake(problem, shot, frames, WEIGHTS.flawed * (2 if judged.verdict == BAD else 1))
+
+
+def _is_the_users(shot: ChosenShot, asked: Instructions) -> bool:
+    is_locked = any(overlap(range(shot.start, shot.stop), range(lock.start, lock.stop)) for lock in asked.locked)
+    return is_locked or (isinstance(shot.setup, OwnCamera) and shot.setup.is_offered)
 
 
 def _is_accepted(retake: _Retake, accepted: Collection[Problem], standing: Sequence[ChosenShot]) -> bool:

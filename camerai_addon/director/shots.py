@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Ints, length, steady_runs
+from ..geometry.arrays import Bools, Floats, Ints, length, steady_runs
+from ..geometry.rays.tree import MISS
 from ..keys.focus import FOCUS_EASE
 from ..picture.rules import ON_THE_LINE, Lines, sides_of
-from ..scene.excerpt import Excerpt
+from ..scene.excerpt import CLEARANCE, Excerpt
 from ..scene.subject import TARGET
 from ..shot.constraints import Constraint
 from ..shot.directing_style import PARTNER
@@ -67,7 +68,8 @@ def shot_of(used: UsedSetup, like: Shot, names: Sequence[str], needs: Sequence[N
         placement = Placement.standing(setup.places, excerpt, placing_digest(shot))
     else:
         course = np.pad(setup.course, [(like.spare, like.spare), (0, 0)], "reflect", reflect_type="odd")
-        placement = Placement.travelling(course[rows] + setup.places, excerpt, placing_digest(shot))
+        eyes = _stopping_short(course[rows] + setup.places, np.isin(rows, used.shown + like.spare), excerpt, framing)
+        placement = Placement.travelling(eyes, excerpt, placing_digest(shot))
     return replace(shot, placement=placement), excerpt
 
 
@@ -110,6 +112,17 @@ def _nearest_travelling(placement: Placement, setups: Sequence[Setup]) -> Setup 
         return None
     eyes = placement.eyes(_excerpt_of(framing, {TARGET: framing.cast[0]}, rows + Shot.spare), np.zeros(len(rows)))
     return min(setups, key=lambda setup: np.median(length(setup.eyes(rows) - eyes)))
+
+
+def _stopping_short(eyes: Floats, is_shown: Bools, excerpt: Excerpt, framing: Framing) -> Floats:
+    """A travelling camera's eyes (n, 3). It stands still through any spare frames in which it would touch the set."""
+    touches = framing.location.casters.bulk.clearance(eyes, CLEARANCE, excerpt.times).face != MISS
+    shown = np.flatnonzero(is_shown)
+    nearest = shown[abs(np.array(excerpt.frames)[~is_shown, None] - np.take(excerpt.frames, shown)).argmin(axis=1)]
+    stops = np.isin(nearest, nearest[touches[~is_shown]])
+    eyes = eyes.copy()
+    eyes[np.flatnonzero(~is_shown)[stops]] = eyes[nearest[stops]]
+    return eyes
 
 
 def _excerpt_of(framing: Framing, roles: dict[str, int], rows: Ints) -> Excerpt:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..geometry.arrays import UP, Floats, knots_for
-from ..geometry.pose import wrap
+from ..geometry.lens import CameraStates
+from ..geometry.pose import aim_along, axes_of, whole_turns
 from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
 from ..geometry.track import Track, between_cuts
@@ -11,10 +12,11 @@ from ..goals.composition.aim import aim_to_profile
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import CLEARANCE, Excerpt
 from ..shot.intent import Intent
+from ..shot.shot import Shot
 from .planned import Planned
 from .refine import TALLEST
 
-_UNSEEN = 0.05  # of half the picture: a change of aim that is not worth making
+_HARDLY_BETTER = 0.02  # by which the cost of new aims must be less, or the old ones stay
 _WORSE = 0.5  # by which a placement's cost may rise before the mount is set up anew
 
 
@@ -44,8 +46,11 @@ def plan_as_placed(objective: Objective, intent: Intent, casters: Casters) -> Pl
     for stretch in excerpt.stretches(intent.lens):
         frames = stretch.frames
         aims[frames] = aim_to_profile(objective, casters.bulk, intent.smoothing, stretch, eyes[frames], 0.0 * frames)
-    if intent.placement.sights and not (intent.screen_x.any() or intent.screen_y.any()):
-        aims = _as_they_were(aims, intent.placement.aims(excerpt), intent, excerpt)
+    is_as_directed = intent.smoothing == Shot.smoothing and not (intent.screen_x.any() or intent.screen_y.any())
+    if intent.placement.sights and is_as_directed:
+        aims = _as_they_were(aims, intent.placement.aims(excerpt), eyes, objective)
+    # The keys must not differ by a turn from one excerpt's space to another's.
+    aims[:, 0] -= whole_turns(aims[0, 0] + aim_along(excerpt.to_world[:3, 0])[0])
     planned = Planned.of(Track(eyes, aims, excerpt.cuts))
     planned.mounts[:] = intent.mount
     if not intent.placement.travels:
@@ -53,14 +58,18 @@ def plan_as_placed(objective: Objective, intent: Intent, casters: Casters) -> Pl
     return planned
 
 
-def _as_they_were(aims: Floats, earlier: Floats, intent: Intent, excerpt: Excerpt) -> Floats:
-    """The earlier aims (n, 2), between any two cuts where the new ones hardly differ.
+def _as_they_were(aims: Floats, earlier: Floats, eyes: Floats, objective: Objective) -> Floats:
+    """The earlier aims (n, 2), between any two cuts where the new ones are hardly better.
 
     A face is measured on the pose at a bake's first frame, so it is a few millimetres off from one range to another.
     """
-    is_alike = abs(wrap(aims - earlier)) < _UNSEEN * intent.lens.half_size.max(axis=1, keepdims=True)
-    runs = between_cuts(excerpt.cuts, len(aims))
-    return np.concatenate([earlier[frames] if is_alike[frames].all() else aims[frames] for frames in runs])
+    frames = np.arange(len(eyes))
+    new, old = (
+        objective.shortfall(CameraStates(eyes, objective.lens, axes_of(one)), frames)[0] for one in (aims, earlier)
+    )
+    gains = np.log1p(old) - np.log1p(new)
+    runs = between_cuts(objective.excerpt.cuts, len(aims))
+    return np.concatenate([earlier[run] if gains[run].mean() < _HARDLY_BETTER else aims[run] for run in runs])
 
 
 def _marks(places: Floats, mount: str, excerpt: Excerpt, casters: Casters) -> Floats:

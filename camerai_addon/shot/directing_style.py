@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from ..geometry.lens import LENS_LIMITS
 from ..scene.subject import TARGET
-from ..support.entries import choice, line, number, spelt, table_of
+from ..support.entries import choice, line, number, offer, spelt, table_of
 from ..support.errors import CameraiError, within
 from . import presets
 from .angles import without
@@ -28,6 +28,7 @@ PURPOSES = ("establish", "entrance", "speech", "reaction", "action", "note", "si
 SHOWS = ("face", "body", "whole")
 MOST_SHOTS = 50
 MOST_ANGLES = 24
+_OTHER_ANGLES = (-12, 0, 15, 30)  # degrees from a profile's own, where a shot lists none
 _BASE = "base"
 _MOUNTS = ("tripod", "dolly", "crane", "free")
 _KEYS = ("version", "description", "extends", "lenses", "shake", "shots", "needs")
@@ -87,15 +88,21 @@ class DirectingStyle:
             shots = {name: _shot_type(name, entries, lenses) for name, entries in table["shots"].items()}
             purposes = {name: _purpose(name, table["needs"], shots) for name in PURPOSES}
             shake = number("shake", table.get("shake", 0), SETTINGS["shake"].limits or (0, 0))
+            if idle := shots.keys() - {
+                kind for name in PURPOSES[:-1] for kind in (*purposes[name].shots, *purposes[name].shares)
+            }:
+                raise CameraiError(f"shots.{min(idle)} is in no need's shots or shares, so it would never be used")
             return cls(shots, purposes, shake, tuple(table["files"]))
 
 
-def locate(source: str | os.PathLike[str], folder: Path = Path()) -> Path:
+def locate(source: str | os.PathLike[str], folder: Path = Path(), key: str = "style") -> Path:
     """The file of the shipped style with this name, or else the file at this path from a folder."""
     if isinstance(source, str) and spelt(source) in (*STYLES, _BASE):
         return presets.FOLDER / "directing" / f"{spelt(source)}.toml"
     if not (folder / source).is_file():
-        raise CameraiError(f"style must be one of {', '.join(STYLES)}, or a file, and {str(source)!r} is neither")
+        raise CameraiError(
+            f"{key} must be one of {', '.join(STYLES)}, or a file, and there is no file {folder / source}"
+        )
     return folder / source
 
 
@@ -113,7 +120,7 @@ def _with_ancestors(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
                 table["files"] |= dict.fromkeys(_read_profile(name, shot, path.parent))
         if path == locate(_BASE):
             return table
-        parent = locate(line("extends", table.get("extends", "classic")).replace("\\", "/"), path.parent)
+        parent = locate(line("extends", table.get("extends", "classic")).replace("\\", "/"), path.parent, "extends")
     return _merged(_with_ancestors(parent, (*heirs, path.resolve())), table)
 
 
@@ -142,7 +149,10 @@ def _read_profile(name: str, shot: dict[str, Any], folder: Path) -> list[Path]:
     if "constraint" in shot:
         shot["profile"] = Profile(name.replace("_", " ").title(), constraints_from(shot.pop("constraint")))
     elif "profile" in shot:
-        path = folder / presets.path_of(line("profile", shot["profile"]).replace("\\", "/"))
+        source = line("profile", shot["profile"]).replace("\\", "/")
+        path = folder / presets.path_of(source)
+        if not path.is_file():
+            raise CameraiError(f"the profile {source!r} is no preset and no file{offer(source, presets.FILM)}")
         shot["profile"] = Profile.load(path)
         return [path]
     return []
@@ -165,7 +175,9 @@ def _shot_type(name: str, entries: dict[str, Any], lenses: float) -> ShotType:
         _check_profile(profile, of)
         constraints = [one for one in profile.constraints if of != "one" or not one.extra]
         asked = [one.values["horizontal"][0] for one in constraints if "horizontal" in one.values]
-        angles = _list("angles", entries.get("angles", asked[:1] or [30]), MOST_ANGLES)
+        angles = _list(
+            "angles", entries.get("angles", [(asked or [30])[0] + turn for turn in _OTHER_ANGLES]), MOST_ANGLES
+        )
         if "angles" in entries:
             constraints = list(without(constraints, "horizontal", "line"))
         constraints = [replace(one, extra=False) for one in constraints if one.kind != "line"]
@@ -206,6 +218,8 @@ def _purpose(name: str, needs: dict[str, Any], shots: Collection[str]) -> Purpos
         listed = entries.get("shots", dict.fromkeys(shots, 1))
         if isinstance(listed, str):
             listed = needs[choice("shots", listed, PURPOSES)].get("shots", dict.fromkeys(shots, 1))
+        if not isinstance(listed, dict):
+            raise CameraiError("shots must be a table such as { medium = 1 }, or the name of a need that has one")
         merits = {shot: _list(shot, merit, MOST_SHOTS) for shot, merit in table_of(listed, shots).items()}
         shares = {shot: number(shot, one, (0, 1)) for shot, one in table_of(entries.get("shares", {}), shots).items()}
         if round(sum(shares.values()), 4) > 1:

@@ -9,10 +9,11 @@ import bpy
 from bpy.types import Object
 
 from ...audit.report import Report
-from ...director.director import Directed
+from ...director.director import Directed, unused_kinds
 from ...director.edit.options import ChosenShot
 from ...director.shots import used_setups_of
 from ...scene.frame_runs import overlap
+from ...shot.directing_style import STYLES
 from ...shot.treatment import Note
 from ...support.progress import Work, part
 from ..camera.markers import cut_to, frame_of, frame_of_cut, is_enabled, marked_shot_at, marked_shots, marker_at
@@ -66,6 +67,7 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         treatment = replace(treatment, notes=[*treatment.notes, locking])
     else:
         notes += _lock_advice(prepared.asked.locked, directed.report, frames)
+    notes += _style_advice(prepared, directed, kept)
     if unused := [name for name in treatment.offered if scene.objects[name] not in kept]:
         notes.append(f"No shot suited {', '.join(unused)} well enough. To have it all the same, bind it to a marker.")
     shots = zip(directed.report.edit, names, directed.reasons, strict=True)
@@ -86,6 +88,20 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         )
         keep_cut_report(scene, report)
     return report
+
+
+def _style_advice(prepared: Prepared, directed: Directed, kept: Sequence[Any]) -> Iterator[str]:
+    """Says where the edit is not as the settings ask. Locks and notes leave a style too few shots to be held to it."""
+    asked = prepared.asked
+    is_free = not (asked.locked or prepared.treatment.notes or prepared.treatment.style in STYLES)
+    if is_free and (kinds := unused_kinds(asked, directed.shots)):
+        yield (
+            f"The style has a share for {', '.join(kinds)}, but no such shot had the room, the time or a way to cut to "
+            "it. Try more angles, a larger share or a shorter shortest."
+        )
+    made: list[Any] = directors_cameras(bpy.context.scene)
+    if names := [one.name for one in made if one in kept and one.data.dof.use_dof != prepared.treatment.focus]:
+        yield f"The depth of field of {', '.join(names)} was left as it is, since a shot of theirs is locked or kept."
 
 
 def _lock_advice(locked: Sequence[ChosenShot], report: Report, frames: range) -> Iterator[str]:

@@ -50,7 +50,7 @@ def shot_of_cast(cast: Sequence[Character], treatment: Treatment) -> Shot:
 
 def located(
     cast: Sequence[Character], treatment: Treatment, frames: range, eyes: Floats | None = None
-) -> Work[tuple[Location, list[str]]]:
+) -> Work[tuple[Location, Sequence[str]]]:
     """The location, whose subjects are the cast in order, and notes for the user.
 
     It has the set round the cast, and round any camera's `eyes` (n, 3) too.

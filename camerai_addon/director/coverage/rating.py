@@ -1,7 +1,7 @@
 """Rates what a setup shows at one sample, whatever the story is doing then."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -74,16 +74,19 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
 
     costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
     costs += WEIGHTS.wrong_mount * np.where(travels, 1 - going, going / 2)
+    pictures = []
     for ramp, objective in enumerate(framing.objectives):
         eyes = [eyes_of(setups, chosen, moments, ramp) for moments in framing.blocking.round_about(frames)]
         aims = objective.aims(framing.location.casters.bulk, eyes[1], frames, lens)
         cameras = CameraStates(eyes[1], lens, axes_of(aims))
         picture = _picture(framing.location, cameras, frames)
+        pictures.append(picture)
         own = _of_composition(framing, objective, cameras, picture, frames)
         own += _of_movement(framing, cameras, eyes, frames)
         costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, eyes, frames)
     is_of = np.isin(np.arange(picture.spans.shape[1]), framing.actors) | np.zeros_like(picture.shown)
-    return _ratings(framing.blocking, picture, frames, costs, is_of)
+    ratings = _ratings(framing.blocking, picture, frames, costs, is_of)
+    return replace(ratings, maybe=ratings.maybe | _maybe_in(pictures[0]))
 
 
 def rate_own_camera(location: Location, camera: OwnCamera, samples: Ints) -> Ratings:
@@ -117,12 +120,16 @@ def _ratings(blocking: Blocking, picture: Picture, frames: Ints, costs: Floats, 
         faces=(facing * np.interp(picture.heights, *_BY_HEIGHT)).astype(np.float32),
         shown=picture.shown,
         whole=picture.is_whole & picture.shown,
-        maybe=(abs(picture.places[:, :, [EYES, CHEST]]) <= _MAYBE_IN).all(axis=3).any(axis=2),
+        maybe=_maybe_in(picture),
         is_of=is_of,
         lead=lead,
         span=picture.spans[rows, lead],
         looks=(np.sign(looks) * (abs(looks) > LOOKING)).astype(np.int8),
     )
+
+
+def _maybe_in(picture: Picture) -> Bools:
+    return (abs(picture.places[:, :, [EYES, CHEST]]) <= _MAYBE_IN).all(axis=3).any(axis=2)
 
 
 def _of_composition(

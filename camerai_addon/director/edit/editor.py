@@ -246,7 +246,8 @@ class Editor:
         for shot in standing if self._firmness else ():
             step = np.searchsorted(edges, shot.stop) - 1
             is_short[step] &= (starts[step] != shot.start) | (seconds[step] < FLASH)
-        off_pace = np.log(rhythm.clock[stops] - rhythm.clock[starts]) ** 2
+        # A reaction or a note may be brief whatever the pace, so all brief shots cost the same.
+        off_pace = np.log(rhythm.clock[stops] - rhythm.clock[starts]).clip(min=-1) ** 2
         return WEIGHTS.off_pace * off_pace + WEIGHTS.too_short * is_short, seconds
 
 

@@ -23,6 +23,7 @@ _SPEECH_A_REACTION = 5  # times a reaction's length
 _ESTABLISHING = (2.5, 5.0)  # seconds at least and at most, and else three quarters of the pace
 _MOVED = 2.0  # metres by which people must have moved, for the place to be established again
 _STALE = 8  # shots, after which it is anyway
+_LONG_ENOUGH = 0.75  # of a kind of shot's shortest length, which a need must last to be dealt to it
 _ENTRANCE = 2.0  # seconds for which one who comes or goes is shown
 
 
@@ -56,7 +57,7 @@ def needs_of(
         *_establishing(blocking, speaker, rhythm.pace, opens),
         *_entrances(blocking),
     ]
-    return list(_with_shares(sorted(needs), style))
+    return list(_with_shares(sorted(needs), style, blocking.fps))
 
 
 def holder_of(needs: Sequence[Need], count: int) -> Ints:
@@ -173,7 +174,7 @@ def _entrances(blocking: Blocking) -> Iterator[Need]:
                 yield Need(max(stop - reach, start), stop, "entrance", (actor,))
 
 
-def _with_shares(needs: Sequence[Need], style: DirectingStyle) -> Iterator[Need]:
+def _with_shares(needs: Sequence[Need], style: DirectingStyle, fps: float) -> Iterator[Need]:
     """Deals the needs of each purpose, in order of time, to the kinds of shot that are owed a share of those."""
     owed: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for need in needs:
@@ -181,7 +182,8 @@ def _with_shares(needs: Sequence[Need], style: DirectingStyle) -> Iterator[Need]
         own = owed[need.purpose]
         for shot, share in style.purposes[need.purpose].shares.items():
             own[shot] += share * frames
-        shot = max(own, key=own.__getitem__, default="")
+        fitting = [shot for shot in own if frames >= _LONG_ENOUGH * style.shots[shot].shortest * fps]
+        shot = max(fitting, key=own.__getitem__, default="")
         if shot and own[shot] >= frames / 2:
             own[shot] -= frames
             yield need._replace(shot=shot)

@@ -34,7 +34,7 @@ def test_a_file_adds_to_classic_and_keeps_the_rest(load):
     classic = DirectingStyle.load("classic")
     assert style.purposes["speech"].shots == {**classic.purposes["speech"].shots, "low": (1,)}
     assert style.purposes["reaction"].shots == style.purposes["speech"].shots
-    assert (style.shots["low"].lens, style.shots["low"].angles) == (24, (30,))
+    assert (style.shots["low"].lens, style.shots["low"].angles) == (24, (18, 30, 45, 60))
 
 
 def test_letter_case_hyphens_and_a_byte_order_mark_change_nothing(load):
@@ -55,7 +55,10 @@ def test_paths_count_from_the_file_that_has_them(load, tmp_path):
         ("[shots.low]", "must start with version = 1"),
         ("version = 2", "newer than this CamerAI"),
         ('version = 1\nextends = "own.toml"', "it extends itself"),
-        ('version = 1\nextends = "noir"', "'noir' is neither"),
+        ('version = 1\nextends = "noir"', "extends must be one of"),
+        ('version = 1\n[shots.low]\nprofile = "low_angle"', "shots.low is in no need's shots or shares"),
+        (LOW.replace("low_angle", "lowangle"), "the nearest names are 'low_angle'"),
+        ('version = 1\n[needs.speech]\nshots = ["medium"]', "shots must be a table"),
         ("version = 1\nshots = 3", "shots must be a table"),
         ("version = 1\n[shots.low]\nlens = 20", "shots.low: a shot needs a profile"),
         ("version = 1\n[needs.speach]", "the nearest names are 'speech'"),
