@@ -29,7 +29,7 @@ from ..style.adapting import LearnedStyle
 from ..support.errors import CameraiError
 from ..support.progress import Work
 from .camera.choice import planned_optics
-from .camera.timing import Timing, timing_to_audit
+from .camera.timing import Timing, timing_to_bake
 from .capture.cameras import CameraReader
 from .capture.cast import Cast, find_cast
 from .capture.excerpting import excerpt_of
@@ -145,7 +145,7 @@ def follow(shot: Shot, cut: str = "") -> Work[tuple[Resolved, Footage]]:
     """Resolves the shot for its camera as it is or, without one, for whatever the scene would render."""
     scene = bpy.context.scene
     camera = find_camera(scene, shot.camera) if shot.camera else None
-    timing = timing_to_audit(scene, shot, camera)
+    timing = timing_to_bake(scene, replace(shot, bind=False, spare=0), camera)
     if not camera and not scene.camera:
         raise CameraiError(f"the scene {scene.name!r} has no active camera; name one")
     look = load_look(camera or scene.camera)

@@ -47,13 +47,6 @@ def timing_to_bake(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
     return _timing(scene, planned, shown)
 
 
-def timing_to_audit(scene: Scene, shot: Shot, camera: Object | None) -> Timing:
-    """The frames to audit a camera at or, without one, whatever the scene would render."""
-    asked = frame_range(scene, shot.frames or marked_frames(scene, camera))
-    shown = _runs_shown(scene, shot, camera, asked)
-    return _timing(scene, shown, shown)
-
-
 def _runs_shown(scene: Scene, shot: Shot, camera: Object | None, asked: range) -> list[range]:
     """The frames that were asked for. With Only Where Shown it is those that markers show, if they show any."""
     if not (shot.shown_only and camera):

@@ -116,7 +116,7 @@ class Ties:
     def character_from(self, root: Object) -> Character:
         parts = reachable([root], lambda obj: self._followers[obj])
         rigs = [part for part in parts if part.type == "ARMATURE"]
-        instancers = {} if rigs else {rig: part for part in parts for rig in _rigs_shown_by(part)}
+        instancers = {} if rigs else {obj: part for part in parts for obj in instanced_by(part) if obj.pose}
         main = min(rigs or instancers, key=lambda rig: (rig != root, -len(rig.pose.bones), rig.name), default=None)
         return Character(root, main, frozenset(parts - _widgets_of(rigs)), instancers.get(main))
 
@@ -193,9 +193,10 @@ def moves_itself(obj: Any) -> bool:
     return is_keyed or bool(obj.constraints) or bool(obj.rigid_body)
 
 
-def _rigs_shown_by(obj: Object) -> list[Object]:
-    shown = obj.instance_collection.all_objects if obj.instance_type == "COLLECTION" and obj.instance_collection else ()
-    return [member for member in shown if member.type == "ARMATURE" and member.pose]
+def instanced_by(obj: Object) -> list[Object]:
+    """The objects in the collection that an object is an instance of, if it is one."""
+    is_instance = obj.instance_type == "COLLECTION" and obj.instance_collection
+    return list(obj.instance_collection.all_objects) if is_instance else []
 
 
 def _widgets_of(rigs: Sequence[Object]) -> set[Object]:

@@ -70,7 +70,7 @@ def located(
     excerpt = surveyed.excerpt
     set_rays = rays_on_the_set(capture, excerpt)
     blocking = Blocking.of(excerpt.only(spare + np.arange(len(frames))), set_rays)
-    found = Location(blocking, excerpt, surveyed.casters, set_rays), surveyed.notes
+    found = Location(blocking, excerpt, surveyed.casters, set_rays), list(surveyed.notes)
     if eyes is None:
         capture.put(key, found, _BYTES_AN_ACTOR_A_FRAME * len(cast) * len(frames))
     return found

@@ -28,7 +28,7 @@ from ...capture.bones import sample_of, skeleton_at_rest
 from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece, Stage
 from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
-from ...data.character import Character, moves_itself, skinning_rig
+from ...data.character import Character, instanced_by, moves_itself, skinning_rig
 from ...data.meshes import read_vertices, read_weights
 from .animated import Animated, followed_by
 
@@ -154,7 +154,7 @@ class Mouth(NamedTuple):
 
 def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
     """All that can move an actor's lower face."""
-    objects = _objects_of(actor)
+    objects: list[Any] = sorted(actor.parts.union(*map(instanced_by, actor.parts)), key=lambda obj: obj.name_full)
     if not any(_may_move_a_face(obj, actor, stage) for obj in objects):  # finding a head is slow, in a crowd
         return Mouth([], [], [])
     head = head_of(stage.graph, actor, pieces)
@@ -169,14 +169,6 @@ def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
     played = [piece for piece in pieces if piece.source in stage.deforming and _is_played(piece.source)]
     to_face = head.from_world @ np.linalg.pinv(actor.instance_matrix(stage.graph))
     return Mouth(shapes, levers, [trace for piece in played if (trace := _trace(piece, to_face, head.size))])
-
-
-def _objects_of(actor: Character) -> list[Any]:
-    objects: set[Any] = set(actor.parts)
-    for part in actor.parts:
-        if part.instance_type == "COLLECTION" and part.instance_collection:
-            objects.update(part.instance_collection.all_objects)
-    return sorted(objects, key=lambda obj: obj.name_full)
 
 
 def _may_move_a_face(obj: Any, actor: Character, stage: Stage) -> bool:
