@@ -186,6 +186,7 @@ _RULES = (
     _Rule(Fault.LOST, drop_pins, _RUINOUS),
     _Rule(Fault.HIDDEN | Fault.NOT_WHOLE | Fault.CROPPED, reroute, _GLIMPSE, only_flown=True),
     _Rule(Fault.HIDDEN | Fault.NOT_WHOLE, reroute, _NOTICEABLE),
+    _Rule(Fault.NOT_WHOLE, reroute, _GLIMPSE, early=True),
 )
 
 
