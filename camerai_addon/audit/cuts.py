@@ -13,7 +13,7 @@ from ..picture.picture import LEGIBLE, Picture
 from ..picture.rules import A_LINE, FLASH, as_bits, crossed, is_alike, lines_at, lines_that_count, sides_of
 from ..scene.excerpt import Excerpt, teleports
 from ..shot.treatment import MOST_PRINCIPALS
-from ..speech.speech import Line
+from ..speech.speech import SpokenLine
 from .footage import Footage
 from .report import Problem
 
@@ -33,7 +33,7 @@ class Continuity(NamedTuple):
     speaker_in_view: float | None
 
 
-def continuity_of(excerpt: Excerpt, footage: Footage, lines: Sequence[Line], rays: RayCaster) -> Continuity:
+def continuity_of(excerpt: Excerpt, footage: Footage, lines: Sequence[SpokenLine], rays: RayCaster) -> Continuity:
     """The excerpt's subjects are the cast. The footage is that of the whole edit."""
     cuts = footage.switches
     actors = excerpt.subjects[:MOST_PRINCIPALS]
@@ -87,7 +87,7 @@ def _faults_of_shots(excerpt: Excerpt, seen: Picture, cuts: Sequence[int]) -> It
             yield Problem(frames[0], frames[-1], "short_sided", None, excerpt.subjects[actor].name)
 
 
-def _speaking_alone(excerpt: Excerpt, lines: Sequence[Line], count: int) -> Bools:
+def _speaking_alone(excerpt: Excerpt, lines: Sequence[SpokenLine], count: int) -> Bools:
     """Who (n, p) is the only one to speak, in a line that is long enough. An absent actor is a voice-over."""
     speaking = np.zeros((len(excerpt.times), count), bool)
     for line in lines:

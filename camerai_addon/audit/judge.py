@@ -20,15 +20,15 @@ from .advice import composition_advice, lens_advice
 from .faces import FaceView, face_views
 from .findings import Findings, examine
 from .footage import Footage, aim_changes, size_of
-from .outcomes import judged_constraints, outcomes, profile_spans
+from .outcomes import judged_constraints, outcomes, profile_periods
 from .problems import Case, problems_in
-from .report import OFF_BRIEF, Problem, ProfileSpan, Report, frames_with
+from .report import OFF_BRIEF, Problem, ProfilePeriod, Report, frames_with
 from .trace import face_trace_of, trace_of
 from .verdict import with_verdict
 
 _IN_PASSING = 0.25  # seconds
 _MOST_PARDONED = 0.2  # of a shot
-_Span = TypeVar("_Span", Problem, ProfileSpan)
+_Span = TypeVar("_Span", Problem, ProfilePeriod)
 
 
 class Audit(NamedTuple):
@@ -133,7 +133,7 @@ def _report(case: Case, all_problems: Sequence[Problem], indices: range, is_in_a
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),
         problems=problems,
-        profiles=_within(profile_spans(case.objective), frames) if case.objective else (),
+        profiles=_within(profile_periods(case.objective), frames) if case.objective else (),
         constraints=tuple(outcomes(case.constraints, indices)),
     )
     # A passing hand may take a little of a shot in a cut, where one frame can be several per cent. A subject that is

@@ -17,7 +17,7 @@ from ..goals.composition.terms import HEAVY, Term
 from ..shot.constraints import Constraint
 from ..shot.zones import NO_ZONE
 from .footage import Footage
-from .report import Outcome, ProfileSpan
+from .report import Outcome, ProfilePeriod
 
 _ANOTHER_SIZE = 1.5  # times larger or smaller, which is one step from a close-up towards a full shot
 _ANOTHER_HEIGHT = np.radians(20)
@@ -100,11 +100,11 @@ def _misses_of(term: Term, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
         yield Miss("wrong_side"), verdict_on(term, moment).error > _OVER_THE_LINE
 
 
-def profile_spans(objective: Objective) -> Iterator[ProfileSpan]:
+def profile_periods(objective: Objective) -> Iterator[ProfilePeriod]:
     frames = objective.excerpt.frames
     for start, stop, zone, stage in objective.periods:
         name = "" if zone == NO_ZONE else objective.zones[zone].name
-        yield ProfileSpan(frames[start], frames[stop - 1], stage.profile.name, name, stage.category, stage.choice)
+        yield ProfilePeriod(frames[start], frames[stop - 1], stage.profile.name, name, stage.category, stage.choice)
 
 
 def judged_constraints(objective: Objective, footage: Footage, rays: RayCaster) -> tuple[Judged, dict[Miss, Bools]]:

@@ -72,7 +72,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class ProfileSpan:
+class ProfilePeriod:
     """A span of frames, and the profile in force there. Outside every zone, `zone` and `category` are empty.
 
     Where a style picked the profile, `choice` says why.
@@ -183,7 +183,7 @@ class Report:
     whip: float = 0.0
     cuts: tuple[int, ...]
     problems: tuple[Problem, ...]
-    profiles: tuple[ProfileSpan, ...] = ()
+    profiles: tuple[ProfilePeriod, ...] = ()
     constraints: tuple[Outcome, ...] = ()
     takes: tuple[Rival, ...] = ()
     edit: tuple[CutShot, ...] = ()

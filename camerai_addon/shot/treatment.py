@@ -33,7 +33,7 @@ class Note:
     cut: bool = False
 
     @property
-    def span(self) -> range:
+    def run(self) -> range:
         return range(self.frames[0], self.frames[1] + 1)
 
     def __post_init__(self) -> None:

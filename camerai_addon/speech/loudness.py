@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..geometry.arrays import runs
-from .speech import Line, spoken_runs
+from .speech import SpokenLine, spoken_runs
 
 _SILENT = 1e-4  # of full scale, which is -80 dB
 _FLOOR_PERCENTILE = 10  # of a recording's levels: its noise floor
@@ -20,7 +20,7 @@ _ABOVE_BLEED = 2.0  # times the bleed, or 6 dB, from which a sound is the actor'
 _ECHO = 0.1  # seconds by which bleed may be early or late
 
 
-def lines_from_loudness(levels: np.ndarray, fps: float) -> list[Line]:
+def lines_from_loudness(levels: np.ndarray, fps: float) -> list[SpokenLine]:
     """`levels` is (actors, n): the root mean square of each actor's sound in each frame, and NaN where none plays."""
     heard = np.nan_to_num(levels)
     peaks = [np.median(_windows(level, _SYLLABLE / 2 * fps), axis=1).max() for level in heard]
@@ -39,7 +39,9 @@ def lines_from_loudness(levels: np.ndarray, fps: float) -> list[Line]:
             bleed = share * _windows(heard[source], _ECHO * fps).max(axis=1)
             active[into] &= heard[into] > _ABOVE_BLEED * bleed
 
-    lines = [Line(actor, run.start, run.stop) for actor, own in enumerate(active) for run in spoken_runs(own, fps)]
+    lines = [
+        SpokenLine(actor, run.start, run.stop) for actor, own in enumerate(active) for run in spoken_runs(own, fps)
+    ]
     return sorted(lines, key=lambda line: line.start)
 
 

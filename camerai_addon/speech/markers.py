@@ -7,7 +7,7 @@ from ..support.entries import spelt
 from .cues import plain
 from .labels import is_guess, label_of_marker
 from .names import HOW_TO_MAP, CastNames, listed
-from .speech import MARKERS, Line, Speech, within_range
+from .speech import MARKERS, Speech, SpokenLine, within_range
 
 _SILENCE = "silence"
 
@@ -31,6 +31,6 @@ def speech_from_markers(markers: Iterable[tuple[int, str]], names: CastNames, fr
     lines = []
     for frame, actor in sorted(starts):
         if frame < frames.stop and (inside := within_range(range(frame, ends[bisect_right(ends, frame)]), frames)):
-            lines.append(Line(actor, inside.start, inside.stop))
+            lines.append(SpokenLine(actor, inside.start, inside.stop))
     note = f"Markers with {listed(list(dict.fromkeys(unread)))} start no line. Is that an actor? {HOW_TO_MAP}."
     return Speech(tuple(lines), MARKERS, (note,) if unread else ())

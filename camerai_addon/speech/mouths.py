@@ -13,7 +13,7 @@ import numpy as np
 
 from ..geometry.arrays import Bools, Floats, length
 from .names import words_of
-from .speech import Line, spoken_runs
+from .speech import SpokenLine, spoken_runs
 
 WIDE_OPEN = 0.15  # head sizes that a chin drops
 
@@ -106,7 +106,7 @@ def shifts_from_skull(skull: Floats, lips: Floats) -> Floats:
     return unturned - unturned[0]
 
 
-def lines_from_mouths(openings: Sequence[np.ndarray], fps: float, named: Sequence[np.ndarray] = ()) -> list[Line]:
+def lines_from_mouths(openings: Sequence[np.ndarray], fps: float, named: Sequence[np.ndarray] = ()) -> list[SpokenLine]:
     """Each actor's openings are (n,), or (n, k) for several shapes. A wide-open mouth is 1 away from a shut one.
 
     Speech is a run of quick strokes, in which some shape grows and shrinks. So a mouth that is held open is silent.
@@ -115,7 +115,9 @@ def lines_from_mouths(openings: Sequence[np.ndarray], fps: float, named: Sequenc
     """
     lines = []
     for actor, own in enumerate(openings):
-        lines += [Line(actor, run.start, run.stop) for run in _speaking(own, named[actor] if named else True, fps)]
+        lines += [
+            SpokenLine(actor, run.start, run.stop) for run in _speaking(own, named[actor] if named else True, fps)
+        ]
     return sorted(lines, key=lambda line: line.start)
 
 

@@ -19,7 +19,7 @@ _FAR_MORE = 2  # times as many turns, or as much speech
 _FAR_LESS = 0.25  # times as much speech
 
 
-class Line(NamedTuple):
+class SpokenLine(NamedTuple):
     """A run of frames in which one actor speaks. Frames count from the first of the directed range, and lie in it."""
 
     actor: int  # an index into the cast
@@ -30,7 +30,7 @@ class Line(NamedTuple):
 class Speech(NamedTuple):
     """The lines of a scene in the order of their starts. They may overlap."""
 
-    lines: tuple[Line, ...] = ()
+    lines: tuple[SpokenLine, ...] = ()
     source: str = ""  # a few words for the report, such as "two.vtt" or "sound strips"
     notes: tuple[str, ...] = ()  # sentences for the user
 

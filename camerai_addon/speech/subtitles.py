@@ -11,7 +11,7 @@ from ..support.files import possible_texts
 from .cues import HOUR, Cue, cues_in, unrolled
 from .labels import Turn, turns_of
 from .names import HOW_TO_MAP, CastNames, listed, spelling, words_of
-from .speech import Line, Speech, within_range
+from .speech import Speech, SpokenLine, within_range
 
 MOST_BYTES = 5_000_000
 
@@ -67,7 +67,7 @@ def read_subtitles(
                 f"its speech is in frames {spans[0].start} to {last}, and none of it in {frames[0]} to {frames[-1]}; "
                 "move it by some seconds with Offset (--speech-offset)"
             )
-    lines = [Line(actor, inside.start, inside.stop) for one, inside in heard for actor in one.speaker.actors]
+    lines = [SpokenLine(actor, inside.start, inside.stop) for one, inside in heard for actor in one.speaker.actors]
     lines.sort(key=lambda line: line.start)
     return Speech(tuple(lines), path.name, tuple(_notes([one for one, _ in heard], names, path.name)))
 

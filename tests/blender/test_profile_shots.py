@@ -101,7 +101,7 @@ def test_a_reverse_between_markers_goes_round_to_the_partners_shoulder(scene, se
     assert along[[60, 440]].max() < 0 and along[190:300].min() > 1.5
 
 
-def profile_spans(report):
+def profile_periods(report):
     return [(span.first, span.profile) for span in report.profiles]
 
 
@@ -117,7 +117,7 @@ def test_a_zone_takes_over_two_seconds_after_it_is_entered_and_a_step_in_and_out
     room("Mat", -1, -3), room("Hall", -6.03, -40)
     zones = [{"volume": "Mat", "profile": "overhead"}, {"volume": "Hall", "profile": "side_tracking"}]
     report = api.bake(api.Shot(target="Hero", profile="leading", zones=zones, mount="free"))
-    assert profile_spans(report) == [(1, "Leading"), (102 + 48, "Side Tracking")]
+    assert profile_periods(report) == [(1, "Leading"), (102 + 48, "Side Tracking")]
     assert (report.fully_in_view, report.cuts) == (100, ())
     assert report.acceleration < 3
     assert "The zone Mat has no effect" in report.notes[0]
@@ -131,7 +131,7 @@ def test_markers_bound_a_span_exactly(scene, hero):
         scene.timeline_markers.new(name, frame=frame)
     zones = [{"marker": "Look", "until": "Go", "profile": "leading"}]
     report = api.bake(api.Shot(target="Hero", profile="wide", zones=zones, refine=False))
-    assert profile_spans(report) == [(1, "Wide"), (10, "Leading"), (30, "Wide")]
+    assert profile_periods(report) == [(1, "Wide"), (10, "Leading"), (30, "Wide")]
 
 
 def test_a_fight_becomes_a_collection_and_then_empty_whatever_is_left_outside(hero):

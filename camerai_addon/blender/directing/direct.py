@@ -49,7 +49,7 @@ def swap_shot(treatment: Treatment, frame: int, step: int = 1) -> Work[Report]:
     own = overlap(swapped.frames, frames)
     others = [shot for shot in marked_shots(scene) if shot != swapped]
     locks = [lock_on(shot) for shot in [*others, swapped]]
-    notes = [note for note in treatment.notes if not (note.camera and overlap(own, note.span))]
+    notes = [note for note in treatment.notes if not (note.camera and overlap(own, note.run))]
     asks = [note for note in notes if note.actor or note.size]
     prepared = yield from part(prepare(scene, replace(treatment, notes=notes), [*asks, *locks]), 0, 0.7)
     # The last lock only brought the present camera in, for the others to be compared with.

@@ -121,7 +121,7 @@ def _check_notes(
         if note.actor:
             with within(f"the note at frame {note.frames[0]}"):
                 actor_named(scene, cast, note.actor)
-    wanted = [(name, frames) for name in offered] + [(note.camera, note.span) for note in notes if note.camera]
+    wanted = [(name, frames) for name in offered] + [(note.camera, note.run) for note in notes if note.camera]
     for name, run in wanted:
         camera = find_camera(scene, name)
         read_optics(camera, scene.frame_current)
@@ -190,7 +190,7 @@ def _requests(scene: Any, cast: Sequence[Character], noted: dict[Note, range], c
 
 def _run_of(note: Note, frames: range, cuts: Ints) -> range:
     """The indices of a note's frames, between possible cuts. It is empty where the note is outside the frames."""
-    own = overlap(note.span, frames)
+    own = overlap(note.run, frames)
     if not own:
         return own
     start = int(cuts[own.start - frames[0]])
@@ -202,7 +202,7 @@ def _is_within(inner: range, outer: range) -> bool:
 
 
 def _within(note: Note, frames: range) -> Note | None:
-    own = overlap(note.span, frames)
+    own = overlap(note.run, frames)
     return replace(note, frames=(own[0], own[-1])) if own else None
 
 
@@ -221,5 +221,5 @@ def _with_own_names(scene: Any, treatment: Treatment, cast: Sequence[Character])
 
 
 def _stray_notes(treatment: Treatment, frames: range) -> Iterator[str]:
-    if stray := [str(note.frames[0]) for note in treatment.notes if not overlap(note.span, frames)]:
+    if stray := [str(note.frames[0]) for note in treatment.notes if not overlap(note.run, frames)]:
         yield f"Notes outside the range have no effect: frame {', '.join(stray)}."

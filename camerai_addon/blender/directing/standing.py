@@ -162,7 +162,7 @@ def _is_taken_back(scene: Any, note: Note) -> bool:
 
 def _following_markers(note: Note, shots: Sequence[MarkedShot], moved: set[int]) -> Note:
     """A locked shot goes with its markers, where the user has dragged those."""
-    shot = next((one for one in shots if one.camera.name == note.camera and overlap(one.frames, note.span)), None)
+    shot = next((one for one in shots if one.camera.name == note.camera and overlap(one.frames, note.run)), None)
     if not shot:
         return note
     first, last = note.frames

@@ -111,7 +111,7 @@ def _drop_note(_: Shot, problem: Problem) -> Work[Outcome]:
     """Directs again without the earliest of the notes at the problem's frames, which a later one overrides."""
     treatment = load_treatment(bpy.context.scene)
     frames = range(problem.first, problem.last + 1)
-    there = [note for note in treatment.notes if overlap(note.span, frames) and not note.camera]
+    there = [note for note in treatment.notes if overlap(note.run, frames) and not note.camera]
     return direct(replace(treatment, notes=[note for note in treatment.notes if note not in there[:1]]))
 
 

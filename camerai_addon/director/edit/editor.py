@@ -22,6 +22,7 @@ from .options import ChosenShot, Instructions, Options
 _LONGEST = 4  # times the pace. A shot is longer only where it follows itself.
 _ROUNDS = 6
 _ON_PACE = 0.15  # as a natural logarithm of the number of shots
+_FEW = 5  # shots. A scene with no more is too short to make up for a quick exchange, and may have more.
 _ALTERNATIVES = 10
 _NEARLY_THE_SAME = 0.6  # of the angle and the change of size that a cut needs
 
@@ -64,7 +65,8 @@ class Editor:
         for done in range(_ROUNDS):
             shots = self._cheapest({})
             too_few = float(np.log(rhythm.shots / len(shots)))
-            off_pace = max(abs(too_few) - max(_ON_PACE, float(np.log1p(1 / rhythm.shots))), 0)
+            is_near = rhythm.shots - 1 <= len(shots) <= rhythm.shots + (2 if rhythm.shots <= _FEW else 1)
+            off_pace = 0 if is_near else max(abs(too_few) - _ON_PACE, 0)
             is_settled = any(shots == earlier for *_, earlier, _ in tried)
             tried.append((off_pace, self.cost_of(shots), shots, self._cut_bonus))
             if is_settled and not off_pace:

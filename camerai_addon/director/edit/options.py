@@ -89,9 +89,10 @@ class Options:
             own, worth, served = every.meeting(need, asked.style)
             every.costs[own] += worth * (1 - served) * (need.purpose in NOTES or ~is_noted[own])
 
-        is_needed = np.array([isinstance(one, OwnCamera) for one in coverage.setups])
+        is_own = np.array([isinstance(one, OwnCamera) for one in coverage.setups])
+        is_needed = is_own.copy()
         is_needed[[0, *(coverage.setups.index(shot.setup) for shot in asked.standing if shot.setup)]] = True
-        return every.only(is_needed[every.setup] | every._in_the_running())
+        return every.only(is_needed[every.setup] | every._in_the_running(is_own[every.setup]))
 
     @property
     def count(self) -> int:
@@ -148,11 +149,15 @@ class Options:
             allowed[options] = self.setup[options] == setups.index(shot.setup)
         return allowed
 
-    def _in_the_running(self) -> Bools:
-        """Which options are among the best close or wide ones of their step, or of a setup that is so nearby."""
+    def _in_the_running(self, is_own: Bools) -> Bools:
+        """Which options are among the best close or wide ones of their step, or of a setup that is so nearby.
+
+        Cameras that are there already take nobody's place, or the alternatives to a shot would change with each swap.
+        """
         order = np.lexsort([self.step, self.setup])
         places = (self.setup * (self.count + 2 * _NEARBY) + self.step)[order]
-        best = places[ranks_within(2 * self.step + is_close(self.ratings.span), self.costs)[order] < _BEST]
+        costs = np.where(is_own, np.inf, self.costs)
+        best = places[ranks_within(2 * self.step + is_close(self.ratings.span), costs)[order] < _BEST]
         is_near = np.empty(len(order), bool)
         is_near[order] = np.searchsorted(best, places + _NEARBY, "right") > np.searchsorted(best, places - _NEARBY)
         return is_near

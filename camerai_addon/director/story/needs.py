@@ -10,7 +10,7 @@ from ...geometry.arrays import TINY, Bools, Ints, length, runs, steady_runs, wid
 from ...geometry.track import slopes_of
 from ...picture.rules import A_LINE, GOING
 from ...shot.directing_style import DirectingStyle
-from ...speech.speech import Line
+from ...speech.speech import SpokenLine
 from .blocking import NOBODY, Blocking
 from .pace import Rhythm
 
@@ -44,7 +44,7 @@ class Need(NamedTuple):
 
 
 def needs_of(
-    blocking: Blocking, lines: Sequence[Line], rhythm: Rhythm, style: DirectingStyle, opens: bool
+    blocking: Blocking, lines: Sequence[SpokenLine], rhythm: Rhythm, style: DirectingStyle, opens: bool
 ) -> list[Need]:
     """A scene that `opens` here starts by establishing its place. One that goes on from other shots does not."""
     speeches = list(_speeches(blocking, lines))
@@ -69,7 +69,7 @@ def holder_of(needs: Sequence[Need], count: int) -> Ints:
     return holder
 
 
-def _speeches(blocking: Blocking, lines: Sequence[Line]) -> Iterator[Need]:
+def _speeches(blocking: Blocking, lines: Sequence[SpokenLine]) -> Iterator[Need]:
     """An actor's lines are one speech across a breath. One who is absent is a voice-over."""
     fps = blocking.fps
     speaking = np.zeros((len(blocking.principals), blocking.count), bool)
@@ -86,7 +86,7 @@ def _speeches(blocking: Blocking, lines: Sequence[Line]) -> Iterator[Need]:
                 yield Need(max(start - round(_EARLY * fps), 0), stop, "speech", (actor,))
 
 
-def _with_reactions(speech: Need, blocking: Blocking, lines: Sequence[Line], rhythm: Rhythm) -> Iterator[Need]:
+def _with_reactions(speech: Need, blocking: Blocking, lines: Sequence[SpokenLine], rhythm: Rhythm) -> Iterator[Need]:
     """A long speech in parts, with a listener shown between them, where possible as they put a word in."""
     (speaker,) = speech.subjects
     frames = round(max(_REACTION * rhythm.pace, rhythm.shortest + _EARLY) * blocking.fps) + 1

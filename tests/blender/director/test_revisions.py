@@ -20,6 +20,20 @@ profile = "low_angle"
 push = 0.4
 low = 0.3
 """
+DESCENT = """
+version = 1
+
+[shots.descent]
+mounts = "crane"
+constraint = [
+    { kind = "visibility" },
+    { kind = "span", span = 3 },
+    { kind = "height", above = [1, 0] },
+]
+
+[needs.speech.shares]
+descent = 0.2
+"""
 
 
 @pytest.fixture
@@ -62,6 +76,40 @@ def test_a_style_file_alone_adds_a_dolly_push_in_and_a_low_angle_single(scene, t
     before = film()
     bpy.ops.camerai.rebake_all()
     assert api.direct().edit == report.edit and not changed_since(before)
+
+
+def test_a_crane_comes_down_as_its_profile_does(tmp_path):
+    talk(seconds=30)
+    (tmp_path / "crane.toml").write_text(DESCENT)
+    descent = next(shot for shot in api.direct(style=tmp_path / "crane.toml").edit if shot.mount == "crane")
+    assert place_at(descent.first)[2] - place_at(descent.last)[2] == pytest.approx(1, abs=0.1)
+
+
+def test_a_share_that_no_shot_can_meet_is_reported(tmp_path):
+    talk(seconds=10)
+    (tmp_path / "long.toml").write_text(PUSH_AND_LOW.replace('"push_in"', '"push_in"\nshortest = 72'))
+    (note,) = api.direct(style=tmp_path / "long.toml").notes
+    assert note.startswith("The style has a share for Push-In, but")
+
+
+def test_baking_a_cut_of_actors_of_two_sizes_again_leaves_its_cameras_the_directors():
+    _, ben = talk(seconds=10)
+    ben.scale = (0.7, 0.7, 0.7)
+    api.direct(style="hand_held")
+    bpy.ops.camerai.rebake_all()
+    assert not api.direct(seed=1).notes
+
+
+def test_a_lock_does_not_hold_its_cameras_other_shots_once_they_fail(scene, directed):
+    cameras = [shot.camera for shot in directed.edit]
+    locked, other, *_ = (shot for shot in directed.edit if shot.camera == max(cameras, key=cameras.count))
+    lock = api.Note(frames=(locked.first, locked.last), camera=locked.camera)
+    api.direct(notes=[lock])
+    scene.objects[locked.subject].location.y += 0.45
+    report = api.direct(focus=True)
+    assert all(shot.verdict == "clean" for shot in report.edit if shot.first != locked.first)
+    assert is_in_picture(other.first, other.subject)
+    assert f"The depth of field of {locked.camera} was left as it is" in " ".join(report.notes)
 
 
 def test_baking_an_unchanged_cut_again_gives_the_same_keys_and_locks_nothing(directed):

@@ -18,7 +18,7 @@ ANOTHER_EDIT = {"style": "hand_held", "seed": 1}  # which has other lenses, and 
 
 @pytest.fixture
 def cameras(scene):
-    talk(seconds=8)
+    talk(seconds=10)
     return [scene.objects[name] for name in dict.fromkeys(shot.camera for shot in api.direct().edit)]
 
 

@@ -1,12 +1,12 @@
 import pytest
-from camerai.camerai_addon.speech.speech import Line, Speech, better_of, is_thin
+from camerai.camerai_addon.speech.speech import Speech, SpokenLine, better_of, is_thin
 
 TALK = [(0, 0, 4), (1, 4, 8), (0, 8, 12), (1, 12, 16)]  # an actor, and seconds
 MONOLOGUE = [(0, 0, 16)]
 
 
 def speech(source, lines):
-    return Speech(tuple(Line(actor, int(10 * start), int(10 * stop)) for actor, start, stop in lines), source)
+    return Speech(tuple(SpokenLine(actor, int(10 * start), int(10 * stop)) for actor, start, stop in lines), source)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from bpy.types import Depsgraph, Scene
 from ....geometry.arrays import Floats, rotate, transform
 from ....shot.shot import Shot
 from ....speech.mouths import lines_from_mouths, shifts_from_skull
-from ....speech.speech import Line, Speech
+from ....speech.speech import Speech, SpokenLine
 from ....support.progress import Work
 from ...capture.excerpting import owned_pieces
 from ...capture.motion import Motion, Recorder, recorded
@@ -66,7 +66,7 @@ class _MouthRecorder(Recorder):
                 places.append(places[-1])
 
 
-def _lines(capture: Capture, scene: Scene, cast: Sequence[Character], frames: range) -> Work[list[Line]]:
+def _lines(capture: Capture, scene: Scene, cast: Sequence[Character], frames: range) -> Work[list[SpokenLine]]:
     """The capture keeps the motion of all the scene, with the spare frames of shots, so one pass serves those too."""
     stepped = range(frames.start - Shot.spare, frames.stop + Shot.spare)
     parts = {part for actor in cast for part in actor.parts}
