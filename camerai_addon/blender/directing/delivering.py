@@ -1,6 +1,6 @@
 """Puts an edit in the scene, in place of the director's own cameras and markers, and of nothing else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from typing import Any
@@ -11,7 +11,7 @@ from bpy.types import Object
 from ...audit.report import Report
 from ...director.director import Directed, unused_kinds
 from ...director.edit.options import ChosenShot
-from ...director.shots import used_setups_of
+from ...director.shots import UsedSetup, used_setups_of
 from ...scene.frame_runs import overlap
 from ...shot.directing_style import STYLES
 from ...shot.treatment import Note
@@ -34,6 +34,17 @@ _LONGEST_NAME = 55  # bytes, which leaves room for a number within Blender 4's 6
 
 def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | None = None) -> Work[Report]:
     """Writes an edit, and returns its report. After a swap, it is to `lock` the frames of that shot."""
+    rehearsals = {}
+    for used in dict.fromkeys(used_setups_of(directed.shots).values()):
+        rehearsals[used] = yield from part(rehearsed(prepared, used), 0, 1)
+    yield 1.0
+    with cache.camera_edits():  # one block, since Blender builds its whole graph again after each
+        return _delivered(scene, prepared, directed, rehearsals, lock)
+
+
+def _delivered(
+    scene: Any, prepared: Prepared, directed: Directed, unnamed: Mapping[UsedSetup, Rehearsal], lock: range | None
+) -> Report:
     frames = prepared.frames
     treatment = prepared.treatment
     used_setups = used_setups_of(directed.shots)
@@ -41,25 +52,22 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
     kept = [own[shot.setup] for shot in directed.shots if shot not in used_setups]
     asked_for = frame_range(scene, treatment.frames)
     idle = idle_cameras(scene, asked_for, kept, treatment)
-    with cache.own_edits():
-        idle_setups = {camera: prepared.setups.get(camera) for camera in idle}
-        reused = reused_cameras(scene, idle_setups, list(used_setups.values()), frames)
-        spare = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in reused.values()]
-        left = reasons_to_leave(scene, spare, replaced_markers(scene, asked_for, idle))
+    idle_setups = {camera: prepared.setups.get(camera) for camera in idle}
+    reused = reused_cameras(scene, idle_setups, list(used_setups.values()), frames)
+    spare = [camera for camera in [*idle, *deleted_cameras(scene)] if camera not in reused.values()]
+    left = reasons_to_leave(scene, spare, replaced_markers(scene, asked_for, idle))
     spent = [camera for camera in spare if camera not in left]
 
     taken = set(bpy.data.objects.keys()) - {camera.name for camera in spent if not set(camera.users_scene) - {scene}}
     rehearsals = {}
-    for used in dict.fromkeys(used_setups.values()):
+    for used, rehearsal in unnamed.items():
         camera = reused.get(used)
         name = camera.name if camera else _unused(used.setup.framing.title, taken)
         taken.add(name)
-        rehearsal = yield from part(rehearsed(prepared, used), 0, 1)
         rehearsals[used] = rehearsal._replace(shot=replace(rehearsal.shot, camera=name), chosen=camera)
     new_names = {shot: rehearsals[used].shot.camera for shot, used in used_setups.items()}
     names = [new_names.get(shot) or own[shot.setup].name for shot in directed.shots]
     cuts = [(frames[shot.start], name) for shot, name in zip(directed.shots, names, strict=True)]
-    yield 1.0
 
     notes = [*prepared.remarks, *advice_on_leaving(scene, left)]
     if lock:
@@ -72,21 +80,20 @@ def deliver(scene: Any, prepared: Prepared, directed: Directed, lock: range | No
         notes.append(f"No shot suited {', '.join(unused)} well enough. To have it all the same, bind it to a marker.")
     shots = zip(directed.report.edit, names, directed.reasons, strict=True)
     edit = tuple(replace(shot, camera=name, why=why) for shot, name, why in shots)
-    with cache.camera_edits():
-        own_cuts = [(frame, name) for frame, name in cuts if frame in asked_for]
-        write_edit(scene, asked_for, own_cuts, list(rehearsals.values()), idle, spent)
-        store_treatment(scene, treatment)
-        if not lock:
-            last = prepared.last.followed_by(prepared.asked.needs, frames, directed.report.problems)
-            film_of(scene).last_edit = last.to_text()
-        report = replace(
-            directed.report,
-            camera=", ".join(dict.fromkeys(names)),
-            edit=edit,
-            speech=prepared.speech.source or None,
-            notes=(*notes, *bake_advice(scene, kept)),
-        )
-        keep_cut_report(scene, report)
+    own_cuts = [(frame, name) for frame, name in cuts if frame in asked_for]
+    write_edit(scene, asked_for, own_cuts, list(rehearsals.values()), idle, spent)
+    store_treatment(scene, treatment)
+    if not lock:
+        last = prepared.last.followed_by(prepared.asked.needs, frames, directed.report.problems)
+        film_of(scene).last_edit = last.to_text()
+    report = replace(
+        directed.report,
+        camera=", ".join(dict.fromkeys(names)),
+        edit=edit,
+        speech=prepared.speech.source or None,
+        notes=(*notes, *bake_advice(scene, kept)),
+    )
+    keep_cut_report(scene, report)
     return report
 
 
