@@ -153,7 +153,9 @@ def styles(tmp_path):
     """A directing style that extends another, which has a profile of its own."""
     (tmp_path / "styles").mkdir()
     shutil.copy(FOLDER / "low_angle.toml", tmp_path / "styles/low.toml")
-    (tmp_path / "styles/house.toml").write_text('version = 1\n[shots.low]\nprofile = "low.toml"')
+    (tmp_path / "styles/house.toml").write_text(
+        'version = 1\n[needs.speech.shots]\nlow = 1\n[shots.low]\nprofile = "low.toml"'
+    )
     (tmp_path / "styles/own.style").write_text('version = 1\nextends = "house.toml"')
     (tmp_path / "styles/bad.toml").write_text("version = 1\nlenses = 99")
 
