@@ -3,8 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from ..audit.report import BAD, CLEAN, OF_A_CUT, OF_THE_EDIT, CutShot, Problem, Report
 from ..scene.frame_runs import overlap
 from ..support.errors import CameraiError
@@ -138,9 +136,6 @@ def _retakes(report: Report, shots: Sequence[ChosenShot], editor: Editor) -> Ite
     """A shot that is locked or on an offered camera is taken as it is, but the cuts to it and from it count."""
     asked = editor.asked
     first = editor.blocking.frames[0]
-    is_noted = np.zeros(editor.blocking.count, bool)
-    for need in asked.needs:
-        is_noted[need.start : need.stop] |= need.purpose in NOTES
     for shot, judged in zip(shots, report.edit, strict=True):
         for problem in report.problems:
             frames = overlap(range(problem.first - first, problem.last + 1 - first), range(shot.start, shot.stop))
@@ -153,9 +148,7 @@ def _retakes(report: Report, shots: Sequence[ChosenShot], editor: Editor) -> Ite
             elif problem.kind in ("collision", "clipping"):
                 yield _Retake(problem, shot, frames, WEIGHTS.unusable)
             elif problem.kind == "speaker_unseen":
-                unasked = (
-                    problem.last + 1 - problem.first - is_noted[problem.first - first : problem.last + 1 - first].sum()
-                )
+                unasked = (~editor.is_noted[problem.first - first : problem.last + 1 - first]).sum()
                 if unasked > max(asked.rhythm.pace / 2 - 1, 0) * editor.blocking.fps:
                     yield _Retake(problem, shot, frames, WEIGHTS.flawed)
             elif problem.kind in OF_THE_EDIT or judged.verdict != CLEAN:

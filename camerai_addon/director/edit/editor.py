@@ -17,7 +17,7 @@ from ..story.needs import Need
 from ..weights import WEIGHTS
 from .chain import Step, cheapest_chain
 from .cuts import Cuts
-from .options import ChosenShot, Instructions, Options
+from .options import NOTES, ChosenShot, Instructions, Options
 
 _LONGEST = 4  # times the pace. A shot is longer only where it follows itself.
 _ROUNDS = 6
@@ -35,6 +35,9 @@ class Editor:
         self._setups = coverage.setups
         self.asked = asked
         self.blocking = location.blocking
+        self.is_noted = np.zeros(self.blocking.count, bool)
+        for need in asked.needs:
+            self.is_noted[need.start : need.stop] |= need.purpose in NOTES
         self._cuts = Cuts(location, coverage.setups, options)
         self._seconds = options.frames / self.blocking.fps
         self._is_new = np.array([isinstance(setup, Setup) for setup in coverage.setups])
@@ -96,8 +99,10 @@ class Editor:
         self._loosen(range(shot.start - 1, shot.start + 1))
 
     def insist_on_face(self, actor: int, frames: range, cost: float) -> None:
+        """Adds a cost for each step in some frames that lacks an actor's face, but not where a note has its way."""
         own = self.options.between(frames.start, frames.stop)
-        self._in_shots[own] += cost * (self.options.ratings.faces[own, actor] == 0)
+        is_noted = self.is_noted[self.options.edges[self.options.step[own]]]
+        self._in_shots[own] += cost * ((self.options.ratings.faces[own, actor] == 0) & ~is_noted)
         self._loosen(frames)
 
     def cost_of(self, shots: Sequence[ChosenShot]) -> float:

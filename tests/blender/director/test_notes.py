@@ -52,6 +52,11 @@ def test_a_note_gets_an_actor_at_a_size_though_another_speaks():
     assert "unmet_note" not in {problem.kind for problem in report.problems}
 
 
+def test_a_note_that_takes_most_of_anothers_speech_is_still_a_close_single(directed):
+    api.direct(notes=[api.Note(frames=(160, 200), actor="Ben")])
+    assert is_in_picture(180, "Ben") and seen_at(180, "Ben")[2] < 1.3
+
+
 def test_a_later_note_overrides_an_earlier_and_one_that_a_lock_defeats_is_reported_with_its_frames():
     talk()
     aimed("Mine", (0, -4, 1.5), (0, 0, 1.2), lens=24)
