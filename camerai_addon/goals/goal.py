@@ -37,6 +37,7 @@ class Fault(IntFlag):
     PARTLY_HIDDEN = auto()
     CROPPED = auto()
     HURRIED = auto()  # it is about to go over the profile's speed
+    OVER_THE_WALLS = auto()  # it has left the room by the top, and was not asked to
 
 
 ANY_FAULT = ~Fault(0)
@@ -62,7 +63,7 @@ class Score:
         self.faults[chosen] = other.faults
 
 
-def flagged(fault: Fault, where: Bools) -> Ints:
+def flagged(fault: Fault, where: Bools | np.bool_) -> Ints:
     """The fault's bit wherever it occurs, and 0 elsewhere."""
     return np.where(where, fault.value, 0)
 
@@ -114,6 +115,7 @@ class Rating(NamedTuple):
     preference: Floats
     penalty: Floats
     is_cropped: Bools
+    is_over_the_walls: Bools | np.bool_ = np.False_
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,7 +133,9 @@ class Goal(ABC):
     def __call__(self, cameras: CameraStates, frames: Ints | int) -> Score:
         rating = self.rate(cameras, frames)
         cost = self.emphasis[frames] * rating.preference + rating.penalty
-        return Score(cost, flagged(Fault.CROPPED, rating.is_cropped))
+        return Score(
+            cost, flagged(Fault.CROPPED, rating.is_cropped) | flagged(Fault.OVER_THE_WALLS, rating.is_over_the_walls)
+        )
 
     @abstractmethod
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:

@@ -182,7 +182,7 @@ _RULES = (
     *_GRAVE_RULES,
     _Rule(UNSAFE | BREACH, reroute_carefully),
     _Rule(UNSAFE | BREACH | Fault.WHIP, drop_pins),
-    _Rule(Fault.LOST, reroute),
+    _Rule(Fault.LOST | Fault.OVER_THE_WALLS, reroute),
     _Rule(Fault.LOST, drop_pins, _RUINOUS),
     _Rule(Fault.HIDDEN | Fault.NOT_WHOLE | Fault.CROPPED, reroute, _GLIMPSE, only_flown=True),
     _Rule(Fault.HIDDEN | Fault.NOT_WHOLE, reroute, _NOTICEABLE),

@@ -45,6 +45,9 @@ class Cuts:
         framings = [setup.framing if isinstance(setup, Setup) else setup for setup in setups]
         self._framings = np.array([numbers.setdefault(one, len(numbers)) for one in framings])[options.setup]
         self._is_single = is_close(ratings.span) & (ratings.is_of.sum(axis=1) == 1)
+        self._lenses = np.array([one.millimetres if isinstance(one, Setup) else np.nan for one in setups])[
+            options.setup
+        ]
         self._sizes = size_numbers(ratings.span)
 
     def at(self, edge: int) -> Floats:
@@ -81,11 +84,13 @@ class Cuts:
         return rules.is_alike(cosines, ratios) & self._options.ratings.maybe[after].T[leads]
 
     def _between_singles(self, before: slice, after: slice) -> Floats:
-        """Singles of two actors should match in size, and look towards each other. One actor should not turn about."""
+        """Singles of two actors should match in size and lens, and look at each other. One should not turn about."""
         ratings = self._options.ratings
         looks = ratings.looks[before, None] * ratings.looks[after]
         of_one = WEIGHTS.about_face * (looks < 0)
-        of_two = WEIGHTS.mismatch * np.add(self._sizes[before, None] != self._sizes[after], looks > 0, dtype=int)
+        differ = self._sizes[before, None] != self._sizes[after]
+        differ |= abs(self._lenses[before, None] - self._lenses[after]) > 0  # which no camera of the user's does
+        of_two = WEIGHTS.mismatch * np.add(differ, looks > 0, dtype=int)
         are_singles = self._is_single[before, None] & self._is_single[after]
         return are_singles * np.where(ratings.lead[before, None] == ratings.lead[after], of_one, of_two)
 

@@ -81,10 +81,13 @@ class ProfileGoal(Goal):
     def rate(self, cameras: CameraStates, frames: Ints | int) -> Rating:
         shortfall, is_cropped = self.objective.shortfall(cameras, self.stretch.frames[frames])
         gaps = self.stretch.target.gap(cameras.eyes, frames)
-        penalty = crowding(gaps) + climbing(cameras.eyes, self.objective.highest[self.stretch.frames[frames]])
+        highest = self.objective.highest[self.stretch.frames[frames]]
+        penalty = crowding(gaps) + climbing(cameras.eyes, highest)
+        ceiling = self.stretch.ceiling[frames]
+        is_over_the_walls = (highest <= ceiling) & (cameras.eyes[..., 2] > ceiling + PERSONAL_SPACE)
         centres = self.guidance.centres[frames]
         penalty += overhead(cameras.eyes - centres, self.guidance.ideal[frames] - centres)
-        return Rating(WEIGHTS.profile * shortfall, penalty, is_cropped | (gaps < PERSONAL_SPACE))
+        return Rating(WEIGHTS.profile * shortfall, penalty, is_cropped | (gaps < PERSONAL_SPACE), is_over_the_walls)
 
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
         return WEIGHTS.profile * self.objective.occlusion(self.rays, cameras, self.stretch.frames[frames], lead=False)
