@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
@@ -18,7 +17,6 @@ from .visibility import LOWER_CORNERS, on_near_plane, true_blockers
 
 LEGIBLE = 3.2  # metres of picture height up to which a face shows who is speaking
 _TINY = 12.0  # metres of span from which an actor is too small to count as shown
-_ACROSS_THE_PICTURE = np.array(list(product([-0.8, -0.4, 0.4, 0.8], [-0.5, 0.5])))
 
 # Where a `Picture` has each of an actor's points.
 EYES, MOUTH, CHEST = range(3)
@@ -134,15 +132,6 @@ def measure(
         turns=np.arccos(dot(ways, fronts).clip(-1, 1)),
         looks=dot(fronts, cameras.axes[:, None, 0]),
     )
-
-
-def foreground(cameras: CameraStates, depths: Floats, times: Floats, rays: RayCaster) -> Floats:
-    """The share (m,) of each picture that is filled by things which are nearer than some depths (m,)."""
-    assert cameras.axes is not None
-    slopes = _ACROSS_THE_PICTURE * cameras.lens.half_size[:, None]
-    sights, lengths = split(cameras.axes[:, None, 2] + slopes @ cameras.axes[:, :2])
-    hits = rays.cast(cameras.eyes[:, None], sights, depths[:, None] * lengths, times[:, None], 0)
-    return (hits.face != MISS).mean(axis=1)
 
 
 def _points_of(actor: Subject, frames: Ints) -> Floats:

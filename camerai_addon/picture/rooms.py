@@ -9,6 +9,7 @@ from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts
 from ..scene.excerpt import Excerpt
 
+DISTANT = 40.0  # metres within which anything that is built counts
 _INTERVAL = 0.5  # seconds between two looks round
 _BEARINGS = around(0.1 + np.arange(16) * np.pi / 8, 1.0, 0.0)
 _WIDEST = 8.0  # metres to a wall

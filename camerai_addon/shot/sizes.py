@@ -1,4 +1,4 @@
-"""The shot sizes. Notes, reports and the director go by this table, and the presets of these names agree with it."""
+"""The shot sizes and the prime lenses. Notes, reports and the director go by these, and the presets agree with them."""
 
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ SIZES = {
     "full": Size("Full Shot", 2.4),
     "wide": Size("Wide", 6.0),
 }
+PRIMES = np.array([12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200], float)  # millimetres
 _SPANS = np.array([size.span for size in SIZES.values()])
 
 

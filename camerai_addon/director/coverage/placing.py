@@ -14,11 +14,11 @@ from ...geometry.track import between_cuts, blurred_between, slopes_of
 from ...goals.composition.objective import Objective
 from ...goals.composition.terms import HEAVY
 from ...picture.rules import GOING, JUMP_ANGLE
+from ...shot.sizes import PRIMES
 from ..story.blocking import INTERVAL, NOBODY
 from .setups import Framing, Setup
 
-_PRIMES = np.array([12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200], float)  # millimetres
-_FILLED = 0.86  # the share of the picture that what must be shown may take
+_FILLED_FILLED = 0.86  # the share of the picture that what must be shown may take
 _MOSTLY = 85  # per cent of a mark's samples in which it fits
 _STRAY = 1 / 3  # of the camera's distance, by which actors may move and keep their mark
 _FROM_WALLS = 0.35  # metres
@@ -116,7 +116,7 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
 
 
 def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:
-    """A mount's places, for a camera that goes from one end (3,) to the other. A track is level."""
+    """A mount's places, for a camera that goes from one end (3,) to the other. Rails are level."""
     start, end = ends[[0, -1]]
     if mount == "tripod":
         return ends[:1]
@@ -156,7 +156,7 @@ def _angles(framing: Framing) -> Floats:
 def _lenses(framing: Framing) -> Floats:
     """The kind's own focal length, and then the shorter primes."""
     own = round(framing.kind.lens)
-    return np.append(own, _PRIMES[own > _PRIMES][::-1])
+    return np.append(own, PRIMES[own > PRIMES][::-1])
 
 
 def _distances(framing: Framing, objective: Objective, frames: Ints, ways: Floats, lenses: Floats) -> Floats:

@@ -13,8 +13,9 @@ from ...geometry.track import blurred_between
 from ...goals.composition.objective import Objective
 from ...goals.goal import SWAY
 from ...goals.penalties import PERSONAL_SPACE
-from ...picture.picture import CHEST, EYES, LEGIBLE, Picture, foreground, measure
+from ...picture.picture import CHEST, EYES, LEGIBLE, Picture, measure
 from ...picture.rules import GOING, LOOKING
+from ...picture.surroundings import FOREGROUND, Surroundings
 from ...scene.excerpt import CLEARANCE
 from ...shot.sizes import is_close
 from ..story.blocking import Blocking, Location
@@ -28,7 +29,6 @@ _AS_A_SLIVER = ([-0.25, -0.15, 0, 0.1], [0, 0.6, 0.6, 0])  # how much someone sp
 _TOO_CENTRAL = ([0.2, 0.6], [2, 0])  # and in front, by the share of half the picture that they are from its middle
 _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen from the camera
 
-_FOREGROUND = 0.7  # of the way to the actors
 _MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
 
 
@@ -140,7 +140,9 @@ def _of_composition(
     flaws = objective.flaws(location.casters.bulk, cameras._replace(axes=None), frames)
     flaws /= np.sqrt(max(len(framing.actors) - 1, 1))  # of many, someone is always hidden in part
     depths = picture.depths[:, framing.principals].min(axis=1)
-    clutter = foreground(cameras, _FOREGROUND * depths, framing.blocking.excerpt.times[frames], location.set_rays)
+    soles = framing.blocking.excerpt.subjects[framing.cast[0]].box[frames, :, 2].min(axis=1)
+    seen = Surroundings.of(cameras, framing.blocking.excerpt.times[frames], location.set_rays)
+    clutter = seen.in_foreground(depths, soles).mean(axis=1)
     intrusion = _intrusion(framing.principals, cameras, picture)
     return WEIGHTS.flaws * flaws + WEIGHTS.cluttered * clutter + WEIGHTS.intruder * intrusion
 
@@ -151,7 +153,7 @@ def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Float
     outwards = abs(picture.places[..., EYES, 0])
     inside = (1 - outwards) * picture.depths * cameras.lens.half_size[:, :1]
     larger = picture.depths[:, own].min(axis=1, keepdims=True) / picture.depths
-    is_in_front = larger > 1 / _FOREGROUND
+    is_in_front = larger > 1 / FOREGROUND
     is_a_shoulder = is_in_front & ~picture.faces & is_close(picture.spans[:, own[:1]])
     as_a_shoulder = np.interp(outwards, *_TOO_CENTRAL) + np.clip(larger - 3, 0, 1)
     as_a_bystander = np.where(is_in_front, 1, 0.5)
