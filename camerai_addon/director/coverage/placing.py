@@ -18,7 +18,7 @@ from ...shot.sizes import PRIMES
 from ..story.blocking import INTERVAL, NOBODY
 from .setups import Framing, Setup
 
-_FILLED_FILLED = 0.86  # the share of the picture that what must be shown may take
+_FILLED = 0.86  # the share of the picture that what must be shown may take
 _MOSTLY = 85  # per cent of a mark's samples in which it fits
 _STRAY = 1 / 3  # of the camera's distance, by which actors may move and keep their mark
 _FROM_WALLS = 0.35  # metres
