@@ -12,7 +12,12 @@ class Weights:
     panning: float = 3.0  # at one width of the picture a second
     jerking: float = 2.0  # a pan that speeds up by one width a second squared, or a camera by 1 m/s², and squared
     wrong_mount: float = 2.0  # a camera that travels while its actors stand. The other way round is half as bad.
-    cluttered: float = 4.0  # a picture full of things that are nearer than the actors
+    cluttered: float = 100.0  # times the squared share of the picture that the set fills in front of the actors
+    void: float = 12.0  # a picture with nothing built in it, where another camera would have the set
+    upstage: float = 6.0  # a camera that looks out at a set's front
+    off_set: float = 100.0  # a camera outside the walls within which its actors are
+    behind_head: float = 2.5  # a trunk or a post right behind a head
+    distorted: float = 100.0  # times the logarithm by which a wall has made the lens shorter than a wide one
     intruder: float = 2.5  # someone else who is cut by the edge, or in the way
     cramped: float = 10.0  # times the squared logarithm by which a wall has shortened the lens
     offered: float = -1.5  # a camera of the user's own
@@ -23,6 +28,7 @@ class Weights:
     about_face: float = 20.0  # two singles of one actor, who looks left in one and right in the other
     mismatch: float = 3.0  # singles of two who differ in size or look the same way, or a cut to the same framing
     off_beat: float = 1.0  # where no need starts
+    empty_set: float = 60.0  # where nobody is there, or has only just come
 
     # Of a shot.
     off_pace: float = 4.0  # times the squared logarithm of its length over the length that was drawn

@@ -12,10 +12,10 @@ from ..scene.excerpt import Excerpt
 DISTANT = 40.0  # metres within which anything that is built counts
 _INTERVAL = 0.5  # seconds between two looks round
 _BEARINGS = around(0.1 + np.arange(16) * np.pi / 8, 1.0, 0.0)
-_WIDEST = 8.0  # metres to a wall
-_WALLED = 0.6  # the share of bearings that have a wall, in a room. A film set often has only three.
-_LOWEST = 0.1  # metres above the subject's top that a wall must reach
-_HIGHEST = 6.0  # and above which it is as good as endless
+WIDEST = 8.0  # metres to a wall
+WALLED = 0.6  # the share of bearings that have a wall, in a room. A film set often has only three.
+LOWEST = 0.1  # metres above the subject's top that a wall must reach
+HIGHEST = 6.0  # and above which it is as good as endless
 _HALVINGS = 6
 _BELOW_THE_TOP = 0.2  # metres, so that the tops of the walls do not show from above
 _DOORWAY = 1.0  # seconds for which a room still counts, as the subject goes from one to the next
@@ -41,11 +41,11 @@ def _wall_heights(places: Floats, times: Floats, rays: RayCaster, past: int) -> 
 
     def is_walled(rises: Floats) -> Bools:
         origins = places + np.outer(rises, [0, 0, 1])
-        hits = rays.cast(origins[:, None], _BEARINGS, _WIDEST, times[:, None], past)
-        return (hits.face != MISS).mean(axis=1) >= _WALLED
+        hits = rays.cast(origins[:, None], _BEARINGS, WIDEST, times[:, None], past)
+        return (hits.face != MISS).mean(axis=1) >= WALLED
 
-    low = np.full(len(places), _LOWEST)
-    high = np.full(len(places), _HIGHEST)
+    low = np.full(len(places), LOWEST)
+    high = np.full(len(places), HIGHEST)
     is_room = is_walled(low)
     if is_room.any():
         for _ in range(_HALVINGS):
@@ -53,4 +53,4 @@ def _wall_heights(places: Floats, times: Floats, rays: RayCaster, past: int) -> 
             goes_on = is_walled(middle)
             low = np.where(goes_on, middle, low)
             high = np.where(goes_on, high, middle)
-    return np.where(is_room & (high < _HIGHEST), places[:, 2] + low, np.inf)
+    return np.where(is_room & (high < HIGHEST), places[:, 2] + low, np.inf)

@@ -1,8 +1,10 @@
 """A composed shot whose mount has been set up already. The camera is only aimed, for as long as that still serves."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..geometry.arrays import UP, Floats, knots_for
+from ..geometry.arrays import UP, Floats, Ints, knots_for
 from ..geometry.lens import CameraStates
 from ..geometry.pose import aim_along, axes_of, whole_turns
 from ..geometry.rays.caster import Casters
@@ -10,7 +12,9 @@ from ..geometry.rays.tree import MISS
 from ..geometry.track import Track, between_cuts
 from ..goals.composition.aim import aim_to_profile
 from ..goals.composition.objective import Objective
+from ..picture.sets import awaited
 from ..scene.excerpt import CLEARANCE, Excerpt
+from ..scene.frame_runs import nearest_among
 from ..shot.intent import Intent
 from ..shot.shot import Shot
 from .planned import Planned
@@ -32,7 +36,7 @@ def cost_of_placement(objective: Objective, intent: Intent, casters: Casters) ->
     assert intent.placement
     excerpt = objective.excerpt
     eyes = intent.placement.eyes(excerpt, intent.ramp)
-    frames = knots_for(len(eyes), excerpt.fps / 2)
+    frames = _aimed_for(objective, eyes, casters)[knots_for(len(eyes), excerpt.fps / 2)]
     flaws = objective.flaws(casters.bulk, objective.cameras(eyes[frames], frames), frames)
     touches = casters.bulk.clearance(eyes, CLEARANCE, excerpt.times).face != MISS
     return float(flaws.mean() + touches.sum())
@@ -43,9 +47,11 @@ def plan_as_placed(objective: Objective, intent: Intent, casters: Casters) -> Pl
     excerpt = objective.excerpt
     eyes = intent.placement.eyes(excerpt, intent.ramp)
     aims = np.empty((len(eyes), 2))
+    aimed_for = _aimed_for(objective, eyes, casters)
     for stretch in excerpt.stretches(intent.lens):
         frames = stretch.frames
-        aims[frames] = aim_to_profile(objective, casters.bulk, intent.smoothing, stretch, eyes[frames], 0.0 * frames)
+        held = replace(stretch, frames=aimed_for[frames], target=excerpt.target[aimed_for[frames]])
+        aims[frames] = aim_to_profile(objective, casters.bulk, intent.smoothing, held, eyes[frames], 0.0 * frames)
     is_as_directed = intent.smoothing == Shot.smoothing and not (intent.screen_x.any() or intent.screen_y.any())
     if intent.placement.sights and is_as_directed:
         aims = _as_they_were(aims, intent.placement.aims(excerpt), eyes, objective)
@@ -56,6 +62,13 @@ def plan_as_placed(objective: Objective, intent: Intent, casters: Casters) -> Pl
     if not intent.placement.travels:
         planned.marks[:] = _marks(intent.placement.places(excerpt), intent.mount, excerpt, casters)
     return planned
+
+
+def _aimed_for(objective: Objective, eyes: Floats, casters: Casters) -> Ints:
+    """The frame (n,) that each is aimed for. While the target is in the wings, that is its entrance or its exit."""
+    excerpt = objective.excerpt
+    is_on = ~awaited(excerpt.target, eyes, excerpt.times, excerpt.cuts, casters.bulk)
+    return nearest_among(np.flatnonzero(is_on), range(len(eyes)))
 
 
 def _as_they_were(aims: Floats, earlier: Floats, eyes: Floats, objective: Objective) -> Floats:

@@ -32,7 +32,7 @@ _OTHER_ANGLES = (-12, 0, 15, 30)  # degrees from a profile's own, where a shot l
 _BASE = "base"
 _MOUNTS = ("tripod", "dolly", "crane", "free")
 _KEYS = ("version", "description", "extends", "lenses", "shake", "shots", "needs")
-_SHOT_KEYS = ("profile", "constraint", "label", "of", "lens", "mounts", "angles", "shortest")
+_SHOT_KEYS = ("profile", "constraint", "indoors", "label", "of", "lens", "mounts", "angles", "shortest")
 _NEED_KEYS = ("weight", "shows", "shots", "shares")
 
 
@@ -41,6 +41,7 @@ class ShotType:
     """A kind of shot. It is `of` one actor, a pair, or all who are together.
 
     Its cameras go at some `angles`, in degrees to either side of the way ahead. It lasts at least `shortest` seconds.
+    It may have another profile `indoors`, for actors who have settled in a room.
     """
 
     name: str
@@ -51,6 +52,7 @@ class ShotType:
     mounts: tuple[str, ...]
     angles: tuple[float, ...]
     shortest: float
+    indoors: Profile | None = None
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,8 @@ def _read_profile(name: str, shot: dict[str, Any], folder: Path) -> list[Path]:
     """Puts the profile itself in place of a shot's name for it, or of its own constraints. Returns the files read."""
     if "profile" in shot and "constraint" in shot:
         raise CameraiError("a shot has a profile or constraints of its own, and not both")
+    if "profile" in shot or "constraint" in shot:
+        shot.setdefault("indoors", [])  # or it would keep those of the shot that it replaces
     if "constraint" in shot:
         shot["profile"] = Profile(name.replace("_", " ").title(), constraints_from(shot.pop("constraint")))
     elif "profile" in shot:
@@ -182,6 +186,11 @@ def _shot_type(name: str, entries: dict[str, Any], lenses: float) -> ShotType:
             constraints = list(without(constraints, "horizontal", "line"))
         constraints = [replace(one, extra=False) for one in constraints if one.kind != "line"]
         lens = number("lens", entries.get("lens", profile.lens or DEFAULT_LENS), LENS_LIMITS, " mm")
+        indoors = None
+        if entries["indoors"] != []:
+            with within("indoors"):
+                indoors = Profile(profile.name, constraints_from(entries["indoors"]))
+                _check_profile(indoors, of)
         return ShotType(
             name=name,
             label=line("label", entries.get("label", profile.name)),
@@ -191,6 +200,7 @@ def _shot_type(name: str, entries: dict[str, Any], lenses: float) -> ShotType:
             mounts=_mounts(entries, profile),
             angles=tuple(number("each angle", one, (-360, 360), " degrees") for one in angles),
             shortest=number("shortest", entries.get("shortest", 3 if profile.has_ramps else 0), (0, 100), " seconds"),
+            indoors=indoors,
         )
 
 

@@ -23,6 +23,7 @@ SIZES = {
     "wide": Size("Wide", 6.0),
 }
 PRIMES = np.array([12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200], float)  # millimetres
+WIDE_LENS = 24.0  # millimetres, under which faces at the edge of a picture are stretched
 _SPANS = np.array([size.span for size in SIZES.values()])
 
 

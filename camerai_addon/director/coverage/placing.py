@@ -14,7 +14,7 @@ from ...geometry.track import between_cuts, blurred_between, slopes_of
 from ...goals.composition.objective import Objective
 from ...goals.composition.terms import HEAVY
 from ...picture.rules import GOING, JUMP_ANGLE
-from ...shot.sizes import PRIMES
+from ...shot.sizes import PRIMES, WIDE_LENS
 from ..story.blocking import INTERVAL, NOBODY
 from .setups import Framing, Setup
 
@@ -85,16 +85,17 @@ def marks_of(places: Floats, ways: Floats, wanted: Bools, radius: float, angle: 
 
 
 def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
-    """A master serves however its actors turn, and may wait on an empty stage."""
+    """A master serves however its actors turn, and may wait on an empty set."""
     blocking = framing.blocking
     samples = blocking.samples
     widest = max(np.median(length(one.ideal - one.pivots)) for one in framing.objectives)
     radius = _STRAY * float(widest)
     is_master = framing.kind.of == "all"
-    empty_stage = np.flatnonzero(~blocking.present[:, samples].any(axis=0) & is_master)
+    is_waiting = ~blocking.present[:, samples].any(axis=0) & is_master
     places = framing.course[samples]
     for mark in marks_of(places, _ways_ahead(framing), framing.wanted, radius, np.pi if is_master else JUMP_ANGLE):
-        frames = samples[mark.own]
+        frames = blocking.played[samples[mark.own]]
+        waits = np.flatnonzero(is_waiting & np.isin(blocking.sample_at(blocking.played[samples]), mark.near))
         bearings = mark.bearing + _angles(framing)
         margin = _FROM_WALLS * framing.scale
         time = blocking.excerpt.times[frames[len(frames) // 2]]
@@ -110,9 +111,11 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
             fits &= distances <= room[:, None] + TINY
             ends.append(middle + ways[:, None] * np.minimum(distances, room[:, None])[..., None])
         fits[:, -1] = True
-        for row, lens in enumerate(fits.argmax(axis=1)):
-            own = _on_mount(mount, np.array([end[row, lens] for end in ends]), ways[row])
-            yield SetupSamples(Setup(framing, mount, lenses[lens], own), np.union1d(mark.near, empty_stage))
+        widest_plain = max((lenses >= WIDE_LENS).sum() - 1, 0)
+        for row, fitting in enumerate(fits.argmax(axis=1).tolist()):
+            for lens in {fitting, min(fitting, widest_plain)}:  # a tighter picture may be better than a stretched one
+                own = _on_mount(mount, np.array([end[row, lens] for end in ends]), ways[row])
+                yield SetupSamples(Setup(framing, mount, lenses[lens], own), np.union1d(mark.near, waits))
 
 
 def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:

@@ -15,9 +15,9 @@ from ...goals.goal import SWAY
 from ...goals.penalties import PERSONAL_SPACE
 from ...picture.picture import CHEST, EYES, LEGIBLE, Picture, measure
 from ...picture.rules import GOING, LOOKING
-from ...picture.surroundings import FOREGROUND, Surroundings
+from ...picture.surroundings import FOREGROUND, Surroundings, grows_out_of_head
 from ...scene.excerpt import CLEARANCE
-from ...shot.sizes import is_close
+from ...shot.sizes import WIDE_LENS, is_close
 from ..story.blocking import Blocking, Location
 from ..weights import WEIGHTS
 from .setups import Framing, OwnCamera, Setup, eyes_of
@@ -28,7 +28,9 @@ _BY_HEIGHT = (np.multiply([0.5, 0.97, 1, 3], LEGIBLE), [1, 0.85, 0.4, 0])  # and
 _AS_A_SLIVER = ([-0.25, -0.15, 0, 0.1], [0, 0.6, 0.6, 0])  # how much someone spoils it, so many metres inside the edge
 _TOO_CENTRAL = ([0.2, 0.6], [2, 0])  # and in front, by the share of half the picture that they are from its middle
 _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen from the camera
+_UPSTAGE = ([-0.5, 0.7], [0, 1])  # how wrong a camera is, by the cosine between its aim and the set's front
 
+_NOW_AND_THEN = 4  # samples
 _MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
 
 
@@ -66,13 +68,14 @@ class Ratings:
 def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings:
     """A chosen setup (m,) at each sample (m,). All have one framing. A move is rated at both of its ends."""
     framing = setups[0].framing
-    frames = framing.blocking.samples[samples]
+    frames = framing.blocking.played[framing.blocking.samples[samples]]
     millimetres = np.array([setup.millimetres for setup in setups])[chosen]
     lens = framing.lens(millimetres)
     travels = np.array([setup.course is not None for setup in setups])[chosen]
     going = np.clip(framing.speeds[frames] / GOING - 0.5, 0, 1)
 
     costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
+    costs += WEIGHTS.distorted * np.log(np.maximum(min(framing.kind.lens, WIDE_LENS) / millimetres, 1))
     costs += WEIGHTS.wrong_mount * np.where(travels, 1 - going, going / 2)
     pictures = []
     for ramp, objective in enumerate(framing.objectives):
@@ -82,10 +85,13 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
         picture = _picture(framing.location, cameras, frames)
         pictures.append(picture)
         own = _of_composition(framing, objective, cameras, picture, frames)
+        own += _of_the_set(framing, cameras, picture, frames, chosen, samples)
         own += _of_movement(framing, cameras, eyes, frames)
         costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, eyes, frames)
     is_of = np.isin(np.arange(picture.spans.shape[1]), framing.actors) | np.zeros_like(picture.shown)
     ratings = _ratings(framing.blocking, picture, frames, costs, is_of)
+    if framing.kind.profile is framing.kind.indoors:  # that is all that a room allows
+        ratings = replace(ratings, whole=ratings.shown & picture.framed.all(axis=2))
     return replace(ratings, maybe=ratings.maybe | _maybe_in(pictures[0]))
 
 
@@ -135,16 +141,44 @@ def _maybe_in(picture: Picture) -> Bools:
 def _of_composition(
     framing: Framing, objective: Objective, cameras: CameraStates, picture: Picture, frames: Ints
 ) -> Floats:
-    """What the profile misses, and what no profile speaks of: the foreground, and other people."""
+    """What the profile misses, and what other people spoil, which no profile speaks of."""
     location = framing.location
     flaws = objective.flaws(location.casters.bulk, cameras._replace(axes=None), frames)
     flaws /= np.sqrt(max(len(framing.actors) - 1, 1))  # of many, someone is always hidden in part
-    depths = picture.depths[:, framing.principals].min(axis=1)
-    soles = framing.blocking.excerpt.subjects[framing.cast[0]].box[frames, :, 2].min(axis=1)
-    seen = Surroundings.of(cameras, framing.blocking.excerpt.times[frames], location.set_rays)
-    clutter = seen.in_foreground(depths, soles).mean(axis=1)
-    intrusion = _intrusion(framing.principals, cameras, picture)
-    return WEIGHTS.flaws * flaws + WEIGHTS.cluttered * clutter + WEIGHTS.intruder * intrusion
+    return WEIGHTS.flaws * flaws + WEIGHTS.intruder * _intrusion(framing.principals, cameras, picture)
+
+
+def _of_the_set(
+    framing: Framing, cameras: CameraStates, picture: Picture, frames: Ints, chosen: Ints, samples: Ints
+) -> Floats:
+    """What the set does to each picture. That changes slowly, so a chosen setup is looked through every few samples."""
+    blocking = framing.blocking
+    rays = framing.location.set_rays
+    _, rows, alike = np.unique(chosen * len(blocking.samples) + samples // _NOW_AND_THEN, True, True)
+    frames = frames[rows]
+    times = blocking.excerpt.times[frames]
+    eyes = cameras.eyes[rows]
+    actors = [blocking.principals[actor] for actor in framing.principals]
+    sets = blocking.sets[framing.cast[0]]
+    soles = np.min([actor.box[frames, :, 2].min(axis=1) for actor in actors], axis=0)
+    leads = picture.prominence[rows][:, framing.principals].argmax(axis=1)
+    depths = picture.depths[rows, np.take(framing.principals, leads)]
+
+    seen = Surroundings.of(CameraStates(eyes, cameras.lens[rows], cameras.axes[rows]), times, rays)
+    costs = WEIGHTS.cluttered * seen.in_foreground(depths, soles).mean(axis=1) ** 2
+    for actor in actors:
+        is_crowned = grows_out_of_head(eyes, actor.face.eyes[frames], framing.scale, times, rays)
+        costs += WEIGHTS.behind_head * is_crowned / len(actors)
+    is_on_set = sets.inside(framing.course[frames], frames) > 0
+    costs += WEIGHTS.off_set * (is_on_set & (sets.inside(eyes, frames) < CLEARANCE))
+    from_behind = dot(cameras.axes[rows, 2], sets.fronts[sets.at[frames]])
+    costs += WEIGHTS.upstage * np.interp(from_behind, *_UPSTAGE) * sets.fronts[sets.at[frames]].any(axis=1)
+
+    # Where every camera has the void, as on a bare plane, a wider shot would be no better for it.
+    void = np.sqrt(seen.in_the_void(soles, sets.indoors[frames], rays).mean(axis=1))[alike]
+    least = np.full(len(blocking.samples), np.inf)
+    np.minimum.at(least, samples, void)
+    return costs[alike] + WEIGHTS.void * (void - least[samples])
 
 
 def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Floats:

@@ -171,10 +171,22 @@ def eyes_of(setups: Sequence[AnySetup], chosen: Ints, frames: Ints, ramp: float 
 
 def framings_of(location: Location, style: DirectingStyle, picture: Floats) -> Iterator[Framing]:
     """Each of the style's kinds of shot, of everyone whom it could be of."""
+    blocking = location.blocking
     for kind in style.shots.values():
-        for cast, wanted in _casts(location.blocking, kind).items():
-            if wanted.sum() >= min(_BRIEFEST, len(wanted)) or (len(cast) == 1 and wanted.any()):
-                yield Framing(location, kind, cast, wanted if len(cast) == 1 else widened(wanted, _BRIEFEST), picture)
+        for cast, there in _casts(blocking, kind).items():
+            for form, wanted in _forms(blocking, kind, cast, there):
+                if len(cast) > 1 and wanted.sum() >= min(_BRIEFEST, len(wanted)):
+                    yield Framing(location, form, cast, widened(wanted, _BRIEFEST), picture)
+                elif len(cast) == 1 and wanted.any():
+                    yield Framing(location, form, cast, wanted, picture)
+
+
+def _forms(blocking: Blocking, kind: ShotType, cast: Sequence[int], wanted: Bools) -> list[tuple[ShotType, Bools]]:
+    """A kind of shot of several may have another profile for the samples (s,) at which they have settled in a room."""
+    if not kind.indoors or len(cast) == 1:
+        return [(kind, wanted)]
+    is_indoors = blocking.is_settled_indoors([actor for actor in cast if actor < len(blocking.principals)])
+    return [(kind, wanted & ~is_indoors), (replace(kind, profile=kind.indoors), wanted & is_indoors)]
 
 
 def _casts(blocking: Blocking, kind: ShotType) -> dict[tuple[int, ...], Bools]:

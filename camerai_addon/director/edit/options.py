@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, ranges, ranks_within
+from ...geometry.arrays import Bools, Floats, Ints, ranges, ranks_within, widened
+from ...picture.rules import A_LINE
 from ...shot.directing_style import DirectingStyle
 from ...shot.sizes import SIZES, is_close, size_numbers
 from ..coverage.coverage import Coverage
@@ -166,7 +167,8 @@ class Options:
 def _edges(blocking: Blocking, asked: Instructions) -> tuple[Ints, Floats]:
     """An edge between each sample and the next, on the start or the end of a need if there is one there.
 
-    There is one more wherever the user, a teleport or the edit that stands has a cut.
+    There is one more wherever the user, a teleport or the edit that stands has a cut. A shot of an empty set must
+    go on into an entrance, or come from an exit.
     """
     samples = blocking.samples
     edges = (samples[:-1] + samples[1:] + 1) // 2
@@ -187,7 +189,9 @@ def _edges(blocking: Blocking, asked: Instructions) -> tuple[Ints, Floats]:
     fixed = [0, blocking.count, *blocking.jumps, *asked.cuts, *(end for one in stated for end in (one.start, one.stop))]
     merit_at |= dict.fromkeys(asked.possible_cuts[fixed].tolist(), 1.0)
     edges = np.array(sorted(merit_at))
-    return edges, WEIGHTS.off_beat * (1 - np.array([merit_at[edge] for edge in edges]))
+    is_empty = widened(~blocking.present.any(axis=0), round(A_LINE * blocking.fps))[edges.clip(max=blocking.count - 1)]
+    is_empty &= ~np.isin(edges, asked.possible_cuts[fixed])
+    return edges, WEIGHTS.off_beat * (1 - np.array([merit_at[edge] for edge in edges])) + WEIGHTS.empty_set * is_empty
 
 
 def _kinds(setups: Sequence[AnySetup], setup: Ints, ratings: Ratings, style: DirectingStyle) -> Ints:

@@ -7,11 +7,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, split
+from ...geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, runs, split
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.track import between_cuts, blurred_between, slopes_of
+from ...picture.rules import GOING
+from ...picture.sets import Sets
 from ...picture.visibility import hidden
 from ...scene.excerpt import Excerpt, teleports
+from ...scene.frame_runs import nearest_among
 from ...scene.subject import Subject
 from ...shot.placement import STRIDES
 from ...shot.treatment import MOST_PRINCIPALS
@@ -20,6 +23,7 @@ INTERVAL = 0.5  # seconds from one sample to the next
 NOBODY = -1  # in place of an actor
 _EARSHOT = 8.0  # metres within which two actors who can see each other are together
 _LASTING = 3.0  # samples over which being together, or partners, is smoothed
+_LONGEST_WAIT = 10.0  # seconds for which a set may stand empty. After that, the scene is where its actors are.
 _NEARER = 0.25  # how much each metre counts against a partner, where looking straight at one counts 1
 
 
@@ -30,6 +34,8 @@ class Blocking:
     `courses` (a, n, 3) are the eyes without footsteps and sways, and `facing` (a, n, 3) is the heads' fronts without
     glances. `together` (s, a, a) says who is in whose company. Each principal has the frames at which it
     `teleports`, and `jumps` has them all. Each sample stands for the frames from one of the `starts` (s,) on.
+
+    Each principal plays in some `sets`. An actor is `present` (a, n) if rendered, and not in the wings of those.
     """
 
     excerpt: Excerpt
@@ -40,6 +46,8 @@ class Blocking:
     courses: Floats
     facing: Floats
     together: Bools
+    sets: Sequence[Sets]
+    present: Bools
 
     @classmethod
     def of(cls, excerpt: Excerpt, set_rays: RayCaster) -> Self:
@@ -50,10 +58,16 @@ class Blocking:
         jumps = tuple(sorted({frame for own in own_jumps for frame in own}))
         starts = np.concatenate([_evenly(frames, INTERVAL * fps) for frames in between_cuts(jumps, count)])
         samples = (starts + np.append(starts[1:], count)) // 2
-        courses = np.array([blurred_between(jumps, actor.face.eyes, STRIDES * fps) for actor in actors])
+        sets = [
+            Sets.round(actor, excerpt.times, own, set_rays) for actor, own in zip(actors, own_jumps, strict=False)
+        ]
+        present = _present(excerpt, sets, set_rays)
+        eyes = [actor.face.eyes[_waiting(own)] for actor, own in zip(actors, present, strict=True)]
+        courses = np.array([blurred_between(jumps, own, STRIDES * fps) for own in eyes])
         fronts = np.array([blurred_between(jumps, actor.face.axes[:, 0], STRIDES * fps) for actor in actors])
         facing, _ = split(fronts * [1, 1, 0])
-        return cls(excerpt, samples, starts, own_jumps, jumps, courses, facing, _together(excerpt, samples, set_rays))
+        together = _together(excerpt, samples, present, set_rays)
+        return cls(excerpt, samples, starts, own_jumps, jumps, courses, facing, together, sets, present)
 
     @property
     def fps(self) -> float:
@@ -75,9 +89,9 @@ class Blocking:
         return self.excerpt.subjects[:MOST_PRINCIPALS]
 
     @cached_property
-    def present(self) -> Bools:
-        """Whether (a, n) each actor is there."""
-        return np.array([actor.rendered for actor in self.excerpt.subjects])
+    def played(self) -> Ints:
+        """For each frame (n,), the nearest at which anyone is present. A camera on an empty set waits for it."""
+        return _waiting(self.present.any(axis=0))
 
     @cached_property
     def speeds(self) -> Floats:
@@ -102,6 +116,11 @@ class Blocking:
         is_possible = self.together[:, :count, :count] & ~np.eye(count, dtype=bool)
         best = np.where(is_possible, appeal, -np.inf).argmax(axis=2)
         return np.where(is_possible.any(axis=2), best, NOBODY).T
+
+    def is_settled_indoors(self, actors: Sequence[int]) -> Bools:
+        """The samples (s,) round which some principals stand or sit in a room, as they do for a dialogue."""
+        is_indoors = np.all([self.sets[actor].indoors[self.samples] for actor in actors], axis=0)
+        return is_indoors & (blurred(self.speeds[actors][:, self.samples].max(axis=0), _LASTING) < GOING / 2)
 
     def sample_at(self, frames: Ints | int) -> Ints:
         """The index of the sample that stands for each frame."""
@@ -133,14 +152,30 @@ def _evenly(frames: slice, spacing: float) -> Ints:
     return frames.start + np.arange(parts) * count // parts
 
 
-def _together(excerpt: Excerpt, samples: Ints, set_rays: RayCaster) -> Bools:
+def _present(excerpt: Excerpt, sets: Sequence[Sets], set_rays: RayCaster) -> Bools:
+    rendered = np.array([actor.rendered for actor in excerpt.subjects])
+    present = rendered.copy()
+    for actor, own in enumerate(sets):
+        present[actor] &= ~own.wings(excerpt.subjects[actor], excerpt.times, set_rays)
+    for start, stop in runs(~present.any(axis=0)):
+        if stop - start > _LONGEST_WAIT * excerpt.fps:
+            present[:, start:stop] = rendered[:, start:stop]
+    return present
+
+
+def _waiting(is_there: Bools) -> Ints:
+    """For each frame (n,), the nearest of those (n,) at which someone is there, if there are any."""
+    return nearest_among(np.flatnonzero(is_there | ~is_there.any()), range(len(is_there)))
+
+
+def _together(excerpt: Excerpt, samples: Ints, present: Bools, set_rays: RayCaster) -> Bools:
     """Two are together if they are near and can see each other, or both are with a third.
 
     Rays go only to the principals, so that a crowd costs in proportion to its size.
     """
     actors = excerpt.subjects
     eyes = np.stack([actor.face.eyes[samples] for actor in actors], axis=1)
-    present = np.stack([actor.rendered[samples] for actor in actors], axis=1)
+    present = present[:, samples].T
     starts = eyes[:, :, None]
     ends = eyes[:, None, :MOST_PRINCIPALS]
     is_walled_off = hidden(set_rays, starts, ends + TINY, excerpt.times[samples, None, None], 0)

@@ -145,8 +145,8 @@ def _establishing(blocking: Blocking, speaker: Ints, pace: float, opens: bool) -
         subjects = tuple(np.flatnonzero(company[actor]).tolist())
         return Need(start, min(start + frames, blocking.count), "establish", subjects, weight)
 
-    shown = [shown_from(start) for start in (0, *blocking.jumps)]
-    last = 0
+    shown = [shown_from(start) for start in (int(blocking.played[0]), *blocking.jumps)]
+    last = int(blocking.sample_at(blocking.played[0]))
     for sample, frame in enumerate(blocking.samples.tolist()):
         since = frame - blocking.samples[last]
         is_known = speaker[frame] == NOBODY or any(
@@ -154,24 +154,26 @@ def _establishing(blocking: Blocking, speaker: Ints, pace: float, opens: bool) -
         )
         is_new = (together[sample] != together[last]).any() or not is_known
         has_moved = length(places[:, sample] - places[:, last]).max() > _MOVED and is_settled[sample]
+        if frame < shown[0].start:
+            continue
         if any(one.start <= frame < one.stop for one in shown):
             last = sample if frame >= min(blocking.jumps, default=blocking.count) else last
         elif is_new or has_moved or since > _STALE * max(pace, 3) * blocking.fps:
             shown.append(shown_from(frame, 1 if is_new else 1 / 3))
             last = sample
-    yield from (need for need in shown if need.subjects and (opens or need.start))
+    yield from (need for need in shown[0 if opens else 1 :] if need.subjects)
 
 
 def _entrances(blocking: Blocking) -> Iterator[Need]:
-    """Just after an actor has joined others, and just before leaving them."""
+    """Just after an actor has come on or joined others, and just before leaving."""
     reach = round(_ENTRANCE * blocking.fps)
     for actor in range(len(blocking.principals)):
-        has_company = blocking.together[:, actor].sum(axis=1) > 1
-        for start, stop in runs(has_company[blocking.sample_at(np.arange(blocking.count))]):
-            if start > 0:
-                yield Need(start, min(start + reach, stop), "entrance", (actor,))
-            if stop < blocking.count:
-                yield Need(max(stop - reach, start), stop, "entrance", (actor,))
+        has_company = (blocking.together[:, actor].sum(axis=1) > 1)[blocking.sample_at(np.arange(blocking.count))]
+        is_at_the_door = np.zeros(blocking.count, bool)
+        for start, stop in [*runs(has_company), *runs(blocking.present[actor])]:
+            is_at_the_door[start : min(start + reach, stop)] |= start > 0
+            is_at_the_door[max(stop - reach, start) : stop] |= stop < blocking.count
+        yield from (Need(start, stop, "entrance", (actor,)) for start, stop in runs(is_at_the_door))
 
 
 def _with_shares(needs: Sequence[Need], style: DirectingStyle, fps: float) -> Iterator[Need]:
