@@ -31,7 +31,7 @@ class Face:
 
     `size` is the head's, and `stature` the whole body's at rest. `head` names the bone or object that it was found
     on, and is empty where it is a guess from the body's box. One that stands for a whole thing, such as a ball or a
-    car, `has_body` false.
+    car, `has_body` false. It `is_guess` where a box's proportions placed it, or the body's front was only assumed.
     """
 
     eyes: Floats
@@ -41,6 +41,7 @@ class Face:
     stature: float
     head: str = ""
     has_body: bool = True
+    is_guess: bool = False
 
     @classmethod
     def on_box(cls, box: Floats, heading: Floats, stature: float, has_body: bool) -> Self:
@@ -49,7 +50,7 @@ class Face:
         size = float(min(sides[2], np.median(sides) * 1.5))
         axes = yaw_matrices(-heading)
         eyes = box.mean(axis=1) + max(sides[0] / 2 - _SET_BACK * size, 0) * axes[:, 0]
-        return cls(eyes, axes, axes[:, 0], size, stature, has_body=has_body)
+        return cls(eyes, axes, axes[:, 0], size, stature, has_body=has_body, is_guess=True)
 
     def __getitem__(self, frames: slice | Ints) -> "Face":
         return replace(self, eyes=self.eyes[frames], axes=self.axes[frames], gaze=self.gaze[frames])

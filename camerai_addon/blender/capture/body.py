@@ -1,6 +1,7 @@
 """The box round a character and the way it faces at each frame, its size, and the frame to read it at."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -118,6 +119,7 @@ class Body:
         goes_ahead = is_auto and not (self._is_drawn or self.character.bone or self.character.is_carried)
         if front is None and goes_ahead:
             front = axis_of_travel(axes, centres, size)
+        is_assumed = front is None and is_auto
         if front is None:
             front = own_front(axes, self._forward)
         fronts = fronts_of_rolling(axes, centres, size, fps) if is_auto and not self.character.bone else None
@@ -129,6 +131,8 @@ class Body:
             face = self._anatomy.face(motion, fronts)
         elif rig:
             face = rig.face(motion, front)
+        if face and is_assumed:
+            face = replace(face, is_guess=True)
         return figure._replace(fronts=fronts, sways=has_trunk, face=face)
 
     def _matrices(self, motion: Motion) -> Floats:

@@ -37,6 +37,7 @@ def test_the_eyes_are_on_the_front_of_the_head_and_turn_with_it(convention, head
     face = face_of(rig)
     forward = 0.37 * head
     assert face.head == bone.name
+    assert face.is_guess == (convention in ("quick", "none"))  # no names tell their left from their right
     assert face.eyes == pytest.approx(np.array([[0, -forward, 1.8 - head / 2], [forward, 0, 1.8 - head / 2]]), abs=0.02)
     assert face.gaze == pytest.approx(np.array([[0, -1, 0], [1, 0, 0]]), abs=1e-3)
     assert (face.size, face.stature) == pytest.approx((head, 1.8), abs=0.03)
@@ -108,6 +109,8 @@ def test_a_figure_with_no_rig_has_its_large_head_found(name, setting):
     cuboid(name, (-0.25, -0.25, 1.2), (0.25, 0.25, 1.8)).parent = body
     face = face_of(body, head=setting)
     assert (face.eyes[0, 2], face.size) == pytest.approx((1.5, 0.6), abs=0.06)
+    assert face.is_guess
+    assert face_of(body, head=setting, forward="-y").is_guess == (not face.head)
 
 
 @pytest.mark.parametrize("scales", [[0] * 30 + [0.5] + [1] * 17, [1] * 17 + [0.5] + [0] * 30])
