@@ -35,7 +35,7 @@ class Continuity(NamedTuple):
 
 def continuity_of(excerpt: Excerpt, footage: Footage, lines: Sequence[SpokenLine], rays: RayCaster) -> Continuity:
     """The excerpt's subjects are the cast. The footage is that of the whole edit."""
-    cuts = footage.switches
+    cuts = footage.cuts
     actors = excerpt.subjects[:MOST_PRINCIPALS]
     seen = footage.picture(actors, np.arange(len(excerpt.times)), excerpt.times, rays)
     is_legible = seen.faces & (seen.heights <= LEGIBLE)

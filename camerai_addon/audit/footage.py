@@ -31,7 +31,7 @@ class Footage:
 
     It has eyes (n, 3), axes (n, 3, 3) as in `axes_of`, a lens, a focal length (n,), and near and far planes (n, 2).
 
-    `switches` are the indices of the frames at which another camera takes over.
+    `cuts` are the indices of the frames at which another camera takes over, or the camera jumps by its own keys.
     """
 
     camera: str
@@ -40,11 +40,13 @@ class Footage:
     lens: Lens
     millimetres: Floats
     clipping: Floats
-    switches: tuple[int, ...] = ()
+    cuts: tuple[int, ...] = ()
 
     @classmethod
     def joined(cls, shots: Sequence["Footage"]) -> "Footage":
         """The footage of several shots, one after another."""
+        starts = np.cumsum([0, *(len(shot.eyes) for shot in shots[:-1])]).tolist()
+        cuts = [start + cut for start, shot in zip(starts, shots, strict=True) for cut in (0, *shot.cuts)]
         return cls(
             camera=", ".join(dict.fromkeys(shot.camera for shot in shots)),
             eyes=np.concatenate([shot.eyes for shot in shots]),
@@ -55,7 +57,7 @@ class Footage:
             ),
             millimetres=np.concatenate([shot.millimetres for shot in shots]),
             clipping=np.concatenate([shot.clipping for shot in shots]),
-            switches=tuple(np.cumsum([len(shot.eyes) for shot in shots[:-1]], dtype=int).tolist()),
+            cuts=tuple(cuts[1:]),
         )
 
     def only(self, rows: Ints) -> "Footage":
@@ -67,7 +69,7 @@ class Footage:
             lens=self.lens[rows],
             millimetres=self.millimetres[rows],
             clipping=self.clipping[rows],
-            switches=starts_among(rows, self.switches),
+            cuts=starts_among(rows, self.cuts),
         )
 
     def moved(self, old: Excerpt, new: Excerpt) -> "Footage":
@@ -116,7 +118,7 @@ class Footage:
         """The camera's speed (n,) relative to the target since the frame before. It is 0 at a cut."""
         course = np.concatenate([stretch.course for stretch in excerpt.stretches(self.lens)])
         steps = np.append(0, length(np.diff(self.eyes - course, axis=0)))
-        steps[[*excerpt.cuts, *self.switches]] = 0
+        steps[[*excerpt.cuts, *self.cuts]] = 0
         return steps * excerpt.fps
 
 

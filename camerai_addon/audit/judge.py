@@ -60,7 +60,7 @@ def judge(
     `reported` indexes the excerpt's frames, and the `parts` are runs of the scene's.
     """
     rows_of_parts = [_rows_of(excerpt, frames) for frames in parts]
-    cuts = tuple(sorted({*excerpt.cuts, *footage.switches}))
+    cuts = tuple(sorted({*excerpt.cuts, *footage.cuts}))
     subject = objective.audited if objective else excerpt.target
     findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
     faces = list(face_views(excerpt, objective, footage, casters.bulk))

@@ -40,7 +40,7 @@ from ..support.progress import Work, part
 from .camera.choice import camera_for, optics_source, optics_to_set, why_not_free
 from .camera.keys import baked_poses, baked_runs, has_whole_bake, runs_on
 from .camera.timing import free_frames, joins_of, part_advice, timing_of
-from .capture.cameras import film
+from .capture.cameras import film, with_keyed_cuts
 from .data.character import mover_of
 from .data.curves import is_animated
 from .data.dependence import followers_of
@@ -204,6 +204,8 @@ def rehearsal_of(
     settings, _ = optics_to_set(like, shot, excerpt, found.direction, track)
     filming = film(like, settings, found.direction.zoom, excerpt, track, Keying(keys, is_editable))
     footage = yield from part(filming, 0, 0)
+    if shot.repair:
+        footage = with_keyed_cuts(footage, excerpt)
     spare = margin(excerpt.fps)
     reported = slice(max(ends[0] - spare, 0), ends[1] + spare + 1)
     audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported, parts)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +51,7 @@ class Export:
             yield {
                 "file_path": seen_from(folder, picture),
                 "frame": self.excerpt.frames[index],
+                "shot": 1 + bisect_right(self.footage.cuts, index),
                 "time": self.excerpt.times[index],
                 **self.intrinsics(index),
                 "transform_matrix": poses[index].tolist(),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from ..audit.report import CLEAN, FLAWED, OF_THE_EDIT, Report
-from ..scene.frame_runs import overlap
+from ..scene.frame_runs import divided, overlap
 from ..shot.shot import Shot
 from ..support.destinations import safe_name
 from ..support.errors import CameraiError
@@ -106,11 +106,15 @@ class Event:
 
 @dataclass(frozen=True)
 class Edit:
-    """A sequence of shots, which follow each other with no gap. As in an EDL, each is called an event."""
+    """A sequence of shots, which follow each other with no gap. As in an EDL, each is called an event.
+
+    `keyed_cuts` has the camera and the frame of each cut that a camera makes by its own keys.
+    """
 
     title: str
     rate: Rate
     events: tuple[Event, ...]
+    keyed_cuts: tuple[tuple[str, int], ...] = ()
 
     def __str__(self) -> str:
         shots = "1 shot" if len(self.events) == 1 else f"{len(self.events):,} shots"
@@ -128,12 +132,17 @@ class Edit:
         return self.rate.hour * ceil(-self.frames.start / self.rate.hour)
 
     def with_clips(self, files_of: Callable[[Event], RenderFiles], handles: int) -> "Edit":
-        """The edit with a clip for each shot, which is yet to be rendered. A handle stops at frame 0."""
+        """The edit with a clip for each shot, which is yet to be rendered.
+
+        A handle stops at frame 0, and at a keyed cut, beyond which its camera shows another shot.
+        """
         if (first := self.frames.start) < 0:
             raise CameraiError(f"Blender renders no frames below 0, so there can be no clip from frame {first}")
         events = []
         for event in self.events:
             frames = range(max(event.frames.start - handles, 0), event.frames.stop + handles)
+            cuts = [frame for camera, frame in self.keyed_cuts if camera == event.camera]
+            frames = next(run for run in divided(frames, cuts) if event.frames.start in run)
             events.append(replace(event, clip=Clip(files_of(event), frames)))
         return replace(self, events=tuple(events))
 

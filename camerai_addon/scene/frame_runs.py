@@ -30,6 +30,12 @@ def merged(runs: Iterable[range]) -> list[range]:
     return apart
 
 
+def divided(run: range, cuts: Iterable[int]) -> list[range]:
+    """The parts of a run between those of some ascending frames that are in it."""
+    starts = [run.start, *(cut for cut in cuts if cut in run[1:])]
+    return [range(start, stop) for start, stop in pairwise([*starts, run.stop])]
+
+
 def overlap(first: range, second: range) -> range:
     return range(max(first.start, second.start), min(first.stop, second.stop))
 

@@ -130,10 +130,16 @@ def shots_over(scene: Scene, frames: range) -> list[MarkedShot]:
     return [shot._replace(first=run[0], last=run[-1]) for shot, run in runs if run]
 
 
+def rendered_shots(scene: Scene, frames: range) -> list[MarkedShot]:
+    """The shots over some frames. Where there are no markers, the scene's camera makes one, if there is such."""
+    unmarked = [MarkedShot(None, scene.camera, frames[0], frames[-1])] if scene.camera else []
+    return shots_over(scene, frames) or unmarked
+
+
 def check_cameras(scene: Scene, shots: Sequence[MarkedShot]) -> None:
     """Refuses a shot whose camera has been deleted, which its marker still holds on to."""
     for shot in shots:
-        if not in_scene(scene, shot.camera):
+        if shot.marker and not in_scene(scene, shot.camera):
             raise CameraiError(
                 f"the marker at frame {shot.marker.frame} shows {shot.camera.name}, which is no longer in the scene; "
                 "delete that marker, or bind another camera to it"

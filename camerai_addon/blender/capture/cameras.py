@@ -4,6 +4,7 @@ A camera that only its own F-curves move is read from those. Any other is read a
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -12,10 +13,11 @@ from bpy.types import Depsgraph, Object
 from mathutils import Euler, Matrix, Quaternion
 
 from ...audit.footage import Footage
+from ...audit.jumps import jumps_of
 from ...geometry.arrays import Floats, Ints
 from ...geometry.lens import Lens
 from ...geometry.pose import banked_axes, rotations_of
-from ...geometry.track import ANGLES, EYES, Track
+from ...geometry.track import ANGLES, EYES, Track, between_cuts
 from ...keys.key_tables import Keying, channels_of, key_table, played_at, poses_of
 from ...scene.excerpt import Excerpt
 from ...scene.limits import check_each_frame, check_finite
@@ -27,7 +29,7 @@ from ..camera.optics import Optics, PlannedOptics, picture_of, played_optics, re
 from ..data import cache
 from ..data.curves import fcurves_of, has_only_keys, is_animated, played
 from ..data.dependence import frame_handlers
-from ..data.timeline import visiting
+from ..data.timeline import frame_rate, metres_a_unit, visiting
 from .motion import Recorder, idle_objects, step_through
 from .pieces import Stage
 
@@ -66,19 +68,43 @@ def film(
     tables = [key_table(excerpt, values, track.cuts, keying, shutter) for values in channels_of(excerpt, track).T]
     channels = np.array([played_at(table, np.array(excerpt.frames)) for table in tables], np.float32).T
     poses = poses_of(excerpt, channels)
-    return _footage(["CamerAI"], poses[:, EYES], banked_axes(poses[:, ANGLES]), optics, excerpt)
+    return _footage("CamerAI", poses[:, EYES], banked_axes(poses[:, ANGLES]), optics, excerpt)
 
 
-def _footage(names: Sequence[str], eyes: Floats, axes: Floats, optics: Sequence[Optics], excerpt: Excerpt) -> Footage:
-    """Footage in excerpt space. `names` has the camera at each frame, or one for them all."""
+def with_keyed_cuts(footage: Footage, excerpt: Excerpt) -> Footage:
+    """Planned footage with the cuts that it would be found to have, as a repair has those of its original."""
+    return replace(footage, cuts=_cuts(excerpt.joins, footage.eyes * excerpt.unit, footage.axes, footage.lens))
+
+
+def keyed_cuts(camera: Object, frames: range) -> Work[list[int]]:
+    """Those of some frames at which a camera cuts by its own keys. One that cannot be read has none."""
+    reader = CameraReader(filmed=camera)
+    try:
+        yield from reader.read(frames)
+    except CameraiError:
+        return []
+    return [frames[cut] for cut in reader.cuts()]
+
+
+def _cuts(known: Sequence[int], eyes: Floats, axes: Floats, lens: Lens) -> tuple[int, ...]:
+    """Some known cuts, and the camera's jumps between those. The eyes (n, 3) are in the scene's units."""
+    scene = bpy.context.scene
+    cuts = list(known)
+    for rows in between_cuts(known, len(eyes)):
+        jumps = jumps_of(eyes[rows] * metres_a_unit(scene), axes[rows], lens[rows], frame_rate(scene))
+        cuts += [rows.start + jump for jump in jumps]
+    return tuple(sorted(cuts))
+
+
+def _footage(camera: str, eyes: Floats, axes: Floats, optics: Sequence[Optics], excerpt: Excerpt) -> Footage:
+    """Footage in excerpt space, with no cuts."""
     return Footage(
-        camera=", ".join(dict.fromkeys(names)),
+        camera=camera,
         eyes=eyes,
         axes=axes,
         lens=picture_of(optics, bpy.context.scene),
         millimetres=np.array([one.lens for one in optics]),
         clipping=np.array([(one.clip_start, one.clip_end) for one in optics]) / excerpt.unit,
-        switches=tuple(index for index in range(1, len(names)) if names[index] != names[index - 1]),
     )
 
 
@@ -96,6 +122,7 @@ class CameraReader(Recorder):
         self._settings = settings
         self.optics: list[Optics] = []  # the planned ones
         self._views: list[tuple[str, Floats, Optics]] = []  # the filmed camera's name, matrix and optics
+        self._frames: list[int] = []  # those of the views
         self._keyed: dict[str, list[Any]] = {name: [] for name in KEYABLE if settings and is_animated(settings, name)}
         self._cameras = {filmed} - {None}
         if filmed == self._scene:
@@ -151,7 +178,16 @@ class CameraReader(Recorder):
         names, in_world, optics = zip(*self._views, strict=True)
         matrices = np.linalg.inv(excerpt.to_world) @ np.array(in_world)
         axes = rotations_of(matrices).swapaxes(1, 2) * BLENDER_AXES
-        return _footage(names, matrices[:, :3, 3], axes, optics, excerpt)
+        footage = _footage(", ".join(dict.fromkeys(names)), matrices[:, :3, 3], axes, optics, excerpt)
+        return replace(footage, cuts=self.cuts())
+
+    def cuts(self) -> tuple[int, ...]:
+        """The indices of the frames that were read which follow a gap, another camera's frame, or a jump."""
+        names, in_world, optics = zip(*self._views, strict=True)
+        is_new = (np.diff(self._frames) > 1) | (np.array(names[1:], str) != np.array(names[:-1], str))
+        matrices = np.array(in_world)
+        known = (np.flatnonzero(is_new) + 1).tolist()
+        return _cuts(known, matrices[:, :3, 3], rotations_of(matrices), picture_of(optics, self._scene))
 
     def lens(self) -> Lens:
         return picture_of(self.optics if self.planned else [optics for _, _, optics in self._views], self._scene)
@@ -175,6 +211,7 @@ class CameraReader(Recorder):
         if matrix.is_negative or not all(matrix.to_scale()):
             raise CameraiError(f"{name!r} has a negative or zero scale, which mirrors or flattens its picture")
         self._views.append((name, numbers, optics))
+        self._frames.append(frame)
 
     def _read_in_the_scene(self, frames: Sequence[int]) -> Work[None]:
         with visiting(self._scene, self.reads, included=self.reads, plain_skins=True):

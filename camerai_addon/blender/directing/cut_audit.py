@@ -16,7 +16,7 @@ from ...geometry.arrays import Ints
 from ...geometry.rays.caster import Casters
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import PERSON, Excerpt
-from ...scene.frame_runs import merged, overlap, uncovered
+from ...scene.frame_runs import divided, merged, uncovered
 from ...scene.subject import TARGET
 from ...shot.constraints import Constraint
 from ...shot.direction import KEYABLE, Direction
@@ -30,7 +30,7 @@ from ...support.progress import Work, part
 from ..bake import inspect
 from ..camera.basis import cast_digest, read_basis
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.markers import MarkedShot, check_cameras, marked_shots, marker_advice, shown_runs
+from ..camera.markers import check_cameras, marked_shots, marker_advice, rendered_shots, shown_runs
 from ..capture.cameras import footage_of
 from ..data.cache import take_in_edits
 from ..data.character import Character
@@ -58,18 +58,11 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     """The treatment has the cast, the speech and the frames. Settings that are `given` apply to every shot."""
     scene = bpy.context.scene
     frames = frame_range(scene, treatment.frames)
-    shots = [shot for shot in marked_shots(scene) if overlap(shot.frames, frames)]
-    return (yield from audit_shots(shots, treatment, **given))
-
-
-def audit_shots(shots: Sequence[MarkedShot], treatment: Treatment, **given: Any) -> Work[Report]:
-    """Audits what some shots show of the treatment's frames."""
-    scene = bpy.context.scene
-    frames = frame_range(scene, treatment.frames)
+    shots = rendered_shots(scene, frames)
     check_cameras(scene, shots)
     cameras = list(dict.fromkeys(shot.camera for shot in shots))
     if not cameras:
-        raise CameraiError("no timeline marker shows a camera, so there is no cut to audit")
+        raise CameraiError("the scene has no camera, so there is no cut to audit")
     cast = cast_of(scene, treatment.cast or _filmed(scene, cameras), treatment.ignore)
     cast, speech = yield from part(heard(cast, treatment, frames), 0, 0.1)
     location, notes = yield from part(located(cast, treatment, frames), 0.1, 0.35)
@@ -84,8 +77,10 @@ def audit_shots(shots: Sequence[MarkedShot], treatment: Treatment, **given: Any)
     film = Film(cast, excerpt, footage, continuity, casters)
     judged = []
     share = 0.6 / len(cameras)
+    cuts = [frames[cut] for cut in footage.cuts]
     for done, camera in enumerate(cameras):
-        runs = merged(overlap(shot.frames, frames) for shot in shots if shot.camera == camera)
+        shown = merged(shot.frames for shot in shots if shot.camera == camera)
+        runs = [run for unbroken in shown for run in divided(unbroken, cuts)]
         judging = judged_shots(camera, runs, film, **given)
         judged += yield from part(judging, 0.4 + done * share, 0.4 + (done + 1) * share)
     judged.sort(key=lambda shot: shot.report.frames)

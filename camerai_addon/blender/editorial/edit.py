@@ -9,42 +9,46 @@ import bpy
 
 from ...exports.edit import Edit, Event, Rate, described
 from ...exports.render_paths import RenderFiles, part_path, pattern_of
-from ...scene.frame_runs import uncovered
+from ...scene.frame_runs import divided, overlap, uncovered
 from ...support.errors import CameraiError
-from ...support.progress import Work, part
+from ...support.progress import Work, finish, part
 from ..camera.keys import baked_runs, has_whole_bake
-from ..camera.markers import MarkedShot, check_cameras, shots_over
+from ..camera.markers import check_cameras, rendered_shots
+from ..capture.cameras import keyed_cuts
 from ..data.timeline import frame_rate, visiting
-from ..directing.cut_audit import audit_shots
+from ..directing.cut_audit import audit_cut
 from ..output.preview_movie import preview_movie
 from ..output.render_settings import render_files
 from ..saved.film import load_treatment
+from ..saved.shot import in_scene
 
 
 def read_edit(scene: Any, frames: range) -> Edit:
-    """The shots that Blender would render over some frames. A scene with no markers is one shot.
+    """The shots that Blender would render over some frames. Markers cut between them, and so do a camera's own keys.
 
     They are numbered from the scene's start, so that a part of the edit has the numbers that it has in the whole.
     """
-    shots = shots_over(scene, frames)
-    check_cameras(scene, shots)
-    if shots:
-        first = len(shots_over(scene, range(min(scene.frame_start, frames.start), frames.start + 1)))
-        events = [Event(number=n, frames=shot.frames, camera=shot.camera.name) for n, shot in enumerate(shots, first)]
-    elif scene.camera:
-        events = [Event(number=1, frames=frames, camera=scene.camera.name)]
-    else:
+    check_cameras(scene, rendered_shots(scene, frames))
+    shots = rendered_shots(scene, range(min(scene.frame_start, frames.start), frames.stop))
+    if not shots:
         raise CameraiError("the scene has no camera; bake a shot, or direct the scene")
+    jumps = {shot: finish(keyed_cuts(shot.camera, shot.frames)) for shot in shots if in_scene(scene, shot.camera)}
+    runs = [(shot.camera, run) for shot in shots for run in divided(shot.frames, jumps.get(shot, ()))]
+    events = [
+        Event(number=number, frames=shown, camera=camera.name)
+        for number, (camera, run) in enumerate(runs, 1)
+        if (shown := overlap(run, frames))
+    ]
     title = Path(bpy.data.filepath).stem or scene.name
-    return Edit(title, Rate.nearest(frame_rate(scene)), tuple(events))
+    keyed = tuple((shot.camera.name, frame) for shot, own in jumps.items() for frame in own)
+    return Edit(title, Rate.nearest(frame_rate(scene)), tuple(events), keyed)
 
 
 def audited(scene: Any, edit: Edit) -> Work[tuple[Edit, list[str]]]:
     """The edit with what an audit finds of its shots, and notes. If the audit is refused, it still has its lenses."""
     first, last = edit.frames[0], edit.frames[-1]
-    shots = shots_over(scene, edit.frames) or [MarkedShot(None, scene.camera, first, last)]
     try:
-        report = yield from audit_shots(shots, load_treatment(scene, frames=(first, last), notes=[]))
+        report = yield from audit_cut(load_treatment(scene, frames=(first, last), notes=[]))
     except CameraiError as error:
         return _with_lenses(scene, edit), [f"The shots have no subject, size or verdict: {error}."]
     return described(edit, report), []

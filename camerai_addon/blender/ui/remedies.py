@@ -17,6 +17,7 @@ from ..bake import bake, bake_if_better, fix_span
 from ..camera.choice import lens_is_kept, repair_of
 from ..camera.keys import has_bake
 from ..camera.markers import remove_cut
+from ..capture.cameras import keyed_cuts
 from ..directing.direct import direct, swap_shot
 from ..directing.standing import directors_cameras, shot_at
 from ..saved.film import load_treatment
@@ -96,6 +97,8 @@ def _remove_cut(_: Shot, problem: Problem) -> Work[Outcome]:
     scene = bpy.context.scene
     check_editable(scene)
     shot = shot_at(scene, problem.first)
+    if (yield from keyed_cuts(shot.camera, shot.frames)):
+        raise CameraiError(f"{shot.camera.name} makes this cut by its own keys; move or delete those")
     yield 1.0
     remove_cut(scene, shot.marker)
     return [f"Removed the cut at frame {shot.first}"]

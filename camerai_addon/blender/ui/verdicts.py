@@ -152,15 +152,21 @@ def _judged(scene: Any, shot: MarkedShot) -> Any:
 
 
 def _row_of(scene: Any, shot: MarkedShot) -> Any:
-    """The row of the cut's audit that has a shot's frames. That audit may have stopped short of its ends."""
+    """The row of the cut's audit that has a shot's frames. That audit may have stopped short of its ends.
+
+    A camera that cuts by its own keys has several rows, and this is the worst of them.
+    """
     rows = scene.camerai.film.shots
-    place = bisect_left(rows, shot.first, key=attrgetter("first"))
-    if not shot.marker or place == len(rows):
+    start, stop = (bisect_left(rows, frame, key=attrgetter("first")) for frame in (shot.first, shot.last + 1))
+    if not shot.marker or start == stop:
         return None
-    row = rows[place]
-    starts_alike = row.first == shot.first or (place == 0 and row.first in shot.frames)
-    ends_alike = row.last == shot.last or (place == len(rows) - 1 and row.last in shot.frames)
-    return row if starts_alike and ends_alike else None
+    own = rows[start:stop]
+    starts_alike = own[0].first == shot.first or start == 0
+    ends_alike = own[-1].last == shot.last or (stop == len(rows) and own[-1].last in shot.frames)
+    is_of_one_camera = len({row.basis for row in own}) == 1
+    if starts_alike and ends_alike and is_of_one_camera:
+        return max(own, key=lambda row: (row.kind == BAD, row.kind == FLAWED))
+    return None
 
 
 def _shot_before_holds(scene: Any, shot: MarkedShot) -> bool:
