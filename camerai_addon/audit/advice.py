@@ -92,6 +92,11 @@ def lens_advice(case: Case) -> Iterator[str]:
         yield f"The lens is too long for the room that there is: {lens} mm would hold the whole subject."
 
 
+def guess_advice(report: Report) -> Iterator[str]:
+    if report.guessed:
+        yield f"The face of {', '.join(report.guessed)} is a guess, so the report cannot say how often it is seen."
+
+
 def pin_advice(excerpt: Excerpt, intent: Intent, footage: Footage, rays: RayCaster) -> Iterator[str]:
     """A note for each pin that a bake left out, with the reason."""
     for frame in missed_pins(excerpt, intent, footage):

@@ -25,7 +25,7 @@ class Continuity(NamedTuple):
     """The problems of a cut, and what each of its frames shows of the principals.
 
     `speaker_in_view` is the per cent of the frames in which one actor alone speaks that show that face large
-    enough to read, or None if nobody does.
+    enough to read, or None if nobody does or such a face is a guess.
     """
 
     problems: list[Problem]
@@ -35,21 +35,31 @@ class Continuity(NamedTuple):
 
 def continuity_of(excerpt: Excerpt, footage: Footage, lines: Sequence[SpokenLine], rays: RayCaster) -> Continuity:
     """The excerpt's subjects are the cast. The footage is that of the whole edit."""
-    cuts = footage.cuts
     actors = excerpt.subjects[:MOST_PRINCIPALS]
     seen = footage.picture(actors, np.arange(len(excerpt.times)), excerpt.times, rays)
     is_legible = seen.faces & (seen.heights <= LEGIBLE)
     speaking = _speaking_alone(excerpt, lines, len(actors))
-    elsewhere = {frame for actor in actors for frame in teleports(actor.centres)}
-    continuous = np.array([cut for cut in cuts if cut not in elsewhere], int)
     problems = [
-        *_crossings(excerpt, footage.eyes, seen, continuous, rays),
-        *_jump_cuts(excerpt, seen, continuous),
-        *_faults_of_shots(excerpt, seen, cuts),
+        *broken_rules(excerpt, footage, seen, rays),
+        *_short_sided(excerpt, seen, footage.cuts),
         *_unseen_speakers(excerpt, speaking, seen.faces & seen.shown),
     ]
-    share = round(100 * float(is_legible[speaking].mean()), 4) if speaking.any() else None
+    is_known = speaking.any() and not speaking[:, [actor.face.is_guess for actor in actors]].any()
+    share = round(100 * float(is_legible[speaking].mean()), 4) if is_known else None
     return Continuity(sorted(problems, key=lambda problem: problem.first), seen, share)
+
+
+def broken_rules(excerpt: Excerpt, footage: Footage, seen: Picture, rays: RayCaster) -> Iterator[Problem]:
+    """The cuts that cross the line or jump, and the shots that are too short. The picture is of the principals."""
+    actors = excerpt.subjects[:MOST_PRINCIPALS]
+    elsewhere = {*excerpt.joins, *(frame for actor in actors for frame in teleports(actor.centres))}
+    continuous = np.array([cut for cut in footage.cuts if cut not in elsewhere], int)
+    yield from _crossings(excerpt, footage.eyes, seen, continuous, rays)
+    yield from _jump_cuts(excerpt, seen, continuous)
+    for shot in between_cuts(footage.cuts, len(excerpt.times)):
+        frames = excerpt.frames[shot]
+        if footage.cuts and len(frames) < FLASH * excerpt.fps:
+            yield Problem(frames[0], frames[-1], "flash_frames", None)
 
 
 def _crossings(
@@ -78,11 +88,9 @@ def _jump_cuts(excerpt: Excerpt, seen: Picture, cuts: np.ndarray) -> Iterator[Pr
             yield Problem(excerpt.frames[cut], excerpt.frames[cut], "jump_cut", None)
 
 
-def _faults_of_shots(excerpt: Excerpt, seen: Picture, cuts: Sequence[int]) -> Iterator[Problem]:
+def _short_sided(excerpt: Excerpt, seen: Picture, cuts: Sequence[int]) -> Iterator[Problem]:
     for shot in between_cuts(cuts, len(excerpt.times)):
         frames = excerpt.frames[shot]
-        if cuts and len(frames) < FLASH * excerpt.fps:
-            yield Problem(frames[0], frames[-1], "flash_frames", None)
         if (actor := rules.short_sided(seen, shot)) is not None:
             yield Problem(frames[0], frames[-1], "short_sided", None, excerpt.subjects[actor].name)
 

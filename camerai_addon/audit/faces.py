@@ -9,15 +9,23 @@ import numpy as np
 from ..geometry.arrays import Bools, Ints
 from ..geometry.pose import wrap
 from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
 from ..goals.composition.objective import Objective
 from ..goals.composition.scoring import Scoring
 from ..goals.composition.terms import Term
-from ..picture.picture import EYES
+from ..picture.picture import CHEST, EYES, LEGIBLE, Picture
 from ..scene.excerpt import Excerpt
 from ..scene.face import PROFILE
 from ..scene.subject import WHOLE, Subject
 from ..shot.constraints import FIXED
+from ..shot.sizes import SIZES
+from .composition import Framed, has_company
 from .footage import Footage
+
+_OF_A_FACE = 1.8  # metres of span under which a shot is about the face
+_A_SHOULDER = 0.25  # of half the picture, from which on a head is at its side
+_WELL_INSIDE = 0.75  # of half the picture
+_BESIDE = 1.6  # times nearer or further than the target, within which another actor shares the shot
 
 
 class FaceView(NamedTuple):
@@ -37,6 +45,7 @@ class FaceView(NamedTuple):
     looks_away: Bools
     matters: bool = False
     leads: bool = True
+    is_guess: bool = False
 
     @property
     def is_covered(self) -> Bools:
@@ -53,7 +62,9 @@ def _face_view(excerpt: Excerpt, footage: Footage, rays: RayCaster, subject: Sub
     looks_away = framed & picture.turned_away[:, 0]
     seen = framed & ~hidden & ~looks_away
     rows = slice(int(frames[0]), int(frames[-1]) + 1)
-    return FaceView(rows, whole.name, subject.face.head, framed, picture.blockers[:, 0, :3], hidden, seen, looks_away)
+    blockers = picture.blockers[:, 0, :3]
+    face = subject.face
+    return FaceView(rows, whole.name, face.head, framed, blockers, hidden, seen, looks_away, is_guess=face.is_guess)
 
 
 def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, rays: RayCaster) -> Iterator[FaceView]:
@@ -76,6 +87,50 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
             yield one._replace(matters=True, leads=number == lead.number[0], looks_away=one.looks_away & ~is_any_seen)
         if lead.number[0] not in about and lead.face.head:
             yield view(lead, frames)
+
+
+def evident_faces(
+    excerpt: Excerpt, footage: Footage, picture: Picture, is_of_another: Bools, rays: RayCaster
+) -> Iterator[FaceView]:
+    """The faces that a viewer misses in a shot with no brief: the target's, and those of any others beside it.
+
+    The picture is of all the excerpt's subjects. The back of a head is fine in a full shot, in one that follows a
+    traveller, and at the side of a shot of another actor.
+    """
+    rows = np.arange(len(excerpt.times))
+    target = excerpt.target
+    if target.known_face:
+        view = _face_view(excerpt, footage, rays, target, rows)
+        framed = Framed.of(target, footage, excerpt, rows)
+        spans = picture.spans[:, 0]
+        looks_away = view.looks_away & (spans < _OF_A_FACE) & ~framed.travels(excerpt.fps) & (not view.is_guess)
+        looks_away &= ~has_company(framed, looks_away & (abs(framed.places[:, 0]) > _A_SHOULDER), rays)
+        yield view._replace(
+            matters=bool(view.head),
+            framed=view.framed | is_of_another,
+            hidden=view.hidden & (spans <= SIZES["wide"].span) & ~is_of_another,
+            looks_away=looks_away & ~is_of_another,
+        )
+    for actor, subject in enumerate(excerpt.subjects[1:], 1):
+        is_beside = abs(np.log(picture.depths[:, actor] / picture.depths[:, 0])) < np.log(_BESIDE)
+        is_beside &= (abs(picture.places[:, actor, CHEST, 0]) < _WELL_INSIDE) & (picture.heights[:, actor] <= LEGIBLE)
+        is_beside &= picture.framed[:, actor, CHEST] & (picture.blockers[:, actor, -1] == MISS)
+        is_beside &= ~picture.turned_away[:, actor]
+        if subject.face.head and is_beside.any():
+            view = _face_view(excerpt, footage, rays, subject, rows)
+            yield view._replace(
+                matters=True,
+                leads=False,
+                framed=view.framed | ~is_beside,
+                hidden=view.hidden & is_beside,
+                looks_away=np.zeros(len(rows), bool),
+            )
+
+
+def frames_of_others(picture: Picture) -> Bools:
+    """The frames (n,) that show another actor's face, while the first actor is out of them or seen from behind."""
+    is_aside = ~picture.shown[:, 0] | picture.turned_away[:, 0]
+    return is_aside & (picture.faces & picture.shown)[:, 1:].any(axis=1)
 
 
 def _on(subject: Subject, scoring: Scoring) -> list[Term]:

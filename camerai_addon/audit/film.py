@@ -44,6 +44,7 @@ def film_report(
         figures[name] = round(mean([getattr(report, name) ** 2 for report in reports]) ** 0.5, 3)
     faces = np.array([report.face_in_view for report in reports], float)
     has_face = ~np.isnan(faces)
+    guessed = tuple(dict.fromkeys(name for report in reports for name in report.guessed))
     of_the_edit = [*continuity.problems, *unmet]
     problems = [*(problem for report in reports for problem in report.problems), *of_the_edit]
     listed = [cut_shot(excerpt, footage, continuity.seen, shot) for shot in shots]
@@ -56,7 +57,8 @@ def film_report(
         reason=reason,
         collisions=sum(report.collisions for report in reports),
         top_speed=max(report.top_speed for report in reports),
-        face_in_view=mean(faces[has_face], counts[has_face]) if has_face.any() else None,
+        face_in_view=mean(faces[has_face], counts[has_face]) if has_face.any() and not guessed else None,
+        guessed=guessed,
         cuts=tuple(sorted(cut for report in reports for cut in (report.frames[0], *report.cuts))[1:]),
         problems=tuple(sorted(problems, key=lambda problem: problem.first)),
         profiles=tuple(span for report in reports for span in report.profiles),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools, Floats, Ints, batches, dot, length, split
+from ..geometry.arrays import TINY, Bools, Floats, Ints, batches, blurred, dot, length, split
 from ..geometry.rays.caster import Casters, RayCaster
 from ..geometry.rays.tree import MISS
 from ..picture import visibility
@@ -15,6 +15,7 @@ from .footage import Footage
 
 _LIFT = 0.03  # metres towards the eye, so that a floor does not hide the soles that rest on it
 _FRAMES_AT_ONCE = 512
+_POOLED = 24  # spots: where a frame has few, its shares are smoothed over the frames that have this many
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Findings:
     triangles in front of each point. `touched` (n,) is the one that the camera touches or has passed through, and
     `clipped` (n, 4) those that its near plane cuts. `covered` (n,) is the share of the body's outline that is hidden.
     `rendered` (n,) says whether a render shows the subject at all.
+
+    The rest (n,) is measured on the body itself. Some of it is `in_frame`, and some of that `in_view`. `missed` is the
+    share of its outline that is hidden or out of the picture, and `covered_in_frame` the hidden share of what is
+    framed. `body_framed` (n, 10) says which of the points of `before_body` are in the picture.
     """
 
     framed: Bools
@@ -34,6 +39,11 @@ class Findings:
     clipped: Ints
     covered: Floats
     rendered: Bools
+    in_frame: Bools
+    in_view: Bools
+    missed: Floats
+    covered_in_frame: Floats
+    body_framed: Bools
 
     @property
     def corners_seen(self) -> Ints:
@@ -44,8 +54,8 @@ class Findings:
         return (self.before_body[:, 1:] != MISS).mean(axis=1) > 0.5
 
     @property
-    def hidden(self) -> Bools:
-        return self.mostly_hidden | (self.before_corners != MISS).all(axis=1)
+    def top_in_view(self) -> Bools:
+        return self.body_framed[:, 0] & (self.before_body[:, 0] == MISS)
 
     @property
     def covered_in_part(self) -> Bools:
@@ -68,18 +78,53 @@ def examine(
         starts = visibility.on_near_plane(eyes[frames], footage.axes[frames], footage.clipping[frames, 0], points)
         return visibility.true_blockers(casters.bulk, starts, points, times[frames, None], subject.number[frames, None])
 
+    def is_framed(points: Floats, frames: slice = slice(None)) -> Bools:
+        lens = footage.lens[frames]
+        return visibility.in_picture(lens, footage.axes[frames], eyes[frames], points, footage.clipping[frames])
+
     before_corners = np.empty((len(eyes), 8), int)
     before_body = np.empty((len(eyes), 10), int)
-    covered = np.empty(len(eyes))
+    covered, spots_framed, spots_seen = np.empty((3, len(eyes)))
     for frames in batches(len(eyes), _FRAMES_AT_ONCE):
         before_corners[frames] = blockers(subject.corners[frames], frames)
         before_body[frames] = blockers(subject.body[frames], frames)
         spots, weights = _outline(subject.spots[frames], eyes[frames])
-        covered[frames] = (weights * (blockers(spots, frames) != MISS)).sum(axis=1)
+        is_blocked = blockers(spots, frames) != MISS
+        framed_weights = weights * is_framed(spots, frames)
+        covered[frames] = (weights * is_blocked).sum(axis=1)
+        spots_framed[frames] = framed_weights.sum(axis=1)
+        spots_seen[frames] = (framed_weights * ~is_blocked).sum(axis=1)
         yield frames.start / len(eyes)
-    framed = visibility.in_picture(footage.lens, footage.axes, eyes, subject.corners, footage.clipping)
+
+    # A frame of a long shot has so few spots that all may miss a close view, which these points are then in.
+    framed = is_framed(subject.corners)
+    body_framed = is_framed(subject.body)
+    in_frame = (spots_framed > 0) | body_framed.any(axis=1)
+    in_view = (spots_seen > 0) | (body_framed & (before_body == MISS)).any(axis=1)
+    in_view |= (framed & (before_corners == MISS)).all(axis=1)
+    if face := subject.known_face:
+        face_framed = is_framed(face.features)
+        in_frame |= face_framed.any(axis=1)
+        in_view |= (face_framed & (blockers(face.features, slice(None)) == MISS)).any(axis=1)
+
+    pooling = _POOLED / subject.spots.shape[1]
+    share_framed = blurred(spots_framed, pooling)
+    share_seen = blurred(spots_seen, pooling)
     touched, clipped = _contacts(footage, casters.exact, times, cuts)
-    return Findings(framed, before_corners, before_body, touched, clipped, covered, subject.rendered)
+    return Findings(
+        framed=framed,
+        before_corners=before_corners,
+        before_body=before_body,
+        touched=touched,
+        clipped=clipped,
+        covered=covered,
+        rendered=subject.rendered,
+        in_frame=in_frame,
+        in_view=in_view & subject.rendered,
+        missed=1 - share_seen,
+        covered_in_frame=(share_framed - share_seen) / np.maximum(share_framed, TINY),
+        body_framed=body_framed,
+    )
 
 
 def _outline(tilted_spots: Floats, eyes: Floats) -> tuple[Floats, Floats]:

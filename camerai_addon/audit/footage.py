@@ -86,10 +86,12 @@ class Footage:
             clipping=self.clipping[rows] * scale,
         )
 
+    def states(self, frames: Ints) -> CameraStates:
+        return CameraStates(self.eyes[frames], self.lens[frames], self.axes[frames])
+
     def picture(self, actors: Sequence[Subject], frames: Ints, times: Floats, rays: RayCaster) -> Picture:
         """What it shows of some actors at some frame indices. The `times` (n,) are those of all its frames."""
-        cameras = CameraStates(self.eyes[frames], self.lens[frames], self.axes[frames])
-        return measure(cameras, actors, frames, times[frames], rays, self.clipping[frames])
+        return measure(self.states(frames), actors, frames, times[frames], rays, self.clipping[frames])
 
     def sights(self, frames: Ints, places: Floats) -> Floats:
         """The directions (m, 3) through places (m, 2) in the picture, which runs from -1 to 1."""

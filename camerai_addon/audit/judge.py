@@ -6,25 +6,28 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, dot, split
+from ..geometry.arrays import Bools, Floats, Ints, dot, split
 from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts, runs_between
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import Excerpt
-from ..scene.frame_runs import rows_between
+from ..scene.frame_runs import frames_in, rows_between, runs_of, starts_among
 from ..shot.intent import Intent
+from ..shot.treatment import MOST_PRINCIPALS
 from ..support.errors import CameraiError
 from ..support.progress import Work
-from .advice import composition_advice, lens_advice
-from .faces import FaceView, face_views
+from .advice import composition_advice, guess_advice, lens_advice
+from .cuts import broken_rules
+from .faces import FaceView, evident_faces, face_views, frames_of_others
 from .findings import Findings, examine
 from .footage import Footage, aim_changes, size_of
 from .outcomes import judged_constraints, outcomes, profile_periods
 from .problems import Case, problems_in
 from .report import OFF_BRIEF, Problem, ProfilePeriod, Report, frames_with
+from .showing import as_asked, as_evident
 from .trace import face_trace_of, trace_of
-from .verdict import with_verdict
+from .verdict import Lacks, with_verdict
 
 _IN_PASSING = 0.25  # seconds
 _MOST_PARDONED = 0.2  # of a shot
@@ -54,30 +57,65 @@ def judge(
     objective: Objective | None = None,
     reported: slice = slice(None),
     parts: Sequence[range] = (),
+    is_evident: bool = False,
+    shown: Sequence[range] = (),
 ) -> Work[Audit]:
     """The excerpt is unburied. A composed shot is judged on its lead subject, and on each constraint.
 
-    `reported` indexes the excerpt's frames, and the `parts` are runs of the scene's.
+    With no objective it is a chase, unless it `is_evident`: an animator's camera, whose shot may have any size.
+    `reported` indexes the excerpt's frames, and the `parts` are runs of the scene's. So are those that are `shown`,
+    where an edit leaves the others out.
     """
     rows_of_parts = [_rows_of(excerpt, frames) for frames in parts]
+    all_rows = np.arange(len(excerpt.times))
+    rays = casters.bulk
     cuts = tuple(sorted({*excerpt.cuts, *footage.cuts}))
     subject = objective.audited if objective else excerpt.target
     findings = yield from examine(subject, excerpt.times, footage, casters, cuts)
-    faces = list(face_views(excerpt, objective, footage, casters.bulk))
-    judged, off_brief = judged_constraints(objective, footage, casters.bulk) if objective else ({}, {})
-    speeds = footage.speeds_about_target(excerpt)
-    whips = aim_changes(footage, cuts, excerpt.fps, 2)
+    is_evident = is_evident and not objective
+    if is_evident:
+        picture = footage.picture(excerpt.subjects, all_rows, excerpt.times, rays)
+        is_of_another = frames_of_others(picture)
+        faces = list(evident_faces(excerpt, footage, picture, is_of_another, rays))
+        showing = as_evident(findings, picture, subject.face.has_body, is_of_another)
+    else:
+        is_of_another = np.zeros(len(all_rows), bool)
+        faces = list(face_views(excerpt, objective, footage, rays))
+        showing = as_asked(findings, faces, is_composed=bool(objective))
+    judged, off_brief = judged_constraints(objective, footage, rays) if objective else ({}, {})
     case = Case(
-        excerpt, intent, objective, casters, subject, footage, cuts, findings, faces, speeds, whips, judged, off_brief
+        excerpt=excerpt,
+        intent=intent,
+        objective=objective,
+        casters=casters,
+        subject=subject,
+        footage=footage,
+        cuts=cuts,
+        findings=findings,
+        showing=showing,
+        is_evident=is_evident,
+        is_of_another=is_of_another,
+        faces=faces,
+        speeds=footage.speeds_about_target(excerpt),
+        whips=aim_changes(footage, cuts, excerpt.fps, 2),
+        constraints=judged,
+        off_brief=off_brief,
     )
     problems = problems_in(case)
-
-    all_rows = range(len(speeds))
-    whole = _report(case, problems, all_rows)
-    report = whole if all_rows[reported] == all_rows else _report(case, problems, all_rows[reported])
-    notes = composition_advice(objective, whole, speeds) if objective else lens_advice(case)
-    report = replace(report, notes=tuple(notes))
     on_parts = tuple(_report(case, problems, rows, is_in_a_cut=True) for rows in rows_of_parts)
+    if not parts and set(footage.cuts) - set(excerpt.cuts):  # the audit of a whole cut has its own cast for this
+        seen = footage.picture(excerpt.subjects[:MOST_PRINCIPALS], all_rows, excerpt.times, rays)
+        problems = sorted([*problems, *broken_rules(excerpt, footage, seen, rays)], key=lambda problem: problem.first)
+
+    counted = np.flatnonzero(np.isin(excerpt.frames, frames_in(shown))) if shown else all_rows
+    whole = _report(case, problems, counted, is_in_a_cut=bool(shown))
+    asked_about = np.intersect1d(counted, all_rows[reported])
+    report = _report(case, problems, asked_about, bool(shown)) if 0 < len(asked_about) < len(counted) else whole
+    if objective:
+        notes = list(composition_advice(objective, whole, case.speeds))
+    else:
+        notes = [] if is_evident else list(lens_advice(case))
+    report = replace(report, notes=(*notes, *guess_advice(report)))
     size = size_of(excerpt.target, footage)
     return Audit(report, whole, trace_of(case, problems), findings, face_trace_of(excerpt), size, on_parts)
 
@@ -87,39 +125,38 @@ def with_notes(audit: Audit, notes: Iterable[str]) -> Audit:
     return audit._replace(report=replace(audit.report, notes=(*notes, *audit.report.notes)))
 
 
-def _rows_of(excerpt: Excerpt, frames: range) -> range:
+def _rows_of(excerpt: Excerpt, frames: range) -> Ints:
     """The indices of those of some frames that the excerpt has."""
     rows = rows_between(excerpt.frames, frames.start, frames.stop - 1)
     if rows.start >= rows.stop:
         raise CameraiError(f"frames {frames.start} to {frames.stop - 1} are not among those that are audited")
-    return range(rows.start, rows.stop)
+    return np.arange(rows.start, rows.stop)
 
 
-def _report(case: Case, all_problems: Sequence[Problem], indices: range, is_in_a_cut: bool = False) -> Report:
+def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut: bool = False) -> Report:
     excerpt = case.excerpt
     footage = case.footage
     findings = case.findings
-    rows = slice(indices.start, indices.stop)
-    frames = excerpt.frames[rows]
-    seen = findings.corners_seen[rows]
-    cuts = [cut - indices.start for cut in case.cuts if cut in indices[1:]]
-    shots = between_cuts(cuts, len(indices))
+    frames = (excerpt.first_frame + excerpt.elapsed[rows]).tolist()
+    is_whole = findings.corners_seen[rows] == 8
+    in_view = findings.in_view[rows]
+    joins = (np.flatnonzero(np.diff(frames) > 1) + 1).tolist()
+    cuts = sorted({*joins, *starts_among(rows, case.cuts)})
+    shots = between_cuts(cuts, len(rows))
     places = [footage.eyes[rows][shot] for shot in shots]
     turns = [_turns(footage.axes[rows][shot]) for shot in shots]
     problems = _within(all_problems, frames)
     whips = case.whips[rows]
     whips = whips[~np.isnan(whips)]
     face_in_view, is_faceless = _faces_in(case.faces, len(excerpt.times), rows)
-    joins = [join - indices.start for join in excerpt.joins if join in indices[1:]]
-    is_lacking = is_faceless | (seen == 0) | findings.mostly_hidden[rows]
-    gaps = [stop - start for start, stop in runs_between(joins, is_lacking)]
+    guessed = tuple(dict.fromkeys(face.subject for face in case.faces if face.is_guess and face.leads))
     report = Report(
         camera=footage.camera,
         target=case.subject.name,
         frames=(frames[0], frames[-1]),
-        fully_in_view=_share(seen == 8),
-        partly_in_view=_share((seen > 0) & (seen < 8)),
-        not_in_view=_share(seen == 0),
+        fully_in_view=_share(is_whole),
+        partly_in_view=_share(in_view & ~is_whole),
+        not_in_view=_share(~in_view),
         body_hidden=_share(findings.covered[rows]),
         mostly_hidden=_share(findings.mostly_hidden[rows]),
         collisions=int((findings.touched[rows] != MISS).sum()),
@@ -128,22 +165,39 @@ def _report(case: Case, all_problems: Sequence[Problem], indices: range, is_in_a
         turn_acceleration=_rms_change(turns, 1, np.degrees(excerpt.fps**2)),
         top_speed=round(float(case.speeds[rows].max()), 3),
         head=next((face.head for face in case.faces if face.leads and face.head), None),
-        face_in_view=face_in_view,
+        face_in_view=None if guessed else face_in_view,
+        guessed=guessed,
         off_brief=round(100 * frames_with(problems, OFF_BRIEF) / len(frames), 4),
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),
         problems=problems,
-        profiles=_within(profile_periods(case.objective), frames) if case.objective else (),
-        constraints=tuple(outcomes(case.constraints, indices)),
+        profiles=_within(profile_periods(case.objective), range(frames[0], frames[-1] + 1)) if case.objective else (),
+        constraints=tuple(outcomes(case.constraints, rows)),
     )
     # A passing hand may take a little of a shot in a cut, where one frame can be several per cent. A subject that is
     # out of the picture is the camera's own fault.
     may_pardon = is_in_a_cut and not any(problem.kind == "out_of_frame" for problem in problems)
     pardoned = 100 * min(_IN_PASSING * excerpt.fps / len(frames), _MOST_PARDONED) if may_pardon else 0.0
-    return with_verdict(report, _share(is_faceless), max(gaps, default=0) / excerpt.fps, pardoned)
+    return with_verdict(report, _lacks(case, rows, joins, is_faceless), pardoned)
 
 
-def _faces_in(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float | None, Bools]:
+def _lacks(case: Case, rows: Ints, joins: Sequence[int], is_faceless: Bools) -> Lacks:
+    showing = case.showing
+    is_lost = (showing.is_lost | (~case.findings.rendered & ~case.is_of_another))[rows]
+    gaps = [stop - start for start, stop in runs_between(joins, is_lost | is_faceless)]
+    return Lacks(
+        lost=_share(is_lost),
+        hidden=_share(showing.hidden[rows]),
+        in_part=_share((showing.cropped | showing.covered)[rows] & ~is_lost),
+        noticed=_share(showing.is_noticed[rows] & ~is_lost),
+        faceless=_share(is_faceless),
+        longest_gap=max(gaps, default=0) / case.excerpt.fps,
+        frames=len(rows),
+        fps=case.excerpt.fps,
+    )
+
+
+def _faces_in(faces: Sequence[FaceView], count: int, rows: Ints) -> tuple[float | None, Bools]:
     """The per cent of some frames that show the lead's face, if it has one, and which lack a face that matters."""
     has_face = np.zeros(count, bool)
     is_seen = np.zeros(count, bool)
@@ -159,7 +213,10 @@ def _faces_in(faces: Sequence[FaceView], count: int, rows: slice) -> tuple[float
 
 def _within(spans: Iterable[_Span], frames: Sequence[int]) -> tuple[_Span, ...]:
     """The spans that reach into some frames, cut down to those."""
-    cut_down = (replace(span, first=max(span.first, frames[0]), last=min(span.last, frames[-1])) for span in spans)
+    runs = runs_of(frames)
+    cut_down = (
+        replace(one, first=max(one.first, run[0]), last=min(one.last, run[-1])) for one in spans for run in runs
+    )
     return tuple(span for span in cut_down if span.first <= span.last)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools, Floats, length
+from ..geometry.arrays import TINY, Bools, Floats, Ints, length
 from ..geometry.lens import CameraStates, Lens
 from ..geometry.rays.caster import RayCaster
 from ..goals.composition.kinds import KINDS, Moment, Verdict, bearing_error, verdict_on
@@ -23,6 +23,9 @@ _ANOTHER_SIZE = 1.5  # times larger or smaller, which is one step from a close-u
 _ANOTHER_HEIGHT = np.radians(20)
 _ANOTHER_SIDE = np.radians(60)
 _OVER_THE_LINE = 5.0  # degrees
+_A_MOVE = 0.15  # radians, or the logarithm of a ratio of sizes
+_OF_A_MOVE = 0.4  # the share of a move that is made, at least
+_FAR_OUT = 0.32  # of the picture, from its middle
 _INTRUDING = 0.2  # of half the picture
 _WELL_OUTSIDE = 0.75  # pictures from the middle, where not even a shoulder is at the edge
 
@@ -31,7 +34,7 @@ Judged = dict[tuple[str, Constraint], list[tuple[int, Verdict]]]
 
 
 class Miss(NamedTuple):
-    """One of `OFF_BRIEF`, and the name of the subject that is left out or intrudes."""
+    """A kind of problem, and the name of the subject that is left out or intrudes."""
 
     kind: str
     subject: str | None = None
@@ -39,9 +42,7 @@ class Miss(NamedTuple):
 
 def misses(scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
     """Each way in which a heavy constraint can be missed, and the frames (m,) where it is. A light one may give way."""
-    terms = [term for term in scoring.terms if term.asked]
-    heaviest = max((term.constraint.weight for term in terms if term.constraint.kind != "visibility"), default=0)
-    terms = [term for term in terms if term.constraint.weight >= HEAVY * heaviest]
+    terms = _heavy(scoring)
     if scoring.phase.is_crowd:  # all composition gives way to getting everyone in
         terms = [term for term in terms if term.constraint.kind == "visibility"]
     yield from _misses_of_size([term for term in terms if term.constraint.kind in ("size", "span")], moment)
@@ -50,6 +51,33 @@ def misses(scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
             yield from _misses_of_cast(term, scoring, moment)
         else:
             yield from _misses_of(term, moment)
+    moves = [move for term in scoring.terms if term.asked for move in _moves_of(term, moment)]
+    if moves and max(made / asked for asked, made in moves) < _OF_A_MOVE:
+        yield Miss("hardly_moves"), np.ones(len(moment.batch.frames), bool)
+
+
+def _moves_of(term: Term, moment: Moment) -> Iterator[tuple[float, float]]:
+    """The changes of size or angle that a term's ramps ask for from a phase's start to its end, and those made."""
+    frames = moment.batch.frames
+    ramps = {quantity for quantity, (start, end) in term.constraint.values.items() if start != end}
+    x, y, z = moment.picture.offsets[:, term.subject]
+    away = np.hypot(x, y)
+    courses = []  # what is asked (m,), and by how much that is missed (m,)
+    for quantity in term.values.keys() & {"size", "span"} if ramps or np.ptp(moment.batch.half_size[0]) else ():
+        sign = 1 if quantity == "size" else -1
+        courses.append((sign * np.log(term.value(quantity, frames)), np.log(_enlargement(term, moment) + TINY)))
+    if "horizontal" in ramps and not term.constraint.either_side:
+        courses.append((np.radians(term.value("horizontal", frames)), np.unwrap(bearing_error(term, moment))))
+    if "vertical" in ramps:
+        wanted = np.radians(term.value("vertical", frames))
+        courses.append((wanted, np.arctan2(z, away) - wanted))
+    if "above" in ramps:
+        wanted = term.value("height", frames)
+        courses.append((wanted / away.mean(), (moment.batch.eyes[2] - wanted) / away.mean()))
+    for wanted, error in courses:
+        asked = float(np.ravel(wanted)[-1] - np.ravel(wanted)[0])
+        if abs(asked) > _A_MOVE:
+            yield asked, asked + float(error[-1] - error[0])
 
 
 def _misses_of_cast(term: Term, scoring: Scoring, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
@@ -100,6 +128,23 @@ def _misses_of(term: Term, moment: Moment) -> Iterator[tuple[Miss, Bools]]:
         yield Miss("wrong_side"), verdict_on(term, moment).error > _OVER_THE_LINE
 
 
+def asks_for_a_size(scoring: Scoring) -> bool:
+    """Whether the brief says how small the subject is, or has a crowd to get in."""
+    return scoring.phase.is_crowd or any(term.constraint.kind in ("size", "span") for term in _heavy(scoring))
+
+
+def asks_for_an_edge(scoring: Scoring) -> bool:
+    """Whether a subject is to be far from the middle of the picture."""
+    places = [term.values[axis] for term in scoring.terms for axis in term.values.keys() & {"x", "y"}]
+    return any(abs(np.subtract(place, 0.5)).max() > _FAR_OUT for place in places)
+
+
+def _heavy(scoring: Scoring) -> list[Term]:
+    terms = [term for term in scoring.terms if term.asked]
+    heaviest = max((term.constraint.weight for term in terms if term.constraint.kind != "visibility"), default=0)
+    return [term for term in terms if term.constraint.weight >= HEAVY * heaviest]
+
+
 def profile_periods(objective: Objective) -> Iterator[ProfilePeriod]:
     frames = objective.excerpt.frames
     for start, stop, zone, stage in objective.periods:
@@ -125,12 +170,12 @@ def judged_constraints(objective: Objective, footage: Footage, rays: RayCaster) 
     return judged, off_brief
 
 
-def outcomes(judged: Judged, indices: range) -> Iterator[Outcome]:
+def outcomes(judged: Judged, indices: Ints) -> Iterator[Outcome]:
     """Each constraint's means over some frames, in the profiles' order. One whose subjects were absent is left out."""
     for (profile, one), verdicts in judged.items():
         verdicts_in_range = []
         for start, verdict in verdicts:
-            rows = slice(max(indices.start - start, 0), max(indices.stop - start, 0))
+            rows = indices[(indices >= start) & (indices < start + len(verdict.error))] - start
             verdicts_in_range.append(np.array(verdict)[:, rows])
         if any(verdict.size for verdict in verdicts_in_range):
             satisfaction, error = np.concatenate(verdicts_in_range, axis=1).mean(axis=1).tolist()

@@ -17,14 +17,25 @@ from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
 from ..geometry.track import ANGLES, EYES, between_cuts, runs_between
 from ..goals.composition.objective import Objective
+from ..goals.composition.scoring import Scoring
 from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
 from ..shot.intent import Intent
+from .composition import (
+    Framed,
+    in_the_foreground,
+    is_a_speck,
+    is_at_the_edge,
+    is_beyond_clip_end,
+    is_cluttered,
+    is_overturned,
+)
 from .faces import FaceView
 from .findings import Findings
 from .footage import Footage, whips
-from .outcomes import Judged, Miss
+from .outcomes import Judged, Miss, asks_for_a_size, asks_for_an_edge
 from .report import Problem
+from .showing import Showing
 
 SPEEDING = 1.02  # times the speed that is allowed
 _SLACK = 0.002  # metres, and radians, that count as no miss: Blender's keys are single precision
@@ -38,7 +49,8 @@ class Case(NamedTuple):
 
     `subject` is the one that is audited, and `cuts` are the indices of the frames that start with one. `speeds` (n,)
     are relative to the target, and `whips` (n,) are the aim's accelerations. `off_brief` has the frames (n,) for each
-    of those kinds of problem.
+    of those kinds of problem. A camera that `is_evident` has no brief, and is judged by what it is seen to be of.
+    At some frames (n,), that may be another actor.
     """
 
     excerpt: Excerpt
@@ -49,6 +61,9 @@ class Case(NamedTuple):
     footage: Footage
     cuts: tuple[int, ...]
     findings: Findings
+    showing: Showing
+    is_evident: bool
+    is_of_another: Bools
     faces: Sequence[FaceView]
     speeds: Floats
     whips: Floats
@@ -69,7 +84,7 @@ class Case(NamedTuple):
 
 def problems_in(case: Case) -> list[Problem]:
     """Every problem, in order of time."""
-    finders = (_contacts, _occlusions, _croppings, _missing_faces, _whips, _off_brief, _breaches)
+    finders = (_contacts, _occlusions, _croppings, _missing_faces, _composition, _whips, _off_brief, _breaches)
     return sorted((problem for finder in finders for problem in finder(case)), key=lambda problem: problem.first)
 
 
@@ -87,16 +102,19 @@ def _occlusions(case: Case) -> Iterator[Problem]:
     for face in case.faces:
         if face.matters and face.leads:
             is_told[face.rows] = face.is_covered
-    is_covered = findings.covered_in_part & findings.rendered
-    for start, stop, kind in _graded(case, is_covered, "partly_hidden", findings.hidden, "hidden"):
+    is_covered = (case.showing.covered | case.showing.hidden) & findings.rendered
+    for start, stop, kind in _graded(case, is_covered, "partly_hidden", case.showing.hidden, "hidden"):
         if not is_told[start:stop].any():
             yield case.problem(start, stop, kind, _culprit(case, faces[start:stop]))
 
 
 def _croppings(case: Case) -> Iterator[Problem]:
-    framed = case.findings.framed
-    is_cropped = ~framed.all(axis=1) & case.findings.rendered
-    for start, stop, kind in _graded(case, is_cropped, "cropped", ~framed.any(axis=1), "out_of_frame"):
+    is_too_far = np.concatenate([is_beyond_clip_end(framed) for framed, _ in _framed(case)])
+    for start, stop in case.runs(is_too_far):
+        yield case.problem(start, stop, "beyond_clip_end")
+    is_cropped = case.showing.cropped & case.findings.rendered & ~is_too_far
+    mild = "head_cut_off" if case.is_evident and case.subject.face.head else "cropped"
+    for start, stop, kind in _graded(case, is_cropped, mild, case.showing.outside, "out_of_frame"):
         yield case.problem(start, stop, kind)
     for start, stop in case.runs(~case.findings.rendered):
         yield case.problem(start, stop, "not_rendered")
@@ -104,6 +122,7 @@ def _croppings(case: Case) -> Iterator[Problem]:
 
 def _missing_faces(case: Case) -> Iterator[Problem]:
     """The findings already say where the audited face is out of the picture, so that is only for the others."""
+    unframed = "head_cut_off" if case.is_evident else "out_of_frame"
     for face in [face for face in case.faces if face.matters]:
         first = face.rows.start
         whose = None if face.leads else face.subject
@@ -113,7 +132,42 @@ def _missing_faces(case: Case) -> Iterator[Problem]:
         for start, stop in case.runs(face.looks_away, first):
             yield case.problem(first + start, first + stop, "face_turned_away", whose=whose)
         for start, stop in case.runs(~face.framed, first) if whose else ():
-            yield case.problem(first + start, first + stop, "out_of_frame", whose=whose)
+            yield case.problem(first + start, first + stop, unframed, whose=whose)
+
+
+def _composition(case: Case) -> Iterator[Problem]:
+    """Faults that last for a while, or for a whole shot. A chase keeps moving, and has only its roll judged."""
+    rays = case.casters.bulk
+    fps = case.excerpt.fps
+    for framed, scoring in _framed(case):
+        faults = {"overturned": is_overturned(framed)}
+        if scoring or case.is_evident:
+            is_its_own = case.findings.in_view[framed.rows] & ~case.is_of_another[framed.rows]
+            faults["cluttered"] = is_cluttered(framed, rays, fps) & is_its_own
+            if not (scoring and asks_for_an_edge(scoring)):
+                faults["at_the_edge"] = is_at_the_edge(framed, rays) & is_its_own
+            if not (scoring and asks_for_a_size(scoring)):
+                faults["too_small"] = is_a_speck(framed) & is_its_own
+        first = int(framed.rows[0])
+        cuts = framed.footage.cuts
+        shots = runs_between(cuts, np.ones(len(framed.rows), bool))
+        for kind, is_faulty in faults.items():
+            for start, stop in runs_between(cuts, is_faulty):
+                if stop - start >= _A_WHILE * fps or (start, stop) in shots:
+                    middle = (start + stop) // 2
+                    culprit = _culprit(case, in_the_foreground(framed, middle, rays)) if kind == "cluttered" else None
+                    yield case.problem(first + start, first + stop, kind, culprit)
+
+
+def _framed(case: Case) -> Iterator[tuple[Framed, Scoring | None]]:
+    """The whole of the audited subject, in each phase of a composed shot or else throughout."""
+    excerpt = case.excerpt
+    if not case.objective:
+        yield Framed.of(case.subject, case.footage, excerpt, np.arange(len(excerpt.times))), None
+        return
+    for scoring in case.objective.scorings:
+        whole = excerpt.numbered(scoring.phase.subjects[scoring.lead.subject].number[0])
+        yield Framed.of(whole, case.footage, excerpt, scoring.phase.frames), scoring
 
 
 def _whips(case: Case) -> Iterator[Problem]:

@@ -19,6 +19,13 @@ PROBLEM_WORDS = {
     "partly_hidden": "partly hidden by {}",
     "out_of_frame": "out of the picture",
     "cropped": "cropped",
+    "head_cut_off": "the head is cut off",
+    "beyond_clip_end": "beyond Clip End",
+    "overturned": "the picture is upside down or on its side",
+    "at_the_edge": "the subject is at the edge of the picture",
+    "too_small": "the subject is too small to be read",
+    "cluttered": "{} fills the foreground",
+    "hardly_moves": "the camera hardly makes its move",
     "not_rendered": "the subject does not render",
     "face_hidden": "the face is hidden by {}",
     "face_turned_away": "the face is turned away",
@@ -42,7 +49,9 @@ PROBLEM_WORDS = {
 OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
 OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "short_sided", "speaker_unseen", "unmet_note")
 OFF_BRIEF = ("too_tight", "too_wide", "wrong_height", "wrong_side", "left_out", "intrusion")
+OF_COMPOSITION = ("at_the_edge", "too_small", "cluttered", "hardly_moves")
 BREACHES = ("missed_pin", "out_of_bounds", "too_fast")  # those that go against a direction
+_MOSTLY = 50.0  # per cent
 _PLAIN_KINDS = {"vantage": "angle", "span": "shot size"}
 _ERRORS = {
     "degrees": "off by {:.1f}°",
@@ -68,7 +77,11 @@ class Problem:
     def __str__(self) -> str:
         frames = f"frame {self.first}" if self.first == self.last else f"frames {self.first}–{self.last}"
         whose = f", {self.subject}" if self.subject else ""
-        return f"{frames}{whose}: {PROBLEM_WORDS[self.kind].format(self.obstacle)}"
+        return f"{frames}{whose}: {self.words}"
+
+    @property
+    def words(self) -> str:
+        return PROBLEM_WORDS[self.kind].format(self.obstacle or "the set")
 
 
 @dataclass(frozen=True)
@@ -179,6 +192,7 @@ class Report:
     top_speed: float
     head: str | None = None
     face_in_view: float | None = None
+    guessed: tuple[str, ...] = ()
     off_brief: float = 0.0
     whip: float = 0.0
     cuts: tuple[int, ...]
@@ -222,7 +236,11 @@ def headline(report: Report) -> str:
 
 
 def main_figures(report: Report) -> str:
-    return f"{percent(report.fully_in_view)} fully in view, {_counted(report.collisions, 'collision')}"
+    """A close shot is meant to leave some of its subject out, so there it is the face that counts."""
+    seen = f"{percent(report.fully_in_view)} fully in view"
+    if report.verdict == CLEAN and report.fully_in_view < min(report.face_in_view or 0, _MOSTLY):
+        seen = f"face in view {percent(report.face_in_view or 0)}"
+    return f"{seen}, {_counted(report.collisions, 'collision')}"
 
 
 def mount_words(report: Report) -> str:

@@ -10,7 +10,6 @@ from ..geometry.rays.tree import MISS
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import rows_between
 from ..shot.zones import NO_ZONE
-from .findings import Findings
 from .problems import Case
 from .report import Problem
 
@@ -45,7 +44,7 @@ def trace_of(case: Case, problems: Sequence[Problem]) -> np.ndarray:
     trace["eye"] = transform(excerpt.to_world, case.footage.eyes)
     trace["block"] = transform(excerpt.to_world, _blocks(case))
     trace["seen"] = findings.corners_seen
-    trace["grade"] = _grades(findings, problems, excerpt.frames)
+    trace["grade"] = _grades(case, problems, excerpt.frames)
     trace["collides"] = findings.touched != MISS
     trace["zone"] = case.objective.each_frame(lambda scoring: scoring.phase.period.zone) if case.objective else NO_ZONE
     return trace
@@ -59,22 +58,23 @@ def face_trace_of(excerpt: Excerpt) -> Floats:
     return transform(excerpt.to_world, np.stack([face.eyes, face.eyes + face.size * face.gaze], axis=1)).astype("<f4")
 
 
-def _grades(findings: Findings, problems: Sequence[Problem], frames: Sequence[int]) -> Ints:
+def _grades(case: Case, problems: Sequence[Problem], frames: Sequence[int]) -> Ints:
     """Each frame's place in GRADES."""
-    is_unsafe = findings.in_contact
+    showing = case.showing
+    is_unsafe = case.findings.in_contact
     is_faceless = np.zeros(len(is_unsafe), bool)
     for problem in problems:
         rows = rows_between(frames, problem.first, problem.last)
         is_unsafe[rows] |= problem.kind in ("out_of_bounds", "too_fast")
-        is_faceless[rows] |= problem.kind in ("face_hidden", "face_turned_away")
-    seen = findings.corners_seen
-    gravest_first = [is_unsafe, findings.hidden | (seen == 0) | is_faceless, findings.covered_in_part, seen < 8]
+        is_faceless[rows] |= problem.kind in ("face_hidden", "face_turned_away", "head_cut_off")
+    is_lost = showing.is_lost | ~case.findings.rendered | is_faceless
+    gravest_first = [is_unsafe, is_lost, showing.covered, showing.cropped]
     return np.select(gravest_first, [4, 3, 2, 1])
 
 
 def _blocks(case: Case) -> Floats:
     """Where (n, 3) the line to the first hidden point meets what hides it, or NaN."""
-    frames = np.flatnonzero(case.findings.covered_in_part)
+    frames = np.flatnonzero(case.findings.covered_in_part & case.showing.covered)
     is_blocked = np.hstack([case.findings.before_body, case.findings.before_corners])[frames] != MISS
     points = np.hstack([case.subject.body[frames], case.subject.corners[frames]])
     eyes = case.footage.eyes[frames]

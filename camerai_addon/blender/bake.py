@@ -25,10 +25,12 @@ from ..shot.shot import Shot, check_frames, lens_of
 from ..support.errors import CameraiError, within
 from ..support.progress import Work, part
 from .camera.choice import camera_for, chosen_camera, why_not_free
+from .camera.keys import has_bake
 from .camera.markers import shots_of
-from .camera.timing import Timing
+from .camera.timing import Timing, shown_by_the_edit
 from .commit import commit
 from .data import cache
+from .data.names import find_camera
 from .data.timeline import frame_range, frame_rate
 from .rehearsal import Rehearsal, ShotPlanner, rehearsal_of
 from .saved.shot import check_editable, load_look, load_shot
@@ -144,9 +146,25 @@ def inspect(shot: Shot, parts: Sequence[range] = ()) -> Work[Inspection]:
     The audit has a report on each of the `parts`, which are runs of frames.
     """
     found, footage = yield from part(follow(shot), 0, 0.7)
-    judging = judge(found.excerpt, found.intent, footage, found.casters, found.objective, parts=parts)
+    scene = bpy.context.scene
+    camera = find_camera(scene, shot.camera) if shot.camera else scene.camera
+    judging = judge(
+        found.excerpt,
+        found.intent,
+        footage,
+        found.casters,
+        found.objective,
+        parts=parts,
+        is_evident=not _has_a_brief(camera),
+        shown=() if parts else shown_by_the_edit(scene, shot, camera, found.excerpt.frames),
+    )
     audit = yield from part(judging, 0.7, 1)
     return Inspection(found, footage, with_notes(audit, found.notes))
+
+
+def _has_a_brief(camera: Any) -> bool:
+    """Whether a camera was baked to a shot's settings. An audit does not register those."""
+    return hasattr(camera, "camerai") and has_bake(camera) and not camera.camerai.use_repair
 
 
 def _originals_first(shots: Sequence[Shot]) -> list[Shot]:

@@ -39,7 +39,7 @@ from ..shot.variations import AS_ASKED, Look
 from ..support.progress import Work, part
 from .camera.choice import camera_for, optics_source, optics_to_set, why_not_free
 from .camera.keys import baked_poses, baked_runs, has_whole_bake, runs_on
-from .camera.timing import free_frames, joins_of, part_advice, timing_of
+from .camera.timing import free_frames, joins_of, part_advice, shown_by_the_edit, timing_of
 from .capture.cameras import film, with_keyed_cuts
 from .data.character import mover_of
 from .data.curves import is_animated
@@ -208,7 +208,11 @@ def rehearsal_of(
         footage = with_keyed_cuts(footage, excerpt)
     spare = margin(excerpt.fps)
     reported = slice(max(ends[0] - spare, 0), ends[1] + spare + 1)
-    audit = yield from judge(excerpt, intent, footage, found.casters, found.objective, reported, parts)
+    shown = shown_by_the_edit(scene, shot, chosen, excerpt.frames)
+    is_evident = bool(shot.repair)
+    audit = yield from judge(
+        excerpt, intent, footage, found.casters, found.objective, reported, parts, is_evident, shown
+    )
     notes = [*pin_advice(excerpt, intent, footage, found.casters.exact), *mount_advice(planned, intent, audit.report)]
     audit = with_notes(_with_mount(audit, planned), [*found.notes, *notes])
 

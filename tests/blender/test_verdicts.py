@@ -29,15 +29,17 @@ def spans(report):
     return [(problem.first, problem.last, problem.kind, problem.obstacle) for problem in report.problems]
 
 
-def test_a_face_that_is_turned_away_is_a_problem_only_in_a_shot_that_is_about_it(ana):
+def test_a_face_that_is_turned_away_is_a_problem_only_in_a_shot_that_is_about_it(scene, ana):
     key(ana, "rotation_euler", [(0, 0, 0)] * 24 + [(0, 0, np.pi)])
     report = audit()
     assert (report.fully_in_view, report.face_in_view, report.verdict) == (100, 50, "bad")
     assert spans(report) == [(25, 48, "face_turned_away", None)]
     from_behind = profile_of({"kind": "visibility", "part": "head"}, {"kind": "vantage", "horizontal": [100, 180]})
-    for other in (None, from_behind):
-        assert audit(other).face_in_view == 50
-        assert "face_turned_away" not in [problem.kind for problem in audit(other).problems]
+    assert audit(from_behind).face_in_view == 50
+    assert "face_turned_away" not in [problem.kind for problem in audit(from_behind).problems]
+    assert spans(audit(None)) == spans(report)
+    scene.camera.location = (0, -7, 1)
+    assert (audit(None).face_in_view, audit(None).verdict) == (50, "clean")
 
 
 def test_a_profile_of_the_first_release_that_shows_the_back_of_a_head_is_bad(ana):
@@ -110,7 +112,7 @@ def test_a_camera_that_shakes_on_every_frame_is_flawed(scene, ana):
 
 
 def test_a_jerk_of_the_camera_is_a_whip(scene, ana):
-    key(scene.camera, "rotation_euler", [(np.pi / 2, 0, -0.2)] * 24 + [(np.pi / 2, 0, 0.2)])
+    key(scene.camera, "rotation_euler", [(np.pi / 2, 0, turn) for turn in [-0.2] * 24 + [0, 0.2]])
     (problem,) = audit().problems
     assert problem.kind == "whip" and problem.first <= 25 <= problem.last
 

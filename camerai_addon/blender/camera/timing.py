@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...geometry.arrays import Bools, length
-from ...scene.frame_runs import merged, overlap
+from ...scene.frame_runs import merged, overlap, runs_of
 from ...shot.shot import Shot, lens_of
 from ...support.errors import CameraiError
 from ..data.curves import key_times, keyed_values
@@ -55,6 +55,14 @@ def _runs_shown(scene: Scene, shot: Shot, camera: Object | None, asked: range) -
     if not shown and shot.repair:  # a repair's copy stands in for its original
         shown = shown_runs(scene, scene.objects.get(shot.repair))
     return merged(overlap(run, asked) for run in shown) or [asked]
+
+
+def shown_by_the_edit(scene: Scene, shot: Shot, camera: Any, frames: Sequence[int]) -> list[range]:
+    """Those of some frames that the edit shows of a directed shot. Any other shot is judged on all, and has none."""
+    if not (shot.placement and shot.shown_only and camera):
+        return []
+    shown = shown_runs(scene, camera)
+    return merged(overlap(run, own) for run in shown for own in runs_of(frames))
 
 
 def _timing(scene: Scene, planned: Sequence[range], shown: Sequence[range]) -> Timing:

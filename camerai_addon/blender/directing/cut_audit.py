@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from ...audit.advice import guess_advice
 from ...audit.cuts import Continuity, continuity_of
 from ...audit.film import JudgedShot, film_report, lead_of
 from ...audit.footage import Footage
@@ -17,11 +18,9 @@ from ...geometry.rays.caster import Casters
 from ...goals.composition.objective import Objective
 from ...scene.excerpt import PERSON, Excerpt
 from ...scene.frame_runs import divided, merged, uncovered
-from ...scene.subject import TARGET
-from ...shot.constraints import Constraint
+from ...scene.subject import HEAD, TARGET
 from ...shot.direction import KEYABLE, Direction
 from ...shot.intent import resolve
-from ...shot.profile import Profile
 from ...shot.shot import Shot, unusual_settings
 from ...shot.treatment import MOST_ACTORS, MOST_PRINCIPALS, Treatment
 from ...support.entries import spelt
@@ -42,8 +41,6 @@ from .cast import animated_characters, cast_of
 from .location import located
 from .speech.sources import heard
 
-# The light second constraint says that the shot is not about the face, which may then be turned away.
-_HEAD_IN_VIEW = Profile("Own Camera", (Constraint("visibility", part="head"), Constraint("visibility", weight=0.01)))
 # The settings that need nothing more to be read of the scene.
 _HARMLESS = {"target", "camera", "frames", "profile", "roles", "lens", "mount", "shake", "seed", "shown_only", "focus"}
 _HARMLESS |= {"placement", "racks"}
@@ -85,7 +82,11 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
         judged += yield from part(judging, 0.4 + done * share, 0.4 + (done + 1) * share)
     judged.sort(key=lambda shot: shot.report.frames)
     report = film_report(excerpt, footage, judged, continuity)
-    return replace(report, speech=speech.source or None, notes=(*speech.notes, *notes, *bake_advice(scene, cameras)))
+    return replace(
+        report,
+        speech=speech.source or None,
+        notes=(*speech.notes, *notes, *guess_advice(report), *bake_advice(scene, cameras)),
+    )
 
 
 def keep_cut_report(scene: Any, report: Report) -> None:
@@ -119,16 +120,13 @@ class Film(NamedTuple):
 def judged_shots(camera: Any, runs: Sequence[range], film: Film, **given: Any) -> Work[list[JudgedShot]]:
     """One for each run of frames in which the camera is shown. Settings that are `given` replace its saved ones.
 
-    With no saved shot, it must keep clear of the set, and show the head of the actor whom each run is most about.
+    With no saved shot, each run is judged by what it is evidently a shot of.
     """
     scene = bpy.context.scene
     if not saved_target(scene, camera):
         judged = []
         for run in runs:
-            lead = lead_of(film.continuity.seen, _rows(film, [run]))
-            shot = Shot(target=film.cast[lead].root.name, camera=camera.name, profile=_HEAD_IN_VIEW)
-            (report,) = yield from part(_on_the_film(shot, {TARGET: lead}, [run], film), 1, 1)
-            judged.append(JudgedShot(replace(report, profiles=()), lead))
+            judged.append((yield from part(_as_evident(camera, run, film), 1, 1)))
         return judged
 
     is_marked = not uncovered(runs, shown_runs(scene, camera))  # a new edit's markers are yet to be made
@@ -182,6 +180,20 @@ def _on_the_film(shot: Shot, actors: dict[str, int], runs: Sequence[range], film
     objective = Objective(own, intent, film.casters.bulk)
     audit = yield from judge(own, intent, footage, film.casters, objective, parts=runs)
     return audit.parts
+
+
+def _as_evident(camera: Any, run: range, film: Film) -> Work[JudgedShot]:
+    """The shot's subject is the actor whom it is most about. The box of its figures is that round the head."""
+    rows = _rows(film, [run])
+    lead = lead_of(film.continuity.seen, rows)
+    principals = range(min(len(film.cast), MOST_PRINCIPALS))
+    own = film.excerpt.recast(lead, {"cast": principals}).only(rows)
+    if own.target.face.has_body:
+        own = replace(own, subjects=[replace(own.target, corners=own.target.part(HEAD).corners), *own.subjects[1:]])
+    footage = replace(film.footage.only(rows), camera=camera.name)
+    intent = resolve(Shot(target=film.cast[lead].root.name), own, Direction(footage.lens), run)
+    audit = yield from judge(own, intent, footage, film.casters, parts=[run], is_evident=True)
+    return JudgedShot(audit.parts[0], lead)
 
 
 def _rows(film: Film, runs: Sequence[range]) -> Ints:

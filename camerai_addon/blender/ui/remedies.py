@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ...audit.report import Problem, Report
+from ...audit.report import OF_COMPOSITION, Problem, Report
 from ...scene.frame_runs import overlap
 from ...shot.mounts import UNBOUND
 from ...shot.shot import Shot, lens_of, mount_of
@@ -25,7 +25,7 @@ from ..saved.shot import check_editable, load_shot
 
 _SHORTER = 0.7  # times the lens
 _OF_THE_LENS = ("cropped", "too_tight")
-_OF_THE_PLACE = ("face_turned_away", "wrong_side", "wrong_height", "too_wide", "left_out", "intrusion")
+_OF_THE_PLACE = ("face_turned_away", "wrong_side", "wrong_height", "too_wide", "left_out", "intrusion", *OF_COMPOSITION)
 _REPAIRED = ("collision", "clipping", "hidden", "partly_hidden", "face_hidden", "missed_pin", "out_of_bounds")
 
 Outcome = Report | list[str]
