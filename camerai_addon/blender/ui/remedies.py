@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ...audit.report import Problem, Report
+from ...audit.report import OF_COMPOSITION, Problem, Report
 from ...scene.frame_runs import overlap
 from ...shot.mounts import UNBOUND
 from ...shot.shot import Shot, lens_of, mount_of
@@ -17,6 +17,7 @@ from ..bake import bake, bake_if_better, fix_span
 from ..camera.choice import lens_is_kept, repair_of
 from ..camera.keys import has_bake
 from ..camera.markers import remove_cut
+from ..capture.cameras import keyed_cuts
 from ..directing.direct import direct, swap_shot
 from ..directing.standing import directors_cameras, shot_at
 from ..saved.film import load_treatment
@@ -24,7 +25,7 @@ from ..saved.shot import check_editable, load_shot
 
 _SHORTER = 0.7  # times the lens
 _OF_THE_LENS = ("cropped", "too_tight")
-_OF_THE_PLACE = ("face_turned_away", "wrong_side", "wrong_height", "too_wide", "left_out", "intrusion")
+_OF_THE_PLACE = ("face_turned_away", "wrong_side", "wrong_height", "too_wide", "left_out", "intrusion", *OF_COMPOSITION)
 _REPAIRED = ("collision", "clipping", "hidden", "partly_hidden", "face_hidden", "missed_pin", "out_of_bounds")
 
 Outcome = Report | list[str]
@@ -96,6 +97,8 @@ def _remove_cut(_: Shot, problem: Problem) -> Work[Outcome]:
     scene = bpy.context.scene
     check_editable(scene)
     shot = shot_at(scene, problem.first)
+    if (yield from keyed_cuts(shot.camera, shot.frames)):
+        raise CameraiError(f"{shot.camera.name} makes this cut by its own keys; move or delete those")
     yield 1.0
     remove_cut(scene, shot.marker)
     return [f"Removed the cut at frame {shot.first}"]
