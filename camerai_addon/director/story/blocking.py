@@ -58,9 +58,7 @@ class Blocking:
         jumps = tuple(sorted({frame for own in own_jumps for frame in own}))
         starts = np.concatenate([_evenly(frames, INTERVAL * fps) for frames in between_cuts(jumps, count)])
         samples = (starts + np.append(starts[1:], count)) // 2
-        sets = [
-            Sets.round(actor, excerpt.times, own, set_rays) for actor, own in zip(actors, own_jumps, strict=False)
-        ]
+        sets = [Sets.round(actor, excerpt.times, own, set_rays) for actor, own in zip(actors, own_jumps, strict=False)]
         present = _present(excerpt, sets, set_rays)
         eyes = [actor.face.eyes[_waiting(own)] for actor, own in zip(actors, present, strict=True)]
         courses = np.array([blurred_between(jumps, own, STRIDES * fps) for own in eyes])
