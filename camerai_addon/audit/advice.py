@@ -14,6 +14,7 @@ from ..geometry.track import EYES
 from ..goals.composition.objective import Objective
 from ..scene.excerpt import CLEARANCE, PERSON, Excerpt
 from ..shot.intent import Intent
+from ..shot.sizes import PRIMES
 from .footage import Footage
 from .problems import SPEEDING, Case, missed_pins
 from .report import Outcome, Report, label_of
@@ -29,7 +30,6 @@ _LOOKOUTS = around(np.arange(32) * np.pi / 16, np.cos(0.15), np.sin(0.15))
 _FARTHEST = 500.0  # metres
 _ELBOW_ROOM = 0.6  # metres: the camera's clearance, and half the body's depth
 _ROOMIEST = 0.8  # the quantile of directions that a camera can count on reaching
-_PRIMES = (8, 10, 12, 14, 16, 18, 21, 24, 28, 32, 35, 40, 50, 65, 75, 85, 100, 135, 200, 300)  # millimetres
 
 
 def travel_advice(excerpt: Excerpt) -> Iterator[str]:
@@ -88,8 +88,8 @@ def lens_advice(case: Case) -> Iterator[str]:
     tightness = footage.lens.half_size[frames].min(axis=1) * footage.millimetres[frames]
     fitting = np.quantile(tightness * (room - _ELBOW_ROOM) / (PERSON / 2), 1 - _ROOMIEST)
     if fitting < footage.millimetres[frames].min():
-        lens = max((prime for prime in _PRIMES if prime <= fitting), default=_PRIMES[0])
-        yield f"The lens is too long for the room that there is: {lens} mm would hold the whole subject."
+        lens = max((prime for prime in PRIMES if prime <= fitting), default=PRIMES[0])
+        yield f"The lens is too long for the room that there is: {lens:.0f} mm would hold the whole subject."
 
 
 def guess_advice(report: Report) -> Iterator[str]:

@@ -8,9 +8,10 @@ import numpy as np
 from ..geometry.arrays import TINY, Bools, Floats, Ints, dot, knots_for, length
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
+from ..geometry.rays.tree import MISS
 from ..geometry.track import runs_between, slopes_of
-from ..picture.picture import foreground
 from ..picture.rules import GOING
+from ..picture.surroundings import Surroundings
 from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
 from .footage import Footage
@@ -24,11 +25,8 @@ _AT_THE_BOTTOM = 0.6  # of half the picture, for the eyes, which then have hardl
 _AT_THE_TOP = 0.97
 _FOREHEAD = 0.25  # head sizes above the eyes
 _TRIMMED = 0.95  # metres of span up to which a shot may cut into the forehead
-_WELL_IN_FRONT = 0.6
 _CLUTTERED = 0.25  # the share of the picture that the foreground fills
 _SAMPLING = 0.25  # seconds between two measures of that
-_ACROSS = np.stack(np.meshgrid(np.linspace(-0.9, 0.9, 19), [-0.6, -0.2, 0.2, 0.6]), axis=-1).reshape(-1, 2)
-_FARTHEST = 100.0  # metres
 
 
 class Framed(NamedTuple):
@@ -66,6 +64,9 @@ class Framed(NamedTuple):
     @property
     def is_in_frame(self) -> Bools:
         return self.footage.lens.frames(self.ahead)[:, 0] & self.subject.rendered
+
+    def surroundings(self, rows: Ints, rays: RayCaster) -> Surroundings:
+        return Surroundings.of(self.footage.states(rows), self.times[rows], rays, self.subject.number[rows])
 
     def travels(self, fps: float) -> Bools:
         return length(slopes_of(self.subject.centres, self.footage.cuts)) * fps > GOING
@@ -112,34 +113,26 @@ def has_company(framed: Framed, asked: Bools, rays: RayCaster) -> Bools:
     rows = np.flatnonzero(asked)
     found = np.zeros(len(asked), bool)
     if len(rows):
-        found[rows] = rays.is_of_an_actor(_faces_shown(framed, rows, _FARTHEST, rays)).any(axis=1)
+        found[rows] = rays.is_of_an_actor(framed.surroundings(rows, rays).faces).any(axis=1)
     return found
 
 
 def is_cluttered(framed: Framed, rays: RayCaster, fps: float) -> Bools:
     """Where (m,) the foreground fills much of the picture. The set that a travelling subject passes is no clutter."""
     is_due = framed.is_in_frame & ~framed.travels(fps)
-    depths = framed.depths
-    found = np.zeros(len(is_due), bool)
-    for start, stop in runs_between(framed.footage.cuts, is_due):
-        rows = start + knots_for(stop - start, _SAMPLING * fps)
-        shares = foreground(framed.footage.states(rows), _WELL_IN_FRONT * depths[rows], framed.times[rows], rays)
-        found[start:stop] = np.interp(np.arange(start, stop), rows, shares) > _CLUTTERED
-    return found
+    spans = runs_between(framed.footage.cuts, is_due)
+    if not spans:
+        return is_due
+    rows = np.concatenate([start + knots_for(stop - start, _SAMPLING * fps) for start, stop in spans])
+    shares = (in_the_foreground(framed, rows, rays) != MISS).mean(axis=1)
+    return is_due & (np.interp(np.arange(len(is_due)), rows, shares) > _CLUTTERED)
 
 
-def in_the_foreground(framed: Framed, row: int, rays: RayCaster) -> Ints:
-    """The faces, or MISS, that one frame shows all over its picture, in front of the subject."""
-    return _faces_shown(framed, np.array([row]), _WELL_IN_FRONT * framed.depths[row], rays)
-
-
-def _faces_shown(framed: Framed, rows: Ints, depth: float, rays: RayCaster) -> Ints:
-    """The faces (r, k), or MISS, that some frames show all over their pictures, up to a depth."""
-    footage = framed.footage
-    sights = footage.sights(rows.repeat(len(_ACROSS)), np.tile(_ACROSS, (len(rows), 1))).reshape(len(rows), -1, 3)
-    reach = depth / dot(sights, footage.axes[rows, None, 2])
-    past = framed.subject.number[rows, None]
-    return rays.cast(footage.eyes[rows, None], sights, reach, framed.times[rows, None], past).face
+def in_the_foreground(framed: Framed, rows: Ints, rays: RayCaster) -> Ints:
+    """The faces (r, k) of the set that some frames show well in front of the subject, with MISS for all else."""
+    seen = framed.surroundings(rows, rays)
+    is_in_front = seen.in_foreground(framed.depths[rows], framed.subject.box[rows, :, 2].min(axis=1))
+    return np.where(is_in_front & ~rays.is_of_an_actor(seen.faces), seen.faces, MISS)
 
 
 def _lowest_places(framed: Framed) -> Floats:

@@ -154,7 +154,7 @@ def _composition(case: Case) -> Iterator[Problem]:
         for kind, is_faulty in faults.items():
             for start, stop in runs_between(cuts, is_faulty):
                 if stop - start >= _A_WHILE * fps or (start, stop) in shots:
-                    middle = (start + stop) // 2
+                    middle = np.array([(start + stop) // 2])
                     culprit = _culprit(case, in_the_foreground(framed, middle, rays)) if kind == "cluttered" else None
                     yield case.problem(first + start, first + stop, kind, culprit)
 
