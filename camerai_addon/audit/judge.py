@@ -11,6 +11,7 @@ from ..geometry.rays.caster import Casters
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts, runs_between
 from ..goals.composition.objective import Objective
+from ..picture.sets import awaited
 from ..scene.excerpt import Excerpt
 from ..scene.frame_runs import frames_in, rows_between, runs_of, starts_among
 from ..shot.intent import Intent
@@ -83,6 +84,8 @@ def judge(
         faces = list(face_views(excerpt, objective, footage, rays))
         showing = as_asked(findings, faces, is_composed=bool(objective))
     judged, off_brief = judged_constraints(objective, footage, rays) if objective else ({}, {})
+    may_wait = (objective or is_evident) and showing.is_lost.any()  # a chase goes wherever its target does
+    is_awaited = awaited(excerpt, footage.eyes, cuts, rays) if may_wait else np.zeros(len(all_rows), bool)
     case = Case(
         excerpt=excerpt,
         intent=intent,
@@ -95,6 +98,7 @@ def judge(
         showing=showing,
         is_evident=is_evident,
         is_of_another=is_of_another,
+        is_awaited=is_awaited,
         faces=faces,
         speeds=footage.speeds_about_target(excerpt),
         whips=aim_changes(footage, cuts, excerpt.fps, 2),
@@ -182,14 +186,17 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
 
 
 def _lacks(case: Case, rows: Ints, joins: Sequence[int], is_faceless: Bools) -> Lacks:
+    """A subject is not lacking while the camera waits for it."""
     showing = case.showing
-    is_lost = (showing.is_lost | (~case.findings.rendered & ~case.is_of_another))[rows]
+    is_due = ~case.is_awaited[rows]
+    is_lost = (showing.is_lost | (~case.findings.rendered & ~case.is_of_another))[rows] & is_due
+    is_faceless = is_faceless & is_due
     gaps = [stop - start for start, stop in runs_between(joins, is_lost | is_faceless)]
     return Lacks(
         lost=_share(is_lost),
-        hidden=_share(showing.hidden[rows]),
-        in_part=_share((showing.cropped | showing.covered)[rows] & ~is_lost),
-        noticed=_share(showing.is_noticed[rows] & ~is_lost),
+        hidden=_share(showing.hidden[rows] & is_due),
+        in_part=_share((showing.cropped | showing.covered)[rows] & is_due & ~is_lost),
+        noticed=_share(showing.is_noticed[rows] & is_due & ~is_lost),
         faceless=_share(is_faceless),
         longest_gap=max(gaps, default=0) / case.excerpt.fps,
         frames=len(rows),

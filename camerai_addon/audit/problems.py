@@ -50,7 +50,7 @@ class Case(NamedTuple):
     `subject` is the one that is audited, and `cuts` are the indices of the frames that start with one. `speeds` (n,)
     are relative to the target, and `whips` (n,) are the aim's accelerations. `off_brief` has the frames (n,) for each
     of those kinds of problem. A camera that `is_evident` has no brief, and is judged by what it is seen to be of.
-    At some frames (n,), that may be another actor.
+    At some frames (n,), that may be another actor. At others, it waits in a set for a subject who `is_awaited`.
     """
 
     excerpt: Excerpt
@@ -64,6 +64,7 @@ class Case(NamedTuple):
     showing: Showing
     is_evident: bool
     is_of_another: Bools
+    is_awaited: Bools
     faces: Sequence[FaceView]
     speeds: Floats
     whips: Floats
@@ -71,9 +72,9 @@ class Case(NamedTuple):
     off_brief: Mapping[Miss, Bools]
 
     def runs(self, flags: Bools, start: int = 0) -> list[tuple[int, int]]:
-        """The start and stop of each run of flags that spans no gap. The flags are from the frame index `start` on."""
+        """The start and stop of each run of flags that spans no gap or wait. They are from the index `start` on."""
         joins = [join - start for join in self.excerpt.joins if 0 < join - start < len(flags)]
-        return runs_between(joins, flags)
+        return runs_between(joins, flags & ~self.is_awaited[start : start + len(flags)])
 
     def problem(
         self, start: int, stop: int, kind: str, obstacle: str | None = None, whose: str | None = None
@@ -84,8 +85,11 @@ class Case(NamedTuple):
 
 def problems_in(case: Case) -> list[Problem]:
     """Every problem, in order of time."""
-    finders = (_contacts, _occlusions, _croppings, _missing_faces, _composition, _whips, _off_brief, _breaches)
-    return sorted((problem for finder in finders for problem in finder(case)), key=lambda problem: problem.first)
+    in_a_wait_too = case._replace(is_awaited=np.zeros_like(case.is_awaited))
+    of_the_camera = [one for finder in (_contacts, _whips, _breaches) for one in finder(in_a_wait_too)]
+    finders = (_occlusions, _croppings, _missing_faces, _composition, _off_brief)
+    of_the_subject = [one for finder in finders for one in finder(case)]
+    return sorted([*of_the_camera, *of_the_subject], key=lambda problem: problem.first)
 
 
 def _contacts(case: Case) -> Iterator[Problem]:

@@ -11,9 +11,11 @@ from ..geometry.pose import around
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
 from ..geometry.track import between_cuts, runs_between
+from ..scene.excerpt import Excerpt
 from ..scene.subject import Subject
 from .rooms import DISTANT, HIGHEST, LOWEST, WALLED, WIDEST
 
+LONGEST_WAIT = 10.0  # seconds for which a set may stand empty. After that, the scene is where its actors are.
 _COMPASS = around(np.arange(120) * np.pi / 60, 1.0, 0.0)
 _CELL = 2.0  # metres from one look round to the next
 _THRESHOLD = 0.3  # metres on either side of the outline, in which someone is in a doorway or against a wall
@@ -70,9 +72,13 @@ class Sets:
         return is_off
 
 
-def awaited(subject: Subject, eyes: Floats, times: Floats, cuts: Sequence[int], rays: RayCaster) -> Bools:
-    """The frames (n,) in which a camera at some eyes (n, 3) waits in a set, while its subject is in the wings."""
-    return Sets.seen_from(eyes, subject, times, cuts, rays).wings(subject, times, rays)
+def awaited(excerpt: Excerpt, eyes: Floats, cuts: Sequence[int], rays: RayCaster) -> Bools:
+    """The frames (n,) in which a camera at some eyes (n, 3) waits in a set, while the target is in the wings."""
+    sets = Sets.seen_from(eyes, excerpt.target, excerpt.times, cuts, rays)
+    is_awaited = sets.wings(excerpt.target, excerpt.times, rays)
+    for start, stop in runs_between(cuts, is_awaited):
+        is_awaited[start:stop] = stop - start <= LONGEST_WAIT * excerpt.fps
+    return is_awaited
 
 
 def _set_round(heads: Floats, times: Floats, rays: RayCaster, past: int) -> tuple[Floats, Floats, Bools]:

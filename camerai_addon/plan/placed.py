@@ -67,7 +67,7 @@ def plan_as_placed(objective: Objective, intent: Intent, casters: Casters) -> Pl
 def _aimed_for(objective: Objective, eyes: Floats, casters: Casters) -> Ints:
     """The frame (n,) that each is aimed for. While the target is in the wings, that is its entrance or its exit."""
     excerpt = objective.excerpt
-    is_on = ~awaited(excerpt.target, eyes, excerpt.times, excerpt.cuts, casters.bulk)
+    is_on = ~awaited(excerpt, eyes, excerpt.cuts, casters.bulk)
     return nearest_among(np.flatnonzero(is_on), range(len(eyes)))
 
 

@@ -11,7 +11,7 @@ from ...geometry.arrays import TINY, Bools, Floats, Ints, blurred, dot, length, 
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.track import between_cuts, blurred_between, slopes_of
 from ...picture.rules import GOING
-from ...picture.sets import Sets
+from ...picture.sets import LONGEST_WAIT, Sets
 from ...picture.visibility import hidden
 from ...scene.excerpt import Excerpt, teleports
 from ...scene.frame_runs import nearest_among
@@ -23,7 +23,6 @@ INTERVAL = 0.5  # seconds from one sample to the next
 NOBODY = -1  # in place of an actor
 _EARSHOT = 8.0  # metres within which two actors who can see each other are together
 _LASTING = 3.0  # samples over which being together, or partners, is smoothed
-_LONGEST_WAIT = 10.0  # seconds for which a set may stand empty. After that, the scene is where its actors are.
 _NEARER = 0.25  # how much each metre counts against a partner, where looking straight at one counts 1
 
 
@@ -156,7 +155,7 @@ def _present(excerpt: Excerpt, sets: Sequence[Sets], set_rays: RayCaster) -> Boo
     for actor, own in enumerate(sets):
         present[actor] &= ~own.wings(excerpt.subjects[actor], excerpt.times, set_rays)
     for start, stop in runs(~present.any(axis=0)):
-        if stop - start > _LONGEST_WAIT * excerpt.fps:
+        if stop - start > LONGEST_WAIT * excerpt.fps:
             present[:, start:stop] = rendered[:, start:stop]
     return present
 
