@@ -12,7 +12,7 @@ class Weights:
     panning: float = 3.0  # at one width of the picture a second
     jerking: float = 2.0  # a pan that speeds up by one width a second squared, or a camera by 1 m/s², and squared
     wrong_mount: float = 2.0  # a camera that travels while its actors stand. The other way round is half as bad.
-    cluttered: float = 100.0  # times the squared share of the picture that the set fills in front of the actors
+    cluttered: float = 1.0  # the set fills a corner of the picture in front of the actors. More counts squared.
     void: float = 12.0  # a picture with nothing built in it, where another camera would have the set
     upstage: float = 6.0  # a camera that looks out at a set's front
     off_set: float = 100.0  # a camera outside the walls within which its actors are

@@ -60,8 +60,9 @@ class Sets:
         """The frames (n,) before a subject comes on or after it goes off, where nothing is built but the set's back."""
         frames = np.arange(len(times))
         inside = self.inside(subject.centres, frames)
+        cuts = (np.flatnonzero(np.diff(self.at)) + 1).tolist()
         is_off = np.zeros(len(times), bool)
-        for start, stop in runs_between(np.flatnonzero(np.diff(self.at)) + 1, inside < _THRESHOLD):
+        for start, stop in runs_between(cuts, inside < _THRESHOLD):
             farthest = start + inside[start:stop].argmin()
             comes_or_goes = stop - start < (self.at == self.at[start]).sum()
             if comes_or_goes and inside[farthest] < -_THRESHOLD:

@@ -22,6 +22,7 @@ _FILLED = 0.86  # the share of the picture that what must be shown may take
 _MOSTLY = 85  # per cent of a mark's samples in which it fits
 _STRAY = 1 / 3  # of the camera's distance, by which actors may move and keep their mark
 _FROM_WALLS = 0.35  # metres
+_FROM_THE_FRONT = np.radians([-40, -15, 15, 40])
 _OVER_EACH_HEAD = 0.3  # metres that a camera rises for each actor beyond three
 
 
@@ -85,18 +86,20 @@ def marks_of(places: Floats, ways: Floats, wanted: Bools, radius: float, angle: 
 
 
 def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
-    """A master serves however its actors turn, and may wait on an empty set."""
+    """A master serves however its actors turn. A set that has a front also gets cameras from there."""
     blocking = framing.blocking
     samples = blocking.samples
     widest = max(np.median(length(one.ideal - one.pivots)) for one in framing.objectives)
     radius = _STRAY * float(widest)
     is_master = framing.kind.of == "all"
-    is_waiting = ~blocking.present[:, samples].any(axis=0) & is_master
+    sets = blocking.sets[framing.cast[0]]
     places = framing.course[samples]
     for mark in marks_of(places, _ways_ahead(framing), framing.wanted, radius, np.pi if is_master else JUMP_ANGLE):
         frames = blocking.played[samples[mark.own]]
-        waits = np.flatnonzero(is_waiting & np.isin(blocking.sample_at(blocking.played[samples]), mark.near))
+        front = sets.fronts[sets.at[frames[0]]]
         bearings = mark.bearing + _angles(framing)
+        if front.any():
+            bearings = np.append(bearings, aim_along(front)[0] + _FROM_THE_FRONT)
         margin = _FROM_WALLS * framing.scale
         time = blocking.excerpt.times[frames[len(frames) // 2]]
         lenses = _lenses(framing)
@@ -115,7 +118,7 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         for row, fitting in enumerate(fits.argmax(axis=1).tolist()):
             for lens in {fitting, min(fitting, widest_plain)}:  # a tighter picture may be better than a stretched one
                 own = _on_mount(mount, np.array([end[row, lens] for end in ends]), ways[row])
-                yield SetupSamples(Setup(framing, mount, lenses[lens], own), np.union1d(mark.near, waits))
+                yield SetupSamples(Setup(framing, mount, lenses[lens], own), mark.near)
 
 
 def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, dot, length, split
 from ...geometry.lens import CameraStates
-from ...geometry.pose import axes_of
+from ...geometry.pose import axes_of, in_camera
 from ...geometry.rays.tree import MISS
 from ...geometry.track import blurred_between
 from ...goals.composition.objective import Objective
@@ -31,6 +31,7 @@ _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen 
 _UPSTAGE = ([-0.5, 0.7], [0, 1])  # how wrong a camera is, by the cosine between its aim and the set's front
 
 _NOW_AND_THEN = 4  # samples
+_A_CORNER = 0.06  # of a picture
 _MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
 
 
@@ -68,10 +69,11 @@ class Ratings:
 def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings:
     """A chosen setup (m,) at each sample (m,). All have one framing. A move is rated at both of its ends."""
     framing = setups[0].framing
-    frames = framing.blocking.played[framing.blocking.samples[samples]]
     millimetres = np.array([setup.millimetres for setup in setups])[chosen]
     lens = framing.lens(millimetres)
     travels = np.array([setup.course is not None for setup in setups])[chosen]
+    frames = framing.blocking.samples[samples]
+    frames = np.where(travels, frames, framing.blocking.played[frames])
     going = np.clip(framing.speeds[frames] / GOING - 0.5, 0, 1)
 
     costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
@@ -145,13 +147,15 @@ def _of_composition(
     location = framing.location
     flaws = objective.flaws(location.casters.bulk, cameras._replace(axes=None), frames)
     flaws /= np.sqrt(max(len(framing.actors) - 1, 1))  # of many, someone is always hidden in part
-    return WEIGHTS.flaws * flaws + WEIGHTS.intruder * _intrusion(framing.principals, cameras, picture)
+    intrusion = _intrusion(framing.principals, cameras, picture) + _stray_limbs(framing, cameras, picture, frames)
+    return WEIGHTS.flaws * flaws + WEIGHTS.intruder * intrusion
 
 
 def _of_the_set(
     framing: Framing, cameras: CameraStates, picture: Picture, frames: Ints, chosen: Ints, samples: Ints
 ) -> Floats:
     """What the set does to each picture. That changes slowly, so a chosen setup is looked through every few samples."""
+    assert cameras.axes is not None
     blocking = framing.blocking
     rays = framing.location.set_rays
     _, rows, alike = np.unique(chosen * len(blocking.samples) + samples // _NOW_AND_THEN, True, True)
@@ -165,7 +169,7 @@ def _of_the_set(
     depths = picture.depths[rows, np.take(framing.principals, leads)]
 
     seen = Surroundings.of(CameraStates(eyes, cameras.lens[rows], cameras.axes[rows]), times, rays)
-    costs = WEIGHTS.cluttered * seen.in_foreground(depths, soles).mean(axis=1) ** 2
+    costs = WEIGHTS.cluttered * (seen.in_foreground(depths, soles).mean(axis=1) / _A_CORNER) ** 2
     for actor in actors:
         is_crowned = grows_out_of_head(eyes, actor.face.eyes[frames], framing.scale, times, rays)
         costs += WEIGHTS.behind_head * is_crowned / len(actors)
@@ -196,6 +200,19 @@ def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Float
     apart = length(picture.ways[:, own, None] - picture.ways[:, None]) * picture.depths[:, own, None]
     counts = (np.array(own)[:, None] != np.arange(len(is_other))) & picture.framed[:, None, :, EYES]
     return (is_other * spoiling).max(axis=1) + (counts * np.interp(apart, *_IN_LINE)).max(axis=(1, 2))
+
+
+def _stray_limbs(framing: Framing, cameras: CameraStates, picture: Picture, frames: Ints) -> Bools:
+    """Which pictures (m,) have part of someone well in front of their actors, without that one's head."""
+    assert cameras.axes is not None
+    nearest = picture.depths[:, framing.principals].min(axis=1)
+    has_one = np.zeros(len(frames), bool)
+    for other, actor in enumerate(framing.blocking.principals):
+        is_due = ~_maybe_in(picture)[:, other] & (picture.depths[:, other] < nearest) & actor.rendered[frames]
+        rows = np.flatnonzero(is_due & (other not in framing.actors))
+        spots = in_camera(cameras.axes[rows], actor.spots[frames[rows], :, 0] - cameras.eyes[rows, None])
+        has_one[rows] |= cameras.lens[rows].frames(spots).any(axis=1)
+    return has_one
 
 
 def _of_movement(framing: Framing, cameras: CameraStates, eyes: Sequence[Floats], frames: Ints) -> Floats:

@@ -204,7 +204,8 @@ def _casts(blocking: Blocking, kind: ShotType) -> dict[tuple[int, ...], Bools]:
         return {(one,): blocking.present[one, blocking.samples] for one in principals}
 
     casts: dict[tuple[int, ...], Bools] = {}
-    companies = blocking.together[:, principals]
+    awaited = blocking.sample_at(blocking.played[blocking.samples])  # a master may wait on an empty set
+    companies = blocking.together[awaited][:, principals]
     for company in np.unique(companies.reshape(-1, companies.shape[-1]), axis=0):
         if company.any():
             wanted = (companies == company).all(axis=2).any(axis=1)

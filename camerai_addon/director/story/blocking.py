@@ -87,8 +87,10 @@ class Blocking:
 
     @cached_property
     def played(self) -> Ints:
-        """For each frame (n,), the nearest at which anyone is present. A camera on an empty set waits for it."""
-        return _waiting(self.present.any(axis=0))
+        """For each frame (n,), the one that a camera is aimed for. On an empty set, that is the nearest sample's."""
+        is_played = self.present.any(axis=0)
+        nearest = self.samples[_waiting(is_played[self.samples])][self.sample_at(np.arange(self.count))]
+        return np.where(is_played, np.arange(self.count), nearest)
 
     @cached_property
     def speeds(self) -> Floats:

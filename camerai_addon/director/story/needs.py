@@ -145,8 +145,9 @@ def _establishing(blocking: Blocking, speaker: Ints, pace: float, opens: bool) -
         subjects = tuple(np.flatnonzero(company[actor]).tolist())
         return Need(start, min(start + frames, blocking.count), "establish", subjects, weight)
 
-    shown = [shown_from(start) for start in (int(blocking.played[0]), *blocking.jumps)]
-    last = int(blocking.sample_at(blocking.played[0]))
+    opening = int(blocking.present.any(axis=0).argmax())
+    shown = [shown_from(start) for start in (opening, *blocking.jumps)]
+    last = int(blocking.sample_at(opening))
     for sample, frame in enumerate(blocking.samples.tolist()):
         since = frame - blocking.samples[last]
         is_known = speaker[frame] == NOBODY or any(
@@ -154,7 +155,7 @@ def _establishing(blocking: Blocking, speaker: Ints, pace: float, opens: bool) -
         )
         is_new = (together[sample] != together[last]).any() or not is_known
         has_moved = length(places[:, sample] - places[:, last]).max() > _MOVED and is_settled[sample]
-        if frame < shown[0].start:
+        if frame < opening:
             continue
         if any(one.start <= frame < one.stop for one in shown):
             last = sample if frame >= min(blocking.jumps, default=blocking.count) else last
