@@ -25,7 +25,8 @@ _AT_THE_BOTTOM = 0.6  # of half the picture, for the eyes, which then have hardl
 _AT_THE_TOP = 0.97
 _FOREHEAD = 0.25  # head sizes above the eyes
 _TRIMMED = 0.95  # metres of span up to which a shot may cut into the forehead
-_CLUTTERED = 0.25  # the share of the picture that the foreground fills
+_CLUTTERED = 0.29  # the share of the picture that the foreground fills
+_OF_A_VEHICLE = 0.44
 _SAMPLING = 0.25  # seconds between two measures of that
 
 
@@ -72,13 +73,14 @@ class Framed(NamedTuple):
         return length(slopes_of(self.subject.centres, self.footage.cuts)) * fps > GOING
 
 
-def is_overturned(framed: Framed) -> Bools:
-    """Where (m,) the picture is on its side or upside down, by the horizon and by the subject too."""
+def is_overturned(framed: Framed, fps: float) -> Bools:
+    """Where (m,) the picture is on its side or upside down. It may roll with a traveller, as in a loop."""
     right, up, ahead = framed.footage.axes.swapaxes(0, 1)
     crown = framed.subject.face.axes[:, 2]
     to_horizon = abs(np.arctan2(right[:, 2], up[:, 2]))
     to_subject = abs(np.arctan2(dot(right, crown), dot(up, crown)))
-    return (np.minimum(to_horizon, to_subject) > _DUTCH) & (abs(ahead[:, 2]) < _OVERHEAD)
+    rolls = np.where(framed.travels(fps), np.minimum(to_horizon, to_subject), to_horizon)
+    return (rolls > _DUTCH) & (abs(ahead[:, 2]) < _OVERHEAD)
 
 
 def is_beyond_clip_end(framed: Framed) -> Bools:
@@ -113,19 +115,26 @@ def has_company(framed: Framed, asked: Bools, rays: RayCaster) -> Bools:
     rows = np.flatnonzero(asked)
     found = np.zeros(len(asked), bool)
     if len(rows):
-        found[rows] = rays.is_of_an_actor(framed.surroundings(rows, rays).faces).any(axis=1)
+        seen = framed.surroundings(rows, rays)
+        found[rows] = (rays.is_of_an_actor(seen.faces) & (seen.depths < framed.footage.clipping[rows, 1:])).any(axis=1)
     return found
 
 
 def is_cluttered(framed: Framed, rays: RayCaster, fps: float) -> Bools:
-    """Where (m,) the foreground fills much of the picture. The set that a travelling subject passes is no clutter."""
-    is_due = framed.is_in_frame & ~framed.travels(fps)
+    """Where (m,) the foreground fills much of the picture.
+
+    The set that a travelling subject passes is no clutter, and a vehicle that it is seen through may take more.
+    """
+    is_due = framed.is_in_frame
     spans = runs_between(framed.footage.cuts, is_due)
     if not spans:
         return is_due
     rows = np.concatenate([start + knots_for(stop - start, _SAMPLING * fps) for start, stop in spans])
-    shares = (in_the_foreground(framed, rows, rays) != MISS).mean(axis=1)
-    return is_due & (np.interp(np.arange(len(is_due)), rows, shares) > _CLUTTERED)
+    faces = in_the_foreground(framed, rows, rays)
+    travels = framed.travels(fps)[rows]
+    is_clutter = (faces != MISS) & ~(travels[:, None] & rays.is_of_the_set(faces))
+    excess = is_clutter.mean(axis=1) - np.where(travels, _OF_A_VEHICLE, _CLUTTERED)
+    return is_due & (np.interp(np.arange(len(is_due)), rows, excess) > 0)
 
 
 def in_the_foreground(framed: Framed, rows: Ints, rays: RayCaster) -> Ints:

@@ -104,7 +104,8 @@ def evident_faces(
         framed = Framed.of(target, footage, excerpt, rows)
         spans = picture.spans[:, 0]
         looks_away = view.looks_away & (spans < _OF_A_FACE) & ~framed.travels(excerpt.fps) & (not view.is_guess)
-        looks_away &= ~has_company(framed, looks_away & (abs(framed.places[:, 0]) > _A_SHOULDER), rays)
+        if len(excerpt.subjects) == 1:  # so it is not known whose face the shot shows
+            looks_away &= ~has_company(framed, looks_away & (abs(framed.places[:, 0]) > _A_SHOULDER), rays)
         yield view._replace(
             matters=bool(view.head),
             framed=view.framed | is_of_another,

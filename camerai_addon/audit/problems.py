@@ -140,7 +140,7 @@ def _composition(case: Case) -> Iterator[Problem]:
     rays = case.casters.bulk
     fps = case.excerpt.fps
     for framed, scoring in _framed(case):
-        faults = {"overturned": is_overturned(framed)}
+        faults = {"overturned": is_overturned(framed, fps)}
         if scoring or case.is_evident:
             is_its_own = case.findings.in_view[framed.rows] & ~case.is_of_another[framed.rows]
             faults["cluttered"] = is_cluttered(framed, rays, fps) & is_its_own
