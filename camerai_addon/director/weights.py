@@ -14,9 +14,8 @@ class Weights:
     wrong_mount: float = 2.0  # a camera that travels while its actors stand. The other way round is half as bad.
     cluttered: float = 1.0  # the set fills a corner of the picture in front of the actors. More counts squared.
     void: float = 12.0  # a picture with nothing built in it, where another camera would have the set
-    upstage: float = 6.0  # a camera that looks out at a set's front
     off_set: float = 100.0  # a camera outside the walls within which its actors are
-    behind_head: float = 2.5  # a trunk or a post right behind a head
+    behind_head: float = 2.0  # a trunk or a post right behind a head
     distorted: float = 100.0  # times the logarithm by which a wall has made the lens shorter than a wide one
     intruder: float = 2.5  # someone else who is cut by the edge, or in the way
     cramped: float = 10.0  # times the squared logarithm by which a wall has shortened the lens

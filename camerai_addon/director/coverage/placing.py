@@ -86,7 +86,7 @@ def marks_of(places: Floats, ways: Floats, wanted: Bools, radius: float, angle: 
 
 
 def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
-    """A master serves however its actors turn. A set that has a front also gets cameras from there."""
+    """A master serves however its actors turn. A set that has a front also gets cameras from there, near its own."""
     blocking = framing.blocking
     samples = blocking.samples
     widest = max(np.median(length(one.ideal - one.pivots)) for one in framing.objectives)
@@ -99,7 +99,8 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         front = sets.fronts[sets.at[frames[0]]]
         bearings = mark.bearing + _angles(framing)
         if front.any():
-            bearings = np.append(bearings, aim_along(front)[0] + _FROM_THE_FRONT)
+            frontal = aim_along(front)[0] + _FROM_THE_FRONT
+            bearings = np.append(bearings, frontal[abs(wrap(frontal[:, None] - bearings)).min(axis=1) < JUMP_ANGLE])
         margin = _FROM_WALLS * framing.scale
         time = blocking.excerpt.times[frames[len(frames) // 2]]
         lenses = _lenses(framing)

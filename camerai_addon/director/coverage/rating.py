@@ -28,7 +28,7 @@ _BY_HEIGHT = (np.multiply([0.5, 0.97, 1, 3], LEGIBLE), [1, 0.85, 0.4, 0])  # and
 _AS_A_SLIVER = ([-0.25, -0.15, 0, 0.1], [0, 0.6, 0.6, 0])  # how much someone spoils it, so many metres inside the edge
 _TOO_CENTRAL = ([0.2, 0.6], [2, 0])  # and in front, by the share of half the picture that they are from its middle
 _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen from the camera
-_UPSTAGE = ([-0.5, 0.7], [0, 1])  # how wrong a camera is, by the cosine between its aim and the set's front
+_UPSTAGE = ([-0.5, 0.7], [0, 0.8])  # how much an auditorium is like the void, by the aim's cosine with the front
 
 _NOW_AND_THEN = 4  # samples
 _A_CORNER = 0.06  # of a picture
@@ -170,19 +170,19 @@ def _of_the_set(
 
     seen = Surroundings.of(CameraStates(eyes, cameras.lens[rows], cameras.axes[rows]), times, rays)
     costs = WEIGHTS.cluttered * (seen.in_foreground(depths, soles).mean(axis=1) / _A_CORNER) ** 2
-    for actor in actors:
-        is_crowned = grows_out_of_head(eyes, actor.face.eyes[frames], framing.scale, times, rays)
-        costs += WEIGHTS.behind_head * is_crowned / len(actors)
+    behind_heads = [grows_out_of_head(eyes, actor.face.eyes[frames], framing.scale, times, rays) for actor in actors]
+    costs += WEIGHTS.behind_head * np.any(behind_heads, axis=0)
     is_on_set = sets.inside(framing.course[frames], frames) > 0
     costs += WEIGHTS.off_set * (is_on_set & (sets.inside(eyes, frames) < CLEARANCE))
-    from_behind = dot(cameras.axes[rows, 2], sets.fronts[sets.at[frames]])
-    costs += WEIGHTS.upstage * np.interp(from_behind, *_UPSTAGE) * sets.fronts[sets.at[frames]].any(axis=1)
+    fronts = sets.fronts[sets.at[frames]]
+    upstage = np.interp(dot(cameras.axes[rows, 2], fronts), *_UPSTAGE) * fronts.any(axis=1)
+    void = np.sqrt(seen.in_the_void(soles, sets.indoors[frames], rays).mean(axis=1))
+    unbuilt = np.maximum(void, upstage)[alike]
 
     # Where every camera has the void, as on a bare plane, a wider shot would be no better for it.
-    void = np.sqrt(seen.in_the_void(soles, sets.indoors[frames], rays).mean(axis=1))[alike]
     least = np.full(len(blocking.samples), np.inf)
-    np.minimum.at(least, samples, void)
-    return costs[alike] + WEIGHTS.void * (void - least[samples])
+    np.minimum.at(least, samples, unbuilt)
+    return costs[alike] + WEIGHTS.void * (unbuilt - least[samples])
 
 
 def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Floats:
