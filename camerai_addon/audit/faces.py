@@ -46,6 +46,7 @@ class FaceView(NamedTuple):
     matters: bool = False
     leads: bool = True
     is_guess: bool = False
+    has_body: bool = True
 
     @property
     def is_covered(self) -> Bools:
@@ -64,7 +65,8 @@ def _face_view(excerpt: Excerpt, footage: Footage, rays: RayCaster, subject: Sub
     rows = slice(int(frames[0]), int(frames[-1]) + 1)
     blockers = picture.blockers[:, 0, :3]
     face = subject.face
-    return FaceView(rows, whole.name, face.head, framed, blockers, hidden, seen, looks_away, is_guess=face.is_guess)
+    view = FaceView(rows, whole.name, face.head, framed, blockers, hidden, seen, looks_away)
+    return view._replace(is_guess=face.is_guess, has_body=face.has_body)
 
 
 def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, rays: RayCaster) -> Iterator[FaceView]:

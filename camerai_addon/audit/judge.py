@@ -149,7 +149,7 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
     whips = case.whips[rows]
     whips = whips[~np.isnan(whips)]
     face_in_view, is_faceless = _faces_in(case.faces, len(excerpt.times), rows)
-    guessed = tuple(dict.fromkeys(face.subject for face in case.faces if face.is_guess and face.leads))
+    guesses = [face for face in case.faces if face.is_guess and face.leads]
     report = Report(
         camera=footage.camera,
         target=case.subject.name,
@@ -165,8 +165,8 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
         turn_acceleration=_rms_change(turns, 1, np.degrees(excerpt.fps**2)),
         top_speed=round(float(case.speeds[rows].max()), 3),
         head=next((face.head for face in case.faces if face.leads and face.head), None),
-        face_in_view=None if guessed else face_in_view,
-        guessed=guessed,
+        face_in_view=None if guesses else face_in_view,
+        guessed=tuple(dict.fromkeys(face.subject for face in guesses if face.has_body)),
         off_brief=round(100 * frames_with(problems, OFF_BRIEF) / len(frames), 4),
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),
