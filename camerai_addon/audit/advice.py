@@ -94,7 +94,7 @@ def lens_advice(case: Case) -> Iterator[str]:
 
 def guess_advice(report: Report) -> Iterator[str]:
     if report.guessed:
-        yield f"The face of {', '.join(report.guessed)} is a guess, so the report cannot say how often it is seen."
+        yield f"The face of {', '.join(report.guessed)} is a guess, so a frame that shows it counts for half."
 
 
 def pin_advice(excerpt: Excerpt, intent: Intent, footage: Footage, rays: RayCaster) -> Iterator[str]:

@@ -15,7 +15,7 @@ from ..scene.excerpt import Excerpt, teleports
 from ..shot.treatment import MOST_PRINCIPALS
 from ..speech.speech import SpokenLine
 from .footage import Footage
-from .report import Problem
+from .report import A_GUESS, Problem
 
 _GLIMPSE = 0.3  # the share of a line for which its speaker is seen, at least
 _LONG_UNSEEN = 5.0  # seconds
@@ -25,7 +25,7 @@ class Continuity(NamedTuple):
     """The problems of a cut, and what each of its frames shows of the principals.
 
     `speaker_in_view` is the per cent of the frames in which one actor alone speaks that show that face large
-    enough to read, or None if nobody does or such a face is a guess.
+    enough to read, or None if nobody does.
     """
 
     problems: list[Problem]
@@ -44,8 +44,8 @@ def continuity_of(excerpt: Excerpt, footage: Footage, lines: Sequence[SpokenLine
         *_short_sided(excerpt, seen, footage.cuts),
         *_unseen_speakers(excerpt, speaking, seen.faces & seen.shown),
     ]
-    is_known = speaking.any() and not speaking[:, [actor.face.is_guess for actor in actors]].any()
-    share = round(100 * float(is_legible[speaking].mean()), 4) if is_known else None
+    counted = is_legible * [A_GUESS if actor.face.is_guess else 1 for actor in actors]
+    share = round(100 * float(counted[speaking].mean()), 4) if speaking.any() else None
     return Continuity(sorted(problems, key=lambda problem: problem.first), seen, share)
 
 

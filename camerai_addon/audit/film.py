@@ -57,7 +57,7 @@ def film_report(
         reason=reason,
         collisions=sum(report.collisions for report in reports),
         top_speed=max(report.top_speed for report in reports),
-        face_in_view=mean(faces[has_face], counts[has_face]) if has_face.any() and not guessed else None,
+        face_in_view=mean(faces[has_face], counts[has_face]) if has_face.any() else None,
         guessed=guessed,
         cuts=tuple(sorted(cut for report in reports for cut in (report.frames[0], *report.cuts))[1:]),
         problems=tuple(sorted(problems, key=lambda problem: problem.first)),

@@ -110,6 +110,8 @@ def examine(
     pooling = _POOLED / subject.spots.shape[1]
     share_framed = blurred(spots_framed, pooling)
     share_seen = blurred(spots_seen, pooling)
+    in_view |= (framed & (before_corners == MISS)).any(axis=1) & (share_seen > 0)  # a sliver that its own spots miss
+    in_frame |= in_view
     touched, clipped = _contacts(footage, casters.exact, times, cuts)
     return Findings(
         framed=framed,

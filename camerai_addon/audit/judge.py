@@ -24,7 +24,7 @@ from .findings import Findings, examine
 from .footage import Footage, aim_changes, size_of
 from .outcomes import judged_constraints, outcomes, profile_periods
 from .problems import Case, problems_in
-from .report import OFF_BRIEF, Problem, ProfilePeriod, Report, frames_with
+from .report import A_GUESS, OFF_BRIEF, Problem, ProfilePeriod, Report, frames_with
 from .showing import as_asked, as_evident
 from .trace import face_trace_of, trace_of
 from .verdict import Lacks, with_verdict
@@ -165,7 +165,7 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
         turn_acceleration=_rms_change(turns, 1, np.degrees(excerpt.fps**2)),
         top_speed=round(float(case.speeds[rows].max()), 3),
         head=next((face.head for face in case.faces if face.leads and face.head), None),
-        face_in_view=None if guesses else face_in_view,
+        face_in_view=face_in_view,
         guessed=tuple(dict.fromkeys(face.subject for face in guesses if face.has_body)),
         off_brief=round(100 * frames_with(problems, OFF_BRIEF) / len(frames), 4),
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
@@ -202,12 +202,12 @@ def _lacks(case: Case, rows: Ints, joins: Sequence[int], is_faceless: Bools) -> 
 def _faces_in(faces: Sequence[FaceView], count: int, rows: Ints) -> tuple[float | None, Bools]:
     """The per cent of some frames that show the lead's face, if it has one, and which lack a face that matters."""
     has_face = np.zeros(count, bool)
-    is_seen = np.zeros(count, bool)
+    is_seen = np.zeros(count)
     is_lacking = np.zeros(count, bool)
     for face in faces:
         if face.leads:
             has_face[face.rows] = True
-            is_seen[face.rows] = face.seen
+            is_seen[face.rows] = face.seen * (A_GUESS if face.is_guess else 1)
         if face.matters:
             is_lacking[face.rows] |= ~face.framed | face.hidden | face.looks_away
     return _share(is_seen[rows]) if has_face[rows].any() else None, is_lacking[rows]

@@ -104,7 +104,7 @@ def _occlusions(case: Case) -> Iterator[Problem]:
             is_told[face.rows] = face.is_covered
     is_covered = (case.showing.covered | case.showing.hidden) & findings.rendered
     for start, stop, kind in _graded(case, is_covered, "partly_hidden", case.showing.hidden, "hidden"):
-        if not is_told[start:stop].any():
+        if not is_told[start:stop].any() or (case.is_evident and kind == "hidden"):
             yield case.problem(start, stop, kind, _culprit(case, faces[start:stop]))
 
 
@@ -127,8 +127,9 @@ def _missing_faces(case: Case) -> Iterator[Problem]:
         first = face.rows.start
         whose = None if face.leads else face.subject
         for start, stop in case.runs(face.is_covered, first):
-            culprit = _culprit(case, face.blockers[start:stop])
-            yield case.problem(first + start, first + stop, "face_hidden", culprit, whose)
+            if not (case.is_evident and face.leads and case.showing.hidden[start:stop].any()):  # as all of it is
+                culprit = _culprit(case, face.blockers[start:stop])
+                yield case.problem(first + start, first + stop, "face_hidden", culprit, whose)
         for start, stop in case.runs(face.looks_away, first):
             yield case.problem(first + start, first + stop, "face_turned_away", whose=whose)
         for start, stop in case.runs(~face.framed, first) if whose else ():

@@ -10,6 +10,7 @@ REPORT_FORMAT = 1
 CLEAN = "clean"
 FLAWED = "flawed"
 BAD = "bad"
+A_GUESS = 0.5  # what a frame counts for, if the face that it shows is a guess
 
 # Each kind of problem, and how a report words it. The braces are for the name of what is to blame.
 PROBLEM_WORDS = {

@@ -60,8 +60,8 @@ def _lines(report: Report) -> Iterator[str]:
     if report.rerouted:
         yield f"  rerouted {percent(report.rerouted)}"
     if report.face_in_view is not None:
-        found = f" (on {report.head})" if report.head else ""
-        yield f"  face in view {percent(report.face_in_view)}{found}"
+        found = f" (on {report.head})" if report.head and not report.guessed else " (a guess)"
+        yield f"  face in view {percent(report.face_in_view)}{'' if report.edit else found}"
     if not report.edit:
         yield from (f"  {span}" for span in report.profiles if len(report.profiles) > 1 or span.choice)
     for profile, outcomes in groupby(report.constraints, lambda outcome: outcome.profile):
