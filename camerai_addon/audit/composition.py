@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, dot, knots_for, length
+from ..geometry.obstacles import NOBODY
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
@@ -20,13 +21,13 @@ _DUTCH = np.radians(55)  # the most that a picture is rolled for effect
 _OVERHEAD = np.sin(np.radians(65))  # a camera that looks up or down so steeply has no horizon
 _SPECK = 0.1  # of the picture's shorter side, for a subject's longest
 _AT_THE_SIDE = 0.78  # of half the picture, for a subject that is alone in it
-_AT_THE_SIDE_OF_A_GROUP = 0.93
+_AT_THE_SIDE_OF_A_GROUP = 0.93  # and for one who is not
 _AT_THE_BOTTOM = 0.6  # of half the picture, for the eyes, which then have hardly any body under them
-_AT_THE_TOP = 0.97
+_AT_THE_TOP = 0.97  # of half the picture, for the eyes or the forehead
 _FOREHEAD = 0.25  # head sizes above the eyes
 _TRIMMED = 0.95  # metres of span up to which a shot may cut into the forehead
-_CLUTTERED = 0.29  # the share of the picture that the foreground fills
-_OF_A_VEHICLE = 0.44
+_CLUTTERED = 0.34  # the share of the picture that the foreground fills
+_OF_A_VEHICLE = 0.44  # the same, round one who travels
 _SAMPLING = 0.25  # seconds between two measures of that
 
 
@@ -116,7 +117,9 @@ def has_company(framed: Framed, asked: Bools, rays: RayCaster) -> Bools:
     found = np.zeros(len(asked), bool)
     if len(rows):
         seen = framed.surroundings(rows, rays)
-        found[rows] = (rays.is_of_an_actor(seen.faces) & (seen.depths < framed.footage.clipping[rows, 1:])).any(axis=1)
+        found[rows] = (_is_of_an_actor(seen.faces, rays) & (seen.depths < framed.footage.clipping[rows, 1:])).any(
+            axis=1
+        )
     return found
 
 
@@ -141,7 +144,15 @@ def in_the_foreground(framed: Framed, rows: Ints, rays: RayCaster) -> Ints:
     """The faces (r, k) of the set that some frames show well in front of the subject, with MISS for all else."""
     seen = framed.surroundings(rows, rays)
     is_in_front = seen.in_foreground(framed.depths[rows], framed.subject.box[rows, :, 2].min(axis=1))
-    return np.where(is_in_front & ~rays.is_of_an_actor(seen.faces), seen.faces, MISS)
+    return np.where(is_in_front & ~_is_of_an_actor(seen.faces, rays), seen.faces, MISS)
+
+
+def _is_of_an_actor(faces: Ints, rays: RayCaster) -> Bools:
+    """Which faces belong to a moving limb, or to one of the cast, who may stand still."""
+    others = np.unique(faces[(faces != MISS) & ~rays.is_of_an_actor(faces)]).tolist()
+    return rays.is_of_an_actor(faces) | np.isin(
+        faces, [one for one in others if rays.obstacle_of(one).subject > NOBODY]
+    )
 
 
 def _lowest_places(framed: Framed) -> Floats:

@@ -149,7 +149,7 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
     whips = case.whips[rows]
     whips = whips[~np.isnan(whips)]
     face_in_view, is_faceless = _faces_in(case.faces, len(excerpt.times), rows)
-    guesses = [face for face in case.faces if face.is_guess and face.leads]
+    guesses = [face for face in case.faces if face.is_guess and face.leads and (face.matters or face.head)]
     report = Report(
         camera=footage.camera,
         target=case.subject.name,

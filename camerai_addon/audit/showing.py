@@ -64,5 +64,6 @@ def as_evident(findings: Findings, picture: Picture, has_head: bool, is_of_anoth
         shows_enough = findings.covered_in_frame < 0.5
         covered = findings.covered_in_frame > _IN_THE_WAY
     hidden = findings.in_frame & findings.rendered & (~findings.in_view | (findings.mostly_hidden & ~shows_enough))
-    faults = (~is_framed, ~findings.in_frame, covered | hidden, hidden, ~is_framed | covered)
+    is_listed = covered | hidden | (findings.covered_in_part & findings.framed.all(axis=1))
+    faults = (~is_framed, ~findings.in_frame, is_listed, hidden, ~is_framed | covered)
     return Showing(*(fault & ~is_of_another for fault in faults))

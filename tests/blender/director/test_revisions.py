@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
+from camerai.camerai_addon.blender.saved.shot import load_shot
 from films import crossings, eyes_of, is_in_picture, marked, place_at, seen_at, talk
 from scenes import cuboid, keys_of, poses_of
 
@@ -116,6 +117,10 @@ def test_baking_an_unchanged_cut_again_gives_the_same_keys_and_locks_nothing(dir
     before = film()
     bpy.ops.camerai.rebake_all()
     assert not changed_since(before)
+    scene = bpy.context.scene
+    camera = scene.objects[directed.edit[1].camera]
+    shown = [shot for shot in directed.edit if shot.camera == camera.name]
+    assert api.bake(load_shot(scene, camera)).frames == (shown[0].first, shown[-1].last)  # and no spare ones
     assert not api.direct(pace=2).notes
 
 
