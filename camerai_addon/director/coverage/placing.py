@@ -106,7 +106,7 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         for objective in framing.objectives:
             distances = _distances(framing, objective, frames, ways, lenses)
             middle = mark.place + UP * _rise(framing, objective, frames)
-            room = framing.location.set_rays.cast(middle, ways, distances[:, 0] + margin, time).distance - margin
+            room = framing.location.set_rays.cast(middle, ways, distances[:, 0] + margin, time, 0).distance - margin
             fits &= distances <= room[:, None] + TINY
             ends.append(middle + ways[:, None] * np.minimum(distances, room[:, None])[..., None])
         fits[:, -1] = True
