@@ -11,10 +11,7 @@ import numpy as np
 
 from .arrays import TINY, Bools, Floats, Ints, dot, inverses, rotate, transform
 
-# An obstacle that is no subject's body has one of these in place of a subject's number.
-NOBODY = -1  # the set
-GLASS = -2  # solid, yet see-through
-
+NOBODY = -1  # in place of a subject's number, for an obstacle that is part of the set
 
 # Corner i of a box has the bits of i as its x, y and z.
 UNIT_CORNERS = np.array([[i >> 2 & 1, i >> 1 & 1, i & 1] for i in range(8)], float)
@@ -54,12 +51,14 @@ class Mesh:
     """Vertices (v, 3) and triangles (t, 3). Which way a triangle faces never matters.
 
     A box that stands in for a limb has a `hull` (2, d): how far the limb itself goes along each of `DIRECTIONS`.
+    `glass` (t,) says which triangles can be seen through, if any can.
     """
 
     vertices: Floats
     triangles: Ints
     is_box: bool = False
     hull: Floats | None = None
+    glass: Bools | None = None
 
     @classmethod
     def box(cls, low: Floats, high: Floats) -> Self:
@@ -75,13 +74,15 @@ class Mesh:
         """One mesh with the triangles of all, in order."""
         firsts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes)])
         triangles = [mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]
+        has_glass = any(mesh.glass is not None for mesh in meshes)
         return cls(
             np.concatenate([np.empty((0, 3)), *(mesh.vertices for mesh in meshes)]),
             np.concatenate([np.empty((0, 3), int), *triangles]),
+            glass=np.concatenate([mesh.is_glass for mesh in meshes]) if has_glass else None,
         )
 
     def moved(self, matrix: Floats) -> "Mesh":
-        return Mesh(transform(matrix, self.vertices), self.triangles)
+        return Mesh(transform(matrix, self.vertices), self.triangles, glass=self.glass)
 
     def welded(self) -> "Mesh":
         """The same triangles on fewer vertices. Imports split them, and both ray libraries are slow to read each."""
@@ -91,14 +92,15 @@ class Mesh:
         is_new = dot(steps, steps) > 0
         places = np.empty_like(order)
         places[order] = is_new.cumsum() - 1
-        return Mesh(in_order.compress(is_new, axis=0), places[self.triangles])
+        return Mesh(in_order.compress(is_new, axis=0), places[self.triangles], glass=self.glass)
 
     def only(self, chosen: Bools) -> "Mesh":
         """Some of its triangles (t,), on the vertices that those use."""
         triangles = self.triangles.compress(chosen, axis=0)
         used = np.zeros(len(self.vertices), bool)
         used[triangles] = True
-        return Mesh(self.vertices.compress(used, axis=0), (used.cumsum(dtype=np.int32) - 1)[triangles])
+        glass = None if self.glass is None else self.glass[chosen]
+        return Mesh(self.vertices.compress(used, axis=0), (used.cumsum(dtype=np.int32) - 1)[triangles], glass=glass)
 
     def coarsened(self, cell: float) -> "Mesh":
         """The mesh with one vertex for all that share a cube of that size. Anything thinner is lost."""
@@ -106,7 +108,18 @@ class Mesh:
         _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
         triangles = places[self.triangles]
         first, second, third = triangles.T
-        return Mesh(self.vertices[firsts], triangles).only((first != second) & (second != third) & (third != first))
+        coarse = Mesh(self.vertices[firsts], triangles, glass=self.glass)
+        return coarse.only((first != second) & (second != third) & (third != first))
+
+    @property
+    def is_glass(self) -> Bools:
+        """Which triangles (t,) can be seen through."""
+        return np.zeros(len(self.triangles), bool) if self.glass is None else self.glass
+
+    @cached_property
+    def opaque_and_glass(self) -> tuple["Mesh", "Mesh"]:
+        """The triangles that hide what is behind them, and those that do not. Either mesh may be empty."""
+        return self.only(~self.is_glass), self.only(self.is_glass)
 
     @property
     def is_closed(self) -> bool:
@@ -139,6 +152,7 @@ class Obstacle:
     `present` says whether it is there, in the same way. `subject` is the number of the one whose body it is.
     Obstacles of one `group` keep together, as a skeleton's bones do. One that deforms has `shapes`, its mesh at each
     frame. One that never moves may have its matrix `in_world`, which is the same in every excerpt's space.
+    One that `is_glass` stops a camera, and hides nothing.
     """
 
     name: str
@@ -149,6 +163,7 @@ class Obstacle:
     group: Hashable = None
     shapes: Sequence[Mesh] = ()
     in_world: Floats | None = None
+    is_glass: bool = False
 
     @classmethod
     def still(cls, name: str, mesh: Mesh) -> Self:
@@ -170,6 +185,21 @@ class Obstacle:
         low, high = self.extents()
         return np.array([low.min(axis=0), high.max(axis=0)])
 
+    def with_glass_apart(self) -> list["Obstacle"]:
+        """One obstacle for what is opaque in its meshes and one for their glass, as far as it has each."""
+        if all(mesh.glass is None for mesh in self.meshes):
+            return [self]
+        parts = []
+        for is_glass in (False, True):
+            meshes = [mesh.opaque_and_glass[is_glass] for mesh in self.meshes]
+            has_faces = np.array([len(mesh.triangles) > 0 for mesh in meshes])
+            if has_faces.any():
+                first = meshes[has_faces.argmax()]
+                shapes = [mesh if len(mesh.triangles) else first for mesh in meshes] if self.shapes else ()
+                present = self.present & once(has_faces)
+                parts.append(replace(self, mesh=first, shapes=shapes, present=present, is_glass=is_glass))
+        return parts
+
     def hull_meets(self, starts: Floats, ends: Floats, frames: Ints) -> Bools:
         """Which segments (m, 3), each at its own frame (m,), go through the hull of its mesh."""
         assert self.mesh.hull is not None
@@ -186,8 +216,8 @@ class Obstacle:
 
 
 def stops(subjects: Ints, past: Ints) -> Bools:
-    """Whether obstacles stop rays. A look at the subject `past` goes through that one's own body, and through glass."""
-    return (past == NOBODY) | ((subjects != past) & (subjects != GLASS))
+    """Whether obstacles stop rays. A look at the subject `past` goes through that one's own body."""
+    return (past == NOBODY) | (subjects != past)
 
 
 def once(values: np.ndarray) -> np.ndarray:

@@ -241,7 +241,8 @@ class Crane(Mount):
         return np.unwrap(self.nearest(tracks, frames), period=2 * np.pi * self.arm, axis=-2)
 
     def overreach(self, values: Floats, frames: Ints | int) -> Floats:
-        clear = self.rays.cast(self.pivot, self._directions(values), self.arm, self.times[frames], self.target).distance
+        rays = self.rays.stopped_by_glass()
+        clear = rays.cast(self.pivot, self._directions(values), self.arm, self.times[frames], self.target).distance
         too_steep = np.maximum(abs(values[..., 1]) - _STEEPEST * self.arm, 0)
         return too_steep + np.clip(self.arm - clear, 0, 1)
 

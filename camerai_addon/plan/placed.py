@@ -76,5 +76,6 @@ def _marks(places: Floats, mount: str, excerpt: Excerpt, casters: Casters) -> Fl
     """The ends (2, 3) of a dolly's rails, or of what stands under a tripod's head or a crane's pivot."""
     if mount == "dolly":
         return places[[0, -1]]
-    legs = casters.bulk.cast(places[-1], -UP, TALLEST, excerpt.times[0], past=excerpt.target.number[0]).distance
+    rays = casters.bulk.stopped_by_glass()
+    legs = rays.cast(places[-1], -UP, TALLEST, excerpt.times[0], past=excerpt.target.number[0]).distance
     return np.array([places[-1], places[-1] - UP * legs])

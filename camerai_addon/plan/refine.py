@@ -85,5 +85,6 @@ def _marks(path: Path) -> Floats:
     marks = path.costs.mount.marks(path.values)
     if path.costs.mount.name != "dolly" and not np.isnan(marks).any():
         target = path.costs.goal.stretch.target.number[0]
-        marks[1] -= UP * safety.casters.bulk.cast(marks[1], -UP, TALLEST, safety.times[0], past=target).distance
+        rays = safety.casters.bulk.stopped_by_glass()
+        marks[1] -= UP * rays.cast(marks[1], -UP, TALLEST, safety.times[0], past=target).distance
     return marks

@@ -219,7 +219,8 @@ def _stood_in(excerpt: Excerpt, rays: RayCaster, walls: int) -> list[Leg]:
     spacing = _INTERVAL * excerpt.fps
     knots = knots_for(count, spacing)
     target = excerpt.target
-    faces = rays.cast(target.centres[knots, None], _LOOKS, _REACH, excerpt.times[knots, None], target.number[0]).face
+    times = excerpt.times[knots, None]
+    faces = rays.stopped_by_glass().cast(target.centres[knots, None], _LOOKS, _REACH, times, target.number[0]).face
     met = {face: rays.obstacle_of(face) for face in np.unique(faces[faces != MISS]).tolist()}
     movers = {face: _carrier_of(one, excerpt) for face, one in met.items() if _may_carry(one)}
 
@@ -244,7 +245,7 @@ def _carrier_of(obstacle: Obstacle, excerpt: Excerpt) -> Carrier:
 
 
 def _may_carry(obstacle: Obstacle) -> bool:
-    return len(obstacle.matrices) > 1 and obstacle.subject <= NOBODY
+    return len(obstacle.matrices) > 1 and obstacle.subject == NOBODY
 
 
 def _go_together(first: Carrier, second: Carrier, excerpt: Excerpt) -> bool:

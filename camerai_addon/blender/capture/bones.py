@@ -16,6 +16,7 @@ from .pieces import Piece
 _MOST_WEIGHED = 4000  # vertices of a mesh whose weights are read, since Blender gives those one by one
 
 _LOOSE = 0.05  # the share of a skin's vertices that may follow no bone, if limbs are to stand for it
+_GLAZED = 0.05  # the share of a limb's vertices that may be on glass, as those of eyes are, if a box is to stand for it
 
 
 def skeleton_at_rest(rig: Object) -> Skeleton:
@@ -101,6 +102,7 @@ def limbs_of(graph: Depsgraph, piece: Piece, rig: Object, roomy: float = np.inf)
     """A box round the skin that follows each bone most, or nothing where much of the skin follows none.
 
     Where a box would be more than `roomy` across, and so could hold the subject, the skin itself stands in for it.
+    It does so too where much of it is glass.
     """
     vertices = piece.mesh.vertices
     indices = sample_of(np.arange(len(vertices)))
@@ -115,6 +117,9 @@ def limbs_of(graph: Depsgraph, piece: Piece, rig: Object, roomy: float = np.inf)
     ]
     scales = length((piece.matrix @ np.linalg.pinv(to_bones))[:, :3, :3].swapaxes(1, 2))
     large = [limb for limb in limbs if np.median(np.ptp(limb.mesh.extent, axis=0) * scales[limb.bone]) > roomy]
+    if piece.mesh.glass is not None:
+        on_glass = np.isin(indices, piece.mesh.triangles[piece.mesh.glass])
+        large += [limb for limb in limbs if limb not in large and on_glass[bones == limb.bone].mean() > _GLAZED]
     if not large:
         return limbs
     leaders = leading_bones(graph, piece, rig, np.arange(len(vertices)))[piece.mesh.triangles]

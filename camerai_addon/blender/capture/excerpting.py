@@ -23,7 +23,8 @@ from ...support.progress import Work
 from ..data.as_rendered import WORKBENCH, is_held_out
 from ..data.cache import Capture, handlers_may_edit
 from ..data.character import DRAWINGS, Character
-from ..data.meshes import box_round_drawing, has_only_holdouts
+from ..data.materials import Surface
+from ..data.meshes import box_round_drawing
 from ..data.timeline import frame_rate, metres_a_unit, visiting
 from .body import Body, BoneBody, frame_to_read, outsize_advice
 from .cameras import CameraReader
@@ -189,7 +190,8 @@ def _is_held_out(stage: Stage, body: Body) -> bool:
     if not body.pieces or bpy.context.scene.render.engine == WORKBENCH:
         return False
     pieces = [piece for piece in body.pieces if not is_held_out(piece.owner, piece.source)]
-    return all(has_only_holdouts(piece.source.evaluated_get(stage.graph)) for piece in pieces)
+    surfaces = (stage.materials.surfaces_of(piece.source.evaluated_get(stage.graph)) for piece in pieces)
+    return all(set(own) == {Surface.HOLDOUT} for own in surfaces)
 
 
 def _present(motion: Motion, body: Body) -> Bools:

@@ -13,7 +13,8 @@ from ...geometry.arrays import Floats
 from ...geometry.obstacles import Mesh, Obstacle
 from ...scene import limits
 from ..data.character import skinning_rig
-from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices
+from ..data.materials import Materials
+from ..data.meshes import Matrices, read_mesh, read_vertices
 from .bones import Limb
 from .motion import Motion, Recorder
 from .pieces import Piece, PieceFilter, instance_of, sightings
@@ -58,6 +59,7 @@ class Snapshots:
         self._frames = frames
         self._unit = unit
         self._frame = -1
+        self._materials = Materials()
         self._vertices: dict[Mesh, Floats] = {}  # as they were read, for the snapshots that are in use
         self._fresh: dict[tuple[int, Mesh], Mesh] = {}
         self._kinds: dict[tuple[Object, int], Mesh] = {}
@@ -84,7 +86,7 @@ class Snapshots:
         vertices = read_vertices(evaluated.data)
         known = self._kinds.get((source, len(vertices)))
         if not known or (known.vertices != vertices).any():
-            known = read_mesh(evaluated.data, fog_of(evaluated))
+            known = read_mesh(evaluated.data, self._materials.surfaces_of(evaluated))
             self._kinds[source, len(vertices)] = known
         return known
 
@@ -107,7 +109,7 @@ class Snapshots:
         last = self._vertices.get(before, before.vertices)
         if vertices.shape == last.shape and abs(vertices - last).max(initial=0) <= _TOLERANCE * unit:
             return before
-        mesh = read_mesh(evaluated.data, fog_of(evaluated))
+        mesh = read_mesh(evaluated.data, self._materials.surfaces_of(evaluated))
         if len(mesh.triangles) > _HEAVY:
             mesh = mesh.coarsened(_CELL * unit)
             self._vertices[mesh] = vertices

@@ -13,7 +13,8 @@ from ...geometry.arrays import Floats
 from ...geometry.obstacles import Mesh
 from ..data.as_rendered import blinks, ever_meets_camera_rays, ever_rendered, rendered_branches, with_backgrounds
 from ..data.character import DRAWINGS
-from ..data.meshes import box_round_drawing, fog_of, read_mesh, read_vertices
+from ..data.materials import Materials
+from ..data.meshes import box_round_drawing, read_mesh, read_vertices
 from ..data.timeline import go_to_start
 
 # Whether a piece counts, by its owner and its source.
@@ -70,14 +71,15 @@ def instancers(graph: Depsgraph, counts: PieceFilter) -> set[Object]:
 
 def find_pieces(graph: Depsgraph, counts: PieceFilter, particles: bool = True) -> list[Piece]:
     meshes: dict[Hashable, Mesh] = {}
+    materials = Materials()
     pieces = []
     for owner, source, entry in sightings(graph, counts):
         if not particles and entry.particle_system:
             continue
         data = entry.object.data
-        fog = fog_of(entry.object)
-        if (shared := (data.as_pointer(), fog)) not in meshes:
-            meshes[shared] = read_mesh(data, fog)
+        surfaces = materials.surfaces_of(entry.object)
+        if (shared := (data.as_pointer(), surfaces)) not in meshes:
+            meshes[shared] = read_mesh(data, surfaces)
         if len(meshes[shared].triangles):
             instance = instance_of(owner, source, entry)
             pieces.append(Piece(owner, source, instance, meshes[shared], np.array(entry.matrix_world)))
@@ -113,6 +115,7 @@ class Stage(NamedTuple):
     moving: set[Object]
     deforming: set[Object]
     blinking: frozenset[Object]
+    materials: Materials
 
     @classmethod
     def at_start_of(cls, frames: range) -> Self:
@@ -120,4 +123,4 @@ class Stage(NamedTuple):
         moving, deforming = go_to_start(bpy.context.scene, frames[0])
         renders = in_renders(bpy.context.view_layer)
         blinking = frozenset(filter(blinks, bpy.data.objects))
-        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, moving, deforming, blinking)
+        return cls(bpy.context.evaluated_depsgraph_get(), frames, renders, moving, deforming, blinking, Materials())

@@ -12,7 +12,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ...geometry.arrays import Floats, length, transform
-from ...geometry.obstacles import GLASS, NOBODY, Mesh, Obstacle, boxes_round, extent_of, merged, once
+from ...geometry.obstacles import NOBODY, Mesh, Obstacle, boxes_round, extent_of, merged, once
 from ...geometry.reach import Reach
 from ...scene import limits
 from ...scene.limits import check_finite
@@ -21,7 +21,8 @@ from ...support.errors import CameraiError
 from ..data.as_rendered import INSTANCING
 from ..data.cache import Capture
 from ..data.character import skinning_rig
-from ..data.meshes import Matrices, fog_of, read_mesh, read_vertices, triangle_count
+from ..data.materials import Materials, Surface
+from ..data.meshes import Matrices, read_mesh, read_vertices, triangle_count
 from ..data.names import objects_in
 from ..data.timeline import visiting
 from .bones import Limb, limbs_of
@@ -80,7 +81,8 @@ class Scenery:
         obstacles = []
         for owner, source, obstacle in chain(stills, self._moving(motion, from_world, reach)):
             is_glass = owner in self._glass or source in self._glass
-            obstacles.append(replace(obstacle, subject=GLASS if is_glass else numbers.get(owner, NOBODY)))
+            whole = replace(obstacle, subject=numbers.get(owner, NOBODY), is_glass=is_glass)
+            obstacles += [whole] if is_glass else whole.with_glass_apart()
         return obstacles, horizon
 
     def _follow(self, piece: Piece) -> None:
@@ -181,7 +183,7 @@ class _Shared:
     """One of Blender's evaluated meshes, and the owner and source of each place where it stands."""
 
     data: Any
-    fog: tuple[bool, ...]
+    surfaces: tuple[Surface, ...]
     users: list[tuple[Object, Object]] = field(default_factory=list)
     matrices: Matrices = field(default_factory=Matrices)
 
@@ -209,7 +211,7 @@ def gather(graph: Depsgraph, counts: PieceFilter, from_world: Floats, reach: Rea
     stills = []
     triangles: Counter[str] = Counter()
     for shared, within, matrices in sorted(near, key=lambda entry: -triangle_count(entry[0].data)):
-        mesh = read_mesh(shared.data, shared.fog)
+        mesh = read_mesh(shared.data, shared.surfaces)
         if len(within) == 1 and len(mesh.triangles) > _WORTH_TRIMMING:
             mesh = reach.trimmed(mesh, from_world @ matrices[0])
         triangles[shared.users[within[0]][1].name] += len(mesh.triangles)
@@ -242,13 +244,14 @@ def whole_set() -> tuple[Mesh, Floats]:
 
 def _shared_meshes(graph: Depsgraph, counts: PieceFilter) -> Iterator[_Shared]:
     meshes: dict[Hashable, _Shared] = {}
+    materials = Materials()
     by_source: dict[Hashable, _Shared] = {}  # materials may belong to the object, and are slow to look through
     for owner, source, entry in sightings(graph, counts):
         data = entry.object.data
         key = (source, data.as_pointer())
         if key not in by_source:
-            fog = fog_of(entry.object)
-            by_source[key] = meshes.setdefault((data.as_pointer(), fog), _Shared(data, fog))
+            surfaces = materials.surfaces_of(entry.object)
+            by_source[key] = meshes.setdefault((data.as_pointer(), surfaces), _Shared(data, surfaces))
         shared = by_source[key]
         shared.users.append((owner, source))
         shared.matrices.append(entry.matrix_world)

@@ -39,7 +39,7 @@ def bulk_caster(capture: Capture, excerpt: Excerpt) -> RayCaster:
 
 def rays_on_the_set(capture: Capture, excerpt: Excerpt) -> RayCaster:
     """A bulk caster on an excerpt's obstacles, without its subjects."""
-    the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject <= NOBODY])
+    the_set = replace(excerpt, obstacles=[one for one in excerpt.obstacles if one.subject == NOBODY])
     return bulk_caster(capture, the_set)
 
 

@@ -14,6 +14,7 @@ from .as_rendered import ever_rendered, rendered_branches
 from .character import SHAPED, movers_of
 from .curves import all_curves, read_keys, strips_of
 from .dependence import is_a_camera
+from .materials import Materials, Surface
 from .meshes import read_vertices
 
 _PROBES = np.linspace(0.03, 0.97, 7)  # along a curve, where its interpolation and modifiers show
@@ -34,11 +35,13 @@ class Digests:
         self._known: dict[tuple[int, Callable[[Any], int]], int] = {}  # by session_uid and kind
         self.animated: set[int] = set()  # the objects that an edit to any action may have changed
         self._sums: dict[Hashable, int] = {}  # digests of many objects, which any edit drops
+        self._materials = Materials()
 
     def forget(self, uids: set[int]) -> None:
         """Takes note that some data-blocks have been edited."""
         self._known = {key: digest for key, digest in self._known.items() if key[0] not in uids}
         self._sums.clear()
+        self._materials = Materials()
 
     def motion(self, obj: Object) -> int:
         """Stands for an object's own keys, and for its place where that has none."""
@@ -62,8 +65,23 @@ class Digests:
         """Stands for all that renders in a scene, its actors too, and for what moves or shapes that."""
         key = (scene.session_uid, frozenset(ignored))
         if key not in self._sums:
-            self._sums[key] = sum(self.whole(obj) for obj in _set_of(scene) - key[1])
+            members = _set_of(scene) - key[1]
+            self._sums[key] = sum(map(self.whole, members)) + self._of_glass(members)
         return self._sums[key]
+
+    def _of_glass(self, objects: Collection[Any]) -> int:
+        """Stands for which faces of some objects are glass. It is 0 where none are."""
+        used = [self._materials.surface_of(material) for material in bpy.data.materials if material.users]
+        if Surface.GLASS not in used:
+            return 0
+        digest = 0
+        for obj in objects:
+            if Surface.GLASS in (surfaces := self._materials.surfaces_of(obj)):
+                slots = self._kept(obj.data, _slots_digest) if obj.type == "MESH" else 0
+                digest += digest_of_text((self.whole(obj), list(map(int, surfaces)), slots))
+        if any(modifier.type == "NODES" for obj in objects for modifier in obj.modifiers):  # they may set any material
+            digest += used.count(Surface.GLASS)
+        return digest
 
     def _kept(self, block: Any, digest_of: Callable[[Any], int]) -> int:
         key = (block.session_uid, digest_of)
@@ -115,6 +133,12 @@ def _key_numbers(curves: Iterable[Any]) -> Iterator[Any]:
 
 def _mesh_digest(mesh: Any) -> int:
     return _digest_of_numbers([read_vertices(mesh), (len(mesh.polygons), len(mesh.loops))])
+
+
+def _slots_digest(mesh: Any) -> int:
+    slots = np.empty(len(mesh.polygons), np.int32)
+    mesh.polygons.foreach_get("material_index", slots)
+    return _digest_of_numbers([slots])
 
 
 def _set_of(scene: Any) -> set[Object]:

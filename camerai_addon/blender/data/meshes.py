@@ -1,14 +1,14 @@
 """Blender's evaluated meshes and matrices, as arrays."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints
 from ...geometry.obstacles import Mesh, extent_of
+from .materials import Surface
 
 _THINNEST = 0.02  # of the longest side of a drawing
 
@@ -39,8 +39,8 @@ def read_vertices(mesh: Any) -> Floats:
     return vertices
 
 
-def read_mesh(mesh: Any, left_out: Sequence[bool] = ()) -> Mesh:
-    """A Blender mesh's triangles, without the faces whose material slot is flagged in `left_out`."""
+def read_mesh(mesh: Any, surfaces: Sequence[Surface] = (), left_out: Collection[Surface] = (Surface.FOG,)) -> Mesh:
+    """A Blender mesh's triangles, with the `surfaces` of its material slots, and without some kinds of those."""
     # Blender copies these two outright, given just these types. It would look up a triangle's `vertices` one by one.
     corners = np.empty((len(mesh.loop_triangles), 3), np.uint32)
     vertex_of = np.empty(len(mesh.loops), np.int32)
@@ -48,11 +48,14 @@ def read_mesh(mesh: Any, left_out: Sequence[bool] = ()) -> Mesh:
         mesh.loop_triangles.foreach_get("loops", corners.ravel())
         mesh.attributes[".corner_vert"].data.foreach_get("value", vertex_of)
     triangles = vertex_of[corners]
-    if any(left_out):
-        slots = np.empty(len(triangles), np.int32)
-        mesh.loop_triangles.foreach_get("material_index", slots)
-        triangles = triangles[~np.take(left_out, slots, mode="clip")]
-    return Mesh(read_vertices(mesh), triangles)
+    if not surfaces:
+        return Mesh(read_vertices(mesh), triangles)
+    slots = np.empty(len(triangles), np.int32)
+    mesh.loop_triangles.foreach_get("material_index", slots)
+    kinds = np.take(surfaces, slots, mode="clip")
+    is_kept = ~np.isin(kinds, list(left_out))
+    glass = kinds[is_kept] == Surface.GLASS
+    return Mesh(read_vertices(mesh), triangles[is_kept], glass=glass if glass.any() else None)
 
 
 def read_weights(mesh: Any, vertices: Ints, groups: int) -> Floats:
@@ -70,25 +73,10 @@ def triangle_count(mesh: Any) -> int:
     return len(mesh.loops) - 2 * len(mesh.polygons)
 
 
-def fog_of(evaluated: Any) -> tuple[bool, ...]:
-    """For each of an object's material slots, whether it is only a volume. Empty where none is."""
-    fog = tuple(_is_only_volume(slot.material) for slot in evaluated.material_slots)
-    return fog if any(fog) else ()
-
-
-def split_by_holdout(evaluated: Any) -> tuple[Mesh, Mesh] | None:
-    """An object's faces that show, and those whose shader is only a Holdout. None where it has no such material."""
-    materials = [slot.material for slot in evaluated.material_slots]
-    holdouts = [_is_only_holdout(material) for material in materials]
-    if not any(holdouts):
-        return None
-    unseen = [holdout or _is_only_volume(material) for holdout, material in zip(holdouts, materials, strict=True)]
-    return read_mesh(evaluated.data, unseen), read_mesh(evaluated.data, [not holdout for holdout in holdouts])
-
-
-def has_only_holdouts(evaluated: Any) -> bool:
-    slots = evaluated.material_slots
-    return len(slots) > 0 and all(_is_only_holdout(slot.material) for slot in slots)
+def split_by_holdout(evaluated: Any, surfaces: Sequence[Surface]) -> tuple[Mesh, Mesh]:
+    """An object's faces that show, and those whose shader is only a Holdout."""
+    shown = read_mesh(evaluated.data, surfaces, {Surface.FOG, Surface.HOLDOUT})
+    return shown, read_mesh(evaluated.data, surfaces, set(Surface) - {Surface.HOLDOUT})
 
 
 def box_round_drawing(evaluated: Any) -> Mesh:
@@ -96,27 +84,3 @@ def box_round_drawing(evaluated: Any) -> Mesh:
     low, high = extent_of(np.array(evaluated.bound_box))
     padding = np.maximum(_THINNEST * (high - low).max() - (high - low), 0) / 2
     return Mesh.box(low - padding, high + padding)
-
-
-def _is_only_volume(material: Any) -> bool:
-    output = _output_node(material)
-    return bool(output) and output.inputs["Volume"].is_linked and not output.inputs["Surface"].is_linked
-
-
-def _is_only_holdout(material: Any) -> bool:
-    output = _output_node(material)
-    return bool(output) and _is_fed_by_holdout(output.inputs["Surface"])
-
-
-def _is_fed_by_holdout(socket: Any) -> bool:
-    for link in socket.links:
-        if link.is_valid and not link.is_muted:
-            node = link.from_node
-            return _is_fed_by_holdout(node.inputs[0]) if node.type == "REROUTE" else node.type == "HOLDOUT"
-    return False
-
-
-def _output_node(material: Any) -> Any:
-    if not material or not material.node_tree or (bpy.app.version < (5, 0) and not material.use_nodes):
-        return None
-    return material.node_tree.get_output_node("CYCLES" if bpy.context.engine == "CYCLES" else "EEVEE")

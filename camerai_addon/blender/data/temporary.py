@@ -46,7 +46,10 @@ class Overrides(ExitStack):
         block = holder.id_data
         if getattr(block, "animation_data", None):
             self._mute(block, holder.path_from_id(name))
-        if (before := getattr(holder, name)) != value:
+        before = getattr(holder, name)
+        if isinstance(value, tuple):  # Blender's own array would change with the property
+            before = tuple(before)
+        if before != value:
             path = "" if holder == block else holder.path_from_id()
             self.afterwards(lambda: setattr(block.path_resolve(path) if path else block, name, before))
             setattr(holder, name, value)

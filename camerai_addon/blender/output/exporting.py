@@ -27,7 +27,8 @@ from ..capture.trees import bulk_caster, rays_on_the_set
 from ..data import cache
 from ..data.as_rendered import WORKBENCH, is_held_out, is_there
 from ..data.character import DRAWINGS
-from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
+from ..data.materials import Surface
+from ..data.meshes import box_round_drawing, read_mesh, split_by_holdout
 from ..data.strips import strips_in
 from ..data.timeline import metres_a_unit, visiting
 from ..survey import Resolved
@@ -109,10 +110,11 @@ def _shapes(stage: Stage, piece: Piece, now: Object) -> list[tuple[Mesh, bool]]:
     if piece.source.type in DRAWINGS:
         return [(box_round_drawing(now), is_held_out(piece.owner, piece.source))]
     has_shaders = bpy.context.scene.render.engine != WORKBENCH
-    if has_shaders and (parts := split_by_holdout(now)):
-        shown, unseen = parts
+    surfaces = stage.materials.surfaces_of(now)
+    if has_shaders and Surface.HOLDOUT in surfaces:
+        shown, unseen = split_by_holdout(now, surfaces)
         return [(shown, is_held_out(piece.owner, piece.source)), (unseen, True)]
-    shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.deforming else piece.mesh
+    shape = read_mesh(now.data, surfaces) if piece.source in stage.deforming else piece.mesh
     return [(shape, is_held_out(piece.owner, piece.source))]
 
 

@@ -15,13 +15,16 @@ from ...support.errors import CameraiError
 from ...support.files import scratch_folder
 from ...support.progress import Work
 from ..camera.markers import marked_shots
+from ..data.as_rendered import WORKBENCH
+from ..data.materials import Materials, Surface
 from ..data.strips import TOP_CHANNEL, strips_in
-from ..data.temporary import temporary
+from ..data.temporary import Overrides, temporary
 from .graphics import check_driver
 from .render_settings import burning_in, carry_sound, fit_to_preview, make_quick, set_output_format
 from .rendering import look_through, render, render_straight_to
 
 _SOLID_SIDE = 640  # pixels along the picture, at most
+_GLASS_ALPHA = 0.15
 _LEFT_OUT = ("use_sequencer", "use_compositing", "use_freestyle", "use_border", "use_multiview", "film_transparent")
 
 
@@ -43,7 +46,12 @@ def render_still(scene: Any, frame: int, folder: Path) -> Path:
     """Renders an animation of one frame, since Blender renders a still of another scene at the open scene's frame."""
     scene.frame_end = frame
     scene.frame_start = frame
-    render_straight_to(scene, folder / "#.png")
+    with Overrides() as overrides:
+        if scene.render.engine == WORKBENCH:  # it knows glass only by the viewport's colour
+            surface_of = Materials().surface_of
+            for glass in [one for one in bpy.data.materials if surface_of(one) == Surface.GLASS]:
+                overrides.put(glass, "diffuse_color", (*glass.diffuse_color[:3], _GLASS_ALPHA))
+        render_straight_to(scene, folder / "#.png")
     return folder / f"{frame}.png"
 
 
@@ -63,7 +71,7 @@ def _set_up(copy: Any) -> None:
         make_quick(copy)
         check_driver(copy)
     else:
-        settings.engine = "BLENDER_WORKBENCH"
+        settings.engine = WORKBENCH
         copy.display.render_aa = "FXAA"
         fit_to_preview(settings, _SOLID_SIDE)
     for name in _LEFT_OUT:

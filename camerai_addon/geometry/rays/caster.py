@@ -33,22 +33,37 @@ class RayCaster:
         moving = [one for one in obstacles if one.frames > 1]
         fixed = [one for one in obstacles if one.frames == 1]
         heavy = _too_heavy_to_copy(fixed)
-        still = [one for one in fixed if one.mesh not in heavy and one.subject == NOBODY]
-        faces = sum(len(one.mesh.triangles) for one in still)
-        self._still: Tree | None = None
-        if faces:
-            self._still = build_set(still) if build_set else build(merged(still))
-        # A body or glass cannot share the set's tree: a ray that stepped past a sole would miss the floor under it.
+        # A body cannot share the set's tree: a ray that stepped past a sole would miss the floor under it.
         apart = [one for one in fixed if one.mesh in heavy or one.subject != NOBODY]
-        self._first_moving = faces + len(apart)
-        groups = ((apart, faces), (moving, self._first_moving))
-        self._others = [Placed(group, first_face, build) for group, first_face in groups if group]
+        still, panes = _opaque_and_glass([one for one in fixed if one.mesh not in heavy and one.subject == NOBODY])
         self.build = build
         self.fps = fps
-        self._obstacles = still + apart + moving
-        self._face_stops = np.cumsum([len(one.mesh.triangles) for one in still] + [1] * (len(apart) + len(moving)))
+        self._obstacles = still + panes
+        counts = [len(one.mesh.triangles) for one in self._obstacles]
+        build_set = build_set or (lambda some: build(merged(some)))
+        self._first_pane = sum(counts[: len(still)])
+        self._still = build_set(still) if self._first_pane else None
+        self._panes = build_set(panes) if sum(counts[len(still) :]) else None
+        self._first_moving = sum(counts) + len(apart)
+        self._opaque: list[Placed] = []
+        self._glass: list[Placed] = []
+        for group in (apart, moving):
+            for some, layers in zip(_opaque_and_glass(group), (self._opaque, self._glass), strict=True):
+                if some:
+                    layers.append(Placed(some, sum(counts), build))
+                    self._obstacles += some
+                    counts += [1] * len(some)
+        self._face_stops = np.cumsum(counts)
+        moving = self._obstacles[len(fixed) :]
         self._is_actor = np.array([False, *(one.mesh.hull is not None or one.subject > NOBODY for one in moving)])
         self._space: Floats | None = None
+        self._looks_through_glass = True
+
+    def stopped_by_glass(self) -> "RayCaster":
+        """The same caster, for feeling the way from inside a subject: its rays go `past` a body, but not glass."""
+        caster = copy(self)
+        caster._looks_through_glass = False
+        return caster
 
     def asked_in(self, space: Floats) -> "RayCaster":
         """The same caster, for queries in a moving space. Its matrices (n, 4, 4) only turn and shift."""
@@ -75,8 +90,14 @@ class RayCaster:
             gaps = self._still.clearance(points, reach)
         else:
             gaps = Gaps(np.full(len(points), float(reach)), np.full(len(points), MISS), np.zeros(points.shape))
+        if self._panes and len(points):
+            panes = self._panes.clearance(points, reach)
+            nearer = (panes.face != MISS) & (panes.distance < gaps.distance)
+            gaps.distance[nearer] = panes.distance[nearer]
+            gaps.face[nearer] = self._first_pane + panes.face[nearer]
+            gaps.away[nearer] = panes.away[nearer]
         if len(points):
-            for others in self._others:
+            for others in self._opaque + self._glass:
                 others.clearance(points, self._frames(time, shape), gaps)
         if self._space is not None:
             gaps = gaps._replace(away=rotate(self._matrices(time, shape).swapaxes(1, 2), gaps.away))
@@ -92,13 +113,15 @@ class RayCaster:
     def blocked(self, starts: Floats, ends: Floats, time: Time = 0.0) -> Bools:
         """Whether something is in the way of a move. In a moving space, the still set sweeps by meanwhile."""
         is_blocked = self.between(starts, ends, time).face != MISS
-        if self._space is None or not self._still or not is_blocked.size:
+        trees = [tree for tree in (self._still, self._panes) if tree]
+        if self._space is None or not trees or not is_blocked.size:
             return is_blocked
         shape = is_blocked.shape
         starts = transform(self._matrices(time - 1 / self.fps, shape), _rows(starts, shape))
         ends = transform(self._matrices(time, shape), _rows(ends, shape))
         ways, lengths = split((ends - starts).astype(np.float32))
-        return is_blocked | (self._still.cast(starts.astype(np.float32), ways, lengths).face != MISS).reshape(shape)
+        is_swept = np.any([tree.cast(starts.astype(np.float32), ways, lengths).face != MISS for tree in trees], axis=0)
+        return is_blocked | is_swept.reshape(shape)
 
     def passed_through(self, starts: Floats, ends: Floats, times: Floats) -> Ints:
         """The face (m,), or MISS, that each move of one frame goes through. One that keeps ahead of a wall does not."""
@@ -148,12 +171,28 @@ class RayCaster:
             hits = self._still.cast(origins, directions, reach)
         else:
             hits = Hits(reach, np.full(len(reach), MISS))
-        if self._others and len(reach):
+        if (self._opaque or self._glass or self._panes) and len(reach):
             numbers = np.broadcast_to(past, shape).ravel()
             frames = self._frames(time, shape)
-            for others in self._others:
+            for others in self._opaque:
                 others.cast(origins, directions, frames, numbers, hits)
+            if self._glass or self._panes:
+                self._stop_at_glass(origins, directions, frames, numbers, hits)
         return Hits(hits.distance.reshape(shape), hits.face.reshape(shape))
+
+    def _stop_at_glass(self, origins: Floats, directions: Floats, frames: Ints, past: Ints, hits: Hits) -> None:
+        """Shortens, in place, the hits of those rays that are no looks."""
+        rays = np.flatnonzero(past == NOBODY) if self._looks_through_glass else np.arange(len(past))
+        if not len(rays):
+            return
+        own = Hits(hits.distance[rays], hits.face[rays])
+        if self._panes:
+            panes = self._panes.cast(origins[rays], directions[rays], own.distance.astype(np.float32))
+            own = Hits(panes.distance, np.where(panes.face == MISS, own.face, self._first_pane + panes.face))
+        for others in self._glass:
+            others.cast(origins[rays], directions[rays], frames[rays], past[rays], own)
+        hits.distance[rays] = own.distance
+        hits.face[rays] = own.face
 
     def _matrices(self, time: Time, shape: tuple[int, ...]) -> Floats:
         """The moving space's matrix (m, 4, 4) for each query."""
@@ -169,6 +208,10 @@ class Casters(NamedTuple):
 
     exact: RayCaster
     bulk: RayCaster
+
+
+def _opaque_and_glass(obstacles: Sequence[Obstacle]) -> tuple[list[Obstacle], list[Obstacle]]:
+    return [one for one in obstacles if not one.is_glass], [one for one in obstacles if one.is_glass]
 
 
 def _too_heavy_to_copy(obstacles: Sequence[Obstacle]) -> set[Mesh]:

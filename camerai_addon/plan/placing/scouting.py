@@ -135,7 +135,8 @@ def _room(costs: Costs, origins: Floats, ways: Floats) -> Floats:
     starts = origins[:, None] + TUBE[:, :1] * np.cross(ways, UP)[:, None] + TUBE[:, 1:] * UP
     times = safety.times[[0, len(safety.times) // 2, -1], None, None]
     target = costs.goal.stretch.target.number[0]
-    hits = safety.casters.bulk.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, target)
+    rays = safety.casters.bulk.stopped_by_glass()
+    hits = rays.cast(np.stack([starts] * len(times)), ways[:, None], _LONGEST, times, target)
     return np.maximum(hits.distance.min(axis=2).max(axis=0) - COMFORT, 0)
 
 

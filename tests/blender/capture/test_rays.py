@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from camerai import api
 from camerai.camerai_addon.blender.capture.trees import BlenderTree
-from camerai.camerai_addon.geometry.obstacles import GLASS, Mesh, Obstacle
+from camerai.camerai_addon.geometry.obstacles import Mesh, Obstacle
 from camerai.camerai_addon.geometry.pose import yaw_matrices
 from camerai.camerai_addon.geometry.rays.caster import RayCaster
 from camerai.camerai_addon.geometry.rays.embree import EmbreeTree
@@ -100,7 +100,7 @@ def test_instances_in_their_own_trees_answer_as_copies_in_one_tree_do(tree, monk
 @on_every_tree
 @pytest.mark.parametrize("shifts", [[(0, 0, 0)], [(0, 0, 0), (0, 9, 0)]], ids=["still", "moving"])
 def test_glass_stops_a_move_and_not_a_look(tree, shifts):
-    rays = RayCaster([replace(box("Pane", (1, -1, -1), (1.1, 1, 1), shifts), subject=GLASS), WALL], tree)
+    rays = RayCaster([replace(box("Pane", (1, -1, -1), (1.1, 1, 1), shifts), is_glass=True), WALL], tree)
     assert (rays.cast(ORIGIN, EAST, 9).distance, rays.cast(ORIGIN, EAST, 9, past=0).distance) == pytest.approx((1, 3))
 
 
