@@ -8,6 +8,8 @@ from ..scene.excerpt import PERSON, teleports
 from .skeleton import nearest_axis
 
 _LEVEL_ENOUGH = 0.3  # the share of a unit vector that must be horizontal for it to give a heading
+_AT_THE_SOLES = 0.05  # of a body's height: how far from its soles its origin may be
+_TALL = 0.9  # a body's height over its extent along the world's up, from which it may be lying down
 _JOURNEY = 1.5  # times its own size that a body must travel, for that to tell its front
 _HEAD_ON = 0.8  # the share of that travel which must be along one of its axes
 _ROLLING = np.pi  # radians that a body must turn about level axes, all the same way, to count as rolling
@@ -25,6 +27,23 @@ def front_axis(forward: str, up: Floats) -> Floats:
         stands_on_y = abs(up[1]) > np.sqrt(0.5)  # as after a Y-up import
         forward = "+z" if stands_on_y else "-y"
     return np.eye(3)["xyz".index(forward[1])] * (1 if forward[0] == "+" else -1)
+
+
+def up_as_modelled(spots: Floats, as_placed: Floats, head: Floats | None) -> Floats:
+    """The axis (3,) that a body stands along, from spots (k, 3), the world's up and any head, all in its own space.
+
+    A body is modelled with its soles at its origin, along Z or Y. That tells one who lies down from an animal.
+    """
+    placed = nearest_axis(as_placed)
+    if not len(spots):
+        return placed
+    for axis in (placed, *np.eye(3)[[2, 1]]):
+        heights = spots @ axis
+        is_on_top = head is None or head @ axis > heights.max() / 2
+        is_tall = axis is placed or np.ptp(heights) > _TALL * np.ptp(spots @ placed)
+        if abs(heights.min()) < _AT_THE_SOLES * heights.max() and is_on_top and is_tall:
+            return axis
+    return placed
 
 
 def own_front(axes: Floats, forward: str) -> Floats:

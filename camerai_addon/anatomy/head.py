@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats, length
+from ..geometry.arrays import TINY, Bools, Floats, length
 from .skeleton import NO_BONE, Pair, RestingSkin, Skeleton, is_eye, is_head, side_of
 
 # Lengths are shares of the body's longest side.
@@ -21,6 +21,7 @@ _LOPSIDED = 1.5  # the ratio of a body's asymmetries along two axes, from which 
 _USUAL_END = 0.25  # a bonus for the end at which modellers usually put the head
 _COMPARED = 300  # spots that symmetry is measured on
 
+_UNDER_A_HELMET = 0.1  # the least share of a head's skin that is its own, unless a helmet is all that it has
 _TALLEST = 1.45  # a skull's height over its width. What goes higher is a hat, hair or horns.
 _DEEPEST = 1.2  # how far the eyes are from the back of the head at most, in its heights. What goes further is a snout.
 _STRAYS = 0.02  # the share of the skin that may stick out on each side, as ears do
@@ -125,14 +126,21 @@ def _asymmetry(spots: Floats, axis: Floats) -> float:
 
 
 class Skull(NamedTuple):
-    """The point (3,) between the eyes, and the head's size, which is about its height from chin to crown."""
+    """The point (3,) between the eyes, and the head's size, which is about its height from chin to crown.
+
+    `heights` (2,) are the lowest and the highest along its up, with its hair and its hat.
+    """
 
     eyes: Floats
     size: float
+    heights: Floats
 
 
-def skull_of(spots: Floats, axes: Floats) -> Skull:
-    """From spots (k, 3) on a head whose front, left and up are the rows of `axes` (3, 3)."""
+def skull_of(spots: Floats, axes: Floats, is_worn: Bools | None = None) -> Skull:
+    """From spots (k, 3) on a head whose front, left and up are the rows of `axes` (3, 3). Some (k,) are on headwear."""
+    heights = heights_of(spots, axes[2])
+    if is_worn is not None and (~is_worn).mean() > _UNDER_A_HELMET:
+        spots = spots[~is_worn]
     own = _from_the_chin_up(spots @ axes.T)
     low, high = np.quantile(own, [_STRAYS / 4, 1 - _STRAYS / 4], axis=0)
     left, right = np.quantile(own[:, 1], [1 - _STRAYS, _STRAYS])
@@ -143,7 +151,14 @@ def skull_of(spots: Floats, axes: Floats) -> Skull:
     from_level = abs(own[:, 2] - level)
     band = own[from_level <= max(_EYE_BAND * height, from_level.min())]
     forward = min(np.quantile(band[:, 0], _FRONT_OF_FACE), low[0] + _DEEPEST * height)
-    return Skull(np.array([forward, (left + right) / 2, level]) @ axes, float(max(height, width, depth / _DEEPEST)))
+    eyes = np.array([forward, (left + right) / 2, level]) @ axes
+    return Skull(eyes, float(max(height, width, depth / _DEEPEST)), heights)
+
+
+def heights_of(spots: Floats, up: Floats) -> Floats:
+    """The lowest and the highest (2,) of some spots (k, 3)."""
+    heights = spots @ up
+    return np.array([heights.min(), heights.max()])
 
 
 def _from_the_chin_up(own: Floats) -> Floats:

@@ -36,6 +36,9 @@ _SPELLINGS = {
 }
 _IN_ENGLISH = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings}
 _AIDS = {"ik", "pole", "target", "aim", "look", "track"}  # bones that others point at or reach for
+_WHEELS = {"wheel", "wheels", "tyre", "tyres", "tire", "tires"}
+_NO_HEADS = {"light", "lights", "lamp", "lamps", "rest", "rests"}  # what a car has that is named after one
+_HEADWEAR = {"hat", "cap", "helmet", "helm", "hood", "crown", "hair", "ponytail", "braid", "wig", "horn", "horns", "髪"}
 _ROUND_THE_EYE = {"lid", "brow", "lash", "lashes", "highlight", "upper", "lower", "top", "bottom", "socket", "bag"}
 
 
@@ -97,13 +100,23 @@ class Skeleton:
         """The hips or, failing those, other limbs."""
         return self._first_pair(_PAIRED_BONES)
 
-    def up(self, as_placed: Floats) -> Floats:
-        """The axis (3,) from the legs to the hips or, without legs, the one nearest to the world's up `as_placed`."""
+    @property
+    def has_wheels(self) -> bool:
+        """Whether the names say that it is a vehicle."""
+        return not self.left_and_right and any(not _WHEELS.isdisjoint(words) for words in self.words)
+
+    @property
+    def is_alive(self) -> bool:
+        """Whether the names say that it is a person or an animal."""
+        return not self.has_wheels and bool(self.left_and_right or any(map(is_head, self.words)))
+
+    def up(self, skin: RestingSkin) -> Floats | None:
+        """The axis (3,) from the legs to the hips, if the names tell which those are."""
         hips = list(self.hips or ())
-        legs = [bone for hip in hips for bone in self.branch(hip)[1:]]
-        if not legs:
-            return nearest_axis(as_placed)
-        return nearest_axis(self.joints[hips].mean(axis=0) - self.joints[legs].mean(axis=0))
+        legs = self.joints[[bone for hip in hips for bone in self.branch(hip)[1:]]]
+        if not len(legs):
+            legs = skin.spots[np.isin(skin.bones, hips)]
+        return nearest_axis(self.joints[hips].mean(axis=0) - legs.mean(axis=0)) if len(legs) else None
 
     def front(self, up: Floats) -> Floats | None:
         """The axis (3,) that the body faces along, if the names tell its left from its right."""
@@ -148,7 +161,11 @@ def is_aid(words: list[str]) -> bool:
 
 
 def is_head(words: list[str]) -> bool:
-    return "head" in words and not side_of(words) and not is_aid(words)
+    return "head" in words and not side_of(words) and not is_aid(words) and _NO_HEADS.isdisjoint(words)
+
+
+def is_headwear(words: list[str]) -> bool:
+    return not _HEADWEAR.isdisjoint(words)
 
 
 def is_eye(words: list[str]) -> bool:

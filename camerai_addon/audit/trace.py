@@ -53,7 +53,7 @@ def trace_of(case: Case, problems: Sequence[Problem]) -> np.ndarray:
 
 def face_trace_of(excerpt: Excerpt) -> Floats:
     """At each frame (n, 2, 3), in the world: the target's eyes, and a head's length along its gaze. It may be empty."""
-    face = excerpt.target.known_face
+    face = excerpt.target.face if excerpt.target.has_face else None
     if not face:
         return np.empty((0, 2, 3), "<f4")
     return transform(excerpt.to_world, np.stack([face.eyes, face.eyes + face.size * face.gaze], axis=1)).astype("<f4")

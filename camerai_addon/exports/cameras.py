@@ -86,7 +86,7 @@ class Export:
             "visible_box_2d": self._box(label.visible),
             "visible_share": round(label.share, 4),
             "box_3d": self._in_metres(subject.box[index]).round(6).tolist(),
-            **self._face(subject.known_face, index, label),
+            **self._face(subject.face if subject.has_face else None, index, label),
         }
 
     def _face(self, face: Face | None, index: int, label: Label) -> dict[str, Any]:

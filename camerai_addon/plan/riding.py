@@ -32,6 +32,8 @@ _REACH = np.array([2.5, *[6.0] * 9])  # metres
 _WALLED = 4  # of the other looks, which meet the carrier that the floor belongs to
 _SLIPPING = 0.02  # metres a frame that two parts of one carrier may differ by
 _ROOMY = 2 * PERSON  # the length of a parent that a crew could ride on, as they could not on a horse
+_STANDING = 1.3  # height over length, from which a parent may be a person
+_HELD = 0.25  # of that height, from which on a target may be in the person's hand
 
 
 class Ride(NamedTuple):
@@ -206,9 +208,10 @@ def _legs_of(excerpt: Excerpt, carriers: Carriers, rays: RayCaster, is_grounded:
         aboard = [leg.aboard for leg in stood_on if _go_together(leg.carrier, carriers.named, excerpt)]
         return [Leg(carriers.named, np.any(aboard, axis=0) if aboard else always)]
     parent = None if is_grounded else carriers.parent
-    if parent and np.ptp(parent.matrices, axis=0).any() and _length_of(parent, excerpt) > _ROOMY:
+    is_moving = parent and parent.name not in carriers.holders and np.ptp(parent.matrices, axis=0).any()
+    if parent and is_moving and _has_room(parent, excerpt):
         return [Leg(parent, always)]
-    return _stood_in(excerpt, rays, _WALLED)
+    return [leg for leg in _stood_in(excerpt, rays, _WALLED) if leg.carrier.name not in carriers.holders]
 
 
 def _stood_in(excerpt: Excerpt, rays: RayCaster, walls: int) -> list[Leg]:
@@ -255,12 +258,20 @@ def _go_together(first: Carrier, second: Carrier, excerpt: Excerpt) -> bool:
     return bool(length(_steps_of(first, centres, frames) - _steps_of(second, centres, frames)).max() < _SLIPPING)
 
 
-def _length_of(carrier: Carrier, excerpt: Excerpt) -> float:
-    """The longest side of the box round all that goes with a carrier and is near the target, at the first frame."""
+def _has_room(carrier: Carrier, excerpt: Excerpt) -> bool:
+    """Whether a crew could ride on all that goes with a carrier and is near the target, at the first frame.
+
+    What stands upright, with the target well above its foot, is someone who holds that.
+    """
     boxes = []
     for obstacle in filter(_may_carry, excerpt.obstacles):
         low, high = (corners[excerpt.elapsed[0]] for corners in obstacle.extents())
         is_near = length(excerpt.target.centres[0].clip(low, high) - excerpt.target.centres[0]) < _ROOMY
         if is_near and _go_together(_carrier_of(obstacle, excerpt), carrier, excerpt):
             boxes += [low, high]
-    return float(np.ptp(boxes, axis=0).max()) if boxes else 0.0
+    if not boxes:
+        return False
+    *plan, height = np.ptp(boxes, axis=0)
+    above_its_foot = excerpt.target.box[0, :, 2].min() - np.min(boxes, axis=0)[2]
+    is_held = height > _STANDING * max(plan) and above_its_foot > _HELD * height
+    return max(*plan, height) > _ROOMY and not is_held

@@ -16,11 +16,16 @@ class Carrier(NamedTuple):
 
 
 class Carriers(NamedTuple):
-    """The carrier that the user named, the target's parent, and the target's own root."""
+    """The carrier that the user named, the target's parent, and the target's own root.
+
+    `holders` names the objects of people and animals, where the target is a thing that they may hold.
+    """
 
     named: Carrier | None = None
     parent: Carrier | None = None
     own: Carrier | None = None
+    holders: frozenset[str] = frozenset()
 
     def only(self, rows: Ints) -> "Carriers":
-        return Carriers(*(carrier.only(rows) if carrier else None for carrier in self))
+        named, parent, own = (one.only(rows) if one else None for one in (self.named, self.parent, self.own))
+        return Carriers(named, parent, own, self.holders)

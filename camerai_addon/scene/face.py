@@ -22,6 +22,9 @@ _EXTENTS = {
 FACE_PARTS = tuple(_EXTENTS)
 _PERSONS_SPANS = (0.0, 0.5, 2.4)  # metres, for nothing, a close-up and a full shot
 _FULL_SHOT = 2.4 / 1.8  # times the stature
+_LONGEST_HAIR = 1.3  # head sizes below the eyes that a close-up holds
+_TALLEST_HAT = 2.5  # and above them
+_FILLED = 0.75  # the most of a close-up's height that a head takes, with those
 _SET_BACK = 0.15  # head sizes from the front of a box that stands for a head, to its eyes
 
 
@@ -32,6 +35,7 @@ class Face:
     `size` is the head's, and `stature` the whole body's at rest. `head` names the bone or object that it was found
     on, and is empty where it is a guess from the body's box. One that stands for a whole thing, such as a ball or a
     car, `has_body` false. It `is_guess` where a box's proportions placed it, or the body's front was only assumed.
+    With its hair and its hat, the head has a `reach` below and above the eyes, in head sizes.
     """
 
     eyes: Floats
@@ -42,6 +46,7 @@ class Face:
     head: str = ""
     has_body: bool = True
     is_guess: bool = False
+    reach: tuple[float, float] = (0.5, 0.5)
 
     @classmethod
     def on_box(cls, box: Floats, heading: Floats, stature: float, has_body: bool) -> Self:
@@ -73,6 +78,11 @@ class Face:
         """The left eye, the right eye and the mouth (n, 3, 3)."""
         return self.eyes[:, None] + self.size * _EYES_AND_MOUTH @ self.axes
 
+    @property
+    def crown(self) -> float:
+        """How far above the eyes the top of the hair or the hat is."""
+        return self.size * min(self.reach[1], _TALLEST_HAT)
+
     def box(self, part: str) -> Floats:
         """The box (n, 8, 3) round the face or the eyes. It turns with the head."""
         return self.eyes[:, None] + self.size * box_corners(*_EXTENTS[part]) @ self.axes
@@ -88,5 +98,6 @@ class Face:
 
     @property
     def _own_spans(self) -> tuple[float, float, float]:
-        close_up = 1.8 * self.size + 0.04 * self.stature
+        whole_head = self.size * min(self.reach[0], _LONGEST_HAIR) + self.crown
+        close_up = max(1.8 * self.size + 0.04 * self.stature, whole_head / _FILLED)
         return 0.0, close_up, max(_FULL_SHOT * self.stature, 1.25 * close_up)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, dot, length, split
+from ..geometry.arrays import UP, Bools, Floats, Ints, dot, length, split
 from ..geometry.obstacles import box_edges
 from ..geometry.surface import spots_in_boxes
 from .face import FACE_PARTS, Face
@@ -20,6 +20,12 @@ PROPORTIONS = {"waist_up": (0.42, 1.0), "chest_up": (0.29, 0.9), HEAD: (0.135, 0
 BODY_PARTS = (WHOLE, *PROPORTIONS)
 PARTS = (*BODY_PARTS, *FACE_PARTS)  # Blender saves a part by its place, so new ones go at the end
 _UPRIGHT = 1.3  # height over depth, from which a body with no head to be found is taken for a standing person
+_ARMS_SPREAD = 0.7  # and the least height over width that such a person has
+# The sines of a slope at which one lies, and at which one does not: of the line from the centre to the eyes, and of the
+# head's up.
+_BODY_SLOPES = (0.5, 0.8)
+_HEAD_SLOPES = (0.6, 0.9)
+_TO_THE_EARS = 0.5  # head sizes behind the eyes
 _HEAD = 0.85  # of the way from a box's centre to its top
 _BY_FRAME = ("box", "corners", "spots", "heading", "number", "present", "held_out")
 
@@ -70,10 +76,11 @@ class Subject:
         if not shapes:
             return replace(self, known_face=face)
         face = face or self._guessed_face(shapes.get(HEAD))
+        off_the_pillow = UP * _TO_THE_EARS * face.size * replace(self, known_face=face).face_down[:, None]
         parts = {}
         for part, shape in shapes.items():
             if part in FACE_PARTS:
-                box, spots = face.box(part), None
+                box, spots = face.box(part) + off_the_pillow[:, None], None
             else:
                 box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
             name = name_of_part(self.name, part)
@@ -84,9 +91,9 @@ class Subject:
 
     def _guessed_face(self, head: tuple[Floats, Floats | None] | None) -> Face:
         """The face at the top of an upright body, or else on the front of the whole."""
-        depth, _, height = np.median(length(box_edges(self.box)), axis=0)
+        depth, width, height = np.median(length(box_edges(self.box)), axis=0)
         box = self.box
-        is_upright = bool(height > _UPRIGHT * depth)
+        is_upright = bool(height > max(_UPRIGHT * depth, _ARMS_SPREAD * width))
         if is_upright:
             box = head[0] if head else _cut(self.box, *PROPORTIONS[HEAD])
         return Face.on_box(box, self.heading, float(max(depth, height)), has_body=is_upright)
@@ -129,16 +136,48 @@ class Subject:
     def face(self) -> Face:
         return self.known_face or self._guessed_face(None)
 
+    @property
+    def has_face(self) -> bool:
+        """Whether it has a face to report on. The `face` of a car or a ball is only where a close shot is aimed."""
+        return bool(self.known_face and self.known_face.has_body)
+
     @cached_property
     def centres(self) -> Floats:
         return self.box.mean(axis=1)
+
+    @cached_property
+    def lying(self) -> Floats:
+        """From 0 to 1 (n,): whether its body and its head are both laid flat. An animal's head is upright."""
+        if not (self.known_face and self.known_face.head):
+            return np.zeros(len(self.box))
+        to_eyes, _ = split(self.known_face.eyes - self.centres)
+        body = np.interp(abs(to_eyes[:, 2]), _BODY_SLOPES, [1, 0])
+        return np.minimum(body, np.interp(abs(self.known_face.axes[:, 2, 2]), _HEAD_SLOPES, [1, 0]))
+
+    @property
+    def face_down(self) -> Floats:
+        """From 0 to 1 (n,): whether it lies with its face to the ground. The side of its head then stands for that."""
+        return self.lying * np.interp(-self.face.axes[:, 0, 2], _BODY_SLOPES, [0, 1])
+
+    def level_fronts(self, fronts: Floats) -> Floats:
+        """The level ways (n, 3), of any length, from which its face is seen, given the head's fronts or its gazes.
+
+        One who lies on her back is the right way up from her feet. One who lies face down shows only her profile.
+        """
+        _, left, up = self.face.axes.swapaxes(0, 1)
+        face_up = self.lying * np.maximum(fronts[:, 2], 0)
+        return (fronts - face_up[:, None] * up + self.face_down[:, None] * left) * [1, 1, 0]
 
     @cached_property
     def body(self) -> Floats:
         """Points (n, 10, 3) inside the body: the head, the centre, and halfway from the centre to each corner."""
         centres = self.centres[:, None]
         crown = self.corners[:, 1::2].mean(axis=1, keepdims=True)
-        return np.concatenate([centres + _HEAD * (crown - centres), centres, (centres + self.corners) / 2], axis=1)
+        head = centres + _HEAD * (crown - centres)
+        if self.lying.any():
+            ears = self.face.eyes - _TO_THE_EARS * self.face.size * self.face.axes[:, 0]
+            head = head + self.lying[:, None, None] * (ears[:, None] - head)
+        return np.concatenate([head, centres, (centres + self.corners) / 2], axis=1)
 
     @cached_property
     def landmarks(self) -> Floats:

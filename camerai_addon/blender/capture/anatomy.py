@@ -1,24 +1,37 @@
 """Reads what a character is like at rest, and makes its face from the bones or the object that carry that."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph
 
-from ...anatomy.facing import front_axis
-from ...anatomy.head import Skull, eye_bones, front_by_shape, head_by_shape, head_of_bare, named_head, skull_of
+from ...anatomy.facing import front_axis, up_as_modelled
+from ...anatomy.head import (
+    Skull,
+    eye_bones,
+    front_by_shape,
+    head_by_shape,
+    head_of_bare,
+    heights_of,
+    named_head,
+    skull_of,
+)
 from ...anatomy.parts import parts_by_bones, parts_by_height
-from ...anatomy.skeleton import NO_BONE, RestingSkin, is_head, words_of
-from ...geometry.arrays import UP, Bools, Floats, Ints, rotate, split, transform
+from ...anatomy.skeleton import NO_BONE, RestingSkin, is_head, is_headwear, words_of
+from ...geometry.arrays import TINY, UP, Bools, Floats, Ints, rotate, split, transform
+from ...geometry.obstacles import box_corners, extent_of
 from ...scene.face import Face
 from ...scene.subject import HEAD, PROPORTIONS
-from ..data.character import Character
+from ..data.character import Character, is_passenger, root_of, skinning_rig
 from .bones import bone_matrices, rest_matrices, skeleton_at_rest
 from .motion import Motion, from_rest
 from .pieces import Piece
 from .skin import FEWEST_SPOTS, Skin
 
+_UPRIGHT = np.cos(np.radians(45))  # a figure that tips further lies down
+_ROOMY = 1.5  # a vehicle's length over the longest side of a passenger's box, at least
 _CROWN = 1.12  # a person's height over that of the joints of their skeleton
 _EYES_FROM_JOINT = np.array([0.35, 0, 0.35])  # in head sizes, forward, left and up, where there is no skin to measure
 
@@ -30,28 +43,38 @@ class RigAnatomy:
     its names or its shape tell that. The matrices of its `bones` must be recorded.
     """
 
-    def __init__(self, graph: Depsgraph, character: Character, skin: Skin | None, forward: str) -> None:
+    def __init__(
+        self, graph: Depsgraph, character: Character, pieces: Sequence[Piece], skin: Skin | None, forward: str
+    ) -> None:
         self._character = character
         self._skeleton = skeleton_at_rest(character.rig)
         rig = character.rig.evaluated_get(graph)
         shown = np.array(character.instance_matrix(graph) @ rig.matrix_world)
         self._skin = RestingSkin(np.empty((0, 3)), np.empty(0, int))
+        self._is_worn = np.empty(0, bool)
         if skin:
+            self._is_worn = _is_worn([piece.source.name for piece in pieces])[skin.pieces]
+            self._is_worn |= _is_worn([*self._skeleton.names, ""])[skin.bones]
             places = transform(np.linalg.pinv(character.instance_matrix(graph)), skin.places)
             self._skin = RestingSkin(_at_rest(rig, places, skin.bones), skin.bones)
 
-        self._up = self._skeleton.up(UP @ shown[:3, :3])
-        self.front = self._skeleton.front(self._up)
-        likely_front = _level(front_axis(forward, self._up), self._up)
         self.head = self._skeleton.names.index(character.head) if character.head in self._skeleton.names else None
         if self.head is None:
             self.head = named_head(self._skeleton, self._skin)
+        up = self._skeleton.up(self._skin)
+        if up is None:
+            joint = None if self.head is None else self._skeleton.joints[self.head]
+            up = up_as_modelled(self._skin.spots, UP @ shown[:3, :3], joint)
+        self._up = up
+        self.front = self._skeleton.front(self._up)
+        likely_front = _level(front_axis(forward, self._up), self._up)
         if self.front is None and skin and forward == "auto":
             self.front = front_by_shape(self._skeleton, self._skin, self.head, self._up, likely_front)
-        if self.head is None and skin:
+        may_have_a_head = self.head is None and not self._skeleton.has_wheels
+        if may_have_a_head and skin:
             front = likely_front if self.front is None else self.front
             self.head = head_by_shape(self._skeleton, self._skin, self._up, front)
-        elif self.head is None:
+        elif may_have_a_head:
             self.head = head_of_bare(self._skeleton, self._up)
         if self.head is None and not self._skeleton.left_and_right:
             self.front = None  # it is no animal after all
@@ -87,9 +110,11 @@ class RigAnatomy:
             is_above = (self._skin.spots - self._skeleton.joints[self.head]) @ self._up > 0
             on_skull = self.parts[HEAD] & (is_carried if is_carried.sum() >= FEWEST_SPOTS else is_above)
             if on_skull.sum() >= FEWEST_SPOTS:
-                return skull_of(self._skin.spots[on_skull], axes)
+                skull = skull_of(self._skin.spots[on_skull], axes, self._is_worn[on_skull])
+                return skull._replace(heights=heights_of(self._skin.spots[on_skull | is_carried], self._up))
         size = PROPORTIONS[HEAD][0] * self._stature(likely_front)
-        return Skull(self._skeleton.joints[self.head] + size * _EYES_FROM_JOINT @ axes, size)
+        eyes = self._skeleton.joints[self.head] + size * _EYES_FROM_JOINT @ axes
+        return Skull(eyes, size, eyes @ self._up + np.array([-size, size]) / 2)
 
     def _stature(self, front: Floats) -> float:
         """The body's height or its length. Its width does not count, since arms are spread at rest."""
@@ -106,7 +131,7 @@ class JointedAnatomy:
         self._skin = skin
         plain = [piece for piece in pieces if not piece.instance]
         named = [piece for piece in plain if piece.source.name == character.head]
-        likely = [piece for piece in plain if _is_a_head(piece, skin)]
+        likely = [piece for piece in plain if _is_a_head(piece, skin) and not _is_a_passengers(piece, character)]
         named += sorted(likely, key=lambda piece: len(words_of(piece.source.name)))
         self.head = next(iter(named), None)
         on_head = None
@@ -116,14 +141,30 @@ class JointedAnatomy:
             if on_head.sum() < FEWEST_SPOTS or on_head.all():
                 self.head = None
                 on_head = None
-        self.parts = parts_by_height(skin.places, on_head)
+        self._is_worn = _is_worn([piece.source.name for piece in pieces])[skin.pieces]
+        self._up = UP
+        self._usual_front = None
+        if self.head:
+            self._find_if_lying(np.array(character.root.matrix_world), skin.places[on_head].mean(axis=0))
+        upright = skin.places if self._up is UP else skin.places @ _axes(self._usual_front, self._up).T
+        self.parts = parts_by_height(upright, on_head)
+
+    def _find_if_lying(self, root: Floats, head: Floats) -> None:
+        """Takes the figure's up and front from its root's matrix, if that has been turned to lay it down."""
+        to_own = np.linalg.pinv(root)
+        up = up_as_modelled(transform(to_own, self._skin.places), UP @ root[:3, :3], transform(to_own, head))
+        in_world, _ = split(root[:3, :3] @ up)
+        if in_world[2] < _UPRIGHT:
+            self._up = in_world
+            self._usual_front = _level(split(root[:3, :3] @ front_axis("auto", up))[0], in_world)
 
     def face(self, motion: Motion, fronts: Floats) -> Face | None:
         """The face in the world. At the frame that it was read at, the head faces the body's way, `fronts` (n, 3)."""
         if not self.head:
             return None
-        axes = _axes(_level(fronts[self._frame - motion.frames[0]], UP), UP)
-        skull = skull_of(self._skin.places[self.parts[HEAD]], axes)
+        front = _level(fronts[self._frame - motion.frames[0]], UP) if self._up is UP else self._usual_front
+        axes = _axes(front, self._up)
+        skull = skull_of(self._skin.places[self.parts[HEAD]], axes, self._is_worn[self.parts[HEAD]])
         stature = float(np.ptp(self._skin.places @ axes[::2].T, axis=0).max())
         head = motion.matrices(self.head.source) @ np.linalg.pinv(self.head.matrix)
         return _face(head, axes, skull, stature, self.head.source.name)
@@ -134,7 +175,9 @@ def _face(head: Floats, axes: Floats, skull: Skull, stature: float, name: str, g
     turned, scales = split(rotate(head[:, None], axes))
     scale = float(np.median(scales[scales >= scales.max() / 2]))  # as it is when full grown
     looks = turned[:, 0] if gaze is None else split(gaze)[0]
-    return Face(transform(head, skull.eyes), turned, looks, scale * skull.size, scale * stature, name)
+    below, above = abs(skull.heights - skull.eyes @ axes[2]) / (skull.size + TINY)
+    eyes = transform(head, skull.eyes)
+    return Face(eyes, turned, looks, scale * skull.size, scale * stature, name, reach=(float(below), float(above)))
 
 
 def _axes(front: Floats, up: Floats) -> Floats:
@@ -148,14 +191,48 @@ def _level(front: Floats, up: Floats) -> Floats:
     return level if size > 0.1 else front_axis("auto", up)
 
 
+def without_passengers(character: Character, pieces: Sequence[Piece]) -> Character:
+    """The character without its rig, where that only sits in it. A car does not have its driver's face."""
+    rig = character.rig
+    if rig in (None, character.root) or character.head or character.instancer:
+        return character
+    carried = set(rig.children_recursive)
+    own: list[Floats] = []
+    others: list[Floats] = []
+    for piece in pieces:
+        corners = transform(piece.matrix, box_corners(*piece.mesh.extent))
+        if piece.source in carried or skinning_rig(piece.source) == rig:
+            own.append(corners)
+        elif not skinning_rig(piece.source):
+            others.append(corners)
+    if not (own and others):
+        return character
+    passenger = extent_of(np.concatenate(own))
+    low, high = extent_of(np.concatenate(others))
+    middle = passenger.mean(axis=0)
+    is_inside = ((low < middle) & (middle < high)).all()
+    is_roomy = (high - low)[:2].max() > _ROOMY * np.ptp(passenger, axis=0).max()
+    return replace(character, rig=None) if is_inside and is_roomy else character
+
+
+def _is_worn(names: Sequence[str]) -> Bools:
+    return np.array([is_headwear(words_of(name)) for name in names])
+
+
+def _is_a_passengers(piece: Piece, character: Character) -> bool:
+    root = root_of(piece.source)
+    return root != character.root and root in character.parts and (root.type == "ARMATURE" or is_passenger(root))
+
+
 def _is_a_head(piece: Piece, skin: Skin) -> bool:
-    """Whether a piece is called just that, or has the word in its name and is at the top. A head light is neither."""
+    """Whether a piece is called just that, or has the word in its name and is at the top or at one end."""
     words = words_of(piece.source.name)
     if not is_head(words):
         return False
-    heights = skin.places[:, 2]
-    top = piece.mesh.moved(piece.matrix).extent[1, 2]
-    return len(words) == 1 or bool(top > heights.max() - PROPORTIONS[HEAD][0] * np.ptp(heights))
+    axis = np.ptp(skin.places, axis=0).argmax()
+    body = extent_of(skin.places)
+    gaps = abs(piece.mesh.moved(piece.matrix).extent - body) / (np.ptp(body, axis=0) + TINY)
+    return len(words) == 1 or bool(min(gaps[1, 2], *gaps[:, axis]) < PROPORTIONS[HEAD][0])
 
 
 def _at_rest(rig: Any, spots: Floats, bones: Ints) -> Floats:

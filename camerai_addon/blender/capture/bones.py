@@ -15,6 +15,7 @@ from .pieces import Piece
 
 _MOST_WEIGHED = 4000  # vertices of a mesh whose weights are read, since Blender gives those one by one
 
+_FIXING = ("CHILD_OF", "COPY_TRANSFORMS")
 _LOOSE = 0.05  # the share of a skin's vertices that may follow no bone, if limbs are to stand for it
 _GLAZED = 0.05  # the share of a limb's vertices that may be on glass, as those of eyes are, if a box is to stand for it
 
@@ -83,12 +84,23 @@ def leading_bones(graph: Depsgraph, piece: Piece, rig: Object, vertices: Ints) -
     """For some of a piece's vertices, the index of the pose bone that each follows most, or NO_BONE."""
     source = piece.source
     if skinning_rig(source) != rig:
-        is_carried = source.parent == rig and source.parent_type == "BONE"
-        return np.full(len(vertices), rig.pose.bones.find(source.parent_bone) if is_carried else NO_BONE)
+        return np.full(len(vertices), _carrying_bone(source, rig))
     unique, places = np.unique(vertices, return_inverse=True)
     bones, weights = influences(graph, piece, rig, unique)
     strongest = np.column_stack([np.zeros(len(unique)), weights]).argmax(axis=1)
     return np.append(NO_BONE, bones)[strongest[places]]
+
+
+def _carrying_bone(obj: Any, rig: Object) -> int:
+    """The pose bone that an object, or one of its parents, is parented or constrained to, or NO_BONE."""
+    while obj and obj != rig:
+        names = [one.subtarget for one in obj.constraints if one.type in _FIXING and one.target == rig and one.enabled]
+        if obj.parent == rig and obj.parent_type == "BONE":
+            names.append(obj.parent_bone)
+        if names:
+            return int(rig.pose.bones.find(names[0]))
+        obj = obj.parent
+    return NO_BONE
 
 
 class Limb(NamedTuple):

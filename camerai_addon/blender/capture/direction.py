@@ -17,7 +17,8 @@ from ...scene.limits import check_each_frame
 from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
-from ..data.character import Character
+from ..data.character import Character, skinning_rig
+from .bones import skeleton_at_rest
 from ..data.names import find_object
 from ..data.temporary import temporary
 from ..data.timeline import frame_rate
@@ -37,6 +38,17 @@ def carriers_of(scene: Scene, shot: Shot, target: Character) -> list[Object | No
     if named and named.type == "CAMERA":
         raise CameraiError(f"the carrier {named.name!r} is a camera; name what the subject rides in")
     return [named, target.parent, target.root]
+
+
+def _holders(scene: Scene, target: Character) -> frozenset[str]:
+    """The rigs of people and animals, and their skins. One who is alive too may well ride on those."""
+    if target.rig and skeleton_at_rest(target.rig).is_alive:
+        return frozenset()
+    rigs = [obj for obj in scene.objects if obj.pose]
+    alive = {data for data, rig in {rig.data: rig for rig in rigs}.items() if skeleton_at_rest(rig).is_alive}
+    holders = {rig for rig in rigs if rig.data in alive}
+    skins = [obj for obj in scene.objects if skinning_rig(obj) in holders] if holders else []
+    return frozenset(obj.name for obj in [*holders, *skins])
 
 
 def read_direction(shot: Shot, target: Character, motion: Motion, to_world: Floats, camera: CameraReader) -> Direction:
@@ -69,7 +81,8 @@ def read_direction(shot: Shot, target: Character, motion: Motion, to_world: Floa
             check_each_frame(matrices, "transform", obj.name, motion.frames)
         return Carrier(obj.name, from_world @ matrices) if np.isfinite(matrices).all() else None
 
-    carriers = Carriers(*(carrier(obj) if obj else None for obj in carriers_of(scene, shot, target)))
+    named, parent, own = (carrier(obj) if obj else None for obj in carriers_of(scene, shot, target))
+    carriers = Carriers(named, parent, own, _holders(scene, target))
     return Direction(camera.lens(), pins, camera.keyed(motion.frames), bounds, anchors, track, carriers)
 
 

@@ -14,6 +14,7 @@ from ...anatomy.figure import Figure, excerpt_space, subject_of
 from ...geometry.arrays import Bools
 from ...geometry.reach import Reach
 from ...scene.excerpt import PERSON, Excerpt
+from ...scene.face import FACE
 from ...scene.limits import check_finite
 from ...scene.subject import Subject
 from ...shot.direction import Direction
@@ -26,6 +27,7 @@ from ..data.character import DRAWINGS, Character
 from ..data.materials import Surface
 from ..data.meshes import box_round_drawing
 from ..data.timeline import frame_rate, metres_a_unit, visiting
+from .anatomy import without_passengers
 from .body import Body, BoneBody, frame_to_read, outsize_advice
 from .cameras import CameraReader
 from .cast import Cast
@@ -108,7 +110,7 @@ def excerpt_of(
         obstacles, horizon = scenery.obstacles(motion, from_world, reach, numbers)
     notes = [
         *outsize_advice(target, bodies[0].pieces),
-        *_head_advice(cast, subjects),
+        *_head_advice([body.character for body in bodies], subjects),
         *scenery.shifting.snapshots.notes(),
         *volume_advice(markings),
     ]
@@ -147,7 +149,7 @@ def _read_cast(capture: Capture, stage: Stage, cast: Cast, forward: str) -> list
             if key.character.bone:
                 bodies[key] = BoneBody(stage, key.character, pieces, key.forward)
             else:
-                bodies[key] = Body(stage, key.character, pieces, key.forward, key.parts)
+                bodies[key] = Body(stage, without_passengers(key.character, pieces), pieces, key.forward, key.parts)
             capture.put(key, bodies[key], sum(piece.mesh.size for piece in pieces), _rests_on(bodies[key]))
     return [bodies[key] for key in keys]
 
@@ -176,9 +178,14 @@ def _numbers(characters: Sequence[Character]) -> dict[Object, int]:
     return numbers
 
 
-def _head_advice(cast: Cast, subjects: Sequence[Subject]) -> Iterator[str]:
-    for character, subject in zip(cast.characters, subjects, strict=True):
-        if character.rig and not character.bone and subject.parts and not subject.face.head:
+def _head_advice(characters: Sequence[Character], subjects: Sequence[Subject]) -> Iterator[str]:
+    for character, subject in zip(characters, subjects, strict=True):
+        if character.bone or not subject.parts or subject.face.head:
+            continue
+        if FACE in subject.parts and not (subject.face.has_body or character.is_part):
+            hint = " If it has a head, name the bone in the Head setting, or with --head." if character.rig else ""
+            yield f"{character.name} has no face, so a close shot shows all of it, from the front.{hint}"
+        elif character.rig and subject.face.has_body:
             yield (
                 f"No head was found in the rig {character.rig.name}, so its face is a guess from its box. "
                 "Name the bone in the Head setting, or with --head."

@@ -170,7 +170,9 @@ def _height(term: Term, moment: Moment) -> Verdict:
     """A camera further off may be further out, since it is the angle that shows."""
     x, y, _ = moment.picture.offsets[:, term.subject]
     above = moment.batch.eyes[2] - term.value("height", moment.batch.frames)
-    scaled = above / (_HEIGHT_SCALE * np.sqrt(x * x + y * y + 1))
+    lift = term.lift.at(np.sqrt(x * x + y * y), moment.batch.frames) if term.lift else 0
+    above = above - lift
+    scaled = above / (_HEIGHT_SCALE * np.sqrt(x * x + y * y + lift * lift + 1))
     off_brief = np.maximum(WEIGHTS.too_high * scaled, -scaled) if term.constraint.level == "ground" else abs(scaled)
     return Verdict(peak(scaled) - _leash(term, moment, off_brief), abs(above))
 

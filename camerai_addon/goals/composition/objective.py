@@ -139,7 +139,10 @@ def ideal_places(scoring: Scoring, lens: Lens, asked_at: Ints | None = None) -> 
 
     def offsets_at(distances: Floats) -> Floats:
         if "height" in raised.values:
-            rises = np.arcsin(((raised.value("height", frames) - centres[:, 2]) / distances).clip(-1, 1))
+            heights = raised.value("height", frames) - centres[:, 2]
+            if raised.lift:
+                heights = heights + raised.lift.at(distances / np.hypot(1, raised.lift.slopes[frames]), frames)
+            rises = np.arcsin((heights / distances).clip(-1, 1))
         else:
             rises = np.radians(raised.value("vertical", asked_at))
         rises = np.clip(rises, -STEEPEST, STEEPEST)

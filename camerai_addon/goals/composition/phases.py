@@ -14,7 +14,7 @@ from ...shot.constraints import Constraint
 from ...shot.intent import Intent
 from ...shot.zones import NO_ZONE, Period, settled
 from ...support.entries import spelt
-from .terms import HEAVY, Term, ahead_of, values_of
+from .terms import HEAVY, Term, ahead_of, lift_of, values_of, with_headroom
 
 # What settles a freedom that the profile leaves. It is too light to shift anything that was asked for.
 # For each quantity: its kind, its value, its share of the lightest weight, and another quantity that settles it too.
@@ -118,7 +118,7 @@ def _bound(
         second = places.setdefault((cast[-1], one.part), len(places)) if one.kind == "line" else first
         values = values_of(one, subject, excerpt, intent)
         ahead = ahead_of(one, subject, other, excerpt)
-        return Term(one, first, weight, second, asked, values, ahead, side)
+        return Term(one, first, weight, second, asked, values, ahead, side, lift=lift_of(one, subject, excerpt))
 
     terms = []
     for one in constraints:
@@ -132,7 +132,8 @@ def _bound(
     lightest = min((term.weight for term in terms), default=1.0)
     for one, share in list(_tie_breaks(terms, intent)):
         terms.append(term_for(replace(one, part=part), [member], share * lightest, asked=False))
-    return tuple(excerpt.subjects[member].part(part) for member, part in places), tuple(terms)
+    subjects = tuple(excerpt.subjects[member].part(part) for member, part in places)
+    return subjects, tuple(with_headroom(terms, subjects))
 
 
 def _leashed(terms: Sequence[Term], intent: Intent) -> tuple[Term, ...]:

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints
+from ...geometry.arrays import Bools, Floats, Ints, split
 from ...geometry.rays.caster import RayCaster
 from ...picture import visibility
 from ...scene.excerpt import Excerpt
+from ...scene.subject import Subject
 from ..weights import WEIGHTS
 from .framing import Glimpse, best_shift
 from .kinds import EDGE_MARGIN, Moment, place_of, turned_away, verdict_on
@@ -39,7 +40,7 @@ class Scoring:
         self._boxes = _frames_last([subject.box for subject in subjects], (3, 0, 2, 1))
         self._centres = _frames_last([subject.centres for subject in subjects], (2, 0, 1))
         faces = [term.subject for term in self.watched if term.constraint.shows_face]
-        self._fronts = {face: np.ascontiguousarray(subjects[face].face.axes[:, 0].T, np.float32) for face in faces}
+        self._fronts = {face: _fronts_of(excerpt.numbered(subjects[face].number[0]), phase) for face in faces}
         self._landmarks = np.array([subject.landmarks for subject in subjects], np.float32)
         self._numbers = np.array([subject.number[0] for subject in subjects])
         # The best that rays could find (s, 1): all that should be seen is clear, and nothing else is.
@@ -148,6 +149,14 @@ class Scoring:
         exposed = self._at_best > 0 if exposed is None else exposed
         shift = best_shift(Glimpse(low, high, batch.half_size, batch.shift, offsets), self.terms, batch.frames, exposed)
         return spots, (low, high, behind), np.tan(shift.clip(-_WIDEST_TURN, _WIDEST_TURN))
+
+
+def _fronts_of(actor: Subject, phase: Phase) -> Floats:
+    """The ways (3, m) from which a face is seen. For one who lies face down, that is from the side and not from below."""
+    fronts = actor.face.axes[:, 0]
+    if actor.face_down.any():
+        fronts, _ = split(fronts + actor.face_down[:, None] * (actor.level_fronts(fronts) - fronts))
+    return np.ascontiguousarray(fronts[phase.start : phase.stop].T, np.float32)
 
 
 def _weighed(terms: Sequence[Term]) -> list[Term]:

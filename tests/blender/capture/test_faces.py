@@ -3,8 +3,10 @@
 import bpy
 import numpy as np
 import pytest
+from bpy_extras.object_utils import world_to_camera_view
 from camerai import api
 from camerai.camerai_addon.demo.shapes import link
+from mathutils import Euler, Matrix, Vector
 from rigs import Bone, biped, bird, car, cat, rigged
 from scenes import captured, cuboid, key, walk_south, world_heading
 
@@ -131,3 +133,79 @@ def test_a_bare_skeleton_has_a_face_above_its_heads_joint():
     rig = rigged(biped(), CONVENTIONS["Mixamo"])
     bpy.data.batch_remove(rig.children)
     assert 1.56 < face_of(rig).eyes[0, 2] < 1.7
+
+
+LYING = {"back": (-np.pi / 2, 0, 0), "side": (0, np.pi / 2, 0), "front": (np.pi / 2, 0, 0)}
+
+
+def jointed():
+    body = cuboid("Actor", (-0.2, -0.1, 0), (0.2, 0.1, 1.56))
+    cuboid("Actor Head", (-0.09, -0.09, 1.56), (0.09, 0.09, 1.8)).parent = body
+    return body
+
+
+@pytest.mark.parametrize("pose", LYING)
+@pytest.mark.parametrize("convention", ["Mixamo", "none", "jointed"])
+def test_one_who_is_laid_down_has_the_face_that_she_had_standing(convention, pose):
+    actor = jointed() if convention == "jointed" else rigged(biped(), CONVENTIONS[convention])
+    actor.rotation_euler = LYING[pose]
+    turn = np.array(actor.rotation_euler.to_matrix())
+    face = face_of(actor)
+    assert face.eyes[0] == pytest.approx(turn @ [0, -0.09, 1.68], abs=0.02)
+    assert face.axes[0, 0] == pytest.approx(turn @ [0, -1, 0], abs=1e-3)
+    assert (face.size, face.stature) == pytest.approx((0.24, 1.8), abs=0.03)
+
+
+@pytest.mark.parametrize("pose", ["back", "side"])
+def test_one_whose_hips_lay_her_down_is_filmed_from_in_front_of_her_face(scene, pose):
+    rig = rigged(biped(), CONVENTIONS["Mixamo"])
+    hips = rig.pose.bones[0]
+    hips.matrix = Matrix.Translation((0, 0, 0.3)) @ Euler(LYING[pose]).to_matrix().to_4x4() @ hips.bone.matrix_local
+    assert api.bake(api.Shot(target="Actor", profile="medium_close_up")).verdict == "clean"
+    turn = Euler(LYING[pose]).to_matrix()
+    to_camera = scene.camera.matrix_world.translation - turn @ Vector((0, -0.09, 1.68)) - Vector((0, 0, 0.3))
+    assert to_camera.angle(turn @ Vector((0, -1, 0))) < np.radians(50)
+
+
+@pytest.mark.parametrize("fixing", ["parent", "socket", "constraint"])
+def test_a_close_up_holds_a_tall_hat_which_leaves_the_eyes_where_they_are(scene, fixing):
+    rig = rigged(biped(), CONVENTIONS["Mixamo"])
+    hat = cuboid("Hat", (-0.12, -0.12, 1.8), (0.12, 0.12, 2.1))
+    if fixing == "constraint":
+        tie = hat.constraints.new("CHILD_OF")
+        tie.target = rig
+        tie.subtarget = "mixamorig:Head"
+    else:
+        fixed = link("Socket", None) if fixing == "socket" else hat
+        hat.parent = fixed if fixing == "socket" else None
+        fixed.parent = rig
+        fixed.parent_type = "BONE"
+        fixed.parent_bone = "mixamorig:Head"
+        bpy.context.view_layer.update()
+        fixed.matrix_parent_inverse = fixed.matrix_world.inverted()
+    assert face_of(rig).eyes[0, 2] == pytest.approx(1.68, abs=0.02)
+    api.bake(api.Shot(target="Actor", profile="close_up"))
+    chin, top = (world_to_camera_view(scene, scene.camera, Vector((0, -0.1, z))).y for z in (1.56, 2.1))
+    assert 0 < chin < 0.3 and 0.8 < top < 1
+
+
+@pytest.mark.parametrize("kind", ["with a driver", "rigged"])
+def test_a_car_has_no_face_and_its_close_up_says_so(kind):
+    if kind == "rigged":
+        lights = Bone(0, (0, -2, 0.7), ((-0.6, -2.1, 0.6), (0.6, -2, 0.8)))
+        rigged(
+            [*car(), lights], ["Body", *(f"Wheel.{end}.{side}" for side in "LR" for end in "BF"), "HeadLights"], "Car"
+        )
+    else:
+        rigged(biped(), CONVENTIONS["Mixamo"]).parent = cuboid("Car", (-1, -2.4, 0), (1, 2.4, 2))
+    report = api.bake(api.Shot(target="Car", profile="close_up"))
+    assert (report.head, report.face_in_view, report.problems) == (None, None, ())
+    assert any(note.startswith("Car has no face") for note in report.notes)
+
+
+@pytest.mark.parametrize("holder", ["rig", "box"])
+def test_a_prop_does_not_ride_on_the_one_who_holds_it(scene, holder):
+    scene.frame_end = 12
+    actor = walk_south(rigged(biped(), CONVENTIONS["Mixamo"]) if holder == "rig" else jointed())
+    cuboid("Can", (-0.04, -0.25, 1), (0.04, -0.17, 1.12)).parent = actor
+    assert api.bake(api.Shot(target="Can", part_only=True)).carrier is None

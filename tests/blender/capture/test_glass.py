@@ -198,7 +198,8 @@ def test_making_glass_opaque_outdates_the_verdict_and_what_was_captured(scene, s
 
 
 def test_a_glass_lift_carries_the_camera(scene, hero):
-    lift = cuboid("Lift", (-4, -12, -0.1), (4, 12, 3))
+    bpy.data.objects.remove(bpy.data.objects["Floor"])
+    lift = cuboid("Lift", (-3, -8, -0.1), (3, 8, 3))
     lift.data.materials.clear()
     lift.data.materials.append(material_of(SEEN_THROUGH["glass"]))
     key(lift, "location", np.outer(np.linspace(0, 1, 48), [1, 0, 0]))
