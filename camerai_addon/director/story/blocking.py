@@ -51,8 +51,8 @@ class Blocking:
         starts = np.concatenate([_evenly(frames, INTERVAL * fps) for frames in between_cuts(jumps, count)])
         samples = (starts + np.append(starts[1:], count)) // 2
         courses = np.array([blurred_between(jumps, actor.face.eyes, STRIDES * fps) for actor in actors])
-        fronts = np.array([blurred_between(jumps, actor.face.axes[:, 0], STRIDES * fps) for actor in actors])
-        facing, _ = split(fronts * [1, 1, 0])
+        fronts = [actor.level_fronts(actor.face.axes[:, 0]) for actor in actors]
+        facing, _ = split(np.array([blurred_between(jumps, own, STRIDES * fps) for own in fronts]))
         return cls(excerpt, samples, starts, own_jumps, jumps, courses, facing, _together(excerpt, samples, set_rays))
 
     @property
