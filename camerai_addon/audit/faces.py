@@ -60,7 +60,7 @@ def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, 
     """The face of the subject that is audited, if it has one, and every other face that the shot is about."""
     view = partial(_face_view, excerpt, footage, rays)
     if not objective:
-        if excerpt.target.known_face:
+        if excerpt.target.has_face:
             yield view(excerpt.target, np.arange(len(excerpt.times)))
         return
     for scoring in objective.scorings:
@@ -88,7 +88,7 @@ def _is_about_face(term: Term, scoring: Scoring) -> bool:
     """Whether a term asks to see a face, or just the upper body of someone with a head, and not from behind."""
     constraint = term.constraint
     subject = scoring.phase.subjects[term.subject]
-    if not (term.asked and constraint.shows) or constraint.part == WHOLE:
+    if not (term.asked and constraint.shows) or constraint.part == WHOLE or not subject.has_face:
         return False
     if constraint.shows_face:
         return True

@@ -18,7 +18,6 @@ from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ..data.character import Character, skinning_rig
-from .bones import skeleton_at_rest
 from ..data.names import find_object
 from ..data.temporary import temporary
 from ..data.timeline import frame_rate

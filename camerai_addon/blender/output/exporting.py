@@ -15,6 +15,7 @@ from ...exports.cameras import Export, Labels
 from ...exports.labels import Body, label
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import BOX_TRIANGLES, Mesh
+from ...geometry.rays.tree import TreeBuilder
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ...support.process import cores, thread_limit
@@ -72,7 +73,8 @@ def labels_of(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
                 is_still = number in bodies and np.array_equal(bodies[number].mesh.vertices, mesh.vertices)
                 bodies[number] = Body(mesh, bodies[number].tree if is_still else sceneries[0].build(mesh), held_out)
             there = {number: body for number, body in bodies.items() if excerpt.subjects[number].present[index]}
-            hiders = {number: body for number, body in there.items() if meshed[number]}
+            opaque = {number: _opaque(body, sceneries[0].build) for number, body in there.items() if meshed[number]}
+            hiders = {number: body for number, body in opaque.items() if body}
             for number, body in there.items():
                 others = [other for key, other in hiders.items() if key != number]
                 measure = partial(label, body, others, frame=index, time=excerpt.times[index])
@@ -80,6 +82,14 @@ def labels_of(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
                     labels[camera][index][number] = found._replace(shows_face=bool(faces[camera][number, index]))
             yield index / len(frames)
     return labels
+
+
+def _opaque(body: Body, build: TreeBuilder) -> Body | None:
+    """A body without its glass, or None if it is all glass."""
+    if body.mesh.glass is None:
+        return body
+    mesh, _ = body.mesh.opaque_and_glass
+    return Body(mesh, build(mesh), body.held_out[~body.mesh.glass]) if len(mesh.triangles) else None
 
 
 def _faces_seen(export: Export) -> Bools:

@@ -152,7 +152,7 @@ class Scoring:
 
 
 def _fronts_of(actor: Subject, phase: Phase) -> Floats:
-    """The ways (3, m) from which a face is seen. For one who lies face down, that is from the side and not from below."""
+    """The ways (3, m) from which a face is seen. For one who lies face down, that is from the side."""
     fronts = actor.face.axes[:, 0]
     if actor.face_down.any():
         fronts, _ = split(fronts + actor.face_down[:, None] * (actor.level_fronts(fronts) - fronts))
