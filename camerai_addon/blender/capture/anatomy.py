@@ -43,9 +43,7 @@ class RigAnatomy:
     its names or its shape tell that. The matrices of its `bones` must be recorded.
     """
 
-    def __init__(
-        self, graph: Depsgraph, character: Character, pieces: Sequence[Piece], skin: Skin | None, forward: str
-    ) -> None:
+    def __init__(self, graph: Depsgraph, character: Character, skin: Skin | None, forward: str) -> None:
         self._character = character
         self._skeleton = skeleton_at_rest(character.rig)
         rig = character.rig.evaluated_get(graph)
@@ -53,8 +51,8 @@ class RigAnatomy:
         self._skin = RestingSkin(np.empty((0, 3)), np.empty(0, int))
         self._is_worn = np.empty(0, bool)
         if skin:
-            self._is_worn = _is_worn([piece.source.name for piece in pieces])[skin.pieces]
-            self._is_worn |= _is_worn([*self._skeleton.names, ""])[skin.bones]
+            worn = [bone for bone, words in enumerate(self._skeleton.words) if is_headwear(words)]
+            self._is_worn = skin.is_worn | np.isin(skin.bones, worn)
             places = transform(np.linalg.pinv(character.instance_matrix(graph)), skin.places)
             self._skin = RestingSkin(_at_rest(rig, places, skin.bones), skin.bones)
 
@@ -131,7 +129,7 @@ class JointedAnatomy:
         self._skin = skin
         plain = [piece for piece in pieces if not piece.instance]
         named = [piece for piece in plain if piece.source.name == character.head]
-        likely = [piece for piece in plain if _is_a_head(piece, skin) and not _is_a_passengers(piece, character)]
+        likely = [piece for piece in plain if _is_a_head(piece, character, skin)]
         named += sorted(likely, key=lambda piece: len(words_of(piece.source.name)))
         self.head = next(iter(named), None)
         on_head = None
@@ -141,30 +139,17 @@ class JointedAnatomy:
             if on_head.sum() < FEWEST_SPOTS or on_head.all():
                 self.head = None
                 on_head = None
-        self._is_worn = _is_worn([piece.source.name for piece in pieces])[skin.pieces]
-        self._up = UP
-        self._usual_front = None
-        if self.head:
-            self._find_if_lying(np.array(character.root.matrix_world), skin.places[on_head].mean(axis=0))
-        upright = skin.places if self._up is UP else skin.places @ _axes(self._usual_front, self._up).T
-        self.parts = parts_by_height(upright, on_head)
-
-    def _find_if_lying(self, root: Floats, head: Floats) -> None:
-        """Takes the figure's up and front from its root's matrix, if that has been turned to lay it down."""
-        to_own = np.linalg.pinv(root)
-        up = up_as_modelled(transform(to_own, self._skin.places), UP @ root[:3, :3], transform(to_own, head))
-        in_world, _ = split(root[:3, :3] @ up)
-        if in_world[2] < _UPRIGHT:
-            self._up = in_world
-            self._usual_front = _level(split(root[:3, :3] @ front_axis("auto", up))[0], in_world)
+        self._lying = _axes_if_lying(character, skin, self.head) if self.head else None
+        self.parts = parts_by_height(skin.places if self._lying is None else skin.places @ self._lying.T, on_head)
 
     def face(self, motion: Motion, fronts: Floats) -> Face | None:
         """The face in the world. At the frame that it was read at, the head faces the body's way, `fronts` (n, 3)."""
         if not self.head:
             return None
-        front = _level(fronts[self._frame - motion.frames[0]], UP) if self._up is UP else self._usual_front
-        axes = _axes(front, self._up)
-        skull = skull_of(self._skin.places[self.parts[HEAD]], axes, self._is_worn[self.parts[HEAD]])
+        axes = self._lying
+        if axes is None:
+            axes = _axes(_level(fronts[self._frame - motion.frames[0]], UP), UP)
+        skull = skull_of(self._skin.places[self.parts[HEAD]], axes, self._skin.is_worn[self.parts[HEAD]])
         stature = float(np.ptp(self._skin.places @ axes[::2].T, axis=0).max())
         head = motion.matrices(self.head.source) @ np.linalg.pinv(self.head.matrix)
         return _face(head, axes, skull, stature, self.head.source.name)
@@ -215,24 +200,31 @@ def without_passengers(character: Character, pieces: Sequence[Piece]) -> Charact
     return replace(character, rig=None) if is_inside and is_roomy else character
 
 
-def _is_worn(names: Sequence[str]) -> Bools:
-    return np.array([is_headwear(words_of(name)) for name in names])
-
-
 def _is_a_passengers(piece: Piece, character: Character) -> bool:
     root = root_of(piece.source)
     return root != character.root and root in character.parts and (root.type == "ARMATURE" or is_passenger(root))
 
 
-def _is_a_head(piece: Piece, skin: Skin) -> bool:
-    """Whether a piece is called just that, or has the word in its name and is at the top or at one end."""
+def _axes_if_lying(character: Character, skin: Skin, head: Piece) -> Floats | None:
+    """The front, left and up (3, 3) of a figure with no rig whose root has been turned to lay it down."""
+    root = np.array(character.root.matrix_world)
+    to_own = np.linalg.pinv(np.nan_to_num(root))
+    middle = transform(to_own @ head.matrix, head.mesh.extent.mean(axis=0))
+    own_up = up_as_modelled(transform(to_own, skin.places), UP @ root[:3, :3], middle)
+    (front, up), _ = split(np.array([front_axis("auto", own_up), own_up]) @ root[:3, :3].T)
+    return _axes(_level(front, up), up) if up[2] < _UPRIGHT else None
+
+
+def _is_a_head(piece: Piece, character: Character, skin: Skin) -> bool:
+    """Whether a piece is called just that, or has the word in its name and is at the top. A passenger's is not."""
     words = words_of(piece.source.name)
-    if not is_head(words):
+    if not is_head(words) or _is_a_passengers(piece, character):
         return False
-    axis = np.ptp(skin.places, axis=0).argmax()
-    body = extent_of(skin.places)
-    gaps = abs(piece.mesh.moved(piece.matrix).extent - body) / (np.ptp(body, axis=0) + TINY)
-    return len(words) == 1 or bool(min(gaps[1, 2], *gaps[:, axis]) < PROPORTIONS[HEAD][0])
+    lying = _axes_if_lying(character, skin, piece)
+    up = UP if lying is None else lying[2]
+    heights = skin.places @ up
+    top = (piece.mesh.moved(piece.matrix).vertices @ up).max()
+    return len(words) == 1 or bool(top > heights.max() - PROPORTIONS[HEAD][0] * np.ptp(heights))
 
 
 def _at_rest(rig: Any, spots: Floats, bones: Ints) -> Floats:

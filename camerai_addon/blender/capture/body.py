@@ -60,7 +60,7 @@ class Body:
         self.bones = {(rig, bone) for bone in [*self._outline, *(self._hips or ())]}
         self._anatomy: RigAnatomy | JointedAnatomy | None = None
         if rig and rig.pose.bones and parts is not None:
-            self._anatomy = RigAnatomy(stage.graph, character, pieces, self._skin, forward)
+            self._anatomy = RigAnatomy(stage.graph, character, self._skin, forward)
             self.bones |= {(rig, bone) for bone in self._anatomy.bones}
         elif self._skin:
             self._anatomy = JointedAnatomy(character, pieces, self._skin, stage.graph.scene.frame_current)

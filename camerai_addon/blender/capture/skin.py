@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ...anatomy.skeleton import NO_BONE
+from ...anatomy.skeleton import NO_BONE, is_headwear, words_of
 from ...geometry.arrays import Bools, Floats, Ints, batches, homogeneous, length, transform
 from ...geometry.obstacles import DIRECTIONS
 from ...geometry.surface import POOL, scatter_over_outline, spots_by_frame
@@ -59,6 +59,7 @@ class Skin:
     places: Floats  # (k, 3): the spots themselves, in the world
     bones: Ints  # the one that each follows most
     members: dict[str, Ints]
+    is_worn: Bools  # on a piece that is called a hat, a helmet or hair
 
     @classmethod
     def of(cls, graph: Depsgraph, character: Character, pieces: Sequence[Piece]) -> Self:
@@ -72,7 +73,8 @@ class Skin:
         if character.rig:
             for index, piece in enumerate(pieces):
                 bones[owners == index] = leading_bones(graph, piece, character.rig, vertices[owners == index, 0])
-        return cls(owners, vertices, weights, triangles[chosen], places, bones, {WHOLE: np.arange(POOL)})
+        is_worn = np.array([is_headwear(words_of(piece.source.name)) for piece in pieces])[owners]
+        return cls(owners, vertices, weights, triangles[chosen], places, bones, {WHOLE: np.arange(POOL)}, is_worn)
 
     def turns(self, frames: int) -> dict[str, Ints]:
         """For each part, the spots (frames, k) that are tried at each frame."""
