@@ -46,7 +46,6 @@ class FaceView(NamedTuple):
     matters: bool = False
     leads: bool = True
     is_guess: bool = False
-    has_body: bool = True
 
     @property
     def is_covered(self) -> Bools:
@@ -65,8 +64,7 @@ def _face_view(excerpt: Excerpt, footage: Footage, rays: RayCaster, subject: Sub
     rows = slice(int(frames[0]), int(frames[-1]) + 1)
     blockers = picture.blockers[:, 0, :3]
     face = subject.face
-    view = FaceView(rows, whole.name, face.head, framed, blockers, hidden, seen, looks_away)
-    return view._replace(is_guess=face.is_guess, has_body=face.has_body)
+    return FaceView(rows, whole.name, face.head, framed, blockers, hidden, seen, looks_away, is_guess=face.is_guess)
 
 
 def face_views(excerpt: Excerpt, objective: Objective | None, footage: Footage, rays: RayCaster) -> Iterator[FaceView]:
@@ -101,7 +99,7 @@ def evident_faces(
     """
     rows = np.arange(len(excerpt.times))
     target = excerpt.target
-    if target.known_face:
+    if target.has_face:
         view = _face_view(excerpt, footage, rays, target, rows)
         framed = Framed.of(target, footage, excerpt, rows)
         spans = picture.spans[:, 0]

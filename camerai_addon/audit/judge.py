@@ -166,7 +166,7 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
         top_speed=round(float(case.speeds[rows].max()), 3),
         head=next((face.head for face in case.faces if face.leads and face.head), None),
         face_in_view=face_in_view,
-        guessed=tuple(dict.fromkeys(face.subject for face in guesses if face.has_body)),
+        guessed=tuple(dict.fromkeys(face.subject for face in guesses)),
         off_brief=round(100 * frames_with(problems, OFF_BRIEF) / len(frames), 4),
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),
