@@ -15,6 +15,7 @@ from ...exports.cameras import Export, Labels
 from ...exports.labels import Body, label
 from ...geometry.arrays import Bools, Floats
 from ...geometry.obstacles import BOX_TRIANGLES, Mesh
+from ...geometry.rays.tree import TreeBuilder
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ...support.process import cores, thread_limit
@@ -27,7 +28,8 @@ from ..capture.trees import bulk_caster, rays_on_the_set
 from ..data import cache
 from ..data.as_rendered import WORKBENCH, is_held_out, is_there
 from ..data.character import DRAWINGS
-from ..data.meshes import box_round_drawing, fog_of, read_mesh, split_by_holdout
+from ..data.materials import Surface
+from ..data.meshes import box_round_drawing, read_mesh, split_by_holdout
 from ..data.strips import strips_in
 from ..data.timeline import metres_a_unit, visiting
 from ..survey import Resolved
@@ -71,7 +73,8 @@ def labels_of(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
                 is_still = number in bodies and np.array_equal(bodies[number].mesh.vertices, mesh.vertices)
                 bodies[number] = Body(mesh, bodies[number].tree if is_still else sceneries[0].build(mesh), held_out)
             there = {number: body for number, body in bodies.items() if excerpt.subjects[number].present[index]}
-            hiders = {number: body for number, body in there.items() if meshed[number]}
+            opaque = {number: _opaque(body, sceneries[0].build) for number, body in there.items() if meshed[number]}
+            hiders = {number: body for number, body in opaque.items() if body}
             for number, body in there.items():
                 others = [other for key, other in hiders.items() if key != number]
                 measure = partial(label, body, others, frame=index, time=excerpt.times[index])
@@ -79,6 +82,14 @@ def labels_of(shot: Shot, exports: Sequence[Export]) -> Work[list[Labels]]:
                     labels[camera][index][number] = found._replace(shows_face=bool(faces[camera][number, index]))
             yield index / len(frames)
     return labels
+
+
+def _opaque(body: Body, build: TreeBuilder) -> Body | None:
+    """A body without its glass, or None if it is all glass."""
+    if body.mesh.glass is None:
+        return body
+    mesh, _ = body.mesh.opaque_and_glass
+    return Body(mesh, build(mesh), body.held_out[~body.mesh.glass]) if len(mesh.triangles) else None
 
 
 def _faces_seen(export: Export) -> Bools:
@@ -109,10 +120,11 @@ def _shapes(stage: Stage, piece: Piece, now: Object) -> list[tuple[Mesh, bool]]:
     if piece.source.type in DRAWINGS:
         return [(box_round_drawing(now), is_held_out(piece.owner, piece.source))]
     has_shaders = bpy.context.scene.render.engine != WORKBENCH
-    if has_shaders and (parts := split_by_holdout(now)):
-        shown, unseen = parts
+    surfaces = stage.materials.surfaces_of(now)
+    if has_shaders and Surface.HOLDOUT in surfaces:
+        shown, unseen = split_by_holdout(now, surfaces)
         return [(shown, is_held_out(piece.owner, piece.source)), (unseen, True)]
-    shape = read_mesh(now.data, fog_of(now)) if piece.source in stage.deforming else piece.mesh
+    shape = read_mesh(now.data, surfaces) if piece.source in stage.deforming else piece.mesh
     return [(shape, is_held_out(piece.owner, piece.source))]
 
 

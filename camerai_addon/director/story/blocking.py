@@ -61,8 +61,8 @@ class Blocking:
         present = _present(excerpt, sets, set_rays)
         eyes = [actor.face.eyes[_waiting(own)] for actor, own in zip(actors, present, strict=True)]
         courses = np.array([blurred_between(jumps, own, STRIDES * fps) for own in eyes])
-        fronts = np.array([blurred_between(jumps, actor.face.axes[:, 0], STRIDES * fps) for actor in actors])
-        facing, _ = split(fronts * [1, 1, 0])
+        fronts = [actor.level_fronts(actor.face.axes[:, 0]) for actor in actors]
+        facing, _ = split(np.array([blurred_between(jumps, own, STRIDES * fps) for own in fronts]))
         together = _together(excerpt, samples, present, set_rays)
         return cls(excerpt, samples, starts, own_jumps, jumps, courses, facing, together, sets, present)
 
