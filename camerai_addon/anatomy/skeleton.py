@@ -36,6 +36,8 @@ _SPELLINGS = {
 }
 _IN_ENGLISH = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings}
 _AIDS = {"ik", "pole", "target", "aim", "look", "track"}  # bones that others point at or reach for
+_OF_A_CREATURE = {"hips", "pelvis", "spine", "torso", "tail", "jaw", "eye", "eyes", "tongue", "beak"}
+_FEWEST_ENDS = 3  # chains of bones in a body with limbs: two of those, and a head
 _ROUND_THE_EYE = {"lid", "brow", "lash", "lashes", "highlight", "upper", "lower", "top", "bottom", "socket", "bag"}
 
 
@@ -111,6 +113,18 @@ class Skeleton:
             return None
         left, right = self.joints[list(self.left_and_right)]
         return nearest_axis(np.cross(left - right, up))
+
+    @property
+    def is_named_as_a_creatures(self) -> bool:
+        """Whether its bones have names that only a creature's have. A lamp's may be called arm, neck or head."""
+        named = {word for words in self.words for word in words}
+        return bool(self.left_and_right or named & _OF_A_CREATURE or {"head", "body"} <= named)
+
+    @property
+    def has_limbs(self) -> bool:
+        """Whether the bones that move skin branch, as those of a vase, a lamp or a door do not."""
+        ends = set(self.outline) - {above for bone in self.outline for above in self.ancestors[bone]}
+        return len(ends) >= _FEWEST_ENDS
 
     def _first_pair(self, words: Sequence[str]) -> Pair | None:
         pairs = self.pairs()

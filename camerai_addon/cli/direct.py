@@ -38,4 +38,4 @@ def _with_saved(scene: Any, arguments: Arguments) -> Treatment:
 def _of_the_cast(scene: Any) -> Shot:
     """A shot whose subjects are the cast, for an export's labels."""
     treatment = load_treatment(scene)
-    return shot_of_cast(cast_of(scene, treatment.cast, treatment.ignore), treatment)
+    return shot_of_cast(cast_of(scene, treatment), treatment)

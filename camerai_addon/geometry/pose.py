@@ -115,6 +115,18 @@ def rotations_of(matrices: Floats) -> Floats:
     return quaternion_matrices(quaternions_of(rotations))
 
 
+def rigid_motions(points: Floats, moved: Floats) -> Floats:
+    """The rigid motions (n, 4, 4) that best take points (k, 3) to their places (n, k, 3), by Kabsch's method."""
+    centre = points.mean(axis=0)
+    centres = moved.mean(axis=1)
+    left, _, right = np.linalg.svd((moved - centres[:, None]).swapaxes(1, 2) @ (points - centre))
+    left[..., 2] *= np.linalg.det(left @ right)[:, None]
+    motions = np.tile(np.eye(4), (len(moved), 1, 1))
+    motions[:, :3, :3] = left @ right
+    motions[:, :3, 3] = centres - motions[:, :3, :3] @ centre
+    return motions
+
+
 def quaternion_matrices(quaternions: Floats) -> Floats:
     """Rotations (n, 3, 3) for quaternions (n, 4), given as w, x, y, z."""
     quaternions = quaternions / np.linalg.norm(quaternions, axis=1, keepdims=True)

@@ -11,7 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, length
+from ..geometry.arrays import Bools, Floats, length, transform
+from ..geometry.pose import rigid_motions
 from .names import words_of
 from .speech import SpokenLine, spoken_runs
 
@@ -98,11 +99,7 @@ def shapes_the_mouth(places: Floats, shifts: Floats, hint: Hint) -> bool:
 
 def shifts_from_skull(skull: Floats, lips: Floats) -> Floats:
     """How far (n, k, 3) points (n, k, 3) have moved since the first frame, apart from the rigid `skull` (n, s, 3)."""
-    centres = skull.mean(axis=1, keepdims=True)
-    spread = skull - centres
-    left, _, right = np.linalg.svd(spread.swapaxes(1, 2) @ spread[0])  # Kabsch's best rotation
-    left[..., 2] *= np.linalg.det(left @ right)[:, None]
-    unturned = (lips - centres) @ left @ right
+    unturned = transform(np.linalg.inv(rigid_motions(skull[0], skull))[:, None], lips)
     return unturned - unturned[0]
 
 

@@ -21,7 +21,7 @@ _COPY_OR_VERSION = re.compile(r"\.\d{3}$|(?<![a-z])(v|lod)\d+", re.IGNORECASE)
 # Words in an object's name that do not say who it is.
 _GENERIC = {
     *("armature", "body", "ch", "char", "character", "chr", "geo", "mesh", "metarig", "proxy", "rig", "root"),
-    *("skeleton", "the"),
+    *("geometry", "group", "grp", "skeleton", "the"),
 }
 
 
@@ -104,7 +104,7 @@ class CastNames:
             return self.actors.index(name)
         found = [actor for actor, own in enumerate(self.actors) if spelling(own) == spelling(name)]
         words = words_of(name)
-        if not found and any(map(_is_telling, words)):
+        if not found and any(map(is_telling, words)):
             found = [actor for actor, own in enumerate(self._words) if _has_phrase(own, words)]
         return found[0] if len(found) == 1 else None
 
@@ -140,12 +140,13 @@ def _kind_of(character: str) -> str:
 def _core_of(actor: str) -> str:
     """What says who an object is, in one word: "RIG-AnaLee.001" is analee."""
     words = words_of(_COPY_OR_VERSION.sub("", actor))
-    if not any(map(_is_telling, words)):
+    if not any(map(is_telling, words)):
         return "".join(words)
     return "".join(word for word in words if word not in _GENERIC)
 
 
-def _is_telling(word: str) -> bool:
+def is_telling(word: str) -> bool:
+    """Whether a word in an object's name may say who it is."""
     return not word.isdigit() and word not in _GENERIC
 
 

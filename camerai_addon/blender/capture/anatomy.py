@@ -77,7 +77,7 @@ class RigAnatomy:
         if self._eyes:
             skull = skull._replace(eyes=self._skeleton.joints[list(self._eyes)].mean(axis=0))
             gaze = np.mean([rotate(from_rest(motion, self._character, eye), front) for eye in self._eyes], axis=0)
-        return _face(head, _axes(front, self._up), skull, self._stature(front), self._skeleton.names[self.head], gaze)
+        return face_on(head, _axes(front, self._up), skull, self._stature(front), self._skeleton.names[self.head], gaze)
 
     def _skull(self, likely_front: Floats) -> Skull:
         axes = _axes(likely_front, self._up)
@@ -126,10 +126,10 @@ class JointedAnatomy:
         skull = skull_of(self._skin.places[self.parts[HEAD]], axes)
         stature = float(np.ptp(self._skin.places @ axes[::2].T, axis=0).max())
         head = motion.matrices(self.head.source) @ np.linalg.pinv(self.head.matrix)
-        return _face(head, axes, skull, stature, self.head.source.name)
+        return face_on(head, axes, skull, stature, self.head.source.name)
 
 
-def _face(head: Floats, axes: Floats, skull: Skull, stature: float, name: str, gaze: Floats | None = None) -> Face:
+def face_on(head: Floats, axes: Floats, skull: Skull, stature: float, name: str, gaze: Floats | None = None) -> Face:
     """The face that matrices (n, 4, 4) make of a head at rest. Without a `gaze` (n, 3), it looks straight ahead."""
     turned, scales = split(rotate(head[:, None], axes))
     scale = float(np.median(scales[scales >= scales.max() / 2]))  # as it is when full grown

@@ -22,6 +22,7 @@ from .bones import Limb, bone_matrices, limbs_of, skeleton_at_rest
 from .motion import Motion, from_rest, joints, shown_bones
 from .pieces import Piece, Stage
 from .skin import Measures, PosedPiece, Skin, Tracer, blank_measures, extent_under, follows_matrices, widest, with_posed
+from .unrigged import UnriggedAnatomy, moves_by_its_vertices
 
 _BODILESS = (UNIT_CORNERS - [0.5, 0.5, 0]) / [3, 3, 1]  # a box of a person's proportions, standing on the origin
 
@@ -57,10 +58,14 @@ class Body:
 
         self.objects = {obj for obj in (character.root, rig, character.instancer) if obj}
         self.bones = {(rig, bone) for bone in [*self._outline, *(self._hips or ())]}
-        self._anatomy: RigAnatomy | JointedAnatomy | None = None
+        self._anatomy: RigAnatomy | JointedAnatomy | UnriggedAnatomy | None = None
+        anchors = np.empty(0, int)
         if rig and rig.pose.bones and parts is not None:
             self._anatomy = RigAnatomy(stage.graph, character, self._skin, forward)
             self.bones |= {(rig, bone) for bone in self._anatomy.bones}
+        elif self._skin and moves_by_its_vertices(stage, pieces, self._skin):
+            self._anatomy = UnriggedAnatomy(stage, character, pieces, self._skin, forward)
+            anchors = self._anatomy.anchors
         elif self._skin:
             self._anatomy = JointedAnatomy(character, pieces, self._skin, stage.graph.scene.frame_current)
             if self._anatomy.head:
@@ -72,11 +77,11 @@ class Body:
         self._posed: list[PosedPiece] = []
         traced = {}
         for index, piece in enumerate(pieces):
-            if follows_matrices(stage, piece):
+            if follows_matrices(stage, piece) and not len(anchors):
                 self._posed.append(PosedPiece(stage, piece, self._skin, index))
             else:
                 traced[piece] = index
-        self.tracer = Tracer(stage, character.root, traced, self._skin) if traced else None
+        self.tracer = Tracer(stage, character.root, traced, self._skin, anchors) if traced else None
         self.objects |= {piece.holder for piece in self._posed}
         self.bones |= {(piece.holder, bone) for piece in self._posed for bone in piece.bones.tolist()}
 
@@ -104,6 +109,10 @@ class Body:
 
     def _faced(self, figure: Figure, motion: Motion, axes: Floats, centres: Floats, size: float, fps: float) -> Figure:
         """The figure with its fronts and its face. The root has `axes` (n, 3, 3), and the body `centres` (n, 3)."""
+        if isinstance(self._anatomy, UnriggedAnatomy):
+            traced = self.tracer.places
+            return figure._replace(fronts=self._anatomy.fronts(traced), sways=True, face=self._anatomy.face(traced))
+
         rig = self._anatomy if isinstance(self._anatomy, RigAnatomy) else None
         is_auto = self._forward == "auto"
         if self._hips and is_auto:

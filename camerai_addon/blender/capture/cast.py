@@ -15,7 +15,7 @@ from ...shot.zones import stages_of
 from ...style.adapting import LearnedStyle
 from ...support.entries import offer, spelt
 from ...support.errors import CameraiError
-from ..data.character import Character, Ties, root_of, skinning_rig
+from ..data.character import Character, Ties, skinning_rig
 from ..data.names import find_object, find_player, how_to_bind, objects_in
 from ..saved.callbacks import can_be_target
 
@@ -128,7 +128,7 @@ def _members(scene: Scene, ties: Ties, player: Object | Collection, cast: Cast, 
         yield ties.character_from(player) if is_prop else character
         return
     in_scene = set(scene.objects)
-    roots = dict.fromkeys(root_of(obj) for obj in player.all_objects if obj in in_scene and can_be_target(obj))
+    roots = dict.fromkeys(ties.root_of(obj) for obj in player.all_objects if obj in in_scene and can_be_target(obj))
     characters = [ties.character_from(root) for root in roots]
     carried = {part for character in characters for part in character.parts - {character.root}}
     characters = [character for character in characters if character.root not in carried]

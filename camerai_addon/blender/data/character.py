@@ -4,15 +4,21 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 from mathutils import Matrix
 
+from ...anatomy.assembly import heads_on_bodies, is_a_body, is_headgear
+from ...anatomy.skeleton import is_head, words_of
 from ...geometry.arrays import Floats, transform
 from ...geometry.obstacles import extent_of
+from ...speech.names import is_telling
+from ...speech.names import words_of as name_words
 from .curves import TRANSFORM_PATHS, all_curves, is_animated, read_keys
+from .vertex_animation import bodies_among, follows_a_cache, has_vertex_animation, meshes_now
 
 _ATTACHING = {"CHILD_OF", "COPY_TRANSFORMS", "COPY_LOCATION", "ARMATURE"}
 _CARRYING = {*_ATTACHING, "FOLLOW_PATH", "CLAMP_TO", "TRANSFORM_CACHE", "ACTION"}
@@ -25,6 +31,9 @@ _ROOM_FOR_A_PASSENGER = 1.2  # the length of what carries them, over their heigh
 _ROOM_FOR_A_PROP = 3.0  # the same, for any thing that lies on another
 _JOINT = 0.15  # of a part's size: the widest gap between it and the rest of its figure
 _WHOLE = 10.0  # how many times larger than one part a figure may be
+_DRESSED = 1.5  # how many times larger a body may be with all that it wears
+_PEER = 0.6  # of a body's size, from which another body is no part of it
+_NECK = 0.25  # of a head's size: how far outside its skin its joint may be
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,7 @@ class Character:
 
     `instancer` is the part that shows the rig, where that is in an instanced collection. With a `bone`, the subject is
     only that much of it. `head` is the bone or part that the user named as that. One that `is_part` is filmed apart
-    from the whole that it belongs to.
+    from the whole that it belongs to. `head_rigs` are further armatures, whose skin is its head or is worn on that.
     """
 
     root: Object
@@ -43,6 +52,7 @@ class Character:
     bone: str = ""
     head: str = ""
     is_part: bool = False
+    head_rigs: tuple[Object, ...] = ()
 
     @property
     def name(self) -> str:
@@ -85,7 +95,7 @@ class Character:
 
     @cached_property
     def _widgets(self) -> set[Object]:
-        return _widgets_of([self.rig] if self.rig else [])
+        return _widgets_of([self.rig, *self.head_rigs] if self.rig else [])
 
     def describe(self) -> str:
         meshes = sum(part.type == "MESH" for part in self.parts)
@@ -102,19 +112,80 @@ class Ties:
 
     def __init__(self, scene: Scene, ignored: Collection[Object] = ()) -> None:
         self._followers: dict[Object, list[Object]] = defaultdict(list)
-        for obj in scene.objects:
-            if obj not in ignored:
-                for leader in _leaders(obj):
-                    self._followers[leader].append(obj)
+        self._objects = [obj for obj in scene.objects if obj not in ignored]
+        for obj in self._objects:
+            for leader in _leaders(obj):
+                self._followers[leader].append(obj)
 
     def character(self, picked: Object, part_only: bool = False) -> Character:
         """The whole that a part belongs to or, if `part_only`, just that part and what hangs from it."""
         if part_only:
-            return replace(self.character_from(picked), is_part=True)
-        return self.character_from(root_of(picked))
+            return replace(self._character_of(picked), is_part=True)
+        return self.character_from(self.root_of(picked))
+
+    def root_of(self, picked: Object) -> Object:
+        """The object that stands for a picked part's whole character."""
+        root = _root_by_ties(picked)
+        if root.type == "ARMATURE":
+            return self._body_rigs.get(root, root)
+        if not has_vertex_animation(picked) or picked not in self._bodies:
+            return root
+        body = self._bodies[picked]
+        if root != picked and any(map(_is_modelled, self._under(root) - {*body})):
+            return root  # shape keys on one part of a jointed figure, say
+        holders = list(takewhile(lambda obj: self._holds_only(obj, body), _common_parents(body)))
+        named = [obj for obj in holders if obj not in body and any(map(is_telling, name_words(obj.name)))]
+        return next(iter([*named, *({root} & {*holders}), *holders]), body[0])
 
     def character_from(self, root: Object) -> Character:
-        parts = reachable([root], lambda obj: self._followers[obj])
+        if root.type == "ARMATURE":
+            heads = tuple(head for head, body in self._body_rigs.items() if body == root)
+            return replace(self._character_of(root, heads), head_rigs=heads)
+        if has_vertex_animation(root) and (body := self._bodies.get(root)) and body[0] == root:
+            return self._character_of(root, [*body, *_worn_by(body, self._moved_by_caches)])
+        return self._character_of(root)
+
+    def _under(self, *tops: Object) -> set[Object]:
+        return reachable(tops, lambda obj: self._followers[obj])
+
+    @cached_property
+    def _bodies(self) -> dict[Object, list[Object]]:
+        """For each mesh with vertex animation, all those of its body, the main one first."""
+        bodies = bodies_among(dict.fromkeys(obj for obj in self._objects if has_vertex_animation(obj)))
+        for body in bodies:
+            body.sort(key=lambda obj: ("body" not in words_of(obj.name), -len(obj.data.vertices), obj.name))
+        return {obj: body for body in bodies for obj in body}
+
+    @cached_property
+    def _moved_by_caches(self) -> list[Object]:
+        return [obj for obj in self._objects if obj.type == "MESH" and follows_a_cache(obj) and obj not in self._bodies]
+
+    def _holds_only(self, holder: Object, body: Sequence[Object]) -> bool:
+        """Whether what hangs from an object is one body, with no second body and no scenery."""
+        others = self._under(holder) - self._under(*body)
+        size = _size(body)
+        if _size([*body, *filter(_is_modelled, others)]) > _DRESSED * size:
+            return False
+        rivals = (self._bodies[obj] for obj in others if obj in self._bodies and self._bodies[obj][0] == obj)
+        return not any(_size(one) > _PEER * size and is_a_body(meshes_now(one)) for one in rivals)
+
+    @cached_property
+    def _body_rigs(self) -> dict[Object, Object]:
+        """For each rig whose skin is only the head of another's body, that other rig."""
+        rigs = [obj for obj in self._objects if obj.type == "ARMATURE"]
+        skins = {rig: [obj for obj in self._followers[rig] if obj.type == "MESH"] for rig in rigs}
+        rigs = [rig for rig in rigs if skins[rig]]
+        if len(rigs) < 2:
+            return {}
+        extents = np.array([_extent(skins[rig]) for rig in rigs])
+        found = {}
+        for head, body in heads_on_bodies(extents):
+            if _goes_with(rigs[head], rigs[body]) and _is_at_neck(extents[head], rigs[body]):
+                found.setdefault(rigs[head], rigs[body])
+        return {head: found.get(body, body) for head, body in found.items()}  # hair may be tied to a face's rig
+
+    def _character_of(self, root: Object, more: Sequence[Object] = ()) -> Character:
+        parts = self._under(root, *more)
         rigs = [part for part in parts if part.type == "ARMATURE"]
         instancers = {} if rigs else {obj: part for part in parts for obj in instanced_by(part) if obj.pose}
         main = min(rigs or instancers, key=lambda rig: (rig != root, -len(rig.pose.bones), rig.name), default=None)
@@ -126,8 +197,8 @@ def skinning_rig(obj: Object) -> Object | None:
     return next((modifier.object for modifier in modifiers if modifier.type == "ARMATURE" and modifier.object), None)
 
 
-def root_of(picked: Object) -> Object:
-    """The object that stands for a picked part's whole character.
+def _root_by_ties(picked: Object) -> Object:
+    """The object that stands for a picked part's character, by what that is parented, skinned or constrained to.
 
     That is the nearest rig that carries the part, else the nearest thing that travels or is a passenger, else the top
     of the jointed figure that the part is in.
@@ -143,6 +214,39 @@ def root_of(picked: Object) -> Object:
     while is_jointed_to_parent(root):
         root = root.parent
     return root
+
+
+def _is_modelled(obj: Object) -> bool:
+    """Whether an object has a shape that neither deforms nor is moved by a cache."""
+    return obj.type in SHAPED and not (has_vertex_animation(obj) or follows_a_cache(obj))
+
+
+def _common_parents(objects: Sequence[Object]) -> list[Object]:
+    """What all of some objects hang from, the nearest first. One of their own may be that."""
+    first, *others = map(_chain, objects)
+    return [obj for obj in first if all(obj in chain for chain in others)]
+
+
+def _worn_by(body: Sequence[Object], loose: Sequence[Object]) -> list[Object]:
+    """Those of some loose objects that are on the head of a body, such as eyes or a helmet."""
+    extent = _extent(body)
+    return [obj for obj in loose if is_headgear(_extent([obj]), extent)]
+
+
+def _goes_with(rig: Object, other: Object) -> bool:
+    """Whether a rig or its bones are parented or constrained to another rig, or the two have one parent."""
+    return other in with_leaders([rig]) or not {*_chain(rig, past_rigs=True)}.isdisjoint(_chain(other, past_rigs=True))
+
+
+def _is_at_neck(extent: Floats, rig: Any) -> bool:
+    """Whether a box (2, 3) takes in the joint of a rig's head or, where no bone is called that, its highest bone."""
+    bones = list(rig.pose.bones)
+    joints = [bone.head for bone in bones if is_head(words_of(bone.name))]
+    if bones and not joints:
+        joints = [max(bones, key=lambda bone: (rig.matrix_world @ bone.bone.tail_local).z).tail]
+    places = transform(np.array(rig.matrix_world), np.reshape(joints, (-1, 3)))
+    margin = _NECK * np.ptp(extent, axis=0).max()
+    return bool(((places > extent[0] - margin) & (places < extent[1] + margin)).all(axis=1).any())
 
 
 def _chain(picked: Object, past_rigs: bool = False) -> list[Object]:
@@ -294,6 +398,11 @@ def _extent(objects: Iterable[Object], space: Object | None = None) -> Floats | 
         return None
     to_space = np.linalg.pinv(np.nan_to_num(np.array(space.matrix_world))) if space else np.eye(4)
     return extent_of(transform(to_space, np.vstack(corners)))
+
+
+def _size(objects: Iterable[Object]) -> float:
+    """The longest side of the box round some objects that have a shape."""
+    return float(np.ptp(_extent(objects), axis=0).max())
 
 
 def _corners(obj: Object) -> Floats:

@@ -1,4 +1,4 @@
-"""Finds the actors of a scene: by their names, among what is selected, or by their being animated."""
+"""Finds the actors of a scene: by their names, by the selection, by their being animated, or by the speech."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -6,25 +6,31 @@ from typing import Any
 import bpy
 from bpy.types import Object, Scene
 
-from ...shot.treatment import MOST_ACTORS
+from ...anatomy.assembly import has_bulk, is_a_body
+from ...anatomy.skeleton import is_eye, words_of
+from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.entries import offer, spelt
 from ...support.errors import CameraiError
-from ..data.character import Character, Ties, moves_itself, root_of
+from ..capture.bones import skeleton_at_rest
+from ..data.character import Character, Ties, moves_itself
 from ..data.curves import all_curves
 from ..data.names import COLLECTION, objects_in
+from ..data.vertex_animation import has_vertex_animation, meshes_now
 from ..saved.callbacks import can_be_target
+from .speech.speakers import named_speakers
 
 _NAMED = 10  # actors in a message
 _NO_CAST = "there is nobody to film: name the cast, select its characters, or animate them"
 
 
-def cast_of(scene: Scene, names: Sequence[str], ignore: Sequence[str] = ()) -> list[Character]:
-    """The characters with some names, which may be those of collections. Without any, see `likely_cast`."""
-    ties = Ties(scene, objects_in(ignore))
-    if names:
-        picked = [obj for name in names for obj in _named(scene, name)]
+def cast_of(scene: Scene, treatment: Treatment) -> list[Character]:
+    """The characters that a treatment names, by themselves or in collections. Without any, see `likely_cast`."""
+    bpy.context.view_layer.update()  # takes in objects that a script has only just added
+    ties = Ties(scene, objects_in(treatment.ignore))
+    if treatment.cast:
+        picked = [obj for name in treatment.cast for obj in _named(scene, name)]
     else:
-        picked = likely_cast(scene)
+        picked = likely_cast(scene, treatment)
     cast = list(dict.fromkeys(ties.character(obj) for obj in picked))
     if not cast:
         raise CameraiError(_NO_CAST)
@@ -33,41 +39,60 @@ def cast_of(scene: Scene, names: Sequence[str], ignore: Sequence[str] = ()) -> l
     return cast
 
 
-def likely_cast(scene: Scene) -> list[Object]:
-    """The selected characters, else the animated ones."""
-    return selected_characters(scene) or animated_characters(scene)
+def likely_cast(scene: Scene, treatment: Treatment) -> list[Object]:
+    """The selected characters, else the animated ones, and with those whoever the speech names."""
+    ties = Ties(scene, objects_in(treatment.ignore))
+    present = _present(ties)
+    selected = _selected(ties)
+    chosen = selected or _likeliest([one for one in present if _is_animated(one)])
+    everyone = list(dict.fromkeys([*chosen, *present]))
+    speakers = named_speakers(scene, everyone, treatment, _is_an_actor) if len(everyone) > len(chosen) else []
+    if not set(speakers) <= set(chosen):  # so a prop that was chosen was only left selected, or all that moved
+        chosen = sorted({*filter(_is_an_actor, chosen), *speakers}, key=lambda one: one.name)
+    return [one.root for one in chosen]
 
 
 def selected_characters(scene: Scene) -> list[Object]:
     """A wall that happens to be selected is no character: it has no rig, and does not move."""
-    characters = _characters_among(scene, bpy.context.view_layer.objects.selected)
-    return [one.root for one in characters if one.rig or _is_animated(one)]
+    return [one.root for one in _selected(Ties(scene))]
 
 
-def animated_characters(scene: Scene) -> list[Object]:
-    """Those with a rig, if there are any. What moves without one is then a prop or a door."""
-    bpy.context.view_layer.update()  # takes in objects that a script has only just added
-    in_layer = [obj for obj in bpy.context.view_layer.objects if _may_be_animated(obj)]
-    animated = [one for one in _characters_among(scene, in_layer) if _is_animated(one) and _renders(one)]
-    return [one.root for one in animated if one.rig] or [one.root for one in animated]
+def animated_actors(scene: Scene) -> list[Object]:
+    """The people and animals that are animated, by a rig or in their vertices."""
+    return [one.root for one in _present(Ties(scene)) if _is_animated(one) and _is_an_actor(one)]
 
 
-def cast_advice(scene: Scene, names: Sequence[str], cast: Sequence[Character]) -> Iterator[str]:
-    """A selection is often only left over from the last edit, so a cast that comes from one says who was left out."""
-    roots = {one.root for one in cast}
-    if not names and (others := [root.name for root in animated_characters(scene) if root not in roots]):
+def cast_advice(scene: Scene, treatment: Treatment, cast: Sequence[Character]) -> Iterator[str]:
+    """A cast that the user did not name says who was left out: by the selection, or as a rigged prop."""
+    if treatment.cast:
+        return
+    parts = {part for one in cast for part in one.parts}
+    present = _present(Ties(scene, objects_in(treatment.ignore)))
+    others = [one for one in present if one.root not in parts and _is_animated(one)]
+    is_selected = not parts.isdisjoint(bpy.context.view_layer.objects.selected)
+    left_out = [one for one in others if one.rig or _is_an_actor(one)]
+    if is_selected and not any(map(_is_an_actor, cast)):
+        left_out = left_out or others
+    if left_out:
         yield (
-            f"The cast is the selection, which leaves out {', '.join(others[:_NAMED])}. "
-            "To change it, use Cast Selected or --cast."
+            f"The cast is {names_of([one.root for one in cast])}, "
+            f"which leaves out {names_of([one.root for one in left_out])}. To change it, use Cast Selected or --cast."
         )
+
+
+def names_of(actors: Sequence[Object]) -> str:
+    more = f" and {len(actors) - _NAMED} more" if len(actors) > _NAMED else ""
+    return ", ".join(actor.name for actor in actors[:_NAMED]) + more
 
 
 def actor_named(scene: Scene, cast: Sequence[Character], name: str) -> int:
     """The place in the cast of the actor whom a name stands for."""
     picked = _named(scene, name)
-    for place, character in enumerate(cast):
-        if len(picked) == 1 and (picked[0] in character.parts or root_of(picked[0]) == character.root):
-            return place
+    if len(picked) == 1:
+        places = [place for place, one in enumerate(cast) if picked[0] in one.parts]
+        places = places or [place for place, one in enumerate(cast) if one.root == Ties(scene).root_of(picked[0])]
+        if places:
+            return places[0]
     raise CameraiError(f"{name!r} is not in the cast, which is {', '.join(one.name for one in cast)}")
 
 
@@ -78,23 +103,38 @@ def _named(scene: Scene, name: str) -> list[Object]:
     players: list[Any] = [*objects, *scene.collection.children_recursive]
     alike = [one for one in players if one.name == bare] or [one for one in players if spelt(one.name) == spelt(bare)]
     if not alike:
-        known = [obj.name for obj in animated_characters(scene)[:_NAMED]]
-        others = f"; the animated characters are {', '.join(known)}" if known else ""
+        known = [one.root for one in _likeliest([one for one in _present(Ties(scene)) if _is_animated(one)])]
+        others = f"; the animated characters are {names_of(known)}" if known else ""
         raise CameraiError(f"unknown actor {name!r}{offer(bare, scene.objects.keys()) or others}")
     if not isinstance(alike[0], Object):
-        members = _characters_among(scene, [obj for obj in alike[0].all_objects if obj.name in scene.objects])
+        members = _characters_among(Ties(scene), [obj for obj in alike[0].all_objects if obj.name in scene.objects])
         if not members:
             raise CameraiError(f"the collection {bare!r} has no characters in it")
-        return [one.root for one in members if one.rig] or [one.root for one in members]
+        return [one.root for one in _likeliest(members)]
     if not can_be_target(alike[0]):
         raise CameraiError(f"{alike[0].name!r} is a {alike[0].type.lower()}, and cannot be an actor")
     return [alike[0]]
 
 
-def _characters_among(scene: Scene, objects: Iterable[Object]) -> list[Character]:
+def _selected(ties: Ties) -> list[Character]:
+    characters = _characters_among(ties, bpy.context.view_layer.objects.selected)
+    return [one for one in characters if one.rig or _is_animated(one)]
+
+
+def _present(ties: Ties) -> list[Character]:
+    """The characters that render, and have a rig or are animated."""
+    characters = _characters_among(ties, filter(_may_be_animated, bpy.context.view_layer.objects))
+    return [one for one in characters if (one.rig or _is_animated(one)) and _renders(one)]
+
+
+def _likeliest(characters: Sequence[Character]) -> list[Character]:
+    """The actors among some characters, else those with a rig, else all. The rest are props, doors or cloth."""
+    return list(filter(_is_an_actor, characters)) or [one for one in characters if one.rig] or list(characters)
+
+
+def _characters_among(ties: Ties, objects: Iterable[Object]) -> list[Character]:
     """The characters with a body that some objects are parts of, by name. One that another carries is left out."""
-    ties = Ties(scene)
-    roots = {root_of(obj) for obj in objects if can_be_target(obj)}
+    roots = {ties.root_of(obj) for obj in objects if can_be_target(obj)}
     characters = [ties.character_from(root) for root in sorted(roots, key=lambda root: root.name)]
     rigs = {one.root for one in characters if one.root.type == "ARMATURE"}
     carried = {part for one in characters for part in one.parts - {one.root}} - rigs
@@ -103,14 +143,29 @@ def _characters_among(scene: Scene, objects: Iterable[Object]) -> list[Character
 
 
 def _may_be_animated(obj: Object) -> bool:
-    return obj.type == "ARMATURE" or obj.instance_type == "COLLECTION" or moves_itself(obj)
+    return obj.type == "ARMATURE" or obj.instance_type == "COLLECTION" or moves_itself(obj) or has_vertex_animation(obj)
+
+
+def _is_an_actor(character: Character) -> bool:
+    """Whether a character is a person or an animal, by its bones or by the shape of its animated meshes."""
+    if not character.rig:
+        return is_a_body(meshes_now(filter(has_vertex_animation, character.parts)))
+    if character.head_rigs:
+        return True
+    skeleton = skeleton_at_rest(character.rig)
+    if skeleton.is_named_as_a_creatures or any(is_eye(words_of(part.name)) for part in character.parts):
+        return True
+    skins = meshes_now(part for part in character.parts if part.type == "MESH") if skeleton.has_limbs else []
+    return skeleton.has_limbs and (not skins or has_bulk(skins))  # a flag or a curtain has several chains too
 
 
 def _is_animated(character: Character) -> bool:
     parent = character.parent
     is_carried_along = bool(character.rig and parent and moves_itself(parent))
     parts = character.parts | {character.rig} if character.rig else character.parts  # an instanced rig is no part
-    return is_carried_along or any(any(all_curves(part)) or moves_itself(part) for part in parts)
+    return is_carried_along or any(
+        any(all_curves(part)) or moves_itself(part) or has_vertex_animation(part) for part in parts
+    )
 
 
 def _renders(character: Character) -> bool:

@@ -38,7 +38,7 @@ from ..data.curves import is_animated
 from ..data.timeline import frame_range
 from ..saved.film import film_of, store_film_report
 from ..saved.shot import load_shot, saved_target
-from .cast import animated_characters, cast_of
+from .cast import animated_actors, cast_of
 from .location import located
 from .speech.sources import heard
 
@@ -70,7 +70,7 @@ def audit_shots(shots: Sequence[MarkedShot], treatment: Treatment, **given: Any)
     cameras = list(dict.fromkeys(shot.camera for shot in shots))
     if not cameras:
         raise CameraiError("no timeline marker shows a camera, so there is no cut to audit")
-    cast = cast_of(scene, treatment.cast or _filmed(scene, cameras), treatment.ignore)
+    cast = cast_of(scene, replace(treatment, cast=treatment.cast or _filmed(scene, cameras)))
     cast, speech = yield from part(heard(cast, treatment, frames), 0, 0.1)
     location, notes = yield from part(located(cast, treatment, frames), 0.1, 0.35)
     excerpt = location.blocking.excerpt
@@ -105,9 +105,9 @@ def keep_cut_report(scene: Any, report: Report) -> None:
 
 
 def _filmed(scene: Any, cameras: Sequence[Any]) -> list[str]:
-    """The targets of some cameras' shots, and any other animated characters with a rig. It is empty with no target."""
+    """The targets of some cameras' shots, and any other animated actors. It is empty with no target."""
     targets = [target.name for camera in cameras if (target := saved_target(scene, camera))]
-    others = [root.name for root in animated_characters(scene) if root.type == "ARMATURE"] if targets else []
+    others = [root.name for root in animated_actors(scene)] if targets else []
     return list(dict.fromkeys([*targets, *others]))[:MOST_ACTORS]
 
 

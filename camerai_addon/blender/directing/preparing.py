@@ -69,7 +69,7 @@ def prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[Pre
     frames = range(min(ends), max(ends) + 1)
     notes = [kept for note in notes if (kept := _within(note, asked_for))]
     style = DirectingStyle.load(treatment.style)
-    named = cast_of(scene, treatment.cast, treatment.ignore)
+    named = cast_of(scene, treatment)
     _check_notes(scene, named, notes, treatment.offered, asked_for)
 
     cast, speech = yield from part(heard(named, treatment, frames), 0, 0.05)
@@ -108,7 +108,7 @@ def prepare(scene: Any, treatment: Treatment, notes: Sequence[Note]) -> Work[Pre
             wanted[setup] = np.union1d(wanted.get(setup, np.arange(0)), np.arange(start, stop))
     coverage = extended(coverage, location, wanted)
 
-    remarks = [*cast_advice(scene, treatment.cast, named), *speech.notes, *remarks, *_stray_notes(treatment, asked_for)]
+    remarks = [*cast_advice(scene, treatment, named), *speech.notes, *remarks, *_stray_notes(treatment, asked_for)]
     to_save = _with_own_names(scene, treatment, named)
     return Prepared(to_save, frames, cast, speech, location, coverage, asked, setups, last, remarks)
 

@@ -168,10 +168,7 @@ def _file_name(sound: Any) -> str:
 
 def speech_from_sounds(scene: Scene, cast: Sequence[Character], names: CastNames, frames: range) -> Work[Speech]:
     """The speech in the scene's sounds. One that matches no actor, or cannot be read, is left out with a note."""
-    playbacks = [
-        playback for playback in playbacks_of(scene) if playback.start < frames.stop and playback.stop > frames.start
-    ]
-    playbacks = [playback for playback in playbacks if not _is_effect(playback, names)]
+    playbacks = voices_in(scene, cast, names, frames)
     if not playbacks:
         return Speech()
 
@@ -180,8 +177,7 @@ def speech_from_sounds(scene: Scene, cast: Sequence[Character], names: CastNames
     sources = set()
     strangers = []
     notes = []
-    for done, playback in enumerate(playbacks):
-        actor = _actor_of(playback, cast, names)
+    for done, (playback, actor) in enumerate(playbacks):
         if actor is None:
             strangers.append(playback.titles[0])
             continue
@@ -198,6 +194,14 @@ def speech_from_sounds(scene: Scene, cast: Sequence[Character], names: CastNames
         notes.append(f"The {names.unmatched('sound', strangers)}. Is it one actor's voice? {HOW_TO_MAP}.")
     lines = lines_from_loudness(levels, fps)
     return Speech(tuple(lines), " and ".join(sorted(sources)), tuple(dict.fromkeys(notes)))
+
+
+def voices_in(
+    scene: Scene, cast: Sequence[Character], names: CastNames, frames: range
+) -> list[tuple[Playback, int | None]]:
+    """The playbacks in some frames that may be voices, each with its actor if it has one."""
+    playbacks = [one for one in playbacks_of(scene) if one.start < frames.stop and one.stop > frames.start]
+    return [(one, _actor_of(one, cast, names)) for one in playbacks if not _is_effect(one, names)]
 
 
 def _is_effect(playback: Playback, names: CastNames) -> bool:

@@ -1,0 +1,89 @@
+"""Reads a body whose motion is in its vertices, and makes its face and its front from how those move."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+
+from ...anatomy.assembly import is_a_body
+from ...anatomy.facing import own_front
+from ...anatomy.head import skull_of
+from ...anatomy.unrigged import Poses, RigidPart, build_of
+from ...geometry.arrays import Floats, rotate, transform
+from ...geometry.pose import rigid_motions, rotations_of
+from ...scene.face import Face
+from ...scene.subject import HEAD
+from ..data.character import Character
+from ..data.vertex_animation import has_vertex_animation
+from .anatomy import JointedAnatomy, face_on
+from .pieces import Piece, Stage, revisit, vertices_now
+from .skin import Skin
+
+_ANIMATED = 0.3  # the least share of a skin whose vertices move, in a body that goes by those
+_POSES = 12  # frames at which the skin is read, beside the current one
+
+
+class UnriggedAnatomy:
+    """The head and the trunk of a body with no rig. Make it at the frame that the skin was read at.
+
+    The places of the spots that are its `anchors` must be traced.
+    """
+
+    def __init__(self, stage: Stage, character: Character, pieces: Sequence[Piece], skin: Skin, forward: str) -> None:
+        axes = rotations_of(np.array([character.root.evaluated_get(stage.graph).matrix_world]))
+        vertices = np.concatenate([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])
+        jointed = JointedAnatomy(character, pieces, skin, 0)
+        named = jointed.parts[HEAD] if jointed.head else None
+        poses = Poses(_poses(stage, pieces, skin), vertices, ~np.isin(skin.pieces, _animated(stage, pieces)), named)
+        self._build = build_of(poses, axes[0] @ own_front(axes, forward), forward != "auto")
+        self._spots = poses.spots[self._build.pose]
+        self.parts = self._build.parts
+        self.anchors = np.union1d(self._build.head.anchors, self._build.trunk.anchors)
+        self._name = (jointed.head or pieces[np.bincount(skin.pieces[self.parts[HEAD]]).argmax()]).source.name
+
+    def fronts(self, traced: Floats) -> Floats:
+        """The way (n, 3) that the trunk faces, from the places (n, a, 3) of the anchors."""
+        return rotate(self._motions(self._build.trunk, traced), self._build.trunk.axes[0])
+
+    def face(self, traced: Floats) -> Face:
+        """The face in the world, from the places (n, a, 3) of the anchors."""
+        head = self._build.head
+        skull = skull_of(self._spots[self.parts[HEAD]], head.axes)
+        stature = float(np.ptp(self._spots @ self._build.trunk.axes[::2].T, axis=0).max())
+        return face_on(self._motions(head, traced), head.axes, skull, stature, self._name)
+
+    def _motions(self, part: RigidPart, traced: Floats) -> Floats:
+        return rigid_motions(self._spots[part.anchors], traced[:, np.searchsorted(self.anchors, part.anchors)])
+
+
+def moves_by_its_vertices(stage: Stage, pieces: Sequence[Piece], skin: Skin) -> bool:
+    """Whether some pieces make a body, and the vertices move in so much of it that no object tells how it is turned."""
+    animated = _animated(stage, pieces)
+    if np.isin(skin.pieces, animated).mean() < _ANIMATED:
+        return False
+    return is_a_body([pieces[index].mesh.moved(pieces[index].matrix) for index in animated])
+
+
+def _animated(stage: Stage, pieces: Sequence[Piece]) -> list[int]:
+    sources = [piece.source for piece in pieces]
+    return [index for index, source in enumerate(sources) if source in stage.deforming and has_vertex_animation(source)]
+
+
+def _poses(stage: Stage, pieces: Sequence[Piece], skin: Skin) -> Floats:
+    """The spots (s, k, 3) at the current frame, and at some later ones. The current frame comes back."""
+    scene = bpy.context.scene
+    current = scene.frame_current
+    poses = [skin.places]
+    for frame in np.unique(np.linspace(current, stage.frames[-1], _POSES + 1).astype(int))[1:].tolist():
+        scene.frame_set(frame)
+        places = poses[-1].copy()
+        for piece, evaluated, matrix in revisit(stage.graph, pieces):
+            vertices = vertices_now(evaluated)
+            if len(vertices) == len(piece.mesh.vertices):
+                own = skin.pieces == pieces.index(piece)
+                corners = transform(np.array(matrix), vertices[skin.vertices[own]])
+                places[own] = np.einsum("ki,kij->kj", skin.weights[own, 0], corners)
+        if np.isfinite(places).all():
+            poses.append(places)
+    scene.frame_set(current)
+    return np.array(poses)
