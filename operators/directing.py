@@ -15,6 +15,7 @@ from ..camerai_addon.blender.directing.direct import direct, swap_shot
 from ..camerai_addon.blender.directing.standing import lock_on, shot_at
 from ..camerai_addon.blender.saved.film import add_note, film_of, load_notes, load_treatment
 from ..camerai_addon.blender.saved.film_properties import NOTE_KINDS
+from ..camerai_addon.blender.ui.cast import cast_words
 from ..camerai_addon.shot.treatment import Note
 from ..camerai_addon.support.errors import CameraiError
 from ..camerai_addon.support.progress import Work
@@ -37,6 +38,10 @@ class CAMERAI_OT_direct(StepwiseOperator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         return True
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        return f"{cls.bl_description}.\n{cast_words(context.scene)}"
 
     def work(self, context: Context) -> Work[Report]:
         return direct(load_treatment(context.scene))

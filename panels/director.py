@@ -5,6 +5,7 @@ from typing import Any
 from bpy.types import Context, UILayout, UIList
 
 from ..camerai_addon.blender.saved.film_properties import ANY_SIZE
+from ..camerai_addon.blender.ui.cast import cast_words
 from ..camerai_addon.shot.sizes import SIZES
 from .sidebar import SubPanel, chosen_in_list, form, paragraph, section, switched
 
@@ -44,6 +45,7 @@ class CAMERAI_PT_director(SubPanel):
     def draw(self, context: Any) -> None:
         film = context.scene.camerai.film
         layout = form(self.layout)
+        paragraph(layout, context, cast_words(context.scene), "COMMUNITY", lines=2)
         layout.prop(film, "speech", placeholder="Found")
         offset = layout.row()
         offset.active = bool(film.speech)
@@ -65,7 +67,7 @@ class CAMERAI_PT_director(SubPanel):
 def _draw_cast(layout: Any, context: Context, film: Any) -> None:
     layout.operator("camerai.cast_selected", icon="RESTRICT_SELECT_OFF")
     chosen_in_list(layout, "CAMERAI_UL_objects", film, "actor", _ADD_AND_REMOVE)
-    paragraph(layout, context, "With no cast: the selected characters, else the animated ones", "INFO")
+    paragraph(layout, context, "With none: the selected characters, else the animated ones, and all who speak", "INFO")
     layout.label(text="Voices")
     chosen_in_list(layout, "CAMERAI_UL_objects", film, "voice", _ADD_AND_REMOVE)
     layout.label(text="Offered Cameras")

@@ -10,6 +10,7 @@ from ..camerai_addon.blender.camera.markers import MarkedShot, shown_runs
 from ..camerai_addon.blender.data.character import Ties
 from ..camerai_addon.blender.directing.cut_audit import is_cut
 from ..camerai_addon.blender.saved.shot import current_camera
+from ..camerai_addon.blender.ui.cast import cast_words
 from ..camerai_addon.blender.ui.selection import NO_TARGET, panel_settings, picked_target
 from ..camerai_addon.blender.ui.verdicts import DELETED, chosen_shot, listed_shots, verdict_on
 from .framing import draw_framing, draw_live_preview
@@ -37,6 +38,7 @@ def _draw_first_screen(layout: Any, context: Context) -> None:
     _draw_subject_and_kind(layout, context, settings)
     _draw_main_buttons(layout, settings)
     paragraph(layout, context, _whom(context, settings), "INFO", lines=2)
+    paragraph(layout, context, cast_words(context.scene), "COMMUNITY", lines=1)
     if settings.use_profile:
         role_pickers(layout, settings)
 

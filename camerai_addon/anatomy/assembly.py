@@ -6,13 +6,15 @@ import numpy as np
 
 from ..geometry.arrays import TINY, Floats, dot, length
 from ..geometry.obstacles import Mesh
+from ..geometry.pose import yaw_matrices
 
 _OPEN = 0.2  # the share of a surface that faces one way with nothing to face the other, from which it is a sheet
 _THIN = 0.008  # of its longest side: the mean thickness of a sheet that has two sides
 _FLAT = 3.0  # width over height, from which a thing is a pool or a floor
 _FULL = 0.85  # the share of its box that a block fills
+_YAWS = np.radians(np.arange(0, 90, 5))  # at which that box is tried
 
-_JOINT = 0.15  # of a part's size: the widest gap between it and the rest of its body
+_JOINT = 0.15  # of their size: the widest gap between two parts of a body
 _LIMB = 0.6  # of a body's size: the longest part that may stand out to its side
 _LEVEL = 0.8  # the share of their heights that two have in common, if they stand side by side
 _APART = 0.1  # of their height: how far apart their middles then are at least
@@ -27,10 +29,10 @@ def has_bulk(meshes: Sequence[Mesh]) -> bool:
 
 def is_a_body(meshes: Sequence[Mesh]) -> bool:
     """Whether some meshes in the world have bulk, and are no plain block."""
-    if not meshes:
-        return False
-    sides, _, _, volume = _measured(meshes)
-    return bool(volume < _FULL * sides.prod()) and has_bulk(meshes)
+    if len(meshes) != 1:
+        return bool(meshes) and has_bulk(meshes)
+    turned = yaw_matrices(_YAWS) @ meshes[0].vertices.T
+    return bool(_measured(meshes)[3] < _FULL * np.ptp(turned, axis=2).prod(axis=1).min()) and has_bulk(meshes)
 
 
 def _measured(meshes: Sequence[Mesh]) -> tuple[Floats, float, float, float]:
@@ -87,7 +89,7 @@ def _joints(boxes: Floats) -> list[list[int]]:
     ranks = sizes.argsort(kind="stable").argsort()
     is_near = ranks[:, None] > ranks
     for low, high in boxes.T:
-        is_near &= np.maximum(low[:, None] - high, low - high[:, None]) < _JOINT * sizes
+        is_near &= np.maximum(low[:, None] - high, low - high[:, None]) < _JOINT * (sizes[:, None] + sizes) / 2
     hosts, guests = np.nonzero(is_near)
     host, guest = boxes[hosts], boxes[guests]
     offsets = abs(host.mean(axis=1) - guest.mean(axis=1))[:, :2]

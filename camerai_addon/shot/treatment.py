@@ -63,7 +63,7 @@ class Treatment:
     cast: Sequence[str] = setting(
         (),
         "Cast",
-        "An actor, or a collection of them; without any, the selected characters, else the animated ones",
+        "An actor, or a collection of them; without any, the selected or else the animated ones, and all who speak",
         list,
     )
     speech: str | os.PathLike[str] | None = setting(

@@ -19,6 +19,7 @@ from ..data.character import DRAWINGS, Character, skinning_rig, with_leaders
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
 from .bones import Limb, bone_matrices, limbs_of, skeleton_at_rest
+from .head_rig import head_rig_of
 from .motion import Motion, from_rest, joints, shown_bones
 from .pieces import Piece, Stage
 from .skin import Measures, PosedPiece, Skin, Tracer, blank_measures, extent_under, follows_matrices, widest, with_posed
@@ -70,8 +71,12 @@ class Body:
             self._anatomy = JointedAnatomy(character, pieces, self._skin, stage.graph.scene.frame_current)
             if self._anatomy.head:
                 self.objects.add(self._anatomy.head.source)
+        self._head = head_rig_of(stage.graph, character, pieces, self._skin) if self._skin and rig else None
+        if self._head:
+            self.objects.add(self._head.rig)
+            self.bones |= {(self._head.rig, bone) for bone in self._head.bones}
         if self._skin and parts:
-            found = self._anatomy.parts
+            found = self._head.parts(self._anatomy.parts) if self._head else self._anatomy.parts
             self._skin = self._skin.with_parts({part: found[part] for part in found if part in (*parts, HEAD)})
 
         self._posed: list[PosedPiece] = []
@@ -105,6 +110,8 @@ class Body:
             shapes[part] = Shape(box, spots)
         longest = float(np.ptp(measures.extents[WHOLE], axis=1).max()) or size
         figure = self._faced(Figure(shapes, np.empty(0)), motion, axes, shapes[WHOLE].box.mean(axis=1), longest, fps)
+        if self._head:
+            figure = figure._replace(face=self._head.face(motion, figure.fronts))
         return at_full_size(figure, origins)
 
     def _faced(self, figure: Figure, motion: Motion, axes: Floats, centres: Floats, size: float, fps: float) -> Figure:

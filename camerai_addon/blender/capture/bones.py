@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ...anatomy.skeleton import NO_BONE, Skeleton, is_eye, is_head
+from ...anatomy.head import named_head
+from ...anatomy.skeleton import NO_BONE, RestingSkin, Skeleton, is_eye, is_head
 from ...geometry.arrays import Floats, Ints, length, transform
 from ...geometry.obstacles import Mesh
 from ...speech.mouths import is_called_a_jaw
@@ -28,6 +29,11 @@ def skeleton_at_rest(rig: Object) -> Skeleton:
         joints=np.array([bone.head_local for bone in bones]).reshape(-1, 3),
         deforms=np.array([bone.use_deform for bone in bones], bool),
     )
+
+
+def head_by_name(rig: Object) -> int | None:
+    """The pose bone that is called the head, if there is one."""
+    return named_head(skeleton_at_rest(rig), RestingSkin(np.empty((0, 3)), np.empty(0, int)))
 
 
 def spare_bones(rig: Object) -> set[int]:

@@ -115,7 +115,7 @@ def _with_head(characters: Sequence[Character], head: str) -> list[Character]:
 
 def _possible_heads(character: Character) -> list[str]:
     if character.rig:
-        return sorted(character.rig.pose.bones.keys())
+        return sorted({bone.name for rig in (character.rig, *character.head_rigs) for bone in rig.pose.bones})
     return sorted(part.name for part in character.parts if part.type == "MESH")
 
 

@@ -18,7 +18,7 @@ from ...geometry.surface import POOL, scatter_over_outline, spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import DRAWINGS, Character, moves_itself, skinning_rig
 from ..data.curves import is_animated
-from .bones import bone_matrices, influences, leading_bones, rest_matrices, sample_of
+from .bones import bone_matrices, head_by_name, influences, leading_bones, rest_matrices, sample_of
 from .motion import Motion, Recorder
 from .pieces import Piece, Stage, revisit, vertices_now
 
@@ -72,6 +72,9 @@ class Skin:
         if character.rig:
             for index, piece in enumerate(pieces):
                 bones[owners == index] = leading_bones(graph, piece, character.rig, vertices[owners == index, 0])
+        for rig in character.head_rigs:
+            head = head_by_name(character.rig)
+            bones[spots_of_rig(owners, pieces, rig)] = NO_BONE if head is None else head
         return cls(owners, vertices, weights, triangles[chosen], places, bones, {WHOLE: np.arange(POOL)})
 
     def turns(self, frames: int) -> dict[str, Ints]:
@@ -82,6 +85,12 @@ class Skin:
         """The skin with more members, from which of the spots (k,) each part has."""
         found = {part: np.flatnonzero(on_it) for part, on_it in parts.items() if on_it.sum() >= FEWEST_SPOTS}
         return replace(self, members=self.members | found)
+
+
+def spots_of_rig(owners: Ints, pieces: Sequence[Piece], rig: Object) -> Bools:
+    """Which spots (k,) a rig skins or carries, from the index (k,) of the piece that each is on."""
+    moved = [index for index, one in enumerate(pieces) if rig == (skinning_rig(one.source) or one.source.parent)]
+    return np.isin(owners, moved)
 
 
 def follows_matrices(stage: Stage, piece: Piece) -> bool:

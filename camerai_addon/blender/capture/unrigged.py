@@ -13,7 +13,7 @@ from ...geometry.arrays import Floats, rotate, transform
 from ...geometry.pose import rigid_motions, rotations_of
 from ...scene.face import Face
 from ...scene.subject import HEAD
-from ..data.character import Character
+from ..data.character import Character, moves_itself
 from ..data.vertex_animation import has_vertex_animation
 from .anatomy import JointedAnatomy, face_on
 from .pieces import Piece, Stage, revisit, vertices_now
@@ -34,7 +34,9 @@ class UnriggedAnatomy:
         vertices = np.concatenate([transform(piece.matrix, piece.mesh.vertices) for piece in pieces])
         jointed = JointedAnatomy(character, pieces, skin, 0)
         named = jointed.parts[HEAD] if jointed.head else None
-        poses = Poses(_poses(stage, pieces, skin), vertices, ~np.isin(skin.pieces, _animated(stage, pieces)), named)
+        rigid = [index for index, piece in enumerate(pieces) if piece.source not in stage.deforming]
+        worn = [index for index in rigid if moves_itself(pieces[index].source)]
+        poses = Poses(_poses(stage, pieces, skin), vertices, np.isin(skin.pieces, worn), named)
         self._build = build_of(poses, axes[0] @ own_front(axes, forward), forward != "auto")
         self._spots = poses.spots[self._build.pose]
         self.parts = self._build.parts
@@ -58,15 +60,11 @@ class UnriggedAnatomy:
 
 def moves_by_its_vertices(stage: Stage, pieces: Sequence[Piece], skin: Skin) -> bool:
     """Whether some pieces make a body, and the vertices move in so much of it that no object tells how it is turned."""
-    animated = _animated(stage, pieces)
+    sources = [piece.source for piece in pieces]
+    animated = [index for index, obj in enumerate(sources) if obj in stage.deforming and has_vertex_animation(obj)]
     if np.isin(skin.pieces, animated).mean() < _ANIMATED:
         return False
     return is_a_body([pieces[index].mesh.moved(pieces[index].matrix) for index in animated])
-
-
-def _animated(stage: Stage, pieces: Sequence[Piece]) -> list[int]:
-    sources = [piece.source for piece in pieces]
-    return [index for index, source in enumerate(sources) if source in stage.deforming and has_vertex_animation(source)]
 
 
 def _poses(stage: Stage, pieces: Sequence[Piece], skin: Skin) -> Floats:

@@ -131,9 +131,11 @@ class Ties:
         if not has_vertex_animation(picked) or picked not in self._bodies:
             return root
         body = self._bodies[picked]
-        if root != picked and any(map(_is_modelled, self._under(root) - {*body})):
-            return root  # shape keys on one part of a jointed figure, say
-        holders = list(takewhile(lambda obj: self._holds_only(obj, body), _common_parents(body)))
+        holders = list(takewhile(lambda obj: not self._has_a_rival(obj, body), _common_parents(body)))
+        jointed = [obj for obj in holders if root in _chain(obj)]
+        if jointed and self._has_scenery(jointed[-1], body):
+            return jointed[-1]  # it is a jointed figure, of which only some parts deform
+        holders = list(takewhile(lambda obj: not self._has_scenery(obj, body), holders))
         named = [obj for obj in holders if obj not in body and any(map(is_telling, name_words(obj.name)))]
         return next(iter([*named, *({root} & {*holders}), *holders]), body[0])
 
@@ -160,14 +162,16 @@ class Ties:
     def _moved_by_caches(self) -> list[Object]:
         return [obj for obj in self._objects if obj.type == "MESH" and follows_a_cache(obj) and obj not in self._bodies]
 
-    def _holds_only(self, holder: Object, body: Sequence[Object]) -> bool:
-        """Whether what hangs from an object is one body, with no second body and no scenery."""
+    def _has_a_rival(self, holder: Object, body: Sequence[Object]) -> bool:
+        """Whether a second body hangs from an object, beside one that does."""
         others = self._under(holder) - self._under(*body)
-        size = _size(body)
-        if _size([*body, *filter(_is_modelled, others)]) > _DRESSED * size:
-            return False
         rivals = (self._bodies[obj] for obj in others if obj in self._bodies and self._bodies[obj][0] == obj)
-        return not any(_size(one) > _PEER * size and is_a_body(meshes_now(one)) for one in rivals)
+        return any(_size(one) > _PEER * _size(body) and is_a_body(meshes_now(one)) for one in rivals)
+
+    def _has_scenery(self, holder: Object, body: Sequence[Object]) -> bool:
+        """Whether more hangs from an object than a body could wear, of what never deforms."""
+        others = self._under(holder) - self._under(*body)
+        return _size([*body, *filter(_is_modelled, others)]) > _DRESSED * _size(body)
 
     @cached_property
     def _body_rigs(self) -> dict[Object, Object]:

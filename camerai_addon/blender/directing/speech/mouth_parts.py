@@ -7,9 +7,8 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 
 from ....anatomy.facing import headings, own_front
-from ....anatomy.head import named_head, skull_of
+from ....anatomy.head import skull_of
 from ....anatomy.parts import parts_by_height
-from ....anatomy.skeleton import RestingSkin
 from ....geometry.arrays import Bools, Floats, Ints, homogeneous, rotate, transform
 from ....geometry.pose import rotations_of, yaw_matrices
 from ....scene.face import Face
@@ -24,12 +23,13 @@ from ....speech.mouths import (
     shapes_the_mouth,
 )
 from ...capture.anatomy import JointedAnatomy, RigAnatomy
-from ...capture.bones import sample_of, skeleton_at_rest
+from ...capture.bones import head_by_name, sample_of, skeleton_at_rest
 from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece, Stage
 from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
 from ...data.character import Character, instanced_by, moves_itself, skinning_rig
 from ...data.meshes import read_vertices, read_weights
+from ...data.vertex_animation import CACHES
 from .animated import Animated, followed_by
 
 _CHINS = (0.15, 0.5)  # head sizes below the eyes: the least on a wide head, and the most
@@ -40,7 +40,6 @@ _MOST_TRACED = 60  # vertices of a mouth, and of a skull
 _LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
 _CROWN = 0.15  # in face space, above which a head is rigid
 _SAME_JOINT = 0.1  # head sizes
-_PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
 class Holder(NamedTuple):
@@ -182,7 +181,7 @@ def _may_move_a_face(obj: Any, actor: Character, stage: Stage) -> bool:
 def _may_have_face_bones(rig: Any) -> bool:
     """Whether a jaw, or a bone under or as high as the head, can move. With no bone called the head, any may."""
     skeleton = skeleton_at_rest(rig)
-    head = named_head(skeleton, RestingSkin(np.empty((0, 3)), np.empty(0, int)))
+    head = head_by_name(rig)
     if head is None:
         return True
     heights = transform(np.array(rig.matrix_world), skeleton.joints)[:, 2]
@@ -311,9 +310,7 @@ def _is_played(obj: Any) -> bool:
     """Whether a cache, absolute shape keys or nodes deform a mesh, so that only its vertices tell how."""
     keys = getattr(obj.data, "shape_keys", None)
     kinds = {modifier.type for modifier in obj.modifiers}
-    return (
-        bool(kinds & _PLAYING) or bool(keys and not keys.use_relative) or ("NODES" in kinds and not skinning_rig(obj))
-    )
+    return bool(kinds & CACHES) or bool(keys and not keys.use_relative) or ("NODES" in kinds and not skinning_rig(obj))
 
 
 def _trace(piece: Piece, to_face: Floats, size: float) -> Trace | None:
