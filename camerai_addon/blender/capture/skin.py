@@ -18,6 +18,7 @@ from ...geometry.surface import POOL, scatter_over_outline, spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import DRAWINGS, Character, moves_itself, skinning_rig
 from ..data.curves import is_animated
+from ..data.vertex_animation import SLIGHT, shape_of
 from .bones import bone_matrices, head_by_name, influences, leading_bones, rest_matrices, sample_of
 from .motion import Motion, Recorder
 from .pieces import Piece, Stage, revisit, vertices_now
@@ -30,7 +31,6 @@ _PASSIVE = {
     *("TRIANGULATE", "EDGE_SPLIT", "DECIMATE", "WELD", "WEIGHTED_NORMAL", "NORMAL_EDIT", "DATA_TRANSFER"),
     *("UV_PROJECT", "UV_WARP", "COLLISION", "PARTICLE_SYSTEM"),
 }
-_SLIGHT = 0.02  # of a mesh's size: as far as an animated shape key may move it, as those of a face do
 _SHORT = 0.2  # of a mesh's size: the longest bendy bone that stays close to a straight one
 
 _FEW = 100  # vertices, which are all kept
@@ -144,15 +144,9 @@ def _has_large_shape_keys(source: Any) -> bool:
     if not keys or not keys.animation_data:
         return False
     basis = shape_of(keys.reference_key)
-    farthest = _SLIGHT * np.ptp(basis, axis=0).max()
+    farthest = SLIGHT * np.ptp(basis, axis=0).max()
     animated = [key for key in keys.key_blocks if not keys.use_relative or is_animated(key, "value")]
     return any(length(shape_of(key) - basis).max() > farthest for key in animated)
-
-
-def shape_of(key: Any) -> Floats:
-    points = np.empty((len(key.data), 3), np.float32)
-    key.data.foreach_get("co", points.ravel())
-    return points
 
 
 class PosedPiece:

@@ -41,7 +41,8 @@ class UnriggedAnatomy:
         self._spots = poses.spots[self._build.pose]
         self.parts = self._build.parts
         self.anchors = np.union1d(self._build.head.anchors, self._build.trunk.anchors)
-        self._name = (jointed.head or pieces[np.bincount(skin.pieces[self.parts[HEAD]]).argmax()]).source.name
+        largest = pieces[int(np.bincount(skin.pieces[self.parts[HEAD]]).argmax())]
+        self._name = (jointed.head or largest).source.name
 
     def fronts(self, traced: Floats) -> Floats:
         """The way (n, 3) that the trunk faces, from the places (n, a, 3) of the anchors."""

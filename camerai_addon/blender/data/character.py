@@ -128,9 +128,22 @@ class Ties:
         root = _root_by_ties(picked)
         if root.type == "ARMATURE":
             return self._body_rigs.get(root, root)
-        if not has_vertex_animation(picked) or picked not in self._bodies:
+        if has_vertex_animation(picked) and picked in self._bodies:
+            return self._root_of_body(self._bodies[picked], root)
+        if root == picked:
             return root
-        body = self._bodies[picked]
+        # A group of such meshes may touch the next one under the same parent, and is still no part of that.
+        bodies = [self._bodies[obj] for obj in self._under(picked) if has_vertex_animation(obj) and obj in self._bodies]
+        if not bodies:
+            return root
+        own = self._root_of_body(max(bodies, key=_size), root)
+        return own if own in _chain(picked) else picked
+
+    def _root_of_body(self, body: Sequence[Object], root: Object) -> Object:
+        """The object that stands for a body with vertex animation. The ties of one of its meshes lead to `root`.
+
+        That is the nearest parent that is the body's alone and is not just called a group, else its main mesh.
+        """
         holders = list(takewhile(lambda obj: not self._has_a_rival(obj, body), _common_parents(body)))
         jointed = [obj for obj in holders if root in _chain(obj)]
         if jointed and self._has_scenery(jointed[-1], body):
@@ -153,9 +166,7 @@ class Ties:
     @cached_property
     def _bodies(self) -> dict[Object, list[Object]]:
         """For each mesh with vertex animation, all those of its body, the main one first."""
-        bodies = bodies_among(dict.fromkeys(obj for obj in self._objects if has_vertex_animation(obj)))
-        for body in bodies:
-            body.sort(key=lambda obj: ("body" not in words_of(obj.name), -len(obj.data.vertices), obj.name))
+        bodies = bodies_among(dict.fromkeys(filter(has_vertex_animation, self._objects)))
         return {obj: body for body in bodies for obj in body}
 
     @cached_property
@@ -182,7 +193,7 @@ class Ties:
         if len(rigs) < 2:
             return {}
         extents = np.array([_extent(skins[rig]) for rig in rigs])
-        found = {}
+        found: dict[Object, Object] = {}
         for head, body in heads_on_bodies(extents):
             if _goes_with(rigs[head], rigs[body]) and _is_at_neck(extents[head], rigs[body]):
                 found.setdefault(rigs[head], rigs[body])

@@ -10,7 +10,8 @@ import numpy as np
 from bpy.types import Object
 
 from ...anatomy.assembly import assembled, has_bulk
-from ...geometry.arrays import Floats, transform
+from ...anatomy.skeleton import words_of
+from ...geometry.arrays import Floats, length, transform
 from ...geometry.obstacles import Mesh, extent_of
 from .curves import all_curves
 from .meshes import read_mesh
@@ -19,24 +20,45 @@ CACHES = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # the modifiers that play a file
 _TIMED_NODES = {"GeometryNodeInputSceneTime", "GeometryNodeSimulationOutput", "GeometryNodeBake"}
 _SIMULATED = {"OCEAN", "FLUID", "WAVE", "EXPLODE"}
 
+SLIGHT = 0.02  # of a mesh's size: as far as an animated shape key may move it, as those of a face do
+_MUCH = 0.5  # the share of a mesh's vertices that no shape of a face moves
+_KEYS_READ = 8  # since a cache in shape keys has one for each frame
+
 
 def has_vertex_animation(obj: Any) -> bool:
     """Whether a cache, shape keys or nodes move the vertices of a mesh that has no rig, and is no simulated effect."""
     if obj.type != "MESH":
         return False
     keys = obj.data.shape_keys
-    is_moved = bool(keys and keys.animation_data)
+    is_moved = False
     for modifier in obj.modifiers:
         if modifier.type in _SIMULATED or (modifier.type == "ARMATURE" and modifier.object):
             return False
         if modifier.show_render:
             is_moved = is_moved or modifier.type in CACHES or (modifier.type == "NODES" and _has_timed_nodes(modifier))
-    return is_moved
+    return is_moved or bool(keys and keys.animation_data and _move_the_body(keys))
 
 
 def follows_a_cache(obj: Any) -> bool:
     """Whether a cache moves an object as a whole."""
     return any(constraint.type == "TRANSFORM_CACHE" for constraint in obj.constraints)
+
+
+def shape_of(key: Any) -> Floats:
+    points = np.empty((len(key.data), 3), np.float32)
+    key.data.foreach_get("co", points.ravel())
+    return points
+
+
+def _move_the_body(keys: Any) -> bool:
+    """Whether shape keys move a mesh far, or move much of it. Those of a face do neither."""
+    basis = shape_of(keys.reference_key)
+    blocks = keys.key_blocks[1:]
+    for block in blocks[:: 1 + len(blocks) // _KEYS_READ] if len(basis) else ():
+        shifts = length(shape_of(block) - basis)
+        if shifts.max() > SLIGHT * np.ptp(extent_of(basis), axis=0).max() or (shifts > 0).mean() > _MUCH:
+            return True
+    return False
 
 
 def _has_timed_nodes(modifier: Any) -> bool:
@@ -65,7 +87,7 @@ def meshes_now(objects: Iterable[Object]) -> list[Mesh]:
 
 
 def bodies_among(meshes: Collection[Object]) -> list[list[Object]]:
-    """The meshes that make up each body, by where they are now. Those with a nearer common parent are joined first."""
+    """The meshes of each body, the main one first, by where they are now. Those under one parent are joined first."""
     children: dict[Object | None, dict[Object, None]] = defaultdict(dict)
     for obj in meshes:
         while obj:
@@ -83,4 +105,8 @@ def bodies_among(meshes: Collection[Object]) -> list[list[Object]]:
         bodies = assembled(boxes, lambda body: any(is_bulky(obj) for unit in body for obj in units[unit]))
         return [[obj for unit in body for obj in units[unit]] for body in bodies]
 
-    return under(None)
+    return [sorted(body, key=_rank) for body in under(None)]
+
+
+def _rank(obj: Any) -> tuple[bool, int, str]:
+    return "body" not in words_of(obj.name), -len(obj.data.vertices), obj.name

@@ -133,12 +133,18 @@ def _likeliest(characters: Sequence[Character]) -> list[Character]:
 
 
 def _characters_among(ties: Ties, objects: Iterable[Object]) -> list[Character]:
-    """The characters with a body that some objects are parts of, by name. One that another carries is left out."""
-    roots = {ties.root_of(obj) for obj in objects if can_be_target(obj)}
-    characters = [ties.character_from(root) for root in sorted(roots, key=lambda root: root.name)]
-    rigs = {one.root for one in characters if one.root.type == "ARMATURE"}
-    carried = {part for one in characters for part in one.parts - {one.root}} - rigs
-    carriers = {one.root for one in characters if one.root not in rigs and one.parts & rigs}
+    """The characters with a body that some objects are parts of, by name.
+
+    One that another carries is left out, unless it has a rig or vertex animation of its own. Then the carrier is.
+    """
+    roots = {obj: ties.root_of(obj) for obj in objects if can_be_target(obj)}
+    characters = [ties.character_from(root) for root in sorted(set(roots.values()), key=lambda root: root.name)]
+    deforming = {root for obj, root in roots.items() if has_vertex_animation(obj)}
+    bodies = [one for one in characters if one.root in deforming and _is_an_actor(one)]
+    own = {one.root for one in bodies}.difference(*(one.parts - {one.root} for one in bodies))
+    own |= {one.root for one in characters if one.root.type == "ARMATURE"}
+    carried = {part for one in characters for part in one.parts - {one.root}} - own
+    carriers = {one.root for one in characters if one.root not in own and one.parts & own}
     return [one for one in characters if one.has_body and one.root not in carried | carriers]
 
 

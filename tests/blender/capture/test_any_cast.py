@@ -124,7 +124,7 @@ def test_actors_in_a_cache_are_cast_apart_and_cloth_and_water_are_not(flatten, t
 def with_a_head_rig(tie):
     """A body with no skin on its head, and a rig that has that skin and two eye bones."""
     bones = biped()[:5]
-    body = actor("Ana", bones=[*bones[:2], bones[2]._replace(skin=None), *bones[3:]])
+    body = rigged([*bones[:2], bones[2]._replace(skin=None), *bones[3:]], NAMES, "Ana")
     eyes = [Bone(0, (x, -0.06, 1.72)) for x in (0.03, -0.03)]
     head = rigged([bones[2]._replace(parent=None), *eyes], ("Head", "Eye.L", "Eye.R"), "Face")
     if tie == "constraints":

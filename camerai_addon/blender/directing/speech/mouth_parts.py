@@ -26,10 +26,10 @@ from ...capture.anatomy import JointedAnatomy, RigAnatomy
 from ...capture.bones import head_by_name, sample_of, skeleton_at_rest
 from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece, Stage
-from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
+from ...capture.skin import FEWEST_SPOTS, Skin
 from ...data.character import Character, instanced_by, moves_itself, skinning_rig
 from ...data.meshes import read_vertices, read_weights
-from ...data.vertex_animation import CACHES
+from ...data.vertex_animation import CACHES, shape_of
 from .animated import Animated, followed_by
 
 _CHINS = (0.15, 0.5)  # head sizes below the eyes: the least on a wide head, and the most
