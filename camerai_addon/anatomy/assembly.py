@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..geometry.arrays import TINY, Floats, dot, length
-from ..geometry.obstacles import Mesh
+from ..geometry.obstacles import Mesh, extent_of
 from ..geometry.pose import yaw_matrices
 
 _OPEN = 0.2  # the share of a surface that faces one way with nothing to face the other, from which it is a sheet
@@ -13,6 +13,10 @@ _THIN = 0.008  # of its longest side: the mean thickness of a sheet that has two
 _FLAT = 3.0  # width over height, from which a thing is a pool or a floor
 _FULL = 0.85  # the share of its box that a block fills
 _YAWS = np.radians(np.arange(0, 90, 5))  # at which that box is tried
+_MOST_POINTS = 2000  # that it is measured on
+_LIMBED = 0.45  # the most that a body with limbs fills of it
+_SLENDER = 1.7  # height over depth
+_STEM = 0.25  # a trunk's share of a tree's height, and of the depth of its crown
 
 _JOINT = 0.15  # of their size: the widest gap between two parts of a body
 _LIMB = 0.6  # of a body's size: the longest part that may stand out to its side
@@ -29,10 +33,37 @@ def has_bulk(meshes: Sequence[Mesh]) -> bool:
 
 def is_a_body(meshes: Sequence[Mesh]) -> bool:
     """Whether some meshes in the world have bulk, and are no plain block."""
-    if len(meshes) != 1:
-        return bool(meshes) and has_bulk(meshes)
-    turned = yaw_matrices(_YAWS) @ meshes[0].vertices.T
-    return bool(_measured(meshes)[3] < _FULL * np.ptp(turned, axis=2).prod(axis=1).min()) and has_bulk(meshes)
+    return bool(meshes) and has_bulk(meshes) and (len(meshes) > 1 or _fullness(meshes) < _FULL)
+
+
+def is_a_creature(meshes: Sequence[Mesh]) -> bool:
+    """Whether some meshes in the world are a body that is slender or has limbs. A ball, a car and a tree are not."""
+    if not meshes:
+        return False
+    points = np.vstack([mesh.vertices for mesh in meshes])
+    low, high = np.interp([_STEM, 1 - _STEM], [0, 1], extent_of(points)[:, 2])
+    stem, crown = (_depth(points[is_in]) for is_in in (points[:, 2] <= low, points[:, 2] >= high))
+    return stem > _STEM * crown and is_a_body(meshes) and (is_slender(points) or _fullness(meshes) < _LIMBED)
+
+
+def is_slender(points: Floats) -> bool:
+    """Whether points (k, 3) are as tall for their depth as a standing person is."""
+    return bool(np.ptp(points[:, 2]) > _SLENDER * _depth(points))
+
+
+def _plans(points: Floats) -> Floats:
+    """The sides (y, 2) in plan of the boxes round points (k, 3), at several yaws."""
+    return np.ptp(yaw_matrices(_YAWS)[:, :2] @ points[:: 1 + len(points) // _MOST_POINTS].T, axis=2)
+
+
+def _depth(points: Floats) -> float:
+    return float(_plans(points).min())
+
+
+def _fullness(meshes: Sequence[Mesh]) -> float:
+    """The share that some meshes fill of the smallest upright box round them."""
+    sides, _, _, volume = _measured(meshes)
+    return volume / (sides[2] * _plans(np.vstack([mesh.vertices for mesh in meshes])).prod(axis=1).min() + TINY)
 
 
 def _measured(meshes: Sequence[Mesh]) -> tuple[Floats, float, float, float]:

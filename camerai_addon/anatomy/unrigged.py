@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, length, rotate, split, transform
+from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, length, rotate, runs, split, transform
 from ..geometry.obstacles import extent_of
 from ..geometry.pose import rigid_motions, yaw_matrices
-from ..scene.subject import HEAD
+from ..scene.subject import HEAD, PROPORTIONS
+from .assembly import is_slender
 from .parts import parts_by_height
 
 # Lengths are shares of the body's size, which is its height or, for an animal, its length.
@@ -18,10 +19,11 @@ _STRAYS = 0.03  # the share of the skin that may stick out at each end, as a swo
 _UPRIGHT = 0.7  # height over length, from which a body has its head at the top
 _TIP = 0.07  # the share of the skin that is surely head
 _RIGID = 0.0005  # how far a spot may stray from a part's motion, beyond what that part's own spots do
+_FEW = 0.15  # the share of a slice of the skin
 _LARGEST_HEAD = 0.6
 _LONGEST_HEAD = 1.7  # its height over its width
 _SLICE = 0.02  # the thickness in which a neck is looked for
-_NARROWING = 0.7  # a neck's width over that of the head, and that of the shoulders
+_NARROWINGS = (0.7, 0.9)  # a plain neck's width over that of the head and the shoulders, and a bearded one's
 _CHEST = 0.2  # the share of the skin that the trunk is looked for in
 _ANCHORS = 64  # spots that a motion is fitted to
 
@@ -44,12 +46,16 @@ class RigidPart(NamedTuple):
 
 
 class Build(NamedTuple):
-    """A body in one `pose`, which is an index. `parts` says which spots (k,) each part has."""
+    """A body in one `pose`, which is an index. `parts` says which spots (k,) each part has.
+
+    A car or a ball has no `head`. The front `is_assumed` where the body is much the same from behind.
+    """
 
     pose: int
-    head: RigidPart
+    head: RigidPart | None
     trunk: RigidPart
     parts: dict[str, Bools]
+    is_assumed: bool = False
 
 
 class Poses(NamedTuple):
@@ -76,6 +82,8 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     size = float(np.ptp(bare[pose] @ (UP if is_upright else along)))
     headward = None if is_upright else _head_end(spots, along, poses.named_head)
     on_head = _head_of(poses, pose, size, headward)
+    if on_head is None:
+        return _headless(poses.spots, pose, np.flatnonzero(~poses.is_worn), size, usual, is_told)
 
     below = np.flatnonzero(~on_head & ~poses.is_worn)
     chin = np.append(spots[on_head, :2].mean(axis=0), spots[on_head, 2].min())
@@ -96,16 +104,31 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     if is_told or headward is not None:
         of_trunk = fronts @ (own if is_told else headward)
     else:
-        signs = _toes(bare, trunk_motions, size) + _travel(trunk_motions, chest, size) + _USUAL_FRONT * own
+        signs = _toes(bare, trunk_motions, size) + _travel(trunk_motions, chest, size)
         shoulders = poses.spots[:, _nearest(spots, below, chin)]
         of_trunk = fronts @ signs + _breadth(shoulders, trunk_motions, trunk_yaws) + of_head.max(axis=1)
+        of_trunk += _USUAL_FRONT * fronts @ own
     yaw = of_trunk.argmax()
+    lead = of_trunk[yaw] - of_trunk[yaw - len(_YAWS) // 2] - 2 * _USUAL_FRONT * fronts[yaw] @ own
     return Build(
         pose,
         RigidPart(_some(head), head_yaws[of_head[yaw].argmax()]),
         RigidPart(_some(trunk), trunk_yaws[yaw]),
         parts_by_height(spots, on_head),
+        is_assumed=bool(lead < 2 * _USUAL_FRONT and not is_told),
     )
+
+
+def _headless(poses: Floats, pose: int, bare: Ints, size: float, usual: Floats, is_told: bool) -> Build:
+    """A body that is all trunk. It faces the way that it goes, or else the usual way."""
+    trunk = _some(_steadiest(poses, pose, bare))
+    motions = rigid_motions(poses[pose, trunk], poses[:, trunk])
+    front = usual @ motions[0, :3, :3]
+    travel = _travel(motions, poses[pose, trunk].mean(axis=0), size)
+    if length(travel) > _USUAL_FRONT and not is_told:
+        front = travel
+    yaws = yaw_matrices(-_YAWS)
+    return Build(pose, None, RigidPart(trunk, yaws[(yaws[:, 0] @ front).argmax()]), parts_by_height(poses[pose]))
 
 
 def _nearest(spots: Floats, among: Ints, point: Floats) -> Ints:
@@ -152,10 +175,11 @@ def _steadiest(poses: Floats, pose: int, spots: Ints) -> Ints:
     return spots[kept]
 
 
-def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> Bools:
+def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> Bools | None:
     """The spots (k,) that move with the top of a body, as far as any neck, or with the `headward` end of a long one.
 
     Where the head never turns, so that this is too much for one, it goes by a name or by a person's proportions.
+    A body that has neither has no head.
     """
     spots = poses.spots[pose]
     if headward is None:
@@ -166,26 +190,53 @@ def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> B
     likely = np.flatnonzero(~poses.is_worn if poses.named_head is None else poses.named_head)
     tip = _steadiest(poses.spots, pose, likely[np.argsort(-merits[likely])[: 1 + int(_TIP * (~poses.is_worn).sum())]])
     straying = _straying(poses.spots, pose, tip)
-    on_head = straying <= 2 * straying[tip].max() + _RIGID * size
+    is_rigid = straying <= 2 * straying[tip].max() + _RIGID * size
+    if poses.named_head is not None:
+        is_rigid &= poses.named_head | (spots[:, 2] > spots[poses.named_head, 2].min() + _SLICE * size)
     if headward is None:
-        on_head &= spots[:, 2] >= _neck(spots[on_head], _SLICE * size)
-    *plan, height = _spread(spots[on_head].T)
-    if height > _LONGEST_HEAD * max(plan) or max(*plan, height) > _LARGEST_HEAD * size:
-        on_head = parts_by_height(spots)[HEAD] if poses.named_head is None else poses.named_head
+        is_rigid &= spots[:, 2] >= _end_of_run(spots[:, 2], is_rigid, spots[tip, 2].min(), _SLICE * size)
+    chins = [_neck(spots[is_rigid], _SLICE * size, narrowing) for narrowing in _NARROWINGS if headward is None]
+    heads = [is_rigid & (spots[:, 2] >= chin) for chin in chins or [-np.inf]]
+    heads = [head if _is_of_a_heads_size(spots[head], size) else None for head in heads]
+    on_head = next((head for head in (heads[0], poses.named_head, heads[-1]) if head is not None), None)
+    if on_head is None:
+        on_head = parts_by_height(spots)[HEAD]
+        has_neck = np.ptp(spots[on_head, 2]) > PROPORTIONS[HEAD][0] * np.ptp(spots[:, 2])
+        if headward is not None or not (has_neck or is_slender(spots)):
+            return None
     low, high = extent_of(spots[on_head])
     is_over = ((spots[:, :2] > low[:2]) & (spots[:, :2] < high[:2])).all(axis=1) & (spots[:, 2] > (low + high)[2] / 2)
-    return on_head | (is_over & (straying < _SLICE * size))  # with hair or a hat that sways a little
+    on_head = on_head | (is_over & (straying < _SLICE * size))  # with hair or a hat that sways a little
+    return None if on_head[~poses.is_worn].all() else on_head
 
 
-def _neck(spots: Floats, thickness: float) -> float:
+def _end_of_run(heights: Floats, is_rigid: Bools, top: float, thickness: float) -> float:
+    """The height below `top` at which few spots (k,) still move with the head. Any further down do so by chance."""
+    slices = ((top - heights) // thickness).astype(int)
+    is_below = slices >= 0
+    rigid = np.bincount(slices[is_below], is_rigid[is_below])
+    ends = np.flatnonzero(rigid < _FEW * np.bincount(slices[is_below]))
+    return top - (ends[0] + 1) * thickness if len(ends) else -np.inf
+
+
+def _is_of_a_heads_size(spots: Floats, size: float) -> bool:
+    *plan, height = _spread(spots.T)
+    return bool(height < _LONGEST_HEAD * max(plan) and max(*plan, height) < _LARGEST_HEAD * size)
+
+
+def _neck(spots: Floats, thickness: float, narrowing: float) -> float:
     """The height at which spots (k, 3) narrow most between a head and shoulders, or else minus infinity."""
     top = spots[:, 2].max()
     slices = ((top - spots[:, 2]) // thickness).astype(int)
     plans = [spots[slices == one, :2] for one in range(slices.max() + 1)]
-    widths = np.array([np.ptp(plan, axis=0).max() if len(plan) else 0 for plan in plans])
+    widths = np.array([length(plan.std(axis=0)) if len(plan) else 0 for plan in plans])
     either_side = np.minimum(np.maximum.accumulate(widths), np.maximum.accumulate(widths[::-1])[::-1])
-    narrow = np.flatnonzero(widths < _NARROWING * either_side)
-    return top - (narrow[0] + 0.5) * thickness if len(narrow) else -np.inf
+    shares = (widths + TINY) / (either_side + TINY)
+    narrow = runs(shares < narrowing)
+    if not narrow:
+        return -np.inf
+    start, stop = max(narrow, key=lambda run: (1 - shares[slice(*run)]).sum())
+    return top - (start + shares[start:stop].argmin() + 0.5) * thickness
 
 
 def _likeness_to_a_face(spots: Floats, vertices: Floats, yaws: Floats) -> Floats:

@@ -117,8 +117,10 @@ class Body:
     def _faced(self, figure: Figure, motion: Motion, axes: Floats, centres: Floats, size: float, fps: float) -> Figure:
         """The figure with its fronts and its face. The root has `axes` (n, 3, 3), and the body `centres` (n, 3)."""
         if isinstance(self._anatomy, UnriggedAnatomy):
-            traced = self.tracer.places
-            return figure._replace(fronts=self._anatomy.fronts(traced), sways=True, face=self._anatomy.face(traced))
+            axes = self._anatomy.axes(self.tracer.places)
+            face = self._anatomy.face(self.tracer.places)
+            fronts = None if face or self._forward != "auto" else fronts_of_rolling(axes, centres, size, fps)
+            return figure._replace(fronts=axes[..., 0] if fronts is None else fronts, sways=bool(face), face=face)
 
         rig = self._anatomy if isinstance(self._anatomy, RigAnatomy) else None
         is_auto = self._forward == "auto"

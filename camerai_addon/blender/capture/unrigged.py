@@ -9,7 +9,7 @@ from ...anatomy.assembly import is_a_body
 from ...anatomy.facing import own_front
 from ...anatomy.head import skull_of
 from ...anatomy.unrigged import Poses, RigidPart, build_of
-from ...geometry.arrays import Floats, rotate, transform
+from ...geometry.arrays import Floats, transform
 from ...geometry.pose import rigid_motions, rotations_of
 from ...scene.face import Face
 from ...scene.subject import HEAD
@@ -26,7 +26,7 @@ _POSES = 12  # frames at which the skin is read, beside the current one
 class UnriggedAnatomy:
     """The head and the trunk of a body with no rig. Make it at the frame that the skin was read at.
 
-    The places of the spots that are its `anchors` must be traced.
+    The places of the spots that are its `anchors` must be traced. `head` is the object that has most of the head.
     """
 
     def __init__(self, stage: Stage, character: Character, pieces: Sequence[Piece], skin: Skin, forward: str) -> None:
@@ -40,20 +40,21 @@ class UnriggedAnatomy:
         self._build = build_of(poses, axes[0] @ own_front(axes, forward), forward != "auto")
         self._spots = poses.spots[self._build.pose]
         self.parts = self._build.parts
-        self.anchors = np.union1d(self._build.head.anchors, self._build.trunk.anchors)
+        self.anchors = np.union1d((self._build.head or self._build.trunk).anchors, self._build.trunk.anchors)
         largest = pieces[int(np.bincount(skin.pieces[self.parts[HEAD]]).argmax())]
-        self._name = (jointed.head or largest).source.name
+        self.head = (jointed.head or largest).source
 
-    def fronts(self, traced: Floats) -> Floats:
-        """The way (n, 3) that the trunk faces, from the places (n, a, 3) of the anchors."""
-        return rotate(self._motions(self._build.trunk, traced), self._build.trunk.axes[0])
+    def axes(self, traced: Floats) -> Floats:
+        """The trunk's front, left and up as columns (n, 3, 3), from the places (n, a, 3) of the anchors."""
+        return self._motions(self._build.trunk, traced)[:, :3, :3] @ self._build.trunk.axes.T
 
-    def face(self, traced: Floats) -> Face:
+    def face(self, traced: Floats) -> Face | None:
         """The face in the world, from the places (n, a, 3) of the anchors."""
-        head = self._build.head
+        if not (head := self._build.head):
+            return None
         skull = skull_of(self._spots[self.parts[HEAD]], head.axes)
         stature = float(np.ptp(self._spots @ self._build.trunk.axes[::2].T, axis=0).max())
-        return face_on(self._motions(head, traced), head.axes, skull, stature, self._name)
+        return face_on(self._motions(head, traced), head.axes, skull, stature, self.head.name)
 
     def _motions(self, part: RigidPart, traced: Floats) -> Floats:
         return rigid_motions(self._spots[part.anchors], traced[:, np.searchsorted(self.anchors, part.anchors)])

@@ -11,7 +11,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 from mathutils import Matrix
 
-from ...anatomy.assembly import heads_on_bodies, is_a_body, is_headgear
+from ...anatomy.assembly import heads_on_bodies, is_a_creature, is_headgear
 from ...anatomy.skeleton import is_head, words_of
 from ...geometry.arrays import Floats, transform
 from ...geometry.obstacles import extent_of
@@ -177,7 +177,7 @@ class Ties:
         """Whether a second body hangs from an object, beside one that does."""
         others = self._under(holder) - self._under(*body)
         rivals = (self._bodies[obj] for obj in others if obj in self._bodies and self._bodies[obj][0] == obj)
-        return any(_size(one) > _PEER * _size(body) and is_a_body(meshes_now(one)) for one in rivals)
+        return any(_size(one) > _PEER * _size(body) and is_a_creature(meshes_now(one)) for one in rivals)
 
     def _has_scenery(self, holder: Object, body: Sequence[Object]) -> bool:
         """Whether more hangs from an object than a body could wear, of what never deforms."""

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Object, Scene
 
-from ...anatomy.assembly import has_bulk, is_a_body
+from ...anatomy.assembly import has_bulk, is_a_creature
 from ...anatomy.skeleton import is_eye, words_of
 from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.entries import offer, spelt
@@ -44,6 +44,8 @@ def likely_cast(scene: Scene, treatment: Treatment) -> list[Object]:
     ties = Ties(scene, objects_in(treatment.ignore))
     present = _present(ties)
     selected = _selected(ties)
+    if actors := list(filter(_is_an_actor, selected)):  # an import leaves its props and its cloth selected too
+        selected = [one for one in selected if one in actors or not (one.rig or _deforms(one))]
     chosen = selected or _likeliest([one for one in present if _is_animated(one)])
     everyone = list(dict.fromkeys([*chosen, *present]))
     speakers = named_speakers(scene, everyone, treatment, _is_an_actor) if len(everyone) > len(chosen) else []
@@ -152,10 +154,14 @@ def _may_be_animated(obj: Object) -> bool:
     return obj.type == "ARMATURE" or obj.instance_type == "COLLECTION" or moves_itself(obj) or has_vertex_animation(obj)
 
 
+def _deforms(character: Character) -> bool:
+    return any(map(has_vertex_animation, character.parts))
+
+
 def _is_an_actor(character: Character) -> bool:
     """Whether a character is a person or an animal, by its bones or by the shape of its animated meshes."""
     if not character.rig:
-        return is_a_body(meshes_now(filter(has_vertex_animation, character.parts)))
+        return is_a_creature(meshes_now(filter(has_vertex_animation, character.parts)))
     if character.head_rigs:
         return True
     skeleton = skeleton_at_rest(character.rig)
@@ -169,9 +175,7 @@ def _is_animated(character: Character) -> bool:
     parent = character.parent
     is_carried_along = bool(character.rig and parent and moves_itself(parent))
     parts = character.parts | {character.rig} if character.rig else character.parts  # an instanced rig is no part
-    return is_carried_along or any(
-        any(all_curves(part)) or moves_itself(part) or has_vertex_animation(part) for part in parts
-    )
+    return is_carried_along or any(any(all_curves(part)) or moves_itself(part) for part in parts) or _deforms(character)
 
 
 def _renders(character: Character) -> bool:

@@ -8,7 +8,7 @@ from camerai.camerai_addon.blender.directing.cast import cast_advice, cast_of
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.shot.treatment import Treatment
 from layouts import words
-from rigs import Bone, biped, bird, cat, rigged
+from rigs import Bone, biped, bird, car, cat, rigged
 from scenes import captured, key
 
 NAMES = ("Hips", "Spine", "Head", "Thigh.L", "Thigh.R")
@@ -100,6 +100,16 @@ def test_the_face_follows_vertices_that_walk_and_crouch_and_turn_the_head(kind, 
     assert excerpt.to_world[:2, 0] == pytest.approx([1, 0], abs=0.1)
 
 
+def test_a_car_in_a_cache_faces_the_way_that_it_goes_and_has_no_head(tmp_path):
+    rig = rigged(car(), name="Car")
+    rig.pose.bones[0].rotation_euler.y = np.pi / 2
+    key(rig.pose.bones[0], "location", [(9 * step, 0, 0) for step in STEPS])
+    through_a_cache(tmp_path)
+    face, excerpt = face_of(bpy.data.objects["Car"])
+    assert not face.head
+    assert excerpt.to_world[1, 0] == pytest.approx(0, abs=0.01) and excerpt.to_world[0, 0] > 0
+
+
 def sheet(name, place, upright):
     bpy.ops.mesh.primitive_grid_add(size=3, location=place, rotation=(np.pi / 2 * upright, 0, 0))
     obj = bpy.context.object
@@ -115,7 +125,11 @@ def test_actors_in_a_cache_are_cast_apart_and_cloth_and_water_are_not(flatten, t
     sheet("Curtain", (0, 0.15, 1.5), upright=True)
     sheet("Flag", (5, 0, 3), upright=True).modifiers.new("Solidify", "SOLIDIFY")
     sheet("Pond", (0, 0, 0), upright=False).modifiers.new("Solidify", "SOLIDIFY").thickness = 0.4
+    bpy.ops.mesh.primitive_uv_sphere_add(radius=0.5, location=(-3, 0, 0.5))
+    bpy.context.object.modifiers.new("Wave", "WAVE").height = 0.05
     through_a_cache(tmp_path, flatten=flatten)
+    if flatten:
+        select(*bpy.context.scene.objects)  # as an import leaves them
     found = cast_of(bpy.context.scene, Treatment())
     assert [{part.name[:3] for part in one.parts} for one in found] == [{"Ana"}, {"Ben"}]
     assert [sum(part.type == "MESH" for part in one.parts) for one in found] == [4, 4]
@@ -177,6 +191,8 @@ def test_a_rigged_lamp_or_flag_is_no_actor_beside_an_animal_unless_it_speaks(sce
     strips = [Bone(0, (0, 0, z), ((0, 0, z), (1, 0.001, z + 0.3))) for z in (1, 1.3, 1.6)]
     actor("Flag", 5, [Bone(None, (0, 0, 0)), *strips], ())
     actor("Cat", 0, cat(), ())
+    select(*scene.objects)
+    assert cast() == ["Cat"]
     select()
     assert cast() == ["Cat"]
     assert "leaves out Flag, Lamp" in next(cast_advice(scene, Treatment(), cast_of(scene, Treatment())))
@@ -188,7 +204,7 @@ def test_a_rigged_lamp_or_flag_is_no_actor_beside_an_animal_unless_it_speaks(sce
 def test_whoever_the_speech_names_is_cast_whatever_is_selected_and_the_panel_says_so(scene, tmp_path, source):
     _, ben, _ = (actor(name, x) for x, name in enumerate(("Ana", "Ben", "Cy")))
     select(ben, lamp())
-    assert "Cast: Ben, Lamp" in words("camera")
+    assert "Cast: Ben" in words("camera")
     speech = None
     if source == "markers":
         scene.timeline_markers.new("Ana: Hello", frame=2)

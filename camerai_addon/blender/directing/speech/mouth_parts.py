@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Object
 
 from ....anatomy.facing import headings, own_front
 from ....anatomy.head import skull_of
@@ -27,6 +27,7 @@ from ...capture.bones import head_by_name, sample_of, skeleton_at_rest
 from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece, Stage
 from ...capture.skin import FEWEST_SPOTS, Skin
+from ...capture.unrigged import UnriggedAnatomy, moves_by_its_vertices
 from ...data.character import Character, instanced_by, moves_itself, skinning_rig
 from ...data.meshes import read_vertices, read_weights
 from ...data.vertex_animation import CACHES, shape_of
@@ -63,8 +64,9 @@ class Head(NamedTuple):
     is_a_guess: bool
 
 
-def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head | None:
+def head_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Head | None:
     """An actor's head, or None with neither a skin nor a bone to go by. An instanced rig is taken in its own place."""
+    graph = stage.graph
     skin = Skin.of(graph, actor, pieces) if pieces else None
     instanced = np.array(actor.instance_matrix(graph))
     axes = rotations_of(np.array((actor.rig or actor.root).evaluated_get(graph).matrix_world)[None])
@@ -79,6 +81,12 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
             return Head(Holder(actor.rig, anatomy.head), to_face @ instanced, to_face @ posed, face.size, False)
     if not skin:
         return None
+
+    if not actor.rig and moves_by_its_vertices(stage, pieces, skin):
+        unrigged = UnriggedAnatomy(stage, actor, pieces, skin, "auto")
+        if found := unrigged.face(skin.places[None, unrigged.anchors]):
+            to_face = _face_space(found, skin.places[unrigged.parts[HEAD]])
+            return Head(Holder(unrigged.head), to_face, to_face, found.size, False)
 
     fronts = rotations_of(instanced[None]) @ axes @ front
     jointed = JointedAnatomy(actor, pieces, skin, 0)
@@ -156,7 +164,7 @@ def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
     objects: list[Any] = sorted(actor.parts.union(*map(instanced_by, actor.parts)), key=lambda obj: obj.name_full)
     if not any(_may_move_a_face(obj, actor, stage) for obj in objects):  # finding a head is slow, in a crowd
         return Mouth([], [], [])
-    head = head_of(stage.graph, actor, pieces)
+    head = head_of(stage, actor, pieces)
     has_bone = head is not None and head.holder.bone is not None
     animated = Animated(head.holder.obj.pose.bones[head.holder.bone] if has_bone else None)
     shapes = [shape for obj in objects for shape in _shapes(obj, head, animated)]
