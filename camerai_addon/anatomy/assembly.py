@@ -16,6 +16,7 @@ _YAWS = np.radians(np.arange(0, 90, 5))  # at which that box is tried
 _MOST_POINTS = 2000  # that it is measured on
 _LIMBED = 0.45  # the most that a body with limbs fills of it
 _SLENDER = 1.7  # height over depth
+LYING = 0.25  # height over length
 _STEM = 0.25  # a trunk's share of a tree's height, and of the depth of its crown
 
 _JOINT = 0.15  # of their size: the widest gap between two parts of a body
@@ -28,7 +29,8 @@ def has_bulk(meshes: Sequence[Mesh]) -> bool:
     """Whether some meshes in the world are neither a sheet, as cloth is, nor spread flat, as water is."""
     sides, area, opening, volume = _measured(meshes)
     is_sheet = opening > _OPEN * area or 2 * volume < _THIN * sides.max() * area
-    return bool(area > 0 and not is_sheet and sides[:2].min() < _FLAT * sides[2])
+    is_spread = _depth(np.vstack([mesh.vertices for mesh in meshes])) > max(_FLAT * sides[2], sides.max() / 2)
+    return bool(area > 0 and not is_sheet and not is_spread)
 
 
 def is_a_body(meshes: Sequence[Mesh]) -> bool:
@@ -43,12 +45,14 @@ def is_a_creature(meshes: Sequence[Mesh]) -> bool:
     points = np.vstack([mesh.vertices for mesh in meshes])
     low, high = np.interp([_STEM, 1 - _STEM], [0, 1], extent_of(points)[:, 2])
     stem, crown = (_depth(points[is_in]) for is_in in (points[:, 2] <= low, points[:, 2] >= high))
-    return stem > _STEM * crown and is_a_body(meshes) and (is_slender(points) or _fullness(meshes) < _LIMBED)
+    is_tree = stem < _STEM * crown
+    return not is_tree and is_a_body(meshes) and (is_slender(points) or _fullness(meshes) < _LIMBED)
 
 
 def is_slender(points: Floats) -> bool:
-    """Whether points (k, 3) are as tall for their depth as a standing person is."""
-    return bool(np.ptp(points[:, 2]) > _SLENDER * _depth(points))
+    """Whether points (k, 3) have the proportions of a person who stands or lies."""
+    height = np.ptp(points[:, 2])
+    return bool(height > _SLENDER * _depth(points) or height < LYING * _plans(points).max())
 
 
 def _plans(points: Floats) -> Floats:

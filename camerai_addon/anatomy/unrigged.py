@@ -11,12 +11,13 @@ from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, length, rotate, run
 from ..geometry.obstacles import extent_of
 from ..geometry.pose import rigid_motions, yaw_matrices
 from ..scene.subject import HEAD, PROPORTIONS
-from .assembly import is_slender
+from .assembly import LYING, is_slender
 from .parts import parts_by_height
 
 # Lengths are shares of the body's size, which is its height or, for an animal, its length.
 _STRAYS = 0.03  # the share of the skin that may stick out at each end, as a sword or a raised hand does
 _UPRIGHT = 0.7  # height over length, from which a body has its head at the top
+_RESTING = 0.5  # how far a body that lies may shift. One that goes further crawls
 _TIP = 0.07  # the share of the skin that is surely head
 _RIGID = 0.0005  # how far a spot may stray from a part's motion, beyond what that part's own spots do
 _FEW = 0.15  # the share of a slice of the skin
@@ -80,6 +81,9 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     along = _long_axis(bare[pose])
     is_upright = bool(heights[pose] > _UPRIGHT * _spread(bare[pose] @ along))
     size = float(np.ptp(bare[pose] @ (UP if is_upright else along)))
+    stays = np.ptp(bare.mean(axis=1), axis=0).max() < _RESTING * size
+    if stays and heights[pose] < LYING * size and not (is_upright or is_told):
+        return _lying(poses, bare[pose], along)
     headward = None if is_upright else _head_end(spots, along, poses.named_head)
     on_head = _head_of(poses, pose, size, headward)
     if on_head is None:
@@ -117,6 +121,22 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
         parts_by_height(spots, on_head),
         is_assumed=bool(lead < 2 * _USUAL_FRONT and not is_told),
     )
+
+
+def _lying(poses: Poses, spots: Floats, along: Floats) -> Build:
+    """A body that lies throughout, read as if it stood. Its head is narrower than its two feet, and likely faces up."""
+
+    def merit(way: Floats) -> float:
+        if poses.named_head is not None:
+            return float(poses.spots[0, poses.named_head].mean(axis=0) @ way)
+        end = spots[spots @ way >= np.quantile(spots @ way, 1 - _TIP)]
+        return -float(np.std(end @ np.cross(UP, way)))
+
+    headward = max(along, -along, key=merit)
+    axes = np.array([UP, np.cross(headward, UP), headward])
+    build = build_of(poses._replace(spots=poses.spots @ axes.T, vertices=poses.vertices @ axes.T), axes @ UP, False)
+    head = build.head._replace(axes=build.head.axes @ axes) if build.head else None
+    return build._replace(head=head, trunk=build.trunk._replace(axes=build.trunk.axes @ axes))
 
 
 def _headless(poses: Floats, pose: int, bare: Ints, size: float, usual: Floats, is_told: bool) -> Build:

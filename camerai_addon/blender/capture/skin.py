@@ -326,8 +326,9 @@ class Tracer(Recorder):
                 along_axes = axes.T @ placing[:3]
                 extents.append(extent_under(along_axes[None, :, :3].astype(np.float32), vertices) + along_axes[:, 3])
             if self._skin:
-                if len(vertices) != len(piece.mesh.vertices):  # the spots' triangles are no longer there
-                    vertices = piece.mesh.vertices
+                if len(vertices) != len(piece.mesh.vertices):  # the spots' triangles are gone, so they only keep up
+                    drift = vertices.mean(axis=0) - piece.mesh.vertices.mean(axis=0) if len(vertices) else 0
+                    vertices = piece.mesh.vertices + drift
                 share = self._shares[piece]
                 corners = vertices.take(self._skin.vertices[share].ravel(), axis=0)
                 self._triangles[share] = transform(placing, corners).reshape(-1, 3, 3)

@@ -1,7 +1,7 @@
 """Which objects make up the character that was picked by any one of its parts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
@@ -108,9 +108,15 @@ class Character:
 
 
 class Ties:
-    """Which objects of a scene are fixed to which. The `ignored` objects are no part of any character."""
+    """Which objects of a scene are fixed to which. The `ignored` objects are no part of any character.
 
-    def __init__(self, scene: Scene, ignored: Collection[Object] = ()) -> None:
+    `creatures` keeps the answers of `is_a_creature`, which are slow to find. Given one, it starts from those.
+    """
+
+    def __init__(
+        self, scene: Scene, ignored: Collection[Object] = (), creatures: dict[Hashable, bool] | None = None
+    ) -> None:
+        self._creatures = {} if creatures is None else creatures
         self._followers: dict[Object, list[Object]] = defaultdict(list)
         self._objects = [obj for obj in scene.objects if obj not in ignored]
         for obj in self._objects:
@@ -160,6 +166,13 @@ class Ties:
             return self._character_of(root, [*body, *_worn_by(body, self._moved_by_caches)])
         return self._character_of(root)
 
+    def is_a_creature(self, meshes: Sequence[Any]) -> bool:
+        """Whether some mesh objects have the shape of a person or an animal."""
+        key = frozenset((obj.session_uid, len(obj.data.vertices)) for obj in meshes)
+        if key not in self._creatures:
+            self._creatures[key] = is_a_creature(meshes_now(meshes))
+        return self._creatures[key]
+
     def _under(self, *tops: Object) -> set[Object]:
         return reachable(tops, lambda obj: self._followers[obj])
 
@@ -177,7 +190,7 @@ class Ties:
         """Whether a second body hangs from an object, beside one that does."""
         others = self._under(holder) - self._under(*body)
         rivals = (self._bodies[obj] for obj in others if obj in self._bodies and self._bodies[obj][0] == obj)
-        return any(_size(one) > _PEER * _size(body) and is_a_creature(meshes_now(one)) for one in rivals)
+        return any(_size(one) > _PEER * _size(body) and self.is_a_creature(one) for one in rivals)
 
     def _has_scenery(self, holder: Object, body: Sequence[Object]) -> bool:
         """Whether more hangs from an object than a body could wear, of what never deforms."""

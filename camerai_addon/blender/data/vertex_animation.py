@@ -82,8 +82,8 @@ def mesh_now(obj: Object) -> Mesh:
 
 
 def meshes_now(objects: Iterable[Object]) -> list[Mesh]:
-    """As `mesh_now`, for those of some objects that have faces."""
-    return [mesh for mesh in map(mesh_now, objects) if len(mesh.triangles)]
+    """As `mesh_now`, for those of some objects that have faces, and no NaN."""
+    return [mesh for mesh in map(mesh_now, objects) if len(mesh.triangles) and np.isfinite(mesh.vertices).all()]
 
 
 def bodies_among(meshes: Collection[Object]) -> list[list[Object]]:

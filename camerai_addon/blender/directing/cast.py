@@ -1,12 +1,13 @@
 """Finds the actors of a scene: by their names, by the selection, by their being animated, or by the speech."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import bpy
 from bpy.types import Object, Scene
 
-from ...anatomy.assembly import has_bulk, is_a_creature
+from ...anatomy.assembly import has_bulk
 from ...anatomy.skeleton import is_eye, words_of
 from ...shot.treatment import MOST_ACTORS, Treatment
 from ...support.entries import offer, spelt
@@ -30,7 +31,7 @@ def cast_of(scene: Scene, treatment: Treatment) -> list[Character]:
     if treatment.cast:
         picked = [obj for name in treatment.cast for obj in _named(scene, name)]
     else:
-        picked = likely_cast(scene, treatment)
+        picked = likely_cast(scene, ties, treatment)
     cast = list(dict.fromkeys(ties.character(obj) for obj in picked))
     if not cast:
         raise CameraiError(_NO_CAST)
@@ -39,18 +40,19 @@ def cast_of(scene: Scene, treatment: Treatment) -> list[Character]:
     return cast
 
 
-def likely_cast(scene: Scene, treatment: Treatment) -> list[Object]:
+def likely_cast(scene: Scene, ties: Ties, treatment: Treatment) -> list[Object]:
     """The selected characters, else the animated ones, and with those whoever the speech names."""
-    ties = Ties(scene, objects_in(treatment.ignore))
     present = _present(ties)
     selected = _selected(ties)
-    if actors := list(filter(_is_an_actor, selected)):  # an import leaves its props and its cloth selected too
+    if actors := _actors(ties, selected):  # an import leaves its props and its cloth selected too
         selected = [one for one in selected if one in actors or not (one.rig or _deforms(one))]
-    chosen = selected or _likeliest([one for one in present if _is_animated(one)])
+    chosen = selected or _likeliest(ties, list(filter(_is_animated, present)))
     everyone = list(dict.fromkeys([*chosen, *present]))
-    speakers = named_speakers(scene, everyone, treatment, _is_an_actor) if len(everyone) > len(chosen) else []
+    speakers = (
+        named_speakers(scene, everyone, treatment, partial(_is_an_actor, ties)) if len(everyone) > len(chosen) else []
+    )
     if not set(speakers) <= set(chosen):  # so a prop that was chosen was only left selected, or all that moved
-        chosen = sorted({*filter(_is_an_actor, chosen), *speakers}, key=lambda one: one.name)
+        chosen = sorted({*_actors(ties, chosen), *speakers}, key=lambda one: one.name)
     return [one.root for one in chosen]
 
 
@@ -61,7 +63,8 @@ def selected_characters(scene: Scene) -> list[Object]:
 
 def animated_actors(scene: Scene) -> list[Object]:
     """The people and animals that are animated, by a rig or in their vertices."""
-    return [one.root for one in _present(Ties(scene)) if _is_animated(one) and _is_an_actor(one)]
+    ties = Ties(scene)
+    return [one.root for one in _actors(ties, filter(_is_animated, _present(ties)))]
 
 
 def cast_advice(scene: Scene, treatment: Treatment, cast: Sequence[Character]) -> Iterator[str]:
@@ -69,11 +72,11 @@ def cast_advice(scene: Scene, treatment: Treatment, cast: Sequence[Character]) -
     if treatment.cast:
         return
     parts = {part for one in cast for part in one.parts}
-    present = _present(Ties(scene, objects_in(treatment.ignore)))
-    others = [one for one in present if one.root not in parts and _is_animated(one)]
+    ties = Ties(scene, objects_in(treatment.ignore))
+    others = [one for one in _present(ties) if one.root not in parts and _is_animated(one)]
     is_selected = not parts.isdisjoint(bpy.context.view_layer.objects.selected)
-    left_out = [one for one in others if one.rig or _is_an_actor(one)]
-    if is_selected and not any(map(_is_an_actor, cast)):
+    left_out = [one for one in others if one.rig or _is_an_actor(ties, one)]
+    if is_selected and not _actors(ties, cast):
         left_out = left_out or others
     if left_out:
         yield (
@@ -105,14 +108,16 @@ def _named(scene: Scene, name: str) -> list[Object]:
     players: list[Any] = [*objects, *scene.collection.children_recursive]
     alike = [one for one in players if one.name == bare] or [one for one in players if spelt(one.name) == spelt(bare)]
     if not alike:
-        known = [one.root for one in _likeliest([one for one in _present(Ties(scene)) if _is_animated(one)])]
+        ties = Ties(scene)
+        known = [one.root for one in _likeliest(ties, list(filter(_is_animated, _present(ties))))]
         others = f"; the animated characters are {names_of(known)}" if known else ""
         raise CameraiError(f"unknown actor {name!r}{offer(bare, scene.objects.keys()) or others}")
     if not isinstance(alike[0], Object):
-        members = _characters_among(Ties(scene), [obj for obj in alike[0].all_objects if obj.name in scene.objects])
+        ties = Ties(scene)
+        members = _characters_among(ties, [obj for obj in alike[0].all_objects if obj.name in scene.objects])
         if not members:
             raise CameraiError(f"the collection {bare!r} has no characters in it")
-        return [one.root for one in _likeliest(members)]
+        return [one.root for one in _likeliest(ties, members)]
     if not can_be_target(alike[0]):
         raise CameraiError(f"{alike[0].name!r} is a {alike[0].type.lower()}, and cannot be an actor")
     return [alike[0]]
@@ -129,9 +134,13 @@ def _present(ties: Ties) -> list[Character]:
     return [one for one in characters if (one.rig or _is_animated(one)) and _renders(one)]
 
 
-def _likeliest(characters: Sequence[Character]) -> list[Character]:
+def _actors(ties: Ties, characters: Iterable[Character]) -> list[Character]:
+    return [one for one in characters if _is_an_actor(ties, one)]
+
+
+def _likeliest(ties: Ties, characters: Sequence[Character]) -> list[Character]:
     """The actors among some characters, else those with a rig, else all. The rest are props, doors or cloth."""
-    return list(filter(_is_an_actor, characters)) or [one for one in characters if one.rig] or list(characters)
+    return _actors(ties, characters) or [one for one in characters if one.rig] or list(characters)
 
 
 def _characters_among(ties: Ties, objects: Iterable[Object]) -> list[Character]:
@@ -142,7 +151,7 @@ def _characters_among(ties: Ties, objects: Iterable[Object]) -> list[Character]:
     roots = {obj: ties.root_of(obj) for obj in objects if can_be_target(obj)}
     characters = [ties.character_from(root) for root in sorted(set(roots.values()), key=lambda root: root.name)]
     deforming = {root for obj, root in roots.items() if has_vertex_animation(obj)}
-    bodies = [one for one in characters if one.root in deforming and _is_an_actor(one)]
+    bodies = [one for one in characters if one.root in deforming and _is_an_actor(ties, one)]
     own = {one.root for one in bodies}.difference(*(one.parts - {one.root} for one in bodies))
     own |= {one.root for one in characters if one.root.type == "ARMATURE"}
     carried = {part for one in characters for part in one.parts - {one.root}} - own
@@ -158,10 +167,10 @@ def _deforms(character: Character) -> bool:
     return any(map(has_vertex_animation, character.parts))
 
 
-def _is_an_actor(character: Character) -> bool:
+def _is_an_actor(ties: Ties, character: Character) -> bool:
     """Whether a character is a person or an animal, by its bones or by the shape of its animated meshes."""
     if not character.rig:
-        return is_a_creature(meshes_now(filter(has_vertex_animation, character.parts)))
+        return ties.is_a_creature(list(filter(has_vertex_animation, character.parts)))
     if character.head_rigs:
         return True
     skeleton = skeleton_at_rest(character.rig)

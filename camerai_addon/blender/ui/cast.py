@@ -1,6 +1,7 @@
 """Who Direct Scene would film, in words that a panel can draw at each redraw."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -9,6 +10,8 @@ import bpy
 
 from ...support.errors import CameraiError
 from ..data.cache import current_digests, edits_noticed, is_paused
+from ..data.character import Ties
+from ..data.names import objects_in
 from ..directing.cast import likely_cast, names_of
 from ..saved.film import load_treatment
 
@@ -23,6 +26,7 @@ class _Known:
     asked: tuple[Any, ...] = ()
     edits: int = 0
     until: float = 0.0
+    creatures: dict[Hashable, bool] = field(default_factory=dict)
 
 
 _known = _Known()
@@ -42,7 +46,8 @@ def cast_words(scene: Any) -> str:
         start = perf_counter()
         is_outdated = asked != _known.asked or (edits_noticed() != _known.edits and start > _known.until)
         if is_outdated and not is_paused():
-            _known.words = f"Cast: {names_of(likely_cast(scene, treatment)) or 'nobody yet'}"
+            ties = Ties(scene, objects_in(treatment.ignore), _known.creatures)
+            _known.words = f"Cast: {names_of(likely_cast(scene, ties, treatment)) or 'nobody yet'}"
             _known.asked = asked
             _known.edits = edits_noticed()
             _known.until = start + _PATIENCE * (perf_counter() - start)

@@ -100,6 +100,14 @@ def test_the_face_follows_vertices_that_walk_and_crouch_and_turn_the_head(kind, 
     assert excerpt.to_world[:2, 0] == pytest.approx([1, 0], abs=0.1)
 
 
+def test_one_who_lies_in_a_cache_looks_up_from_the_end_that_has_the_head(tmp_path):
+    actor("Ana", names=()).rotation_euler.x = -np.pi / 2
+    through_a_cache(tmp_path)
+    face, _ = face_of(bpy.data.objects["Ana"])
+    assert face.gaze[0] == pytest.approx([0, 0, 1], abs=0.1)
+    assert face.eyes[0] == pytest.approx([0, 1.68, 0.09], abs=0.04)
+
+
 def test_a_car_in_a_cache_faces_the_way_that_it_goes_and_has_no_head(tmp_path):
     rig = rigged(car(), name="Car")
     rig.pose.bones[0].rotation_euler.y = np.pi / 2
