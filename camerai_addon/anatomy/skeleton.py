@@ -39,6 +39,8 @@ _AIDS = {"ik", "pole", "target", "aim", "look", "track"}  # bones that others po
 _WHEELS = {"wheel", "wheels", "tyre", "tyres", "tire", "tires"}
 _NO_HEADS = {"light", "lights", "lamp", "lamps", "rest", "rests"}  # what a car has that is named after one
 _HEADWEAR = {"hat", "cap", "helmet", "helm", "hood", "crown", "hair", "ponytail", "braid", "wig", "horn", "horns", "髪"}
+_OF_A_CREATURE = {"hips", "pelvis", "spine", "torso", "tail", "jaw", "eye", "eyes", "tongue", "beak"}
+_FEWEST_ENDS = 3  # chains of bones in a body with limbs: two of those, and a head
 _ROUND_THE_EYE = {"lid", "brow", "lash", "lashes", "highlight", "upper", "lower", "top", "bottom", "socket", "bag"}
 
 
@@ -124,6 +126,18 @@ class Skeleton:
             return None
         left, right = self.joints[list(self.left_and_right)]
         return nearest_axis(np.cross(left - right, up))
+
+    @property
+    def is_named_as_a_creatures(self) -> bool:
+        """Whether its bones have names that only a creature's have. A lamp's may be called arm, neck or head."""
+        named = {word for words in self.words for word in words}
+        return bool(self.left_and_right or named & _OF_A_CREATURE or {"head", "body"} <= named)
+
+    @property
+    def has_limbs(self) -> bool:
+        """Whether the bones that move skin branch, as those of a vase, a lamp or a door do not."""
+        ends = set(self.outline) - {above for bone in self.outline for above in self.ancestors[bone]}
+        return len(ends) >= _FEWEST_ENDS
 
     def _first_pair(self, words: Sequence[str]) -> Pair | None:
         pairs = self.pairs()

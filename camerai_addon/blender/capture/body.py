@@ -20,9 +20,11 @@ from ..data.character import DRAWINGS, Character, skinning_rig, with_leaders
 from ..data.curves import all_curves
 from .anatomy import JointedAnatomy, RigAnatomy
 from .bones import Limb, bone_matrices, limbs_of, skeleton_at_rest
+from .head_rig import head_rig_of
 from .motion import Motion, from_rest, joints, shown_bones
 from .pieces import Piece, Stage
 from .skin import Measures, PosedPiece, Skin, Tracer, blank_measures, extent_under, follows_matrices, widest, with_posed
+from .unrigged import UnriggedAnatomy, moves_by_its_vertices
 
 _BODILESS = (UNIT_CORNERS - [0.5, 0.5, 0]) / [3, 3, 1]  # a box of a person's proportions, standing on the origin
 
@@ -58,26 +60,34 @@ class Body:
 
         self.objects = {obj for obj in (character.root, rig, character.instancer) if obj}
         self.bones = {(rig, bone) for bone in [*self._outline, *(self._hips or ())]}
-        self._anatomy: RigAnatomy | JointedAnatomy | None = None
+        self._anatomy: RigAnatomy | JointedAnatomy | UnriggedAnatomy | None = None
+        anchors = np.empty(0, int)
         if rig and rig.pose.bones and parts is not None:
             self._anatomy = RigAnatomy(stage.graph, character, self._skin, forward)
             self.bones |= {(rig, bone) for bone in self._anatomy.bones}
+        elif self._skin and moves_by_its_vertices(stage, pieces, self._skin):
+            self._anatomy = UnriggedAnatomy(stage, character, pieces, self._skin, forward)
+            anchors = self._anatomy.anchors
         elif self._skin:
             self._anatomy = JointedAnatomy(character, pieces, self._skin, stage.graph.scene.frame_current)
             if self._anatomy.head:
                 self.objects.add(self._anatomy.head.source)
+        self._head = head_rig_of(stage.graph, character, pieces, self._skin) if self._skin and rig else None
+        if self._head:
+            self.objects.add(self._head.rig)
+            self.bones |= {(self._head.rig, bone) for bone in self._head.bones}
         if self._skin and parts:
-            found = self._anatomy.parts
+            found = self._head.parts(self._anatomy.parts) if self._head else self._anatomy.parts
             self._skin = self._skin.with_parts({part: found[part] for part in found if part in (*parts, HEAD)})
 
         self._posed: list[PosedPiece] = []
         traced = {}
         for index, piece in enumerate(pieces):
-            if follows_matrices(stage, piece):
+            if follows_matrices(stage, piece) and not len(anchors):
                 self._posed.append(PosedPiece(stage, piece, self._skin, index))
             else:
                 traced[piece] = index
-        self.tracer = Tracer(stage, character.root, traced, self._skin) if traced else None
+        self.tracer = Tracer(stage, character.root, traced, self._skin, anchors) if traced else None
         self.objects |= {piece.holder for piece in self._posed}
         self.bones |= {(piece.holder, bone) for piece in self._posed for bone in piece.bones.tolist()}
 
@@ -101,10 +111,18 @@ class Body:
             shapes[part] = Shape(box, spots)
         longest = float(np.ptp(measures.extents[WHOLE], axis=1).max()) or size
         figure = self._faced(Figure(shapes, np.empty(0)), motion, axes, shapes[WHOLE].box.mean(axis=1), longest, fps)
+        if self._head:
+            figure = figure._replace(face=self._head.face(motion, figure.fronts))
         return at_full_size(figure, origins)
 
     def _faced(self, figure: Figure, motion: Motion, axes: Floats, centres: Floats, size: float, fps: float) -> Figure:
         """The figure with its fronts and its face. The root has `axes` (n, 3, 3), and the body `centres` (n, 3)."""
+        if isinstance(self._anatomy, UnriggedAnatomy):
+            axes = self._anatomy.axes(self.tracer.places)
+            face = self._anatomy.face(self.tracer.places)
+            fronts = None if face or self._forward != "auto" else fronts_of_rolling(axes, centres, size, fps)
+            return figure._replace(fronts=axes[..., 0] if fronts is None else fronts, sways=bool(face), face=face)
+
         rig = self._anatomy if isinstance(self._anatomy, RigAnatomy) else None
         is_auto = self._forward == "auto"
         if self._hips and is_auto:
