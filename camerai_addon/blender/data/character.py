@@ -131,7 +131,7 @@ class Ties:
 
     def root_of(self, picked: Object) -> Object:
         """The object that stands for a picked part's whole character."""
-        root = _root_by_ties(picked)
+        root = root_by_ties(picked)
         if root.type == "ARMATURE":
             return self._body_rigs.get(root, root)
         if has_vertex_animation(picked) and picked in self._bodies:
@@ -225,7 +225,7 @@ def skinning_rig(obj: Object) -> Object | None:
     return next((modifier.object for modifier in modifiers if modifier.type == "ARMATURE" and modifier.object), None)
 
 
-def _root_by_ties(picked: Object) -> Object:
+def root_by_ties(picked: Object) -> Object:
     """The object that stands for a picked part's character, by what that is parented, skinned or constrained to.
 
     That is the nearest rig that carries the part, else the nearest thing that travels or is a passenger, else the top
