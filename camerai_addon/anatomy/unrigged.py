@@ -62,19 +62,19 @@ class Build(NamedTuple):
 class Poses(NamedTuple):
     """Spots (s, k, 3) in poses that follow each other in time, and the vertices (v, 3) in the first of those.
 
-    A spot (k,) that `is_worn` is on a rigid piece, such as a helmet or a shield. `named_head` (k,) has the spots of a
+    A spot (k,) that `is_prop` is on a rigid piece, such as a helmet or a shield. `named_head` (k,) has the spots of a
     mesh that is called the head.
     """
 
     spots: Floats
     vertices: Floats
-    is_worn: Bools
+    is_prop: Bools
     named_head: Bools | None
 
 
 def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     """`usual` (3,) is the object's own front in the first pose. Unless that `is_told`, the body's shape comes first."""
-    bare = poses.spots[:, ~poses.is_worn]
+    bare = poses.spots[:, ~poses.is_prop]
     heights = _spread(bare[..., 2])
     pose = int(heights.argmax())
     spots = poses.spots[pose]
@@ -87,9 +87,9 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     headward = None if is_upright else _head_end(spots, along, poses.named_head)
     on_head = _head_of(poses, pose, size, headward)
     if on_head is None:
-        return _headless(poses.spots, pose, np.flatnonzero(~poses.is_worn), size, usual, is_told)
+        return _headless(poses.spots, pose, np.flatnonzero(~poses.is_prop), size, usual, is_told)
 
-    below = np.flatnonzero(~on_head & ~poses.is_worn)
+    below = np.flatnonzero(~on_head & ~poses.is_prop)
     chin = np.append(spots[on_head, :2].mean(axis=0), spots[on_head, 2].min())
     chest = (np.median(spots[below], axis=0) + chin) / 2 if is_upright else spots[below].mean(axis=0)
     trunk = _steadiest(poses.spots, pose, _nearest(spots, below, chest))
@@ -207,8 +207,8 @@ def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> B
         merits = np.median(from_middle[..., 2] - length(from_middle[..., :2]) / 2, axis=0)
     else:
         merits = spots @ (headward + UP)
-    likely = np.flatnonzero(~poses.is_worn if poses.named_head is None else poses.named_head)
-    tip = _steadiest(poses.spots, pose, likely[np.argsort(-merits[likely])[: 1 + int(_TIP * (~poses.is_worn).sum())]])
+    likely = np.flatnonzero(~poses.is_prop if poses.named_head is None else poses.named_head)
+    tip = _steadiest(poses.spots, pose, likely[np.argsort(-merits[likely])[: 1 + int(_TIP * (~poses.is_prop).sum())]])
     straying = _straying(poses.spots, pose, tip)
     is_rigid = straying <= 2 * straying[tip].max() + _RIGID * size
     if poses.named_head is not None:
@@ -227,7 +227,7 @@ def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> B
     low, high = extent_of(spots[on_head])
     is_over = ((spots[:, :2] > low[:2]) & (spots[:, :2] < high[:2])).all(axis=1) & (spots[:, 2] > (low + high)[2] / 2)
     on_head = on_head | (is_over & (straying < _SLICE * size))  # with hair or a hat that sways a little
-    return None if on_head[~poses.is_worn].all() else on_head
+    return None if on_head[~poses.is_prop].all() else on_head
 
 
 def _end_of_run(heights: Floats, is_rigid: Bools, top: float, thickness: float) -> float:

@@ -21,10 +21,10 @@ from ...shot.direction import Direction
 from ...shot.shot import Shot
 from ...support.errors import CameraiError
 from ...support.progress import Work
-from ..data.as_rendered import WORKBENCH, is_held_out
+from ..data.as_rendered import is_held_out
 from ..data.cache import Capture, handlers_may_edit
 from ..data.character import DRAWINGS, Character
-from ..data.materials import Surface
+from ..data.materials import WORKBENCH, Surface
 from ..data.meshes import box_round_drawing
 from ..data.timeline import frame_rate, metres_a_unit, visiting
 from .anatomy import without_passengers

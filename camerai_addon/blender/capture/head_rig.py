@@ -67,7 +67,7 @@ def head_rig_of(graph: Depsgraph, character: Character, pieces: Sequence[Piece],
     shares = {rig: spots_of_rig(skin.pieces, pieces, rig) for rig in character.head_rigs}
     if not shares:
         return None
-    rig = max(shares, key=lambda rig: shares[rig].sum())
+    rig = max(shares, key=lambda rig: (shares[rig] & ~skin.is_worn).sum())
     on_body = ~np.logical_or.reduce(list(shares.values()))
     head = head_by_name(character.rig)
     on_own_head = on_body & np.isin(skin.bones, [] if head is None else skeleton_at_rest(character.rig).branch(head))

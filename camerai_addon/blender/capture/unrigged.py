@@ -1,6 +1,7 @@
 """Reads a body whose motion is in its vertices, and makes its face and its front from how those move."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -35,10 +36,11 @@ class UnriggedAnatomy:
         jointed = JointedAnatomy(character, pieces, skin, 0)
         named = jointed.parts[HEAD] if jointed.head else None
         rigid = [index for index, piece in enumerate(pieces) if piece.source not in stage.deforming]
-        worn = [index for index in rigid if moves_itself(pieces[index].source)]
-        poses = Poses(_poses(stage, pieces, skin), vertices, np.isin(skin.pieces, worn), named)
+        props = [index for index in rigid if moves_itself(pieces[index].source)]
+        poses = Poses(_poses(stage, pieces, skin), vertices, np.isin(skin.pieces, props), named)
         self._build = build_of(poses, axes[0] @ own_front(axes, forward), forward != "auto")
         self._spots = poses.spots[self._build.pose]
+        self._is_worn = skin.is_worn
         self.parts = self._build.parts
         self.anchors = np.union1d((self._build.head or self._build.trunk).anchors, self._build.trunk.anchors)
         largest = pieces[int(np.bincount(skin.pieces[self.parts[HEAD]]).argmax())]
@@ -52,9 +54,10 @@ class UnriggedAnatomy:
         """The face in the world, from the places (n, a, 3) of the anchors."""
         if not (head := self._build.head):
             return None
-        skull = skull_of(self._spots[self.parts[HEAD]], head.axes)
+        skull = skull_of(self._spots[self.parts[HEAD]], head.axes, self._is_worn[self.parts[HEAD]])
         stature = float(np.ptp(self._spots @ self._build.trunk.axes[::2].T, axis=0).max())
-        return face_on(self._motions(head, traced), head.axes, skull, stature, self.head.name)
+        face = face_on(self._motions(head, traced), head.axes, skull, stature, self.head.name)
+        return replace(face, is_guess=self._build.is_assumed)
 
     def _motions(self, part: RigidPart, traced: Floats) -> Floats:
         return rigid_motions(self._spots[part.anchors], traced[:, np.searchsorted(self.anchors, part.anchors)])

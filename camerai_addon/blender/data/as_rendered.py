@@ -12,9 +12,8 @@ from bpy.types import LayerCollection, Object, Scene, ViewLayer
 
 from .character import skinning_rig
 from .curves import is_animated
+from .materials import WORKBENCH
 from .temporary import Overrides
-
-WORKBENCH = "BLENDER_WORKBENCH"  # the engine that heeds neither holdouts nor the visibility to rays
 
 # For each type of modifier, the setting that the viewport uses, and the one that a render uses in its place.
 _DETAIL = {

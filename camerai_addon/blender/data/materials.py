@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from .as_rendered import WORKBENCH
 from .curves import is_animated
+
+WORKBENCH = "BLENDER_WORKBENCH"  # the engine that heeds neither holdouts nor the visibility to rays
 
 _CLEAR_ENOUGH = 1 / 3  # the share of a picture that must come through a surface, for a face behind that to read
 _FROSTED = 0.25  # the roughness above which glass blurs a face

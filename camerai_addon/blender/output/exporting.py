@@ -26,9 +26,9 @@ from ..capture.excerpting import owned_pieces
 from ..capture.pieces import Piece, Stage, revisit
 from ..capture.trees import bulk_caster, rays_on_the_set
 from ..data import cache
-from ..data.as_rendered import WORKBENCH, is_held_out, is_there
+from ..data.as_rendered import is_held_out, is_there
 from ..data.character import DRAWINGS
-from ..data.materials import Surface
+from ..data.materials import WORKBENCH, Surface
 from ..data.meshes import box_round_drawing, read_mesh, split_by_holdout
 from ..data.strips import strips_in
 from ..data.timeline import metres_a_unit, visiting

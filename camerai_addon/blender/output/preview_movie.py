@@ -15,8 +15,7 @@ from ...support.errors import CameraiError
 from ...support.files import scratch_folder
 from ...support.progress import Work
 from ..camera.markers import marked_shots
-from ..data.as_rendered import WORKBENCH
-from ..data.materials import Materials, Surface
+from ..data.materials import WORKBENCH, Materials, Surface
 from ..data.strips import TOP_CHANNEL, strips_in
 from ..data.temporary import Overrides, temporary
 from .graphics import check_driver

@@ -105,6 +105,7 @@ def test_one_who_lies_in_a_cache_looks_up_from_the_end_that_has_the_head(tmp_pat
     through_a_cache(tmp_path)
     face, _ = face_of(bpy.data.objects["Ana"])
     assert face.gaze[0] == pytest.approx([0, 0, 1], abs=0.1)
+    assert face.is_guess  # boxes are the same from behind
     assert face.eyes[0] == pytest.approx([0, 1.68, 0.09], abs=0.04)
 
 
