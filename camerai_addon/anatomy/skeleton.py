@@ -36,11 +36,11 @@ _SPELLINGS = {
 }
 _IN_ENGLISH = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings}
 _AIDS = {"ik", "pole", "target", "aim", "look", "track"}  # bones that others point at or reach for
+_OF_A_CREATURE = {"hips", "pelvis", "spine", "torso", "tail", "jaw", "eye", "eyes", "tongue", "beak"}
+_FEWEST_ENDS = 3  # chains of bones in a body with limbs: two of those, and a head
 _WHEELS = {"wheel", "wheels", "tyre", "tyres", "tire", "tires"}
 _NO_HEADS = {"light", "lights", "lamp", "lamps", "rest", "rests"}  # what a car has that is named after one
 _HEADWEAR = {"hat", "cap", "helmet", "helm", "hood", "crown", "hair", "ponytail", "braid", "wig", "horn", "horns", "髪"}
-_OF_A_CREATURE = {"hips", "pelvis", "spine", "torso", "tail", "jaw", "eye", "eyes", "tongue", "beak"}
-_FEWEST_ENDS = 3  # chains of bones in a body with limbs: two of those, and a head
 _ROUND_THE_EYE = {"lid", "brow", "lash", "lashes", "highlight", "upper", "lower", "top", "bottom", "socket", "bag"}
 
 

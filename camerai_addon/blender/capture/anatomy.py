@@ -24,7 +24,7 @@ from ...geometry.arrays import TINY, UP, Bools, Floats, Ints, rotate, split, tra
 from ...geometry.obstacles import box_corners, extent_of
 from ...scene.face import Face
 from ...scene.subject import HEAD, PROPORTIONS
-from ..data.character import Character, is_passenger, root_of, skinning_rig
+from ..data.character import Character, is_passenger, root_by_ties, skinning_rig
 from .bones import bone_matrices, rest_matrices, skeleton_at_rest
 from .motion import Motion, from_rest
 from .pieces import Piece
@@ -201,7 +201,7 @@ def without_passengers(character: Character, pieces: Sequence[Piece]) -> Charact
 
 
 def _is_a_passengers(piece: Piece, character: Character) -> bool:
-    root = root_of(piece.source)
+    root = root_by_ties(piece.source)
     return root != character.root and root in character.parts and (root.type == "ARMATURE" or is_passenger(root))
 
 
