@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.arrays import UP, Bools, Ints, dot, split, steady_runs
 from ...geometry.rays.caster import RayCaster
 from ...scene.excerpt import Excerpt
-from ...scene.subject import WHOLE, Subject
+from ...scene.subject import HEAD, WHOLE, Subject
 from ...shot.constraints import Constraint
 from ...shot.intent import Intent
 from ...shot.zones import NO_ZONE, Period, settled
@@ -114,8 +114,8 @@ def _bound(
         side = RIGHT if one.side == "right" else LEFT
         if one.side == "auto":
             side = better_side(subject, other, excerpt, rays)
-        first = places.setdefault((cast[0], one.part), len(places))
-        second = places.setdefault((cast[-1], one.part), len(places)) if one.kind == "line" else first
+        first = places.setdefault((cast[0], _part_for(one, subject)), len(places))
+        second = places.setdefault((cast[-1], _part_for(one, other)), len(places)) if one.kind == "line" else first
         values = values_of(one, subject, excerpt, intent)
         ahead = ahead_of(one, subject, other, excerpt)
         return Term(one, first, weight, second, asked, values, ahead, side, lift=lift_of(one, subject, excerpt))
@@ -134,6 +134,12 @@ def _bound(
         terms.append(term_for(replace(one, part=part), [member], share * lightest, asked=False))
     subjects = tuple(excerpt.subjects[member].part(part) for member, part in places)
     return subjects, tuple(with_headroom(terms, subjects))
+
+
+def _part_for(constraint: Constraint, subject: Subject) -> str:
+    """The line of action runs through the head of one who lies down, which is far from her middle."""
+    is_through_the_head = constraint.kind == "line" and HEAD in subject.parts and subject.lying.any()
+    return HEAD if is_through_the_head else constraint.part
 
 
 def _leashed(terms: Sequence[Term], intent: Intent) -> tuple[Term, ...]:

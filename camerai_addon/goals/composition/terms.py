@@ -125,13 +125,18 @@ def ahead_of(constraint: Constraint, subject: Subject, other: Subject, excerpt: 
     if constraint.reference == "gaze":
         way = _smoothed(subject.level_fronts(subject.face.gaze), _GLANCE, excerpt)
     elif constraint.reference == "line":
-        way = _smoothed(other.centres - subject.centres, _NOD, excerpt)
+        way = _smoothed(_end_of_line(other) - _end_of_line(subject), _NOD, excerpt)
     elif constraint.kind == "position":
         travel = slopes_of(subject.centres, excerpt.cuts) * excerpt.fps
         way = _smoothed(travel + around(subject.heading, _AMBLING, 0.0), _NOD, excerpt)
     else:
         return subject.heading.astype(np.float32)
     return np.unwrap(aim_along(way)[:, 0]).astype(np.float32)
+
+
+def _end_of_line(subject: Subject) -> Floats:
+    """Its centres (n, 3) or, as far as it lies down, its head."""
+    return subject.centres + subject.lying[:, None] * (subject.body[:, 0] - subject.centres)
 
 
 def _level_of(subject: Subject, level: str) -> Floats:
