@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from camerai import api
+from camerai.camerai_addon.blender.saved.shot import load_shot
 from camerai.camerai_addon.demo.figure import build_figure, walk
 from films import FPS, eyes_of, is_in_picture, place_at, talk
 from mathutils import Vector
@@ -67,7 +68,7 @@ def test_cameras_wait_inside_a_room_for_an_entrance_and_let_the_actor_leave(scen
     waiting = scene.objects[report.edit[0].camera]
     before = poses_of(waiting, range(1, FPS))
     assert np.allclose(before, before[0], atol=0.01)
-    api.bake(camera=waiting.name)
+    api.bake(load_shot(scene, waiting))
     assert np.allclose(poses_of(waiting, range(1, FPS)), before, atol=0.01)
 
 
