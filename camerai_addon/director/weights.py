@@ -12,10 +12,7 @@ class Weights:
     panning: float = 3.0  # at one width of the picture a second
     jerking: float = 2.0  # a pan that speeds up by one width a second squared, or a camera by 1 m/s², and squared
     wrong_mount: float = 2.0  # a camera that travels while its actors stand. The other way round is half as bad.
-    cluttered: float = 1.0  # the set fills a corner of the picture in front of the actors. More counts squared.
-    void: float = 12.0  # a picture with nothing built in it, where another camera would have the set
-    off_set: float = 100.0  # a camera outside the walls within which its actors are
-    behind_head: float = 2.0  # a trunk or a post right behind a head
+    backstage: float = 100.0  # a camera that goes with an actor into the wings
     distorted: float = 100.0  # times the logarithm by which a wall has made the lens shorter than a wide one
     intruder: float = 2.5  # someone else who is cut by the edge, or in the way
     cramped: float = 10.0  # times the squared logarithm by which a wall has shortened the lens

@@ -145,6 +145,10 @@ class Goal(ABC):
         """What rays to subjects other than the watched one add to the preference."""
         return 0.0
 
+    def blemishes(self, eyes: Floats, frames: Ints) -> Floats:
+        """What the set adds (m,) to the pictures from eyes (m, 3). It takes many rays, so it is for stands alone."""
+        return np.zeros(len(eyes))
+
     def best_aims(self, eyes: Floats, frames: Ints) -> Floats:
         """The yaw and pitch (m, 2) that frame the subject best from eyes (m, 3), each at its own frame (m,)."""
         return aim_along(self.guidance.centres[frames] - eyes)

@@ -52,6 +52,12 @@ class Weights:
     passing: float = 0.1  # on a mount, the share of the weights on what is seen that a passing thing costs
     turned_away: float = 10  # how many times more it counts that a face which is to be seen is turned away
 
+    # The set, in a picture from a place that is chosen once. The director weighs these as they are.
+    cluttered: float = 1  # it fills a corner of the picture, in front of the subjects
+    behind_head: float = 2  # a trunk or a post stands right behind a head
+    void: float = 12  # nothing is built in the picture. A part of that counts by its square root.
+    off_set: float = 100  # the camera is outside the walls that the subjects are within
+
     # The solver's, as shares of that heaviest constraint. Lengths are in distances to the subject, and not squared.
     unsafe: float = 1000  # a place against a surface, in the subject's box, or for each metre out of bounds
     inertia: float = 0.3  # moving from the last solution

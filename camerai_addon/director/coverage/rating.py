@@ -10,12 +10,13 @@ from ...geometry.lens import CameraStates
 from ...geometry.pose import axes_of, in_camera
 from ...geometry.rays.tree import MISS
 from ...geometry.track import blurred_between
+from ...goals.composition.blemishes import blemishes
 from ...goals.composition.objective import Objective
 from ...goals.goal import SWAY
 from ...goals.penalties import PERSONAL_SPACE
 from ...picture.picture import CHEST, EYES, LEGIBLE, Picture, measure
 from ...picture.rules import GOING, LOOKING
-from ...picture.surroundings import FOREGROUND, Surroundings, grows_out_of_head
+from ...picture.surroundings import FOREGROUND
 from ...scene.excerpt import CLEARANCE
 from ...shot.sizes import WIDE_LENS, is_close
 from ..story.blocking import Blocking, Location
@@ -28,10 +29,9 @@ _BY_HEIGHT = (np.multiply([0.5, 0.97, 1, 3], LEGIBLE), [1, 0.85, 0.4, 0])  # and
 _AS_A_SLIVER = ([-0.25, -0.15, 0, 0.1], [0, 0.6, 0.6, 0])  # how much someone spoils it, so many metres inside the edge
 _TOO_CENTRAL = ([0.2, 0.6], [2, 0])  # and in front, by the share of half the picture that they are from its middle
 _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen from the camera
-_UPSTAGE = ([-0.5, 0.7], [0, 0.8])  # how much an auditorium is like the void, by the aim's cosine with the front
+
 
 _NOW_AND_THEN = 4  # samples
-_A_CORNER = 0.06  # of a picture
 _MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
 
 
@@ -78,6 +78,8 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
 
     costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
     costs += WEIGHTS.distorted * np.log(np.maximum(min(framing.kind.lens, WIDE_LENS) / millimetres, 1))
+    is_in_the_wings = framing.blocking.principals[framing.cast[0]].rendered & ~framing.blocking.present[framing.cast[0]]
+    costs += WEIGHTS.backstage * (travels & is_in_the_wings[frames])
     costs += WEIGHTS.wrong_mount * np.where(travels, 1 - going, going / 2)
     pictures = []
     for ramp, objective in enumerate(framing.objectives):
@@ -87,7 +89,7 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
         picture = _picture(framing.location, cameras, frames)
         pictures.append(picture)
         own = _of_composition(framing, objective, cameras, picture, frames)
-        own += _of_the_set(framing, cameras, picture, frames, chosen, samples)
+        own += _of_the_set(framing, cameras, frames, chosen, samples)
         own += _of_movement(framing, cameras, eyes, frames)
         costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, eyes, frames)
     is_of = np.isin(np.arange(picture.spans.shape[1]), framing.actors) | np.zeros_like(picture.shown)
@@ -151,38 +153,25 @@ def _of_composition(
     return WEIGHTS.flaws * flaws + WEIGHTS.intruder * intrusion
 
 
-def _of_the_set(
-    framing: Framing, cameras: CameraStates, picture: Picture, frames: Ints, chosen: Ints, samples: Ints
-) -> Floats:
+def _of_the_set(framing: Framing, cameras: CameraStates, frames: Ints, chosen: Ints, samples: Ints) -> Floats:
     """What the set does to each picture. That changes slowly, so a chosen setup is looked through every few samples."""
     assert cameras.axes is not None
     blocking = framing.blocking
-    rays = framing.location.set_rays
-    _, rows, alike = np.unique(chosen * len(blocking.samples) + samples // _NOW_AND_THEN, True, True)
-    frames = frames[rows]
-    times = blocking.excerpt.times[frames]
-    eyes = cameras.eyes[rows]
-    actors = [blocking.principals[actor] for actor in framing.principals]
-    sets = blocking.sets[framing.cast[0]]
-    soles = np.min([actor.box[frames, :, 2].min(axis=1) for actor in actors], axis=0)
-    leads = picture.prominence[rows][:, framing.principals].argmax(axis=1)
-    depths = picture.depths[rows, np.take(framing.principals, leads)]
-
-    seen = Surroundings.of(CameraStates(eyes, cameras.lens[rows], cameras.axes[rows]), times, rays)
-    costs = WEIGHTS.cluttered * (seen.in_foreground(depths, soles).mean(axis=1) / _A_CORNER) ** 2
-    behind_heads = [grows_out_of_head(eyes, actor.face.eyes[frames], framing.scale, times, rays) for actor in actors]
-    costs += WEIGHTS.behind_head * np.any(behind_heads, axis=0)
-    is_on_set = sets.inside(framing.course[frames], frames) > 0
-    costs += WEIGHTS.off_set * (is_on_set & (sets.inside(eyes, frames) < CLEARANCE))
-    fronts = sets.fronts[sets.at[frames]]
-    upstage = np.interp(dot(cameras.axes[rows, 2], fronts), *_UPSTAGE) * fronts.any(axis=1)
-    void = np.sqrt(seen.in_the_void(soles, sets.indoors[frames], rays).mean(axis=1))
-    unbuilt = np.maximum(void, upstage)[alike]
+    looks = chosen * len(blocking.samples) + samples // _NOW_AND_THEN
+    _, rows, alike = np.unique(looks, return_index=True, return_inverse=True)
+    built, void = blemishes(
+        CameraStates(cameras.eyes[rows], cameras.lens[rows], cameras.axes[rows]),
+        [blocking.principals[actor] for actor in framing.principals],
+        frames[rows],
+        blocking.excerpt.times[frames[rows]],
+        blocking.sets[framing.cast[0]],
+        framing.location.set_rays,
+    )
 
     # Where every camera has the void, as on a bare plane, a wider shot would be no better for it.
     least = np.full(len(blocking.samples), np.inf)
-    np.minimum.at(least, samples, unbuilt)
-    return costs[alike] + WEIGHTS.void * (unbuilt - least[samples])
+    np.minimum.at(least, samples, void[alike])
+    return (built + void)[alike] - least[samples]
 
 
 def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Floats:

@@ -71,6 +71,13 @@ class RayCaster:
         caster._space = space
         return caster
 
+    def without_movers(self) -> "RayCaster":
+        """The same caster without all that moves, which is far quicker where there are actors."""
+        caster = copy(self)
+        caster._opaque = [layer for layer in self._opaque if layer.first_face < self._first_moving]
+        caster._glass = [layer for layer in self._glass if layer.first_face < self._first_moving]
+        return caster
+
     def cast(
         self, origins: Floats, directions: Floats, reach: Floats | float, time: Time = 0.0, past: Number = NOBODY
     ) -> Hits:

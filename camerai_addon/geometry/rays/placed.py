@@ -24,7 +24,7 @@ class Placed:
     """Improves, in place, answers that the still geometry gave. Each obstacle is one face, from `first_face` on."""
 
     def __init__(self, obstacles: Sequence[Obstacle], first_face: int, build: TreeBuilder) -> None:
-        self._first_face = first_face
+        self.first_face = first_face
         self._frames = max(obstacle.frames for obstacle in obstacles)
         self._clusters = Clusters(obstacles, self._frames) if self._frames > 1 else BoxTree(obstacles)
         self._spaces = OwnSpaces(obstacles, self._frames, build)
@@ -38,14 +38,14 @@ class Placed:
                 _columns(origins, rays), _columns(directions, rays), reach, at, past[rays]
             )
             hits.distance[rays[found]] = distances
-            hits.face[rays[found]] = self._first_face + met
+            hits.face[rays[found]] = self.first_face + met
 
     def clearance(self, points: Floats, frames: Ints, gaps: Gaps) -> None:
         points = np.ascontiguousarray(points)
         for asked, at in self._in_batches(frames):
             found, offsets, met = self._clearance(_columns(points, asked), gaps.distance[asked].astype(np.float32), at)
             gaps.away[asked[found]], gaps.distance[asked[found]] = split(offsets.T)
-            gaps.face[asked[found]] = self._first_face + met
+            gaps.face[asked[found]] = self.first_face + met
 
     def _in_batches(self, frames: Ints) -> Iterator[tuple[Ints, Ints]]:
         """The indices of some queries, in order of frame, and their frames."""

@@ -1,15 +1,17 @@
 """A composed shot as the planner sees it: the solver's proposal, and a goal that is the weighted sum of its profile."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, blurred, length
 from ...geometry.bounds import Fence
 from ...geometry.lens import CameraStates, Lens
-from ...geometry.pose import aim_along, from_orbits, orbits_of, unbanked
+from ...geometry.pose import aim_along, axes_of, from_orbits, orbits_of, unbanked
 from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.track import Track, slopes_of
+from ...picture.sets import Sets
 from ...scene.excerpt import Stretch
 from ...shot.intent import Intent
 from ...shot.zones import NO_ZONE
@@ -19,6 +21,7 @@ from ..goal import SWAY, TURNING, Goal, Guidance, Rating, Watch, end_emphasis, u
 from ..penalties import PERSONAL_SPACE, climbing, crowding, overhead
 from ..weights import WEIGHTS
 from .aim import aim_to_profile
+from .blemishes import blemishes
 from .objective import Objective, ideal_places
 from .scoring import Scoring
 from .solver import THOROUGH, Solver, solve_stretch
@@ -91,6 +94,16 @@ class ProfileGoal(Goal):
 
     def occlusion(self, cameras: CameraStates, frames: Ints) -> Floats:
         return WEIGHTS.profile * self.objective.occlusion(self.rays, cameras, self.stretch.frames[frames], lead=False)
+
+    def blemishes(self, eyes: Floats, frames: Ints) -> Floats:
+        stretch = self.stretch
+        cameras = CameraStates(eyes, stretch.lens[frames], axes_of(self.best_aims(eyes, frames)))
+        rays = self.rays.without_movers()
+        return np.add(*blemishes(cameras, [stretch.target], frames, stretch.times[frames], self._sets, rays))
+
+    @cached_property
+    def _sets(self) -> Sets:
+        return Sets.round(self.stretch.target, self.stretch.times, (), self.rays.without_movers())
 
     def best_aims(self, eyes: Floats, frames: Ints) -> Floats:
         return self.objective.aims(self.rays, eyes, self.stretch.frames[frames])

@@ -7,6 +7,7 @@ import numpy as np
 from ...geometry.arrays import UP, Floats, Ints, knots_for, length, runs
 from ...geometry.pose import around
 from ...geometry.rays.walls import drawn_in
+from ...goals.aim import AT_REST
 from ...goals.goal import BREACH, UNSAFE, has
 from ...goals.weights import WEIGHTS
 from ...support.progress import Work
@@ -112,7 +113,18 @@ def _stands_among(costs: Costs, values: Floats, frames: Ints) -> Stands:
     means = rated.mean(axis=1)
     # While the subject rests, no camera hops about to the best place for each glance. It is held still, or pays.
     attainable = rated.min(axis=0).mean() + WEIGHTS.moving * costs.smoothness.rest.mean()
-    return Stands(hopeful[means.argsort()], frames, float(means.min()), float(attainable))
+    order = (means + _blemishes(costs, hopeful)).argsort()
+    given_up = means[order[0]] - means.min()  # for the sake of the set, which no other mount would mind
+    return Stands(hopeful[order], frames, float(means[order[0]]), float(attainable + given_up))
+
+
+def _blemishes(costs: Costs, values: Floats) -> Floats:
+    """What the set costs (m,) each of some stands, while the subject rests. It is judged at one such frame."""
+    resting = np.flatnonzero(costs.smoothness.rest > AT_REST)
+    if not len(resting):
+        return np.zeros(len(values))
+    frames = np.full(len(values), resting[len(resting) // 2])
+    return costs.goal.blemishes(values[:, :3], frames) * len(resting) / len(costs.frames)
 
 
 def _some_frames(costs: Costs, count: int) -> Ints:
@@ -160,7 +172,7 @@ def _nearer(costs: Costs, values: Floats, frames: Ints) -> Floats:
 def _polished(costs: Costs, values: Floats, frames: Ints, rng: np.random.Generator) -> Floats:
     """The best (k,) of the values (m, k), each after ever smaller steps downhill."""
     play = costs.mount.play
-    best = _costs_at(costs, values, frames).mean(axis=1)
+    best = _costs_at(costs, values, frames).mean(axis=1) + _blemishes(costs, values)
     for done, count in enumerate(_POLISHED):
         kept = best.argsort()[:count]
         values = values[kept]
@@ -171,7 +183,7 @@ def _polished(costs: Costs, values: Floats, frames: Ints, rng: np.random.Generat
         rated = costs.of_places(np.repeat(tries[:, :, None], len(frames), axis=2), frames).cost.mean(axis=2)
         hopeful = rated < best[:, None]
         if hopeful.any():
-            rated[hopeful] = _costs_at(costs, tries[hopeful], frames).mean(axis=1)
+            rated[hopeful] = _costs_at(costs, tries[hopeful], frames).mean(axis=1) + _blemishes(costs, tries[hopeful])
         better = rated.min(axis=1) < best
         values[better] = tries[better, rated.argmin(axis=1)[better]]
         best = np.minimum(best, rated.min(axis=1))
