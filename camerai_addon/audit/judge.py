@@ -174,11 +174,10 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
         profiles=_within(profile_periods(case.objective), range(frames[0], frames[-1] + 1)) if case.objective else (),
         constraints=tuple(outcomes(case.constraints, rows)),
     )
-    # A passing hand may take a little of a shot in a cut or an animator's, where one frame can be several per cent. A subject that is
-    # out of the picture is the camera's own fault.
-    may_pardon = (is_in_a_cut or case.is_evident) and not any(
-        problem.kind in ("out_of_frame", "head_cut_off") for problem in problems
-    )
+    # A passing hand may take a little of a shot in a cut, or of an animator's, where one frame can be several per cent.
+    # A subject that is out of the picture is the camera's own fault.
+    is_misframed = any(problem.kind in ("out_of_frame", "head_cut_off") for problem in problems)
+    may_pardon = (is_in_a_cut or case.is_evident) and not is_misframed
     pardoned = 100 * min(_IN_PASSING * excerpt.fps / len(frames), _MOST_PARDONED) if may_pardon else 0.0
     return with_verdict(report, _lacks(case, rows, joins, is_faceless), pardoned)
 

@@ -72,8 +72,8 @@ def _moves_of(term: Term, moment: Moment) -> Iterator[tuple[float, float]]:
         wanted = np.radians(term.value("vertical", frames))
         courses.append((wanted, np.arctan2(z, away) - wanted))
     if "above" in ramps:
-        wanted = term.value("height", frames)
-        courses.append((wanted / away.mean(), (moment.batch.eyes[2] - wanted) / away.mean()))
+        heights = np.asarray(term.value("height", frames))
+        courses.append((heights / away.mean(), (moment.batch.eyes[2] - heights) / away.mean()))
     for wanted, error in courses:
         asked = float(np.ravel(wanted)[-1] - np.ravel(wanted)[0])
         if abs(asked) > _A_MOVE:

@@ -85,7 +85,7 @@ def test_an_audit_of_a_saved_camera_reports_the_same_figures(project, camera, sa
     assert main(["audit", "shots.blend", "--camera", camera, "--report", "today.json"]) == 0
     released = read_json(project / "reports" / saved)
     today = read_json(project / "today.json")
-    if today["guessed"]:  # which counts for half, where those releases took it on trust
+    if today["guessed"] and "face_in_view" in released:  # which counts for half, where those releases took it on trust
         released["face_in_view"] /= 2
     assert differences(figures_of(released), today, MEASURED) == []
     assert layout(released | {"notes": []}) <= layout(today)
