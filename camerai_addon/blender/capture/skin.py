@@ -18,7 +18,8 @@ from ...geometry.surface import POOL, scatter_over_outline, spots_by_frame
 from ...scene.subject import WHOLE
 from ..data.character import DRAWINGS, Character, moves_itself, skinning_rig
 from ..data.curves import is_animated
-from .bones import bone_matrices, influences, leading_bones, rest_matrices, sample_of
+from ..data.vertex_animation import SLIGHT, shape_of
+from .bones import bone_matrices, head_by_name, influences, leading_bones, rest_matrices, sample_of
 from .motion import Motion, Recorder
 from .pieces import Piece, Stage, revisit, vertices_now
 
@@ -30,7 +31,6 @@ _PASSIVE = {
     *("TRIANGULATE", "EDGE_SPLIT", "DECIMATE", "WELD", "WEIGHTED_NORMAL", "NORMAL_EDIT", "DATA_TRANSFER"),
     *("UV_PROJECT", "UV_WARP", "COLLISION", "PARTICLE_SYSTEM"),
 }
-_SLIGHT = 0.02  # of a mesh's size: as far as an animated shape key may move it, as those of a face do
 _SHORT = 0.2  # of a mesh's size: the longest bendy bone that stays close to a straight one
 
 _FEW = 100  # vertices, which are all kept
@@ -73,6 +73,9 @@ class Skin:
         if character.rig:
             for index, piece in enumerate(pieces):
                 bones[owners == index] = leading_bones(graph, piece, character.rig, vertices[owners == index, 0])
+        for rig in character.head_rigs:
+            head = head_by_name(character.rig)
+            bones[spots_of_rig(owners, pieces, rig)] = NO_BONE if head is None else head
         is_worn = np.array([is_headwear(words_of(piece.source.name)) for piece in pieces])[owners]
         return cls(owners, vertices, weights, triangles[chosen], places, bones, {WHOLE: np.arange(POOL)}, is_worn)
 
@@ -84,6 +87,12 @@ class Skin:
         """The skin with more members, from which of the spots (k,) each part has."""
         found = {part: np.flatnonzero(on_it) for part, on_it in parts.items() if on_it.sum() >= FEWEST_SPOTS}
         return replace(self, members=self.members | found)
+
+
+def spots_of_rig(owners: Ints, pieces: Sequence[Piece], rig: Object) -> Bools:
+    """Which spots (k,) a rig skins or carries, from the index (k,) of the piece that each is on."""
+    moved = [index for index, one in enumerate(pieces) if rig == (skinning_rig(one.source) or one.source.parent)]
+    return np.isin(owners, moved)
 
 
 def follows_matrices(stage: Stage, piece: Piece) -> bool:
@@ -137,15 +146,9 @@ def _has_large_shape_keys(source: Any) -> bool:
     if not keys or not keys.animation_data:
         return False
     basis = shape_of(keys.reference_key)
-    farthest = _SLIGHT * np.ptp(basis, axis=0).max()
+    farthest = SLIGHT * np.ptp(basis, axis=0).max()
     animated = [key for key in keys.key_blocks if not keys.use_relative or is_animated(key, "value")]
     return any(length(shape_of(key) - basis).max() > farthest for key in animated)
-
-
-def shape_of(key: Any) -> Floats:
-    points = np.empty((len(key.data), 3), np.float32)
-    key.data.foreach_get("co", points.ravel())
-    return points
 
 
 class PosedPiece:
@@ -288,15 +291,20 @@ class Tracer(Recorder):
     """Measures, at each frame, those of a body's pieces that must be read as Blender evaluates them.
 
     `pieces` has the index of each among those of the skin. Its `measures` leave out the body's other pieces.
+    `places` (n, a, 3) has those of the spots that are `anchors`, at every frame.
     """
 
-    def __init__(self, stage: Stage, root: Object, pieces: Mapping[Piece, int], skin: Skin | None) -> None:
+    def __init__(
+        self, stage: Stage, root: Object, pieces: Mapping[Piece, int], skin: Skin | None, anchors: Ints
+    ) -> None:
         self.key = self  # it is kept with its body
         self.pieces = list(pieces)
         self.reads = {root, *(obj for piece in pieces for obj in (piece.owner, piece.source))}
         self.lists_instances = any(piece.instance for piece in pieces)
         self.measures = blank_measures(np.empty((len(stage.frames), 3, 3)), skin)
-        self.size = sum(spots.nbytes for spots in self.measures.spots.values())
+        self.places = np.empty((len(stage.frames), len(anchors), 3))
+        self.size = self.places.nbytes + sum(spots.nbytes for spots in self.measures.spots.values())
+        self._anchors = anchors
         self._frames = stage.frames
         self._deforming = stage.deforming
         self._root = root
@@ -320,8 +328,9 @@ class Tracer(Recorder):
                 along_axes = axes.T @ placing[:3]
                 extents.append(extent_under(along_axes[None, :, :3].astype(np.float32), vertices) + along_axes[:, 3])
             if self._skin:
-                if len(vertices) != len(piece.mesh.vertices):  # the spots' triangles are no longer there
-                    vertices = piece.mesh.vertices
+                if len(vertices) != len(piece.mesh.vertices):  # the spots' triangles are gone, so they only keep up
+                    drift = vertices.mean(axis=0) - piece.mesh.vertices.mean(axis=0) if len(vertices) else 0
+                    vertices = piece.mesh.vertices + drift
                 share = self._shares[piece]
                 corners = vertices.take(self._skin.vertices[share].ravel(), axis=0)
                 self._triangles[share] = transform(placing, corners).reshape(-1, 3, 3)
@@ -331,5 +340,9 @@ class Tracer(Recorder):
             tried = self._turns[part][row]
             self.measures.spots[part][row] = self._skin.weights[tried] @ self._triangles[tried]
             if part != WHOLE and len(members):
-                places = np.einsum("ki,kij->kj", self._skin.weights[members, 0], self._triangles[members])
-                self.measures.extents[part][row] = extent_under(axes.T[None], places)[0]
+                self.measures.extents[part][row] = extent_under(axes.T[None], self._places_of(members))[0]
+        if len(self._anchors):
+            self.places[row] = self._places_of(self._anchors)
+
+    def _places_of(self, spots: Ints) -> Floats:
+        return np.einsum("ki,kij->kj", self._skin.weights[spots, 0], self._triangles[spots])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, dot, length, split
 from ...geometry.lens import CameraStates
-from ...geometry.pose import axes_of
+from ...geometry.pose import axes_of, in_camera
 from ...geometry.rays.tree import MISS
 from ...geometry.track import blurred_between
 from ...goals.composition.objective import Objective
@@ -15,9 +15,9 @@ from ...goals.goal import SWAY
 from ...goals.penalties import PERSONAL_SPACE
 from ...picture.picture import CHEST, EYES, LEGIBLE, Picture, measure
 from ...picture.rules import GOING, LOOKING
-from ...picture.surroundings import FOREGROUND, Surroundings
+from ...picture.surroundings import FOREGROUND, Surroundings, grows_out_of_head
 from ...scene.excerpt import CLEARANCE
-from ...shot.sizes import is_close
+from ...shot.sizes import WIDE_LENS, is_close
 from ..story.blocking import Blocking, Location
 from ..weights import WEIGHTS
 from .setups import Framing, OwnCamera, Setup, eyes_of
@@ -28,7 +28,10 @@ _BY_HEIGHT = (np.multiply([0.5, 0.97, 1, 3], LEGIBLE), [1, 0.85, 0.4, 0])  # and
 _AS_A_SLIVER = ([-0.25, -0.15, 0, 0.1], [0, 0.6, 0.6, 0])  # how much someone spoils it, so many metres inside the edge
 _TOO_CENTRAL = ([0.2, 0.6], [2, 0])  # and in front, by the share of half the picture that they are from its middle
 _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen from the camera
+_UPSTAGE = ([-0.5, 0.7], [0, 0.8])  # how much an auditorium is like the void, by the aim's cosine with the front
 
+_NOW_AND_THEN = 4  # samples
+_A_CORNER = 0.06  # of a picture
 _MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
 
 
@@ -66,13 +69,15 @@ class Ratings:
 def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings:
     """A chosen setup (m,) at each sample (m,). All have one framing. A move is rated at both of its ends."""
     framing = setups[0].framing
-    frames = framing.blocking.samples[samples]
     millimetres = np.array([setup.millimetres for setup in setups])[chosen]
     lens = framing.lens(millimetres)
     travels = np.array([setup.course is not None for setup in setups])[chosen]
+    frames = framing.blocking.samples[samples]
+    frames = np.where(travels, frames, framing.blocking.played[frames])
     going = np.clip(framing.speeds[frames] / GOING - 0.5, 0, 1)
 
     costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
+    costs += WEIGHTS.distorted * np.log(np.maximum(min(framing.kind.lens, WIDE_LENS) / millimetres, 1))
     costs += WEIGHTS.wrong_mount * np.where(travels, 1 - going, going / 2)
     pictures = []
     for ramp, objective in enumerate(framing.objectives):
@@ -82,10 +87,13 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
         picture = _picture(framing.location, cameras, frames)
         pictures.append(picture)
         own = _of_composition(framing, objective, cameras, picture, frames)
+        own += _of_the_set(framing, cameras, picture, frames, chosen, samples)
         own += _of_movement(framing, cameras, eyes, frames)
         costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, eyes, frames)
     is_of = np.isin(np.arange(picture.spans.shape[1]), framing.actors) | np.zeros_like(picture.shown)
     ratings = _ratings(framing.blocking, picture, frames, costs, is_of)
+    if framing.kind.profile is framing.kind.indoors:  # where the legs are not wanted
+        ratings = replace(ratings, whole=ratings.shown & picture.framed.all(axis=2))
     return replace(ratings, maybe=ratings.maybe | _maybe_in(pictures[0]))
 
 
@@ -135,16 +143,46 @@ def _maybe_in(picture: Picture) -> Bools:
 def _of_composition(
     framing: Framing, objective: Objective, cameras: CameraStates, picture: Picture, frames: Ints
 ) -> Floats:
-    """What the profile misses, and what no profile speaks of: the foreground, and other people."""
+    """What the profile misses, and what other people spoil, which no profile speaks of."""
     location = framing.location
     flaws = objective.flaws(location.casters.bulk, cameras._replace(axes=None), frames)
     flaws /= np.sqrt(max(len(framing.actors) - 1, 1))  # of many, someone is always hidden in part
-    depths = picture.depths[:, framing.principals].min(axis=1)
-    soles = framing.blocking.excerpt.subjects[framing.cast[0]].box[frames, :, 2].min(axis=1)
-    seen = Surroundings.of(cameras, framing.blocking.excerpt.times[frames], location.set_rays)
-    clutter = seen.in_foreground(depths, soles).mean(axis=1)
-    intrusion = _intrusion(framing.principals, cameras, picture)
-    return WEIGHTS.flaws * flaws + WEIGHTS.cluttered * clutter + WEIGHTS.intruder * intrusion
+    intrusion = _intrusion(framing.principals, cameras, picture) + _stray_limbs(framing, cameras, picture, frames)
+    return WEIGHTS.flaws * flaws + WEIGHTS.intruder * intrusion
+
+
+def _of_the_set(
+    framing: Framing, cameras: CameraStates, picture: Picture, frames: Ints, chosen: Ints, samples: Ints
+) -> Floats:
+    """What the set does to each picture. That changes slowly, so a chosen setup is looked through every few samples."""
+    assert cameras.axes is not None
+    blocking = framing.blocking
+    rays = framing.location.set_rays
+    _, rows, alike = np.unique(chosen * len(blocking.samples) + samples // _NOW_AND_THEN, True, True)
+    frames = frames[rows]
+    times = blocking.excerpt.times[frames]
+    eyes = cameras.eyes[rows]
+    actors = [blocking.principals[actor] for actor in framing.principals]
+    sets = blocking.sets[framing.cast[0]]
+    soles = np.min([actor.box[frames, :, 2].min(axis=1) for actor in actors], axis=0)
+    leads = picture.prominence[rows][:, framing.principals].argmax(axis=1)
+    depths = picture.depths[rows, np.take(framing.principals, leads)]
+
+    seen = Surroundings.of(CameraStates(eyes, cameras.lens[rows], cameras.axes[rows]), times, rays)
+    costs = WEIGHTS.cluttered * (seen.in_foreground(depths, soles).mean(axis=1) / _A_CORNER) ** 2
+    behind_heads = [grows_out_of_head(eyes, actor.face.eyes[frames], framing.scale, times, rays) for actor in actors]
+    costs += WEIGHTS.behind_head * np.any(behind_heads, axis=0)
+    is_on_set = sets.inside(framing.course[frames], frames) > 0
+    costs += WEIGHTS.off_set * (is_on_set & (sets.inside(eyes, frames) < CLEARANCE))
+    fronts = sets.fronts[sets.at[frames]]
+    upstage = np.interp(dot(cameras.axes[rows, 2], fronts), *_UPSTAGE) * fronts.any(axis=1)
+    void = np.sqrt(seen.in_the_void(soles, sets.indoors[frames], rays).mean(axis=1))
+    unbuilt = np.maximum(void, upstage)[alike]
+
+    # Where every camera has the void, as on a bare plane, a wider shot would be no better for it.
+    least = np.full(len(blocking.samples), np.inf)
+    np.minimum.at(least, samples, unbuilt)
+    return costs[alike] + WEIGHTS.void * (unbuilt - least[samples])
 
 
 def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Floats:
@@ -162,6 +200,19 @@ def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Float
     apart = length(picture.ways[:, own, None] - picture.ways[:, None]) * picture.depths[:, own, None]
     counts = (np.array(own)[:, None] != np.arange(len(is_other))) & picture.framed[:, None, :, EYES]
     return (is_other * spoiling).max(axis=1) + (counts * np.interp(apart, *_IN_LINE)).max(axis=(1, 2))
+
+
+def _stray_limbs(framing: Framing, cameras: CameraStates, picture: Picture, frames: Ints) -> Bools:
+    """Which pictures (m,) have part of someone well in front of their actors, without that one's head."""
+    assert cameras.axes is not None
+    nearest = picture.depths[:, framing.principals].min(axis=1)
+    has_one = np.zeros(len(frames), bool)
+    for other, actor in enumerate(framing.blocking.principals):
+        is_due = ~_maybe_in(picture)[:, other] & (picture.depths[:, other] < nearest) & actor.rendered[frames]
+        rows = np.flatnonzero(is_due & (other not in framing.actors))
+        spots = in_camera(cameras.axes[rows], actor.spots[frames[rows], :, 0] - cameras.eyes[rows, None])
+        has_one[rows] |= cameras.lens[rows].frames(spots).any(axis=1)
+    return has_one
 
 
 def _of_movement(framing: Framing, cameras: CameraStates, eyes: Sequence[Floats], frames: Ints) -> Floats:

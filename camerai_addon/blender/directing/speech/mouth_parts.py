@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Object
 
 from ....anatomy.facing import headings, own_front
-from ....anatomy.head import named_head, skull_of
+from ....anatomy.head import skull_of
 from ....anatomy.parts import parts_by_height
-from ....anatomy.skeleton import RestingSkin
 from ....geometry.arrays import Bools, Floats, Ints, homogeneous, rotate, transform
 from ....geometry.pose import rotations_of, yaw_matrices
 from ....scene.face import Face
@@ -24,12 +23,14 @@ from ....speech.mouths import (
     shapes_the_mouth,
 )
 from ...capture.anatomy import JointedAnatomy, RigAnatomy
-from ...capture.bones import sample_of, skeleton_at_rest
+from ...capture.bones import head_by_name, sample_of, skeleton_at_rest
 from ...capture.motion import Motion, from_rest
 from ...capture.pieces import Piece, Stage
-from ...capture.skin import FEWEST_SPOTS, Skin, shape_of
+from ...capture.skin import FEWEST_SPOTS, Skin
+from ...capture.unrigged import UnriggedAnatomy, moves_by_its_vertices
 from ...data.character import Character, instanced_by, moves_itself, skinning_rig
 from ...data.meshes import read_vertices, read_weights
+from ...data.vertex_animation import CACHES, shape_of
 from .animated import Animated, followed_by
 
 _CHINS = (0.15, 0.5)  # head sizes below the eyes: the least on a wide head, and the most
@@ -40,7 +41,6 @@ _MOST_TRACED = 60  # vertices of a mouth, and of a skull
 _LIPS = np.array([[-0.25, -0.5, -0.55], [2.0, 0.5, -0.18]])  # in face space, and clear of the neck
 _CROWN = 0.15  # in face space, above which a head is rigid
 _SAME_JOINT = 0.1  # head sizes
-_PLAYING = {"MESH_SEQUENCE_CACHE", "MESH_CACHE"}  # modifiers that may do anything to a mesh
 
 
 class Holder(NamedTuple):
@@ -64,8 +64,9 @@ class Head(NamedTuple):
     is_a_guess: bool
 
 
-def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head | None:
+def head_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Head | None:
     """An actor's head, or None with neither a skin nor a bone to go by. An instanced rig is taken in its own place."""
+    graph = stage.graph
     skin = Skin.of(graph, actor, pieces) if pieces else None
     instanced = np.array(actor.instance_matrix(graph))
     axes = rotations_of(np.array((actor.rig or actor.root).evaluated_get(graph).matrix_world)[None])
@@ -80,6 +81,12 @@ def head_of(graph: Depsgraph, actor: Character, pieces: Sequence[Piece]) -> Head
             return Head(Holder(actor.rig, anatomy.head), to_face @ instanced, to_face @ posed, face.size, False)
     if not skin:
         return None
+
+    if not actor.rig and moves_by_its_vertices(stage, pieces, skin):
+        unrigged = UnriggedAnatomy(stage, actor, pieces, skin, "auto")
+        if found := unrigged.face(skin.places[None, unrigged.anchors]):
+            to_face = _face_space(found, skin.places[unrigged.parts[HEAD]])
+            return Head(Holder(unrigged.head), to_face, to_face, found.size, False)
 
     fronts = rotations_of(instanced[None]) @ axes @ front
     jointed = JointedAnatomy(actor, pieces, skin, 0)
@@ -157,7 +164,7 @@ def mouth_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Mouth:
     objects: list[Any] = sorted(actor.parts.union(*map(instanced_by, actor.parts)), key=lambda obj: obj.name_full)
     if not any(_may_move_a_face(obj, actor, stage) for obj in objects):  # finding a head is slow, in a crowd
         return Mouth([], [], [])
-    head = head_of(stage.graph, actor, pieces)
+    head = head_of(stage, actor, pieces)
     has_bone = head is not None and head.holder.bone is not None
     animated = Animated(head.holder.obj.pose.bones[head.holder.bone] if has_bone else None)
     shapes = [shape for obj in objects for shape in _shapes(obj, head, animated)]
@@ -182,7 +189,7 @@ def _may_move_a_face(obj: Any, actor: Character, stage: Stage) -> bool:
 def _may_have_face_bones(rig: Any) -> bool:
     """Whether a jaw, or a bone under or as high as the head, can move. With no bone called the head, any may."""
     skeleton = skeleton_at_rest(rig)
-    head = named_head(skeleton, RestingSkin(np.empty((0, 3)), np.empty(0, int)))
+    head = head_by_name(rig)
     if head is None:
         return True
     heights = transform(np.array(rig.matrix_world), skeleton.joints)[:, 2]
@@ -311,9 +318,7 @@ def _is_played(obj: Any) -> bool:
     """Whether a cache, absolute shape keys or nodes deform a mesh, so that only its vertices tell how."""
     keys = getattr(obj.data, "shape_keys", None)
     kinds = {modifier.type for modifier in obj.modifiers}
-    return (
-        bool(kinds & _PLAYING) or bool(keys and not keys.use_relative) or ("NODES" in kinds and not skinning_rig(obj))
-    )
+    return bool(kinds & CACHES) or bool(keys and not keys.use_relative) or ("NODES" in kinds and not skinning_rig(obj))
 
 
 def _trace(piece: Piece, to_face: Floats, size: float) -> Trace | None:
