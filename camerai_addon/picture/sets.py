@@ -18,6 +18,7 @@ from .rooms import DISTANT, HIGHEST, LOWEST, WALLED, WIDEST
 LONGEST_WAIT = 10.0  # seconds for which a set may stand empty. After that, the scene is where its actors are.
 _COMPASS = around(np.arange(120) * np.pi / 60, 1.0, 0.0)
 _CELL = 2.0  # metres from one look round to the next
+_MARKS = 6  # of those, where most time is spent, that tell the front. One who only travels has none.
 _THRESHOLD = 0.3  # metres on either side of the outline, in which someone is in a doorway or against a wall
 _BUILT = 0.1  # the share of bearings with something beyond the set, from which that is a place of its own
 _OPEN = 0.17  # the length of the mean of all open bearings, from which those are a front. Three walls give 0.25.
@@ -47,7 +48,8 @@ class Sets:
         """The sets round some places (n, 3), by what stands still and is taller than a subject."""
         heads = np.column_stack([places[:, :2], subject.box[..., 2].max(axis=1) + LOWEST])
         stretches = between_cuts(cuts, len(places))
-        found = [_set_round(heads[frames], times[frames], rays, subject.number[0]) for frames in stretches]
+        still = rays.without_movers()
+        found = [_set_round(heads[frames], times[frames], still, subject.number[0]) for frames in stretches]
         extents, fronts, indoors = zip(*found, strict=True)
         at = np.searchsorted(cuts, np.arange(len(places)), side="right")
         return cls(at, np.array(extents), np.array(fronts), np.concatenate(indoors))
@@ -58,6 +60,7 @@ class Sets:
 
     def wings(self, subject: Subject, times: Floats, rays: RayCaster) -> Bools:
         """The frames (n,) before a subject comes on or after it goes off, where nothing is built but the set's back."""
+        rays = rays.without_movers()
         frames = np.arange(len(times))
         inside = self.inside(subject.centres, frames)
         cuts = (np.flatnonzero(np.diff(self.at)) + 1).tolist()
@@ -89,14 +92,16 @@ def _set_round(heads: Floats, times: Floats, rays: RayCaster, past: int) -> tupl
     places = heads[firsts]
     times = times[firsts]
     sights, is_met = _look_round(places, times, rays, past)
-    is_walled = _is_walled(sights, is_met)
-    is_roofed = rays.cast(places, UP, HIGHEST, times, past).face != MISS
-    is_street = _is_walled(*_look_round(places + HIGHEST * UP, times, rays, past)) & ~is_roofed
-    is_indoors = is_walled & ~is_street
+    is_indoors = _is_walled(sights, is_met)
+    walled = np.flatnonzero(is_indoors)
+    is_roofed = rays.cast(places[walled], UP, HIGHEST, times[walled], past).face != MISS
+    is_street = _is_walled(*_look_round(places[walled] + HIGHEST * UP, times[walled], rays, past))
+    is_indoors[walled] = is_roofed | ~is_street
 
-    is_open = ~is_met | _ends_at_a_ledge(places, sights, times, rays, past)
     stays = np.bincount(cells) * (is_indoors | ~is_indoors.any())
-    front, openness = split(np.average(is_open @ _COMPASS / len(_COMPASS), axis=0, weights=stays))
+    marks = stays.argsort()[-_MARKS:]
+    is_open = ~is_met[marks] | _ends_at_a_ledge(places[marks], sights[marks], times[marks], rays, past)
+    front, openness = split(stays[marks] / stays.sum() @ is_open @ _COMPASS / len(_COMPASS))
     front = front * (openness > _OPEN)
 
     extents = np.full(len(_COMPASS), np.inf)
@@ -107,9 +112,9 @@ def _set_round(heads: Floats, times: Floats, rays: RayCaster, past: int) -> tupl
 
 
 def _look_round(places: Floats, times: Floats, rays: RayCaster, past: int) -> tuple[Floats, Bools]:
-    """How far (m, d) one sees along each bearing from places (m, 3), and whether that is to something which stays."""
+    """How far (m, d) one sees along each bearing from places (m, 3), and whether that meets anything."""
     hits = rays.cast(places[:, None], _COMPASS, DISTANT, times[:, None], past)
-    return hits.distance, rays.is_of_the_set(hits.face)
+    return hits.distance, hits.face != MISS
 
 
 def _is_walled(sights: Floats, is_met: Bools) -> Bools:

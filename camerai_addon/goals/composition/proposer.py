@@ -103,7 +103,7 @@ class ProfileGoal(Goal):
 
     @cached_property
     def _sets(self) -> Sets:
-        return Sets.round(self.stretch.target, self.stretch.times, (), self.rays.without_movers())
+        return Sets.round(self.stretch.target, self.stretch.times, (), self.rays)
 
     def best_aims(self, eyes: Floats, frames: Ints) -> Floats:
         return self.objective.aims(self.rays, eyes, self.stretch.frames[frames])
