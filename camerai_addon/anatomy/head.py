@@ -22,6 +22,7 @@ _USUAL_END = 0.25  # a bonus for the end at which modellers usually put the head
 _COMPARED = 300  # spots that symmetry is measured on
 
 _UNDER_A_HELMET = 0.1  # the least share of a head's skin that is its own, unless a helmet is all that it has
+_CLOSE_FITTING = 1.15  # how many times larger short hair or a cap makes a head, which is then measured with it
 _TALLEST = 1.45  # a skull's height over its width. What goes higher is a hat, hair or horns.
 _DEEPEST = 1.2  # how far the eyes are from the back of the head at most, in its heights. What goes further is a snout.
 _STRAYS = 0.02  # the share of the skin that may stick out on each side, as ears do
@@ -140,7 +141,9 @@ def skull_of(spots: Floats, axes: Floats, is_worn: Bools | None = None) -> Skull
     """From spots (k, 3) on a head whose front, left and up are the rows of `axes` (3, 3). Some (k,) are on headwear."""
     heights = heights_of(spots, axes[2])
     if is_worn is not None and (~is_worn).mean() > _UNDER_A_HELMET:
-        spots = spots[~is_worn]
+        bare = spots[~is_worn]
+        is_bulky = (np.ptp(spots @ axes.T, axis=0) > _CLOSE_FITTING * np.ptp(bare @ axes.T, axis=0)).any()
+        spots = bare if is_bulky else spots
     own = _from_the_chin_up(spots @ axes.T)
     low, high = np.quantile(own, [_STRAYS / 4, 1 - _STRAYS / 4], axis=0)
     left, right = np.quantile(own[:, 1], [1 - _STRAYS, _STRAYS])

@@ -11,6 +11,7 @@ from camerai.camerai_addon.demo.figure import build_figure, walk
 from films import FPS, crossings, is_in_picture, marked, place_at, seen_at, talk
 from scenes import collection_of, cuboid, hero_on_a_floor, instance_of, keys_of, poses_of
 
+FROM_THE_WAIST = 1.0  # metres from the waist to just over the head
 OF_THE_EDIT = {"crossing", "jump_cut", "flash_frames", "speaker_unseen", "collision"}
 
 
@@ -25,7 +26,8 @@ def test_a_dialogue_is_established_and_cut_to_the_speaker_on_one_side_of_the_lin
     shots = marked()
     assert shots == [(shot.first, shot.last, shot.camera) for shot in report.edit]
     assert not crossings(shots) and not faults(report)
-    assert all(is_in_picture(1, name) and seen_at(1, name)[2] > 2 for name in ("Ana", "Ben"))
+    assert report.edit[0].camera == "Master"
+    assert all(is_in_picture(1, name) and seen_at(1, name)[2] > FROM_THE_WAIST for name in ("Ana", "Ben"))
     for frame, speaker in [(120, "Ben"), (180, "Ana"), (240, "Ben"), (460, "Ana")]:
         assert is_in_picture(frame, speaker)
     assert len({shot.camera for shot in shots}) < len(shots)
