@@ -13,6 +13,7 @@ class Weights:
     jerking: float = 2.0  # a pan that speeds up by one width a second squared, or a camera by 1 m/s², and squared
     wrong_mount: float = 2.0  # a camera that travels while its actors stand. The other way round is half as bad.
     backstage: float = 100.0  # a camera that goes with an actor into the wings
+    in_the_wings: float = 10.0  # one that sees an actor there
     distorted: float = 100.0  # times the logarithm by which a wall has made the lens shorter than a wide one
     intruder: float = 2.5  # someone else who is cut by the edge, or in the way
     cramped: float = 10.0  # times the squared logarithm by which a wall has shortened the lens

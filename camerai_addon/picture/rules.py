@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, length, split
+from ..geometry.arrays import TINY, Bools, Floats, Ints, length
 from ..geometry.rays.caster import RayCaster
 from ..scene.excerpt import Excerpt
 from ..shot.sizes import is_close
 from ..shot.treatment import MOST_PRINCIPALS
 from .picture import EYES, Picture
+from .visibility import walled_off
 
 JUMP_ANGLE = np.radians(30)  # a cut between shots of the same actors turns by this much
 JUMP_RATIO = 1.5  # or changes their size by this much
@@ -64,7 +65,7 @@ def lines_at(excerpt: Excerpt, frames: Ints, rays: RayCaster) -> Lines:
     is_going = length(later - earlier) * fps / (2 * reach - 1) > GOING
     now = eyes[:, frames]
     are_near = length(now[first] - now[second]) < _ELSEWHERE
-    are_near &= ~_walled_off(now[first], now[second], excerpt.times[frames], rays)
+    are_near &= ~walled_off(now[first], now[second], excerpt.times[frames], rays, _WALL)
     return Lines(
         np.concatenate([now[first], earlier]).swapaxes(0, 1),
         np.concatenate([now[second], later]).swapaxes(0, 1),
@@ -122,14 +123,6 @@ def actors_of_line(count: int, line: int) -> tuple[int, ...]:
     """The two actors at the ends of a line, or the one whose way it is."""
     pairs = _pairs(count)
     return tuple(pairs[line].tolist()) if line < len(pairs) else (line - len(pairs),)
-
-
-def _walled_off(starts: Floats, ends: Floats, times: Floats, rays: RayCaster) -> Bools:
-    """Whether (p, m) the set is between places (p, m, 3), and on both sides too, as a pillar would not be."""
-    aside, _ = split(np.cross(UP, ends - starts))
-    shifts = np.multiply.outer([-_WALL / 2, 0, _WALL / 2], aside)
-    faces = rays.between(starts + shifts, ends + shifts, times, 0).face
-    return rays.is_of_the_set(faces).all(axis=0)
 
 
 def _pairs(count: int) -> Ints:

@@ -6,7 +6,7 @@ see-through, block nothing.
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, dot, split
+from ..geometry.arrays import UP, Bools, Floats, Ints, dot, split
 from ..geometry.lens import Lens
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import Number, RayCaster, Time
@@ -45,6 +45,14 @@ def true_blockers(rays: RayCaster, eyes: Floats, points: Floats, times: Time, su
 def hidden(rays: RayCaster, eyes: Floats, points: Floats, times: Time, subject: Number) -> Bools:
     """Whether anything is between eyes (..., 3) and points (..., 3) of the subject with that number."""
     return rays.between(eyes, points, times, subject).face != MISS
+
+
+def walled_off(starts: Floats, ends: Floats, times: Floats, rays: RayCaster, width: float) -> Bools:
+    """Whether the set is between places (..., 3) over all of some width, as a vase or a pillar would not be."""
+    aside, _ = split(np.cross(UP, ends - starts))
+    shifts = np.multiply.outer([-width / 2, 0, width / 2], aside)
+    faces = rays.between(starts + shifts, ends + shifts, times, 0).face
+    return rays.is_of_the_set(faces).all(axis=0)
 
 
 def hidden_landmarks(rays: RayCaster, eyes: Floats, subject: Subject, times: Floats) -> Bools:

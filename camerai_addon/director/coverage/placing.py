@@ -104,6 +104,10 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         margin = _FROM_WALLS * framing.scale
         time = blocking.excerpt.times[frames[len(frames) // 2]]
         lenses = _lenses(framing)
+        # What stands between the actors, as a vase on their table, is no wall.
+        between = (
+            np.median(length(blocking.courses[framing.actors][:, frames] - framing.course[frames]).min(axis=0)) / 2
+        )
 
         ways = around(bearings, 1.0, 0.0)
         ends = []
@@ -111,8 +115,9 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         for objective in framing.objectives:
             distances = _distances(framing, objective, frames, ways, lenses)
             middle = mark.place + UP * _rise(framing, objective, frames)
-            room = framing.location.set_rays.cast(middle, ways, distances[:, 0] + margin, time, 0).distance - margin
-            fits &= distances <= room[:, None] + TINY
+            hits = framing.location.set_rays.cast(middle + between * ways, ways, 2 * distances[:, 0] + margin, time, 0)
+            room = between + hits.distance - margin
+            fits &= distances <= room[:, None]
             ends.append(middle + ways[:, None] * np.minimum(distances, room[:, None])[..., None])
         fits[:, -1] = True
         widest_plain = max((lenses >= WIDE_LENS).sum() - 1, 0)

@@ -17,6 +17,7 @@ from ...goals.penalties import PERSONAL_SPACE
 from ...picture.picture import CHEST, EYES, LEGIBLE, Picture, measure
 from ...picture.rules import GOING, LOOKING
 from ...picture.surroundings import FOREGROUND
+from ...picture.visibility import hidden, in_picture
 from ...scene.excerpt import CLEARANCE
 from ...shot.sizes import WIDE_LENS, is_close
 from ..story.blocking import Blocking, Location
@@ -78,8 +79,7 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
 
     costs = WEIGHTS.cramped * np.log(np.maximum(framing.kind.lens / millimetres, 1)) ** 2
     costs += WEIGHTS.distorted * np.log(np.maximum(min(framing.kind.lens, WIDE_LENS) / millimetres, 1))
-    is_in_the_wings = framing.blocking.principals[framing.cast[0]].rendered & ~framing.blocking.present[framing.cast[0]]
-    costs += WEIGHTS.backstage * (travels & is_in_the_wings[frames])
+    costs += WEIGHTS.backstage * (travels & framing.blocking.in_the_wings[framing.cast[0], frames])
     costs += WEIGHTS.wrong_mount * np.where(travels, 1 - going, going / 2)
     pictures = []
     for ramp, objective in enumerate(framing.objectives):
@@ -89,7 +89,8 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
         picture = _picture(framing.location, cameras, frames)
         pictures.append(picture)
         own = _of_composition(framing, objective, cameras, picture, frames)
-        own += _of_the_set(framing, cameras, frames, chosen, samples)
+        own += _of_the_set(framing, cameras, frames, chosen, samples, travels * going)
+        own += WEIGHTS.in_the_wings * _sees_the_wings(framing.location, cameras, samples)
         own += _of_movement(framing, cameras, eyes, frames)
         costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, eyes, frames)
     is_of = np.isin(np.arange(picture.spans.shape[1]), framing.actors) | np.zeros_like(picture.shown)
@@ -153,13 +154,18 @@ def _of_composition(
     return WEIGHTS.flaws * flaws + WEIGHTS.intruder * intrusion
 
 
-def _of_the_set(framing: Framing, cameras: CameraStates, frames: Ints, chosen: Ints, samples: Ints) -> Floats:
-    """What the set does to each picture. That changes slowly, so a chosen setup is looked through every few samples."""
+def _of_the_set(
+    framing: Framing, cameras: CameraStates, frames: Ints, chosen: Ints, samples: Ints, passing: Floats
+) -> Floats:
+    """What the set does to each picture. That changes slowly, so a chosen setup is looked through every few samples.
+
+    What a camera is `passing` (m,), as the walls of a corridor, is no clutter.
+    """
     assert cameras.axes is not None
     blocking = framing.blocking
     looks = chosen * len(blocking.samples) + samples // _NOW_AND_THEN
     _, rows, alike = np.unique(looks, return_index=True, return_inverse=True)
-    built, void = blemishes(
+    built, void, off_set = blemishes(
         CameraStates(cameras.eyes[rows], cameras.lens[rows], cameras.axes[rows]),
         [blocking.principals[actor] for actor in framing.principals],
         frames[rows],
@@ -171,7 +177,22 @@ def _of_the_set(framing: Framing, cameras: CameraStates, frames: Ints, chosen: I
     # Where every camera has the void, as on a bare plane, a wider shot would be no better for it.
     least = np.full(len(blocking.samples), np.inf)
     np.minimum.at(least, samples, void[alike])
-    return (built + void)[alike] - least[samples]
+    return built[alike] * (1 - passing) + (void + off_set)[alike] - least[samples]
+
+
+def _sees_the_wings(location: Location, cameras: CameraStates, samples: Ints) -> Bools:
+    """Which cameras (m,) have an actor in the picture who is in the wings, as through a door from straight ahead."""
+    assert cameras.axes is not None
+    blocking = location.blocking
+    frames = blocking.samples[samples]
+    is_seen = np.zeros(len(frames), bool)
+    for actor, in_the_wings in zip(blocking.principals, blocking.in_the_wings, strict=True):
+        rows = np.flatnonzero(in_the_wings[frames])
+        eyes = cameras.eyes[rows]
+        centres = actor.centres[frames[rows]]
+        is_framed = in_picture(cameras.lens[rows], cameras.axes[rows], eyes, centres[:, None])[:, 0]
+        is_seen[rows] |= is_framed & ~hidden(location.set_rays, eyes, centres, blocking.excerpt.times[frames[rows]], 0)
+    return is_seen
 
 
 def _intrusion(own: list[int], cameras: CameraStates, picture: Picture) -> Floats:

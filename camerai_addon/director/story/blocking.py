@@ -12,7 +12,7 @@ from ...geometry.rays.caster import Casters, RayCaster
 from ...geometry.track import between_cuts, blurred_between, slopes_of
 from ...picture.rules import GOING
 from ...picture.sets import LONGEST_WAIT, Sets
-from ...picture.visibility import hidden
+from ...picture.visibility import walled_off
 from ...scene.excerpt import Excerpt, teleports
 from ...scene.frame_runs import nearest_among
 from ...scene.subject import Subject
@@ -22,6 +22,7 @@ from ...shot.treatment import MOST_PRINCIPALS
 INTERVAL = 0.5  # seconds from one sample to the next
 NOBODY = -1  # in place of an actor
 _EARSHOT = 8.0  # metres within which two actors who can see each other are together
+_SCREEN = 0.8  # metres of width from which a thing keeps two from seeing each other
 _LASTING = 3.0  # samples over which being together, or partners, is smoothed
 _NEARER = 0.25  # how much each metre counts against a partner, where looking straight at one counts 1
 
@@ -84,6 +85,11 @@ class Blocking:
     def principals(self) -> Sequence[Subject]:
         """The actors who get shots of their own. They come first."""
         return self.excerpt.subjects[:MOST_PRINCIPALS]
+
+    @cached_property
+    def in_the_wings(self) -> Bools:
+        """Whether (p, n) each principal is rendered, but has yet to come on or has gone off."""
+        return np.array([actor.rendered for actor in self.principals]) & ~self.present[:MOST_PRINCIPALS]
 
     @cached_property
     def played(self) -> Ints:
@@ -177,7 +183,7 @@ def _together(excerpt: Excerpt, samples: Ints, present: Bools, set_rays: RayCast
     present = present[:, samples].T
     starts = eyes[:, :, None]
     ends = eyes[:, None, :MOST_PRINCIPALS]
-    is_walled_off = hidden(set_rays, starts, ends + TINY, excerpt.times[samples, None, None], 0)
+    is_walled_off = walled_off(starts, ends + TINY, excerpt.times[samples, None, None], set_rays, _SCREEN)
     is_near = (length(starts - ends) < _EARSHOT) & ~is_walled_off
     linked = np.zeros((len(samples), len(actors), len(actors)), bool)
     linked[:, :, :MOST_PRINCIPALS] = blurred(is_near.astype(float), _LASTING) > 0.5

@@ -1,6 +1,7 @@
 """What the set does to a picture, which no profile speaks of. The director and a tripod's search both weigh it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,13 +15,21 @@ from ...scene.subject import Subject
 from ..weights import WEIGHTS
 
 _A_CORNER = 0.06  # of a picture
-_UPSTAGE = ([-0.5, 0.7], [0, 0.8])  # by the cosine between the aim and a set's front, how like the void that is
+_UPSTAGE = ([-0.5, 0.7], [0, 0.6])  # by the cosine between the aim and a set's front, how like the void that is
+
+
+class Blemishes(NamedTuple):
+    """The costs (m,) of what is `built` in front or behind a head, of the `void`, and of being `off_set`."""
+
+    built: Floats
+    void: Floats
+    off_set: Floats
 
 
 def blemishes(
     cameras: CameraStates, subjects: Sequence[Subject], frames: Ints, times: Floats, sets: Sets, rays: RayCaster
-) -> tuple[Floats, Floats]:
-    """The costs (m,) of what is built, and of what is not, for aimed cameras at some frames and their times (m,).
+) -> Blemishes:
+    """For aimed cameras at some frames and their times (m,).
 
     The `sets` are round the first of the subjects, and the foreground is what is well in front of the farthest.
     """
@@ -36,10 +45,9 @@ def blemishes(
         is_behind_a_head |= grows_out_of_head(cameras.eyes, face.eyes[frames], face.stature / PERSON, times, rays)
     is_off_set = sets.inside(cameras.eyes, frames) < CLEARANCE
     is_off_set &= sets.inside(subjects[0].centres[frames], frames) > 0
-    built = WEIGHTS.cluttered * (clutter / _A_CORNER) ** 2
-    built += WEIGHTS.behind_head * is_behind_a_head + WEIGHTS.off_set * is_off_set
+    built = WEIGHTS.cluttered * (clutter / _A_CORNER) ** 2 + WEIGHTS.behind_head * is_behind_a_head
 
     fronts = sets.fronts[sets.at[frames]]
     upstage = np.interp(dot(aims, fronts), *_UPSTAGE) * fronts.any(axis=1)
     void = np.sqrt(seen.in_the_void(soles, sets.indoors[frames], rays).mean(axis=1))
-    return built, WEIGHTS.void * np.maximum(void, upstage)
+    return Blemishes(built, WEIGHTS.void * (void + upstage), WEIGHTS.off_set * is_off_set)

@@ -99,7 +99,7 @@ class ProfileGoal(Goal):
         stretch = self.stretch
         cameras = CameraStates(eyes, stretch.lens[frames], axes_of(self.best_aims(eyes, frames)))
         rays = self.rays.without_movers()
-        return np.add(*blemishes(cameras, [stretch.target], frames, stretch.times[frames], self._sets, rays))
+        return np.sum(blemishes(cameras, [stretch.target], frames, stretch.times[frames], self._sets, rays), axis=0)
 
     @cached_property
     def _sets(self) -> Sets:

@@ -23,9 +23,10 @@ def walls(half_width, half_depth, sides="NSEW"):
 
 
 def talk_in_the_open():
-    talk(seconds=12)
+    rigs = talk(seconds=12)
     bpy.data.objects.remove(bpy.data.objects["Room"])
     cuboid("Floor", (-50, -50, -1), (50, 50, 0))
+    return rigs
 
 
 def middles(report):
@@ -105,6 +106,38 @@ def test_a_master_in_a_kitchen_looks_over_the_worktop_on_a_plain_lens():
     assert is_in_picture(1, "Ana") and is_in_picture(1, "Ben")
     assert min(shot.lens for shot in report.edit) >= 24
     assert max(share_of("Worktop", frame) for frame in middles(report)) < 0.1
+
+
+def test_a_vase_between_two_does_not_part_them():
+    talk(seconds=6)
+    cuboid("Vase", (-0.1, -0.1, 0), (0.1, 0.1, 2))
+    assert api.direct().edit[0].camera == "Master"
+
+
+def test_two_who_walk_down_a_corridor_get_a_master(scene):
+    cuboid("Corridor", (-9, -0.85, 0), (15, 0.85, 2.6))
+    for name, y in (("Ana", 0.33), ("Ben", -0.33)):
+        scene.frame_end = walk(build_figure(name), np.array([(0, y, 0), (8, y, 0)]), FPS)
+    assert api.direct(cast=["Ana", "Ben"]).edit[0].camera == "Master"
+
+
+def test_a_tripod_for_a_profile_stands_at_the_open_side():
+    talk_in_the_open()
+    walls(3, 2.5, "NEW")
+    api.bake(api.Shot(target="Ana", profile="wide", frames=(1, 48)))
+    assert place_at(24)[1] < -2.5
+
+
+@pytest.mark.parametrize("scale", [0.93, 1, 1.07, 1.2])
+def test_a_camera_with_room_keeps_the_lens_of_its_preset(scale):
+    """The presets medium, medium_close_up and close_up have these lenses."""
+    for rig in talk_in_the_open():
+        rig.scale = (scale,) * 3
+        rig.location *= scale
+    singles = [shot for shot in api.direct().edit if shot.subject in shot.camera and "Two" not in shot.camera]
+    assert singles and all(
+        shot.lens == {"medium": 45, "medium_close_up": 60, "close_up": 65}[shot.size] for shot in singles
+    )
 
 
 def test_no_post_grows_out_of_a_head():

@@ -14,7 +14,7 @@ CAST = ["Ana", "Ben"]
 def pair(scene):
     scene.frame_end = 72
     for name, x in zip(CAST, (0, 5), strict=True):
-        rigs.rigged(rigs.biped(), ["Hips", "Chest", "Head"], name).location.x = x
+        rigs.rigged(rigs.biped(), ["Hips", "Chest", "Head", "Thigh.L", "Thigh.R"], name).location.x = x
     scene.camera = camera("Camera", (0, -1.2, 1.68))
     scene.timeline_markers.new("Shot", frame=1).camera = scene.camera
 
