@@ -26,7 +26,7 @@ _LONGEST_HEAD = 1.7  # its height over its width
 _SLICE = 0.02  # the thickness in which a neck is looked for
 _NARROWINGS = (0.7, 0.9)  # a plain neck's width over that of the head and the shoulders, and a bearded one's
 _CHEST = 0.2  # the share of the skin that the trunk is looked for in
-_ANCHORS = 64  # spots that a motion is fitted to
+_FIT_SPOTS = 64  # spots that a motion is fitted to
 
 _YAWS = np.radians(np.arange(0, 360, 5))  # that are tried for a front
 _MIRRORED = 100  # points that symmetry is measured at
@@ -42,7 +42,7 @@ _AHEAD = 2.0  # the weight of the trunk's front in the choice of the head's
 class RigidPart(NamedTuple):
     """The indices of some spots that move as one, and that part's front, left and up as rows (3, 3)."""
 
-    anchors: Ints
+    fit_spots: Ints
     axes: Floats
 
 
@@ -178,9 +178,9 @@ def _head_end(spots: Floats, along: Floats, named_head: Bools | None) -> Floats:
     return max(along, -along, key=merit)
 
 
-def _straying(poses: Floats, pose: int, anchors: Ints) -> Floats:
-    """How far (k,) each spot gets, on average, from where the motion of the anchors would take it."""
-    motions = rigid_motions(poses[pose, anchors], poses[:, anchors])
+def _straying(poses: Floats, pose: int, fit_spots: Ints) -> Floats:
+    """How far (k,) each spot gets, on average, from where the motion of the fit spots would take it."""
+    motions = rigid_motions(poses[pose, fit_spots], poses[:, fit_spots])
     return length(transform(motions[:, None], poses[pose]) - poses).mean(axis=0)
 
 
@@ -264,7 +264,7 @@ def _likeness_to_a_face(spots: Floats, vertices: Floats, yaws: Floats) -> Floats
     low, high = extent_of(spots)
     margin = _SLICE * (high - low)
     own = vertices[((vertices > low - margin) & (vertices < high + margin)).all(axis=1)]
-    if len(own) < _ANCHORS:  # too coarse to have features
+    if len(own) < _FIT_SPOTS:  # too coarse to have features
         return _symmetry(spots, yaws)
     detail = (own.mean(axis=0) - spots.mean(axis=0)) / (_DETAIL * (high - low).min() + TINY)
     return _symmetry(own, yaws) + yaws[:, 0] @ _at_most_one(detail)
@@ -319,5 +319,5 @@ def _at_most_one(vector: Floats) -> Floats:
     return vector / max(length(vector), 1)
 
 
-def _some(rows: np.ndarray, most: int = _ANCHORS) -> np.ndarray:
+def _some(rows: np.ndarray, most: int = _FIT_SPOTS) -> np.ndarray:
     return rows[:: 1 + len(rows) // most]

@@ -61,13 +61,13 @@ class Body:
         self.objects = {obj for obj in (character.root, rig, character.instancer) if obj}
         self.bones = {(rig, bone) for bone in [*self._outline, *(self._hips or ())]}
         self._anatomy: RigAnatomy | JointedAnatomy | UnriggedAnatomy | None = None
-        anchors = np.empty(0, int)
+        fit_spots = np.empty(0, int)
         if rig and rig.pose.bones and parts is not None:
             self._anatomy = RigAnatomy(stage.graph, character, self._skin, forward)
             self.bones |= {(rig, bone) for bone in self._anatomy.bones}
         elif self._skin and moves_by_its_vertices(stage, pieces, self._skin):
             self._anatomy = UnriggedAnatomy(stage, character, pieces, self._skin, forward)
-            anchors = self._anatomy.anchors
+            fit_spots = self._anatomy.fit_spots
         elif self._skin:
             self._anatomy = JointedAnatomy(character, pieces, self._skin, stage.graph.scene.frame_current)
             if self._anatomy.head:
@@ -83,11 +83,11 @@ class Body:
         self._posed: list[PosedPiece] = []
         traced = {}
         for index, piece in enumerate(pieces):
-            if follows_matrices(stage, piece) and not len(anchors):
+            if follows_matrices(stage, piece) and not len(fit_spots):
                 self._posed.append(PosedPiece(stage, piece, self._skin, index))
             else:
                 traced[piece] = index
-        self.tracer = Tracer(stage, character.root, traced, self._skin, anchors) if traced else None
+        self.tracer = Tracer(stage, character.root, traced, self._skin, fit_spots) if traced else None
         self.objects |= {piece.holder for piece in self._posed}
         self.bones |= {(piece.holder, bone) for piece in self._posed for bone in piece.bones.tolist()}
 

@@ -291,20 +291,20 @@ class Tracer(Recorder):
     """Measures, at each frame, those of a body's pieces that must be read as Blender evaluates them.
 
     `pieces` has the index of each among those of the skin. Its `measures` leave out the body's other pieces.
-    `places` (n, a, 3) has those of the spots that are `anchors`, at every frame.
+    `places` (n, a, 3) has those of the spots that are `fit_spots`, at every frame.
     """
 
     def __init__(
-        self, stage: Stage, root: Object, pieces: Mapping[Piece, int], skin: Skin | None, anchors: Ints
+        self, stage: Stage, root: Object, pieces: Mapping[Piece, int], skin: Skin | None, fit_spots: Ints
     ) -> None:
         self.key = self  # it is kept with its body
         self.pieces = list(pieces)
         self.reads = {root, *(obj for piece in pieces for obj in (piece.owner, piece.source))}
         self.lists_instances = any(piece.instance for piece in pieces)
         self.measures = blank_measures(np.empty((len(stage.frames), 3, 3)), skin)
-        self.places = np.empty((len(stage.frames), len(anchors), 3))
+        self.places = np.empty((len(stage.frames), len(fit_spots), 3))
         self.size = self.places.nbytes + sum(spots.nbytes for spots in self.measures.spots.values())
-        self._anchors = anchors
+        self._fit_spots = fit_spots
         self._frames = stage.frames
         self._deforming = stage.deforming
         self._root = root
@@ -341,8 +341,8 @@ class Tracer(Recorder):
             self.measures.spots[part][row] = self._skin.weights[tried] @ self._triangles[tried]
             if part != WHOLE and len(members):
                 self.measures.extents[part][row] = extent_under(axes.T[None], self._places_of(members))[0]
-        if len(self._anchors):
-            self.places[row] = self._places_of(self._anchors)
+        if len(self._fit_spots):
+            self.places[row] = self._places_of(self._fit_spots)
 
     def _places_of(self, spots: Ints) -> Floats:
         return np.einsum("ki,kij->kj", self._skin.weights[spots, 0], self._triangles[spots])

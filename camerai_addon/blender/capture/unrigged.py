@@ -27,7 +27,7 @@ _POSES = 12  # frames at which the skin is read, beside the current one
 class UnriggedAnatomy:
     """The head and the trunk of a body with no rig. Make it at the frame that the skin was read at.
 
-    The places of the spots that are its `anchors` must be traced. `head` is the object that has most of the head.
+    Its `fit_spots`, which the motions are fitted to, must be traced. `head` is the object that has most of the head.
     """
 
     def __init__(self, stage: Stage, character: Character, pieces: Sequence[Piece], skin: Skin, forward: str) -> None:
@@ -42,16 +42,16 @@ class UnriggedAnatomy:
         self._spots = poses.spots[self._build.pose]
         self._is_worn = skin.is_worn
         self.parts = self._build.parts
-        self.anchors = np.union1d((self._build.head or self._build.trunk).anchors, self._build.trunk.anchors)
+        self.fit_spots = np.union1d((self._build.head or self._build.trunk).fit_spots, self._build.trunk.fit_spots)
         largest = pieces[int(np.bincount(skin.pieces[self.parts[HEAD]]).argmax())]
         self.head = (jointed.head or largest).source
 
     def axes(self, traced: Floats) -> Floats:
-        """The trunk's front, left and up as columns (n, 3, 3), from the places (n, a, 3) of the anchors."""
+        """The trunk's front, left and up as columns (n, 3, 3), from the places (n, a, 3) of the fit spots."""
         return self._motions(self._build.trunk, traced)[:, :3, :3] @ self._build.trunk.axes.T
 
     def face(self, traced: Floats) -> Face | None:
-        """The face in the world, from the places (n, a, 3) of the anchors."""
+        """The face in the world, from the places (n, a, 3) of the fit spots."""
         if not (head := self._build.head):
             return None
         skull = skull_of(self._spots[self.parts[HEAD]], head.axes, self._is_worn[self.parts[HEAD]])
@@ -60,7 +60,7 @@ class UnriggedAnatomy:
         return replace(face, is_guess=self._build.is_assumed)
 
     def _motions(self, part: RigidPart, traced: Floats) -> Floats:
-        return rigid_motions(self._spots[part.anchors], traced[:, np.searchsorted(self.anchors, part.anchors)])
+        return rigid_motions(self._spots[part.fit_spots], traced[:, np.searchsorted(self.fit_spots, part.fit_spots)])
 
 
 def moves_by_its_vertices(stage: Stage, pieces: Sequence[Piece], skin: Skin) -> bool:

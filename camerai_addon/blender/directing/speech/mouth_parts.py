@@ -84,7 +84,7 @@ def head_of(stage: Stage, actor: Character, pieces: Sequence[Piece]) -> Head | N
 
     if not actor.rig and moves_by_its_vertices(stage, pieces, skin):
         unrigged = UnriggedAnatomy(stage, actor, pieces, skin, "auto")
-        if found := unrigged.face(skin.places[None, unrigged.anchors]):
+        if found := unrigged.face(skin.places[None, unrigged.fit_spots]):
             to_face = _face_space(found, skin.places[unrigged.parts[HEAD]])
             return Head(Holder(unrigged.head), to_face, to_face, found.size, False)
 
