@@ -11,6 +11,7 @@ from ..geometry.pose import yaw_matrices
 _OPEN = 0.2  # the share of a surface that faces one way with nothing to face the other, from which it is a sheet
 _THIN = 0.008  # of its longest side: the mean thickness of a sheet that has two sides
 _FLAT = 3.0  # width over height, from which a thing is a pool or a floor
+_SPRAWLED = 0.25  # the most that a body fills of its box when it lies with its arms out
 _FULL = 0.85  # the share of its box that a block fills
 _YAWS = np.radians(np.arange(0, 90, 5))  # at which that box is tried
 _MOST_POINTS = 2000  # that it is measured on
@@ -30,7 +31,8 @@ def has_bulk(meshes: Sequence[Mesh]) -> bool:
     sides, area, opening, volume = _measured(meshes)
     is_sheet = opening > _OPEN * area or 2 * volume < _THIN * sides.max() * area
     is_spread = _depth(np.vstack([mesh.vertices for mesh in meshes])) > max(_FLAT * sides[2], sides.max() / 2)
-    return bool(area > 0 and not is_sheet and not is_spread)
+    is_pool = is_spread and _fullness(meshes) > _SPRAWLED
+    return bool(area > 0 and not is_sheet and not is_pool)
 
 
 def is_a_body(meshes: Sequence[Mesh]) -> bool:

@@ -17,6 +17,8 @@ from .parts import parts_by_height
 # Lengths are shares of the body's size, which is its height or, for an animal, its length.
 _STRAYS = 0.03  # the share of the skin that may stick out at each end, as a sword or a raised hand does
 _UPRIGHT = 0.7  # height over length, from which a body has its head at the top
+_PLAINLY_UPRIGHT = 1.3  # the same, from which it cannot be lying with a knee or an arm up
+_TIPPED = np.cos(np.radians(25))  # a pose that leans further from the tallest is stood up again before it is read
 _RESTING = 0.5  # how far a body that lies may shift. One that goes further crawls
 _TIP = 0.07  # the share of the skin that is surely head
 _RIGID = 0.0005  # how far a spot may stray from a part's motion, beyond what that part's own spots do
@@ -49,14 +51,15 @@ class RigidPart(NamedTuple):
 class Build(NamedTuple):
     """A body in one `pose`, which is an index. `parts` says which spots (k,) each part has.
 
-    A car or a ball has no `head`. The front `is_assumed` where the body is much the same from behind.
+    A car or a ball has no `head`. It `is_guess` where nothing plainly shows which end has the head, where that
+    ends, or which side is the front.
     """
 
     pose: int
     head: RigidPart | None
     trunk: RigidPart
     parts: dict[str, Bools]
-    is_assumed: bool = False
+    is_guess: bool = False
 
 
 class Poses(NamedTuple):
@@ -79,16 +82,21 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     pose = int(heights.argmax())
     spots = poses.spots[pose]
     along = _long_axis(bare[pose])
-    is_upright = bool(heights[pose] > _UPRIGHT * _spread(bare[pose] @ along))
+    long, wide = _spread(np.array([along, np.cross(UP, along)]) @ bare[pose].T)
+    is_upright = bool(heights[pose] > _UPRIGHT * long)
     size = float(np.ptp(bare[pose] @ (UP if is_upright else along)))
     stays = np.ptp(bare.mean(axis=1), axis=0).max() < _RESTING * size
-    if stays and heights[pose] < LYING * size and not (is_upright or is_told):
+    is_flat = heights[pose] < LYING * size or (poses.named_head is not None and heights[pose] < wide)
+    if stays and is_flat and not (is_upright or is_told):
         return _lying(poses, bare[pose], along)
+    standing = _stood_up(poses, pose) if is_upright else poses
     headward = None if is_upright else _head_end(spots, along, poses.named_head)
-    on_head = _head_of(poses, pose, size, headward)
-    if on_head is None:
+    shown_head = _head_of(standing, pose, size, headward)
+    on_head = _head_by_proportions(spots) if shown_head is None and is_upright else shown_head
+    if on_head is None or on_head[~poses.is_prop].all():
         return _headless(poses.spots, pose, np.flatnonzero(~poses.is_prop), size, usual, is_told)
 
+    poses = standing
     below = np.flatnonzero(~on_head & ~poses.is_prop)
     chin = np.append(spots[on_head, :2].mean(axis=0), spots[on_head, 2].min())
     chest = (np.median(spots[below], axis=0) + chin) / 2 if is_upright else spots[below].mean(axis=0)
@@ -105,22 +113,37 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     vertices = transform(np.linalg.inv(head_motions[0]), poses.vertices)
     of_head = _likeness_to_a_face(spots[on_head], vertices, head_yaws) + _AHEAD * fronts @ split(looks)[0].T
     own = usual @ trunk_motions[0, :3, :3]
+    travel = _travel(trunk_motions, chest, size)
     if is_told or headward is not None:
         of_trunk = fronts @ (own if is_told else headward)
     else:
-        signs = _toes(bare, trunk_motions, size) + _travel(trunk_motions, chest, size)
+        signs = _toes(poses.spots[:, ~poses.is_prop], trunk_motions, size) + travel
         shoulders = poses.spots[:, _nearest(spots, below, chin)]
         of_trunk = fronts @ signs + _breadth(shoulders, trunk_motions, trunk_yaws) + of_head.max(axis=1)
         of_trunk += _USUAL_FRONT * fronts @ own
     yaw = of_trunk.argmax()
     lead = of_trunk[yaw] - of_trunk[yaw - len(_YAWS) // 2] - 2 * _USUAL_FRONT * fronts[yaw] @ own
+    if is_upright:
+        is_plain = heights[pose] > _PLAINLY_UPRIGHT * long and (is_told or lead >= 2 * _USUAL_FRONT)
+    else:
+        is_plain = poses.named_head is not None or travel @ headward > _USUAL_FRONT
     return Build(
         pose,
         RigidPart(_some(head), head_yaws[of_head[yaw].argmax()]),
         RigidPart(_some(trunk), trunk_yaws[yaw]),
         parts_by_height(spots, on_head),
-        is_assumed=bool(lead < 2 * _USUAL_FRONT and not is_told),
+        is_guess=shown_head is None or not is_plain,
     )
+
+
+def _stood_up(poses: Poses, tallest: int) -> Poses:
+    """Each pose in which a body has fallen or lies down is put where the nearest in time stands, in one piece."""
+    bare = poses.spots[:, ~poses.is_prop]
+    motions = rigid_motions(bare[tallest], bare)
+    standing = np.flatnonzero(motions[:, 2, 2] > _TIPPED)
+    nearest = standing[abs(standing - np.arange(len(bare))[:, None]).argmin(axis=1)]
+    lifts = motions[nearest] @ np.linalg.inv(motions)
+    return poses._replace(spots=transform(lifts[:, None], poses.spots), vertices=transform(lifts[0], poses.vertices))
 
 
 def _lying(poses: Poses, spots: Floats, along: Floats) -> Build:
@@ -136,7 +159,7 @@ def _lying(poses: Poses, spots: Floats, along: Floats) -> Build:
     axes = np.array([UP, np.cross(headward, UP), headward])
     build = build_of(poses._replace(spots=poses.spots @ axes.T, vertices=poses.vertices @ axes.T), axes @ UP, False)
     head = build.head._replace(axes=build.head.axes @ axes) if build.head else None
-    return build._replace(head=head, trunk=build.trunk._replace(axes=build.trunk.axes @ axes))
+    return build._replace(head=head, trunk=build.trunk._replace(axes=build.trunk.axes @ axes), is_guess=True)
 
 
 def _headless(poses: Floats, pose: int, bare: Ints, size: float, usual: Floats, is_told: bool) -> Build:
@@ -198,8 +221,7 @@ def _steadiest(poses: Floats, pose: int, spots: Ints) -> Ints:
 def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> Bools | None:
     """The spots (k,) that move with the top of a body, as far as any neck, or with the `headward` end of a long one.
 
-    Where the head never turns, so that this is too much for one, it goes by a name or by a person's proportions.
-    A body that has neither has no head.
+    Where the head never turns, so that this is too much for one, it goes by a name, or is None.
     """
     spots = poses.spots[pose]
     if headward is None:
@@ -220,14 +242,17 @@ def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> B
     heads = [head if _is_of_a_heads_size(spots[head], size) else None for head in heads]
     on_head = next((head for head in (heads[0], poses.named_head, heads[-1]) if head is not None), None)
     if on_head is None:
-        on_head = parts_by_height(spots)[HEAD]
-        has_neck = np.ptp(spots[on_head, 2]) > PROPORTIONS[HEAD][0] * np.ptp(spots[:, 2])
-        if headward is not None or not (has_neck or is_slender(spots)):
-            return None
+        return None
     low, high = extent_of(spots[on_head])
     is_over = ((spots[:, :2] > low[:2]) & (spots[:, :2] < high[:2])).all(axis=1) & (spots[:, 2] > (low + high)[2] / 2)
-    on_head = on_head | (is_over & (straying < _SLICE * size))  # with hair or a hat that sways a little
-    return None if on_head[~poses.is_prop].all() else on_head
+    return on_head | (is_over & (straying < _SLICE * size))  # with hair or a hat that sways a little
+
+
+def _head_by_proportions(spots: Floats) -> Bools | None:
+    """The top (k,) of an upright body that is slender or has a cartoon's neck. Any other has no head."""
+    on_head = parts_by_height(spots)[HEAD]
+    has_neck = np.ptp(spots[on_head, 2]) > PROPORTIONS[HEAD][0] * np.ptp(spots[:, 2])
+    return on_head if has_neck or is_slender(spots) else None
 
 
 def _end_of_run(heights: Floats, is_rigid: Bools, top: float, thickness: float) -> float:

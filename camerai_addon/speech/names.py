@@ -21,17 +21,21 @@ _COPY_OR_VERSION = re.compile(r"\.\d{3}$|(?<![a-z])(v|lod)\d+", re.IGNORECASE)
 # Words in an object's name that do not say who it is.
 _GENERIC = {
     *("armature", "body", "ch", "char", "character", "chr", "geo", "mesh", "metarig", "proxy", "rig", "root"),
-    *("geometry", "group", "grp", "skeleton", "the"),
+    *("empty", "geometry", "group", "grp", "skeleton", "the"),
 }
 
 
 class CastNames:
-    """The actors' names, and the other names that the user has mapped to them. An actor is an index into the cast."""
+    """The actors' names, and the other names that the user has mapped to them. An actor is an index into the cast.
 
-    def __init__(self, actors: Sequence[str], voices: Mapping[str, str]) -> None:
+    An actor also answers to its `aliases`, where no actor's own name matches.
+    """
+
+    def __init__(self, actors: Sequence[str], voices: Mapping[str, str], aliases: Sequence[Sequence[str]] = ()) -> None:
         self.actors = tuple(actors)
         self._words = [words_of(actor) for actor in actors]
         self._cores = [_core_of(actor) for actor in actors]
+        self._aliases = [(actor, words_of(alias)) for actor, own in enumerate(aliases) for alias in own]
         self._voices: dict[str, int] = {}
         for voice, name in voices.items():
             actor = self._by_own_name(name)
@@ -106,6 +110,8 @@ class CastNames:
         words = words_of(name)
         if not found and any(map(is_telling, words)):
             found = [actor for actor, own in enumerate(self._words) if _has_phrase(own, words)]
+            found = found or list({actor for actor, alias in self._aliases if alias == words})
+            found = found or list({actor for actor, alias in self._aliases if _has_phrase(alias, words)})
         return found[0] if len(found) == 1 else None
 
 

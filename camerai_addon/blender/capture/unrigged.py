@@ -57,7 +57,7 @@ class UnriggedAnatomy:
         skull = skull_of(self._spots[self.parts[HEAD]], head.axes, self._is_worn[self.parts[HEAD]])
         stature = float(np.ptp(self._spots @ self._build.trunk.axes[::2].T, axis=0).max())
         face = face_on(self._motions(head, traced), head.axes, skull, stature, self.head.name)
-        return replace(face, is_guess=self._build.is_assumed)
+        return replace(face, is_guess=self._build.is_guess)
 
     def _motions(self, part: RigidPart, traced: Floats) -> Floats:
         return rigid_motions(self._spots[part.fit_spots], traced[:, np.searchsorted(self.fit_spots, part.fit_spots)])

@@ -79,6 +79,20 @@ class Character:
         """What it is parented or constrained to."""
         return next(iter(_chain(self.root, past_rigs=True)[1:]), None)
 
+    @cached_property
+    def own_parents(self) -> list[Object]:
+        """The Empties above its root that hold no other rig or body, and no more than it could wear."""
+
+        def is_its_alone(parent: Object) -> bool:
+            others = set(parent.children_recursive) - self.parts
+            if parent.type != "EMPTY" or any(obj.type == "ARMATURE" or has_vertex_animation(obj) for obj in others):
+                return False
+            if _extent(others) is None:
+                return True
+            return _extent(self.parts) is not None and _size(others | self.parts) < _DRESSED * _size(self.parts)
+
+        return list(takewhile(is_its_alone, _chain(self.root, past_rigs=True)[1:]))
+
     def has(self, owner: Object, source: Object) -> bool:
         return owner in self.parts and source not in self._widgets
 

@@ -22,28 +22,32 @@ from .speech.speakers import named_speakers
 
 _NAMED = 10  # actors in a message
 _NO_CAST = "there is nobody to film: name the cast, select its characters, or animate them"
+_NONE_ANIMATED = "there is nobody to film: no character is animated, so name the cast"
 
 
-def cast_of(scene: Scene, treatment: Treatment) -> list[Character]:
+def cast_of(scene: Scene, treatment: Treatment, by_selection: bool = True) -> list[Character]:
     """The characters that a treatment names, by themselves or in collections. Without any, see `likely_cast`."""
     bpy.context.view_layer.update()  # takes in objects that a script has only just added
     ties = Ties(scene, objects_in(treatment.ignore))
     if treatment.cast:
         picked = [obj for name in treatment.cast for obj in _named(scene, name)]
     else:
-        picked = likely_cast(scene, ties, treatment)
+        picked = likely_cast(scene, ties, treatment, by_selection)
     cast = list(dict.fromkeys(ties.character(obj) for obj in picked))
     if not cast:
-        raise CameraiError(_NO_CAST)
+        raise CameraiError(_NO_CAST if by_selection else _NONE_ANIMATED)
     if len(cast) > MOST_ACTORS:
         raise CameraiError(f"a cast has at most {MOST_ACTORS} actors, and this one has {len(cast):,}; name fewer")
     return cast
 
 
-def likely_cast(scene: Scene, ties: Ties, treatment: Treatment) -> list[Object]:
-    """The selected characters, else the animated ones, and with those whoever the speech names."""
+def likely_cast(scene: Scene, ties: Ties, treatment: Treatment, by_selection: bool = True) -> list[Object]:
+    """The selected characters, else the animated ones, and with those whoever the speech names.
+
+    A selection that has none of the speakers is left over, and gives way to them.
+    """
     present = _present(ties)
-    selected = _selected(ties)
+    selected = _selected(ties) if by_selection else []
     if actors := _actors(ties, selected):  # an import leaves its props and its cloth selected too
         selected = [one for one in selected if one in actors or not (one.rig or _deforms(one))]
     chosen = selected or _likeliest(ties, list(filter(_is_animated, present)))
@@ -51,6 +55,8 @@ def likely_cast(scene: Scene, ties: Ties, treatment: Treatment) -> list[Object]:
     speakers = (
         named_speakers(scene, everyone, treatment, partial(_is_an_actor, ties)) if len(everyone) > len(chosen) else []
     )
+    if selected and speakers and set(speakers).isdisjoint(selected):
+        chosen = []
     if not set(speakers) <= set(chosen):  # so a prop that was chosen was only left selected, or all that moved
         chosen = sorted({*_actors(ties, chosen), *speakers}, key=lambda one: one.name)
     return [one.root for one in chosen]
@@ -94,7 +100,7 @@ def actor_named(scene: Scene, cast: Sequence[Character], name: str) -> int:
     """The place in the cast of the actor whom a name stands for."""
     picked = _named(scene, name)
     if len(picked) == 1:
-        places = [place for place, one in enumerate(cast) if picked[0] in one.parts]
+        places = [place for place, one in enumerate(cast) if picked[0] in (*one.parts, *one.own_parents)]
         places = places or [place for place, one in enumerate(cast) if one.root == Ties(scene).root_of(picked[0])]
         if places:
             return places[0]

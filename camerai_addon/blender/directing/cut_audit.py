@@ -60,7 +60,7 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     cameras = list(dict.fromkeys(shot.camera for shot in shots))
     if not cameras:
         raise CameraiError("the scene has no camera, so there is no cut to audit")
-    cast = cast_of(scene, replace(treatment, cast=treatment.cast or _filmed(scene, cameras)))
+    cast = cast_of(scene, replace(treatment, cast=treatment.cast or _filmed(scene, cameras)), by_selection=False)
     cast, speech = yield from part(heard(cast, treatment, frames), 0, 0.1)
     location, notes = yield from part(located(cast, treatment, frames), 0.1, 0.35)
     excerpt = location.blocking.excerpt

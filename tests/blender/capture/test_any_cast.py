@@ -3,8 +3,10 @@
 import bpy
 import numpy as np
 import pytest
+from camerai import api
 from camerai.camerai_addon.blender.data.character import Ties
-from camerai.camerai_addon.blender.directing.cast import cast_advice, cast_of
+from camerai.camerai_addon.blender.directing.cast import actor_named, cast_advice, cast_of
+from camerai.camerai_addon.blender.directing.speech.speakers import cast_names
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.shot.treatment import Treatment
 from layouts import words
@@ -211,7 +213,7 @@ def test_a_rigged_lamp_or_flag_is_no_actor_beside_an_animal_unless_it_speaks(sce
 
 @pytest.mark.parametrize("source", ["subtitles", "markers"])
 def test_whoever_the_speech_names_is_cast_whatever_is_selected_and_the_panel_says_so(scene, tmp_path, source):
-    _, ben, _ = (actor(name, x) for x, name in enumerate(("Ana", "Ben", "Cy")))
+    ana, ben, _ = (actor(name, x) for x, name in enumerate(("Ana", "Ben", "Cy")))
     select(ben, lamp())
     assert "Cast: Ben" in words("camera")
     speech = None
@@ -220,6 +222,30 @@ def test_whoever_the_speech_names_is_cast_whatever_is_selected_and_the_panel_say
     else:
         (speech := tmp_path / "talk.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nAna: Hello.\n")
         scene.camerai.film.speech = str(speech)
-    assert cast(speech=speech) == ["Ana", "Ben"]
-    assert "Cast: Ana, Ben" in words("camera")
+    assert cast(speech=speech) == ["Ana"]
+    assert "Cast: Ana" in words("camera")
     assert cast("Ben", speech=speech) == ["Ben"]
+    select(ana, ben)
+    assert cast(speech=speech) == ["Ana", "Ben"]
+
+
+def test_an_actor_answers_to_a_parent_that_is_its_alone(scene):
+    both = link("Duel", None)
+    for x, name in enumerate(("Knight", "Barbarian")):
+        rig = actor("Rig", x)
+        rig.parent = link(name, None)
+        rig.parent.parent = both
+    found = cast_of(scene, Treatment(cast=["Rig", "Rig.001"]))
+    names = cast_names(found, {})
+    assert [names.called(name) for name in ("KNIGHT", "Barbarian", "Duel")] == [[0], [1], []]
+    assert actor_named(scene, found, "Barbarian") == 1
+
+
+def test_the_cast_of_an_audit_is_the_same_whatever_is_selected(scene):
+    actor("Ana")
+    select(actor("Ben", 1))
+    scene.camera = link("Mine", bpy.data.cameras.new("Mine"))
+    scene.camera.location = (0, -2, 1.5)
+    scene.camera.rotation_euler.x = np.pi / 2
+    scene.camera.data.lens = 80
+    assert [shot.subject for shot in api.audit_cut().edit] == ["Ana"]

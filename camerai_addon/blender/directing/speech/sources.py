@@ -9,7 +9,6 @@ from bpy.types import Scene
 
 from ....shot.treatment import MOST_PRINCIPALS, Treatment
 from ....speech.markers import speech_from_markers
-from ....speech.names import CastNames
 from ....speech.speech import Speech, better_of, is_thin
 from ....speech.subtitles import read_subtitles
 from ....support.errors import CameraiError, within
@@ -19,7 +18,7 @@ from ...data.timeline import frame_rate
 from ..cast import actor_named
 from .from_mouths import speech_from_mouths
 from .from_sounds import speech_from_sounds
-from .speakers import plain_markers
+from .speakers import cast_names, plain_markers
 
 
 def heard(cast: Sequence[Character], treatment: Treatment, frames: range) -> Work[tuple[list[Character], Speech]]:
@@ -59,7 +58,7 @@ def find_speech(
 
     `voices` maps a name in any of those to an actor's. `offset` is the seconds that are added to the file's times.
     """
-    names = CastNames([actor.name for actor in cast], voices)
+    names = cast_names(cast, voices)
     fps = frame_rate(scene)
     if path:
         return read_subtitles(path, names, frames, scene.frame_start, fps, offset)

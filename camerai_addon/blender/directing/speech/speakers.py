@@ -1,6 +1,6 @@
 """Which characters the speech names, without playing a sound or the timeline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,9 +26,9 @@ def named_speakers(
     A sound or a marker may well be named after a door, so it only counts for an actor.
     """
     frames = frame_range(scene, treatment.frames)
-    owners = {part.name: one.name for one in characters for part in one.parts}
+    owners = {part.name: one.name for one in characters for part in (*one.parts, *one.own_parents)}
     voices = {voice: owners[actor] for voice, actor in treatment.voices.items() if actor in owners}
-    names = CastNames([one.name for one in characters], voices)
+    names = cast_names(characters, voices)
     if treatment.speech:
         with suppress(CameraiError):  # what is wrong with the file is told when it is read for the cast
             path = Path(treatment.speech)
@@ -38,6 +38,11 @@ def named_speakers(
     named = {line.actor for line in speech_from_markers(plain_markers(scene), names, frames).lines}
     named |= {actor for _, actor in voices_in(scene, characters, names, frames) if actor is not None}
     return [characters[actor] for actor in named if is_an_actor(characters[actor])]
+
+
+def cast_names(cast: Sequence[Character], voices: Mapping[str, str]) -> CastNames:
+    """An import often calls the rig just that, and gives the character's name to an Empty above it."""
+    return CastNames([one.name for one in cast], voices, [[obj.name for obj in one.own_parents] for one in cast])
 
 
 def plain_markers(scene: Scene) -> list[tuple[int, str]]:
