@@ -19,6 +19,7 @@ _STRAYS = 0.03  # the share of the skin that may stick out at each end, as a swo
 _UPRIGHT = 0.7  # height over length, from which a body has its head at the top
 _PLAINLY_UPRIGHT = 1.3  # the same, from which it cannot be lying with a knee or an arm up
 _TIPPED = np.cos(np.radians(25))  # a pose that leans further from the tallest is stood up again before it is read
+_FACE_UP = np.cos(np.radians(45))  # a chest that is turned further from straight up is on its side
 _RESTING = 0.5  # how far a body that lies may shift. One that goes further crawls
 _TIP = 0.07  # the share of the skin that is surely head
 _RIGID = 0.0005  # how far a spot may stray from a part's motion, beyond what that part's own spots do
@@ -75,21 +76,39 @@ class Poses(NamedTuple):
     named_head: Bools | None
 
 
+class Stance(NamedTuple):
+    """The tallest `pose` of a body, the level direction (3,) that it is then longest `along`, and its sides."""
+
+    pose: int
+    along: Floats
+    height: float
+    length: float
+    width: float
+
+
 def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     """`usual` (3,) is the object's own front in the first pose. Unless that `is_told`, the body's shape comes first."""
+    stance = _stance(poses)
+    stays = np.ptp(poses.spots.mean(axis=1), axis=0).max() < _RESTING * stance.length
+    may_lie = stays and not is_told and stance.height < _PLAINLY_UPRIGHT * stance.length
+    lying = _lying(poses, stance) if may_lie else None
+    return lying or _on_its_feet(poses, usual, is_told)
+
+
+def _stance(poses: Poses) -> Stance:
     bare = poses.spots[:, ~poses.is_prop]
-    heights = _spread(bare[..., 2])
-    pose = int(heights.argmax())
-    spots = poses.spots[pose]
+    pose = int(_spread(bare[..., 2]).argmax())
     along = _long_axis(bare[pose])
-    long, wide = _spread(np.array([along, np.cross(UP, along)]) @ bare[pose].T)
-    is_upright = bool(heights[pose] > _UPRIGHT * long)
-    size = float(np.ptp(bare[pose] @ (UP if is_upright else along)))
-    stays = np.ptp(bare.mean(axis=1), axis=0).max() < _RESTING * size
-    is_flat = heights[pose] < LYING * size or (poses.named_head is not None and heights[pose] < wide)
-    if stays and is_flat and not (is_upright or is_told):
-        return _lying(poses, bare[pose], along)
-    standing = _stood_up(poses, pose) if is_upright else poses
+    return Stance(pose, along, *_spread(np.array([UP, along, np.cross(UP, along)]) @ bare[pose].T))
+
+
+def _on_its_feet(poses: Poses, usual: Floats, is_told: bool) -> Build:
+    """A body that stands in at least one pose, on two legs or on four."""
+    pose, along, height, long, _ = _stance(poses)
+    spots = poses.spots[pose]
+    is_upright = bool(height > _UPRIGHT * long)
+    size = float(np.ptp(spots[~poses.is_prop] @ (UP if is_upright else along)))
+    standing, stands = _stood_up(poses, pose) if is_upright else (poses, np.arange(len(poses.spots)))
     headward = None if is_upright else _head_end(spots, along, poses.named_head)
     shown_head = _head_of(standing, pose, size, headward)
     on_head = _head_by_proportions(spots) if shown_head is None and is_upright else shown_head
@@ -106,8 +125,8 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     trunk_motions = rigid_motions(spots[trunk], poses.spots[:, trunk])
 
     # Each yaw of the head is rated by the head's own shape, and by how near that is to each yaw of the trunk.
-    head_yaws = _level_axes(head_motions)
-    trunk_yaws = _level_axes(trunk_motions)
+    head_yaws = _level_axes(head_motions[stands])
+    trunk_yaws = _level_axes(trunk_motions[stands])
     fronts = trunk_yaws[:, 0]
     looks = np.mean(head_yaws[:, 0] @ head_motions[:, :3, :3].swapaxes(1, 2) @ trunk_motions[:, :3, :3], axis=0)
     vertices = transform(np.linalg.inv(head_motions[0]), poses.vertices)
@@ -124,7 +143,7 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     yaw = of_trunk.argmax()
     lead = of_trunk[yaw] - of_trunk[yaw - len(_YAWS) // 2] - 2 * _USUAL_FRONT * fronts[yaw] @ own
     if is_upright:
-        is_plain = heights[pose] > _PLAINLY_UPRIGHT * long and (is_told or lead >= 2 * _USUAL_FRONT)
+        is_plain = height > _PLAINLY_UPRIGHT * long and (is_told or lead >= 2 * _USUAL_FRONT)
     else:
         is_plain = poses.named_head is not None or travel @ headward > _USUAL_FRONT
     return Build(
@@ -136,30 +155,43 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     )
 
 
-def _stood_up(poses: Poses, tallest: int) -> Poses:
-    """Each pose in which a body has fallen or lies down is put where the nearest in time stands, in one piece."""
+def _stood_up(poses: Poses, tallest: int) -> tuple[Poses, Ints]:
+    """The poses with each fallen one moved to where the nearest in time stands, and the indices of the others."""
     bare = poses.spots[:, ~poses.is_prop]
     motions = rigid_motions(bare[tallest], bare)
     standing = np.flatnonzero(motions[:, 2, 2] > _TIPPED)
     nearest = standing[abs(standing - np.arange(len(bare))[:, None]).argmin(axis=1)]
     lifts = motions[nearest] @ np.linalg.inv(motions)
-    return poses._replace(spots=transform(lifts[:, None], poses.spots), vertices=transform(lifts[0], poses.vertices))
+    spots = transform(lifts[:, None], poses.spots)
+    return poses._replace(spots=spots, vertices=transform(lifts[0], poses.vertices)), standing
 
 
-def _lying(poses: Poses, spots: Floats, along: Floats) -> Build:
-    """A body that lies throughout, read as if it stood. Its head is narrower than its two feet, and likely faces up."""
+def _lying(poses: Poses, stance: Stance) -> Build | None:
+    """A body that lies throughout, read as if it stood. Its head is narrower than its two feet, and likely faces up.
+
+    One that is not flat may be an animal on its legs. It lies only if it plainly reads as a person on their back.
+    """
+    spots = poses.spots[stance.pose]
 
     def merit(way: Floats) -> float:
         if poses.named_head is not None:
-            return float(poses.spots[0, poses.named_head].mean(axis=0) @ way)
-        end = spots[spots @ way >= np.quantile(spots @ way, 1 - _TIP)]
+            return float(spots[poses.named_head].mean(axis=0) @ way)
+        bare = spots[~poses.is_prop]
+        end = bare[bare @ way >= np.quantile(bare @ way, 1 - _TIP)]
         return -float(np.std(end @ np.cross(UP, way)))
 
-    headward = max(along, -along, key=merit)
-    axes = np.array([UP, np.cross(headward, UP), headward])
-    build = build_of(poses._replace(spots=poses.spots @ axes.T, vertices=poses.vertices @ axes.T), axes @ UP, False)
-    head = build.head._replace(axes=build.head.axes @ axes) if build.head else None
-    return build._replace(head=head, trunk=build.trunk._replace(axes=build.trunk.axes @ axes), is_guess=True)
+    def read(headward: Floats) -> Build:
+        axes = np.array([UP, np.cross(headward, UP), headward])
+        stood = poses._replace(spots=poses.spots @ axes.T, vertices=poses.vertices @ axes.T)
+        build = _on_its_feet(stood, axes @ UP, False)
+        head = build.head._replace(axes=build.head.axes @ axes) if build.head else None
+        return build._replace(head=head, trunk=build.trunk._replace(axes=build.trunk.axes @ axes))
+
+    builds = [read(way) for way in sorted([stance.along, -stance.along], key=merit, reverse=True)]
+    plain = [one for one in builds if one.head and not one.is_guess and one.trunk.axes[0] @ UP > _FACE_UP]
+    is_wide = poses.named_head is not None and stance.height < stance.width
+    is_flat = stance.height < LYING * np.ptp(spots @ stance.along) or is_wide
+    return [*plain, *builds][0]._replace(is_guess=True) if plain or is_flat else None
 
 
 def _headless(poses: Floats, pose: int, bare: Ints, size: float, usual: Floats, is_told: bool) -> Build:

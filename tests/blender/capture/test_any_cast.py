@@ -111,6 +111,28 @@ def test_one_who_lies_in_a_cache_looks_up_from_the_end_that_has_the_head(tmp_pat
     assert face.eyes[0] == pytest.approx([0, 1.68, 0.09], abs=0.04)
 
 
+@pytest.mark.parametrize("tilts", [(0, 0, 0.5, 1, 1, 1, 1, 1, 1), (1, 1, 1, 1, 1, 1, 0.5, 0, 0)])
+def test_the_face_stays_on_vertices_that_fall_or_get_up(tilts):
+    rig = actor("Ana", names=())
+    angles = np.pi / 2 * np.array(tilts)
+    key(rig, "rotation_euler", [(-angle, 0, 0) for angle in angles])
+    into_shape_keys(rig)
+    face, _ = face_of(bpy.data.objects["Ana"])
+    looks = np.column_stack([0 * angles, -np.cos(angles), np.sin(angles)])
+    ups = np.column_stack([0 * angles, np.sin(angles), np.cos(angles)])
+    assert face.gaze == pytest.approx(looks, abs=0.1)
+    assert face.eyes == pytest.approx(1.68 * ups + 0.09 * looks, abs=0.04)
+
+
+def test_one_who_lies_with_her_arms_out_is_no_pool():
+    arms = Bone(1, (0, 0, 1.4), ((-0.85, -0.04, 1.36), (0.85, 0.04, 1.44)))
+    rig = actor("Ana", bones=[*biped()[:5], arms], names=())
+    rig.rotation_euler.x = -np.pi / 2
+    into_shape_keys(rig)
+    face, _ = face_of(bpy.data.objects["Ana"])
+    assert face.eyes[0] == pytest.approx([0, 1.68, 0.09], abs=0.04)
+
+
 def test_a_car_in_a_cache_faces_the_way_that_it_goes_and_has_no_head(tmp_path):
     rig = rigged(car(), name="Car")
     rig.pose.bones[0].rotation_euler.y = np.pi / 2
@@ -239,6 +261,13 @@ def test_an_actor_answers_to_a_parent_that_is_its_alone(scene):
     names = cast_names(found, {})
     assert [names.called(name) for name in ("KNIGHT", "Barbarian", "Duel")] == [[0], [1], []]
     assert actor_named(scene, found, "Barbarian") == 1
+
+
+def test_a_selected_object_that_a_script_has_just_removed_is_passed_over():
+    gone = actor("Ben", 1)
+    select(actor("Ana"), gone)
+    bpy.data.batch_remove([gone, *gone.children])
+    assert cast() == ["Ana"]
 
 
 def test_the_cast_of_an_audit_is_the_same_whatever_is_selected(scene):
