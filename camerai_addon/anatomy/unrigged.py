@@ -17,6 +17,9 @@ from .parts import parts_by_height
 # Lengths are shares of the body's size, which is its height or, for an animal, its length.
 _STRAYS = 0.03  # the share of the skin that may stick out at each end, as a sword or a raised hand does
 _UPRIGHT = 0.7  # height over length, from which a body has its head at the top
+_PLAINLY_UPRIGHT = 1.3  # the same, from which it cannot be lying with a knee or an arm up
+_TIPPED = np.cos(np.radians(25))  # a pose that leans further from the tallest is stood up again before it is read
+_FACE_UP = np.cos(np.radians(45))  # a chest that is turned further from straight up is on its side
 _RESTING = 0.5  # how far a body that lies may shift. One that goes further crawls
 _TIP = 0.07  # the share of the skin that is surely head
 _RIGID = 0.0005  # how far a spot may stray from a part's motion, beyond what that part's own spots do
@@ -26,7 +29,7 @@ _LONGEST_HEAD = 1.7  # its height over its width
 _SLICE = 0.02  # the thickness in which a neck is looked for
 _NARROWINGS = (0.7, 0.9)  # a plain neck's width over that of the head and the shoulders, and a bearded one's
 _CHEST = 0.2  # the share of the skin that the trunk is looked for in
-_ANCHORS = 64  # spots that a motion is fitted to
+_FIT_SPOTS = 64  # spots that a motion is fitted to
 
 _YAWS = np.radians(np.arange(0, 360, 5))  # that are tried for a front
 _MIRRORED = 100  # points that symmetry is measured at
@@ -42,21 +45,22 @@ _AHEAD = 2.0  # the weight of the trunk's front in the choice of the head's
 class RigidPart(NamedTuple):
     """The indices of some spots that move as one, and that part's front, left and up as rows (3, 3)."""
 
-    anchors: Ints
+    fit_spots: Ints
     axes: Floats
 
 
 class Build(NamedTuple):
     """A body in one `pose`, which is an index. `parts` says which spots (k,) each part has.
 
-    A car or a ball has no `head`. The front `is_assumed` where the body is much the same from behind.
+    A car or a ball has no `head`. It `is_guess` where nothing plainly shows which end has the head, where that
+    ends, or which side is the front.
     """
 
     pose: int
     head: RigidPart | None
     trunk: RigidPart
     parts: dict[str, Bools]
-    is_assumed: bool = False
+    is_guess: bool = False
 
 
 class Poses(NamedTuple):
@@ -72,23 +76,46 @@ class Poses(NamedTuple):
     named_head: Bools | None
 
 
+class Stance(NamedTuple):
+    """The tallest `pose` of a body, the level direction (3,) that it is then longest `along`, and its sides."""
+
+    pose: int
+    along: Floats
+    height: float
+    length: float
+    width: float
+
+
 def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     """`usual` (3,) is the object's own front in the first pose. Unless that `is_told`, the body's shape comes first."""
+    stance = _stance(poses)
+    stays = np.ptp(poses.spots.mean(axis=1), axis=0).max() < _RESTING * stance.length
+    may_lie = stays and not is_told and stance.height < _PLAINLY_UPRIGHT * stance.length
+    lying = _lying(poses, stance) if may_lie else None
+    return lying or _on_its_feet(poses, usual, is_told)
+
+
+def _stance(poses: Poses) -> Stance:
     bare = poses.spots[:, ~poses.is_prop]
-    heights = _spread(bare[..., 2])
-    pose = int(heights.argmax())
-    spots = poses.spots[pose]
+    pose = int(_spread(bare[..., 2]).argmax())
     along = _long_axis(bare[pose])
-    is_upright = bool(heights[pose] > _UPRIGHT * _spread(bare[pose] @ along))
-    size = float(np.ptp(bare[pose] @ (UP if is_upright else along)))
-    stays = np.ptp(bare.mean(axis=1), axis=0).max() < _RESTING * size
-    if stays and heights[pose] < LYING * size and not (is_upright or is_told):
-        return _lying(poses, bare[pose], along)
+    return Stance(pose, along, *_spread(np.array([UP, along, np.cross(UP, along)]) @ bare[pose].T))
+
+
+def _on_its_feet(poses: Poses, usual: Floats, is_told: bool) -> Build:
+    """A body that stands in at least one pose, on two legs or on four."""
+    pose, along, height, long, _ = _stance(poses)
+    spots = poses.spots[pose]
+    is_upright = bool(height > _UPRIGHT * long)
+    size = float(np.ptp(spots[~poses.is_prop] @ (UP if is_upright else along)))
+    standing, stands = _stood_up(poses, pose) if is_upright else (poses, np.arange(len(poses.spots)))
     headward = None if is_upright else _head_end(spots, along, poses.named_head)
-    on_head = _head_of(poses, pose, size, headward)
-    if on_head is None:
+    shown_head = _head_of(standing, pose, size, headward)
+    on_head = _head_by_proportions(spots) if shown_head is None and is_upright else shown_head
+    if on_head is None or on_head[~poses.is_prop].all():
         return _headless(poses.spots, pose, np.flatnonzero(~poses.is_prop), size, usual, is_told)
 
+    poses = standing
     below = np.flatnonzero(~on_head & ~poses.is_prop)
     chin = np.append(spots[on_head, :2].mean(axis=0), spots[on_head, 2].min())
     chest = (np.median(spots[below], axis=0) + chin) / 2 if is_upright else spots[below].mean(axis=0)
@@ -98,45 +125,73 @@ def build_of(poses: Poses, usual: Floats, is_told: bool) -> Build:
     trunk_motions = rigid_motions(spots[trunk], poses.spots[:, trunk])
 
     # Each yaw of the head is rated by the head's own shape, and by how near that is to each yaw of the trunk.
-    head_yaws = _level_axes(head_motions)
-    trunk_yaws = _level_axes(trunk_motions)
+    head_yaws = _level_axes(head_motions[stands])
+    trunk_yaws = _level_axes(trunk_motions[stands])
     fronts = trunk_yaws[:, 0]
     looks = np.mean(head_yaws[:, 0] @ head_motions[:, :3, :3].swapaxes(1, 2) @ trunk_motions[:, :3, :3], axis=0)
     vertices = transform(np.linalg.inv(head_motions[0]), poses.vertices)
     of_head = _likeness_to_a_face(spots[on_head], vertices, head_yaws) + _AHEAD * fronts @ split(looks)[0].T
     own = usual @ trunk_motions[0, :3, :3]
+    travel = _travel(trunk_motions, chest, size)
     if is_told or headward is not None:
         of_trunk = fronts @ (own if is_told else headward)
     else:
-        signs = _toes(bare, trunk_motions, size) + _travel(trunk_motions, chest, size)
+        signs = _toes(poses.spots[:, ~poses.is_prop], trunk_motions, size) + travel
         shoulders = poses.spots[:, _nearest(spots, below, chin)]
         of_trunk = fronts @ signs + _breadth(shoulders, trunk_motions, trunk_yaws) + of_head.max(axis=1)
         of_trunk += _USUAL_FRONT * fronts @ own
     yaw = of_trunk.argmax()
     lead = of_trunk[yaw] - of_trunk[yaw - len(_YAWS) // 2] - 2 * _USUAL_FRONT * fronts[yaw] @ own
+    if is_upright:
+        is_plain = height > _PLAINLY_UPRIGHT * long and (is_told or lead >= 2 * _USUAL_FRONT)
+    else:
+        is_plain = poses.named_head is not None or travel @ headward > _USUAL_FRONT
     return Build(
         pose,
         RigidPart(_some(head), head_yaws[of_head[yaw].argmax()]),
         RigidPart(_some(trunk), trunk_yaws[yaw]),
         parts_by_height(spots, on_head),
-        is_assumed=bool(lead < 2 * _USUAL_FRONT and not is_told),
+        is_guess=shown_head is None or not is_plain,
     )
 
 
-def _lying(poses: Poses, spots: Floats, along: Floats) -> Build:
-    """A body that lies throughout, read as if it stood. Its head is narrower than its two feet, and likely faces up."""
+def _stood_up(poses: Poses, tallest: int) -> tuple[Poses, Ints]:
+    """The poses with each fallen one moved to where the nearest in time stands, and the indices of the others."""
+    bare = poses.spots[:, ~poses.is_prop]
+    motions = rigid_motions(bare[tallest], bare)
+    standing = np.flatnonzero(motions[:, 2, 2] > _TIPPED)
+    nearest = standing[abs(standing - np.arange(len(bare))[:, None]).argmin(axis=1)]
+    lifts = motions[nearest] @ np.linalg.inv(motions)
+    spots = transform(lifts[:, None], poses.spots)
+    return poses._replace(spots=spots, vertices=transform(lifts[0], poses.vertices)), standing
+
+
+def _lying(poses: Poses, stance: Stance) -> Build | None:
+    """A body that lies throughout, read as if it stood. Its head is narrower than its two feet, and likely faces up.
+
+    One that is not flat may be an animal on its legs. It lies only if it plainly reads as a person on their back.
+    """
+    spots = poses.spots[stance.pose]
 
     def merit(way: Floats) -> float:
         if poses.named_head is not None:
-            return float(poses.spots[0, poses.named_head].mean(axis=0) @ way)
-        end = spots[spots @ way >= np.quantile(spots @ way, 1 - _TIP)]
+            return float(spots[poses.named_head].mean(axis=0) @ way)
+        bare = spots[~poses.is_prop]
+        end = bare[bare @ way >= np.quantile(bare @ way, 1 - _TIP)]
         return -float(np.std(end @ np.cross(UP, way)))
 
-    headward = max(along, -along, key=merit)
-    axes = np.array([UP, np.cross(headward, UP), headward])
-    build = build_of(poses._replace(spots=poses.spots @ axes.T, vertices=poses.vertices @ axes.T), axes @ UP, False)
-    head = build.head._replace(axes=build.head.axes @ axes) if build.head else None
-    return build._replace(head=head, trunk=build.trunk._replace(axes=build.trunk.axes @ axes))
+    def read(headward: Floats) -> Build:
+        axes = np.array([UP, np.cross(headward, UP), headward])
+        stood = poses._replace(spots=poses.spots @ axes.T, vertices=poses.vertices @ axes.T)
+        build = _on_its_feet(stood, axes @ UP, False)
+        head = build.head._replace(axes=build.head.axes @ axes) if build.head else None
+        return build._replace(head=head, trunk=build.trunk._replace(axes=build.trunk.axes @ axes))
+
+    builds = [read(way) for way in sorted([stance.along, -stance.along], key=merit, reverse=True)]
+    plain = [one for one in builds if one.head and not one.is_guess and one.trunk.axes[0] @ UP > _FACE_UP]
+    is_wide = poses.named_head is not None and stance.height < stance.width
+    is_flat = stance.height < LYING * np.ptp(spots @ stance.along) or is_wide
+    return [*plain, *builds][0]._replace(is_guess=True) if plain or is_flat else None
 
 
 def _headless(poses: Floats, pose: int, bare: Ints, size: float, usual: Floats, is_told: bool) -> Build:
@@ -178,9 +233,9 @@ def _head_end(spots: Floats, along: Floats, named_head: Bools | None) -> Floats:
     return max(along, -along, key=merit)
 
 
-def _straying(poses: Floats, pose: int, anchors: Ints) -> Floats:
-    """How far (k,) each spot gets, on average, from where the motion of the anchors would take it."""
-    motions = rigid_motions(poses[pose, anchors], poses[:, anchors])
+def _straying(poses: Floats, pose: int, fit_spots: Ints) -> Floats:
+    """How far (k,) each spot gets, on average, from where the motion of the fit spots would take it."""
+    motions = rigid_motions(poses[pose, fit_spots], poses[:, fit_spots])
     return length(transform(motions[:, None], poses[pose]) - poses).mean(axis=0)
 
 
@@ -198,8 +253,7 @@ def _steadiest(poses: Floats, pose: int, spots: Ints) -> Ints:
 def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> Bools | None:
     """The spots (k,) that move with the top of a body, as far as any neck, or with the `headward` end of a long one.
 
-    Where the head never turns, so that this is too much for one, it goes by a name or by a person's proportions.
-    A body that has neither has no head.
+    Where the head never turns, so that this is too much for one, it goes by a name, or is None.
     """
     spots = poses.spots[pose]
     if headward is None:
@@ -220,14 +274,17 @@ def _head_of(poses: Poses, pose: int, size: float, headward: Floats | None) -> B
     heads = [head if _is_of_a_heads_size(spots[head], size) else None for head in heads]
     on_head = next((head for head in (heads[0], poses.named_head, heads[-1]) if head is not None), None)
     if on_head is None:
-        on_head = parts_by_height(spots)[HEAD]
-        has_neck = np.ptp(spots[on_head, 2]) > PROPORTIONS[HEAD][0] * np.ptp(spots[:, 2])
-        if headward is not None or not (has_neck or is_slender(spots)):
-            return None
+        return None
     low, high = extent_of(spots[on_head])
     is_over = ((spots[:, :2] > low[:2]) & (spots[:, :2] < high[:2])).all(axis=1) & (spots[:, 2] > (low + high)[2] / 2)
-    on_head = on_head | (is_over & (straying < _SLICE * size))  # with hair or a hat that sways a little
-    return None if on_head[~poses.is_prop].all() else on_head
+    return on_head | (is_over & (straying < _SLICE * size))  # with hair or a hat that sways a little
+
+
+def _head_by_proportions(spots: Floats) -> Bools | None:
+    """The top (k,) of an upright body that is slender or has a cartoon's neck. Any other has no head."""
+    on_head = parts_by_height(spots)[HEAD]
+    has_neck = np.ptp(spots[on_head, 2]) > PROPORTIONS[HEAD][0] * np.ptp(spots[:, 2])
+    return on_head if has_neck or is_slender(spots) else None
 
 
 def _end_of_run(heights: Floats, is_rigid: Bools, top: float, thickness: float) -> float:
@@ -264,7 +321,7 @@ def _likeness_to_a_face(spots: Floats, vertices: Floats, yaws: Floats) -> Floats
     low, high = extent_of(spots)
     margin = _SLICE * (high - low)
     own = vertices[((vertices > low - margin) & (vertices < high + margin)).all(axis=1)]
-    if len(own) < _ANCHORS:  # too coarse to have features
+    if len(own) < _FIT_SPOTS:  # too coarse to have features
         return _symmetry(spots, yaws)
     detail = (own.mean(axis=0) - spots.mean(axis=0)) / (_DETAIL * (high - low).min() + TINY)
     return _symmetry(own, yaws) + yaws[:, 0] @ _at_most_one(detail)
@@ -319,5 +376,5 @@ def _at_most_one(vector: Floats) -> Floats:
     return vector / max(length(vector), 1)
 
 
-def _some(rows: np.ndarray, most: int = _ANCHORS) -> np.ndarray:
+def _some(rows: np.ndarray, most: int = _FIT_SPOTS) -> np.ndarray:
     return rows[:: 1 + len(rows) // most]
