@@ -13,7 +13,7 @@ from ..geometry.rays.tree import MISS
 from .rooms import DISTANT
 
 FOREGROUND = 0.7  # of the way to the subject
-_GRID = np.array(list(product(np.linspace(-0.9, 0.9, 10), np.linspace(-0.85, 0.85, 6))))  # places in the picture
+_GRID = np.array(list(product(np.linspace(-0.95, 0.95, 10), np.linspace(-0.9, 0.9, 6))))  # places in the picture
 _UNDERFOOT = 0.15  # metres above the soles, up to which a surface is the floor
 _HORIZON = 15.0  # metres from which on the ground's edge passes for the horizon
 _ACROSS_A_HEAD = np.array([-0.26, -0.1, -0.05, 0, 0.05, 0.1, 0.26])  # metres. The first and the last are beside it.

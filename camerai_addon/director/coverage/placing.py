@@ -23,6 +23,7 @@ _MOSTLY = 85  # per cent of a mark's samples in which it fits
 _STRAY = 1 / 3  # of the camera's distance, by which actors may move and keep their mark
 _FROM_WALLS = 0.35  # metres
 _FROM_THE_FRONT = np.radians([-40, -15, 15, 40])
+_OVER_THE_FURNITURE = 0.35  # metres higher that a camera on people in a room is tried too
 _OVER_EACH_HEAD = 0.3  # metres that a camera rises for each actor beyond three
 
 
@@ -122,9 +123,11 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         fits[:, -1] = True
         widest_plain = max((lenses >= WIDE_LENS).sum() - 1, 0)
         for row, fitting in enumerate(fits.argmax(axis=1).tolist()):
-            for lens in {fitting, min(fitting, widest_plain)}:  # a tighter picture may be better than a stretched one
+            # A tighter picture may be better than a stretched one, and a nearer camera has less furniture in front.
+            for lens in {fitting, widest_plain if framing.is_indoors else min(fitting, widest_plain)}:
                 own = _on_mount(mount, np.array([end[row, lens] for end in ends]), ways[row])
-                yield SetupSamples(Setup(framing, mount, lenses[lens], own), mark.near)
+                for rise in (0, _OVER_THE_FURNITURE * framing.scale) if framing.is_indoors else (0,):
+                    yield SetupSamples(Setup(framing, mount, lenses[lens], own + rise * UP), mark.near)
 
 
 def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:

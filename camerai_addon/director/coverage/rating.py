@@ -95,7 +95,7 @@ def rate_setups(setups: Sequence[Setup], chosen: Ints, samples: Ints) -> Ratings
         costs += own / len(framing.objectives) + WEIGHTS.unusable * _touches(framing.location, eyes, frames)
     is_of = np.isin(np.arange(picture.spans.shape[1]), framing.actors) | np.zeros_like(picture.shown)
     ratings = _ratings(framing.blocking, picture, frames, costs, is_of)
-    if framing.kind.profile is framing.kind.indoors:  # where the legs are not wanted
+    if framing.is_indoors:  # where the legs are not wanted
         ratings = replace(ratings, whole=ratings.shown & picture.framed.all(axis=2))
     return replace(ratings, maybe=ratings.maybe | _maybe_in(pictures[0]))
 

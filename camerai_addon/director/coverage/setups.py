@@ -55,6 +55,11 @@ class Framing:
         return [actor for actor in self.actors if actor < len(self.blocking.principals)]
 
     @property
+    def is_indoors(self) -> bool:
+        """Whether it has its kind's profile for actors who have settled in a room."""
+        return self.kind.profile is self.kind.indoors
+
+    @property
     def roles(self) -> dict[str, int]:
         names = [TARGET, PARTNER, *(f"actor_{place}" for place in range(3, len(self.cast) + 1))]
         return dict(zip(names, self.cast, strict=False))
