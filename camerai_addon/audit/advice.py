@@ -57,6 +57,8 @@ def composition_advice(objective: Objective, report: Report, speeds: Floats) -> 
     yield from _missed_constraints(report.constraints)
     if any(problem.kind == "too_tight" for problem in report.problems):
         yield "The shot is tighter than its preset asks. If there is no room to go further back, try a shorter lens."
+    if any(problem.kind == "hardly_moves" for problem in report.problems):
+        yield "The camera may lack the room or the time for its move. Try a longer range, or a smaller move."
     excess = speeds / (objective.strides * excerpt.fps)
     if excess.max() > SPEEDING:
         frame = excerpt.frames[int(excess.argmax())]
@@ -93,7 +95,9 @@ def lens_advice(case: Case) -> Iterator[str]:
 
 
 def guess_advice(report: Report) -> Iterator[str]:
-    if report.guessed:
+    if report.guessed and report.face_in_view is None:
+        yield f"{', '.join(report.guessed)} has no body, so its box is a guess from Body Height."
+    elif report.guessed:
         yield f"The face of {', '.join(report.guessed)} is a guess, so a frame that shows it counts for half."
 
 

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools, Floats, Ints, dot, knots_for, length
+from ..geometry.arrays import TINY, UP, Bools, Floats, Ints, dot, knots_for, length, split
 from ..geometry.obstacles import NOBODY
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
 from ..geometry.rays.tree import MISS
-from ..geometry.track import runs_between, slopes_of
+from ..geometry.track import between_cuts, blurred_between, runs_between, slopes_of
 from ..picture.rules import GOING
-from ..picture.surroundings import Surroundings
-from ..scene.excerpt import Excerpt
+from ..picture.surroundings import COLUMNS, Surroundings, grows_out_of_head
+from ..scene.excerpt import PERSON, Excerpt
 from ..scene.subject import Subject
+from ..shot.sizes import SIZES
 from .footage import Footage
 
 _DUTCH = np.radians(55)  # the most that a picture is rolled for effect
@@ -29,6 +30,14 @@ _TRIMMED = 0.95  # metres of span up to which a shot may cut into the forehead
 _CLUTTERED = 0.34  # the share of the picture that the foreground fills
 _OF_A_VEHICLE = 0.44  # the same, round one who travels
 _SAMPLING = 0.25  # seconds between two measures of that
+_GESTURE = 0.3  # seconds over which a subject's place is smoothed, so that a swing of an arm is no travel
+_A_DOORWAY = 0.75  # metres, at the subject, that an opening shows at least
+_ALONGSIDE = 3.0  # metres within which a wall is beside the subject
+_FLAT = 0.05  # the share of its distance by which a wall may be off a straight line
+_BLURRED = 0.01  # of the picture's longer side, over which a point is spread
+_ABOVE_A_HEAD = (0.0, 0.1, 0.2)  # metres above the crown, at all of which a post is seen
+_ROUND_A_POST = (0.3, 0.45, 0.6, 0.8)  # metres to either side of a head, within which that stands alone
+_MOSTLY = 0.6  # of a shot
 
 
 class Framed(NamedTuple):
@@ -71,7 +80,8 @@ class Framed(NamedTuple):
         return Surroundings.of(self.footage.states(rows), self.times[rows], rays, self.subject.number[rows])
 
     def travels(self, fps: float) -> Bools:
-        return length(slopes_of(self.subject.centres, self.footage.cuts)) * fps > GOING
+        centres = blurred_between(self.footage.cuts, self.subject.centres, _GESTURE * fps)
+        return length(slopes_of(centres, self.footage.cuts)) * fps > GOING
 
 
 def is_overturned(framed: Framed, fps: float) -> Bools:
@@ -123,6 +133,43 @@ def has_company(framed: Framed, asked: Bools, rays: RayCaster) -> Bools:
     return found
 
 
+def is_out_of_focus(framed: Framed, rays: RayCaster) -> Bools:
+    """Where (m,) depth of field blurs all of the subject, and the focus is on no other actor."""
+    footage = framed.footage
+    if footage.focus is None:
+        return np.zeros(len(framed.rows), bool)
+    depths = in_camera(footage.axes, framed.subject.box - footage.eyes[:, None])[..., 2]
+    sharpest = footage.focus[:, :1].clip(depths.min(axis=1, keepdims=True), depths.max(axis=1, keepdims=True))
+    is_blurred = framed.is_in_frame & (footage.blurs(sharpest)[:, 0] > _BLURRED)
+    if len(rows := np.flatnonzero(is_blurred)):
+        seen = framed.surroundings(rows, rays)
+        is_sharp = footage.only(rows).blurs(seen.depths) < _BLURRED
+        is_blurred[rows] = ~(is_sharp & _is_of_an_actor(seen.faces, rays)).any(axis=1)
+    return is_blurred
+
+
+def is_under_a_post(framed: Framed, rays: RayCaster) -> Bools:
+    """Where (m,) something narrow rises from behind the head, through most of a shot that is closer than a full one.
+
+    The post stands alone: among beams or shelves, nobody notices it.
+    """
+    face = framed.subject.face
+    footage = framed.footage
+    scale = face.stature / PERSON
+    above = in_camera(footage.axes, (face.eyes + (face.crown + 0.05 * scale) * UP - footage.eyes)[:, None])
+    is_close = face.as_a_persons(footage.lens.spans_at(framed.depths)) < SIZES["full"].span
+    found = framed.is_in_frame & is_close & footage.lens.frames(above)[:, 0] & bool(face.head)
+    still = rays.without_movers()
+    for height in _ABOVE_A_HEAD:
+        if len(rows := np.flatnonzero(found)):
+            eyes = face.eyes[rows] + height * scale * UP
+            times = framed.times[rows]
+            found[rows] = grows_out_of_head(footage.eyes[rows], eyes, scale, times, still, _ROUND_A_POST)
+    for shot in between_cuts(footage.cuts, len(found)):
+        found[shot] = found[shot].mean() > _MOSTLY
+    return found
+
+
 def is_cluttered(framed: Framed, rays: RayCaster, fps: float) -> Bools:
     """Where (m,) the foreground fills much of the picture.
 
@@ -141,10 +188,39 @@ def is_cluttered(framed: Framed, rays: RayCaster, fps: float) -> Bools:
 
 
 def in_the_foreground(framed: Framed, rows: Ints, rays: RayCaster) -> Ints:
-    """The faces (r, k) of the set that some frames show well in front of the subject, with MISS for all else."""
+    """The faces (r, k) of the set that some frames show well in front of the subject, with MISS for all else.
+
+    A doorway and the walls of a corridor frame the subject, and are left out.
+    """
     seen = framed.surroundings(rows, rays)
     is_in_front = seen.in_foreground(framed.depths[rows], framed.subject.box[rows, :, 2].min(axis=1))
-    return np.where(is_in_front & ~_is_of_an_actor(seen.faces, rays), seen.faces, MISS)
+    is_in_front &= ~_is_of_an_actor(seen.faces, rays)
+    if is_in_front.any():
+        is_in_front &= ~_is_a_side_wall(framed, rows, seen, rays)
+        is_in_front &= ~_is_a_doorway(framed, rows, is_in_front)
+    return np.where(is_in_front, seen.faces, MISS)
+
+
+def _is_a_doorway(framed: Framed, rows: Ints, is_in_front: Bools) -> Bools:
+    """Which sights (r, k) meet a foreground that closes both sides of the picture, and leaves room between."""
+    is_closed = is_in_front.reshape(len(rows), COLUMNS, -1)[..., 1:].all(axis=2)  # the lowest may meet the floor
+    widths = 2 * framed.depths[rows] * framed.footage.lens.half_size[rows, 0]
+    is_roomy = (1 - is_closed.mean(axis=1)) * widths > _A_DOORWAY
+    is_doorway = is_closed[:, 0] & is_closed[:, -1] & is_roomy
+    return (is_closed & is_doorway[:, None]).repeat(is_in_front.shape[1] // COLUMNS, axis=1)
+
+
+def _is_a_side_wall(framed: Framed, rows: Ints, seen: Surroundings, rays: RayCaster) -> Bools:
+    """Which sights (r, k) meet a wall that runs straight on to beside the subject."""
+    places = framed.points[rows, None]
+    times = seen.times[:, None]
+    past = framed.subject.number[rows, None]
+    right, _ = split(np.cross(places - seen.eyes[:, None], UP))
+    sideways = right * np.where(dot(seen.points - places, right) > 0, 1, -1)[..., None]
+    beside = rays.cast(places, sideways, _ALONGSIDE, times, past)
+    to_halfway, reach = split((seen.points - places + sideways * beside.distance[..., None]) / 2)
+    halfway = rays.cast(places, to_halfway, 2 * reach, times, past)
+    return (beside.face != MISS) & (abs(halfway.distance - reach) < _FLAT * reach)
 
 
 def _is_of_an_actor(faces: Ints, rays: RayCaster) -> Bools:

@@ -23,6 +23,7 @@ from .composition import Framed, has_company
 from .footage import Footage
 
 _OF_A_FACE = 1.8  # metres of span under which a shot is about the face
+_FROM_BEHIND = np.radians(120)  # how far a head in profile may turn, before a viewer misses its face
 _A_SHOULDER = 0.25  # of half the picture, from which on a head is at its side
 _WELL_INSIDE = 0.75  # of half the picture
 _BESIDE = 1.6  # times nearer or further than the target, within which another actor shares the shot
@@ -103,7 +104,8 @@ def evident_faces(
         view = _face_view(excerpt, footage, rays, target, rows)
         framed = Framed.of(target, footage, excerpt, rows)
         spans = picture.spans[:, 0]
-        looks_away = view.looks_away & (spans < _OF_A_FACE) & ~framed.travels(excerpt.fps) & (not view.is_guess)
+        looks_away = view.looks_away & (picture.turns[:, 0] > _FROM_BEHIND) & (not view.is_guess)
+        looks_away &= (spans < _OF_A_FACE) & ~framed.travels(excerpt.fps)
         if len(excerpt.subjects) == 1:  # so it is not known whose face the shot shows
             looks_away &= ~has_company(framed, looks_away & (abs(framed.places[:, 0]) > _A_SHOULDER), rays)
         yield view._replace(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, blurred, length, split, transform
+from ..geometry.arrays import TINY, Bools, Floats, Ints, blurred, length, split, transform
 from ..geometry.lens import CameraStates, Lens
 from ..geometry.pose import in_camera
 from ..geometry.rays.caster import RayCaster
@@ -32,6 +32,7 @@ class Footage:
     It has eyes (n, 3), axes (n, 3, 3) as in `axes_of`, a lens, a focal length (n,), and near and far planes (n, 2).
 
     `cuts` are the indices of the frames at which another camera takes over, or the camera jumps by its own keys.
+    A camera that was read from the scene has a `focus` (n, 2): its distance, and the aperture's diameter or 0.
     """
 
     camera: str
@@ -41,6 +42,7 @@ class Footage:
     millimetres: Floats
     clipping: Floats
     cuts: tuple[int, ...] = ()
+    focus: Floats | None = None
 
     @classmethod
     def joined(cls, shots: Sequence["Footage"]) -> "Footage":
@@ -70,6 +72,7 @@ class Footage:
             millimetres=self.millimetres[rows],
             clipping=self.clipping[rows],
             cuts=starts_among(rows, self.cuts),
+            focus=None if self.focus is None else self.focus[rows],
         )
 
     def moved(self, old: Excerpt, new: Excerpt) -> "Footage":
@@ -85,6 +88,13 @@ class Footage:
             millimetres=self.millimetres[rows],
             clipping=self.clipping[rows] * scale,
         )
+
+    def blurs(self, depths: Floats) -> Floats:
+        """The share (n, k) of the picture's longer side over which a thin lens spreads points at some depths (n, k)."""
+        assert self.focus is not None
+        distances, apertures = self.focus.T[..., None]
+        widths = 2 * self.lens.half_size.max(axis=1, keepdims=True)
+        return apertures * abs(1 / np.maximum(depths, TINY) - 1 / np.maximum(distances, TINY)) / widths
 
     def states(self, frames: Ints) -> CameraStates:
         return CameraStates(self.eyes[frames], self.lens[frames], self.axes[frames])

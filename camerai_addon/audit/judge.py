@@ -19,6 +19,7 @@ from ..shot.treatment import MOST_PRINCIPALS
 from ..support.errors import CameraiError
 from ..support.progress import Work
 from .advice import composition_advice, guess_advice, lens_advice
+from .composition import Framed
 from .cuts import broken_rules
 from .faces import FaceView, evident_faces, face_views, frames_of_others
 from .findings import Findings, examine
@@ -26,7 +27,7 @@ from .footage import Footage, aim_changes, size_of
 from .outcomes import judged_constraints, outcomes, profile_periods
 from .problems import Case, problems_in
 from .report import A_GUESS, OFF_BRIEF, Problem, ProfilePeriod, Report, frames_with
-from .showing import as_asked, as_evident
+from .showing import as_asked, as_evident, entrances_and_exits
 from .trace import face_trace_of, trace_of
 from .verdict import Lacks, with_verdict
 
@@ -86,6 +87,8 @@ def judge(
     judged, off_brief = judged_constraints(objective, footage, rays) if objective else ({}, {})
     may_wait = (objective or is_evident) and showing.is_lost.any()  # a chase goes wherever its target does
     is_awaited = awaited(excerpt, footage.eyes, cuts, rays) if may_wait else np.zeros(len(all_rows), bool)
+    if is_evident:
+        is_awaited |= entrances_and_exits(Framed.of(subject, footage, excerpt, all_rows), showing, excerpt.fps)
     case = Case(
         excerpt=excerpt,
         intent=intent,
@@ -153,7 +156,9 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
     whips = case.whips[rows]
     whips = whips[~np.isnan(whips)]
     face_in_view, is_faceless = _faces_in(case.faces, len(excerpt.times), rows)
-    guesses = [face for face in case.faces if face.is_guess and face.leads and (face.matters or face.head)]
+    guessed = [face.subject for face in case.faces if face.is_guess and face.leads and (face.matters or face.head)]
+    if excerpt.target.is_bodiless:
+        guessed.append(excerpt.target.name)
     report = Report(
         camera=footage.camera,
         target=case.subject.name,
@@ -170,7 +175,7 @@ def _report(case: Case, all_problems: Sequence[Problem], rows: Ints, is_in_a_cut
         top_speed=round(float(case.speeds[rows].max()), 3),
         head=next((face.head for face in case.faces if face.leads and face.head), None),
         face_in_view=face_in_view,
-        guessed=tuple(dict.fromkeys(face.subject for face in guesses)),
+        guessed=tuple(dict.fromkeys(guessed)),
         off_brief=round(100 * frames_with(problems, OFF_BRIEF) / len(frames), 4),
         whip=round(float(np.sqrt(np.mean(whips**2))), 3) if len(whips) else 0.0,
         cuts=tuple(frames[cut] for cut in cuts),

@@ -36,7 +36,9 @@ def _suddenness(values: Floats) -> Floats:
 
 def _is_cut(jumps: Floats, least: float, certain: float, reach: int) -> Bools:
     around = sliding_window_view(np.pad(jumps, reach), 2 * reach + 1)
-    beside = np.maximum(around[:, reach - 1], around[:, reach + 1])
+    # A shot of one frame has a jump on either side, so the frame before or the frame after may have another.
+    before, after = (np.minimum(around[:, reach + side], around[:, reach + 2 * side]) for side in (-1, 1))
+    beside = np.max([before, after, np.minimum(around[:, reach - 1], around[:, reach + 1])], axis=0)
     third_largest = np.sort(around, axis=1)[:, -3]
     stands_out = (jumps > _STANDS_OUT * third_largest) | (jumps > certain)
     return (jumps > least) & (jumps > _STANDS_OUT * beside) & stands_out

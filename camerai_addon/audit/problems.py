@@ -28,7 +28,9 @@ from .composition import (
     is_at_the_edge,
     is_beyond_clip_end,
     is_cluttered,
+    is_out_of_focus,
     is_overturned,
+    is_under_a_post,
 )
 from .faces import FaceView
 from .findings import Findings
@@ -50,7 +52,7 @@ class Case(NamedTuple):
     `subject` is the one that is audited, and `cuts` are the indices of the frames that start with one. `speeds` (n,)
     are relative to the target, and `whips` (n,) are the aim's accelerations. `off_brief` has the frames (n,) for each
     of those kinds of problem. A camera that `is_evident` has no brief, and is judged by what it is seen to be of.
-    At some frames (n,), that may be another actor. At others, it waits in a set for a subject who `is_awaited`.
+    At some frames (n,), that may be another actor. At others, the subject `is_awaited`: yet to enter, or gone.
     """
 
     excerpt: Excerpt
@@ -141,14 +143,15 @@ def _missing_faces(case: Case) -> Iterator[Problem]:
 
 
 def _composition(case: Case) -> Iterator[Problem]:
-    """Faults that last for a while, or for a whole shot. A chase keeps moving, and has only its roll judged."""
+    """Faults that last for a while, or for a whole shot. A chase has only its roll and focus judged."""
     rays = case.casters.bulk
     fps = case.excerpt.fps
     for framed, scoring in _framed(case):
-        faults = {"overturned": is_overturned(framed, fps)}
+        faults = {"overturned": is_overturned(framed, fps), "out_of_focus": is_out_of_focus(framed, rays)}
         if scoring or case.is_evident:
             is_its_own = case.findings.in_view[framed.rows] & ~case.is_of_another[framed.rows]
             faults["cluttered"] = is_cluttered(framed, rays, fps) & is_its_own
+            faults["post_behind_head"] = is_under_a_post(framed, rays) & is_its_own
             if not (scoring and asks_for_an_edge(scoring)):
                 faults["at_the_edge"] = is_at_the_edge(framed, rays) & is_its_own
             if not (scoring and asks_for_a_size(scoring)):

@@ -26,6 +26,8 @@ PROBLEM_WORDS = {
     "at_the_edge": "the subject is at the edge of the picture",
     "too_small": "the subject is too small to be read",
     "cluttered": "{} fills the foreground",
+    "post_behind_head": "a post or the like grows out of the head",
+    "out_of_focus": "the subject is out of focus",
     "hardly_moves": "the camera hardly makes its move",
     "not_rendered": "the subject does not render",
     "face_hidden": "the face is hidden by {}",
@@ -50,7 +52,7 @@ PROBLEM_WORDS = {
 OF_A_CUT = ("crossing", "jump_cut")  # the kinds of problem that lie between two shots
 OF_THE_EDIT = (*OF_A_CUT, "flash_frames", "short_sided", "speaker_unseen", "unmet_note")
 OFF_BRIEF = ("too_tight", "too_wide", "wrong_height", "wrong_side", "left_out", "intrusion")
-OF_COMPOSITION = ("at_the_edge", "too_small", "cluttered", "hardly_moves")
+OF_COMPOSITION = ("out_of_focus", "at_the_edge", "too_small", "cluttered", "post_behind_head", "hardly_moves")
 BREACHES = ("missed_pin", "out_of_bounds", "too_fast")  # those that go against a direction
 _MOSTLY = 50.0  # per cent
 _PLAIN_KINDS = {"vantage": "angle", "span": "shot size"}

@@ -5,14 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.arrays import Bools
+from ..geometry.arrays import Bools, length
+from ..geometry.track import between_cuts
 from ..picture.picture import Picture
 from ..shot.sizes import SIZES
+from .composition import Framed
 from .faces import FaceView
 from .findings import Findings
 
 _NOTICED = 0.08  # the share of a body's outline that is missed, where all of it was asked for
 _IN_THE_WAY = 0.35  # the share of what is framed of a thing that may be hidden
+_LONGEST_ENTRANCE = 2.0  # seconds before an entrance, or after an exit
+_MOST_EMPTY = 1 / 3  # the share of a shot that those may leave without its subject
+_SETTLED = 0.5  # seconds after an entrance, or before an exit, for which the camera is still too
+_STILL = 0.1  # metres, and widths of the picture, within which a camera is locked off
 
 
 class Showing(NamedTuple):
@@ -67,3 +73,23 @@ def as_evident(findings: Findings, picture: Picture, has_head: bool, is_of_anoth
     is_listed = covered | hidden | (findings.covered_in_part & findings.framed.all(axis=1))
     faults = (~is_framed, ~findings.in_frame, is_listed, hidden, ~is_framed | covered)
     return Showing(*(fault & ~is_of_another for fault in faults))
+
+
+def entrances_and_exits(framed: Framed, showing: Showing, fps: float) -> Bools:
+    """The frames (n,) at a shot's ends, before its subject travels into a locked-off picture or after it has left."""
+    footage = framed.footage
+    travels = framed.travels(fps)
+    is_off = showing.outside | (travels & (abs(framed.places[:, 0]) > 1))
+    found = np.zeros(len(travels), bool)
+    for shot in between_cuts(footage.cuts, len(found)):
+        if showing.outside[shot].mean() > _MOST_EMPTY:
+            continue
+        forwards = np.arange(shot.start, shot.stop)
+        for rows in (forwards, forwards[::-1]):
+            wait = int(showing.cropped[rows].argmin())
+            held = rows[: wait + round(_SETTLED * fps) + 1]
+            turn = length(np.ptp(footage.axes[held, 2], axis=0)) / (2 * footage.lens.half_size[held].max())
+            is_still = max(turn, length(np.ptp(footage.eyes[held], axis=0))) < _STILL
+            if is_still and is_off[rows[0]] and travels[rows[wait]] and wait <= _LONGEST_ENTRANCE * fps:
+                found[rows[:wait]] = True
+    return found

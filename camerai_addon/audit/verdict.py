@@ -58,7 +58,7 @@ def _reasons(report: Report, lacks: Lacks, pardoned: float) -> Iterator[tuple[st
     lost = lacks.lost
     faceless = lacks.faceless
     without_subject = f"the subject is hidden or not in view in {percent(lost)} of frames"
-    without_face = f"a face is not seen in {percent(faceless)} of frames"
+    without_face = f"a face is not seen where it should be, in {percent(faceless)} of frames"
     if 2 * _share_with(report, ["head_cut_off"], lacks) > faceless:
         without_face = f"a head is cut off in {percent(faceless)} of frames"
     if report.collisions or "clipping" in kinds:

@@ -28,6 +28,7 @@ from .camera.choice import camera_for, chosen_camera, why_not_free
 from .camera.keys import has_bake
 from .camera.markers import shots_of
 from .camera.timing import Timing, shown_by_the_edit
+from .capture.scene_advice import alpha_advice
 from .commit import commit
 from .data import cache
 from .data.names import find_camera
@@ -159,7 +160,7 @@ def inspect(shot: Shot, parts: Sequence[range] = ()) -> Work[Inspection]:
         shown=() if parts else shown_by_the_edit(scene, shot, camera, found.excerpt.frames),
     )
     audit = yield from part(judging, 0.7, 1)
-    return Inspection(found, footage, with_notes(audit, found.notes))
+    return Inspection(found, footage, with_notes(audit, [*found.notes, *alpha_advice(audit.report)]))
 
 
 def _has_a_brief(camera: Any) -> bool:

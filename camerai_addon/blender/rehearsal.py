@@ -41,6 +41,7 @@ from .camera.choice import camera_for, optics_source, optics_to_set, why_not_fre
 from .camera.keys import baked_poses, baked_runs, has_whole_bake, runs_on
 from .camera.timing import free_frames, joins_of, part_advice, shown_by_the_edit, timing_of
 from .capture.cameras import film, with_keyed_cuts
+from .capture.scene_advice import alpha_advice
 from .data.character import mover_of
 from .data.curves import is_animated
 from .data.dependence import followers_of
@@ -214,7 +215,7 @@ def rehearsal_of(
         excerpt, intent, footage, found.casters, found.objective, reported, parts, is_evident, shown
     )
     notes = [*pin_advice(excerpt, intent, footage, found.casters.exact), *mount_advice(planned, intent, audit.report)]
-    audit = with_notes(_with_mount(audit, planned), [*found.notes, *notes])
+    audit = with_notes(_with_mount(audit, planned), [*found.notes, *notes, *alpha_advice(audit.report)])
 
     first_runs_on, last_runs_on = runs_on(scene, scene.objects[shot.target], excerpt.frames)
     if joins:

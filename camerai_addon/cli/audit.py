@@ -40,6 +40,8 @@ def execute(arguments: Arguments) -> int:
 def _audit_target(outputs: ExitStack, scene: Any, arguments: Arguments) -> Report:
     """Also writes the plot and the exports, which are about one target even where the report is not."""
     shot = shot_on_film(scene, arguments)
+    if not shot.target:
+        raise CameraiError("the shot has no target; name one with --target, or audit the whole cut with --cast")
     check_roles(shot, arguments)
     pictures = own_pictures(scene)
     check_labels(scene, pictures[0], arguments)

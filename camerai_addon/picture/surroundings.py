@@ -1,5 +1,6 @@
 """What a picture shows of the set: its foreground, the void beyond it, and what is right behind a head."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Self
@@ -13,10 +14,12 @@ from ..geometry.rays.tree import MISS
 from .rooms import DISTANT
 
 FOREGROUND = 0.7  # of the way to the subject
-_GRID = np.array(list(product(np.linspace(-0.9, 0.9, 10), np.linspace(-0.85, 0.85, 6))))  # places in the picture
+COLUMNS = 10  # of sights, which run from the left of the picture, and each from its bottom
+_GRID = np.array(list(product(np.linspace(-0.9, 0.9, COLUMNS), np.linspace(-0.85, 0.85, 6))))
 _UNDERFOOT = 0.15  # metres above the soles, up to which a surface is the floor
 _HORIZON = 15.0  # metres from which on the ground's edge passes for the horizon
-_ACROSS_A_HEAD = np.array([-0.26, -0.1, -0.05, 0, 0.05, 0.1, 0.26])  # metres. The first and the last are beside it.
+_ACROSS_A_HEAD = (-0.1, -0.05, 0, 0.05, 0.1)  # metres
+_BESIDE_A_HEAD = (0.26,)  # metres to either side
 _CROWN = 0.15  # metres above the eyes
 _STANDS_OUT = 0.4  # metres by which a thing is nearer than what is on both sides of it
 
@@ -60,13 +63,22 @@ class Surroundings:
         return is_void
 
 
-def grows_out_of_head(cameras: Floats, eyes: Floats, scale: float, times: Floats, rays: RayCaster) -> Bools:
+def grows_out_of_head(
+    cameras: Floats,
+    eyes: Floats,
+    scale: float,
+    times: Floats,
+    rays: RayCaster,
+    beside: Sequence[float] = _BESIDE_A_HEAD,
+) -> Bools:
     """Whether cameras (m, 3) see something narrow, such as a trunk or a post, right behind the top of a head.
 
-    The head has its `eyes` (m, 3), and a person's has a `scale` of 1.
+    The head has its `eyes` (m, 3), and a person's has a `scale` of 1. The thing stands out from what is `beside` it.
     """
     sideways, _ = split(np.cross(UP, eyes - cameras))
-    starts = eyes[:, None] + scale * (_CROWN * UP + _ACROSS_A_HEAD[:, None] * sideways[:, None])
+    across = np.concatenate([_ACROSS_A_HEAD, beside, np.negative(beside)])
+    starts = eyes[:, None] + scale * (_CROWN * UP + across[:, None] * sideways[:, None])
     sights = starts - cameras[:, None]
     behind = rays.cast(starts, sights / length(sights)[..., None], _HORIZON, times[:, None], 0).distance
-    return behind[:, 1:-1].min(axis=1) + _STANDS_OUT < behind[:, [0, -1]].min(axis=1)
+    middle, sides = np.split(behind, [len(_ACROSS_A_HEAD)], axis=1)
+    return middle.min(axis=1) + _STANDS_OUT < sides.min(axis=1)

@@ -44,6 +44,7 @@ _RUNNING = 2.5  # metres a second, below which the set hides a subject for too l
 _LEAST_SMOOTHING = 0.2
 _BRISK = 0.88  # the share of a profile's speed from which on going faster costs
 _HELD = 0.4  # seconds at each end of a move
+_BRIEF = 2.0  # seconds under which a shot has no time both to hold its ends and to make its move
 _AMBLING = 0.5  # metres a second, above which a subject is under way
 _WHIP = 20.0  # metres a second, both in the world and about the subject
 
@@ -324,7 +325,8 @@ def _waiting(goal: Goal) -> Bools:
     waiting = np.zeros(len(centres), bool)
     held = min(round(_HELD * goal.stretch.fps), len(centres) // 10)
     may_wait = goal.guidance.may_wait
-    if may_wait is not None and held > 1:
+    is_hurried = np.any(goal.guidance.ramp_activity > RESTING_SPEED) and len(centres) < _BRIEF * goal.stretch.fps
+    if may_wait is not None and held > 1 and not is_hurried:
         for end in (slice(held), slice(-held, None)):
             is_under_way = length(np.ptp(centres[end], axis=0)) > _AMBLING * held / goal.stretch.fps
             waiting[end] = may_wait[end].all() and not is_under_way

@@ -37,6 +37,7 @@ class Subject:
     A box's corners run back right, back left, front right, front left, each low then high. `corners` are the same,
     but kept out of floors and walls by `unburied`. `spots` (n, k, 3, 3) are on its surface. `number` (n,) is that of
     its own obstacles, which never hide it. It has a `known_face` where a head was found, or it has parts.
+    The box of one that `is_bodiless`, such as an Empty, is a guess.
     """
 
     name: str
@@ -49,6 +50,7 @@ class Subject:
     held_out: Bools
     parts: Mapping[str, "Subject"] = field(default_factory=dict)
     known_face: Face | None = None
+    is_bodiless: bool = False
 
     @classmethod
     def of(
@@ -83,7 +85,7 @@ class Subject:
                 box, spots = face.box(part) + off_the_pillow[:, None], None
             else:
                 box, spots = shape or (_cut(self.box, *PROPORTIONS[part]), None)
-            name = name_of_part(self.name, part)
+            name = self.name if part in FACE_PARTS and not face.has_body else name_of_part(self.name, part)
             parts[part] = replace(
                 self.of(name, box, spots, self.heading, self.number[0], self.present), known_face=face
             )
@@ -118,7 +120,7 @@ class Subject:
         if isinstance(frames, slice) and range(len(self.box))[frames] == range(len(self.box)):
             return self  # with all that it has worked out
         by_frame = {key: getattr(self, key)[frames] for key in _BY_FRAME}
-        return Subject(self.name, **by_frame, known_face=self.known_face[frames] if self.known_face else None)
+        return replace(self, **by_frame, parts={}, known_face=self.known_face[frames] if self.known_face else None)
 
     def only(self, rows: Ints) -> "Subject":
         """The subject at some frame indices. Unlike indexing, this keeps its parts."""

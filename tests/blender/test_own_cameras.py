@@ -44,6 +44,7 @@ def kinds(report):
         ((0.3, -1.2, 1.6), (0, 0, 1.55), None),
         ((0, -2.7, 1.5), (0, 0, 1.45), None),
         ((0, 6, 1.2), (0, 0, 0.9), None),
+        ((1.8, 0.4, 1.6), (0, 0, 1.55), None),
         ((0, -2.7, 1), (0, 0, 1), "head_cut_off"),
         ((0, -1.6, 0.5), (0, 0, 0.5), "head_cut_off"),
         ((0.85, -2.7, 1.5), (0.85, 0, 1.45), "at_the_edge"),
@@ -99,9 +100,61 @@ def test_a_worktop_that_fills_half_of_the_picture_is_named(ana, top, reason):
     assert audit().reason == reason
 
 
+@pytest.mark.parametrize(("depth", "gap", "reason"), [(9, 0.6, ""), (-1.6, 0.3, ""), (-1.6, 0.08, "Wall")])
+def test_a_corridor_or_a_doorway_is_no_clutter_but_a_slit_is(ana, depth, gap, reason):
+    cuboid("Wall", (-3, -9 if depth > 0 else -1.7, 0), (-gap, depth, 3))
+    cuboid("Wall", (gap, -9 if depth > 0 else -1.7, 0), (3, depth, 3))
+    assert audit((0, -4, 1.5)).reason[:4] == reason
+
+
+def test_a_post_grows_out_of_a_head_unless_it_is_one_of_many(ana):
+    cuboid("Post", (-0.07, 0.6, 0), (0.07, 0.7, 4))
+    assert kinds(audit()) == ["post_behind_head"]
+    cuboid("Beam", (0.4, 0.6, 0), (0.7, 0.7, 4))
+    assert kinds(again()) == []
+
+
+def test_depth_of_field_must_hold_the_subject(scene, ana):
+    """At f/1, a 50 mm lens that is focused at 50 m spreads a point at 2.7 m over 2.4% of the picture."""
+    audit()
+    dof = scene.camera.data.dof
+    dof.focus_distance = 50
+    dof.aperture_fstop = 1
+    assert again().verdict == "clean"
+    dof.use_dof = True
+    assert again().reason == "the subject is out of focus"
+    dof.focus_object = mark = bpy.data.objects.new("Focus", None)
+    scene.collection.objects.link(mark)
+    scene.frame_end = 48
+    key(mark, "location", [(0, 0, 1.6)] * 20 + [(0, 50, 1.6)])
+    assert [(one.kind, one.first, one.last) for one in again().problems] == [("out_of_focus", 21, 48)]
+
+
+@pytest.mark.parametrize(("start", "frames", "verdict"), [(-2, 72, "clean"), (0, 120, "bad")])
+def test_a_locked_off_shot_may_have_an_entrance_and_an_exit_but_not_stay_empty(scene, ana, start, frames, verdict):
+    scene.frame_end = frames
+    key(ana, "location", [(start + frame / 18, 0, 0) for frame in range(frames)])
+    report = audit((0, -4, 1.3), (0, 0, 1.3))
+    assert (report.verdict, report.not_in_view > 0) == (verdict, True)
+
+
+def test_a_thing_has_no_face_and_an_empty_is_a_guess(scene, ana):
+    cuboid("Cup", (2, 0, 0), (2.1, 0.1, 0.1))
+    assert api.bake(api.Shot(target="Cup", profile="close_up", frames=(1, 2))).target == "Cup"
+    scene.collection.objects.link(bpy.data.objects.new("Mark", None))
+    assert api.audit(api.Shot(target="Mark")).guessed == ("Mark",)
+
+
+def test_an_audit_with_no_target_points_to_the_cast(ana, run, capsys):
+    bpy.context.scene.camera = aimed("Mine", (0, -3, 1.5), (0, 0, 1.5), 50)
+    assert run("audit", "") == 2
+    assert "--cast" in capsys.readouterr().err
+
+
 def test_a_push_in_that_hardly_moves_is_flawed(ana):
     assert audit((0, -3.5, 1.67), profile="push_in").reason == "the camera hardly makes its move"
-    assert api.bake(api.Shot(target="Ana", profile="push_in", camera="Baked", frames=(1, 96))).verdict == "clean"
+    for last in (24, 96):
+        assert api.bake(api.Shot(target="Ana", profile="push_in", camera="Baked", frames=(1, last))).verdict == "clean"
 
 
 def test_a_face_that_is_a_guess_counts_for_half(scene, hero):
@@ -159,3 +212,9 @@ def test_stepped_animation_cuts_only_where_it_jumps_further(held):
     eyes = np.outer(0.2 * steps + 6 * (frames >= 36), [1, 0, 0])
     lens = Lens(np.ones((72, 2)), np.zeros((72, 2)))
     assert jumps_of(eyes, np.tile(np.eye(3), (72, 1, 1)), lens, 24) == [36]
+
+
+def test_a_shot_of_one_frame_has_two_cuts():
+    eyes = np.array([(0, 0, 0)] * 10 + [(3, 0, 0)] + [(0, 2, 0)] * 10, float)
+    lens = Lens(np.ones((21, 2)), np.zeros((21, 2)))
+    assert jumps_of(eyes, np.tile(np.eye(3), (21, 1, 1)), lens, 24) == [10, 11]

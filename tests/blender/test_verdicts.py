@@ -46,7 +46,7 @@ def test_a_profile_of_the_first_release_that_shows_the_back_of_a_head_is_bad(ana
     ana.rotation_euler.z = np.pi
     report = audit(api.Profile.from_toml('version = 1\n[[constraint]]\nkind = "visibility"\npart = "head"'))
     assert (report.fully_in_view, report.verdict) == (100, "bad")
-    assert report.reason == "a face is not seen in 100.0% of frames"
+    assert report.reason == "a face is not seen where it should be, in 100.0% of frames"
 
 
 def test_a_full_shot_from_behind_is_off_its_brief(ana):

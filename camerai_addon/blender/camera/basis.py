@@ -176,6 +176,10 @@ def frames_of_shot(scene: Any, camera: Any) -> list[range]:
 
 def lens_digest(camera: Any) -> int:
     optics = [getattr(camera.data, name) for name in Optics._fields if not is_animated(camera.data, name)]
+    dof = camera.data.dof
+    if dof.use_dof and not is_animated(dof, "focus_distance"):
+        optics += [dof.focus_object.name if dof.focus_object else dof.focus_distance]
+        optics += [] if is_animated(dof, "aperture_fstop") else [dof.aperture_fstop]
     return digest_of_text([camera.data.type, optics, keys_digest(camera.data)])
 
 

@@ -68,6 +68,23 @@ def played_optics(camera: Object, frames: Sequence[int]) -> list[Optics]:
     return [_checked(Optics(*row), camera, frame) for frame, *row in zip(frames, *columns, strict=True)]
 
 
+def read_focus(camera: Any) -> tuple[float, float]:
+    """An evaluated camera's focus distance, and its F-Stop, which is infinite with no depth of field."""
+    dof = camera.data.dof
+    distance = dof.focus_distance
+    if holder := dof.focus_object:
+        bone = holder.pose.bones.get(dof.focus_subtarget) if holder.pose else None
+        point = holder.matrix_world @ bone.head if bone else holder.matrix_world.translation
+        distance = abs((point - camera.matrix_world.translation).dot(camera.matrix_world.col[2].xyz.normalized()))
+    return distance, dof.aperture_fstop if dof.use_dof else np.inf
+
+
+def played_focus(camera: Any, frames: Sequence[int]) -> list[tuple[float, float]]:
+    """The same at some frames, from the F-curves of a camera with no focus object."""
+    columns = [played(camera.data.dof, name, frames) for name in ("focus_distance", "aperture_fstop", "use_dof")]
+    return [(distance, stop if is_on else np.inf) for distance, stop, is_on in zip(*columns, strict=True)]
+
+
 def _checked(optics: Optics, camera: Any, frame: int) -> Optics:
     if not isfinite(optics.lens + sum(optics[2:])):
         name = next(name for name, value in optics._asdict().items() if name != "sensor_fit" and not isfinite(value))

@@ -14,7 +14,7 @@ from mathutils import Euler, Matrix, Quaternion
 
 from ...audit.footage import Footage
 from ...audit.jumps import jumps_of
-from ...geometry.arrays import Floats, Ints
+from ...geometry.arrays import TINY, Floats, Ints
 from ...geometry.lens import Lens
 from ...geometry.pose import banked_axes, rotations_of
 from ...geometry.track import ANGLES, EYES, Track, between_cuts
@@ -25,7 +25,7 @@ from ...shot.direction import KEYABLE
 from ...support.errors import CameraiError
 from ...support.progress import Work
 from ..camera.markers import shots_over
-from ..camera.optics import Optics, PlannedOptics, picture_of, played_optics, read_optics
+from ..camera.optics import Optics, PlannedOptics, picture_of, played_focus, played_optics, read_focus, read_optics
 from ..data import cache
 from ..data.curves import fcurves_of, has_only_keys, is_animated, played
 from ..data.dependence import frame_handlers
@@ -123,6 +123,7 @@ class CameraReader(Recorder):
         self.optics: list[Optics] = []  # the planned ones
         self._views: list[tuple[str, Floats, Optics]] = []  # the filmed camera's name, matrix and optics
         self._frames: list[int] = []  # those of the views
+        self._focus: list[tuple[float, float]] = []  # their focus distances and F-Stops
         self._keyed: dict[str, list[Any]] = {name: [] for name in KEYABLE if settings and is_animated(settings, name)}
         self._cameras = {filmed} - {None}
         if filmed == self._scene:
@@ -133,6 +134,8 @@ class CameraReader(Recorder):
     def is_self_contained(self) -> bool:
         """Whether F-curves alone give all that it reads, unless a script moves the cameras."""
         if self._keyed and not has_only_keys(self._settings.id_data):
+            return False
+        if any(one.type == "CAMERA" and one.data.dof.use_dof and one.data.dof.focus_object for one in self._cameras):
             return False
         lenses = [camera.data for camera in self.reads if camera.data]
         has_plain_lenses = all(has_only_keys(lens) and not is_animated(lens, "type") for lens in lenses)
@@ -168,6 +171,7 @@ class CameraReader(Recorder):
         if self.filmed:
             evaluated = (self._scene.camera if self.filmed == self._scene else self.filmed).evaluated_get(graph)
             self._add_view(evaluated.name, evaluated.matrix_world, read_optics(evaluated, frame), frame)
+            self._focus.append(read_focus(evaluated))
         if self.planned:
             self.optics.append(self.planned.read(graph, frame))
         for name, values in self._keyed.items():
@@ -179,7 +183,9 @@ class CameraReader(Recorder):
         matrices = np.linalg.inv(excerpt.to_world) @ np.array(in_world)
         axes = rotations_of(matrices).swapaxes(1, 2) * BLENDER_AXES
         footage = _footage(", ".join(dict.fromkeys(names)), matrices[:, :3, 3], axes, optics, excerpt)
-        return replace(footage, cuts=self.cuts())
+        distances, stops = np.transpose(self._focus)
+        apertures = footage.millimetres / 1000 / np.maximum(stops, TINY)  # in Blender's units, whatever their scale
+        return replace(footage, cuts=self.cuts(), focus=np.column_stack([distances, apertures]) / excerpt.unit)
 
     def cuts(self) -> tuple[int, ...]:
         """The indices of the frames that were read which follow a gap, another camera's frame, or a jump."""
@@ -204,6 +210,7 @@ class CameraReader(Recorder):
         matrices = _played_matrices(camera, frames)
         for frame, matrix, optics in zip(frames, matrices, played_optics(camera, frames), strict=True):
             self._add_view(camera.name, matrix, optics, frame)
+        self._focus += played_focus(camera, frames)
 
     def _add_view(self, name: str, matrix: Any, optics: Optics, frame: int) -> None:
         numbers = np.array(matrix, float)

@@ -97,6 +97,7 @@ def excerpt_of(
         for index, character in enumerate(cast.characters):
             is_part = character.is_part or bool(character.bone)
             subject = subject_of(character.name, figures[index], cast.parts[index], to_world, fps, is_part)
+            subject = replace(subject, is_bodiless=not (character.has_body or character.bone or subject.face.head))
             present = _present(motion, bodies[index]) & figures[index].has_size
             subjects.append(subject.cast_as(numbers[character.root], present, held_out[index]))
         centres = np.array([subject.centres for subject in subjects])

@@ -6,9 +6,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...audit.report import Report
 from ...scene.excerpt import Excerpt
 from ..data.as_rendered import rendered_branches
 from ..data.dependence import driven_by_python
+from ..data.materials import has_textured_alpha
 
 _JITTER = 0.003  # metres between one place that Blender can store and the next, from which on it shows
 
@@ -32,6 +34,14 @@ def scene_advice(excerpt: Excerpt) -> Iterator[str]:
     farthest = abs(excerpt.to_world[:3, 3]).max() + excerpt.unit * abs(excerpt.target.centres).max()
     if np.spacing(np.float32(farthest)) > _JITTER * excerpt.unit:
         yield f"{excerpt.target.name} is so far from the origin, for its size, that Blender's keys will jitter."
+
+
+def alpha_advice(report: Report) -> Iterator[str]:
+    """Notes what hides the subject, and may be a window whose alpha was not read."""
+    for name in dict.fromkeys(one.obstacle for one in report.problems if one.kind in ("hidden", "face_hidden")):
+        obj = bpy.context.scene.objects.get(name or "")
+        if obj and any(has_textured_alpha(slot.material) for slot in obj.material_slots):
+            yield f"{name} has its alpha in a texture, and counts as opaque. If it is glass, add it to See Through."
 
 
 def missing_data_advice() -> Iterator[str]:

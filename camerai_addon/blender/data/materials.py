@@ -24,8 +24,8 @@ _FROSTED = 0.25  # the roughness above which glass blurs a face
 _WINDOW_IOR = 1.5  # the index of refraction at which that holds
 _GAMMA = 2.2  # a tint dims a picture by less than it dims the light
 _SHEEN = 0.1  # what a Fresnel or a Layer Weight node gives on most of a pane
-_SMALL_FILE = 100_000  # bytes. An image of even alpha compresses well, and a larger one is not worth loading.
-_SMALL_IMAGE = 1024 * 1024  # pixels
+_SMALL_FILE = 1_000_000  # bytes. An image of even alpha compresses well, and a larger one is not worth loading.
+_SMALL_IMAGE = 4096 * 4096  # pixels
 
 _OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "ADD": operator.add,
@@ -65,6 +65,13 @@ class Materials:
         """The surface of each of an object's material slots. It is empty where all are solid."""
         surfaces = tuple(self.surface_of(slot.material) for slot in obj.material_slots)
         return surfaces if any(surfaces) else ()
+
+
+def has_textured_alpha(material: Any) -> bool:
+    """Whether an image sets the Alpha of one of a material's own shaders."""
+    nodes = material.node_tree.nodes if material and material.node_tree else ()
+    alphas = [_Socket(node.inputs["Alpha"]).source().socket for node in nodes if node.type == "BSDF_PRINCIPLED"]
+    return any(alpha.node.type == "TEX_IMAGE" for alpha in alphas)
 
 
 def _surface_of(material: Any) -> Surface:
@@ -200,6 +207,8 @@ def _range(value: _Socket) -> _Range:
 
 def _alpha_of(image: Any) -> _Range:
     """The range of a small image's alpha. Importers bring a window's transparency in such a texture."""
+    if image.source == "GENERATED" and image.generated_type == "BLANK" and not image.is_dirty:
+        return _Range.of(image.generated_color[3])
     with suppress(OSError):
         if image.source == "FILE" and not image.is_dirty and image.alpha_mode != "NONE":
             path = Path(bpy.path.abspath(image.filepath, library=image.library))

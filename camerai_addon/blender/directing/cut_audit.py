@@ -31,6 +31,7 @@ from ..camera.basis import cast_digest, read_basis
 from ..camera.keys import baked_runs, has_whole_bake
 from ..camera.markers import check_cameras, marked_shots, marker_advice, rendered_shots, shown_runs
 from ..capture.cameras import footage_of
+from ..capture.scene_advice import alpha_advice
 from ..data.cache import take_in_edits
 from ..data.character import Character
 from ..data.curves import is_animated
@@ -85,7 +86,7 @@ def audit_cut(treatment: Treatment, **given: Any) -> Work[Report]:
     return replace(
         report,
         speech=speech.source or None,
-        notes=(*speech.notes, *notes, *guess_advice(report), *bake_advice(scene, cameras)),
+        notes=(*speech.notes, *notes, *guess_advice(report), *alpha_advice(report), *bake_advice(scene, cameras)),
     )
 
 

@@ -48,6 +48,8 @@ def remedy_for(scene: Any, camera: Any, shot: Shot, kind: str) -> Remedy:
         return _REPAIR if kind in _REPAIRED else _BAKE
     if kind == "missed_pin":
         return _UNPIN
+    if kind == "out_of_focus":
+        return _FOCUS
     if mount_of(shot) not in UNBOUND:
         return _UNMOUNT
     if kind in _OF_THE_LENS and not (shot.repair or lens_is_kept(camera, shot)):
@@ -72,6 +74,10 @@ def _unmount(shot: Shot, _: Problem) -> Work[Outcome]:
 
 def _unpin(shot: Shot, problem: Problem) -> Work[Outcome]:
     return bake(replace(shot, pins=[pin for pin in shot.pins if pin.frame != problem.first]))
+
+
+def _follow_focus(shot: Shot, _: Problem) -> Work[Outcome]:
+    return bake(replace(shot, focus=True))
 
 
 def _bake_takes(shot: Shot, _: Problem) -> Work[Outcome]:
@@ -136,6 +142,7 @@ _FIX = Remedy("Find a Better Way", "Search again through these frames, and two s
 _WIDEN = Remedy("Try a Shorter Lens", "Bake with a shorter lens, and keep that if it is better", _widen)
 _UNMOUNT = Remedy("Let the Camera Move", "Bake on a freer mount, and keep that if it is better", _unmount)
 _UNPIN = Remedy("Remove the Pin", "Bake without this pin", _unpin)
+_FOCUS = Remedy("Follow Focus", "Bake with the focus keyed on the subject", _follow_focus)
 _TAKES = Remedy("Try Other Takes", "Bake the shot from other sides, heights and distances", _bake_takes)
 _REPAIR = Remedy("Repair Camera", "Make a copy of your camera that differs only where it has to", _repair)
 _BAKE = Remedy("Bake a Shot Instead", "Bake these settings. A camera that you animated is left alone", _bake_anew)

@@ -7,6 +7,7 @@ from camerai import api
 from camerai.camerai_addon.blender.camera.basis import why_outdated
 from camerai.camerai_addon.blender.data.materials import Materials, Surface
 from camerai.camerai_addon.demo.shapes import shader_nodes
+from films import aimed
 from rigs import Bone, rigged
 from scenes import camera, captured, collection_of, cuboid, instance_of, key
 
@@ -58,6 +59,18 @@ def texture(*alphas):
     return make
 
 
+def even_texture(is_packed):
+    def make(tree):
+        image = bpy.data.images.new("Pane", 2048, 1024, alpha=True)
+        image.generated_color = (1, 1, 1, 0.15)
+        if is_packed:
+            image.pixels[0] = 0
+            image.pack()
+        return node(tree, "TexImage", output="Alpha", image=image)
+
+    return make
+
+
 def material_of(shader):
     material = bpy.data.materials.new("Pane")
     nodes = shader_nodes(material)
@@ -78,6 +91,8 @@ SEEN_THROUGH = {
     "clear to the camera": mixed(of("LightPath", output="Is Camera Ray"), MATT, CLEAR),
     "group": grouped(0.2),
     "even texture": principled(Alpha=texture(0.2, 0.3)),
+    "large texture": principled(Alpha=even_texture(is_packed=True)),
+    "generated texture": principled(Alpha=even_texture(is_packed=False)),
     "texture with a factor": principled(Alpha=of("Math", {0: texture(0, 1), 1: 0.3}, operation="MULTIPLY")),
 }
 HIDING = {
@@ -106,6 +121,13 @@ def glazed():
     for face in made.data.polygons:
         face.material_index = int(abs(face.normal.y) > 0.5)
     return made
+
+
+def test_a_note_suggests_see_through_for_a_cut_out_that_hides(scene, hero):
+    cuboid("Pane", (-3, -3.1, -3), (3, -3, 3)).data.materials.append(material_of(HIDING["cut-out"]))
+    scene.camera = aimed("Mine", (0, -6, 1), (0, 0, 1), 50)
+    notes = api.audit(api.Shot(target="Hero", frames=(1, 2))).notes
+    assert any(note.startswith("Pane") and "See Through" in note for note in notes)
 
 
 def linked_to_the_object():
