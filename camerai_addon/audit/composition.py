@@ -36,7 +36,7 @@ _ALONGSIDE = 3.0  # metres within which a wall is beside the subject
 _FLAT = 0.05  # the share of its distance by which a wall may be off a straight line
 _BLURRED = 0.01  # of the picture's longer side, over which a point is spread
 _ABOVE_A_HEAD = (0.0, 0.1, 0.2)  # metres above the crown, at all of which a post is seen
-_ROUND_A_POST = (0.3, 0.45, 0.6, 0.8)  # metres to either side of a head, within which that stands alone
+_ROUND_A_POST = (0.22, 0.35, 0.5, 0.65, 0.8)  # metres to either side of a head, within which that stands alone
 _MOSTLY = 0.6  # of a shot
 
 

@@ -19,26 +19,31 @@ def jumps_of(eyes: Floats, axes: Floats, lens: Lens, fps: float) -> list[int]:
     if len(eyes) < 3:
         return []
     widths = 2 * np.arctan(lens.half_size.max(axis=1))[1:]
-    turns = _suddenness(axes.reshape(-1, 9)) / np.sqrt(2) / widths
-    zooms = _suddenness(np.log(lens.half_size[:, :1]))
+    moves = np.diff(eyes, axis=0)
+    turns = np.diff(axes.reshape(-1, 9), axis=0) / np.sqrt(2)
+    zooms = np.diff(np.log(lens.half_size[:, :1]), axis=0)
     reach = max(round(_STEPPED * fps), 2)
-    is_cut = _is_cut(_suddenness(eyes), *_PLACE, reach) | _is_cut(turns, *_TURN, reach) | _is_cut(zooms, *_ZOOM, reach)
+    is_cut = (
+        _is_cut(moves, *_PLACE, reach) | _is_cut(turns, *np.outer(_TURN, widths), reach) | _is_cut(zooms, *_ZOOM, reach)
+    )
     return (np.flatnonzero(is_cut) + 1).tolist()
 
 
-def _suddenness(values: Floats) -> Floats:
-    """By how much (n - 1,) each step of values (n, k) differs from both steps beside it. Mere speed does not."""
-    steps = np.diff(values, axis=0)
+def _suddenness(steps: Floats) -> Floats:
+    """By how much (m,) each of some steps (m, k) differs from both steps beside it. Mere speed does not."""
     changes = np.pad(length(np.diff(steps, axis=0)), 1, "edge")
     jumps = np.minimum(changes[:-1], changes[1:])
     return np.minimum(jumps, length(steps))  # a pause between two jumps is none
 
 
-def _is_cut(jumps: Floats, least: float, certain: float, reach: int) -> Bools:
+def _is_cut(steps: Floats, least: Floats | float, certain: Floats | float, reach: int) -> Bools:
+    jumps = _suddenness(steps)
     around = sliding_window_view(np.pad(jumps, reach), 2 * reach + 1)
-    # A shot of one frame has a jump on either side, so the frame before or the frame after may have another.
-    before, after = (np.minimum(around[:, reach + side], around[:, reach + 2 * side]) for side in (-1, 1))
-    beside = np.max([before, after, np.minimum(around[:, reach - 1], around[:, reach + 1])], axis=0)
+    is_calm = jumps[:, None] > _STANDS_OUT * around
+    is_alone = is_calm[:, reach - 1] & is_calm[:, reach + 1]
+    # A shot of one frame lies between two jumps. Two steps that go on the same way are a whip.
+    is_paired = (is_calm[:, reach - 1] & is_calm[:, reach + 2]) | (is_calm[:, reach - 2] & is_calm[:, reach + 1])
+    is_paired &= 2 * jumps > length(steps)
     third_largest = np.sort(around, axis=1)[:, -3]
     stands_out = (jumps > _STANDS_OUT * third_largest) | (jumps > certain)
-    return (jumps > least) & (jumps > _STANDS_OUT * beside) & stands_out
+    return (jumps > least) & (is_alone | is_paired) & stands_out

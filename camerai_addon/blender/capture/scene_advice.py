@@ -39,7 +39,7 @@ def scene_advice(excerpt: Excerpt) -> Iterator[str]:
 def alpha_advice(report: Report) -> Iterator[str]:
     """Notes what hides the subject, and may be a window whose alpha was not read."""
     for name in dict.fromkeys(one.obstacle for one in report.problems if one.kind in ("hidden", "face_hidden")):
-        obj = bpy.context.scene.objects.get(name or "")
+        obj: Any = bpy.context.scene.objects.get(name or "")
         if obj and any(has_textured_alpha(slot.material) for slot in obj.material_slots):
             yield f"{name} has its alpha in a texture, and counts as opaque. If it is glass, add it to See Through."
 
