@@ -23,9 +23,8 @@ def jumps_of(eyes: Floats, axes: Floats, lens: Lens, fps: float) -> list[int]:
     turns = np.diff(axes.reshape(-1, 9), axis=0) / np.sqrt(2)
     zooms = np.diff(np.log(lens.half_size[:, :1]), axis=0)
     reach = max(round(_STEPPED * fps), 2)
-    is_cut = (
-        _is_cut(moves, *_PLACE, reach) | _is_cut(turns, *np.outer(_TURN, widths), reach) | _is_cut(zooms, *_ZOOM, reach)
-    )
+    is_cut = _is_cut(moves, *_PLACE, reach) | _is_cut(zooms, *_ZOOM, reach)
+    is_cut |= _is_cut(turns, _TURN[0] * widths, _TURN[1] * widths, reach)
     return (np.flatnonzero(is_cut) + 1).tolist()
 
 

@@ -319,7 +319,7 @@ def test_glass_is_looked_through_and_never_entered(scene, hero, refine):
     inside = (abs(poses_of(scene.camera, range(1, 49))[:, :3, 3] - (0, -1.5, 1)) < (2.5, 3.5, 2)).all(axis=1)
     assert inside.all() or not inside.any()
     assert [(row.collection.name, row.rule) for row in scene.camera.camerai.collections] == [("Glass", "see_through")]
-    key(scene.camera, "location", [(0, 3, 1), (0, 1, 1)])
+    key(scene.camera, "location", [(0, 3.25 - step / 2, 1) for step in range(6)])
     assert api.audit(api.Shot(target="Hero", see_through=["Glass"])).collisions
 
 
