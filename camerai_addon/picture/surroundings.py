@@ -15,7 +15,7 @@ from .rooms import DISTANT
 
 FOREGROUND = 0.7  # of the way to the subject
 COLUMNS = 10  # of sights, which run from the left of the picture, and each from its bottom
-_GRID = np.array(list(product(np.linspace(-0.9, 0.9, COLUMNS), np.linspace(-0.85, 0.85, 6))))
+_GRID = np.array(list(product(np.linspace(-0.95, 0.95, COLUMNS), np.linspace(-0.9, 0.9, 6))))
 _UNDERFOOT = 0.15  # metres above the soles, up to which a surface is the floor
 _HORIZON = 15.0  # metres from which on the ground's edge passes for the horizon
 _ACROSS_A_HEAD = (-0.1, -0.05, 0, 0.05, 0.1)  # metres

@@ -23,6 +23,7 @@ _MOSTLY = 85  # per cent of a mark's samples in which it fits
 _STRAY = 1 / 3  # of the camera's distance, by which actors may move and keep their mark
 _FROM_WALLS = 0.35  # metres
 _FROM_THE_FRONT = np.radians([-40, -15, 15, 40])
+_OVER_THE_FURNITURE = 0.35  # metres higher that a camera on people in a room is tried too
 _OVER_EACH_HEAD = 0.3  # metres that a camera rises for each actor beyond three
 
 
@@ -104,6 +105,10 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         margin = _FROM_WALLS * framing.scale
         time = blocking.excerpt.times[frames[len(frames) // 2]]
         lenses = _lenses(framing)
+        # What stands between the actors, as a vase on their table, is no wall.
+        between = (
+            np.median(length(blocking.courses[framing.actors][:, frames] - framing.course[frames]).min(axis=0)) / 2
+        )
 
         ways = around(bearings, 1.0, 0.0)
         ends = []
@@ -111,15 +116,18 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
         for objective in framing.objectives:
             distances = _distances(framing, objective, frames, ways, lenses)
             middle = mark.place + UP * _rise(framing, objective, frames)
-            room = framing.location.set_rays.cast(middle, ways, distances[:, 0] + margin, time, 0).distance - margin
-            fits &= distances <= room[:, None] + TINY
+            hits = framing.location.set_rays.cast(middle + between * ways, ways, 2 * distances[:, 0] + margin, time, 0)
+            room = between + hits.distance - margin
+            fits &= distances <= room[:, None]
             ends.append(middle + ways[:, None] * np.minimum(distances, room[:, None])[..., None])
         fits[:, -1] = True
         widest_plain = max((lenses >= WIDE_LENS).sum() - 1, 0)
         for row, fitting in enumerate(fits.argmax(axis=1).tolist()):
-            for lens in {fitting, min(fitting, widest_plain)}:  # a tighter picture may be better than a stretched one
+            # A tighter picture may be better than a stretched one, and a nearer camera has less furniture in front.
+            for lens in {fitting, widest_plain if framing.is_indoors else min(fitting, widest_plain)}:
                 own = _on_mount(mount, np.array([end[row, lens] for end in ends]), ways[row])
-                yield SetupSamples(Setup(framing, mount, lenses[lens], own), mark.near)
+                for rise in (0, _OVER_THE_FURNITURE * framing.scale) if framing.is_indoors else (0,):
+                    yield SetupSamples(Setup(framing, mount, lenses[lens], own + rise * UP), mark.near)
 
 
 def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:

@@ -3,8 +3,10 @@
 import bpy
 import numpy as np
 import pytest
+from camerai import api
 from camerai.camerai_addon.blender.data.character import Ties
-from camerai.camerai_addon.blender.directing.cast import cast_advice, cast_of
+from camerai.camerai_addon.blender.directing.cast import actor_named, cast_advice, cast_of
+from camerai.camerai_addon.blender.directing.speech.speakers import cast_names
 from camerai.camerai_addon.demo.shapes import link
 from camerai.camerai_addon.shot.treatment import Treatment
 from layouts import words
@@ -106,6 +108,28 @@ def test_one_who_lies_in_a_cache_looks_up_from_the_end_that_has_the_head(tmp_pat
     face, _ = face_of(bpy.data.objects["Ana"])
     assert face.gaze[0] == pytest.approx([0, 0, 1], abs=0.1)
     assert face.is_guess  # boxes are the same from behind
+    assert face.eyes[0] == pytest.approx([0, 1.68, 0.09], abs=0.04)
+
+
+@pytest.mark.parametrize("tilts", [(0, 0, 0.5, 1, 1, 1, 1, 1, 1), (1, 1, 1, 1, 1, 1, 0.5, 0, 0)])
+def test_the_face_stays_on_vertices_that_fall_or_get_up(tilts):
+    rig = actor("Ana", names=())
+    angles = np.pi / 2 * np.array(tilts)
+    key(rig, "rotation_euler", [(-angle, 0, 0) for angle in angles])
+    into_shape_keys(rig)
+    face, _ = face_of(bpy.data.objects["Ana"])
+    looks = np.column_stack([0 * angles, -np.cos(angles), np.sin(angles)])
+    ups = np.column_stack([0 * angles, np.sin(angles), np.cos(angles)])
+    assert face.gaze == pytest.approx(looks, abs=0.1)
+    assert face.eyes == pytest.approx(1.68 * ups + 0.09 * looks, abs=0.04)
+
+
+def test_one_who_lies_with_her_arms_out_is_no_pool():
+    arms = Bone(1, (0, 0, 1.4), ((-0.85, -0.04, 1.36), (0.85, 0.04, 1.44)))
+    rig = actor("Ana", bones=[*biped()[:5], arms], names=())
+    rig.rotation_euler.x = -np.pi / 2
+    into_shape_keys(rig)
+    face, _ = face_of(bpy.data.objects["Ana"])
     assert face.eyes[0] == pytest.approx([0, 1.68, 0.09], abs=0.04)
 
 
@@ -211,7 +235,7 @@ def test_a_rigged_lamp_or_flag_is_no_actor_beside_an_animal_unless_it_speaks(sce
 
 @pytest.mark.parametrize("source", ["subtitles", "markers"])
 def test_whoever_the_speech_names_is_cast_whatever_is_selected_and_the_panel_says_so(scene, tmp_path, source):
-    _, ben, _ = (actor(name, x) for x, name in enumerate(("Ana", "Ben", "Cy")))
+    ana, ben, _ = (actor(name, x) for x, name in enumerate(("Ana", "Ben", "Cy")))
     select(ben, lamp())
     assert "Cast: Ben" in words("camera")
     speech = None
@@ -220,6 +244,37 @@ def test_whoever_the_speech_names_is_cast_whatever_is_selected_and_the_panel_say
     else:
         (speech := tmp_path / "talk.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nAna: Hello.\n")
         scene.camerai.film.speech = str(speech)
-    assert cast(speech=speech) == ["Ana", "Ben"]
-    assert "Cast: Ana, Ben" in words("camera")
+    assert cast(speech=speech) == ["Ana"]
+    assert "Cast: Ana" in words("camera")
     assert cast("Ben", speech=speech) == ["Ben"]
+    select(ana, ben)
+    assert cast(speech=speech) == ["Ana", "Ben"]
+
+
+def test_an_actor_answers_to_a_parent_that_is_its_alone(scene):
+    both = link("Duel", None)
+    for x, name in enumerate(("Knight", "Barbarian")):
+        rig = actor("Rig", x)
+        rig.parent = link(name, None)
+        rig.parent.parent = both
+    found = cast_of(scene, Treatment(cast=["Rig", "Rig.001"]))
+    names = cast_names(found, {})
+    assert [names.called(name) for name in ("KNIGHT", "Barbarian", "Duel")] == [[0], [1], []]
+    assert actor_named(scene, found, "Barbarian") == 1
+
+
+def test_a_selected_object_that_a_script_has_just_removed_is_passed_over():
+    gone = actor("Ben", 1)
+    select(actor("Ana"), gone)
+    bpy.data.batch_remove([gone, *gone.children])
+    assert cast() == ["Ana"]
+
+
+def test_the_cast_of_an_audit_is_the_same_whatever_is_selected(scene):
+    actor("Ana")
+    select(actor("Ben", 1))
+    scene.camera = link("Mine", bpy.data.cameras.new("Mine"))
+    scene.camera.location = (0, -2, 1.5)
+    scene.camera.rotation_euler.x = np.pi / 2
+    scene.camera.data.lens = 80
+    assert [shot.subject for shot in api.audit_cut().edit] == ["Ana"]
