@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, length, runs
+from ..geometry.arrays import Bools, Floats, length, runs, widened
 from ..geometry.curves import holds, stiff_curve
 from ..geometry.pose import PITCH_LIMIT, aim_along, axes_of, in_camera
 from ..scene.excerpt import Stretch
@@ -42,10 +42,23 @@ def calm_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, rest: F
     return _aims(wanted, safe, allowed, (_LAZINESS * fps) ** 4 * max(smoothing, 0.1) ** 2, drag)
 
 
-def held_aims(wanted: Floats, safe: Floats, allowed: Floats, fps: float, eyes: Floats, smoothing: float) -> Floats:
-    """Aims as from `calm_aims`, which stand quite still wherever the eyes (n, 3) do and one aim will serve."""
-    is_held = np.zeros(len(eyes) - 1, bool)
+def held_aims(
+    wanted: Floats,
+    safe: Floats,
+    allowed: Floats,
+    fps: float,
+    eyes: Floats,
+    smoothing: float,
+    waits: Bools | None = None,
+) -> Floats:
+    """Aims as from `calm_aims`, which stand quite still wherever the eyes (n, 3) do and one aim will serve.
+
+    They also do through any steps (n - 1,) in which the camera `waits` for its subject, however few those are.
+    """
     reframing = round(_REFRAMING * fps / 2)
+    is_held = np.zeros(len(eyes) - 1, bool)
+    if waits is not None and waits.any():
+        is_held = ~widened(~waits, reframing)
     for first, last in runs(length(np.diff(eyes, axis=0)) < _STILL / fps):
         low, high = allowed[:, first : last + 1]
         for start, stop in holds(low, high, round(_SHORTEST_HOLD * fps)):

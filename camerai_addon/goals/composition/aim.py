@@ -24,7 +24,10 @@ _FREE = 10.0  # no bound
 def aim_to_profile(
     objective: Objective, rays: RayCaster, smoothing: float, stretch: Stretch, eyes: Floats, rest: Floats
 ) -> Floats:
-    """Aims (n, 2) from the eyes (n, 3). `rest` (n,) goes from 0 to 1 as the subject stops."""
+    """Aims (n, 2) from the eyes (n, 3). `rest` (n,) goes from 0 to 1 as the subject stops.
+
+    A stretch repeats a frame where the camera waits for its subject.
+    """
     frames = stretch.frames
     fps = stretch.fps
     half_size = stretch.lens.half_size
@@ -54,7 +57,8 @@ def aim_to_profile(
     safe = bounds(_SAFE, roaming / 2)
     allowed = bounds(_ALLOWED, roaming)
     if objective.rests:
-        return held_aims(wanted.clip(*safe), bounds(_SAFE, 0.8 * roaming), allowed, fps, eyes, smoothing)
+        waits = np.diff(frames) == 0
+        return held_aims(wanted.clip(*safe), bounds(_SAFE, 0.8 * roaming), allowed, fps, eyes, smoothing, waits)
     return calm_aims(wanted.clip(*safe), safe, allowed, fps, rest, smoothing)
 
 
