@@ -43,6 +43,9 @@ def _is_cut(steps: Floats, least: Floats | float, certain: Floats | float, reach
     # A shot of one frame lies between two jumps. Two steps that go on the same way are a whip.
     is_paired = (is_calm[:, reach - 1] & is_calm[:, reach + 2]) | (is_calm[:, reach - 2] & is_calm[:, reach + 1])
     is_paired &= 2 * jumps > length(steps)
+    # One stray key is no shot: the camera comes straight back.
+    comes_back = np.pad(_STANDS_OUT * length(steps[:-1] + steps[1:]) < length(steps[1:]), 1)
+    is_paired &= ~comes_back[:-1] & ~comes_back[1:]
     third_largest = np.sort(around, axis=1)[:, -3]
     stands_out = (jumps > _STANDS_OUT * third_largest) | (jumps > certain)
     return (jumps > least) & (is_alone | is_paired) & stands_out
