@@ -191,6 +191,8 @@ def _shot_type(name: str, entries: dict[str, Any], lenses: float) -> ShotType:
             with within("indoors"):
                 indoors = Profile(profile.name, constraints_from(entries["indoors"]))
                 _check_profile(indoors, of)
+                if indoors.has_ramps != profile.has_ramps:
+                    raise CameraiError("these constraints must have a move if the shot's own do, and else none")
         return ShotType(
             name=name,
             label=line("label", entries.get("label", profile.name)),

@@ -87,30 +87,23 @@ def marks_of(places: Floats, ways: Floats, wanted: Bools, radius: float, angle: 
 
 
 def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
-    """A master serves however its actors turn. A set that has a front also gets cameras from there, near its own."""
+    """A master serves however its actors turn."""
     blocking = framing.blocking
     samples = blocking.samples
     widest = max(np.median(length(one.ideal - one.pivots)) for one in framing.objectives)
     radius = _STRAY * float(widest)
     is_master = framing.kind.of == "all"
-    sets = blocking.sets[framing.cast[0]]
     places = framing.course[samples]
     for mark in marks_of(places, _ways_ahead(framing), framing.wanted, radius, np.pi if is_master else JUMP_ANGLE):
         frames = blocking.played[samples[mark.own]]
-        front = sets.fronts[sets.at[frames[0]]]
-        bearings = mark.bearing + _angles(framing)
-        if front.any():
-            frontal = aim_along(front)[0] + _FROM_THE_FRONT
-            bearings = np.append(bearings, frontal[abs(wrap(frontal[:, None] - bearings)).min(axis=1) < JUMP_ANGLE])
         margin = _FROM_WALLS * framing.scale
         time = blocking.excerpt.times[frames[len(frames) // 2]]
         lenses = _lenses(framing)
         # What stands between the actors, as a vase on their table, is no wall.
-        between = (
-            np.median(length(blocking.courses[framing.actors][:, frames] - framing.course[frames]).min(axis=0)) / 2
-        )
+        gaps = length(blocking.courses[framing.actors][:, frames] - framing.course[frames])
+        between = np.median(gaps.min(axis=0)) / 2
 
-        ways = around(bearings, 1.0, 0.0)
+        ways = around(_bearings(framing, mark, frames[0]), 1.0, 0.0)
         ends = []
         fits = np.ones((len(ways), len(lenses)), bool)
         for objective in framing.objectives:
@@ -128,6 +121,18 @@ def _standing(framing: Framing, mount: str) -> Iterator[SetupSamples]:
                 own = _on_mount(mount, np.array([end[row, lens] for end in ends]), ways[row])
                 for rise in (0, _OVER_THE_FURNITURE * framing.scale) if framing.is_indoors else (0,):
                     yield SetupSamples(Setup(framing, mount, lenses[lens], own + rise * UP), mark.near)
+
+
+def _bearings(framing: Framing, mark: Mark, frame: int) -> Floats:
+    """The kind's own angles round a mark. A set that has a front adds those from there that are near to one."""
+    own = mark.bearing + _angles(framing)
+    sets = framing.blocking.sets[framing.cast[0]]
+    front = sets.fronts[sets.at[frame]]
+    if not front.any():
+        return own
+    frontal = aim_along(front)[0] + _FROM_THE_FRONT
+    is_near = abs(wrap(frontal[:, None] - own)).min(axis=1) < JUMP_ANGLE
+    return np.append(own, frontal[is_near])
 
 
 def _on_mount(mount: str, ends: Floats, outwards: Floats) -> Floats:

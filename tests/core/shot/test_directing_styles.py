@@ -7,6 +7,10 @@ from camerai.camerai_addon.shot.sizes import SIZES
 from camerai.camerai_addon.support.errors import CameraiError
 
 LOW = 'version = 1\n[shots.low]\nprofile = "low_angle"\n[needs.speech.shots]\nlow = 1\n'
+IN_A_ROOM = """version = 1
+[shots.master]
+indoors = [{ kind = "visibility", subject = "partner" }, { kind = "span", span = 1.4 }]
+"""
 
 
 @pytest.fixture
@@ -27,6 +31,11 @@ def test_a_sizes_preset_has_the_span_of_the_table(size):
 @pytest.mark.parametrize("name", STYLES)
 def test_a_file_that_only_extends_a_style_is_that_style(load, name):
     assert load(f'version = 1\nextends = "{name}"') == DirectingStyle.load(name)
+
+
+def test_a_master_of_ones_own_is_used_in_a_room_too_unless_it_has_constraints_for_that(load):
+    assert load(IN_A_ROOM).shots["master"].indoors.constraints[1].values["span"] == (1.4, 1.4)
+    assert load(IN_A_ROOM.replace("indoors", "constraint")).shots["master"].indoors is None
 
 
 def test_a_file_adds_to_classic_and_keeps_the_rest(load):
@@ -68,6 +77,7 @@ def test_paths_count_from_the_file_that_has_them(load, tmp_path):
         (LOW.replace("low_angle", "group"), "has the role group"),
         (LOW.replace('"low_angle"', '"push_in"\nmounts = "tripod"'), "must be dolly or crane"),
         (LOW.replace('"low_angle"', '"close_up"\nof = "pair"'), "needs a visibility constraint on the role partner"),
+        (IN_A_ROOM.replace("1.4", "[2, 1.4]"), "shots.master: indoors: these constraints must have a move if"),
         (LOW + "[needs.action.shares]\nlow = 0.6", "the shares add up to more than 1"),
     ],
 )
