@@ -18,11 +18,19 @@ _PLACES = 3  # that are tried for each rest
 
 
 def hold_still(path: Path) -> None:
-    """Holds the camera still in each rest, at one of the places that it drifts through, if that is no worse."""
+    """Holds the camera still in each rest, at one of the places that it drifts through, if that is no worse.
+
+    A camera that has not yet arrived when the subject stops, or must leave before, is held for the middle of the rest.
+    """
     count = len(path.values)
+    lag = round(_EASING / path.dt)
     for start, stop in runs(path.costs.smoothness.rest[path.frames] > AT_REST):
-        if (stop - start) * path.dt >= _SHORTEST_REST or stop - start == count:
-            _hold(path, start, stop)
+        is_long_enough = (stop - start) * path.dt >= _SHORTEST_REST or stop - start == count
+        if is_long_enough and not _hold(path, start, stop):
+            first = start + lag if start else start
+            last = stop - lag if stop < count else stop
+            if _SHORTEST_REST / path.dt <= last - first < stop - start:
+                _hold(path, first, last)
 
 
 def keep_station(path: Path) -> None:
@@ -72,8 +80,8 @@ def _harm(path: Path) -> tuple[int, int, int]:
     return rank.collisions, rank.frames_in_breach, int(has(path.faults, Fault.CLIPPING | Fault.LOST).sum())
 
 
-def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> None:
-    """Tries standing still over some samples, or being carried along a course (n, k)."""
+def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> bool:
+    """Tries standing still over some samples, or being carried along a course (n, k). Returns whether it now does."""
     course = np.zeros_like(path.values) if course is None else course
     offsets = path.values - course
     easing = int(np.ceil(_EASING / path.dt))
@@ -96,4 +104,5 @@ def _hold(path: Path, start: int, stop: int, course: Floats | None = None) -> No
         keeps_fixed_frames = np.array_equal(held.values[is_fixed], drifting.values[is_fixed])
         if keeps_fixed_frames and held.least_cost() < to_beat.cost and held.rank() < to_beat:
             path.adopt(first, held)
-            return
+            return True
+    return False
