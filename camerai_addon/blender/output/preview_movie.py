@@ -38,7 +38,11 @@ def preview_copy(scene: Any) -> Iterator[Any]:
         copy.world = world
         copy.animation_data_clear()  # or its keys would set the render's settings back
         _set_up(copy)
-        yield copy
+        try:
+            yield copy
+        finally:
+            # Cycles keeps a dependency graph with its persistent data, which would point at the deleted scene.
+            copy.render.use_persistent_data = False
 
 
 def render_still(scene: Any, frame: int, folder: Path) -> Path:

@@ -1,6 +1,9 @@
+from contextlib import contextmanager
+
 import bpy
 import pytest
-from camerai.camerai_addon.blender.output.preview_movie import preview_movie
+from camerai.camerai_addon.blender.data.temporary import temporary
+from camerai.camerai_addon.blender.output.preview_movie import preview_copy, preview_movie
 from films import aimed, cut_by_hand
 from programs import contents
 from renders import frames_of, tone_in, with_audio
@@ -74,3 +77,20 @@ def test_it_tells_its_progress_and_a_cancel_leaves_nothing(scene, cut, tmp_path)
 def test_a_path_that_will_not_do_is_refused(scene, cut, tmp_path, name, cause):
     with pytest.raises(RuntimeError, match=cause):
         bpy.ops.camerai.preview_movie(of="CUT", filepath=str(tmp_path / name))
+
+
+def test_cycles_lets_go_of_the_previews_scene_before_that_is_deleted(scene, monkeypatch):
+    """Otherwise Blender goes on tagging the freed scene, and crashes some time later."""
+    is_persistent = []
+
+    @contextmanager
+    def watched(make, *arguments):
+        with temporary(make, *arguments) as block:
+            yield block
+            if isinstance(block, bpy.types.Scene):
+                is_persistent.append(block.render.use_persistent_data)
+
+    monkeypatch.setattr("camerai.camerai_addon.blender.output.preview_movie.temporary", watched)
+    with preview_copy(scene) as copy:
+        assert copy.render.use_persistent_data
+    assert is_persistent == [False]
