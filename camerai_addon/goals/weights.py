@@ -53,7 +53,7 @@ class Weights:
     turned_away: float = 10  # how many times more it counts that a face which is to be seen is turned away
 
     # The set, in a picture from a place that is chosen once. The director weighs these as they are.
-    cluttered: float = 1  # it fills a corner of the picture, in front of the subjects
+    cluttered: float = 2.5  # it fills a corner of the picture, in front of the subjects
     behind_head: float = 2  # a trunk or a post stands right behind a head
     void: float = 12  # nothing is built in the picture. A part of that counts by its square root.
     off_set: float = 100  # the camera is outside the walls that the subjects are within

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, dot, length, split
-from ...geometry.lens import CameraStates
+from ...geometry.lens import CameraStates, Lens
 from ...geometry.pose import axes_of, in_camera
 from ...geometry.rays.tree import MISS
 from ...geometry.track import blurred_between
@@ -32,6 +32,7 @@ _TOO_CENTRAL = ([0.2, 0.6], [2, 0])  # and in front, by the share of half the pi
 _IN_LINE = ([0.2, 0.4], [1, 0])  # and by the metres between two heads, as seen from the camera
 
 
+_ROAMING = 1.15  # times the picture that the set is looked at in, since a held aim strays from the best
 _NOW_AND_THEN = 4  # samples
 _MAYBE_IN = 1.4  # of the picture: how far out an actor may yet be shown, once the aim is held
 
@@ -165,8 +166,9 @@ def _of_the_set(
     blocking = framing.blocking
     looks = chosen * len(blocking.samples) + samples // _NOW_AND_THEN
     _, rows, alike = np.unique(looks, return_index=True, return_inverse=True)
+    lens = cameras.lens[rows]
     built, void, off_set = blemishes(
-        CameraStates(cameras.eyes[rows], cameras.lens[rows], cameras.axes[rows]),
+        CameraStates(cameras.eyes[rows], Lens(lens.half_size * _ROAMING, lens.shift), cameras.axes[rows]),
         [blocking.principals[actor] for actor in framing.principals],
         frames[rows],
         blocking.excerpt.times[frames[rows]],
