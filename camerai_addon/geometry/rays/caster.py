@@ -155,6 +155,11 @@ class RayCaster:
         """Which faces belong to a moving limb, or to a subject that moves."""
         return self._is_actor[np.maximum(faces - self._first_moving + 1, 0)]
 
+    def is_of_a_subject(self, faces: Ints) -> Bools:
+        """Which faces belong to one of the shot's subjects, whether or not that moves."""
+        stops = self._face_stops[[one.subject > NOBODY for one in self._obstacles]]
+        return np.isin(faces + 1, stops)  # each part of a subject is one face
+
     def only_grazes(self, starts: Floats, ends: Floats, times: Floats, faces: Ints) -> Bools:
         """Which segments (m, 3) that have met these faces (m,) go through the box round a limb, and miss the limb."""
         owners = np.searchsorted(self._face_stops, faces, side="right")

@@ -39,7 +39,7 @@ def blemishes(
     depths = np.max([dot(one.face.eyes[frames] - cameras.eyes, aims) for one in subjects], axis=0)
     seen = Surroundings.of(cameras, times, rays, subjects[0].number[frames])
 
-    clutter = seen.in_foreground(depths, soles).mean(axis=1)
+    clutter = (seen.in_foreground(depths, soles) & ~rays.is_of_a_subject(seen.faces)).mean(axis=1)
     is_behind_a_head = np.zeros(len(frames), bool)
     for face in [one.face for one in subjects if one.face.has_body]:
         is_behind_a_head |= grows_out_of_head(cameras.eyes, face.eyes[frames], face.stature / PERSON, times, rays)
